@@ -14,3 +14,4 @@ mod sequence;
 mod show;
 mod stream;
 mod suspects;
+mod version_1;
