@@ -4,5 +4,6 @@
 pub mod logic;
 #[cfg(feature = "power")]
 pub mod power;
+pub mod remedy;
 #[cfg(feature = "sequence")]
 pub mod sequence;

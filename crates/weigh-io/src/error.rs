@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 use std::io;
 
 use serde::Serialize;
+use weigh::remedy::Message;
 
 /// The result of reading or writing a file.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -29,7 +30,7 @@ impl Display for Place {
 #[error("{place}: {message}")]
 pub struct Error {
     place: String,
-    message: String,
+    message: Message,
     io_kind: Option<io::ErrorKind>,
 }
 
@@ -37,7 +38,7 @@ impl Error {
     pub(crate) fn new(file: &str, message: impl Display) -> Self {
         Self {
             place: file.into(),
-            message: message.to_string(),
+            message: Message::new(message),
             io_kind: None,
         }
     }
@@ -72,6 +73,15 @@ impl Error {
     pub fn io_kind(&self) -> Option<io::ErrorKind> {
         self.io_kind
     }
+}
+
+/// What any of weigh's errors says, with its remedies for a front end to word.
+pub fn message_of(error: &(dyn std::error::Error + 'static)) -> Message {
+    if let Some(error) = error.downcast_ref::<Error>() {
+        return error.message.clone().at(&error.place);
+    }
+    let message = error.downcast_ref::<Message>().cloned();
+    message.unwrap_or_else(|| Message::new(error))
 }
 
 /// A user's text within a message: in quotes, on one line, and cut if it is long.

@@ -23,9 +23,9 @@ mod words;
 
 pub use clock::Clock;
 pub use encoding_rs::Encoding;
-pub use error::{Error, Place, Result};
+pub use error::{Error, Place, Result, message_of};
 pub use options::{DateOrder, Decimal, Format, Header, Options};
-pub use output::{AtomicFile, CLOSED_PIPE, CsvWriter, write_file};
+pub use output::{AtomicFile, CsvWriter, write_file};
 pub use reader::Reader;
 pub use row::Row;
 pub use source::Source;

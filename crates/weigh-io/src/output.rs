@@ -9,12 +9,10 @@ use tempfile::TempPath;
 
 use crate::{Decimal, Error, Result, number};
 
-/// How the message ends when standard output is a pipe that was closed. It survives any wrapping.
-pub const CLOSED_PIPE: &str = "the reader of standard output has closed it";
-
 /// A file that takes its place only when it is complete. Dropped before that, it leaves no trace.
 ///
-/// `-`, `/dev/stdout`, a pipe or a device is written to directly.
+/// `-`, `/dev/stdout`, a pipe or a device is written to directly. Only standard output ever fails
+/// with the kind [`io::ErrorKind::BrokenPipe`], because its reader may leave early, as `head` does.
 pub struct AtomicFile {
     name: String,
     sink: Sink,
@@ -67,11 +65,13 @@ impl Sink {
             || path == Path::new("/dev/stdout")
             || path.is_file() && is_stdout()
         {
-            return direct(Box::new(Stdout));
+            return direct(Box::new(io::stdout()));
         }
         let is_descriptor = path.starts_with("/dev/fd") || path == Path::new("/dev/stderr");
         if is_descriptor || existing.as_ref().is_some_and(|file| !file.is_file()) {
-            return direct(Box::new(OpenOptions::new().append(true).open(path)?));
+            return direct(Box::new(Device(
+                OpenOptions::new().append(true).open(path)?,
+            )));
         }
         let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
         let permissions = existing.map(|file| file.permissions());
@@ -92,25 +92,19 @@ impl Sink {
     }
 }
 
-/// Standard output, whose reader may well leave early, as `head` does.
-struct Stdout;
+/// A named pipe or a device. It was asked for as a file, so a reader that leaves early is a failure.
+struct Device(File);
 
-impl Stdout {
-    fn explain(error: io::Error) -> io::Error {
-        match error.kind() {
-            kind @ io::ErrorKind::BrokenPipe => io::Error::new(kind, CLOSED_PIPE),
-            _ => error,
-        }
-    }
-}
-
-impl Write for Stdout {
+impl Write for Device {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        io::stdout().write(bytes).map_err(Self::explain)
+        self.0.write(bytes).map_err(|error| match error.kind() {
+            io::ErrorKind::BrokenPipe => io::Error::other("the reader of this pipe has closed it"),
+            _ => error,
+        })
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        io::stdout().flush().map_err(Self::explain)
+        self.0.flush()
     }
 }
 

@@ -1,5 +1,6 @@
 //! Work that releases the GIL, answers Ctrl-C, and fails with ordinary exceptions.
 
+use std::error::Error;
 use std::fmt::Display;
 use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -11,6 +12,7 @@ use pyo3::exceptions::{PyKeyboardInterrupt, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use serde::Serialize;
 use weigh::evidence_math::Risk;
+use weigh::remedy::Value;
 
 /// How long a signal may go unnoticed.
 const PATIENCE: Duration = Duration::from_millis(50);
@@ -95,7 +97,22 @@ pub fn invalid(error: impl Display) -> PyErr {
 pub fn file_error(error: weigh_io::Error) -> PyErr {
     match error.io_kind() {
         Some(kind) => std::io::Error::new(kind, error).into(),
-        None => invalid(error),
+        None => refused(error),
+    }
+}
+
+/// A `ValueError` for one of the library's errors, with its remedies as arguments.
+pub fn refused(error: impl Error + 'static) -> PyErr {
+    invalid(weigh_io::message_of(&error).worded(as_argument))
+}
+
+/// A remedy's setting as an argument in Python: `independent=True`, or `keep=["id"]`.
+pub fn as_argument(setting: &str, value: &Value) -> String {
+    match value {
+        Value::On => format!("{setting}=True"),
+        Value::Unknown => format!("{setting}=…"),
+        Value::Text(text) => format!("{setting}={text:?}"),
+        Value::Item(text) => format!("{setting}=[{text:?}]"),
     }
 }
 

@@ -4,6 +4,7 @@
 pub use domains::logic;
 #[cfg(feature = "power")]
 pub use domains::power;
+pub use domains::remedy;
 #[cfg(feature = "sequence")]
 pub use domains::sequence;
 pub use {evidence_math, learner_schema, mdl_select};

@@ -4,7 +4,6 @@ use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 
 use anstream::{AutoStream, ColorChoice};
 use serde::Serialize;
-use weigh_io::CLOSED_PIPE;
 
 use super::{Span, Table, safe};
 
@@ -102,8 +101,6 @@ impl Write for Output {
 }
 
 fn explain(error: io::Error) -> io::Error {
-    match error.kind() {
-        kind @ io::ErrorKind::BrokenPipe => io::Error::new(kind, CLOSED_PIPE),
-        kind => io::Error::new(kind, format!("cannot write to standard output: {error}")),
-    }
+    let message = format!("cannot write to standard output: {error}");
+    io::Error::new(error.kind(), message)
 }

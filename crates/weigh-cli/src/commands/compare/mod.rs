@@ -30,7 +30,7 @@ pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
     crate::overwrite::check(&[&args.table], &[("--report", args.report.as_deref())])?;
     let log = Log::open(&args)?;
     let comparison = Comparison::new(log.predictors(), args.min_accuracy, cx.risk)
-        .map_err(|error| Failure::data(error).at(log.file()))?;
+        .map_err(|error| Failure::from(error).at(log.file()))?;
 
     let is_live = args.table.as_os_str() == "-" || !args.table.is_file();
     let (comparison, input, ending) = if is_live {

@@ -147,7 +147,7 @@ impl Problem {
             places,
         } = read;
         let labels =
-            Labels::new(target, labels).map_err(|error| Failure::data(error).at(&summary.file))?;
+            Labels::new(target, labels).map_err(|error| Failure::from(error).at(&summary.file))?;
         Ok(Self {
             table,
             labels,
@@ -184,7 +184,7 @@ impl Problem {
         self.labels = self
             .labels
             .weighted(weights)
-            .map_err(|error| Failure::data(error).at(file))?;
+            .map_err(|error| Failure::from(error).at(file))?;
         self.summary.notes.push(format!(
             "column {name:?} weighs the rows in the fit; counts and bounds take each row once"
         ));
@@ -205,7 +205,7 @@ impl Problem {
 
     /// An error about the table, with the file's name.
     pub fn failure(&self, error: impl std::error::Error) -> Failure {
-        Failure::data(error).at(&self.summary.file)
+        Failure::from(error).at(&self.summary.file)
     }
 }
 

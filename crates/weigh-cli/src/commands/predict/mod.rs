@@ -98,7 +98,7 @@ fn classify(
         .for_each(terminal::warning);
     let bound = model
         .bind(&table)
-        .map_err(|error| Failure::data(error).at(&read.summary.file))?;
+        .map_err(|error| Failure::from(error).at(&read.summary.file))?;
     let rows = rows::Rows {
         model: &model,
         bound,

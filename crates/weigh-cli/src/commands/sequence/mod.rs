@@ -108,7 +108,7 @@ struct Input {
 
 impl Input {
     fn blame(&self, error: Error) -> Failure {
-        Failure::data(error).at(&self.name)
+        Failure::from(error).at(&self.name)
     }
 
     /// Gives `reader` the next line, and returns its length with the sequences that it completes.
@@ -120,7 +120,7 @@ impl Input {
             Ok(complete) => Ok(Some((line.len(), complete))),
             Err(error @ (Error::TooManyDigits(_) | Error::TooLong | Error::TooManyUnknown)) => {
                 let place = format!("{}: line {}", self.name, self.lines.line());
-                Err(Failure::data(error).at(place))
+                Err(Failure::from(error).at(place))
             }
             Err(error) => Err(self.blame(error)),
         }

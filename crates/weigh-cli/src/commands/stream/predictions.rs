@@ -66,7 +66,7 @@ impl Predictions {
             (Sink::Stdout(Output::stdout()), None, 0)
         } else if is_regular && (args.is_live() || args.state.is_some()) {
             let (name, file, kept) =
-                open_log(path, state).map_err(|error| Failure::data(error).at(path.display()))?;
+                open_log(path, state).map_err(|error| Failure::from(error).at(path.display()))?;
             (Sink::Log(file.try_clone()?), Some((name, file)), kept)
         } else {
             (Sink::Whole(AtomicFile::create(path)?), None, 0)

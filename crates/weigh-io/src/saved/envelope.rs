@@ -1,8 +1,4 @@
-//! Saved models and states: JSON in an envelope that says what it holds.
-//!
-//! ```json
-//! { "format": "weigh", "version": 1, "kind": "table-model", "content": { } }
-//! ```
+//! The envelope around every saved file: its format, version and kind.
 
 use std::fmt::{self, Display};
 use std::io::Read;
@@ -10,13 +6,12 @@ use std::path::Path;
 
 use serde::de::{DeserializeOwned, IntoDeserializer};
 use serde::{Deserialize, Serialize};
-use weigh::logic::{Model, Notation};
 
 use crate::error::quoted;
-use crate::{Decimal, Error, MISSING_TEXTS, Result, Source, Summary, limits, write_file};
+use crate::{Error, Result, Source, limits, write_file};
 
 /// The version of the format that this release writes. It opens this one and all earlier ones.
-pub const VERSION: u64 = 1;
+pub const VERSION: u64 = 2;
 const FORMAT: &str = "weigh";
 
 /// What a saved file holds.
@@ -41,57 +36,6 @@ impl Display for Kind {
             Self::StreamState => "the state of `weigh stream`",
             Self::ProfileState => "the state of `weigh profile`",
         })
-    }
-}
-
-/// The content of a [`Kind::TableModel`]: a model, and how its table wrote its cells.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct SavedModel {
-    /// The rules.
-    #[serde(flatten)]
-    pub model: Model,
-    /// The [`Options::missing`](crate::Options::missing) that the table was read with.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub missing: Option<Vec<String>>,
-    /// Whether the table had decimal commas.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub decimal_comma: bool,
-}
-
-impl SavedModel {
-    /// A model of the table that `summary` tells of, which was read with these `missing` words.
-    pub fn new(model: Model, missing: Option<Vec<String>>, summary: &Summary) -> Self {
-        Self {
-            model,
-            missing,
-            decimal_comma: summary.decimal == Some(Decimal::Comma),
-        }
-    }
-
-    /// A query that adds a prediction to `table`, whose cells are written as the model's table was.
-    pub fn to_sql(&self, table: &str) -> String {
-        self.export(|notation| self.model.to_sql(table, notation))
-    }
-
-    /// A Python module that predicts such rows.
-    pub fn to_python(&self) -> String {
-        self.export(|notation| self.model.to_python(notation))
-    }
-
-    fn export(&self, code: impl FnOnce(Notation<'_>) -> String) -> String {
-        let empty = match &self.missing {
-            Some(words) => words.iter().map(String::as_str).collect(),
-            None => MISSING_TEXTS.to_vec(),
-        };
-        code(Notation {
-            empty: &empty,
-            decimal_comma: self.decimal_comma,
-        })
-    }
-
-    /// Saves it at `path`, atomically.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        save(path, Kind::TableModel, self)
     }
 }
 
@@ -132,6 +76,7 @@ pub fn save<T: Serialize>(path: impl AsRef<Path>, kind: Kind, content: &T) -> Re
 pub struct Saved {
     name: String,
     json: String,
+    version: u64,
     kind: Kind,
 }
 
@@ -172,8 +117,8 @@ impl Saved {
         if label.format.as_deref() != Some(FORMAT) {
             return Err(foreign());
         }
-        let kind = match (label.version, label.kind) {
-            (Some(1..=VERSION), Some(kind)) => kind,
+        let (version, kind) = match (label.version, label.kind) {
+            (Some(version @ 1..=VERSION), Some(kind)) => (version, kind),
             (Some(version), _) if version > VERSION => {
                 let why = format!(
                     "a newer weigh saved this, in format version {version}, and this one reads up \
@@ -192,8 +137,14 @@ impl Saved {
         Ok(Self {
             name: name.into(),
             json: json.into_owned(),
+            version,
             kind,
         })
+    }
+
+    /// The version of the format that it was saved in, which decides the type of its content.
+    pub fn version(&self) -> u64 {
+        self.version
     }
 
     /// What it holds.

@@ -1,0 +1,13 @@
+//! Saved models and states: JSON in an envelope that says what it holds.
+//!
+//! ```json
+//! { "format": "weigh", "version": 2, "kind": "table-model", "content": { } }
+//! ```
+//!
+//! Each kind has a module with the type of its content, and the migrations from earlier versions.
+
+mod envelope;
+mod model;
+
+pub use envelope::{Kind, Saved, VERSION, save, to_bytes};
+pub use model::SavedModel;
