@@ -57,7 +57,7 @@ impl Failure {
             Cause::Data => 1,
             Cause::Usage => 2,
         };
-        terminal::error(&self.message.worded(as_option));
+        terminal::error(self.message.worded(as_option));
         ExitCode::from(code)
     }
 }

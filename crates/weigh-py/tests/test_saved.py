@@ -22,7 +22,7 @@ def test_a_classifier_predicts_what_it_did(name):
     model = opened(name)
     assert model.predict(ROWS).tolist() == EXPECTED[name]["predictions"]
     np.testing.assert_allclose(model.predict_proba(ROWS), EXPECTED[name]["probabilities"])
-    assert " if " in str(model) or "points" in str(model)
+    assert "income" in str(model)
 
 
 def test_a_classifier_keeps_its_settings_and_can_be_fitted():

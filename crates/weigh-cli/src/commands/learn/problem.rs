@@ -204,7 +204,7 @@ impl Problem {
     }
 
     /// An error about the table, with the file's name.
-    pub fn failure(&self, error: impl std::error::Error) -> Failure {
+    pub fn failure(&self, error: impl std::error::Error + 'static) -> Failure {
         Failure::from(error).at(&self.summary.file)
     }
 }
