@@ -68,6 +68,15 @@ class Table:
         return self.rows, [(name, cells(name, column)) for name, column in columns]
 
 
+def to_learn_from(X: Any) -> Table:
+    table = Table(X)
+    shape = (table.rows, len(table.columns))
+    for count, what in zip(shape, ("sample", "feature"), strict=True):
+        if not count:
+            raise ValueError(f"X has 0 {what}(s) (shape={shape}) while a minimum of 1 is required.")
+    return table
+
+
 def numbered(count: int) -> list[str]:
     return [f"x{column}" for column in range(count)]
 

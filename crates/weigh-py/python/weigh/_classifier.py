@@ -1,7 +1,6 @@
 """The scikit-learn estimator."""
 
 import json
-import warnings
 from collections.abc import Mapping, Sequence
 from numbers import Integral
 from os import PathLike
@@ -14,13 +13,14 @@ from sklearn.utils import estimator_html_repr
 from sklearn.utils.validation import check_is_fitted
 
 from . import _arrow, _core, _display, _labels
-from ._arrow import Frame, Table
+from ._arrow import Frame, Table, to_learn_from
+from ._online import OnlineLearning
 from ._results import Result, Rule, Suspects
 
 FORMS = ("auto", "formula", "scorecard", "segen")
 
 
-class RuleClassifier(ClassifierMixin, BaseEstimator):
+class RuleClassifier(OnlineLearning, ClassifierMixin, BaseEstimator):
     """The shortest readable description of the labels, some of which may be wrong.
 
     `X` is a pandas, Polars or Arrow table, or an array, with numbers, strings, categoricals and
@@ -56,12 +56,6 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):
         All that `weigh learn --json`, or `weigh stream --json`, prints of a model.
     """
 
-    _stream: _core.Stream | None = None
-    _columns: list[str]
-    #: Of a stream, the keys that `learn_one` has seen, and its classes in the order that they came.
-    _keys: set[Any]
-    _labels: dict[str, Any]
-
     def __init__(
         self,
         *,
@@ -89,58 +83,6 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):
         _arrow.warn_of_stray_words(table, frame)
         model, findings = _core.learn(frame, target, options)
         return self._adopt(model, findings, classes, table.named)
-
-    def partial_fit(self, X: Any, y: Any, classes: Any = None) -> Self:
-        """Learns from these rows in order, as `weigh stream` does, in bounded memory.
-
-        The rules follow a concept that changes. `classes` fixes the columns of `predict_proba`
-        ahead of the rows that bring them.
-        """
-        table = to_learn_from(X)
-        found, target = _labels.encode(y, None, table.rows)
-        known = self._classes_with([found] if classes is None else [found, np.asarray(classes)])
-        stream = self._stream or self._start(target[0])
-        names = self._columns if self._stream else table.names
-        frame = self._frame(table, names, range(len(names))) if self._stream else table.frame()
-        _arrow.warn_of_stray_words(table, frame)
-        after = stream.after(frame, target, self._options().threads)
-        if not self._stream:
-            self._begin(None, names, table.named)
-        self._stream, self.classes_ = after, known
-        self._labels = _labels.by_name(known, after.classes())
-        return self
-
-    def learn_one(self, x: Mapping[Any, Any], y: Any) -> None:
-        """As `partial_fit`, for one row. Keys may come and go, and an absent one is missing."""
-        x, label = self._row(x), _arrow.text(y)
-        if self._stream and label in self._labels and x.keys() <= self._keys:
-            return self._stream.learn_one(x, label)
-        known = self._classes_with([_labels.encode([y], None, 1)[0]])
-        stream = self._stream or self._start("y")
-        stream.learn_one(x, label)
-        names = dict.fromkeys([*(self._columns if self._stream else []), *map(str, x)])
-        keys = self._keys if self._stream else set()
-        self._begin(None, list(names), named=not self._is_numbered())
-        self._stream, self.classes_, self._keys = stream, known, keys | x.keys()
-        self._labels = _labels.by_name(known, stream.classes())
-
-    def predict_one(self, x: Mapping[Any, Any]) -> Any:
-        """The class of one row, or None before anything has been learned."""
-        if self._stream:
-            return list(self._labels.values())[self._stream.predict_one(self._row(x))[0]]
-        return self.predict(self._one(x)).tolist()[0] if self.__sklearn_is_fitted__() else None
-
-    def predict_proba_one(self, x: Mapping[Any, Any]) -> dict[Any, float]:
-        """The probability of each class for one row."""
-        if not self.__sklearn_is_fitted__():
-            return {}
-        classes = self.classes_.tolist()
-        if self._stream:
-            shares = self._stream.predict_one(self._row(x))[1]
-            return dict.fromkeys(classes, 0.0) | dict(
-                zip(self._labels.values(), shares, strict=False)
-            )
-        return dict(zip(classes, self.predict_proba(self._one(x))[0].tolist(), strict=True))
 
     def predict(self, X: Any) -> NDArray[Any]:
         """The class of each row. Named columns are found by name, and others are ignored."""
@@ -247,21 +189,11 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):
 
     def _begin(self, model: _core.Model | None, columns: list[str], named: bool) -> None:
         self._model, self._findings, self._stream = model, None, None
-        self._columns, self._keys = columns, set[Any](columns)
+        self._columns = columns
         self.n_features_in_ = len(columns)
         self.__dict__.pop("feature_names_in_", None)
         if named:
             self.feature_names_in_ = np.array(columns, dtype=object)
-
-    def _start(self, target: str) -> _core.Stream:
-        if self.class_weight is not None or len(self.keep):
-            raise ValueError("class_weight and keep are for fit; a stream takes neither")
-        if self.__sklearn_is_fitted__():
-            warnings.warn("a stream starts afresh: it cannot go on from fit or load", stacklevel=3)
-        return _core.Stream.start(target, self._options())
-
-    def _classes_with(self, more: list[NDArray[Any]]) -> NDArray[Any]:
-        return _labels.union([self.classes_, *more] if self._stream else more)
 
     def _fitted(self) -> _core.Model:
         check_is_fitted(self)
@@ -272,19 +204,6 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):
     def _records(self) -> Result | None:
         check_is_fitted(self)
         return Result(json.loads(self._stream.standing())) if self._stream else self._findings
-
-    def _is_numbered(self) -> bool:
-        return self.__sklearn_is_fitted__() and not hasattr(self, "feature_names_in_")
-
-    def _row(self, x: Mapping[Any, Any]) -> dict[Any, Any]:
-        """To a model of an array, the key 0 is its first column."""
-        if not self._is_numbered():
-            return dict(x)
-        return {f"x{key}" if isinstance(key, Integral) else key: x[key] for key in dict(x)}
-
-    def _one(self, x: Mapping[Any, Any]) -> dict[str, list[Any]]:
-        given = {str(name): value for name, value in self._row(x).items()}
-        return {name: [given.get(name)] for name in self._columns}
 
     def _validated(self, figure: str) -> float:
         if self.findings_[figure] is None:
@@ -312,15 +231,6 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):
         probabilities = np.zeros((frame[0], len(self.classes_)))
         probabilities[:, places] = np.frombuffer(shares).reshape(-1, len(places))
         return places[np.frombuffer(said, np.uint32)], probabilities
-
-
-def to_learn_from(X: Any) -> Table:
-    table = Table(X)
-    shape = (table.rows, len(table.columns))
-    for count, what in zip(shape, ("sample", "feature"), strict=True):
-        if not count:
-            raise ValueError(f"X has 0 {what}(s) (shape={shape}) while a minimum of 1 is required.")
-    return table
 
 
 def suspects(
