@@ -35,6 +35,7 @@ impl Options {
                 weights => ClassWeights::ByName(weights.to_vec()),
             },
             keep: self.keep.clone(),
+            ..Settings::default()
         })
     }
 }

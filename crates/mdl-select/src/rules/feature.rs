@@ -218,15 +218,4 @@ impl Feature {
             Self::Slope(_) => None,
         }
     }
-
-    pub(super) fn attributes(&self) -> impl Iterator<Item = usize> {
-        let (literals, slope) = match self {
-            Self::When(when) => (when.literals(), None),
-            Self::Slope(slope) => (&[][..], Some(slope.attribute)),
-        };
-        literals
-            .iter()
-            .map(|literal| literal.attribute)
-            .chain(slope)
-    }
 }

@@ -20,6 +20,9 @@ const SLOPE_RATE: f64 = 0.4;
 const CONDITION_SHARE: f64 = 1e-4;
 /// The uses that each attribute is taken to have had at the start.
 const URN: f64 = 0.7;
+/// About the bits of the shape and the weight that come with a test or slope. A design effect
+/// multiplies these too.
+const ATTENDANT_BITS: f64 = 6.0;
 /// The most literals in a conjunction.
 pub(super) const MAX_LITERALS: usize = 8;
 
@@ -50,6 +53,13 @@ impl Urn {
     }
 }
 
+/// What a test or slope of this many `bits` costs, in bits of labels that count as independent.
+/// Each literal of a conjunction pays at its own attribute's effect. With the least effect of them
+/// all, one literal that varies within people would let the others learn people by heart.
+fn inflated(bits: f64, design_effect: f64) -> f64 {
+    design_effect * bits + (design_effect - 1.0) * ATTENDANT_BITS
+}
+
 /// The code after some features have been sent, and the prices in nats that the search pays for
 /// one more.
 #[derive(Clone, Debug)]
@@ -62,6 +72,7 @@ pub(super) struct Prices<'a> {
     /// Nats charged for each condition, besides its bits.
     pub per_condition: f64,
     attributes: Vec<f64>,
+    design_effects: Vec<f64>,
     /// For a slope, then for each number of literals, with their order refunded.
     shapes: Vec<f64>,
 }
@@ -70,6 +81,7 @@ impl<'a> Prices<'a> {
     /// `slopes` says whether the form has them. `label_nats` is what the labels now cost.
     pub fn new<'f>(
         space: &'a Space,
+        design_effects: &[f64],
         features: impl IntoIterator<Item = &'f Feature>,
         slopes: bool,
         label_nats: f64,
@@ -82,17 +94,18 @@ impl<'a> Prices<'a> {
         let mut shapes = Urn::new(shapes.collect());
         let mut sent_bits = 0.0;
         for feature in features {
-            sent_bits += feature
-                .attributes()
-                .map(|attribute| attributes.send(attribute))
-                .sum::<f64>();
+            let mut send = |attribute: usize, bits: f64| {
+                inflated(attributes.send(attribute) + bits, design_effects[attribute])
+            };
             sent_bits += match feature {
-                Feature::Slope(slope) => shapes.send(0) + space.slope_bits(slope),
+                Feature::Slope(slope) => {
+                    shapes.send(0) + send(slope.attribute, space.slope_bits(slope))
+                }
                 Feature::When(when) => {
                     let literals = when.literals();
                     let tests: f64 = literals
                         .iter()
-                        .map(|&literal| space.test_bits(literal))
+                        .map(|&literal| send(literal.attribute, space.test_bits(literal)))
                         .sum();
                     shapes.send(literals.len()) + tests - code::order(literals.len()).get()
                 }
@@ -102,6 +115,7 @@ impl<'a> Prices<'a> {
         Self {
             space,
             sent_bits,
+            design_effects: design_effects.to_vec(),
             rate,
             per_condition: label_nats * CONDITION_SHARE,
             attributes: (0..attributes.counts.len())
@@ -117,11 +131,19 @@ impl<'a> Prices<'a> {
         self.per_condition = label_nats * CONDITION_SHARE;
     }
 
+    /// The bits of naming `attribute`, and then sending `bits` about it.
+    fn bits(&self, attribute: usize, bits: f64) -> f64 {
+        inflated(
+            self.attributes[attribute] + bits,
+            self.design_effects[attribute],
+        )
+    }
+
     pub fn feature(&self, feature: &Feature) -> f64 {
         match feature {
             Feature::When(when) => self.conjunction(when),
             Feature::Slope(slope) => {
-                let bits = self.attributes[slope.attribute] + self.space.slope_bits(slope);
+                let bits = self.bits(slope.attribute, self.space.slope_bits(slope));
                 SLOPE_RATE * self.rate * (self.shapes[0] + bits) + self.per_condition
             }
         }
@@ -148,13 +170,13 @@ impl<'a> Prices<'a> {
     }
 
     pub fn literal(&self, literal: Literal) -> f64 {
-        let bits = self.attributes[literal.attribute] + self.space.test_bits(literal);
+        let bits = self.bits(literal.attribute, self.space.test_bits(literal));
         self.rate * bits + self.per_condition * literal.conditions() as f64
     }
 
     /// The price of a literal with a set of `size` levels, or with a coarse cut if `size` is 1.
     pub fn set(&self, attribute: usize, size: usize) -> f64 {
-        let bits = self.attributes[attribute] + self.space.set_bits(attribute, size);
+        let bits = self.bits(attribute, self.space.set_bits(attribute, size));
         self.rate * bits + self.per_condition * size as f64
     }
 }

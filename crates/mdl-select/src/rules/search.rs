@@ -131,6 +131,7 @@ pub fn learn(
         observer,
         classes,
         totals: Vec::new(),
+        design_effects: Vec::new(),
         cap,
         no_rule_bits: 0.0,
     };
@@ -144,6 +145,7 @@ pub fn learn(
     let mut rivals = Rivals::default();
     while let Some(rows) = sizes.pop() {
         search.thinning = Thinning::to(rows, count);
+        search.design_effects = space.design_effects(rows as f64 / count.max(1) as f64);
         search.totals = search.tally(&[], &[])?.remove(0);
         search.no_rule_bits = list::no_rule(&search).length.total();
         if is_open {
@@ -261,6 +263,8 @@ pub(super) struct Search<'a> {
     pub classes: usize,
     /// The weight of each class.
     pub totals: Vec<f64>,
+    /// For each attribute, among the rows of this stage.
+    pub design_effects: Vec<f64>,
     /// The most conditions allowed.
     pub cap: usize,
     pub no_rule_bits: f64,

@@ -56,6 +56,8 @@ pub struct Space {
     offsets: Vec<usize>,
     /// For each attribute, the bits of a test by its number of conditions, from 1.
     test_bits: Vec<Vec<f64>>,
+    /// For each attribute, how many rows hold as much evidence about it as one independent row.
+    design_effects: Vec<f64>,
 }
 
 /// A coarse cut has this share of the code space. The other gaps have the rest.
@@ -74,10 +76,38 @@ impl Space {
             offsets.push(offsets[offsets.len() - 1] + attribute.binning().bins());
         }
         Self {
+            design_effects: vec![1.0; attributes.len()],
             attributes,
             offsets,
             test_bits,
         }
+    }
+
+    /// The same space for rows that are not independent. An attribute's design effect (Kish) is
+    /// the number of rows that hold as much evidence about it as one independent row does. Each
+    /// test or slope on it costs that many times as much, and so must gain that many times as much.
+    ///
+    /// # Panics
+    ///
+    /// Unless there is one finite effect of at least 1 for each attribute.
+    pub fn with_design_effects(self, design_effects: Vec<f64>) -> Self {
+        assert!(
+            design_effects.len() == self.attributes.len()
+                && design_effects
+                    .iter()
+                    .all(|effect| (1.0..f64::INFINITY).contains(effect)),
+            "each attribute needs a finite design effect of at least 1"
+        );
+        Self {
+            design_effects,
+            ..self
+        }
+    }
+
+    /// The design effects in a random `share` of the rows, where each row has fewer relatives.
+    pub(super) fn design_effects(&self, share: f64) -> Vec<f64> {
+        let thinned = |effect: &f64| 1.0 + (effect - 1.0) * share;
+        self.design_effects.iter().map(thinned).collect()
     }
 
     /// Its attributes.

@@ -1,5 +1,6 @@
 //! How columns become the attributes of a search.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
 
@@ -156,7 +157,12 @@ impl Plan {
                 }
             }
         }
-        let space = Space::new(attributes);
+        let given: HashMap<&String, f64> = (settings.design_effects.iter())
+            .map(|(name, effect)| (name, effect.min(rows as f64).max(1.0)))
+            .collect();
+        let effect = |(column, _): &(usize, _)| *given.get(&fields[*column].name).unwrap_or(&1.0);
+        let space =
+            Space::new(attributes).with_design_effects(sources.iter().map(effect).collect());
         let (classes, class_rows) = classes
             .into_iter()
             .map(|(class, total)| (class, total.rows))

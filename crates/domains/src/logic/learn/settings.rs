@@ -41,4 +41,8 @@ pub struct Settings {
     pub class_weights: ClassWeights,
     /// Columns to use even if they look like identifiers.
     pub keep: Vec<String>,
+    /// For these columns, how many rows hold as much evidence as one independent row. A condition
+    /// on such a column must gain that many times its price. The other columns have 1.
+    #[serde(skip)]
+    pub design_effects: Vec<(String, f64)>,
 }

@@ -51,7 +51,13 @@ pub(super) fn prices<'a>(
     label_bits: f64,
 ) -> Prices<'a> {
     let features: Vec<Feature> = rules.iter().cloned().map(Feature::When).collect();
-    Prices::new(search.space, &features, false, label_bits * LN_2)
+    Prices::new(
+        search.space,
+        &search.design_effects,
+        &features,
+        false,
+        label_bits * LN_2,
+    )
 }
 
 impl Tallied {

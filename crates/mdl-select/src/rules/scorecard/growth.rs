@@ -204,6 +204,7 @@ impl Growth {
     pub fn prices<'a>(&self, search: &Search<'a>) -> Prices<'a> {
         Prices::new(
             search.space,
+            &search.design_effects,
             &self.now.card.features[1..],
             true,
             self.now.loss,
