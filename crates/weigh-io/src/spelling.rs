@@ -1,7 +1,7 @@
 //! Categories as a file would give them, and as a model spells them.
 
 use foldhash::{HashMap, HashSet};
-use weigh::logic::{Categories, Column, Model, Table, Test, Values};
+use weigh::logic::{Categories, Column, Model, Table, Values};
 
 use crate::error::quoted;
 use crate::words::{Missing, cased_key, label_key};
@@ -75,16 +75,7 @@ pub fn unmatched(table: &Table, model: &Model) -> Vec<String> {
 
 /// The categories that the rules name, by the name of their column.
 pub fn named_texts(model: &Model) -> std::collections::HashMap<&str, Vec<&str>> {
-    let mut named = std::collections::HashMap::<_, Vec<_>>::new();
-    for formula in model.formulas().flatten() {
-        formula.for_each_test(&mut |column, test| {
-            if let Test::In(texts) = test {
-                let column = named.entry(model.fields[column].name.as_str());
-                column.or_default().extend(texts.iter().map(String::as_str));
-            }
-        });
-    }
-    named
+    model.named_texts()
 }
 
 fn spelt(cells: Categories, named: &[&str]) -> Categories {

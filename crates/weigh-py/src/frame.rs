@@ -67,7 +67,7 @@ impl Frame {
     pub fn table_for(self, model: &Model, missing: Option<&[String]>) -> PyResult<Table> {
         let named = weigh_io::named_texts(model);
         let is_text = |name: &str| {
-            let mut fields = model.fields.iter();
+            let mut fields = model.fields().iter();
             fields.any(|field| field.name == name && field.kind == Kind::Categorical)
         };
         let table = self.convert(|name, cells| match cells {

@@ -55,13 +55,13 @@ impl Model {
     }
 
     fn classes(&self) -> Vec<String> {
-        self.0.model.classes.clone()
+        self.0.model.classes().into()
     }
 
     fn columns(&self) -> Vec<&str> {
         self.0
             .model
-            .fields
+            .fields()
             .iter()
             .map(|field| field.name.as_str())
             .collect()

@@ -77,7 +77,7 @@ impl Partition {
                 Question::Search(request) => Reply::Search(partition.answer(&request)),
                 Question::Claims(model, risk) => {
                     let (_, table, labels) = partition.contents();
-                    let labels = Target::of(labels).among(&model.classes)?;
+                    let labels = Target::of(labels).among(model.classes())?;
                     Reply::Claims(model.claims(table, &labels, risk).map_err(invalid)?, risk)
                 }
             })

@@ -10,7 +10,7 @@ mod table;
 mod trust;
 
 pub use export::Notation;
-pub use formula::*;
+pub use formula::{Decimal, Formula, ParseError, Test, Word};
 pub use model::*;
 pub use table::*;
 pub use trust::*;

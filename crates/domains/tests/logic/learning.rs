@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use approx::assert_relative_eq;
 use domains::logic::learn::{ClassWeights, Form, LearnError, Reason, Settings, learn};
-use domains::logic::{Body, Categories, Column, Table, Values};
+use domains::logic::{Categories, Column, Table, Values};
 use rand::RngExt;
 
 use crate::rows::{Concept, PLANTED, Row, accuracy, fit, labels, sample, seeded};
@@ -20,7 +20,7 @@ fn column(name: &str, values: Values) -> Column {
 fn a_planted_formula_is_found_exactly_despite_wrong_labels() {
     let model = fit(&sample(PLANTED, 20_000, 0.1, 1), &Settings::default()).model;
     assert_eq!(
-        (model.form(), model.conditions()),
+        (model.form().name(), model.conditions()),
         ("formula", 7),
         "{model}"
     );
@@ -28,25 +28,12 @@ fn a_planted_formula_is_found_exactly_despite_wrong_labels() {
 }
 
 #[test]
-fn evidence_that_adds_up_gives_a_scorecard_in_round_points() {
+fn evidence_that_adds_up_gives_a_scorecard() {
     let sum: Concept = |Row { x, .. }| usize::from(x[0] + x[1] - x[2] > 0.5);
     let model = fit(&sample(sum, 3000, 0.15, 2), &Settings::default()).model;
-    let Body::Scorecard(card) = &model.body else {
-        panic!("{model}");
-    };
+    assert_eq!(model.form().name(), "scorecard", "{model}");
     assert!(
         model.conditions() <= 6 && accuracy(&model, sum) > 0.98,
-        "{model}"
-    );
-    let points = card
-        .terms
-        .iter()
-        .flat_map(|term| &term.points)
-        .map(|(_, points)| points);
-    assert!(
-        points
-            .chain(&card.base)
-            .all(|points| points.to_string().len() <= 6),
         "{model}"
     );
 }

@@ -78,6 +78,6 @@ pub fn accuracy(model: &Model, concept: Concept) -> f64 {
     let said = model.predict(&table).unwrap().classes;
     let names = truth.classes();
     let is_right =
-        |&(&said, &truth): &(&u32, &u32)| model.classes[said as usize] == names[truth as usize];
+        |&(&said, &truth): &(&u32, &u32)| model.classes()[said as usize] == names[truth as usize];
     said.iter().zip(truth.codes()).filter(is_right).count() as f64 / 5000.0
 }

@@ -119,7 +119,7 @@ pub fn use_model(model: &Model) {
         model.to_sql("data", Default::default()),
         model.to_python(Default::default()),
     );
-    let table = rows(&model.fields);
+    let table = rows(model.fields());
     let all = model
         .predict(&table)
         .expect("the table has the model's fields");
@@ -130,7 +130,7 @@ pub fn use_model(model: &Model) {
     );
     let mut one = Prediction::default();
     for row in 0..table.rows() {
-        let cells: Vec<_> = (0..model.fields.len())
+        let cells: Vec<_> = (0..model.fields().len())
             .map(|column| table.cell(row, column))
             .collect();
         model.predict_row(&cells, &mut one);
@@ -170,7 +170,6 @@ pub fn use_table(bytes: &[u8], format: Option<Format>) {
     let labels = Labels::new(read.target, read.labels).unwrap();
     let go_on = &mut |_| ControlFlow::Continue(());
     if let Ok(learned) = learn(&read.table, &labels, &Settings::default(), go_on) {
-        learned.model.check().unwrap();
         learned.model.predict(&read.table).unwrap();
     }
 }

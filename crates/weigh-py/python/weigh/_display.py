@@ -9,27 +9,21 @@ from ._results import Result
 
 def table(model: Model, findings: Result | None) -> list[list[str]]:
     """A row for each line of the model. A model from a file has no records."""
-    if findings is None:
+    if findings is None or findings["form"] == "scorecard":
         return [[text] for text, _ in model.lines()]
     claims = [*findings["rules"], findings["otherwise"]]
-    is_card = findings["form"] == "scorecard"
-    rows = [["", "rows", "errors", "reliability", "speaks for"]]
+    rows = [["", "rows", "errors", "reliability"]]
     for text, number in model.lines():
         claim = None if number is None else claims[number]
-        rows.append([text, "", "", "", ""])
+        rows.append([text, "", "", ""])
         if claim:
             rows[-1][1:] = [
                 f"{claim['rows']:,}",
                 f"{claim['errors']:,}",
                 # Down, so that the bound holds as printed.
                 f"{floor(1000 * claim['reliability']) / 10}%",
-                "not " * claim["against"] + printable(claim["class"]),
             ]
-    return [row[: 4 + is_card] for row in rows]
-
-
-def printable(name: str) -> str:
-    return name if name.isprintable() else ascii(name)
+    return rows
 
 
 def as_text(rows: list[list[str]]) -> str:

@@ -69,8 +69,8 @@ trait Language {
             Formula::Is {
                 column,
                 test: Test::In(texts),
-            } => Self::test(&model.fields[*column].name, &Test::In(spellings(texts))),
-            Formula::Is { column, test } => Self::test(&model.fields[*column].name, test),
+            } => Self::test(&model.fields()[*column].name, &Test::In(spellings(texts))),
+            Formula::Is { column, test } => Self::test(&model.fields()[*column].name, test),
             Formula::Not(part) => Self::not(Self::formula(model, part)),
             Formula::And(parts) | Formula::Or(parts) => {
                 let operand = |part| match (part, Self::formula(model, part)) {

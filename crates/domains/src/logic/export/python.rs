@@ -122,10 +122,10 @@ impl Model {
                 Python::literal(&field.name)
             ));
         }
-        match &self.body {
+        match self.body() {
             Body::Formula(list) => {
                 let answer =
-                    |class: usize| format!("return {}", Python::literal(&self.classes[class]));
+                    |class: usize| format!("return {}", Python::literal(&self.classes()[class]));
                 for rule in &list.rules {
                     body.push(format!("if {}:", Python::formula(self, &rule.when)));
                     body.push(format!("    {}", answer(rule.then.class)));
@@ -139,7 +139,7 @@ impl Model {
     }
 
     fn python_scorecard(&self, card: &Scorecard, body: &mut Vec<String>) {
-        let class = |class: usize| Python::literal(&self.classes[class]);
+        let class = |class: usize| Python::literal(&self.classes()[class]);
         body.push("points: dict[str, float] = {}".into());
         for (index, base) in card.base.iter().enumerate() {
             body.push(format!("points[{}] = {}", class(index), float(*base)));
@@ -159,7 +159,7 @@ impl Model {
                     let limits = [low, high, empty].map(float).join(", ");
                     body.push(format!(
                         "units = _slope({}, {limits})",
-                        cell(&self.fields[column].name)
+                        cell(&self.fields()[column].name)
                     ));
                     ("", " * units")
                 }

@@ -144,7 +144,7 @@ impl Model {
             cells.join(",\n    ")
         };
         let cells = format!("(SELECT\n    {cells}\n  ) AS cells");
-        let (choices, last, source) = match &self.body {
+        let (choices, last, source) = match self.body() {
             Body::Formula(list) => {
                 let rules = list
                     .rules
@@ -153,7 +153,7 @@ impl Model {
                 (rules.collect::<Vec<_>>(), list.otherwise.class, cells)
             }
             Body::Scorecard(card) => {
-                let last = self.classes.len() - 1;
+                let last = self.classes().len() - 1;
                 let wins = |class| {
                     (
                         format!("points_{} >= most - {}", class + 1, Decimal(Scorecard::TIE)),
@@ -167,7 +167,7 @@ impl Model {
                 )
             }
         };
-        let class = |class: usize| Sql::literal(&self.classes[class]);
+        let class = |class: usize| Sql::literal(&self.classes()[class]);
         let mut lines = Sql::comment(self);
         lines.push("SELECT t.*, (".into());
         if choices.is_empty() {
@@ -231,7 +231,7 @@ impl Model {
                 high,
                 empty,
             } => {
-                let name = identifier(&self.fields[column].name);
+                let name = identifier(&self.fields()[column].name);
                 let [empty, low, high] = [empty.clamp(low, high), low, high].map(Decimal);
                 let held =
                     format!("WHEN {name} < {low} THEN {low} WHEN {name} > {high} THEN {high}");

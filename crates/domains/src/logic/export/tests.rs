@@ -55,7 +55,7 @@ fn assert_code_predicts_as(models: &[Model], rows: &[[Cell<'_>; 4]]) {
         let classes = model.predict(&table).unwrap().classes;
         let expected: Vec<_> = classes
             .iter()
-            .map(|&class| model.classes[class as usize].clone())
+            .map(|&class| model.classes()[class as usize].clone())
             .collect();
         for (way, answer) in answers.iter().enumerate() {
             assert!(answer[index] == expected, "way {way} differs for\n{model}");

@@ -14,7 +14,7 @@ impl Plan {
                 let rule = |rule: rules::Rule| Rule {
                     when: self.formula(&rule.when),
                     then: Verdict::of(rule.probabilities),
-                    bits: self.space.conjunction_bits(&rule.when).get(),
+                    bits: self.space.conjunction_bits(&rule.when),
                 };
                 let rules = list.rules.into_iter().map(rule).collect();
                 Body::Formula(RuleList {
@@ -46,12 +46,8 @@ impl Plan {
     }
 
     pub fn model(&self, body: Body) -> Model {
-        Model {
-            target: self.target.clone(),
-            classes: self.layout.classes.clone(),
-            fields: self.fields.clone(),
-            body,
-        }
+        debug_assert_eq!(self.typical.len(), self.fields.len());
+        Model::learned(&self.target, &self.layout.classes, &self.fields, body)
     }
 
     pub fn literal(&self, literal: Literal) -> Formula {

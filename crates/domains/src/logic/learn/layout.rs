@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::census::{Census, ColumnTotal, Counter};
 use super::{LearnError, Settings};
-use crate::logic::{Field, Kind, Table, Values};
+use crate::logic::{Field, Kind, Table, Typical, Values};
 
 /// Rules name only this many of a column's commonest texts.
 const NAMED_LEVELS: usize = 32 * MAX_LEVELS;
@@ -106,6 +106,8 @@ pub(in crate::logic) struct Plan {
     pub layout: Arc<Layout>,
     pub target: String,
     pub fields: Vec<Field>,
+    /// For each field, the cell of a typical row.
+    pub typical: Vec<Typical>,
     pub left_out: Vec<LeftOut>,
     pub class_rows: Vec<u64>,
 }
@@ -134,8 +136,10 @@ impl Plan {
             return Err(LearnError::UnknownColumn(name.clone()));
         }
         let (mut attributes, mut sources, mut left_out) = (Vec::new(), Vec::new(), Vec::new());
+        let mut typical = Vec::new();
         for (index, ((field, total), sample)) in fields.iter().zip(columns).zip(samples).enumerate()
         {
+            typical.push(Typical::of(&sample, &total.levels));
             let suspect = (total.known >= IDENTIFIER_ROWS && !settings.keep.contains(&field.name))
                 .then(|| identifier(field, &total, &sample, fields.len() == 1));
             let made = match (suspect.flatten(), field.kind) {
@@ -179,6 +183,7 @@ impl Plan {
             layout,
             target,
             fields,
+            typical,
             left_out,
             class_rows,
         })

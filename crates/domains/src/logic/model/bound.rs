@@ -130,7 +130,7 @@ impl BoundModel<'_> {
     }
 
     /// The number in a cell, or NaN.
-    pub(in crate::logic) fn number(&self, column: usize, row: usize) -> f64 {
+    fn number(&self, column: usize, row: usize) -> f64 {
         match self.columns[column] {
             Some(Values::Numeric(numbers)) => numbers[row],
             _ => f64::NAN,
@@ -164,6 +164,19 @@ impl Cursor<'_> {
             &mut self.prediction,
         );
         &self.prediction
+    }
+
+    /// The rules, from 0, that speak for the predicted class of a row over its `label`.
+    pub fn witnesses(&mut self, row: usize, label: usize) -> Vec<usize> {
+        let body = &self.bound.model.body;
+        let said = self.predict(row);
+        let favours = |&index: &usize| match body {
+            super::Body::Formula(_) => said.class != label,
+            super::Body::Scorecard(card) => {
+                card.terms[index].points_for(said.class) > card.terms[index].points_for(label)
+            }
+        };
+        said.fired.iter().copied().filter(favours).collect()
     }
 }
 

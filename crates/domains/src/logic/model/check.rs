@@ -84,7 +84,7 @@ impl Model {
                 for (index, rule) in list.rules.iter().enumerate() {
                     self.check_formula(&rule.when)
                         .and(self.check_verdict(&rule.then))
-                        .and(check_bits(rule.bits))
+                        .and(check_bits(rule.bits.get()))
                         .map_err(in_rule(index))?;
                 }
                 self.check_verdict(&list.otherwise)

@@ -6,16 +6,22 @@ mod predict;
 #[cfg(test)]
 pub(super) mod tests;
 mod text;
+mod typical;
 
+use std::collections::HashMap;
+use std::fmt;
+
+use evidence_math::Bits;
 use serde::{Deserialize, Serialize};
 
-use super::{Field, Formula};
+use super::{Field, Formula, Test};
 
 pub(super) use bound::{BLOCK, WORD, bits};
 pub use bound::{BoundModel, Cursor, PredictError, Predictions};
 pub use check::ModelError;
 pub use predict::Prediction;
 pub use text::{Line, Subject};
+pub use typical::Typical;
 
 /// A description that predicts one column of a table from the others.
 ///
@@ -24,13 +30,13 @@ pub use text::{Line, Subject};
 #[serde(try_from = "check::Unchecked")]
 pub struct Model {
     /// The name of the predicted column.
-    pub target: String,
+    target: String,
     /// The classes, as they were typed. A tie goes to the earlier one.
-    pub classes: Vec<String>,
+    classes: Vec<String>,
     /// The columns that it was learned from. It needs only those that its rules mention.
-    pub fields: Vec<Field>,
+    fields: Vec<Field>,
     /// The rules.
-    pub body: Body,
+    body: Body,
 }
 
 /// The forms that a description takes.
@@ -41,6 +47,32 @@ pub enum Body {
     Formula(RuleList),
     /// Points add up, and the class with the most wins.
     Scorecard(Scorecard),
+}
+
+/// Which form a model has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ModelForm {
+    /// The first rule that holds decides.
+    Formula,
+    /// Points add up.
+    Scorecard,
+}
+
+impl ModelForm {
+    /// `formula` or `scorecard`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Formula => "formula",
+            Self::Scorecard => "scorecard",
+        }
+    }
+}
+
+impl fmt::Display for ModelForm {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
 }
 
 /// Rules in order. With none, it is the "no rule" description.
@@ -60,7 +92,7 @@ pub struct Rule {
     /// What it says of them.
     pub then: Verdict,
     /// S: the length of `when` in a prefix code fixed before the labels were seen.
-    pub bits: f64,
+    pub bits: Bits,
 }
 
 /// A class, and the probability of every class.
@@ -169,12 +201,88 @@ impl Model {
         tests + self.formulas().filter(Option::is_none).count()
     }
 
-    /// `formula` or `scorecard`.
-    pub fn form(&self) -> &'static str {
-        match self.body {
-            Body::Formula(_) => "formula",
-            Body::Scorecard(_) => "scorecard",
+    pub(super) fn learned(target: &str, classes: &[String], fields: &[Field], body: Body) -> Self {
+        Self {
+            target: target.into(),
+            classes: classes.into(),
+            fields: fields.into(),
+            body,
         }
+    }
+
+    /// The name of the predicted column.
+    pub fn target(&self) -> &str {
+        &self.target
+    }
+
+    /// The classes, as they were typed.
+    pub fn classes(&self) -> &[String] {
+        &self.classes
+    }
+
+    /// The columns that it was learned from.
+    pub fn fields(&self) -> &[Field] {
+        &self.fields
+    }
+
+    /// The rules or the points.
+    pub fn body(&self) -> &Body {
+        &self.body
+    }
+
+    /// The rules, if it is a formula.
+    pub fn rule_list(&self) -> Option<&RuleList> {
+        match &self.body {
+            Body::Formula(list) => Some(list),
+            Body::Scorecard(_) => None,
+        }
+    }
+
+    /// Whether it is a formula or a scorecard.
+    pub fn form(&self) -> ModelForm {
+        match self.body {
+            Body::Formula(_) => ModelForm::Formula,
+            Body::Scorecard(_) => ModelForm::Scorecard,
+        }
+    }
+
+    /// The thresholds, categories and non-zero points that are printed.
+    pub fn size(&self) -> usize {
+        let Body::Scorecard(card) = &self.body else {
+            return self.conditions();
+        };
+        let size = |term: &Term| match &term.descriptor {
+            Descriptor::When(when) => when.conditions() + term.points.len(),
+            Descriptor::Slope { .. } => 3 + term.points.len(),
+        };
+        card.terms.iter().map(size).sum()
+    }
+
+    /// Whether the two are written to give the same class to every row.
+    pub fn decides_as(&self, other: &Self) -> bool {
+        match (&self.body, &other.body) {
+            (Body::Formula(first), Body::Formula(second)) => {
+                first.otherwise.class == second.otherwise.class
+                    && first.rules.len() == second.rules.len()
+                    && (first.rules.iter().zip(&second.rules))
+                        .all(|(a, b)| a.when == b.when && a.then.class == b.then.class)
+            }
+            (first, second) => first == second,
+        }
+    }
+
+    /// The categories that the rules name, by the name of their column.
+    pub fn named_texts(&self) -> HashMap<&str, Vec<&str>> {
+        let mut named = HashMap::<_, Vec<_>>::new();
+        for formula in self.formulas().flatten() {
+            formula.for_each_test(&mut |column, test| {
+                if let Test::In(texts) = test {
+                    let column = named.entry(self.fields[column].name.as_str());
+                    column.or_default().extend(texts.iter().map(String::as_str));
+                }
+            });
+        }
+        named
     }
 
     /// The number of rules, or of lines on the scorecard. With none, nothing was informative.

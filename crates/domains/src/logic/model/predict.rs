@@ -13,6 +13,8 @@ pub struct Prediction {
     /// From 0: the rule that decided and the others that hold among those joined to it by OR, or
     /// the scorecard's lines that gave points.
     pub fired: Vec<usize>,
+    /// A scorecard's total, as it is added up from the printed points.
+    pub total: Option<f64>,
 }
 
 impl Model {
@@ -47,6 +49,7 @@ impl Model {
         into: &mut Prediction,
     ) {
         into.fired.clear();
+        into.total = None;
         match &self.body {
             Body::Formula(list) => {
                 let mut decided: Option<&Verdict> = None;
@@ -67,6 +70,10 @@ impl Model {
                 let totals = &mut into.probabilities;
                 totals.clone_from(&card.base);
                 card.add_up(holds, number, totals, |index| into.fired.push(index));
+                into.total = Some(match totals[..] {
+                    [first, second] => second - first,
+                    _ => winner(totals).1,
+                });
                 into.class = card.settle(totals);
             }
         }

@@ -36,7 +36,7 @@ pub(crate) fn list(rules: impl IntoIterator<Item = (Formula, usize)>, classes: u
     let rule = |(when, class)| Rule {
         when,
         then: verdict(class, classes),
-        bits: 10.0,
+        bits: Bits::from(10),
     };
     Body::Formula(RuleList {
         rules: rules.into_iter().map(rule).collect(),

@@ -18,9 +18,7 @@ fn settings(max_conditions: Option<usize>) -> Settings {
 
 fn fit(table: &Table, labels: &Labels, max_conditions: Option<usize>) -> Learned {
     let go_on = &mut |_| ControlFlow::Continue(());
-    let learned = learn(table, labels, &settings(max_conditions), go_on).unwrap();
-    learned.model.check().unwrap();
-    learned
+    learn(table, labels, &settings(max_conditions), go_on).unwrap()
 }
 
 /// Digits `a` to `d`, of which `d` is often missing, and a `colour`.

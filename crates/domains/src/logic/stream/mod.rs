@@ -151,7 +151,7 @@ impl Stream {
     pub fn predict_one(&self, row: &[Cell<'_>]) -> Option<&str> {
         let model = self.model()?;
         Some(
-            &model.classes
+            &model.classes()
                 [model.classify(|column| row.get(column).copied().unwrap_or(Cell::Missing))],
         )
     }
@@ -161,7 +161,7 @@ impl Stream {
     pub fn predict_row(&self, row: &[Cell<'_>], into: &mut Prediction) -> Option<&str> {
         let model = self.model()?;
         model.predict_row(row, into);
-        Some(&model.classes[into.class])
+        Some(&model.classes()[into.class])
     }
 
     /// Scores the descriptions on a row, learns from it, and says what happened. A short row ends

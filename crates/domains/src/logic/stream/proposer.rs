@@ -6,8 +6,8 @@ use learner_schema::{Candidate, Change, Entry, Family, Field, Id};
 use serde::{Deserialize, Serialize};
 
 use super::window::{Row, Window};
+use crate::logic::Model;
 use crate::logic::learn::{self, LearnError};
-use crate::logic::{Body, Model};
 
 /// The wait for the next search, as a share of the age, by how many searches have changed nothing.
 const GROWTH: [f64; 3] = [0.5, 1.0, 2.0];
@@ -139,21 +139,8 @@ impl Proposer {
 
     /// Whether `model` numbers its columns and classes as the window does.
     pub fn knows(&self, model: &Model) -> bool {
-        self.window.fields.starts_with(&model.fields)
-            && self.window.classes.all().starts_with(&model.classes)
-    }
-}
-
-/// Whether two models are written to give the same class to every row.
-fn decide_alike(first: &Model, second: &Model) -> bool {
-    match (&first.body, &second.body) {
-        (Body::Formula(first), Body::Formula(second)) => {
-            first.otherwise.class == second.otherwise.class
-                && first.rules.len() == second.rules.len()
-                && (first.rules.iter().zip(&second.rules))
-                    .all(|(a, b)| a.when == b.when && a.then.class == b.then.class)
-        }
-        (first, second) => first == second,
+        self.window.fields.starts_with(model.fields())
+            && self.window.classes.all().starts_with(model.classes())
     }
 }
 
@@ -171,7 +158,7 @@ impl Family for Proposer {
         if let Some(recount) = self
             .recount
             .as_ref()
-            .filter(|new| decide_alike(new, &proposal.model))
+            .filter(|new| new.decides_as(&proposal.model))
         {
             proposal.model = recount.clone();
         }
@@ -190,7 +177,7 @@ impl Family for Proposer {
             .get(change.id)
             .map(|entry| entry.hypothesis().model.clone());
         if let Some(failed) = &self.failed {
-            self.remembered.retain(|model| !decide_alike(model, failed));
+            self.remembered.retain(|model| !model.decides_as(failed));
             self.remembered
                 .drain(..self.remembered.len().saturating_sub(REMEMBERED - 1));
             self.remembered.push(failed.clone());
@@ -214,7 +201,7 @@ impl Family for Proposer {
         let racing = || field.entries().iter().map(Entry::hypothesis);
         let mut offer = |model: &Model, only_from| {
             let mut known = racing().chain(fresh.iter().map(|new| &new.hypothesis));
-            if !known.any(|known| decide_alike(&known.model, model)) {
+            if !known.any(|known| known.model.decides_as(model)) {
                 fresh.push(Candidate::new(Proposal {
                     model: model.clone(),
                     only_from,

@@ -85,7 +85,7 @@ impl Stream {
             rows: self.rows(),
             labelled_rows,
             overall_accuracy: self.history.right as f64 / labelled_rows as f64,
-            form: model.form(),
+            form: model.form().name(),
             text: model.to_string(),
             conditions: model.conditions(),
             claims: model.claims(&table, &labels, rules.risk).ok()?,

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::{TrustError, bind_earlier, is_trial};
 use crate::logic::learn::Labels;
 use crate::logic::model::{BLOCK, WORD, bits};
-use crate::logic::{Body, BoundModel, Descriptor, Model, RuleList, Table, Term};
+use crate::logic::{BoundModel, Model, RuleList, Table};
 
 /// A claim is of a rule, of what is left when no rule holds, or of a scorecard's line.
 const KINDS: usize = 3;
@@ -20,8 +20,7 @@ const KINDS: usize = 3;
 /// What one rule says of some rows, and how often it is right.
 ///
 /// A rule in a list speaks of the rows for which it fires: it holds, and no rule above its group of
-/// ORs does. A scorecard's line speaks of all rows where it holds, whatever the other lines say,
-/// and a slope of those where it gives more than half of its most.
+/// ORs does.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Claim {
     /// The rule's formula or slope.
@@ -43,7 +42,7 @@ pub struct Claim {
 /// The claims of a model. Their reliabilities all hold at once, with the confidence asked for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Claims {
-    /// One for each rule, or each line of the scorecard.
+    /// One for each rule. A scorecard has none.
     pub rules: Vec<Claim>,
     /// In a rule list, the claim about rows for which no rule holds.
     pub otherwise: Option<Claim>,
@@ -79,16 +78,14 @@ impl Model {
     /// Counts and bounds each rule on a table, which may be the one that it was learned from.
     pub fn claims(&self, table: &Table, labels: &Labels, risk: Risk) -> Result<Claims, TrustError> {
         let bound = bind_earlier(self, table, labels)?;
-        let classes = self.classes.len();
-        let statements = match &self.body {
-            Body::Formula(list) => list_statements(list, classes),
-            Body::Scorecard(card) => card
-                .terms
-                .iter()
-                .map(|term| line_statement(term, classes))
-                .collect(),
+        let Some(list) = self.rule_list() else {
+            return Ok(Claims {
+                rules: Vec::new(),
+                otherwise: None,
+            });
         };
-        let counts = self.count(&bound, labels, &statements);
+        let statements = list_statements(list, self.classes().len());
+        let counts = Self::count(list, &bound, labels, &statements);
         let claim = |(index, (statement, [rows, errors])): (usize, (Statement, [u64; 2]))| {
             let bits = statement.bits + code::choice(KINDS);
             Claim {
@@ -97,7 +94,7 @@ impl Model {
                 } else {
                     "otherwise".into()
                 },
-                class: self.classes[statement.class].clone(),
+                class: self.classes()[statement.class].clone(),
                 against: statement.against,
                 rows,
                 errors,
@@ -117,7 +114,7 @@ impl Model {
 
     /// The rows and the errors of each statement.
     fn count(
-        &self,
+        list: &RuleList,
         bound: &BoundModel<'_>,
         labels: &Labels,
         statements: &[Statement],
@@ -127,10 +124,10 @@ impl Model {
             let (mut counts, mut masks) = (zero(), Vec::new());
             for (word, codes) in (block * BLOCK / WORD..).zip(codes.chunks(WORD)) {
                 let rows = word * WORD..word * WORD + codes.len();
-                let trials = bits(rows.clone(), |row| is_trial(labels, row));
+                let trials = bits(rows, |row| is_trial(labels, row));
                 masks.clear();
                 masks.extend(bound.masks(word));
-                self.narrow(bound, rows, &mut masks);
+                narrow(list, &mut masks);
                 for ((statement, mask), count) in statements.iter().zip(&masks).zip(&mut counts) {
                     let members = bits(codes.iter(), |&code| code as usize == statement.class);
                     let wrong = if statement.against { members } else { !members };
@@ -152,39 +149,19 @@ impl Model {
             sums
         })
     }
+}
 
-    /// Turns the rows where each formula holds into the rows that each claim speaks of.
-    fn narrow(&self, bound: &BoundModel<'_>, rows: std::ops::Range<usize>, masks: &mut Vec<u64>) {
-        match &self.body {
-            Body::Formula(list) => {
-                let (mut above_group, mut taken, mut class) = (0, 0, None);
-                for (rule, mask) in list.rules.iter().zip(masks.iter_mut()) {
-                    if class.replace(rule.then.class) != class {
-                        above_group = taken;
-                    }
-                    taken |= *mask;
-                    *mask &= !above_group;
-                }
-                masks.push(!taken);
-            }
-            Body::Scorecard(card) => {
-                for (term, mask) in card.terms.iter().zip(masks) {
-                    if let Descriptor::Slope {
-                        column,
-                        low,
-                        high,
-                        empty,
-                    } = term.descriptor
-                    {
-                        *mask = bits(rows.clone(), |row| {
-                            let number = bound.number(column, row);
-                            (if number.is_nan() { empty } else { number }) > low.midpoint(high)
-                        });
-                    }
-                }
-            }
+/// Turns the rows where each formula holds into the rows that each claim speaks of.
+fn narrow(list: &RuleList, masks: &mut Vec<u64>) {
+    let (mut above_group, mut taken, mut class) = (0, 0, None);
+    for (rule, mask) in list.rules.iter().zip(masks.iter_mut()) {
+        if class.replace(rule.then.class) != class {
+            above_group = taken;
         }
+        taken |= *mask;
+        *mask &= !above_group;
     }
+    masks.push(!taken);
 }
 
 /// A rule's rows depend on the rules above its group, so it pays for those too, in any order.
@@ -204,9 +181,9 @@ fn list_statements(list: &RuleList, classes: usize) -> Vec<Statement> {
         statements.extend(
             group
                 .iter()
-                .map(|rule| statement(rule.then.class, above, bits_above + rule.bits)),
+                .map(|rule| statement(rule.then.class, above, bits_above + rule.bits.get())),
         );
-        bits_above += group.iter().map(|rule| rule.bits).sum::<f64>();
+        bits_above += group.iter().map(|rule| rule.bits.get()).sum::<f64>();
     }
     statements.push(statement(
         list.otherwise.class,
@@ -214,25 +191,4 @@ fn list_statements(list: &RuleList, classes: usize) -> Vec<Statement> {
         bits_above,
     ));
     statements
-}
-
-/// A line speaks for the class that gains most or, if none gains, against the one that loses most.
-fn line_statement(term: &Term, classes: usize) -> Statement {
-    let gains = term.points.iter().any(|&(_, points)| points > 0.0);
-    let strength = |points: f64| if gains { points } else { -points };
-    let strongest = term
-        .points
-        .iter()
-        .min_by(|a, b| strength(b.1).total_cmp(&strength(a.1)));
-    let class = strongest.map_or(0, |&(class, _)| class);
-    // Of two classes, to speak against one is to speak for the other.
-    let (class, against, choices) = match classes {
-        2 => (if gains { class } else { 1 - class }, false, 2),
-        _ => (class, !gains, 2 * classes),
-    };
-    Statement {
-        class,
-        against,
-        bits: Bits::saturating(term.bits) + code::choice(choices),
-    }
 }

@@ -109,11 +109,11 @@ impl Findings {
         let model = &learned.model;
         let left_out = learned.left_out.iter();
         Self {
-            target: model.target.clone(),
-            classes: model.classes.clone(),
+            target: model.target().into(),
+            classes: model.classes().into(),
             class_rows: learned.class_rows.clone(),
             copies: 0,
-            form: model.form().into(),
+            form: model.form().name().into(),
             text: model.to_string(),
             conditions: model.conditions(),
             claims,
@@ -122,7 +122,7 @@ impl Findings {
             no_rule_bits: learned.no_rule_bits,
             bits_saved: learned.no_rule_bits - (learned.description_bits + learned.label_bits),
             nearest: learned.nearest.as_ref().map(|nearest| NearestRule {
-                text: nearest.when.display(&model.fields).to_string(),
+                text: nearest.when.display(model.fields()).to_string(),
                 bits_short: nearest.bits_short,
             }),
             left_out: left_out

@@ -44,7 +44,7 @@ fn bind<'a>(
     table: &'a super::Table,
     labels: &Labels,
 ) -> Result<super::BoundModel<'a>, TrustError> {
-    if labels.classes().len() != model.classes.len() {
+    if labels.classes().len() != model.classes().len() {
         return Err(TrustError::Mismatch);
     }
     bind_earlier(model, table, labels)
@@ -56,7 +56,7 @@ fn bind_earlier<'a>(
     table: &'a super::Table,
     labels: &Labels,
 ) -> Result<super::BoundModel<'a>, TrustError> {
-    if labels.codes().len() != table.rows() || !labels.classes().starts_with(&model.classes) {
+    if labels.codes().len() != table.rows() || !labels.classes().starts_with(model.classes()) {
         return Err(TrustError::Mismatch);
     }
     Ok(model.bind(table)?)

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::folds::Deal;
 use super::{Folds, Refit, TrustError, bind, is_trial};
 use crate::logic::learn::{Labels, Settings};
-use crate::logic::{Body, Model, Prediction, Table};
+use crate::logic::{Model, Table};
 
 /// The rows are dealt into folds again until about this many have been judged, up to three times.
 const ENOUGH_JUDGED: usize = 60_000;
@@ -65,7 +65,7 @@ pub fn suspects(
         }
     }
 
-    let mut shares = vec![0.0; model.classes.len()];
+    let mut shares = vec![0.0; model.classes().len()];
     let count = trials().count() as f64;
     trials().for_each(|row| shares[label(row)] += count.recip());
     let mut cursor = whole.cursor();
@@ -73,27 +73,17 @@ pub fn suspects(
         let (label, said) = (label(row), cursor.predict(row));
         let probability = (unseen[row] + said.probabilities[label]) / (deals + 1) as f64;
         let doubted = model.rules() > 0 && said.class != label && probability < shares[label];
+        let likely = said.class;
         (doubted || all).then(|| Suspect {
             row,
             label,
-            likely: said.class,
+            likely,
             probability,
             doubted,
-            rules: witnesses(model, said, label),
+            rules: cursor.witnesses(row, label),
         })
     };
     let mut found: Vec<_> = trials().filter_map(judge).collect();
     found.sort_by(|a, b| a.probability.total_cmp(&b.probability));
     Ok(found)
-}
-
-/// The rules that fired and favour the predicted class over `label`.
-fn witnesses(model: &Model, said: &Prediction, label: usize) -> Vec<usize> {
-    let favours = |&index: &usize| match &model.body {
-        Body::Formula(_) => said.class != label,
-        Body::Scorecard(card) => {
-            card.terms[index].points_for(said.class) > card.terms[index].points_for(label)
-        }
-    };
-    said.fired.iter().copied().filter(favours).collect()
 }

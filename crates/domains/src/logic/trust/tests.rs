@@ -8,8 +8,8 @@ use rand::{RngExt, SeedableRng};
 use super::*;
 use crate::logic::formula::tests::rows;
 use crate::logic::learn::{Form, Settings, learn};
-use crate::logic::model::tests::{SLOPE, card, formula, list, model, random_model, table};
-use crate::logic::{Body, Cell, Column, Descriptor, Model, Table, Values};
+use crate::logic::model::tests::{formula, list, model, random_model, table};
+use crate::logic::{Body, Cell, Column, Model, Table, Values};
 
 fn labels(classes: &[impl ToString], codes: impl IntoIterator<Item = u32>) -> Labels {
     let levels = classes.iter().map(ToString::to_string).collect();
@@ -69,17 +69,17 @@ fn a_rule_claims_the_rows_for_which_it_fires() {
     let table = table(&rows().repeat(4));
     let mut rng = StdRng::seed_from_u64(6);
     let lists = std::iter::repeat_with(|| random_model(&mut rng))
-        .filter(|model| matches!(model.body, Body::Formula(_)));
+        .filter(|model| model.rule_list().is_some());
     for model in lists.take(20) {
         let code = |row: u32| {
             if row.is_multiple_of(11) {
                 Categories::MISSING
             } else {
-                row / 5 % model.classes.len() as u32
+                row / 5 % model.classes().len() as u32
             }
         };
         let weights = (0..table.rows()).map(|row| (row % 7) as f64).collect();
-        let labels = labels(&model.classes, (0..table.rows() as u32).map(code))
+        let labels = labels(model.classes(), (0..table.rows() as u32).map(code))
             .weighted(weights)
             .unwrap();
         let mut counts = vec![(0, 0); model.rules() + 1];
@@ -145,30 +145,6 @@ fn a_rule_pays_for_itself_its_class_and_the_rules_above_it() {
         claims.rules[1].reliability,
         bound(6.0 * 1024.0 * 1024.0),
         epsilon = 1e-12
-    );
-}
-
-#[test]
-fn a_line_speaks_for_its_best_class_or_against_its_worst() {
-    let lines = [
-        (SLOPE, vec![(1, 1.0), (2, 3.0)]),
-        (
-            Descriptor::When(formula("x > 0")),
-            vec![(0, -5.0), (1, -1.0)],
-        ),
-    ];
-    let claims = claims_on_steps(card(&[0.0; 3], lines));
-    let summary = claims.rules.iter().map(|claim| {
-        (
-            claim.class.as_str(),
-            claim.against,
-            claim.rows,
-            claim.errors,
-        )
-    });
-    assert_eq!(
-        Vec::from_iter(summary),
-        [("c", false, 200, 100), ("a", true, 200, 0)]
     );
 }
 

@@ -71,7 +71,7 @@ pub fn validate(
 ) -> Result<Validation, TrustError> {
     let whole = bind(model, table, labels)?;
     let deal = Deal::new(labels, folds, 0);
-    let mut tally = Tally::new(model.classes.len());
+    let mut tally = Tally::new(model.classes().len());
     for part in 0..deal.tested {
         let refit = Refit {
             done: part,

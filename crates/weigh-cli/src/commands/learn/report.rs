@@ -19,9 +19,9 @@ pub fn page(problem: &Problem, learned: &Learned, findings: &Findings) -> Result
         "{}: {} with a label, {}",
         problem.summary.file,
         counted(rows, "row"),
-        counted(model.classes.len(), "class")
+        counted(model.classes().len(), "class")
     );
-    let mut page = Page::new("learn", format!("What decides {}", model.target), lead);
+    let mut page = Page::new("learn", format!("What decides {}", model.target()), lead);
     page = match &findings.validation {
         _ if model.rules() == 0 => page.verdict(Ink::Warn, "No rule found."),
         Some(validation) => {
@@ -92,7 +92,7 @@ pub fn rules(model: &Model, claims: &Claims, rows: u64, delta: f64) -> Section {
         } = claim;
         let ink = Ink::Series(
             model
-                .classes
+                .classes()
                 .iter()
                 .position(|name| name == class)
                 .unwrap_or(0),
@@ -138,7 +138,7 @@ fn unseen(model: &Model, validation: &Validation) -> Section {
     Section::new("Unseen rows")
         .text(text::comparison(validation))
         .table(table)
-        .confusion(&model.classes, |label, said| {
+        .confusion(model.classes(), |label, said| {
             validation.confusion[label][said]
         })
 }
@@ -177,7 +177,7 @@ fn doubted(problem: &Problem, model: &Model, found: &[Suspect]) -> Section {
         .right("Its\u{a0}probability")
         .left("Likely")
         .left("Rules");
-    let class = |class: usize| Cell::tag(&model.classes[class], Ink::Series(class));
+    let class = |class: usize| Cell::tag(&model.classes()[class], Ink::Series(class));
     for suspect in found.iter().take(MOST_SUSPECTS) {
         table.row([
             Cell::text(problem.places.of(suspect.row).row),

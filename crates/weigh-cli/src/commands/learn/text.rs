@@ -28,7 +28,9 @@ pub fn print(
     out.table(&rules(model, &findings.claims))?;
     out.blank()?;
     out.line(saving(findings))?;
-    out.line(dim(meaning(&findings.claims, findings.delta)))?;
+    if model.rule_list().is_some() {
+        out.line(dim(meaning(&findings.claims, findings.delta)))?;
+    }
     if let Some(validation) = &findings.validation {
         out.blank()?;
         out.line(bold(verdict(validation, findings.delta)))?;
@@ -45,13 +47,17 @@ pub fn rules(model: &Model, claims: &Claims) -> Table {
     let in_front = stated.max() > Some(WIDEST_RULE);
     let scorecard = claims.otherwise.is_none();
     let mut table = Table::new();
+    if scorecard {
+        table = table.left("");
+        for line in lines {
+            table.row([line.text]);
+        }
+        return table;
+    }
     if !in_front {
         table = table.left("");
     }
     table = table.right("rows").right("errors").right("reliability");
-    if scorecard {
-        table = table.left("speaks for");
-    }
     table = table.left("");
     for line in lines {
         let claim = line.subject.and_then(|subject| match subject {
@@ -63,13 +69,9 @@ pub fn rules(model: &Model, claims: &Claims) -> Table {
                 count(claim.rows),
                 count(claim.errors),
                 percent_down(claim.reliability),
-                spoken_for(claim),
             ]
         });
-        let figures = figures
-            .unwrap_or_default()
-            .into_iter()
-            .take(3 + usize::from(scorecard));
+        let figures = figures.unwrap_or_default().into_iter();
         let mut cells: Vec<Span> = figures.map(plain).collect();
         let text = if matches!(line.subject, Some(Subject::Rule(_))) {
             plain(line.text)
@@ -135,7 +137,7 @@ pub fn reading(summary: &Summary, findings: &Findings) -> Vec<String> {
 
 /// What the rules save against no rule or, if there are none, how near one came.
 pub fn saving(findings: &Findings) -> String {
-    match (findings.claims.rules.len(), &findings.nearest) {
+    match (findings.conditions, &findings.nearest) {
         (0, Some(nearest)) => format!(
             "The nearest candidate, {}, fell {} bits short of paying for its own description.",
             nearest.text,

@@ -56,7 +56,7 @@ impl Rows<'_> {
             csv.text(self.name(column))?;
         }
         csv.text("prediction")?;
-        for class in &self.model.classes {
+        for class in self.model.classes() {
             csv.text(&format!("p({class})"))?;
         }
         csv.text("rules")?;
@@ -79,7 +79,7 @@ impl Rows<'_> {
                 }
             }
             let prediction = cursor.predict(row);
-            csv.text(&self.model.classes[prediction.class])?;
+            csv.text(&self.model.classes()[prediction.class])?;
             for &probability in &prediction.probabilities {
                 csv.number(six_digits(probability))?;
             }
@@ -95,8 +95,8 @@ impl Rows<'_> {
             let prediction = cursor.predict(row);
             let shares = prediction.probabilities.iter().map(|&share| json!(share));
             let mut line = json!({
-                "prediction": self.model.classes[prediction.class],
-                "probabilities": Map::from_iter(self.model.classes.iter().cloned().zip(shares)),
+                "prediction": self.model.classes()[prediction.class],
+                "probabilities": Map::from_iter(self.model.classes().iter().cloned().zip(shares)),
                 "rules": Value::from_iter(prediction.fired.iter().map(|index| index + 1)),
             });
             for &column in &self.copied {

@@ -66,9 +66,9 @@ pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
     }
     let row = |suspect: &Suspect| JsonRow {
         row: problem.places.of(suspect.row).row,
-        label: &model.classes[suspect.label],
+        label: &model.classes()[suspect.label],
         probability: suspect.probability,
-        likely: &model.classes[suspect.likely],
+        likely: &model.classes()[suspect.likely],
         doubted: suspect.doubted,
         rules: suspect.rules.iter().map(|index| index + 1).collect(),
     };
@@ -127,7 +127,7 @@ fn print(
         .right("its probability")
         .left("likely")
         .left("rules");
-    let class = |class: usize| Word(&model.classes[class]).to_string();
+    let class = |class: usize| Word(&model.classes()[class]).to_string();
     for suspect in listed {
         let row = problem.places.of(suspect.row).row.to_string();
         table.row([
