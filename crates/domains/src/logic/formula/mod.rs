@@ -2,6 +2,7 @@
 
 mod parse;
 mod print;
+mod scan;
 mod simplify;
 #[cfg(test)]
 pub(super) mod tests;
@@ -10,8 +11,11 @@ use serde::{Deserialize, Serialize};
 
 use super::Cell;
 
-pub use parse::ParseError;
+pub(super) use parse::{Name, Parser};
 pub use print::{Decimal, Word};
+pub(super) use print::{Threshold, Vocabulary, words};
+pub use scan::ParseError;
+pub(super) use scan::{Parsed, Scanner};
 
 /// A question about one cell. Only [`Test::Missing`] holds for an empty cell.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -123,6 +127,49 @@ impl Formula {
         for part in self.parts() {
             part.for_each_test(visit);
         }
+    }
+
+    /// Its column and test, and whether that is negated, if it is no more than that.
+    pub(super) fn as_test(&self) -> Option<(usize, &Test, bool)> {
+        match self {
+            Self::Is { column, test } => Some((*column, test, false)),
+            Self::Not(part) => part
+                .as_test()
+                .map(|(column, test, negated)| (column, test, !negated)),
+            _ => None,
+        }
+    }
+
+    /// The same formula, or the opposite one if `negated`, in which only tests are negated.
+    pub(super) fn with_nots_inside(&self, negated: bool) -> Self {
+        match self {
+            Self::Is { .. } if negated => !self.clone(),
+            Self::Is { .. } => self.clone(),
+            Self::Not(part) => part.with_nots_inside(!negated),
+            Self::And(parts) | Self::Or(parts) => {
+                let parts = parts.iter().map(|part| part.with_nots_inside(negated));
+                Self::joined(parts.collect(), matches!(self, Self::And(_)) != negated)
+            }
+        }
+    }
+
+    /// A formula that holds for the same rows, as long as only the columns `with_empty` have empty
+    /// cells. For the others, `NOT x > 3` becomes `x <= 3`.
+    pub(super) fn plain(&self, with_empty: &[usize]) -> Self {
+        fn rewrite(formula: Formula, with_empty: &[usize]) -> Formula {
+            let each = |parts: Vec<_>| parts.into_iter().map(|part| rewrite(part, with_empty));
+            match formula.as_test() {
+                Some((column, ..)) if with_empty.binary_search(&column).is_ok() => formula,
+                Some((column, &Test::Above(cut), true)) => Formula::is(column, Test::AtMost(cut)),
+                Some((column, &Test::AtMost(cut), true)) => Formula::is(column, Test::Above(cut)),
+                _ => match formula {
+                    Formula::And(parts) => Formula::And(each(parts).collect()),
+                    Formula::Or(parts) => Formula::Or(each(parts).collect()),
+                    test => test,
+                },
+            }
+        }
+        rewrite(self.with_nots_inside(false), with_empty)
     }
 
     fn parts(&self) -> &[Self] {

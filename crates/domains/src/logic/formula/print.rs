@@ -5,7 +5,11 @@ use std::fmt::{self, Display, Formatter, Write};
 use super::{Formula, Test};
 use crate::logic::Field;
 
-const KEYWORDS: [&str; 8] = ["AND", "OR", "NOT", "IN", "IS", "EMPTY", "TRUE", "FALSE"];
+const KEYWORDS: [&str; 9] = [
+    "AND", "OR", "NOT", "IN", "IS", "EMPTY", "TRUE", "FALSE", "ALWAYS",
+];
+/// The marks that open a quoted word, each with the one that closes it.
+pub(super) const QUOTES: [(char, char); 4] = [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’')];
 
 /// A name or a text as formulas show it: bare where that reads back, else quoted, on one line.
 #[derive(Clone, Copy, Debug)]
@@ -24,7 +28,10 @@ fn is_hidden(c: char) -> bool {
 
 impl Display for Word<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let reserved = KEYWORDS.iter().any(|k| k.eq_ignore_ascii_case(self.0));
+        let reserved = KEYWORDS.iter().any(|k| k.eq_ignore_ascii_case(self.0))
+            || self.0.starts_with(QUOTES.map(|(open, _)| open))
+            || self.0.starts_with('#')
+            || self.0.ends_with(':');
         if !self.0.is_empty() && !reserved && self.0.chars().all(is_bare) {
             return f.write_str(self.0);
         }
@@ -38,6 +45,12 @@ impl Display for Word<'_> {
         }
         f.write_char('"')
     }
+}
+
+/// These texts as [`Word`]s, with commas between them.
+pub(in crate::logic) fn words(texts: &[String]) -> String {
+    let words: Vec<_> = texts.iter().map(|text| Word(text).to_string()).collect();
+    words.join(", ")
 }
 
 /// A number as the shortest decimal that reads back as the same number.
@@ -56,88 +69,202 @@ impl Display for Decimal {
     }
 }
 
+/// A cut as people write it. `x >= 3` is kept as "above the last number before 3".
+#[derive(Clone, Copy, Debug)]
+pub(in crate::logic) struct Threshold {
+    pub value: f64,
+    /// Whether the value itself lies above the cut.
+    pub is_above: bool,
+}
+
+impl Threshold {
+    pub fn of(cut: f64) -> Self {
+        let digits = |number: f64| format!("{number:e}").len();
+        let next = cut.next_up();
+        let is_above = next == 0.0 || next.is_finite() && digits(next) + 2 < digits(cut);
+        let value = if is_above { next } else { cut };
+        Self { value, is_above }
+    }
+
+    /// The sign that holds for numbers `above` the cut, or for the others.
+    pub fn sign(self, above: bool) -> &'static str {
+        match (above, self.is_above) {
+            (true, false) => ">",
+            (true, true) => ">=",
+            (false, false) => "<=",
+            (false, true) => "<",
+        }
+    }
+}
+
+/// The words in which a model speaks of its columns.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::logic) struct Vocabulary<'a> {
+    pub fields: &'a [Field],
+    /// The fields that had empty cells, in order. A `!=` on one says that it holds for those.
+    pub with_empty: &'a [usize],
+}
+
+/// A formula's text, and how many times it says "(or empty)".
+#[derive(Default)]
+struct Printed {
+    text: String,
+    empties: usize,
+}
+
+impl Printed {
+    fn push(&mut self, test: String, or_empty: bool) {
+        self.text += &test;
+        if or_empty {
+            self.text += " (or empty)";
+            self.empties += 1;
+        }
+    }
+}
+
+/// A test that holds on one side of a cut.
+#[derive(Clone, Copy)]
+struct Side {
+    column: usize,
+    cut: Threshold,
+    above: bool,
+    or_empty: bool,
+}
+
+impl Side {
+    fn of(formula: &Formula) -> Option<Self> {
+        let (column, test, negated) = formula.as_test()?;
+        let (&cut, above) = match test {
+            Test::Above(cut) => (cut, !negated),
+            Test::AtMost(cut) => (cut, negated),
+            _ => return None,
+        };
+        Some(Self {
+            column,
+            cut: Threshold::of(cut),
+            above,
+            or_empty: negated,
+        })
+    }
+
+    /// The lower and the upper bound, if the first two parts are those of one interval.
+    fn interval(parts: &[Formula]) -> Option<[Self; 2]> {
+        let (a, b) = (Self::of(parts.first()?)?, Self::of(parts.get(1)?)?);
+        let fit = a.column == b.column && a.or_empty == b.or_empty && a.above != b.above;
+        fit.then_some(if a.above { [a, b] } else { [b, a] })
+    }
+}
+
+impl Vocabulary<'_> {
+    /// What rules call a field: `left`, or `weekday(left)`.
+    pub fn name(self, column: usize) -> String {
+        let field = &self.fields[column];
+        match field.reading.function() {
+            Some(function) => format!("{function}({})", Word(&field.name)),
+            None => Word(&field.name).to_string(),
+        }
+    }
+
+    /// One of a field's numbers, such as `3.5` or `15:30`.
+    pub fn value(self, column: usize, number: f64) -> String {
+        let reading = &self.fields[column].reading;
+        match reading.show(number) {
+            Some(text) if reading.parse(&text) == Some(number) => Word(&text).to_string(),
+            _ => Decimal(number).to_string(),
+        }
+    }
+
+    pub fn has_empty(self, column: usize) -> bool {
+        self.with_empty.binary_search(&column).is_ok()
+    }
+
+    /// The formula, with no NOT that could hide what becomes of an empty cell.
+    pub fn formula(self, formula: &Formula) -> String {
+        self.print(formula).text
+    }
+
+    /// The thresholds and categories in the formula's text, "empty" among them.
+    pub fn size(self, formula: &Formula) -> usize {
+        formula.conditions() + self.print(formula).empties
+    }
+
+    fn print(self, formula: &Formula) -> Printed {
+        let mut printed = Printed::default();
+        self.write(&mut printed, &formula.with_nots_inside(false), &[]);
+        printed
+    }
+
+    /// Writes a formula, which is joined by AND to those `beside` it.
+    fn write(self, out: &mut Printed, formula: &Formula, beside: &[Formula]) {
+        if let Some((column, test, negated)) = formula.as_test() {
+            return self.write_test(out, (column, test, negated), beside);
+        }
+        match formula {
+            Formula::And(parts) if !parts.is_empty() => self.write_conjunction(out, parts),
+            Formula::Or(parts) if !parts.is_empty() => {
+                let (open, close) = if beside.is_empty() { ("", "") } else { ("(", ")") };
+                for (index, part) in parts.iter().enumerate() {
+                    out.text += if index == 0 { open } else { " OR " };
+                    self.write(out, part, &[]);
+                }
+                out.text += close;
+            }
+            Formula::And(_) => out.text += "TRUE",
+            _ => out.text += "FALSE",
+        }
+    }
+
+    fn write_conjunction(self, out: &mut Printed, all: &[Formula]) {
+        let mut parts = all;
+        while let Some(first) = parts.first() {
+            if let Some([low, high]) = Side::interval(parts) {
+                let [from, to] = [low, high].map(|side| self.value(side.column, side.cut.value));
+                let after = if low.cut.is_above { "<=" } else { "<" };
+                let (name, before) = (self.name(low.column), high.cut.sign(false));
+                out.push(format!("{from} {after} {name} {before} {to}"), low.or_empty);
+                parts = &parts[2..];
+            } else {
+                self.write(out, first, all);
+                parts = &parts[1..];
+            }
+            out.text += if parts.is_empty() { "" } else { " AND " };
+        }
+    }
+
+    fn write_test(
+        self,
+        out: &mut Printed,
+        (column, test, negated): (usize, &Test, bool),
+        beside: &[Formula],
+    ) {
+        let name = self.name(column);
+        let (not, equals) = if negated { ("NOT ", "!=") } else { ("", "=") };
+        match test {
+            Test::Above(cut) | Test::AtMost(cut) => {
+                let cut = Threshold::of(*cut);
+                let sign = cut.sign(matches!(test, Test::Above(_)) != negated);
+                let value = self.value(column, cut.value);
+                out.push(format!("{name} {sign} {value}"), negated);
+            }
+            Test::Missing => out.push(format!("{name} IS {not}EMPTY"), false),
+            Test::In(texts) => {
+                let text = match texts.len() {
+                    1 => format!("{name} {equals} {}", words(texts)),
+                    _ => format!("{name} {not}IN ({})", words(texts)),
+                };
+                let is_filled =
+                    |other: &Formula| other.as_test() == Some((column, &Test::Missing, true));
+                let or_empty = negated && self.has_empty(column) && !beside.iter().any(is_filled);
+                out.push(text, or_empty);
+            }
+        }
+    }
+}
+
 impl Formula {
     /// The formula as text that [`Formula::parse`] reads back.
     pub fn display<'a>(&'a self, fields: &'a [Field]) -> impl Display + 'a {
-        fmt::from_fn(move |f| self.write(f, fields, false))
-    }
-
-    fn write(&self, f: &mut Formatter<'_>, fields: &[Field], in_and: bool) -> fmt::Result {
-        match self {
-            Self::Is { column, test } => write_test(f, &fields[*column], test, false),
-            Self::Not(part) => match &**part {
-                Self::Is {
-                    column,
-                    test: test @ (Test::In(_) | Test::Missing),
-                } => write_test(f, &fields[*column], test, true),
-                other => write!(f, "NOT ({})", other.display(fields)),
-            },
-            Self::And(parts) if parts.is_empty() => f.write_str("TRUE"),
-            Self::Or(parts) if parts.is_empty() => f.write_str("FALSE"),
-            Self::And(parts) => write_conjunction(f, fields, parts),
-            Self::Or(parts) if parts.len() == 1 => parts[0].write(f, fields, in_and),
-            Self::Or(_) if in_and => write!(f, "({})", self.display(fields)),
-            Self::Or(parts) => parts.iter().enumerate().try_for_each(|(index, part)| {
-                f.write_str(if index == 0 { "" } else { " OR " })?;
-                part.write(f, fields, false)
-            }),
-        }
-    }
-}
-
-/// Neighbouring bounds on one column are written as an interval.
-fn write_conjunction(
-    f: &mut Formatter<'_>,
-    fields: &[Field],
-    mut parts: &[Formula],
-) -> fmt::Result {
-    while let Some(first) = parts.first() {
-        if let Some((column, low, high)) = interval(parts) {
-            let name = Word(&fields[column].name);
-            write!(f, "{} < {name} <= {}", Decimal(low), Decimal(high))?;
-            parts = &parts[2..];
-        } else {
-            first.write(f, fields, true)?;
-            parts = &parts[1..];
-        }
-        f.write_str(if parts.is_empty() { "" } else { " AND " })?;
-    }
-    Ok(())
-}
-
-fn interval(parts: &[Formula]) -> Option<(usize, f64, f64)> {
-    let [
-        Formula::Is { column, test },
-        Formula::Is {
-            column: same,
-            test: next,
-        },
-        ..,
-    ] = parts
-    else {
-        return None;
-    };
-    match (test, next) {
-        (Test::Above(low), Test::AtMost(high)) | (Test::AtMost(high), Test::Above(low))
-            if column == same =>
-        {
-            Some((*column, *low, *high))
-        }
-        _ => None,
-    }
-}
-
-fn write_test(f: &mut Formatter<'_>, field: &Field, test: &Test, negated: bool) -> fmt::Result {
-    let name = Word(&field.name);
-    let (not, equals) = if negated { ("NOT ", "!=") } else { ("", "=") };
-    match test {
-        Test::Above(threshold) => write!(f, "{name} > {}", Decimal(*threshold)),
-        Test::AtMost(threshold) => write!(f, "{name} <= {}", Decimal(*threshold)),
-        Test::Missing => write!(f, "{name} IS {not}EMPTY"),
-        Test::In(texts) if texts.len() == 1 => write!(f, "{name} {equals} {}", Word(&texts[0])),
-        Test::In(texts) => {
-            let texts: Vec<_> = texts.iter().map(|text| Word(text).to_string()).collect();
-            write!(f, "{name} {not}IN ({})", texts.join(", "))
-        }
+        let with_empty = &[];
+        Vocabulary { fields, with_empty }.formula(self)
     }
 }

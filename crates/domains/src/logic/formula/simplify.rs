@@ -24,7 +24,7 @@ impl Formula {
     }
 
     /// The parts joined by AND if `all`, else by OR, with no needless level.
-    pub(super) fn joined(parts: Vec<Self>, all: bool) -> Self {
+    pub(in crate::logic) fn joined(parts: Vec<Self>, all: bool) -> Self {
         let mut parts: Vec<_> = parts.into_iter().flat_map(|part| part.split(all)).collect();
         match (parts.len(), all) {
             (1, _) => parts.remove(0),
@@ -42,7 +42,7 @@ impl Formula {
     }
 
     /// The only column that it tests.
-    fn column(&self) -> Option<usize> {
+    pub(in crate::logic) fn column(&self) -> Option<usize> {
         let mut columns = Vec::new();
         self.for_each_test(&mut |column, _| columns.push(column));
         columns.dedup();

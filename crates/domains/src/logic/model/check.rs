@@ -1,23 +1,23 @@
-//! What makes a model valid, checked whenever one is loaded.
+//! What makes a model valid.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use serde::Deserialize;
+use super::card::{Choice, Points, Scorecard, Shape};
+use super::description::{Body, Model};
+use super::list::Verdict;
+use crate::logic::{Field, Formula, Kind, Reading, Test};
 
-use super::{Body, Descriptor, Link, Model, Scorecard, Verdict};
-use crate::logic::{Field, Formula, Kind, Test};
-
-/// Far above any real total of bits or points, and far enough below infinity to add up safely.
+/// Far above any real total of points, and far enough below infinity to add up safely.
 const HUGE: f64 = 1e100;
 
-/// Why a model cannot be used.
+/// Why parts do not make a model.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct ModelError(String);
+pub struct ModelError(pub(super) String);
 
 type Checked = Result<(), ModelError>;
 
-fn require(holds: bool, problem: impl std::fmt::Display) -> Checked {
+pub(super) fn require(holds: bool, problem: impl std::fmt::Display) -> Checked {
     if holds {
         Ok(())
     } else {
@@ -25,37 +25,8 @@ fn require(holds: bool, problem: impl std::fmt::Display) -> Checked {
     }
 }
 
-fn in_rule(index: usize) -> impl Fn(ModelError) -> ModelError {
+pub(super) fn in_rule(index: usize) -> impl Fn(ModelError) -> ModelError {
     move |error| ModelError(format!("rule {}: {error}", index + 1))
-}
-
-#[derive(Deserialize)]
-pub(super) struct Unchecked {
-    target: String,
-    classes: Vec<String>,
-    fields: Vec<Field>,
-    body: Body,
-}
-
-impl TryFrom<Unchecked> for Model {
-    type Error = ModelError;
-
-    fn try_from(
-        Unchecked {
-            target,
-            classes,
-            fields,
-            body,
-        }: Unchecked,
-    ) -> Result<Self, ModelError> {
-        let model = Self {
-            target,
-            classes,
-            fields,
-            body,
-        };
-        model.check().map(|()| model)
-    }
 }
 
 impl Model {
@@ -64,33 +35,96 @@ impl Model {
     /// The most conditions, and the most rules, that a model may have.
     pub const MAX_CONDITIONS: usize = 100_000;
 
-    /// Checks that every index is in range, every number is usable, and no limit is passed.
-    pub fn check(&self) -> Result<(), ModelError> {
+    /// The model of `target`, whose rules number the `classes` and the `fields` from 0.
+    ///
+    /// # Errors
+    ///
+    /// If an index is out of range, a number is unusable, or a limit is passed.
+    pub fn new(
+        target: String,
+        classes: Vec<String>,
+        fields: Vec<Field>,
+        body: Body,
+    ) -> Result<Self, ModelError> {
+        let (with_empty, costs) = (Vec::new(), None);
+        Self { target, classes, fields, with_empty, costs, body }.checked()
+    }
+
+    /// The same model with other rules or points, such as the same ones with new probabilities.
+    ///
+    /// # Errors
+    ///
+    /// As [`Model::new`].
+    pub fn with_body(self, body: Body) -> Result<Self, ModelError> {
+        Self { body, ..self }.checked()
+    }
+
+    /// The same model, where each text field that is read plainly gets the reading that suits the
+    /// categories that the rules name in it.
+    pub fn with_readings(mut self, reading: impl Fn(&Field, &[&str]) -> Reading) -> Self {
+        let mut named = HashMap::<_, Vec<_>>::new();
+        self.for_each_text(|column, text| named.entry(column).or_default().push(text));
+        let mut fields = self.fields.clone();
+        for (column, mut texts) in named {
+            texts.sort_unstable();
+            texts.dedup();
+            let field = &mut fields[column];
+            match reading(field, &texts) {
+                new @ (Reading::Exact | Reading::Truth) if field.reading.is_plain() => {
+                    field.reading = new;
+                }
+                _ => {}
+            }
+        }
+        if distinct(fields.iter()) {
+            self.fields = fields;
+        }
+        self
+    }
+
+    pub(super) fn checked(self) -> Result<Self, ModelError> {
+        let classes = self.classes.len();
         require(
-            (1..=Self::MAX_CLASSES).contains(&self.classes.len()),
+            (1..=Self::MAX_CLASSES).contains(&classes),
             format_args!("a model has from 1 to {} classes", Self::MAX_CLASSES),
         )?;
         require(distinct(self.classes.iter()), "two classes have one name")?;
+        let names = self.fields.iter().map(|field| (&field.name, &field.reading));
+        require(distinct(names), "two columns have one name")?;
+        let is_read_as_its_kind = |f: &Field| f.reading.kind().is_none_or(|kind| kind == f.kind);
         require(
-            distinct(self.fields.iter().map(|f| &f.name)),
-            "two columns have one name",
+            self.fields.iter().all(is_read_as_its_kind),
+            "a column's reading does not fit its kind",
         )?;
         require(
-            self.conditions().max(self.rules()) <= Self::MAX_CONDITIONS,
+            self.with_empty.is_sorted() && self.with_empty.last() < Some(&self.fields.len()),
+            "the columns with empty cells must be known ones, in order",
+        )?;
+        let is_cost = |cost: &f64| (1.0 / HUGE..HUGE).contains(cost);
+        require(
+            (self.costs()).is_none_or(|costs| costs.len() == classes && costs.iter().all(is_cost)),
+            "costs must be positive numbers",
+        )?;
+        let terms = self.scorecard().into_iter().flat_map(|card| &card.terms);
+        let printed = terms.map(|term| term.conditions()).sum();
+        require(
+            self.conditions().max(self.rules()).max(printed) <= Self::MAX_CONDITIONS,
             format_args!("a model has at most {} conditions", Self::MAX_CONDITIONS),
         )?;
         match &self.body {
             Body::Formula(list) => {
                 for (index, rule) in list.rules.iter().enumerate() {
+                    let bits = (0.0..HUGE).contains(&rule.bits.get());
                     self.check_formula(&rule.when)
                         .and(self.check_verdict(&rule.then))
-                        .and(check_bits(rule.bits.get()))
+                        .and(require(bits, "its length in bits must not be negative"))
                         .map_err(in_rule(index))?;
                 }
-                self.check_verdict(&list.otherwise)
+                self.check_verdict(&list.otherwise)?;
             }
-            Body::Scorecard(card) => self.check_scorecard(card),
+            Body::Scorecard(card) => self.check_scorecard(card)?,
         }
+        Ok(self)
     }
 
     fn check_formula(&self, formula: &Formula) -> Checked {
@@ -112,83 +146,71 @@ impl Model {
     }
 
     fn has(&self, column: usize, kind: Kind) -> bool {
-        self.fields
-            .get(column)
-            .is_some_and(|field| field.kind == kind)
+        (self.fields.get(column)).is_some_and(|field| field.kind == kind)
     }
 
-    fn check_verdict(
-        &self,
-        Verdict {
-            class,
-            probabilities,
-        }: &Verdict,
-    ) -> Checked {
-        require(*class < self.classes.len(), "a rule names no known class")?;
+    fn check_verdict(&self, verdict: &Verdict) -> Checked {
+        let classes = self.classes.len();
+        require(verdict.class < classes, "a rule names no known class")?;
         require(
-            probabilities.len() == self.classes.len()
-                && probabilities
-                    .iter()
-                    .all(|share| (0.0..=1.0).contains(share))
-                && (probabilities.iter().sum::<f64>() - 1.0).abs() < 1e-3,
+            verdict.probabilities.len() == classes
+                && (verdict.shares().sum::<f64>() - 1.0).abs() < 1e-3,
             "probabilities must be one for each class, and add up to 1",
         )
     }
 
     fn check_scorecard(&self, card: &Scorecard) -> Checked {
+        let (classes, totals) = (self.classes.len(), card.start().len());
+        let chooses = match card.choice {
+            Choice::Cutoff { event, points, .. } => classes == 2 && event < 2 && is_usable(points),
+            Choice::Most { .. } => classes == totals,
+        };
+        let even = &card.odds.even;
         require(
-            card.base.len() == self.classes.len() && card.base.iter().all(|base| base.abs() < HUGE),
-            "starting points must be one number for each class",
+            chooses && even.len() == totals && card.start().iter().chain(even).all(|&x| is_usable(x)),
+            "the starting points or the cut-off do not fit the classes",
         )?;
         require(
-            (1.0 / HUGE..HUGE).contains(&card.points_per_bit),
-            "points per bit must be positive",
+            (1.0 / HUGE..HUGE).contains(&card.odds.doubling),
+            "the points that double the odds must be positive",
         )?;
-        if let Link::Shared { blend } = card.link {
-            require(
-                (0.0..1.0).contains(&blend),
-                "the blend must be at least 0 and below 1",
-            )?;
-        }
+        require(card.odds.link.blend() < 1.0, "the blend must be below 1")?;
         for (index, term) in card.terms.iter().enumerate() {
-            let (descriptor, units) = match term.descriptor {
-                Descriptor::When(ref formula) => (self.check_formula(formula), 1.0),
-                Descriptor::Slope {
-                    column,
-                    low,
-                    high,
-                    empty,
-                } => {
-                    let fits = self.has(column, Kind::Numeric) && low <= high && empty.is_finite();
-                    (
-                        require(fits, "its slope does not fit its column"),
-                        high - low,
-                    )
-                }
-            };
-            let usable = |&(class, points): &(usize, f64)| {
-                class < self.classes.len() && (points * units).abs() < HUGE
-            };
-            let points = !term.points.is_empty()
-                && term.points.iter().all(usable)
-                && distinct(term.points.iter().map(|(class, _)| class));
-            descriptor
-                .and(require(
-                    points,
-                    "its points must be numbers, for different known classes",
-                ))
-                .and(check_bits(term.bits))
+            let when = term.when.iter().try_for_each(|when| self.check_formula(when));
+            when.and(self.check_shape(&term.shape, totals))
                 .map_err(in_rule(index))?;
         }
         Ok(())
     }
+
+    fn check_shape(&self, shape: &Shape, totals: usize) -> Checked {
+        let fit = |points: &Points| {
+            distinct(points.iter().map(|(total, _)| total))
+                && (points.iter()).all(|&(total, points)| total < totals && is_usable(points))
+        };
+        let (reads, adds) = match shape {
+            Shape::Fixed(points) => (true, fit(points)),
+            Shape::Categories { column, groups, others, empty } => (
+                self.has(*column, Kind::Categorical)
+                    && groups.iter().all(|(texts, _)| !texts.is_empty())
+                    && distinct(groups.iter().flat_map(|(texts, _)| texts)),
+                groups.iter().map(|group| &group.1).chain([others, empty]).all(fit),
+            ),
+            Shape::Curves { column, curves, empty } => {
+                let greatest = curves.iter().map(|(total, curve)| {
+                    let points = curve.corners().iter().map(|corner| corner.1.abs());
+                    (*total, points.fold(0.0, f64::max))
+                });
+                (self.has(*column, Kind::Numeric), fit(&greatest.collect()) && fit(empty))
+            }
+        };
+        require(reads, "its entries do not fit its column, or one comes twice")?;
+        require(adds, "its points must be numbers, for different known classes")
+    }
 }
 
-fn check_bits(bits: f64) -> Checked {
-    require(
-        (0.0..HUGE).contains(&bits),
-        "its length in bits must not be negative",
-    )
+fn is_usable(points: f64) -> bool {
+    points.abs() < HUGE
 }
 
 fn distinct<T: Eq + std::hash::Hash>(mut items: impl Iterator<Item = T>) -> bool {

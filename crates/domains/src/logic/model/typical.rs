@@ -1,5 +1,7 @@
 //! The cell of a typical row, from which a scorecard counts its points.
 
+use crate::logic::Cell;
+
 /// The cell that a typical row has in one column.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Typical {
@@ -12,6 +14,15 @@ pub enum Typical {
 }
 
 impl Typical {
+    /// The cell.
+    pub fn cell(&self) -> Cell<'_> {
+        match self {
+            Self::Number(number) => Cell::Number(*number),
+            Self::Text(text) => Cell::Text(text),
+            Self::Empty => Cell::Missing,
+        }
+    }
+
     /// From a sample of a column's `numbers`, or the rows that each of its texts has.
     pub(in crate::logic) fn of<'a>(
         numbers: &[f64],

@@ -1,0 +1,201 @@
+//! Finding a model's columns in a table, and predicting all its rows.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::cells::{Cells, Named};
+use super::mask::{Mask, WORD, ones};
+use super::scoring::{Scoring, Sums};
+use crate::logic::model::card::Scorecard;
+use crate::logic::model::description::{Body, Model};
+use crate::logic::model::list::RuleList;
+use crate::logic::{Misfit, Table};
+
+/// The rows in one parallel task.
+pub(in crate::logic) const BLOCK: usize = 64 * WORD;
+
+/// Why a model cannot read a table.
+pub type PredictError = Misfit;
+
+/// What a model says of every row of a table.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Predictions {
+    /// For each row, an index into the model's classes.
+    pub classes: Vec<u32>,
+    /// Row after row, the probability of each class.
+    pub probabilities: Vec<f64>,
+}
+
+/// A model that has found its columns in a table.
+#[derive(Debug)]
+pub struct BoundModel<'a> {
+    pub(super) model: &'a Model,
+    pub(super) rows: usize,
+    columns: Vec<Cells<'a>>,
+    /// For each rule or line, its formula, if it has one.
+    masks: Vec<Option<Mask>>,
+    /// For each line of a scorecard, its points.
+    scorings: Vec<Scoring<'a>>,
+}
+
+impl Model {
+    /// Finds by name the columns that the rules mention. Other columns are ignored.
+    pub fn bind<'a>(&'a self, table: &'a Table) -> Result<BoundModel<'a>, PredictError> {
+        let mut named = vec![Named::default(); self.fields.len()];
+        self.for_each_text(|column, text| named[column].add(text));
+        let names = table.columns().iter().map(|column| &column.name);
+        let positions: HashMap<_, usize> = names.zip(0..).collect();
+        let mut columns: Vec<_> = self.fields.iter().map(|_| Cells::default()).collect();
+        for index in self.used_columns() {
+            let field = &self.fields[index];
+            let absent = || Misfit::NoColumn(field.name.clone());
+            let position = *positions.get(&field.name).ok_or_else(absent)?;
+            columns[index] = Cells::new(table.read_column(position, field)?, field, &named[index]);
+        }
+        let mask = |index| Some(Mask::new(self.formula(index)?, &self.fields, &named));
+        let totals = self.scorecard().map_or(0, |card| card.start().len());
+        let scoring = |shape| Scoring::new(shape, &named, totals);
+        Ok(BoundModel {
+            model: self,
+            rows: table.rows(),
+            columns,
+            masks: (0..self.rules()).map(mask).collect(),
+            scorings: self.shapes().map(scoring).collect(),
+        })
+    }
+
+    /// Predicts every row, in parallel. [`Model::bind`] gives the classes alone, which is quicker,
+    /// and each row's rules, total and reasons.
+    pub fn predict(&self, table: &Table) -> Result<Predictions, PredictError> {
+        let (bound, width) = (self.bind(table)?, self.classes.len());
+        let mut classes = vec![0; table.rows()];
+        let mut probabilities = vec![0.0; table.rows() * width];
+        let blocks = classes.par_chunks_mut(BLOCK);
+        let blocks = blocks.zip(probabilities.par_chunks_mut(BLOCK * width));
+        blocks.enumerate().for_each(|(block, (classes, shares))| {
+            bound.fill(block * BLOCK, classes, shares);
+        });
+        Ok(Predictions { classes, probabilities })
+    }
+}
+
+impl BoundModel<'_> {
+    /// For each row, an index into the model's classes. The rows are shared among threads.
+    pub fn classes(&self) -> Vec<u32> {
+        let mut classes = vec![0; self.rows];
+        let blocks = classes.par_chunks_mut(BLOCK).enumerate();
+        blocks.for_each(|(block, classes)| self.fill(block * BLOCK, classes, &mut []));
+        classes
+    }
+
+    /// Writes the `classes` of the rows from `first` on, on this thread. Their probabilities go
+    /// into `shares`, row after row, unless that is empty.
+    ///
+    /// # Panics
+    ///
+    /// If the table has too few rows, or `shares` is too short.
+    pub fn fill(&self, first: usize, classes: &mut [u32], shares: &mut [f64]) {
+        assert!(first + classes.len() <= self.rows, "the table has too few rows");
+        let width = if shares.is_empty() { 0 } else { self.model.classes.len() };
+        let (mut sums, mut totals) = (Vec::new(), Vec::new());
+        for (word, classes) in classes.chunks_mut(WORD).enumerate() {
+            let rows = first + word * WORD..first + word * WORD + classes.len();
+            let shares = &mut shares[word * WORD * width..][..classes.len() * width];
+            let card = match &self.model.body {
+                Body::Scorecard(card) => card,
+                Body::Formula(list) => {
+                    self.fill_by_rules(list, &rows, classes, shares);
+                    continue;
+                }
+            };
+            self.add_up::<false>(card, &rows, &mut sums, |_| {});
+            for (row, class) in classes.iter_mut().enumerate() {
+                let totals = if let [only] = &sums[..] {
+                    &only[row..=row]
+                } else {
+                    totals.clear();
+                    totals.extend(sums.iter().map(|sums| sums[row]));
+                    &totals[..]
+                };
+                *class = card.class(totals) as u32;
+                if width > 0 {
+                    card.probabilities(totals, &mut shares[row * width..][..width]);
+                }
+            }
+        }
+    }
+
+    fn fill_by_rules(
+        &self,
+        list: &RuleList,
+        rows: &Range<usize>,
+        classes: &mut [u32],
+        shares: &mut [f64],
+    ) {
+        let width = shares.len() / classes.len();
+        let mut open = all_of(rows);
+        for (index, verdict) in list.verdicts().enumerate() {
+            let taken = if index < list.rules.len() { open & self.holds(index, rows) } else { open };
+            for row in ones(taken) {
+                classes[row] = verdict.class as u32;
+                let places = shares[row * width..][..width].iter_mut();
+                places.zip(verdict.shares()).for_each(|(place, share)| *place = share);
+            }
+            open &= !taken;
+            if open == 0 {
+                break;
+            }
+        }
+    }
+
+    /// Sets `sums` to each total of at most 64 rows. If `TELL`, `fired` is told, for each line in
+    /// turn, which of the rows it gave points.
+    #[inline]
+    pub(super) fn add_up<const TELL: bool>(
+        &self,
+        card: &Scorecard,
+        rows: &Range<usize>,
+        sums: &mut Vec<Sums>,
+        mut fired: impl FnMut(u64),
+    ) {
+        sums.clear();
+        sums.extend(card.start().iter().map(|&start| [start; WORD]));
+        for line in 0..self.scorings.len() {
+            fired(self.add_line::<TELL>(line, rows, sums));
+        }
+    }
+
+    #[inline]
+    pub(super) fn add_line<const TELL: bool>(
+        &self,
+        line: usize,
+        rows: &Range<usize>,
+        sums: &mut [Sums],
+    ) -> u64 {
+        self.scorings[line].add::<TELL>(&self.columns, rows, self.holds(line, rows), sums)
+    }
+
+    /// A bit for each of at most 64 rows, set where a rule's formula holds.
+    fn holds(&self, index: usize, rows: &Range<usize>) -> u64 {
+        let mask = self.masks[index].as_ref();
+        all_of(rows) & mask.map_or(u64::MAX, |mask| mask.of(&self.columns, rows))
+    }
+
+    /// The `word`-th 64 rows, or as many of them as there are.
+    pub(super) fn rows_of(&self, word: usize) -> Range<usize> {
+        word * WORD..self.rows.min((word + 1) * WORD)
+    }
+
+    /// For each rule, a bit for each row of the `word`-th 64 where its formula holds.
+    pub(in crate::logic) fn masks(&self, word: usize) -> impl Iterator<Item = u64> {
+        let rows = self.rows_of(word);
+        (0..self.masks.len()).map(move |index| self.holds(index, &rows))
+    }
+}
+
+/// A bit for each of from 1 to 64 rows.
+fn all_of(rows: &Range<usize>) -> u64 {
+    u64::MAX >> (WORD - rows.len())
+}

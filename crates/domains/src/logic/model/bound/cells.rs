@@ -1,0 +1,78 @@
+//! The cells of one field, as a model's tests read them.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use crate::logic::{Field, Values};
+
+/// The place of an empty cell among a field's named texts.
+pub(super) const EMPTY: usize = 0;
+/// The place of any text that the rules do not name.
+pub(super) const OTHER: usize = 1;
+
+/// The texts that the rules name in one field, each with its place after [`EMPTY`] and [`OTHER`].
+#[derive(Clone, Debug, Default)]
+pub(super) struct Named<'a>(HashMap<&'a str, usize>);
+
+impl<'a> Named<'a> {
+    pub fn add(&mut self, text: &'a str) {
+        let next = self.places();
+        self.0.entry(text).or_insert(next);
+    }
+
+    pub fn places(&self) -> usize {
+        self.0.len() + 2
+    }
+
+    /// The place of a text that was added.
+    pub fn place(&self, text: &str) -> usize {
+        self.0[text]
+    }
+
+    /// For an empty cell, and then for each of the `levels`, the place of the text that it spells.
+    fn places_of(&self, levels: &[String], field: &Field) -> Vec<u32> {
+        let mut by_key = HashMap::new();
+        for (text, &place) in &self.0 {
+            let first = by_key.entry(field.reading.key(text)).or_insert(place);
+            *first = place.min(*first);
+        }
+        let place = |level: &String| {
+            let exact = self.0.get(level.as_str());
+            *(exact.or_else(|| by_key.get(&field.reading.key(level)))).unwrap_or(&OTHER)
+        };
+        let places = [EMPTY].into_iter().chain(levels.iter().map(place));
+        places.map(|place| place as u32).collect()
+    }
+}
+
+/// The cells of a field. Those of the other kind are none, and so are both if it is not used.
+#[derive(Debug, Default)]
+pub(super) struct Cells<'a> {
+    pub numbers: Cow<'a, [f64]>,
+    pub codes: Cow<'a, [u32]>,
+    /// The place of each code among the named texts, where the missing code comes first.
+    places: Vec<u32>,
+}
+
+impl<'a> Cells<'a> {
+    pub fn new(values: Cow<'a, Values>, field: &Field, named: &Named<'_>) -> Self {
+        let places = match &*values {
+            Values::Numeric(_) => Vec::new(),
+            Values::Categorical(texts) => named.places_of(&texts.levels, field),
+        };
+        let (numbers, codes) = match values {
+            Cow::Borrowed(Values::Numeric(numbers)) => (numbers.into(), Cow::default()),
+            Cow::Owned(Values::Numeric(numbers)) => (numbers.into(), Cow::default()),
+            Cow::Borrowed(Values::Categorical(texts)) => (Cow::default(), (&texts.codes).into()),
+            Cow::Owned(Values::Categorical(texts)) => (Cow::default(), texts.codes.into()),
+        };
+        Self { numbers, codes, places }
+    }
+
+    /// The place among the named texts of the cell with this code.
+    #[inline]
+    pub fn place(&self, code: u32) -> usize {
+        // Adding one wraps the missing code round to zero.
+        self.places[code.wrapping_add(1) as usize] as usize
+    }
+}

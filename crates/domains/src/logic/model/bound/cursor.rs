@@ -1,0 +1,155 @@
+//! What a model says of single rows of a table, and why.
+
+use std::collections::HashMap;
+
+use super::binding::BoundModel;
+use super::mask::WORD;
+use super::scoring::Sums;
+use crate::logic::model::card::Scorecard;
+use crate::logic::model::description::Body;
+use crate::logic::model::list::first_greatest;
+use crate::logic::model::predict::Prediction;
+
+/// Something that moved a prediction.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reason {
+    /// The rule, or the scorecard's line, from 0. [`Model::rule_text`](crate::logic::Model::rule_text)
+    /// names it.
+    pub rule: usize,
+    /// On a scorecard of two classes, its points. With more classes, what it adds to the predicted
+    /// class's lead over the runner-up.
+    pub points: Option<f64>,
+}
+
+/// Predicts rows of a table, fastest in increasing order.
+#[derive(Debug)]
+pub struct Cursor<'a> {
+    bound: &'a BoundModel<'a>,
+    /// Which 64 rows the masks and sums are of.
+    word: Option<usize>,
+    /// For each rule, the rows where it holds; for each line, those that it gave points.
+    masks: Vec<u64>,
+    sums: Vec<Sums>,
+    prediction: Prediction,
+    /// For each line, the first that reads the same. It is filled when reasons are asked for.
+    first_alike: Vec<usize>,
+}
+
+impl BoundModel<'_> {
+    /// A reader of predictions. Each thread takes its own.
+    pub fn cursor(&self) -> Cursor<'_> {
+        Cursor {
+            bound: self,
+            word: None,
+            masks: Vec::new(),
+            sums: Vec::new(),
+            prediction: Prediction::default(),
+            first_alike: Vec::new(),
+        }
+    }
+}
+
+impl Cursor<'_> {
+    /// What the model says of a row, from 0.
+    ///
+    /// # Panics
+    /// If the table has no such row.
+    pub fn predict(&mut self, row: usize) -> &Prediction {
+        assert!(row < self.bound.rows, "the table has no row {row}");
+        let (model, word) = (self.bound.model, row / WORD);
+        if self.word.replace(word) != self.word {
+            self.masks.clear();
+            match &model.body {
+                Body::Formula(_) => self.masks.extend(self.bound.masks(word)),
+                Body::Scorecard(card) => {
+                    let (rows, fired) = (self.bound.rows_of(word), |mask| self.masks.push(mask));
+                    self.bound.add_up::<true>(card, &rows, &mut self.sums, fired);
+                }
+            }
+        }
+        let holds = |index: usize| self.masks[index] >> (row % WORD) & 1 == 1;
+        let said = &mut self.prediction;
+        said.fired.clear();
+        match &model.body {
+            Body::Formula(list) => {
+                let verdict = list.decide(holds, &mut said.fired);
+                said.follow(verdict);
+            }
+            Body::Scorecard(card) => {
+                said.fired.extend((0..card.terms.len()).filter(|&line| holds(line)));
+                said.totals.clear();
+                said.totals.extend(self.sums.iter().map(|sums| sums[row % WORD]));
+                said.settle(card, model.classes.len());
+            }
+        }
+        &self.prediction
+    }
+
+    /// The rules that decided a row, or the lines that moved its total, the furthest first.
+    ///
+    /// # Panics
+    /// If the table has no such row.
+    pub fn reasons(&mut self, row: usize) -> Vec<Reason> {
+        let model = self.bound.model;
+        let said = self.predict(row);
+        let Some(card) = model.scorecard() else {
+            let reason = |&rule| Reason { rule, points: None };
+            return said.fired.iter().map(reason).collect();
+        };
+        let (class, over) = model.event().map_or_else(
+            || {
+                let mut others = said.totals.clone();
+                others[said.class] = f64::NEG_INFINITY;
+                (said.class, first_greatest(others.into_iter()))
+            },
+            |event| (event, 1 - event),
+        );
+        if self.first_alike.is_empty() {
+            let mut firsts = HashMap::new();
+            let first = |line| *firsts.entry(model.rule_text(line)).or_insert(line);
+            self.first_alike = (0..card.terms.len()).map(first).collect();
+        }
+        let mut moves = vec![0.0; card.terms.len()];
+        for (line, lead) in self.leads(card, row, class, over) {
+            moves[self.first_alike[line]] += lead;
+        }
+        let mut moves: Vec<_> = (0..).zip(moves).filter(|(_, lead)| *lead != 0.0).collect();
+        moves.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
+        let reason = |(rule, lead)| Reason { rule, points: Some(card.total(&[lead], 0)) };
+        moves.into_iter().map(reason).collect()
+    }
+
+    /// The rules, from 0, that speak for the predicted class of a row over its `label`, the
+    /// strongest first.
+    ///
+    /// # Panics
+    /// If the table has no such row.
+    pub fn witnesses(&mut self, row: usize, label: usize) -> Vec<usize> {
+        let model = self.bound.model;
+        let said = self.predict(row);
+        let class = said.class;
+        match model.scorecard() {
+            _ if class == label => Vec::new(),
+            None => said.fired.clone(),
+            Some(card) => {
+                let mut leads = self.leads(card, row, class, label);
+                leads.retain(|(_, lead)| *lead > 0.0);
+                leads.sort_by(|a, b| b.1.total_cmp(&a.1));
+                leads.into_iter().map(|(line, _)| line).collect()
+            }
+        }
+    }
+
+    /// Each line that gave points to the row just predicted, and those for a class over another.
+    fn leads(&self, card: &Scorecard, row: usize, class: usize, over: usize) -> Vec<(usize, f64)> {
+        let mut sums = vec![[0.0; WORD]; card.start().len()];
+        let mut gains = Vec::new();
+        let lead = |&line: &usize| {
+            self.bound.add_line::<false>(line, &(row..row + 1), &mut sums);
+            gains.clear();
+            gains.extend(sums.iter_mut().map(|sums| std::mem::take(&mut sums[0])));
+            (line, card.lead(&gains, class, over))
+        };
+        self.prediction.fired.iter().map(lead).collect()
+    }
+}

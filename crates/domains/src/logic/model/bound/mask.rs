@@ -1,0 +1,93 @@
+//! Formulas that answer for 64 rows at once, with a bit for each.
+
+use std::ops::Range;
+
+use super::cells::{Cells, EMPTY, Named};
+use crate::logic::{Field, Formula, Kind, Test};
+
+/// The rows in one mask.
+pub(in crate::logic) const WORD: usize = u64::BITS as usize;
+
+/// A formula whose texts have become places among those that are named.
+#[derive(Debug)]
+pub(super) enum Mask {
+    Above(usize, f64),
+    AtMost(usize, f64),
+    NoNumber(usize),
+    /// A field, and for each place whether it passes.
+    In(usize, Vec<bool>),
+    Not(Box<Mask>),
+    And(Vec<Mask>),
+    Or(Vec<Mask>),
+}
+
+impl Mask {
+    pub fn new(formula: &Formula, fields: &[Field], named: &[Named<'_>]) -> Self {
+        let each = |parts: &[Formula]| parts.iter().map(|p| Self::new(p, fields, named)).collect();
+        match *formula {
+            Formula::Not(ref part) => Self::Not(Box::new(Self::new(part, fields, named))),
+            Formula::And(ref parts) => Self::And(each(parts)),
+            Formula::Or(ref parts) => Self::Or(each(parts)),
+            Formula::Is { column, ref test } => {
+                let named = &named[column];
+                let mut passes = vec![false; named.places()];
+                match test {
+                    Test::Above(cut) => return Self::Above(column, *cut),
+                    Test::AtMost(cut) => return Self::AtMost(column, *cut),
+                    Test::Missing if fields[column].kind == Kind::Numeric => {
+                        return Self::NoNumber(column);
+                    }
+                    Test::Missing => passes[EMPTY] = true,
+                    Test::In(texts) => texts.iter().for_each(|t| passes[named.place(t)] = true),
+                }
+                Self::In(column, passes)
+            }
+        }
+    }
+
+    /// A bit for each of at most 64 rows. Those past the last row are arbitrary.
+    pub fn of(&self, columns: &[Cells<'_>], rows: &Range<usize>) -> u64 {
+        let numbers = |column: usize| &columns[column].numbers[rows.clone()];
+        match *self {
+            Self::Above(column, cut) => bits(numbers(column), |&number| number > cut),
+            Self::AtMost(column, cut) => bits(numbers(column), |&number| number <= cut),
+            Self::NoNumber(column) => bits(numbers(column), |number| number.is_nan()),
+            Self::In(column, ref passes) => {
+                let cells = &columns[column];
+                bits(&cells.codes[rows.clone()], |&code| passes[cells.place(code)])
+            }
+            Self::Not(ref part) => !part.of(columns, rows),
+            Self::And(ref parts) => {
+                (parts.iter()).fold(u64::MAX, |mask, part| mask & part.of(columns, rows))
+            }
+            Self::Or(ref parts) => (parts.iter()).fold(0, |mask, part| mask | part.of(columns, rows)),
+        }
+    }
+}
+
+/// A bit for each of at most 64 cells, set where it `passes`.
+#[inline]
+pub(in crate::logic) fn bits<T>(
+    cells: impl IntoIterator<Item = T>,
+    passes: impl Fn(T) -> bool,
+) -> u64 {
+    /// Multiplying by this gathers the lowest bits of eight bytes in the highest byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    // A byte for each cell lets the comparisons run side by side.
+    let mut bytes = [0; WORD];
+    for (byte, cell) in bytes.iter_mut().zip(cells) {
+        *byte = u8::from(passes(cell));
+    }
+    let packed = |&eight: &[u8; 8]| u64::from_le_bytes(eight).wrapping_mul(GATHER) >> 56;
+    (bytes.as_chunks().0.iter()).rfold(0, |mask, eight| mask << 8 | packed(eight))
+}
+
+/// The places of the bits that are set.
+#[inline]
+pub(super) fn ones(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
+        mask &= mask - 1;
+        Some(place)
+    })
+}

@@ -1,0 +1,262 @@
+//! A table of points that add up.
+
+use evidence_math::Probability;
+
+use super::curve::Curve;
+use crate::logic::{Cell, Formula};
+
+/// Totals, each with the points that it gains. A card of two classes keeps one total, and any
+/// other card one for each class.
+pub type Points = Vec<(usize, f64)>;
+
+/// The points that a total gains.
+pub(in crate::logic) fn points_of(points: &Points, total: usize) -> f64 {
+    let own = points.iter().find(|(gainer, _)| *gainer == total);
+    own.map_or(0.0, |(_, points)| *points)
+}
+
+/// Points of evidence, and what their totals mean.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scorecard {
+    /// The numbered lines. A learned card has each column once, and then its conjunctions.
+    pub terms: Vec<Term>,
+    /// How the totals decide the class.
+    pub choice: Choice,
+    /// How they give the probabilities.
+    pub odds: Odds,
+    /// Whether the points are counted from those of a typical row.
+    pub is_centred: bool,
+    /// The comparisons and slopes that the terms were summed from.
+    pub conditions: usize,
+}
+
+/// How a scorecard's totals decide the class.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Choice {
+    /// Of two classes, one is predicted where the only total is high enough.
+    Cutoff {
+        /// The class that the points speak for.
+        event: usize,
+        /// The total above which it is predicted.
+        points: f64,
+        /// Whether it is predicted at that very total too.
+        inclusive: bool,
+    },
+    /// The first of the classes with the most points is predicted.
+    Most {
+        /// The points that each class starts with.
+        start: Vec<f64>,
+    },
+}
+
+/// How a scorecard's totals become probabilities.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Odds {
+    /// The totals at which all classes are equally likely.
+    pub even: Vec<f64>,
+    /// The lead in points that doubles the odds.
+    pub doubling: f64,
+    /// How the odds of the classes are put together.
+    pub link: Link,
+}
+
+/// How the classes' totals, in bits, become probabilities.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Link {
+    /// Shares are proportional to 2^total, and the probability is
+    /// `(1 - blend) * share + blend / classes`.
+    Shared {
+        /// The share of labels that the fit treats as drawn at random. It is no estimate of the
+        /// true rate of wrong labels, which cannot be told apart from a weak rule.
+        blend: Probability,
+    },
+    /// A total is the log odds of its class against the rest (Segen, eq. 7). The resulting
+    /// probabilities are scaled to add up to one.
+    EachAgainstRest,
+}
+
+impl Link {
+    /// The share of labels that count as drawn at random.
+    pub fn blend(self) -> f64 {
+        match self {
+            Self::Shared { blend } => blend.get(),
+            Self::EachAgainstRest => 0.0,
+        }
+    }
+}
+
+/// One numbered line of a scorecard.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Term {
+    /// The rows that it gives points to, unless that is all of them.
+    pub when: Option<Formula>,
+    /// The points.
+    pub shape: Shape,
+}
+
+/// What a [`Term`]'s points depend on.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Shape {
+    /// Nothing more.
+    Fixed(Points),
+    /// The text in a column.
+    Categories {
+        /// An index into the model's fields.
+        column: usize,
+        /// Texts that have the same points.
+        groups: Vec<(Vec<String>, Points)>,
+        /// The points of any other text.
+        others: Points,
+        /// The points of an empty cell.
+        empty: Points,
+    },
+    /// The number in a column.
+    Curves {
+        /// An index into the model's fields.
+        column: usize,
+        /// Totals, each with its own curve.
+        curves: Vec<(usize, Curve)>,
+        /// The points of an empty cell.
+        empty: Points,
+    },
+}
+
+impl Shape {
+    /// The field that it reads.
+    pub fn column(&self) -> Option<usize> {
+        match self {
+            Self::Fixed(_) => None,
+            Self::Categories { column, .. } | Self::Curves { column, .. } => Some(*column),
+        }
+    }
+
+    /// Gives `add` each total and the points that it gains for this cell.
+    #[inline]
+    pub fn add(&self, cell: Cell<'_>, mut add: impl FnMut(usize, f64)) {
+        let points = match (self, cell) {
+            (Self::Fixed(points), _) => points,
+            (Self::Curves { curves, .. }, Cell::Number(number)) if !number.is_nan() => {
+                return (curves.iter()).for_each(|(total, curve)| add(*total, curve.at(number)));
+            }
+            (Self::Categories { groups, others, .. }, Cell::Text(text)) => {
+                let group = (groups.iter()).find(|(texts, _)| texts.iter().any(|own| own == text));
+                group.map_or(others, |(_, points)| points)
+            }
+            (Self::Categories { empty, .. } | Self::Curves { empty, .. }, _) => empty,
+        };
+        points.iter().for_each(|&(total, points)| add(total, points));
+    }
+}
+
+impl Term {
+    /// Gives `add` each total and the points that it gains for a row with these cells.
+    #[inline]
+    pub(super) fn add<'a>(&self, cell: &impl Fn(usize) -> Cell<'a>, add: impl FnMut(usize, f64)) {
+        if self.when.as_ref().is_none_or(|when| when.holds_for(cell)) {
+            (self.shape).add(self.shape.column().map_or(Cell::Missing, cell), add);
+        }
+    }
+
+    /// Its comparisons, named categories, steps and slopes.
+    pub fn conditions(&self) -> usize {
+        let own = match &self.shape {
+            Shape::Fixed(_) => 0,
+            Shape::Categories { groups, empty, .. } => {
+                let named: usize = groups.iter().map(|(texts, _)| texts.len()).sum();
+                named + usize::from(!empty.is_empty())
+            }
+            Shape::Curves { curves, empty, .. } => {
+                let ramps = curves.iter().flat_map(|(_, curve)| curve.ramps());
+                let mut ends: Vec<_> = ramps.map(|r| [r.low, r.high].map(f64::to_bits)).collect();
+                ends.sort_unstable();
+                ends.dedup();
+                ends.len() + usize::from(!empty.is_empty())
+            }
+        };
+        own + self.when.as_ref().map_or(0, Formula::conditions)
+    }
+}
+
+impl Scorecard {
+    /// Totals this close are a tie, so that sums by hand, in decimals and in binary all agree.
+    pub const TIE: f64 = 1e-9;
+
+    /// The totals before any term is added.
+    pub fn start(&self) -> &[f64] {
+        match &self.choice {
+            Choice::Cutoff { .. } => &[0.0],
+            Choice::Most { start } => start,
+        }
+    }
+
+    /// The class that these totals give.
+    #[inline]
+    pub fn class(&self, totals: &[f64]) -> usize {
+        match self.choice {
+            Choice::Cutoff { event, .. } if totals[0] > self.bar() => event,
+            Choice::Cutoff { event, .. } => 1 - event,
+            Choice::Most { .. } => {
+                let most = totals.iter().copied().fold(f64::MIN, f64::max);
+                let first = totals.iter().position(|total| *total >= most - Self::TIE);
+                first.unwrap_or(0)
+            }
+        }
+    }
+
+    /// What the total must exceed for the event, with ties settled. It is 0 with many classes.
+    #[inline]
+    pub(in crate::logic) fn bar(&self) -> f64 {
+        match self.choice {
+            Choice::Cutoff { points, inclusive, .. } => {
+                points + if inclusive { -Self::TIE } else { Self::TIE }
+            }
+            Choice::Most { .. } => 0.0,
+        }
+    }
+
+    /// The total that is shown for a row of this class, without the dust of binary arithmetic.
+    pub(super) fn total(&self, totals: &[f64], class: usize) -> f64 {
+        let total = totals[if totals.len() == 1 { 0 } else { class }];
+        (total * 1e9).round() / 1e9 + 0.0
+    }
+
+    /// The points that `totals` give to one class over another.
+    pub(super) fn lead(&self, totals: &[f64], class: usize, over: usize) -> f64 {
+        match self.choice {
+            Choice::Cutoff { event, .. } => {
+                totals[0] * (f64::from(class == event) - f64::from(over == event))
+            }
+            Choice::Most { .. } => totals[class] - totals.get(over).unwrap_or(&0.0),
+        }
+    }
+
+    /// Writes the probability of each class, for these totals.
+    #[inline]
+    pub fn probabilities(&self, totals: &[f64], shares: &mut [f64]) {
+        let Odds { even, doubling, link } = &self.odds;
+        let bits = totals.iter().zip(even).map(|(total, even)| (total - even) / doubling);
+        match self.choice {
+            Choice::Cutoff { event, .. } => {
+                (shares[event], shares[1 - event]) = (bits.sum(), 0.0);
+            }
+            Choice::Most { .. } => shares.iter_mut().zip(bits).for_each(|(to, bits)| *to = bits),
+        }
+        let most = shares.iter().copied().fold(f64::MIN, f64::max);
+        for share in shares.iter_mut() {
+            *share = match link {
+                Link::Shared { .. } if *share == most => 1.0,
+                Link::Shared { .. } => (*share - most).exp2(),
+                // 1 / (1 + 2^-bits), scaled so that the winner's cannot underflow.
+                Link::EachAgainstRest => {
+                    let scale = most.min(0.0);
+                    1.0 / (scale.exp2() + (scale - *share).exp2())
+                }
+            };
+        }
+        let scale = (1.0 - link.blend()) / shares.iter().sum::<f64>();
+        let floor = link.blend() / shares.len() as f64;
+        for share in shares {
+            *share = *share * scale + floor;
+        }
+    }
+}

@@ -1,0 +1,258 @@
+//! The model, and what can be asked of it without a table.
+
+use std::collections::HashMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::card::{Choice, Scorecard, Shape};
+use super::list::{RuleList, Verdict};
+use crate::logic::formula::Vocabulary;
+use crate::logic::{Field, Formula, Test};
+
+/// A description that predicts one column of a table from the others.
+///
+/// A model that exists is valid: it is checked when it is [made](Model::new), read or loaded.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Model {
+    pub(super) target: String,
+    pub(super) classes: Vec<String>,
+    pub(super) fields: Vec<Field>,
+    /// The fields that had empty cells, in order.
+    pub(super) with_empty: Vec<usize>,
+    pub(super) costs: Option<Vec<f64>>,
+    pub(super) body: Body,
+}
+
+/// The forms that a description takes.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Body {
+    /// The first rule that holds decides.
+    Formula(RuleList),
+    /// Points add up.
+    Scorecard(Scorecard),
+}
+
+/// Which form a model has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ModelForm {
+    /// The first rule that holds decides.
+    Formula,
+    /// Points add up.
+    Scorecard,
+}
+
+impl ModelForm {
+    /// `formula` or `scorecard`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Formula => "formula",
+            Self::Scorecard => "scorecard",
+        }
+    }
+}
+
+impl fmt::Display for ModelForm {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// How the table that a model was learned from wrote its cells.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Notation {
+    /// The words for an empty cell besides a blank, if they were given.
+    pub missing: Option<Vec<String>>,
+    /// Whether `1,234` is a little more than one, and `1.234` is over a thousand.
+    pub decimal_comma: bool,
+}
+
+impl Model {
+    /// A model whose parts the learner made, and which therefore fit.
+    pub(in crate::logic) fn learned(
+        target: &str,
+        classes: &[String],
+        fields: &[Field],
+        with_empty: Vec<usize>,
+        body: Body,
+    ) -> Self {
+        Self {
+            target: target.into(),
+            classes: classes.into(),
+            fields: fields.into(),
+            with_empty,
+            costs: None,
+            body,
+        }
+    }
+
+    /// The model with no rules, which gives every row these `probabilities`.
+    pub(in crate::logic) fn constant(
+        target: &str,
+        classes: &[String],
+        fields: &[Field],
+        probabilities: Vec<f64>,
+    ) -> Self {
+        let body = Body::Formula(RuleList {
+            rules: Vec::new(),
+            otherwise: Verdict::of(probabilities),
+        });
+        Self::learned(target, classes, fields, Vec::new(), body)
+    }
+
+    /// The name of the predicted column.
+    pub fn target(&self) -> &str {
+        &self.target
+    }
+
+    /// The classes, as they were typed.
+    pub fn classes(&self) -> &[String] {
+        &self.classes
+    }
+
+    /// The columns that it was learned from. It needs only those that its rules mention.
+    pub fn fields(&self) -> &[Field] {
+        &self.fields
+    }
+
+    /// For each class, the cost of missing one of its rows, if [costs](Model::with_costs) were given.
+    pub fn costs(&self) -> Option<&[f64]> {
+        self.costs.as_deref()
+    }
+
+    /// The rules or the points.
+    pub fn body(&self) -> &Body {
+        &self.body
+    }
+
+    /// The rules, if it is a formula.
+    pub fn rule_list(&self) -> Option<&RuleList> {
+        match &self.body {
+            Body::Formula(list) => Some(list),
+            Body::Scorecard(_) => None,
+        }
+    }
+
+    /// The points, if it is a scorecard.
+    pub fn scorecard(&self) -> Option<&Scorecard> {
+        match &self.body {
+            Body::Formula(_) => None,
+            Body::Scorecard(card) => Some(card),
+        }
+    }
+
+    /// The class that the points speak for, if it is a scorecard of two classes.
+    pub fn event(&self) -> Option<usize> {
+        match self.scorecard()?.choice {
+            Choice::Cutoff { event, .. } => Some(event),
+            Choice::Most { .. } => None,
+        }
+    }
+
+    /// Whether it is a formula or a scorecard.
+    pub fn form(&self) -> ModelForm {
+        match self.body {
+            Body::Formula(_) => ModelForm::Formula,
+            Body::Scorecard(_) => ModelForm::Scorecard,
+        }
+    }
+
+    /// Its comparisons and slopes. An interval is two, and a set of k categories is k.
+    pub fn conditions(&self) -> usize {
+        match &self.body {
+            Body::Formula(_) => self.formulas().map(Formula::conditions).sum(),
+            Body::Scorecard(card) => card.conditions,
+        }
+    }
+
+    /// The number of rules, or of lines on the scorecard. With none, nothing was informative.
+    pub fn rules(&self) -> usize {
+        match &self.body {
+            Body::Formula(list) => list.rules.len(),
+            Body::Scorecard(card) => card.terms.len(),
+        }
+    }
+
+    /// Whether the two are written to give the same class to every row.
+    pub fn decides_as(&self, other: &Self) -> bool {
+        match (&self.body, &other.body) {
+            (Body::Formula(first), Body::Formula(second)) => {
+                let class = |verdict: &Verdict| verdict.class;
+                self.formulas().eq(other.formulas())
+                    && first.verdicts().map(class).eq(second.verdicts().map(class))
+            }
+            (first, second) => first == second,
+        }
+    }
+
+    /// The indices of the fields that the rules mention, in order.
+    pub fn used_columns(&self) -> Vec<usize> {
+        let mut columns: Vec<_> = self.shapes().filter_map(Shape::column).collect();
+        for formula in self.formulas() {
+            formula.for_each_test(&mut |column, _| columns.push(column));
+        }
+        columns.sort_unstable();
+        columns.dedup();
+        columns
+    }
+
+    /// The fields that the rules mention: all that a table needs to be predicted.
+    pub fn used_fields(&self) -> Vec<Field> {
+        let columns = self.used_columns().into_iter();
+        columns.map(|column| self.fields[column].clone()).collect()
+    }
+
+    /// The categories that the rules name, by the name of their column.
+    pub fn named_texts(&self) -> HashMap<&str, Vec<&str>> {
+        let mut named = HashMap::<_, Vec<_>>::new();
+        self.for_each_text(|column, text| {
+            let field = &self.fields[column];
+            if field.reading.function().is_none() {
+                named.entry(field.name.as_str()).or_default().push(text);
+            }
+        });
+        named
+    }
+
+    /// Visits each category that the rules name, with its field.
+    pub(in crate::logic) fn for_each_text<'a>(&'a self, mut visit: impl FnMut(usize, &'a str)) {
+        for shape in self.shapes() {
+            if let Shape::Categories { column, groups, .. } = shape {
+                let texts = groups.iter().flat_map(|(texts, _)| texts);
+                texts.for_each(|text| visit(*column, text));
+            }
+        }
+        for formula in self.formulas() {
+            formula.for_each_test(&mut |column, test| {
+                if let Test::In(texts) = test {
+                    texts.iter().for_each(|text| visit(column, text));
+                }
+            });
+        }
+    }
+
+    /// The formulas of the rules, or of the scorecard's lines that have one.
+    pub fn formulas(&self) -> impl Iterator<Item = &Formula> {
+        (0..self.rules()).filter_map(|index| self.formula(index))
+    }
+
+    pub(super) fn formula(&self, index: usize) -> Option<&Formula> {
+        match &self.body {
+            Body::Formula(list) => Some(&list.rules[index].when),
+            Body::Scorecard(card) => card.terms[index].when.as_ref(),
+        }
+    }
+
+    pub(in crate::logic) fn shapes(&self) -> impl Iterator<Item = &Shape> {
+        let terms = self.scorecard().into_iter().flat_map(|card| &card.terms);
+        terms.map(|term| &term.shape)
+    }
+
+    pub(in crate::logic) fn vocabulary(&self) -> Vocabulary<'_> {
+        Vocabulary {
+            fields: &self.fields,
+            with_empty: &self.with_empty,
+        }
+    }
+}

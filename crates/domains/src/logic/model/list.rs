@@ -1,0 +1,84 @@
+//! Rules in order, of which the first that holds decides.
+
+use evidence_math::{Bits, Probability};
+
+use crate::logic::Formula;
+
+/// Rules in order. With none, it is the "no rule" description.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RuleList {
+    /// The rules.
+    pub rules: Vec<Rule>,
+    /// What is said of a row for which no rule holds.
+    pub otherwise: Verdict,
+}
+
+/// A formula, and what it says of the rows that reach it and satisfy it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rule {
+    /// The rows that it speaks of.
+    pub when: Formula,
+    /// What it says of them.
+    pub then: Verdict,
+    /// S: the length of `when` in a prefix code fixed before the labels were seen. It is zero for
+    /// a rule that was read from text.
+    pub bits: Bits,
+}
+
+/// A class, and the probability of every class.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Verdict {
+    /// An index into the model's classes.
+    pub class: usize,
+    /// One for each class.
+    pub probabilities: Vec<Probability>,
+}
+
+impl Verdict {
+    /// The first of the most probable classes. Shares are brought within 0 and 1, which a sum of
+    /// fractions can miss by a little.
+    pub fn of(shares: impl IntoIterator<Item = f64>) -> Self {
+        let probability = |share: f64| Probability::new(share.clamp(0.0, 1.0)).unwrap_or_default();
+        let probabilities: Vec<_> = shares.into_iter().map(probability).collect();
+        Self {
+            class: first_greatest(probabilities.iter().map(|share| share.get())),
+            probabilities,
+        }
+    }
+
+    /// The probabilities, as plain numbers.
+    pub fn shares(&self) -> impl Iterator<Item = f64> {
+        self.probabilities.iter().map(|share| share.get())
+    }
+}
+
+/// The place of the first of the greatest values.
+pub(super) fn first_greatest(values: impl Iterator<Item = f64>) -> usize {
+    let first = values.enumerate().min_by(|a, b| b.1.total_cmp(&a.1));
+    first.map_or(0, |(place, _)| place)
+}
+
+impl RuleList {
+    /// The verdict of each rule, and then that for the other rows.
+    pub fn verdicts(&self) -> impl Iterator<Item = &Verdict> {
+        let ruled = self.rules.iter().map(|rule| &rule.then);
+        ruled.chain([&self.otherwise])
+    }
+
+    /// The verdict of the first rule that `holds`. That rule is added to `fired`, and so are the
+    /// others that hold among those joined to it by OR.
+    #[inline]
+    pub(super) fn decide(&self, holds: impl Fn(usize) -> bool, fired: &mut Vec<usize>) -> &Verdict {
+        let mut decided: Option<&Verdict> = None;
+        for (index, rule) in self.rules.iter().enumerate() {
+            if decided.is_some_and(|verdict| verdict.class != rule.then.class) {
+                break;
+            }
+            if holds(index) {
+                decided.get_or_insert(&rule.then);
+                fired.push(index);
+            }
+        }
+        decided.unwrap_or(&self.otherwise)
+    }
+}

@@ -1,0 +1,310 @@
+//! From the lines that a search finds to a scorecard with each column once.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use evidence_math::Probability;
+
+use super::card::{Choice, Link, Odds, Points, Scorecard, Shape, Term, points_of};
+use super::curve::{Curve, Ramp};
+use super::typical::Typical;
+use crate::logic::{Cell, Field, Formula, Kind, Test};
+
+/// A number read from a row.
+#[derive(Clone, Debug, PartialEq)]
+pub(in crate::logic) enum Descriptor {
+    /// One where the formula holds, else zero.
+    When(Formula),
+    /// What the ramp has gained at the column's number. An empty cell counts as the number `empty`.
+    Ramp { column: usize, ramp: Ramp, empty: f64 },
+}
+
+impl Descriptor {
+    /// Its value, where a row has this `cell` in the only column that it reads.
+    fn value(&self, cell: Cell<'_>) -> f64 {
+        match (self, cell) {
+            (Self::When(when), _) => f64::from(when.holds_for(&|_| cell)),
+            (Self::Ramp { ramp, .. }, Cell::Number(number)) => ramp.at(number),
+            (Self::Ramp { ramp, empty, .. }, _) => ramp.at(*empty),
+        }
+    }
+
+    fn conditions(&self) -> usize {
+        match self {
+            Self::When(when) => when.conditions(),
+            Self::Ramp { .. } => 1,
+        }
+    }
+}
+
+/// A descriptor, and the points for each unit of it.
+type Line = (Descriptor, Points);
+
+/// Points for each class, as a sum of lines in which a column may come many times.
+#[derive(Clone, Debug)]
+pub(in crate::logic) struct Tally {
+    /// The points that each class starts with.
+    pub base: Vec<f64>,
+    /// The strongest first.
+    pub lines: Vec<Line>,
+    /// The lead in points that doubles the odds.
+    pub doubling: f64,
+    pub link: Link,
+}
+
+/// What is known of the columns that a scorecard was learned from.
+pub(in crate::logic) struct Facts<'a> {
+    pub fields: &'a [Field],
+    pub typical: &'a [Typical],
+    /// The fields that had empty cells, in order.
+    pub with_empty: &'a [usize],
+    /// All the texts of each field, where they are few and known.
+    pub levels: HashMap<usize, &'a [String]>,
+}
+
+impl Tally {
+    /// The card that has a term for each line, and exactly their points.
+    pub fn line_by_line(self) -> Option<Scorecard> {
+        let tally = self.for_event(1);
+        let term = |(descriptor, points): &Line| {
+            let (when, shape) = match *descriptor {
+                Descriptor::When(ref when) => (Some(when.clone()), Shape::Fixed(points.clone())),
+                Descriptor::Ramp { ramp, .. } if ramp.low == ramp.high => {
+                    (None, Shape::Fixed(Vec::new()))
+                }
+                Descriptor::Ramp { column, ramp, empty } => {
+                    let curve = |&(total, points): &(usize, f64)| {
+                        let corners = vec![(ramp.low, 0.0), (ramp.high, tidy(points * ramp.rise))];
+                        Some((total, Curve::new(corners)?))
+                    };
+                    let curves = points.iter().map(curve).collect::<Option<_>>()?;
+                    let empty = points.iter().map(|&(t, p)| (t, tidy(p * ramp.at(empty))));
+                    let empty = empty.filter(|(_, points)| *points != 0.0).collect();
+                    (None, Shape::Curves { column, curves, empty })
+                }
+            };
+            Some(Term { when, shape })
+        };
+        let terms = tally.lines.iter().map(term).collect::<Option<_>>()?;
+        Some(tally.card(terms, 1, false))
+    }
+
+    /// The card that has each column once, in whole points counted from those of a typical row.
+    /// Of two classes, the points speak for the `event`.
+    pub fn by_column(self, event: usize, facts: &Facts<'_>) -> Scorecard {
+        let mut tally = self.for_event(event);
+        let (mut order, mut columns) = (Vec::new(), HashMap::<usize, Vec<&Line>>::new());
+        let mut conjunctions = Vec::new();
+        for line in &tally.lines {
+            let column = match &line.0 {
+                Descriptor::Ramp { column, .. } => *column,
+                Descriptor::When(when) => match when.column() {
+                    Some(column) => column,
+                    None => {
+                        conjunctions.push(conjunction(when, &line.1, facts, &mut tally.base));
+                        continue;
+                    }
+                },
+            };
+            order.extend((!columns.contains_key(&column)).then_some(column));
+            columns.entry(column).or_default().push(line);
+        }
+        let mut terms = Vec::new();
+        for column in order {
+            let sum = ColumnSum::new(column, &columns[&column], facts);
+            for (&total, points) in &sum.typical {
+                tally.base[total] += points;
+            }
+            terms.extend(sum.shape(facts).map(|shape| Term { when: None, shape }));
+        }
+        terms.extend(conjunctions);
+        tally.base.iter_mut().for_each(|base| *base = whole(*base));
+        tally.card(terms, event, true)
+    }
+
+    /// Of two classes, only one's lead over the other matters, so that becomes the only total.
+    fn for_event(mut self, event: usize) -> Self {
+        let [first, second] = self.base[..] else {
+            return self;
+        };
+        // Each class's odds against the other are in its own total, so the lead has them twice.
+        let share = if self.link == Link::EachAgainstRest { 0.5 } else { 1.0 };
+        let share = if event == 1 { share } else { -share };
+        let lead = |first: f64, second: f64| tidy(second - first) * share + 0.0;
+        for (_, points) in &mut self.lines {
+            *points = vec![(0, lead(points_of(points, 0), points_of(points, 1)))];
+        }
+        self.base = vec![lead(first, second)];
+        if self.link == Link::EachAgainstRest {
+            self.link = Link::Shared { blend: Probability::ZERO };
+        }
+        self
+    }
+
+    fn card(self, terms: Vec<Term>, event: usize, is_centred: bool) -> Scorecard {
+        let (choice, even) = match self.base[..] {
+            [lead] => {
+                // A tie goes to the earlier class.
+                let (points, inclusive) = (0.0 - lead, event == 0);
+                (Choice::Cutoff { event, points, inclusive }, vec![points])
+            }
+            _ => (Choice::Most { start: self.base.clone() }, vec![0.0; self.base.len()]),
+        };
+        let (doubling, link) = (self.doubling, self.link);
+        Scorecard {
+            terms,
+            choice,
+            odds: Odds { even, doubling, link },
+            is_centred,
+            conditions: self.lines.iter().map(|line| line.0.conditions()).sum(),
+        }
+    }
+}
+
+/// The term of a formula over several columns. One that holds for a typical row is turned round.
+fn conjunction(when: &Formula, points: &Points, facts: &Facts<'_>, base: &mut [f64]) -> Term {
+    let is_typical = when.holds_for(&|column| facts.typical[column].cell());
+    let (mut when, mut points) = (when.clone(), points.clone());
+    if is_typical {
+        when = !when;
+        for (total, points) in &mut points {
+            base[*total] += *points;
+            *points = -*points;
+        }
+    }
+    points.sort_by_key(|(total, _)| *total);
+    Term {
+        when: Some(when.plain(facts.with_empty)),
+        shape: Shape::Fixed(points),
+    }
+}
+
+/// The sum of the lines that read one column and no other.
+struct ColumnSum<'a> {
+    column: usize,
+    lines: &'a [&'a Line],
+    /// What each total gains in a typical row.
+    typical: BTreeMap<usize, f64>,
+}
+
+impl<'a> ColumnSum<'a> {
+    fn new(column: usize, lines: &'a [&'a Line], facts: &Facts<'_>) -> Self {
+        let mut sum = Self { column, lines, typical: BTreeMap::new() };
+        sum.typical = sum.gains(facts.typical[column].cell());
+        sum
+    }
+
+    /// What each total gains for this cell, beyond what it does in a typical row.
+    fn gains(&self, cell: Cell<'_>) -> BTreeMap<usize, f64> {
+        let mut gains: BTreeMap<_, _> = self.typical.iter().map(|(&t, p)| (t, -p)).collect();
+        for (descriptor, points) in self.lines {
+            let units = descriptor.value(cell);
+            for (total, points) in points.iter().filter(|_| units != 0.0) {
+                *gains.entry(*total).or_default() += points * units;
+            }
+        }
+        gains
+    }
+
+    fn points(&self, cell: Cell<'_>) -> Points {
+        let gains = self.gains(cell).into_iter();
+        let rounded = gains.map(|(total, points)| (total, whole(points)));
+        rounded.filter(|(_, points)| *points != 0.0).collect()
+    }
+
+    /// The column's entries, unless its lines cancel.
+    fn shape(&self, facts: &Facts<'_>) -> Option<Shape> {
+        let column = self.column;
+        let empty = match facts.with_empty.binary_search(&column) {
+            Ok(_) => self.points(Cell::Missing),
+            Err(_) => Vec::new(),
+        };
+        if facts.fields[column].kind == Kind::Numeric {
+            let curves = self.curves();
+            let matters = !(curves.is_empty() && empty.is_empty());
+            return matters.then_some(Shape::Curves { column, curves, empty });
+        }
+        let (groups, others) = self.groups(facts.levels.get(&column).copied());
+        let matters = !(groups.is_empty() && others.is_empty() && empty.is_empty());
+        matters.then_some(Shape::Categories { column, groups, others, empty })
+    }
+
+    fn curves(&self) -> Vec<(usize, Curve)> {
+        let mut lines_of = BTreeMap::<usize, Vec<(&Descriptor, f64)>>::new();
+        for (descriptor, points) in self.lines {
+            for &(total, points) in points {
+                lines_of.entry(total).or_default().push((descriptor, points));
+            }
+        }
+        let curve = |(total, lines): (usize, Vec<(&Descriptor, f64)>)| {
+            let mut numbers = Vec::new();
+            for (descriptor, _) in &lines {
+                match descriptor {
+                    Descriptor::Ramp { ramp, .. } => numbers.extend([ramp.low, ramp.high]),
+                    Descriptor::When(when) => when.for_each_test(&mut |_, test| {
+                        if let Test::Above(cut) | Test::AtMost(cut) = test {
+                            numbers.extend([*cut, cut.next_up()]);
+                        }
+                    }),
+                }
+            }
+            numbers.sort_by(f64::total_cmp);
+            numbers.dedup();
+            let typical = self.typical.get(&total).copied().unwrap_or(0.0);
+            let corner = |number: f64| {
+                let gains = lines.iter().map(|(own, points)| own.value(Cell::Number(number)) * points);
+                (number, whole(gains.sum::<f64>() - typical))
+            };
+            let curve = Curve::new(numbers.into_iter().map(corner).collect())?.simplified();
+            (curve.corners().len() > 1).then_some((total, curve))
+        };
+        lines_of.into_iter().filter_map(curve).collect()
+    }
+
+    /// The texts that have points of their own, and the points of all others. `levels` are all
+    /// the column's texts, if those are known.
+    fn groups(&self, levels: Option<&[String]>) -> (Vec<(Vec<String>, Points)>, Points) {
+        let mut named: BTreeSet<&String> = levels.into_iter().flatten().collect();
+        for (descriptor, _) in self.lines {
+            if let Descriptor::When(when) = descriptor {
+                when.for_each_test(&mut |_, test| {
+                    if let Test::In(texts) = test {
+                        named.extend(texts);
+                    }
+                });
+            }
+        }
+        // Longer than any of the texts, so it stands for all that are not named.
+        let unnamed = named.iter().fold("?".to_owned(), |all, text| all + text);
+        let mut others = self.points(Cell::Text(&unnamed));
+        let mut groups: Vec<(Vec<String>, Points)> = Vec::new();
+        for text in named {
+            let points = self.points(Cell::Text(text));
+            match groups.iter_mut().find(|group| group.1 == points) {
+                Some(group) => group.0.push(text.clone()),
+                None => groups.push((vec![text.clone()], points)),
+            }
+        }
+        let count = |points: &[(usize, f64)]| {
+            let group = groups.iter().find(|group| group.1 == points);
+            group.map_or(0, |group| group.0.len())
+        };
+        // A text that was never seen then counts as a typical one, and no more are named.
+        if levels.is_some() && count(&others) <= count(&[]) {
+            others.clear();
+        }
+        groups.retain(|group| group.1 != others);
+        let rank = |points: &Points| points.first().copied().unwrap_or((0, 0.0));
+        groups.sort_by(|a, b| rank(&a.1).partial_cmp(&rank(&b.1)).unwrap_or(std::cmp::Ordering::Equal));
+        (groups, others)
+    }
+}
+
+/// Adding zero turns −0 into 0.
+fn whole(points: f64) -> f64 {
+    points.round() + 0.0
+}
+
+/// A sum or product of short decimals, without the dust that binary arithmetic leaves.
+fn tidy(number: f64) -> f64 {
+    format!("{number:.14e}").parse().unwrap_or(number)
+}

@@ -1,0 +1,127 @@
+//! A scorecard as cells of text, for a terminal, a page or a notebook to lay out.
+
+use super::entries::{Entry, entries, signed};
+use crate::logic::model::card::{Choice, Scorecard, Shape, points_of};
+use crate::logic::model::description::Model;
+use crate::logic::{Decimal, Word};
+
+/// What a grid shows where a class has no corner of its own.
+pub(super) const THROUGH: &str = "|";
+
+/// All that is needed to score a row by hand.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Sheet {
+    /// How the total decides the class.
+    pub heading: String,
+    /// The class that each column of points is for. Two classes have one column.
+    pub classes: Vec<String>,
+    /// The starting points, if there are many classes, and then the lines of the card.
+    pub parts: Vec<SheetPart>,
+    /// How to read the points.
+    pub notes: Vec<String>,
+}
+
+/// One line of a scorecard: a column with its entries, or a conjunction.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct SheetPart {
+    /// Its place among the card's terms, from 0. The starting points have none.
+    pub term: Option<usize>,
+    /// Such as `income`, `if age > 30 AND home = rent` or `to start`.
+    pub title: String,
+    /// The entries. A part with no column has one, without a label.
+    pub rows: Vec<SheetRow>,
+}
+
+/// Some cells of a column, and their points.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct SheetRow {
+    /// Such as `rent, other`, `up to 25`, `at 280` or `empty`.
+    pub label: String,
+    /// Places among the sheet's classes, in order, each with its points, such as `+24`. A class
+    /// that is left out gains nothing, and `|` marks one whose line runs through without a corner.
+    pub cells: Vec<(usize, String)>,
+}
+
+impl Model {
+    /// The table of points, if it is a scorecard.
+    pub fn sheet(&self) -> Option<Sheet> {
+        self.scorecard().map(|card| self.sheet_of(card))
+    }
+
+    pub(super) fn sheet_of(&self, card: &Scorecard) -> Sheet {
+        let word = |class: &String| Word(class).to_string();
+        let mut heading = self.choice_text(&card.choice);
+        let (classes, start) = match &card.choice {
+            Choice::Cutoff { event, .. } => {
+                heading += if card.is_centred { ". A typical row has about 0." } else { "." };
+                (vec![word(&self.classes[*event])], None)
+            }
+            Choice::Most { start } => {
+                heading += ", or in a tie the first.";
+                heading += if card.is_centred { " A typical row gains about 0." } else { "" };
+                let cells = start.iter().map(|&points| signed(points)).enumerate().collect();
+                let start = SheetPart {
+                    term: None,
+                    title: "to start".into(),
+                    rows: vec![SheetRow { label: String::new(), cells }],
+                };
+                (self.classes.iter().map(word).collect(), Some(start))
+            }
+        };
+        let parts = (0..card.terms.len()).map(|index| self.part(card, index));
+        Sheet {
+            heading,
+            classes,
+            parts: start.into_iter().chain(parts).collect(),
+            notes: self.notes(card),
+        }
+    }
+
+    fn part(&self, card: &Scorecard, index: usize) -> SheetPart {
+        let (shape, vocabulary) = (&card.terms[index].shape, self.vocabulary());
+        let row = |(label, points): Entry<'_>| {
+            let mut cells: Vec<_> = match shape {
+                _ if card.start().len() == 1 => vec![(0, signed(points_of(&points, 0)))],
+                Shape::Curves { curves, .. } if label.is_corner() => {
+                    let cell = |total: usize| {
+                        let own = points.iter().find(|own| own.0 == total);
+                        (total, own.map_or(THROUGH.into(), |own| signed(own.1)))
+                    };
+                    curves.iter().map(|(total, _)| cell(*total)).collect()
+                }
+                _ => points.iter().map(|&(total, points)| (total, signed(points))).collect(),
+            };
+            cells.sort();
+            let label = label.text(vocabulary, shape.column().unwrap_or(0));
+            SheetRow { label, cells }
+        };
+        let lead = if shape.column().is_some() { "" } else { "if " };
+        SheetPart {
+            term: Some(index),
+            title: format!("{lead}{}", self.rule_text(index)),
+            rows: entries(shape, vocabulary).into_iter().map(row).collect(),
+        }
+    }
+
+    fn notes(&self, card: &Scorecard) -> Vec<String> {
+        let is_sloped = |shape: &Shape| match shape {
+            Shape::Curves { curves, .. } => curves.iter().any(|(_, curve)| !curve.is_steps()),
+            _ => false,
+        };
+        let doubling = Decimal(card.odds.doubling);
+        let (line, odds) = match card.choice {
+            Choice::Cutoff { .. } => (
+                "Between two \"at\" entries the points follow a straight line. Beyond the ends they \
+                 stay level.",
+                format!("{doubling} points more about double the odds."),
+            ),
+            Choice::Most { .. } => (
+                "A class's points follow a straight line between the \"at\" entries where it has a \
+                 number, and stay level beyond its first and last.",
+                format!("A lead of {doubling} more about doubles the odds."),
+            ),
+        };
+        let line = self.shapes().any(is_sloped).then(|| line.to_owned());
+        line.into_iter().chain([format!("What is not listed has 0. {odds}")]).collect()
+    }
+}
