@@ -1,12 +1,17 @@
 //! Typed columns.
 
-use std::collections::{HashMap, HashSet};
+mod field;
+pub mod spelling;
+pub mod time;
 
+use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+pub use field::{Field, Misfit, Reading};
+
 /// Text cells, each stored as an index into the distinct texts.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Categories {
     /// The distinct texts, in any order.
     pub levels: Vec<String>,
@@ -36,6 +41,29 @@ impl Categories {
         Self { levels, codes }
     }
 
+    /// The numbers as the names of categories. NaN is an empty cell.
+    pub fn from_numbers(numbers: &[f64]) -> Self {
+        let (mut levels, mut known) = (Vec::new(), HashMap::new());
+        // Adding zero turns -0 into 0.
+        let code = |number: f64| match number + 0.0 {
+            number if number.is_nan() => Self::MISSING,
+            number => *known.entry(number.to_bits()).or_insert_with(|| {
+                levels.push(number.to_string());
+                levels.len() as u32 - 1
+            }),
+        };
+        let codes = numbers.iter().copied().map(code).collect();
+        Self { levels, codes }
+    }
+
+    /// For each row, the `number` that its text stands for, or NaN.
+    pub fn numbers(&self, mut number: impl FnMut(&str) -> Option<f64>) -> Vec<f64> {
+        let of_levels = self.levels.iter().map(|level| number(level));
+        let of_levels: Vec<f64> = of_levels.map(|it| it.unwrap_or(f64::NAN)).collect();
+        let of_row = |&code: &u32| *of_levels.get(code as usize).unwrap_or(&f64::NAN);
+        self.codes.iter().map(of_row).collect()
+    }
+
     pub(super) fn is_valid(&self) -> bool {
         // Adding one wraps the missing code round to zero.
         let top = self
@@ -50,7 +78,7 @@ impl Categories {
 }
 
 /// The cells of one column.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Values {
     /// Numbers. NaN is an empty cell.
     Numeric(Vec<f64>),
@@ -58,8 +86,82 @@ pub enum Values {
     Categorical(Categories),
 }
 
+impl Values {
+    /// So many empty cells.
+    pub fn empty(kind: Kind, rows: usize) -> Self {
+        match kind {
+            Kind::Numeric => Self::Numeric(vec![f64::NAN; rows]),
+            Kind::Categorical => Self::Categorical(Categories {
+                levels: Vec::new(),
+                codes: vec![Categories::MISSING; rows],
+            }),
+        }
+    }
+
+    /// Whether they are numbers or texts.
+    pub fn kind(&self) -> Kind {
+        match self {
+            Self::Numeric(_) => Kind::Numeric,
+            Self::Categorical(_) => Kind::Categorical,
+        }
+    }
+
+    /// The number of cells.
+    pub fn rows(&self) -> usize {
+        match self {
+            Self::Numeric(numbers) => numbers.len(),
+            Self::Categorical(texts) => texts.codes.len(),
+        }
+    }
+
+    /// The number of empty cells.
+    pub fn missing(&self) -> usize {
+        match self {
+            Self::Numeric(numbers) => numbers.iter().filter(|number| number.is_nan()).count(),
+            Self::Categorical(texts) => {
+                let codes = texts.codes.iter();
+                codes.filter(|&&code| code == Categories::MISSING).count()
+            }
+        }
+    }
+
+    /// One cell.
+    ///
+    /// # Panics
+    ///
+    /// If there is no such row.
+    #[inline]
+    pub fn cell(&self, row: usize) -> Cell<'_> {
+        match self {
+            Self::Numeric(numbers) if numbers[row].is_nan() => Cell::Missing,
+            Self::Numeric(numbers) => Cell::Number(numbers[row]),
+            Self::Categorical(Categories { levels, codes }) => levels
+                .get(codes[row] as usize)
+                .map_or(Cell::Missing, |text| Cell::Text(text)),
+        }
+    }
+
+    /// The cells of these rows, in this order.
+    ///
+    /// # Panics
+    ///
+    /// If there is no such row.
+    pub fn take(&self, rows: &[u32]) -> Self {
+        fn pick<T: Copy>(cells: &[T], rows: &[u32]) -> Vec<T> {
+            rows.iter().map(|&row| cells[row as usize]).collect()
+        }
+        match self {
+            Self::Numeric(numbers) => Self::Numeric(pick(numbers, rows)),
+            Self::Categorical(Categories { levels, codes }) => Self::Categorical(Categories {
+                levels: levels.clone(),
+                codes: pick(codes, rows),
+            }),
+        }
+    }
+}
+
 /// A named column.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Column {
     /// The name in the header.
     pub name: String,
@@ -67,8 +169,20 @@ pub struct Column {
     pub values: Values,
 }
 
+impl Column {
+    fn check(&self, rows: usize) -> Result<(), TableError> {
+        match &self.values {
+            Values::Categorical(texts) if !texts.is_valid() => {
+                Err(TableError::Levels(self.name.clone()))
+            }
+            values if values.rows() != rows => Err(TableError::Length(self.name.clone())),
+            _ => Ok(()),
+        }
+    }
+}
+
 /// Whether a column holds numbers or texts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
     /// Numbers.
@@ -77,13 +191,51 @@ pub enum Kind {
     Categorical,
 }
 
-/// A column as a model knows it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Field {
-    /// The name in the header.
-    pub name: String,
-    /// What its cells hold.
-    pub kind: Kind,
+/// What the numbers or texts of a column stand for. It decides how rules may read them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Meaning {
+    /// Amounts, or categories in no order.
+    #[default]
+    Plain,
+    /// Nobody has said: whole numbers may be codes, and texts of digits may be amounts.
+    Undeclared,
+    /// Categories whose levels are in order, from the least.
+    Ordered,
+    /// Dates or moments, in seconds since 1970 on the wall clock.
+    Time,
+    /// Times of day, in seconds since midnight.
+    TimeOfDay,
+    /// Lengths of time, in seconds.
+    Duration,
+}
+
+impl Meaning {
+    /// Whether its numbers are seconds.
+    pub fn is_temporal(self) -> bool {
+        matches!(self, Self::Time | Self::TimeOfDay | Self::Duration)
+    }
+
+    /// What a column of this meaning and `kind` holds, in words for a message.
+    pub fn words(self, kind: Kind) -> &'static str {
+        match (self, kind) {
+            (Self::Time, _) => "dates",
+            (Self::TimeOfDay, _) => "times of day",
+            (Self::Duration, _) => "durations",
+            (_, Kind::Numeric) => "numbers",
+            (_, Kind::Categorical) => "texts",
+        }
+    }
+
+    /// The reading that takes such a column as it is.
+    pub fn reading(self) -> Reading {
+        match self {
+            Self::Time => Reading::Time,
+            Self::TimeOfDay => Reading::TimeOfDay,
+            Self::Duration => Reading::Duration,
+            Self::Plain | Self::Undeclared | Self::Ordered => Reading::Plain,
+        }
+    }
 }
 
 /// One cell of a row.
@@ -126,27 +278,86 @@ pub enum TableError {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Table {
     columns: Vec<Column>,
+    meanings: Vec<Meaning>,
     rows: usize,
 }
 
 impl Table {
-    /// A table of `rows` rows. It may have no columns.
+    /// A table of `rows` rows, with [plain](Meaning::Plain) columns. It may have none.
     pub fn new(rows: usize, columns: Vec<Column>) -> Result<Self, TableError> {
         let mut names = HashSet::new();
-        for Column { name, values } in &columns {
-            let length = match values {
-                Values::Numeric(numbers) => numbers.len(),
-                Values::Categorical(categories) if categories.is_valid() => categories.codes.len(),
-                Values::Categorical(_) => return Err(TableError::Levels(name.clone())),
-            };
-            if length != rows {
-                return Err(TableError::Length(name.clone()));
-            }
-            if !names.insert(name) {
-                return Err(TableError::SameName(name.clone()));
+        for column in &columns {
+            column.check(rows)?;
+            if !names.insert(&column.name) {
+                return Err(TableError::SameName(column.name.clone()));
             }
         }
-        Ok(Self { columns, rows })
+        Ok(Self {
+            meanings: vec![Meaning::Plain; columns.len()],
+            columns,
+            rows,
+        })
+    }
+
+    /// The same table, with the `meaning` of one column stated.
+    ///
+    /// # Panics
+    ///
+    /// If the table has no such column, or it holds texts for times, or numbers for ordered
+    /// categories.
+    pub fn with_meaning(mut self, column: usize, meaning: Meaning) -> Self {
+        self.set_meaning(column, meaning);
+        self
+    }
+
+    fn set_meaning(&mut self, column: usize, meaning: Meaning) {
+        let kind = self.columns[column].values.kind();
+        let fits = match kind {
+            Kind::Numeric => meaning != Meaning::Ordered,
+            Kind::Categorical => !meaning.is_temporal(),
+        };
+        assert!(fits, "a column of the kind {kind:?} cannot mean {meaning:?}");
+        self.meanings[column] = meaning;
+    }
+
+    /// Adds a column at the end.
+    ///
+    /// # Panics
+    ///
+    /// As [`Table::with_meaning`].
+    pub fn push(&mut self, column: Column, meaning: Meaning) -> Result<(), TableError> {
+        column.check(self.rows)?;
+        if self.position(&column.name).is_some() {
+            return Err(TableError::SameName(column.name));
+        }
+        self.columns.push(column);
+        self.meanings.push(Meaning::Plain);
+        self.set_meaning(self.columns.len() - 1, meaning);
+        Ok(())
+    }
+
+    /// Takes a column out. Those after it move up.
+    ///
+    /// # Panics
+    ///
+    /// If the table has no such column.
+    pub fn remove(&mut self, column: usize) -> Column {
+        self.meanings.remove(column);
+        self.columns.remove(column)
+    }
+
+    /// The position of the column with exactly this name.
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.columns.iter().position(|column| column.name == name)
+    }
+
+    /// What a column's numbers or texts stand for.
+    ///
+    /// # Panics
+    ///
+    /// If the table has no such column.
+    pub fn meaning(&self, column: usize) -> Meaning {
+        self.meanings[column]
     }
 
     /// The number of rows.
@@ -159,16 +370,12 @@ impl Table {
         &self.columns
     }
 
-    /// The name and kind of each column.
+    /// Each column, read as it is.
     pub fn fields(&self) -> Vec<Field> {
-        let field = |Column { name, values }: &Column| Field {
-            name: name.clone(),
-            kind: match values {
-                Values::Numeric(_) => Kind::Numeric,
-                Values::Categorical(_) => Kind::Categorical,
-            },
+        let field = |(column, meaning): (&Column, &Meaning)| {
+            Field::new(&column.name, column.values.kind()).read_as(meaning.reading())
         };
-        self.columns.iter().map(field).collect()
+        self.columns.iter().zip(&self.meanings).map(field).collect()
     }
 
     /// One cell.
@@ -177,13 +384,7 @@ impl Table {
     ///
     /// If the table has no such row or column.
     pub fn cell(&self, row: usize, column: usize) -> Cell<'_> {
-        match &self.columns[column].values {
-            Values::Numeric(numbers) if numbers[row].is_nan() => Cell::Missing,
-            Values::Numeric(numbers) => Cell::Number(numbers[row]),
-            Values::Categorical(Categories { levels, codes }) => levels
-                .get(codes[row] as usize)
-                .map_or(Cell::Missing, |text| Cell::Text(text)),
-        }
+        self.columns[column].values.cell(row)
     }
 
     /// A table of these rows, in this order.
@@ -192,23 +393,13 @@ impl Table {
     ///
     /// If the table has no such row.
     pub fn take(&self, rows: &[u32]) -> Self {
-        fn pick<T: Copy>(cells: &[T], rows: &[u32]) -> Vec<T> {
-            rows.iter().map(|&row| cells[row as usize]).collect()
-        }
         let column = |Column { name, values }: &Column| Column {
             name: name.clone(),
-            values: match values {
-                Values::Numeric(numbers) => Values::Numeric(pick(numbers, rows)),
-                Values::Categorical(Categories { levels, codes }) => {
-                    Values::Categorical(Categories {
-                        levels: levels.clone(),
-                        codes: pick(codes, rows),
-                    })
-                }
-            },
+            values: values.take(rows),
         };
         Self {
             columns: self.each_column(column),
+            meanings: self.meanings.clone(),
             rows: rows.len(),
         }
     }
