@@ -4,6 +4,7 @@ mod commands;
 mod failure;
 mod figures;
 mod input;
+mod interrupt;
 mod overwrite;
 mod report;
 mod terminal;

@@ -40,6 +40,7 @@ pub fn check(inputs: &[&Path], outputs: &[(&str, Option<&Path>)]) -> Result<(), 
                 "{other} writes this file too; choose another name"
             )));
         }
+        weigh_io::check_writable(path)?;
         written.push((flag, place));
     }
     Ok(())

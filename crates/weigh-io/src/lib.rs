@@ -25,7 +25,7 @@ pub use clock::Clock;
 pub use encoding_rs::Encoding;
 pub use error::{Error, Place, Result, message_of};
 pub use options::{DateOrder, Decimal, Format, Header, Options};
-pub use output::{AtomicFile, CsvWriter, write_file};
+pub use output::{AtomicFile, CsvWriter, StateDraft, StateFile, check_writable, write_file};
 pub use reader::Reader;
 pub use row::Row;
 pub use source::Source;

@@ -2,7 +2,7 @@ use std::fs;
 use std::io::Write;
 
 use weigh_io::saved::{self, Kind, Saved};
-use weigh_io::{AtomicFile, CsvWriter};
+use weigh_io::{AtomicFile, CsvWriter, StateFile, check_writable, write_file};
 
 #[test]
 fn a_file_that_is_not_finished_leaves_the_old_one() {
@@ -20,6 +20,73 @@ fn a_file_that_is_not_finished_leaves_the_old_one() {
         assert_eq!(fs::read_to_string(&path).unwrap(), contents);
         assert_eq!(folder.path().read_dir().unwrap().count(), 1);
     }
+}
+
+#[test]
+fn what_a_killed_run_left_is_removed_by_the_next() {
+    let folder = tempfile::tempdir().unwrap();
+    for litter in [
+        ".model.weigh-draft",
+        ".state.weigh-draft",
+        ".state.weigh-lock",
+    ] {
+        fs::write(folder.path().join(litter), "half").unwrap();
+    }
+    check_writable(folder.path().join("model")).unwrap();
+    drop(StateFile::take(folder.path().join("state")).unwrap());
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn writers_of_one_file_take_turns_and_one_of_them_wins_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = &folder.path().join("model");
+    std::thread::scope(|scope| {
+        for byte in 0..4 {
+            scope.spawn(move || (0..10).for_each(|_| write_file(path, [byte; 20_000]).unwrap()));
+        }
+    });
+    let written = fs::read(path).unwrap();
+    assert_eq!(written, [written[0]; 20_000]);
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn runs_that_share_a_state_lose_no_update() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = &folder.path().join("state");
+    let add_one = || {
+        let state = StateFile::take(path).ok()?;
+        let count = fs::read(path).map_or(0, |bytes| bytes[0]);
+        state.write(&[count + 1]).ok()
+    };
+    std::thread::scope(|scope| {
+        for _ in 0..4 {
+            scope.spawn(|| std::iter::repeat_with(add_one).flatten().take(10).count());
+        }
+    });
+    assert_eq!(fs::read(path).unwrap(), [40]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_state_is_private_unless_its_owner_gave_it_to_a_group() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("state");
+    let state = StateFile::take(&path).unwrap();
+    for (before, after) in [(None, 0o600), (Some(0o644), 0o600), (Some(0o640), 0o640)] {
+        if let Some(mode) = before {
+            fs::set_permissions(&path, fs::Permissions::from_mode(mode)).unwrap();
+        }
+        state.write(b"rows").unwrap();
+        assert_eq!(path.metadata().unwrap().permissions().mode() & 0o777, after);
+    }
+    let link = folder.path().join("link");
+    std::os::unix::fs::symlink(&path, &link).unwrap();
+    let refusal = StateFile::take(&link).err().unwrap().to_string();
+    assert!(refusal.contains("another run"), "{refusal}");
 }
 
 #[test]
@@ -44,7 +111,7 @@ fn a_saved_file_says_why_it_cannot_be_opened() {
     for (text, why) in [
         (&*text, "not a load profile"),
         (&text[..30], "damaged"),
-        (&text.replace(":1,", ":99,"), "a newer weigh"),
+        (&text.replace(":2,", ":99,"), "a newer weigh"),
         ("a,b\n1,2\n", "not a model"),
     ] {
         let message = load(text, Kind::Profile).unwrap_err().to_string();

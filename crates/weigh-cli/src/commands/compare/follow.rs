@@ -25,7 +25,7 @@ pub fn file(mut log: Log, comparison: Comparison, stop: bool) -> Result<Followed
 pub fn pipe(mut log: Log, comparison: Comparison, stop: bool) -> Result<Followed, Failure> {
     let (sender, endings) = mpsc::channel();
     let interrupt = sender.clone();
-    ctrlc::set_handler(move || _ = interrupt.send(None))?;
+    crate::interrupt::on_request(move || _ = interrupt.send(None))?;
 
     let comparison = Arc::new(Mutex::new(comparison));
     let (shared, opening) = (Arc::clone(&comparison), log.summary());

@@ -1,11 +1,10 @@
 //! Feeds rows to the learner, from a file or from a pipe that may never end.
 
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{process, thread};
 
 use weigh::evidence_math::Risk;
 use weigh_io::saved::{self, Kind};
@@ -19,7 +18,7 @@ use super::state::State;
 use super::text::Announcer;
 use crate::failure::Failure;
 use crate::figures::counted;
-use crate::terminal;
+use crate::{interrupt, terminal};
 
 /// Checkpoints are at least this far apart, and far enough to take a twentieth of the time.
 const CHECKPOINT: Duration = Duration::from_secs(1);
@@ -49,14 +48,8 @@ pub fn follow(args: &Args, risk: Risk) -> Result<(State, Summary, Result<(), Fai
     let (mut reader, run) = open(args, risk)?;
     let (opening, run) = (reader.summary(), Arc::new(Mutex::new(Some(run))));
     let (sender, endings) = mpsc::channel();
-    let (interrupt, is_second) = (sender.clone(), AtomicBool::new(false));
-    ctrlc::set_handler(move || {
-        // A reader of the predictions that has stalled would keep the run from ending.
-        if is_second.swap(true, Ordering::Relaxed) {
-            process::exit(130);
-        }
-        _ = interrupt.send(None);
-    })?;
+    let interrupted = sender.clone();
+    interrupt::on_request(move || _ = interrupted.send(None))?;
     // A read cannot be cancelled, so it has a thread that can be left behind.
     let shared = Arc::clone(&run);
     thread::spawn(move || {

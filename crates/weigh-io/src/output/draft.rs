@@ -1,0 +1,71 @@
+//! The next contents of a file, until they take its place.
+
+use std::fs::{self, Permissions};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use super::sidecar::{IfTaken, Sidecar};
+
+/// Who may read a file that is written.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Readers {
+    /// Those who could read the file before, or could read any new file.
+    Usual,
+    /// Its owner, and a group if the owner has opened it to that group alone.
+    Owner,
+}
+
+/// Dropped before it is committed, it leaves the file as it was.
+pub(super) struct Draft {
+    pub sidecar: Sidecar,
+    target: PathBuf,
+}
+
+impl Draft {
+    /// Starts to replace `path`, or what `path` links to.
+    pub fn new(path: &Path, readers: Readers) -> io::Result<Self> {
+        let target = resolve(path)?;
+        let before = fs::metadata(&target).ok().map(|file| file.permissions());
+        if before.as_ref().is_some_and(Permissions::readonly) {
+            let why = "the file is read-only";
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, why));
+        }
+        // Nobody else may open the draft before it has the permissions of the file.
+        let is_private = readers == Readers::Owner || before.is_some();
+        let sidecar = Sidecar::take(&target, "draft", is_private, IfTaken::Wait)?;
+        if let Some(kept) = before.filter(|before| readers == Readers::Usual || !is_public(before))
+        {
+            sidecar.file.set_permissions(kept)?;
+        }
+        Ok(Self { sidecar, target })
+    }
+
+    /// Puts it in its place, once the disk has all of it.
+    pub fn commit(self) -> io::Result<()> {
+        self.sidecar.file.sync_all()?;
+        fs::rename(&self.sidecar.path, &self.target)
+    }
+}
+
+impl Write for Draft {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.sidecar.file.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.sidecar.file.flush()
+    }
+}
+
+/// The file that `path` names or links to, which may not exist yet.
+pub(super) fn resolve(path: &Path) -> io::Result<PathBuf> {
+    path.canonicalize().or_else(|_| std::path::absolute(path))
+}
+
+/// Whether every user of the machine has some access.
+fn is_public(permissions: &Permissions) -> bool {
+    cfg_select! {
+        unix => std::os::unix::fs::PermissionsExt::mode(permissions) & 0o007 != 0,
+        _ => false,
+    }
+}
