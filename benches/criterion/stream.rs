@@ -32,10 +32,7 @@ fn streaming(criterion: &mut Criterion) {
     for (name, rows) in [("steady", rows(0)), ("nine changes", rows(9))] {
         group.bench_function(name, |bencher| {
             bencher.iter(|| {
-                let fields = (0..5).map(|i| Field {
-                    name: format!("x{i}"),
-                    kind: Kind::Numeric,
-                });
+                let fields = (0..5).map(|i| Field::new(format!("x{i}"), Kind::Numeric));
                 let mut stream = Stream::new("y", fields, Settings::default()).unwrap();
                 for (cells, label) in &rows {
                     black_box(stream.predict_one(cells));

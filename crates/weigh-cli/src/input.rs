@@ -4,7 +4,9 @@ use clap::ValueEnum;
 use weigh::logic::Kind;
 use weigh_io::{DateOrder, Decimal, Encoding, Format, Header, Options, Role, Summary};
 
+use crate::failure::as_option;
 use crate::figures::{count, counted};
+use crate::terminal;
 
 /// How many names of columns a line of the account gives.
 const NAMES: usize = 8;
@@ -179,8 +181,20 @@ pub fn describe(summary: &Summary) -> Vec<String> {
     }
     let mut lines = vec![first + "."];
     lines.extend(left_out(summary));
-    lines.extend(summary.notes.iter().map(|note| format!("Note: {note}.")));
+    lines.extend(
+        summary
+            .notes
+            .iter()
+            .map(|note| format!("Note: {}.", note.worded(as_option))),
+    );
     lines
+}
+
+/// Tells the notes alone, on standard error, for a command whose output is data.
+pub fn tell_notes(summary: &Summary) {
+    for note in &summary.notes {
+        terminal::note(note.worded(as_option));
+    }
 }
 
 /// The ways in which the file is not plain CSV.

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod batch;
+pub mod cell;
 mod census;
 mod clock;
 mod error;

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::sync::OnceLock;
 
 use weigh::logic::Kind;
+use weigh::remedy::Message;
 
 use crate::batch::{Batch, Record};
 use crate::census::{self, Census};
@@ -319,6 +320,7 @@ impl Reader {
                 .encoding_doubt()
                 .into_iter()
                 .chain(self.blocks.note())
+                .map(Message::new)
                 .collect(),
         }
     }

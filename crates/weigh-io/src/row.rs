@@ -103,6 +103,25 @@ impl<'a> Row<'a> {
         })
     }
 
+    /// The cell as a number if it spells one, and else as a label. Codes such as `007`, and the
+    /// cells of a column that is stated to hold categories, are labels.
+    pub fn value(&self, column: usize) -> Result<Cell<'a>> {
+        /// From here on, different whole numbers can have the same `f64`.
+        const EXACT_BELOW: f64 = (1_u64 << 53) as f64;
+        let Some(text) = self.label(column) else {
+            return Ok(Cell::Missing);
+        };
+        Ok(match (self.schema.stated[column], self.kind(column)) {
+            (Some(Kind::Categorical), _) | (_, Some(Kind::Categorical)) => Cell::Text(text),
+            (_, Some(Kind::Numeric)) => match self.number(column)? {
+                Some(number) if number.abs() < EXACT_BELOW => Cell::Number(number),
+                _ => Cell::Text(text),
+            },
+            (_, None) if self.schema.sample[column].is_mostly_numbers() => Cell::Missing,
+            (_, None) => Cell::Text(text),
+        })
+    }
+
     /// What the cell suggests that its column holds, for a column that was empty until now.
     pub fn kind(&self, column: usize) -> Option<Kind> {
         let cell = Some(self.raw(column)).filter(|cell| !self.schema.missing.number(cell))?;

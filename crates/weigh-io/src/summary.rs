@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 use weigh::logic::Kind;
+use weigh::remedy::Message;
 
 use crate::{DateOrder, Decimal, Format};
 
@@ -85,5 +86,5 @@ pub struct Summary {
     /// The columns, in the file's order.
     pub columns: Vec<ColumnSummary>,
     /// What the user should know: stray words, merged labels, rows without a label.
-    pub notes: Vec<String>,
+    pub notes: Vec<Message>,
 }

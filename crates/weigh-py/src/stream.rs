@@ -56,10 +56,7 @@ impl State {
             } else {
                 Kind::Numeric
             };
-            self.stream.add_field(Field {
-                name: name.into(),
-                kind,
-            })?;
+            self.stream.add_field(Field::new(name, kind))?;
             row.push(cell);
         }
         self.stream.learn_one(&row, label).map(drop)
@@ -172,7 +169,7 @@ impl Stream {
         work::here(x.py(), || {
             let mut state = lock(&self.0);
             let (row, _) = state.arrange(cells(&values));
-            for (cell, Field { name, kind }) in row.iter().zip(state.stream.fields()) {
+            for (cell, Field { name, kind, .. }) in row.iter().zip(state.stream.fields()) {
                 match (kind, cell) {
                     (Kind::Numeric, Cell::Text(_)) => Err(StreamError::NotANumber(name.clone())),
                     (Kind::Categorical, Cell::Number(_)) => {

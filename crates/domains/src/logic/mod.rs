@@ -12,5 +12,8 @@ mod trust;
 pub use export::Notation;
 pub use formula::{Decimal, Formula, ParseError, Test, Word};
 pub use model::*;
-pub use table::*;
+pub use table::{
+    Categories, Cell, Column, Field, Kind, Meaning, Misfit, Reading, Table, TableError, Values,
+    spelling, time,
+};
 pub use trust::*;

@@ -316,7 +316,10 @@ impl Table {
             Kind::Numeric => meaning != Meaning::Ordered,
             Kind::Categorical => !meaning.is_temporal(),
         };
-        assert!(fits, "a column of the kind {kind:?} cannot mean {meaning:?}");
+        assert!(
+            fits,
+            "a column of the kind {kind:?} cannot mean {meaning:?}"
+        );
         self.meanings[column] = meaning;
     }
 

@@ -101,10 +101,7 @@ fn a_new_column_a_new_category_and_a_new_class_can_come_at_any_row() {
     assert_eq!(stream.predict_one(&[]), None);
     feed(&mut stream, FIRST, 1000, &mut rng);
     stream
-        .add_field(Field {
-            name: "sender".into(),
-            kind: Kind::Categorical,
-        })
+        .add_field(Field::new("sender", Kind::Categorical))
         .unwrap();
     let with = |row: &Row, sender| [cells(row), vec![Cell::Text(sender)]].concat();
     for _ in 0..1500 {
@@ -140,10 +137,7 @@ fn a_saved_stream_resumes_exactly() {
 
 #[test]
 fn texts_that_never_repeat_do_not_pile_up() {
-    let note = Field {
-        name: "note".into(),
-        kind: Kind::Categorical,
-    };
+    let note = Field::new("note", Kind::Categorical);
     let mut stream = Stream::new("y", [note], Settings::default()).unwrap();
     for row in 0..600 {
         let text = format!("{row:06}").repeat(10_000);

@@ -5,10 +5,7 @@
 use weigh::logic::{Field, Formula, Kind};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let field = |name: &str, kind| Field {
-        name: name.into(),
-        kind,
-    };
+    let field = |name: &str, kind| Field::new(name, kind);
     let fields = [
         field("x", Kind::Numeric),
         field("y", Kind::Numeric),

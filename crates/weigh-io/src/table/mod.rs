@@ -287,7 +287,9 @@ impl<'a> Job<'a> {
         for ((finished, about), &role) in finished.into_iter().zip(&mut summary.columns).zip(roles)
         {
             let (values, notes) = finished?;
-            summary.notes.extend(notes);
+            summary
+                .notes
+                .extend(notes.into_iter().map(weigh::remedy::Message::new));
             (about.role, about.kind) = (role, None);
             let Some((missing, values)) = values else {
                 if role == Role::Used {

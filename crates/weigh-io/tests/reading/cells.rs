@@ -114,11 +114,11 @@ fn a_code_or_a_stray_word_is_noticed_however_late_it_comes() {
         panic!("{:?}", loaded.summary.notes)
     };
     assert!(
-        code.contains("\"007\" in row 60001") && code.contains("--numeric"),
+        code.text.contains("\"007\" in row 60001") && code.text.contains("--numeric"),
         "{code}"
     );
     assert!(
-        stray.contains("\"oops\" in row 60001 (line 60002)"),
+        stray.text.contains("\"oops\" in row 60001 (line 60002)"),
         "{stray}"
     );
 }
@@ -129,8 +129,16 @@ fn labels_that_differ_in_case_or_padding_are_one_class() {
     let read = labels(&cells, &Options::default()).unwrap();
     assert_eq!(read.labels.levels, ["Yes", "None"]);
     assert_eq!(read.labels.codes, [0, 0, 0, 0, 1, u32::MAX]);
-    assert!(read.summary.notes[0].contains("\"yes\", \"YES\" as \"Yes\""));
-    assert!(read.summary.notes[1].contains("if \"NA\" is a class, give --missing"));
+    assert!(
+        read.summary.notes[0]
+            .text
+            .contains("\"yes\", \"YES\" as \"Yes\"")
+    );
+    assert!(
+        read.summary.notes[1]
+            .text
+            .contains("if \"NA\" is a class, give --missing")
+    );
 
     let options = Options {
         keep_case: true,

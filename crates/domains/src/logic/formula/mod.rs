@@ -47,7 +47,7 @@ impl Test {
 /// ```
 /// use domains::logic::{Cell, Field, Formula, Kind};
 ///
-/// let fields = [Field { name: "length".into(), kind: Kind::Numeric }];
+/// let fields = [Field::new("length", Kind::Numeric)];
 /// let formula = Formula::parse("4 < length <= 5 OR 5 < length <= 6", &fields)?.simplified();
 /// assert_eq!(formula.display(&fields).to_string(), "4 < length <= 6");
 /// assert!(formula.holds(&[Cell::Number(5.2)]));

@@ -16,10 +16,7 @@ pub(crate) fn fields() -> Vec<Field> {
         Kind::Categorical,
         Kind::Categorical,
     ];
-    let field = |(name, kind): (&str, Kind)| Field {
-        name: name.into(),
-        kind,
-    };
+    let field = |(name, kind): (&str, Kind)| Field::new(name, kind);
     names.into_iter().zip(kinds).map(field).collect()
 }
 

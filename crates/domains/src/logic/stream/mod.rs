@@ -74,7 +74,7 @@ pub enum StreamError {
 /// use domains::logic::stream::{Settings, Stream};
 /// use domains::logic::{Cell, Field, Kind};
 ///
-/// let age = Field { name: "age".into(), kind: Kind::Numeric };
+/// let age = Field::new("age", Kind::Numeric);
 /// let mut stream = Stream::new("fare", [age], Settings::default())?;
 /// for row in 0..2000 {
 ///     let (age, adult) = (f64::from(row * 7 % 60), if row < 1000 { 18.0 } else { 26.0 });
@@ -288,7 +288,7 @@ impl Stream {
                 fields: window.fields.len(),
             });
         }
-        for (cell, Field { name, kind }) in row.iter().zip(&window.fields) {
+        for (cell, Field { name, kind, .. }) in row.iter().zip(&window.fields) {
             match (kind, *cell) {
                 (_, Cell::Missing) | (Kind::Categorical, Cell::Text(_)) => {}
                 (_, Cell::Number(number)) if number.is_nan() => {}

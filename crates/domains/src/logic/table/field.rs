@@ -156,9 +156,8 @@ impl Reading {
     /// are read exactly, since `a` or `hid` may have had an `A` or a `hId` beside it.
     pub fn of_named<'a>(named: impl IntoIterator<Item = &'a str>) -> Self {
         let named: HashSet<&str> = named.into_iter().collect();
-        let is_short = |text: &&str| {
-            text.len() <= 3 && text.is_ascii() && text.contains(char::is_alphabetic)
-        };
+        let is_short =
+            |text: &&str| text.len() <= 3 && text.is_ascii() && text.contains(char::is_alphabetic);
         let is_letter = |text: &&str| text.len() == 1 && is_short(text);
         match Self::of_texts(named.iter().copied()) {
             Self::Truth if named.iter().any(is_letter) => Self::Exact,
@@ -287,7 +286,8 @@ impl Table {
         };
         if !fits {
             // A column with no filled cell is of any kind.
-            let empty = (values.missing() == self.rows()).then(|| Values::empty(field.kind, self.rows()));
+            let empty =
+                (values.missing() == self.rows()).then(|| Values::empty(field.kind, self.rows()));
             return empty.map(Cow::Owned).ok_or_else(|| Misfit::Kind {
                 column: field.name.clone(),
                 wanted: wanted.1.words(wanted.0),
@@ -390,7 +390,11 @@ mod tests {
     fn plain_numbers_are_no_dates_but_will_do_for_codes() {
         let numbers = table(Values::Numeric(vec![2134.0]), Meaning::Plain);
         let misfit = numbers.read(&field(Reading::Weekday)).unwrap_err();
-        assert!(misfit.to_string().ends_with("as dates, but it holds numbers"));
+        assert!(
+            misfit
+                .to_string()
+                .ends_with("as dates, but it holds numbers")
+        );
         let codes = numbers.read(&Field::new("x", Kind::Categorical)).unwrap();
         assert_eq!(codes.cell(0), Cell::Text("2134"));
     }

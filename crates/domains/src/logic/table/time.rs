@@ -76,7 +76,9 @@ pub(super) fn show_duration(seconds: f64) -> Option<String> {
     let span = Span::new().try_days(days).ok()?;
     let span = (span.hours(rest.hour()).minutes(rest.minute())).seconds(rest.second());
     let span = (span.milliseconds(rest.millisecond())).microseconds(rest.microsecond());
-    let text = SpanPrinter::new().spacing(Spacing::None).span_to_string(&span);
+    let text = SpanPrinter::new()
+        .spacing(Spacing::None)
+        .span_to_string(&span);
     Some(format!("{}{text}", if seconds < 0.0 { "-" } else { "" }))
 }
 

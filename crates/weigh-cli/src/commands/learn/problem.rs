@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use weigh::logic::learn::{self, ClassWeights, Form, Labels, Learned, Settings};
 use weigh::logic::{Refit, Table, Values};
+use weigh::remedy::Message;
 use weigh_io::{Labelled, Options, Places, Source, Summary, label_key};
 
 use crate::failure::Failure;
@@ -185,9 +186,9 @@ impl Problem {
             .labels
             .weighted(weights)
             .map_err(|error| Failure::from(error).at(file))?;
-        self.summary.notes.push(format!(
+        self.summary.notes.push(Message::new(format!(
             "column {name:?} weighs the rows in the fit; counts and bounds take each row once"
-        ));
+        )));
         Ok(self)
     }
 

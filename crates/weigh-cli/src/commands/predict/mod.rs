@@ -82,16 +82,13 @@ fn classify(
             .iter()
             .position(|field| field.name == *name)
             .unwrap_or_else(|| {
-                fields.push(Field {
-                    name: name.clone(),
-                    kind: Kind::Categorical,
-                });
+                fields.push(Field::new(name, Kind::Categorical));
                 fields.len() - 1
             })
     };
     let copied: Vec<_> = args.copy.iter().map(&mut place).collect();
     let read = weigh_io::read_fields(&Source::path(&args.table), &options, &fields)?;
-    read.summary.notes.iter().for_each(terminal::note);
+    input::tell_notes(&read.summary);
     let table = weigh_io::respell(read.table, &model);
     weigh_io::unmatched(&table, &model)
         .iter()

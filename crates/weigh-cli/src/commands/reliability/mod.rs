@@ -11,7 +11,6 @@ use weigh_io::{Reader, Row, Source};
 
 use super::Context;
 use crate::failure::Failure;
-use crate::terminal::note;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -107,7 +106,7 @@ fn run_file(path: &Path, args: &Args, cx: &mut Context) -> Result<(), Failure> {
         }
         is_empty = false;
     }
-    reader.summary().notes.iter().for_each(note);
+    crate::input::tell_notes(&reader.summary());
     if is_empty {
         return Err(Failure::data("there are no rows under the header").at(reader.file()));
     }

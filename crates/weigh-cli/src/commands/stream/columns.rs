@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use weigh::logic::stream::{Event, Stream};
 use weigh::logic::{Cell, Field, Kind};
+use weigh::remedy::Message;
 use weigh_io::{Reader, Role, Row, Summary, is_abbreviation, label_key};
 
 use super::Args;
@@ -101,12 +102,7 @@ impl Columns {
                 _ => row.kind(*column).map(|shown| kind.unwrap_or(shown)),
             };
             if let Some(kind) = shown
-                && stream
-                    .add_field(Field {
-                        name: name.clone(),
-                        kind,
-                    })
-                    .is_ok()
+                && stream.add_field(Field::new(&*name, kind)).is_ok()
             {
                 self.used.push((*column, kind));
             }
@@ -183,12 +179,12 @@ impl Columns {
         }
         if let Some((label, rows)) = &self.unlabelled {
             let rows = counted(rows, "row");
-            summary.notes.push(format!(
+            summary.notes.push(Message::new(format!(
                 "{label:?} was taken for no label in {rows}; if it is a class, give --missing ''"
-            ));
+            )));
         }
         if let Some((label, class)) = self.spellings.iter().min() {
-            summary.notes.push(format!("labels that differ only in case or spelling are one class: {label:?} was read as {class:?}"));
+            summary.notes.push(Message::new(format!("labels that differ only in case or spelling are one class: {label:?} was read as {class:?}")));
         }
     }
 }

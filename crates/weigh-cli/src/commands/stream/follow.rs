@@ -7,6 +7,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use weigh::evidence_math::Risk;
+use weigh::remedy::Message;
 use weigh_io::saved::{self, Kind};
 use weigh_io::{Reader, Row, Source, Summary};
 
@@ -238,9 +239,10 @@ impl Run {
             (self.bad_rows, "that could not be read"),
         ] {
             if rows > 0 {
-                summary
-                    .notes
-                    .push(format!("passed over {} {what}", counted(rows, "row")));
+                summary.notes.push(Message::new(format!(
+                    "passed over {} {what}",
+                    counted(rows, "row")
+                )));
             }
         }
     }
