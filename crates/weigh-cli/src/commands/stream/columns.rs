@@ -102,7 +102,7 @@ impl Columns {
                 _ => row.kind(*column).map(|shown| kind.unwrap_or(shown)),
             };
             if let Some(kind) = shown
-                && stream.add_field(Field::new(&*name, kind)).is_ok()
+                && stream.add_field(Field::new(name.as_str(), kind)).is_ok()
             {
                 self.used.push((*column, kind));
             }
