@@ -83,15 +83,8 @@ pub struct Saved {
 impl Saved {
     /// Opens the file at `path`; `-` is standard input.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let source = Source::path(&path);
-        let name = source.name();
-        check_size(name, path.as_ref().metadata().map_or(0, |file| file.len()))?;
-        let mut bytes = Vec::new();
-        let mut reader = source.open()?.reader.take(limits::SAVED_BYTES as u64 + 1);
-        reader
-            .read_to_end(&mut bytes)
-            .map_err(|error| Error::io(name, error))?;
-        Self::from_bytes(name, bytes)
+        let (name, bytes) = read(path)?;
+        Self::from_bytes(&name, bytes)
     }
 
     /// Opens the contents of a file, which messages will call `name`.
@@ -168,6 +161,20 @@ impl Saved {
         read.map(|read| read.content)
             .map_err(|error| damaged(&self.name, error))
     }
+}
+
+/// What messages call the file at `path`, and its contents.
+pub(super) fn read(path: impl AsRef<Path>) -> Result<(String, Vec<u8>)> {
+    let source = Source::path(&path);
+    let name = source.name();
+    check_size(name, path.as_ref().metadata().map_or(0, |file| file.len()))?;
+    let mut bytes = Vec::new();
+    let mut reader = source.open()?.reader.take(limits::SAVED_BYTES as u64 + 1);
+    reader
+        .read_to_end(&mut bytes)
+        .map_err(|error| Error::io(name, error))?;
+    check_size(name, bytes.len() as u64)?;
+    Ok((name.into(), bytes))
 }
 
 fn check_size(name: &str, bytes: u64) -> Result<()> {

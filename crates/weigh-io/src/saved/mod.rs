@@ -10,4 +10,4 @@ mod envelope;
 mod model;
 
 pub use envelope::{Kind, Saved, VERSION, save, to_bytes};
-pub use model::SavedModel;
+pub use model::{ModelFile, SavedModel};

@@ -1,12 +1,12 @@
-//! A table model in a file.
+//! A table model in a file: as weigh saves it, or as a text of rules.
 
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use weigh::logic::{Model, Notation};
+use weigh::logic::{Model, Notation, Reading, SqlOptions};
 
-use super::envelope::{Kind, save};
-use crate::{Decimal, MISSING_TEXTS, Result, Summary};
+use super::envelope::{Kind, Saved, read, save};
+use crate::{Decimal, Error, MISSING_TEXTS, Options, Result, Summary};
 
 /// The content of a [`Kind::TableModel`]: a model, and how its table wrote its cells.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -14,43 +14,129 @@ pub struct SavedModel {
     /// The rules.
     #[serde(flatten)]
     pub model: Model,
-    /// The [`Options::missing`](crate::Options::missing) that the table was read with.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub missing: Option<Vec<String>>,
-    /// Whether the table had decimal commas.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub decimal_comma: bool,
+    /// How new rows are to be read.
+    #[serde(flatten)]
+    pub notation: Notation,
+}
+
+/// A file that a command was given as a model.
+#[derive(Debug)]
+pub enum ModelFile {
+    /// A model of a table, saved or written as rules.
+    Table(Box<SavedModel>),
+    /// Something else that weigh saved, such as a load profile.
+    Other(Saved),
+}
+
+impl ModelFile {
+    /// Opens the file at `path`; `-` is standard input.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let (name, bytes) = read(path)?;
+        Self::from_bytes(&name, &bytes)
+    }
+
+    /// Opens the contents of a file, which messages will call `name`.
+    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self> {
+        let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+        if !text.trim_start().starts_with('{') && !text.trim().is_empty() {
+            if malformed {
+                let why = "this is not a model saved by weigh, nor a text of rules in UTF-8";
+                return Err(Error::new(name, why));
+            }
+            return SavedModel::from_rules(name, &text).map(|saved| Self::Table(saved.into()));
+        }
+        let saved = Saved::from_bytes(name, bytes)?;
+        Ok(match saved.kind() {
+            Kind::TableModel => Self::Table(SavedModel::from_saved(&saved)?.into()),
+            _ => Self::Other(saved),
+        })
+    }
+
+    /// The model of a table. Anything else is an error that says what it is.
+    pub fn table(self) -> Result<SavedModel> {
+        match self {
+            Self::Table(saved) => Ok(*saved),
+            Self::Other(saved) => SavedModel::from_saved(&saved),
+        }
+    }
+}
+
+impl From<Model> for SavedModel {
+    fn from(model: Model) -> Self {
+        let notation = Notation::default();
+        Self { model, notation }
+    }
 }
 
 impl SavedModel {
     /// A model of the table that `summary` tells of, which was read with these `missing` words.
     pub fn new(model: Model, missing: Option<Vec<String>>, summary: &Summary) -> Self {
-        Self {
-            model,
-            missing,
-            decimal_comma: summary.decimal == Some(Decimal::Comma),
-        }
+        let mut saved = Self::from(model);
+        saved.notation.missing = missing;
+        saved.notation.decimal_comma = summary.decimal == Some(Decimal::Comma);
+        saved
     }
 
-    /// A query that adds a prediction to `table`, whose cells are written as the model's table was.
-    pub fn to_sql(&self, table: &str) -> String {
-        self.export(|notation| self.model.to_sql(table, notation))
+    /// Opens a saved model or a text of rules at `path`; `-` is standard input.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        ModelFile::open(path)?.table()
     }
 
-    /// A Python module that predicts such rows.
-    pub fn to_python(&self) -> String {
-        self.export(|notation| self.model.to_python(notation))
-    }
-
-    fn export(&self, code: impl FnOnce(Notation<'_>) -> String) -> String {
-        let empty = match &self.missing {
-            Some(words) => words.iter().map(String::as_str).collect(),
-            None => MISSING_TEXTS.to_vec(),
+    /// Reads a text of rules, which messages will call `name`.
+    pub fn from_rules(name: &str, text: &str) -> Result<Self> {
+        let mistake = |error: weigh::logic::ParseError| match text
+            .to_lowercase()
+            .split_whitespace()
+            .any(|word| word == "is")
+        {
+            true => Error::new(name, error),
+            false => Error::new(
+                name,
+                "this is not a model saved by weigh, nor a text of rules",
+            ),
         };
-        code(Notation {
-            empty: &empty,
-            decimal_comma: self.decimal_comma,
-        })
+        let (model, notation) = Model::from_rules(text).map_err(mistake)?;
+        Ok(Self { model, notation })
+    }
+
+    fn from_saved(saved: &Saved) -> Result<Self> {
+        let mut loaded: Self = saved.load(Kind::TableModel)?;
+        if saved.version() == 1 {
+            // It did not record whether a column's spellings may be taken for one another.
+            let reading = |_: &_, named: &[&str]| Reading::of_named(named.iter().copied());
+            loaded.model = loaded.model.with_readings(reading);
+        }
+        Ok(loaded)
+    }
+
+    /// The `given` options, and where they are silent, how the model's own table was read.
+    pub fn options(&self, mut given: Options) -> Options {
+        given.missing = given.missing.or_else(|| self.notation.missing.clone());
+        given
+    }
+
+    /// A text that a person can edit, and that [`SavedModel::open`] reads back.
+    pub fn to_rules(&self) -> String {
+        self.model.to_rules(&self.notation)
+    }
+
+    /// A query that adds a prediction to each row of a table.
+    pub fn to_sql(&self, options: &SqlOptions) -> String {
+        self.model.to_sql(options, &self.explicit_notation())
+    }
+
+    /// A Python module that predicts rows.
+    pub fn to_python(&self) -> String {
+        self.model.to_python(&self.explicit_notation())
+    }
+
+    /// The notation with the usual words for an empty cell spelt out, since code has no others.
+    fn explicit_notation(&self) -> Notation {
+        let mut notation = self.notation.clone();
+        notation
+            .missing
+            .get_or_insert_with(|| MISSING_TEXTS.map(String::from).into());
+        notation
     }
 
     /// Saves it at `path`, atomically.

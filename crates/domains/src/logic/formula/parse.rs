@@ -172,8 +172,16 @@ impl<'a> Parser<'a> {
         let mut parts = Vec::new();
         for (value, above, equal) in sides {
             let (column, number) = self.number_of(name, &value)?;
-            let cut = if above == equal { number.next_down() } else { number };
-            let test = if above != or_empty { Test::Above(cut) } else { Test::AtMost(cut) };
+            let cut = if above == equal {
+                number.next_down()
+            } else {
+                number
+            };
+            let test = if above != or_empty {
+                Test::Above(cut)
+            } else {
+                Test::AtMost(cut)
+            };
             let test = Formula::is(column, test);
             parts.push(if or_empty { !test } else { test });
             self.with_empty.extend(or_empty.then_some(column));
@@ -211,7 +219,9 @@ impl<'a> Parser<'a> {
                 let number;
                 (column, number) = self.number_of(name, value)?;
                 let bounds = [Test::Above(number.next_down()), Test::AtMost(number)];
-                equals.push(Formula::And(bounds.map(|test| Formula::is(column, test)).into()));
+                equals.push(Formula::And(
+                    bounds.map(|test| Formula::is(column, test)).into(),
+                ));
             }
             (column, Formula::joined(equals, false))
         } else {

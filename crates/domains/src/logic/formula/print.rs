@@ -202,7 +202,11 @@ impl Vocabulary<'_> {
         match formula {
             Formula::And(parts) if !parts.is_empty() => self.write_conjunction(out, parts),
             Formula::Or(parts) if !parts.is_empty() => {
-                let (open, close) = if beside.is_empty() { ("", "") } else { ("(", ")") };
+                let (open, close) = if beside.is_empty() {
+                    ("", "")
+                } else {
+                    ("(", ")")
+                };
                 for (index, part) in parts.iter().enumerate() {
                     out.text += if index == 0 { open } else { " OR " };
                     self.write(out, part, &[]);

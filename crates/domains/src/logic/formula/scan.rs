@@ -123,7 +123,11 @@ impl<'a> Scanner<'a> {
 
     pub fn fail<T>(&self, problem: impl Into<String>) -> Parsed<T> {
         let read = &self.text[..self.text.len() - self.rest.len()];
-        let read = if self.is_at_end() { read.trim_end() } else { read };
+        let read = if self.is_at_end() {
+            read.trim_end()
+        } else {
+            read
+        };
         let line = read.rsplit('\n').next().unwrap_or_default();
         Err(ParseError {
             line: read.matches('\n').count() + 1,

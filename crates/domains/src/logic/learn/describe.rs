@@ -1,33 +1,22 @@
 //! The result of a search, in the table's own words.
 
-use mdl_select::rules::{self, Conjunction, Description, Feature, Line, Literal, Outcome};
+use std::collections::HashMap;
+
+use evidence_math::Probability;
+use mdl_select::rules::{self, Attribute, Conjunction, Description, Feature, Literal, Outcome};
 
 use super::{Learned, Nearest, Plan};
-use crate::logic::{
-    Body, Descriptor, Formula, Link, Model, Rule, RuleList, Scorecard, Term, Test, Verdict,
-};
+use crate::logic::model::{Descriptor, Facts, Tally};
+use crate::logic::{Body, Formula, Link, Model, Ramp, Rule, RuleList, Scorecard, Test, Verdict};
 
 impl Plan {
     pub(super) fn describe(&self, outcome: Outcome) -> Learned {
         let body = match outcome.description {
-            Description::List(list) => {
-                let rule = |rule: rules::Rule| Rule {
-                    when: self.formula(&rule.when),
-                    then: Verdict::of(rule.probabilities),
-                    bits: self.space.conjunction_bits(&rule.when),
-                };
-                let rules = list.rules.into_iter().map(rule).collect();
-                Body::Formula(RuleList {
-                    rules,
-                    otherwise: Verdict::of(list.otherwise),
-                })
-            }
-            Description::Scorecard(card) => Body::Scorecard(Scorecard {
-                base: card.base,
-                terms: card.lines.into_iter().map(|line| self.term(line)).collect(),
-                points_per_bit: rules::POINTS_PER_BIT,
-                link: Link::Shared { blend: card.blend },
-            }),
+            Description::List(list) => Body::Formula(self.rule_list(list)),
+            Description::Scorecard(card) => match as_one_rule(&card) {
+                Some(list) => Body::Formula(self.rule_list(list)),
+                None => Body::Scorecard(self.scorecard(self.tally(card))),
+            },
         };
         let nearest = |nearest: rules::Nearest| Nearest {
             when: self.formula(&nearest.when),
@@ -46,8 +35,32 @@ impl Plan {
     }
 
     pub fn model(&self, body: Body) -> Model {
-        debug_assert_eq!(self.typical.len(), self.fields.len());
-        Model::learned(&self.target, &self.layout.classes, &self.fields, body)
+        let classes = &self.layout.classes;
+        Model::learned(&self.target, classes, &self.fields, self.with_empty(), body)
+    }
+
+    /// The tally with each column once. Of two classes, its points speak for the rarer.
+    pub fn scorecard(&self, tally: Tally) -> Scorecard {
+        let event = usize::from(self.class_rows.first() >= self.class_rows.get(1));
+        let mut levels = HashMap::new();
+        for (attribute, (column, texts)) in self.attributes() {
+            if matches!(
+                attribute,
+                Attribute::Nominal {
+                    has_other: false,
+                    ..
+                }
+            ) {
+                levels.insert(*column, texts.as_slice());
+            }
+        }
+        let facts = Facts {
+            fields: &self.fields,
+            typical: &self.typical,
+            with_empty: &self.with_empty(),
+            levels,
+        };
+        tally.by_column(event, &facts)
     }
 
     pub fn literal(&self, literal: Literal) -> Formula {
@@ -68,30 +81,109 @@ impl Plan {
         if literal.negated { !test } else { test }
     }
 
-    fn formula(&self, when: &Conjunction) -> Formula {
-        Formula::And(
-            when.literals()
-                .iter()
-                .map(|&literal| self.literal(literal))
-                .collect(),
-        )
-        .simplified()
+    /// Each attribute of the search, with its column and the texts of its levels.
+    fn attributes(&self) -> impl Iterator<Item = (&Attribute, &(usize, Vec<String>))> {
+        self.space.attributes().iter().zip(&self.layout.sources)
     }
 
-    fn term(&self, Line { feature, points }: Line) -> Term {
-        let descriptor = match &feature {
-            Feature::When(when) => Descriptor::When(self.formula(when)),
-            Feature::Slope(slope) => Descriptor::Slope {
-                column: self.layout.sources[slope.attribute].0,
-                low: slope.low,
-                high: slope.high,
-                empty: slope.unknown,
-            },
+    /// The fields that had empty cells, in order.
+    fn with_empty(&self) -> Vec<usize> {
+        let sparse = self
+            .attributes()
+            .filter(|(attribute, _)| attribute.has_unknown());
+        let mut columns: Vec<_> = sparse.map(|(_, source)| source.0).collect();
+        columns.sort_unstable();
+        columns.dedup();
+        columns
+    }
+
+    fn formula(&self, when: &Conjunction) -> Formula {
+        let literals = when.literals().iter().map(|&literal| self.literal(literal));
+        Formula::And(literals.collect()).simplified()
+    }
+
+    fn rule_list(&self, list: rules::RuleList) -> RuleList {
+        let with_empty = self.with_empty();
+        let rule = |rule: rules::Rule| Rule {
+            when: self.formula(&rule.when).plain(&with_empty),
+            then: verdict(rule.probabilities),
+            bits: self.space.conjunction_bits(&rule.when),
         };
-        Term {
-            descriptor,
-            points,
-            bits: self.space.feature_bits(&feature).get(),
+        RuleList {
+            rules: list.rules.into_iter().map(rule).collect(),
+            otherwise: verdict(list.otherwise),
         }
     }
+
+    fn tally(&self, card: rules::Scorecard) -> Tally {
+        let line = |rules::Line { feature, points }| {
+            let descriptor = match feature {
+                Feature::When(when) => Descriptor::When(self.formula(&when)),
+                Feature::Slope(slope) => Descriptor::Ramp {
+                    column: self.layout.sources[slope.attribute].0,
+                    ramp: Ramp {
+                        low: slope.low,
+                        high: slope.high,
+                        rise: slope.high - slope.low,
+                    },
+                    empty: slope.unknown,
+                },
+            };
+            (descriptor, points)
+        };
+        Tally {
+            base: card.base,
+            lines: card.lines.into_iter().map(line).collect(),
+            doubling: rules::POINTS_PER_BIT,
+            link: Link::Shared {
+                blend: Probability::new(card.blend).unwrap_or_default(),
+            },
+        }
+    }
+}
+
+/// A card of one comparison says no more than a rule does.
+fn as_one_rule(card: &rules::Scorecard) -> Option<rules::RuleList> {
+    let [
+        rules::Line {
+            feature: Feature::When(when),
+            points,
+        },
+    ] = &card.lines[..]
+    else {
+        return None;
+    };
+    let probabilities = |gains: &[(usize, f64)]| {
+        let mut totals = card.base.clone();
+        gains
+            .iter()
+            .for_each(|&(class, points)| totals[class] += points);
+        let bits = totals.iter().map(|total| total / rules::POINTS_PER_BIT);
+        let mut shares: Vec<_> = bits.collect();
+        Link::Shared {
+            blend: Probability::new(card.blend).unwrap_or_default(),
+        }
+        .apply(&mut shares);
+        shares
+    };
+    (when.conditions() == 1).then(|| rules::RuleList {
+        rules: vec![rules::Rule {
+            when: when.clone(),
+            probabilities: probabilities(points),
+        }],
+        otherwise: probabilities(&[]),
+    })
+}
+
+/// The verdict with probabilities that are short to write, and still add up to 1.
+fn verdict(mut shares: Vec<f64>) -> Verdict {
+    let likeliest = Verdict::of(shares.iter().copied()).class;
+    let decimals = 3 + shares.len().ilog10() as usize;
+    let rounded = |text: String| text.parse().unwrap_or_default();
+    for share in &mut shares {
+        *share = rounded(format!("{share:.decimals$e}"));
+    }
+    shares[likeliest] = 0.0;
+    shares[likeliest] = rounded(format!("{:.12}", 1.0 - shares.iter().sum::<f64>()));
+    Verdict::of(shares)
 }

@@ -1,5 +1,7 @@
 //! A table of points that add up.
 
+use std::collections::BTreeSet;
+
 use evidence_math::Probability;
 
 use super::curve::Curve;
@@ -83,6 +85,28 @@ impl Link {
             Self::EachAgainstRest => 0.0,
         }
     }
+
+    /// Turns the total of each class, in bits, into its probability.
+    #[inline]
+    pub fn apply(self, shares: &mut [f64]) {
+        let most = shares.iter().copied().fold(f64::MIN, f64::max);
+        for share in shares.iter_mut() {
+            *share = match self {
+                Self::Shared { .. } if *share == most => 1.0,
+                Self::Shared { .. } => (*share - most).exp2(),
+                // 1 / (1 + 2^-bits), scaled so that the winner's cannot underflow.
+                Self::EachAgainstRest => {
+                    let scale = most.min(0.0);
+                    1.0 / (scale.exp2() + (scale - *share).exp2())
+                }
+            };
+        }
+        let scale = (1.0 - self.blend()) / shares.iter().sum::<f64>();
+        let floor = self.blend() / shares.len() as f64;
+        for share in shares {
+            *share = *share * scale + floor;
+        }
+    }
 }
 
 /// One numbered line of a scorecard.
@@ -130,6 +154,31 @@ impl Shape {
         }
     }
 
+    /// The totals that it can give points to.
+    pub fn totals(&self) -> BTreeSet<usize> {
+        let of = |points: &Points| Vec::from_iter(points.iter().map(|(total, _)| *total));
+        match self {
+            Self::Fixed(points) => of(points).into_iter().collect(),
+            Self::Categories {
+                groups,
+                others,
+                empty,
+                ..
+            } => {
+                let all = groups
+                    .iter()
+                    .map(|(_, points)| points)
+                    .chain([others, empty]);
+                all.flat_map(of).collect()
+            }
+            Self::Curves { curves, empty, .. } => curves
+                .iter()
+                .map(|(total, _)| *total)
+                .chain(of(empty))
+                .collect(),
+        }
+    }
+
     /// Gives `add` each total and the points that it gains for this cell.
     #[inline]
     pub fn add(&self, cell: Cell<'_>, mut add: impl FnMut(usize, f64)) {
@@ -144,7 +193,9 @@ impl Shape {
             }
             (Self::Categories { empty, .. } | Self::Curves { empty, .. }, _) => empty,
         };
-        points.iter().for_each(|&(total, points)| add(total, points));
+        points
+            .iter()
+            .for_each(|&(total, points)| add(total, points));
     }
 }
 
@@ -207,9 +258,9 @@ impl Scorecard {
     #[inline]
     pub(in crate::logic) fn bar(&self) -> f64 {
         match self.choice {
-            Choice::Cutoff { points, inclusive, .. } => {
-                points + if inclusive { -Self::TIE } else { Self::TIE }
-            }
+            Choice::Cutoff {
+                points, inclusive, ..
+            } => points + if inclusive { -Self::TIE } else { Self::TIE },
             Choice::Most { .. } => 0.0,
         }
     }
@@ -233,30 +284,24 @@ impl Scorecard {
     /// Writes the probability of each class, for these totals.
     #[inline]
     pub fn probabilities(&self, totals: &[f64], shares: &mut [f64]) {
-        let Odds { even, doubling, link } = &self.odds;
-        let bits = totals.iter().zip(even).map(|(total, even)| (total - even) / doubling);
+        let Odds {
+            even,
+            doubling,
+            link,
+        } = &self.odds;
+        let bits = totals
+            .iter()
+            .zip(even)
+            .map(|(total, even)| (total - even) / doubling);
         match self.choice {
             Choice::Cutoff { event, .. } => {
                 (shares[event], shares[1 - event]) = (bits.sum(), 0.0);
             }
-            Choice::Most { .. } => shares.iter_mut().zip(bits).for_each(|(to, bits)| *to = bits),
+            Choice::Most { .. } => shares
+                .iter_mut()
+                .zip(bits)
+                .for_each(|(to, bits)| *to = bits),
         }
-        let most = shares.iter().copied().fold(f64::MIN, f64::max);
-        for share in shares.iter_mut() {
-            *share = match link {
-                Link::Shared { .. } if *share == most => 1.0,
-                Link::Shared { .. } => (*share - most).exp2(),
-                // 1 / (1 + 2^-bits), scaled so that the winner's cannot underflow.
-                Link::EachAgainstRest => {
-                    let scale = most.min(0.0);
-                    1.0 / (scale.exp2() + (scale - *share).exp2())
-                }
-            };
-        }
-        let scale = (1.0 - link.blend()) / shares.iter().sum::<f64>();
-        let floor = link.blend() / shares.len() as f64;
-        for share in shares {
-            *share = *share * scale + floor;
-        }
+        link.apply(shares);
     }
 }

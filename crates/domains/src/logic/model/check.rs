@@ -47,7 +47,15 @@ impl Model {
         body: Body,
     ) -> Result<Self, ModelError> {
         let (with_empty, costs) = (Vec::new(), None);
-        Self { target, classes, fields, with_empty, costs, body }.checked()
+        Self {
+            target,
+            classes,
+            fields,
+            with_empty,
+            costs,
+            body,
+        }
+        .checked()
     }
 
     /// The same model with other rules or points, such as the same ones with new probabilities.
@@ -89,7 +97,10 @@ impl Model {
             format_args!("a model has from 1 to {} classes", Self::MAX_CLASSES),
         )?;
         require(distinct(self.classes.iter()), "two classes have one name")?;
-        let names = self.fields.iter().map(|field| (&field.name, &field.reading));
+        let names = self
+            .fields
+            .iter()
+            .map(|field| (&field.name, &field.reading));
         require(distinct(names), "two columns have one name")?;
         let is_read_as_its_kind = |f: &Field| f.reading.kind().is_none_or(|kind| kind == f.kind);
         require(
@@ -167,7 +178,9 @@ impl Model {
         };
         let even = &card.odds.even;
         require(
-            chooses && even.len() == totals && card.start().iter().chain(even).all(|&x| is_usable(x)),
+            chooses
+                && even.len() == totals
+                && card.start().iter().chain(even).all(|&x| is_usable(x)),
             "the starting points or the cut-off do not fit the classes",
         )?;
         require(
@@ -176,7 +189,10 @@ impl Model {
         )?;
         require(card.odds.link.blend() < 1.0, "the blend must be below 1")?;
         for (index, term) in card.terms.iter().enumerate() {
-            let when = term.when.iter().try_for_each(|when| self.check_formula(when));
+            let when = term
+                .when
+                .iter()
+                .try_for_each(|when| self.check_formula(when));
             when.and(self.check_shape(&term.shape, totals))
                 .map_err(in_rule(index))?;
         }
@@ -190,22 +206,44 @@ impl Model {
         };
         let (reads, adds) = match shape {
             Shape::Fixed(points) => (true, fit(points)),
-            Shape::Categories { column, groups, others, empty } => (
+            Shape::Categories {
+                column,
+                groups,
+                others,
+                empty,
+            } => (
                 self.has(*column, Kind::Categorical)
                     && groups.iter().all(|(texts, _)| !texts.is_empty())
                     && distinct(groups.iter().flat_map(|(texts, _)| texts)),
-                groups.iter().map(|group| &group.1).chain([others, empty]).all(fit),
+                groups
+                    .iter()
+                    .map(|group| &group.1)
+                    .chain([others, empty])
+                    .all(fit),
             ),
-            Shape::Curves { column, curves, empty } => {
+            Shape::Curves {
+                column,
+                curves,
+                empty,
+            } => {
                 let greatest = curves.iter().map(|(total, curve)| {
                     let points = curve.corners().iter().map(|corner| corner.1.abs());
                     (*total, points.fold(0.0, f64::max))
                 });
-                (self.has(*column, Kind::Numeric), fit(&greatest.collect()) && fit(empty))
+                (
+                    self.has(*column, Kind::Numeric),
+                    fit(&greatest.collect()) && fit(empty),
+                )
             }
         };
-        require(reads, "its entries do not fit its column, or one comes twice")?;
-        require(adds, "its points must be numbers, for different known classes")
+        require(
+            reads,
+            "its entries do not fit its column, or one comes twice",
+        )?;
+        require(
+            adds,
+            "its points must be numbers, for different known classes",
+        )
     }
 }
 

@@ -22,7 +22,8 @@ pub(in crate::logic) fn costs_by_class(
         let is_it = |class: &String| reading.key(class) == reading.key(name);
         let Some(class) = classes.iter().position(is_it) else {
             let some = crate::logic::formula::words(&classes[..classes.len().min(12)]);
-            let problem = format!("there is a cost for {word}, which is no class; there are {some}");
+            let problem =
+                format!("there is a cost for {word}, which is no class; there are {some}");
             return Err(ModelError(problem));
         };
         require(
@@ -51,7 +52,10 @@ impl Model {
             Body::Formula(list) => {
                 let ruled = list.rules.iter_mut().map(|rule| &mut rule.then);
                 for verdict in ruled.chain([&mut list.otherwise]) {
-                    let at_stake = verdict.shares().zip(&costs).map(|(share, cost)| share * cost);
+                    let at_stake = verdict
+                        .shares()
+                        .zip(&costs)
+                        .map(|(share, cost)| share * cost);
                     verdict.class = first_greatest(at_stake);
                 }
             }

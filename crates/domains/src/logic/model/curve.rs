@@ -117,7 +117,7 @@ impl Curve {
     }
 
     /// The points of the last corner that is not above a number, or else of the first.
-    pub(super) fn level_at(&self, number: f64) -> f64 {
+    pub(in crate::logic) fn level_at(&self, number: f64) -> f64 {
         let after = self.corners.partition_point(|corner| corner.0 <= number);
         self.corners[after.saturating_sub(1)].1
     }

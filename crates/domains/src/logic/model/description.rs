@@ -59,15 +59,6 @@ impl fmt::Display for ModelForm {
     }
 }
 
-/// How the table that a model was learned from wrote its cells.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Notation {
-    /// The words for an empty cell besides a blank, if they were given.
-    pub missing: Option<Vec<String>>,
-    /// Whether `1,234` is a little more than one, and `1.234` is over a thousand.
-    pub decimal_comma: bool,
-}
-
 impl Model {
     /// A model whose parts the learner made, and which therefore fit.
     pub(in crate::logic) fn learned(
@@ -247,6 +238,18 @@ impl Model {
     pub(in crate::logic) fn shapes(&self) -> impl Iterator<Item = &Shape> {
         let terms = self.scorecard().into_iter().flat_map(|card| &card.terms);
         terms.map(|term| &term.shape)
+    }
+
+    /// A name for a field in exported code, which no other field has in any case.
+    pub(in crate::logic) fn alias(&self, column: usize) -> String {
+        /// PostgreSQL cuts a name after 63 bytes.
+        const LONGEST: usize = 50;
+        let label = self.fields[column].label();
+        let is_namesake = |other: &Field| other.label().eq_ignore_ascii_case(&label);
+        match label.len() > LONGEST || self.fields[..column].iter().any(is_namesake) {
+            true => format!("{} #{column}", &label[..label.floor_char_boundary(LONGEST)]),
+            false => label.into(),
+        }
     }
 
     pub(in crate::logic) fn vocabulary(&self) -> Vocabulary<'_> {

@@ -15,7 +15,11 @@ pub(in crate::logic) enum Descriptor {
     /// One where the formula holds, else zero.
     When(Formula),
     /// What the ramp has gained at the column's number. An empty cell counts as the number `empty`.
-    Ramp { column: usize, ramp: Ramp, empty: f64 },
+    Ramp {
+        column: usize,
+        ramp: Ramp,
+        empty: f64,
+    },
 }
 
 impl Descriptor {
@@ -71,7 +75,11 @@ impl Tally {
                 Descriptor::Ramp { ramp, .. } if ramp.low == ramp.high => {
                     (None, Shape::Fixed(Vec::new()))
                 }
-                Descriptor::Ramp { column, ramp, empty } => {
+                Descriptor::Ramp {
+                    column,
+                    ramp,
+                    empty,
+                } => {
                     let curve = |&(total, points): &(usize, f64)| {
                         let corners = vec![(ramp.low, 0.0), (ramp.high, tidy(points * ramp.rise))];
                         Some((total, Curve::new(corners)?))
@@ -79,7 +87,14 @@ impl Tally {
                     let curves = points.iter().map(curve).collect::<Option<_>>()?;
                     let empty = points.iter().map(|&(t, p)| (t, tidy(p * ramp.at(empty))));
                     let empty = empty.filter(|(_, points)| *points != 0.0).collect();
-                    (None, Shape::Curves { column, curves, empty })
+                    (
+                        None,
+                        Shape::Curves {
+                            column,
+                            curves,
+                            empty,
+                        },
+                    )
                 }
             };
             Some(Term { when, shape })
@@ -127,7 +142,11 @@ impl Tally {
             return self;
         };
         // Each class's odds against the other are in its own total, so the lead has them twice.
-        let share = if self.link == Link::EachAgainstRest { 0.5 } else { 1.0 };
+        let share = if self.link == Link::EachAgainstRest {
+            0.5
+        } else {
+            1.0
+        };
         let share = if event == 1 { share } else { -share };
         let lead = |first: f64, second: f64| tidy(second - first) * share + 0.0;
         for (_, points) in &mut self.lines {
@@ -135,7 +154,9 @@ impl Tally {
         }
         self.base = vec![lead(first, second)];
         if self.link == Link::EachAgainstRest {
-            self.link = Link::Shared { blend: Probability::ZERO };
+            self.link = Link::Shared {
+                blend: Probability::ZERO,
+            };
         }
         self
     }
@@ -145,15 +166,31 @@ impl Tally {
             [lead] => {
                 // A tie goes to the earlier class.
                 let (points, inclusive) = (0.0 - lead, event == 0);
-                (Choice::Cutoff { event, points, inclusive }, vec![points])
+                (
+                    Choice::Cutoff {
+                        event,
+                        points,
+                        inclusive,
+                    },
+                    vec![points],
+                )
             }
-            _ => (Choice::Most { start: self.base.clone() }, vec![0.0; self.base.len()]),
+            _ => (
+                Choice::Most {
+                    start: self.base.clone(),
+                },
+                vec![0.0; self.base.len()],
+            ),
         };
         let (doubling, link) = (self.doubling, self.link);
         Scorecard {
             terms,
             choice,
-            odds: Odds { even, doubling, link },
+            odds: Odds {
+                even,
+                doubling,
+                link,
+            },
             is_centred,
             conditions: self.lines.iter().map(|line| line.0.conditions()).sum(),
         }
@@ -188,7 +225,11 @@ struct ColumnSum<'a> {
 
 impl<'a> ColumnSum<'a> {
     fn new(column: usize, lines: &'a [&'a Line], facts: &Facts<'_>) -> Self {
-        let mut sum = Self { column, lines, typical: BTreeMap::new() };
+        let mut sum = Self {
+            column,
+            lines,
+            typical: BTreeMap::new(),
+        };
         sum.typical = sum.gains(facts.typical[column].cell());
         sum
     }
@@ -221,18 +262,30 @@ impl<'a> ColumnSum<'a> {
         if facts.fields[column].kind == Kind::Numeric {
             let curves = self.curves();
             let matters = !(curves.is_empty() && empty.is_empty());
-            return matters.then_some(Shape::Curves { column, curves, empty });
+            return matters.then_some(Shape::Curves {
+                column,
+                curves,
+                empty,
+            });
         }
         let (groups, others) = self.groups(facts.levels.get(&column).copied());
         let matters = !(groups.is_empty() && others.is_empty() && empty.is_empty());
-        matters.then_some(Shape::Categories { column, groups, others, empty })
+        matters.then_some(Shape::Categories {
+            column,
+            groups,
+            others,
+            empty,
+        })
     }
 
     fn curves(&self) -> Vec<(usize, Curve)> {
         let mut lines_of = BTreeMap::<usize, Vec<(&Descriptor, f64)>>::new();
         for (descriptor, points) in self.lines {
             for &(total, points) in points {
-                lines_of.entry(total).or_default().push((descriptor, points));
+                lines_of
+                    .entry(total)
+                    .or_default()
+                    .push((descriptor, points));
             }
         }
         let curve = |(total, lines): (usize, Vec<(&Descriptor, f64)>)| {
@@ -251,7 +304,9 @@ impl<'a> ColumnSum<'a> {
             numbers.dedup();
             let typical = self.typical.get(&total).copied().unwrap_or(0.0);
             let corner = |number: f64| {
-                let gains = lines.iter().map(|(own, points)| own.value(Cell::Number(number)) * points);
+                let gains = lines
+                    .iter()
+                    .map(|(own, points)| own.value(Cell::Number(number)) * points);
                 (number, whole(gains.sum::<f64>() - typical))
             };
             let curve = Curve::new(numbers.into_iter().map(corner).collect())?.simplified();
@@ -294,7 +349,11 @@ impl<'a> ColumnSum<'a> {
         }
         groups.retain(|group| group.1 != others);
         let rank = |points: &Points| points.first().copied().unwrap_or((0, 0.0));
-        groups.sort_by(|a, b| rank(&a.1).partial_cmp(&rank(&b.1)).unwrap_or(std::cmp::Ordering::Equal));
+        groups.sort_by(|a, b| {
+            rank(&a.1)
+                .partial_cmp(&rank(&b.1))
+                .unwrap_or(std::cmp::Ordering::Equal)
+        });
         (groups, others)
     }
 }

@@ -5,13 +5,14 @@ use std::cmp::Reverse;
 use mdl_select::Bits;
 use mdl_select::rules::POINTS_PER_BIT;
 
-use crate::logic::{Descriptor, Formula, Link, Scorecard, Term};
+use crate::logic::model::{Descriptor, Tally};
+use crate::logic::{Formula, Link, Points};
 
 /// A scorecard in the making. Its weights are in bits until it is finished.
 pub(super) struct Card {
     base: Vec<f64>,
-    /// Each with the bits that it saved.
-    terms: Vec<(Term, Bits)>,
+    /// Each with its weights, and the bits that it saved.
+    lines: Vec<(Formula, Points, Bits)>,
     pub conditions: usize,
 }
 
@@ -19,7 +20,7 @@ impl Card {
     pub fn new(classes: usize) -> Self {
         Self {
             base: vec![0.0; classes],
-            terms: Vec::new(),
+            lines: Vec::new(),
             conditions: 0,
         }
     }
@@ -33,65 +34,39 @@ impl Card {
     }
 
     /// Adds a c-descriptor of `class`. Classes that have the same one share its line.
-    pub fn add(
-        &mut self,
-        class: usize,
-        when: Formula,
-        [if_false, if_true]: [f64; 2],
-        length: Bits,
-        saved: Bits,
-    ) {
+    pub fn add(&mut self, class: usize, when: Formula, [if_false, if_true]: [f64; 2], saved: Bits) {
         self.shift(class, if_false);
-        let (conditions, descriptor) = (when.conditions(), Descriptor::When(when));
-        let known = self
-            .terms
-            .iter()
-            .position(|(term, _)| term.descriptor == descriptor);
+        let known = self.lines.iter().position(|line| line.0 == when);
         let line = known.unwrap_or_else(|| {
-            self.conditions += conditions;
-            let points = (0..self.base.len()).map(|class| (class, 0.0)).collect();
-            self.terms.push((
-                Term {
-                    descriptor,
-                    points,
-                    bits: length.get(),
-                },
-                Bits::ZERO,
-            ));
-            self.terms.len() - 1
+            self.conditions += when.conditions();
+            let weights = (0..self.base.len()).map(|class| (class, 0.0)).collect();
+            self.lines.push((when, weights, Bits::ZERO));
+            self.lines.len() - 1
         });
-        let (term, all_saved) = &mut self.terms[line];
+        let (_, weights, all_saved) = &mut self.lines[line];
         *all_saved += saved;
-        term.points[class].1 += if_true - if_false;
+        weights[class].1 += if_true - if_false;
         if self.base.len() == 2 {
-            term.points[1 - class].1 -= if_true - if_false;
+            weights[1 - class].1 -= if_true - if_false;
         }
     }
 
     /// In whole points, with the line that saved most first.
-    pub fn finish(mut self) -> Scorecard {
+    pub fn finish(mut self) -> Tally {
         // Adding zero turns −0 into 0.
         let points = |weight: f64| (weight * POINTS_PER_BIT).round() + 0.0;
-        self.terms.sort_by_key(|&(_, saved)| Reverse(saved));
-        let rounded = |(term, _): (Term, Bits)| {
-            let rounded = term
-                .points
+        self.lines.sort_by_key(|line| Reverse(line.2));
+        let rounded = |(when, weights, _): (Formula, Points, Bits)| {
+            let rounded = weights
                 .iter()
                 .map(|&(class, weight)| (class, points(weight)));
-            Term {
-                points: rounded.filter(|link| link.1 != 0.0).collect(),
-                ..term
-            }
+            let rounded: Points = rounded.filter(|link| link.1 != 0.0).collect();
+            (!rounded.is_empty()).then_some((Descriptor::When(when), rounded))
         };
-        Scorecard {
+        Tally {
             base: self.base.into_iter().map(points).collect(),
-            terms: self
-                .terms
-                .into_iter()
-                .map(rounded)
-                .filter(|term| !term.points.is_empty())
-                .collect(),
-            points_per_bit: POINTS_PER_BIT,
+            lines: self.lines.into_iter().filter_map(rounded).collect(),
+            doubling: POINTS_PER_BIT,
             link: Link::EachAgainstRest,
         }
     }

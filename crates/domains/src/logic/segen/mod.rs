@@ -88,13 +88,7 @@ pub(super) fn learn(
             let likelihoods =
                 criterion.accept(length, &tests.predicates.outcomes(&best.descriptor));
             let weights = [false, true].map(|holds| likelihoods.weight(holds.into()));
-            card.add(
-                class,
-                tests.formula(&best.descriptor),
-                weights,
-                length,
-                saved,
-            );
+            card.add(class, tests.formula(&best.descriptor), weights, saved);
 
             q -= saved;
             let step = Step {
@@ -116,7 +110,7 @@ pub(super) fn learn(
             bits_short: short.get(),
         });
     Ok(Learned {
-        model: plan.model(Body::Scorecard(card.finish())),
+        model: plan.model(Body::Scorecard(plan.scorecard(card.finish()))),
         description_bits: stated.get(),
         label_bits: (q - stated).get(),
         no_rule_bits: no_rule.get(),

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 pub use weigh_io::saved::SavedModel;
-use weigh_io::saved::{Kind, Saved};
+use weigh_io::saved::{Kind, ModelFile};
 
 use crate::failure::Failure;
 
@@ -15,10 +15,11 @@ pub enum AnyModel {
 
 impl AnyModel {
     pub fn open(path: &Path) -> Result<Self, Failure> {
-        let saved = Saved::open(path)?;
-        Ok(match saved.kind() {
-            Kind::Profile => Self::Profiles(saved.load(Kind::Profile)?),
-            _ => Self::Table(saved.load(Kind::TableModel)?),
+        Ok(match ModelFile::open(path)? {
+            ModelFile::Other(saved) if saved.kind() == Kind::Profile => {
+                Self::Profiles(saved.load(Kind::Profile)?)
+            }
+            file => Self::Table(file.table()?),
         })
     }
 }

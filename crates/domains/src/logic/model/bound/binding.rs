@@ -77,7 +77,10 @@ impl Model {
         blocks.enumerate().for_each(|(block, (classes, shares))| {
             bound.fill(block * BLOCK, classes, shares);
         });
-        Ok(Predictions { classes, probabilities })
+        Ok(Predictions {
+            classes,
+            probabilities,
+        })
     }
 }
 
@@ -97,8 +100,15 @@ impl BoundModel<'_> {
     ///
     /// If the table has too few rows, or `shares` is too short.
     pub fn fill(&self, first: usize, classes: &mut [u32], shares: &mut [f64]) {
-        assert!(first + classes.len() <= self.rows, "the table has too few rows");
-        let width = if shares.is_empty() { 0 } else { self.model.classes.len() };
+        assert!(
+            first + classes.len() <= self.rows,
+            "the table has too few rows"
+        );
+        let width = if shares.is_empty() {
+            0
+        } else {
+            self.model.classes.len()
+        };
         let (mut sums, mut totals) = (Vec::new(), Vec::new());
         for (word, classes) in classes.chunks_mut(WORD).enumerate() {
             let rows = first + word * WORD..first + word * WORD + classes.len();
@@ -137,11 +147,17 @@ impl BoundModel<'_> {
         let width = shares.len() / classes.len();
         let mut open = all_of(rows);
         for (index, verdict) in list.verdicts().enumerate() {
-            let taken = if index < list.rules.len() { open & self.holds(index, rows) } else { open };
+            let taken = if index < list.rules.len() {
+                open & self.holds(index, rows)
+            } else {
+                open
+            };
             for row in ones(taken) {
                 classes[row] = verdict.class as u32;
                 let places = shares[row * width..][..width].iter_mut();
-                places.zip(verdict.shares()).for_each(|(place, share)| *place = share);
+                places
+                    .zip(verdict.shares())
+                    .for_each(|(place, share)| *place = share);
             }
             open &= !taken;
             if open == 0 {

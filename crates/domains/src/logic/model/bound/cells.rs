@@ -66,7 +66,11 @@ impl<'a> Cells<'a> {
             Cow::Borrowed(Values::Categorical(texts)) => (Cow::default(), (&texts.codes).into()),
             Cow::Owned(Values::Categorical(texts)) => (Cow::default(), texts.codes.into()),
         };
-        Self { numbers, codes, places }
+        Self {
+            numbers,
+            codes,
+            places,
+        }
     }
 
     /// The place among the named texts of the cell with this code.

@@ -63,7 +63,8 @@ impl Cursor<'_> {
                 Body::Formula(_) => self.masks.extend(self.bound.masks(word)),
                 Body::Scorecard(card) => {
                     let (rows, fired) = (self.bound.rows_of(word), |mask| self.masks.push(mask));
-                    self.bound.add_up::<true>(card, &rows, &mut self.sums, fired);
+                    self.bound
+                        .add_up::<true>(card, &rows, &mut self.sums, fired);
                 }
             }
         }
@@ -76,9 +77,11 @@ impl Cursor<'_> {
                 said.follow(verdict);
             }
             Body::Scorecard(card) => {
-                said.fired.extend((0..card.terms.len()).filter(|&line| holds(line)));
+                said.fired
+                    .extend((0..card.terms.len()).filter(|&line| holds(line)));
                 said.totals.clear();
-                said.totals.extend(self.sums.iter().map(|sums| sums[row % WORD]));
+                said.totals
+                    .extend(self.sums.iter().map(|sums| sums[row % WORD]));
                 said.settle(card, model.classes.len());
             }
         }
@@ -115,7 +118,10 @@ impl Cursor<'_> {
         }
         let mut moves: Vec<_> = (0..).zip(moves).filter(|(_, lead)| *lead != 0.0).collect();
         moves.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
-        let reason = |(rule, lead)| Reason { rule, points: Some(card.total(&[lead], 0)) };
+        let reason = |(rule, lead)| Reason {
+            rule,
+            points: Some(card.total(&[lead], 0)),
+        };
         moves.into_iter().map(reason).collect()
     }
 
@@ -145,7 +151,8 @@ impl Cursor<'_> {
         let mut sums = vec![[0.0; WORD]; card.start().len()];
         let mut gains = Vec::new();
         let lead = |&line: &usize| {
-            self.bound.add_line::<false>(line, &(row..row + 1), &mut sums);
+            self.bound
+                .add_line::<false>(line, &(row..row + 1), &mut sums);
             gains.clear();
             gains.extend(sums.iter_mut().map(|sums| std::mem::take(&mut sums[0])));
             (line, card.lead(&gains, class, over))

@@ -54,13 +54,17 @@ impl Mask {
             Self::NoNumber(column) => bits(numbers(column), |number| number.is_nan()),
             Self::In(column, ref passes) => {
                 let cells = &columns[column];
-                bits(&cells.codes[rows.clone()], |&code| passes[cells.place(code)])
+                bits(&cells.codes[rows.clone()], |&code| {
+                    passes[cells.place(code)]
+                })
             }
             Self::Not(ref part) => !part.of(columns, rows),
             Self::And(ref parts) => {
                 (parts.iter()).fold(u64::MAX, |mask, part| mask & part.of(columns, rows))
             }
-            Self::Or(ref parts) => (parts.iter()).fold(0, |mask, part| mask | part.of(columns, rows)),
+            Self::Or(ref parts) => {
+                (parts.iter()).fold(0, |mask, part| mask | part.of(columns, rows))
+            }
         }
     }
 }

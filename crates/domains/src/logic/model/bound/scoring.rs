@@ -25,13 +25,24 @@ impl<'a> Scoring<'a> {
     pub fn new(shape: &'a Shape, named: &[Named<'_>], totals: usize) -> Self {
         match shape {
             Shape::Fixed(points) => Self::Fixed(points),
-            Shape::Curves { column, curves, empty } => Self::Curves(*column, curves, empty),
-            Shape::Categories { column, groups, others, empty } => {
+            Shape::Curves {
+                column,
+                curves,
+                empty,
+            } => Self::Curves(*column, curves, empty),
+            Shape::Categories {
+                column,
+                groups,
+                others,
+                empty,
+            } => {
                 let named = &named[*column];
                 let mut places = vec![others; named.places()];
                 places[EMPTY] = empty;
                 for (texts, points) in groups {
-                    texts.iter().for_each(|text| places[named.place(text)] = points);
+                    texts
+                        .iter()
+                        .for_each(|text| places[named.place(text)] = points);
                 }
                 if totals > 1 {
                     return Self::Lookup(*column, places);
@@ -56,7 +67,9 @@ impl<'a> Scoring<'a> {
             Self::Lookup(column, ref places) => {
                 let cells = &columns[column];
                 let points = |row: usize| places[cells.place(cells.codes[rows.start + row])];
-                ones(gate).fold(0, |fired, row| fired | add_fixed(points(row), 1 << row, totals))
+                ones(gate).fold(0, |fired, row| {
+                    fired | add_fixed(points(row), 1 << row, totals)
+                })
             }
             Self::Single(column, ref places) => {
                 let (cells, mut gains) = (&columns[column], [0.0; WORD]);
@@ -67,14 +80,19 @@ impl<'a> Scoring<'a> {
             }
             Self::Curves(column, curves, empty) => {
                 let numbers = &columns[column].numbers[rows.clone()];
-                let blank = match numbers.iter().fold(false, |any, number| any | number.is_nan()) {
+                let blank = match numbers
+                    .iter()
+                    .fold(false, |any, number| any | number.is_nan())
+                {
                     true => bits(numbers, |number| number.is_nan()),
                     false => 0,
                 };
                 let mut fired = add_fixed(empty, gate & blank, totals);
                 for (total, curve) in curves {
                     let mut gains = [curve.first(); WORD];
-                    curve.ramps().for_each(|ramp| ramp.add_to(&mut gains, numbers));
+                    curve
+                        .ramps()
+                        .for_each(|ramp| ramp.add_to(&mut gains, numbers));
                     fired |= add_gains::<TELL>(gains, gate & !blank, &mut totals[*total]);
                 }
                 fired
@@ -96,6 +114,12 @@ fn add_fixed(points: &Points, gate: u64, totals: &mut [Sums]) -> u64 {
 #[inline]
 fn add_gains<const TELL: bool>(mut gains: Sums, gate: u64, sums: &mut Sums) -> u64 {
     ones(!gate).for_each(|row| gains[row] = 0.0);
-    sums.iter_mut().zip(&gains).for_each(|(sum, gain)| *sum += gain);
-    if TELL { bits(&gains, |&gain| gain != 0.0) } else { 0 }
+    sums.iter_mut()
+        .zip(&gains)
+        .for_each(|(sum, gain)| *sum += gain);
+    if TELL {
+        bits(&gains, |&gain| gain != 0.0)
+    } else {
+        0
+    }
 }

@@ -21,15 +21,26 @@ pub(super) fn read(reader: &mut Reader<'_>) -> Parsed<Option<Body>> {
             cutoff => cutoff,
         },
     };
-    let mut card = Card { reader, is_single: cutoff.is_some() };
+    let mut card = Card {
+        reader,
+        is_single: cutoff.is_some(),
+    };
     let (mut start, mut even, mut terms) = (Vec::new(), None, Vec::new());
-    let (mut doubling, mut link) = (POINTS_PER_BIT, Link::Shared { blend: Probability::ZERO });
+    let (mut doubling, mut link) = (
+        POINTS_PER_BIT,
+        Link::Shared {
+            blend: Probability::ZERO,
+        },
+    );
     while !card.reader.parser.scan.is_at_end() {
         let scan = &mut card.reader.parser.scan;
         if scan.keyword("points if") {
             let when = Some(card.reader.parser.formula()?);
             card.reader.parser.scan.expect(":")?;
-            terms.push(Term { when, shape: Shape::Fixed(nonzero(card.points()?)) });
+            terms.push(Term {
+                when,
+                shape: Shape::Fixed(nonzero(card.points()?)),
+            });
         } else if scan.keyword("points for") {
             terms.push(card.column()?);
         } else if !card.is_single && scan.keyword("points to start :") {
@@ -43,22 +54,37 @@ pub(super) fn read(reader: &mut Reader<'_>) -> Parsed<Option<Body>> {
         } else if scan.keyword("odds blended by :") {
             let at = *scan;
             let blend = Probability::new(scan.number()?);
-            link = Link::Shared { blend: blend.or_else(|_| at.expected("a share below 1"))? };
+            link = Link::Shared {
+                blend: blend.or_else(|_| at.expected("a share below 1"))?,
+            };
         } else {
             return scan.expected("`points for COLUMN`, `points if CONDITION` or the end");
         }
     }
-    let totals = if card.is_single { 1 } else { card.reader.classes.len() };
+    let totals = if card.is_single {
+        1
+    } else {
+        card.reader.classes.len()
+    };
     let dense = |points: &Points| (0..totals).map(|total| points_of(points, total)).collect();
     let (choice, usual) = match cutoff {
         Some(cutoff @ Choice::Cutoff { points, .. }) => (cutoff, vec![(0, points)]),
-        _ => (Choice::Most { start: dense(&start) }, Vec::new()),
+        _ => (
+            Choice::Most {
+                start: dense(&start),
+            },
+            Vec::new(),
+        ),
     };
     Ok(Some(Body::Scorecard(Scorecard {
         conditions: terms.iter().map(Term::conditions).sum(),
         terms,
         choice,
-        odds: Odds { even: dense(&even.unwrap_or(usual)), doubling, link },
+        odds: Odds {
+            even: dense(&even.unwrap_or(usual)),
+            doubling,
+            link,
+        },
         is_centred: false,
     })))
 }
@@ -82,7 +108,11 @@ fn cutoff(reader: &mut Reader<'_>) -> Parsed<Option<Choice>> {
     if reader.class()? == event || reader.classes.len() != 2 {
         return at.fail("a cut-off lies between two different classes, and there must be no more");
     }
-    Ok(Some(Choice::Cutoff { event, points, inclusive }))
+    Ok(Some(Choice::Cutoff {
+        event,
+        points,
+        inclusive,
+    }))
 }
 
 fn nonzero(mut points: Points) -> Points {
@@ -148,12 +178,21 @@ impl Card<'_, '_> {
         let empty = nonzero(entries.empty.take().unwrap_or_default());
         let shape = if self.reader.parser.fields[column].kind == Kind::Categorical {
             let (groups, others) = (entries.groups, entries.others.unwrap_or_default());
-            Shape::Categories { column, groups, others, empty }
+            Shape::Categories {
+                column,
+                groups,
+                others,
+                empty,
+            }
         } else {
             let Some(curves) = curves(entries) else {
                 return at.fail("the numbers of this column are too far apart");
             };
-            Shape::Curves { column, curves, empty }
+            Shape::Curves {
+                column,
+                curves,
+                empty,
+            }
         };
         Ok(Term { when, shape })
     }
@@ -174,10 +213,19 @@ impl Card<'_, '_> {
             entries.empty.replace(self.its_points()?).is_none()
         } else if scan.keyword("any other") {
             self.settle(entries, |card| card.reader.parser.text_field(name))?;
-            entries.others.replace(nonzero(self.its_points()?)).is_none()
-        } else if ["up to", "less than", "beyond that", "any number", "just above"]
-            .iter()
-            .any(|phrase| { at }.keyword(phrase))
+            entries
+                .others
+                .replace(nonzero(self.its_points()?))
+                .is_none()
+        } else if [
+            "up to",
+            "less than",
+            "beyond that",
+            "any number",
+            "just above",
+        ]
+        .iter()
+        .any(|phrase| { at }.keyword(phrase))
             || starts("at")
         {
             self.number_entry(name, entries)?;
@@ -189,7 +237,11 @@ impl Card<'_, '_> {
             entries.groups.push((texts, nonzero(self.its_points()?)));
             are_new
         };
-        if is_new { Ok(true) } else { at.fail("this already has points in this column") }
+        if is_new {
+            Ok(true)
+        } else {
+            at.fail("this already has points in this column")
+        }
     }
 
     /// Finds the column's field. It must be the same for all its entries.
@@ -200,7 +252,11 @@ impl Card<'_, '_> {
     ) -> Parsed<()> {
         let column = field(self)?;
         if *entries.column.get_or_insert(column) != column {
-            return self.reader.parser.scan.fail("a column has categories or numbers, not both");
+            return self
+                .reader
+                .parser
+                .scan
+                .fail("a column has categories or numbers, not both");
         }
         Ok(())
     }
@@ -214,7 +270,13 @@ impl Card<'_, '_> {
             }
             (false, f64::INFINITY)
         } else if scan.keyword("just above") {
-            (true, entries.corners.last().map_or(f64::NAN, |last| last.0.next_up()))
+            (
+                true,
+                entries
+                    .corners
+                    .last()
+                    .map_or(f64::NAN, |last| last.0.next_up()),
+            )
         } else {
             let (is_corner, is_less) = (scan.keyword("at"), scan.keyword("less than"));
             scan.keyword("up to");

@@ -20,7 +20,12 @@ impl<'a> Said<'a> {
     /// The `(chances: …)` of a class, if they come next. Without them the class is certain.
     fn read(reader: &mut Reader<'a>, class: usize) -> Parsed<Self> {
         let at = reader.parser.scan;
-        let mut said = Self { at, class, chances: vec![(class, 1.0)], others: 0.0 };
+        let mut said = Self {
+            at,
+            class,
+            chances: vec![(class, 1.0)],
+            others: 0.0,
+        };
         if reader.parser.scan.keyword("( chances :") {
             said.chances = reader.numbers_by_class()?;
             if reader.parser.scan.keyword(", any other") {
@@ -38,9 +43,14 @@ impl<'a> Said<'a> {
         }
         let are_shares = shares.iter().all(|share| (0.0..=1.0).contains(share));
         if !are_shares || (shares.iter().sum::<f64>() - 1.0).abs() >= 1e-3 {
-            return self.at.fail("these chances must lie between 0 and 1, and add up to 1");
+            return self
+                .at
+                .fail("these chances must lie between 0 and 1, and add up to 1");
         }
-        Ok(Verdict { class: self.class, ..Verdict::of(shares) })
+        Ok(Verdict {
+            class: self.class,
+            ..Verdict::of(shares)
+        })
     }
 }
 

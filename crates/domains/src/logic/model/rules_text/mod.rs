@@ -6,7 +6,8 @@ mod list;
 mod reader;
 mod writer;
 
-use super::description::{Model, Notation};
+use super::description::Model;
+use super::notation::Notation;
 use crate::logic::{ParseError, Reading};
 use reader::Reader;
 
@@ -25,7 +26,10 @@ impl Model {
         reader.settings()?;
         let declared = reader.parser.fields.clone();
         let start = reader.parser.scan;
-        let target = reader.parser.scan.word("the name of the predicted column")?;
+        let target = reader
+            .parser
+            .scan
+            .word("the name of the predicted column")?;
         reader.parser.scan.expect("is")?;
         let body = match card::read(&mut reader)? {
             Some(body) => body,

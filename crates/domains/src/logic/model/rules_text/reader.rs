@@ -1,10 +1,11 @@
 //! What the texts of both forms share: the settings above the rules, and the classes.
 
 use super::columns;
+use crate::logic::Word;
 use crate::logic::formula::{Parsed, Parser, Scanner, words};
 use crate::logic::model::costs::costs_by_class;
-use crate::logic::model::description::{Model, Notation};
-use crate::logic::Word;
+use crate::logic::model::description::Model;
+use crate::logic::model::notation::Notation;
 
 /// A class as it is written, with a number.
 type Named = (String, f64);
@@ -50,6 +51,10 @@ impl<'a> Reader<'a> {
                 self.notation.missing = Some(missing);
             } else if scan.keyword("decimal mark : comma") {
                 self.notation.decimal_comma = true;
+            } else if scan.keyword("unit of") {
+                let column = scan.word("a column's name")?;
+                scan.expect(":")?;
+                self.notation.units.insert(column, scan.word("a unit")?);
             } else if scan.keyword("columns :") {
                 self.columns()?;
             } else {
@@ -110,5 +115,8 @@ impl<'a> Reader<'a> {
 }
 
 fn too_many_classes<T>(at: &Scanner<'_>) -> Parsed<T> {
-    at.fail(format!("a model has at most {} classes", Model::MAX_CLASSES))
+    at.fail(format!(
+        "a model has at most {} classes",
+        Model::MAX_CLASSES
+    ))
 }

@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use super::columns;
 use crate::logic::formula::words;
 use crate::logic::model::card::{Choice, Link, Points, Scorecard, points_of};
-use crate::logic::model::description::{Body, Model, Notation};
+use crate::logic::model::description::{Body, Model};
 use crate::logic::model::list::{RuleList, Verdict};
+use crate::logic::model::notation::Notation;
 use crate::logic::model::text::entries::{entries, signed};
 use crate::logic::model::text::wrap::{self, WIDTH};
 use crate::logic::{Decimal, Word};
@@ -23,19 +24,32 @@ impl Model {
     /// predicts the same. `notation` is how the model's table wrote its cells.
     pub fn to_rules(&self, notation: &Notation) -> String {
         let mut lines = vec![statement(&format!("classes: {}", words(&self.classes)))];
-        let declared: Vec<_> = self.used_fields().iter().filter_map(columns::write).collect();
+        let declared: Vec<_> = self
+            .used_fields()
+            .iter()
+            .filter_map(columns::write)
+            .collect();
         if !declared.is_empty() {
             lines.push(statement(&format!("columns: {}", declared.join(", "))));
         }
         if let Some(costs) = &self.costs {
             let costs = costs.iter().copied().enumerate();
-            lines.push(statement(&format!("costs: {}", self.by_class(costs, plain))));
+            lines.push(statement(&format!(
+                "costs: {}",
+                self.by_class(costs, plain)
+            )));
         }
         if let Some(missing) = &notation.missing {
-            let missing = if missing.is_empty() { "\"\"".into() } else { words(missing) };
+            let missing = if missing.is_empty() {
+                "\"\"".into()
+            } else {
+                words(missing)
+            };
             lines.push(statement(&format!("missing: {missing}")));
         }
         lines.extend(notation.decimal_comma.then(|| "decimal mark: comma".into()));
+        let units = notation.units.iter();
+        lines.extend(units.map(|(name, unit)| format!("unit of {}: {}", Word(name), Word(unit))));
         lines.push(String::new());
         match &self.body {
             Body::Formula(list) => self.write_rules(list, &mut lines),
@@ -76,12 +90,21 @@ impl Model {
     /// The verdict's probabilities. One that several other classes share is written once.
     fn chances(&self, verdict: &Verdict) -> String {
         let mut counts = HashMap::<u64, usize>::new();
-        verdict.shares().for_each(|share| *counts.entry(share.to_bits()).or_default() += 1);
-        let commonest = counts.into_iter().map(|(share, count)| (count, share)).max();
-        let shared = commonest.filter(|(count, _)| *count > 2).map(|own| f64::from_bits(own.1));
+        verdict
+            .shares()
+            .for_each(|share| *counts.entry(share.to_bits()).or_default() += 1);
+        let commonest = counts
+            .into_iter()
+            .map(|(share, count)| (count, share))
+            .max();
+        let shared = commonest
+            .filter(|(count, _)| *count > 2)
+            .map(|own| f64::from_bits(own.1));
         let own = verdict.shares().enumerate();
         let own = own.filter(|&(class, share)| class == verdict.class || Some(share) != shared);
-        let others = shared.map_or(String::new(), |share| format!(", any other {}", Decimal(share)));
+        let others = shared.map_or(String::new(), |share| {
+            format!(", any other {}", Decimal(share))
+        });
         format!("(chances: {}{others})", self.by_class(own, plain))
     }
 
@@ -104,18 +127,30 @@ impl Model {
         for (index, term) in card.terms.iter().enumerate() {
             let (text, entries) = (self.rule_text(index), entries(&term.shape, vocabulary));
             let Some(column) = term.shape.column() else {
-                lines.push(statement(&format!("points if {text}: {}", spelt(&entries[0].1))));
+                lines.push(statement(&format!(
+                    "points if {text}: {}",
+                    spelt(&entries[0].1)
+                )));
                 continue;
             };
             lines.push(statement(&format!("points for {text}")));
             for (label, points) in entries {
                 let label = label.text(vocabulary, column);
-                lines.push(format!("  {}", statement(&format!("{label}: {}", spelt(&points)))));
+                lines.push(format!(
+                    "  {}",
+                    statement(&format!("{label}: {}", spelt(&points)))
+                ));
             }
         }
-        lines.extend([String::new(), format!("odds double with: {}", Decimal(card.odds.doubling))]);
+        lines.extend([
+            String::new(),
+            format!("odds double with: {}", Decimal(card.odds.doubling)),
+        ]);
         if card.odds.even.iter().any(|&even| even != usual) {
-            lines.push(statement(&format!("odds even at: {}", dense(&card.odds.even))));
+            lines.push(statement(&format!(
+                "odds even at: {}",
+                dense(&card.odds.even)
+            )));
         }
         lines.extend(match card.odds.link {
             Link::EachAgainstRest => Some("odds of each class against the rest".into()),

@@ -36,7 +36,12 @@ struct Line {
 enum Read {
     When(Formula),
     /// How far a number is above `low`, counting no further than `high`.
-    Slope { column: usize, low: f64, high: f64, empty: f64 },
+    Slope {
+        column: usize,
+        low: f64,
+        high: f64,
+        empty: f64,
+    },
 }
 
 impl Card {
@@ -50,9 +55,22 @@ impl Card {
             require(known, "its points must be for known classes").map_err(in_rule(index))?;
             let descriptor = match descriptor {
                 Read::When(when) => Descriptor::When(when),
-                Read::Slope { column, low, high, empty } => {
-                    let ramp = Ramp { low, high, rise: high - low };
-                    Descriptor::Ramp { column, ramp, empty }
+                Read::Slope {
+                    column,
+                    low,
+                    high,
+                    empty,
+                } => {
+                    let ramp = Ramp {
+                        low,
+                        high,
+                        rise: high - low,
+                    };
+                    Descriptor::Ramp {
+                        column,
+                        ramp,
+                        empty,
+                    }
                 }
             };
             lines.push((descriptor, points));
@@ -61,7 +79,12 @@ impl Card {
             Combination::Shared { blend } => Link::Shared { blend },
             Combination::EachAgainstRest => Link::EachAgainstRest,
         };
-        let tally = Tally { base: self.base, lines, doubling: self.points_per_bit, link };
+        let tally = Tally {
+            base: self.base,
+            lines,
+            doubling: self.points_per_bit,
+            link,
+        };
         (tally.line_by_line()).ok_or_else(|| ModelError("a slope does not fit its column".into()))
     }
 }

@@ -26,7 +26,10 @@ pub(super) struct Stored {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum StoredBody {
-    Formula { rules: Vec<StoredRule>, otherwise: StoredVerdict },
+    Formula {
+        rules: Vec<StoredRule>,
+        otherwise: StoredVerdict,
+    },
     Points(StoredCard),
     #[serde(skip_serializing)]
     Scorecard(version_1::Card),
@@ -60,8 +63,14 @@ struct StoredCard {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum StoredChoice {
-    Cutoff { event: usize, points: f64, inclusive: bool },
-    Most { start: Vec<f64> },
+    Cutoff {
+        event: usize,
+        points: f64,
+        inclusive: bool,
+    },
+    Most {
+        start: Vec<f64>,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -74,18 +83,38 @@ struct StoredTerm {
 #[serde(rename_all = "snake_case")]
 enum StoredShape {
     Fixed(Points),
-    Categories { column: usize, groups: Vec<(Vec<String>, Points)>, others: Points, empty: Points },
-    Curves { column: usize, corners: Vec<(usize, Vec<(f64, f64)>)>, empty: Points },
+    Categories {
+        column: usize,
+        groups: Vec<(Vec<String>, Points)>,
+        others: Points,
+        empty: Points,
+    },
+    Curves {
+        column: usize,
+        corners: Vec<(usize, Vec<(f64, f64)>)>,
+        empty: Points,
+    },
 }
 
 impl From<Model> for Stored {
     fn from(model: Model) -> Self {
-        let Model { target, classes, fields, with_empty, costs, body } = model;
+        let Model {
+            target,
+            classes,
+            fields,
+            with_empty,
+            costs,
+            body,
+        } = model;
         let verdict = |verdict: Verdict| StoredVerdict {
             class: verdict.class,
             probabilities: verdict.shares().collect(),
         };
-        let rule = |Rule { when, then, bits }| StoredRule { when, then: verdict(then), bits };
+        let rule = |Rule { when, then, bits }| StoredRule {
+            when,
+            then: verdict(then),
+            bits,
+        };
         let body = match body {
             Body::Formula(list) => StoredBody::Formula {
                 rules: list.rules.into_iter().map(rule).collect(),
@@ -93,7 +122,14 @@ impl From<Model> for Stored {
             },
             Body::Scorecard(card) => StoredBody::Points(card.into()),
         };
-        Self { target, classes, fields, with_empty, costs, body }
+        Self {
+            target,
+            classes,
+            fields,
+            with_empty,
+            costs,
+            body,
+        }
     }
 }
 
@@ -101,28 +137,63 @@ impl TryFrom<Stored> for Model {
     type Error = ModelError;
 
     fn try_from(stored: Stored) -> Result<Self, ModelError> {
-        let Stored { target, classes, fields, with_empty, costs, body } = stored;
-        let rule = |StoredRule { when, then, bits }| Ok(Rule { when, then: then.try_into()?, bits });
+        let Stored {
+            target,
+            classes,
+            fields,
+            with_empty,
+            costs,
+            body,
+        } = stored;
+        let rule = |StoredRule { when, then, bits }| {
+            Ok(Rule {
+                when,
+                then: then.try_into()?,
+                bits,
+            })
+        };
         let body = match body {
             StoredBody::Formula { rules, otherwise } => Body::Formula(RuleList {
-                rules: rules.into_iter().map(rule).collect::<Result<_, ModelError>>()?,
+                rules: rules
+                    .into_iter()
+                    .map(rule)
+                    .collect::<Result<_, ModelError>>()?,
                 otherwise: otherwise.try_into()?,
             }),
             StoredBody::Points(card) => Body::Scorecard(card.try_into()?),
             StoredBody::Scorecard(card) => Body::Scorecard(card.migrate(classes.len())?),
         };
-        Self { target, classes, fields, with_empty, costs, body }.checked()
+        Self {
+            target,
+            classes,
+            fields,
+            with_empty,
+            costs,
+            body,
+        }
+        .checked()
     }
 }
 
 impl TryFrom<StoredVerdict> for Verdict {
     type Error = ModelError;
 
-    fn try_from(StoredVerdict { class, probabilities }: StoredVerdict) -> Result<Self, ModelError> {
+    fn try_from(
+        StoredVerdict {
+            class,
+            probabilities,
+        }: StoredVerdict,
+    ) -> Result<Self, ModelError> {
         // Version 1 summed the shares of a stream's classes, and could end a little above 1.
         let is_share = |share: &f64| (0.0..=1.0 + 1e-9).contains(share);
-        require(probabilities.iter().all(is_share), "probabilities must lie between 0 and 1")?;
-        Ok(Self { class, ..Self::of(probabilities) })
+        require(
+            probabilities.iter().all(is_share),
+            "probabilities must lie between 0 and 1",
+        )?;
+        Ok(Self {
+            class,
+            ..Self::of(probabilities)
+        })
     }
 }
 
@@ -131,21 +202,45 @@ impl From<Scorecard> for StoredCard {
         let term = |Term { when, shape }| {
             let shape = match shape {
                 Shape::Fixed(points) => StoredShape::Fixed(points),
-                Shape::Categories { column, groups, others, empty } => {
-                    StoredShape::Categories { column, groups, others, empty }
-                }
-                Shape::Curves { column, curves, empty } => {
-                    let corners = curves.iter().map(|(total, curve)| (*total, curve.corners().into()));
-                    StoredShape::Curves { column, corners: corners.collect(), empty }
+                Shape::Categories {
+                    column,
+                    groups,
+                    others,
+                    empty,
+                } => StoredShape::Categories {
+                    column,
+                    groups,
+                    others,
+                    empty,
+                },
+                Shape::Curves {
+                    column,
+                    curves,
+                    empty,
+                } => {
+                    let corners = curves
+                        .iter()
+                        .map(|(total, curve)| (*total, curve.corners().into()));
+                    StoredShape::Curves {
+                        column,
+                        corners: corners.collect(),
+                        empty,
+                    }
                 }
             };
             StoredTerm { when, shape }
         };
         Self {
             choice: match card.choice {
-                Choice::Cutoff { event, points, inclusive } => {
-                    StoredChoice::Cutoff { event, points, inclusive }
-                }
+                Choice::Cutoff {
+                    event,
+                    points,
+                    inclusive,
+                } => StoredChoice::Cutoff {
+                    event,
+                    points,
+                    inclusive,
+                },
                 Choice::Most { start } => StoredChoice::Most { start },
             },
             even: card.odds.even,
@@ -168,13 +263,29 @@ impl TryFrom<StoredCard> for Scorecard {
         let term = |StoredTerm { when, shape }| {
             let shape = match shape {
                 StoredShape::Fixed(points) => Shape::Fixed(points),
-                StoredShape::Categories { column, groups, others, empty } => {
-                    Shape::Categories { column, groups, others, empty }
-                }
-                StoredShape::Curves { column, corners, empty } => {
+                StoredShape::Categories {
+                    column,
+                    groups,
+                    others,
+                    empty,
+                } => Shape::Categories {
+                    column,
+                    groups,
+                    others,
+                    empty,
+                },
+                StoredShape::Curves {
+                    column,
+                    corners,
+                    empty,
+                } => {
                     let curve = |(total, corners)| Some((total, Curve::new(corners)?));
                     let curves = corners.into_iter().map(curve).collect::<Option<_>>()?;
-                    Shape::Curves { column, curves, empty }
+                    Shape::Curves {
+                        column,
+                        curves,
+                        empty,
+                    }
                 }
             };
             Some(Term { when, shape })
@@ -183,9 +294,15 @@ impl TryFrom<StoredCard> for Scorecard {
         Ok(Self {
             terms: terms.ok_or_else(|| ModelError("the corners of a curve must rise".into()))?,
             choice: match card.choice {
-                StoredChoice::Cutoff { event, points, inclusive } => {
-                    Choice::Cutoff { event, points, inclusive }
-                }
+                StoredChoice::Cutoff {
+                    event,
+                    points,
+                    inclusive,
+                } => Choice::Cutoff {
+                    event,
+                    points,
+                    inclusive,
+                },
                 StoredChoice::Most { start } => Choice::Most { start },
             },
             odds: Odds {

@@ -68,14 +68,31 @@ pub(in crate::logic::model) fn entries<'a>(
 ) -> Vec<Entry<'a>> {
     let (mut entries, column, empty) = match shape {
         Shape::Fixed(points) => return vec![(Label::All, points.clone())],
-        Shape::Categories { column, groups, others, empty } => {
-            let named = groups.iter().map(|(texts, points)| (Label::Texts(texts), points.clone()));
-            (named.chain([(Label::AnyOther, others.clone())]).collect(), column, empty)
+        Shape::Categories {
+            column,
+            groups,
+            others,
+            empty,
+        } => {
+            let named = groups
+                .iter()
+                .map(|(texts, points)| (Label::Texts(texts), points.clone()));
+            (
+                named.chain([(Label::AnyOther, others.clone())]).collect(),
+                column,
+                empty,
+            )
         }
-        Shape::Curves { column, curves, empty } if curves.iter().all(|own| own.1.is_steps()) => {
-            (steps(curves), column, empty)
-        }
-        Shape::Curves { column, curves, empty } => (corners(curves), column, empty),
+        Shape::Curves {
+            column,
+            curves,
+            empty,
+        } if curves.iter().all(|own| own.1.is_steps()) => (steps(curves), column, empty),
+        Shape::Curves {
+            column,
+            curves,
+            empty,
+        } => (corners(curves), column, empty),
     };
     if !empty.is_empty() || vocabulary.has_empty(*column) {
         entries.push((Label::Empty, empty.clone()));
@@ -89,10 +106,16 @@ fn steps<'a>(curves: &[(usize, Curve)]) -> Vec<Entry<'a>> {
     cuts.sort_by(f64::total_cmp);
     cuts.dedup();
     let points = |number: f64| {
-        let all = curves.iter().map(|(total, curve)| (*total, curve.level_at(number)));
+        let all = curves
+            .iter()
+            .map(|(total, curve)| (*total, curve.level_at(number)));
         all.filter(|(_, points)| *points != 0.0).collect()
     };
-    let last = if cuts.is_empty() { Label::AnyNumber } else { Label::Beyond };
+    let last = if cuts.is_empty() {
+        Label::AnyNumber
+    } else {
+        Label::Beyond
+    };
     let bands = cuts.into_iter().map(|cut| (Label::UpTo(cut), points(cut)));
     bands.chain([(last, points(f64::INFINITY))]).collect()
 }
@@ -100,15 +123,29 @@ fn steps<'a>(curves: &[(usize, Curve)]) -> Vec<Entry<'a>> {
 fn corners<'a>(curves: &[(usize, Curve)]) -> Vec<Entry<'a>> {
     let mut all = Vec::new();
     for (total, curve) in curves {
-        all.extend(curve.corners().iter().map(|&(number, points)| (number, *total, points)));
+        all.extend(
+            curve
+                .corners()
+                .iter()
+                .map(|&(number, points)| (number, *total, points)),
+        );
     }
     all.sort_by(|a, b| a.0.total_cmp(&b.0));
     let mut previous = None;
     let entry = |same: &[(f64, usize, f64)]| {
         let number = same[0].0;
         let is_step = previous.replace(number).map(f64::next_up) == Some(number);
-        let label = if is_step { Label::JustAbove } else { Label::At(number) };
-        (label, same.iter().map(|&(_, total, points)| (total, points)).collect())
+        let label = if is_step {
+            Label::JustAbove
+        } else {
+            Label::At(number)
+        };
+        (
+            label,
+            same.iter()
+                .map(|&(_, total, points)| (total, points))
+                .collect(),
+        )
     };
     all.chunk_by(|a, b| a.0 == b.0).map(entry).collect()
 }
@@ -137,9 +174,14 @@ impl Model {
     /// What a rule or a scorecard's line reads from a row: a formula, a column, or both.
     pub fn rule_text(&self, index: usize) -> String {
         let vocabulary = self.vocabulary();
-        let column = self.scorecard().and_then(|card| card.terms[index].shape.column());
+        let column = self
+            .scorecard()
+            .and_then(|card| card.terms[index].shape.column());
         let name = column.map(|column| vocabulary.name(column));
-        match (name, self.formula(index).map(|when| vocabulary.formula(when))) {
+        match (
+            name,
+            self.formula(index).map(|when| vocabulary.formula(when)),
+        ) {
             (Some(name), Some(when)) => format!("{name} if {when}"),
             (name, when) => name.or(when).unwrap_or_else(|| "TRUE".into()),
         }
@@ -148,11 +190,23 @@ impl Model {
     /// `y is bad from 20 points on, else good`, or what stands for it with many classes.
     pub(in crate::logic::model) fn choice_text(&self, choice: &Choice) -> String {
         let target = Word(&self.target);
-        let Choice::Cutoff { event, points, inclusive } = *choice else {
+        let Choice::Cutoff {
+            event,
+            points,
+            inclusive,
+        } = *choice
+        else {
             return format!("{target} is the class with the most points");
         };
         let [event, other] = [event, 1 - event].map(|class| Word(&self.classes[class]));
-        let (before, after) = if inclusive { ("from", " on") } else { ("above", "") };
-        format!("{target} is {event} {before} {} points{after}, else {other}", Decimal(points))
+        let (before, after) = if inclusive {
+            ("from", " on")
+        } else {
+            ("above", "")
+        };
+        format!(
+            "{target} is {event} {before} {} points{after}, else {other}",
+            Decimal(points)
+        )
     }
 }

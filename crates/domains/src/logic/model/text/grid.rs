@@ -21,7 +21,11 @@ impl Layout {
     pub fn new(sheet: &Sheet, room: usize) -> Self {
         let titled = sheet.parts.iter().filter(|part| has_column(part));
         let titles = titled.map(|part| width(&part.title));
-        let indent = titles.filter(|&title| title <= LONGEST_TITLE).max().unwrap_or(0) + 2;
+        let indent = titles
+            .filter(|&title| title <= LONGEST_TITLE)
+            .max()
+            .unwrap_or(0)
+            + 2;
         let rows = || sheet.parts.iter().flat_map(|part| &part.rows);
         let mut widths: Vec<usize> = sheet.classes.iter().map(|class| width(class) + 2).collect();
         for (class, cell) in rows().flat_map(|row| &row.cells) {
@@ -29,16 +33,38 @@ impl Layout {
         }
         let spare = room.saturating_sub(widths.iter().sum());
         if sheet.classes.len() == 1 || spare < indent + LEAST_LABEL {
-            let parts = sheet.parts.iter().map(|part| flowing(sheet, part, indent, room));
-            return Self { header: None, parts: parts.collect() };
+            let parts = sheet
+                .parts
+                .iter()
+                .map(|part| flowing(sheet, part, indent, room));
+            return Self {
+                header: None,
+                parts: parts.collect(),
+            };
         }
         let longest = sheet.parts.iter().map(|part| match has_column(part) {
-            true => indent + part.rows.iter().map(|row| width(&row.label)).max().unwrap_or(0),
+            true => {
+                indent
+                    + part
+                        .rows
+                        .iter()
+                        .map(|row| width(&row.label))
+                        .max()
+                        .unwrap_or(0)
+            }
             false => width(&part.title),
         });
         // Labels that are far longer than the others are wrapped, to keep the numbers near them.
-        let left = longest.max().unwrap_or(0).min(spare).min(indent + 2 * LEAST_LABEL);
-        let grid = Grid { indent, left, widths };
+        let left = longest
+            .max()
+            .unwrap_or(0)
+            .min(spare)
+            .min(indent + 2 * LEAST_LABEL);
+        let grid = Grid {
+            indent,
+            left,
+            widths,
+        };
         let names: Vec<_> = sheet.classes.iter().cloned().enumerate().collect();
         Self {
             header: Some(grid.beside("", &names)),
@@ -67,7 +93,11 @@ fn points(sheet: &Sheet, row: &SheetRow) -> String {
         _ => format!("{} {cell}", sheet.classes[*class]),
     });
     let points = named.collect::<Vec<_>>().join(", ");
-    if points.is_empty() { "0".into() } else { points }
+    if points.is_empty() {
+        "0".into()
+    } else {
+        points
+    }
 }
 
 /// A part on one line, however long.
@@ -92,14 +122,19 @@ fn entry(sheet: &Sheet, row: &SheetRow) -> String {
 fn flowing(sheet: &Sheet, part: &SheetPart, indent: usize, room: usize) -> Vec<String> {
     if !has_column(part) {
         let mut lines = wrap::formula(&sentence(sheet, part), room.saturating_sub(2));
-        lines.iter_mut().skip(1).for_each(|line| line.insert_str(0, "  "));
+        lines
+            .iter_mut()
+            .skip(1)
+            .for_each(|line| line.insert_str(0, "  "));
         return lines;
     }
     let beside = room.saturating_sub(indent);
     let mut lines: Vec<String> = Vec::new();
     for row in &part.rows {
         let mut own = wrap::formula(&entry(sheet, row), beside.saturating_sub(2));
-        own.iter_mut().skip(1).for_each(|line| line.insert_str(0, "  "));
+        own.iter_mut()
+            .skip(1)
+            .for_each(|line| line.insert_str(0, "  "));
         match (lines.last_mut(), &own[..]) {
             (Some(line), [only])
                 if sheet.classes.len() == 1 && width(line) + GAP.len() + width(only) <= beside =>
@@ -125,7 +160,11 @@ impl Grid {
         let indent = if has_column(part) { self.indent } else { 0 };
         let mut lines = Vec::new();
         for row in &part.rows {
-            let label = if has_column(part) { &row.label } else { &part.title };
+            let label = if has_column(part) {
+                &row.label
+            } else {
+                &part.title
+            };
             let mut own = wrap::formula(label, self.left - indent);
             let mut last = own.pop().unwrap_or_default();
             if width(&last) > self.left - indent {
@@ -135,7 +174,11 @@ impl Grid {
             own.push(padded.get(indent..).unwrap_or_default().into());
             lines.extend(own);
         }
-        if has_column(part) { titled(&part.title, indent, self.left, lines) } else { lines }
+        if has_column(part) {
+            titled(&part.title, indent, self.left, lines)
+        } else {
+            lines
+        }
     }
 
     /// The text, and each of the cells in the column of its class.

@@ -42,7 +42,11 @@ impl Page {
     }
 
     fn push(&mut self, mut subject: Option<Subject>, is_heading: bool, texts: Vec<String>) {
-        let line = |text| Line { subject: subject.take(), is_heading, text };
+        let line = |text| Line {
+            subject: subject.take(),
+            is_heading,
+            text,
+        };
         self.lines.extend(texts.into_iter().map(line));
     }
 
@@ -72,7 +76,11 @@ impl Model {
     /// As [`Model::lines`], within this many columns. Only a single name or test can be longer.
     pub fn lines_within(&self, width: usize) -> Vec<Line> {
         let margin = self.rules().to_string().len() + 2;
-        let mut page = Page { lines: Vec::new(), width, margin };
+        let mut page = Page {
+            lines: Vec::new(),
+            width,
+            margin,
+        };
         match &self.body {
             Body::Formula(list) => self.write_list(list, &mut page),
             Body::Scorecard(card) => self.write_card(card, &mut page),
@@ -136,13 +144,21 @@ impl Model {
         if risks == list.rules.len() {
             return page.heading(Some(Subject::Otherwise), &usual);
         }
-        page.heading(None, &format!("{usual}, and the chance of {} is", self.rival(list)));
+        page.heading(
+            None,
+            &format!("{usual}, and the chance of {} is", self.rival(list)),
+        );
         for (index, rule) in list.rules.iter().enumerate().skip(risks) {
             let joint = if index > risks { "else" } else { "" };
             let lead = format!("{joint:4} {:>5} if ", percent(risk(&rule.then)));
             page.rule(index, &lead, &self.rule_text(index));
         }
-        let last = format!("{:1$}else {2:>5}", "", page.margin, percent(risk(&list.otherwise)));
+        let last = format!(
+            "{:1$}else {2:>5}",
+            "",
+            page.margin,
+            percent(risk(&list.otherwise))
+        );
         page.push(Some(Subject::Otherwise), false, vec![last]);
     }
 

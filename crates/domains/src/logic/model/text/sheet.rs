@@ -53,17 +53,32 @@ impl Model {
         let mut heading = self.choice_text(&card.choice);
         let (classes, start) = match &card.choice {
             Choice::Cutoff { event, .. } => {
-                heading += if card.is_centred { ". A typical row has about 0." } else { "." };
+                heading += if card.is_centred {
+                    ". A typical row has about 0."
+                } else {
+                    "."
+                };
                 (vec![word(&self.classes[*event])], None)
             }
             Choice::Most { start } => {
                 heading += ", or in a tie the first.";
-                heading += if card.is_centred { " A typical row gains about 0." } else { "" };
-                let cells = start.iter().map(|&points| signed(points)).enumerate().collect();
+                heading += if card.is_centred {
+                    " A typical row gains about 0."
+                } else {
+                    ""
+                };
+                let cells = start
+                    .iter()
+                    .map(|&points| signed(points))
+                    .enumerate()
+                    .collect();
                 let start = SheetPart {
                     term: None,
                     title: "to start".into(),
-                    rows: vec![SheetRow { label: String::new(), cells }],
+                    rows: vec![SheetRow {
+                        label: String::new(),
+                        cells,
+                    }],
                 };
                 (self.classes.iter().map(word).collect(), Some(start))
             }
@@ -89,7 +104,10 @@ impl Model {
                     };
                     curves.iter().map(|(total, _)| cell(*total)).collect()
                 }
-                _ => points.iter().map(|&(total, points)| (total, signed(points))).collect(),
+                _ => points
+                    .iter()
+                    .map(|&(total, points)| (total, signed(points)))
+                    .collect(),
             };
             cells.sort();
             let label = label.text(vocabulary, shape.column().unwrap_or(0));
@@ -122,6 +140,8 @@ impl Model {
             ),
         };
         let line = self.shapes().any(is_sloped).then(|| line.to_owned());
-        line.into_iter().chain([format!("What is not listed has 0. {odds}")]).collect()
+        line.into_iter()
+            .chain([format!("What is not listed has 0. {odds}")])
+            .collect()
     }
 }

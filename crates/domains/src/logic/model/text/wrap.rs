@@ -34,7 +34,9 @@ pub(super) fn prose(text: &str, room: usize) -> Vec<String> {
 /// A formula or a list, broken before AND and OR or, in a test that is too long, after commas.
 pub(in crate::logic::model) fn formula(text: &str, room: usize) -> Vec<String> {
     let joints = ["AND ", "OR ", "if "];
-    let tests = split(text, |_, after| joints.iter().any(|joint| after.starts_with(joint)));
+    let tests = split(text, |_, after| {
+        joints.iter().any(|joint| after.starts_with(joint))
+    });
     let pieces = tests.into_iter().flat_map(|test| {
         let is_long = width(test) > room;
         split(test, |before, _| is_long && before.ends_with(','))
@@ -62,5 +64,8 @@ fn split(text: &str, may_break: impl Fn(&str, &str) -> bool) -> Vec<&str> {
 pub(in crate::logic::model) fn hang(lead: &str, lines: Vec<String>) -> Vec<String> {
     let indent = " ".repeat(width(lead));
     let leads = [lead].into_iter().chain(std::iter::repeat(indent.as_str()));
-    leads.zip(lines).map(|(lead, line)| format!("{lead}{line}")).collect()
+    leads
+        .zip(lines)
+        .map(|(lead, line)| format!("{lead}{line}"))
+        .collect()
 }

@@ -1,0 +1,293 @@
+//! A model as a Python module.
+
+use super::language::{Case, Language, MINUSES, ORNAMENTS, SPACERS, comment, marks};
+use crate::logic::spelling::TRUTHS;
+use crate::logic::time::{MONTHS, WEEKDAYS};
+use crate::logic::{
+    Body, Choice, Decimal, Kind, Link, Model, Notation, Reading, RuleList, Scorecard,
+};
+
+/// The functions that read cells. A module gets those that it needs.
+const READERS: &str = include_str!("readers.txt");
+const MODULES: [&str; 5] = ["array", "datetime", "math", "re", "unicodedata"];
+
+const ABOUT: &str = r#""""A model learned by weigh.
+
+predict(row) gives the class of a row, and probabilities(row) the chance of each class. A row has its
+cells by column name, typed or as the texts in a file.
+"""
+"#;
+
+struct Python<'a>(&'a Model);
+
+fn literal(text: &str) -> String {
+    let escape = |c: char| match c {
+        '"' | '\\' | '\n' | '\r' | '\t' => c.escape_default().to_string(),
+        ' '..='~' => c.to_string(),
+        _ if c.is_alphanumeric() => c.to_string(),
+        _ => format!("\\U{:08x}", u32::from(c)),
+    };
+    format!("\"{}\"", text.chars().map(escape).collect::<String>())
+}
+
+fn list(items: impl IntoIterator<Item = String>) -> String {
+    format!("[{}]", items.into_iter().collect::<Vec<_>>().join(", "))
+}
+
+fn texts(texts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    list(texts.into_iter().map(|text| literal(text.as_ref())))
+}
+
+fn numbers(numbers: impl IntoIterator<Item = f64>) -> String {
+    list(numbers.into_iter().map(Python::number))
+}
+
+impl Language for Python<'_> {
+    fn cell(&self, column: usize) -> String {
+        format!("cell[{}]", literal(&self.0.alias(column)))
+    }
+
+    fn is_among(&self, column: usize, members: &[String]) -> String {
+        let reading = &self.0.fields()[column].reading;
+        let keys = members.iter().map(|text| reading.key(text));
+        format!("{} in {}", self.cell(column), texts(keys))
+    }
+
+    fn is_empty(&self, column: usize) -> String {
+        match self.0.fields()[column].kind {
+            Kind::Numeric => format!("math.isnan({})", self.cell(column)),
+            Kind::Categorical => format!("{} is None", self.cell(column)),
+        }
+    }
+
+    fn not(inner: String) -> String {
+        format!("not ({inner})")
+    }
+
+    fn join(parts: Vec<String>, all: bool) -> String {
+        let (word, none) = if all {
+            (" and ", "True")
+        } else {
+            (" or ", "False")
+        };
+        if parts.is_empty() {
+            none.into()
+        } else {
+            parts.join(word)
+        }
+    }
+
+    fn choose(cases: Vec<Case>, otherwise: String) -> String {
+        let cases = cases
+            .iter()
+            .map(|(when, value)| format!("{value} if {when} else "));
+        format!("({}{otherwise})", String::from_iter(cases))
+    }
+}
+
+impl Model {
+    /// A Python module with no dependency. Its `predict(row)` gives the class of a row, and
+    /// `probabilities(row)` the chance of each. A scorecard's `total(row)` gives the points.
+    pub fn to_python(&self, notation: &Notation) -> String {
+        let python = Python(self);
+        let mut code = python.cells(notation);
+        code += &match self.body() {
+            Body::Formula(list) => python.rules(list),
+            Body::Scorecard(card) => python.scorecard(card),
+        };
+        let code = with_helpers(code, notation);
+        let used = MODULES
+            .iter()
+            .filter(|module| mentions(&code, &format!("{module}.")));
+        let imports = String::from_iter(used.map(|module| format!("import {module}\n")));
+        format!(
+            "{ABOUT}\n{imports}from collections.abc import Mapping\n\n{}\n\nCLASSES = {}\n{code}",
+            comment(self, "#").join("\n"),
+            texts(self.classes()),
+        )
+    }
+}
+
+/// Whether the code has this name, and not only as the end of a longer one.
+fn mentions(code: &str, name: &str) -> bool {
+    let is_in_name = |c: char| c.is_alphanumeric() || c == '_';
+    (code.match_indices(name)).any(|(place, _)| !code[..place].ends_with(is_in_name))
+}
+
+/// The code, after the readers and constants that it needs.
+fn with_helpers(code: String, notation: &Notation) -> String {
+    let readers: Vec<_> = READERS.trim_end().split("\n\n\n").collect();
+    let (mut needed, mut all) = (vec![false; readers.len()], code.clone());
+    while let Some(next) = (0..readers.len()).find(|&index| {
+        let name = readers[index]["def ".len()..].split_inclusive('(').next();
+        !needed[index] && mentions(&all, name.unwrap_or_default())
+    }) {
+        needed[next] = true;
+        all += readers[next];
+    }
+    let (group, point) = marks(notation.decimal_comma);
+    let lower = |names: &[&str]| texts(names.iter().map(|name| name.to_lowercase()));
+    let constants = [
+        ("_EMPTY", texts(notation.empty_words())),
+        ("_SENTINELS", numbers(notation.sentinels())),
+        ("_GROUP", literal(&group.to_string())),
+        ("_POINT", literal(&point.to_string())),
+        ("_ORNAMENTS", literal(&[ORNAMENTS, SPACERS].concat())),
+        ("_MINUSES", literal(MINUSES)),
+        ("_TRUTHS", list(TRUTHS.map(texts))),
+        ("_WEEKDAYS", lower(&WEEKDAYS)),
+        ("_MONTHS", lower(&MONTHS)),
+    ];
+    let constants = constants.iter().filter(|(name, _)| mentions(&all, name));
+    let constants = constants.map(|(name, value)| format!("{name} = {value}\n"));
+    let readers = readers.iter().zip(needed).filter(|(_, needed)| *needed);
+    let readers = readers.map(|(reader, _)| format!("\n\n{reader}\n"));
+    constants.chain(readers).chain([code]).collect()
+}
+
+/// A function of a row.
+fn function(name: &str, gives: &str, about: &str, body: &[String]) -> String {
+    let body = String::from_iter(body.iter().map(|line| format!("    {line}\n")));
+    format!(
+        "\n\ndef {name}(row: Mapping[str, object]) -> {gives}:\n    \"\"\"{about}\"\"\"\n{body}"
+    )
+}
+
+impl Python<'_> {
+    fn cells(&self, notation: &Notation) -> String {
+        let read = |column: usize| {
+            let field = &self.0.fields()[column];
+            let cell = format!("row[{}]", literal(&field.name));
+            let value = match &field.reading {
+                Reading::Plain | Reading::Amount if field.kind == Kind::Numeric => {
+                    let unit = notation.units.get(&field.name);
+                    let unit = unit.map_or(String::new(), |unit| format!(", {}", literal(unit)));
+                    format!("_number({cell}{unit})")
+                }
+                Reading::Plain | Reading::Amount | Reading::Code => format!("_key({cell})"),
+                Reading::Exact => format!("_text({cell})"),
+                Reading::Truth => format!("_truth({cell})"),
+                Reading::Time => format!("_since_1970({cell})"),
+                Reading::Clock => format!("_since_1970({cell}) % 86400"),
+                Reading::TimeOfDay | Reading::Duration => format!("_seconds({cell})"),
+                Reading::Weekday => format!("_weekday({cell})"),
+                Reading::Month => format!("_month({cell})"),
+                Reading::Day => format!("_part({cell}, \"day\")"),
+                Reading::Hour => format!("_part({cell}, \"hour\")"),
+                Reading::Rank(levels) => format!("_rank({cell}, {})", texts(levels)),
+            };
+            format!("    {}: {value},", literal(&self.0.alias(column)))
+        };
+        let cells = self.0.used_columns().into_iter().map(read);
+        let body: Vec<_> = ["return {".into()]
+            .into_iter()
+            .chain(cells)
+            .chain(["}".into()])
+            .collect();
+        function("_cells", "dict", "The values that the rules test.", &body)
+    }
+
+    fn rules(&self, list: &RuleList) -> String {
+        let mut body =
+            Vec::from_iter((!list.rules.is_empty()).then(|| "cell = _cells(row)".into()));
+        for (index, verdict) in list.verdicts().enumerate() {
+            let class = literal(&self.0.classes()[verdict.class]);
+            let answer = format!("return {class}, {}", numbers(verdict.shares()));
+            match list.rules.get(index) {
+                Some(rule) => {
+                    body.extend([
+                        format!("if {}:", self.formula(&rule.when)),
+                        format!("    {answer}"),
+                    ]);
+                }
+                None => body.push(answer),
+            }
+        }
+        let about = "The class and the chances of the first rule that holds.";
+        function("_verdict", "\"tuple[str, list[float]]\"", about, &body)
+            + &answers(
+                &["return _verdict(row)[0]".into()],
+                &["return dict(zip(CLASSES, _verdict(row)[1]))".into()],
+            )
+    }
+
+    fn scorecard(&self, card: &Scorecard) -> String {
+        let start = numbers(card.start().iter().copied());
+        let mut body = vec![
+            "cell = _cells(row)".into(),
+            format!("points: list[float] = {start}"),
+        ];
+        for term in &card.terms {
+            for total in term.shape.totals() {
+                let points = self.points(term, total);
+                body.extend(points.map(|points| format!("points[{total}] += {points}")));
+            }
+        }
+        body.push("return points".into());
+        let class = |class: usize| literal(&self.0.classes()[class]);
+        let (doubling, even) = (Decimal(card.odds.doubling), &card.odds.even);
+        let (total, predict, bits) = match card.choice {
+            Choice::Cutoff { event, .. } => {
+                let (bar, other) = (Decimal(card.bar()), class(1 - event));
+                let mut bits = ["0.0".to_owned(), "0.0".to_owned()];
+                bits[event] = format!("(_points(row)[0] - {}) / {doubling}", Decimal(even[0]));
+                let predict = format!(
+                    "return {} if _points(row)[0] > {bar} else {other}",
+                    class(event)
+                );
+                ("_points(row)[0]", vec![predict], list(bits))
+            }
+            Choice::Most { .. } => {
+                let predict = [
+                    "points = _points(row)".into(),
+                    format!("enough = max(points) - {}", Decimal(Scorecard::TIE)),
+                    "return next(name for name, own in zip(CLASSES, points) if own >= enough)"
+                        .into(),
+                ];
+                let even = numbers(even.iter().copied());
+                let bits = format!(
+                    "[(own - even) / {doubling} for own, even in zip(_points(row), {even})]"
+                );
+                ("max(_points(row))", predict.into(), bits)
+            }
+        };
+        let (most, share) = match card.odds.link {
+            Link::Shared { .. } => ("max(bits)", "2.0 ** (own - most)"),
+            Link::EachAgainstRest => (
+                "min(max(bits), 0)",
+                "1 / (2.0**most + 2.0 ** min(most - own, 1000))",
+            ),
+        };
+        let blend = Decimal(card.odds.link.blend());
+        let probabilities = [
+            format!("bits = {bits}"),
+            format!("most, blend = {most}, {blend}"),
+            format!("shares = [{share} for own in bits]"),
+            "scale, floor = (1 - blend) / sum(shares), blend / len(CLASSES)".into(),
+            "return {name: share * scale + floor for name, share in zip(CLASSES, shares)}".into(),
+        ];
+        let about = "The points of a row. With many classes, they are those of the predicted one.";
+        function(
+            "_points",
+            "\"list[float]\"",
+            "Each total of the scorecard.",
+            &body,
+        ) + &function(
+            "total",
+            "float",
+            about,
+            &[format!("return round({total}, 9)")],
+        ) + &answers(&predict, &probabilities)
+    }
+}
+
+fn answers(predict: &[String], probabilities: &[String]) -> String {
+    let chances = "\"dict[str, float]\"";
+    function("predict", "str", "The class of a row.", predict)
+        + &function(
+            "probabilities",
+            chances,
+            "The chance of each class.",
+            probabilities,
+        )
+}

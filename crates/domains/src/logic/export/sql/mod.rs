@@ -1,0 +1,8 @@
+//! A model as an SQL query.
+
+mod cells;
+mod query;
+mod syntax;
+mod times;
+
+pub use syntax::{Dialect, SqlOptions};

@@ -1,0 +1,84 @@
+//! Dates, times and durations in SQL.
+
+use super::syntax::Dialect;
+use crate::logic::Reading;
+use crate::logic::time::{MONTHS, WEEKDAYS};
+
+/// What a reading of a time gives for a `cell`, unless it is no such reading.
+pub(super) fn read(cell: &str, reading: &Reading, dialect: Dialect) -> Option<String> {
+    let number = match dialect {
+        Dialect::Duckdb | Dialect::Postgres => extracted(cell, reading)?,
+        _ => from_text(cell, reading)?,
+    };
+    let name = |names: &[&str]| {
+        let names = names.concat().to_lowercase();
+        format!("SUBSTR('{names}', CAST(3 * {number} - 2 AS INTEGER), 3)")
+    };
+    Some(match reading {
+        Reading::Weekday => name(&WEEKDAYS),
+        Reading::Month => name(&MONTHS),
+        _ => format!("CAST({number} AS FLOAT8)"),
+    })
+}
+
+/// The number, where weekdays count from 1 on Monday.
+fn extracted(cell: &str, reading: &Reading) -> Option<String> {
+    let (part, kind) = match reading {
+        Reading::Time => ("EPOCH", "TIMESTAMP"),
+        Reading::Weekday => ("ISODOW", "TIMESTAMP"),
+        Reading::Month => ("MONTH", "TIMESTAMP"),
+        Reading::Day => ("DAY", "TIMESTAMP"),
+        Reading::Hour => ("HOUR", "TIMESTAMP"),
+        Reading::TimeOfDay => ("EPOCH", "TIME"),
+        Reading::Duration => ("EPOCH", "INTERVAL"),
+        Reading::Clock => {
+            return Some(format!(
+                "EXTRACT(EPOCH FROM CAST(CAST({cell} AS TIMESTAMP) AS TIME))"
+            ));
+        }
+        _ => return None,
+    };
+    Some(format!("EXTRACT({part} FROM CAST({cell} AS {kind}))"))
+}
+
+/// As [`extracted`], from the ISO text that all three databases give: they share no function for
+/// times. The text has the time on the wall clock, whatever zone follows it.
+fn from_text(cell: &str, reading: &Reading) -> Option<String> {
+    let digits =
+        |from: usize, count: usize| format!("CAST('0' || SUBSTR(s, {from}, {count}) AS INTEGER)");
+    // Cuts are at whole seconds, so it matters only whether there is a fraction.
+    let clock = |from: usize| {
+        let [hours, minutes, seconds] = [0, 3, 6].map(|skip| digits(from + skip, 2));
+        format!(
+            "(3600 * {hours} + 60 * {minutes}\n        + {seconds} \
+             + CASE WHEN s LIKE '%.%' AND s NOT LIKE '%.000%' THEN 0.5 ELSE 0 END)"
+        )
+    };
+    // The days since 1 March of the year 0, with the leap day last in each year.
+    let days = || {
+        let (year, month, day) = (digits(1, 4), digits(6, 2), digits(9, 2));
+        format!(
+            "(SELECT 365 * y + (y - y % 4) / 4 - (y - y % 100) / 100 + (y - y % 400) / 400\n        \
+             + (m - m % 5) / 5 + d FROM (SELECT {day} - 1 AS d,\n        \
+             153 * (({month} + 9) % 12) + 2 AS m,\n        \
+             {year} - CASE WHEN SUBSTR(s, 6, 2) < '03' THEN 1 ELSE 0 END AS y) AS parts)"
+        )
+    };
+    let (date, time) = ("____-__-__%", "__:__%");
+    let (number, shape) = match reading {
+        Reading::Time => (
+            format!("86400.0 * ({} - 719468) + {}", days(), clock(12)),
+            date,
+        ),
+        Reading::Weekday => (format!("({} + 2) % 7 + 1", days()), date),
+        Reading::Month => (digits(6, 2), date),
+        Reading::Day => (digits(9, 2), date),
+        Reading::Hour => (digits(12, 2), date),
+        Reading::Clock => (clock(12), date),
+        Reading::TimeOfDay => (clock(1), time),
+        _ => return None,
+    };
+    Some(format!(
+        "(SELECT {number}\n        FROM (SELECT CAST({cell} AS TEXT) AS s) AS iso WHERE s LIKE '{shape}')"
+    ))
+}

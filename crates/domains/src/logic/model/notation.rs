@@ -1,0 +1,35 @@
+//! How the table that a model was learned from wrote its cells.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+/// How the table that a model was learned from wrote its cells. New rows are read in the same way.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Notation {
+    /// The words for an empty cell besides a blank, if they were given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub missing: Option<Vec<String>>,
+    /// Whether `1,234` is a little more than one, and `1.234` is over a thousand.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub decimal_comma: bool,
+    /// By the name of their column, the units or currency signs that stood beside numbers.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub units: BTreeMap<String, String>,
+}
+
+impl Notation {
+    /// A blank, and the other words for an empty cell.
+    pub(in crate::logic) fn empty_words(&self) -> impl Iterator<Item = &str> {
+        let others = self.missing.iter().flatten().map(String::as_str);
+        [""].into_iter()
+            .chain(others.filter(|word| !word.is_empty()))
+    }
+
+    /// The numbers, such as -999, that stand for an empty cell.
+    pub(in crate::logic) fn sentinels(&self) -> impl Iterator<Item = f64> {
+        let numbers = self.empty_words().filter_map(|word| word.parse().ok());
+        numbers.filter(|number: &f64| number.is_finite())
+    }
+}
