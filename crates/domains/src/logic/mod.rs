@@ -4,7 +4,6 @@ mod export;
 mod formula;
 pub mod learn;
 mod model;
-mod segen;
 pub mod stream;
 mod table;
 mod trust;

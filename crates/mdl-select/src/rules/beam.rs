@@ -1,14 +1,23 @@
-//! A beam search for conjunctions, for several classes in the same passes over the rows.
+//! A beam search for conjunctions, for several signals in the same passes over the rows.
 
 use super::feature::{Conjunction, Literal, Test};
+use super::pair::Pair;
 use super::prices::Prices;
-use super::query::{Basis, Interrupted, Pair, Probe, Signal};
+use super::question::{Basis, Probe, Signal};
+use super::rows::Interrupted;
 use super::search::Search;
 use super::space::{Attribute, Space};
 use super::split;
+use super::tuning::MIN_GAIN_TO_PRICE;
 
-/// A further literal is tried only if its gain is at least this share of its price.
-const PROMISING: f64 = 0.5;
+/// How the sums of a signal are judged.
+pub(super) trait Merit {
+    /// The variance of a row's value for each unit of its weight, among rows with this `mean`.
+    fn variance(mean: f64) -> f64;
+
+    /// About the nats saved by treating the rows of `sum` apart from the others of `root`.
+    fn saving(sum: Pair, root: Pair) -> f64;
+}
 
 /// A conjunction that may be worth having.
 #[derive(Clone, Debug)]
@@ -19,10 +28,9 @@ pub(super) struct Found {
     pub worth: f64,
 }
 
-/// The search for one class.
+/// The search for one signal.
 #[derive(Debug)]
 pub(super) struct Beam {
-    pub class: usize,
     signal: Signal,
     /// The histogram of all rows.
     pub root: Vec<Pair>,
@@ -32,14 +40,9 @@ pub(super) struct Beam {
 }
 
 impl Beam {
-    /// A search that extends the empty conjunction. See [`Signal::Class`] for `least`.
-    pub fn new(class: usize, least: f32) -> Self {
-        Self::reading(class, Signal::Class { class, least })
-    }
-
-    pub fn reading(class: usize, signal: Signal) -> Self {
+    /// A search that extends the empty conjunction.
+    pub fn new(signal: Signal) -> Self {
         Self {
-            class,
             signal,
             root: Vec::new(),
             found: Vec::new(),
@@ -81,7 +84,7 @@ struct Child {
 }
 
 /// Runs `beams` until no conjunction is worth extending.
-pub(super) fn run(
+pub(super) fn run<M: Merit>(
     search: &mut Search<'_>,
     basis: &Basis,
     prices: &Prices<'_>,
@@ -93,7 +96,6 @@ pub(super) fn run(
     }: Limits,
 ) -> Result<(), Interrupted> {
     let space = search.space;
-    let counting = matches!(basis, Basis::List(_));
     loop {
         let (mut probes, mut owners) = (Vec::new(), Vec::new());
         for (index, beam) in beams.iter_mut().enumerate() {
@@ -120,7 +122,7 @@ pub(super) fn run(
                 split::total(space, histogram),
             );
             let mean = total.value / total.weight;
-            let spread = if counting { mean * (1.0 - mean) } else { 1.0 };
+            let spread = M::variance(mean);
             let gain = |inside: Pair| {
                 let variance = spread * inside.weight * (1.0 - inside.weight / total.weight);
                 split::nats(inside.value - mean * inside.weight, variance)
@@ -133,15 +135,11 @@ pub(super) fn run(
                 else {
                     continue;
                 };
-                if length > 0 && split.gain < PROMISING * split.price {
+                if length > 0 && split.gain < MIN_GAIN_TO_PRICE * split.price {
                     continue;
                 }
                 for (literal, sum) in split.sides(space) {
-                    let merit = if counting {
-                        rule_merit(sum, root)
-                    } else {
-                        link_merit(sum, root)
-                    };
+                    let merit = M::saving(sum, root);
                     if merit > 0.0 {
                         let worth = merit - price - split.price;
                         children[owners[parent]].push(Child {
@@ -188,31 +186,6 @@ pub(super) fn run(
         beam.found.sort_by(|a, b| b.worth.total_cmp(&a.worth));
     }
     Ok(())
-}
-
-/// About the nats saved by a link to the rows of `sum`, with the starting score refitted.
-fn link_merit(sum: Pair, root: Pair) -> f64 {
-    let share = sum.weight / root.weight;
-    split::nats(sum.value - share * root.value, sum.weight * (1.0 - share))
-}
-
-/// The nats saved by giving the rows of `sum` their own frequency of the class, if it is higher.
-fn rule_merit(sum: Pair, root: Pair) -> f64 {
-    let nats = |Pair { value, weight }: Pair| {
-        let part = |count: f64| {
-            if count > 0.0 {
-                count * (weight / count).ln()
-            } else {
-                0.0
-            }
-        };
-        part(value) + part(weight - value)
-    };
-    if sum.value * root.weight > root.value * sum.weight {
-        nats(root) - nats(sum) - nats(root - sum)
-    } else {
-        0.0
-    }
 }
 
 /// For each attribute, one literal that about halves the rows of `root`, whatever their labels.

@@ -5,6 +5,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+/// The most levels that one nominal attribute can name. Give more as several attributes.
+pub const MAX_LEVELS: usize = 62;
+
 /// A threshold on an ordered attribute.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Cut {
@@ -170,7 +173,7 @@ impl Conjunction {
 
 /// An ordered attribute as a number: how far it is above `low`, counting no further than `high`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Slope {
+pub struct Ramp {
     /// An index into the space's attributes.
     pub attribute: usize,
     /// Smaller values count as this.
@@ -185,10 +188,10 @@ pub struct Slope {
     pub(super) whole: bool,
 }
 
-// A space makes slopes of finite numbers only.
-impl Eq for Slope {}
+// A space makes ramps of finite numbers only.
+impl Eq for Ramp {}
 
-impl Hash for Slope {
+impl Hash for Ramp {
     fn hash<H: Hasher>(&self, state: &mut H) {
         (self.attribute, self.low.to_bits(), self.high.to_bits()).hash(state);
     }
@@ -200,22 +203,22 @@ pub enum Feature {
     /// One where the conjunction holds, else zero.
     When(Conjunction),
     /// Segen's parametric kind.
-    Slope(Slope),
+    Ramp(Ramp),
 }
 
 impl Feature {
-    /// The comparisons and slopes that a reader must read.
+    /// The comparisons and ramps that a reader must read.
     pub fn conditions(&self) -> usize {
         match self {
             Self::When(when) => when.conditions(),
-            Self::Slope(_) => 1,
+            Self::Ramp(_) => 1,
         }
     }
 
     pub(super) fn when(&self) -> Option<&Conjunction> {
         match self {
             Self::When(when) => Some(when),
-            Self::Slope(_) => None,
+            Self::Ramp(_) => None,
         }
     }
 }

@@ -1,29 +1,68 @@
 //! Rule lists and scorecards, chosen by Q.
 //!
-//! The caller describes its attributes as a [`Space`], and supplies [`Rows`] that answer each
-//! [`Query`] with sums. A [`Sample`] answers for rows held in one place; the answers of several add
-//! up. [`learn`] grows a scorecard and a rule list, and keeps the one with the least Q.
+//! The caller describes its attributes as a [`Space`] and its labels by a [`Loss`], and supplies
+//! [`Rows`]. [`learn`] grows a scorecard and a rule list, and keeps the better.
+//!
+//! ```
+//! use mdl_select::rules::{Classes, Column, Description, InMemory, Label, Settings, Table, learn};
+//!
+//! // Adults pay the full fare, and one label in 13 is wrong.
+//! let ages: Vec<f64> = (0..200).map(|row| f64::from(row * 7 % 60)).collect();
+//! let class = |row: usize| usize::from((ages[row] > 17.0) != (row % 13 == 0));
+//! let labels = (0..200).map(|row| Label::class(class(row))).collect();
+//! let table = Table::new(vec![Column::Ordered(ages)], labels);
+//!
+//! let (space, loss) = (table.space(), Classes::new(2));
+//! let mut rows = InMemory::new(&table, &space, &loss);
+//! let outcome = learn(&space, &mut rows, &loss, &Settings::default())?;
+//! assert!(matches!(outcome.description, Description::List(list) if list.rules.len() == 1));
+//! # Ok::<(), mdl_select::rules::Interrupted>(())
+//! ```
+//!
+//! The search sees rows only through the sums that a [`Query`] asks for. For rows in several
+//! places, let a [`Sample`] answer in each, and add up their [`Answers`].
 
 mod beam;
+mod card;
+mod choice;
+mod classes;
 mod decimal;
+mod description;
 mod feature;
+mod in_memory;
+mod kernel;
 mod list;
+mod loss;
 mod ordered;
+mod pair;
 mod prices;
-mod query;
+mod question;
 mod revise;
+mod rows;
 mod sample;
 mod scorecard;
 mod search;
+mod settings;
 mod space;
 mod split;
+mod table;
+#[cfg(test)]
+mod tests;
+mod tuning;
 
+pub use choice::{learn, learn_observed};
+pub use classes::{Classes, POINTS_PER_BIT};
 pub use decimal::shortest_decimal;
-pub use feature::{Conjunction, Cut, Feature, Literal, Slope, Test};
-pub use list::{Rule, RuleList};
-pub use ordered::Ordered;
-pub use query::{Interrupted, Query, Rows, Thinning};
-pub use sample::{Label, Sample, Values};
-pub use scorecard::{Line, POINTS_PER_BIT, Scorecard};
-pub use search::{Description, Form, Length, Nearest, Outcome, Settings, Step, learn};
-pub use space::{Attribute, Binning, MAX_LEVELS, Space};
+pub use description::{
+    Description, Length, Line, Nearest, Outcome, Rule, RuleList, Scorecard, Step,
+};
+pub use feature::{Conjunction, Cut, Feature, Literal, MAX_LEVELS, Ramp, Test};
+pub use in_memory::InMemory;
+pub use loss::{Label, Loss};
+pub use ordered::{Ordered, Shape};
+pub use rows::{Answers, Interrupted, Query, Rows, Thinning};
+pub use sample::Sample;
+pub use search::Observer;
+pub use settings::{Form, Settings};
+pub use space::{Attribute, Binning, Space};
+pub use table::{Column, Part, Table, Values};

@@ -1,18 +1,47 @@
-//! Where an ordered attribute may be cut, and where its slopes may start and end.
+//! Where an ordered attribute may be cut, and where its ramps may start and end.
 
 use std::ops::Range;
 
 use super::decimal::shortest_decimal;
-use super::feature::{Cut, Slope};
+use super::feature::{Cut, MAX_LEVELS, Ramp};
+use super::tuning::{BINS, RAMP_UNIT, SEGMENTS};
 
-/// The parts that knots divide a range into.
-const SEGMENTS: usize = 4;
-/// A slope's unit, in standard deviations. A change of one is then much like a test that comes to
-/// hold.
-const UNIT: f64 = 1.5;
+/// What the numbers of an attribute allow.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shape {
+    /// A cut or knot is a multiple of the first of these that fits, such as 3,600 and then 60 for a
+    /// time in seconds. If none does, it is the shortest decimal.
+    pub steps: &'static [f64],
+    /// Ramps stay within the values from the first of these to the second. `None` for no ramps.
+    pub sloped: Option<(f64, f64)>,
+}
 
-/// An attribute whose values are numbers. All of it is fixed before any label is seen.
-#[derive(Clone, Debug)]
+impl Default for Shape {
+    fn default() -> Self {
+        Self {
+            steps: &[],
+            sloped: Some((f64::NEG_INFINITY, f64::INFINITY)),
+        }
+    }
+}
+
+impl Shape {
+    /// The roundest number that is at least `low` and below `high`.
+    fn roundest(self, low: f64, high: f64) -> f64 {
+        let multiple = |step: &f64| {
+            let nearest = (low.midpoint(high) / step).round();
+            let multiples = [nearest, nearest - 1.0].map(|count| count * step + 0.0);
+            multiples
+                .into_iter()
+                .find(|value| (low..high).contains(value))
+        };
+        (self.steps.iter().find_map(multiple)).unwrap_or_else(|| shortest_decimal(low, high))
+    }
+}
+
+/// An attribute whose values are numbers. All of it is fixed before any label is seen. The default
+/// is a constant one, which has no tests.
+#[derive(Clone, Debug, Default)]
 pub struct Ordered {
     /// The distinct values of the sample, ascending.
     values: Vec<f64>,
@@ -20,17 +49,23 @@ pub struct Ordered {
     pub(super) cuts: Vec<Cut>,
     /// The mean of each bin, within the outer knots.
     pub(super) means: Vec<f64>,
-    /// Where slopes start and end, each with the first bin above it.
+    /// Where ramps start and end, each with the first bin above it.
     pub(super) knots: Vec<(f64, usize)>,
-    /// The slope between each two knots, in the order of their upper knots, then their lower.
-    pub(super) slopes: Vec<Slope>,
+    /// The ramp between each two knots, in the order of their upper knots, then their lower.
+    pub(super) ramps: Vec<Ramp>,
     pub(super) has_unknown: bool,
+    shape: Shape,
 }
 
 impl Ordered {
     /// From a `sample` of the known values, or all of them. `None` if no test could tell any two
     /// rows apart.
-    pub fn new(mut sample: Vec<f64>, has_unknown: bool) -> Option<Self> {
+    pub fn new(sample: Vec<f64>, has_unknown: bool) -> Option<Self> {
+        Self::shaped(sample, has_unknown, Shape::default())
+    }
+
+    /// As [`Self::new`], for numbers of this `shape`.
+    pub fn shaped(mut sample: Vec<f64>, has_unknown: bool, shape: Shape) -> Option<Self> {
         sample.retain(|value| value.is_finite());
         sample.sort_unstable_by(f64::total_cmp);
         let runs = sample.chunk_by(|a, b| a == b);
@@ -40,13 +75,11 @@ impl Ordered {
         }
         let mut ordered = Self {
             values,
-            cuts: Vec::new(),
-            means: Vec::new(),
-            knots: Vec::new(),
-            slopes: Vec::new(),
             has_unknown,
+            shape,
+            ..Self::default()
         };
-        let bins = ((sample.len() as f64).sqrt() * 0.5).clamp(8.0, 48.0) as usize;
+        let bins = ((sample.len() as f64).sqrt() * 0.5).clamp(BINS.0, BINS.1) as usize;
         ordered.cuts = ordered.coarse_cuts(&counts, bins);
         ordered.place_knots(&sample);
         Some(ordered)
@@ -58,13 +91,13 @@ impl Ordered {
     }
 
     pub(super) fn gaps(&self) -> usize {
-        self.values.len() - 1
+        self.values.len().saturating_sub(1)
     }
 
     pub(super) fn cut(&self, gap: usize) -> Cut {
         Cut {
             gap: gap as u32,
-            value: shortest_decimal(self.values[gap], self.values[gap + 1]),
+            value: self.shape.roundest(self.values[gap], self.values[gap + 1]),
         }
     }
 
@@ -74,12 +107,12 @@ impl Ordered {
             .is_ok()
     }
 
-    /// Whether no value lies inside the slope. A test then says the same, and reads better.
-    pub(super) fn is_step(&self, slope: &Slope) -> bool {
-        let above = self.values.partition_point(|&value| value <= slope.low);
+    /// Whether no value lies inside the ramp. A test then says the same, and reads better.
+    pub(super) fn is_step(&self, ramp: &Ramp) -> bool {
+        let above = self.values.partition_point(|&value| value <= ramp.low);
         self.values
             .get(above)
-            .is_none_or(|&value| value >= slope.high)
+            .is_none_or(|&value| value >= ramp.high)
     }
 
     /// The gaps between the coarse cuts on either side of `cut`.
@@ -122,7 +155,7 @@ impl Ordered {
             } else if filled >= step {
                 let low = gap - reach(&mut counts[1..=gap].iter().rev());
                 let high = gap + 1 + reach(&mut counts[gap + 1..self.gaps()].iter());
-                let round = shortest_decimal(self.values[low], self.values[high]);
+                let round = self.shape.roundest(self.values[low], self.values[high]);
                 gaps.push(self.values.partition_point(|&value| value <= round) - 1);
                 filled -= step;
             }
@@ -132,7 +165,7 @@ impl Ordered {
         gaps.push(self.gaps() - 1 - reach(&mut counts[2..].iter().rev()));
         gaps.sort_unstable();
         gaps.dedup();
-        let stride = gaps.len().div_ceil(super::space::MAX_LEVELS);
+        let stride = gaps.len().div_ceil(MAX_LEVELS);
         gaps.into_iter()
             .step_by(stride)
             .map(|gap| self.cut(gap))
@@ -140,18 +173,25 @@ impl Ordered {
     }
 
     fn place_knots(&mut self, sample: &[f64]) {
-        let tail = sample.len() / 100;
-        let (mut low, mut high) = (sample[tail], sample[sample.len() - 1 - tail]);
+        let sloped = self.shape.sloped.map_or(&[][..], |(least, most)| {
+            let above = &sample[sample.partition_point(|&value| value < least)..];
+            &above[..above.partition_point(|&value| value <= most)]
+        });
+        if sloped.is_empty() {
+            return;
+        }
+        let tail = sloped.len() / 100;
+        let (mut low, mut high) = (sloped[tail], sloped[sloped.len() - 1 - tail]);
         if low == high {
-            (low, high) = (sample[0], sample[sample.len() - 1]);
+            (low, high) = (sloped[0], sloped[sloped.len() - 1]);
         }
         let margin = (high - low) / 10.0;
         // Beyond these sizes, squares of the values or their weights overflow.
         if self.values.len() < 3 || !(1e-60..1e60).contains(&margin) {
             return;
         }
-        low = 0.0 - shortest_decimal(-low, margin - low);
-        high = shortest_decimal(high, high + margin);
+        low = 0.0 - self.shape.roundest(-low, margin - low);
+        high = self.shape.roundest(high, high + margin);
         let (mut rest, mut shares) = (sample, Vec::new());
         for bin in 0..=self.cuts.len() {
             let top = self.cuts.get(bin).map_or(f64::INFINITY, |cut| cut.value);
@@ -172,14 +212,14 @@ impl Ordered {
         self.knots.push((high, self.means.len()));
         for to in 1..self.knots.len() {
             for from in 0..to {
-                self.slopes
-                    .push(self.slope(from, to, &shares, sample[sample.len() / 2]));
+                self.ramps
+                    .push(self.ramp(from, to, &shares, sloped[sloped.len() / 2]));
             }
         }
     }
 
-    /// The slope between two knots, but for its attribute. Each bin has a share of the sample.
-    fn slope(&self, from: usize, to: usize, shares: &[f64], median: f64) -> Slope {
+    /// The ramp between two knots, but for its attribute. Each bin has a share of the sample.
+    fn ramp(&self, from: usize, to: usize, shares: &[f64], median: f64) -> Ramp {
         let (low, high) = (self.knots[from].0, self.knots[to].0);
         let (mut first, mut second) = (0.0, 0.0);
         for (mean, share) in self.means.iter().zip(shares) {
@@ -187,13 +227,43 @@ impl Ordered {
             (first, second) = (first + share * x, second + share * x * x);
         }
         let deviation = (second - first * first).max(0.0).sqrt();
-        Slope {
+        Ramp {
             attribute: 0,
             low,
             high,
             unknown: median.clamp(low, high),
-            unit: UNIT * deviation.max((high - low) / 100.0),
+            unit: RAMP_UNIT * deviation.max((high - low) / 100.0),
             whole: from == 0 && to + 1 == self.knots.len(),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn times_are_cut_at_round_times_and_ramps_stay_clear_of_codes() {
+        let minutes = (0..600).map(|minute| f64::from(60 * minute + 7));
+        let shape = Shape {
+            steps: &[3600.0, 60.0],
+            sloped: Some((0.0, f64::INFINITY)),
+        };
+        let sample: Vec<f64> = minutes.chain([-99_999.0; 100]).collect();
+        let times = Ordered::shaped(sample.clone(), false, shape).unwrap();
+        assert!((0..times.gaps()).all(|gap| times.cut(gap).value % 60.0 == 0.0));
+        assert_eq!(times.knots[0].0, 0.0);
+        assert_eq!(times.knots[times.knots.len() - 1].0, 36_000.0);
+
+        let unsloped = Ordered::shaped(
+            sample,
+            false,
+            Shape {
+                sloped: None,
+                ..shape
+            },
+        )
+        .unwrap();
+        assert!(unsloped.ramps.is_empty());
     }
 }

@@ -7,24 +7,27 @@ use std::f64::consts::LN_2;
 
 use super::feature::{Conjunction, Feature, Literal};
 use super::space::Space;
+use super::tuning::{self, ATTENDANT_BITS, CONDITION_SHARE, MAX_LITERALS, PRIOR_USES};
 use crate::code;
 
-/// The share of a card's structure bits that the search charges. A code spends bits on telling
-/// apart descriptions that predict much alike, so at full price small tables are underfitted.
-const CARD_RATE: f64 = 0.5;
-/// The same for a list, whose rules no prior softens.
-const LIST_RATE: f64 = 0.7;
-/// What a slope is charged beside a conjunction of as many bits. It has less room to fit chance.
-const SLOPE_RATE: f64 = 0.4;
-/// A condition must also save this share of the labels' length, which keeps large tables readable.
-const CONDITION_SHARE: f64 = 1e-4;
-/// The uses that each attribute is taken to have had at the start.
-const URN: f64 = 0.7;
-/// About the bits of the shape and the weight that come with a test or slope. A design effect
-/// multiplies these too.
-const ATTENDANT_BITS: f64 = 6.0;
-/// The most literals in a conjunction.
-pub(super) const MAX_LITERALS: usize = 8;
+/// How the structure of one form is priced.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tariff {
+    /// The share of its bits that the search charges.
+    rate: f64,
+    has_ramps: bool,
+}
+
+impl Tariff {
+    pub const CARD: Self = Self {
+        rate: tuning::card::STRUCTURE_RATE,
+        has_ramps: true,
+    };
+    pub const LIST: Self = Self {
+        rate: tuning::list::STRUCTURE_RATE,
+        has_ramps: false,
+    };
+}
 
 /// A code that learns how often each option is used (a Pólya urn).
 #[derive(Clone, Debug)]
@@ -53,7 +56,7 @@ impl Urn {
     }
 }
 
-/// What a test or slope of this many `bits` costs, in bits of labels that count as independent.
+/// What a test or ramp of this many `bits` costs, in bits of labels that count as independent.
 /// Each literal of a conjunction pays at its own attribute's effect. With the least effect of them
 /// all, one literal that varies within people would let the others learn people by heart.
 fn inflated(bits: f64, design_effect: f64) -> f64 {
@@ -73,22 +76,22 @@ pub(super) struct Prices<'a> {
     pub per_condition: f64,
     attributes: Vec<f64>,
     design_effects: Vec<f64>,
-    /// For a slope, then for each number of literals, with their order refunded.
+    /// For a ramp, then for each number of literals, with their order refunded.
     shapes: Vec<f64>,
 }
 
 impl<'a> Prices<'a> {
-    /// `slopes` says whether the form has them. `label_nats` is what the labels now cost.
-    pub fn new<'f>(
+    /// `label_nats` is what the labels now cost.
+    pub fn new(
         space: &'a Space,
         design_effects: &[f64],
-        features: impl IntoIterator<Item = &'f Feature>,
-        slopes: bool,
+        tariff: Tariff,
+        features: &[Feature],
         label_nats: f64,
     ) -> Self {
-        let mut attributes = Urn::new(vec![URN; space.attributes().len()]);
+        let mut attributes = Urn::new(vec![PRIOR_USES; space.attributes().len()]);
         let shapes = (0..=MAX_LITERALS).map(|literals| match literals {
-            0 => f64::from(slopes),
+            0 => f64::from(tariff.has_ramps),
             _ => 4.0 / (literals * (literals + 1)) as f64,
         });
         let mut shapes = Urn::new(shapes.collect());
@@ -98,9 +101,7 @@ impl<'a> Prices<'a> {
                 inflated(attributes.send(attribute) + bits, design_effects[attribute])
             };
             sent_bits += match feature {
-                Feature::Slope(slope) => {
-                    shapes.send(0) + send(slope.attribute, space.slope_bits(slope))
-                }
+                Feature::Ramp(ramp) => shapes.send(0) + send(ramp.attribute, space.ramp_bits(ramp)),
                 Feature::When(when) => {
                     let literals = when.literals();
                     let tests: f64 = literals
@@ -111,7 +112,7 @@ impl<'a> Prices<'a> {
                 }
             };
         }
-        let rate = LN_2 * if slopes { CARD_RATE } else { LIST_RATE };
+        let rate = LN_2 * tariff.rate;
         Self {
             space,
             sent_bits,
@@ -142,9 +143,9 @@ impl<'a> Prices<'a> {
     pub fn feature(&self, feature: &Feature) -> f64 {
         match feature {
             Feature::When(when) => self.conjunction(when),
-            Feature::Slope(slope) => {
-                let bits = self.bits(slope.attribute, self.space.slope_bits(slope));
-                SLOPE_RATE * self.rate * (self.shapes[0] + bits) + self.per_condition
+            Feature::Ramp(ramp) => {
+                let bits = self.bits(ramp.attribute, self.space.ramp_bits(ramp));
+                tuning::card::RAMP_RATE * self.rate * (self.shapes[0] + bits) + self.per_condition
             }
         }
     }

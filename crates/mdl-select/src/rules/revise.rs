@@ -3,10 +3,13 @@
 //! gain from being covered is known exactly, so one histogram prices all changes of a kind.
 
 use super::feature::{Conjunction, Cut, Literal};
+use super::pair::Pair;
 use super::prices::Prices;
-use super::query::{Basis, Interrupted, Pair, Probe, Signal};
+use super::question::{Basis, Probe, Signal};
+use super::rows::Interrupted;
 use super::search::Search;
 use super::split;
+use super::tuning::MIN_REVISION_NATS;
 
 #[derive(Clone, Debug)]
 pub(super) struct Revision {
@@ -102,7 +105,10 @@ pub(super) fn revisions(
         for (when, saved) in options {
             let price = prices.conjunction(&when) - prices.conjunction(now);
             let worth = saved - saved_now - price;
-            if worth > best[*target].as_ref().map_or(0.1, |best| best.worth)
+            if worth
+                > best[*target]
+                    .as_ref()
+                    .map_or(MIN_REVISION_NATS, |best| best.worth)
                 && when.conditions() <= room
                 && &when != now
             {

@@ -5,14 +5,10 @@ use std::ops::Range;
 use evidence_math::Bits;
 use serde::{Deserialize, Serialize};
 
-use super::feature::{Conjunction, Feature, Literal, Slope, Test};
+use super::feature::{Conjunction, Feature, Literal, MAX_LEVELS, Ramp, Test};
 use super::ordered::Ordered;
+use super::tuning::COARSE_SHARE;
 use crate::code;
-
-/// The most levels that one nominal attribute can name. Give more as several attributes.
-pub const MAX_LEVELS: usize = 62;
-/// The most levels in a set that the search proposes at once.
-pub(super) const MAX_SET: usize = 12;
 
 /// A primitive descriptor.
 #[derive(Clone, Debug)]
@@ -40,12 +36,21 @@ pub enum Binning {
 }
 
 impl Binning {
-    pub(super) fn bins(&self) -> usize {
+    fn bins(&self) -> usize {
         match self {
             Self::Cuts(cuts) => cuts.len() + 2,
             Self::Levels(levels) => levels + 2,
         }
     }
+}
+
+/// Where the bins of each binning start in a histogram, and where the last ends.
+pub(super) fn offsets(binnings: &[Binning]) -> Vec<usize> {
+    let mut offsets = vec![0];
+    for binning in binnings {
+        offsets.push(offsets[offsets.len() - 1] + binning.bins());
+    }
+    offsets
 }
 
 /// All that a search knows of the rows without asking for sums.
@@ -60,9 +65,6 @@ pub struct Space {
     design_effects: Vec<f64>,
 }
 
-/// A coarse cut has this share of the code space. The other gaps have the rest.
-const COARSE_SHARE: f64 = 0.8;
-
 impl Space {
     /// A space of these attributes.
     ///
@@ -71,10 +73,12 @@ impl Space {
     /// If one has more than [`MAX_LEVELS`] levels.
     pub fn new(attributes: Vec<Attribute>) -> Self {
         let test_bits = attributes.iter().map(Attribute::test_bits).collect();
-        let mut offsets = vec![0];
-        for attribute in &attributes {
-            offsets.push(offsets[offsets.len() - 1] + attribute.binning().bins());
-        }
+        let offsets = offsets(
+            &attributes
+                .iter()
+                .map(Attribute::binning)
+                .collect::<Vec<_>>(),
+        );
         Self {
             design_effects: vec![1.0; attributes.len()],
             attributes,
@@ -85,7 +89,7 @@ impl Space {
 
     /// The same space for rows that are not independent. An attribute's design effect (Kish) is
     /// the number of rows that hold as much evidence about it as one independent row does. Each
-    /// test or slope on it costs that many times as much, and so must gain that many times as much.
+    /// test or ramp on it costs that many times as much, and so must gain that many times as much.
     ///
     /// # Panics
     ///
@@ -138,8 +142,8 @@ impl Space {
         code::choice(2)
             + match feature {
                 Feature::When(when) => self.conjunction_bits(when),
-                Feature::Slope(slope) => {
-                    code::choice(self.attributes.len()) + Bits::saturating(self.slope_bits(slope))
+                Feature::Ramp(ramp) => {
+                    code::choice(self.attributes.len()) + Bits::saturating(self.ramp_bits(ramp))
                 }
             }
     }
@@ -176,14 +180,14 @@ impl Space {
         self.test_bits[attribute][size - 1]
     }
 
-    /// The bits of a slope, given its attribute.
-    pub(super) fn slope_bits(&self, slope: &Slope) -> f64 {
+    /// The bits of a ramp, given its attribute.
+    pub(super) fn ramp_bits(&self, ramp: &Ramp) -> f64 {
         match self
-            .ordered(slope.attribute)
-            .map_or(0, |ordered| ordered.slopes.len())
+            .ordered(ramp.attribute)
+            .map_or(0, |ordered| ordered.ramps.len())
         {
             0 | 1 => 0.0,
-            _ if slope.whole => 1.0,
+            _ if ramp.whole => 1.0,
             all => 1.0 + ((all - 1) as f64).log2(),
         }
     }
@@ -251,7 +255,7 @@ impl Attribute {
                 } else {
                     1.0
                 };
-                vec![(tests as f64 / share).log2()]
+                vec![(tests.max(1) as f64 / share).log2()]
             }
             Self::Nominal {
                 levels,

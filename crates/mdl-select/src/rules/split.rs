@@ -1,9 +1,10 @@
 //! The best way to split some rows on one attribute, read from their histogram.
 
-use super::feature::{Literal, Test};
+use super::feature::{Literal, MAX_LEVELS, Test};
+use super::pair::Pair;
 use super::prices::Prices;
-use super::query::Pair;
-use super::space::{Attribute, MAX_LEVELS, MAX_SET, Space};
+use super::space::{Attribute, Space};
+use super::tuning::{GAIN_DAMPING, MAX_SET};
 
 /// A literal, and the rows on either side of it.
 #[derive(Clone, Copy, Debug)]
@@ -116,5 +117,5 @@ pub(super) fn best(
 /// The square alone would promise far too much for a few surprising rows (Bernstein's bound).
 #[inline]
 pub(super) fn nats(excess: f64, variance: f64) -> f64 {
-    0.5 * excess * excess / (variance + 0.15 * excess.abs() + 0.1)
+    0.5 * excess * excess / (variance + GAIN_DAMPING.0 * excess.abs() + GAIN_DAMPING.1)
 }

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use mdl_select::RowSet;
 use serde::{Deserialize, Serialize};
 
-use super::labels::class_order;
-use super::{ClassWeights, Labels, LearnError, Settings};
+use super::error::LearnError;
+use super::labels::{Labels, class_order};
+use super::settings::{ClassWeights, Settings};
 use crate::logic::{Categories, Field, Model, Table, Values};
 
 /// A partition reports only this many of a column's commonest texts.

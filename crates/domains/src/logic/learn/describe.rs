@@ -81,7 +81,7 @@ impl Plan {
     fn term(&self, Line { feature, points }: Line) -> Term {
         let descriptor = match &feature {
             Feature::When(when) => Descriptor::When(self.formula(when)),
-            Feature::Slope(slope) => Descriptor::Slope {
+            Feature::Ramp(slope) => Descriptor::Slope {
                 column: self.layout.sources[slope.attribute].0,
                 low: slope.low,
                 high: slope.high,

@@ -68,6 +68,13 @@ pub(in crate::logic) struct Layout {
     pub partition_rows: Vec<u64>,
 }
 
+impl Layout {
+    /// How the labels are coded.
+    pub fn loss(&self) -> rules::Classes {
+        rules::Classes::new(self.classes.len())
+    }
+}
+
 /// For each attribute, the level of each code in one table.
 pub(in crate::logic) struct Levels(Vec<Vec<u8>>);
 

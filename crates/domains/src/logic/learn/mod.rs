@@ -1,4 +1,4 @@
-//! Learning a [`Model`] from a table, or from its partitions.
+//! Learning a [`Model`](super::Model) from a table, or from its partitions.
 //!
 //! The search itself is [`mdl_select::rules`]. This module turns columns into its attributes, and
 //! its result into formulas over the table's own words.
@@ -8,57 +8,25 @@ mod describe;
 mod error;
 mod labels;
 mod layout;
+mod learned;
 mod partition;
+mod remote;
+mod segen;
 mod settings;
 
-use std::ops::ControlFlow;
-use std::sync::Arc;
-
-pub use mdl_select::rules::Step;
-use mdl_select::rules::{self, Interrupted, Query, Rows};
-use serde::{Deserialize, Serialize};
+use mdl_select::rules;
+pub use mdl_select::rules::{Observer, Step};
 
 pub use self::error::LearnError;
 pub use self::labels::Labels;
-pub(super) use self::layout::Plan;
+use self::layout::Plan;
 pub use self::layout::{LeftOut, Reason};
+pub use self::learned::{Learned, Nearest};
 pub use self::partition::{Answer, Partition, Request};
 use self::partition::{Ask, Part, Reply};
+use self::remote::{Asker, Remote};
 pub use self::settings::{ClassWeights, Form, Settings};
-use super::{Formula, Model, Table};
-
-/// Sees each step of a search, and can stop it.
-pub type Observer<'a> = dyn FnMut(Step) -> ControlFlow<()> + 'a;
-
-/// A model, and how it was chosen.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Learned {
-    /// The description. It has no rules if nothing was informative.
-    pub model: Model,
-    /// The bits of the description.
-    pub description_bits: f64,
-    /// The bits of the labels, given the description.
-    pub label_bits: f64,
-    /// The bits of the labels, given only that classes have frequencies.
-    pub no_rule_bits: f64,
-    /// Q against size, from "no rule" to the model.
-    pub path: Vec<Step>,
-    /// Where nothing was informative, the best candidate.
-    pub nearest: Option<Nearest>,
-    /// The columns that the search did not use.
-    pub left_out: Vec<LeftOut>,
-    /// The number of rows learned from, in each class.
-    pub class_rows: Vec<u64>,
-}
-
-/// The best rule, where none was informative.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Nearest {
-    /// The rows that it speaks of.
-    pub when: Formula,
-    /// By how much its Q exceeds that of "no rule".
-    pub bits_short: f64,
-}
+use super::Table;
 
 /// Learns a description of `labels` from the columns of `table`.
 ///
@@ -127,8 +95,6 @@ pub fn learn_partitions(
     search(&plan, ask, settings, observer)
 }
 
-type Asker<'a> = dyn FnMut(&Request) -> Result<Answer, String> + 'a;
-
 fn learn_part(
     part: Part<'_>,
     settings: &Settings,
@@ -149,7 +115,7 @@ fn learn_part(
     let classes: Vec<_> = (0..part.table.rows()).map(class).collect();
     let levels = layout::Levels::new(&plan.layout, part.table);
     let values = levels.values(&plan.layout, part.table);
-    super::segen::learn(&plan, &values, &classes, settings.max_conditions, observer)
+    segen::learn(&plan, &values, &classes, settings.max_conditions, observer)
 }
 
 fn plan(ask: &mut Asker<'_>, settings: &Settings) -> Result<Plan, LearnError> {
@@ -173,25 +139,6 @@ fn search(
     settings: &Settings,
     observer: &mut Observer<'_>,
 ) -> Result<Learned, LearnError> {
-    struct Remote<'a, 'b>(&'a Plan, &'a mut Asker<'b>);
-
-    impl Rows for Remote<'_, '_> {
-        fn count(&self) -> u64 {
-            self.0.layout.partition_rows.iter().sum()
-        }
-
-        fn sums(&mut self, query: Query) -> Result<Vec<f64>, Interrupted> {
-            let request = Request(Ask::Sums {
-                layout: Arc::clone(&self.0.layout),
-                query,
-            });
-            match self.1(&request).map_err(Interrupted::Unanswered)? {
-                Answer(Reply::Sums(sums)) => Ok(sums),
-                _ => Err(Interrupted::Unanswered(LearnError::mismatch().to_string())),
-            }
-        }
-    }
-
     let form = match settings.form {
         Form::Auto => rules::Form::Either,
         Form::Formula => rules::Form::List,
@@ -201,11 +148,11 @@ fn search(
         form,
         max_conditions: settings.max_conditions,
     };
-    let outcome = rules::learn(
+    let outcome = rules::learn_observed(
         &plan.space,
-        &mut Remote(plan, ask),
-        plan.layout.classes.len(),
-        settings,
+        &mut Remote::new(&plan.layout, ask),
+        &plan.layout.loss(),
+        &settings,
         observer,
     )?;
     Ok(plan.describe(outcome))

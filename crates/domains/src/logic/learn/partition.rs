@@ -3,21 +3,23 @@
 //! Answers are counts, sums, and a bounded sample of each numeric column by itself: never a row.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use mdl_select::RowSet;
-use mdl_select::rules::{Label, Query, Sample, Thinning};
+use mdl_select::rules::{self, Answers, Label, Query, Sample, Thinning};
 use serde::{Deserialize, Serialize};
 
 use super::census::{Census, ColumnTotal};
+use super::error::LearnError;
+use super::labels::Labels;
 use super::layout::{Layout, Levels};
-use super::{Labels, LearnError};
 use crate::logic::{Table, Values};
 
 /// Thresholds lie between the numbers of about this many rows, over all partitions.
 const SAMPLED_ROWS: u64 = 10_000;
 
-/// A question for every partition. It stands alone, so a rebuilt partition can answer it.
+/// A question for every partition. A partition that was rebuilt can answer it too.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Request(pub(super) Ask);
 
@@ -29,7 +31,10 @@ pub(super) enum Ask {
         rows: Vec<u64>,
     },
     Sums {
-        layout: Arc<Layout>,
+        /// The same number for all requests of one search.
+        search: u64,
+        /// It comes with the first request, and again when a partition asks for it.
+        layout: Option<Arc<Layout>>,
         query: Query,
     },
 }
@@ -42,7 +47,9 @@ pub struct Answer(pub(super) Reply);
 pub(super) enum Reply {
     Census(Census),
     Numbers(Vec<Vec<f64>>),
-    Sums(Vec<f64>),
+    Sums(Answers),
+    /// A partition has not seen the layout of this search, because it was rebuilt.
+    NeedsLayout,
 }
 
 impl Answer {
@@ -63,12 +70,10 @@ impl Answer {
                     .for_each(|(sample, later)| sample.extend(later));
                 Reply::Numbers(samples)
             }
-            (Reply::Sums(mut sums), Reply::Sums(later)) if sums.len() == later.len() => {
-                sums.iter_mut()
-                    .zip(later)
-                    .for_each(|(sum, later)| *sum += later);
-                Reply::Sums(sums)
+            (Reply::Sums(sums), Reply::Sums(later)) => {
+                Reply::Sums(sums.plus(&later).ok_or_else(LearnError::mismatch)?)
             }
+            (Reply::NeedsLayout, _) | (_, Reply::NeedsLayout) => Reply::NeedsLayout,
             _ => return Err(LearnError::mismatch()),
         }))
     }
@@ -120,13 +125,12 @@ impl Partition {
     }
 }
 
+/// What a partition keeps between the requests of a search.
 pub(super) struct Binned {
+    search: u64,
     layout: Arc<Layout>,
-    thinning: Thinning,
-    /// A copy of the rows that a thinning takes.
-    thinned: Option<Table>,
     levels: Levels,
-    sample: Sample,
+    sample: Option<Sample>,
 }
 
 /// A table, and the rows of it to learn from.
@@ -178,42 +182,39 @@ impl<'a> Part<'a> {
             }
             Ask::Numbers { rows } => {
                 let thinning = Thinning::to(SAMPLED_ROWS, rows.iter().sum());
-                Reply::Numbers(self.numbers(&self.thinned(thinning, &rows[..number])))
+                let taken = thinning.of(&self.rows, rows[..number].iter().sum());
+                Reply::Numbers(self.numbers(&taken.collect::<Vec<_>>()))
             }
-            Ask::Sums { layout, query } => {
-                binned.take_if(|binned| {
-                    binned.thinning != query.thinning
-                        || !Arc::ptr_eq(&binned.layout, layout) && binned.layout != *layout
-                });
-                let Binned {
-                    thinned,
-                    levels,
-                    sample,
-                    ..
-                } = binned.get_or_insert_with(|| self.bin(number, layout, query.thinning));
-                let table = thinned.as_ref().unwrap_or(self.table);
-                Reply::Sums(sample.sums(query, &levels.values(layout, table)))
+            Ask::Sums {
+                search,
+                layout,
+                query,
+            } => {
+                binned.take_if(|binned| binned.search != *search);
+                if let Some(layout) = layout {
+                    binned.get_or_insert_with(|| Binned {
+                        search: *search,
+                        layout: layout.clone(),
+                        levels: Levels::new(layout, self.table),
+                        sample: None,
+                    });
+                }
+                match binned {
+                    Some(binned) => Reply::Sums(self.sums(number, binned, query)),
+                    None => Reply::NeedsLayout,
+                }
             }
         })
     }
 
-    /// The rows that `thinning` takes, after partitions with this many rows each.
-    fn thinned(&self, thinning: Thinning, earlier: &[u64]) -> Vec<u32> {
-        let places = self.rows.iter().zip(earlier.iter().sum::<u64>()..);
-        places
-            .filter(|&(_, place)| thinning.takes(place))
-            .map(|(row, _)| row as u32)
-            .collect()
-    }
-
-    fn numbers(&self, rows: &[u32]) -> Vec<Vec<f64>> {
+    fn numbers(&self, rows: &[usize]) -> Vec<Vec<f64>> {
         self.table.each_column(|column| {
             let Values::Numeric(numbers) = &column.values else {
                 return Vec::new();
             };
             let mut sample: Vec<f64> = rows
                 .iter()
-                .map(|&row| numbers[row as usize])
+                .map(|&row| numbers[row])
                 .filter(|x| x.is_finite())
                 .collect();
             // Once each column is sorted, no row can be put together again.
@@ -222,37 +223,42 @@ impl<'a> Part<'a> {
         })
     }
 
-    fn bin(&self, number: usize, layout: &Arc<Layout>, thinning: Thinning) -> Binned {
-        let picked = (thinning != Thinning::NONE)
-            .then(|| self.thinned(thinning, &layout.partition_rows[..number]));
-        let thinned = picked.as_ref().map(|rows| self.table.take(rows));
-        let table = thinned.as_ref().unwrap_or(self.table);
-        let place = |class: &String| layout.classes.iter().position(|known| known == class);
-        let classes: Vec<Option<usize>> = self.labels.classes().iter().map(place).collect();
-        let label = |row: usize| {
-            let row = picked.as_ref().map_or(row, |rows| rows[row] as usize);
-            let (class, weight) = self.labels.of(row).filter(|_| self.rows.contains(row))?;
-            let class = classes[class]?;
-            Some(Label {
-                class,
-                weight: (weight * layout.factors[class]) as f32,
-            })
-        };
-        let levels = Levels::new(layout, table);
-        let values = levels.values(layout, table);
-        let sample = Sample::new(
-            &layout.binnings,
-            &values,
-            table.rows(),
-            layout.classes.len(),
-            label,
-        );
-        Binned {
-            layout: layout.clone(),
-            thinning,
-            thinned,
+    fn sums(&self, number: usize, binned: &mut Binned, query: &Query) -> Answers {
+        let Binned {
+            layout,
             levels,
             sample,
+            ..
+        } = binned;
+        let values = levels.values(layout, self.table);
+        sample.take_if(|sample| sample.thinning() != query.thinning);
+        let sample = sample.get_or_insert_with(|| {
+            let part = rules::Part {
+                values: &values,
+                rows: &self.rows,
+                label: &self.labeller(layout),
+                earlier: layout.partition_rows[..number].iter().sum(),
+            };
+            Sample::new(&layout.binnings, &layout.loss(), part, query.thinning)
+        });
+        sample.answer(query, &values)
+    }
+
+    /// Gives the label of a row that is learned from, with its class numbered as in `layout`.
+    fn labeller(&self, layout: &Layout) -> impl Fn(usize) -> Label + Sync {
+        let places: HashMap<&String, usize> = layout.classes.iter().zip(0..).collect();
+        let classes: Vec<usize> = self
+            .labels
+            .classes()
+            .iter()
+            .map(|class| places[class])
+            .collect();
+        move |row| {
+            let (class, weight) = self.labels.of(row).expect("the row has a label");
+            Label {
+                weight: (weight * layout.factors[classes[class]]) as f32,
+                ..Label::class(classes[class])
+            }
         }
     }
 }

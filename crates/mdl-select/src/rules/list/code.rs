@@ -3,10 +3,12 @@
 use std::f64::consts::LN_2;
 
 use crate::code;
+use crate::rules::description::Length;
 use crate::rules::feature::{Conjunction, Feature};
-use crate::rules::prices::Prices;
-use crate::rules::query::Listing;
-use crate::rules::search::{Length, Search};
+use crate::rules::prices::{Prices, Tariff};
+use crate::rules::question::{Listing, Tallies, Tally};
+use crate::rules::rows::Interrupted;
+use crate::rules::search::Search;
 
 /// Rules, with the rows that each takes.
 #[derive(Clone, Debug)]
@@ -45,19 +47,38 @@ fn pooled_record(counts: &[Vec<u64>]) -> [u64; 2] {
         .fold([0, 0], |a, b| [a[0] + b[0], a[1] + b[1]])
 }
 
-pub(super) fn prices<'a>(
-    search: &Search<'a>,
-    rules: &[Conjunction],
-    label_bits: f64,
-) -> Prices<'a> {
+/// The prices of one more rule.
+pub(super) fn prices<'a>(search: &Search<'a>, list: &Tallied) -> Prices<'a> {
+    prices_after(search, &list.rules, list.length.labels)
+}
+
+fn prices_after<'a>(search: &Search<'a>, rules: &[Conjunction], label_bits: f64) -> Prices<'a> {
     let features: Vec<Feature> = rules.iter().cloned().map(Feature::When).collect();
-    Prices::new(
-        search.space,
-        &search.design_effects,
-        &features,
-        false,
-        label_bits * LN_2,
-    )
+    search.prices(Tariff::LIST, &features, label_bits * LN_2)
+}
+
+pub(super) fn tally(
+    search: &mut Search<'_>,
+    rules: Vec<Conjunction>,
+) -> Result<Tallied, Interrupted> {
+    Ok(tally_all(search, vec![rules])?.remove(0))
+}
+
+/// Tallies several lists in one round.
+pub(super) fn tally_all(
+    search: &mut Search<'_>,
+    lists: Vec<Vec<Conjunction>>,
+) -> Result<Vec<Tallied>, Interrupted> {
+    let question = |rules: &Vec<_>| Tally {
+        rules: rules.clone(),
+        candidates: Vec::new(),
+    };
+    let answers = search.ask_all(lists.iter().map(question).collect())?;
+    let tallied = |(rules, tallies): (_, Tallies)| {
+        let parts = tallies.rules.iter().chain([&tallies.rest]);
+        Tallied::new(search, rules, parts.map(|weights| whole(weights)).collect())
+    };
+    Ok(lists.into_iter().zip(answers).map(tallied).collect())
 }
 
 impl Tallied {
@@ -95,10 +116,11 @@ impl Tallied {
         let misses = misses.fold([0.0; 2], sum);
         let classes: Vec<usize> = counts.iter().map(|counts| majority(counts)).collect();
         let runs = || classes[..rules.len()].chunk_by(|a, b| a == b);
-        let named = code::choice(search.classes) * (runs().count() + 1) as f64 + code::choice(3);
+        let named =
+            code::choice(search.totals.len()) * (runs().count() + 1) as f64 + code::choice(3);
         let refund: f64 = runs().map(|run| code::order(run.len()).get()).sum();
         let conditions: usize = rules.iter().map(Conjunction::conditions).sum();
-        let mut prices = prices(search, &rules, 0.0);
+        let mut prices = prices_after(search, &rules, 0.0);
         let lengths = [0, rules.len(), counts.len()].map(|pooled| {
             let own = counts[pooled..].iter().map(|counts| sent(&record(counts)));
             let [labels, total] =

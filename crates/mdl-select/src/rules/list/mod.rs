@@ -10,42 +10,46 @@ use std::sync::Arc;
 
 use evidence_math::{Bits, Record, Risk};
 
-use self::code::Tallied;
+use self::code::{Tallied, prices, tally};
 use self::polish::polish;
-use super::beam::{self, Beam, Limits};
+use super::beam::{self, Beam, Limits, Merit};
+use super::description::{Description, Grown, Nearest, Rule, RuleList, Scorecard, Step};
 use super::feature::Conjunction;
-use super::prices::{MAX_LITERALS, Prices};
-use super::query::{Basis, Interrupted};
-use super::scorecard::Scorecard;
-use super::search::{Description, Grown, Nearest, Search};
+use super::pair::Pair;
+use super::question::{Basis, Signal, Tallies, Tally};
+use super::rows::Interrupted;
+use super::search::Search;
+use super::tuning::MAX_LITERALS;
+use super::tuning::list::{
+    BEAM_WIDTH, CATCH_UP_SHARE, OVERSHOOT_BITS, POOLED_LINES, RANKING_RATE, SHORT_CARD_LINES,
+    SLACK_SHARE,
+};
 
-/// A list of a card's conjunctions that has less than this share of its saving will not catch up.
-const CATCH_UP: f64 = 0.85;
-/// A card is short if it has at most this many lines.
-const SHORT_CARD: usize = 5;
-/// A rule may lengthen Q by this share of its own bits, until the list is polished.
-const SLACK: f64 = 0.6;
-/// The bits by which such rules may take a list past its best.
-const OVERSHOOT: f64 = 20.0;
-/// The share of its bits that a rule pays when rules are ranked by reliability.
-const PAID: f64 = 0.5;
+/// Rows are given their own frequency of a class, if it is higher than that of the others.
+struct OwnFrequency;
 
-/// Rules in order. The first that holds decides.
-#[derive(Clone, Debug, PartialEq)]
-pub struct RuleList {
-    /// The rules.
-    pub rules: Vec<Rule>,
-    /// The probability of each class where no rule holds.
-    pub otherwise: Vec<f64>,
-}
+impl Merit for OwnFrequency {
+    fn variance(share: f64) -> f64 {
+        share * (1.0 - share)
+    }
 
-/// A conjunction, and what it says of the rows that it takes.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Rule {
-    /// The rows that it speaks of.
-    pub when: Conjunction,
-    /// The probability of each class.
-    pub probabilities: Vec<f64>,
+    fn saving(sum: Pair, root: Pair) -> f64 {
+        let nats = |Pair { value, weight }: Pair| {
+            let part = |count: f64| {
+                if count > 0.0 {
+                    count * (weight / count).ln()
+                } else {
+                    0.0
+                }
+            };
+            part(value) + part(weight - value)
+        };
+        if sum.value * root.weight > root.value * sum.weight {
+            nats(root) - nats(sum) - nats(root - sum)
+        } else {
+            0.0
+        }
+    }
 }
 
 fn empty(search: &Search<'_>) -> Tallied {
@@ -54,13 +58,13 @@ fn empty(search: &Search<'_>) -> Tallied {
 
 pub(super) fn no_rule(search: &Search<'_>) -> Grown {
     let length = empty(search).length;
-    let total = search.weight() + 0.5 * search.classes as f64;
+    let total = search.baseline.weight + 0.5 * search.totals.len() as f64;
     let otherwise = search
         .totals
         .iter()
         .map(|weight| (weight + 0.5) / total)
         .collect();
-    let path = vec![super::Step {
+    let path = vec![Step {
         conditions: 0,
         bits: length.total(),
     }];
@@ -96,22 +100,22 @@ pub(super) fn grow(
         .iter()
         .filter_map(|line| line.feature.when().cloned())
         .collect();
-    // For two classes, a card that has hardly a slope, or is led by several literals together,
+    // For two classes, a card that has hardly a ramp, or is led by several literals together,
     // often stands for a formula that it has not quite found.
     let strongest = lines.first().and_then(|line| line.feature.when());
     let is_joint = strongest.is_some_and(|when| when.literals().len() > 1);
-    let is_logical = search.classes == 2 && (is_joint || lines.len() <= pool.len() + 1);
+    let is_logical = search.totals.len() == 2 && (is_joint || lines.len() <= pool.len() + 1);
     let list = from_pool(search, pool)?;
     let saved = |grown: f64| search.no_rule_bits - grown;
     if !compete
         || is_logical
-        || saved(list.length.objective) >= CATCH_UP * saved(card.length.objective) - 10.0
+        || saved(list.length.objective) >= CATCH_UP_SHARE * saved(card.length.objective) - 10.0
     {
         return grow_from(search, Some(list), afresh);
-    } else if lines.len() > SHORT_CARD || !search.is_first_stage {
+    } else if lines.len() > SHORT_CARD_LINES || !search.is_first_stage() {
         return Ok(None);
     }
-    // A few steep slopes may stand for as many thresholds, but a long staircase would not beat them.
+    // A few steep ramps may stand for as many thresholds, but a long staircase would not beat them.
     let cap = search.cap;
     search.cap = cap.min(2 * card.conditions() + 1);
     let grown = grow_from(search, None, afresh);
@@ -163,7 +167,7 @@ pub(super) fn resume(
 }
 
 fn rarest_first(search: &Search<'_>) -> Vec<usize> {
-    let mut classes: Vec<usize> = (0..search.classes)
+    let mut classes: Vec<usize> = (0..search.totals.len())
         .filter(|&class| search.totals[class] > 0.0)
         .collect();
     classes.sort_by(|&a, &b| search.totals[a].total_cmp(&search.totals[b]));
@@ -182,7 +186,7 @@ fn finish(search: &mut Search<'_>, best: Tallied) -> Result<Option<Grown>, Inter
     }
     let mut path = search.start();
     for count in 1..=best.rules.len() {
-        let rest = (0..search.classes).map(|class| {
+        let rest = (0..search.totals.len()).map(|class| {
             best.counts[count..]
                 .iter()
                 .map(|counts| counts[class])
@@ -219,7 +223,7 @@ fn finish(search: &mut Search<'_>, best: Tallied) -> Result<Option<Grown>, Inter
 
 /// The single rule with the least Q.
 pub(super) fn nearest(search: &mut Search<'_>) -> Result<Option<Nearest>, Interrupted> {
-    let (list, classes) = (empty(search), (0..search.classes).collect::<Vec<_>>());
+    let (list, classes) = (empty(search), (0..search.totals.len()).collect::<Vec<_>>());
     let candidates = candidates(search, &list, &classes)?;
     let best = extensions(search, &list, &candidates)?
         .into_iter()
@@ -230,34 +234,24 @@ pub(super) fn nearest(search: &mut Search<'_>) -> Result<Option<Nearest>, Interr
     }))
 }
 
-fn tally(search: &mut Search<'_>, rules: Vec<Conjunction>) -> Result<Tallied, Interrupted> {
-    let counts = search
-        .tally(&rules, &[])?
-        .iter()
-        .map(|weights| code::whole(weights))
-        .collect();
-    Ok(Tallied::new(search, rules, counts))
-}
-
-fn prices<'a>(search: &Search<'a>, list: &Tallied) -> Prices<'a> {
-    code::prices(search, &list.rules, list.length.labels)
-}
-
 /// The most promising next rules for `classes`.
 fn candidates(
     search: &mut Search<'_>,
     list: &Tallied,
     classes: &[usize],
 ) -> Result<Vec<Conjunction>, Interrupted> {
-    let mut beams: Vec<Beam> = classes.iter().map(|&class| Beam::new(class, 0.0)).collect();
+    let mut beams: Vec<Beam> = classes
+        .iter()
+        .map(|&class| Beam::new(Signal::Statistic(class)))
+        .collect();
     let (basis, prices) = (Basis::List(Arc::new(list.listing())), prices(search, list));
     let room = search.cap - list.conditions();
     let limits = Limits {
-        width: 3,
+        width: BEAM_WIDTH,
         longest: MAX_LITERALS,
         room,
     };
-    beam::run(search, &basis, &prices, &mut beams, limits)?;
+    beam::run::<OwnFrequency>(search, &basis, &prices, &mut beams, limits)?;
     let promising = beams.into_iter().flat_map(|beam| {
         beam.found
             .into_iter()
@@ -273,8 +267,14 @@ fn extensions(
     list: &Tallied,
     candidates: &[Conjunction],
 ) -> Result<Vec<Tallied>, Interrupted> {
-    let tallies = search.tally(&list.rules, candidates)?;
-    let (rest, taken) = (&tallies[list.rules.len()], &tallies[list.rules.len() + 1..]);
+    let Tallies {
+        rest,
+        candidates: taken,
+        ..
+    } = search.ask(Tally {
+        rules: list.rules.clone(),
+        candidates: candidates.to_vec(),
+    })?;
     let extend = |(when, taken): (&Conjunction, &Vec<f64>)| {
         let left: Vec<f64> = rest
             .iter()
@@ -296,7 +296,7 @@ fn extensions(
             )
         })
     };
-    Ok(candidates.iter().zip(taken).filter_map(extend).collect())
+    Ok(candidates.iter().zip(&taken).filter_map(extend).collect())
 }
 
 /// `list` with the most reliable of the `candidates` that shorten it. The `aim` is a class, and
@@ -314,13 +314,12 @@ fn extended(
             counts[class] as f64 >= least * counts.iter().sum::<u64>() as f64
         })
     };
-    // The first of several rules saves less than its share, as the rest is still mixed.
     let slack = |longer: &Tallied| {
         let bits = search
             .space
             .conjunction_bits(&longer.rules[list.rules.len()]);
         if class.is_some() {
-            SLACK * bits.get()
+            SLACK_SHARE * bits.get()
         } else {
             0.0
         }
@@ -333,7 +332,7 @@ fn extended(
         let last = list.rules.len();
         let counts = &longer.counts[last];
         let hits = counts[class.unwrap_or(code::majority(counts))];
-        let paid = search.space.conjunction_bits(&longer.rules[last]).get() * PAID;
+        let paid = search.space.conjunction_bits(&longer.rules[last]).get() * RANKING_RATE;
         Record::<f64>::tally(hits, counts.iter().sum::<u64>() - hits)
             .reliability(Risk::default().paying(Bits::saturating(paid)))
     };
@@ -342,9 +341,7 @@ fn extended(
 
 /// A list made of conjunctions from `pool`, or of the opposites of its single literals.
 fn from_pool(search: &mut Search<'_>, mut pool: Vec<Conjunction>) -> Result<Tallied, Interrupted> {
-    /// The strongest lines of a large card show well enough how a list would do.
-    const MOST: usize = 48;
-    pool.truncate(MOST);
+    pool.truncate(POOLED_LINES);
     for index in 0..pool.len() {
         if let &[literal] = pool[index].literals() {
             let unknowns = search.space.attributes()[literal.attribute].has_unknown();
@@ -366,7 +363,7 @@ fn complete(
 ) -> Result<Tallied, Interrupted> {
     // Among many classes a rule that is mostly wrong can still shorten Q, but it takes rows that
     // the rules of later classes would get right. So such rules come last.
-    if search.classes > 2 {
+    if search.totals.len() > 2 {
         list = cover(search, list, classes, 0.5)?;
     }
     cover(search, list, classes, 0.0)
@@ -383,7 +380,7 @@ fn cover(
         let mut best = list.clone();
         let (before, objective) = (list.rules.len(), list.length.objective);
         for &class in classes {
-            while list.length.objective < best.length.objective + OVERSHOOT {
+            while list.length.objective < best.length.objective + OVERSHOOT_BITS {
                 let candidates = candidates(search, &list, &[class])?;
                 let Some(longer) = extended(search, &list, &candidates, Some((class, least)))?
                 else {

@@ -2,27 +2,19 @@
 
 use std::sync::Arc;
 
-use super::code::{self, Tallied};
-use super::{prices, tally};
+use super::code::{self, Tallied, prices, tally, tally_all};
 use crate::rules::feature::Conjunction;
-use crate::rules::prices::MAX_LITERALS;
-use crate::rules::query::{Basis, Interrupted};
+use crate::rules::question::Basis;
 use crate::rules::revise;
+use crate::rules::rows::Interrupted;
 use crate::rules::search::Search;
+use crate::rules::tuning::MAX_LITERALS;
 
 /// Revises and drops rules while Q falls.
 pub(super) fn polish(search: &mut Search<'_>, mut list: Tallied) -> Result<Tallied, Interrupted> {
     for _ in 0..8 {
         let before = list.length.objective;
-        for index in (0..list.rules.len()).rev() {
-            let shorter = tally(
-                search,
-                [&list.rules[..index], &list.rules[index + 1..]].concat(),
-            )?;
-            if shorter.length.objective < list.length.objective {
-                list = shorter;
-            }
-        }
+        list = pruned(search, list)?;
         if let Some(rules) = without_exception(search, &list) {
             let plainer = tally(search, rules)?;
             if plainer.length.objective < list.length.objective {
@@ -42,6 +34,25 @@ pub(super) fn polish(search: &mut Search<'_>, mut list: Tallied) -> Result<Talli
         }
         if list.length.objective == before {
             break;
+        }
+    }
+    Ok(list)
+}
+
+/// Drops each rule that does not pay, from the last to the first.
+fn pruned(search: &mut Search<'_>, mut list: Tallied) -> Result<Tallied, Interrupted> {
+    /// Most rules stay, so several are tried in a round.
+    const BATCH: usize = 8;
+    let mut untried = list.rules.len();
+    while untried > 0 {
+        let without = |index: usize| [&list.rules[..index], &list.rules[index + 1..]].concat();
+        let lists = (0..untried).rev().take(BATCH).map(without).collect();
+        for shorter in tally_all(search, lists)? {
+            untried -= 1;
+            if shorter.length.objective < list.length.objective {
+                list = shorter;
+                break;
+            }
         }
     }
     Ok(list)

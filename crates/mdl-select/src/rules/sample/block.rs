@@ -2,51 +2,45 @@
 
 use std::ops::Range;
 
-use super::kernel::{self, LANES};
 use super::readings::Reader;
-use super::{Label, Shape, Values};
 use crate::RowSet;
+use crate::rules::card::Card;
 use crate::rules::feature::Conjunction;
-use crate::rules::query::Question;
+use crate::rules::kernel;
+use crate::rules::loss::{Label, Labels, Likelihood, Loss};
+use crate::rules::question::{Tallies, Tally};
 use crate::rules::space::Binning;
+use crate::rules::table::{Part, Values};
 
 /// Vectors over its rows are padded to whole lanes. Padding, like a row with no label, weighs 0.
 #[derive(Debug)]
 pub(super) struct Block {
     /// The bins of each row, side by side.
     pub bins: Vec<u8>,
-    pub classes: Vec<u16>,
+    pub labels: Box<dyn Labels>,
     pub weights: Vec<f32>,
-    /// The labelled rows of each class.
-    members: Vec<RowSet>,
-    /// Whether every labelled row weighs 1.
-    unweighted: bool,
-    /// For each class, its share of each row under the current card.
-    pub shares: Vec<f32>,
+    /// What the loss makes of the scores under the current card.
+    pub predictions: Vec<f32>,
     pub reader: Reader,
 }
 
 impl Block {
     pub fn new(
         binnings: &[Binning],
-        values: &[Values<'_>],
+        loss: &dyn Loss,
+        part: Part<'_>,
         rows: Range<usize>,
-        class_count: usize,
-        label: &impl Fn(usize) -> Option<Label>,
         cache_bytes: usize,
     ) -> Self {
-        let padded = rows.len().next_multiple_of(LANES);
-        let (mut classes, mut weights) = (vec![0; padded], vec![0.0; padded]);
-        let mut members = vec![RowSet::empty(rows.len()); class_count];
-        for (index, row) in rows.clone().enumerate() {
-            if let Some(Label { class, weight }) = label(row) {
-                members[class].insert(index);
-                (classes[index], weights[index]) = (class as u16, weight);
-            }
+        let padded = kernel::padded(rows.len());
+        let (mut labels, mut weights) = (vec![0.0; padded], vec![0.0; padded]);
+        for row in rows.clone().filter(|&row| part.rows.contains(row)) {
+            let Label { value, weight } = (part.label)(row);
+            (labels[row - rows.start], weights[row - rows.start]) = (value, weight);
         }
         let mut bins = vec![0; rows.len() * binnings.len()];
-        for (attribute, (binning, values)) in binnings.iter().zip(values).enumerate() {
-            let column = bins[attribute..].iter_mut().step_by(binnings.len());
+        for (attribute, (binning, values)) in binnings.iter().zip(part.values).enumerate() {
+            let column = bins.iter_mut().skip(attribute).step_by(binnings.len());
             match (binning, *values) {
                 (Binning::Cuts(cuts), Values::Ordered(numbers)) => {
                     let found = bin_numbers(cuts, &numbers[rows.clone()]);
@@ -65,65 +59,54 @@ impl Block {
         let labelled = RowSet::from_values(&weights[..rows.len()], |weight| weight > 0.0);
         Self {
             bins,
-            unweighted: weights.iter().all(|&weight| weight == 0.0 || weight == 1.0),
-            classes,
+            labels: loss.labels(&labels, &weights, rows.len()),
             weights,
-            members,
-            shares: Vec::new(),
+            predictions: Vec::new(),
             reader: Reader::new(rows, labelled, cache_bytes),
         }
     }
 
-    pub fn answer(
-        &mut self,
-        question: &Question,
-        shape: &Shape,
-        values: &[Values<'_>],
-        sums: &mut [f64],
-    ) {
-        match question {
-            Question::Tally { rules, candidates } => self.tally(rules, candidates, values, sums),
-            Question::Fit(card) => self.fit(card, values, sums),
-            Question::Curvature {
-                card,
-                features,
-                groups,
-            } => {
-                self.curvature(card, features, groups, values, sums);
-            }
-            Question::Screen { card, features } => self.screen(card, features, values, sums),
-            Question::Histograms { basis, probes } => {
-                self.histograms(basis, probes, shape, values, sums);
-            }
+    /// A zero for each padded row.
+    pub fn scratch(&self) -> Vec<f32> {
+        vec![0.0; self.weights.len()]
+    }
+
+    /// Works out the predictions of `card`, which gives each row this many `scores`.
+    pub fn apply(&mut self, card: &Card, scores: usize, values: &[Values<'_>]) {
+        let rows = self.weights.len();
+        let readings = self.reader.read_all(&card.features, values);
+        self.predictions.clear();
+        self.predictions.resize(rows * scores, 0.0);
+        for (slot, weight) in card.entries() {
+            let score = &mut self.predictions[slot.score * rows..][..rows];
+            readings[slot.feature].add_to(weight as f32, score);
         }
+        self.labels.predict(&mut self.predictions);
     }
 
-    pub fn class_count(&self) -> usize {
-        self.members.len()
+    /// Under `card`, which must be the last that was applied.
+    pub fn likelihood(&self, card: &Card) -> Box<dyn Likelihood + '_> {
+        self.labels.likelihood(&self.predictions, &card.noise)
     }
 
-    fn tally(
-        &mut self,
-        rules: &[Conjunction],
-        candidates: &[Conjunction],
-        values: &[Values<'_>],
-        sums: &mut [f64],
-    ) {
+    pub fn tally(&mut self, asked: &Tally, values: &[Values<'_>]) -> Tallies {
         let mut rest = self.reader.labelled.clone();
-        let all = Conjunction::default();
-        let tallied = rules.iter().chain([&all]).chain(candidates);
-        for (index, (when, sums)) in tallied.zip(sums.chunks_mut(self.class_count())).enumerate() {
+        let take = |when: &Conjunction| {
             let cover = self.reader.cover(when, values);
-            for (sum, members) in sums.iter_mut().zip(&self.members) {
-                *sum = if self.unweighted {
-                    members.count_and_both(&cover, &rest) as f64
-                } else {
-                    kernel::sum_where((&(members & &cover) & &rest).words(), &self.weights)
-                };
-            }
-            if index < rules.len() {
-                rest -= &cover;
-            }
+            let statistics = self.labels.statistics(&cover, &rest);
+            rest -= &cover;
+            statistics
+        };
+        let rules = asked.rules.iter().map(take).collect();
+        let try_out = |when| {
+            self.labels
+                .statistics(&self.reader.cover(when, values), &rest)
+        };
+        let candidates = asked.candidates.iter().map(try_out).collect();
+        Tallies {
+            rules,
+            rest: self.labels.statistics(&rest, &rest),
+            candidates,
         }
     }
 }

@@ -4,13 +4,14 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use super::block::Block;
-use super::kernel::dispatched;
-use super::likelihood::Likelihood;
-use super::{Shape, Values};
 use crate::RowSet;
-use crate::rules::feature::Conjunction;
-use crate::rules::query::{Basis, Listing, Probe, Signal};
-use crate::rules::space::MAX_LEVELS;
+use crate::rules::card::Card;
+use crate::rules::feature::{Conjunction, MAX_LEVELS};
+use crate::rules::kernel::{self, dispatched};
+use crate::rules::loss::Likelihood;
+use crate::rules::pair::Pair;
+use crate::rules::question::{Basis, Histograms, Listing, Signal};
+use crate::rules::table::Values;
 
 thread_local! {
     /// All zeros between uses. Clearing so much anew would take longer than a small table does.
@@ -24,144 +25,153 @@ struct Parts {
     rows: RowSet,
 }
 
-impl Block {
-    pub fn histograms(
-        &mut self,
-        basis: &Basis,
-        probes: &[Probe],
-        shape: &Shape,
-        values: &[Values<'_>],
-        sums: &mut [f64],
-    ) {
-        let mut cover = |when: &Conjunction| self.reader.cover(when, values);
-        let withins: Vec<_> = probes.iter().map(|probe| cover(&probe.within)).collect();
-        let all = Conjunction::default();
-        let covers: Vec<_> = match basis {
-            Basis::Card(card) => card
-                .features
-                .iter()
-                .map(|f| cover(f.when().unwrap_or(&all)))
-                .collect(),
-            Basis::List(list) => list.rules.iter().map(cover).collect(),
-        };
-        let mut view = None;
-        let mut parts = Parts {
-            values: vec![0.0; self.weights.len()],
-            weights: self.weights.clone(),
-            rows: self.reader.labelled.clone(),
-        };
-        let mut histograms = sums.as_chunks_mut::<2>().0;
-        for (index, (probe, within)) in probes.iter().zip(&withins).enumerate() {
-            if index == 0 || probes[index - 1].signal != probe.signal {
-                match basis {
-                    Basis::List(list) => self.list_parts(list, &covers, probe.signal, &mut parts),
-                    Basis::Card(card) => {
-                        let view = view.get_or_insert_with(|| {
-                            Likelihood::new(self, card.blend).with_information()
-                        });
-                        match probe.signal {
-                            Signal::Class { class, least } => {
-                                view.residuals(class, &mut parts.values, &mut parts.weights);
-                                let slopes = &parts.values[..self.reader.rows.len()];
-                                parts.rows =
-                                    RowSet::from_values(slopes, |slope| slope.abs() >= least);
-                            }
-                            Signal::Misfit(class) => {
-                                view.misfits(class, &mut parts.values, &mut parts.weights);
-                                parts.rows.clone_from(&self.reader.labelled);
-                            }
-                            Signal::Holding(feature) => {
-                                view.savings(card, feature, &covers[feature], &mut parts.values);
-                                parts.weights.copy_from_slice(&self.weights);
-                                parts.rows.clone_from(&self.reader.labelled);
-                            }
-                        }
-                    }
-                }
-            }
-            let (histogram, rest) = histograms.split_at_mut(probe.bins(shape.all_bins));
-            histograms = rest;
-            let rows = &**within & &parts.rows;
-            match &probe.zoom {
-                None => BINS.with_borrow_mut(|bins| {
-                    bins.resize(shape.offsets.len() - 1, [[0.0; 2]; _]);
-                    scatter(&rows, &parts, &self.bins, bins);
-                    for (bins, ends) in bins.iter_mut().zip(shape.offsets.windows(2)) {
-                        // The histogram is all zeros, as the bins must be for the next.
-                        histogram[ends[0]..ends[1]].swap_with_slice(&mut bins[..ends[1] - ends[0]]);
-                    }
-                }),
-                Some((attribute, cuts)) => {
-                    zoom(
-                        &rows,
-                        &parts,
-                        self.reader.numbers(*attribute, values),
-                        cuts,
-                        histogram,
-                    );
+/// The bins of each attribute start at its place in `offsets`.
+pub(super) fn histograms(
+    block: &mut Block,
+    Histograms { basis, probes }: &Histograms,
+    offsets: &[usize],
+    values: &[Values<'_>],
+) -> Vec<Vec<Pair>> {
+    let mut cover = |when: &Conjunction| block.reader.cover(when, values);
+    let withins: Vec<_> = probes.iter().map(|probe| cover(&probe.within)).collect();
+    let all = Conjunction::default();
+    let covers: Vec<_> = match basis {
+        Basis::Card(card) => (card.features.iter())
+            .map(|feature| cover(feature.when().unwrap_or(&all)))
+            .collect(),
+        Basis::List(list) => list.rules.iter().map(cover).collect(),
+    };
+    let block = &*block;
+    let mut likelihood = None;
+    let mut parts = Parts {
+        values: block.scratch(),
+        weights: block.weights.clone(),
+        rows: block.reader.labelled.clone(),
+    };
+    let mut histograms = Vec::with_capacity(probes.len());
+    for (index, (probe, within)) in probes.iter().zip(&withins).enumerate() {
+        if index == 0 || probes[index - 1].signal != probe.signal {
+            parts.rows.clone_from(&block.reader.labelled);
+            match basis {
+                Basis::List(list) => parts.under_list(block, list, &covers, probe.signal),
+                Basis::Card(card) => {
+                    let likelihood = likelihood.get_or_insert_with(|| block.likelihood(card));
+                    parts.under_card(block, card, &**likelihood, &covers, probe.signal);
                 }
             }
         }
+        let rows = &**within & &parts.rows;
+        histograms.push(match &probe.zoom {
+            None => BINS.with_borrow_mut(|bins| {
+                bins.resize(offsets.len() - 1, [Pair::ZERO; _]);
+                scatter(&rows, &parts, &block.bins, bins);
+                let mut histogram = vec![Pair::ZERO; offsets[offsets.len() - 1]];
+                for (bins, ends) in bins.iter_mut().zip(offsets.windows(2)) {
+                    // The swap leaves the bins all zeros, as they must be for the next use.
+                    histogram[ends[0]..ends[1]].swap_with_slice(&mut bins[..ends[1] - ends[0]]);
+                }
+                histogram
+            }),
+            Some((attribute, cuts)) => zoom(
+                &rows,
+                &parts,
+                block.reader.numbers(*attribute, values),
+                cuts,
+            ),
+        });
+    }
+    histograms
+}
+
+impl Parts {
+    fn under_card(
+        &mut self,
+        block: &Block,
+        card: &Card,
+        likelihood: &dyn Likelihood,
+        covers: &[Arc<RowSet>],
+        signal: Signal,
+    ) {
+        match signal {
+            Signal::Gradient { score, least } => {
+                likelihood.gradient(score, &mut self.values);
+                likelihood.information((score, score), &mut self.weights);
+                let gradients = &self.values[..block.reader.rows.len()];
+                self.rows = RowSet::from_values(gradients, |gradient| gradient.abs() >= least);
+            }
+            Signal::Misfit(score) => likelihood.misfit(score, &mut self.values, &mut self.weights),
+            Signal::Holding(feature) => {
+                let own = card.entries().filter(|(slot, _)| slot.feature == feature);
+                let shifts: Vec<_> = own.map(|(slot, weight)| (slot.score, weight)).collect();
+                likelihood.savings(&shifts, &covers[feature], &mut self.values);
+                self.weights.copy_from_slice(&block.weights);
+            }
+            Signal::Statistic(_) => unreachable!("only a list has this signal"),
+        }
     }
 
-    fn list_parts(
-        &self,
+    fn under_list(
+        &mut self,
+        block: &Block,
         list: &Listing,
         covers: &[Arc<RowSet>],
         signal: Signal,
-        parts: &mut Parts,
     ) {
-        let earlier = match signal {
-            Signal::Class { .. } | Signal::Misfit(_) => covers.len(),
-            Signal::Holding(rule) => rule,
-        };
-        parts.rows.clone_from(&self.reader.labelled);
-        covers[..earlier]
-            .iter()
-            .for_each(|cover| parts.rows -= cover);
         match signal {
-            Signal::Class { class, .. } | Signal::Misfit(class) => {
-                let rows = self.weights.iter().zip(&self.classes);
-                for (value, (weight, &label)) in parts.values.iter_mut().zip(rows) {
-                    *value = weight * f32::from(label == class as u16);
-                }
+            Signal::Statistic(index) => {
+                covers.iter().for_each(|cover| self.rows -= cover);
+                block.labels.statistic(index, &mut self.values);
             }
             Signal::Holding(rule) => {
-                let mut rest = parts.rows.clone();
+                covers[..rule].iter().for_each(|cover| self.rows -= cover);
+                let mut rest = self.rows.clone();
                 for later in rule + 1..=covers.len() {
                     let taken = &rest & covers.get(later).map_or(&rest, |cover| cover);
                     rest -= &taken;
                     let (with, without) = (&list.verdicts[rule], &list.verdicts[later]);
-                    for row in taken.iter() {
-                        let class = usize::from(self.classes[row]);
-                        parts.values[row] = self.weights[row] * (with[class] - without[class]);
-                    }
+                    block
+                        .labels
+                        .verdict_savings(with, without, &taken, &mut self.values);
                 }
             }
+            Signal::Gradient { .. } | Signal::Misfit(_) => {
+                unreachable!("only a card has this signal")
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn of(&self, row: usize) -> Pair {
+        Pair {
+            value: f64::from(self.values[row]),
+            weight: f64::from(self.weights[row]),
         }
     }
 }
 
 /// Bins rows by `cuts`, which span a small part of the range.
-fn zoom(rows: &RowSet, parts: &Parts, numbers: &[f64], cuts: &[f64], histogram: &mut [[f64; 2]]) {
+fn zoom(rows: &RowSet, parts: &Parts, numbers: &[f64], cuts: &[f64]) -> Vec<Pair> {
+    let mut histogram = vec![Pair::ZERO; cuts.len() + 2];
     let (first, last) = (cuts[0], cuts[cuts.len() - 1]);
     let below = rows & &RowSet::from_values(numbers, |x| x <= first);
     let above = rows & &RowSet::from_values(numbers, |x| x > last);
     for (bin, rows) in [(1, &below), (cuts.len() + 1, &above)] {
-        histogram[bin] =
-            [&parts.values, &parts.weights].map(|x| super::kernel::sum_where(rows.words(), x));
+        histogram[bin] = Pair {
+            value: kernel::sum_where(rows.words(), &parts.values),
+            weight: kernel::sum_where(rows.words(), &parts.weights),
+        };
     }
     for row in (&(rows - &below) - &above).iter() {
         let number = numbers[row];
         let bin = usize::from(!number.is_nan()) + cuts.partition_point(|&cut| cut < number);
-        histogram[bin][0] += f64::from(parts.values[row]);
-        histogram[bin][1] += f64::from(parts.weights[row]);
+        histogram[bin] += parts.of(row);
     }
+    histogram
 }
 
 /// The bins of one attribute. With room for any, adding needs no check; one more keeps attributes
 /// from sharing the same lines of the cache.
-type Bins = [[f64; 2]; MAX_LEVELS + 3];
+type Bins = [Pair; MAX_LEVELS + 3];
 
 dispatched! {
     fn scatter(rows: &RowSet, parts: &Parts, bins: &[u8], sums: &mut [Bins]) {
@@ -171,10 +181,9 @@ dispatched! {
             while rest != 0 {
                 let row = index * 64 + rest.trailing_zeros() as usize;
                 rest &= rest - 1;
-                let part = [f64::from(parts.values[row]), f64::from(parts.weights[row])];
+                let part = parts.of(row);
                 for (&bin, sums) in bins[row * width..][..width].iter().zip(&mut *sums) {
-                    let sums = &mut sums[usize::from(bin) % (MAX_LEVELS + 2)];
-                    *sums = [sums[0] + part[0], sums[1] + part[1]];
+                    sums[usize::from(bin) % (MAX_LEVELS + 2)] += part;
                 }
             }
         }

@@ -1,9 +1,8 @@
 //! Rows held in one place, binned once, which answer a search's queries.
 
 mod block;
+mod derivatives;
 mod histogram;
-pub(super) mod kernel;
-mod likelihood;
 mod readings;
 
 use std::sync::Arc;
@@ -11,8 +10,12 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use self::block::Block;
-use super::query::{Basis, Card, Query, Question};
-use super::space::Binning;
+use super::card::Card;
+use super::loss::Loss;
+use super::question::{AnyAnswer, AnyQuestion, Sums};
+use super::rows::{Answers, Query, Thinning};
+use super::space::{self, Binning};
+use super::table::{Part, Table, Values};
 
 /// Sums are taken over blocks of this many rows and added in order, whatever the threads.
 const BLOCK: usize = 8192;
@@ -20,81 +23,91 @@ const BLOCK: usize = 8192;
 const PARALLEL_BLOCKS: usize = 4;
 /// The bytes of cached readings, and of sums that wait to be added.
 const SCRATCH: usize = 4 << 20;
-/// With more rows times classes, the shares under a card are worked out anew for each query.
-const KEPT_SHARES: usize = 32 << 20;
+/// With more rows times scores, the predictions of a card are worked out anew for each question.
+const KEPT_PREDICTIONS: usize = 32 << 20;
 
-/// The values of one attribute, for each row.
-#[derive(Clone, Copy, Debug)]
-pub enum Values<'a> {
-    /// Numbers. NaN is unknown.
-    Ordered(&'a [f64]),
-    /// Codes, and the level that each code stands for. A code beyond `levels` is unknown.
-    Nominal {
-        /// For each row, an index into `levels`.
-        codes: &'a [u32],
-        /// A level beyond those that the attribute names is "some other".
-        levels: &'a [u8],
-    },
-}
-
-/// A row's class, and how much the row counts.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Label {
-    /// From 0.
-    pub class: usize,
-    /// The number of observations that it stands for. It must be positive.
-    pub weight: f32,
-}
-
-/// Binned rows and their labels.
+/// The binned rows that one [`Thinning`] takes, and their labels.
 #[derive(Debug)]
 pub struct Sample {
-    shape: Shape,
-    blocks: Vec<Block>,
-    /// The card whose shares the blocks hold.
-    card: Option<Arc<Card>>,
-}
-
-/// What all blocks have in common.
-#[derive(Debug)]
-struct Shape {
-    classes: usize,
-    /// Where each attribute's bins start in a histogram, and where the last ends.
-    offsets: Vec<usize>,
-    all_bins: usize,
+    thinning: Thinning,
+    /// A copy of the rows, unless they are all the rows of a part.
+    excerpt: Option<Table>,
+    binned: Binned,
 }
 
 impl Sample {
-    /// Bins `rows` rows. A row whose `label` is `None` takes no part.
+    /// Bins the rows of `part` that `thinning` takes.
     ///
     /// # Panics
     ///
-    /// If `values` do not match `binnings` and `rows`, or a class is not below `classes`.
-    pub fn new(
+    /// If the values do not match `binnings`, or a label is not one that `loss` knows.
+    pub fn new(binnings: &[Binning], loss: &dyn Loss, part: Part<'_>, thinning: Thinning) -> Self {
+        if thinning != Thinning::NONE {
+            return Self::of_excerpt(binnings, loss, part.excerpt(thinning), thinning);
+        }
+        Self {
+            thinning,
+            excerpt: None,
+            binned: Binned::new(binnings, loss, part),
+        }
+    }
+
+    /// As [`Self::new`], from the rows that `thinning` has taken of one part or several.
+    pub fn of_excerpt(
         binnings: &[Binning],
-        values: &[Values<'_>],
-        rows: usize,
-        classes: usize,
-        label: impl Fn(usize) -> Option<Label> + Sync,
+        loss: &dyn Loss,
+        excerpt: Table,
+        thinning: Thinning,
     ) -> Self {
+        Self {
+            thinning,
+            binned: excerpt.as_part(|part| Binned::new(binnings, loss, part)),
+            excerpt: Some(excerpt),
+        }
+    }
+
+    /// The thinning of the queries that it can answer.
+    pub fn thinning(&self) -> Thinning {
+        self.thinning
+    }
+
+    /// Its answers. The `values` are those of its part; a sample of an excerpt needs none.
+    ///
+    /// # Panics
+    ///
+    /// If the query has another thinning.
+    pub fn answer(&mut self, query: &Query, values: &[Values<'_>]) -> Answers {
+        assert_eq!(query.thinning, self.thinning, "the query is for other rows");
+        let own = self.excerpt.as_ref().map(Table::values);
+        let values = own.as_deref().unwrap_or(values);
+        let answer = |question| self.binned.answer(question, values);
+        Answers(query.questions.iter().map(answer).collect())
+    }
+}
+
+#[derive(Debug)]
+struct Binned {
+    /// At least one, so that no rows give sums of the right shape too.
+    blocks: Vec<Block>,
+    scores: usize,
+    /// Where each attribute's bins start in a histogram, and where the last ends.
+    offsets: Vec<usize>,
+    /// The card whose predictions the blocks hold.
+    card: Option<Arc<Card>>,
+}
+
+impl Binned {
+    fn new(binnings: &[Binning], loss: &dyn Loss, part: Part<'_>) -> Self {
         assert_eq!(
             binnings.len(),
-            values.len(),
+            part.values.len(),
             "one column of values for each attribute"
         );
-        let mut shape = Shape {
-            classes,
-            offsets: vec![0],
-            all_bins: 0,
-        };
-        for binning in binnings {
-            shape.all_bins += binning.bins();
-            shape.offsets.push(shape.all_bins);
-        }
-        let count = rows.div_ceil(BLOCK);
+        let rows = part.rows.rows();
+        let count = rows.div_ceil(BLOCK).max(1);
         let block = |index: usize| {
             let range = index * BLOCK..rows.min((index + 1) * BLOCK);
-            Block::new(binnings, values, range, classes, &label, SCRATCH / count)
+            Block::new(binnings, loss, part, range, SCRATCH / count)
         };
         let blocks = if count < PARALLEL_BLOCKS {
             (0..count).map(block).collect()
@@ -102,60 +115,55 @@ impl Sample {
             (0..count).into_par_iter().map(block).collect()
         };
         Self {
-            shape,
             blocks,
+            scores: loss.scores(),
+            offsets: space::offsets(binnings),
             card: None,
         }
     }
 
-    /// The answer of these rows, which the caller has thinned, to a query. The `values` are those that the sample was made from.
-    pub fn sums(&mut self, Query { question, .. }: &Query, values: &[Values<'_>]) -> Vec<f64> {
-        let card = match question {
-            Question::Fit(card)
-            | Question::Curvature { card, .. }
-            | Question::Screen { card, .. }
-            | Question::Histograms {
-                basis: Basis::Card(card),
-                ..
-            } => Some(card),
-            Question::Tally { .. } | Question::Histograms { .. } => None,
-        };
-        let keeps_shares = self.blocks.len() * BLOCK * self.shape.classes <= KEPT_SHARES;
-        let new_card = card.filter(|&card| {
-            !keeps_shares || self.card.replace(card.clone()).as_ref() != Some(card)
+    fn answer(&mut self, question: &AnyQuestion, values: &[Values<'_>]) -> AnyAnswer {
+        let keeps_predictions = self.blocks.len() * BLOCK * self.scores <= KEPT_PREDICTIONS;
+        let new_card = question.card().filter(|&card| {
+            !keeps_predictions || self.card.replace(card.clone()).as_ref() != Some(card)
         });
-        let shape = &self.shape;
-        let length = question.sums(shape.classes, shape.all_bins);
+        let (scores, offsets) = (self.scores, &self.offsets[..]);
         let answer = |block: &mut Block| {
-            let mut sums = vec![0.0; length];
             if let Some(card) = new_card {
-                block.apply(card, values);
+                block.apply(card, scores, values);
             }
-            block.answer(question, shape, values, &mut sums);
-            if !keeps_shares {
-                block.shares = Vec::new();
-            }
-            sums
-        };
-        let add = |total: Option<Vec<f64>>, sums: Vec<f64>| {
-            let Some(mut total) = total else {
-                return Some(sums);
+            let answer = match question {
+                AnyQuestion::Tally(asked) => AnyAnswer::Tally(block.tally(asked, values)),
+                AnyQuestion::Fit(asked) => AnyAnswer::Fit(derivatives::fit(block, asked, values)),
+                AnyQuestion::Curvature(asked) => {
+                    AnyAnswer::Curvature(derivatives::curvature(block, asked, values))
+                }
+                AnyQuestion::Screen(asked) => {
+                    AnyAnswer::Screen(derivatives::screen(block, asked, scores, values))
+                }
+                AnyQuestion::Histograms(asked) => {
+                    AnyAnswer::Histograms(histogram::histograms(block, asked, offsets, values))
+                }
             };
+            if !keeps_predictions {
+                block.predictions = Vec::new();
+            }
+            answer
+        };
+        let add = |mut total: AnyAnswer, answer: AnyAnswer| {
+            total.add(&answer).expect("the blocks answer one question");
             total
-                .iter_mut()
-                .zip(sums)
-                .for_each(|(total, sum)| *total += sum);
-            Some(total)
         };
         let total = if self.blocks.len() < PARALLEL_BLOCKS {
-            self.blocks.iter_mut().map(answer).fold(None, add)
+            self.blocks.iter_mut().map(answer).reduce(add)
         } else {
-            let wave = (SCRATCH / (8 * length + 1)).max(2 * rayon::current_num_threads());
-            self.blocks.chunks_mut(wave).fold(None, |total, blocks| {
-                let sums: Vec<_> = blocks.par_iter_mut().map(answer).collect();
-                sums.into_iter().fold(total, add)
-            })
+            let bytes = 8 * question.numbers(scores, offsets[offsets.len() - 1]);
+            let wave = (SCRATCH / (bytes + 1)).max(2 * rayon::current_num_threads());
+            let waves = self.blocks.chunks_mut(wave);
+            waves
+                .flat_map(|blocks| blocks.par_iter_mut().map(answer).collect::<Vec<_>>())
+                .reduce(add)
         };
-        total.unwrap_or_else(|| vec![0.0; length])
+        total.expect("there is a block")
     }
 }

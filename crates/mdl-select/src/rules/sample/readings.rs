@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::Values;
-use super::kernel::{self, LANES};
 use crate::RowSet;
-use crate::rules::feature::{Conjunction, Feature, Literal, Slope, Test};
+use crate::rules::feature::{Conjunction, Feature, Ramp};
+use crate::rules::kernel;
+use crate::rules::table::Values;
 
 #[derive(Clone, Debug)]
 pub(super) enum Reading {
@@ -45,29 +45,27 @@ pub(super) struct Reader {
     pub rows: Range<usize>,
     pub labelled: RowSet,
     covers: Recent<Conjunction, Arc<RowSet>>,
-    slopes: Recent<Slope, Arc<Vec<f32>>>,
+    ramps: Recent<Ramp, Arc<Vec<f32>>>,
 }
 
 impl Reader {
     pub fn new(rows: Range<usize>, labelled: RowSet, cache_bytes: usize) -> Self {
-        let padded = rows.len().next_multiple_of(LANES);
+        let padded = kernel::padded(rows.len());
         Self {
             rows,
             labelled,
             covers: Recent::new((cache_bytes / (padded / 8)).max(32)),
-            slopes: Recent::new(cache_bytes / (padded * 4)),
+            ramps: Recent::new(cache_bytes / (padded * 4)),
         }
     }
 
     pub fn read_all(&mut self, features: &[Feature], values: &[Values<'_>]) -> Vec<Reading> {
         let read = |feature: &Feature| match feature {
             Feature::When(when) => Reading::Flags(self.cover(when, values)),
-            Feature::Slope(slope) => {
-                Reading::Numbers(self.slopes.get(slope).unwrap_or_else(|| {
-                    let numbers = ramp(slope, self.numbers(slope.attribute, values));
-                    self.slopes.put(*slope, Arc::new(numbers))
-                }))
-            }
+            Feature::Ramp(ramp) => Reading::Numbers(self.ramps.get(ramp).unwrap_or_else(|| {
+                let numbers = read_ramp(ramp, self.numbers(ramp.attribute, values));
+                self.ramps.put(*ramp, Arc::new(numbers))
+            })),
         };
         features.iter().map(read).collect()
     }
@@ -105,39 +103,10 @@ impl Reader {
     }
 }
 
-impl Literal {
-    /// The rows for which it holds, given the values of each attribute.
-    pub fn rows(self, values: &[Values<'_>]) -> RowSet {
-        self.rows_of(values[self.attribute])
-    }
-
-    fn rows_of(self, values: Values<'_>) -> RowSet {
-        let passing = match (self.test, values) {
-            (Test::Above(cut), Values::Ordered(numbers)) => {
-                RowSet::from_values(numbers, |x| x > cut.value)
-            }
-            (Test::AtMost(cut), Values::Ordered(numbers)) => {
-                RowSet::from_values(numbers, |x| x <= cut.value)
-            }
-            (Test::In(_), Values::Ordered(numbers)) => RowSet::from_values(numbers, f64::is_nan),
-            (Test::In(set), Values::Nominal { codes, levels }) => {
-                RowSet::from_values(codes, |code| {
-                    let bit = levels
-                        .get(code as usize)
-                        .map_or(0, |&level| 1 + level.min(62));
-                    set >> bit & 1 == 1
-                })
-            }
-            (_, Values::Nominal { codes, .. }) => RowSet::empty(codes.len()),
-        };
-        if self.negated { !&passing } else { passing }
-    }
-}
-
 kernel::dispatched! {
-    fn ramp(slope: &Slope, numbers: &[f64]) -> Vec<f32> {
-        let Slope { low, high, unknown, unit, .. } = *slope;
-        let mut readings = vec![0.0; numbers.len().next_multiple_of(LANES)];
+    fn read_ramp(ramp: &Ramp, numbers: &[f64]) -> Vec<f32> {
+        let Ramp { low, high, unknown, unit, .. } = *ramp;
+        let mut readings = vec![0.0; kernel::padded(numbers.len())];
         let scale = 1.0 / unit;
         for (reading, &number) in readings.iter_mut().zip(numbers) {
             let known = if number.is_nan() { unknown } else { number };

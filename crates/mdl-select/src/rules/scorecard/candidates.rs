@@ -1,4 +1,4 @@
-//! The links that one round of growth may add.
+//! The slots that one round of growth may add.
 
 use std::f64::consts::LN_2;
 use std::sync::Arc;
@@ -6,18 +6,32 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::fit::Fitted;
-use crate::rules::beam::{self, Beam, Limits};
-use crate::rules::feature::{Conjunction, Feature, Slope};
-use crate::rules::prices::{MAX_LITERALS, Prices};
-use crate::rules::query::{Basis, Card, Interrupted, Pair, Question, Slot};
+use crate::rules::beam::{self, Beam, Limits, Merit};
+use crate::rules::card::{Card, Slot};
+use crate::rules::feature::{Conjunction, Feature, Ramp};
+use crate::rules::pair::Pair;
+use crate::rules::prices::Prices;
+use crate::rules::question::{Basis, Moments, Screen, Signal};
+use crate::rules::rows::Interrupted;
 use crate::rules::search::Search;
 use crate::rules::space::Space;
 use crate::rules::split;
+use crate::rules::tuning::MAX_LITERALS;
+use crate::rules::tuning::card::{NEGLIGIBLE_GRADIENT, PAIRED_ATTRIBUTES, POOLED_CONJUNCTIONS};
 
-/// The conjunctions that a round takes from its beams, for all classes together.
-const POOL: usize = 40;
-/// A beam passes over a row whose slope is below this share of its class's usual one.
-const NEGLIGIBLE: f64 = 0.06;
+/// Rows are given a weight of their own by one Newton step, with the starting score refitted.
+pub(super) struct NewtonStep;
+
+impl Merit for NewtonStep {
+    fn variance(_: f64) -> f64 {
+        1.0
+    }
+
+    fn saving(sum: Pair, root: Pair) -> f64 {
+        let share = sum.weight / root.weight;
+        split::nats(sum.value - share * root.value, sum.weight * (1.0 - share))
+    }
+}
 
 /// A card's features and slots, with more that it might have.
 pub(super) struct Pool {
@@ -43,18 +57,18 @@ impl Pool {
         })
     }
 
-    fn link(&mut self, feature: Feature, class: usize) {
+    fn offer(&mut self, feature: Feature, score: usize) {
         let feature = self.number(feature);
-        self.slots.push(Slot { class, feature });
+        self.slots.push(Slot { score, feature });
     }
 }
 
 /// How far a round looks. Each reach includes those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Reach {
-    /// Single literals and whole slopes.
+    /// Single literals and whole ramps.
     Linear,
-    /// Conjunctions, and slopes over part of a range.
+    /// Conjunctions, and ramps over part of a range.
     Beam,
     /// The card's own conjunctions, with a literal more or less.
     Deep,
@@ -62,33 +76,38 @@ pub(super) enum Reach {
     Pairs,
 }
 
-/// Searches for links to each of `classes`, of at most `room` conditions.
+/// Searches for slots for each of `scores`, of at most `room` conditions.
 pub(super) fn gather(
     search: &mut Search<'_>,
     now: &Fitted,
     prices: &Prices<'_>,
-    classes: &[usize],
+    scores: &[usize],
     reach: Reach,
     room: usize,
 ) -> Result<Pool, Interrupted> {
     let (card, deep) = (&now.card, reach >= Reach::Deep);
     let (space, basis) = (search.space, Basis::Card(card.clone()));
-    let linked = |class: usize| {
+    let conjunctions_of = |score: usize| {
         let slots = card
             .slots
             .iter()
-            .filter(move |slot| slot.class == class && slot.feature > 0);
+            .filter(move |slot| slot.score == score && slot.feature > 0);
         slots.filter_map(|slot| card.features[slot.feature].when())
     };
-    let width = if classes.len() > 2 { 2 } else { 3 };
+    let width = if scores.len() > 2 { 2 } else { 3 };
     // Most rows are soon explained, and say nothing of what to add.
-    let least = NEGLIGIBLE * now.loss / (search.no_rule_bits * LN_2 * search.weight());
-    let start = |&class: &usize| {
-        let mut beam = Beam::new(class, (least * search.totals[class]) as f32);
-        beam.seed(linked(class).filter(|_| deep).cloned());
+    let unexplained = now.nats / (search.no_rule_bits * LN_2);
+    let start = |&score: &usize| {
+        let starts = &search.baseline.starts;
+        let index = starts
+            .binary_search_by_key(&score, |start| start.score)
+            .unwrap_or(0);
+        let least = (NEGLIGIBLE_GRADIENT * unexplained * starts[index].usual_gradient) as f32;
+        let mut beam = Beam::new(Signal::Gradient { score, least });
+        beam.seed(conjunctions_of(score).filter(|_| deep).cloned());
         beam
     };
-    let mut beams: Vec<Beam> = classes.iter().map(start).collect();
+    let mut beams: Vec<Beam> = scores.iter().map(start).collect();
     if reach == Reach::Pairs {
         seed_pairs(search, &basis, &mut beams)?;
     }
@@ -97,7 +116,7 @@ pub(super) fn gather(
     } else {
         MAX_LITERALS
     };
-    beam::run(
+    beam::run::<NewtonStep>(
         search,
         &basis,
         prices,
@@ -111,37 +130,36 @@ pub(super) fn gather(
 
     let mut pool = Pool::of(card);
     // The curvature takes time in the square of the number of slots.
-    let share = (POOL / classes.len()).clamp(POOL / 10, POOL / 2);
-    for beam in &beams {
+    let share = (POOLED_CONJUNCTIONS / scores.len())
+        .clamp(POOLED_CONJUNCTIONS / 10, POOLED_CONJUNCTIONS / 2);
+    for (beam, &score) in beams.iter().zip(scores) {
         for found in beam.found.iter().take(share) {
-            pool.link(Feature::When(found.when.clone()), beam.class);
+            pool.offer(Feature::When(found.when.clone()), score);
         }
-        let slopes = slopes(space, prices, &beam.root, reach > Reach::Linear);
-        for slope in slopes.into_iter().take(share * 3 / 2) {
-            pool.link(Feature::Slope(slope), beam.class);
+        let ramps = ramps(space, prices, &beam.root, reach > Reach::Linear);
+        for ramp in ramps.into_iter().take(share * 3 / 2) {
+            pool.offer(Feature::Ramp(ramp), score);
         }
-        for when in linked(beam.class).filter(|when| deep && when.literals().len() > 1) {
+        for when in conjunctions_of(score).filter(|when| deep && when.literals().len() > 1) {
             for position in 0..when.literals().len() {
-                pool.link(Feature::When(when.without(position)), beam.class);
+                pool.offer(Feature::When(when.without(position)), score);
             }
         }
     }
-    if search.classes > 2 {
-        share_features(search, card, prices, &mut pool, classes, share * 3 / 2)?;
+    if search.baseline.starts.len() > 1 {
+        share_features(search, card, prices, &mut pool, scores, share * 3 / 2)?;
     }
     pool.slots.sort_unstable();
     pool.slots.dedup();
     Ok(pool)
 }
 
-/// Starts the beams of the least explained classes from a half of each attribute too.
+/// Starts the beams of the least explained scores from a half of each attribute too.
 fn seed_pairs(
     search: &mut Search<'_>,
     basis: &Basis,
     beams: &mut [Beam],
 ) -> Result<(), Interrupted> {
-    /// Trying all pairs takes time in the square of the number of attributes.
-    const ATTRIBUTES: usize = 256;
     let space = search.space;
     let probes: Vec<_> = beams
         .iter()
@@ -157,26 +175,25 @@ fn seed_pairs(
     })?;
     roots.sort_by(|a, b| b.1.total_cmp(&a.1));
     for (index, _, halves) in roots.into_iter().take(1 + beams.len() / 4) {
-        beams[index].seed(halves.into_iter().take(ATTRIBUTES));
+        beams[index].seed(halves.into_iter().take(PAIRED_ATTRIBUTES));
     }
     Ok(())
 }
 
-/// Gives each of `classes` the `count` most promising links to features found for other classes.
+/// Gives each of `scores` the `count` most promising slots with features found for other scores.
 fn share_features(
     search: &mut Search<'_>,
     card: &Arc<Card>,
     prices: &Prices<'_>,
     pool: &mut Pool,
-    classes: &[usize],
+    scores: &[usize],
     count: usize,
 ) -> Result<(), Interrupted> {
-    let sums = search.ask(Question::Screen {
+    let moments = search.ask(Screen {
         card: card.clone(),
         features: pool.features.clone(),
     })?;
-    let sums = sums.as_chunks::<3>().0;
-    // A new feature's price would be shared by at least two links.
+    // A new feature's price would be shared by at least two slots.
     let price = |(number, feature)| {
         if number < card.features.len() {
             0.0
@@ -187,14 +204,25 @@ fn share_features(
     let prices: Vec<f64> = pool.features.iter().enumerate().map(price).collect();
     pool.slots.sort_unstable();
     let mut added = Vec::new();
-    for &class in classes {
-        let sums = &sums[class * pool.features.len()..][..pool.features.len()];
-        let [slope, curve, _] = sums[0];
-        let mut ranked: Vec<(f64, Slot)> = (sums.iter().enumerate())
-            .map(|(feature, &[g, h, square])| {
-                let nats = split::nats(g - slope * h / curve, square - h * h / curve);
-                (nats - prices[feature], Slot { class, feature })
-            })
+    for &score in scores {
+        let all = moments[score][0];
+        let mut ranked: Vec<(f64, Slot)> = (moments[score].iter().enumerate())
+            .map(
+                |(
+                    feature,
+                    &Moments {
+                        gradient,
+                        first,
+                        second,
+                    },
+                )| {
+                    let nats = split::nats(
+                        gradient - all.gradient * first / all.first,
+                        second - first * first / all.first,
+                    );
+                    (nats - prices[feature], Slot { score, feature })
+                },
+            )
             .filter(|(_, slot)| pool.slots.binary_search(slot).is_err())
             .collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -204,8 +232,8 @@ fn share_features(
     Ok(())
 }
 
-/// Each ordered attribute's whole slope, and its best part if `parts`; the most promising first.
-fn slopes(space: &Space, prices: &Prices<'_>, root: &[Pair], parts: bool) -> Vec<Slope> {
+/// Each ordered attribute's whole ramp, and its best part if `parts`; the most promising first.
+fn ramps(space: &Space, prices: &Prices<'_>, root: &[Pair], parts: bool) -> Vec<Ramp> {
     let total = split::total(space, root);
     let mut ranked = Vec::new();
     for attribute in 0..space.attributes().len() {
@@ -231,11 +259,11 @@ fn slopes(space: &Space, prices: &Prices<'_>, root: &[Pair], parts: bool) -> Vec
         }
         let last = moments.len() - 1;
         let nats = |from: usize, to: usize| {
-            let slope = &ordered.slopes[to * (to - 1) / 2 + from];
+            let ramp = &ordered.ramps[to * (to - 1) / 2 + from];
             let (low, span, unknown) = (
-                slope.low - origin,
-                slope.high - slope.low,
-                slope.unknown - slope.low,
+                ramp.low - origin,
+                ramp.high - ramp.low,
+                ramp.unknown - ramp.low,
             );
             let [ones, xs, squares] =
                 [0, 1, 2].map(|power| moments[to][power] - moments[from][power]);
@@ -248,25 +276,22 @@ fn slopes(space: &Space, prices: &Prices<'_>, root: &[Pair], parts: bool) -> Vec
             let mean = first.weight / total.weight;
             let variance = (second.weight - mean * first.weight).max(0.0);
             let nats = split::nats(
-                (first.value - mean * total.value) / slope.unit,
-                variance / (slope.unit * slope.unit),
+                (first.value - mean * total.value) / ramp.unit,
+                variance / (ramp.unit * ramp.unit),
             );
-            let slope = Slope {
-                attribute,
-                ..*slope
-            };
-            (nats, slope)
+            let ramp = Ramp { attribute, ..*ramp };
+            (nats, ramp)
         };
         let partial = (1..=last)
             .flat_map(|to| (0..to).map(move |from| (from, to)))
             .filter(|&ends| parts && ends != (0, last));
         let partial = partial
             .map(|(from, to)| nats(from, to))
-            .filter(|(_, slope)| !ordered.is_step(slope))
+            .filter(|(_, ramp)| !ordered.is_step(ramp))
             .max_by(|a, b| a.0.total_cmp(&b.0));
-        let priced = |(nats, slope)| (nats - prices.feature(&Feature::Slope(slope)), slope);
+        let priced = |(nats, ramp)| (nats - prices.feature(&Feature::Ramp(ramp)), ramp);
         ranked.extend([nats(0, last)].into_iter().chain(partial).map(priced));
     }
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-    ranked.into_iter().map(|(_, slope)| slope).collect()
+    ranked.into_iter().map(|(_, ramp)| ramp).collect()
 }

@@ -6,18 +6,14 @@ use super::candidates::Pool;
 use super::fit::{self, Fitted};
 use super::growth::Growth;
 use super::stepwise::{self, Ledger, Selection};
+use crate::rules::card::{Card, Slot};
 use crate::rules::feature::Feature;
 use crate::rules::prices::Prices;
-use crate::rules::query::{Basis, Card, Interrupted, Slot};
+use crate::rules::question::{Basis, Curvature};
 use crate::rules::revise;
+use crate::rules::rows::Interrupted;
 use crate::rules::search::Search;
-
-/// The selections that one round may put to the exact Q.
-const TRIES: usize = 3;
-/// The quadratic model sees only half the gain of rows that a link would explain completely.
-const HOPE: f64 = 2.0;
-/// The small changes that one round may make to a conjunction.
-const REVISIONS: usize = 2;
+use crate::rules::tuning::card::{OPTIMISM, REVISIONS, SELECTIONS};
 
 impl Growth {
     /// Refits `card`, and keeps it if it saves more than `price`.
@@ -27,8 +23,8 @@ impl Growth {
         card: Card,
         price: f64,
     ) -> Result<bool, Interrupted> {
-        let next = fit::refit(search, card, self.prior, self.tolerance())?;
-        let objective = |fitted: &Fitted| fitted.loss + self.prior.penalty(&fitted.card);
+        let next = self.fitted(search, card)?;
+        let objective = |fitted: &Fitted| fitted.nats + self.prior.penalty(&fitted.card);
         let better = objective(&next) + price < objective(&self.now);
         if better {
             self.now = next;
@@ -42,11 +38,16 @@ impl Growth {
         pool: &Pool,
         groups: &'g [Vec<Slot>],
     ) -> Result<Vec<Selection<'g>>, Interrupted> {
-        let (sweeps, _) =
-            fit::quadratics(search, &self.now.card, self.prior, &pool.features, groups)?;
+        let question = Curvature {
+            card: self.now.card.clone(),
+            features: pool.features.clone(),
+            groups: groups.to_vec(),
+        };
+        let sums = search.ask(question.clone())?;
+        let (sweeps, _) = fit::sweeps(&question, &sums, self.prior);
         let refused = |slot: &Slot| {
             self.refused
-                .contains(&(slot.class, pool.features[slot.feature].clone()))
+                .contains(&(slot.score, pool.features[slot.feature].clone()))
         };
         let selection = |(slots, sweep): (&'g Vec<Slot>, _)| Selection {
             slots,
@@ -57,7 +58,7 @@ impl Growth {
         Ok(groups.iter().zip(sweeps).map(selection).collect())
     }
 
-    /// Adds and drops links of `pool`. Returns the classes whose links changed.
+    /// Adds and drops slots of `pool`. Returns the scores whose slots changed.
     pub fn select(
         &mut self,
         search: &mut Search<'_>,
@@ -68,20 +69,20 @@ impl Growth {
         let card = self.now.card.clone();
         let groups = fit::groups(&pool.slots);
         let mut selections = self.selections(search, pool, &groups)?;
-        let mut hope = 1.0;
-        for _ in 0..TRIES {
-            let mut ledger = Ledger::new(&card, pool, prices, self.scored.len());
+        let mut optimism = 1.0;
+        for _ in 0..SELECTIONS {
+            let mut ledger = Ledger::new(&card, pool, prices, self.scores.len());
             let mut stages = Vec::new();
             for (group, selection) in selections.iter().enumerate() {
                 selection
                     .clone()
-                    .extend(group, &mut ledger, hope, &mut stages);
+                    .extend(group, &mut ledger, optimism, &mut stages);
             }
             if stages.is_empty() {
-                if hope > 1.0 || !deep {
+                if optimism > 1.0 || !deep {
                     break;
                 }
-                hope = HOPE;
+                optimism = OPTIMISM;
             }
             while let Some(last) = stages.last() {
                 if self.attempt(
@@ -89,19 +90,19 @@ impl Growth {
                     stepwise::card_after(&card, pool, &groups, &stages),
                     last.price,
                 )? {
-                    let mut classes: Vec<usize> = stages
+                    let mut scores: Vec<usize> = stages
                         .iter()
                         .flat_map(|stage| &stage.changed)
-                        .map(|slot| slot.class)
+                        .map(|slot| slot.score)
                         .collect();
-                    classes.sort_unstable();
-                    classes.dedup();
-                    return Ok(classes);
+                    scores.sort_unstable();
+                    scores.dedup();
+                    return Ok(scores);
                 }
                 if let [only] = &stages[..] {
                     for slot in &only.changed {
                         self.refused
-                            .insert((slot.class, pool.features[slot.feature].clone()));
+                            .insert((slot.score, pool.features[slot.feature].clone()));
                         selections
                             .iter_mut()
                             .for_each(|selection| selection.freeze(*slot));
@@ -183,16 +184,11 @@ impl Growth {
             let mut weakest: Vec<usize> = (1..card.features.len()).collect();
             weakest.sort_by(|a, b| value(a).total_cmp(&value(b)));
             weakest.truncate(1 + (card.conditions() - cap) / 16);
-            let links = card
-                .links()
+            let kept = card
+                .entries()
                 .filter(|(slot, _)| !weakest.contains(&slot.feature))
                 .collect();
-            self.now = fit::refit(
-                search,
-                Card::of(&card.features, links, card.blend),
-                self.prior,
-                self.tolerance(),
-            )?;
+            self.now = self.fitted(search, Card::of(&card.features, kept, card.noise.clone()))?;
             self.record(search)?;
         }
         Ok(())

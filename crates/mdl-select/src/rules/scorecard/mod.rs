@@ -1,57 +1,30 @@
 //! Growing a scorecard.
 //!
-//! Each round gathers candidate links, picks among them on a quadratic model of Q, refits all
+//! Each round gathers candidate slots, picks among them on a quadratic model of Q, refits all
 //! weights, and keeps the result only if the exact Q fell.
 
 mod candidates;
 mod changes;
+mod finish;
 mod fit;
 mod growth;
-mod length;
+mod phases;
 mod points;
 mod stepwise;
 mod sweep;
 
-use self::fit::Prior;
 use self::growth::Growth;
-pub use self::points::{Line, POINTS_PER_BIT, Scorecard};
-use super::feature::Feature;
-use super::query::{Card, Interrupted, Slot};
-use super::search::{Grown, Search};
+pub(super) use self::growth::Seed;
+use super::description::Grown;
+use super::rows::Interrupted;
+use super::search::Search;
 
-impl Card {
-    /// The card with these links. Features with none are left out.
-    fn of(features: &[Feature], mut links: Vec<(Slot, f64)>, blend: f64) -> Self {
-        let mut used: Vec<usize> = links.iter().map(|(slot, _)| slot.feature).collect();
-        used.sort_unstable();
-        used.dedup();
-        for (slot, _) in &mut links {
-            slot.feature = used.partition_point(|&feature| feature < slot.feature);
-        }
-        links.sort_by_key(|&(slot, _)| slot);
-        let (slots, weights) = links.into_iter().unzip();
-        Self {
-            features: used
-                .iter()
-                .map(|&feature| features[feature].clone())
-                .collect(),
-            slots,
-            weights,
-            blend,
-        }
-    }
-
-    fn links(&self) -> impl Iterator<Item = (Slot, f64)> {
-        self.slots.iter().copied().zip(self.weights.iter().copied())
-    }
-
-    fn conditions(&self) -> usize {
-        self.features.iter().map(Feature::conditions).sum()
-    }
+/// The card that has only its starting scores.
+pub(super) fn bare(search: &mut Search<'_>) -> Result<Grown, Interrupted> {
+    let mut growth = Growth::new(search, 0)?;
+    growth.free_blend(search)?;
+    growth.rounded(search)
 }
-
-/// A card, to start from on more rows.
-pub(super) struct Seed(Card, Prior);
 
 /// The best scorecard found, if it is shorter than "no rule".
 pub(super) fn grow(
@@ -60,7 +33,7 @@ pub(super) fn grow(
 ) -> Result<Option<(Grown, Seed)>, Interrupted> {
     let cap = search.cap;
     if let Some(seed) = seed {
-        let mut growth = Growth::from(search, seed, cap)?;
+        let mut growth = Growth::resume(search, seed, cap)?;
         growth.run(search)?;
         return growth.finish(search);
     }

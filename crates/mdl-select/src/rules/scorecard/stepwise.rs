@@ -1,19 +1,11 @@
-//! Which links to add and drop, judged on the quadratic model without asking the rows.
+//! Which slots to add and drop, judged on the quadratic model without asking the rows.
 
 use super::candidates::Pool;
-use super::fit::MAX_STEP;
 use super::sweep::Sweep;
+use crate::rules::card::{Card, Slot};
 use crate::rules::feature::Feature;
 use crate::rules::prices::Prices;
-use crate::rules::query::{Card, Slot};
-
-/// A gain is small if it is below this share of the round's best.
-const SMALL_GAIN: f64 = 0.08;
-/// The links that may be changed at a loss, in case they pay together.
-const LOOKAHEAD: usize = 2;
-/// The share of a weight's precision that the search charges. The prior shrinks a weak weight, so
-/// it does less harm than its bits suggest.
-const PRECISION_RATE: f64 = 0.4;
+use crate::rules::tuning::card::{LOOKAHEAD, MAX_STEP, PRECISION_RATE, SMALL_GAIN_SHARE};
 
 /// A state of one group that the model expects to beat all before it.
 #[derive(Debug)]
@@ -26,40 +18,40 @@ pub(super) struct Stage {
     pub changed: Vec<Slot>,
 }
 
-/// The price of links, as features gain their first and lose their last.
+/// The price of slots, as features gain their first and lose their last.
 #[derive(Clone)]
 pub(super) struct Ledger {
-    /// For each feature: its price with one link, that of a further link, and its conditions.
+    /// For each feature: its price with one slot, that of a further slot, and its conditions.
     tariffs: Vec<(f64, f64, usize)>,
-    links: Vec<usize>,
+    slots: Vec<usize>,
     conditions: usize,
     price: f64,
 }
 
-/// The features of a card, of one kind, and their further links: as used, and as possible.
-pub(super) fn further_links(card: &Card, slopes: bool, scored: usize) -> (usize, usize) {
-    let of_kind = |feature: &Feature| feature.when().is_none() == slopes;
+/// The features of a card, of one kind, and their further slots: as used, and as possible.
+pub(super) fn further_slots(card: &Card, ramps: bool, scores: usize) -> (usize, usize) {
+    let of_kind = |feature: &Feature| feature.when().is_none() == ramps;
     let features = card.features[1..]
         .iter()
         .filter(|feature| of_kind(feature))
         .count();
-    let links = card
+    let slots = card
         .slots
         .iter()
         .filter(|slot| slot.feature > 0 && of_kind(&card.features[slot.feature]));
-    (links.count() - features, features * (scored - 1))
+    (slots.count() - features, features * (scores - 1))
 }
 
 impl Ledger {
-    /// `scored` is the number of classes that can have links.
-    pub fn new(card: &Card, pool: &Pool, prices: &Prices<'_>, scored: usize) -> Self {
-        let further = [false, true].map(|slopes| {
-            let (used, possible) = further_links(card, slopes, scored);
+    /// `scores` is the number of scores that the card may move.
+    pub fn new(card: &Card, pool: &Pool, prices: &Prices<'_>, scores: usize) -> Self {
+        let further = [false, true].map(|ramps| {
+            let (used, possible) = further_slots(card, ramps, scores);
             let odds = ((possible - used) as f64 + 2.0) / (used as f64 + 1.0);
             prices.rate * odds.log2().max(0.0)
         });
-        // One more feature names a class, and has its place among the others refunded.
-        let first = prices.rate * (scored as f64 / card.features.len() as f64).log2();
+        // One more feature names a score, and has its place among the others refunded.
+        let first = prices.rate * (scores as f64 / card.features.len() as f64).log2();
         let tariff = |feature: &Feature| {
             let further = further[usize::from(feature.when().is_none())];
             (
@@ -70,20 +62,20 @@ impl Ledger {
                 feature.conditions(),
             )
         };
-        let mut links = vec![0; pool.features.len()];
-        card.slots.iter().for_each(|slot| links[slot.feature] += 1);
+        let mut slots = vec![0; pool.features.len()];
+        card.slots.iter().for_each(|slot| slots[slot.feature] += 1);
         Self {
             tariffs: pool.features.iter().map(tariff).collect(),
-            links,
+            slots,
             conditions: card.conditions(),
             price: 0.0,
         }
     }
 
-    /// The price and conditions of a link to `feature` that it has, or of one more.
-    fn link(&self, feature: usize, present: bool) -> (f64, usize) {
+    /// The price and conditions of a slot to `feature` that it has, or of one more.
+    fn slot_price(&self, feature: usize, present: bool) -> (f64, usize) {
         let (first, further, conditions) = self.tariffs[feature];
-        if self.links[feature] == usize::from(present) {
+        if self.slots[feature] == usize::from(present) {
             (first, conditions)
         } else {
             (further, 0)
@@ -91,7 +83,7 @@ impl Ledger {
     }
 }
 
-/// One group's links, as they are added and dropped.
+/// One group's slots, as they are added and dropped.
 #[derive(Clone)]
 pub(super) struct Selection<'a> {
     pub slots: &'a [Slot],
@@ -110,17 +102,23 @@ struct Move {
 }
 
 impl Selection<'_> {
-    /// Appends this group's stages. With `hope` above 1, gains are taken to be that much more
+    /// Appends this group's stages. With `optimism` above 1, gains are taken to be that much more
     /// than the model says, and only one stage is made.
-    pub fn extend(mut self, group: usize, ledger: &mut Ledger, hope: f64, stages: &mut Vec<Stage>) {
+    pub fn extend(
+        mut self,
+        group: usize,
+        ledger: &mut Ledger,
+        optimism: f64,
+        stages: &mut Vec<Stage>,
+    ) {
         let mut trial = ledger.clone();
         let (mut changed, mut worth, mut best_step) = (Vec::new(), 0.0, 0.0f64);
         for _ in 0..self.slots.len() {
-            let Some(step) = self.best_move(&trial, hope) else {
+            let Some(step) = self.best_move(&trial, optimism) else {
                 break;
             };
             // Small gains wait for the next round, which may find better candidates.
-            if step.add.is_some() && step.worth < SMALL_GAIN * best_step && best_step > 10.0 {
+            if step.add.is_some() && step.worth < SMALL_GAIN_SHARE * best_step && best_step > 10.0 {
                 break;
             }
             best_step = best_step.max(step.worth);
@@ -132,7 +130,7 @@ impl Selection<'_> {
             if worth > 0.0 {
                 stages.push(self.stage(group, &trial, std::mem::take(&mut changed)));
                 (*ledger, worth) = (trial.clone(), 0.0);
-                if hope > 1.0 {
+                if optimism > 1.0 {
                     break;
                 }
             } else if changed.len() > LOOKAHEAD {
@@ -141,7 +139,7 @@ impl Selection<'_> {
         }
     }
 
-    /// For each feature, the nats lost by dropping its links in this group, one at a time.
+    /// For each feature, the nats lost by dropping its slots in this group, one at a time.
     pub fn add_losses(&self, losses: &mut [f64]) {
         for index in (0..self.slots.len()).filter(|&index| self.sweep.active[index]) {
             losses[self.slots[index].feature] +=
@@ -175,22 +173,22 @@ impl Selection<'_> {
 
     fn toggle(&mut self, index: usize, ledger: &mut Ledger) {
         let (feature, present) = (self.slots[index].feature, self.sweep.active[index]);
-        let (price, conditions) = ledger.link(feature, present);
+        let (price, conditions) = ledger.slot_price(feature, present);
         let price = price + self.precision(index, self.sweep.curvature(index));
         if present {
             ledger.price -= price;
             ledger.conditions -= conditions;
-            ledger.links[feature] -= 1;
+            ledger.slots[feature] -= 1;
         } else {
             ledger.price += price;
             ledger.conditions += conditions;
-            ledger.links[feature] += 1;
+            ledger.slots[feature] += 1;
         }
         self.sweep.toggle(index);
         self.frozen[index] = present;
     }
 
-    fn best_move(&self, ledger: &Ledger, hope: f64) -> Option<Move> {
+    fn best_move(&self, ledger: &Ledger, optimism: f64) -> Option<Move> {
         let sweep = &self.sweep;
         let movable = |active: bool| {
             (0..self.slots.len()).filter(move |&i| {
@@ -198,7 +196,7 @@ impl Selection<'_> {
             })
         };
         let drop_worth = |index: usize, weight: f64, curvature: f64| {
-            ledger.link(self.slots[index].feature, true).0 + self.precision(index, curvature)
+            ledger.slot_price(self.slots[index].feature, true).0 + self.precision(index, curvature)
                 - 0.5 * weight * weight * curvature
         };
         let best = |a: &Move, b: &Move| {
@@ -216,18 +214,20 @@ impl Selection<'_> {
         }
         let mut adds: Vec<(usize, f64, f64)> = movable(false)
             .map(|j| {
-                let (slope, curvature) = (sweep.solution(j), sweep.curvature(j));
-                let gain = hope * 0.5 * slope * slope / (curvature + 0.1 * slope.abs());
+                let (gradient, curvature) = (sweep.solution(j), sweep.curvature(j));
+                let gain =
+                    optimism * 0.5 * gradient * gradient / (curvature + 0.1 * gradient.abs());
                 (
                     j,
                     gain,
-                    gain - ledger.link(self.slots[j].feature, false).0
+                    gain - ledger.slot_price(self.slots[j].feature, false).0
                         - self.precision(j, curvature),
                 )
             })
             .collect();
         let room = self.cap.saturating_sub(ledger.conditions);
-        let conditions = |index: usize, present| ledger.link(self.slots[index].feature, present).1;
+        let conditions =
+            |index: usize, present| ledger.slot_price(self.slots[index].feature, present).1;
         let fitting = adds.iter().filter(|&&(j, ..)| conditions(j, false) <= room);
         let mut moves: Vec<Move> = fitting
             .map(|&(j, _, worth)| Move {
@@ -238,14 +238,14 @@ impl Selection<'_> {
             .collect();
         adds.sort_by(|a, b| b.1.total_cmp(&a.1));
         for &(j, _, worth) in adds.iter().take(6) {
-            let (slope, curvature) = (sweep.solution(j), sweep.curvature(j));
+            let (gradient, curvature) = (sweep.solution(j), sweep.curvature(j));
             for i in movable(true).filter(|&i| self.slots[i].feature != self.slots[j].feature) {
                 let along = sweep.cell(i, j);
-                // Only a link that the new one can stand in for is worth swapping.
+                // Only a slot that the new one can stand in for is worth swapping.
                 let variance = 1.0 / sweep.curvature(i) + along * along / curvature;
                 let fits = conditions(j, false) <= room.saturating_add(conditions(i, true));
                 if fits && (variance * sweep.curvature(i) > 1.2 || conditions(j, false) > room) {
-                    let weight = sweep.solution(i) - along * slope / curvature;
+                    let weight = sweep.solution(i) - along * gradient / curvature;
                     moves.push(Move {
                         add: Some(j),
                         drop: Some(i),
@@ -260,16 +260,11 @@ impl Selection<'_> {
 
 /// The card after `stages`, with weights to start a fit from.
 pub(super) fn card_after(card: &Card, pool: &Pool, groups: &[Vec<Slot>], stages: &[Stage]) -> Card {
-    let now = |slot: &Slot| {
-        card.slots
-            .binary_search(slot)
-            .ok()
-            .map(|link| card.weights[link])
-    };
-    let mut links = Vec::new();
+    let now = |slot: &Slot| card.weight(*slot);
+    let mut entries = Vec::new();
     for (number, group) in groups.iter().enumerate() {
         match stages.iter().rfind(|stage| stage.group == number) {
-            None => links.extend(group.iter().filter_map(|slot| Some((*slot, now(slot)?)))),
+            None => entries.extend(group.iter().filter_map(|slot| Some((*slot, now(slot)?)))),
             Some(stage) => {
                 // The model does not hold far from where it was made.
                 let fresh = stage.weights.iter().filter(|(slot, _)| now(slot).is_none());
@@ -280,12 +275,12 @@ pub(super) fn card_after(card: &Card, pool: &Pool, groups: &[Vec<Slot>], stages:
                 });
                 let reach = dropped.fold(MAX_STEP, |reach, weight| reach.max(weight.abs()));
                 let scale = (reach / longest).min(1.0);
-                links.extend(stage.weights.iter().map(|&(slot, weight)| {
+                entries.extend(stage.weights.iter().map(|&(slot, weight)| {
                     let from = now(&slot).unwrap_or(0.0);
                     (slot, from + scale * (weight - from))
                 }));
             }
         }
     }
-    Card::of(&pool.features, links, card.blend)
+    Card::of(&pool.features, entries, card.noise.clone())
 }

@@ -1,7 +1,7 @@
 //! The maximum of a quadratic, cᵀw − ½·wᵀAw, over a changing subset of its variables, by
 //! Goodnight's sweep operator.
 
-use crate::rules::sample::kernel::dispatched;
+use crate::rules::kernel::dispatched;
 
 #[derive(Clone, Debug)]
 pub(super) struct Sweep {
@@ -46,7 +46,7 @@ impl Sweep {
         self.cells[i * (self.size + 1) + j]
     }
 
-    /// The best weight of an active variable; the slope of the maximum in an inactive one.
+    /// The best weight of an active variable; the gradient of the maximum in an inactive one.
     pub fn solution(&self, i: usize) -> f64 {
         self.cell(i, self.size)
     }

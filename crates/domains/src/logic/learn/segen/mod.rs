@@ -9,14 +9,16 @@ mod tests;
 
 use std::cmp::Reverse;
 
-use mdl_select::rules::{Step, Values};
+use mdl_select::rules::{Observer, Step, Values};
 use mdl_select::segen::{ConceptCriterion, Criterion, DescriptorSpace, Search};
 use mdl_select::{Bits, RowSet};
 
 use self::card::Card;
 use self::space::{Formulas, Tests};
-use super::learn::{LearnError, Learned, Nearest, Observer, Plan};
-use super::{Body, Model};
+use super::error::LearnError;
+use super::layout::Plan;
+use super::learned::{Learned, Nearest};
+use crate::logic::{Body, Model};
 
 /// Wider or more patient beams take longer in proportion, and predict no better.
 const SEARCH: Search = Search::Beam {

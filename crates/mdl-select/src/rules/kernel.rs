@@ -7,6 +7,11 @@ use std::hint::black_box;
 /// The rows of a block are padded to a multiple of this.
 pub(super) const LANES: usize = 64;
 
+/// The length of a vector over this many rows.
+pub(super) fn padded(rows: usize) -> usize {
+    rows.max(1).next_multiple_of(LANES)
+}
+
 /// Compiles functions for each of these instruction sets, and picks one at run time.
 macro_rules! dispatched {
     ($($kernel:item)*) => {$(
@@ -17,7 +22,7 @@ macro_rules! dispatched {
         $kernel
     )*};
 }
-pub(in crate::rules) use dispatched;
+pub(super) use dispatched;
 
 #[inline(always)]
 fn folded(lanes: [f32; LANES]) -> f64 {

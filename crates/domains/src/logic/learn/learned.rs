@@ -1,0 +1,37 @@
+//! What a search of a table gives back.
+
+use mdl_select::rules::Step;
+use serde::{Deserialize, Serialize};
+
+use super::layout::LeftOut;
+use crate::logic::{Formula, Model};
+
+/// A model, and how it was chosen.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Learned {
+    /// The description. It has no rules if nothing was informative.
+    pub model: Model,
+    /// The bits of the description.
+    pub description_bits: f64,
+    /// The bits of the labels, given the description.
+    pub label_bits: f64,
+    /// The bits of the labels, given only that classes have frequencies.
+    pub no_rule_bits: f64,
+    /// Q against size, from "no rule" to the model.
+    pub path: Vec<Step>,
+    /// Where nothing was informative, the best candidate.
+    pub nearest: Option<Nearest>,
+    /// The columns that the search did not use.
+    pub left_out: Vec<LeftOut>,
+    /// The number of rows learned from, in each class.
+    pub class_rows: Vec<u64>,
+}
+
+/// The best rule, where none was informative.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Nearest {
+    /// The rows that it speaks of.
+    pub when: Formula,
+    /// By how much its Q exceeds that of "no rule".
+    pub bits_short: f64,
+}

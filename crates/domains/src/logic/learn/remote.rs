@@ -1,0 +1,58 @@
+//! The search's side of the messages: rows that are reached by asking their partitions.
+
+use std::hash::{BuildHasher, RandomState};
+use std::sync::Arc;
+
+use mdl_select::rules::{Answers, Interrupted, Query, Rows};
+
+use super::error::LearnError;
+use super::layout::Layout;
+use super::partition::{Answer, Ask, Reply, Request};
+
+/// Puts a request to every partition, and gives their merged answer.
+pub(super) type Asker<'a> = dyn FnMut(&Request) -> Result<Answer, String> + 'a;
+
+pub(super) struct Remote<'a, 'b> {
+    layout: &'a Arc<Layout>,
+    ask: &'a mut Asker<'b>,
+    /// It tells this search from others that the partitions have answered.
+    search: u64,
+    has_sent_layout: bool,
+}
+
+impl<'a, 'b> Remote<'a, 'b> {
+    pub fn new(layout: &'a Arc<Layout>, ask: &'a mut Asker<'b>) -> Self {
+        Self {
+            layout,
+            ask,
+            search: RandomState::new().hash_one(()),
+            has_sent_layout: false,
+        }
+    }
+}
+
+impl Rows for Remote<'_, '_> {
+    fn count(&self) -> u64 {
+        self.layout.partition_rows.iter().sum()
+    }
+
+    fn answer(&mut self, query: Query) -> Result<Answers, Interrupted> {
+        let mut ask = |with_layout: bool| {
+            let request = Request(Ask::Sums {
+                search: self.search,
+                layout: with_layout.then(|| Arc::clone(self.layout)),
+                query: query.clone(),
+            });
+            (self.ask)(&request).map_err(Interrupted::Unanswered)
+        };
+        let Answer(reply) = match ask(!self.has_sent_layout)? {
+            Answer(Reply::NeedsLayout) => ask(true)?,
+            answer => answer,
+        };
+        self.has_sent_layout = true;
+        match reply {
+            Reply::Sums(answers) => Ok(answers),
+            _ => Err(Interrupted::Unanswered(LearnError::mismatch().to_string())),
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! A scorecard as the search holds it.
+
+use serde::{Deserialize, Serialize};
+
+use super::feature::Feature;
+use super::loss::Noise;
+
+/// Weights that add up to scores. Feature 0 always holds, so its weights are the starting scores.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Card {
+    pub features: Vec<Feature>,
+    /// In the order of their scores, then features.
+    pub slots: Vec<Slot>,
+    /// One for each slot.
+    pub weights: Vec<f64>,
+    pub noise: Noise,
+}
+
+/// The place of a weight, which says how much one feature adds to one score.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(super) struct Slot {
+    pub score: usize,
+    pub feature: usize,
+}
+
+impl Card {
+    /// The card with these weights. Features with none are left out.
+    pub fn of(features: &[Feature], mut entries: Vec<(Slot, f64)>, noise: Noise) -> Self {
+        let mut used: Vec<usize> = entries.iter().map(|(slot, _)| slot.feature).collect();
+        used.sort_unstable();
+        used.dedup();
+        for (slot, _) in &mut entries {
+            slot.feature = used.partition_point(|&feature| feature < slot.feature);
+        }
+        entries.sort_by_key(|&(slot, _)| slot);
+        let (slots, weights) = entries.into_iter().unzip();
+        let features = used.iter().map(|&feature| features[feature].clone());
+        Self {
+            features: features.collect(),
+            slots,
+            weights,
+            noise,
+        }
+    }
+
+    /// Each slot with its weight.
+    pub fn entries(&self) -> impl Iterator<Item = (Slot, f64)> {
+        self.slots.iter().copied().zip(self.weights.iter().copied())
+    }
+
+    pub fn weight(&self, slot: Slot) -> Option<f64> {
+        let index = self.slots.binary_search(&slot).ok()?;
+        Some(self.weights[index])
+    }
+
+    pub fn conditions(&self) -> usize {
+        self.features.iter().map(Feature::conditions).sum()
+    }
+
+    /// Whether it has only its starting scores.
+    pub fn is_bare(&self) -> bool {
+        self.features.len() == 1
+    }
+}

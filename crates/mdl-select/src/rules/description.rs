@@ -1,0 +1,126 @@
+//! What a search gives back.
+
+use serde::{Deserialize, Serialize};
+
+use super::feature::{Conjunction, Feature};
+
+/// What a search found.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outcome {
+    /// The chosen description.
+    pub description: Description,
+    /// Its Q.
+    pub length: Length,
+    /// The Q of the labels alone, with no attribute.
+    pub no_rule_bits: f64,
+    /// The steps from "no rule" to the description.
+    pub path: Vec<Step>,
+    /// Set where nothing was informative, if there was any candidate.
+    pub nearest: Option<Nearest>,
+}
+
+/// A description of the labels.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Description {
+    /// The first rule that holds decides. With no rules, nothing was informative.
+    List(RuleList),
+    /// Points add up.
+    Scorecard(Scorecard),
+}
+
+/// Rules in order. The first that holds decides.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RuleList {
+    /// The rules.
+    pub rules: Vec<Rule>,
+    /// The probability of each class where no rule holds.
+    pub otherwise: Vec<f64>,
+}
+
+/// A conjunction, and what it says of the rows that it takes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rule {
+    /// The rows that it speaks of.
+    pub when: Conjunction,
+    /// The probability of each class.
+    pub probabilities: Vec<f64>,
+}
+
+/// Points that add up to a total for each score of the [`Loss`](super::Loss), which says what the
+/// totals mean.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scorecard {
+    /// The points that each score starts with.
+    pub base: Vec<f64>,
+    /// The strongest first.
+    pub lines: Vec<Line>,
+    /// The share of labels that the fit takes to be drawn at random.
+    pub blend: f64,
+    /// The loss's own parameters, as fitted.
+    pub parameters: Vec<f64>,
+}
+
+/// A feature and its points.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Line {
+    /// What is read from the row.
+    pub feature: Feature,
+    /// Scores, each with its points: if the conjunction holds, or for each unit of the ramp in
+    /// the attribute's own measure.
+    pub points: Vec<(usize, f64)>,
+}
+
+/// The two parts of Q (Segen, eq. 1), in bits.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Length {
+    /// The description: its structure and its numbers.
+    pub description: f64,
+    /// The labels, given the description.
+    pub labels: f64,
+    /// What the search minimises: Q with the structure at a discount.
+    pub(super) objective: f64,
+}
+
+impl Length {
+    /// Q.
+    pub fn total(self) -> f64 {
+        self.description + self.labels
+    }
+}
+
+/// A description that the search passed through.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Step {
+    /// Its size.
+    pub conditions: usize,
+    /// Its Q.
+    pub bits: f64,
+}
+
+/// The best single rule, where none was informative.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Nearest {
+    /// The rows that it speaks of.
+    pub when: Conjunction,
+    /// By how much its Q exceeds that of "no rule".
+    pub bits_short: f64,
+}
+
+/// The result for one form.
+pub(super) struct Grown {
+    pub description: Description,
+    pub length: Length,
+    pub path: Vec<Step>,
+}
+
+impl Grown {
+    /// The least Q on its path.
+    pub fn least_bits(&self) -> f64 {
+        let bits = self.path.iter().map(|step| step.bits);
+        bits.fold(f64::INFINITY, f64::min)
+    }
+
+    pub fn conditions(&self) -> usize {
+        self.path.last().map_or(0, |step| step.conditions)
+    }
+}

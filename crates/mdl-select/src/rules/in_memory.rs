@@ -1,0 +1,44 @@
+//! Rows that are all in one table.
+
+use super::loss::Loss;
+use super::rows::{Answers, Interrupted, Query, Rows};
+use super::sample::Sample;
+use super::space::{Binning, Space};
+use super::table::Table;
+
+/// The [`Rows`] of a [`Table`].
+#[derive(Debug)]
+pub struct InMemory<'a> {
+    table: &'a Table,
+    binnings: Vec<Binning>,
+    loss: &'a dyn Loss,
+    sample: Option<Sample>,
+}
+
+impl<'a> InMemory<'a> {
+    /// The rows of `table`, for a search with this `space` and `loss`.
+    pub fn new(table: &'a Table, space: &Space, loss: &'a dyn Loss) -> Self {
+        Self {
+            table,
+            binnings: space.binnings(),
+            loss,
+            sample: None,
+        }
+    }
+}
+
+impl Rows for InMemory<'_> {
+    fn count(&self) -> u64 {
+        self.table.labels().len() as u64
+    }
+
+    fn answer(&mut self, query: Query) -> Result<Answers, Interrupted> {
+        self.sample
+            .take_if(|sample| sample.thinning() != query.thinning);
+        let sample = self.sample.get_or_insert_with(|| {
+            self.table
+                .as_part(|part| Sample::new(&self.binnings, self.loss, part, query.thinning))
+        });
+        Ok(sample.answer(&query, &self.table.values()))
+    }
+}

@@ -1,0 +1,123 @@
+//! How labels are coded. The search knows its target only through a [`Loss`].
+//!
+//! A card gives each row some scores. With the probability 1 − ε the label follows from those, and
+//! with the probability ε, the blend, it is drawn at random. So a wild label pulls on nothing.
+
+use std::fmt::Debug;
+
+use serde::{Deserialize, Serialize};
+
+use super::pair::Pair;
+use crate::RowSet;
+
+/// What is to be described of a row, and how much the row counts.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Label {
+    /// What it is, in the terms of the [`Loss`].
+    pub value: f64,
+    /// The number of observations that it stands for. It must be positive.
+    pub weight: f32,
+}
+
+/// A code for labels, given the scores of their rows. [`Classes`](crate::rules::Classes) is one.
+///
+/// No length is negative, since the search measures its gains against the length of all labels.
+/// Scores are in units in which 1 is a fair effect, and 5 a very large one.
+pub trait Loss: Debug + Sync {
+    /// The number of scores that a row has.
+    fn scores(&self) -> usize;
+
+    /// The points that a card prints for a score of 1.
+    fn points_per_score(&self) -> f64;
+
+    /// Whether its statistics are the weights of classes, which the code of a rule list needs.
+    fn counts_classes(&self) -> bool;
+
+    /// What is known before any attribute is used, from the statistics of all rows.
+    fn baseline(&self, statistics: &[f64]) -> Baseline;
+
+    /// The labels of one block, ready for sums. Their `values` and `weights` are padded to whole
+    /// lanes, beyond the block's `rows`. Padding, like a row that takes no part, weighs 0.
+    fn labels(&self, values: &[f64], weights: &[f32], rows: usize) -> Box<dyn Labels>;
+}
+
+/// Where a card starts.
+#[derive(Clone, Debug, Default)]
+pub struct Baseline {
+    /// The weight of all rows.
+    pub weight: f64,
+    /// The scores that a card may move, in order. The others stay at 0.
+    pub starts: Vec<Start>,
+    /// First guesses at [`Noise::parameters`].
+    pub parameters: Vec<f64>,
+    /// The bits that state the starting scores and those parameters.
+    pub bits: f64,
+}
+
+/// One score, before any attribute is used.
+#[derive(Clone, Copy, Debug)]
+pub struct Start {
+    pub score: usize,
+    /// A first guess, which is then fitted.
+    pub value: f64,
+    /// About the size of a row's gradient in it.
+    pub usual_gradient: f64,
+}
+
+/// How labels scatter around their scores. It is fitted with the weights.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Noise {
+    /// The share of labels taken to be drawn at random.
+    pub blend: f64,
+    /// The loss's own, such as the logarithm of a scale. Each may take any value.
+    pub parameters: Vec<f64>,
+}
+
+/// The labels of a block. Slices have one number for each padded row, times the row's weight.
+pub trait Labels: Debug + Send {
+    /// Sums that say what the labels are like, over the rows that are in both sets.
+    fn statistics(&self, rows: &RowSet, among: &RowSet) -> Vec<f64>;
+
+    /// Each row's part in one of the statistics.
+    fn statistic(&self, index: usize, parts: &mut [f32]);
+
+    /// The nats that each of `rows` saves under the verdict `with`, against the verdict `without`.
+    fn verdict_savings(&self, with: &[f32], without: &[f32], rows: &RowSet, savings: &mut [f32]);
+
+    /// Turns `scores`, which has all rows for each score in turn, into what [`Self::likelihood`]
+    /// works from. The result is kept while the card stays the same.
+    fn predict(&self, scores: &mut [f32]);
+
+    /// The labels, given these `predictions`.
+    fn likelihood<'a>(&'a self, predictions: &'a [f32], noise: &Noise) -> Box<dyn Likelihood + 'a>;
+}
+
+/// The log likelihood of a block's labels under one card, in nats.
+pub trait Likelihood {
+    fn total(&self) -> Total;
+
+    /// Each row's derivative in a score.
+    fn gradient(&self, score: usize, gradient: &mut [f32]);
+
+    /// Each row's part in the Fisher information between two scores. Any positive stand-in for the
+    /// curvature will do.
+    fn information(&self, scores: (usize, usize), information: &mut [f32]);
+
+    /// By how much each label exceeds what a score expects, and the variance of that. Rows that are
+    /// put down to the blend count in full, so that a pattern among them shows.
+    fn misfit(&self, score: usize, excess: &mut [f32], variance: &mut [f32]);
+
+    /// The nats that each row saves by having these `shifts` of its scores. The rows of `shifted`
+    /// have them now, and the others do not.
+    fn savings(&self, shifts: &[(usize, f64)], shifted: &RowSet, savings: &mut [f32]);
+}
+
+/// Sums over a block.
+pub struct Total {
+    /// The length of the labels, which is minus the log likelihood.
+    pub nats: f64,
+    /// The log likelihood's derivative in the blend, and its information.
+    pub blend: Pair,
+    /// The same for each of [`Noise::parameters`].
+    pub parameters: Vec<Pair>,
+}

@@ -1,0 +1,111 @@
+//! The derivatives of a block's log likelihood in the weights of a card.
+
+use std::ops::Range;
+
+use super::block::Block;
+use super::readings::Reading;
+use crate::rules::card::Slot;
+use crate::rules::loss::{Likelihood, Total};
+use crate::rules::question::{Curvature, Fit, FitSums, Moments, Quadratic, Screen};
+use crate::rules::table::Values;
+
+pub(super) fn fit(block: &mut Block, Fit(card): &Fit, values: &[Values<'_>]) -> FitSums {
+    let readings = block.reader.read_all(&card.features, values);
+    let likelihood = block.likelihood(card);
+    let Total {
+        nats,
+        blend,
+        parameters,
+    } = likelihood.total();
+    let gradient = gradient(&*likelihood, &card.slots, &readings, &mut block.scratch());
+    FitSums {
+        nats,
+        blend,
+        parameters,
+        gradient,
+    }
+}
+
+pub(super) fn curvature(
+    block: &mut Block,
+    asked: &Curvature,
+    values: &[Values<'_>],
+) -> Vec<Quadratic> {
+    let readings = block.reader.read_all(&asked.features, values);
+    let likelihood = block.likelihood(&asked.card);
+    let (mut parts, mut products) = (block.scratch(), block.scratch());
+    let quadratic = |group: &Vec<Slot>| {
+        let size = group.len();
+        let mut information = vec![0.0; size * (size + 1) / 2];
+        let mut runs: Vec<Range<usize>> = Vec::new();
+        for run in group.chunk_by(|a, b| a.score == b.score) {
+            let start = runs.last().map_or(0, |last| last.end);
+            runs.push(start..start + run.len());
+        }
+        for (index, first) in runs.iter().enumerate() {
+            for second in &runs[index..] {
+                let scores = (group[first.start].score, group[second.start].score);
+                likelihood.information(scores, &mut parts);
+                for i in first.clone() {
+                    readings[group[i].feature].times(&parts, &mut products);
+                    let row = &mut information[i * size - i * (i + 1) / 2..];
+                    for j in second.start.max(i)..second.end {
+                        row[j] = readings[group[j].feature].dot(&products);
+                    }
+                }
+            }
+        }
+        Quadratic {
+            gradient: gradient(&*likelihood, group, &readings, &mut parts),
+            information,
+        }
+    };
+    asked.groups.iter().map(quadratic).collect()
+}
+
+pub(super) fn screen(
+    block: &mut Block,
+    asked: &Screen,
+    scores: usize,
+    values: &[Values<'_>],
+) -> Vec<Vec<Moments>> {
+    let readings = block.reader.read_all(&asked.features, values);
+    let likelihood = block.likelihood(&asked.card);
+    let [mut gradient, mut information, mut products] = [(); 3].map(|()| block.scratch());
+    let of_score = |score: usize| {
+        likelihood.gradient(score, &mut gradient);
+        likelihood.information((score, score), &mut information);
+        let moments = |reading: &Reading| {
+            let first = reading.dot(&information);
+            let second = match reading {
+                Reading::Flags(_) => first,
+                Reading::Numbers(_) => {
+                    reading.times(&information, &mut products);
+                    reading.dot(&products)
+                }
+            };
+            Moments {
+                gradient: reading.dot(&gradient),
+                first,
+                second,
+            }
+        };
+        readings.iter().map(moments).collect()
+    };
+    (0..scores).map(of_score).collect()
+}
+
+/// The derivative in the weight of each slot.
+fn gradient(
+    likelihood: &dyn Likelihood,
+    slots: &[Slot],
+    readings: &[Reading],
+    scratch: &mut [f32],
+) -> Vec<f64> {
+    let mut gradient = Vec::with_capacity(slots.len());
+    for run in slots.chunk_by(|a, b| a.score == b.score) {
+        likelihood.gradient(run[0].score, scratch);
+        gradient.extend(run.iter().map(|slot| readings[slot.feature].dot(scratch)));
+    }
+    gradient
+}

@@ -1,0 +1,71 @@
+//! The tuned numbers of scorecards.
+
+// What a card is charged.
+
+/// The share of its structure's bits that a card is charged. A code spends bits on telling apart
+/// descriptions that predict much alike, so at full price small tables are underfitted.
+pub const STRUCTURE_RATE: f64 = 0.5;
+/// What a ramp is charged beside a conjunction of as many bits. It has less room to fit chance.
+pub const RAMP_RATE: f64 = 0.4;
+/// The share of the bits of a weight's precision that is charged. The prior shrinks a weak weight,
+/// so it does less harm than its bits suggest.
+pub const PRECISION_RATE: f64 = 0.4;
+
+// The priors.
+
+/// The variance of the weights, before there are any to estimate it from.
+pub const WEIGHT_VARIANCE: f64 = 4.0;
+/// The greatest such variance. Labels with no errors would let it grow without end.
+pub const MAX_WEIGHT_VARIANCE: f64 = 100.0;
+/// The number of weights that the expected variance counts for, when the variance is estimated.
+pub const VARIANCE_PSEUDO_COUNT: f64 = 2.0;
+/// Pseudo-counts of labels drawn at random, and of labels not so drawn.
+pub const BLEND_PSEUDO_COUNTS: (f64, f64) = (0.3, 2.0);
+/// The blend that a fit starts from when the blend is first set free.
+pub const FIRST_BLEND: f64 = 0.05;
+
+// The fit of the weights.
+
+/// A fit of a small card ends when a step promises fewer nats than this.
+pub const FIT_TOLERANCE: f64 = 0.3;
+/// The most slots whose curvature is worked out across scores. Its time goes with their square.
+pub const JOINT_SLOTS: usize = 40;
+/// The steps of a fit before the curvature is worked out anew.
+pub const STEPS_PER_CURVATURE: usize = 7;
+/// The most that a weight may move on the word of a quadratic model.
+pub const MAX_STEP: f64 = 5.0;
+
+// One round of growth.
+
+/// The conjunctions that a round takes from its beams, for all scores together.
+pub const POOLED_CONJUNCTIONS: usize = 40;
+/// A beam passes over a row whose gradient is below this share of the usual one, to save time.
+pub const NEGLIGIBLE_GRADIENT: f64 = 0.06;
+/// The attributes whose pairs are tried. The time goes with their square.
+pub const PAIRED_ATTRIBUTES: usize = 256;
+/// A gain below this share of the round's best waits for the next round's candidates.
+pub const SMALL_GAIN_SHARE: f64 = 0.08;
+/// The slots that may be changed at a loss, in case they pay together.
+pub const LOOKAHEAD: usize = 2;
+/// The selections that one round may put to the exact Q.
+pub const SELECTIONS: usize = 3;
+/// What the quadratic model's gains are multiplied by as a last resort. It sees only half the gain
+/// of rows that a new weight would explain completely.
+pub const OPTIMISM: f64 = 2.0;
+/// The small changes that one round may make to a conjunction.
+pub const REVISIONS: usize = 2;
+
+// The course of growth.
+
+/// The first rounds, which add only single literals and whole ramps.
+pub const LINEAR_ROUNDS: usize = 4;
+/// Growth stalls when a round gains less than one bit plus this share of the objective.
+pub const STALL_SHARE: f64 = 0.002;
+/// Growth ends after this many stalls.
+pub const STALLS: usize = 2;
+/// Pairs of attributes are tried again once the objective has fallen to this share of what it was.
+pub const PAIRS_AGAIN_SHARE: f64 = 0.95;
+/// The least blend that can hide a pattern among the labels that are put down to noise.
+pub const TRAP_BLEND: f64 = 0.03;
+/// The most times that growth starts again to explain such a pattern.
+pub const ESCAPES: usize = 3;

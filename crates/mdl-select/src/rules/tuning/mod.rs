@@ -1,0 +1,63 @@
+//! The numbers that were tuned, each with what it trades.
+//!
+//! They were chosen for accuracy, size and time on the tables of `docs/benchmarks.md` and 26 others
+//! from the same packages. Those that both forms share are here.
+
+pub(super) mod card;
+pub(super) mod list;
+
+// The stages of a search on many rows.
+
+/// Each stage has this many times the rows of the one before. More makes the early stages quicker,
+/// and leaves more for the later ones to mend.
+pub(super) const STAGE_FACTOR: u64 = 6;
+/// The fewest rows of the first stage.
+pub(super) const FIRST_STAGE_ROWS: u64 = 2000;
+/// The fewest rows of the first stage for each score that a row has.
+pub(super) const FIRST_STAGE_ROWS_PER_SCORE: u64 = 50;
+
+// The choice between forms.
+
+/// The bits by which a list's objective must be less than a card's. At a tie, cards predict better.
+pub(super) const CARD_MARGIN_BITS: f64 = 2.0;
+/// A difference between two lengths is taken to be more than chance from this many bits on.
+pub(super) const SIGNIFICANT_BITS: f64 = 4.0;
+
+// The space of descriptors.
+
+/// The most literals in a conjunction.
+pub(super) const MAX_LITERALS: usize = 8;
+/// The most levels in a set that the search proposes at once.
+pub(super) const MAX_SET: usize = 12;
+/// The fewest and the most bins of an ordered attribute. More bins place a cut better before any
+/// zooming, and make each cut dearer.
+pub(super) const BINS: (f64, f64) = (8.0, 48.0);
+/// The share of the code space that the cuts between bins have. The other gaps have the rest.
+pub(super) const COARSE_SHARE: f64 = 0.8;
+/// The parts that knots divide a range into. More follow a curve closer, and give more to read.
+pub(super) const SEGMENTS: usize = 4;
+/// A ramp's unit, in standard deviations. A change of one is then much like a test that comes to
+/// hold, so that one prior suits the weights of both.
+pub(super) const RAMP_UNIT: f64 = 1.5;
+
+// The prices of structure.
+
+/// A condition must also save this share of the labels' length. More keeps the models of large
+/// tables shorter, and less accurate.
+pub(super) const CONDITION_SHARE: f64 = 1e-4;
+/// The uses that each attribute is taken to have had at the start. Fewer favour using one again.
+pub(super) const PRIOR_USES: f64 = 0.7;
+/// About the bits of the shape and the weight that come with a test or ramp. A design effect
+/// multiplies these too.
+pub(super) const ATTENDANT_BITS: f64 = 6.0;
+
+// The search for conjunctions.
+
+/// A further literal is tried only if its gain is at least this share of its price. Less finds
+/// more literals that pay only together, and takes longer.
+pub(super) const MIN_GAIN_TO_PRICE: f64 = 0.5;
+/// What is added to a variance when a gain is estimated: this share of the excess, and this
+/// constant. They keep a few surprising rows from promising too much.
+pub(super) const GAIN_DAMPING: (f64, f64) = (0.15, 0.1);
+/// The nats that a change to a conjunction must save to be tried.
+pub(super) const MIN_REVISION_NATS: f64 = 0.1;
