@@ -119,7 +119,7 @@ impl Plan {
         let line = |rules::Line { feature, points }| {
             let descriptor = match feature {
                 Feature::When(when) => Descriptor::When(self.formula(&when)),
-                Feature::Slope(slope) => Descriptor::Ramp {
+                Feature::Ramp(slope) => Descriptor::Ramp {
                     column: self.layout.sources[slope.attribute].0,
                     ramp: Ramp {
                         low: slope.low,
