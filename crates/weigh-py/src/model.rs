@@ -6,7 +6,7 @@ use std::sync::Arc;
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 use weigh::logic;
-use weigh_io::saved::{self, Kind, Saved, SavedModel};
+use weigh_io::saved::{self, Kind, ModelFile, SavedModel};
 
 use crate::frame::Frame;
 use crate::work::{self, file_error, invalid};
@@ -19,17 +19,13 @@ pub struct Model(pub Arc<SavedModel>);
 
 impl From<logic::Model> for Model {
     fn from(model: logic::Model) -> Self {
-        Self(Arc::new(SavedModel {
-            model,
-            missing: None,
-            decimal_comma: false,
-        }))
+        Self(Arc::new(model.into()))
     }
 }
 
 impl Model {
-    fn of(saved: weigh_io::Result<Saved>) -> PyResult<Self> {
-        let model = saved.and_then(|saved| saved.load(Kind::TableModel));
+    fn of(file: weigh_io::Result<ModelFile>) -> PyResult<Self> {
+        let model = file.and_then(ModelFile::table);
         Ok(Self(Arc::new(model.map_err(file_error)?)))
     }
 }
@@ -38,7 +34,7 @@ impl Model {
 impl Model {
     #[new]
     fn new(saved: &[u8]) -> PyResult<Self> {
-        Self::of(Saved::from_bytes("the pickle", saved))
+        Self::of(ModelFile::from_bytes("the pickle", saved))
     }
 
     fn __getnewargs__(&self) -> PyResult<(Vec<u8>,)> {
@@ -47,7 +43,7 @@ impl Model {
 
     #[staticmethod]
     fn load(py: Python<'_>, path: PathBuf) -> PyResult<Self> {
-        py.detach(|| Self::of(Saved::open(path)))
+        py.detach(|| Self::of(ModelFile::open(path)))
     }
 
     fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
@@ -96,7 +92,7 @@ impl Model {
     }
 
     fn to_sql(&self, table: &str) -> String {
-        self.0.to_sql(table)
+        self.0.to_sql(&logic::SqlOptions::new(table))
     }
 
     fn to_python(&self) -> String {
@@ -117,7 +113,7 @@ impl Model {
             threads
         };
         let said = work::run(py, threads, move |_| {
-            let table = frame.table_for(&saved.model, saved.missing.as_deref())?;
+            let table = frame.table_for(&saved.model, saved.notation.missing.as_deref())?;
             saved.model.predict(&table).map_err(invalid)
         })?;
         Ok([

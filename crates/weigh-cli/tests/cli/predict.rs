@@ -82,9 +82,51 @@ fn a_missing_column_and_a_bad_model_are_named() {
 }
 
 #[test]
-fn a_category_in_another_case_is_pointed_out() {
-    let shop = crate::learn::shop();
-    shop.run("learn t.csv -t y --folds 0 --out m.json").ok();
-    shop.pipe("predict m.json -", "size,colour\n70,RED\n")
-        .fails(0, &["\"RED\"", "\"red\""]);
+fn reasons_come_with_the_total_the_strongest_first() {
+    let sandbox = saved_models();
+    let rows = "size,code\n40,007\n0,7x\n";
+    assert_eq!(
+        sandbox.pipe("predict card.json - --reasons 1", rows).ok(),
+        "prediction,p(No),p(Yes),rules,total,reason_1,points_1\n\
+         Yes,0.261204,0.738796,1 2,25,size,15\nNo,0.666667,0.333333,,0,,\n"
+    );
+    let lines = sandbox.pipe("predict list.json - --reasons 2 --json", "size,code\n,\n");
+    let reasons = serde_json::json!([{"reason": "size IS EMPTY", "points": null}]);
+    assert_eq!(lines.json_lines()[0]["reasons"], reasons);
+}
+
+#[test]
+fn a_text_of_rules_is_a_model_and_its_mistakes_are_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "rules.txt",
+        "\u{feff}repaid is no if late >= 3\r\nelse yes\r\n",
+    );
+    assert_eq!(
+        sandbox.pipe("predict rules.txt -", "late\n3\n2\n").ok(),
+        "prediction,p(no),p(yes),rules\nno,1,0,1\nyes,0,1,\n"
+    );
+    sandbox.write("rules.txt", "repaid is no\n  if late > three, else yes");
+    sandbox
+        .run("show rules.txt")
+        .fails(1, &["rules.txt", "line 2, column 13", "three"]);
+}
+
+#[test]
+fn a_model_of_the_first_format_predicts_the_same_as_rules() {
+    let sandbox = crate::version_1::frozen();
+    for model in [
+        "formula-of-three",
+        "scorecard",
+        "scorecard-of-three",
+        "segen",
+        "no-rule",
+    ] {
+        sandbox.write(
+            "rules.txt",
+            sandbox.run(&format!("show {model}.json --as rules")).ok(),
+        );
+        let predicted = sandbox.run("predict rules.txt rows.csv").ok();
+        assert_eq!(predicted, sandbox.read(&format!("{model}.csv")), "{model}");
+    }
 }

@@ -41,7 +41,10 @@ fn assert_code_reads_as_predict(shop: &Sandbox, sizes: &[&str], colours: &[&str]
         ))
         .ok();
         shop.write("model.py", shop.run("show m.json --as python").ok());
-        shop.write("model.sql", shop.run("show m.json --as sql").ok());
+        shop.write(
+            "model.sql",
+            shop.run("show m.json --as sql --dialect text").ok(),
+        );
         let mut python = Command::new("python3");
         let ran = python
             .args(["-B", "-c", RUN_BOTH])

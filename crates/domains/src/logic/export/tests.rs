@@ -7,13 +7,14 @@ use rand::rngs::StdRng;
 use serde_json::{Value, json};
 
 use crate::logic::formula::tests::{fields, rows};
-use crate::logic::model::tests::{card, formula, model, random_model, table};
-use crate::logic::{Cell, Descriptor, Model, Notation};
+use crate::logic::model::Descriptor;
+use crate::logic::model::tests::{formula, model, random_model, table, tally};
+use crate::logic::{Body, Cell, Model, Notation, SqlOptions};
 
 fn assert_code_predicts_as(models: &[Model], rows: &[[Cell<'_>; 4]]) {
-    let empty = Notation {
-        empty: &["?", "-999"],
-        decimal_comma: false,
+    let notation = &Notation {
+        missing: Some(vec!["?".into(), "-999".into()]),
+        ..Notation::default()
     };
     // A cell as a database holds it, or as a file does.
     let cell = |row: usize, column: usize, typed: bool| match rows[row][column] {
@@ -35,8 +36,8 @@ fn assert_code_predicts_as(models: &[Model], rows: &[[Cell<'_>; 4]]) {
         "names": Value::from_iter(fields().into_iter().map(|field| field.name)),
         "typed": cells(true),
         "texts": cells(false),
-        "sql": Value::from_iter(models.iter().map(|model| model.to_sql("my rows", empty))),
-        "python": Value::from_iter(models.iter().map(|model| model.to_python(empty))),
+        "sql": Value::from_iter(models.iter().map(|model| model.to_sql(&SqlOptions::new("my rows"), notation))),
+        "python": Value::from_iter(models.iter().map(|model| model.to_python(notation))),
     });
     let mut python = Command::new("python3");
     python
@@ -47,18 +48,25 @@ fn assert_code_predicts_as(models: &[Model], rows: &[[Cell<'_>; 4]]) {
         .spawn()
         .expect("python3 is needed to run the exported code");
     serde_json::to_writer(std::io::BufWriter::new(python.stdin.take().unwrap()), &job).unwrap();
-    let answers: [Vec<Vec<String>>; 4] =
+    let answers: [Vec<Vec<(String, Vec<f64>)>>; 4] =
         serde_json::from_slice(&python.wait_with_output().unwrap().stdout).unwrap();
 
     let table = table(rows);
     for (index, model) in models.iter().enumerate() {
-        let classes = model.predict(&table).unwrap().classes;
-        let expected: Vec<_> = classes
-            .iter()
-            .map(|&class| model.classes()[class as usize].clone())
-            .collect();
-        for (way, answer) in answers.iter().enumerate() {
-            assert!(answer[index] == expected, "way {way} differs for\n{model}");
+        let expected = model.predict(&table).unwrap();
+        let shares = expected.probabilities.chunks(model.classes().len());
+        for (row, (&class, shares)) in expected.classes.iter().zip(shares).enumerate() {
+            for (way, answer) in answers.iter().enumerate() {
+                let (said, chances) = &answer[index][row];
+                let agree = |(ours, theirs): (&f64, &f64)| (ours - theirs).abs() < 1e-9;
+                assert!(
+                    *said == model.classes()[class as usize]
+                        && (chances.len() == shares.len() || shares.len() == Model::MAX_CLASSES)
+                        && chances.iter().zip(shares).all(agree),
+                    "way {way} says {said} {chances:?} of {:?}, not {shares:?}, for\n{model}",
+                    rows[row]
+                );
+            }
         }
     }
 }
@@ -80,6 +88,13 @@ fn the_code_runs_with_the_most_classes_and_thousands_of_lines() {
     let lines = vec![line("x > 0", 900, 0.1); 1500]
         .into_iter()
         .chain([line("x > 1", 700, 150.0)]);
-    let large = model(&names, card(&vec![0.0; names.len()], lines));
+    let large = model(
+        &names,
+        Body::from(
+            tally(&vec![0.0; names.len()], lines)
+                .line_by_line()
+                .unwrap(),
+        ),
+    );
     assert_code_predicts_as(&[large], &rows()[..6]);
 }

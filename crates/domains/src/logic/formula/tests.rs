@@ -113,12 +113,31 @@ fn ranges_and_sets_merge() {
         ("x > 1 OR x > 1 AND c = a", "x > 1"),
         ("x > 1 OR x <= 1", "x IS NOT EMPTY"),
         ("x > 2 AND c = a AND x <= 1", "FALSE"),
-        ("x > 1 OR x IS EMPTY", "NOT (x <= 1)"),
+        ("x > 1 OR x IS EMPTY", "x > 1 (or empty)"),
         ("not not (x > 1e-9)", "x > 1e-9"),
     ] {
         let simple = Formula::parse(long, &fields).unwrap().simplified();
         assert_eq!(simple.display(&fields).to_string(), short);
     }
+}
+
+#[test]
+fn tests_are_read_as_people_write_them() {
+    let fields = fields();
+    for (typed, printed) in [
+        ("x>=3 and c == 'a'", "x >= 3 AND c = a"),
+        ("0 <= x < 0.1 or c is “a b”", "0 <= x < 0.1 OR c = \"a b\""),
+        ("x = 2 # exactly", "2 <= x <= 2"),
+        ("c <> a", "c != a"),
+        ("NOT (x > 1 AND c = a)", "x <= 1 (or empty) OR c != a"),
+        ("NOT (x <= 1 OR x > 2)", "1 < x <= 2 (or empty)"),
+    ] {
+        let formula = Formula::parse(typed, &fields).unwrap();
+        assert_eq!(formula.display(&fields).to_string(), printed);
+    }
+    let from_three = Formula::parse("x >= 3", &fields).unwrap();
+    let holds = |number| from_three.holds(&[Cell::Number(number)]);
+    assert_eq!([holds(2.999_999_999_999_999_6), holds(3.0)], [false, true]);
 }
 
 #[test]
@@ -135,13 +154,13 @@ fn a_bad_formula_is_refused_where_it_goes_wrong() {
         ("x > nan", 5, "a number"),
         ("c = \"a", 5, "never closed"),
         ("x > 1 c = a", 7, "expected AND"),
-        ("x < 1", 3, "expected >"),
-        ("", 1, "expected a name"),
+        ("x ~ 1", 3, "expected a test"),
+        ("", 1, "expected a column"),
         (&"(".repeat(100_000), 66, "nests"),
     ] {
         let error = Formula::parse(text, &fields()).unwrap_err();
         assert!(
-            error.position == position && error.problem.contains(problem),
+            error.column == position && error.problem.contains(problem),
             "{error}"
         );
     }

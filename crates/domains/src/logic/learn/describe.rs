@@ -15,7 +15,7 @@ impl Plan {
             Description::List(list) => Body::Formula(self.rule_list(list)),
             Description::Scorecard(card) => match as_one_rule(&card) {
                 Some(list) => Body::Formula(self.rule_list(list)),
-                None => Body::Scorecard(self.scorecard(self.tally(card))),
+                None => Body::from(self.scorecard(self.tally(card))),
             },
         };
         let nearest = |nearest: rules::Nearest| Nearest {

@@ -30,7 +30,13 @@ pub enum Body {
     /// The first rule that holds decides.
     Formula(RuleList),
     /// Points add up.
-    Scorecard(Scorecard),
+    Scorecard(Box<Scorecard>),
+}
+
+impl From<Scorecard> for Body {
+    fn from(card: Scorecard) -> Self {
+        Self::Scorecard(Box::new(card))
+    }
 }
 
 /// Which form a model has.

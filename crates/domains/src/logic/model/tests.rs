@@ -1,4 +1,5 @@
 use approx::assert_relative_eq;
+use evidence_math::{Bits, Probability};
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -6,16 +7,11 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::logic::formula::tests::{fields, random_formula, rows};
-use crate::logic::{Categories, Cell, Column, Table, Values};
+use crate::logic::{Categories, Cell, Column, Field, Formula, Table, Values};
 
 pub(crate) fn model(classes: &[&str], body: Body) -> Model {
     let classes = classes.iter().map(|&class| class.into()).collect();
-    Model {
-        target: "y".into(),
-        classes,
-        fields: fields(),
-        body,
-    }
+    Model::new("y".into(), classes, fields(), body).unwrap()
 }
 
 pub(crate) fn formula(text: &str) -> Formula {
@@ -23,12 +19,7 @@ pub(crate) fn formula(text: &str) -> Formula {
 }
 
 fn verdict(class: usize, classes: usize) -> Verdict {
-    Verdict {
-        class,
-        probabilities: (0..classes)
-            .map(|other| f64::from(other == class))
-            .collect(),
-    }
+    Verdict::of((0..classes).map(|other| f64::from(other == class)))
 }
 
 /// Rules of 10 bits each, with the first class where none holds.
@@ -44,55 +35,109 @@ pub(crate) fn list(rules: impl IntoIterator<Item = (Formula, usize)>, classes: u
     })
 }
 
-/// Lines of 10 bits each, at 10 points to the bit.
-pub(crate) fn card(
+/// At 10 points to the bit, with a tenth of the labels taken as random.
+pub(in crate::logic) fn tally(
     base: &[f64],
-    terms: impl IntoIterator<Item = (Descriptor, Vec<(usize, f64)>)>,
-) -> Body {
-    let term = |(descriptor, points)| Term {
-        descriptor,
-        points,
-        bits: 10.0,
-    };
-    Body::Scorecard(Scorecard {
+    lines: impl IntoIterator<Item = (Descriptor, Points)>,
+) -> Tally {
+    let blend = Probability::new(0.1).unwrap();
+    Tally {
         base: base.to_vec(),
-        terms: terms.into_iter().map(term).collect(),
-        points_per_bit: 10.0,
-        link: Link::Shared { blend: 0.1 },
-    })
+        lines: lines.into_iter().collect(),
+        doubling: 10.0,
+        link: Link::Shared { blend },
+    }
 }
 
-pub(crate) const SLOPE: Descriptor = Descriptor::Slope {
-    column: 0,
-    low: -0.5,
-    high: 1.5,
-    empty: 0.25,
-};
-
-/// Its points are small decimals, so that many rows tie.
-pub(crate) fn random_model(rng: &mut StdRng) -> Model {
-    let classes = &["it's", "\"b\"\n--", "\\c\u{202e}é"][..rng.random_range(2..=3)];
-    let count = rng.random_range(0..6);
-    let class = |rng: &mut StdRng| rng.random_range(0..classes.len());
-    if rng.random_bool(0.4) {
-        let rules = (0..count).map(|_| (random_formula(rng, 2), class(rng)));
-        return model(classes, list(rules, classes.len()));
-    }
-    let term = |_| {
-        let descriptor = if rng.random_bool(0.3) {
-            SLOPE
-        } else {
-            Descriptor::When(random_formula(rng, 2))
-        };
-        (
-            descriptor,
-            vec![(class(rng), *[-0.1, 0.1, 0.2, 0.3].choose(rng).unwrap())],
-        )
+fn slope(low: f64, high: f64) -> Descriptor {
+    let ramp = Ramp {
+        low,
+        high,
+        rise: high - low,
     };
-    model(
-        classes,
-        card(&[0.0, 0.1, -0.2][..classes.len()], (0..count).map(term)),
-    )
+    Descriptor::Ramp {
+        column: 0,
+        ramp,
+        empty: 0.25,
+    }
+}
+
+fn when(text: &str) -> Descriptor {
+    Descriptor::When(formula(text))
+}
+
+fn typical() -> [Typical; 4] {
+    let text = || Typical::Text("a".into());
+    [Typical::Number(0.5), Typical::Number(0.0), text(), text()]
+}
+
+/// The tally by column, where the columns `with_empty` had empty cells.
+fn by_column(classes: &[&str], tally: Tally, with_empty: &[usize]) -> Model {
+    let facts = Facts {
+        fields: &fields(),
+        typical: &typical(),
+        with_empty,
+        levels: Default::default(),
+    };
+    let mut model = model(classes, Body::from(tally.by_column(0, &facts)));
+    model.with_empty = with_empty.into();
+    model
+}
+
+const CLASSES: [&str; 5] = ["it's", "\"b\"\n--", "\\c\u{202e}é", "points", "0"];
+
+/// Its slopes have whole points at every number where a line starts or ends.
+fn random_tally(rng: &mut StdRng, classes: usize, unit: f64) -> Tally {
+    let count = rng.random_range(0..8);
+    let line = |_| {
+        let descriptor = match rng.random_range(0..6) {
+            0 => slope(-0.5, 1.5),
+            1 => slope(0.0, 1.0),
+            choice => Descriptor::When(random_formula(rng, choice % 3)),
+        };
+        let points = [-1.0, 1.0, 2.0, 3.0].choose(rng).unwrap() * unit;
+        (descriptor, vec![(rng.random_range(0..classes), points)])
+    };
+    let base = [0.0, 1.0, -2.0, 0.0, 1.0].map(|points| points * unit);
+    tally(&base[..classes], (0..count).map(line))
+}
+
+/// A model of any form. Its points are small, so that many rows tie.
+pub(crate) fn random_model(rng: &mut StdRng) -> Model {
+    let classes = &CLASSES[..*[2, 2, 3, 5].choose(rng).unwrap()];
+    let model = match rng.random_range(0..5) {
+        0 | 1 => {
+            let verdict = |rng: &mut StdRng| {
+                let weights = Vec::from_iter(classes.iter().map(|_| rng.random_range(1..4)));
+                let sum = f64::from(weights.iter().sum::<u8>());
+                Verdict::of(weights.into_iter().map(|weight| f64::from(weight) / sum))
+            };
+            let (count, otherwise) = (rng.random_range(0..6), verdict(rng));
+            let rule = |_| Rule {
+                when: random_formula(rng, 2),
+                then: verdict(rng),
+                bits: Bits::ZERO,
+            };
+            let rules = (0..count).map(rule).collect();
+            model(classes, Body::Formula(RuleList { rules, otherwise }))
+        }
+        2 => {
+            let mut tally = random_tally(rng, classes.len(), 0.1);
+            if rng.random_bool(0.3) {
+                tally.link = Link::EachAgainstRest;
+            }
+            let mut card = tally.line_by_line().unwrap();
+            for term in card.terms.iter_mut().filter(|term| term.when.is_none()) {
+                term.when = rng.random_bool(0.3).then(|| random_formula(rng, 1));
+            }
+            model(classes, Body::from(card))
+        }
+        _ => by_column(classes, random_tally(rng, classes.len(), 2.0), &[0, 2]),
+    };
+    match rng.random_bool(0.2) {
+        true => model.with_costs(&[(classes[1].into(), 1.5)]).unwrap(),
+        false => model,
+    }
 }
 
 /// The rows as a table, with its columns in reverse order.
@@ -136,12 +181,21 @@ fn said(model: &Model, row: &[Cell<'_>]) -> Prediction {
     prediction
 }
 
-fn two_class_card() -> Model {
-    let terms = [
-        (Descriptor::When(formula("c = a")), vec![(0, 0.1), (1, 0.4)]),
-        (SLOPE, vec![(1, 10.0)]),
+fn read(text: &str) -> Model {
+    Model::from_rules(text).unwrap().0
+}
+
+/// Lines as a search finds them, with `x` scattered over four.
+fn loans() -> Model {
+    let lines = [
+        (when("c != a"), vec![(0, 26.0)]),
+        (slope(0.0, 2.0), vec![(1, 20.0)]),
+        (when("NOT (x <= 3)"), vec![(0, 7.0)]),
+        (when("x > 4"), vec![(0, 5.0)]),
+        (when("x <= 4"), vec![(0, 5.0)]),
+        (when("x > 1 AND c = b"), vec![(0, 9.0)]),
     ];
-    model(&["no", "yes"], card(&[0.3, 0.0], terms))
+    by_column(&["bad", "good"], tally(&[0.0, 15.0], lines), &[0])
 }
 
 #[test]
@@ -149,9 +203,10 @@ fn a_table_is_predicted_as_its_rows_are() {
     let rows = rows().repeat(4);
     let table = table(&rows);
     let mut rng = StdRng::seed_from_u64(3);
-    for _ in 0..30 {
+    for _ in 0..60 {
         let model = random_model(&mut rng);
         let (all, bound) = (model.predict(&table).unwrap(), model.bind(&table).unwrap());
+        assert_eq!(bound.classes(), all.classes);
         let mut cursor = bound.cursor();
         for (index, shares) in all.probabilities.chunks(model.classes.len()).enumerate() {
             let one = said(&model, &rows[index]);
@@ -176,55 +231,331 @@ fn a_list_reads_as_groups_of_ors_and_a_whole_group_fires() {
 }
 
 #[test]
-fn a_scorecard_predicts_as_it_is_scored_by_hand() {
-    let model = two_class_card();
-    assert_eq!(
-        model.to_string(),
-        "y is yes if the points add up to more than 0, else no\n   \
-         -0.3 to start\n\
-         1  +0.3 if c = a\n\
-         2   +10 per unit of x above -0.5, up to 1.5 (empty is 0.25)\n\
-         a lead of 10 more about doubles the odds"
+fn rules_that_change_no_class_are_worded_as_risks() {
+    let model = read(
+        "y is bad if x > 9 else good if x > 3 (chances: good 0.7, bad 0.3)
+         else good if x > 1 (chances: good 0.9, bad 0.1) else good (chances: good 0.99, bad 0.01)",
     );
-    let row = |x| said(&model, &[Cell::Number(x), Cell::Missing, Cell::Text("a")]);
-    // Exactly 0 points, which binary arithmetic makes a little more or less.
-    assert_eq!((row(-3.0).class, row(-3.0).fired), (0, vec![0]));
-    // 20 points are odds of 4 to 1, and a tenth of the labels are taken as random.
-    assert_relative_eq!(row(7.0).probabilities[1], 0.9 * 0.8 + 0.05, epsilon = 1e-12);
+    let text = "\
+y is bad if
+1     x > 9
+else good, and the chance of bad is
+2       30.0% if x > 3
+3  else 10.0% if x > 1
+   else  1.0%";
+    assert_eq!(model.to_string(), text);
+}
+
+#[test]
+fn a_scorecard_has_each_column_once_and_predicts_as_it_is_scored_by_hand() {
+    let model = loans();
+    let text = "\
+y is bad from 20 points on, else good. A typical row has about 0.
+1  c  a: 0   any other: +26
+2  x  at 0: +10   at 2: -30   at 3: -30   just above: -23   empty: +7
+3  +9 if x > 1 AND c = b
+Between two \"at\" entries the points follow a straight line. Beyond the ends they stay level.
+What is not listed has 0. 10 points more about double the odds.";
+    assert_eq!(model.to_string(), text);
+    // The cut-off; a, +26; three corners, "empty" and five numbers; two tests and +9.
+    assert_eq!(model.size(), 1 + 2 + 9 + 3);
+    let row = |x, c| said(&model, &[Cell::Number(x), Cell::Missing, Cell::Text(c)]);
+    assert_eq!(
+        (row(0.5, "a").total, row(0.5, "a").fired),
+        (Some(0.0), vec![])
+    );
+    assert_eq!(row(1.5, "b").total, Some(26.0 - 20.0 + 9.0));
+    // Exactly 20 points, which binary arithmetic makes a little more or less.
+    assert_eq!([row(0.8, "new").class, row(0.81, "new").class], [0, 1]);
+    // 20 points below the cut-off are odds of 1 to 4, and a tenth of the labels are random.
+    assert_relative_eq!(
+        row(0.5, "a").probabilities[0],
+        0.9 * 0.2 + 0.05,
+        epsilon = 1e-12
+    );
+}
+
+#[test]
+fn many_classes_make_a_grid() {
+    let lines = [
+        (slope(0.0, 2.0), vec![(0, 10.0)]),
+        (slope(1.0, 3.0), vec![(2, -4.0)]),
+        (when("c IN (b, d)"), vec![(1, 5.0)]),
+        (when("x <= 1 AND c = a"), vec![(2, 3.0)]),
+    ];
+    let model = by_column(&["bus", "car", "van"], tally(&[1.0, 0.0, -2.0], lines), &[]);
+    let text = "\
+y is the class with the most points, or in a tie the first. A typical row gains about 0.
+                       bus  car  van
+   to start             +6    0   +1
+1  x  at 0              -5         |
+      at 1               |         0
+      at 2             +15         |
+      at 3               |        -8
+2  c  b, d                   +5
+      any other
+3  if x > 1 OR c != a             -3";
+    assert_eq!(model.to_string().get(..text.len()), Some(text), "\n{model}");
+}
+
+#[test]
+fn grouping_by_column_keeps_the_points_and_gives_a_typical_row_none() {
+    let mut rng = StdRng::seed_from_u64(8);
+    for round in 0..200 {
+        let classes = &CLASSES[..2 + round % 3];
+        let tally = random_tally(&mut rng, classes.len(), 2.0);
+        let lines = model(classes, Body::from(tally.clone().line_by_line().unwrap()));
+        let grouped = by_column(classes, tally, &[0, 1, 2, 3]);
+        // An empty cell counts as 0.25 on a slope, whose points are rounded.
+        for row in rows()
+            .iter()
+            .step_by(7)
+            .filter(|row| row[0] != Cell::Missing)
+        {
+            let (ours, theirs) = (said(&grouped, row), said(&lines, row));
+            assert_eq!(ours.class, theirs.class, "{row:?}\n{lines}\n{grouped}");
+            assert_relative_eq!(
+                ours.probabilities[..],
+                theirs.probabilities[..],
+                epsilon = 1e-9
+            );
+        }
+        let typical = typical();
+        assert_eq!(
+            said(&grouped, &typical.each_ref().map(Typical::cell)).fired,
+            [0; 0],
+            "{grouped}"
+        );
+        let columns: Vec<_> = grouped.shapes().filter_map(Shape::column).collect();
+        assert_eq!(
+            columns.len(),
+            std::collections::HashSet::<_>::from_iter(&columns).len()
+        );
+    }
+}
+
+#[test]
+fn long_rules_and_many_classes_fit_100_columns() {
+    let names = Vec::from_iter((0..40).map(|index| format!("category-{index}")));
+    let long = format!("c IN ({}) AND x > 1 AND not NOT IN ({0})", names.join(", "));
+    let long = long.replace("not NOT", "\"not\" NOT");
+    let set = format!("c IN ({})", names.join(", "));
+    for count in [2, 4, 40] {
+        let classes = Vec::from_iter(names[..count].iter().map(String::as_str));
+        let points = || Vec::from_iter((0..count).map(|class| (class, class as f64 + 1.0)));
+        let lines = [when(&long), when(&set), slope(0.0, 9.0)].map(|line| (line, points()));
+        let card = by_column(&classes, tally(&vec![0.0; count], lines), &[0, 2]);
+        for model in [card, model(&classes, list([(formula(&long), 1)], count))] {
+            let text = model.to_string() + "\n" + &model.to_rules(&Notation::default());
+            assert!(
+                text.lines().all(|line| line.chars().count() <= 100),
+                "{text}"
+            );
+        }
+    }
+}
+
+#[test]
+fn reasons_are_the_lines_that_moved_the_total_most() {
+    let rows = [[
+        Cell::Number(1.5),
+        Cell::Missing,
+        Cell::Text("b"),
+        Cell::Missing,
+    ]];
+    let (model, table) = (loans(), table(&rows));
+    let bound = model.bind(&table).unwrap();
+    let reasons = bound.cursor().reasons(0);
+    let told = reasons
+        .iter()
+        .map(|reason| (model.rule_text(reason.rule), reason.points.unwrap()));
+    let expected = [("c", 26.0), ("x", -20.0), ("x > 1 AND c = b", 9.0)];
+    assert_eq!(
+        Vec::from_iter(told),
+        expected.map(|(text, points)| (text.to_owned(), points))
+    );
+    // The row is good, and only `x` says so.
+    assert_eq!(bound.cursor().witnesses(0, 0), [1]);
+}
+
+#[test]
+fn costs_choose_the_cheapest_class_and_leave_the_probabilities() {
+    let formula =
+        read("y is ok if x > 1 (chances: ok 0.7, bad 0.3) else ok (chances: ok 0.9, bad 0.1)");
+    for plain in [loans(), formula] {
+        let bad = plain
+            .classes()
+            .iter()
+            .position(|class| class == "bad")
+            .unwrap();
+        let costly = plain.clone().with_costs(&[("bad".into(), 4.0)]).unwrap();
+        let mut moved = 0;
+        for step in 0..200 {
+            let row = [
+                Cell::Number(f64::from(step) / 100.0),
+                Cell::Missing,
+                Cell::Text("a"),
+            ];
+            let (before, after) = (said(&plain, &row), said(&costly, &row));
+            assert_eq!(before.probabilities, after.probabilities);
+            assert_eq!(after.class == bad, after.probabilities[bad] > 0.2, "{step}");
+            moved += usize::from(before.class != after.class);
+        }
+        assert!(moved > 20);
+    }
+    let error = loans().with_costs(&[("fraud".into(), 4.0)]).unwrap_err();
+    assert!(
+        error.to_string().contains("fraud, which is no class"),
+        "{error}"
+    );
+}
+
+#[test]
+fn any_model_printed_as_rules_and_read_back_predicts_the_same() {
+    let table = table(&rows());
+    let mut rng = StdRng::seed_from_u64(9);
+    for round in 0..400 {
+        let model = random_model(&mut rng);
+        let notation = Notation {
+            missing: [None, Some(vec![]), Some(vec!["-999".into(), "n a".into()])][round % 3]
+                .clone(),
+            decimal_comma: round % 2 == 0,
+            ..Notation::default()
+        };
+        let text = model.to_rules(&notation);
+        let (again, read) =
+            Model::from_rules(&text).unwrap_or_else(|error| panic!("{error}\n{text}"));
+        assert_eq!(
+            (&read, again.costs(), again.classes()),
+            (&notation, model.costs(), model.classes())
+        );
+        let (ours, theirs) = (
+            again.predict(&table).unwrap(),
+            model.predict(&table).unwrap(),
+        );
+        assert!(ours.classes == theirs.classes, "{text}");
+        assert_relative_eq!(
+            ours.probabilities[..],
+            theirs.probabilities[..],
+            epsilon = 1e-12
+        );
+
+        let mut damaged: Vec<char> = text.chars().collect();
+        let place = rng.random_range(0..damaged.len());
+        damaged[place] = *['"', ':', '(', ' ', '#', '9', ',', '-']
+            .choose(&mut rng)
+            .unwrap();
+        if let Ok((model, notation)) = Model::from_rules(&String::from_iter(damaged)) {
+            Model::from_rules(&model.to_rules(&notation)).unwrap();
+        }
+    }
+}
+
+#[test]
+fn a_table_of_points_can_be_written_by_hand() {
+    let model = read(
+        "# The old policy.
+         risk is high from 10 points on, else low
+         points for age
+           less than 25: +8
+           up to 60: 0
+           beyond that: +3
+         points for weekday(opened)
+           Sat, Sun: +4
+         points if opened > 2024-03-01 and home = rent: +2",
+    );
+    let march = 1_709_337_600.0;
+    let row = |age| {
+        [
+            Cell::Number(age),
+            Cell::Text("Sat"),
+            Cell::Number(march),
+            Cell::Text("rent"),
+        ]
+    };
+    let totals = [24.9, 25.0, 61.0].map(|age| said(&model, &row(age)).total.unwrap());
+    assert_eq!(totals, [14.0, 6.0, 9.0]);
+    assert!(
+        model
+            .to_string()
+            .contains("+2 if opened > 2024-03-01 AND home = rent"),
+        "{model}"
+    );
+}
+
+#[test]
+fn a_mistake_in_a_text_of_rules_is_named_by_its_line_and_column() {
+    for (text, line, column, words) in [
+        ("y is no if x > two, else yes", 1, 16, "expected a number"),
+        ("y is no\n  if x > 2\n", 2, 11, "`else`"),
+        (
+            "y is no if late payments > 2, else yes",
+            1,
+            17,
+            "needs quotes",
+        ),
+        (
+            "classes: a, b\ny is c if x > 2, else a",
+            2,
+            6,
+            "not among the classes",
+        ),
+        (
+            "y is a if x > 1 (chances: a 0.5, b 0.7) else b",
+            1,
+            17,
+            "add up to 1",
+        ),
+        ("y is a if c = b OR c > 1, else b", 1, 20, "holds texts"),
+        (
+            "y is a above 1 points, else b\npoints for x\n at 2: 1\n at 1: 3",
+            4,
+            2,
+            "above the one before",
+        ),
+        (
+            "y is a above 1 points, else b\npoints for c\n p: 1\n q, p: 3",
+            4,
+            2,
+            "already has points",
+        ),
+        ("costs: c 2\ny is a if x > 1, else b", 1, 8, "no class"),
+    ] {
+        let error = Model::from_rules(text).unwrap_err();
+        assert_eq!((error.line, error.column), (line, column), "{error}");
+        assert!(error.problem.contains(words), "{error}");
+    }
 }
 
 #[test]
 fn odds_against_the_rest_become_probabilities_at_any_size() {
-    let shares = |base: &[f64]| {
-        let Body::Scorecard(card) = card(base, []) else {
-            unreachable!()
-        };
-        let card = Scorecard {
-            link: Link::EachAgainstRest,
-            ..card
-        };
-        said(&model(&["a", "b"], Body::Scorecard(card)), &[]).probabilities
+    let shares = |mut bits: [f64; 2]| {
+        Link::EachAgainstRest.apply(&mut bits);
+        bits
     };
     // 4/5 and 1/2, scaled.
-    assert_relative_eq!(shares(&[20.0, 0.0])[0], 8.0 / 13.0, epsilon = 1e-12);
-    assert_relative_eq!(shares(&[-1e6, -1e6 - 10.0])[0], 2.0 / 3.0, epsilon = 1e-12);
+    assert_relative_eq!(shares([2.0, 0.0])[0], 8.0 / 13.0, epsilon = 1e-12);
+    assert_relative_eq!(shares([-1e5, -1e5 - 1.0])[0], 2.0 / 3.0, epsilon = 1e-12);
 }
 
 #[test]
-fn a_column_must_be_there_and_of_its_kind_unless_it_is_empty() {
-    let model = model(&["no", "yes"], list([(formula("c IS EMPTY"), 1)], 2));
-    let predict = |name: &str, number| {
-        let column = Column {
-            name: name.into(),
-            values: Values::Numeric(vec![number]),
-        };
-        model
-            .predict(&Table::new(1, vec![column]).unwrap())
-            .map(|said| said.classes)
+fn a_column_must_be_there_and_a_category_may_be_in_any_spelling() {
+    let model = read("y is yes if c IN (rent, 007), else no");
+    let predict = |name: &str| {
+        let texts = ["Rent", "7", "own"].map(Some);
+        let values = Values::Categorical(Categories::from_texts(texts));
+        let table = Table::new(
+            3,
+            vec![Column {
+                name: name.into(),
+                values,
+            }],
+        )
+        .unwrap();
+        model.predict(&table).map(|said| said.classes)
     };
-    assert_eq!(predict("c", f64::NAN), Ok(vec![1]));
-    assert_eq!(predict("c", 1.0), Err(PredictError::NotTexts("c".into())));
-    assert_eq!(predict("d", 1.0), Err(PredictError::NoColumn("c".into())));
+    assert_eq!(predict("c"), Ok(vec![0, 0, 1]));
+    assert_eq!(predict("d"), Err(PredictError::NoColumn("c".into())));
 }
 
 /// The JSON pointer of every value.
@@ -276,7 +607,7 @@ fn a_damaged_model_is_refused_or_still_gives_probabilities() {
             };
             assert!(
                 model
-                    .to_python(Default::default())
+                    .to_python(&Notation::default())
                     .contains(&model.lines()[0].text)
             );
             for row in &rows {
@@ -302,9 +633,8 @@ fn a_model_past_a_limit_is_refused() {
         (deep, "rule 1: its formula nests"),
         (wide, "at most 100000 conditions"),
     ] {
-        let error = model(&["no", "yes"], list([(formula, 1)], 2))
-            .check()
-            .unwrap_err();
+        let classes = vec!["no".into(), "yes".into()];
+        let error = Model::new("y".into(), classes, fields(), list([(formula, 1)], 2)).unwrap_err();
         assert!(error.to_string().contains(words), "{error}");
     }
 }

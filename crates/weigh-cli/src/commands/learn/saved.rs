@@ -9,7 +9,7 @@ use crate::failure::Failure;
 
 /// What `predict` and `show` take.
 pub enum AnyModel {
-    Table(SavedModel),
+    Table(Box<SavedModel>),
     Profiles(weigh::power::Profiles),
 }
 
@@ -19,7 +19,7 @@ impl AnyModel {
             ModelFile::Other(saved) if saved.kind() == Kind::Profile => {
                 Self::Profiles(saved.load(Kind::Profile)?)
             }
-            file => Self::Table(file.table()?),
+            file => Self::Table(file.table()?.into()),
         })
     }
 }

@@ -15,7 +15,7 @@ use crate::{input, overwrite, terminal};
 const EXAMPLES: &str = "\
 Examples:
   weigh predict model.json applications.csv > predictions.csv
-  weigh predict model.json applications.csv --copy id,name
+  weigh predict model.json applications.csv --copy id,name --reasons 3
   weigh predict profile.json next-week.csv --time timestamp";
 
 /// Predict each row of a table with a saved model
@@ -26,7 +26,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A model saved by `learn`, `stream` or `profile`
+    /// A model saved by `learn`, `stream` or `profile`, or a text of rules
     model: PathBuf,
 
     /// The table, or - for standard input
@@ -35,6 +35,10 @@ pub struct Args {
     /// Columns of the table to print before each prediction, separated by commas
     #[arg(long, value_name = "COLS", value_delimiter = ',', conflicts_with_all = ["time", "meter"])]
     copy: Vec<String>,
+
+    /// Also print a scorecard's total, and the N columns or rules that moved the prediction most
+    #[arg(long, value_name = "N", conflicts_with_all = ["time", "meter"], value_parser = clap::value_parser!(u16).range(..=1000))]
+    reasons: Option<u16>,
 
     /// With a load profile, the column of times
     #[arg(long, value_name = "COL")]
@@ -54,10 +58,12 @@ pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
         AnyModel::Table(_) if args.time.is_some() || args.meter.is_some() => Err(Failure::usage(
             "--time and --meter are for load profiles, and this is a model of a table",
         )),
-        AnyModel::Profiles(_) if !args.copy.is_empty() => Err(Failure::usage(
-            "--copy is for models of tables, and this is a load profile",
-        )),
-        AnyModel::Table(saved) => classify(&args, saved, cx),
+        AnyModel::Profiles(_) if !args.copy.is_empty() || args.reasons.is_some() => {
+            Err(Failure::usage(
+                "--copy and --reasons are for models of tables, and this is a load profile",
+            ))
+        }
+        AnyModel::Table(saved) => classify(&args, &saved, cx),
         AnyModel::Profiles(profiles) => profile::predict(
             &profiles,
             &args.table,
@@ -69,38 +75,37 @@ pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
     }
 }
 
-fn classify(
-    args: &Args,
-    SavedModel { model, missing, .. }: SavedModel,
-    cx: &mut Context,
-) -> Result<(), Failure> {
-    let mut options = args.input.options();
-    options.missing = options.missing.or(missing);
+fn classify(args: &Args, saved: &SavedModel, cx: &mut Context) -> Result<(), Failure> {
+    let (model, options) = (&saved.model, saved.options(args.input.options()));
     let mut fields = model.used_fields();
-    let mut place = |name: &String| {
-        fields
-            .iter()
-            .position(|field| field.name == *name)
-            .unwrap_or_else(|| {
-                fields.push(Field::new(name, Kind::Categorical));
-                fields.len() - 1
-            })
-    };
-    let copied: Vec<_> = args.copy.iter().map(&mut place).collect();
+    for name in &args.copy {
+        if fields.iter().all(|field| field.name != *name) {
+            fields.push(Field::new(name, Kind::Categorical));
+        }
+    }
     let read = weigh_io::read_fields(&Source::path(&args.table), &options, &fields)?;
     input::tell_notes(&read.summary);
-    let table = weigh_io::respell(read.table, &model);
-    weigh_io::unmatched(&table, &model)
+    let table = read.table;
+    weigh_io::unmatched(&table, model)
         .iter()
         .for_each(terminal::warning);
     let bound = model
         .bind(&table)
         .map_err(|error| Failure::from(error).at(&read.summary.file))?;
+    let copied = args
+        .copy
+        .iter()
+        .filter_map(|name| table.position(name))
+        .collect();
     let rows = rows::Rows {
-        model: &model,
+        model,
         bound,
         table: &table,
         copied,
+        reasons: args.reasons.map(usize::from),
+        names: (0..model.rules())
+            .map(|rule| model.rule_text(rule))
+            .collect(),
     };
     Ok(rows.print(&mut cx.out, cx.json)?)
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 use serde_json::{Map, Value, json};
-use weigh::logic::{BoundModel, Cell, Model, Table};
+use weigh::logic::{BoundModel, Cell, Model, Reason, Table};
 use weigh_io::CsvWriter;
 
 /// The rows that one thread formats at a time.
@@ -20,6 +20,10 @@ pub struct Rows<'a> {
     pub table: &'a Table,
     /// The columns of the table to print as well.
     pub copied: Vec<usize>,
+    /// How many reasons to give, after the total, if any were asked for.
+    pub reasons: Option<usize>,
+    /// What each rule or line is called as a reason.
+    pub names: Vec<String>,
 }
 
 impl Rows<'_> {
@@ -50,6 +54,18 @@ impl Rows<'_> {
         &self.table.columns()[column].name
     }
 
+    /// A cell to copy. A time is written into `shown`, as people write it.
+    fn cell<'a>(&'a self, row: usize, column: usize, shown: &'a mut String) -> Cell<'a> {
+        let cell = self.table.cell(row, column);
+        if let Cell::Number(number) = cell
+            && let Some(text) = self.table.meaning(column).reading().show(number)
+        {
+            *shown = text;
+            return Cell::Text(shown);
+        }
+        cell
+    }
+
     fn header(&self) -> io::Result<Vec<u8>> {
         let mut csv = CsvWriter::new(Vec::new());
         for &column in &self.copied {
@@ -60,6 +76,13 @@ impl Rows<'_> {
             csv.text(&format!("p({class})"))?;
         }
         csv.text("rules")?;
+        if let Some(count) = self.reasons {
+            csv.text("total")?;
+            for number in 1..=count {
+                csv.text(&format!("reason_{number}"))?;
+                csv.text(&format!("points_{number}"))?;
+            }
+        }
         csv.end_row()?;
         csv.into_inner()
     }
@@ -70,9 +93,10 @@ impl Rows<'_> {
             self.bound.cursor(),
             String::new(),
         );
+        let mut shown = String::new();
         for row in rows {
             for &column in &self.copied {
-                match self.table.cell(row, column) {
+                match self.cell(row, column, &mut shown) {
                     Cell::Missing => csv.text("")?,
                     Cell::Number(number) => csv.number(number)?,
                     Cell::Text(text) => csv.text(text)?,
@@ -84,6 +108,14 @@ impl Rows<'_> {
                 csv.number(six_digits(probability))?;
             }
             csv.text(numbers(&prediction.fired, &mut fired))?;
+            if let Some(count) = self.reasons {
+                points(&mut csv, prediction.total)?;
+                let reasons = cursor.reasons(row);
+                for reason in (0..count).map(|place| reasons.get(place)) {
+                    csv.text(reason.map_or("", |reason| &self.names[reason.rule]))?;
+                    points(&mut csv, reason.and_then(|reason| reason.points))?;
+                }
+            }
             csv.end_row()?;
         }
         csv.into_inner()
@@ -91,6 +123,7 @@ impl Rows<'_> {
 
     fn json(&self, rows: Range<usize>) -> io::Result<Vec<u8>> {
         let (mut lines, mut cursor) = (Vec::new(), self.bound.cursor());
+        let mut shown = String::new();
         for row in rows {
             let prediction = cursor.predict(row);
             let shares = prediction.probabilities.iter().map(|&share| json!(share));
@@ -99,8 +132,15 @@ impl Rows<'_> {
                 "probabilities": Map::from_iter(self.model.classes().iter().cloned().zip(shares)),
                 "rules": Value::from_iter(prediction.fired.iter().map(|index| index + 1)),
             });
+            if let Some(count) = self.reasons {
+                line["total"] = json!(prediction.total);
+                let reasons = cursor.reasons(row).into_iter().take(count);
+                let told =
+                    |Reason { rule, points }| json!({"reason": self.names[rule], "points": points});
+                line["reasons"] = reasons.map(told).collect();
+            }
             for &column in &self.copied {
-                line["cells"][self.name(column)] = match self.table.cell(row, column) {
+                line["cells"][self.name(column)] = match self.cell(row, column, &mut shown) {
                     Cell::Missing => Value::Null,
                     Cell::Number(number) => json!(number),
                     Cell::Text(text) => json!(text),
@@ -110,6 +150,14 @@ impl Rows<'_> {
             lines.push(b'\n');
         }
         Ok(lines)
+    }
+}
+
+/// Points to four decimals, or an empty cell where there are none.
+fn points(csv: &mut CsvWriter<Vec<u8>>, points: Option<f64>) -> io::Result<()> {
+    match points {
+        Some(points) => csv.number((points * 1e4).round() / 1e4 + 0.0),
+        None => csv.text(""),
     }
 }
 

@@ -112,7 +112,7 @@ pub(super) fn learn(
             bits_short: short.get(),
         });
     Ok(Learned {
-        model: plan.model(Body::Scorecard(plan.scorecard(card.finish()))),
+        model: plan.model(Body::from(plan.scorecard(card.finish()))),
         description_bits: stated.get(),
         label_bits: (q - stated).get(),
         no_rule_bits: no_rule.get(),

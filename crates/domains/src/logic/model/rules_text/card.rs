@@ -76,7 +76,7 @@ pub(super) fn read(reader: &mut Reader<'_>) -> Parsed<Option<Body>> {
             Vec::new(),
         ),
     };
-    Ok(Some(Body::Scorecard(Scorecard {
+    Ok(Some(Body::from(Scorecard {
         conditions: terms.iter().map(Term::conditions).sum(),
         terms,
         choice,

@@ -120,7 +120,7 @@ impl From<Model> for Stored {
                 rules: list.rules.into_iter().map(rule).collect(),
                 otherwise: verdict(list.otherwise),
             },
-            Body::Scorecard(card) => StoredBody::Points(card.into()),
+            Body::Scorecard(card) => StoredBody::Points((*card).into()),
         };
         Self {
             target,
@@ -160,8 +160,8 @@ impl TryFrom<Stored> for Model {
                     .collect::<Result<_, ModelError>>()?,
                 otherwise: otherwise.try_into()?,
             }),
-            StoredBody::Points(card) => Body::Scorecard(card.try_into()?),
-            StoredBody::Scorecard(card) => Body::Scorecard(card.migrate(classes.len())?),
+            StoredBody::Points(card) => Scorecard::try_from(card)?.into(),
+            StoredBody::Scorecard(card) => card.migrate(classes.len())?.into(),
         };
         Self {
             target,
