@@ -27,6 +27,20 @@ pub enum Error {
     /// A number of bits is NaN or infinite.
     #[error("a number of bits must be finite, not {0:?}")]
     Bits(f64),
+    /// A dispersion is below 1, infinite or NaN.
+    #[error("a dispersion must be finite and at least 1, not {0:?}")]
+    Dispersion(f64),
+    /// A value is NaN or beyond ±10⁶⁰.
+    #[error("a value must be from -1e60 to 1e60, not {0:?}")]
+    Value(f64),
+    /// The ends of an interval are the wrong way round.
+    #[error("a range must have its low end first, but {low:?} is above {high:?}")]
+    Interval {
+        /// The end that was given first.
+        low: f64,
+        /// The end that was given second.
+        high: f64,
+    },
     /// Equation 6 was asked of a record that it does not describe, or that has too many terms.
     #[error("equation 6 needs a whole number of errors, at most a million, not {0:?}")]
     Terms(f64),

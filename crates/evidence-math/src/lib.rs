@@ -7,12 +7,15 @@ mod bits;
 mod bound;
 mod error;
 mod figures;
+mod interval;
+mod mean;
 mod planning;
 mod posterior;
 mod probability;
 mod real;
 mod record;
 mod risk;
+mod runs;
 #[cfg(feature = "serde")]
 mod saved;
 
@@ -20,8 +23,11 @@ pub use bits::Bits;
 pub use bound::Bound;
 pub use error::Error;
 pub use figures::{Figures, Outlook};
+pub use interval::Interval;
+pub use mean::{BoundedMean, Moments};
 pub use posterior::Posterior;
 pub use probability::Probability;
 pub use real::Real;
 pub use record::Record;
 pub use risk::Risk;
+pub use runs::{Dispersion, Runs};

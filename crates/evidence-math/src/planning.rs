@@ -28,26 +28,32 @@ impl<F: Real> Record<F> {
         self.trials_until(|record| record.proves_above(target, risk))
     }
 
-    /// Doubles, then bisects: at most 108 tests.
     fn trials_until(self, enough: impl Fn(Self) -> bool) -> Option<u64> {
         let rate = if self.n > 0.0 { self.r / self.n } else { 0.0 };
-        let enough = |more: u64| enough(self + Self::capped(more as f64, more as f64 * rate));
-        if enough(0) {
-            return Some(0);
-        }
-        let room = (MOST_TRIALS - self.n) as u64;
-        let mut high = (0..=53)
-            .map(|power| room.min(1 << power))
-            .find(|&more| enough(more))?;
-        let mut low = high / 2;
-        while high - low > 1 {
-            let middle = low.midpoint(high);
-            if enough(middle) {
-                high = middle;
-            } else {
-                low = middle;
-            }
-        }
-        Some(high)
+        trials_until(self.n, |more| {
+            enough(self + Self::capped(more, more * rate))
+        })
     }
+}
+
+/// The fewest trials after those `so_far` that are `enough`. Doubles, then bisects: at most 108 tests.
+pub(crate) fn trials_until(so_far: f64, enough: impl Fn(f64) -> bool) -> Option<u64> {
+    let enough = |more: u64| enough(more as f64);
+    if enough(0) {
+        return Some(0);
+    }
+    let room = (MOST_TRIALS - so_far) as u64;
+    let mut high = (0..=53)
+        .map(|power| room.min(1 << power))
+        .find(|&more| enough(more))?;
+    let mut low = high / 2;
+    while high - low > 1 {
+        let middle = low.midpoint(high);
+        if enough(middle) {
+            high = middle;
+        } else {
+            low = middle;
+        }
+    }
+    Some(high)
 }

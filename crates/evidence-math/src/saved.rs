@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error as _};
 
-use crate::{Bits, Bound, Probability, Real, Record, Risk};
+use crate::{Bits, Bound, Dispersion, Probability, Real, Record, Risk};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Record")]
@@ -85,6 +85,19 @@ impl Serialize for Bits {
 }
 
 impl<'de> Deserialize<'de> for Bits {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::new(f64::deserialize(deserializer)?).map_err(D::Error::custom)
+    }
+}
+
+/// A plain number.
+impl Serialize for Dispersion {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.get().serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Dispersion {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Self::new(f64::deserialize(deserializer)?).map_err(D::Error::custom)
     }

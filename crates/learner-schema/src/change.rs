@@ -1,10 +1,10 @@
 //! Noticing that the best proven hypothesis has stopped being right.
 
-use evidence_math::{Probability, Record, Risk};
+use evidence_math::{Dispersion, Probability, Record, Risk};
 use serde::{Deserialize, Serialize};
 
-use crate::detector::Detector;
-use crate::{Field, Id};
+use crate::detector::{Baseline, Detector};
+use crate::{Entry, Field, Id};
 
 /// A hypothesis has begun to err more often than its record allows.
 ///
@@ -31,33 +31,39 @@ const RENEWAL: u64 = 16;
 /// for the anytime bounds that are its baselines.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Watch {
-    watched: Option<Baseline>,
+    watched: Option<Watched>,
     detector: Detector,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Baseline {
+struct Watched {
     id: Id,
-    error_bound: Probability,
+    #[serde(flatten)]
+    baseline: Baseline,
 }
 
 impl Watch {
     pub(crate) fn watched(&self) -> Option<Id> {
-        self.watched.map(|baseline| baseline.id)
+        self.watched.map(|watched| watched.id)
+    }
+
+    /// The watched hypothesis's dispersion, from when no rise was under way.
+    pub(crate) fn dispersion(&self) -> Option<Dispersion> {
+        self.watched.map(|watched| watched.baseline.dispersion)
     }
 
     /// Settles the bets on the example just scored.
     pub(crate) fn settle<H>(&mut self, field: &Field<H>, risk: Risk) -> Option<Change> {
-        let Baseline { id, error_bound } = self.watched?;
+        let Watched { id, baseline } = self.watched?;
         let error = Probability::new(field.get(id)?.last_error?).ok()?;
         let onset = self
             .detector
-            .settle(field.examples, error, error_bound, risk)?;
+            .settle(field.examples, error, baseline, risk)?;
         Some(Change {
             id,
             detected_at: field.examples,
             began_at: onset.example,
-            error_bound: error_bound.get(),
+            error_bound: baseline.error_bound.get(),
             since: onset.since,
         })
     }
@@ -70,16 +76,23 @@ impl Watch {
             return;
         }
         self.watched.take_if(|old| field.get(old.id).is_none());
-        let Some(leader) = field.preferred() else {
-            return;
-        };
-        let Some(risk) = leader.risk else {
-            return;
-        };
-        let error_bound = leader.record.anytime_upper(risk.split(2)).error;
-        if error_bound < self.watched.map_or(Probability::ONE, |old| old.error_bound) {
+        let shown =
+            |entry: &Entry<H>| Some(Baseline::of(entry.record, entry.dispersion(), entry.risk?));
+        if let Some(Watched { id, baseline }) = &mut self.watched
+            && let Some(entry) = field.get(*id)
+            && let Some(risk) = entry.risk
+        {
+            let now = |dispersion| Baseline::of(entry.record, dispersion, risk);
+            (self.detector).renew(baseline, (&entry.runs, entry.usual), now);
+        }
+        let old = self.watched.map_or(Baseline::UNKNOWN, |old| old.baseline);
+        if let Some(leader) = field
+            .preferred()
+            .filter(|one| Some(one.id) != self.watched())
+            && let Some(baseline) = shown(leader).filter(|new| new.error_bound < old.error_bound)
+        {
             let id = leader.id;
-            self.watched = Some(Baseline { id, error_bound });
+            self.watched = Some(Watched { id, baseline });
         }
     }
 

@@ -1,18 +1,64 @@
 //! A test for a rise in an error rate, at an unknown time.
 
-use evidence_math::{Probability, Record, Risk};
+use evidence_math::{Dispersion, Probability, Record, Risk, Runs};
 use serde::{Deserialize, Serialize};
 
 /// The rises that are bet on, as factors on the odds of an error.
 const ODDS: [f64; 4] = [1.4, 2.5, 8.0, 100.0];
 /// Half of the prior on the time of a change lies within this many examples.
 const PRIOR_SPAN: f64 = 1000.0;
+/// No rise is under way while no single stake has grown by this factor, at one example a trial.
+const CALM_GROWTH: f64 = 8.0;
+/// A faultless record shorter than this may not have met a run yet, so its dispersion is taken to
+/// be at least this over its length. Each independent error shortens the wait.
+const MATURE_TRIALS: f64 = 1500.0;
+/// A dispersion that has grown by this factor discredits the bound that was found without it.
+const DISCREDITING_GROWTH: f64 = 2.0;
+
+/// What a rise is measured against.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Baseline {
+    /// The error rate that the record has been shown to stay below.
+    pub(crate) error_bound: Probability,
+    /// The record's dispersion when no rise was under way.
+    #[serde(default)]
+    pub(crate) dispersion: Dispersion,
+    /// The allowance for runs that a short record has yet to meet.
+    #[serde(default)]
+    least_dispersion: Dispersion,
+}
+
+impl Baseline {
+    /// No error rate is a rise above this.
+    pub(crate) const UNKNOWN: Self = Self {
+        error_bound: Probability::ONE,
+        dispersion: Dispersion::NONE,
+        least_dispersion: Dispersion::NONE,
+    };
+
+    /// What `record` shows, at half of `risk`.
+    pub(crate) fn of(record: Record, dispersion: Dispersion, risk: Risk) -> Self {
+        let trials = record.discounted(dispersion);
+        let youth = MATURE_TRIALS / (record.trials() * (1.0 + trials.errors() / 4.0));
+        Self {
+            error_bound: trials.anytime_upper(risk.split(2)).error,
+            dispersion,
+            least_dispersion: Dispersion::new(youth).unwrap_or_default(),
+        }
+    }
+
+    /// The part of a trial that one example is.
+    fn weight(self) -> f64 {
+        self.dispersion.max(self.least_dispersion).get().recip()
+    }
+}
 
 /// A Shiryaev-Roberts detector with a proper prior on the time of the change.
 ///
 /// Each example stakes a part of one unit on every rise in [`ODDS`]. While the baseline holds, the
 /// wealth plus what is not yet staked is a supermartingale. So by Ville's inequality, the wealth
-/// ever reaches 2/δ with probability δ/2 at most, which leaves δ/2 for the baseline.
+/// ever reaches 2/δ with probability δ/2 at most, which leaves δ/2 for the baseline. Where D examples
+/// make one trial, each multiplies the wealth by the D-th root of what it would alone.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(transparent)]
 pub(crate) struct Detector {
@@ -43,18 +89,19 @@ impl Detector {
         &mut self,
         example: u64,
         error: Probability,
-        baseline: Probability,
+        baseline: Baseline,
         risk: Risk,
     ) -> Option<Onset> {
-        let time = PRIOR_SPAN + example as f64;
-        let stake = PRIOR_SPAN / (time * (time - 1.0) * ODDS.len() as f64);
+        let stake = stake_at(example);
+        let weight = baseline.weight();
         for (bet, odds) in self.bets.iter_mut().zip(ODDS) {
             if stake >= bet.best_stake {
                 let since = Record::EMPTY;
                 (bet.best_stake, bet.onset) = (stake, Onset { example, since });
             }
             // Linear in the error, so it is fair for fractional errors too.
-            let gain = (1.0 + (odds - 1.0) * error.get()) / (1.0 + (odds - 1.0) * baseline.get());
+            let payout = |error: Probability| 1.0 + (odds - 1.0) * error.get();
+            let gain = (payout(error) / payout(baseline.error_bound)).powf(weight);
             bet.best_stake *= gain;
             bet.wealth = (bet.wealth + stake) * gain;
             bet.onset.since.observe(error);
@@ -67,6 +114,39 @@ impl Detector {
         Some(likeliest.onset)
     }
 
+    /// Brings the `baseline` of a record up to date. `now` gives what the
+    /// record shows at a dispersion.
+    ///
+    /// A bound is kept until a better one comes, unless runs have since shown that it was too low.
+    /// A rise looks like one long run and would excuse itself, so nothing changes while errors come
+    /// thick and fast, and only short runs count while a slower rise may be under way.
+    pub(crate) fn renew(
+        &mut self,
+        baseline: &mut Baseline,
+        (runs, usual): (&Runs, Dispersion),
+        now: impl Fn(Dispersion) -> Baseline,
+    ) {
+        let limit = CALM_GROWTH.powf(baseline.weight());
+        let is_calm = |bet: &Bet| bet.best_stake < limit * stake_at(bet.onset.example);
+        let is_all_calm = self.bets.iter().all(is_calm);
+        if !self.bets.last().is_some_and(is_calm) {
+            return;
+        }
+        let now = now(match is_all_calm {
+            true => runs.dispersion_given(usual),
+            false => runs.short_dispersion(),
+        });
+        if now.dispersion.get() > DISCREDITING_GROWTH * baseline.dispersion.get() {
+            (*baseline, *self) = (now, Self::default());
+        } else if is_all_calm {
+            baseline.least_dispersion = now.least_dispersion;
+            if now.error_bound < baseline.error_bound || now.dispersion < baseline.dispersion {
+                baseline.error_bound = baseline.error_bound.min(now.error_bound);
+                baseline.dispersion = now.dispersion;
+            }
+        }
+    }
+
     pub(crate) fn is_valid(&self, examples: u64) -> bool {
         self.bets.iter().all(|bet| {
             (0.0..=bet.wealth).contains(&bet.best_stake)
@@ -74,4 +154,11 @@ impl Detector {
                 && bet.onset.example <= examples
         })
     }
+}
+
+/// What is staked on each rise, in case it begins at this example.
+#[inline]
+fn stake_at(example: u64) -> f64 {
+    let time = PRIOR_SPAN + example as f64;
+    PRIOR_SPAN / (time * (time - 1.0) * ODDS.len() as f64)
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use evidence_math::{Probability, Record, Risk};
+use evidence_math::{Dispersion, Probability, Record, Risk, Runs};
 use serde::{Deserialize, Serialize};
 
 use crate::race::Duel;
@@ -50,6 +50,12 @@ pub struct Entry<H> {
     pub(crate) risk: Option<Risk>,
     pub(crate) record: Record,
     pub(crate) recent: Record,
+    /// Its errors in order. Empty where bits are counted, and in a race saved by version 0.1.
+    #[serde(default, skip_serializing_if = "Runs::is_empty")]
+    pub(crate) runs: Runs,
+    /// The dispersion that is usual in its race.
+    #[serde(default)]
+    pub(crate) usual: Dispersion,
     pub(crate) last_error: Option<f64>,
     pub(crate) endorsed_at: Option<u64>,
     #[serde(default, skip_serializing_if = "Duel::is_new")]
@@ -84,6 +90,18 @@ impl<H> Entry<H> {
         self.record
     }
 
+    /// How many of its examples make one independent trial, since its errors come in runs. While it
+    /// has hardly erred, the runs of the others in its race speak for it.
+    pub fn dispersion(&self) -> Dispersion {
+        self.runs.dispersion_given(self.usual)
+    }
+
+    /// The independent trials that its [`record`](Self::record) is worth. Bounds and endorsements
+    /// rest on these.
+    pub fn effective_record(&self) -> Record {
+        self.record.discounted(self.dispersion())
+    }
+
     /// The record by which it is ranked: [`record`](Self::record), faded by the half-life.
     pub fn recent(&self) -> Record {
         self.recent
@@ -108,13 +126,19 @@ impl<H> Entry<H> {
     /// holds at every step, so it may be read for a hypothesis chosen by its record.
     pub fn error_bound(&self) -> Probability {
         match self.risk {
-            Some(risk) => self.record.anytime_upper(risk).error,
+            Some(risk) => self.effective_record().anytime_upper(risk).error,
             None => Probability::ONE,
         }
     }
 
-    /// Whether it meets the stopping rule for the first time.
-    pub(crate) fn earns_endorsement(
+    /// Whether the anytime test still passes once its runs are counted.
+    pub(crate) fn is_proven_below(&self, target: Probability) -> bool {
+        (self.risk).is_some_and(|risk| self.effective_record().proves_below(target, risk))
+    }
+
+    /// Whether it is not yet endorsed, and would meet the stopping rule if every example were a
+    /// trial of its own.
+    pub(crate) fn is_up_for_endorsement(
         &mut self,
         target: Probability,
         stopping: Stopping,
@@ -146,6 +170,7 @@ impl<H> Entry<H> {
         self.risk = risk;
         self.record = Record::EMPTY;
         self.recent = Record::EMPTY;
+        self.runs = Runs::default();
         self.endorsed_at = None;
         self.duel = Duel::default();
         self.gate = Gate::default();

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use evidence_math::Dispersion;
 use serde::{Deserialize, Serialize};
 
 use crate::standing::{Gauge, Standard};
@@ -15,7 +16,13 @@ pub struct Field<H> {
     pub(crate) capacity: usize,
     pub(crate) admitted: u64,
     pub(crate) examples: u64,
+    /// The dispersion from before the records last started afresh.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) former_dispersion: Option<Dispersion>,
 }
+
+/// The dispersion from before a restart counts as much as that of this many active hypotheses.
+const FORMER_WEIGHT: f64 = 4.0;
 
 impl<H> Field<H> {
     /// The entries, in order of admission.
@@ -46,6 +53,21 @@ impl<H> Field<H> {
     /// How many examples have gone by.
     pub fn examples(&self) -> u64 {
         self.examples
+    }
+
+    /// How many examples usually make one independent trial for the hypotheses of this race.
+    pub fn usual_dispersion(&self) -> Dispersion {
+        let active = self.entries.iter().map(|entry| entry.runs.testimony());
+        let former = self.former_dispersion.map(|one| (one, FORMER_WEIGHT));
+        Dispersion::pooled(active.chain(former))
+    }
+
+    /// Tells each entry the usual dispersion.
+    pub(crate) fn share_dispersion(&mut self) {
+        let usual = self.usual_dispersion();
+        for entry in &mut self.entries {
+            entry.usual = usual;
+        }
     }
 
     pub(crate) fn position(&self, id: Id) -> Option<usize> {

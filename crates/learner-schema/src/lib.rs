@@ -17,7 +17,7 @@ pub use change::Change;
 pub use entry::{Candidate, Entry, Id};
 pub use error::Error;
 pub use event::{Event, Retirement, Stop};
-pub use evidence_math::{Probability, Record, Risk};
+pub use evidence_math::{Dispersion, Interval, Probability, Record, Risk};
 pub use family::Family;
 pub use field::Field;
 pub use race::Race;

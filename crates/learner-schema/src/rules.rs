@@ -45,7 +45,8 @@ pub enum Stopping {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Counting {
-    /// One trial, with an error of xΔy / |x|.
+    /// One trial, with an error of xΔy / |x|. Where errors come in runs, several examples make one
+    /// trial: see [`Entry::dispersion`](crate::Entry::dispersion).
     #[default]
     Observations,
     /// As published: |x| trials and xΔy errors. Bounds then hold only if bits err independently.
@@ -64,6 +65,12 @@ pub enum Preference {
     /// gain is seen sooner, and luck seldom changes the lead.
     HeadToHead {
         /// The chance that one which is no better is ever shown to be.
+        risk: Risk,
+    },
+    /// As [`HeadToHead`](Self::HeadToHead), but a run of wins counts in full. That suits a source
+    /// whose best hypothesis keeps changing, where it pays to follow whichever is winning now.
+    Nimble {
+        /// The chance that one which is no better is ever shown to be, if errors are independent.
         risk: Risk,
     },
 }

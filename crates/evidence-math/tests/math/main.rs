@@ -3,7 +3,9 @@
 mod accuracy;
 mod coverage;
 mod figures;
+mod means;
 mod properties;
+mod runs;
 #[cfg(feature = "serde")]
 mod saved;
 

@@ -53,7 +53,7 @@ struct Moment {
 impl Course {
     pub(super) fn note(&mut self, row: u64, entries: &[Entry<usize>]) {
         if (self.moments.last()).is_none_or(|last| row > last.row + last.row / 32) {
-            let records = entries.iter().map(Entry::record).collect();
+            let records = entries.iter().map(Entry::effective_record).collect();
             self.moments.push(Moment { row, records });
         }
     }
@@ -67,7 +67,10 @@ impl Comparison {
         let earlier = (self.course.moments.iter())
             .filter(|moment| moment.row < self.rows())
             .map(|moment| (moment.row, moment.records[column]));
-        let now = (self.rows(), self.record(column));
+        let now = (
+            self.rows(),
+            self.race.field().entries()[column].effective_record(),
+        );
         let snapshots = earlier.chain([now]).map(|(row, record)| Snapshot {
             row,
             span: Span::of(record, self.risk_each),

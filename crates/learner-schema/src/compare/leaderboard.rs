@@ -134,9 +134,10 @@ impl Comparison {
         let (predictor, record) = (&self.predictors[column], self.record(column));
         let (verdict, risk) = (self.verdict(column), self.risk_each);
         let open = self.target_error().filter(|_| verdict == Verdict::Open);
-        let rows_until = |trials| self.rows_for(trials, record);
+        let effective = self.race.field().entries()[column].effective_record();
+        let rows_until = |trials| self.rows_for(trials, effective);
         // Bounds hold at every row, so the one that brought a verdict may be kept.
-        let mut span = Span::of(record, risk);
+        let mut span = Span::of(effective, risk);
         match (verdict, self.min_accuracy) {
             (Verdict::Endorsed, Some(minimum)) => span.at_least = span.at_least.max(minimum.get()),
             (Verdict::RuledOut, Some(minimum)) => span.at_most = span.at_most.min(minimum.get()),
@@ -150,8 +151,10 @@ impl Comparison {
             verdict,
             endorsed_at: predictor.endorsed_at,
             ruled_out_at: predictor.ruled_out_at,
-            rows_to_endorse: open.and_then(|at| rows_until(record.trials_until_below(at, risk)?)),
-            rows_to_rule_out: open.and_then(|at| rows_until(record.trials_until_above(at, risk)?)),
+            rows_to_endorse: open
+                .and_then(|at| rows_until(effective.trials_until_below(at, risk)?)),
+            rows_to_rule_out: open
+                .and_then(|at| rows_until(effective.trials_until_above(at, risk)?)),
             decline: predictor.decline,
         }
     }

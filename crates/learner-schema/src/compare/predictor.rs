@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::{Milestone, MilestoneKind};
 use crate::Entry;
-use crate::detector::Detector;
+use crate::detector::{Baseline, Detector};
 use crate::standing::Gate;
 
 /// Where a predictor stands against the minimum accuracy.
@@ -52,7 +52,7 @@ pub(super) struct Predictor {
     detector: Detector,
     /// The record since the latest decline was established, and a bound from it.
     steady: Record,
-    baseline: Probability,
+    baseline: Baseline,
     renew_at: f64,
 }
 
@@ -67,7 +67,7 @@ impl Predictor {
             ruling_out: Gate::default(),
             detector: Detector::default(),
             steady: Record::EMPTY,
-            baseline: Probability::ONE,
+            baseline: Baseline::UNKNOWN,
             renew_at: 0.0,
         }
     }
@@ -107,16 +107,22 @@ impl Predictor {
             self.ruled_out_at = Some(row);
             milestones.push(self.milestone(row, MilestoneKind::RuledOut));
         }
-        if let Some(decline) = self.watch(row, (error > 0.0).into(), risk)
+        if let Some(decline) = self.watch(row, (error > 0.0).into(), entry, risk)
             && self.decline.replace(decline).is_none()
         {
             milestones.push(self.milestone(row, MilestoneKind::Declined));
         }
     }
 
-    fn watch(&mut self, row: u64, error: Probability, risk: Risk) -> Option<Decline> {
+    fn watch(
+        &mut self,
+        row: u64,
+        error: Probability,
+        entry: &Entry<usize>,
+        risk: Risk,
+    ) -> Option<Decline> {
         if let Some(onset) = self.detector.settle(row, error, self.baseline, risk) {
-            (self.steady, self.baseline, self.renew_at) = (Record::EMPTY, Probability::ONE, 0.0);
+            (self.steady, self.baseline, self.renew_at) = (Record::EMPTY, Baseline::UNKNOWN, 0.0);
             return Some(Decline {
                 began_at: onset.example,
                 detected_at: row,
@@ -128,8 +134,8 @@ impl Predictor {
         }
         self.steady.observe(error);
         if self.steady.trials() >= self.renew_at {
-            let bound = self.steady.anytime_upper(risk.split(2)).error;
-            self.baseline = self.baseline.min(bound);
+            let now = |dispersion| Baseline::of(self.steady, dispersion, risk);
+            (self.detector).renew(&mut self.baseline, (&entry.runs, entry.usual), now);
             self.renew_at = 1.1 * self.steady.trials() + 16.0;
         }
         None

@@ -1,10 +1,10 @@
 //! Head-to-head preference: each hypothesis against the preferred one, on the same examples.
 
-use evidence_math::{Probability, Record, Risk};
+use evidence_math::{Dispersion, Probability, Record, Risk, Runs};
 use serde::{Deserialize, Serialize};
 
 use super::Race;
-use crate::{Entry, Family, Id};
+use crate::{Entry, Family, Id, Preference};
 
 /// The fewest shared examples on which two hypotheses can be called level.
 const LEVEL_AFTER: u64 = 30;
@@ -16,6 +16,9 @@ pub(crate) struct Duel {
     shared: u64,
     /// The difference of their errors: a hit where this one erred less.
     record: Record,
+    /// Those differences in order.
+    #[serde(default)]
+    runs: Runs,
     /// Whether it has been shown to be the better, or the worse.
     is_better: Option<bool>,
 }
@@ -30,8 +33,10 @@ impl Duel {
     }
 
     /// `lead` is the preferred hypothesis's error less this one's. The evidence is convex in it on
-    /// either side of 0, so the anytime test holds for fractions too.
-    fn observe(&mut self, lead: f64, risk: Risk) {
+    /// either side of 0, so the anytime test holds for fractions too. Runs are counted if the
+    /// `usual` dispersion is given.
+    fn observe(&mut self, lead: f64, usual: Option<Dispersion>, risk: Risk) {
+        self.runs.observe(lead);
         self.shared = self.shared.saturating_add(1);
         if lead == 0.0 {
             return;
@@ -42,7 +47,9 @@ impl Duel {
         } else {
             self.record.mirror()
         };
-        if winner.hits() > winner.errors() && winner.proves_below(Probability::HALF, risk) {
+        let wins = |record: Record| record.proves_below(Probability::HALF, risk);
+        let wins_by_runs = |usual| wins(winner.discounted(self.runs.dispersion_given(usual)));
+        if wins(winner) && usual.is_none_or(wins_by_runs) {
             self.is_better = Some(lead > 0.0);
         }
     }
@@ -57,9 +64,12 @@ impl<F: Family> Race<F> {
     pub(super) fn hold_duels(&mut self, risk: Risk) -> Option<Id> {
         let leader = self.preferred()?;
         let (id, error) = (leader.id, leader.last_error?);
+        let counts_runs = matches!(self.rules.preference, Preference::HeadToHead { .. });
         for entry in self.field.entries.iter_mut().filter(|entry| entry.id != id) {
             if let Some(own) = entry.last_error {
-                entry.duel.observe(error - own, risk);
+                entry
+                    .duel
+                    .observe(error - own, counts_runs.then_some(entry.usual), risk);
             }
         }
         let leader = self.preferred()?;
@@ -100,6 +110,7 @@ impl<F: Family> Race<F> {
             if Some(entry.id) == self.field.preferred {
                 entry.duel = Duel {
                     record: won.record.mirror(),
+                    runs: won.runs.mirror(),
                     is_better: won.is_better.map(|better| !better),
                     ..won
                 };

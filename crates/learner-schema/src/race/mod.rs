@@ -52,6 +52,7 @@ impl<F: Family> Race<F> {
                 capacity: rules.capacity,
                 admitted: 0,
                 examples: 0,
+                former_dispersion: None,
             },
             past: Vec::new(),
             budget: Budget::WHOLE,
@@ -140,10 +141,13 @@ impl<F: Family> Race<F> {
     /// Empties every record, as a [`Change`](crate::Change) does. Each hypothesis begins a new
     /// test, at the [next](crate::Share::Next) share of the risk.
     pub fn restart(&mut self) {
-        self.watch = Watch::default();
+        // The watch took its measure before the errors that a change has brought.
+        let calm = std::mem::take(&mut self.watch).dispersion();
+        self.field.former_dispersion = Some(calm.unwrap_or_else(|| self.field.usual_dispersion()));
         for entry in &mut self.field.entries {
             entry.restart(self.budget.risk(crate::Share::Next, self.rules.risk));
         }
+        self.field.share_dispersion();
     }
 
     /// The active hypotheses.

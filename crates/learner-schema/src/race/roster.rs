@@ -1,6 +1,6 @@
 //! Who enters the field and who leaves it: Laird's steps 1 and 3.3.
 
-use evidence_math::Record;
+use evidence_math::{Record, Runs};
 
 use super::{Duel, Race};
 use crate::standing::{Gate, is_clearly_above, plausible};
@@ -39,6 +39,9 @@ impl<F: Family> Race<F> {
             risk: self.budget.risk(share, self.rules.risk),
             record: Record::EMPTY,
             recent: Record::EMPTY,
+            runs: Runs::default(),
+            usual: (self.field.entries.first())
+                .map_or_else(|| self.field.usual_dispersion(), |one| one.usual),
             last_error: None,
             endorsed_at: None,
             duel: Duel::default(),
@@ -110,9 +113,10 @@ impl<F: Family> Race<F> {
     /// Whether nothing in the field can still reach the target.
     pub(super) fn is_exhausted(&self) -> bool {
         self.field.entries.iter().all(|entry| {
-            self.rules
-                .target_error
-                .is_some_and(|target| is_clearly_above(entry.recent, target.get(), self.rules.risk))
+            self.rules.target_error.is_some_and(|target| {
+                let is_out = |record| is_clearly_above(record, target.get(), self.rules.risk);
+                is_out(entry.recent) && is_out(entry.recent.discounted(entry.dispersion()))
+            })
         })
     }
 }

@@ -4,10 +4,12 @@ use evidence_math::{Probability, Record};
 use rayon::prelude::*;
 
 use super::{Race, window};
-use crate::{Counting, Entry, Error, Event, Family, Id, Preference, Stop};
+use crate::{Counting, Entry, Error, Event, Family, Id, Preference, Stop, Stopping};
 
 /// Keeps every record far inside the range of an `f64`.
 const MAX_LENGTH: f64 = 1e12;
+/// The usual dispersion is renewed after this many examples, and before any endorsement.
+const DISPERSION_RENEWAL: u64 = 64;
 
 impl<F: Family> Race<F> {
     /// Scores the field on one example, renews it, and says if there is a reason to stop.
@@ -32,10 +34,10 @@ impl<F: Family> Race<F> {
         let length = self.family.length(value);
         self.score(input, value, length)?;
         self.credit(input, value, length);
-        if let Preference::HeadToHead { risk } = self.rules.preference
+        if let Preference::HeadToHead { risk } | Preference::Nimble { risk } = self.rules.preference
             && let Some(winner) = self.hold_duels(risk)
         {
-            self.prefer(winner, observer);
+            self.hand_lead(winner, observer);
         }
         self.rank(observer);
         self.family.observe(input, value, &self.field);
@@ -103,6 +105,7 @@ impl<F: Family> Race<F> {
             } else if let Some(Ok(error)) = entry.last_error.map(Probability::new) {
                 entry.record.observe(error);
                 entry.recent.observe(error);
+                entry.runs.observe(error.get());
             }
             family.update(&mut entry.hypothesis, input, value, score);
         };
@@ -114,6 +117,9 @@ impl<F: Family> Race<F> {
             entries.zip(&self.scores).for_each(credit);
         }
         self.field.examples += 1;
+        if self.field.examples.is_multiple_of(DISPERSION_RENEWAL) {
+            self.field.share_dispersion();
+        }
     }
 
     /// Step 4.
@@ -126,12 +132,22 @@ impl<F: Family> Race<F> {
             .or(entries.first())
             .map(|first| self.best_of(first, entries.iter()).id)
         {
-            Some(best) if Some(best) != self.field.preferred => self.prefer(best, observer),
+            Some(best) if Some(best) != self.field.preferred => self.hand_lead(best, observer),
             best => self.field.preferred = best,
         }
     }
 
-    fn prefer(&mut self, id: Id, observer: &mut impl FnMut(Event<'_, F::Hypothesis>)) {
+    /// Hands the lead to a hypothesis, and says whether it is in the field. Under
+    /// [`Preference::Reliability`] the next example may hand it back.
+    pub fn prefer(&mut self, id: Id) -> bool {
+        let is_active = self.field.get(id).is_some();
+        if is_active && self.field.preferred != Some(id) {
+            self.hand_lead(id, &mut |_| {});
+        }
+        is_active
+    }
+
+    fn hand_lead(&mut self, id: Id, observer: &mut impl FnMut(Event<'_, F::Hypothesis>)) {
         if self.rules.preference != Preference::Reliability {
             self.begin_duels(id);
         }
@@ -156,8 +172,16 @@ impl<F: Family> Race<F> {
         let Some(target) = self.rules.target_error else {
             return;
         };
-        for entry in &mut self.field.entries {
-            if entry.earns_endorsement(target, self.rules.stopping, self.gauge) {
+        let (stopping, mut is_renewed) = (self.rules.stopping, false);
+        for at in 0..self.field.entries.len() {
+            if !self.field.entries[at].is_up_for_endorsement(target, stopping, self.gauge) {
+                continue;
+            }
+            if !std::mem::replace(&mut is_renewed, true) {
+                self.field.share_dispersion();
+            }
+            let entry = &mut self.field.entries[at];
+            if stopping == Stopping::Laird || entry.is_proven_below(target) {
                 entry.endorsed_at = Some(self.field.examples);
                 observer(Event::Endorsed(entry));
             }

@@ -115,7 +115,7 @@ fn an_endorsement_is_withdrawn_when_accuracy_falls_although_the_average_is_still
     feed(&mut comparison, &mut rng, [0.4], 200);
     let board = comparison.leaderboard();
     let only = &board.predictors[0];
-    assert!(only.span.at_least > 0.9);
+    assert!(only.span.accuracy > Some(0.9));
     assert_eq!((&board.endorsed, only.verdict), (&None, Verdict::Reversed));
     assert!(only.decline.unwrap().began_at.abs_diff(5000) < 100);
 }

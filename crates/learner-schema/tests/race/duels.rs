@@ -1,6 +1,6 @@
 //! The head-to-head preference.
 
-use learner_schema::{Preference, Retirement, Risk, Rules};
+use learner_schema::{Id, Preference, Retirement, Risk, Rules};
 
 use crate::coins::{leader, race, seeded, toss};
 
@@ -14,8 +14,13 @@ fn head_to_head() -> Rules {
 }
 
 #[test]
-fn seven_straight_wins_take_the_lead_however_many_errors_are_shared() {
-    let mut race = race([0, 1], head_to_head());
+fn seven_straight_wins_take_a_nimble_lead_however_many_errors_are_shared() {
+    let risk = Risk::default();
+    let rules = Rules {
+        preference: Preference::Nimble { risk },
+        ..Rules::default()
+    };
+    let mut race = race([0, 1], rules);
     // After w wins the evidence is (2^(w+1) − 1) / (w + 1): 18 at six, and 32 at seven.
     for wins in 1..=7 {
         assert_eq!(leader(&race), 0, "before win {wins}");
@@ -52,4 +57,12 @@ fn a_newer_hypothesis_that_keeps_level_takes_over_only_if_it_is_simpler() {
         race.run(vec![([0.0; 3], 1.0); 20]).unwrap();
         assert_eq!(leader(&race), winner);
     }
+}
+
+#[test]
+fn the_lead_can_be_handed_to_any_active_hypothesis() {
+    let mut race = race([0, 1], head_to_head());
+    assert!(race.prefer(Id(1)) && !race.prefer(Id(2)));
+    race.step(&[0.0, 1.0], &1.0).unwrap();
+    assert_eq!(leader(&race), 1);
 }

@@ -6,4 +6,5 @@ mod duels;
 mod guarantees;
 mod paper;
 mod policies;
+mod runs;
 mod saving;
