@@ -1,5 +1,6 @@
 //! How columns become the attributes of a search.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
 
@@ -8,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::census::{Census, ColumnTotal, Counter};
 use super::{LearnError, Settings};
-use crate::logic::{Field, Kind, Table, Values};
+use crate::logic::{Field, Kind, Table, Typical, Values};
 
 /// Rules name only this many of a column's commonest texts.
 const NAMED_LEVELS: usize = 32 * MAX_LEVELS;
@@ -105,6 +106,8 @@ pub(in crate::logic) struct Plan {
     pub layout: Arc<Layout>,
     pub target: String,
     pub fields: Vec<Field>,
+    /// For each field, the cell of a typical row.
+    pub typical: Vec<Typical>,
     pub left_out: Vec<LeftOut>,
     pub class_rows: Vec<u64>,
 }
@@ -133,8 +136,10 @@ impl Plan {
             return Err(LearnError::UnknownColumn(name.clone()));
         }
         let (mut attributes, mut sources, mut left_out) = (Vec::new(), Vec::new(), Vec::new());
+        let mut typical = Vec::new();
         for (index, ((field, total), sample)) in fields.iter().zip(columns).zip(samples).enumerate()
         {
+            typical.push(Typical::of(&sample, &total.levels));
             let suspect = (total.known >= IDENTIFIER_ROWS && !settings.keep.contains(&field.name))
                 .then(|| identifier(field, &total, &sample, fields.len() == 1));
             let made = match (suspect.flatten(), field.kind) {
@@ -156,7 +161,12 @@ impl Plan {
                 }
             }
         }
-        let space = Space::new(attributes);
+        let given: HashMap<&String, f64> = (settings.design_effects.iter())
+            .map(|(name, effect)| (name, effect.min(rows as f64).max(1.0)))
+            .collect();
+        let effect = |(column, _): &(usize, _)| *given.get(&fields[*column].name).unwrap_or(&1.0);
+        let space =
+            Space::new(attributes).with_design_effects(sources.iter().map(effect).collect());
         let (classes, class_rows) = classes
             .into_iter()
             .map(|(class, total)| (class, total.rows))
@@ -173,6 +183,7 @@ impl Plan {
             layout,
             target,
             fields,
+            typical,
             left_out,
             class_rows,
         })

@@ -74,7 +74,7 @@ pub enum StreamError {
 /// use domains::logic::stream::{Settings, Stream};
 /// use domains::logic::{Cell, Field, Kind};
 ///
-/// let age = Field { name: "age".into(), kind: Kind::Numeric };
+/// let age = Field::new("age", Kind::Numeric);
 /// let mut stream = Stream::new("fare", [age], Settings::default())?;
 /// for row in 0..2000 {
 ///     let (age, adult) = (f64::from(row * 7 % 60), if row < 1000 { 18.0 } else { 26.0 });
@@ -151,7 +151,7 @@ impl Stream {
     pub fn predict_one(&self, row: &[Cell<'_>]) -> Option<&str> {
         let model = self.model()?;
         Some(
-            &model.classes
+            &model.classes()
                 [model.classify(|column| row.get(column).copied().unwrap_or(Cell::Missing))],
         )
     }
@@ -161,7 +161,7 @@ impl Stream {
     pub fn predict_row(&self, row: &[Cell<'_>], into: &mut Prediction) -> Option<&str> {
         let model = self.model()?;
         model.predict_row(row, into);
-        Some(&model.classes[into.class])
+        Some(&model.classes()[into.class])
     }
 
     /// Scores the descriptions on a row, learns from it, and says what happened. A short row ends
@@ -288,7 +288,7 @@ impl Stream {
                 fields: window.fields.len(),
             });
         }
-        for (cell, Field { name, kind }) in row.iter().zip(&window.fields) {
+        for (cell, Field { name, kind, .. }) in row.iter().zip(&window.fields) {
             match (kind, *cell) {
                 (_, Cell::Missing) | (Kind::Categorical, Cell::Text(_)) => {}
                 (_, Cell::Number(number)) if number.is_nan() => {}
