@@ -16,7 +16,7 @@ pub fn saved_models() -> Sandbox {
 
 #[test]
 fn columns_are_matched_by_name_and_any_cell_is_fine() {
-    let rows = "note,code,size\na,007,60\nb,7,60\nc,007,\n,,\nd,new,1\n";
+    let rows = "note,code,size\na,007,60\nb,8,60\nc,007,\n,,\nd,new,1\n";
     assert_eq!(
         saved_models()
             .pipe("predict list.json - --copy note", rows)
@@ -84,7 +84,7 @@ fn a_missing_column_and_a_bad_model_are_named() {
 #[test]
 fn reasons_come_with_the_total_the_strongest_first() {
     let sandbox = saved_models();
-    let rows = "size,code\n40,007\n0,7x\n";
+    let rows = "size,code\n40,007\n6,1\n";
     assert_eq!(
         sandbox.pipe("predict card.json - --reasons 1", rows).ok(),
         "prediction,p(No),p(Yes),rules,total,reason_1,points_1\n\

@@ -147,6 +147,15 @@ impl Model {
         }
     }
 
+    /// The total that parts the classes, if it is a scorecard of two. [`Choice::Cutoff`] says
+    /// which class that very total gets.
+    pub fn cut_off(&self) -> Option<f64> {
+        match self.scorecard()?.choice {
+            Choice::Cutoff { points, .. } => Some(points),
+            Choice::Most { .. } => None,
+        }
+    }
+
     /// Whether it is a formula or a scorecard.
     pub fn form(&self) -> ModelForm {
         match self.body {

@@ -293,7 +293,7 @@ y is the class with the most points, or in a tie the first. A typical row gains 
       at 2             +15         |
       at 3               |        -8
 2  c  b, d                   +5
-      any other
+      any other               0
 3  if x > 1 OR c != a             -3";
     assert_eq!(model.to_string().get(..text.len()), Some(text), "\n{model}");
 }

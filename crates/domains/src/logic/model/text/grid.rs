@@ -1,5 +1,7 @@
 //! A sheet laid out in lines of text.
 
+use std::collections::BTreeMap;
+
 use super::sheet::{Sheet, SheetPart, SheetRow, THROUGH};
 use super::wrap::{self, hang, width};
 
@@ -158,6 +160,9 @@ struct Grid {
 impl Grid {
     fn part(&self, part: &SheetPart) -> Vec<String> {
         let indent = if has_column(part) { self.indent } else { 0 };
+        // A class that has points in one row shows its 0 in the others.
+        let cells = part.rows.iter().flat_map(|row| &row.cells);
+        let zeros: BTreeMap<_, _> = cells.map(|(class, _)| (*class, "0".to_owned())).collect();
         let mut lines = Vec::new();
         for row in &part.rows {
             let label = if has_column(part) {
@@ -170,7 +175,9 @@ impl Grid {
             if width(&last) > self.left - indent {
                 own.push(std::mem::take(&mut last));
             }
-            let padded = self.beside(&format!("{:indent$}{last}", ""), &row.cells);
+            let mut cells = zeros.clone();
+            cells.extend(row.cells.iter().cloned());
+            let padded = self.beside(&format!("{:indent$}{last}", ""), &Vec::from_iter(cells));
             own.push(padded.get(indent..).unwrap_or_default().into());
             lines.extend(own);
         }
