@@ -16,7 +16,7 @@ pub fn saved_models() -> Sandbox {
 
 #[test]
 fn columns_are_matched_by_name_and_any_cell_is_fine() {
-    let rows = "note,code,size\na,007,60\nb,8,60\nc,007,\n,,\nd,new,1\n";
+    let rows = "note,code,size\na,007,60\nb,7,60\nc,007,\n,,\nd,new,1\n";
     assert_eq!(
         saved_models()
             .pipe("predict list.json - --copy note", rows)

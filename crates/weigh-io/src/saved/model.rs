@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use weigh::logic::{Model, Notation, Reading, SqlOptions};
+use weigh::logic::{Model, Notation, Reading, SqlOptions, spelling};
 
 use super::envelope::{Kind, Saved, read, save};
 use crate::{Decimal, Error, MISSING_TEXTS, Options, Result, Summary};
@@ -103,7 +103,14 @@ impl SavedModel {
         let mut loaded: Self = saved.load(Kind::TableModel)?;
         if saved.version() == 1 {
             // It did not record whether a column's spellings may be taken for one another.
-            let reading = |_: &_, named: &[&str]| Reading::of_named(named.iter().copied());
+            // It told `007` from `7`, so such a column keeps doing that.
+            let is_padded = |text: &&str| {
+                text.len() > 1 && text.starts_with('0') && spelling::whole(text).is_some()
+            };
+            let reading = |_: &_, named: &[&str]| match named.iter().any(is_padded) {
+                true => Reading::Exact,
+                false => Reading::of_named(named.iter().copied()),
+            };
             loaded.model = loaded.model.with_readings(reading);
         }
         Ok(loaded)

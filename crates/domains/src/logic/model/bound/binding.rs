@@ -11,7 +11,7 @@ use super::scoring::{Scoring, Sums};
 use crate::logic::model::card::Scorecard;
 use crate::logic::model::description::{Body, Model};
 use crate::logic::model::list::RuleList;
-use crate::logic::{Misfit, Table};
+use crate::logic::{Kind, Misfit, Reading, Table};
 
 /// The rows in one parallel task.
 pub(in crate::logic) const BLOCK: usize = 64 * WORD;
@@ -52,7 +52,13 @@ impl Model {
             let field = &self.fields[index];
             let absent = || Misfit::NoColumn(field.name.clone());
             let position = *positions.get(&field.name).ok_or_else(absent)?;
-            columns[index] = Cells::new(table.read_column(position, field)?, field, &named[index]);
+            // A number has lost its spelling, so 7 will do for the code 007.
+            let reading = match (table.columns()[position].values.kind(), &field.reading) {
+                (Kind::Numeric, Reading::Exact) => &Reading::Plain,
+                (_, reading) => reading,
+            };
+            columns[index] =
+                Cells::new(table.read_column(position, field)?, reading, &named[index]);
         }
         let mask = |index| Some(Mask::new(self.formula(index)?, &self.fields, &named));
         let totals = self.scorecard().map_or(0, |card| card.start().len());

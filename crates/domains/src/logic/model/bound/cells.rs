@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use crate::logic::{Field, Values};
+use crate::logic::{Reading, Values};
 
 /// The place of an empty cell among a field's named texts.
 pub(super) const EMPTY: usize = 0;
@@ -30,15 +30,15 @@ impl<'a> Named<'a> {
     }
 
     /// For an empty cell, and then for each of the `levels`, the place of the text that it spells.
-    fn places_of(&self, levels: &[String], field: &Field) -> Vec<u32> {
+    fn places_of(&self, levels: &[String], reading: &Reading) -> Vec<u32> {
         let mut by_key = HashMap::new();
         for (text, &place) in &self.0 {
-            let first = by_key.entry(field.reading.key(text)).or_insert(place);
+            let first = by_key.entry(reading.key(text)).or_insert(place);
             *first = place.min(*first);
         }
         let place = |level: &String| {
             let exact = self.0.get(level.as_str());
-            *(exact.or_else(|| by_key.get(&field.reading.key(level)))).unwrap_or(&OTHER)
+            *(exact.or_else(|| by_key.get(&reading.key(level)))).unwrap_or(&OTHER)
         };
         let places = [EMPTY].into_iter().chain(levels.iter().map(place));
         places.map(|place| place as u32).collect()
@@ -55,10 +55,10 @@ pub(super) struct Cells<'a> {
 }
 
 impl<'a> Cells<'a> {
-    pub fn new(values: Cow<'a, Values>, field: &Field, named: &Named<'_>) -> Self {
+    pub fn new(values: Cow<'a, Values>, reading: &Reading, named: &Named<'_>) -> Self {
         let places = match &*values {
             Values::Numeric(_) => Vec::new(),
-            Values::Categorical(texts) => named.places_of(&texts.levels, field),
+            Values::Categorical(texts) => named.places_of(&texts.levels, reading),
         };
         let (numbers, codes) = match values {
             Cow::Borrowed(Values::Numeric(numbers)) => (numbers.into(), Cow::default()),
