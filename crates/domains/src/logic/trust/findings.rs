@@ -1,15 +1,13 @@
 //! Everything that is said about a learned model, as one value.
 
-use std::collections::HashSet;
-use std::ops::ControlFlow;
-
 use evidence_math::Risk;
 use serde::{Deserialize, Serialize};
 
-use super::copies::copies;
-use super::{Claims, Folds, Refit, TrustError, Validation, bind, validate};
-use crate::logic::Table;
-use crate::logic::learn::{Labels, Learned, Settings};
+use super::bands::Band;
+use super::claims::Claims;
+use super::validation::{Smaller, Validation};
+use crate::logic::learn::Learned;
+use crate::logic::units::{Relation, UnitSummary};
 
 /// A learned model's rules, what they save, and how far they can be trusted.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,14 +18,20 @@ pub struct Findings {
     pub classes: Vec<String>,
     /// The rows that were learned from, by class.
     pub class_rows: Vec<u64>,
-    /// Those that are copies of others, and so are in no count and no bound.
+    /// Those that are copies of others, and so are no new evidence.
     pub copies: u64,
+    /// How the rows are related.
+    #[serde(default)]
+    pub units: UnitSummary,
     /// `formula` or `scorecard`.
     pub form: String,
     /// The model as a person reads it.
     pub text: String,
     /// The comparisons and slopes in it.
     pub conditions: usize,
+    /// The thresholds, categories, corners and numbers of points that are printed.
+    #[serde(default)]
+    pub size: usize,
     /// What each rule claims.
     #[serde(flatten)]
     pub claims: Claims,
@@ -49,7 +53,15 @@ pub struct Findings {
     pub accuracy: Option<f64>,
     /// Its lower bound.
     pub reliability: Option<f64>,
-    /// The details of both.
+    /// With two classes, the area under the ROC curve on unseen rows.
+    pub auc: Option<f64>,
+    /// For a scorecard, how unseen rows fared by their totals.
+    #[serde(default)]
+    pub bands: Vec<Band>,
+    /// How smaller models fared on unseen rows.
+    #[serde(default)]
+    pub smaller: Vec<Smaller>,
+    /// The details of all those.
     pub validation: Option<Validation>,
 }
 
@@ -63,59 +75,26 @@ pub struct NearestRule {
 }
 
 impl Findings {
-    /// Judges what was `learned` from this table with these `settings`, and validates it if there
-    /// are `folds`. Rows that are copies of others count once.
-    pub fn new(
+    pub(in crate::logic) fn new(
         learned: &Learned,
-        (table, labels, settings): (&Table, &Labels, &Settings),
-        folds: Option<Folds>,
-        risk: Risk,
-        observer: &mut dyn FnMut(Refit) -> ControlFlow<()>,
-    ) -> Result<Self, TrustError> {
-        let model = &learned.model;
-        bind(model, table, labels)?;
-        // Copies often differ in an identifier.
-        let left_out: HashSet<&str> = learned
-            .left_out
-            .iter()
-            .map(|out| out.column.as_str())
-            .collect();
-        let used = table
-            .columns()
-            .iter()
-            .filter(|column| !left_out.contains(column.name.as_str()));
-        let copies = copies(
-            table,
-            &used.map(|column| &column.values).collect::<Vec<_>>(),
-            labels,
-        );
-        let labels = &labels.clone().without(&copies);
-        let validation =
-            folds.map(|folds| validate(model, table, labels, settings, folds, risk, observer));
-        let claims = model.claims(table, labels, risk)?;
-        Ok(Self {
-            copies: copies.len() as u64,
-            ..Self::with_claims(learned, claims, validation.transpose()?, risk)
-        })
-    }
-
-    /// As [`Findings::new`], with the `claims` counted elsewhere, as over partitions.
-    pub fn with_claims(
-        learned: &Learned,
+        units: UnitSummary,
         claims: Claims,
         validation: Option<Validation>,
         risk: Risk,
     ) -> Self {
-        let model = &learned.model;
-        let left_out = learned.left_out.iter();
+        let (model, tested) = (&learned.model, validation.as_ref());
+        let (left_out, rows) = (learned.left_out.iter(), learned.class_rows.iter().sum::<u64>());
+        let originals = units.count.filter(|_| units.kind == Relation::Copies);
         Self {
             target: model.target().into(),
             classes: model.classes().into(),
             class_rows: learned.class_rows.clone(),
-            copies: 0,
+            copies: rows - originals.unwrap_or(rows),
+            units,
             form: model.form().name().into(),
             text: model.to_string(),
             conditions: model.conditions(),
+            size: model.size(),
             claims,
             description_bits: learned.description_bits,
             label_bits: learned.label_bits,
@@ -129,8 +108,11 @@ impl Findings {
                 .map(|out| (out.column.clone(), out.reason.to_string()))
                 .collect(),
             delta: risk.get(),
-            accuracy: validation.as_ref().map(|validation| validation.accuracy),
-            reliability: validation.as_ref().map(|validation| validation.reliability),
+            accuracy: tested.map(|tested| tested.accuracy),
+            reliability: tested.map(|tested| tested.reliability),
+            auc: tested.and_then(|tested| Some(tested.ranking?.auc)),
+            bands: tested.map(|tested| tested.bands.clone()).unwrap_or_default(),
+            smaller: tested.map(|tested| tested.smaller.clone()).unwrap_or_default(),
             validation,
         }
     }

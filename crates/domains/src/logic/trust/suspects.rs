@@ -1,17 +1,20 @@
 //! Rows whose labels are probably wrong.
 
-use std::ops::ControlFlow;
-
 use serde::{Deserialize, Serialize};
 
-use super::folds::Deal;
-use super::{Folds, Refit, TrustError, bind, is_trial};
-use crate::logic::learn::{Labels, Settings};
-use crate::logic::{Model, Table};
+use super::learner::Learner;
+use super::split::Deal;
+use crate::logic::Model;
+use crate::logic::learn::LearnError;
+use crate::logic::units::scramble;
 
 /// The rows are dealt into folds again until about this many have been judged, up to three times.
 const ENOUGH_JUDGED: usize = 60_000;
 const FOLDS: usize = 5;
+/// A class is recognised if this share of its rows get it with a probability above a half.
+const RECOGNISED_SHARE: f64 = 0.15;
+/// Wrong labels are counted in this share of the rows that are least like a class.
+const LEAST_ALIKE: f64 = 0.25;
 
 /// A labelled row, and how the evidence bears on its label.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,68 +25,97 @@ pub struct Suspect {
     pub label: usize,
     /// The class that the model gives it.
     pub likely: usize,
-    /// The probability of its label: the mean over the model and fits that did not see the row.
+    /// The probability of its label: the mean over fits that saw none of its unit.
     pub probability: f64,
-    /// Whether the label is probably wrong: the model gives another class, and the row's cells
-    /// make its label less probable than it is for a row picked at random.
+    /// Whether the label is more likely wrong than right.
     pub doubted: bool,
     /// The model's rules, from 0, that speak for `likely` over the label, the strongest first.
     pub rules: Vec<usize>,
 }
 
-/// The doubted rows, worst first, followed by all other labelled rows if `all`.
-///
-/// `model` was learned from this table with these `settings`. It gives the likely labels and the
-/// rules, while the order also comes from further fits, each without the rows that it judges.
-pub fn suspects(
-    model: &Model,
-    table: &Table,
-    labels: &Labels,
-    settings: &Settings,
-    all: bool,
-    observer: &mut dyn FnMut(Refit) -> ControlFlow<()>,
-) -> Result<Vec<Suspect>, TrustError> {
-    let whole = bind(model, table, labels)?;
-    let label = |row: usize| labels.codes()[row] as usize;
-    let trials = || (0..table.rows()).filter(|&row| is_trial(labels, row));
+/// Every labelled row of a dataset, judged by the rules.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Suspects {
+    /// The rows, those whose labels are least probable first.
+    pub rows: Vec<Suspect>,
+    /// The classes that the rules recognise too seldom to doubt a row that has one.
+    pub too_weak_for: Vec<String>,
+}
 
-    let mut unseen = vec![0.0; table.rows()];
-    let deals = (ENOUGH_JUDGED / table.rows().max(1)).clamp(1, 3);
-    for round in 0..deals {
-        let deal = Deal::new(labels, Folds::Exactly(FOLDS), round as u32);
-        for part in 0..deal.tested {
-            let refit = Refit {
-                done: round * deal.tested + part,
-                total: deals * deal.tested,
-            };
-            let fitted = deal.fit(part, (table, labels, settings), || observer(refit))?;
-            let fitted = fitted.bind(table)?;
-            let mut cursor = fitted.cursor();
-            for row in deal.rows(part, true).into_iter().map(|row| row as usize) {
-                unseen[row] += cursor.predict(row).probabilities[label(row)];
-            }
-        }
+impl Suspects {
+    /// The rows whose labels are probably wrong, worst first.
+    pub fn doubted(&self) -> impl Iterator<Item = &Suspect> {
+        self.rows.iter().filter(|suspect| suspect.doubted)
     }
 
-    let mut shares = vec![0.0; model.classes().len()];
-    let count = trials().count() as f64;
-    trials().for_each(|row| shares[label(row)] += count.recip());
-    let mut cursor = whole.cursor();
-    let judge = |row: usize| {
-        let (label, said) = (label(row), cursor.predict(row));
-        let probability = (unseen[row] + said.probabilities[label]) / (deals + 1) as f64;
-        let doubted = model.rules() > 0 && said.class != label && probability < shares[label];
-        let likely = said.class;
-        (doubted || all).then(|| Suspect {
-            row,
-            label,
-            likely,
-            probability,
-            doubted,
-            rules: cursor.witnesses(row, label),
+    /// `model` gives the likely labels and the rules. The order comes from further fits.
+    pub(in crate::logic) fn find(learner: &Learner<'_>, model: &Model) -> Result<Self, LearnError> {
+        let (table, labels) = (learner.dataset.table(), learner.dataset.labels());
+        let (units, mut unseen) = (learner.dataset.units(), vec![0.0; table.rows()]);
+        let deals = (ENOUGH_JUDGED / table.rows().max(1)).clamp(1, 3);
+        for seed in 0..deals {
+            let deal = Deal::at_random(labels, units, FOLDS, seed as u32);
+            for held in learner.hold_out(&deal, units)? {
+                unseen[held.row] += held.of_label / deals as f64;
+            }
+        }
+        let limits = limits(learner, model, &unseen)?;
+        let bound = model.bind(table)?;
+        let mut cursor = bound.cursor();
+        let judge = |row: usize| {
+            let (label, likely) = (labels.codes()[row] as usize, cursor.predict(row).class);
+            Suspect {
+                row,
+                label,
+                likely,
+                probability: unseen[row],
+                doubted: likely != label && limits[label].is_some_and(|limit| unseen[row] < limit),
+                rules: cursor.witnesses(row, label),
+            }
+        };
+        let mut rows: Vec<Suspect> = labels.trials().map(judge).collect();
+        rows.sort_by(|a, b| a.probability.total_cmp(&b.probability));
+        let weak = model.classes().iter().zip(limits).filter(|(_, limit)| limit.is_none());
+        Ok(Self {
+            rows,
+            too_weak_for: weak.map(|(class, _)| class.clone()).collect(),
         })
+    }
+}
+
+/// For each class, the probability below which a label of it is more likely wrong than right. A
+/// class that the rules do not recognise has none.
+///
+/// Wrong labels fall on rows of every kind, while a class's real members are rare among the rows
+/// that are least like it. So the share of those rows that have the class is about the rate of wrong
+/// labels, and where the class is less than twice as probable as that, most labels of it are wrong.
+fn limits(
+    learner: &Learner<'_>,
+    model: &Model,
+    unseen: &[f64],
+) -> Result<Vec<Option<f64>>, LearnError> {
+    let (table, labels) = (learner.dataset.table(), learner.dataset.labels());
+    let mut rows: Vec<usize> = labels.trials().collect();
+    let every = (rows.len() * model.classes().len()).div_ceil(50 * ENOUGH_JUDGED);
+    rows.retain(|&row| scramble(row as u64).is_multiple_of(every as u64));
+    let bound = model.bind(table)?;
+    let mut cursor = bound.cursor();
+    let said: Vec<_> = rows.iter().map(|&row| cursor.predict(row).clone()).collect();
+    let limit = |class: usize| {
+        let has_class = |row: usize| labels.codes()[row] as usize == class;
+        let members = || rows.iter().filter(|&&row| has_class(row));
+        let (recognised, all) = (members().filter(|&&row| unseen[row] > 0.5), members().count());
+        if model.rules() == 0 || (recognised.count() as f64) < RECOGNISED_SHARE * all as f64 {
+            return None;
+        }
+        let unlike = rows.iter().zip(&said).filter(|(_, said)| said.class != class);
+        let mut unlike: Vec<_> = unlike.map(|(&row, it)| (it.probabilities[class], row)).collect();
+        let shuffled = |row: usize| scramble(!(row as u64));
+        unlike.sort_by(|a, b| a.0.total_cmp(&b.0).then(shuffled(a.1).cmp(&shuffled(b.1))));
+        unlike.truncate((LEAST_ALIKE * unlike.len() as f64).ceil() as usize);
+        let wrong = unlike.iter().filter(|&&(_, row)| has_class(row)).count();
+        let rate = (wrong + 1) as f64 / (unlike.len() + 2) as f64;
+        Some((2.0 * rate).min(all as f64 / rows.len() as f64))
     };
-    let mut found: Vec<_> = trials().filter_map(judge).collect();
-    found.sort_by(|a, b| a.probability.total_cmp(&b.probability));
-    Ok(found)
+    Ok((0..model.classes().len()).map(limit).collect())
 }

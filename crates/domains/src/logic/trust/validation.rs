@@ -1,32 +1,42 @@
 //! A model's accuracy, from rows that were held out of its learning.
 
-use std::ops::ControlFlow;
-
-use evidence_math::{Record, Risk};
+use evidence_math::Risk;
 use serde::{Deserialize, Serialize};
 
-use super::folds::Deal;
-use super::{Folds, Refit, TrustError, bind};
-use crate::logic::learn::{Labels, Settings};
-use crate::logic::{Model, Table};
+use super::bands::{Band, Bands, Measure};
+use super::held::Held;
+use super::learner::Learner;
+use super::ranking::Ranking;
+use super::split::{Scheme, Split};
+use super::tally::{Caution, Tally};
+use crate::logic::learn::LearnError;
+use crate::logic::units::Units;
+use crate::logic::{Dataset, Model};
 
 /// The trials that one held-out row is worth. The fits share most of their rows, so their errors
 /// go together, and counting each row as a whole trial gives bounds that fail too often.
 const TRIALS_PER_ROW: f64 = 0.5;
+/// The caps on conditions at which smaller models are tried, if they are at most two thirds as large.
+const SMALLER_CAPS: [usize; 3] = [3, 8, 20];
 
-/// How rows fared that were predicted by a model learned without them. Each row counts once.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// How rows fared that were predicted by a model learned without their units.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Validation {
+    /// What the tested rows were to the fits that predicted them.
+    pub scheme: Scheme,
     /// The parts that the rows were dealt into.
     pub folds: usize,
     /// How many of the parts were held out, one at a time.
     pub folds_tested: usize,
-    /// The rows that were held out.
+    /// The rows that were held out. Each counts once, whatever its weight.
     pub rows: u64,
     /// The share of them that got their label.
     pub accuracy: f64,
     /// The least accuracy of the model that was learned from all rows, on new ones.
     pub reliability: f64,
+    /// The risk that a bound is wrong.
+    pub delta: f64,
     /// If rows have weights, the share of their weight that got its label.
     pub weighted_accuracy: Option<f64>,
     /// The mean of -ln(probability of the label), in nats.
@@ -39,6 +49,36 @@ pub struct Validation {
     pub classes: Vec<ClassFigures>,
     /// For each label, how often each class was predicted.
     pub confusion: Vec<Vec<u64>>,
+    /// With two classes, how well rows are ranked.
+    pub ranking: Option<Ranking>,
+    /// What the `bands` are of.
+    pub banded_by: Option<Measure>,
+    /// For a scorecard, how rows fared by their totals.
+    pub bands: Vec<Band>,
+    /// Where a column may be a key, the figures above are for new keys, and these for known ones.
+    pub known_keys: Option<Figures>,
+    /// How smaller models fared.
+    pub smaller: Vec<Smaller>,
+}
+
+/// An accuracy with its bound.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Figures {
+    /// The share of held-out rows that got their label.
+    pub accuracy: f64,
+    /// The least share of new rows that will.
+    pub reliability: f64,
+}
+
+/// How the best model within a cap on its conditions fared on the same rows.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Smaller {
+    /// The cap.
+    pub conditions: usize,
+    /// The share of held-out rows that got their label.
+    pub accuracy: f64,
+    /// With two classes, the area under the ROC curve.
+    pub auc: Option<f64>,
 }
 
 /// How the held-out rows of one class fared.
@@ -56,108 +96,142 @@ pub struct ClassFigures {
     pub precision: Option<f64>,
 }
 
-/// Cross-validates the `settings` that gave `model` on this table.
-///
-/// A bound counts a row as right only if both the fit without it and `model` itself get its label,
-/// so that it also covers a `model` that came out worse than the other fits.
-pub fn validate(
-    model: &Model,
-    table: &Table,
-    labels: &Labels,
-    settings: &Settings,
-    folds: Folds,
-    risk: Risk,
-    observer: &mut dyn FnMut(Refit) -> ControlFlow<()>,
-) -> Result<Validation, TrustError> {
-    let whole = bind(model, table, labels)?;
-    let deal = Deal::new(labels, folds, 0);
-    let mut tally = Tally::new(model.classes().len());
-    for part in 0..deal.tested {
-        let refit = Refit {
-            done: part,
-            total: deal.tested,
-        };
-        let fitted = deal.fit(part, (table, labels, settings), || observer(refit))?;
-        let fitted = fitted.bind(table)?;
-        let (mut unseen, mut seen) = (fitted.cursor(), whole.cursor());
-        for row in deal.rows(part, true).into_iter().map(|row| row as usize) {
-            let (label, said) = (labels.codes()[row] as usize, unseen.predict(row));
-            let right = said.class == label;
-            let weight = labels.weights().map_or(1.0, |weights| weights[row]);
-            tally.confusion[label][said.class] += 1;
-            tally.both_right[label] += u64::from(right && seen.predict(row).class == label);
-            tally.weight[usize::from(right)] += weight;
-            tally.nats -= said.probabilities[label].max(f64::EPSILON).ln();
+impl Validation {
+    /// Cross-validates the `learner` that gave `model`.
+    pub(in crate::logic) fn by_folds(
+        learner: &Learner<'_>,
+        model: &Model,
+        split: Split,
+        risk: Risk,
+    ) -> Result<Self, LearnError> {
+        let dataset = learner.dataset;
+        let by_key = dataset.units().by_unclear_key(dataset.table());
+        let units = by_key.as_ref().unwrap_or(dataset.units());
+        let mut validation = Self::by_units(learner, model, units, split, risk)?;
+        if by_key.is_some() {
+            let Self { accuracy, reliability, .. } =
+                Self::by_units(learner, model, dataset.units(), split, risk)?;
+            validation.known_keys = Some(Figures { accuracy, reliability });
         }
-    }
-    Ok(tally.into_validation(&deal, labels, risk))
-}
-
-struct Tally {
-    confusion: Vec<Vec<u64>>,
-    both_right: Vec<u64>,
-    /// Of the wrong rows, and of the right ones.
-    weight: [f64; 2],
-    nats: f64,
-}
-
-impl Tally {
-    fn new(classes: usize) -> Self {
-        let confusion = vec![vec![0; classes]; classes];
-        Self {
-            confusion,
-            both_right: vec![0; classes],
-            weight: [0.0; 2],
-            nats: 0.0,
+        let deal = split.deal(dataset.labels(), units);
+        for cap in SMALLER_CAPS.into_iter().filter(|cap| 3 * cap <= 2 * model.conditions()) {
+            let mut capped = learner.clone();
+            capped.settings.max_conditions = Some(cap);
+            let held = capped.hold_out(&deal, units)?;
+            let ranking = validation.ranking.and(Ranking::of(&held, caution(units, risk)));
+            validation.smaller.push(Smaller {
+                conditions: cap,
+                accuracy: Tally::of(held.iter().map(|it| it.scored(it.is_right()))).mean,
+                auc: ranking.map(|ranking| ranking.auc),
+            });
         }
+        Ok(validation)
     }
 
-    fn into_validation(self, deal: &Deal, labels: &Labels, risk: Risk) -> Validation {
-        let Self {
-            confusion,
-            both_right,
-            weight: [wrong, right],
-            nats,
-        } = self;
-        let share = |part: u64, whole: u64| (whole > 0).then(|| part as f64 / whole as f64);
-        let bound = |right: u64, rows: u64| {
-            let [trials, errors] = [rows, rows - right].map(|count| count as f64 * TRIALS_PER_ROW);
-            Record::new(trials, errors).map_or(0.0, |record| {
-                record.clopper_pearson_upper(risk).reliability.get()
+    fn by_units(
+        learner: &Learner<'_>,
+        model: &Model,
+        units: &Units,
+        split: Split,
+        risk: Risk,
+    ) -> Result<Self, LearnError> {
+        let deal = split.deal(learner.dataset.labels(), units);
+        let held = learner.hold_out(&deal, units)?;
+        Ok(Self {
+            scheme: deal.scheme,
+            folds: deal.folds,
+            folds_tested: deal.tested,
+            ..Self::of(model, learner.dataset, model.classes(), &held, caution(units, risk))?
+        })
+    }
+
+    /// Tests `model` on the labelled rows of another dataset, whose classes it may not all know.
+    pub(in crate::logic) fn by_test(
+        model: &Model,
+        test: &Dataset,
+        risk: Risk,
+    ) -> Result<Self, LearnError> {
+        let (labels, mut classes) = (test.labels(), model.classes().to_vec());
+        let mut place = |class: &String| {
+            classes.iter().position(|known| known == class).unwrap_or_else(|| {
+                classes.push(class.clone());
+                classes.len() - 1
             })
         };
+        let places: Vec<usize> = labels.classes().iter().map(&mut place).collect();
+        let row = |row| (row, test.units().of(row), places[labels.codes()[row] as usize]);
+        let held = Held::all(model, test.table(), 0, labels.trials().map(row))?;
+        if held.is_empty() {
+            return Err(LearnError::NoRows);
+        }
+        let caution = Caution { trials_per_row: 1.0, ..caution(test.units(), risk) };
+        Ok(Self {
+            scheme: Scheme::TestTable,
+            ..Self::of(model, test, &classes, &held, caution)?
+        })
+    }
+
+    /// A bound counts a row as right only if both the fit without it and `model` itself get its
+    /// label, so that it also covers a `model` that came out worse than the other fits.
+    fn of(
+        model: &Model,
+        dataset: &Dataset,
+        classes: &[String],
+        held: &[Held],
+        caution: Caution,
+    ) -> Result<Self, LearnError> {
+        let bound = model.bind(dataset.table())?;
+        let mut whole = bound.cursor();
+        let mut confusion = vec![vec![0; classes.len()]; classes.len()];
+        let mut both_right = vec![Vec::new(); classes.len()];
+        for held in held {
+            confusion[held.label][held.said] += 1;
+            let both = held.is_right() && whole.predict(held.row).class == held.label;
+            both_right[held.label].push(held.scored(both));
+        }
+        let share = |part: u64, whole: u64| (whole > 0).then(|| part as f64 / whole as f64);
         let figures = |(class, name): (usize, &String)| {
             let (rows, found) = (confusion[class].iter().sum(), confusion[class][class]);
             ClassFigures {
                 class: name.clone(),
                 rows,
                 recall: share(found, rows),
-                reliability: bound(both_right[class], rows),
+                reliability: Tally::of(both_right[class].iter().copied()).least(caution),
                 precision: share(found, confusion.iter().map(|said| said[class]).sum()),
             }
         };
-        let classes: Vec<_> = labels.classes().iter().enumerate().map(figures).collect();
-        let rows = classes.iter().map(|class| class.rows).sum();
-        let found = (0..classes.len())
-            .map(|class| confusion[class][class])
-            .sum();
-        let commonest = classes.iter().rev().max_by_key(|class| class.rows);
-        Validation {
-            folds: deal.parts,
-            folds_tested: deal.tested,
+        let figures: Vec<_> = classes.iter().enumerate().map(figures).collect();
+        let (rows, right) = (held.len() as u64, || held.iter().filter(|it| it.is_right()));
+        let commonest = figures.iter().rev().max_by_key(|class| class.rows);
+        let by_weight = |weights: &[f64]| {
+            let weight = |held: &Held| weights[held.row];
+            right().map(weight).sum::<f64>() / held.iter().map(weight).sum::<f64>()
+        };
+        let bands = Bands::of(model, dataset.table(), held, caution)?;
+        let (banded_by, bands) = bands.map(|it| (Some(it.measure), it.bands)).unwrap_or_default();
+        Ok(Self {
             rows,
-            accuracy: share(found, rows).unwrap_or(0.0),
-            reliability: bound(both_right.iter().sum(), rows),
-            weighted_accuracy: labels.weights().map(|_| right / (right + wrong)),
-            log_loss: nats / rows as f64,
-            baseline_class: commonest
-                .map(|class| class.class.clone())
-                .unwrap_or_default(),
-            baseline_accuracy: commonest
-                .and_then(|class| share(class.rows, rows))
-                .unwrap_or(0.0),
-            classes,
+            accuracy: share(right().count() as u64, rows).unwrap_or(0.0),
+            reliability: Tally::of(both_right.iter().flatten().copied()).least(caution),
+            delta: caution.risk.get(),
+            weighted_accuracy: dataset.labels().weights().map(by_weight),
+            log_loss: Held::log_loss(held),
+            baseline_class: commonest.map(|it| it.class.clone()).unwrap_or_default(),
+            baseline_accuracy: commonest.and_then(|it| share(it.rows, rows)).unwrap_or(0.0),
+            ranking: Ranking::of(held, caution).filter(|_| model.classes().len() == 2),
+            banded_by,
+            bands,
+            classes: figures,
             confusion,
-        }
+            ..Self::default()
+        })
+    }
+}
+
+fn caution(units: &Units, risk: Risk) -> Caution {
+    Caution {
+        risk,
+        correlation: units.survey().assumed_correlation,
+        trials_per_row: TRIALS_PER_ROW,
     }
 }

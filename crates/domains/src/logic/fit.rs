@@ -1,0 +1,145 @@
+//! The one way from a [`Dataset`] to a model, and to all that is said about it.
+
+use std::ops::ControlFlow;
+
+use evidence_math::Risk;
+
+use super::learn::{LearnError, Learned, Settings};
+use super::trust::{Learner, Progress, Watcher};
+use super::{Claims, Dataset, Findings, Model, Split, Suspects, Validation};
+
+/// Learns the shortest description of a dataset's labels.
+///
+/// ```
+/// use domains::logic::learn::{Labels, Settings};
+/// use domains::logic::{Categories, Column, Dataset, Split, Table, Values, learn};
+///
+/// let ages: Vec<f64> = (0..200).map(|row| f64::from(row * 7 % 60)).collect();
+/// let fares = ages.iter().map(|&age| Some(if age > 17.0 { "full" } else { "half" }));
+/// let labels = Labels::new("fare".into(), Categories::from_texts(fares))?;
+/// let table = Table::new(200, vec![Column { name: "age".into(), values: Values::Numeric(ages) }])?;
+/// let tickets = Dataset::new(table, labels)?;
+///
+/// let fit = learn(&tickets, &Settings::default())?;
+/// assert_eq!(fit.model().conditions(), 1);
+/// assert!(fit.validate(Split::default())?.reliability > 0.9);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+///
+/// If the labels are not those of a classification, or a limit is passed. See [`LearnError`].
+pub fn learn<'a>(dataset: &'a Dataset, settings: &Settings) -> Result<Fit<'a>, LearnError> {
+    fn go_on(_: Progress) -> ControlFlow<()> {
+        ControlFlow::Continue(())
+    }
+    learn_watched(dataset, settings, &go_on)
+}
+
+/// As [`learn`], with a `watcher` of this search and of those that the fit makes later.
+///
+/// # Errors
+///
+/// As [`learn`], or if the watcher stops it.
+pub fn learn_watched<'a>(
+    dataset: &'a Dataset,
+    settings: &Settings,
+    watcher: &'a Watcher<'a>,
+) -> Result<Fit<'a>, LearnError> {
+    let mut learner = Learner {
+        dataset,
+        settings: settings.clone(),
+        guidance: dataset.units().survey().guidance.clone(),
+        watcher,
+    };
+    let mut learned = learner.learn()?;
+    if let Some(undated) = learner.without_idle_dates(&learned.model)? {
+        (learned, learner) = (undated.learn()?, undated);
+    }
+    Ok(Fit {
+        learner,
+        learned,
+        risk: Risk::default(),
+    })
+}
+
+/// A model, with the dataset and the settings that it was learned from.
+#[derive(Clone)]
+pub struct Fit<'a> {
+    learner: Learner<'a>,
+    learned: Learned,
+    risk: Risk,
+}
+
+impl<'a> Fit<'a> {
+    /// The same fit, whose bounds are wrong with this `risk` and not with one in twenty.
+    pub fn at_risk(self, risk: Risk) -> Self {
+        Self { risk, ..self }
+    }
+
+    /// The description. It has no rules if nothing was informative.
+    pub fn model(&self) -> &Model {
+        &self.learned.model
+    }
+
+    /// The description, given up by the fit.
+    pub fn into_model(self) -> Model {
+        self.learned.model
+    }
+
+    /// How the model was chosen.
+    pub fn learned(&self) -> &Learned {
+        &self.learned
+    }
+
+    /// What it was learned from.
+    pub fn dataset(&self) -> &'a Dataset {
+        self.learner.dataset
+    }
+
+    /// What each rule of a formula claims, on the rows that chose it.
+    ///
+    /// # Errors
+    ///
+    /// As [`Dataset::claims`].
+    pub fn claims(&self) -> Result<Claims, LearnError> {
+        self.dataset().claims(self.model(), self.risk)
+    }
+
+    /// Learns again without some units at a time, and measures how their rows fare.
+    ///
+    /// # Errors
+    ///
+    /// If the watcher stops it.
+    pub fn validate(&self, split: Split) -> Result<Validation, LearnError> {
+        Validation::by_folds(&self.learner, self.model(), split, self.risk)
+    }
+
+    /// Measures how the rows of another dataset fare. Its classes are matched by their texts.
+    ///
+    /// # Errors
+    ///
+    /// If it lacks a column that the model uses, or has no labels.
+    pub fn test(&self, held_out: &Dataset) -> Result<Validation, LearnError> {
+        Validation::by_test(self.model(), held_out, self.risk)
+    }
+
+    /// Judges the label of each row.
+    ///
+    /// # Errors
+    ///
+    /// If the watcher stops it.
+    pub fn suspects(&self) -> Result<Suspects, LearnError> {
+        Suspects::find(&self.learner, self.model())
+    }
+
+    /// Everything that is said about the model, with a `validation` of it if there is one.
+    ///
+    /// # Errors
+    ///
+    /// As [`Fit::claims`].
+    pub fn findings(&self, validation: Option<Validation>) -> Result<Findings, LearnError> {
+        let units = self.dataset().unit_summary();
+        Ok(Findings::new(&self.learned, units, self.claims()?, validation, self.risk))
+    }
+}

@@ -1,0 +1,74 @@
+//! What a model says of rows that it has not seen.
+
+use super::tally::Score;
+use crate::logic::learn::LearnError;
+use crate::logic::{Model, Table};
+
+/// A row, and what was said of it by a model that had not seen its unit.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Held {
+    pub row: usize,
+    pub unit: u32,
+    /// For rows in time, the stretch that it was tested in. Otherwise it is 0.
+    pub stretch: u32,
+    /// It is beyond the model's classes if the model does not know it.
+    pub label: usize,
+    pub said: usize,
+    /// The probability of the label.
+    pub of_label: f64,
+    /// The probability of the class that was said.
+    pub of_said: f64,
+    /// The probability of the last class, which with two classes says it all.
+    pub of_last: f64,
+}
+
+impl Held {
+    /// Predicts `rows` of a table, each of which comes with its unit and its label.
+    pub fn all(
+        model: &Model,
+        table: &Table,
+        stretch: u32,
+        rows: impl Iterator<Item = (usize, u32, usize)>,
+    ) -> Result<Vec<Self>, LearnError> {
+        let bound = model.bind(table)?;
+        let mut cursor = bound.cursor();
+        let held = |(row, unit, label)| {
+            let said = cursor.predict(row);
+            let probability = |class: usize| said.probabilities.get(class).copied().unwrap_or(0.0);
+            Self {
+                row,
+                unit,
+                stretch,
+                label,
+                said: said.class,
+                of_label: probability(label),
+                of_said: probability(said.class),
+                of_last: probability(model.classes().len() - 1),
+            }
+        };
+        Ok(rows.map(held).collect())
+    }
+
+    pub fn is_right(&self) -> bool {
+        self.said == self.label
+    }
+
+    /// The probability of one of two classes.
+    pub fn of_class(&self, class: usize) -> f64 {
+        if class == 1 { self.of_last } else { 1.0 - self.of_last }
+    }
+
+    /// The mean of −ln(probability of the label).
+    pub fn log_loss(all: &[Self]) -> f64 {
+        let nats = all.iter().map(|held| -held.of_label.max(f64::EPSILON).ln());
+        nats.sum::<f64>() / all.len().max(1) as f64
+    }
+
+    pub(super) fn scored(&self, value: impl Into<f64>) -> Score {
+        Score {
+            unit: self.unit,
+            stretch: self.stretch,
+            value: value.into(),
+        }
+    }
+}

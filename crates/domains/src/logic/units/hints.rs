@@ -1,0 +1,68 @@
+//! What a user may say about how rows are related.
+
+use serde::{Deserialize, Serialize};
+
+use crate::logic::{Table, Values};
+
+/// How the rows of a table are related. Whatever is not said is found from the table.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Hints {
+    /// The column whose equal cells mark the rows of one unit, such as a patient.
+    pub group: Option<String>,
+    /// The column that says when each row happened.
+    pub time: Option<String>,
+    /// Every row is a unit by itself.
+    pub independent: bool,
+    /// Columns that rules may use although they look like keys or identifiers.
+    pub keep: Vec<String>,
+}
+
+/// Why [`Hints`] do not fit a table.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum HintError {
+    /// They name a column that the table does not have.
+    #[error("there is no column {column:?} {purpose}, besides the target and those ignored")]
+    UnknownColumn {
+        /// The name that was given.
+        column: String,
+        /// What it was given for.
+        purpose: &'static str,
+    },
+    /// The column of times holds texts.
+    #[error("column {0:?} has texts that are not all dates or numbers, so it gives no order in time")]
+    NotTimes(String),
+    /// The column of groups or times is the same in every row.
+    #[error("column {0:?} has one value, so no rows could be held out by it")]
+    OneUnit(String),
+    /// Rows are said to be both independent and related.
+    #[error("independent rows have no group and no time; give only one of the two")]
+    Contradiction,
+}
+
+impl Hints {
+    pub(super) fn check(&self, table: &Table) -> Result<(), HintError> {
+        if self.independent && (self.group.is_some() || self.time.is_some()) {
+            return Err(HintError::Contradiction);
+        }
+        let find = |column: &String, purpose| {
+            let position = table.position(column);
+            position.ok_or_else(|| HintError::UnknownColumn {
+                column: column.clone(),
+                purpose,
+            })
+        };
+        for column in &self.keep {
+            find(column, "to keep")?;
+        }
+        if let Some(column) = &self.group {
+            find(column, "to group by")?;
+        }
+        match &self.time {
+            Some(column) => match table.columns()[find(column, "of times")?].values {
+                Values::Numeric(_) => Ok(()),
+                Values::Categorical(_) => Err(HintError::NotTimes(column.clone())),
+            },
+            None => Ok(()),
+        }
+    }
+}

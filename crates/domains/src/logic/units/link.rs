@@ -1,0 +1,97 @@
+//! What puts rows into one unit.
+
+use serde::{Deserialize, Serialize};
+
+use super::groups::{Groups, cell_key, scramble};
+use super::near::Nearness;
+use super::tuning::{STRETCHES, largest_unit};
+use crate::logic::{Table, Values};
+
+/// It is found on a sample, and then applies to the whole table.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) enum Link {
+    /// An equal cell in this column.
+    Key(String),
+    /// Equal cells in all these columns.
+    Agreeing(Vec<String>),
+    /// The same, where such rows agree in the other columns too.
+    Copies(Vec<String>),
+    Near(Nearness),
+    /// A place in the same stretch of a table that is not in the order of time as a whole.
+    Runs,
+    /// A time in the same stretch, by this column or else by the order of the rows.
+    Time(Option<String>),
+    /// An equal key. Units are in the order of their first times.
+    KeyInTime { key: String, time: String },
+}
+
+impl Link {
+    /// The units of a table that has the columns which the link names. Those in time are numbered
+    /// in the order of time.
+    pub fn groups(&self, table: &Table) -> Groups {
+        let rows = || 0..table.rows();
+        match self {
+            Self::Key(key) => {
+                let key = values(table, key);
+                Groups::by(rows().map(|row| cell_key(key, row)))
+            }
+            Self::Agreeing(names) | Self::Copies(names) => {
+                let columns: Vec<&Values> = names.iter().map(|name| values(table, name)).collect();
+                let print = |row| {
+                    let cells = columns.iter().map(|it| cell_key(it, row).unwrap_or(u64::MAX));
+                    cells.fold(0, |print, cell| scramble(print ^ cell))
+                };
+                Groups::by(rows().map(print).map(Some)).at_most(largest_unit(table.rows()))
+            }
+            Self::Near(nearness) => nearness.groups(table),
+            Self::Runs | Self::Time(_) => self.moments(table).stretches(STRETCHES),
+            Self::KeyInTime { key, time } => {
+                let groups = Self::Key(key.clone()).groups(table);
+                let moments = Self::Time(Some(time.clone())).moments(table);
+                let mut starts = vec![u32::MAX; groups.count()];
+                for (&group, &moment) in groups.of.iter().zip(&moments.of) {
+                    starts[group as usize] = starts[group as usize].min(moment);
+                }
+                let place = |&group: &u32| {
+                    f64::from(starts[group as usize]) + f64::from(group) / starts.len() as f64
+                };
+                Groups::ranking(groups.of.iter().map(place))
+            }
+        }
+    }
+
+    /// The groupings at which rows may be alike. Runs may have any length, so time has several.
+    pub fn scales(&self, table: &Table) -> Vec<Groups> {
+        if !self.is_by_stretches() {
+            return vec![self.groups(table)];
+        }
+        let moments = self.moments(table);
+        let counts = std::iter::successors(Some(STRETCHES), |count| Some(4 * count));
+        let counts = counts.take_while(|&count| count == STRETCHES || 2 * count <= table.rows());
+        counts.map(|count| moments.stretches(count)).collect()
+    }
+
+    pub fn is_by_stretches(&self) -> bool {
+        matches!(self, Self::Runs | Self::Time(_))
+    }
+
+    pub fn time_column(&self) -> Option<&str> {
+        match self {
+            Self::Time(Some(time)) | Self::KeyInTime { time, .. } => Some(time),
+            _ => None,
+        }
+    }
+
+    /// The rows at each moment, in order.
+    fn moments(&self, table: &Table) -> Groups {
+        match self.time_column().map(|time| values(table, time)) {
+            Some(Values::Numeric(times)) => Groups::ranking(times.iter().copied()),
+            _ => Groups::ranking((0..table.rows()).map(|row| row as f64)),
+        }
+    }
+}
+
+fn values<'a>(table: &'a Table, name: &str) -> &'a Values {
+    let position = table.position(name);
+    &table.columns()[position.expect("a link names only columns of its table")].values
+}

@@ -1,0 +1,26 @@
+//! Which rows err together, and so count as one trial: the visits of a patient, a row and its
+//! copies, a stretch of time. Units decide the folds, the bounds, and how much the labels weigh in Q.
+
+mod detect;
+mod fixed;
+mod groups;
+mod hints;
+mod keys;
+mod link;
+mod names;
+mod near;
+mod order;
+mod pairs;
+mod ranked;
+mod signal;
+mod summary;
+mod survey;
+mod assigned;
+mod tuning;
+
+pub(super) use groups::scramble;
+pub use hints::{HintError, Hints};
+pub(super) use signal::Signal;
+pub use summary::{Relation, UnitSummary};
+pub(super) use survey::{Guidance, Sampling, Survey};
+pub use assigned::Units;

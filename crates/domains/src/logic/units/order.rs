@@ -1,0 +1,66 @@
+//! What the order of the rows means.
+
+use super::groups::Groups;
+use super::names::Named;
+use super::ranked::Ranked;
+use super::tuning::{FEWEST_KEYS, SORT_COLUMNS, WANDERING_LAG};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Order {
+    /// The rows are as they came, which may be in time.
+    AsTheyCame,
+    /// They were sorted by some columns, and within those they are as they came.
+    SortedInRuns,
+    /// Sorting explains the order, so it says nothing about how rows are related.
+    Sorted,
+}
+
+/// Whether `column` says when each row happened.
+pub(super) fn is_time_of_row(column: &Ranked<'_>) -> bool {
+    column.values.count() >= FEWEST_KEYS
+        && column.named != Named::Birth
+        && (column.is_time || column.named == Named::Time && column.is_sorted())
+}
+
+pub(super) fn of(columns: &[Ranked<'_>], outcome: &Ranked<'_>) -> Order {
+    let mut rest: Vec<&Ranked<'_>> = columns.iter().filter(|it| !it.labels_the_rows()).collect();
+    rest.push(outcome);
+    let mut blocks = Groups::by((0..outcome.values.rows()).map(|_| Some(())));
+    for _ in 0..SORT_COLUMNS {
+        let splits = |column: &&Ranked<'_>| sorted_within(column, &blocks);
+        let Some(finer) = rest.iter().filter_map(splits).min_by_key(Groups::count) else {
+            break;
+        };
+        blocks = finer;
+    }
+    if blocks.count() == 1 {
+        return Order::AsTheyCame;
+    }
+    rest.pop();
+    // Sorting gives other columns a trend at most. In time, they also wander.
+    let wanders = |column: &&Ranked<'_>| {
+        let signal = column.signal();
+        signal.change(1) < signal.change(WANDERING_LAG) / 2.0
+            && blocks.split_by(&column.values).count() > 2 * blocks.count()
+    };
+    if rest.iter().any(wanders) { Order::SortedInRuns } else { Order::Sorted }
+}
+
+/// The finer blocks that `column` makes, if each of the `blocks` is sorted by it.
+fn sorted_within(column: &Ranked<'_>, blocks: &Groups) -> Option<Groups> {
+    let values = &column.values.of;
+    let steps = (1..values.len())
+        .filter(|&row| blocks.of[row] == blocks.of[row - 1] && values[row] != values[row - 1]);
+    let (mut rises, mut falls) = (0, 0);
+    for row in steps {
+        *(if values[row] > values[row - 1] { &mut rises } else { &mut falls }) += 1;
+        // Empty cells may have been sorted to either end of each block.
+        if column.numbers().is_some() && rises.min(falls) > blocks.count() {
+            return None;
+        }
+    }
+    let finer = blocks.split_by(&column.values);
+    let come_together = finer.count() == blocks.count() + rises + falls;
+    let could_be_chance = column.numbers().is_none() && finer.count() * 2 > finer.rows();
+    (rises + falls > 0 && come_together && !could_be_chance).then_some(finer)
+}

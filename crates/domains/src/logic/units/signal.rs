@@ -1,0 +1,97 @@
+//! How much the rows of one group resemble each other.
+
+use super::groups::Groups;
+
+/// Categories are told apart by this many bits of their number.
+const CATEGORY_BITS: u32 = 8;
+
+/// A few numbers for each row, such as a column's ranks or a model's residuals.
+#[derive(Clone, Debug)]
+pub(in crate::logic) struct Signal(Vec<Vec<f32>>);
+
+/// The intraclass correlation of a [`Signal`].
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Likeness {
+    /// The correlation between two rows of one group.
+    pub correlation: f64,
+    /// How many standard errors that is, if the rows are in fact independent.
+    pub z: f64,
+    /// How many rows say as much as one independent row (Kish's design effect).
+    pub design_effect: f64,
+}
+
+impl Signal {
+    /// The signal with these dimensions, each of which has a number for every row.
+    pub fn new(mut dimensions: Vec<Vec<f32>>) -> Self {
+        for numbers in &mut dimensions {
+            let mean = numbers.iter().map(|&x| f64::from(x)).sum::<f64>() / numbers.len() as f64;
+            numbers.iter_mut().for_each(|x| *x -= mean as f32);
+        }
+        Self(dimensions)
+    }
+
+    /// The signal of one of `count` categories for each of the `rows`. `share` gives a row's share
+    /// in the categories that pass a test.
+    pub fn of_categories(
+        count: usize,
+        rows: usize,
+        share: impl Fn(usize, &dyn Fn(usize) -> bool) -> f32,
+    ) -> Self {
+        let bits = count.next_power_of_two().ilog2().min(CATEGORY_BITS);
+        let dimension = |bit| {
+            let has_bit = |category: usize| category >> bit & 1 == 1;
+            (0..rows).map(|row| share(row, &has_bit)).collect()
+        };
+        Self::new((0..bits).map(dimension).collect())
+    }
+
+    pub(super) fn within(&self, groups: &Groups) -> Likeness {
+        let sizes = groups.sizes.iter().map(|&size| f64::from(size));
+        let pairs: f64 = sizes.map(|size| size * (size - 1.0)).sum();
+        let squares = self.squares();
+        if pairs == 0.0 || squares == 0.0 {
+            return Likeness {
+                design_effect: 1.0,
+                ..Likeness::default()
+            };
+        }
+        let between: f64 = self.sums(groups).flatten().map(|sum| sum * sum).sum();
+        let correlation = (between - squares) / pairs / (squares / groups.rows() as f64);
+        Likeness {
+            correlation,
+            z: correlation * (pairs / 2.0).sqrt(),
+            design_effect: between / squares,
+        }
+    }
+
+    /// The correlation between a row of one group and a row of the next.
+    pub(super) fn across_neighbours(&self, groups: &Groups) -> f64 {
+        let lagged = |sums: Vec<f64>| sums.windows(2).map(|two| two[0] * two[1]).sum::<f64>();
+        let pairs = lagged(groups.sizes.iter().map(|&size| size.into()).collect());
+        self.sums(groups).map(lagged).sum::<f64>() / pairs / (self.squares() / groups.rows() as f64)
+    }
+
+    /// The mean squared change from a row to the one `lag` rows later.
+    pub(super) fn change(&self, lag: usize) -> f64 {
+        let mean = |numbers: &Vec<f32>| {
+            let later = numbers.iter().skip(lag).zip(numbers);
+            let count = later.len().max(1) as f64;
+            later.map(|(a, b)| f64::from(a - b).powi(2)).sum::<f64>() / count
+        };
+        self.0.iter().map(mean).sum()
+    }
+
+    fn squares(&self) -> f64 {
+        self.0.iter().flatten().map(|&x| f64::from(x).powi(2)).sum()
+    }
+
+    fn sums(&self, groups: &Groups) -> impl Iterator<Item = Vec<f64>> {
+        self.0.iter().map(|numbers| {
+            let mut sums = vec![0.0; groups.count()];
+            for (&group, &number) in groups.of.iter().zip(numbers) {
+                sums[group as usize] += f64::from(number);
+            }
+            sums
+        })
+    }
+}

@@ -1,0 +1,97 @@
+//! What is said about a table's units.
+
+use serde::{Deserialize, Serialize};
+
+use crate::figures::count;
+use crate::logic::Word;
+use crate::remedy::{Message, Remedy, Value};
+
+/// The longest list of columns that is spelled out.
+const NAMED_COLUMNS: usize = 4;
+
+/// How the rows of one unit are related.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Relation {
+    /// Each row is a unit by itself.
+    #[default]
+    Independent,
+    /// They have the same key.
+    Key,
+    /// They agree in the columns that stay fixed for a person or a thing.
+    FixedColumns,
+    /// They are copies of one row, or nearly so.
+    Copies,
+    /// They follow one another in a table that is not in the order of time as a whole.
+    Runs,
+    /// They are in the same stretch of time.
+    Time,
+}
+
+/// How a table's rows are related.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct UnitSummary {
+    /// What the rows of a unit have in common.
+    pub kind: Relation,
+    /// The key, or the fixed columns.
+    pub columns: Vec<String>,
+    /// The column that puts the units in order. Rows in time without one are in the table's order.
+    pub time: Option<String>,
+    /// The units that have a label. It is not known for the partitions of a large table.
+    pub count: Option<u64>,
+    /// A column that may be a key or a category. Rules may use it, and both cases are validated.
+    pub unclear: Option<String>,
+}
+
+impl UnitSummary {
+    /// What was found and how to override it, unless the rows are simply independent.
+    pub fn message(&self) -> Option<Message> {
+        let units = self.count.map(|units| format!(" ({} in all)", count(units)));
+        let (units, columns) = (units.unwrap_or_default(), listed(&self.columns));
+        let independent = Remedy::new("independent", Value::On, "if the rows are unrelated");
+        let group = Remedy::new("group", Value::Unknown, "to name a key");
+        let (text, remedy) = match (self.kind, &self.time) {
+            (Relation::Independent, _) => return self.unclear.as_deref().map(unclear),
+            (Relation::Key, _) => (
+                format!("Rows with the same {columns} count as one unit{units}"),
+                Remedy::new("keep", Value::Item(self.columns.concat()), "if it is a category"),
+            ),
+            (Relation::FixedColumns, _) => (
+                format!("Rows that agree in {columns} err together, and count as one unit{units}"),
+                group,
+            ),
+            (Relation::Copies, _) => (format!("A row and its copies count as one unit{units}"), group),
+            (Relation::Runs, _) => (
+                format!("Neighbouring rows err together, so each stretch is one unit{units}"),
+                group,
+            ),
+            (Relation::Time, Some(time)) => (
+                format!("Rows are in time by {}, so rules are tested on later rows", Word(time)),
+                group,
+            ),
+            (Relation::Time, None) => (
+                "Neighbouring rows err together, so rules are tested on later rows".into(),
+                Remedy::new("time", Value::Unknown, "to name a column of times"),
+            ),
+        };
+        Some(Message::new(text).with(remedy).with(independent))
+    }
+}
+
+fn unclear(column: &str) -> Message {
+    Message::new(format_args!("Column {} may be a key or a category", Word(column)))
+        .with(Remedy::new("group", Value::Text(column.into()), "if new ones will come"))
+        .with(Remedy::new("keep", Value::Item(column.into()), "if the same ones will"))
+}
+
+fn listed(columns: &[String]) -> String {
+    let mut words: Vec<String> = columns.iter().map(|name| Word(name).to_string()).collect();
+    if words.len() > NAMED_COLUMNS {
+        words.truncate(NAMED_COLUMNS - 1);
+        words.push(format!("{} more columns", columns.len() - words.len()));
+    }
+    match words.split_last() {
+        Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
+        _ => words.concat(),
+    }
+}

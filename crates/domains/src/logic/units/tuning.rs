@@ -1,0 +1,62 @@
+//! The numbers by which units are found. They were chosen on seeded simulations and on the
+//! benchmark tables, with and without related rows.
+
+/// Fewer rows than this show no pattern in how they are related.
+pub(super) const FEWEST_ROWS: usize = 20;
+/// Units are looked for in at least this many rows. More find smaller units, and take longer.
+pub(super) const SURVEYED_ROWS: f64 = 5000.0;
+/// A table of n rows has this many times √n surveyed, so that about 128 pairs are seen whole if
+/// every row has one copy.
+pub(super) const SURVEYED_PER_ROOT: f64 = 16.0;
+/// Only this many columns are examined, besides those that are named like a key or hold times.
+pub(super) const SURVEYED_COLUMNS: usize = 200;
+
+/// The standard errors by which a sign must exceed chance. Many columns are tried, so it is high.
+pub(super) const CLEAR_Z: f64 = 4.5;
+/// The same for the errors of units that have been found, which are tested only once.
+pub(super) const SOME_Z: f64 = 2.0;
+/// Units that nothing names are not worth a mention unless they cost this many rows for a trial.
+pub(super) const LEAST_DESIGN_EFFECT: f64 = 1.15;
+
+/// A column with fewer values is a category, whatever its name.
+pub(super) const FEWEST_KEYS: usize = 4;
+/// A column with fewer values is a key only if its name says so.
+pub(super) const MANY_KEYS: usize = 20;
+
+/// The pairs of rows on which a column is judged.
+pub(super) const PAIRS: usize = 1500;
+/// A column is fixed if it agrees in this share of pairs, beyond chance. The rest are slips.
+pub(super) const FIXED_SHARE: f64 = 0.95;
+/// A column restates another if its quantile moves less than this from one value of the other to
+/// the next. Between unrelated columns it moves by a third.
+pub(super) const SMOOTH_STEP: f32 = 0.04;
+/// A column of numbers needs this many values for equal ones to be a sign.
+pub(super) const FEWEST_SEED_VALUES: usize = 8;
+/// Fixed columns are looked for from this many columns, those with the most values first.
+pub(super) const SEEDS: usize = 12;
+/// This many of those are followed up.
+pub(super) const SEEDS_GROWN: usize = 3;
+
+/// The rows whose neighbourhood is searched for copies.
+pub(super) const PROBES: usize = 64;
+/// This many of them must have copies.
+pub(super) const COPIED_PROBES: usize = 12;
+/// More rows than this near one another are a cluster in the data, and not copies.
+pub(super) const MOST_COPIES: usize = 50;
+/// Distances are taken in this many columns.
+pub(super) const NEAR_COLUMNS: usize = 32;
+/// A row is compared with at most this many originals, which keeps the time linear.
+pub(super) const RECENT_ORIGINALS: usize = 256;
+
+/// A table is taken to be sorted by at most this many columns.
+pub(super) const SORT_COLUMNS: usize = 8;
+/// A column wanders if it changes less from one row to the next than over this many.
+pub(super) const WANDERING_LAG: usize = 16;
+/// Rows in time are cut into this many stretches, each of which is a unit. Fewer would cover longer
+/// runs, and estimate the spread between them less well.
+pub(super) const STRETCHES: usize = 40;
+
+/// A group with more of the `rows` than this is a common case, and not one thing.
+pub(super) fn largest_unit(rows: usize) -> usize {
+    rows / 10
+}
