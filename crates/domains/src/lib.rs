@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+pub mod figures;
 #[cfg(feature = "logic")]
 pub mod logic;
 #[cfg(feature = "power")]
@@ -7,3 +8,4 @@ pub mod power;
 pub mod remedy;
 #[cfg(feature = "sequence")]
 pub mod sequence;
+pub mod wording;

@@ -2,7 +2,6 @@
 
 mod commands;
 mod failure;
-mod figures;
 mod input;
 mod interrupt;
 mod overwrite;
@@ -13,6 +12,7 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use clap::Parser;
+use weigh::figures;
 use weigh::evidence_math::Risk;
 
 use commands::{Command, Context};

@@ -4,6 +4,7 @@ mod batch;
 pub mod cell;
 mod census;
 mod clock;
+mod dataset;
 mod error;
 mod format;
 pub mod limits;
@@ -23,6 +24,7 @@ mod text;
 mod words;
 
 pub use clock::Clock;
+pub use dataset::{LoadedDataset, Task, dataset, read_dataset, read_test};
 pub use encoding_rs::Encoding;
 pub use error::{Error, Place, Result, message_of};
 pub use options::{DateOrder, Decimal, Format, Header, Options};

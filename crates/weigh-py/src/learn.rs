@@ -4,11 +4,11 @@ use pyo3::prelude::*;
 use serde::Deserialize;
 use serde::de::IntoDeserializer;
 use weigh::logic::learn::{ClassWeights, Form, Settings};
-use weigh::logic::{self, Findings, Folds};
+use weigh::logic::{self, Dataset, Hints, Split};
 
 use crate::frame::{Frame, Target};
 use crate::model::Model;
-use crate::work::{self, invalid, json};
+use crate::work::{self, invalid, json, refused};
 
 /// The parameters of a `RuleClassifier`.
 #[derive(FromPyObject)]
@@ -18,6 +18,9 @@ pub struct Options {
     balanced: bool,
     class_weights: Vec<(String, f64)>,
     keep: Vec<String>,
+    group: Option<String>,
+    time: Option<String>,
+    independent: bool,
     pub folds: usize,
     pub delta: f64,
     pub threads: Option<usize>,
@@ -34,9 +37,23 @@ impl Options {
                 [] => ClassWeights::Equal,
                 weights => ClassWeights::ByName(weights.to_vec()),
             },
-            keep: self.keep.clone(),
+            ..Settings::default()
             ..Settings::default()
         })
+    }
+
+    pub fn hints(&self) -> Hints {
+        Hints {
+            group: self.group.clone(),
+            time: self.time.clone(),
+            independent: self.independent,
+            keep: self.keep.clone(),
+            ignore: Vec::new(),
+        }
+    }
+
+    fn dataset(&self, frame: Frame, target: Target) -> PyResult<Dataset> {
+        Dataset::with_hints(frame.table()?, target.labels()?, &self.hints()).map_err(refused)
     }
 }
 
@@ -46,21 +63,18 @@ pub fn learn(
     frame: Frame,
     target: Target,
     options: Options,
+    test: Option<(Frame, Target)>,
 ) -> PyResult<(Model, String)> {
     work::run(py, options.threads, move |caller| {
         let (settings, risk) = (options.settings()?, work::risk(options.delta)?);
-        let (table, labels) = (frame.table()?, target.labels()?);
-        let learned = logic::learn::learn(&table, &labels, &settings, &mut |_| caller.flow());
-        let learned = learned.map_err(invalid)?;
-        let folds = (options.folds > 0).then_some(Folds::Exactly(options.folds));
-        let findings = Findings::new(
-            &learned,
-            (&table, &labels, &settings),
-            folds,
-            risk,
-            &mut |_| caller.flow(),
-        );
-        Ok((learned.model.into(), json(&findings.map_err(invalid)?)?))
+        let (dataset, watcher) = (options.dataset(frame, target)?, |_| caller.flow());
+        let fit = logic::learn_watched(&dataset, &settings, &watcher).map_err(refused)?.at_risk(risk);
+        let validation = match test {
+            Some((frame, target)) => Some(fit.test(&options.dataset(frame, target)?)),
+            None => (options.folds > 0).then(|| fit.validate(Split::Folds(options.folds))),
+        };
+        let findings = fit.findings(validation.transpose().map_err(refused)?);
+        Ok((fit.into_model().into(), json(&findings.map_err(refused)?)?))
     })
 }
 
@@ -73,12 +87,10 @@ pub fn suspects(
     all: bool,
 ) -> PyResult<(Model, String)> {
     work::run(py, options.threads, move |caller| {
-        let (table, labels, settings) = (frame.table()?, target.labels()?, options.settings()?);
-        let learned = logic::learn::learn(&table, &labels, &settings, &mut |_| caller.flow());
-        let model = learned.map_err(invalid)?.model;
-        let found = logic::suspects(&model, &table, &labels, &settings, all, &mut |_| {
-            caller.flow()
-        });
-        Ok((model.into(), json(&found.map_err(invalid)?)?))
+        let (dataset, watcher) = (options.dataset(frame, target)?, |_| caller.flow());
+        let fit = logic::learn_watched(&dataset, &options.settings()?, &watcher).map_err(refused)?;
+        let mut found = fit.suspects().map_err(refused)?;
+        found.rows.retain(|suspect| all || suspect.doubted);
+        Ok((fit.into_model().into(), json(&found)?))
     })
 }

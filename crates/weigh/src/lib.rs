@@ -4,7 +4,7 @@
 pub use domains::logic;
 #[cfg(feature = "power")]
 pub use domains::power;
-pub use domains::remedy;
+pub use domains::{figures, remedy, wording};
 #[cfg(feature = "sequence")]
 pub use domains::sequence;
 pub use {evidence_math, learner_schema, mdl_select};
@@ -13,8 +13,8 @@ pub use {evidence_math, learner_schema, mdl_select};
 pub mod prelude {
     #[cfg(feature = "logic")]
     pub use domains::logic::{
-        Categories, Cell, Column, Model, Table, Values,
-        learn::{Labels, learn},
+        Categories, Cell, Column, Dataset, Fit, Model, Split, Table, Values,
+        learn::Labels, learn,
         stream::Stream,
     };
     #[cfg(feature = "power")]

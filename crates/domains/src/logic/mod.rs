@@ -1,6 +1,8 @@
 //! Readable rules over tables of numbers, categories and empty cells.
 
+mod dataset;
 mod export;
+mod fit;
 mod formula;
 pub mod learn;
 mod model;
@@ -8,7 +10,10 @@ mod segen;
 pub mod stream;
 mod table;
 mod trust;
+mod units;
 
+pub use dataset::Dataset;
+pub use fit::{Fit, learn, learn_watched};
 pub use export::Notation;
 pub use formula::{Decimal, Formula, ParseError, Test, Word};
 pub use model::*;
@@ -16,4 +21,5 @@ pub use table::{
     Categories, Cell, Column, Field, Kind, Meaning, Misfit, Reading, Table, TableError, Values,
     spelling, time,
 };
-pub use trust::*;
+pub use trust::{Band, Claim, Claims, ClassFigures, Figures, Findings, Measure, NearestRule, Pair, Progress, Ranking, Scheme, Smaller, Split, Suspect, Suspects, Validation, Watcher};
+pub use units::{HintError, Hints, Relation, UnitSummary, Units};

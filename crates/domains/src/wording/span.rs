@@ -1,21 +1,46 @@
-//! A piece of text with a style, and the escaping that keeps users' text from driving a terminal.
+//! A piece of text with a tone, and the escaping that keeps users' text from driving a terminal.
 
 use std::borrow::Cow;
 use std::fmt::{Display, Write};
 
-use anstyle::{AnsiColor, Style};
+/// How a piece of text is to be taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tone {
+    /// Ordinary text.
+    Plain,
+    /// A heading, or the answer itself.
+    Bold,
+    /// A detail.
+    Dim,
+    /// Something that can be trusted.
+    Good,
+    /// Something in doubt.
+    Warn,
+    /// Something wrong or ruled out.
+    Bad,
+}
 
-/// Text in one style. It holds no character that a terminal acts on.
+/// Text in one tone. It holds no character that a terminal acts on.
 #[derive(Clone, Debug)]
 pub struct Span {
     pub(super) text: String,
-    pub(super) style: Style,
+    tone: Tone,
 }
 
 impl Span {
-    fn new(text: impl Display, style: Style) -> Self {
+    fn new(text: impl Display, tone: Tone) -> Self {
         let text = safe(&text.to_string()).into_owned();
-        Self { text, style }
+        Self { text, tone }
+    }
+
+    /// The text.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// How it is to be taken.
+    pub fn tone(&self) -> Tone {
+        self.tone
     }
 }
 
@@ -27,32 +52,32 @@ impl<T: Display> From<T> for Span {
 
 /// Ordinary text.
 pub fn plain(text: impl Display) -> Span {
-    Span::new(text, Style::new())
+    Span::new(text, Tone::Plain)
 }
 
 /// A heading, or the answer itself.
 pub fn bold(text: impl Display) -> Span {
-    Span::new(text, Style::new().bold())
+    Span::new(text, Tone::Bold)
 }
 
 /// A detail.
 pub fn dim(text: impl Display) -> Span {
-    Span::new(text, Style::new().dimmed())
+    Span::new(text, Tone::Dim)
 }
 
 /// Something that can be trusted.
 pub fn good(text: impl Display) -> Span {
-    Span::new(text, AnsiColor::Green.on_default())
+    Span::new(text, Tone::Good)
 }
 
 /// Something in doubt.
 pub fn warn(text: impl Display) -> Span {
-    Span::new(text, AnsiColor::Yellow.on_default())
+    Span::new(text, Tone::Warn)
 }
 
 /// Something wrong or ruled out.
 pub fn bad(text: impl Display) -> Span {
-    Span::new(text, AnsiColor::Red.on_default())
+    Span::new(text, Tone::Bad)
 }
 
 /// Spells out control characters, and those that reorder or break a line, as JSON would.

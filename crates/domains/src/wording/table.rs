@@ -2,13 +2,13 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{Span, dim, plain};
+use super::span::{Span, dim, plain};
 
 /// A cell wider than this pushes its own row to the right, and leaves the other rows alone.
 const WIDEST: usize = 72;
 
 /// A table, indented by two spaces. Its layout does not depend on the terminal.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Table {
     header: Vec<Span>,
     right: Vec<bool>,
@@ -44,7 +44,8 @@ impl Table {
         self.rows.push(cells);
     }
 
-    pub(super) fn lines(&self) -> impl Iterator<Item = Vec<Span>> {
+    /// Its lines of text.
+    pub fn lines(&self) -> impl Iterator<Item = Vec<Span>> {
         let header = Some(&self.header).filter(|cells| cells.iter().any(|c| !c.text.is_empty()));
         let rows = header.into_iter().chain(&self.rows);
         let widths: Vec<usize> = (0..self.header.len())

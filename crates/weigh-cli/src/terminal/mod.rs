@@ -3,11 +3,8 @@
 mod message;
 mod output;
 mod progress;
-mod span;
-mod table;
 
 pub use message::{error, note, warning};
 pub use output::Output;
 pub use progress::Progress;
-pub use span::{Span, bad, bold, dim, good, plain, safe, warn};
-pub use table::Table;
+pub use weigh::wording::{Span, Table, bad, bold, dim, good, plain, safe, warn};

@@ -3,9 +3,9 @@
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 
 use anstream::{AutoStream, ColorChoice};
+use anstyle::{AnsiColor, Style};
 use serde::Serialize;
-
-use super::{Span, Table, safe};
+use weigh::wording::{Account, Span, Table, Tone, safe};
 
 /// Buffered standard output. Call `flush` before waiting for input that answers it.
 ///
@@ -44,7 +44,8 @@ impl Output {
     /// Prints one line in several styles.
     pub fn spans(&mut self, spans: impl IntoIterator<Item = Span>) -> io::Result<()> {
         self.release(self.unfinished.len())?;
-        for Span { text, style } in spans {
+        for span in spans {
+            let (text, style) = (span.text(), style(span.tone()));
             if self.colour {
                 write!(self.sink, "{style}{text}{style:#}")
             } else {
@@ -58,6 +59,11 @@ impl Output {
     /// Prints a table.
     pub fn table(&mut self, table: &Table) -> io::Result<()> {
         table.lines().try_for_each(|line| self.spans(line))
+    }
+
+    /// Prints a result as the library words it.
+    pub fn account(&mut self, account: &Account) -> io::Result<()> {
+        account.lines().try_for_each(|line| self.spans(line))
     }
 
     /// Prints a value as one line of JSON.
@@ -103,4 +109,15 @@ impl Write for Output {
 fn explain(error: io::Error) -> io::Error {
     let message = format!("cannot write to standard output: {error}");
     io::Error::new(error.kind(), message)
+}
+
+fn style(tone: Tone) -> Style {
+    match tone {
+        Tone::Plain => Style::new(),
+        Tone::Bold => Style::new().bold(),
+        Tone::Dim => Style::new().dimmed(),
+        Tone::Good => AnsiColor::Green.on_default(),
+        Tone::Warn => AnsiColor::Yellow.on_default(),
+        Tone::Bad => AnsiColor::Red.on_default(),
+    }
 }

@@ -2,6 +2,9 @@
 
 use mdl_select::rules::Interrupted;
 
+use crate::logic::PredictError;
+use crate::logic::units::HintError;
+
 /// Why nothing could be learned. Finding no rule is not an error.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum LearnError {
@@ -76,6 +79,15 @@ pub enum LearnError {
     /// A column to keep does not exist.
     #[error("there is no column {0:?} to keep")]
     UnknownColumn(String),
+    /// What was said about the columns does not fit the table.
+    #[error(transparent)]
+    Hint(#[from] HintError),
+    /// A table lacks a column of the model that is judged on it.
+    #[error(transparent)]
+    Predict(#[from] PredictError),
+    /// The labels lack a class of the model that is judged on them.
+    #[error("the labels must have the model's classes, in its order")]
+    OtherClasses,
     /// The published method has no weights, and reads rows directly.
     #[error(
         "Segen's method as published takes neither weights nor partitions; choose another form"

@@ -98,11 +98,29 @@ impl Labels {
         }
     }
 
-    /// The same labels, but for these rows, which have none.
-    pub(in crate::logic) fn without(mut self, rows: &[usize]) -> Self {
-        rows.iter()
-            .for_each(|&row| self.cells.codes[row] = Categories::MISSING);
-        self
+    /// The labels and weights of these rows, in this order.
+    pub(in crate::logic) fn take(&self, rows: &[u32]) -> Self {
+        let places = || rows.iter().map(|&row| row as usize);
+        Self {
+            target: self.target.clone(),
+            cells: Categories {
+                levels: self.cells.levels.clone(),
+                codes: places().map(|row| self.cells.codes[row]).collect(),
+            },
+            weights: self.weights().map(|all| places().map(|row| all[row]).collect()),
+        }
+    }
+
+    /// The rows that count: those with a label, and no weight of zero.
+    pub fn trials(&self) -> impl Iterator<Item = usize> {
+        (0..self.cells.codes.len()).filter(|&row| self.of(row).is_some())
+    }
+
+    pub(in crate::logic) fn check_length(&self, rows: usize) -> Result<(), LearnError> {
+        match self.cells.codes.len() {
+            given if given == rows => Ok(()),
+            given => Err(LearnError::Length { rows, given, what: "labels" }),
+        }
     }
 
     /// The name of the column.
@@ -126,7 +144,7 @@ impl Labels {
     }
 
     /// A row's class and weight, unless it has no label or weighs nothing.
-    pub(super) fn of(&self, row: usize) -> Option<(usize, f64)> {
+    pub(in crate::logic) fn of(&self, row: usize) -> Option<(usize, f64)> {
         let (code, weight) = (
             self.cells.codes[row],
             self.weights().map_or(1.0, |weights| weights[row]),

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::logic::units::Guidance;
+
 /// The form of the description.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -45,4 +47,14 @@ pub struct Settings {
     /// on such a column must gain that many times its price. The other columns have 1.
     #[serde(skip)]
     pub design_effects: Vec<(String, f64)>,
+}
+
+impl Settings {
+    pub(in crate::logic) fn guided(mut self, guidance: &Guidance) -> Self {
+        self.keep.extend(guidance.keep.iter().cloned());
+        self.design_effects.clone_from(&guidance.design_effects);
+        let unused = guidance.keys.iter().chain(&guidance.ignored).chain(&guidance.undated);
+        self.design_effects.extend(unused.map(|name| (name.clone(), f64::INFINITY)));
+        self
+    }
 }

@@ -2,20 +2,22 @@
 //!
 //! A claim is a set of rows and a class. Its bound is Clopper and Pearson's at risk δ·2⁻ˢ, where S
 //! is its length in a prefix code of all possible claims. By Kraft's inequality those risks add up
-//! to at most δ, so the bounds hold all at once, whichever claims the search picks.
+//! to at most δ, so the bounds hold all at once, whichever claims the search picks. Where rows are
+//! related, the bound counts the independent trials that they are worth.
 
-use evidence_math::{Bits, Record, Risk};
+use evidence_math::{Bits, Risk};
 use mdl_select::code;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{TrustError, bind_earlier, is_trial};
-use crate::logic::learn::Labels;
+use super::tally::{Caution, Score, Tally, least};
+use crate::logic::learn::{Labels, LearnError};
 use crate::logic::model::{BLOCK, WORD, bits};
-use crate::logic::{BoundModel, Model, RuleList, Table};
+use crate::logic::units::Sampling;
+use crate::logic::{BoundModel, Dataset, Model, RuleList, Table};
 
-/// A claim is of a rule, of what is left when no rule holds, or of a scorecard's line.
-const KINDS: usize = 3;
+/// A claim is of a rule, or of what is left when no rule holds.
+const KINDS: usize = 2;
 
 /// What one rule says of some rows, and how often it is right.
 ///
@@ -23,16 +25,18 @@ const KINDS: usize = 3;
 /// ORs does.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Claim {
-    /// The rule's formula or slope.
+    /// The rule's formula.
     pub text: String,
     /// The class that it speaks for.
     pub class: String,
-    /// Whether it speaks against the class instead, as a line that only takes points away does.
-    pub against: bool,
     /// The labelled rows that it speaks of. Each counts once, whatever its weight.
     pub rows: u64,
     /// Those whose labels disagree.
     pub errors: u64,
+    /// The share of the rows that have the class, if there are rows.
+    pub rate: Option<f64>,
+    /// That rate over the class's share of all rows.
+    pub lift: Option<f64>,
     /// The least share of such rows, among new ones, whose labels agree.
     pub reliability: f64,
     /// S: what was paid for having picked this claim.
@@ -40,7 +44,7 @@ pub struct Claim {
 }
 
 /// The claims of a model. Their reliabilities all hold at once, with the confidence asked for.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Claims {
     /// One for each rule. A scorecard has none.
     pub rules: Vec<Claim>,
@@ -48,105 +52,181 @@ pub struct Claims {
     pub otherwise: Option<Claim>,
 }
 
-impl Claims {
-    /// The claims of one model on these rows and on the `other` ones together.
-    pub fn merge(mut self, other: Self, risk: Risk) -> Self {
-        let others = other.rules.into_iter().chain(other.otherwise);
-        for (claim, other) in self.rules.iter_mut().chain(&mut self.otherwise).zip(others) {
-            claim.rows += other.rows;
-            claim.errors += other.errors;
-            let risk = risk.paying(Bits::saturating(claim.bits));
-            claim.reliability = reliability(claim.rows, claim.errors, risk);
-        }
-        self
-    }
+/// What is counted of a model's claims. It adds up over partitions.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(in crate::logic) struct Counts {
+    /// The rows of each claim, and its errors.
+    claims: Vec<[u64; 2]>,
+    /// The rows of each of the model's classes, and then those of any other.
+    classes: Vec<u64>,
 }
 
-fn reliability(rows: u64, errors: u64, risk: Risk) -> f64 {
-    let bound = Record::tally(rows - errors, errors).clopper_pearson_upper(risk);
-    bound.reliability.get()
+/// How the errors of each claim are spread over units, in a sample of the rows.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(in crate::logic) struct Spreads {
+    /// None if the rows are independent.
+    tallies: Vec<Tally>,
+    sampling: Sampling,
+    correlation: f64,
 }
 
 /// A claim before its rows are counted.
 struct Statement {
     class: usize,
-    against: bool,
     bits: Bits,
 }
 
-impl Model {
-    /// Counts and bounds each rule on a table, which may be the one that it was learned from.
-    pub fn claims(&self, table: &Table, labels: &Labels, risk: Risk) -> Result<Claims, TrustError> {
-        let bound = bind_earlier(self, table, labels)?;
-        let Some(list) = self.rule_list() else {
-            return Ok(Claims {
-                rules: Vec::new(),
-                otherwise: None,
-            });
+impl Dataset {
+    /// Counts and bounds each rule of a formula on these rows, which may be those that chose it.
+    ///
+    /// # Errors
+    ///
+    /// If the table lacks a column of the model, or the labels do not begin with its classes.
+    pub fn claims(&self, model: &Model, risk: Risk) -> Result<Claims, LearnError> {
+        let counts = Counts::of(model, self.table(), self.labels())?;
+        Ok(Claims::new(model, &counts, &Spreads::of(model, self, Sampling::ALL)?, risk))
+    }
+}
+
+impl Claims {
+    pub(in crate::logic) fn new(model: &Model, counts: &Counts, spreads: &Spreads, risk: Risk) -> Self {
+        let Some(list) = model.rule_list() else {
+            return Self::default();
         };
-        let statements = list_statements(list, self.classes().len());
-        let counts = Self::count(list, &bound, labels, &statements);
-        let claim = |(index, (statement, [rows, errors])): (usize, (Statement, [u64; 2]))| {
-            let bits = statement.bits + code::choice(KINDS);
+        let all_rows: u64 = counts.classes.iter().sum();
+        let claim = |(index, Statement { class, bits }): (usize, Statement)| {
+            let ([rows, errors], bits) = (counts.claims[index], bits + code::choice(KINDS));
+            let rate = (rows > 0).then(|| 1.0 - errors as f64 / rows as f64);
+            let share = (counts.classes[class] > 0).then(|| counts.classes[class] as f64 / all_rows as f64);
+            let risk = risk.paying(bits);
+            let trials = rows as f64 / spreads.design_effect(index, rows, risk);
             Claim {
-                text: if index < self.rules() {
-                    self.rule_text(index)
-                } else {
-                    "otherwise".into()
-                },
-                class: self.classes()[statement.class].clone(),
-                against: statement.against,
+                text: if index < model.rules() { model.rule_text(index) } else { "otherwise".into() },
+                class: model.classes()[class].clone(),
                 rows,
                 errors,
-                reliability: reliability(rows, errors, risk.paying(bits)),
+                rate,
+                lift: rate.zip(share).map(|(rate, share)| rate / share),
+                reliability: least(rate.unwrap_or(0.0), trials, risk),
                 bits: bits.get(),
             }
         };
-        let mut rules: Vec<_> = statements
-            .into_iter()
-            .zip(counts)
-            .enumerate()
-            .map(claim)
-            .collect();
-        let otherwise = rules.split_off(self.rules()).pop();
-        Ok(Claims { rules, otherwise })
+        let statements = list_statements(list, model.classes().len());
+        let mut rules: Vec<_> = statements.into_iter().enumerate().map(claim).collect();
+        let otherwise = rules.pop();
+        Self { rules, otherwise }
     }
+}
 
-    /// The rows and the errors of each statement.
-    fn count(
-        list: &RuleList,
-        bound: &BoundModel<'_>,
-        labels: &Labels,
-        statements: &[Statement],
-    ) -> Vec<[u64; 2]> {
-        let zero = || vec![[0; 2]; statements.len()];
-        let count_block = |(block, codes): (usize, &[u32])| {
-            let (mut counts, mut masks) = (zero(), Vec::new());
-            for (word, codes) in (block * BLOCK / WORD..).zip(codes.chunks(WORD)) {
-                let rows = word * WORD..word * WORD + codes.len();
-                let trials = bits(rows, |row| is_trial(labels, row));
-                masks.clear();
-                masks.extend(bound.masks(word));
-                narrow(list, &mut masks);
-                for ((statement, mask), count) in statements.iter().zip(&masks).zip(&mut counts) {
-                    let members = bits(codes.iter(), |&code| code as usize == statement.class);
-                    let wrong = if statement.against { members } else { !members };
-                    count[0] += u64::from((trials & mask).count_ones());
-                    count[1] += u64::from((trials & mask & wrong).count_ones());
+impl Counts {
+    pub fn of(model: &Model, table: &Table, labels: &Labels) -> Result<Self, LearnError> {
+        let Some(judge) = Judge::new(model, table, labels)? else {
+            return Ok(Self::default());
+        };
+        let count_block = |block: usize| {
+            let mut counts = judge.no_counts();
+            let rows = block * BLOCK..table.rows().min((block + 1) * BLOCK);
+            for word in rows.start / WORD..rows.end.div_ceil(WORD) {
+                for (count, masks) in counts.claims.iter_mut().zip(judge.rows_and_errors(word)) {
+                    *count = [0, 1].map(|side| count[side] + u64::from(masks[side].count_ones()));
                 }
+            }
+            for (class, _) in rows.filter_map(|row| labels.of(row)) {
+                counts.classes[class.min(model.classes().len())] += 1;
             }
             counts
         };
         // A small table is done before a thread would have started.
-        if labels.codes().len() <= 4 * BLOCK {
-            return count_block((0, labels.codes()));
+        let blocks = (0..table.rows().div_ceil(BLOCK)).into_par_iter().with_min_len(4);
+        Ok(blocks.map(count_block).reduce(|| judge.no_counts(), Self::merge))
+    }
+
+    pub fn merge(mut self, other: Self) -> Self {
+        let sums = self.claims.as_flattened_mut().iter_mut().chain(&mut self.classes);
+        for (sum, more) in sums.zip(other.claims.as_flattened().iter().chain(&other.classes)) {
+            *sum += more;
         }
-        let blocks = labels.codes().par_chunks(BLOCK).enumerate();
-        blocks.map(count_block).reduce(zero, |mut sums, more| {
-            for (sum, more) in sums.as_flattened_mut().iter_mut().zip(more.as_flattened()) {
-                *sum += more;
+        self
+    }
+}
+
+impl Spreads {
+    pub fn of(model: &Model, sample: &Dataset, sampling: Sampling) -> Result<Self, LearnError> {
+        let (units, mut scores) = (sample.units(), Vec::new());
+        let judge = Judge::new(model, sample.table(), sample.labels())?;
+        if let Some(judge) = judge.filter(|_| !units.are_rows()) {
+            scores.resize(judge.classes.len(), Vec::new());
+            for word in 0..sample.table().rows().div_ceil(WORD) {
+                for (scores, [rows, errors]) in scores.iter_mut().zip(judge.rows_and_errors(word)) {
+                    scores.extend((0..WORD).filter(|bit| rows >> bit & 1 == 1).map(|bit| Score {
+                        unit: units.of(word * WORD + bit),
+                        stretch: 0,
+                        value: f64::from(errors >> bit & 1 == 0),
+                    }));
+                }
             }
-            sums
+        }
+        Ok(Self {
+            tallies: scores.into_iter().map(|scores| Tally::of(scores.into_iter())).collect(),
+            sampling,
+            correlation: units.survey().assumed_correlation,
+        })
+    }
+
+    /// How many of a claim's `rows` make one trial. Rows that the sample missed may all be one unit.
+    fn design_effect(&self, claim: usize, rows: u64, risk: Risk) -> f64 {
+        let caution = Caution { risk, correlation: self.correlation, trials_per_row: 1.0 };
+        match self.tallies.get(claim) {
+            None => 1.0,
+            Some(tally) if tally.rows == 0.0 => rows.max(1) as f64,
+            Some(tally) => self.sampling.whole_effect(tally.rows / tally.trials(caution)),
+        }
+    }
+}
+
+/// A formula, matched to a table and its labels.
+struct Judge<'a> {
+    list: &'a RuleList,
+    bound: BoundModel<'a>,
+    labels: &'a Labels,
+    /// The class of each claim.
+    classes: Vec<usize>,
+    model_classes: usize,
+}
+
+impl<'a> Judge<'a> {
+    /// A scorecard has none. The labels may have classes that came after the model.
+    fn new(model: &'a Model, table: &'a Table, labels: &'a Labels) -> Result<Option<Self>, LearnError> {
+        if !labels.classes().starts_with(model.classes()) {
+            return Err(LearnError::OtherClasses);
+        }
+        let (bound, model_classes) = (model.bind(table)?, model.classes().len());
+        Ok(model.rule_list().map(|list| Self {
+            list,
+            bound,
+            labels,
+            classes: list_statements(list, model_classes).iter().map(|it| it.class).collect(),
+            model_classes,
+        }))
+    }
+
+    fn no_counts(&self) -> Counts {
+        Counts {
+            claims: vec![[0; 2]; self.classes.len()],
+            classes: vec![0; self.model_classes + 1],
+        }
+    }
+
+    /// For each claim, the rows of one word that it speaks of, and those that it gets wrong.
+    fn rows_and_errors(&self, word: usize) -> impl Iterator<Item = [u64; 2]> {
+        let codes = self.labels.codes();
+        let rows = word * WORD..codes.len().min((word + 1) * WORD);
+        let trials = bits(rows.clone(), |row| self.labels.of(row).is_some());
+        let mut masks = self.bound.masks(word).collect();
+        narrow(self.list, &mut masks);
+        masks.into_iter().zip(&self.classes).map(move |(mask, &class)| match trials & mask {
+            0 => [0; 2],
+            own => [own, own & bits(rows.clone(), |row| codes[row] as usize != class)],
         })
     }
 }
@@ -171,7 +251,6 @@ fn list_statements(list: &RuleList, classes: usize) -> Vec<Statement> {
         let bits = bits + code::natural(above as u64) + code::choice(classes);
         Statement {
             class,
-            against: false,
             bits,
         }
     };

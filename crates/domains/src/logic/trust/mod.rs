@@ -14,8 +14,7 @@ mod tally;
 mod tests;
 mod validation;
 
-pub use account::record_table;
-pub use bands::{Band, Bands, Measure};
+pub use bands::{Band, Measure};
 pub use claims::{Claim, Claims};
 pub use findings::{Findings, NearestRule};
 pub(super) use learner::Learner;

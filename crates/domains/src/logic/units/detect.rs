@@ -47,7 +47,7 @@ pub(super) fn signs(table: &Table, outcome: &Column, hints: &Hints) -> Signs {
     if !hints.independent && table.rows() >= FEWEST_ROWS {
         Detector::new(table, outcome).add_to(&mut signs, hints);
     }
-    signs.keys.retain(|key| !hints.keep.contains(key));
+    signs.keys.retain(|key| !hints.keep.contains(key) && !hints.ignore.contains(key));
     signs
 }
 

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::names::Named;
 use crate::logic::{Table, Values};
 
 /// How the rows of a table are related. Whatever is not said is found from the table.
@@ -15,13 +16,15 @@ pub struct Hints {
     pub independent: bool,
     /// Columns that rules may use although they look like keys or identifiers.
     pub keep: Vec<String>,
+    /// Columns that rules may not use. They may still show how the rows are related.
+    pub ignore: Vec<String>,
 }
 
 /// Why [`Hints`] do not fit a table.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum HintError {
     /// They name a column that the table does not have.
-    #[error("there is no column {column:?} {purpose}, besides the target and those ignored")]
+    #[error("there is no column {column:?} {purpose}, besides the target")]
     UnknownColumn {
         /// The name that was given.
         column: String,
@@ -40,6 +43,12 @@ pub enum HintError {
 }
 
 impl Hints {
+    /// Whether the column with this `name` is said to give the units, or is named like a key.
+    pub fn may_make_units(&self, name: &str) -> bool {
+        let is_given = self.group.iter().chain(&self.time).any(|given| given == name);
+        is_given || !self.independent && matches!(Named::of(name), Named::Key | Named::Individual)
+    }
+
     pub(super) fn check(&self, table: &Table) -> Result<(), HintError> {
         if self.independent && (self.group.is_some() || self.time.is_some()) {
             return Err(HintError::Contradiction);

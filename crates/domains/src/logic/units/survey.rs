@@ -39,6 +39,8 @@ impl Sampling {
 pub(in crate::logic) struct Guidance {
     /// Columns that are no features, because they name the units.
     pub keys: Vec<String>,
+    /// Columns that are no features, because the user said so.
+    pub ignored: Vec<String>,
     /// Columns to use although they look like identifiers.
     pub keep: Vec<String>,
     /// For each column, how many rows say as much about it as one independent row would.
@@ -77,6 +79,7 @@ impl Survey {
             guidance: Guidance {
                 keys: signs.keys,
                 keep: hints.keep.clone(),
+                ignored: hints.ignore.clone(),
                 ..Guidance::default()
             },
             ..Self::default()

@@ -1,6 +1,6 @@
 //! `weigh demo`.
 
-use weigh_io::{Options, Source};
+use weigh_io::{Options, Source, Task};
 
 use super::Context;
 use super::learn::Results;
@@ -33,11 +33,11 @@ pub struct Args {
 
 pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
     args.results.check(&[])?;
-    let (source, options) = (Source::bytes("penguins.csv", PENGUINS), Options::default());
-    let read = weigh_io::read_labelled(&source, &options, "species", &[])?;
+    let source = Source::bytes("penguins.csv", PENGUINS);
+    let task = Task { target: "species".into(), ..Task::default() };
+    let problem = Problem::read(&source, Options::default(), task, args.search.settings())?;
     if !cx.json {
         cx.out.line(dim(CREDIT))?;
     }
-    args.results
-        .learn(&Problem::new(read, options, args.search.settings())?, cx)
+    args.results.learn(&problem, cx)
 }

@@ -3,18 +3,18 @@
 pub(super) mod problem;
 pub(super) mod report;
 pub(super) mod saved;
-pub(super) mod text;
 
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use weigh::logic::{Findings, Folds};
-use weigh_io::Summary;
+use weigh::logic::{Findings, Fit, Split, Validation};
+use weigh::wording::Account;
+use weigh_io::{Source, Summary};
 
 use super::Context;
-use crate::failure::Failure;
-use crate::{overwrite, terminal};
-use problem::{Data, Problem, refit_bar};
+use crate::failure::{Failure, as_option};
+use crate::{input, overwrite, terminal};
+use problem::{Data, Problem};
 use saved::SavedModel;
 
 /// Each fold costs one more fit.
@@ -54,6 +54,10 @@ pub struct Results {
     /// Validate on K folds; 0 skips validation [default: 5, stopping once 10,000 rows are tested]
     #[arg(long, value_name = "K", value_parser = parse_folds)]
     folds: Option<usize>,
+
+    /// Validate on this table, which was held out, in place of folds
+    #[arg(long, value_name = "FILE", conflicts_with = "folds")]
+    test: Option<PathBuf>,
 }
 
 fn parse_folds(text: &str) -> Result<usize, String> {
@@ -81,8 +85,9 @@ pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
 impl Results {
     /// Refuses files that cannot be written, or that are among the `inputs`.
     pub fn check(&self, inputs: &[&Path]) -> Result<(), Failure> {
+        let inputs: Vec<&Path> = inputs.iter().copied().chain(self.test.as_deref()).collect();
         overwrite::check(
-            inputs,
+            &inputs,
             &[
                 ("--out", self.out.as_deref()),
                 ("--report", self.report.as_deref()),
@@ -90,47 +95,41 @@ impl Results {
         )
     }
 
-    /// Learns, saves, validates and prints.
-    pub fn learn(&self, problem: &Problem, cx: &mut Context) -> Result<(), Failure> {
-        let Problem {
-            table,
-            labels,
-            settings,
-            ..
-        } = problem;
-        let learned = problem.learn()?;
-        let model = &learned.model;
-        if let Some(path) = &self.out {
-            SavedModel::new(
-                model.clone(),
-                problem.options.missing.clone(),
-                &problem.summary,
-            )
-            .save(path)?;
+    fn validate(&self, problem: &Problem, fit: &Fit<'_>) -> Result<Option<Validation>, Failure> {
+        if let Some(path) = &self.test {
+            let (source, Problem { options, task, .. }) = (Source::path(path), problem);
+            let read = weigh_io::read_test(&source, options, task, fit.model())?;
+            let tested = fit.test(&read.dataset);
+            return Ok(Some(tested.map_err(|error| Failure::from(error).at(&read.summary.file))?));
         }
-        let folds = match self.folds {
-            Some(0) => None,
-            Some(folds) => Some(Folds::Exactly(folds)),
-            None => Some(Folds::Auto),
+        let split = match self.folds {
+            Some(0) => return Ok(None),
+            folds => folds.map_or(Split::Auto, Split::Folds),
         };
-        let findings = Findings::new(
-            &learned,
-            (table, labels, settings),
-            folds,
-            cx.risk,
-            &mut refit_bar("Validating"),
-        );
-        let findings = findings.map_err(|error| problem.failure(error))?;
-        if let Some(path) = &self.report {
-            report::page(problem, &learned, &findings)?.save(path)?;
+        Ok(Some(fit.validate(split).map_err(|error| problem.failure(error))?))
+    }
+
+    /// Learns, validates, saves and prints.
+    pub fn learn(&self, problem: &Problem, cx: &mut Context) -> Result<(), Failure> {
+        let summary = &problem.read.summary;
+        let (findings, model) = problem.learn(|fit| {
+            let fit = fit.at_risk(cx.risk);
+            let findings = fit.findings(self.validate(problem, &fit)?)?;
+            if let Some(path) = &self.report {
+                report::page(problem, &fit, &findings)?.save(path)?;
+            }
+            Ok((findings, fit.into_model()))
+        })?;
+        if let Some(path) = &self.out {
+            SavedModel::new(model.clone(), problem.options.missing.clone(), summary).save(path)?;
         }
         if cx.json {
-            cx.out.json(&Json {
-                findings: &findings,
-                input: &problem.summary,
-            })?;
+            cx.out.json(&Json { findings: &findings, input: summary })?;
         } else {
-            text::print(&mut cx.out, &problem.summary, model, &findings)?;
+            let mut account = Account::default();
+            input::describe(summary).into_iter().for_each(|line| account.line(terminal::dim(line)));
+            findings.tell(&model, as_option, &mut account);
+            cx.out.account(&account)?;
         }
         for (what, path) in [("model", &self.out), ("report", &self.report)] {
             if let Some(path) = path {

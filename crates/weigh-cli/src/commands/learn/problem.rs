@@ -3,10 +3,9 @@
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use weigh::logic::learn::{self, ClassWeights, Form, Labels, Learned, Settings};
-use weigh::logic::{Refit, Table, Values};
-use weigh::remedy::Message;
-use weigh_io::{Labelled, Options, Places, Source, Summary, label_key};
+use weigh::logic::learn::{ClassWeights, Form, Settings};
+use weigh::logic::{self, Hints};
+use weigh_io::{LoadedDataset, Options, Source, Task};
 
 use crate::failure::Failure;
 use crate::figures::counted;
@@ -27,9 +26,21 @@ pub struct Data {
     #[arg(long, value_name = "COLS", value_delimiter = ',')]
     ignore: Vec<String>,
 
-    /// Columns to use although they look like identifiers
+    /// Columns to use although they look like keys or identifiers
     #[arg(long, value_name = "COLS", value_delimiter = ',')]
     keep: Vec<String>,
+
+    /// The column that names each row's person or thing; its rows are held out together [default: found]
+    #[arg(long, value_name = "COL")]
+    group: Option<String>,
+
+    /// The column that says when each row happened; rules are tested on later rows [default: found]
+    #[arg(long, value_name = "COL")]
+    time: Option<String>,
+
+    /// Take the rows to be unrelated, and look for no keys, copies or runs
+    #[arg(long, conflicts_with_all = ["group", "time"])]
+    independent: bool,
 
     /// A column that says how much each row counts in the fit; 0 leaves a row out
     #[arg(long, value_name = "COL")]
@@ -107,114 +118,66 @@ impl Search {
 
 impl Data {
     pub fn read(&self) -> Result<Problem, Failure> {
-        let mut options = self.input.options();
-        options.numeric.extend(self.weights.clone());
         let settings = Settings {
             class_weights: self.class_weights.clone().unwrap_or_default(),
-            keep: self.keep.clone(),
             ..self.search.settings()
         };
-        let read = weigh_io::read_labelled(
-            &Source::path(&self.table),
-            &options,
-            &self.target,
-            &self.ignore,
-        )?;
-        let problem = Problem::new(read, options, settings)?;
-        match &self.weights {
-            Some(column) => problem.weighted_by(column),
-            None => Ok(problem),
-        }
+        let task = Task {
+            target: self.target.clone(),
+            weights: self.weights.clone(),
+            hints: Hints {
+                group: self.group.clone(),
+                time: self.time.clone(),
+                independent: self.independent,
+                keep: self.keep.clone(),
+                ignore: self.ignore.clone(),
+            },
+        };
+        Problem::read(&Source::path(&self.table), self.input.options(), task, settings)
     }
 }
 
 /// A table that has been read, and how to learn from it.
 pub struct Problem {
-    pub table: Table,
-    pub labels: Labels,
-    pub settings: Settings,
+    pub read: LoadedDataset,
     pub options: Options,
-    pub summary: Summary,
-    pub places: Places,
+    pub task: Task,
+    pub settings: Settings,
 }
 
 impl Problem {
-    pub fn new(read: Labelled, options: Options, settings: Settings) -> Result<Self, Failure> {
-        let Labelled {
-            table,
-            target,
-            labels,
-            summary,
-            places,
-        } = read;
-        let labels =
-            Labels::new(target, labels).map_err(|error| Failure::from(error).at(&summary.file))?;
+    pub fn read(source: &Source, options: Options, task: Task, settings: Settings) -> Result<Self, Failure> {
         Ok(Self {
-            table,
-            labels,
-            settings,
+            read: weigh_io::read_dataset(source, &options, &task)?,
             options,
-            summary,
-            places,
+            task,
+            settings,
         })
     }
 
-    /// Takes a column out of the table, to be the weights of its rows.
-    fn weighted_by(mut self, name: &str) -> Result<Self, Failure> {
-        let refuse = |why: &str| Failure::data(format!("column {name:?}: {why}"));
-        let (file, rows) = (&self.summary.file, self.table.rows());
-        let mut columns = self.table.into_columns();
-        let named =
-            |same: &dyn Fn(&str) -> bool| columns.iter().position(|column| same(&column.name));
-        let place = named(&|other| other == name)
-            .or_else(|| named(&|other| label_key(other) == label_key(name)));
-        let Some(Values::Numeric(weights)) = place.map(|place| columns.remove(place).values) else {
-            return Err(refuse(
-                "--weights needs a column of numbers that is neither the target nor ignored",
-            )
-            .at(file));
-        };
-        if let Some(row) = weights
-            .iter()
-            .position(|weight| weight.is_nan() || *weight < 0.0)
-        {
-            return Err(refuse("a weight must be a number, 0 or more")
-                .at(format!("{file}, {}", self.places.of(row))));
-        }
-        self.table = Table::new(rows, columns)?;
-        self.labels = self
-            .labels
-            .weighted(weights)
-            .map_err(|error| Failure::from(error).at(file))?;
-        self.summary.notes.push(Message::new(format!(
-            "column {name:?} weighs the rows in the fit; counts and bounds take each row once"
-        )));
-        Ok(self)
-    }
-
-    pub fn learn(&self) -> Result<Learned, Failure> {
-        let progress = Progress::new("Searching");
-        let learned = learn::learn(&self.table, &self.labels, &self.settings, &mut |step| {
-            progress.message(format!(
-                "Searching, at {}",
-                counted(step.conditions, "condition")
-            ));
+    /// Learns, and hands the fit to `then`. The progress of both is shown until it returns.
+    pub fn learn<T>(
+        &self,
+        then: impl FnOnce(logic::Fit<'_>) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        let bar = Progress::new("Searching");
+        let watcher = |progress| {
+            bar.message(match progress {
+                logic::Progress::Searching { conditions } => {
+                    format!("Searching, at {}", counted(conditions, "condition"))
+                }
+                logic::Progress::Refitting { done, total } => {
+                    format!("Holding rows out, at fit {} of {total}", total.min(done + 1))
+                }
+            });
             ControlFlow::Continue(())
-        });
-        learned.map_err(|error| self.failure(error))
+        };
+        let fit = logic::learn_watched(&self.read.dataset, &self.settings, &watcher);
+        then(fit.map_err(|error| self.failure(error))?)
     }
 
     /// An error about the table, with the file's name.
     pub fn failure(&self, error: impl std::error::Error + 'static) -> Failure {
-        Failure::from(error).at(&self.summary.file)
-    }
-}
-
-/// An observer of refits that shows a bar until it is dropped.
-pub fn refit_bar(doing: &str) -> impl FnMut(Refit) -> ControlFlow<()> {
-    let progress = Progress::new(doing);
-    move |refit| {
-        progress.set(refit.done as u64, refit.total as u64);
-        ControlFlow::Continue(())
+        Failure::from(error).at(&self.read.summary.file)
     }
 }

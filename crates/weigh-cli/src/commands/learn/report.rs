@@ -1,23 +1,23 @@
 //! The page of `learn --report`.
 
 use weigh::logic::learn::Learned;
-use weigh::logic::{Claim, Claims, Findings, Model, Suspect, Validation, Word};
+use weigh::logic::{Claim, Claims, Findings, Fit, Model, Suspects, Validation, Word};
 
 use super::problem::Problem;
-use super::text;
 use crate::commands::suspects;
-use crate::failure::Failure;
+use crate::failure::{Failure, as_option};
+use crate::input;
 use crate::figures::{confidence, count, counted, percent, percent_down};
 use crate::report::{Axis, Cell, Chart, Ink, Page, Section, Table};
 
 const MOST_SUSPECTS: usize = 25;
 
-pub fn page(problem: &Problem, learned: &Learned, findings: &Findings) -> Result<Page, Failure> {
-    let model = &learned.model;
+pub fn page(problem: &Problem, fit: &Fit<'_>, findings: &Findings) -> Result<Page, Failure> {
+    let model = fit.model();
     let rows = findings.class_rows.iter().sum();
     let lead = format!(
         "{}: {} with a label, {}",
-        problem.summary.file,
+        problem.read.summary.file,
         counted(rows, "row"),
         counted(model.classes().len(), "class")
     );
@@ -28,7 +28,7 @@ pub fn page(problem: &Problem, learned: &Learned, findings: &Findings) -> Result
             let useful = validation.reliability > validation.baseline_accuracy;
             page.verdict(
                 if useful { Ink::Good } else { Ink::Warn },
-                text::verdict(validation, findings.delta),
+                validation.verdict(),
             )
         }
         None => page.verdict(Ink::Muted, "The accuracy on unseen rows was not measured."),
@@ -56,22 +56,22 @@ pub fn page(problem: &Problem, learned: &Learned, findings: &Findings) -> Result
         )
         .figure(
             "Bits saved",
-            text::bits(findings.bits_saved),
-            format!("of {} with no rule", text::bits(findings.no_rule_bits)),
+            count(findings.bits_saved.round()),
+            format!("of {} with no rule", count(findings.no_rule_bits.round())),
         )
         .section(rules(model, &findings.claims, rows, findings.delta));
     if let Some(validation) = &findings.validation {
         page = page.section(unseen(model, validation));
     }
     Ok(page
-        .section(length(learned, findings))
+        .section(length(fit.learned(), findings))
         .section(doubted(
             problem,
             model,
-            &suspects::find(problem, model, false)?,
+            &fit.suspects()?,
         ))
         .section(
-            Section::new("How the file was read").list(text::reading(&problem.summary, findings)),
+            Section::new("How the file was read").list(input::describe(&problem.read.summary).into_iter().chain(findings.notes().iter().map(|note| note.worded(as_option)))),
         ))
 }
 
@@ -104,7 +104,7 @@ pub fn rules(model: &Model, claims: &Claims, rows: u64, delta: f64) -> Section {
                 String::new()
             }),
             Cell::code(text),
-            Cell::tag(text::spoken_for(claim), ink),
+            Cell::tag(class, ink),
             Cell::bar(claim.rows as f64 / rows as f64, count(claim.rows), ink),
             Cell::text(count(claim.errors)),
             Cell::bar(*reliability, percent_down(*reliability), Ink::Good),
@@ -114,7 +114,7 @@ pub fn rules(model: &Model, claims: &Claims, rows: u64, delta: f64) -> Section {
         Some(_) => Section::new("Rules").text("The first rule that holds gives the class."),
         None => Section::new("Scorecard").code(model),
     };
-    section.table(table).text(text::meaning(claims, delta))
+    section.table(table).text(Claims::meaning(delta))
 }
 
 fn unseen(model: &Model, validation: &Validation) -> Section {
@@ -126,7 +126,7 @@ fn unseen(model: &Model, validation: &Validation) -> Section {
         .left("Precision");
     for (index, class) in validation.classes.iter().enumerate() {
         let ink = Ink::Series(index);
-        let bar = |share: Option<f64>| Cell::bar(share.unwrap_or(0.0), text::share(share), ink);
+        let bar = |share: Option<f64>| Cell::bar(share.unwrap_or(0.0), share.map_or("-".into(), percent), ink);
         table.row([
             Cell::tag(&class.class, ink),
             Cell::text(count(class.rows)),
@@ -136,7 +136,7 @@ fn unseen(model: &Model, validation: &Validation) -> Section {
         ]);
     }
     Section::new("Unseen rows")
-        .text(text::comparison(validation))
+        .text(validation.details(as_option).join(" "))
         .table(table)
         .confusion(model.classes(), |label, said| {
             validation.confusion[label][said]
@@ -162,12 +162,13 @@ fn length(learned: &Learned, findings: &Findings) -> Section {
     .point("chosen", Ink::Series(1), chosen);
     Section::new("Why this size")
         .text("Q is the bits of the description, plus the bits of the labels given it. The least Q wins.")
-        .text(text::saving(findings))
+        .text(findings.saving())
         .chart(chart)
 }
 
-fn doubted(problem: &Problem, model: &Model, found: &[Suspect]) -> Section {
-    let section = Section::new("Suspect rows").text(suspects::headline(problem, found));
+fn doubted(problem: &Problem, model: &Model, found: &Suspects) -> Section {
+    let section = Section::new("Suspect rows").text(found.verdict(model).join(" "));
+    let found: Vec<_> = found.doubted().collect();
     if found.is_empty() {
         return section;
     }
@@ -180,7 +181,7 @@ fn doubted(problem: &Problem, model: &Model, found: &[Suspect]) -> Section {
     let class = |class: usize| Cell::tag(&model.classes()[class], Ink::Series(class));
     for suspect in found.iter().take(MOST_SUSPECTS) {
         table.row([
-            Cell::text(problem.places.of(suspect.row).row),
+            Cell::text(problem.read.places.of(suspect.row).row),
             class(suspect.label),
             Cell::text(percent(suspect.probability)),
             class(suspect.likely),

@@ -6,7 +6,6 @@ use weigh::logic::Model;
 use weigh::logic::stream::{Change, Difference, Event, EventKind, Standing, Stream};
 
 use super::Outcome;
-use crate::commands::learn::text::{meaning, rules};
 use crate::figures::{confidence, count, counted, number, percent, percent_down};
 use crate::input;
 use crate::terminal::{self, Output, bold, dim};
@@ -40,10 +39,10 @@ pub fn print(
     if model.rules() == 0 {
         out.line(bold("No rule found yet."))?;
     }
-    out.table(&rules(model, &standing.claims))?;
+    out.table(&standing.claims.table(model))?;
     out.blank()?;
     out.line(dim(counted_on(standing)))?;
-    out.line(dim(meaning(&standing.claims, standing.delta)))?;
+    out.line(dim(weigh::logic::Claims::meaning(standing.delta)))?;
     out.blank()?;
     out.line(bold(verdict(standing)))?;
     out.line(overall(standing))?;

@@ -1,13 +1,13 @@
 //! `weigh suspects`.
 
 use serde::Serialize;
-use weigh::logic::{Model, Suspect, Word, suspects};
+use weigh::logic::{Model, Suspect, Suspects, UnitSummary, Word};
 use weigh_io::Summary;
 
 use super::Context;
-use super::learn::problem::{Data, Problem, refit_bar};
-use crate::failure::Failure;
-use crate::figures::{count, counted, percent};
+use super::learn::problem::{Data, Problem};
+use crate::failure::{Failure, as_option};
+use crate::figures::percent;
 use crate::terminal::{Output, Table, bold, dim};
 use crate::{input, overwrite};
 
@@ -42,6 +42,9 @@ struct Json<'a> {
     doubted: usize,
     /// The model whose rules the rows name.
     text: String,
+    /// The classes that the rules recognise too seldom to doubt a label.
+    too_weak_for: &'a [String],
+    units: UnitSummary,
     input: &'a Summary,
 }
 
@@ -58,56 +61,43 @@ struct JsonRow<'a> {
 pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
     overwrite::check(&[&args.data.table], &[])?;
     let problem = args.data.read()?;
-    let model = problem.learn()?.model;
-    let found = find(&problem, &model, args.all)?;
-    let listed = &found[..args.top.map_or(found.len(), |top| top.min(found.len()))];
+    let (found, model) = problem.learn(|fit| Ok((fit.suspects()?, fit.into_model())))?;
+    let listed = found.rows.iter().filter(|suspect| args.all || suspect.doubted);
+    let listed: Vec<&Suspect> = listed.take(args.top.unwrap_or(usize::MAX)).collect();
     if !cx.json {
-        return Ok(print(&mut cx.out, &problem, &model, &found, listed)?);
+        return Ok(print(&mut cx.out, &problem, &model, &found, &listed)?);
     }
     let row = |suspect: &Suspect| JsonRow {
-        row: problem.places.of(suspect.row).row,
+        row: problem.read.places.of(suspect.row).row,
         label: &model.classes()[suspect.label],
         probability: suspect.probability,
         likely: &model.classes()[suspect.likely],
         doubted: suspect.doubted,
         rules: suspect.rules.iter().map(|index| index + 1).collect(),
     };
-    let (rows, text) = (listed.iter().map(row).collect(), model.to_string());
+    let (rows, text) = (listed.into_iter().map(row).collect(), model.to_string());
     Ok(cx.out.json(&Json {
         rows,
-        doubted: doubted(&found),
+        doubted: found.doubted().count(),
+        too_weak_for: &found.too_weak_for,
+        units: problem.read.dataset.unit_summary(),
         text,
-        input: &problem.summary,
+        input: &problem.read.summary,
     })?)
-}
-
-pub fn find(problem: &Problem, model: &Model, all: bool) -> Result<Vec<Suspect>, Failure> {
-    let Problem {
-        table,
-        labels,
-        settings,
-        ..
-    } = problem;
-    suspects(
-        model,
-        table,
-        labels,
-        settings,
-        all,
-        &mut refit_bar("Judging the labels"),
-    )
-    .map_err(|error| problem.failure(error))
 }
 
 fn print(
     out: &mut Output,
     problem: &Problem,
     model: &Model,
-    found: &[Suspect],
-    listed: &[Suspect],
+    found: &Suspects,
+    listed: &[&Suspect],
 ) -> std::io::Result<()> {
-    for line in input::describe(&problem.summary) {
+    for line in input::describe(&problem.read.summary) {
         out.line(dim(line))?;
+    }
+    if let Some(units) = problem.read.dataset.unit_summary().message() {
+        out.line(dim(units.worded(as_option) + "."))?;
     }
     out.blank()?;
     if model.rules() == 0 {
@@ -117,7 +107,9 @@ fn print(
         out.line(format!("  {}", line.text))?;
     }
     out.blank()?;
-    out.line(bold(headline(problem, found)))?;
+    for line in found.verdict(model) {
+        out.line(bold(line))?;
+    }
     if listed.is_empty() {
         return Ok(());
     }
@@ -129,7 +121,7 @@ fn print(
         .left("rules");
     let class = |class: usize| Word(&model.classes()[class]).to_string();
     for suspect in listed {
-        let row = problem.places.of(suspect.row).row.to_string();
+        let row = problem.read.places.of(suspect.row).row.to_string();
         table.row([
             row,
             class(suspect.label),
@@ -140,21 +132,6 @@ fn print(
     }
     out.blank()?;
     out.table(&table)
-}
-
-fn doubted(found: &[Suspect]) -> usize {
-    found.iter().filter(|suspect| suspect.doubted).count()
-}
-
-pub fn headline(problem: &Problem, found: &[Suspect]) -> String {
-    let rows = counted(problem.table.rows(), "row");
-    match doubted(found) {
-        0 => format!("No label in {rows} is in doubt."),
-        doubted => format!(
-            "The rules speak against the label in {} of {rows}.",
-            count(doubted)
-        ),
-    }
 }
 
 /// The numbers of the rules that speak against a row's label.
