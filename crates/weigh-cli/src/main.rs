@@ -12,8 +12,8 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use clap::Parser;
-use weigh::figures;
 use weigh::evidence_math::Risk;
+use weigh::figures;
 
 use commands::{Command, Context};
 use failure::Failure;

@@ -9,7 +9,9 @@ use weigh::remedy::Message;
 use crate::cell::Spellings;
 use crate::error::quoted;
 use crate::names::Names;
-use crate::{Error, Labelled, Options, Places, Reader, Result, Role, Source, Summary, read_labelled};
+use crate::{
+    Error, Labelled, Options, Places, Reader, Result, Role, Source, Summary, read_labelled,
+};
 
 /// What the columns of a table are for. Their names are matched as a person would match them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -48,27 +50,57 @@ pub fn read_dataset(source: &Source, options: &Options, task: &Task) -> Result<L
     options.numeric.extend(task.weights.clone());
     // An ignored key still says which rows belong together.
     let hints = &task.hints;
-    let unread = hints.ignore.iter().filter(|name| !hints.may_make_units(name));
+    let unread = hints
+        .ignore
+        .iter()
+        .filter(|name| !hints.may_make_units(name));
     let unread: Vec<String> = unread.cloned().collect();
-    assemble(read_labelled(source, &options, &task.target, &unread)?, task)
+    assemble(
+        read_labelled(source, &options, &task.target, &unread)?,
+        task,
+    )
 }
 
 /// Reads rows that were held out of the learning of `model`, which was done for this `task`.
 ///
 /// The columns that the model uses are read as it knows them, and its classes as it spells them.
-pub fn read_test(source: &Source, options: &Options, task: &Task, model: &Model) -> Result<LoadedDataset> {
+pub fn read_test(
+    source: &Source,
+    options: &Options,
+    task: &Task,
+    model: &Model,
+) -> Result<LoadedDataset> {
     let (first, again) = source.twice()?;
-    let names = Reader::open(&first, &Options { numeric: Vec::new(), categorical: Vec::new(), ..options.clone() })?.schema.names;
+    let names = Reader::open(
+        &first,
+        &Options {
+            numeric: Vec::new(),
+            categorical: Vec::new(),
+            ..options.clone()
+        },
+    )?
+    .schema
+    .names;
     let is_there = |name: &String| names.find(name).is_ok();
     let (mut options, mut task) = (options.clone(), task.clone());
-    let Hints { group, time, keep, ignore, .. } = &mut task.hints;
+    let Hints {
+        group,
+        time,
+        keep,
+        ignore,
+        ..
+    } = &mut task.hints;
     for name in [group, time, &mut task.weights] {
         name.take_if(|name| !is_there(name));
     }
     for list in [keep, ignore, &mut options.numeric, &mut options.categorical] {
         list.retain(is_there);
     }
-    for field in model.used_fields().into_iter().filter(|field| field.reading.is_plain()) {
+    for field in model
+        .used_fields()
+        .into_iter()
+        .filter(|field| field.reading.is_plain())
+    {
         match field.kind {
             Kind::Numeric => options.numeric.push(field.name),
             Kind::Categorical => options.categorical.push(field.name),
@@ -77,47 +109,91 @@ pub fn read_test(source: &Source, options: &Options, task: &Task, model: &Model)
     options.numeric.extend(task.weights.clone());
     let mut read = read_labelled(&again, &options, &task.target, &[])?;
     let mut classes = Spellings::new(options.keep_case);
-    model.classes().iter().for_each(|class| _ = classes.add(class));
+    model
+        .classes()
+        .iter()
+        .for_each(|class| _ = classes.add(class));
     let Categories { levels, codes } = &read.labels;
-    let levels: Vec<String> = levels.iter().map(|level| classes.adopt(level).into()).collect();
+    let levels: Vec<String> = levels
+        .iter()
+        .map(|level| classes.adopt(level).into())
+        .collect();
     read.labels = Categories::from_texts(codes.iter().map(|&code| levels.get(code as usize)));
     assemble(read, &task)
 }
 
 fn assemble(read: Labelled, task: &Task) -> Result<LoadedDataset> {
-    let Labelled { mut table, target, labels, mut summary, places } = read;
+    let Labelled {
+        mut table,
+        target,
+        labels,
+        mut summary,
+        places,
+    } = read;
     let file = summary.file.clone();
-    let header: Vec<String> = summary.columns.iter().map(|column| column.name.clone()).collect();
+    let header: Vec<String> = summary
+        .columns
+        .iter()
+        .map(|column| column.name.clone())
+        .collect();
     let names = Names::new(&header);
     let spell = |name: &mut String| {
         let column = names.find(name).map_err(|why| Error::new(&file, why))?;
         name.clone_from(&header[column]);
         Ok::<_, Error>(())
     };
-    let Task { mut weights, mut hints, .. } = task.clone();
-    let Hints { group, time, keep, ignore, .. } = &mut hints;
+    let Task {
+        mut weights,
+        mut hints,
+        ..
+    } = task.clone();
+    let Hints {
+        group,
+        time,
+        keep,
+        ignore,
+        ..
+    } = &mut hints;
     let lists = keep.iter_mut().chain(ignore).chain(group).chain(time);
     lists.chain(&mut weights).try_for_each(spell)?;
-    for column in summary.columns.iter_mut().filter(|it| hints.ignore.contains(&it.name)) {
+    for column in summary
+        .columns
+        .iter_mut()
+        .filter(|it| hints.ignore.contains(&it.name))
+    {
         column.role = Role::Ignored;
     }
     let mut labels = Labels::new(target, labels).map_err(|error| Error::new(&file, error))?;
     if let Some(name) = weights {
         let refuse = |why| Error::new(&file, why);
-        let column = table.position(&name).map(|column| table.remove(column).values);
+        let column = table
+            .position(&name)
+            .map(|column| table.remove(column).values);
         let Some(Values::Numeric(weights)) = column else {
             let why = "weights need a column of numbers that is neither the target nor ignored";
             return Err(refuse(why).in_column(&name));
         };
-        if let Some(row) = weights.iter().position(|weight| weight.is_nan() || *weight < 0.0) {
-            return Err(refuse("a weight must be a number, 0 or more").at(places.of(row)).in_column(&name));
+        if let Some(row) = weights
+            .iter()
+            .position(|weight| weight.is_nan() || *weight < 0.0)
+        {
+            return Err(refuse("a weight must be a number, 0 or more")
+                .at(places.of(row))
+                .in_column(&name));
         }
-        labels = labels.weighted(weights).map_err(|error| Error::new(&file, error))?;
+        labels = labels
+            .weighted(weights)
+            .map_err(|error| Error::new(&file, error))?;
         summary.notes.push(Message::new(format_args!(
             "column {} weighs the rows in the fit; counts and bounds take each row once",
             quoted(&name)
         )));
     }
-    let dataset = Dataset::with_hints(table, labels, &hints).map_err(|error| Error::new(&file, error))?;
-    Ok(LoadedDataset { dataset, summary, places })
+    let dataset =
+        Dataset::with_hints(table, labels, &hints).map_err(|error| Error::new(&file, error))?;
+    Ok(LoadedDataset {
+        dataset,
+        summary,
+        places,
+    })
 }

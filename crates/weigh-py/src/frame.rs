@@ -145,19 +145,6 @@ impl Target {
         self.with(Labels::new)
     }
 
-    /// The labels with all these `classes`, of which a partition may lack some.
-    pub fn among(mut self, classes: &[String]) -> PyResult<Labels> {
-        let Texts(levels, codes) = &mut self.1;
-        let place = |level| classes.iter().position(|class| class == level);
-        let places: Vec<Option<usize>> = levels.iter().map(place).collect();
-        for code in codes {
-            let place = places.get(*code as usize).copied().flatten();
-            *code = place.map_or(Categories::MISSING, |place| place as u32);
-        }
-        *levels = classes.to_vec();
-        self.with(Labels::with_classes)
-    }
-
     fn with(self, make: fn(String, Categories) -> Result<Labels, LearnError>) -> PyResult<Labels> {
         let labels = make(self.0, self.1.into());
         match self.2 {

@@ -4,11 +4,12 @@ use pyo3::prelude::*;
 use serde::Deserialize;
 use serde::de::IntoDeserializer;
 use weigh::logic::learn::{ClassWeights, Form, Settings};
-use weigh::logic::{self, Dataset, Hints, Split};
+use weigh::logic::{self, Claims, Dataset, Findings, Hints, Split};
+use weigh::wording::Account;
 
 use crate::frame::{Frame, Target};
 use crate::model::Model;
-use crate::work::{self, invalid, json, refused};
+use crate::work::{self, as_argument, invalid, json, refused};
 
 /// The parameters of a `RuleClassifier`.
 #[derive(FromPyObject)]
@@ -37,8 +38,7 @@ impl Options {
                 [] => ClassWeights::Equal,
                 weights => ClassWeights::ByName(weights.to_vec()),
             },
-            ..Settings::default()
-            ..Settings::default()
+            ..Settings::default()..Settings::default()
         })
     }
 
@@ -68,7 +68,9 @@ pub fn learn(
     work::run(py, options.threads, move |caller| {
         let (settings, risk) = (options.settings()?, work::risk(options.delta)?);
         let (dataset, watcher) = (options.dataset(frame, target)?, |_| caller.flow());
-        let fit = logic::learn_watched(&dataset, &settings, &watcher).map_err(refused)?.at_risk(risk);
+        let fit = logic::learn_watched(&dataset, &settings, &watcher)
+            .map_err(refused)?
+            .at_risk(risk);
         let validation = match test {
             Some((frame, target)) => Some(fit.test(&options.dataset(frame, target)?)),
             None => (options.folds > 0).then(|| fit.validate(Split::Folds(options.folds))),
@@ -88,9 +90,39 @@ pub fn suspects(
 ) -> PyResult<(Model, String)> {
     work::run(py, options.threads, move |caller| {
         let (dataset, watcher) = (options.dataset(frame, target)?, |_| caller.flow());
-        let fit = logic::learn_watched(&dataset, &options.settings()?, &watcher).map_err(refused)?;
+        let fit =
+            logic::learn_watched(&dataset, &options.settings()?, &watcher).map_err(refused)?;
         let mut found = fit.suspects().map_err(refused)?;
         found.rows.retain(|suspect| all || suspect.doubted);
         Ok((fit.into_model().into(), json(&found)?))
     })
+}
+
+/// A model in words, with what a fit or a stream `said` of it as JSON.
+#[pyfunction]
+pub fn account(model: &Model, said: Option<&str>) -> PyResult<String> {
+    let (model, mut account) = (&model.0.model, Account::default());
+    match said.map(|said| (serde_json::from_str::<Findings>(said), said)) {
+        None => account.table(Claims::default().table(model)),
+        Some((Ok(findings), _)) => findings.tell(model, as_argument, &mut account),
+        Some((Err(_), said)) => {
+            account.table(
+                serde_json::from_str::<Claims>(said)
+                    .map_err(invalid)?
+                    .table(model),
+            );
+        }
+    }
+    Ok(account.to_string().trim_end().into())
+}
+
+/// What the program would note and warn of, given the `findings` of a fit as JSON.
+#[pyfunction]
+pub fn notes(findings: &str) -> PyResult<Vec<String>> {
+    let findings: Findings = serde_json::from_str(findings).map_err(invalid)?;
+    let notes = findings
+        .notes()
+        .into_iter()
+        .map(|note| note.worded(as_argument));
+    Ok(findings.warning().into_iter().chain(notes).collect())
 }

@@ -20,7 +20,7 @@ mod _core {
     #[pymodule_export]
     use crate::{
         compare::compare,
-        learn::{learn, suspects},
+        learn::{account, learn, notes, suspects},
         model::Model,
         partition::{Partition, learn_partitions, merge},
         profile::{Profiles, profile},

@@ -83,18 +83,6 @@ impl Model {
             .collect()
     }
 
-    /// Each line of the text, with the number of its claim: that of "otherwise" is the last.
-    fn lines(&self) -> Vec<(String, Option<usize>)> {
-        let claim = |subject| match subject {
-            logic::Subject::Rule(index) => index,
-            logic::Subject::Otherwise => self.0.model.rules(),
-        };
-        let lines = self.0.model.lines().into_iter();
-        lines
-            .map(|line| (line.text, line.subject.map(claim)))
-            .collect()
-    }
-
     fn to_sql(&self, table: &str) -> String {
         self.0.to_sql(table)
     }

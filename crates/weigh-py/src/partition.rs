@@ -4,45 +4,26 @@ use std::sync::Mutex;
 
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
-use weigh::evidence_math::Risk;
-use weigh::logic::learn::{self, Answer, Request};
-use weigh::logic::{self, Claims, Findings};
+use weigh::logic::partitions::{self, Answer, Request};
 
 use crate::frame::{Frame, Target};
 use crate::learn::Options;
 use crate::model::Model;
-use crate::work::{self, invalid, json, lock};
-
-#[derive(Serialize, Deserialize)]
-enum Question {
-    Search(Request),
-    /// How the rules of the finished model fare.
-    Claims(logic::Model, Risk),
-}
-
-#[derive(Serialize, Deserialize)]
-enum Reply {
-    Search(Answer),
-    Claims(Claims, Risk),
-}
+use crate::work::{self, invalid, json, lock, refused};
 
 fn encode(message: &impl Serialize) -> PyResult<Vec<u8>> {
-    rmp_serde::to_vec(message).map_err(invalid)
+    rmp_serde::to_vec_named(message).map_err(invalid)
 }
 
 fn decode<T: DeserializeOwned>(bytes: &[u8]) -> PyResult<T> {
     rmp_serde::from_slice(bytes).map_err(invalid)
 }
 
-fn mismatch() -> PyErr {
-    invalid("the partitions answered different questions")
-}
-
 /// Rows that stay on their worker.
 #[pyclass(frozen, module = "weigh._core")]
-pub struct Partition(Mutex<learn::Partition>);
+pub struct Partition(Mutex<partitions::Partition>);
 
 #[pymethods]
 impl Partition {
@@ -64,7 +45,7 @@ impl Partition {
     #[staticmethod]
     fn of(py: Python<'_>, number: usize, frame: Frame, target: Target) -> PyResult<Self> {
         let made = work::here(py, || {
-            learn::Partition::new(number, frame.table()?, target.labels()?).map_err(invalid)
+            partitions::Partition::new(number, frame.table()?, target.labels()?).map_err(invalid)
         });
         Ok(Self(Mutex::new(made?)))
     }
@@ -72,38 +53,31 @@ impl Partition {
     /// It uses one thread, since Dask runs a task on each core.
     fn answer(&self, py: Python<'_>, question: &[u8]) -> PyResult<Vec<u8>> {
         work::here(py, || {
-            let mut partition = lock(&self.0);
-            encode(&match decode(question)? {
-                Question::Search(request) => Reply::Search(partition.answer(&request)),
-                Question::Claims(model, risk) => {
-                    let (_, table, labels) = partition.contents();
-                    let labels = Target::of(labels).among(model.classes())?;
-                    Reply::Claims(model.claims(table, &labels, risk).map_err(invalid)?, risk)
-                }
-            })
+            encode(&lock(&self.0).answer(&decode(question)?).map_err(refused)?)
         })
     }
 }
 
-/// The answers of consecutive partitions, as one.
+/// The answers of consecutive partitions as one. With their `question`, they are those of all.
 #[pyfunction]
-pub fn merge(py: Python<'_>, answers: Vec<PyBackedBytes>) -> PyResult<Vec<u8>> {
-    let join = |first, later| match (first?, later?) {
-        (Reply::Search(first), Reply::Search(later)) => {
-            first.merge(later).map(Reply::Search).map_err(invalid)
+#[pyo3(signature = (answers, question = None))]
+pub fn merge(
+    py: Python<'_>,
+    answers: Vec<PyBackedBytes>,
+    question: Option<&[u8]>,
+) -> PyResult<Vec<u8>> {
+    work::here(py, || {
+        let answers = answers.iter().map(|bytes| decode::<Answer>(bytes));
+        let merged = answers.reduce(|first, later| first?.merge(later?).map_err(refused));
+        let merged = merged.ok_or_else(|| invalid("there are no partitions"))??;
+        match question {
+            Some(question) => encode(&merged.digest(&decode(question)?).map_err(refused)?),
+            None => encode(&merged),
         }
-        (Reply::Claims(first, risk), Reply::Claims(later, _)) => {
-            Ok(Reply::Claims(first.merge(later, risk), risk))
-        }
-        _ => Err(mismatch()),
-    };
-    py.detach(|| {
-        let merged = answers.iter().map(|bytes| decode(bytes)).reduce(join);
-        encode(&merged.ok_or_else(|| invalid("there are no partitions"))??)
     })
 }
 
-/// The search. `ask` puts a question to every partition, and gives their merged answer.
+/// The fit. `ask` takes a question and whether it gathers rows, and gives the answer of all partitions.
 #[pyfunction]
 pub fn learn_partitions(
     py: Python<'_>,
@@ -112,26 +86,18 @@ pub fn learn_partitions(
 ) -> PyResult<(Model, String)> {
     work::run(py, Some(1), move |caller| {
         let (settings, risk) = (options.settings()?, work::risk(options.delta)?);
-        let ask = |question: Question| -> PyResult<Reply> {
+        let ask = |request: &Request| -> PyResult<Answer> {
             caller.check()?;
-            let question = encode(&question)?;
-            Python::attach(|py| decode(ask.call1(py, (question,))?.extract(py)?))
+            let question = (encode(request)?, request.gathers_rows());
+            Python::attach(|py| decode(ask.call1(py, question)?.extract(py)?))
         };
-        // The search passes on only a message, and the caller should see the exception itself.
+        // The library passes on only a message, and the caller should see the exception itself.
         let mut raised = None;
-        let search = &mut |request: &Request| match ask(Question::Search(request.clone())) {
-            Ok(Reply::Search(answer)) => Ok(answer),
-            other => {
-                raised = Some(other.err().unwrap_or_else(mismatch));
-                Err(String::new())
-            }
-        };
-        let learned = learn::learn_partitions(search, &settings, &mut |_| caller.flow());
-        let learned = learned.map_err(|error| raised.unwrap_or_else(|| invalid(error)))?;
-        let Reply::Claims(claims, _) = ask(Question::Claims(learned.model.clone(), risk))? else {
-            return Err(mismatch());
-        };
-        let findings = json(&Findings::with_claims(&learned, claims, None, risk))?;
-        Ok((learned.model.into(), findings))
+        let ask =
+            &mut |request: &Request| ask(request).map_err(|error| raised.insert(error).to_string());
+        let learned = partitions::learn(ask, &options.hints(), &settings, risk);
+        let (model, findings) =
+            learned.map_err(|error| raised.unwrap_or_else(|| refused(error)))?;
+        Ok((model.into(), json(&findings)?))
     })
 }

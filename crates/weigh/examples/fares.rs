@@ -1,7 +1,5 @@
 //! Learns who pays the half fare, from tickets of which one in eleven was marked wrongly.
 
-use std::ops::ControlFlow;
-
 use weigh::logic::learn::Settings;
 use weigh::prelude::*;
 
@@ -18,12 +16,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     };
     let table = Table::new(600, vec![age])?;
 
-    let model = learn(&table, &labels, &Settings::default(), &mut |_| {
-        ControlFlow::Continue(())
-    })?
-    .model;
-    println!("{model}");
-    for claim in model.claims(&table, &labels, Risk::default())?.rules {
+    let tickets = Dataset::new(table, labels)?;
+
+    let fit = learn(&tickets, &Settings::default())?;
+    println!("{}", fit.model());
+    for claim in fit.claims()?.rules {
         println!(
             "{}: right at least {:.0}% of the time",
             claim.text,

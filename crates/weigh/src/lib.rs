@@ -4,17 +4,16 @@
 pub use domains::logic;
 #[cfg(feature = "power")]
 pub use domains::power;
-pub use domains::{figures, remedy, wording};
 #[cfg(feature = "sequence")]
 pub use domains::sequence;
+pub use domains::{figures, remedy, wording};
 pub use {evidence_math, learner_schema, mdl_select};
 
 /// The names that most programs need. Each domain has its own `Settings`, so those are left out.
 pub mod prelude {
     #[cfg(feature = "logic")]
     pub use domains::logic::{
-        Categories, Cell, Column, Dataset, Fit, Model, Split, Table, Values,
-        learn::Labels, learn,
+        Categories, Cell, Column, Dataset, Fit, Model, Split, Table, Values, learn, learn::Labels,
         stream::Stream,
     };
     #[cfg(feature = "power")]

@@ -36,7 +36,11 @@ impl Dataset {
         labels.check_length(table.rows())?;
         let labelled = labels.trials().count() as u64;
         let sampling = Sampling::of(labelled);
-        let rows = if hints.independent { Vec::new() } else { sampled(&labels, sampling, 0) };
+        let rows = if hints.independent {
+            Vec::new()
+        } else {
+            sampled(&labels, sampling, 0)
+        };
         let survey = survey(&table.take(&rows), &labels.take(&rows), sampling, hints)?;
         Ok(Self::surveyed(table, labels, survey))
     }
@@ -102,7 +106,12 @@ pub(super) fn survey(
         let learned = learn_rows(sample, labels, &rows, &settings.guided(guidance), go_on).ok()?;
         residuals(&learned.model, sample, labels)
     };
-    Ok(Survey::of((sample, &outcome(labels)), sampling, hints, pilot)?)
+    Ok(Survey::of(
+        (sample, &outcome(labels)),
+        sampling,
+        hints,
+        pilot,
+    )?)
 }
 
 fn outcome(labels: &Labels) -> Column {
@@ -119,12 +128,23 @@ fn outcome(labels: &Labels) -> Column {
 fn residuals(model: &Model, table: &Table, labels: &Labels) -> Option<Signal> {
     let bound = model.bind(table).ok()?;
     let mut cursor = bound.cursor();
-    let of_row = |row| cursor.predict(row).probabilities.iter().map(|&p| p as f32).collect();
+    let of_row = |row| {
+        cursor
+            .predict(row)
+            .probabilities
+            .iter()
+            .map(|&p| p as f32)
+            .collect()
+    };
     let expected: Vec<Vec<f32>> = (0..table.rows()).map(of_row).collect();
     let classes = labels.classes().len();
-    Some(Signal::of_categories(classes, table.rows(), |row, is_counted| {
-        let shares = (0..classes).filter(|&class| is_counted(class));
-        let expected: f32 = shares.map(|class| expected[row][class]).sum();
-        f32::from(is_counted(labels.codes()[row] as usize)) - expected
-    }))
+    Some(Signal::of_categories(
+        classes,
+        table.rows(),
+        |row, is_counted| {
+            let shares = (0..classes).filter(|&class| is_counted(class));
+            let expected: f32 = shares.map(|class| expected[row][class]).sum();
+            f32::from(is_counted(labels.codes()[row] as usize)) - expected
+        },
+    ))
 }

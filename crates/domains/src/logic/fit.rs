@@ -1,11 +1,9 @@
 //! The one way from a [`Dataset`] to a model, and to all that is said about it.
 
-use std::ops::ControlFlow;
-
 use evidence_math::Risk;
 
 use super::learn::{LearnError, Learned, Settings};
-use super::trust::{Learner, Progress, Watcher};
+use super::trust::{Learner, Watcher};
 use super::{Claims, Dataset, Findings, Model, Split, Suspects, Validation};
 
 /// Learns the shortest description of a dataset's labels.
@@ -30,10 +28,7 @@ use super::{Claims, Dataset, Findings, Model, Split, Suspects, Validation};
 ///
 /// If the labels are not those of a classification, or a limit is passed. See [`LearnError`].
 pub fn learn<'a>(dataset: &'a Dataset, settings: &Settings) -> Result<Fit<'a>, LearnError> {
-    fn go_on(_: Progress) -> ControlFlow<()> {
-        ControlFlow::Continue(())
-    }
-    learn_watched(dataset, settings, &go_on)
+    Fit::of(Learner::new(dataset, settings))
 }
 
 /// As [`learn`], with a `watcher` of this search and of those that the fit makes later.
@@ -46,20 +41,9 @@ pub fn learn_watched<'a>(
     settings: &Settings,
     watcher: &'a Watcher<'a>,
 ) -> Result<Fit<'a>, LearnError> {
-    let mut learner = Learner {
-        dataset,
-        settings: settings.clone(),
-        guidance: dataset.units().survey().guidance.clone(),
+    Fit::of(Learner {
         watcher,
-    };
-    let mut learned = learner.learn()?;
-    if let Some(undated) = learner.without_idle_dates(&learned.model)? {
-        (learned, learner) = (undated.learn()?, undated);
-    }
-    Ok(Fit {
-        learner,
-        learned,
-        risk: Risk::default(),
+        ..Learner::new(dataset, settings)
     })
 }
 
@@ -72,6 +56,15 @@ pub struct Fit<'a> {
 }
 
 impl<'a> Fit<'a> {
+    fn of(learner: Learner<'a>) -> Result<Self, LearnError> {
+        let (learner, learned) = learner.settle()?;
+        Ok(Self {
+            learner,
+            learned,
+            risk: Risk::default(),
+        })
+    }
+
     /// The same fit, whose bounds are wrong with this `risk` and not with one in twenty.
     pub fn at_risk(self, risk: Risk) -> Self {
         Self { risk, ..self }
@@ -140,6 +133,12 @@ impl<'a> Fit<'a> {
     /// As [`Fit::claims`].
     pub fn findings(&self, validation: Option<Validation>) -> Result<Findings, LearnError> {
         let units = self.dataset().unit_summary();
-        Ok(Findings::new(&self.learned, units, self.claims()?, validation, self.risk))
+        Ok(Findings::new(
+            &self.learned,
+            units,
+            self.claims()?,
+            validation,
+            self.risk,
+        ))
     }
 }

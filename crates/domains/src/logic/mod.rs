@@ -6,6 +6,7 @@ mod fit;
 mod formula;
 pub mod learn;
 mod model;
+pub mod partitions;
 mod segen;
 pub mod stream;
 mod table;
@@ -13,13 +14,16 @@ mod trust;
 mod units;
 
 pub use dataset::Dataset;
-pub use fit::{Fit, learn, learn_watched};
 pub use export::Notation;
+pub use fit::{Fit, learn, learn_watched};
 pub use formula::{Decimal, Formula, ParseError, Test, Word};
 pub use model::*;
 pub use table::{
     Categories, Cell, Column, Field, Kind, Meaning, Misfit, Reading, Table, TableError, Values,
     spelling, time,
 };
-pub use trust::{Band, Claim, Claims, ClassFigures, Figures, Findings, Measure, NearestRule, Pair, Progress, Ranking, Scheme, Smaller, Split, Suspect, Suspects, Validation, Watcher};
+pub use trust::{
+    Band, Claim, Claims, ClassFigures, Figures, Findings, Measure, NearestRule, Pair, Progress,
+    Ranking, Scheme, Smaller, Split, Suspect, Suspects, Validation, Watcher,
+};
 pub use units::{HintError, Hints, Relation, UnitSummary, Units};

@@ -33,7 +33,11 @@ impl Account {
 
     /// Ends the paragraph, if there is one.
     pub fn gap(&mut self) {
-        if self.0.last().is_some_and(|block| !matches!(block, Block::Gap)) {
+        if self
+            .0
+            .last()
+            .is_some_and(|block| !matches!(block, Block::Gap))
+        {
             self.0.push(Block::Gap);
         }
     }

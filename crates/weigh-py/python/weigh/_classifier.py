@@ -1,6 +1,7 @@
 """The scikit-learn estimator."""
 
 import json
+import warnings
 from collections.abc import Mapping, Sequence
 from numbers import Integral
 from os import PathLike
@@ -36,7 +37,13 @@ class RuleClassifier(OnlineLearning, ClassifierMixin, BaseEstimator):
     class_weight
         `"balanced"`, or a weight for some of the classes.
     keep
-        Columns to use although they look like identifiers.
+        Columns to use although they look like keys or identifiers.
+    group
+        The column of `X` that names each row's person or thing. By default it is found.
+    time
+        The column of `X` that says when each row happened. By default it is found.
+    independent
+        Take the rows to be unrelated, and look for no keys, copies or runs.
     folds
         Also validate on so many folds, for `accuracy_` and `reliability_`.
     delta
@@ -47,14 +54,24 @@ class RuleClassifier(OnlineLearning, ClassifierMixin, BaseEstimator):
     Attributes
     ----------
     rules_
-        Each rule's text, record and reliability.
-    conditions_
-        The size of the description.
+        Each rule's text, record and reliability. A scorecard has `bands_` instead.
+    conditions_, size_
+        The comparisons and slopes in the description, and the numbers and categories it prints.
+    units_
+        How the rows were found to be related.
     accuracy_, reliability_
-        With `folds`, the accuracy on held-out rows, and its lower bound.
+        With `folds` or `test`, the accuracy on held-out rows, and its lower bound.
+    auc_, bands_, smaller_
+        With those, the AUC of two classes, a scorecard's rates by its total, and the figures of
+        smaller models. `pandas.DataFrame` takes the last two.
     findings_
         All that `weigh learn --json`, or `weigh stream --json`, prints of a model.
     """
+
+    # A pickle of format version 1 has none of these.
+    group: str | None = None
+    time: str | None = None
+    independent: bool = False
 
     def __init__(
         self,
@@ -63,6 +80,9 @@ class RuleClassifier(OnlineLearning, ClassifierMixin, BaseEstimator):
         max_conditions: int | None = None,
         class_weight: Mapping[Any, float] | Literal["balanced"] | None = None,
         keep: Sequence[str] = (),
+        group: str | None = None,
+        time: str | None = None,
+        independent: bool = False,
         folds: int = 0,
         delta: float = 0.05,
         threads: int | None = None,
@@ -71,17 +91,27 @@ class RuleClassifier(OnlineLearning, ClassifierMixin, BaseEstimator):
         self.max_conditions = max_conditions
         self.class_weight = class_weight
         self.keep = keep
+        self.group = group
+        self.time = time
+        self.independent = independent
         self.folds = folds
         self.delta = delta
         self.threads = threads
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Learns from all rows. Only the ratios of weights matter: a row is one observation."""
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, *, test: tuple[Any, Any] | None = None) -> Self:
+        """Learns from all rows. Only the ratios of weights matter: a row is one observation.
+
+        `test` is an `X` and a `y` that were held out, to validate on in place of folds.
+        """
         options, table = self._options(), to_learn_from(X)
         classes, target = _labels.encode(y, sample_weight, table.rows)
         frame = table.frame()
         _arrow.warn_of_stray_words(table, frame)
-        model, findings = _core.learn(frame, target, options)
+        held_out = None
+        if test is not None:
+            other = to_learn_from(test[0])
+            held_out = other.frame(), _labels.encode(test[1], None, other.rows)[1]
+        model, findings = _core.learn(frame, target, options, held_out)
         return self._adopt(model, findings, classes, table.named)
 
     def predict(self, X: Any) -> NDArray[Any]:
@@ -117,6 +147,14 @@ class RuleClassifier(OnlineLearning, ClassifierMixin, BaseEstimator):
         return self._fitted().conditions()
 
     @property
+    def size_(self) -> int:
+        return int(self.findings_["size"])
+
+    @property
+    def units_(self) -> Result:
+        return Result(self.findings_["units"])
+
+    @property
     def findings_(self) -> Result:
         if (findings := self._records()) is None:
             raise AttributeError("a model from a file has its rules, but not their records")
@@ -134,15 +172,29 @@ class RuleClassifier(OnlineLearning, ClassifierMixin, BaseEstimator):
     def reliability_(self) -> float:
         return self._validated("reliability")
 
+    @property
+    def auc_(self) -> float:
+        return self._validated("auc")
+
+    @property
+    def bands_(self) -> list[Result]:
+        self._validated("accuracy")
+        return [Result(band) for band in self.findings_["bands"]]
+
+    @property
+    def smaller_(self) -> list[Result]:
+        self._validated("accuracy")
+        return [Result(smaller) for smaller in self.findings_["smaller"]]
+
     def __str__(self) -> str:
         if not self.__sklearn_is_fitted__():
             return repr(self)
-        return _display.as_text(_display.table(self._fitted(), self._records()))
+        return _display.as_text(self._fitted(), self._records())
 
     def _repr_html_(self) -> str:
         if not self.__sklearn_is_fitted__():
             return str(estimator_html_repr(self))
-        return _display.as_html(_display.table(self._fitted(), self._records()))
+        return _display.as_html(self._fitted(), self._records())
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
         return {"text/plain": str(self), "text/html": self._repr_html_()}
@@ -169,11 +221,16 @@ class RuleClassifier(OnlineLearning, ClassifierMixin, BaseEstimator):
         check("max_conditions", cap is None or between(cap, 0, 2**31), "None, 0 or more")
         check("class_weight", weights in (None, "balanced", by_name), "'balanced' or a dictionary")
         check("keep", not isinstance(self.keep, str), "a list of names")
+        for name in ("group", "time"):
+            check(name, np.ndim(getattr(self, name)) == 0, "the name of a column of X")
         check("folds", between(self.folds, 0, 1000) and self.folds != 1, "0, or from 2 to 1000")
         check("threads", threads is None or between(threads, 1, 1024), "None, or from 1 to 1024")
         return Result(
             self.get_params(),
-            keep=list(self.keep),
+            keep=[str(name) for name in self.keep],
+            group=None if self.group is None else str(self.group),
+            time=None if self.time is None else str(self.time),
+            independent=bool(self.independent),
             delta=float(self.delta),
             balanced=weights == "balanced",
             class_weights=[(_arrow.text(name), float(value)) for name, value in by_name.items()],
@@ -185,6 +242,8 @@ class RuleClassifier(OnlineLearning, ClassifierMixin, BaseEstimator):
         self._begin(model, model.columns(), named)
         self._findings = None if findings is None else Result(json.loads(findings))
         self.classes_ = classes
+        for note in _core.notes(findings) if findings else ():
+            warnings.warn(note, stacklevel=3)
         return self
 
     def _begin(self, model: _core.Model | None, columns: list[str], named: bool) -> None:
@@ -206,7 +265,7 @@ class RuleClassifier(OnlineLearning, ClassifierMixin, BaseEstimator):
         return Result(json.loads(self._stream.standing())) if self._stream else self._findings
 
     def _validated(self, figure: str) -> float:
-        if self.findings_[figure] is None:
+        if self.findings_.get(figure) is None:
             raise AttributeError(f"{figure}_ is measured on held-out rows; fit with folds=5")
         return float(self.findings_[figure])
 
@@ -245,7 +304,10 @@ def suspects(
     frame = table.frame()
     _arrow.warn_of_stray_words(table, frame)
     model, text = _core.suspects(frame, target, options, all)
-    found, rules = json.loads(text), model.rules()
+    judged, rules = json.loads(text), model.rules()
+    found = judged["rows"]
+    if judged["too_weak_for"]:
+        warnings.warn(f"the rules are too weak to doubt a label of {judged['too_weak_for']}", stacklevel=2)
     classes = classes[_labels.places(model.classes(), classes)]
 
     def column(key: str, dtype: type) -> NDArray[Any]:

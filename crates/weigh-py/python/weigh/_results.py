@@ -20,11 +20,14 @@ class Result(dict[str, Any]):
 
 
 class Rule(Result):
-    """A rule, or a line of a scorecard. `rule["class"]` is the class that it speaks for."""
+    """A rule of a formula. `rule["class"]` is the class that it speaks for."""
 
     text: str
     rows: int
     errors: int
+    #: The share of its rows that have its class, and that over the share of all rows that do.
+    rate: float | None
+    lift: float | None
     #: The least share of its new rows that it gets right, with confidence 1 - delta.
     reliability: float
 
@@ -36,7 +39,7 @@ class Suspects(Result):
     position: NDArray[np.intp]
     label: NDArray[Any]
     likely: NDArray[Any]
-    #: The probability of the row's own label, by models that did not see the row.
+    #: The probability of the row's own label, by models that saw none of the row's unit.
     probability: NDArray[np.float64]
     doubted: NDArray[np.bool_]
     #: The rules that speak for the likely label.

@@ -66,7 +66,7 @@ def fit(
     """Learns to predict the column `target` of a Dask DataFrame from its other columns.
 
     `weights` names a column of row weights. The other `parameters` are those of `RuleClassifier`,
-    and so is the search. Rows stay on their workers, which send sums. `traffic_` on the result
+    and so is the search. Workers send it sums, and never a row. `traffic_` on the result
     counts the `rounds`, and the bytes of their `questions` and `answers` for one partition.
     """
     classifier = RuleClassifier(**parameters)
@@ -81,11 +81,13 @@ def fit(
     found = cluster.gather(cluster.map(_classes, held))
     traffic = Result(rounds=0, questions=0, answers=0)
 
-    def ask(question: bytes) -> bytes:
+    def ask(question: bytes, gathers_rows: bool) -> bytes:
         answers = cluster.map(_answer, held, [question] * len(held), pure=False)
         while len(answers) > FAN_IN:
             groups = [answers[at : at + FAN_IN] for at in range(0, len(answers), FAN_IN)]
             answers = [cluster.submit(_merge, group) for group in groups]
+        if gathers_rows:
+            answers = [cluster.submit(_merge, answers, question)]
         answers = cluster.gather(answers)
         traffic["rounds"] += 1
         traffic["questions"] += len(question)
@@ -98,8 +100,8 @@ def fit(
     return classifier._adopt(model, findings, classes, Table(data._meta).named)
 
 
-def _merge(answers: list[bytes]) -> bytes:
-    return _core.merge(answers)
+def _merge(answers: list[bytes], question: bytes | None = None) -> bytes:
+    return _core.merge(answers, question)
 
 
 def predict(classifier: RuleClassifier, data: Any) -> Any:

@@ -102,7 +102,7 @@ pub enum LearnError {
 }
 
 impl LearnError {
-    pub(super) fn mismatch() -> Self {
+    pub(in crate::logic) fn mismatch() -> Self {
         Self::Partitions("the partitions answered different requests".into())
     }
 }

@@ -107,7 +107,27 @@ impl Labels {
                 levels: self.cells.levels.clone(),
                 codes: places().map(|row| self.cells.codes[row]).collect(),
             },
-            weights: self.weights().map(|all| places().map(|row| all[row]).collect()),
+            weights: self
+                .weights()
+                .map(|all| places().map(|row| all[row]).collect()),
+        }
+    }
+
+    /// The same labels as codes for these `classes`. A row of any other class has no label.
+    pub(in crate::logic) fn among(&self, classes: &[String]) -> Self {
+        let place = |level| classes.iter().position(|class| class == level);
+        let places: Vec<Option<usize>> = self.classes().iter().map(place).collect();
+        let code = |&code: &u32| {
+            let place = places.get(code as usize).copied().flatten();
+            place.map_or(Categories::MISSING, |place| place as u32)
+        };
+        Self {
+            target: self.target.clone(),
+            cells: Categories {
+                levels: classes.into(),
+                codes: self.codes().iter().map(code).collect(),
+            },
+            weights: self.weights.clone(),
         }
     }
 
@@ -119,7 +139,11 @@ impl Labels {
     pub(in crate::logic) fn check_length(&self, rows: usize) -> Result<(), LearnError> {
         match self.cells.codes.len() {
             given if given == rows => Ok(()),
-            given => Err(LearnError::Length { rows, given, what: "labels" }),
+            given => Err(LearnError::Length {
+                rows,
+                given,
+                what: "labels",
+            }),
         }
     }
 

@@ -53,8 +53,13 @@ impl Settings {
     pub(in crate::logic) fn guided(mut self, guidance: &Guidance) -> Self {
         self.keep.extend(guidance.keep.iter().cloned());
         self.design_effects.clone_from(&guidance.design_effects);
-        let unused = guidance.keys.iter().chain(&guidance.ignored).chain(&guidance.undated);
-        self.design_effects.extend(unused.map(|name| (name.clone(), f64::INFINITY)));
+        let unused = guidance
+            .keys
+            .iter()
+            .chain(&guidance.ignored)
+            .chain(&guidance.undated);
+        self.design_effects
+            .extend(unused.map(|name| (name.clone(), f64::INFINITY)));
         self
     }
 }

@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::{Change, Difference, Stream};
-use crate::logic::Dataset;
 use crate::logic::Claims;
+use crate::logic::Dataset;
 
 /// What is said of a stream so far.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -89,7 +89,9 @@ impl Stream {
             form: model.form().name(),
             text: model.to_string(),
             conditions: model.conditions(),
-            claims: Dataset::in_order(table, labels).and_then(|rows| rows.claims(model, rules.risk)).ok()?,
+            claims: Dataset::in_order(table, labels)
+                .and_then(|rows| rows.claims(model, rules.risk))
+                .ok()?,
             claim_rows: window.len() as u64,
             unseen_rows: record.trials() as u64,
             accuracy: record.error_rate().map(|rate| 1.0 - rate.get()),

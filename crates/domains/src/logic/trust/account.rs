@@ -49,7 +49,10 @@ impl Findings {
 
     /// What comes before all else: that the rules are no better than none.
     pub fn warning(&self) -> Option<String> {
-        let tested = self.validation.as_ref().filter(|tested| self.conditions > 0 && !tested.is_useful())?;
+        let tested = self
+            .validation
+            .as_ref()
+            .filter(|tested| self.conditions > 0 && !tested.is_useful())?;
         Some(format!(
             "These rules do no better than always guessing {}: {} right on {}, against {}.",
             Word(&tested.baseline_class),
@@ -70,14 +73,22 @@ impl Findings {
 
     /// What the rules save against no rule or, if there are none, how near one came.
     pub fn saving(&self) -> String {
-        let bits = |bits: f64| number(if bits.abs() < 10.0 { (bits * 10.0).round() / 10.0 } else { bits.round() });
+        let bits = |bits: f64| {
+            number(if bits.abs() < 10.0 {
+                (bits * 10.0).round() / 10.0
+            } else {
+                bits.round()
+            })
+        };
         match (self.conditions, &self.nearest) {
             (0, Some(nearest)) => format!(
                 "The nearest candidate, {}, fell {} bits short of paying for its own description.",
                 nearest.text,
                 bits(nearest.bits_short)
             ),
-            (0, None) => "No column says anything about the labels within the conditions allowed.".into(),
+            (0, None) => {
+                "No column says anything about the labels within the conditions allowed.".into()
+            }
             _ => format!(
                 "With {}, the labels take {} bits less than the {} of no rule.",
                 counted(self.conditions, "condition"),
@@ -97,17 +108,36 @@ impl Claims {
             lines.into_iter().for_each(|line| table.row([line.text]));
             return table;
         }
-        let in_front = lines.iter().any(|line| line.text.chars().count() > WIDEST_RULE);
-        let mut table = if in_front { Table::new() } else { Table::new().left("") };
-        table = table.right("rows").right("right").right("at least").right("lift").left("");
+        let in_front = lines
+            .iter()
+            .any(|line| line.text.chars().count() > WIDEST_RULE);
+        let mut table = if in_front {
+            Table::new()
+        } else {
+            Table::new().left("")
+        };
+        table = table
+            .right("rows")
+            .right("right")
+            .right("at least")
+            .right("lift")
+            .left("");
         for line in lines {
             let claim = line.subject.and_then(|subject| match subject {
                 Subject::Rule(index) => self.rules.get(index),
                 Subject::Otherwise => self.otherwise.as_ref(),
             });
-            let mut cells = claim.map(Claim::figures).unwrap_or_default().map(plain).to_vec();
+            let mut cells = claim
+                .map(Claim::figures)
+                .unwrap_or_default()
+                .map(plain)
+                .to_vec();
             let is_rule = matches!(line.subject, Some(Subject::Rule(_)));
-            let text: Span = if is_rule { plain(line.text) } else { bold(line.text) };
+            let text: Span = if is_rule {
+                plain(line.text)
+            } else {
+                bold(line.text)
+            };
             cells.insert(if in_front { cells.len() } else { 0 }, text);
             table.row(cells);
         }
@@ -127,7 +157,12 @@ impl Claim {
     /// Its rows, the share of them that it gets right, its bound and its lift.
     pub fn figures(&self) -> [String; 4] {
         let lift = self.lift.map_or("-".into(), |lift| format!("{lift:.1}"));
-        [count(self.rows), share(self.rate), percent_down(self.reliability), lift]
+        [
+            count(self.rows),
+            share(self.rate),
+            percent_down(self.reliability),
+            lift,
+        ]
     }
 }
 
@@ -145,12 +180,15 @@ impl fmt::Display for Scheme {
 impl Validation {
     /// Whether the model beats always guessing, or at least puts rows in a useful order.
     pub fn is_useful(&self) -> bool {
-        self.accuracy > self.baseline_accuracy || self.ranking.is_some_and(|it| it.reliability > 0.5)
+        self.accuracy > self.baseline_accuracy
+            || self.ranking.is_some_and(|it| it.reliability > 0.5)
     }
 
     /// The sentence that leads: the AUC where accuracy would mislead, and else the accuracy.
     pub fn verdict(&self) -> String {
-        self.ranking_in_words().filter(|_| self.accuracy_misleads()).unwrap_or_else(|| self.accuracy_in_words())
+        self.ranking_in_words()
+            .filter(|_| self.accuracy_misleads())
+            .unwrap_or_else(|| self.accuracy_in_words())
     }
 
     /// The sentences that follow the verdict.
@@ -170,7 +208,9 @@ impl Validation {
             )
         }));
         if self.scheme == Scheme::LaterRows {
-            lines.push("The bounds are for a next stretch that follows as the past ones did.".into());
+            lines.push(
+                "The bounds are for a next stretch that follows as the past ones did.".into(),
+            );
         }
         lines.extend(self.smaller_in_words(wording));
         lines
@@ -187,7 +227,12 @@ impl Validation {
         let mut table = Table::new().left(of).right("rows").right(rate).right(sure);
         for band in &self.bands {
             let range = format!("{} to {:>5}", percent_down(band.low), percent_up(band.high));
-            table.row([band.label(measure), count(band.rows), percent(band.rate), range]);
+            table.row([
+                band.label(measure),
+                count(band.rows),
+                percent(band.rate),
+                range,
+            ]);
         }
         Some(table)
     }
@@ -197,15 +242,26 @@ impl Validation {
         let mut table = Table::new().left("class").right("rows").right("recall");
         table = table.right("at least").right("precision");
         for class in &self.classes {
-            let (name, least) = (Word(&class.class).to_string(), percent_down(class.reliability));
-            table.row([name, count(class.rows), share(class.recall), least, share(class.precision)]);
+            let (name, least) = (
+                Word(&class.class).to_string(),
+                percent_down(class.reliability),
+            );
+            table.row([
+                name,
+                count(class.rows),
+                share(class.recall),
+                least,
+                share(class.precision),
+            ]);
         }
         table
     }
 
     fn tell(&self, wording: Wording, account: &mut Account) {
         account.line(bold(self.verdict()));
-        self.details(wording).into_iter().for_each(|line| account.line(line));
+        self.details(wording)
+            .into_iter()
+            .for_each(|line| account.line(line));
         for table in self.band_table().into_iter().chain([self.class_table()]) {
             account.gap();
             account.table(table);
@@ -216,7 +272,8 @@ impl Validation {
         let is_missed = |recall: Option<f64>| recall.is_some_and(|recall| recall < GOOD_RECALL);
         let hides_a_class = 1.0 - self.baseline_accuracy < RARE_SHARE
             && self.classes.iter().any(|class| is_missed(class.recall));
-        self.ranking.is_some_and(|ranking| ranking.reliability > 0.5)
+        self.ranking
+            .is_some_and(|ranking| ranking.reliability > 0.5)
             && (hides_a_class || self.reliability <= self.baseline_accuracy)
     }
 
@@ -246,7 +303,9 @@ impl Validation {
         let folds = match self.scheme {
             Scheme::TestTable => String::new(),
             Scheme::LaterRows => format!(" in {} of time", counted(self.folds, "step")),
-            _ if self.folds_tested < self.folds => format!(" in {} of {} folds", self.folds_tested, self.folds),
+            _ if self.folds_tested < self.folds => {
+                format!(" in {} of {} folds", self.folds_tested, self.folds)
+            }
             _ => format!(" in {}", counted(self.folds, "fold")),
         };
         let weighted = self.weighted_accuracy.map(percent);
@@ -255,7 +314,9 @@ impl Validation {
             Word(&self.baseline_class),
             percent(self.baseline_accuracy),
             counted(self.rows, "row"),
-            weighted.map(|share| format!(" By weight, the rules get {share} right.")).unwrap_or_default()
+            weighted
+                .map(|share| format!(" By weight, the rules get {share} right."))
+                .unwrap_or_default()
         )
     }
 
@@ -265,7 +326,11 @@ impl Validation {
             None => percent(smaller.accuracy),
         };
         let (first, others) = self.smaller.split_first()?;
-        let mut text = format!("Smaller: {} conditions get {}", first.conditions, figure(first));
+        let mut text = format!(
+            "Smaller: {} conditions get {}",
+            first.conditions,
+            figure(first)
+        );
         for smaller in others {
             text += &format!(", {} get {}", smaller.conditions, figure(smaller));
         }
@@ -304,7 +369,11 @@ fn share(share: Option<f64>) -> String {
 
 /// Only a perfect order shows as 1.00.
 fn auc(area: f64) -> String {
-    if area < 0.995 { format!("{area:.2}") } else { format!("{:.3}", (area * 1000.0).floor() / 1000.0) }
+    if area < 0.995 {
+        format!("{area:.2}")
+    } else {
+        format!("{:.3}", (area * 1000.0).floor() / 1000.0)
+    }
 }
 
 impl Suspects {
@@ -316,11 +385,21 @@ impl Suspects {
         let rows = counted(self.rows.len(), "row");
         let mut lines = vec![match self.doubted().count() {
             0 => format!("No label in {rows} is in doubt."),
-            doubted => format!("The rules speak against the label in {} of {rows}.", count(doubted)),
+            doubted => format!(
+                "The rules speak against the label in {} of {rows}.",
+                count(doubted)
+            ),
         }];
-        let weak: Vec<String> = self.too_weak_for.iter().map(|it| Word(it).to_string()).collect();
+        let weak: Vec<String> = self
+            .too_weak_for
+            .iter()
+            .map(|it| Word(it).to_string())
+            .collect();
         lines.extend((!weak.is_empty()).then(|| {
-            format!("They are too weak to doubt a label of {}, which they seldom recognise.", weak.join(", "))
+            format!(
+                "They are too weak to doubt a label of {}, which they seldom recognise.",
+                weak.join(", ")
+            )
         }));
         lines
     }

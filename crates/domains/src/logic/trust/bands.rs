@@ -67,9 +67,15 @@ impl Bands {
             return Ok(None);
         }
         let _ = table;
-        let edge = |probability| Edge { printed: probability, probability };
+        let edge = |probability| Edge {
+            printed: probability,
+            probability,
+        };
         let place = |held: &Held| (held.of_said, held.is_right());
-        let (measure, bands) = (Measure::Probability, divide(held, place, &PROBABILITIES.map(edge), caution));
+        let (measure, bands) = (
+            Measure::Probability,
+            divide(held, place, &PROBABILITIES.map(edge), caution),
+        );
         Ok((bands.len() > 1).then_some(Self { measure, bands }))
     }
 }
@@ -87,14 +93,22 @@ fn divide(
     let mut starts = vec![(0, None), (rows.len(), None)];
     for edge in edges {
         let start = rows.partition_point(|held| place(held).0 < edge.probability);
-        if starts.iter().all(|&(other, _)| start.abs_diff(other) >= FEWEST_ROWS) {
+        if starts
+            .iter()
+            .all(|&(other, _)| start.abs_diff(other) >= FEWEST_ROWS)
+        {
             starts.push((start, Some(edge.printed)));
         }
     }
     starts.sort_by_key(|&(start, _)| start);
-    let caution = Caution { risk: caution.risk.split(2), ..caution };
+    let caution = Caution {
+        risk: caution.risk.split(2),
+        ..caution
+    };
     let band = |two: &[(usize, Option<f64>)]| {
-        let scores = rows[two[0].0..two[1].0].iter().map(|held| held.scored(place(held).1));
+        let scores = rows[two[0].0..two[1].0]
+            .iter()
+            .map(|held| held.scored(place(held).1));
         let tally = Tally::of(scores);
         Band {
             from: two[0].1,

@@ -84,12 +84,22 @@ impl Dataset {
     /// If the table lacks a column of the model, or the labels do not begin with its classes.
     pub fn claims(&self, model: &Model, risk: Risk) -> Result<Claims, LearnError> {
         let counts = Counts::of(model, self.table(), self.labels())?;
-        Ok(Claims::new(model, &counts, &Spreads::of(model, self, Sampling::ALL)?, risk))
+        Ok(Claims::new(
+            model,
+            &counts,
+            &Spreads::of(model, self, Sampling::ALL)?,
+            risk,
+        ))
     }
 }
 
 impl Claims {
-    pub(in crate::logic) fn new(model: &Model, counts: &Counts, spreads: &Spreads, risk: Risk) -> Self {
+    pub(in crate::logic) fn new(
+        model: &Model,
+        counts: &Counts,
+        spreads: &Spreads,
+        risk: Risk,
+    ) -> Self {
         let Some(list) = model.rule_list() else {
             return Self::default();
         };
@@ -97,11 +107,16 @@ impl Claims {
         let claim = |(index, Statement { class, bits }): (usize, Statement)| {
             let ([rows, errors], bits) = (counts.claims[index], bits + code::choice(KINDS));
             let rate = (rows > 0).then(|| 1.0 - errors as f64 / rows as f64);
-            let share = (counts.classes[class] > 0).then(|| counts.classes[class] as f64 / all_rows as f64);
+            let share =
+                (counts.classes[class] > 0).then(|| counts.classes[class] as f64 / all_rows as f64);
             let risk = risk.paying(bits);
             let trials = rows as f64 / spreads.design_effect(index, rows, risk);
             Claim {
-                text: if index < model.rules() { model.rule_text(index) } else { "otherwise".into() },
+                text: if index < model.rules() {
+                    model.rule_text(index)
+                } else {
+                    "otherwise".into()
+                },
                 class: model.classes()[class].clone(),
                 rows,
                 errors,
@@ -137,12 +152,20 @@ impl Counts {
             counts
         };
         // A small table is done before a thread would have started.
-        let blocks = (0..table.rows().div_ceil(BLOCK)).into_par_iter().with_min_len(4);
-        Ok(blocks.map(count_block).reduce(|| judge.no_counts(), Self::merge))
+        let blocks = (0..table.rows().div_ceil(BLOCK))
+            .into_par_iter()
+            .with_min_len(4);
+        Ok(blocks
+            .map(count_block)
+            .reduce(|| judge.no_counts(), Self::merge))
     }
 
     pub fn merge(mut self, other: Self) -> Self {
-        let sums = self.claims.as_flattened_mut().iter_mut().chain(&mut self.classes);
+        let sums = self
+            .claims
+            .as_flattened_mut()
+            .iter_mut()
+            .chain(&mut self.classes);
         for (sum, more) in sums.zip(other.claims.as_flattened().iter().chain(&other.classes)) {
             *sum += more;
         }
@@ -151,6 +174,13 @@ impl Counts {
 }
 
 impl Spreads {
+    /// Those of independent rows.
+    pub const NONE: Self = Self {
+        tallies: Vec::new(),
+        sampling: Sampling::ALL,
+        correlation: 0.0,
+    };
+
     pub fn of(model: &Model, sample: &Dataset, sampling: Sampling) -> Result<Self, LearnError> {
         let (units, mut scores) = (sample.units(), Vec::new());
         let judge = Judge::new(model, sample.table(), sample.labels())?;
@@ -158,16 +188,23 @@ impl Spreads {
             scores.resize(judge.classes.len(), Vec::new());
             for word in 0..sample.table().rows().div_ceil(WORD) {
                 for (scores, [rows, errors]) in scores.iter_mut().zip(judge.rows_and_errors(word)) {
-                    scores.extend((0..WORD).filter(|bit| rows >> bit & 1 == 1).map(|bit| Score {
-                        unit: units.of(word * WORD + bit),
-                        stretch: 0,
-                        value: f64::from(errors >> bit & 1 == 0),
-                    }));
+                    scores.extend(
+                        (0..WORD)
+                            .filter(|bit| rows >> bit & 1 == 1)
+                            .map(|bit| Score {
+                                unit: units.of(word * WORD + bit),
+                                stretch: 0,
+                                value: f64::from(errors >> bit & 1 == 0),
+                            }),
+                    );
                 }
             }
         }
         Ok(Self {
-            tallies: scores.into_iter().map(|scores| Tally::of(scores.into_iter())).collect(),
+            tallies: scores
+                .into_iter()
+                .map(|scores| Tally::of(scores.into_iter()))
+                .collect(),
             sampling,
             correlation: units.survey().assumed_correlation,
         })
@@ -175,11 +212,17 @@ impl Spreads {
 
     /// How many of a claim's `rows` make one trial. Rows that the sample missed may all be one unit.
     fn design_effect(&self, claim: usize, rows: u64, risk: Risk) -> f64 {
-        let caution = Caution { risk, correlation: self.correlation, trials_per_row: 1.0 };
+        let caution = Caution {
+            risk,
+            correlation: self.correlation,
+            trials_per_row: 1.0,
+        };
         match self.tallies.get(claim) {
             None => 1.0,
             Some(tally) if tally.rows == 0.0 => rows.max(1) as f64,
-            Some(tally) => self.sampling.whole_effect(tally.rows / tally.trials(caution)),
+            Some(tally) => self
+                .sampling
+                .whole_effect(tally.rows / tally.trials(caution)),
         }
     }
 }
@@ -196,7 +239,11 @@ struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     /// A scorecard has none. The labels may have classes that came after the model.
-    fn new(model: &'a Model, table: &'a Table, labels: &'a Labels) -> Result<Option<Self>, LearnError> {
+    fn new(
+        model: &'a Model,
+        table: &'a Table,
+        labels: &'a Labels,
+    ) -> Result<Option<Self>, LearnError> {
         if !labels.classes().starts_with(model.classes()) {
             return Err(LearnError::OtherClasses);
         }
@@ -205,7 +252,10 @@ impl<'a> Judge<'a> {
             list,
             bound,
             labels,
-            classes: list_statements(list, model_classes).iter().map(|it| it.class).collect(),
+            classes: list_statements(list, model_classes)
+                .iter()
+                .map(|it| it.class)
+                .collect(),
             model_classes,
         }))
     }
@@ -224,10 +274,16 @@ impl<'a> Judge<'a> {
         let trials = bits(rows.clone(), |row| self.labels.of(row).is_some());
         let mut masks = self.bound.masks(word).collect();
         narrow(self.list, &mut masks);
-        masks.into_iter().zip(&self.classes).map(move |(mask, &class)| match trials & mask {
-            0 => [0; 2],
-            own => [own, own & bits(rows.clone(), |row| codes[row] as usize != class)],
-        })
+        masks
+            .into_iter()
+            .zip(&self.classes)
+            .map(move |(mask, &class)| match trials & mask {
+                0 => [0; 2],
+                own => [
+                    own,
+                    own & bits(rows.clone(), |row| codes[row] as usize != class),
+                ],
+            })
     }
 }
 
@@ -249,10 +305,7 @@ fn list_statements(list: &RuleList, classes: usize) -> Vec<Statement> {
     let statement = |class, above: usize, formulas: f64| {
         let bits = Bits::saturating(formulas) - code::order(above);
         let bits = bits + code::natural(above as u64) + code::choice(classes);
-        Statement {
-            class,
-            bits,
-        }
+        Statement { class, bits }
     };
     let (mut statements, mut bits_above) = (Vec::new(), 0.0);
     for group in list.rules.chunk_by(|a, b| a.then.class == b.then.class) {

@@ -83,7 +83,10 @@ impl Findings {
         risk: Risk,
     ) -> Self {
         let (model, tested) = (&learned.model, validation.as_ref());
-        let (left_out, rows) = (learned.left_out.iter(), learned.class_rows.iter().sum::<u64>());
+        let (left_out, rows) = (
+            learned.left_out.iter(),
+            learned.class_rows.iter().sum::<u64>(),
+        );
         let originals = units.count.filter(|_| units.kind == Relation::Copies);
         Self {
             target: model.target().into(),
@@ -111,8 +114,12 @@ impl Findings {
             accuracy: tested.map(|tested| tested.accuracy),
             reliability: tested.map(|tested| tested.reliability),
             auc: tested.and_then(|tested| Some(tested.ranking?.auc)),
-            bands: tested.map(|tested| tested.bands.clone()).unwrap_or_default(),
-            smaller: tested.map(|tested| tested.smaller.clone()).unwrap_or_default(),
+            bands: tested
+                .map(|tested| tested.bands.clone())
+                .unwrap_or_default(),
+            smaller: tested
+                .map(|tested| tested.smaller.clone())
+                .unwrap_or_default(),
             validation,
         }
     }

@@ -55,7 +55,11 @@ impl Held {
 
     /// The probability of one of two classes.
     pub fn of_class(&self, class: usize) -> f64 {
-        if class == 1 { self.of_last } else { 1.0 - self.of_last }
+        if class == 1 {
+            self.of_last
+        } else {
+            1.0 - self.of_last
+        }
     }
 
     /// The mean of −ln(probability of the label).

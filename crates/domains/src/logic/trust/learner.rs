@@ -40,16 +40,39 @@ pub(in crate::logic) struct Learner<'a> {
     pub watcher: &'a Watcher<'a>,
 }
 
-impl Learner<'_> {
-    /// What is learned from all rows.
-    pub fn learn(&self) -> Result<Learned, LearnError> {
-        let rows: Vec<u32> = self.dataset.labels().trials().map(|row| row as u32).collect();
+impl<'a> Learner<'a> {
+    /// A learner that nobody watches.
+    pub fn new(dataset: &'a Dataset, settings: &Settings) -> Self {
+        Self {
+            dataset,
+            settings: settings.clone(),
+            guidance: dataset.units().survey().guidance.clone(),
+            watcher: &|_| ControlFlow::Continue(()),
+        }
+    }
+
+    /// What is learned from all rows, and the learner that learns in the same way from fewer.
+    pub fn settle(self) -> Result<(Self, Learned), LearnError> {
+        let learned = self.learn()?;
+        match self.without_idle_dates(&learned.model)? {
+            Some(undated) => undated.learn().map(|learned| (undated, learned)),
+            None => Ok((self, learned)),
+        }
+    }
+
+    fn learn(&self) -> Result<Learned, LearnError> {
+        let rows: Vec<u32> = self
+            .dataset
+            .labels()
+            .trials()
+            .map(|row| row as u32)
+            .collect();
         self.search(&rows, |conditions| Progress::Searching { conditions })
     }
 
     /// The learner that makes no cut on the time itself, if `model` has one that does later rows no
     /// good. Every later row is beyond such a cut, so it may only have fitted what has passed.
-    pub fn without_idle_dates(&self, model: &Model) -> Result<Option<Self>, LearnError> {
+    fn without_idle_dates(&self, model: &Model) -> Result<Option<Self>, LearnError> {
         let (labels, units) = (self.dataset.labels(), self.dataset.units());
         let is_the_time = |field: &Field| {
             let is_named = units.survey().time_column() == Some(&field.name);
@@ -62,7 +85,10 @@ impl Learner<'_> {
             return Ok(None);
         }
         let deal = Split::Auto.deal(labels, units);
-        let (with, without) = (self.hold_out(&deal, units)?, undated.hold_out(&deal, units)?);
+        let (with, without) = (
+            self.hold_out(&deal, units)?,
+            undated.hold_out(&deal, units)?,
+        );
         Ok((Held::log_loss(&without) < Held::log_loss(&with)).then_some(undated))
     }
 
@@ -81,7 +107,11 @@ impl Learner<'_> {
                 None => self.search(&pair.train, progress)?.model,
             };
             finished.fetch_add(1, Ordering::Relaxed);
-            let stretch = if deal.scheme == Scheme::LaterRows { fold as u32 } else { 0 };
+            let stretch = if deal.scheme == Scheme::LaterRows {
+                fold as u32
+            } else {
+                0
+            };
             let rows = pair.test.iter().map(|&row| row as usize);
             let rows = rows.map(|row| (row, units.of(row), labels.codes()[row] as usize));
             Held::all(&model, table, stretch, rows)
@@ -107,7 +137,9 @@ impl Learner<'_> {
     /// The search refuses rows of one class, but all that they can teach is to name it.
     fn only_class(&self, rows: &[u32]) -> Option<Model> {
         let labels = self.dataset.labels();
-        let mut classes = rows.iter().map(|&row| labels.codes()[row as usize] as usize);
+        let mut classes = rows
+            .iter()
+            .map(|&row| labels.codes()[row as usize] as usize);
         let first = classes.next().unwrap_or(0);
         classes.all(|class| class == first).then(|| {
             let shares = (0..labels.classes().len()).map(|class| f64::from(class == first));

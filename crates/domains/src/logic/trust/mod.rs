@@ -16,6 +16,7 @@ mod validation;
 
 pub use bands::{Band, Measure};
 pub use claims::{Claim, Claims};
+pub(super) use claims::{Counts, Spreads};
 pub use findings::{Findings, NearestRule};
 pub(super) use learner::Learner;
 pub use learner::{Progress, Watcher};

@@ -32,7 +32,10 @@ impl Ranking {
         };
         let both = [placements(0), placements(1)];
         both.iter().all(|tally| tally.rows > 0.0).then(|| {
-            let trials = both.iter().map(|tally| tally.trials(caution).recip()).sum::<f64>();
+            let trials = both
+                .iter()
+                .map(|tally| tally.trials(caution).recip())
+                .sum::<f64>();
             Self {
                 auc: both[1].mean,
                 reliability: least(both[1].mean, trials.recip(), caution.risk),

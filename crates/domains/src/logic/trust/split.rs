@@ -108,13 +108,19 @@ impl Deal {
             Some(*fold)
         };
         let dealt = all.iter().map(smallest).collect();
-        let scheme = if units.are_rows() { Scheme::UnseenRows } else { Scheme::UnseenUnits };
+        let scheme = if units.are_rows() {
+            Scheme::UnseenRows
+        } else {
+            Scheme::UnseenUnits
+        };
         Self::new((labels, units), &all, dealt, folds, scheme)
     }
 
     fn in_time(labels: &Labels, units: &Units, folds: usize) -> Self {
         let all = labelled(labels, units);
-        let first = ((all.len() as f64 * NEVER_TESTED) as usize).max(1).min(all.len());
+        let first = ((all.len() as f64 * NEVER_TESTED) as usize)
+            .max(1)
+            .min(all.len());
         let (later, folds) = (all.len() - first, folds.min(all.len() - first));
         let fold = |place: usize| Some((place.checked_sub(first)? * folds / later) as u32);
         let dealt = (0..all.len()).map(fold).collect();

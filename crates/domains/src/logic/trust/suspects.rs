@@ -75,7 +75,11 @@ impl Suspects {
         };
         let mut rows: Vec<Suspect> = labels.trials().map(judge).collect();
         rows.sort_by(|a, b| a.probability.total_cmp(&b.probability));
-        let weak = model.classes().iter().zip(limits).filter(|(_, limit)| limit.is_none());
+        let weak = model
+            .classes()
+            .iter()
+            .zip(limits)
+            .filter(|(_, limit)| limit.is_none());
         Ok(Self {
             rows,
             too_weak_for: weak.map(|(class, _)| class.clone()).collect(),
@@ -100,16 +104,27 @@ fn limits(
     rows.retain(|&row| scramble(row as u64).is_multiple_of(every as u64));
     let bound = model.bind(table)?;
     let mut cursor = bound.cursor();
-    let said: Vec<_> = rows.iter().map(|&row| cursor.predict(row).clone()).collect();
+    let said: Vec<_> = rows
+        .iter()
+        .map(|&row| cursor.predict(row).clone())
+        .collect();
     let limit = |class: usize| {
         let has_class = |row: usize| labels.codes()[row] as usize == class;
         let members = || rows.iter().filter(|&&row| has_class(row));
-        let (recognised, all) = (members().filter(|&&row| unseen[row] > 0.5), members().count());
+        let (recognised, all) = (
+            members().filter(|&&row| unseen[row] > 0.5),
+            members().count(),
+        );
         if model.rules() == 0 || (recognised.count() as f64) < RECOGNISED_SHARE * all as f64 {
             return None;
         }
-        let unlike = rows.iter().zip(&said).filter(|(_, said)| said.class != class);
-        let mut unlike: Vec<_> = unlike.map(|(&row, it)| (it.probabilities[class], row)).collect();
+        let unlike = rows
+            .iter()
+            .zip(&said)
+            .filter(|(_, said)| said.class != class);
+        let mut unlike: Vec<_> = unlike
+            .map(|(&row, it)| (it.probabilities[class], row))
+            .collect();
         let shuffled = |row: usize| scramble(!(row as u64));
         unlike.sort_by(|a, b| a.0.total_cmp(&b.0).then(shuffled(a.1).cmp(&shuffled(b.1))));
         unlike.truncate((LEAST_ALIKE * unlike.len() as f64).ceil() as usize);

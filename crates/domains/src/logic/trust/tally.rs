@@ -111,7 +111,9 @@ impl Tally {
 /// Clopper and Pearson's lower bound for a `share` of so many `trials`.
 pub(super) fn least(share: f64, trials: f64, risk: Risk) -> f64 {
     let record = Record::new(trials, trials * (1.0 - share).clamp(0.0, 1.0));
-    record.map_or(0.0, |record| record.clopper_pearson_upper(risk).reliability.get())
+    record.map_or(0.0, |record| {
+        record.clopper_pearson_upper(risk).reliability.get()
+    })
 }
 
 /// The square of Student's quantile over the normal one, by Wallace's approximation. A variance
@@ -144,8 +146,16 @@ mod tests {
 
     #[test]
     fn a_row_by_itself_is_one_trial_and_so_are_all_its_copies() {
-        assert_relative_eq!(trials(500, 1, |unit, _| unit % 7 > 0), 500.0, epsilon = 1e-9);
-        assert_relative_eq!(trials(100, 20, |unit, _| unit % 7 > 0), 100.0, epsilon = 1e-9);
+        assert_relative_eq!(
+            trials(500, 1, |unit, _| unit % 7 > 0),
+            500.0,
+            epsilon = 1e-9
+        );
+        assert_relative_eq!(
+            trials(100, 20, |unit, _| unit % 7 > 0),
+            100.0,
+            epsilon = 1e-9
+        );
         assert_relative_eq!(trials(100, 20, |_, _| true), 100.0, epsilon = 1e-9);
     }
 

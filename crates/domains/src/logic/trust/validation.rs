@@ -109,16 +109,27 @@ impl Validation {
         let units = by_key.as_ref().unwrap_or(dataset.units());
         let mut validation = Self::by_units(learner, model, units, split, risk)?;
         if by_key.is_some() {
-            let Self { accuracy, reliability, .. } =
-                Self::by_units(learner, model, dataset.units(), split, risk)?;
-            validation.known_keys = Some(Figures { accuracy, reliability });
+            let Self {
+                accuracy,
+                reliability,
+                ..
+            } = Self::by_units(learner, model, dataset.units(), split, risk)?;
+            validation.known_keys = Some(Figures {
+                accuracy,
+                reliability,
+            });
         }
         let deal = split.deal(dataset.labels(), units);
-        for cap in SMALLER_CAPS.into_iter().filter(|cap| 3 * cap <= 2 * model.conditions()) {
+        for cap in SMALLER_CAPS
+            .into_iter()
+            .filter(|cap| 3 * cap <= 2 * model.conditions())
+        {
             let mut capped = learner.clone();
             capped.settings.max_conditions = Some(cap);
             let held = capped.hold_out(&deal, units)?;
-            let ranking = validation.ranking.and(Ranking::of(&held, caution(units, risk)));
+            let ranking = validation
+                .ranking
+                .and(Ranking::of(&held, caution(units, risk)));
             validation.smaller.push(Smaller {
                 conditions: cap,
                 accuracy: Tally::of(held.iter().map(|it| it.scored(it.is_right()))).mean,
@@ -141,7 +152,13 @@ impl Validation {
             scheme: deal.scheme,
             folds: deal.folds,
             folds_tested: deal.tested,
-            ..Self::of(model, learner.dataset, model.classes(), &held, caution(units, risk))?
+            ..Self::of(
+                model,
+                learner.dataset,
+                model.classes(),
+                &held,
+                caution(units, risk),
+            )?
         })
     }
 
@@ -153,18 +170,30 @@ impl Validation {
     ) -> Result<Self, LearnError> {
         let (labels, mut classes) = (test.labels(), model.classes().to_vec());
         let mut place = |class: &String| {
-            classes.iter().position(|known| known == class).unwrap_or_else(|| {
-                classes.push(class.clone());
-                classes.len() - 1
-            })
+            classes
+                .iter()
+                .position(|known| known == class)
+                .unwrap_or_else(|| {
+                    classes.push(class.clone());
+                    classes.len() - 1
+                })
         };
         let places: Vec<usize> = labels.classes().iter().map(&mut place).collect();
-        let row = |row| (row, test.units().of(row), places[labels.codes()[row] as usize]);
+        let row = |row| {
+            (
+                row,
+                test.units().of(row),
+                places[labels.codes()[row] as usize],
+            )
+        };
         let held = Held::all(model, test.table(), 0, labels.trials().map(row))?;
         if held.is_empty() {
             return Err(LearnError::NoRows);
         }
-        let caution = Caution { trials_per_row: 1.0, ..caution(test.units(), risk) };
+        let caution = Caution {
+            trials_per_row: 1.0,
+            ..caution(test.units(), risk)
+        };
         Ok(Self {
             scheme: Scheme::TestTable,
             ..Self::of(model, test, &classes, &held, caution)?
@@ -208,7 +237,9 @@ impl Validation {
             right().map(weight).sum::<f64>() / held.iter().map(weight).sum::<f64>()
         };
         let bands = Bands::of(model, dataset.table(), held, caution)?;
-        let (banded_by, bands) = bands.map(|it| (Some(it.measure), it.bands)).unwrap_or_default();
+        let (banded_by, bands) = bands
+            .map(|it| (Some(it.measure), it.bands))
+            .unwrap_or_default();
         Ok(Self {
             rows,
             accuracy: share(right().count() as u64, rows).unwrap_or(0.0),

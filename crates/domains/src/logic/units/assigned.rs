@@ -26,7 +26,9 @@ impl Units {
     ///
     /// If the table has no such row.
     pub fn of(&self, row: usize) -> u32 {
-        self.groups.as_ref().map_or(row as u32, |groups| groups.of[row])
+        self.groups
+            .as_ref()
+            .map_or(row as u32, |groups| groups.of[row])
     }
 
     /// Whether each row is a unit by itself.
@@ -36,7 +38,10 @@ impl Units {
 
     /// Whether the units follow one another in time.
     pub fn are_in_time(&self) -> bool {
-        matches!(self.survey.link, Some(Link::Time(_) | Link::KeyInTime { .. }))
+        matches!(
+            self.survey.link,
+            Some(Link::Time(_) | Link::KeyInTime { .. })
+        )
     }
 
     pub(in crate::logic) fn survey(&self) -> &Survey {
@@ -66,7 +71,9 @@ impl Survey {
     pub fn summary(&self, count: Option<u64>) -> UnitSummary {
         let (kind, columns) = match &self.link {
             None => (Relation::Independent, Vec::new()),
-            Some(Link::Key(key) | Link::KeyInTime { key, .. }) => (Relation::Key, vec![key.clone()]),
+            Some(Link::Key(key) | Link::KeyInTime { key, .. }) => {
+                (Relation::Key, vec![key.clone()])
+            }
             Some(Link::Agreeing(columns)) => (Relation::FixedColumns, columns.clone()),
             Some(Link::Copies(_) | Link::Near(_)) => (Relation::Copies, Vec::new()),
             Some(Link::Runs) => (Relation::Runs, Vec::new()),

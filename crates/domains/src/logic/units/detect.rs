@@ -1,5 +1,6 @@
 //! The choice among the ways in which rows may be related.
 
+use super::fixed;
 use super::groups::Groups;
 use super::hints::Hints;
 use super::keys::{self, Verdict};
@@ -10,7 +11,6 @@ use super::order::{self, Order};
 use super::ranked::Ranked;
 use super::signal::Signal;
 use super::tuning::{CLEAR_Z, FEWEST_ROWS, LEAST_DESIGN_EFFECT, SURVEYED_COLUMNS};
-use super::fixed;
 use crate::logic::{Column, Meaning, Table};
 
 /// What the columns and the outcomes show, before any model has been fitted.
@@ -42,12 +42,17 @@ pub(super) fn signs(table: &Table, outcome: &Column, hints: &Hints) -> Signs {
         (Some(key), None) => Some(Link::Key(key)),
         (None, time) => time.map(|time| Link::Time(Some(time))),
     };
-    let mut signs = Signs { declared, ..Signs::default() };
+    let mut signs = Signs {
+        declared,
+        ..Signs::default()
+    };
     signs.keys.extend(hints.group.clone());
     if !hints.independent && table.rows() >= FEWEST_ROWS {
         Detector::new(table, outcome).add_to(&mut signs, hints);
     }
-    signs.keys.retain(|key| !hints.keep.contains(key) && !hints.ignore.contains(key));
+    signs
+        .keys
+        .retain(|key| !hints.keep.contains(key) && !hints.ignore.contains(key));
     signs
 }
 
@@ -73,8 +78,13 @@ impl<'a> Detector<'a> {
         let (mut kept, mut keys, unclear) = self.keys(hints);
         if keys.iter().any(|(_, groups)| groups.come_together()) {
             // Beside a key, a number that counts the rows stands in for it.
-            let counters = self.columns.iter().filter(|it| it.labels_the_rows() && it.is_sorted());
-            let counters = counters.filter(|it| it.named != Named::Time).map(Ranked::name);
+            let counters = self
+                .columns
+                .iter()
+                .filter(|it| it.labels_the_rows() && it.is_sorted());
+            let counters = counters
+                .filter(|it| it.named != Named::Time)
+                .map(Ranked::name);
             signs.keys.extend(counters);
         }
         signs.keys.extend(keys.iter().map(|(key, _)| key.clone()));
@@ -99,7 +109,8 @@ impl<'a> Detector<'a> {
         let is_explained = |link: &Link| {
             let groups = link.groups(self.table);
             let within = |key: &Groups| groups.split_by(key).count() * 10 <= groups.count() * 11;
-            kept.iter().any(|(_, key)| within(key) && key.count() * 2 > groups.count())
+            kept.iter()
+                .any(|(_, key)| within(key) && key.count() * 2 > groups.count())
         };
         let alike = self.alike().filter(|(link, _)| !is_explained(link));
         signs.suspected = match (alike, in_time) {
@@ -143,7 +154,11 @@ impl<'a> Detector<'a> {
                 Order::Sorted => None,
             }
         });
-        strongest(by_column.filter_map(|link| self.weigh(link)).chain(by_order))
+        strongest(
+            by_column
+                .filter_map(|link| self.weigh(link))
+                .chain(by_order),
+        )
     }
 
     /// Rows that agree in their fixed columns, or are copies.
@@ -159,7 +174,11 @@ impl<'a> Detector<'a> {
         };
         let agreeing = fixed::candidates(&self.columns).into_iter().map(link);
         let near = Nearness::find(self.table, &self.columns).map(Link::Near);
-        strongest(near.into_iter().chain(agreeing).filter_map(|link| self.weigh(link)))
+        strongest(
+            near.into_iter()
+                .chain(agreeing)
+                .filter_map(|link| self.weigh(link)),
+        )
     }
 
     /// The link with its design effect, if it clearly makes outcomes alike.
@@ -169,7 +188,8 @@ impl<'a> Detector<'a> {
             return None;
         }
         let likenesses = scales.iter().map(|groups| self.signal.within(groups));
-        let clear = likenesses.filter(|it| it.z > CLEAR_Z && it.design_effect > LEAST_DESIGN_EFFECT);
+        let clear =
+            likenesses.filter(|it| it.z > CLEAR_Z && it.design_effect > LEAST_DESIGN_EFFECT);
         Some((link, clear.map(|it| it.design_effect).reduce(f64::max)?))
     }
 

@@ -14,7 +14,12 @@ use super::tuning::{FEWEST_SEED_VALUES, FIXED_SHARE, MANY_KEYS, SEEDS, SEEDS_GRO
 pub(super) fn candidates(columns: &[Ranked<'_>]) -> Vec<Vec<usize>> {
     // Rows at one time are the business of time, and not rows of one thing.
     let is_seed = |&index: &usize| {
-        let Ranked { values, named, is_time, .. } = &columns[index];
+        let Ranked {
+            values,
+            named,
+            is_time,
+            ..
+        } = &columns[index];
         columns[index].numbers().is_some()
             && (!is_time || *named == Named::Birth)
             && (FEWEST_SEED_VALUES..values.rows()).contains(&values.count())
@@ -67,7 +72,10 @@ impl Start {
                 (other, agreement)
             };
             let others = (0..columns.len()).filter(|other| !chosen.contains(other));
-            let abrupt: Vec<_> = others.map(agreement).filter(|it| it.1.is_abrupt()).collect();
+            let abrupt: Vec<_> = others
+                .map(agreement)
+                .filter(|it| it.1.is_abrupt())
+                .collect();
             let share = |it: &&(usize, Agreement)| it.1.beyond_chance();
             let best = abrupt.iter().max_by(|a, b| share(a).total_cmp(&share(b)));
             let Some(best) = best.filter(|best| share(best) >= 0.8 * purity) else {

@@ -32,7 +32,9 @@ pub enum HintError {
         purpose: &'static str,
     },
     /// The column of times holds texts.
-    #[error("column {0:?} has texts that are not all dates or numbers, so it gives no order in time")]
+    #[error(
+        "column {0:?} has texts that are not all dates or numbers, so it gives no order in time"
+    )]
     NotTimes(String),
     /// The column of groups or times is the same in every row.
     #[error("column {0:?} has one value, so no rows could be held out by it")]
@@ -45,7 +47,11 @@ pub enum HintError {
 impl Hints {
     /// Whether the column with this `name` is said to give the units, or is named like a key.
     pub fn may_make_units(&self, name: &str) -> bool {
-        let is_given = self.group.iter().chain(&self.time).any(|given| given == name);
+        let is_given = self
+            .group
+            .iter()
+            .chain(&self.time)
+            .any(|given| given == name);
         is_given || !self.independent && matches!(Named::of(name), Named::Key | Named::Individual)
     }
 

@@ -56,8 +56,8 @@ pub(super) fn judge(
     let signs = usize::from(is_named) + usize::from(groups.come_together()) + fixed;
     // The outcome changes smoothly along a measurement by which the table was sorted.
     let alike = outcome.within(&groups);
-    let is_abrupt = column.numbers().is_none()
-        || outcome.across_neighbours(values) < alike.correlation / 2.0;
+    let is_abrupt =
+        column.numbers().is_none() || outcome.across_neighbours(values) < alike.correlation / 2.0;
     let matters = alike.z > CLEAR_Z && is_abrupt;
     let verdict = match (named, signs) {
         (Named::Category, 2..) if matters && groups.come_together() => Verdict::Unclear,

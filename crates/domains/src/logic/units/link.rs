@@ -22,7 +22,10 @@ pub(super) enum Link {
     /// A time in the same stretch, by this column or else by the order of the rows.
     Time(Option<String>),
     /// An equal key. Units are in the order of their first times.
-    KeyInTime { key: String, time: String },
+    KeyInTime {
+        key: String,
+        time: String,
+    },
 }
 
 impl Link {
@@ -38,7 +41,9 @@ impl Link {
             Self::Agreeing(names) | Self::Copies(names) => {
                 let columns: Vec<&Values> = names.iter().map(|name| values(table, name)).collect();
                 let print = |row| {
-                    let cells = columns.iter().map(|it| cell_key(it, row).unwrap_or(u64::MAX));
+                    let cells = columns
+                        .iter()
+                        .map(|it| cell_key(it, row).unwrap_or(u64::MAX));
                     cells.fold(0, |print, cell| scramble(print ^ cell))
                 };
                 Groups::by(rows().map(print).map(Some)).at_most(largest_unit(table.rows()))

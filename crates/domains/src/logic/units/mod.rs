@@ -1,6 +1,7 @@
 //! Which rows err together, and so count as one trial: the visits of a patient, a row and its
 //! copies, a stretch of time. Units decide the folds, the bounds, and how much the labels weigh in Q.
 
+mod assigned;
 mod detect;
 mod fixed;
 mod groups;
@@ -15,12 +16,11 @@ mod ranked;
 mod signal;
 mod summary;
 mod survey;
-mod assigned;
 mod tuning;
 
+pub use assigned::Units;
 pub(super) use groups::scramble;
 pub use hints::{HintError, Hints};
 pub(super) use signal::Signal;
 pub use summary::{Relation, UnitSummary};
 pub(super) use survey::{Guidance, Sampling, Survey};
-pub use assigned::Units;

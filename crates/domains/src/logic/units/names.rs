@@ -2,28 +2,106 @@
 
 /// Words for a number or a code that stands for something.
 const IDENTIFIERS: &[&str] = &[
-    "code", "guid", "id", "ident", "identifier", "ids", "key", "name", "no", "nr", "num", "number",
-    "serial", "uid", "uuid",
+    "code",
+    "guid",
+    "id",
+    "ident",
+    "identifier",
+    "ids",
+    "key",
+    "name",
+    "no",
+    "nr",
+    "num",
+    "number",
+    "serial",
+    "uid",
+    "uuid",
 ];
 
 /// Things that usually have several rows, and of which new ones will come.
 const INDIVIDUALS: &[&str] = &[
-    "account", "animal", "author", "batch", "case", "child", "client", "cluster", "customer",
-    "device", "driver", "employee", "engine", "family", "firm", "household", "individual",
-    "machine", "member", "participant", "patient", "person", "player", "respondent", "sensor",
-    "session", "speaker", "student", "subj", "subject", "unit", "user", "vehicle", "visitor",
+    "account",
+    "animal",
+    "author",
+    "batch",
+    "case",
+    "child",
+    "client",
+    "cluster",
+    "customer",
+    "device",
+    "driver",
+    "employee",
+    "engine",
+    "family",
+    "firm",
+    "household",
+    "individual",
+    "machine",
+    "member",
+    "participant",
+    "patient",
+    "person",
+    "player",
+    "respondent",
+    "sensor",
+    "session",
+    "speaker",
+    "student",
+    "subj",
+    "subject",
+    "unit",
+    "user",
+    "vehicle",
+    "visitor",
 ];
 
 /// Things of which the same ones will come again.
 const CATEGORIES: &[&str] = &[
-    "area", "branch", "brand", "category", "city", "class", "country", "county", "department",
-    "district", "grade", "kind", "level", "neighborhood", "neighbourhood", "postal", "postcode",
-    "province", "region", "sector", "segment", "state", "status", "type", "zip", "zipcode", "zone",
+    "area",
+    "branch",
+    "brand",
+    "category",
+    "city",
+    "class",
+    "country",
+    "county",
+    "department",
+    "district",
+    "grade",
+    "kind",
+    "level",
+    "neighborhood",
+    "neighbourhood",
+    "postal",
+    "postcode",
+    "province",
+    "region",
+    "sector",
+    "segment",
+    "state",
+    "status",
+    "type",
+    "zip",
+    "zipcode",
+    "zone",
 ];
 
 const TIMES: &[&str] = &[
-    "date", "datetime", "day", "epoch", "month", "period", "quarter", "t", "time", "timestamp",
-    "ts", "week", "year",
+    "date",
+    "datetime",
+    "day",
+    "epoch",
+    "month",
+    "period",
+    "quarter",
+    "t",
+    "time",
+    "timestamp",
+    "ts",
+    "week",
+    "year",
 ];
 
 const BIRTHS: &[&str] = &["birth", "birthdate", "birthday", "born", "built", "dob"];
@@ -74,7 +152,11 @@ fn words(name: &str) -> Vec<String> {
             spaced.push(' ');
         }
         after_lower_case = letter.is_lowercase();
-        spaced.extend(letter.to_lowercase().filter(|letter| letter.is_alphabetic()));
+        spaced.extend(
+            letter
+                .to_lowercase()
+                .filter(|letter| letter.is_alphabetic()),
+        );
     }
     let parts = |word: &str| match word.strip_suffix("id") {
         Some(thing) if INDIVIDUALS.contains(&thing) => vec![thing.into(), "id".into()],
@@ -90,13 +172,19 @@ mod tests {
     #[test]
     fn a_name_is_read_by_its_words() {
         for (named, names) in [
-            (Named::Key, &["ID", "PatientID", "user_id", "userid", "Subject No."][..]),
+            (
+                Named::Key,
+                &["ID", "PatientID", "user_id", "userid", "Subject No."][..],
+            ),
             (Named::Individual, &["Subject", "patient"]),
             (Named::Code, &["store_id", "idSchool"]),
             (Named::Category, &["region_id", "zip code", "customer_type"]),
             (Named::Time, &["order date", "Year"]),
             (Named::Birth, &["date_of_birth"]),
-            (Named::Otherwise, &["paid", "patient_age", "num_children", "number", "acid"]),
+            (
+                Named::Otherwise,
+                &["paid", "patient_age", "num_children", "number", "acid"],
+            ),
         ] {
             for name in names {
                 assert_eq!(Named::of(name), named, "{name}");

@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::groups::{Groups, cell_key, scramble};
 use super::ranked::Ranked;
-use super::tuning::{COPIED_PROBES, MOST_COPIES, NEAR_COLUMNS, PROBES, RECENT_ORIGINALS, largest_unit};
+use super::tuning::{
+    COPIED_PROBES, MOST_COPIES, NEAR_COLUMNS, PROBES, RECENT_ORIGINALS, largest_unit,
+};
 use crate::logic::{Table, Values};
 
 /// The rows that are within `radius` of one another.
@@ -22,13 +24,21 @@ impl Nearness {
     pub fn find(table: &Table, columns: &[Ranked<'_>]) -> Option<Self> {
         let varies = |column: &&Ranked<'_>| column.values.count() > 1 && !column.labels_the_rows();
         let mut varying: Vec<&Ranked<'_>> = columns.iter().filter(varies).collect();
-        varying.sort_by_key(|column| (column.numbers().is_none(), usize::MAX - column.values.count()));
+        varying.sort_by_key(|column| {
+            (
+                column.numbers().is_none(),
+                usize::MAX - column.values.count(),
+            )
+        });
         varying.truncate(NEAR_COLUMNS);
         if varying.len() < 2 {
             return None;
         }
         let scales = varying.iter().map(|it| (it.name(), spread(it))).collect();
-        let mut nearness = Self { scales, radius: 0.0 };
+        let mut nearness = Self {
+            scales,
+            radius: 0.0,
+        };
         let coordinates = nearness.coordinates(table);
         // By chance, the next row is this many times as far as the last in one case of 256.
         let gap = 256f32.powf(1.0 / varying.len().min(4) as f32);
@@ -52,7 +62,10 @@ impl Nearness {
         let mut rows: Vec<usize> = (0..table.rows()).collect();
         rows.sort_by(|&a, &b| {
             let orders = coordinates.iter().map(|all| all[a].total_cmp(&all[b]));
-            orders.into_iter().find(|order| order.is_ne()).unwrap_or(a.cmp(&b))
+            orders
+                .into_iter()
+                .find(|order| order.is_ne())
+                .unwrap_or(a.cmp(&b))
         });
         let (mut originals, mut of) = (Vec::<usize>::new(), vec![0; rows.len()]);
         for row in rows {
@@ -65,7 +78,8 @@ impl Nearness {
                 })
             };
             let recent = originals.iter().rev().take(RECENT_ORIGINALS).copied();
-            let mut recent = recent.take_while(|&other| apart(&coordinates[0], other) <= self.radius);
+            let mut recent =
+                recent.take_while(|&other| apart(&coordinates[0], other) <= self.radius);
             of[row] = recent.find(is_near).unwrap_or_else(|| {
                 originals.push(row);
                 row
@@ -80,11 +94,16 @@ impl Nearness {
             Some(match values {
                 Values::Numeric(numbers) if *scale > 0.0 => {
                     let origin = numbers.iter().find(|it| it.is_finite()).unwrap_or(&0.0);
-                    let scaled = numbers.iter().map(|number| ((number - origin) / scale) as f32);
-                    scaled.map(|it| if it.is_finite() { it } else { f32::MIN }).collect()
+                    let scaled = numbers
+                        .iter()
+                        .map(|number| ((number - origin) / scale) as f32);
+                    scaled
+                        .map(|it| if it.is_finite() { it } else { f32::MIN })
+                        .collect()
                 }
                 _ => {
-                    let cells = Groups::by((0..table.rows()).map(|row| Some(cell_key(values, row))));
+                    let cells =
+                        Groups::by((0..table.rows()).map(|row| Some(cell_key(values, row))));
                     cells.of.into_iter().map(|value| value as f32).collect()
                 }
             })
@@ -107,7 +126,9 @@ fn spread(column: &Ranked<'_>) -> f64 {
         let row = column.values.of.iter().position(|&value| value == rank);
         row.map_or(0.0, |row| numbers[row])
     };
-    Some(quartile(3) - quartile(1)).filter(|spread| spread.is_finite()).unwrap_or(0.0)
+    Some(quartile(3) - quartile(1))
+        .filter(|spread| spread.is_finite())
+        .unwrap_or(0.0)
 }
 
 /// A distance from `row` that its copies are within and other rows are beyond, if it has copies.
@@ -123,9 +144,18 @@ fn radius_of_copies(coordinates: &[Vec<f32>], row: usize, gap: f32) -> Option<f3
     let most = MOST_COPIES.min(largest_unit(distances.len()));
     distances.select_nth_unstable_by(most, f32::total_cmp);
     distances[..most].sort_by(f32::total_cmp);
-    let (inner, outer) = distances[..=most].windows(2).map(|two| (two[0], two[1])).rfind(
-        // Where values are few, independent rows are equal too, and others differ in a cell or two.
-        |&(inner, outer)| if inner == 0.0 { outer > 2.0 } else { outer > gap * inner },
-    )?;
+    let (inner, outer) = distances[..=most]
+        .windows(2)
+        .map(|two| (two[0], two[1]))
+        .rfind(
+            // Where values are few, independent rows are equal too, and others differ in a cell or two.
+            |&(inner, outer)| {
+                if inner == 0.0 {
+                    outer > 2.0
+                } else {
+                    outer > gap * inner
+                }
+            },
+        )?;
     Some((inner * outer).sqrt().max(outer / gap / 2.0))
 }

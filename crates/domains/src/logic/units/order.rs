@@ -43,7 +43,11 @@ pub(super) fn of(columns: &[Ranked<'_>], outcome: &Ranked<'_>) -> Order {
         signal.change(1) < signal.change(WANDERING_LAG) / 2.0
             && blocks.split_by(&column.values).count() > 2 * blocks.count()
     };
-    if rest.iter().any(wanders) { Order::SortedInRuns } else { Order::Sorted }
+    if rest.iter().any(wanders) {
+        Order::SortedInRuns
+    } else {
+        Order::Sorted
+    }
 }
 
 /// The finer blocks that `column` makes, if each of the `blocks` is sorted by it.
@@ -53,7 +57,11 @@ fn sorted_within(column: &Ranked<'_>, blocks: &Groups) -> Option<Groups> {
         .filter(|&row| blocks.of[row] == blocks.of[row - 1] && values[row] != values[row - 1]);
     let (mut rises, mut falls) = (0, 0);
     for row in steps {
-        *(if values[row] > values[row - 1] { &mut rises } else { &mut falls }) += 1;
+        *(if values[row] > values[row - 1] {
+            &mut rises
+        } else {
+            &mut falls
+        }) += 1;
         // Empty cells may have been sorted to either end of each block.
         if column.numbers().is_some() && rises.min(falls) > blocks.count() {
             return None;

@@ -27,7 +27,10 @@ impl Pairs {
         let same = |a: &u32, b: &u32| groups.of[*a as usize] == groups.of[*b as usize];
         let all: Vec<&[u32]> = members.chunk_by(same).collect();
         let every = (groups.rows() - groups.count()).div_ceil(PAIRS).max(1);
-        let places = all.iter().enumerate().filter(|(_, rows)| rows.len() <= most);
+        let places = all
+            .iter()
+            .enumerate()
+            .filter(|(_, rows)| rows.len() <= most);
         let pairs = places.flat_map(|(group, rows)| rows.windows(2).map(move |two| (group, two)));
         for (count, (group, two)) in pairs.step_by(every).enumerate() {
             let neighbour = all.get(group + 1).unwrap_or(&all[group.saturating_sub(1)]);
@@ -56,7 +59,8 @@ impl Pairs {
         match (column.numbers(), other.numbers()) {
             (Some(_), Some(_)) => {
                 let quantiles = other.quantiles();
-                let step = |&[a, b]: &[u32; 2]| (quantiles[a as usize] - quantiles[b as usize]).abs();
+                let step =
+                    |&[a, b]: &[u32; 2]| (quantiles[a as usize] - quantiles[b as usize]).abs();
                 let mean = self.across.iter().map(step).sum::<f32>() / self.across.len() as f32;
                 mean < SMOOTH_STEP.max(1.5 / column.values.count() as f32)
             }

@@ -46,7 +46,9 @@ pub struct UnitSummary {
 impl UnitSummary {
     /// What was found and how to override it, unless the rows are simply independent.
     pub fn message(&self) -> Option<Message> {
-        let units = self.count.map(|units| format!(" ({} in all)", count(units)));
+        let units = self
+            .count
+            .map(|units| format!(" ({} in all)", count(units)));
         let (units, columns) = (units.unwrap_or_default(), listed(&self.columns));
         let independent = Remedy::new("independent", Value::On, "if the rows are unrelated");
         let group = Remedy::new("group", Value::Unknown, "to name a key");
@@ -54,19 +56,29 @@ impl UnitSummary {
             (Relation::Independent, _) => return self.unclear.as_deref().map(unclear),
             (Relation::Key, _) => (
                 format!("Rows with the same {columns} count as one unit{units}"),
-                Remedy::new("keep", Value::Item(self.columns.concat()), "if it is a category"),
+                Remedy::new(
+                    "keep",
+                    Value::Item(self.columns.concat()),
+                    "if it is a category",
+                ),
             ),
             (Relation::FixedColumns, _) => (
                 format!("Rows that agree in {columns} err together, and count as one unit{units}"),
                 group,
             ),
-            (Relation::Copies, _) => (format!("A row and its copies count as one unit{units}"), group),
+            (Relation::Copies, _) => (
+                format!("A row and its copies count as one unit{units}"),
+                group,
+            ),
             (Relation::Runs, _) => (
                 format!("Neighbouring rows err together, so each stretch is one unit{units}"),
                 group,
             ),
             (Relation::Time, Some(time)) => (
-                format!("Rows are in time by {}, so rules are tested on later rows", Word(time)),
+                format!(
+                    "Rows are in time by {}, so rules are tested on later rows",
+                    Word(time)
+                ),
                 group,
             ),
             (Relation::Time, None) => (
@@ -79,9 +91,20 @@ impl UnitSummary {
 }
 
 fn unclear(column: &str) -> Message {
-    Message::new(format_args!("Column {} may be a key or a category", Word(column)))
-        .with(Remedy::new("group", Value::Text(column.into()), "if new ones will come"))
-        .with(Remedy::new("keep", Value::Item(column.into()), "if the same ones will"))
+    Message::new(format_args!(
+        "Column {} may be a key or a category",
+        Word(column)
+    ))
+    .with(Remedy::new(
+        "group",
+        Value::Text(column.into()),
+        "if new ones will come",
+    ))
+    .with(Remedy::new(
+        "keep",
+        Value::Item(column.into()),
+        "if the same ones will",
+    ))
 }
 
 fn listed(columns: &[String]) -> String {

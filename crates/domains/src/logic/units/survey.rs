@@ -84,11 +84,16 @@ impl Survey {
             },
             ..Self::default()
         };
-        let suspected = signs.suspected.filter(|link| Some(link) != signs.declared.as_ref());
+        let suspected = signs
+            .suspected
+            .filter(|link| Some(link) != signs.declared.as_ref());
         let links = suspected.map(|link| (link, false)).into_iter();
         for (link, is_declared) in links.chain(signs.declared.map(|link| (link, true))) {
             let scales = link.scales(sample);
-            if let (1, Some(column)) = (scales[0].count(), hints.group.as_ref().or(hints.time.as_ref())) {
+            if let (1, Some(column)) = (
+                scales[0].count(),
+                hints.group.as_ref().or(hints.time.as_ref()),
+            ) {
                 return Err(HintError::OneUnit(column.clone()));
             }
             let mut residuals = Ranked::new(outcome, Meaning::Plain).signal();
@@ -99,11 +104,16 @@ impl Survey {
             if !cautious.design_effects.is_empty() {
                 residuals = pilot(&cautious).unwrap_or(residuals);
             }
-            let err_together = scales.iter().map(|groups| residuals.within(groups)).any(|alike| {
-                alike.z > CLEAR_Z && sampling.whole_effect(alike.design_effect) > LEAST_DESIGN_EFFECT
-            });
+            let err_together = scales
+                .iter()
+                .map(|groups| residuals.within(groups))
+                .any(|alike| {
+                    alike.z > CLEAR_Z
+                        && sampling.whole_effect(alike.design_effect) > LEAST_DESIGN_EFFECT
+                });
             if is_declared || err_together {
-                survey.guidance.design_effects = design_effects(sample, &scales, &residuals, sampling);
+                survey.guidance.design_effects =
+                    design_effects(sample, &scales, &residuals, sampling);
                 survey.assumed_correlation = match link.is_by_stretches() {
                     true => residuals.within(&scales[0]).correlation.clamp(0.0, 1.0),
                     false => 1.0,
@@ -117,12 +127,22 @@ impl Survey {
 
     /// The survey of rows that are known to be in the order of time.
     pub fn in_order(table: &Table, outcome: &Column) -> Self {
-        let (link, outcome) = (Link::Time(None), Ranked::new(outcome, Meaning::Plain).signal());
+        let (link, outcome) = (
+            Link::Time(None),
+            Ranked::new(outcome, Meaning::Plain).signal(),
+        );
         Self {
-            assumed_correlation: outcome.within(&link.groups(table)).correlation.clamp(0.0, 1.0),
+            assumed_correlation: outcome
+                .within(&link.groups(table))
+                .correlation
+                .clamp(0.0, 1.0),
             link: Some(link),
             ..Self::default()
         }
+    }
+
+    pub fn are_rows_independent(&self) -> bool {
+        self.link.is_none()
     }
 
     /// The column that puts the units in the order of time.
@@ -140,7 +160,9 @@ fn design_effects(
     residuals: &Signal,
     sampling: Sampling,
 ) -> Vec<(String, f64)> {
-    let alike = scales.iter().map(|groups| (groups, residuals.within(groups)));
+    let alike = scales
+        .iter()
+        .map(|groups| (groups, residuals.within(groups)));
     let alike: Vec<_> = alike.filter(|(_, alike)| alike.z > SOME_Z).collect();
     if alike.is_empty() {
         return Vec::new();
@@ -150,7 +172,15 @@ fn design_effects(
         let effects = alike.iter().map(|(groups, alike)| {
             1.0 + (alike.design_effect - 1.0) * signal.within(groups).correlation.clamp(0.0, 1.0)
         });
-        (column.name.clone(), sampling.whole_effect(effects.fold(1.0, f64::max)))
+        (
+            column.name.clone(),
+            sampling.whole_effect(effects.fold(1.0, f64::max)),
+        )
     };
-    table.columns().iter().map(effect).filter(|it| it.1 > 1.0).collect()
+    table
+        .columns()
+        .iter()
+        .map(effect)
+        .filter(|it| it.1 > 1.0)
+        .collect()
 }

@@ -34,7 +34,10 @@ pub struct Args {
 pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
     args.results.check(&[])?;
     let source = Source::bytes("penguins.csv", PENGUINS);
-    let task = Task { target: "species".into(), ..Task::default() };
+    let task = Task {
+        target: "species".into(),
+        ..Task::default()
+    };
     let problem = Problem::read(&source, Options::default(), task, args.search.settings())?;
     if !cx.json {
         cx.out.line(dim(CREDIT))?;

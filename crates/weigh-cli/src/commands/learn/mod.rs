@@ -100,13 +100,18 @@ impl Results {
             let (source, Problem { options, task, .. }) = (Source::path(path), problem);
             let read = weigh_io::read_test(&source, options, task, fit.model())?;
             let tested = fit.test(&read.dataset);
-            return Ok(Some(tested.map_err(|error| Failure::from(error).at(&read.summary.file))?));
+            return Ok(Some(
+                tested.map_err(|error| Failure::from(error).at(&read.summary.file))?,
+            ));
         }
         let split = match self.folds {
             Some(0) => return Ok(None),
             folds => folds.map_or(Split::Auto, Split::Folds),
         };
-        Ok(Some(fit.validate(split).map_err(|error| problem.failure(error))?))
+        Ok(Some(
+            fit.validate(split)
+                .map_err(|error| problem.failure(error))?,
+        ))
     }
 
     /// Learns, validates, saves and prints.
@@ -124,10 +129,15 @@ impl Results {
             SavedModel::new(model.clone(), problem.options.missing.clone(), summary).save(path)?;
         }
         if cx.json {
-            cx.out.json(&Json { findings: &findings, input: summary })?;
+            cx.out.json(&Json {
+                findings: &findings,
+                input: summary,
+            })?;
         } else {
             let mut account = Account::default();
-            input::describe(summary).into_iter().for_each(|line| account.line(terminal::dim(line)));
+            input::describe(summary)
+                .into_iter()
+                .for_each(|line| account.line(terminal::dim(line)));
             findings.tell(&model, as_option, &mut account);
             cx.out.account(&account)?;
         }

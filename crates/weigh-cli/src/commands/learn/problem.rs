@@ -133,7 +133,12 @@ impl Data {
                 ignore: self.ignore.clone(),
             },
         };
-        Problem::read(&Source::path(&self.table), self.input.options(), task, settings)
+        Problem::read(
+            &Source::path(&self.table),
+            self.input.options(),
+            task,
+            settings,
+        )
     }
 }
 
@@ -146,7 +151,12 @@ pub struct Problem {
 }
 
 impl Problem {
-    pub fn read(source: &Source, options: Options, task: Task, settings: Settings) -> Result<Self, Failure> {
+    pub fn read(
+        source: &Source,
+        options: Options,
+        task: Task,
+        settings: Settings,
+    ) -> Result<Self, Failure> {
         Ok(Self {
             read: weigh_io::read_dataset(source, &options, &task)?,
             options,
@@ -167,7 +177,10 @@ impl Problem {
                     format!("Searching, at {}", counted(conditions, "condition"))
                 }
                 logic::Progress::Refitting { done, total } => {
-                    format!("Holding rows out, at fit {} of {total}", total.min(done + 1))
+                    format!(
+                        "Holding rows out, at fit {} of {total}",
+                        total.min(done + 1)
+                    )
                 }
             });
             ControlFlow::Continue(())

@@ -6,8 +6,8 @@ use weigh::logic::{Claim, Claims, Findings, Fit, Model, Suspects, Validation, Wo
 use super::problem::Problem;
 use crate::commands::suspects;
 use crate::failure::{Failure, as_option};
-use crate::input;
 use crate::figures::{confidence, count, counted, percent, percent_down};
+use crate::input;
 use crate::report::{Axis, Cell, Chart, Ink, Page, Section, Table};
 
 const MOST_SUSPECTS: usize = 25;
@@ -65,13 +65,13 @@ pub fn page(problem: &Problem, fit: &Fit<'_>, findings: &Findings) -> Result<Pag
     }
     Ok(page
         .section(length(fit.learned(), findings))
-        .section(doubted(
-            problem,
-            model,
-            &fit.suspects()?,
-        ))
+        .section(doubted(problem, model, &fit.suspects()?))
         .section(
-            Section::new("How the file was read").list(input::describe(&problem.read.summary).into_iter().chain(findings.notes().iter().map(|note| note.worded(as_option)))),
+            Section::new("How the file was read").list(
+                input::describe(&problem.read.summary)
+                    .into_iter()
+                    .chain(findings.notes().iter().map(|note| note.worded(as_option))),
+            ),
         ))
 }
 
@@ -126,7 +126,9 @@ fn unseen(model: &Model, validation: &Validation) -> Section {
         .left("Precision");
     for (index, class) in validation.classes.iter().enumerate() {
         let ink = Ink::Series(index);
-        let bar = |share: Option<f64>| Cell::bar(share.unwrap_or(0.0), share.map_or("-".into(), percent), ink);
+        let bar = |share: Option<f64>| {
+            Cell::bar(share.unwrap_or(0.0), share.map_or("-".into(), percent), ink)
+        };
         table.row([
             Cell::tag(&class.class, ink),
             Cell::text(count(class.rows)),

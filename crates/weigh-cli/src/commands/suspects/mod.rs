@@ -62,7 +62,10 @@ pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
     overwrite::check(&[&args.data.table], &[])?;
     let problem = args.data.read()?;
     let (found, model) = problem.learn(|fit| Ok((fit.suspects()?, fit.into_model())))?;
-    let listed = found.rows.iter().filter(|suspect| args.all || suspect.doubted);
+    let listed = found
+        .rows
+        .iter()
+        .filter(|suspect| args.all || suspect.doubted);
     let listed: Vec<&Suspect> = listed.take(args.top.unwrap_or(usize::MAX)).collect();
     if !cx.json {
         return Ok(print(&mut cx.out, &problem, &model, &found, &listed)?);

@@ -1,0 +1,66 @@
+//! Learning from rows that stay where they are, such as on the workers of a cluster.
+//!
+//! The steps are those of a [`Dataset`](super::Dataset) and its [`Fit`](super::Fit). The search sees
+//! only sums. Units are found on a sample of the rows, which is brought together in one place.
+
+mod messages;
+mod sample;
+
+use evidence_math::Risk;
+
+pub use self::messages::{Answer, Partition, Request};
+use self::messages::{Ask, Purpose, Reply};
+use super::learn::{self, LearnError, Settings};
+use super::trust::Spreads;
+use super::{Claims, Findings, Hints, Model};
+
+/// Learns a model, and bounds its rules at this `risk`.
+///
+/// `ask` must put each request to every [`Partition`], [merge](Answer::merge) their answers in the
+/// order of their numbers, and [digest](Answer::digest) the result. It stops the work by failing.
+///
+/// # Errors
+///
+/// As [`learn`](fn@super::learn), or with the message of `ask`. Segen's form needs a whole table.
+pub fn learn(
+    ask: &mut dyn FnMut(&Request) -> Result<Answer, String>,
+    hints: &Hints,
+    settings: &Settings,
+    risk: Risk,
+) -> Result<(Model, Findings), LearnError> {
+    let mut ask = |question| Ok(ask(&Request(question)).map_err(LearnError::Partitions)?.0);
+    let Reply::Rows(rows) = ask(Ask::Rows)? else {
+        return Err(LearnError::mismatch());
+    };
+    let sample = |purpose| Ask::Sample {
+        rows: rows.clone(),
+        purpose: Box::new(purpose),
+    };
+    let Reply::Survey(survey, units) =
+        ask(sample(Purpose::Survey(hints.clone(), settings.clone())))?
+    else {
+        return Err(LearnError::mismatch());
+    };
+    let search = &mut |request: &learn::Request| match ask(Ask::Search(request.clone())) {
+        Ok(Reply::Search(answer)) => Ok(answer),
+        other => Err(other.err().unwrap_or_else(LearnError::mismatch).to_string()),
+    };
+    let go_on = &mut |_| std::ops::ControlFlow::Continue(());
+    let learned =
+        learn::learn_partitions(search, &settings.clone().guided(&survey.guidance), go_on)?;
+    let (model, units) = (&learned.model, survey.summary(units));
+    let mut claims = Claims::default();
+    if model.rule_list().is_some() {
+        let spreads = match survey.are_rows_independent() {
+            true => Reply::Spreads(Spreads::NONE),
+            false => ask(sample(Purpose::Spreads(model.clone(), survey)))?,
+        };
+        let counts = ask(Ask::Counts(Box::new(model.clone())))?;
+        let (Reply::Counts(counts), Reply::Spreads(spreads)) = (counts, spreads) else {
+            return Err(LearnError::mismatch());
+        };
+        claims = Claims::new(model, &counts, &spreads, risk);
+    }
+    let findings = Findings::new(&learned, units, claims, None, risk);
+    Ok((learned.model, findings))
+}

@@ -1,0 +1,86 @@
+//! The rows of a survey, on their way from the partitions to the one place that examines them.
+
+use serde::{Deserialize, Serialize};
+
+use crate::logic::learn::{Labels, LearnError};
+use crate::logic::{Categories, Column, Meaning, Table, Values};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Sample {
+    columns: Vec<(String, Meaning, Cells)>,
+    target: String,
+    labels: Vec<Option<String>>,
+    weights: Option<Vec<f64>>,
+}
+
+/// Each partition has its own codes for texts, so the texts themselves travel.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+enum Cells {
+    Numbers(Vec<f64>),
+    Texts(Vec<Option<String>>),
+}
+
+fn texts(levels: &[String], codes: &[u32], rows: &[u32]) -> Vec<Option<String>> {
+    let text = |&row: &u32| levels.get(codes[row as usize] as usize).cloned();
+    rows.iter().map(text).collect()
+}
+
+impl Sample {
+    pub fn of(table: &Table, labels: &Labels, rows: &[u32]) -> Self {
+        let pick = |numbers: &[f64]| rows.iter().map(|&row| numbers[row as usize]).collect();
+        let column = |(index, Column { name, values }): (usize, &Column)| {
+            let cells = match values {
+                Values::Numeric(numbers) => Cells::Numbers(pick(numbers)),
+                Values::Categorical(all) => Cells::Texts(texts(&all.levels, &all.codes, rows)),
+            };
+            (name.clone(), table.meaning(index), cells)
+        };
+        Self {
+            columns: table.columns().iter().enumerate().map(column).collect(),
+            target: labels.target().into(),
+            labels: texts(labels.classes(), labels.codes(), rows),
+            weights: labels.weights().map(pick),
+        }
+    }
+
+    pub fn then(mut self, later: Self) -> Result<Self, LearnError> {
+        let differ = || {
+            let problem = "the partitions differ in the names, order or kinds of their columns";
+            LearnError::Partitions(problem.into())
+        };
+        if self.columns.len() != later.columns.len() {
+            return Err(differ());
+        }
+        for ((name, _, cells), (other, _, more)) in self.columns.iter_mut().zip(later.columns) {
+            match (cells, more) {
+                (Cells::Numbers(all), Cells::Numbers(more)) if *name == other => all.extend(more),
+                (Cells::Texts(all), Cells::Texts(more)) if *name == other => all.extend(more),
+                _ => return Err(differ()),
+            }
+        }
+        self.labels.extend(later.labels);
+        if let Some(weights) = &mut self.weights {
+            weights.extend(later.weights.into_iter().flatten());
+        }
+        Ok(self)
+    }
+
+    pub fn into_rows(self) -> Result<(Table, Labels), LearnError> {
+        let broken = |error| LearnError::Partitions(format!("{error}"));
+        let mut table = Table::new(self.labels.len(), Vec::new()).map_err(broken)?;
+        for (name, meaning, cells) in self.columns {
+            let values = match cells {
+                Cells::Numbers(numbers) => Values::Numeric(numbers),
+                Cells::Texts(texts) => Values::Categorical(Categories::from_texts(texts)),
+            };
+            table
+                .push(Column { name, values }, meaning)
+                .map_err(broken)?;
+        }
+        let labels = Labels::new(self.target, Categories::from_texts(self.labels))?;
+        match self.weights {
+            Some(weights) => Ok((table, labels.weighted(weights)?)),
+            None => Ok((table, labels)),
+        }
+    }
+}
