@@ -38,7 +38,7 @@ impl Options {
                 [] => ClassWeights::Equal,
                 weights => ClassWeights::ByName(weights.to_vec()),
             },
-            ..Settings::default()..Settings::default()
+            ..Settings::default()
         })
     }
 

@@ -1,5 +1,3 @@
-use std::ops::ControlFlow;
-
 use approx::assert_relative_eq;
 use evidence_math::Risk;
 use rand::rngs::StdRng;
@@ -7,9 +5,9 @@ use rand::{RngExt, SeedableRng};
 
 use super::*;
 use crate::logic::formula::tests::rows;
-use crate::logic::learn::{Form, Settings, learn};
+use crate::logic::learn::{Form, Labels, Settings};
 use crate::logic::model::tests::{formula, list, model, random_model, table};
-use crate::logic::{Body, Cell, Column, Model, Table, Values};
+use crate::logic::{Body, Categories, Cell, Column, Dataset, Hints, Table, Values, learn};
 
 fn labels(classes: &[impl ToString], codes: impl IntoIterator<Item = u32>) -> Labels {
     let levels = classes.iter().map(ToString::to_string).collect();
@@ -23,12 +21,9 @@ fn labels(classes: &[impl ToString], codes: impl IntoIterator<Item = u32>) -> La
     .unwrap()
 }
 
-fn go_on<T>(_: T) -> ControlFlow<()> {
-    ControlFlow::Continue(())
-}
-
-fn fit(table: &Table, labels: &Labels, settings: &Settings) -> Model {
-    learn(table, labels, settings, &mut go_on).unwrap().model
+fn independent(table: Table, labels: Labels) -> Dataset {
+    let hints = Hints { independent: true, ..Hints::default() };
+    Dataset::with_hints(table, labels, &hints).unwrap()
 }
 
 /// The probability of the second class, given a row.
@@ -97,7 +92,7 @@ fn a_rule_claims_the_rows_for_which_it_fires() {
                 counts[rule].1 += u64::from(said.class as u32 != code(row as u32));
             }
         }
-        let Claims { rules, otherwise } = model.claims(&table, &labels, Risk::default()).unwrap();
+        let Claims { rules, otherwise } = independent(table.clone(), labels).claims(&model, Risk::default()).unwrap();
         assert_eq!(
             Vec::from_iter(
                 rules
@@ -125,17 +120,15 @@ fn claims_on_steps(body: Body) -> Claims {
         })
         .collect();
     let classes = ["a", "b", "c"];
-    model(&classes, body)
-        .claims(&table(&rows), &labels(&classes, steps), Risk::default())
-        .unwrap()
+    independent(table(&rows), labels(&classes, steps)).claims(&model(&classes, body), Risk::default()).unwrap()
 }
 
 #[test]
 fn a_rule_pays_for_itself_its_class_and_the_rules_above_it() {
     let claims = claims_on_steps(list([(formula("x > 1"), 2), (formula("x > 0"), 1)], 3));
-    // With no error in n rows, the bound is the n-th root of the risk. There are 3 kinds of claim
+    // With no error in n rows, the bound is the n-th root of the risk. There are 2 kinds of claim
     // and 3 classes, each formula is one in 1,024, and "none above" is 1 in 2, "one above" 1 in 6.
-    let bound = |choices: f64| (0.05 / (9.0 * choices)).powf(0.01);
+    let bound = |choices: f64| (0.05 / (6.0 * choices)).powf(0.01);
     assert_relative_eq!(
         claims.rules[0].reliability,
         bound(2.0 * 1024.0),
@@ -155,41 +148,28 @@ fn stated_reliabilities_hold_in_95_of_100_simulations() {
     let mut claims_made = 0;
     for concept in CONCEPTS {
         let (new_table, new_labels) = sample(concept, 20_000, &mut rng);
+        let new_rows = independent(new_table.clone(), new_labels.clone());
         let (mut rules_failed, mut models_failed, mut slack) = (0, 0, 0.0);
         for run in 0..RUNS {
             let (table, labels) = sample(concept, 200, &mut rng);
             let form = [Form::Formula, Form::Scorecard, Form::Auto][run % 3];
-            let (settings, risk) = (
-                Settings {
-                    form,
-                    ..Settings::default()
-                },
-                Risk::default(),
-            );
-            let model = fit(&table, &labels, &settings);
+            let (settings, rows) = (Settings { form, ..Settings::default() }, Dataset::new(table, labels).unwrap());
+            let fit = learn(&rows, &settings).unwrap();
+            let model = fit.model();
 
-            let claims = |table, labels| {
-                let Claims { rules, otherwise } = model.claims(table, labels, risk).unwrap();
+            let claims = |rows: &Dataset| {
+                let Claims { rules, otherwise } = rows.claims(model, Risk::default()).unwrap();
                 rules.into_iter().chain(otherwise)
             };
-            let mut pairs = claims(&table, &labels).zip(claims(&new_table, &new_labels));
+            let mut pairs = claims(&rows).zip(claims(&new_rows));
             rules_failed += usize::from(pairs.any(|(stated, new)| {
                 ((new.rows - new.errors) as f64) < stated.reliability * new.rows as f64
             }));
-            claims_made += claims(&table, &labels)
+            claims_made += claims(&rows)
                 .filter(|claim| claim.reliability > 0.5)
                 .count();
 
-            let stated = validate(
-                &model,
-                &table,
-                &labels,
-                &settings,
-                Folds::Auto,
-                risk,
-                &mut go_on,
-            )
-            .unwrap();
+            let stated = fit.validate(Split::Auto).unwrap();
             let said = model.predict(&new_table).unwrap().classes;
             let right = said
                 .iter()
@@ -216,18 +196,8 @@ fn validation_counts_each_row_once_even_where_a_class_has_one_row() {
     };
     let table = Table::new(10, vec![column]).unwrap();
     let labels = labels(&["rare", "usual"], (0..10).map(|row| u32::from(row > 0)));
-    let settings = Settings::default();
-    let model = fit(&table, &labels, &settings);
-    let found = validate(
-        &model,
-        &table,
-        &labels,
-        &settings,
-        Folds::Exactly(99),
-        Risk::default(),
-        &mut go_on,
-    )
-    .unwrap();
+    let rows = Dataset::new(table, labels).unwrap();
+    let found = learn(&rows, &Settings::default()).unwrap().validate(Split::Folds(99)).unwrap();
     assert_eq!(
         (found.folds, &found.confusion[..]),
         (10, &[vec![0, 1], vec![0, 9]][..])
@@ -252,42 +222,23 @@ fn validation_counts_each_row_once_even_where_a_class_has_one_row() {
 
 #[test]
 fn a_large_table_is_validated_with_one_more_fit() {
-    let deal = folds::Deal::new(
-        &labels(&["a", "b"], (0..50_000).map(|row| u32::from(row % 10 == 0))),
-        Folds::Auto,
-        0,
-    );
-    let held = deal.rows(0, true);
-    assert_eq!(
-        (
-            deal.tested,
-            held.len(),
-            held.iter().filter(|row| *row % 10 == 0).count()
-        ),
-        (1, 10_000, 1000)
-    );
-    assert!(
-        deal.rows(0, false)
-            .iter()
-            .all(|row| held.binary_search(row).is_err())
-    );
+    let labels = labels(&["a", "b"], (0..50_000).map(|row| u32::from(row % 10 == 0)));
+    let rows = independent(Table::new(50_000, Vec::new()).unwrap(), labels);
+    let [Pair { train, test }] = &Vec::from_iter(Split::Auto.pairs(&rows))[..] else {
+        panic!("more than one fold is tested");
+    };
+    assert_eq!((test.len(), test.iter().filter(|row| *row % 10 == 0).count()), (10_000, 1000));
+    assert!(train.len() == 40_000 && train.iter().all(|row| test.binary_search(row).is_err()));
+}
+
+fn judge(table: Table, labels: Labels) -> Suspects {
+    let rows = Dataset::new(table, labels).unwrap();
+    learn(&rows, &Settings::default()).unwrap().suspects().unwrap()
 }
 
 #[test]
 fn the_flipped_labels_are_the_suspects_and_noise_has_none() {
     let mut rng = StdRng::seed_from_u64(8);
-    let settings = Settings::default();
-    let find = |table: &Table, labels: &Labels, all| {
-        suspects(
-            &fit(table, labels, &settings),
-            table,
-            labels,
-            &settings,
-            all,
-            &mut go_on,
-        )
-        .unwrap()
-    };
     let (table, clean) = sample(|x| FORMULA(x).round(), 1000, &mut rng);
     let flipped = |row: usize| row % 10 == 3;
     let codes = clean
@@ -296,7 +247,8 @@ fn the_flipped_labels_are_the_suspects_and_noise_has_none() {
         .enumerate()
         .map(|(row, code)| code ^ u32::from(flipped(row)));
     let noisy = labels(clean.classes(), codes);
-    let found = find(&table, &noisy, false);
+    let judged = judge(table, noisy);
+    let found = Vec::from_iter(judged.doubted());
     let right = found.iter().filter(|suspect| flipped(suspect.row)).count();
     assert!(
         right >= 95 && found.len() <= 115,
@@ -304,8 +256,18 @@ fn the_flipped_labels_are_the_suspects_and_noise_has_none() {
         found.len()
     );
     assert!(found.is_sorted_by_key(|suspect| suspect.probability));
-    assert_eq!(find(&table, &noisy, true).len(), 1000);
+    assert_eq!(judged.rows.len(), 1000);
 
     let (table, random) = sample(|_| 0.3, 500, &mut rng);
-    assert_eq!(find(&table, &random, false), []);
+    let judged = judge(table, random);
+    assert_eq!((judged.doubted().count(), judged.too_weak_for.len()), (0, 2));
+}
+
+#[test]
+fn the_ordinary_members_of_a_rare_class_are_not_doubted() {
+    let risk: Concept = |x| 1.0 / (1.0 + (7.5 - 4.0 * (x[0] + x[1])).exp());
+    let (table, labels) = sample(risk, 3000, &mut StdRng::seed_from_u64(9));
+    let judged = judge(table, labels);
+    assert_eq!(judged.too_weak_for, ["yes"]);
+    assert!(judged.doubted().all(|suspect| suspect.label == 0));
 }

@@ -52,12 +52,6 @@ impl Groups {
         self.of.len()
     }
 
-    /// The size of the group of a row that is picked at random.
-    pub fn size_seen_by_a_row(&self) -> f64 {
-        let squares = self.sizes.iter().map(|&size| f64::from(size).powi(2));
-        squares.sum::<f64>() / self.rows().max(1) as f64
-    }
-
     /// The rows that are together both here and in `other`.
     pub fn split_by(&self, other: &Self) -> Self {
         Self::by(self.of.iter().zip(&other.of).map(Some))
