@@ -22,7 +22,10 @@ fn labels(classes: &[impl ToString], codes: impl IntoIterator<Item = u32>) -> La
 }
 
 fn independent(table: Table, labels: Labels) -> Dataset {
-    let hints = Hints { independent: true, ..Hints::default() };
+    let hints = Hints {
+        independent: true,
+        ..Hints::default()
+    };
     Dataset::with_hints(table, labels, &hints).unwrap()
 }
 
@@ -92,7 +95,9 @@ fn a_rule_claims_the_rows_for_which_it_fires() {
                 counts[rule].1 += u64::from(said.class as u32 != code(row as u32));
             }
         }
-        let Claims { rules, otherwise } = independent(table.clone(), labels).claims(&model, Risk::default()).unwrap();
+        let Claims { rules, otherwise } = independent(table.clone(), labels)
+            .claims(&model, Risk::default())
+            .unwrap();
         assert_eq!(
             Vec::from_iter(
                 rules
@@ -120,7 +125,9 @@ fn claims_on_steps(body: Body) -> Claims {
         })
         .collect();
     let classes = ["a", "b", "c"];
-    independent(table(&rows), labels(&classes, steps)).claims(&model(&classes, body), Risk::default()).unwrap()
+    independent(table(&rows), labels(&classes, steps))
+        .claims(&model(&classes, body), Risk::default())
+        .unwrap()
 }
 
 #[test]
@@ -153,7 +160,13 @@ fn stated_reliabilities_hold_in_95_of_100_simulations() {
         for run in 0..RUNS {
             let (table, labels) = sample(concept, 200, &mut rng);
             let form = [Form::Formula, Form::Scorecard, Form::Auto][run % 3];
-            let (settings, rows) = (Settings { form, ..Settings::default() }, Dataset::new(table, labels).unwrap());
+            let (settings, rows) = (
+                Settings {
+                    form,
+                    ..Settings::default()
+                },
+                Dataset::new(table, labels).unwrap(),
+            );
             let fit = learn(&rows, &settings).unwrap();
             let model = fit.model();
 
@@ -197,7 +210,10 @@ fn validation_counts_each_row_once_even_where_a_class_has_one_row() {
     let table = Table::new(10, vec![column]).unwrap();
     let labels = labels(&["rare", "usual"], (0..10).map(|row| u32::from(row > 0)));
     let rows = Dataset::new(table, labels).unwrap();
-    let found = learn(&rows, &Settings::default()).unwrap().validate(Split::Folds(99)).unwrap();
+    let found = learn(&rows, &Settings::default())
+        .unwrap()
+        .validate(Split::Folds(99))
+        .unwrap();
     assert_eq!(
         (found.folds, &found.confusion[..]),
         (10, &[vec![0, 1], vec![0, 9]][..])
@@ -227,13 +243,19 @@ fn a_large_table_is_validated_with_one_more_fit() {
     let [Pair { train, test }] = &Vec::from_iter(Split::Auto.pairs(&rows))[..] else {
         panic!("more than one fold is tested");
     };
-    assert_eq!((test.len(), test.iter().filter(|row| *row % 10 == 0).count()), (10_000, 1000));
+    assert_eq!(
+        (test.len(), test.iter().filter(|row| *row % 10 == 0).count()),
+        (10_000, 1000)
+    );
     assert!(train.len() == 40_000 && train.iter().all(|row| test.binary_search(row).is_err()));
 }
 
 fn judge(table: Table, labels: Labels) -> Suspects {
     let rows = Dataset::new(table, labels).unwrap();
-    learn(&rows, &Settings::default()).unwrap().suspects().unwrap()
+    learn(&rows, &Settings::default())
+        .unwrap()
+        .suspects()
+        .unwrap()
 }
 
 #[test]
@@ -260,7 +282,10 @@ fn the_flipped_labels_are_the_suspects_and_noise_has_none() {
 
     let (table, random) = sample(|_| 0.3, 500, &mut rng);
     let judged = judge(table, random);
-    assert_eq!((judged.doubted().count(), judged.too_weak_for.len()), (0, 2));
+    assert_eq!(
+        (judged.doubted().count(), judged.too_weak_for.len()),
+        (0, 2)
+    );
 }
 
 #[test]

@@ -115,7 +115,11 @@ impl<'a> Detector<'a> {
         let alike = self.alike().filter(|(link, _)| !is_explained(link));
         signs.suspected = match (alike, in_time) {
             // The rows of one thing often follow one another, and then they look like runs.
-            (Some((link, effect)), Some((_, of_runs))) if effect > of_runs / 2.0 => Some(link),
+            (Some((link, effect)), Some((runs, of_runs)))
+                if runs.time_column().is_none() && effect > of_runs / 2.0 =>
+            {
+                Some(link)
+            }
             (_, Some((link, _))) | (Some((link, _)), None) => Some(link),
             (None, None) => None,
         };

@@ -10,7 +10,8 @@ use super::pairs::{Agreement, Pairs};
 use super::ranked::Ranked;
 use super::tuning::{FEWEST_SEED_VALUES, FIXED_SHARE, MANY_KEYS, SEEDS, SEEDS_GROWN, largest_unit};
 
-/// Sets of `columns`, by index, whose equal cells mark the rows of one thing.
+/// Sets of `columns`, by index, whose equal cells mark the rows of one thing. The first of
+/// each is the column of numbers from which it was found.
 pub(super) fn candidates(columns: &[Ranked<'_>]) -> Vec<Vec<usize>> {
     // Rows at one time are the business of time, and not rows of one thing.
     let is_seed = |&index: &usize| {
@@ -45,7 +46,7 @@ struct Start {
 impl Start {
     fn of(seed: usize, columns: &[Ranked<'_>]) -> Option<Self> {
         let values = &columns[seed].values;
-        let pairs = Pairs::of(values, largest_unit(values.rows()));
+        let pairs = Pairs::of(values, &columns[seed], largest_unit(values.rows()));
         let agreements: Vec<Agreement> = columns.iter().map(|it| pairs.agreement(it)).collect();
         let telling = (0..columns.len()).filter(|&other| {
             other != seed
@@ -65,7 +66,7 @@ impl Start {
         let (mut chosen, mut groups) = (vec![self.seed], columns[self.seed].values.clone());
         let mut purity = 0.0;
         while purity < FIXED_SHARE {
-            let pairs = Pairs::of(&groups, groups.rows());
+            let pairs = Pairs::of(&groups, &columns[self.seed], groups.rows());
             let agreement = |other: usize| {
                 let mut agreement = pairs.agreement(&columns[other]);
                 agreement.across = self.chance[other];
@@ -87,7 +88,7 @@ impl Start {
                 groups = groups.split_by(&columns[*other].values);
             }
         }
-        chosen.sort_unstable();
+        chosen[1..].sort_unstable();
         (purity > 0.5 && is_fine(&groups)).then_some(chosen)
     }
 }

@@ -46,7 +46,7 @@ pub(super) fn judge(
     if !are_many && !is_named {
         return None;
     }
-    let pairs = Pairs::of(values, largest);
+    let pairs = Pairs::of(values, column, largest);
     let is_fixed = |other: &&Ranked<'_>| {
         !std::ptr::eq(*other, column)
             && pairs.agreement(other).is_fixed()

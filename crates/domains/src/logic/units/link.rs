@@ -12,7 +12,7 @@ use crate::logic::{Table, Values};
 pub(super) enum Link {
     /// An equal cell in this column.
     Key(String),
-    /// Equal cells in all these columns.
+    /// Equal cells in all these columns, of which the first is not empty.
     Agreeing(Vec<String>),
     /// The same, where such rows agree in the other columns too.
     Copies(Vec<String>),
@@ -44,9 +44,10 @@ impl Link {
                     let cells = columns
                         .iter()
                         .map(|it| cell_key(it, row).unwrap_or(u64::MAX));
-                    cells.fold(0, |print, cell| scramble(print ^ cell))
+                    cell_key(columns[0], row)
+                        .map(|_| cells.fold(0, |print, cell| scramble(print ^ cell)))
                 };
-                Groups::by(rows().map(print).map(Some)).at_most(largest_unit(table.rows()))
+                Groups::by(rows().map(print)).at_most(largest_unit(table.rows()))
             }
             Self::Near(nearness) => nearness.groups(table),
             Self::Runs | Self::Time(_) => self.moments(table).stretches(STRETCHES),

@@ -42,18 +42,26 @@ impl Nearness {
         let coordinates = nearness.coordinates(table);
         // By chance, the next row is this many times as far as the last in one case of 256.
         let gap = 256f32.powf(1.0 / varying.len().min(4) as f32);
-        let mut radii = Vec::new();
+        let (mut neighbourhoods, mut radii) = (Vec::new(), Vec::new());
         for probe in 0..PROBES {
             // Most tables have no copies, and the first probes show it.
             if probe == PROBES / 4 && radii.is_empty() {
                 return None;
             }
-            let row = scramble(probe as u64) as usize % table.rows();
-            radii.extend(radius_of_copies(&coordinates, row, gap));
+            let nearest = nearest(&coordinates, scramble(probe as u64) as usize % table.rows());
+            radii.extend(radius_of_copies(&nearest, gap));
+            neighbourhoods.push(nearest);
         }
         radii.sort_by(f32::total_cmp);
-        nearness.radius = *radii.get(radii.len() / 2)?;
-        (radii.len() >= COPIED_PROBES).then_some(nearness)
+        let radius = *radii.get(radii.len() / 2)?;
+        // A gap around a few unusual rows is no sign, if the usual ones have others at any distance.
+        let is_parted = |nearest: &&Vec<f32>| {
+            let next = nearest.iter().find(|&&distance| distance > radius);
+            next.is_some_and(|&next| next > radius * gap.sqrt().sqrt())
+        };
+        let parted = neighbourhoods.iter().filter(is_parted).count();
+        nearness.radius = radius;
+        (radii.len() >= COPIED_PROBES && parted * 6 >= PROBES * 5).then_some(nearness)
     }
 
     /// Each row joins the first row that is near it, among the recent ones in the first column.
@@ -131,8 +139,8 @@ fn spread(column: &Ranked<'_>) -> f64 {
         .unwrap_or(0.0)
 }
 
-/// A distance from `row` that its copies are within and other rows are beyond, if it has copies.
-fn radius_of_copies(coordinates: &[Vec<f32>], row: usize, gap: f32) -> Option<f32> {
+/// The distances from `row` to as many rows as may be its copies and to one more, the least first.
+fn nearest(coordinates: &[Vec<f32>], row: usize) -> Vec<f32> {
     let mut distances = vec![0.0; coordinates[0].len()];
     for all in coordinates {
         let own = all[row];
@@ -144,18 +152,20 @@ fn radius_of_copies(coordinates: &[Vec<f32>], row: usize, gap: f32) -> Option<f3
     let most = MOST_COPIES.min(largest_unit(distances.len()));
     distances.select_nth_unstable_by(most, f32::total_cmp);
     distances[..most].sort_by(f32::total_cmp);
-    let (inner, outer) = distances[..=most]
-        .windows(2)
-        .map(|two| (two[0], two[1]))
-        .rfind(
-            // Where values are few, independent rows are equal too, and others differ in a cell or two.
-            |&(inner, outer)| {
-                if inner == 0.0 {
-                    outer > 2.0
-                } else {
-                    outer > gap * inner
-                }
-            },
-        )?;
+    distances[..=most].to_vec()
+}
+
+/// A distance that a row's copies are within and other rows are beyond, if it has copies.
+fn radius_of_copies(nearest: &[f32], gap: f32) -> Option<f32> {
+    let (inner, outer) = nearest.windows(2).map(|two| (two[0], two[1])).rfind(
+        // Where values are few, independent rows are equal too, and others differ in a cell or two.
+        |&(inner, outer)| {
+            if inner == 0.0 {
+                outer > 2.0
+            } else {
+                outer > gap * inner
+            }
+        },
+    )?;
     Some((inner * outer).sqrt().max(outer / gap / 2.0))
 }

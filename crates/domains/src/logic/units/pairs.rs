@@ -1,6 +1,6 @@
 //! Whether a column is fixed within groups, judged on pairs of rows.
 
-use super::groups::Groups;
+use super::groups::{Groups, cell_key};
 use super::ranked::Ranked;
 use super::tuning::{CLEAR_Z, FIXED_SHARE, PAIRS, SMOOTH_STEP};
 
@@ -20,10 +20,11 @@ pub(super) struct Agreement {
 }
 
 impl Pairs {
-    /// Pairs from the groups that have at most `most` rows.
-    pub fn of(groups: &Groups, most: usize) -> Self {
+    /// Pairs from the groups that have at most `most` rows, and a cell in `column`.
+    pub fn of(groups: &Groups, column: &Ranked<'_>, most: usize) -> Self {
         let (mut within, mut across) = (Vec::new(), Vec::new());
-        let members = groups.members();
+        let mut members = groups.members();
+        members.retain(|&row| cell_key(&column.column.values, row as usize).is_some());
         let same = |a: &u32, b: &u32| groups.of[*a as usize] == groups.of[*b as usize];
         let all: Vec<&[u32]> = members.chunk_by(same).collect();
         let every = (groups.rows() - groups.count()).div_ceil(PAIRS).max(1);

@@ -172,17 +172,18 @@ impl Problem {
     ) -> Result<T, Failure> {
         let bar = Progress::new("Searching");
         let watcher = |progress| {
-            bar.message(match progress {
+            match progress {
                 logic::Progress::Searching { conditions } => {
-                    format!("Searching, at {}", counted(conditions, "condition"))
+                    bar.message(format!(
+                        "Searching, at {}",
+                        counted(conditions, "condition")
+                    ));
                 }
                 logic::Progress::Refitting { done, total } => {
-                    format!(
-                        "Holding rows out, at fit {} of {total}",
-                        total.min(done + 1)
-                    )
+                    bar.message("Holding rows out".to_owned());
+                    bar.set(done as u64, total as u64);
                 }
-            });
+            }
             ControlFlow::Continue(())
         };
         let fit = logic::learn_watched(&self.read.dataset, &self.settings, &watcher);
