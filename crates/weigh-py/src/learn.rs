@@ -38,7 +38,6 @@ impl Options {
                 [] => ClassWeights::Equal,
                 weights => ClassWeights::ByName(weights.to_vec()),
             },
-            ..Settings::default()
         })
     }
 

@@ -13,7 +13,8 @@ pub use {evidence_math, learner_schema, mdl_select};
 pub mod prelude {
     #[cfg(feature = "logic")]
     pub use domains::logic::{
-        Categories, Cell, Column, Dataset, Fit, Model, Split, Table, Values, learn, learn::Labels,
+        Categories, Cell, Column, Dataset, Fit, Model, Split, Table, Values,
+        learn::{Labels, learn},
         stream::Stream,
     };
     #[cfg(feature = "power")]

@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use super::learn::{Labels, LearnError, Settings, learn_rows};
-use super::units::{Guidance, Hints, Sampling, Signal, Survey, UnitSummary, Units};
+use super::learn::{Guidance, Labels, LearnError, Settings, search_rows};
+use super::units::{Hints, Sampling, Signal, Survey, UnitSummary, Units};
 use super::{Categories, Column, Model, Table, Values};
 
 /// All that is learned from: a table, its labels and their weights, and its units.
@@ -101,9 +101,10 @@ pub(super) fn survey(
     hints: &Hints,
 ) -> Result<Survey, LearnError> {
     let pilot = |guidance: &Guidance| {
-        let (rows, settings) = (Vec::from_iter(0..sample.rows() as u32), Settings::default());
-        let go_on = &mut |_| ControlFlow::Continue(());
-        let learned = learn_rows(sample, labels, &rows, &settings.guided(guidance), go_on).ok()?;
+        let (asked, go_on) = ((&Settings::default(), guidance), &mut |_| {
+            ControlFlow::Continue(())
+        });
+        let learned = search_rows((sample, labels), None, asked, go_on).ok()?;
         residuals(&learned.model, sample, labels)
     };
     Ok(Survey::of(

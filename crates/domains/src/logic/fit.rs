@@ -9,8 +9,8 @@ use super::{Claims, Dataset, Findings, Model, Split, Suspects, Validation};
 /// Learns the shortest description of a dataset's labels.
 ///
 /// ```
-/// use domains::logic::learn::{Labels, Settings};
-/// use domains::logic::{Categories, Column, Dataset, Split, Table, Values, learn};
+/// use domains::logic::learn::{Labels, Settings, learn};
+/// use domains::logic::{Categories, Column, Dataset, Split, Table, Values};
 ///
 /// let ages: Vec<f64> = (0..200).map(|row| f64::from(row * 7 % 60)).collect();
 /// let fares = ages.iter().map(|&age| Some(if age > 17.0 { "full" } else { "half" }));

@@ -7,7 +7,6 @@ mod formula;
 pub mod learn;
 mod model;
 pub mod partitions;
-mod segen;
 pub mod stream;
 mod table;
 mod trust;
@@ -15,7 +14,7 @@ mod units;
 
 pub use dataset::Dataset;
 pub use export::Notation;
-pub use fit::{Fit, learn, learn_watched};
+pub use fit::{Fit, learn_watched};
 pub use formula::{Decimal, Formula, ParseError, Test, Word};
 pub use model::*;
 pub use table::{
@@ -26,4 +25,4 @@ pub use trust::{
     Band, Claim, Claims, ClassFigures, Figures, Findings, Measure, NearestRule, Pair, Progress,
     Ranking, Scheme, Smaller, Split, Suspect, Suspects, Validation, Watcher,
 };
-pub use units::{HintError, Hints, Relation, UnitSummary, Units};
+pub use units::{Hints, Relation, UnitSummary, Units};

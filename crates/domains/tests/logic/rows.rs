@@ -1,9 +1,7 @@
 //! Generated rows.
 
-use std::ops::ControlFlow;
-
 use domains::logic::learn::{Labels, Learned, Settings, learn};
-use domains::logic::{Categories, Column, Model, Table, Values};
+use domains::logic::{Categories, Column, Dataset, Model, Table, Values};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
@@ -69,7 +67,8 @@ pub fn sample(concept: Concept, rows: usize, noise: f64, seed: u64) -> (Table, L
 }
 
 pub fn fit((table, labels): &(Table, Labels), settings: &Settings) -> Learned {
-    learn(table, labels, settings, &mut |_| ControlFlow::Continue(())).unwrap()
+    let rows = Dataset::new(table.clone(), labels.clone()).unwrap();
+    learn(&rows, settings).unwrap().learned().clone()
 }
 
 /// On new rows with no wrong label.
@@ -80,4 +79,16 @@ pub fn accuracy(model: &Model, concept: Concept) -> f64 {
     let is_right =
         |&(&said, &truth): &(&u32, &u32)| model.classes()[said as usize] == names[truth as usize];
     said.iter().zip(truth.codes()).filter(is_right).count() as f64 / 5000.0
+}
+
+/// A column of numbers.
+pub fn numbers(name: &str, numbers: impl IntoIterator<Item = f64>) -> Column {
+    Column {
+        name: name.into(),
+        values: Values::Numeric(numbers.into_iter().collect()),
+    }
+}
+
+pub fn dataset(columns: Vec<Column>, classes: Vec<usize>) -> Dataset {
+    Dataset::new(Table::new(classes.len(), columns).unwrap(), labels(classes)).unwrap()
 }

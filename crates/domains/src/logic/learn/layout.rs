@@ -8,7 +8,7 @@ use mdl_select::rules::{self, Attribute, Binning, MAX_LEVELS, Ordered, Space};
 use serde::{Deserialize, Serialize};
 
 use super::census::{Census, ColumnTotal, Counter};
-use super::{LearnError, Settings};
+use super::{Guidance, LearnError};
 use crate::logic::{Field, Kind, Table, Typical, Values};
 
 /// Rules name only this many of a column's commonest texts.
@@ -37,6 +37,10 @@ pub enum Reason {
     Constant,
     /// Its texts hardly ever repeat, or it has whole numbers that never do and a name like "id".
     Identifier,
+    /// It names the person or thing that a row is of.
+    Key,
+    /// It is the rows' time, and a cut on it did later rows no good.
+    Past,
     /// It counts the rows from 0 or 1.
     RowNumber,
     /// Its texts are many different dates, which rules could only list.
@@ -49,6 +53,8 @@ impl fmt::Display for Reason {
             Self::Empty => "it is empty",
             Self::Constant => "it has one value",
             Self::Identifier => "it looks like an identifier",
+            Self::Key => "it is a key, so rules on it would not hold for new ones",
+            Self::Past => "cuts on it do not help on later rows",
             Self::RowNumber => "it numbers the rows",
             Self::Dates => "it holds dates; rules can use them as numbers, such as days or months",
         })
@@ -66,6 +72,13 @@ pub(in crate::logic) struct Layout {
     pub factors: Vec<f64>,
     /// The rows that each partition learns from.
     pub partition_rows: Vec<u64>,
+}
+
+impl Layout {
+    /// How the labels are coded.
+    pub fn loss(&self) -> rules::Classes {
+        rules::Classes::new(self.classes.len())
+    }
 }
 
 /// For each attribute, the level of each code in one table.
@@ -118,7 +131,7 @@ impl Plan {
         census: Census,
         samples: Vec<Vec<f64>>,
         factors: Vec<f64>,
-        settings: &Settings,
+        guidance: &Guidance,
     ) -> Result<Self, LearnError> {
         let rows = census.rows();
         let Census {
@@ -128,22 +141,20 @@ impl Plan {
             columns,
             partition_rows,
         } = census;
-        if let Some(name) = settings
-            .keep
-            .iter()
-            .find(|name| fields.iter().all(|field| field.name != **name))
-        {
-            return Err(LearnError::UnknownColumn(name.clone()));
-        }
         let (mut attributes, mut sources, mut left_out) = (Vec::new(), Vec::new(), Vec::new());
         let mut typical = Vec::new();
         for (index, ((field, total), sample)) in fields.iter().zip(columns).zip(samples).enumerate()
         {
             typical.push(Typical::of(&sample, &total.levels));
-            let suspect = (total.known >= IDENTIFIER_ROWS && !settings.keep.contains(&field.name))
+            if guidance.ignored.contains(&field.name) {
+                continue;
+            }
+            let suspect = (total.known >= IDENTIFIER_ROWS && !guidance.keep.contains(&field.name))
                 .then(|| identifier(field, &total, &sample, fields.len() == 1));
             let made = match (suspect.flatten(), field.kind) {
                 _ if total.known == 0 => Err(Reason::Empty),
+                _ if guidance.keys.contains(&field.name) => Err(Reason::Key),
+                _ if guidance.undated.contains(&field.name) => Err(Reason::Past),
                 (Some(reason), _) => Err(reason),
                 (None, Kind::Numeric) => ordered(&total, sample, rows),
                 (None, Kind::Categorical) => nominal(total, rows),
@@ -161,7 +172,7 @@ impl Plan {
                 }
             }
         }
-        let given: HashMap<&String, f64> = (settings.design_effects.iter())
+        let given: HashMap<&String, f64> = (guidance.design_effects.iter())
             .map(|(name, effect)| (name, effect.min(rows as f64).max(1.0)))
             .collect();
         let effect = |(column, _): &(usize, _)| *given.get(&fields[*column].name).unwrap_or(&1.0);

@@ -2,8 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::logic::units::Guidance;
-
 /// The form of the description.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -41,25 +39,19 @@ pub struct Settings {
     pub max_conditions: Option<usize>,
     /// How much each class counts.
     pub class_weights: ClassWeights,
-    /// Columns to use even if they look like identifiers.
-    pub keep: Vec<String>,
-    /// For these columns, how many rows hold as much evidence as one independent row. A condition
-    /// on such a column must gain that many times its price. The other columns have 1.
-    #[serde(skip)]
-    pub design_effects: Vec<(String, f64)>,
 }
 
-impl Settings {
-    pub(in crate::logic) fn guided(mut self, guidance: &Guidance) -> Self {
-        self.keep.extend(guidance.keep.iter().cloned());
-        self.design_effects.clone_from(&guidance.design_effects);
-        let unused = guidance
-            .keys
-            .iter()
-            .chain(&guidance.ignored)
-            .chain(&guidance.undated);
-        self.design_effects
-            .extend(unused.map(|name| (name.clone(), f64::INFINITY)));
-        self
-    }
+/// What the search must know about units.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(in crate::logic) struct Guidance {
+    /// Columns that are no features, because they name the units.
+    pub keys: Vec<String>,
+    /// Columns that are no features, because the user said so.
+    pub ignored: Vec<String>,
+    /// Columns to use although they look like identifiers.
+    pub keep: Vec<String>,
+    /// For each column, how many rows say as much about it as one independent row would.
+    pub design_effects: Vec<(String, f64)>,
+    /// Columns of times whose parts, such as the weekday, may be used, but not the date itself.
+    pub undated: Vec<String>,
 }

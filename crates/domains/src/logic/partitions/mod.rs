@@ -21,7 +21,7 @@ use super::{Claims, Findings, Hints, Model};
 ///
 /// # Errors
 ///
-/// As [`learn`](fn@super::learn), or with the message of `ask`. Segen's form needs a whole table.
+/// As [`learn`](learn::learn), or with the message of `ask`. Segen's form needs a whole table.
 pub fn learn(
     ask: &mut dyn FnMut(&Request) -> Result<Answer, String>,
     hints: &Hints,
@@ -45,9 +45,7 @@ pub fn learn(
         Ok(Reply::Search(answer)) => Ok(answer),
         other => Err(other.err().unwrap_or_else(LearnError::mismatch).to_string()),
     };
-    let go_on = &mut |_| std::ops::ControlFlow::Continue(());
-    let learned =
-        learn::learn_partitions(search, &settings.clone().guided(&survey.guidance), go_on)?;
+    let learned = learn::search_partitions(search, (settings, &survey.guidance))?;
     let (model, units) = (&learned.model, survey.summary(units));
     let mut claims = Claims::default();
     if model.rule_list().is_some() {

@@ -7,8 +7,8 @@ use rayon::prelude::*;
 
 use super::held::Held;
 use super::split::{Deal, Scheme, Split};
-use crate::logic::learn::{LearnError, Learned, Settings, learn_rows};
-use crate::logic::units::{Guidance, Units};
+use crate::logic::learn::{Guidance, LearnError, Learned, Settings, search_rows};
+use crate::logic::units::Units;
 use crate::logic::{Dataset, Field, Model, Reading};
 
 /// How far a piece of work has come.
@@ -61,13 +61,7 @@ impl<'a> Learner<'a> {
     }
 
     fn learn(&self) -> Result<Learned, LearnError> {
-        let rows: Vec<u32> = self
-            .dataset
-            .labels()
-            .trials()
-            .map(|row| row as u32)
-            .collect();
-        self.search(&rows, |conditions| Progress::Searching { conditions })
+        self.search(None, |conditions| Progress::Searching { conditions })
     }
 
     /// The learner that makes no cut on the time itself, if `model` has one that does later rows no
@@ -104,7 +98,7 @@ impl<'a> Learner<'a> {
             let pair = deal.pair(fold);
             let model = match self.only_class(&pair.train) {
                 Some(model) => model,
-                None => self.search(&pair.train, progress)?.model,
+                None => self.search(Some(&pair.train), progress)?.model,
             };
             finished.fetch_add(1, Ordering::Relaxed);
             let stretch = if deal.scheme == Scheme::LaterRows {
@@ -124,12 +118,12 @@ impl<'a> Learner<'a> {
 
     fn search(
         &self,
-        rows: &[u32],
+        rows: Option<&[u32]>,
         progress: impl Fn(usize) -> Progress,
     ) -> Result<Learned, LearnError> {
         let (table, labels) = (self.dataset.table(), self.dataset.labels());
-        let settings = self.settings.clone().guided(&self.guidance);
-        learn_rows(table, labels, rows, &settings, &mut |step| {
+        let asked = (&self.settings, &self.guidance);
+        search_rows((table, labels), rows, asked, &mut |step| {
             (self.watcher)(progress(step.conditions))
         })
     }

@@ -5,9 +5,9 @@ use rand::{RngExt, SeedableRng};
 
 use super::*;
 use crate::logic::formula::tests::rows;
-use crate::logic::learn::{Form, Labels, Settings};
+use crate::logic::learn::{Form, Labels, Settings, learn};
 use crate::logic::model::tests::{formula, list, model, random_model, table};
-use crate::logic::{Body, Categories, Cell, Column, Dataset, Hints, Table, Values, learn};
+use crate::logic::{Body, Categories, Cell, Column, Dataset, Hints, Table, Values};
 
 fn labels(classes: &[impl ToString], codes: impl IntoIterator<Item = u32>) -> Labels {
     let levels = classes.iter().map(ToString::to_string).collect();

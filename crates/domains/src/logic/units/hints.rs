@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::names::Named;
+use crate::logic::learn::HintError;
 use crate::logic::{Table, Values};
 
 /// How the rows of a table are related. Whatever is not said is found from the table.
@@ -18,30 +19,6 @@ pub struct Hints {
     pub keep: Vec<String>,
     /// Columns that rules may not use. They may still show how the rows are related.
     pub ignore: Vec<String>,
-}
-
-/// Why [`Hints`] do not fit a table.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum HintError {
-    /// They name a column that the table does not have.
-    #[error("there is no column {column:?} {purpose}, besides the target")]
-    UnknownColumn {
-        /// The name that was given.
-        column: String,
-        /// What it was given for.
-        purpose: &'static str,
-    },
-    /// The column of times holds texts.
-    #[error(
-        "column {0:?} has texts that are not all dates or numbers, so it gives no order in time"
-    )]
-    NotTimes(String),
-    /// The column of groups or times is the same in every row.
-    #[error("column {0:?} has one value, so no rows could be held out by it")]
-    OneUnit(String),
-    /// Rows are said to be both independent and related.
-    #[error("independent rows have no group and no time; give only one of the two")]
-    Contradiction,
 }
 
 impl Hints {

@@ -20,7 +20,7 @@ mod tuning;
 
 pub use assigned::Units;
 pub(super) use groups::scramble;
-pub use hints::{HintError, Hints};
+pub use hints::Hints;
 pub(super) use signal::Signal;
 pub use summary::{Relation, UnitSummary};
-pub(super) use survey::{Guidance, Sampling, Survey};
+pub(super) use survey::{Sampling, Survey};

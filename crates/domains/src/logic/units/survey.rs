@@ -4,11 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use super::detect;
 use super::groups::{Groups, scramble};
-use super::hints::{HintError, Hints};
+use super::hints::Hints;
 use super::link::Link;
 use super::ranked::Ranked;
 use super::signal::Signal;
 use super::tuning::{CLEAR_Z, LEAST_DESIGN_EFFECT, SOME_Z, SURVEYED_PER_ROOT, SURVEYED_ROWS};
+use crate::logic::learn::{Guidance, HintError};
 use crate::logic::{Column, Meaning, Table};
 
 /// The share of a table's rows that is surveyed.
@@ -32,21 +33,6 @@ impl Sampling {
     pub fn whole_effect(self, in_sample: f64) -> f64 {
         1.0 + (in_sample - 1.0).max(0.0) / self.0
     }
-}
-
-/// What the search must know about units.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(in crate::logic) struct Guidance {
-    /// Columns that are no features, because they name the units.
-    pub keys: Vec<String>,
-    /// Columns that are no features, because the user said so.
-    pub ignored: Vec<String>,
-    /// Columns to use although they look like identifiers.
-    pub keep: Vec<String>,
-    /// For each column, how many rows say as much about it as one independent row would.
-    pub design_effects: Vec<(String, f64)>,
-    /// Columns of times whose parts, such as the weekday, may be used, but not the date itself.
-    pub undated: Vec<String>,
 }
 
 /// How rows are related. It has no cell of any row.
@@ -170,7 +156,9 @@ fn design_effects(
     let effect = |column: &Column| {
         let signal = Ranked::new(column, Meaning::Plain).signal();
         let effects = alike.iter().map(|(groups, alike)| {
-            1.0 + (alike.design_effect - 1.0) * signal.within(groups).correlation.clamp(0.0, 1.0)
+            1.0 + std::env::var("WE").map_or(1.0, |t| t.parse::<f64>().unwrap())
+                * (alike.design_effect - 1.0)
+                * signal.within(groups).correlation.clamp(0.0, 1.0)
         });
         (
             column.name.clone(),
