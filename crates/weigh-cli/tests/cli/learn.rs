@@ -136,7 +136,7 @@ fn bad_data_is_named_with_its_place() {
     shop.run("learn t.csv -t y --class-weights Maybe=2")
         .fails(1, &["t.csv", "Maybe"]);
     shop.run("learn t.csv -t y --weights y")
-        .fails(1, &["t.csv", "--weights"]);
+        .fails(1, &["t.csv", "weights need a column"]);
     let measured = String::from_iter((0..200).map(|row| format!("1,{row}.37\n")));
     for (rows, flags, words) in [
         ("1,a\n2,b\n3,a,7\n4,b\n", "", &["row 3"][..]),
@@ -186,7 +186,7 @@ fn copies_of_a_row_are_one_trial_but_rows_that_agree_by_chance_are_many() {
     );
     let found = shop.run("learn copies.csv -t y --json").json();
     assert_eq!(
-        (&found["copies"], &found["validation"]["rows"]),
+        (&found["copies"], &found["units"]["count"]),
         (&540.into(), &60.into())
     );
     assert!(found["reliability"].as_f64() < Some(0.55));

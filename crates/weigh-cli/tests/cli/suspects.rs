@@ -33,7 +33,7 @@ fn the_flipped_rows_come_first_counted_from_1() {
 fn without_a_rule_no_label_is_doubted() {
     let text = shop().run("suspects t.csv -t colour --ignore y,size").ok();
     assert!(
-        text.contains("No rule found") && text.contains("No label"),
+        text.contains("No rule found") && text.contains("too weak to doubt any label"),
         "{text}"
     );
 }

@@ -98,7 +98,9 @@ class RuleClassifier(OnlineLearning, ClassifierMixin, BaseEstimator):
         self.delta = delta
         self.threads = threads
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None, *, test: tuple[Any, Any] | None = None) -> Self:
+    def fit(
+        self, X: Any, y: Any, sample_weight: Any = None, *, test: tuple[Any, Any] | None = None
+    ) -> Self:
         """Learns from all rows. Only the ratios of weights matter: a row is one observation.
 
         `test` is an `X` and a `y` that were held out, to validate on in place of folds.
@@ -307,7 +309,9 @@ def suspects(
     judged, rules = json.loads(text), model.rules()
     found = judged["rows"]
     if judged["too_weak_for"]:
-        warnings.warn(f"the rules are too weak to doubt a label of {judged['too_weak_for']}", stacklevel=2)
+        warnings.warn(
+            f"the rules are too weak to doubt a label of {judged['too_weak_for']}", stacklevel=2
+        )
     classes = classes[_labels.places(model.classes(), classes)]
 
     def column(key: str, dtype: type) -> NDArray[Any]:

@@ -36,7 +36,7 @@ pub struct Suspect {
 /// Every labelled row of a dataset, judged by the rules.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Suspects {
-    /// The rows, those whose labels are least probable first.
+    /// The doubted rows and then the others, each with the least probable labels first.
     pub rows: Vec<Suspect>,
     /// The classes that the rules recognise too seldom to doubt a row that has one.
     pub too_weak_for: Vec<String>,
@@ -74,7 +74,11 @@ impl Suspects {
             }
         };
         let mut rows: Vec<Suspect> = labels.trials().map(judge).collect();
-        rows.sort_by(|a, b| a.probability.total_cmp(&b.probability));
+        rows.sort_by(|a, b| {
+            b.doubted
+                .cmp(&a.doubted)
+                .then(a.probability.total_cmp(&b.probability))
+        });
         let weak = model
             .classes()
             .iter()

@@ -263,6 +263,6 @@ fn caution(units: &Units, risk: Risk) -> Caution {
     Caution {
         risk,
         correlation: units.survey().assumed_correlation,
-        trials_per_row: std::env::var("WT").map_or(TRIALS_PER_ROW, |t| t.parse().unwrap()),
+        trials_per_row: TRIALS_PER_ROW,
     }
 }

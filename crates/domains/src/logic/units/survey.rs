@@ -156,9 +156,7 @@ fn design_effects(
     let effect = |column: &Column| {
         let signal = Ranked::new(column, Meaning::Plain).signal();
         let effects = alike.iter().map(|(groups, alike)| {
-            1.0 + std::env::var("WE").map_or(1.0, |t| t.parse::<f64>().unwrap())
-                * (alike.design_effect - 1.0)
-                * signal.within(groups).correlation.clamp(0.0, 1.0)
+            1.0 + (alike.design_effect - 1.0) * signal.within(groups).correlation.clamp(0.0, 1.0)
         });
         (
             column.name.clone(),
