@@ -1,22 +1,28 @@
 //! Readable rules over tables of numbers, categories and empty cells.
 
+mod dataset;
 mod export;
+mod fit;
 mod formula;
 pub mod learn;
 mod model;
+pub mod partitions;
 pub mod stream;
 mod table;
 mod trust;
+mod units;
 
+pub use dataset::Dataset;
 pub use export::{Dialect, SqlOptions};
+pub use fit::{Fit, learn_watched};
 pub use formula::{Decimal, Formula, ParseError, Test, Word};
-pub use model::{
-    Body, BoundModel, Choice, Cursor, Curve, Line, Link, Model, ModelError, ModelForm, Notation,
-    Odds, Points, PredictError, Prediction, Predictions, Ramp, Reason, Rule, RuleList, Scorecard,
-    Shape, Sheet, SheetPart, SheetRow, Subject, Term, Typical, Verdict,
-};
+pub use model::*;
 pub use table::{
     Categories, Cell, Column, Field, Kind, Meaning, Misfit, Reading, Table, TableError, Values,
     spelling, time,
 };
-pub use trust::*;
+pub use trust::{
+    Band, Claim, Claims, ClassFigures, Figures, Findings, Measure, NearestRule, Pair, Progress,
+    Ranking, Scheme, Smaller, Split, Suspect, Suspects, Validation, Watcher,
+};
+pub use units::{Hints, Relation, UnitSummary, Units};

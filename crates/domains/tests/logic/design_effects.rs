@@ -1,7 +1,7 @@
 //! Columns that are fixed within a person pay by people.
 
-use domains::logic::Table;
-use domains::logic::learn::Settings;
+use domains::logic::learn::{Settings, learn};
+use domains::logic::{Dataset, Hints, Table};
 use rand::RngExt;
 
 use crate::rows::{Row, fit, labels, seeded, table};
@@ -31,16 +31,18 @@ fn people_are_not_learned_by_heart_but_what_varies_within_them_is_found() {
         .collect();
     let names_a_fixed_column = |text: &str| fixed.iter().any(|name| text.contains(name));
 
-    let naive = fit(&data, &Settings::default()).model.to_string();
+    let hints = Hints {
+        independent: true,
+        ..Hints::default()
+    };
+    let unrelated = Dataset::with_hints(data.0.clone(), data.1.clone(), &hints).unwrap();
+    let naive = learn(&unrelated, &Settings::default())
+        .unwrap()
+        .model()
+        .to_string();
     assert!(names_a_fixed_column(&naive), "{naive}");
 
-    // The correlation of two labels of one person is about 0.8² / 12 / 0.25.
-    let effect = 1.0 + (VISITS - 1) as f64 * 0.21;
-    let settings = Settings {
-        design_effects: fixed.iter().map(|name| (name.clone(), effect)).collect(),
-        ..Settings::default()
-    };
-    let wary = fit(&data, &settings).model.to_string();
+    let wary = fit(&data, &Settings::default()).model.to_string();
     assert!(
         wary.contains("x0") && !names_a_fixed_column(&wary),
         "{wary}"

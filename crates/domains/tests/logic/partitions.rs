@@ -1,9 +1,9 @@
 //! The same rows give the same rules, wherever they are held.
 
-use std::ops::ControlFlow;
-
-use domains::logic::Categories;
-use domains::logic::learn::{Answer, Labels, Partition, Request, Settings, learn_partitions};
+use domains::logic::learn::{Labels, Settings};
+use domains::logic::partitions::{self, Answer, Partition, Request};
+use domains::logic::{Categories, Hints};
+use evidence_math::Risk;
 
 use crate::rows::{Concept, PLANTED, Row, fit, sample};
 
@@ -43,15 +43,14 @@ fn partitions_that_are_rebuilt_midway_give_the_rules_of_the_whole_table() {
         let answers = partitions
             .iter_mut()
             .map(|partition| partition.answer(request));
-        Ok(answers
-            .reduce(|all, later| Answer::merge(all, later).unwrap())
-            .unwrap())
+        let merged = answers.reduce(|all, later| Answer::merge(all?, later?));
+        Ok(merged.unwrap().unwrap().digest(request).unwrap())
     };
-    let spread = learn_partitions(&mut ask, &Settings::default(), &mut |_| {
-        ControlFlow::Continue(())
-    });
-    assert_eq!(
-        spread.unwrap().model,
-        fit(&rows, &Settings::default()).model
+    let spread = partitions::learn(
+        &mut ask,
+        &Hints::default(),
+        &Settings::default(),
+        Risk::default(),
     );
+    assert_eq!(spread.unwrap().0, fit(&rows, &Settings::default()).model);
 }

@@ -1,13 +1,11 @@
 //! What the targets share: a mutator for saved files, and rows to use what was loaded on.
 
-use std::ops::ControlFlow;
-
 use fastrand::Rng;
 use jiff::ToSpan;
 use jiff::civil::DateTime;
 use serde_json::{Value, json};
 use weigh::logic::learn::{Labels, Settings, learn};
-use weigh::logic::{Categories, Column, Field, Kind, Model, Prediction, Table, Values};
+use weigh::logic::{Categories, Column, Dataset, Field, Kind, Model, Prediction, Table, Values};
 use weigh_io::{Format, Options, Reader, Source, read_labelled};
 
 /// Changes a value of a JSON text, or now and then its bytes. Bytes changed at random seldom leave
@@ -168,8 +166,8 @@ pub fn use_table(bytes: &[u8], format: Option<Format>) {
         return;
     };
     let labels = Labels::new(read.target, read.labels).unwrap();
-    let go_on = &mut |_| ControlFlow::Continue(());
-    if let Ok(learned) = learn(&read.table, &labels, &Settings::default(), go_on) {
-        learned.model.predict(&read.table).unwrap();
+    let rows = Dataset::new(read.table, labels).unwrap();
+    if let Ok(fit) = learn(&rows, &Settings::default()) {
+        fit.model().predict(rows.table()).unwrap();
     }
 }

@@ -39,10 +39,19 @@ pub struct Settings {
     pub max_conditions: Option<usize>,
     /// How much each class counts.
     pub class_weights: ClassWeights,
-    /// Columns to use even if they look like identifiers.
+}
+
+/// What the search must know about units.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(in crate::logic) struct Guidance {
+    /// Columns that are no features, because they name the units.
+    pub keys: Vec<String>,
+    /// Columns that are no features, because the user said so.
+    pub ignored: Vec<String>,
+    /// Columns to use although they look like identifiers.
     pub keep: Vec<String>,
-    /// For these columns, how many rows hold as much evidence as one independent row. A condition
-    /// on such a column must gain that many times its price. The other columns have 1.
-    #[serde(skip)]
+    /// For each column, how many rows say as much about it as one independent row would.
     pub design_effects: Vec<(String, f64)>,
+    /// Columns of times whose parts, such as the weekday, may be used, but not the date itself.
+    pub undated: Vec<String>,
 }

@@ -3,7 +3,7 @@ use std::ops::ControlFlow;
 use approx::assert_abs_diff_eq;
 use rand::prelude::*;
 
-use crate::logic::learn::{Form, Labels, LearnError, Learned, Settings, learn, learn_rows};
+use crate::logic::learn::{Form, Guidance, Labels, LearnError, Learned, Settings, search_rows};
 use crate::logic::{Categories, Cell, Column, Formula, Table, Values};
 
 const ROWS: usize = 3000;
@@ -18,7 +18,13 @@ fn settings(max_conditions: Option<usize>) -> Settings {
 
 fn fit(table: &Table, labels: &Labels, max_conditions: Option<usize>) -> Learned {
     let go_on = &mut |_| ControlFlow::Continue(());
-    learn(table, labels, &settings(max_conditions), go_on).unwrap()
+    search_rows(
+        (table, labels),
+        None,
+        (&settings(max_conditions), &Guidance::default()),
+        go_on,
+    )
+    .unwrap()
 }
 
 /// Digits `a` to `d`, of which `d` is often missing, and a `colour`.
@@ -137,7 +143,13 @@ fn rows_that_are_left_out_teach_nothing() {
     let labels = labels((0..ROWS).map(|row| truth[row] ^ usize::from(row % 3 != 0)));
     let rows: Vec<u32> = (0..ROWS as u32).step_by(3).collect();
     let go_on = &mut |_| ControlFlow::Continue(());
-    let learned = learn_rows(&table, &labels, &rows, &settings(None), go_on).unwrap();
+    let learned = search_rows(
+        (&table, &labels),
+        Some(&rows),
+        (&settings(None), &Guidance::default()),
+        go_on,
+    )
+    .unwrap();
     assert_eq!(predicted(&learned, &table), truth);
 }
 
@@ -156,9 +168,12 @@ fn weights_are_refused_and_an_observer_can_stop_the_search() {
     let table = table(&mut StdRng::seed_from_u64(4));
     let labels = labels(truth(&table, &[PLANTED]).into_iter());
     let stopped = |labels: &Labels| {
-        learn(&table, labels, &settings(None), &mut |_| {
-            ControlFlow::Break(())
-        })
+        search_rows(
+            (&table, labels),
+            None,
+            (&settings(None), &Guidance::default()),
+            &mut |_| ControlFlow::Break(()),
+        )
     };
     assert_eq!(stopped(&labels), Err(LearnError::Stopped));
     let weighted = labels
