@@ -11,6 +11,9 @@ use crate::logic::model::Descriptor;
 use crate::logic::model::tests::{formula, model, random_model, table, tally};
 use crate::logic::{Body, Cell, Model, Notation, SqlOptions};
 
+/// A class, and the probability of each.
+type Said = (String, Vec<f64>);
+
 fn assert_code_predicts_as(models: &[Model], rows: &[[Cell<'_>; 4]]) {
     let notation = &Notation {
         missing: Some(vec!["?".into(), "-999".into()]),
@@ -48,7 +51,7 @@ fn assert_code_predicts_as(models: &[Model], rows: &[[Cell<'_>; 4]]) {
         .spawn()
         .expect("python3 is needed to run the exported code");
     serde_json::to_writer(std::io::BufWriter::new(python.stdin.take().unwrap()), &job).unwrap();
-    let answers: [Vec<Vec<(String, Vec<f64>)>>; 4] =
+    let answers: [Vec<Vec<Said>>; 4] =
         serde_json::from_slice(&python.wait_with_output().unwrap().stdout).unwrap();
 
     let table = table(rows);

@@ -29,7 +29,7 @@ pub(super) enum Ask {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) enum Purpose {
     Survey(Hints, Settings),
-    Spreads(Model, Survey),
+    Spreads(Box<Model>, Survey),
 }
 
 /// The answer of one partition, or of several in a row.

@@ -51,7 +51,7 @@ pub fn learn(
     if model.rule_list().is_some() {
         let spreads = match survey.are_rows_independent() {
             true => Reply::Spreads(Spreads::NONE),
-            false => ask(sample(Purpose::Spreads(model.clone(), survey)))?,
+            false => ask(sample(Purpose::Spreads(model.clone().into(), survey)))?,
         };
         let counts = ask(Ask::Counts(Box::new(model.clone())))?;
         let (Reply::Counts(counts), Reply::Spreads(spreads)) = (counts, spreads) else {
