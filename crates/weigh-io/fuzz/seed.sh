@@ -18,6 +18,7 @@ each table 'sep=;\r\nTitle\r\n;day;time;"a";c\r\n1;13.03.2025;0:15;1.234,5;X\r\n
 
 for form in formula scorecard segen; do
   "$weigh" learn $samples/loans.csv --target repaid --form $form --out corpus/model/$form
+  "$weigh" show corpus/model/$form --as rules >corpus/formula/$form
 done >/dev/null
 rm -f corpus/*_state/seed
 {

@@ -5,7 +5,7 @@ use jiff::ToSpan;
 use jiff::civil::DateTime;
 use serde_json::{Value, json};
 use weigh::logic::learn::{Labels, Settings, learn};
-use weigh::logic::{Categories, Column, Dataset, Field, Kind, Model, Prediction, Table, Values};
+use weigh::logic::{Categories, Column, Dataset, Field, Kind, Model, Notation, SqlOptions, Table, Values};
 use weigh_io::{Format, Options, Reader, Source, read_labelled};
 
 /// Changes a value of a JSON text, or now and then its bytes. Bytes changed at random seldom leave
@@ -92,48 +92,52 @@ fn change(value: &mut Value, donor: Value, rng: &mut Rng) {
     }
 }
 
-/// Seventy rows of ordinary, extreme and empty cells.
+/// Seventy rows of ordinary, extreme and empty cells, in the columns that these fields read.
 pub fn rows(fields: &[Field]) -> Table {
     const ROWS: usize = 70;
     let numbers = [0.0, 0.4, 1.0, 3.0, 5e4, f64::MAX, f64::MIN, f64::NAN];
     let texts = [Some("a"), Some("b"), Some("rent"), Some("own"), None];
     let mut rng = Rng::with_seed(0);
-    let column = |field: &Field| Column {
-        name: field.name.clone(),
-        values: match field.kind {
+    let mut table = Table::new(ROWS, Vec::new()).expect("it has no columns");
+    for field in fields {
+        let (kind, meaning) = field.source();
+        let values = match kind {
             Kind::Numeric => Values::Numeric((0..ROWS).map(|_| numbers[rng.usize(..8)]).collect()),
             Kind::Categorical => Values::Categorical(Categories::from_texts(
                 (0..ROWS).map(|_| texts[rng.usize(..5)]),
             )),
-        },
-    };
-    Table::new(ROWS, fields.iter().map(column).collect()).expect("the fields have been checked")
+        };
+        if table.position(&field.name).is_none() {
+            let name = field.name.clone();
+            table.push(Column { name, values }, meaning).expect("the name is new");
+        }
+    }
+    table
 }
 
-/// Prints, exports and applies a model. Its two ways to predict must agree.
+/// Prints, exports and applies a model. Its ways to predict must agree, and so must its rules.
 pub fn use_model(model: &Model) {
+    let notation = Notation::default();
     _ = (
         model.to_string(),
-        model.to_sql("data", Default::default()),
-        model.to_python(Default::default()),
+        model.to_sql(&SqlOptions::new("data"), &notation),
+        model.to_python(&notation),
     );
+    let text = model.to_rules(&notation);
     let table = rows(model.fields());
-    let all = model
-        .predict(&table)
-        .expect("the table has the model's fields");
-    assert!(
-        all.probabilities
-            .iter()
-            .all(|share| (0.0..1.001).contains(share))
-    );
-    let mut one = Prediction::default();
+    // A damaged model can read one column as two kinds, which no table has.
+    let Ok(all) = model.predict(&table) else {
+        return;
+    };
+    assert!(all.probabilities.iter().all(|share| (0.0..1.001).contains(share)));
+    let bound = model.bind(&table).expect("it has just been bound");
+    let mut cursor = bound.cursor();
     for row in 0..table.rows() {
-        let cells: Vec<_> = (0..model.fields().len())
-            .map(|column| table.cell(row, column))
-            .collect();
-        model.predict_row(&cells, &mut one);
-        assert_eq!(one.class, all.classes[row] as usize);
+        assert_eq!(cursor.predict(row).class, all.classes[row] as usize);
+        cursor.reasons(row);
     }
+    let (again, _) = Model::from_rules(&text).unwrap_or_else(|error| panic!("{error}\n{text}"));
+    assert_eq!(again.predict(&table).map(|said| said.classes), Ok(all.classes), "{text}");
 }
 
 /// Every fifth hour of the nine days from `start`.

@@ -1,10 +1,14 @@
 //! A formula that parses must print to a text that means the same, and so must its simplest form.
+//! A text of rules that is read must make a model that can be used.
 
 #![no_main]
 
-use weigh::logic::{Field, Formula, Kind};
+use weigh::logic::{Field, Formula, Kind, Model};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
+    if let Ok((model, _)) = Model::from_rules(text) {
+        weigh_fuzz::use_model(&model);
+    }
     let field = |name: &str, kind| Field::new(name, kind);
     let fields = [
         field("x", Kind::Numeric),

@@ -1,0 +1,34 @@
+//! Learns one column of a table, and predicts the rows of another.
+//!
+//! ```sh
+//! cargo run -p weigh-io --example predict -- loans.csv repaid applications.csv
+//! ```
+//!
+//! A fourth argument may hold the learner's settings as JSON, such as `{"form": "scorecard"}`.
+
+use serde_json::json;
+use weigh::logic::learn::{Settings, learn};
+use weigh_io::{Options, Source};
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let [known, target, new, settings @ ..] = &arguments[..] else {
+        return Err("give a table, the column to learn, and a table of new rows".into());
+    };
+    let settings: Settings = serde_json::from_str(settings.first().map_or("{}", String::as_str))?;
+
+    let dataset = weigh_io::dataset(known, target)?;
+    let model = learn(&dataset, &settings)?.into_model();
+    let rows = weigh_io::read_fields(&Source::path(new), &Options::default(), &model.used_fields())?;
+    let said = model.predict(&rows.table)?;
+
+    let classes = model.classes();
+    let row = |(&class, shares): (&u32, &[f64])| {
+        let shares = classes.iter().zip(shares).map(|(class, share)| (format!("p({class})"), json!(share)));
+        let class = ("prediction".to_owned(), json!(classes[class as usize]));
+        serde_json::Map::from_iter(shares.chain([class]))
+    };
+    let rows = said.classes.iter().zip(said.probabilities.chunks(classes.len()));
+    println!("{}", json!({"text": model.to_string(), "rows": Vec::from_iter(rows.map(row))}));
+    Ok(())
+}

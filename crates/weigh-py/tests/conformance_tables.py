@@ -1,0 +1,104 @@
+"""The tables that every route must agree on. To add one, write a function with `@table`.
+
+The function makes a data frame from a generator of random numbers and a count of rows. Its column
+`y` is learned. It is called a second time for the new rows that are predicted.
+"""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+TABLES = {}
+
+
+@dataclass
+class Table:
+    make: object
+    #: Words that the model's text must have, so that the table tests what it is meant to.
+    says: tuple = ()
+    #: Settings, by the names that the library, the program and Python share.
+    settings: dict = field(default_factory=dict)
+    #: Changes the new rows, to bring in spellings and values that were never seen.
+    new: object = None
+    #: The formats that can hold the table's types.
+    formats: tuple = ("csv", "parquet")
+    #: The dialects of SQL that can read them, if not all do.
+    dialects: tuple = ("standard", "sqlite", "duckdb", "postgres")
+    rows: int = 600
+
+
+def table(*says, **options):
+    def register(make):
+        TABLES[make.__name__] = Table(make, says, **options)
+        return make
+
+    return register
+
+
+def labels(rng, evidence, classes=("no", "yes")):
+    """The second class is the likelier, the greater the log odds in `evidence`."""
+    return np.array(classes)[(evidence + rng.logistic(size=len(evidence)) > 0).astype(int)]
+
+
+def sure(holds):
+    return np.where(holds, 4.0, -4.0)
+
+
+def with_gaps(rng, values):
+    return pd.Series(values).mask(rng.random(len(values)) < 0.15)
+
+
+def respelt(rows):
+    return rows.assign(home=rows["home"].replace({"own": " OWN", "other": "boat"}))
+
+
+def loans(rng, count):
+    """Columns with empty cells, and evidence that comes in many small pieces."""
+    rows = pd.DataFrame({
+        "Income": with_gaps(rng, rng.integers(10, 300, count).astype(float)),
+        "debt ratio": rng.integers(0, 100, count) / 100,
+        "home": with_gaps(rng, rng.choice(["own", "rent", "other"], count)),
+    })
+    income = rows["Income"].fillna(-50) / 70
+    return rows, 5 * rows["debt ratio"] - income + 2 * (rows["home"] == "own") - 2
+
+
+@table("(or empty)", "home", settings={"form": "formula"}, new=respelt)
+def a_formula_with_empty_cells(rng, count):
+    rows, _ = loans(rng, count)
+    return rows.assign(y=labels(rng, sure(~(rows["Income"] <= 150) & (rows["home"] == "own"))))
+
+
+@table("empty: ", "at ", settings={"form": "scorecard"}, new=respelt, rows=1500)
+def a_scorecard_with_curves(rng, count):
+    rows, evidence = loans(rng, count)
+    return rows.assign(y=labels(rng, evidence))
+
+
+@table("to start", settings={"form": "scorecard"}, new=respelt)
+def a_grid_of_three_classes(rng, count):
+    rows, evidence = loans(rng, count)
+    grades = np.digitize(2 * evidence + rng.logistic(size=count), [-2, 2])
+    return rows.assign(y=np.array(["it's low", 'say "mid"', "high"])[grades])
+
+
+@table("0.3")
+def floats_of_32_bits_at_the_threshold(rng, count):
+    tenths = rng.integers(0, 10, count)
+    x = (tenths / 10).astype(np.float32)
+    return pd.DataFrame({"x": x, "y": labels(rng, sure(tenths > 3))})
+
+
+@table("member", "flag")
+def booleans_and_flags(rng, count):
+    member, flag = rng.random((2, count)) < 0.6
+    return pd.DataFrame({"member": member, "flag": flag.astype(int), "y": labels(rng, sure(member & flag))})
+
+
+@table("order", "Zürich")
+def names_that_need_quotes(rng, count):
+    city = rng.choice(["Zürich", "O'Fallon", "a\\b", "50%"], count)
+    order = rng.integers(0, 10, count)
+    y = labels(rng, sure((city == "Zürich") & (order > 2)))
+    return pd.DataFrame({"order": order, 'the "city"': city, "total": rng.random(count).round(2), "y": y})
