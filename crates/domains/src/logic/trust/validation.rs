@@ -16,6 +16,8 @@ use crate::logic::{Dataset, Model};
 /// The trials that one held-out row is worth. The fits share most of their rows, so their errors
 /// go together, and counting each row as a whole trial gives bounds that fail too often.
 const TRIALS_PER_ROW: f64 = 0.5;
+/// The same for groups of rows, whose count of trials is cautious already.
+const TRIALS_PER_GROUPED_ROW: f64 = 0.75;
 /// The caps on conditions at which smaller models are tried, if they are at most two thirds as large.
 const SMALLER_CAPS: [usize; 3] = [3, 8, 20];
 
@@ -263,6 +265,9 @@ fn caution(units: &Units, risk: Risk) -> Caution {
     Caution {
         risk,
         correlation: units.survey().assumed_correlation,
-        trials_per_row: TRIALS_PER_ROW,
+        trials_per_row: match units.are_rows() || units.are_in_time() {
+            true => TRIALS_PER_ROW,
+            false => TRIALS_PER_GROUPED_ROW,
+        },
     }
 }
