@@ -11,10 +11,12 @@ use super::validation::{Smaller, Validation};
 use crate::figures::{confidence, count, counted, number, percent, percent_down, percent_up};
 use crate::logic::{Model, Subject, Word};
 use crate::remedy::{Message, Remedy, Value, Wording};
-use crate::wording::{Account, Span, Table, bold, dim, plain, warn};
+use crate::wording::{Account, Table, bold, dim, plain, warn};
 
-/// Beside longer rules the figures would not line up, so they go in front.
-const WIDEST_RULE: usize = 62;
+/// The columns that a scorecard's text may take, so that it fits 100 when it is indented.
+const CARD_WIDTH: usize = 98;
+/// The same for a formula, which has figures beside it.
+const FORMULA_WIDTH: usize = 66;
 /// Accuracy hides how a class fares that has less than this share of the rows.
 const RARE_SHARE: f64 = 0.25;
 /// Unless the class is found this often.
@@ -102,44 +104,30 @@ impl Findings {
 impl Claims {
     /// The lines of `model`, each rule beside its record.
     pub fn table(&self, model: &Model) -> Table {
-        let lines = model.lines();
-        if self.otherwise.is_none() {
-            let mut table = Table::new().left("");
-            lines.into_iter().for_each(|line| table.row([line.text]));
-            return table;
+        let (mut table, mut width) = (Table::new().left(""), CARD_WIDTH);
+        if self.otherwise.is_some() {
+            table = table
+                .right("rows")
+                .right("rate")
+                .right("at least")
+                .right("lift");
+            width = FORMULA_WIDTH;
         }
-        let in_front = lines
-            .iter()
-            .any(|line| line.text.chars().count() > WIDEST_RULE);
-        let mut table = if in_front {
-            Table::new()
-        } else {
-            Table::new().left("")
-        };
-        table = table
-            .right("rows")
-            .right("right")
-            .right("at least")
-            .right("lift")
-            .left("");
-        for line in lines {
+        for line in model.lines_within(width) {
             let claim = line.subject.and_then(|subject| match subject {
                 Subject::Rule(index) => self.rules.get(index),
                 Subject::Otherwise => self.otherwise.as_ref(),
             });
-            let mut cells = claim
-                .map(Claim::figures)
-                .unwrap_or_default()
-                .map(plain)
-                .to_vec();
-            let is_rule = matches!(line.subject, Some(Subject::Rule(_)));
-            let text: Span = if is_rule {
-                plain(line.text)
-            } else {
+            let text = if line.is_heading {
                 bold(line.text)
+            } else {
+                plain(line.text)
             };
-            cells.insert(if in_front { cells.len() } else { 0 }, text);
-            table.row(cells);
+            let figures = claim
+                .filter(|_| self.otherwise.is_some())
+                .into_iter()
+                .flat_map(Claim::figures);
+            table.row([text].into_iter().chain(figures.map(plain)));
         }
         table
     }
@@ -147,14 +135,14 @@ impl Claims {
     /// What the figures beside a rule mean, at the risk `delta`.
     pub fn meaning(delta: f64) -> String {
         format!(
-            "At least: on new rows, with {} confidence. Lift: against the class's share of all rows.",
+            "The rate is how often a rule's rows have its class. At least is for new rows, with {} confidence.",
             confidence(delta)
         )
     }
 }
 
 impl Claim {
-    /// Its rows, the share of them that it gets right, its bound and its lift.
+    /// Its rows, the share of them that have its class, its bound and its lift.
     pub fn figures(&self) -> [String; 4] {
         let lift = self.lift.map_or("-".into(), |lift| format!("{lift:.1}"));
         [

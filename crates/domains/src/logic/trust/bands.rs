@@ -9,6 +9,8 @@ use crate::logic::{Model, Table};
 
 /// A band has at least this many rows, or its bounds would say little.
 const FEWEST_ROWS: usize = 25;
+/// The shares of rows at which bands of points begin, besides the cut-off.
+const SHARES: [f64; 4] = [0.25, 0.5, 0.75, 0.9];
 /// The probabilities at which bands begin where there are many classes.
 const PROBABILITIES: [f64; 3] = [0.5, 0.75, 0.9];
 
@@ -66,18 +68,70 @@ impl Bands {
         if model.rule_list().is_some() {
             return Ok(None);
         }
-        let _ = table;
-        let edge = |probability| Edge {
-            printed: probability,
-            probability,
+        let (measure, bands) = if let Some(event) = model.event() {
+            let edges = edges_of_points(model, event, table, held)?;
+            let place = |held: &Held| (held.of_class(event), held.label == event);
+            let measure = Measure::Points(model.classes()[event].clone());
+            (measure, divide(held, place, &edges, caution))
+        } else {
+            let edge = |probability| Edge {
+                printed: probability,
+                probability,
+            };
+            let place = |held: &Held| (held.of_said, held.is_right());
+            (
+                Measure::Probability,
+                divide(held, place, &PROBABILITIES.map(edge), caution),
+            )
         };
-        let place = |held: &Held| (held.of_said, held.is_right());
-        let (measure, bands) = (
-            Measure::Probability,
-            divide(held, place, &PROBABILITIES.map(edge), caution),
-        );
         Ok((bands.len() > 1).then_some(Self { measure, bands }))
     }
+}
+
+/// The cut-off, and then round totals near the [`SHARES`] of rows.
+fn edges_of_points(
+    model: &Model,
+    event: usize,
+    table: &Table,
+    held: &[Held],
+) -> Result<Vec<Edge>, LearnError> {
+    let bound = model.bind(table)?;
+    let mut cursor = bound.cursor();
+    let scored = |held: &Held| {
+        let said = cursor.predict(held.row);
+        Some((said.total?, said.probabilities[event]))
+    };
+    let mut rows: Vec<(f64, f64)> = held.iter().filter_map(scored).collect();
+    rows.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let total_at = |share: f64| {
+        rows.get((share * rows.len() as f64) as usize)
+            .map(|row| row.0)
+    };
+    let width = total_at(0.9)
+        .zip(total_at(0.1))
+        .map_or(0.0, |(high, low)| high - low);
+    let step = [50.0, 10.0, 5.0]
+        .into_iter()
+        .find(|step| width >= 5.0 * step)
+        .unwrap_or(1.0);
+    let round = SHARES
+        .into_iter()
+        .filter_map(total_at)
+        .map(|it| (it / step).round() * step + 0.0);
+    let cut_off = model.cut_off();
+    let apart = round.filter(|total| cut_off.is_none_or(|cut| (total - cut).abs() >= step));
+    let edge = |printed: f64| {
+        let first = rows.partition_point(|row| row.0 < printed);
+        let probability = rows
+            .get(first.checked_sub(1)?)?
+            .1
+            .midpoint(rows.get(first)?.1);
+        Some(Edge {
+            printed,
+            probability,
+        })
+    };
+    Ok(cut_off.into_iter().chain(apart).filter_map(edge).collect())
 }
 
 /// Divides the rows at as many of the `edges` as leave enough in each band, the earlier ones first.
