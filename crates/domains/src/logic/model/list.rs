@@ -65,6 +65,15 @@ impl RuleList {
         ruled.chain([&self.otherwise])
     }
 
+    /// Where the last rules begin that give the same class as no rule does. They mark out risk.
+    pub fn first_risk(&self) -> usize {
+        let decides = |rule: &Rule| rule.then.class != self.otherwise.class;
+        self.rules
+            .iter()
+            .rposition(decides)
+            .map_or(0, |last| last + 1)
+    }
+
     /// The verdict of the first rule that `holds`. That rule is added to `fired`, and so are the
     /// others that hold among those joined to it by OR.
     #[inline]

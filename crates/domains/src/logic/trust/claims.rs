@@ -14,7 +14,7 @@ use super::tally::{Caution, Score, Tally, least};
 use crate::logic::learn::{Labels, LearnError};
 use crate::logic::model::{BLOCK, WORD, bits};
 use crate::logic::units::Sampling;
-use crate::logic::{BoundModel, Dataset, Model, RuleList, Table};
+use crate::logic::{BoundModel, Dataset, Model, Rule, RuleList, Table};
 
 /// A claim is of a rule, or of what is left when no rule holds.
 const KINDS: usize = 2;
@@ -287,34 +287,47 @@ impl<'a> Judge<'a> {
     }
 }
 
+/// The runs of rules that are joined by OR. Each rule that marks out risk stands alone.
+fn groups(list: &RuleList) -> impl Iterator<Item = &[Rule]> {
+    let (deciding, risks) = list.rules.split_at(list.first_risk());
+    deciding
+        .chunk_by(|a, b| a.then.class == b.then.class)
+        .chain(risks.chunks(1))
+}
+
 /// Turns the rows where each formula holds into the rows that each claim speaks of.
 fn narrow(list: &RuleList, masks: &mut Vec<u64>) {
-    let (mut above_group, mut taken, mut class) = (0, 0, None);
-    for (rule, mask) in list.rules.iter().zip(masks.iter_mut()) {
-        if class.replace(rule.then.class) != class {
-            above_group = taken;
+    let (mut taken, mut rest) = (0, masks.iter_mut());
+    for group in groups(list) {
+        let above = taken;
+        for mask in rest.by_ref().take(group.len()) {
+            taken |= *mask;
+            *mask &= !above;
         }
-        taken |= *mask;
-        *mask &= !above_group;
     }
     masks.push(!taken);
 }
 
 /// A rule's rows depend on the rules above its group, so it pays for those too, in any order.
 fn list_statements(list: &RuleList, classes: usize) -> Vec<Statement> {
+    // Where rules mark out the risk of one of two classes, it is that class that they speak of.
+    let risks = Some(list.first_risk()).filter(|&first| classes == 2 && first < list.rules.len());
     let statement = |class, above: usize, formulas: f64| {
         let bits = Bits::saturating(formulas) - code::order(above);
-        let bits = bits + code::natural(above as u64) + code::choice(classes);
-        Statement { class, bits }
+        Statement {
+            class: if risks.is_some_and(|first| above >= first) {
+                1 - class
+            } else {
+                class
+            },
+            bits: bits + code::natural(above as u64) + code::choice(classes),
+        }
     };
     let (mut statements, mut bits_above) = (Vec::new(), 0.0);
-    for group in list.rules.chunk_by(|a, b| a.then.class == b.then.class) {
+    for group in groups(list) {
         let above = statements.len();
-        statements.extend(
-            group
-                .iter()
-                .map(|rule| statement(rule.then.class, above, bits_above + rule.bits.get())),
-        );
+        let of_rule = |rule: &Rule| statement(rule.then.class, above, bits_above + rule.bits.get());
+        statements.extend(group.iter().map(of_rule));
         bits_above += group.iter().map(|rule| rule.bits.get()).sum::<f64>();
     }
     statements.push(statement(

@@ -80,24 +80,33 @@ fn a_rule_claims_the_rows_for_which_it_fires() {
         let labels = labels(model.classes(), (0..table.rows() as u32).map(code))
             .weighted(weights)
             .unwrap();
+        let Claims { rules, otherwise } = independent(table.clone(), labels)
+            .claims(&model, Risk::default())
+            .unwrap();
+        let spoken = Vec::from_iter(
+            rules
+                .iter()
+                .chain(&otherwise)
+                .map(|claim| claim.class.clone()),
+        );
         let mut counts = vec![(0, 0); model.rules() + 1];
         let bound = model.bind(&table).unwrap();
         let mut cursor = bound.cursor();
         for row in (0..table.rows()).filter(|row| row % 11 != 0 && row % 7 != 0) {
             let said = cursor.predict(row);
+            let is_risk = said.fired.first() >= Some(&model.rule_list().unwrap().first_risk());
             for rule in said
                 .fired
                 .iter()
                 .copied()
+                .take(if is_risk { 1 } else { usize::MAX })
                 .chain(said.fired.is_empty().then_some(model.rules()))
             {
                 counts[rule].0 += 1;
-                counts[rule].1 += u64::from(said.class as u32 != code(row as u32));
+                counts[rule].1 +=
+                    u64::from(spoken[rule] != model.classes()[code(row as u32) as usize]);
             }
         }
-        let Claims { rules, otherwise } = independent(table.clone(), labels)
-            .claims(&model, Risk::default())
-            .unwrap();
         assert_eq!(
             Vec::from_iter(
                 rules
@@ -295,4 +304,63 @@ fn the_ordinary_members_of_a_rare_class_are_not_doubted() {
     let judged = judge(table, labels);
     assert_eq!(judged.too_weak_for, ["yes"]);
     assert!(judged.doubted().all(|suspect| suspect.label == 0));
+}
+
+#[test]
+fn a_rule_that_marks_out_risk_is_about_the_rare_class() {
+    let risk: Concept = |x| if x[0] > 0.75 { 0.2 } else { 0.0 };
+    let (table, labels) = sample(risk, 4000, &mut StdRng::seed_from_u64(10));
+    let (rows, form) = (independent(table, labels), Form::Formula);
+    let fit = learn(
+        &rows,
+        &Settings {
+            form,
+            ..Settings::default()
+        },
+    )
+    .unwrap();
+    let claim = &fit.claims().unwrap().rules[0];
+    assert_eq!(claim.class, "yes");
+    assert_relative_eq!(claim.lift.unwrap(), 4.0, epsilon = 0.2);
+    // A row of the class outranks three quarters less those of it, and ties with the rest.
+    let tested = fit.validate(Split::Auto).unwrap();
+    assert_relative_eq!(
+        tested.ranking.unwrap().auc,
+        (0.75 + 0.1) / 0.95,
+        epsilon = 0.02
+    );
+    assert!(tested.verdict().starts_with("AUC"));
+}
+
+#[test]
+fn the_bands_of_a_scorecard_hold_its_rates_on_new_rows() {
+    let mut rng = StdRng::seed_from_u64(11);
+    let ((table, labels), (new, truth)) = (
+        sample(CONCEPTS[2], 3000, &mut rng),
+        sample(CONCEPTS[2], 30_000, &mut rng),
+    );
+    let rows = independent(table, labels);
+    let fit = learn(&rows, &Settings::default()).unwrap();
+    let (bands, event) = (
+        fit.validate(Split::Auto).unwrap().bands,
+        fit.model().event().unwrap(),
+    );
+    assert!(bands.len() >= 4 && bands.iter().map(|band| band.rows).sum::<u64>() == 3000);
+    let bound = fit.model().bind(&new).unwrap();
+    let mut cursor = bound.cursor();
+    let totals = Vec::from_iter((0..new.rows()).map(|row| cursor.predict(row).total.unwrap()));
+    for band in bands {
+        let range = band.from.unwrap_or(f64::MIN)..band.below.unwrap_or(f64::MAX);
+        let inside = || {
+            totals
+                .iter()
+                .zip(truth.codes())
+                .filter(|(total, _)| range.contains(total))
+        };
+        let rate = inside()
+            .filter(|(_, code)| **code as usize == event)
+            .count() as f64
+            / inside().count() as f64;
+        assert!((band.low..band.high).contains(&rate), "{band:?} {rate}");
+    }
 }

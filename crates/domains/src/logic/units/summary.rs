@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::figures::count;
+use crate::figures::counted;
 use crate::logic::Word;
 use crate::remedy::{Message, Remedy, Value};
 
@@ -48,45 +48,34 @@ impl UnitSummary {
     pub fn message(&self) -> Option<Message> {
         let units = self
             .count
-            .map(|units| format!(" ({} in all)", count(units)));
-        let (units, columns) = (units.unwrap_or_default(), listed(&self.columns));
-        let independent = Remedy::new("independent", Value::On, "if the rows are unrelated");
-        let group = Remedy::new("group", Value::Unknown, "to name a key");
-        let (text, remedy) = match (self.kind, &self.time) {
+            .map_or("units".into(), |units| counted(units, "unit"));
+        let (columns, group) = (listed(&self.columns), ("group", Value::Unknown));
+        let (text, (setting, value)) = match (self.kind, &self.time) {
             (Relation::Independent, _) => return self.unclear.as_deref().map(unclear),
             (Relation::Key, _) => (
-                format!("Rows with the same {columns} count as one unit{units}"),
-                Remedy::new(
-                    "keep",
-                    Value::Item(self.columns.concat()),
-                    "if it is a category",
-                ),
+                format!("Rows with the same {columns} make {units}"),
+                ("keep", Value::Item(self.columns.concat())),
             ),
             (Relation::FixedColumns, _) => (
-                format!("Rows that agree in {columns} err together, and count as one unit{units}"),
+                format!("Rows that agree in {columns} err together, and make {units}"),
                 group,
             ),
-            (Relation::Copies, _) => (
-                format!("A row and its copies count as one unit{units}"),
-                group,
-            ),
-            (Relation::Runs, _) => (
-                format!("Neighbouring rows err together, so each stretch is one unit{units}"),
-                group,
-            ),
+            (Relation::Copies, _) => (format!("Rows and their copies make {units}"), group),
+            (Relation::Runs, _) => (format!("Rows err in runs, and are cut into {units}"), group),
             (Relation::Time, Some(time)) => (
                 format!(
-                    "Rows are in time by {}, so rules are tested on later rows",
+                    "Rows are in time by {}, so later rows test the rules",
                     Word(time)
                 ),
                 group,
             ),
             (Relation::Time, None) => (
-                "Neighbouring rows err together, so rules are tested on later rows".into(),
-                Remedy::new("time", Value::Unknown, "to name a column of times"),
+                "Rows err in runs, so later rows test the rules".into(),
+                ("time", Value::Unknown),
             ),
         };
-        Some(Message::new(text).with(remedy).with(independent))
+        let message = Message::new(text).with(Remedy::new(setting, value, ""));
+        Some(message.with(Remedy::new("independent", Value::On, "to override")))
     }
 }
 

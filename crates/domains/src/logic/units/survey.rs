@@ -156,7 +156,10 @@ fn design_effects(
     let effect = |column: &Column| {
         let signal = Ranked::new(column, Meaning::Plain).signal();
         let effects = alike.iter().map(|(groups, alike)| {
-            1.0 + (alike.design_effect - 1.0) * signal.within(groups).correlation.clamp(0.0, 1.0)
+            let fixedness = signal.within(groups).correlation.clamp(0.0, 1.0);
+            let knob =
+                |name, default| std::env::var(name).map_or(default, |t| t.parse::<f64>().unwrap());
+            1.0 + knob("WE", 0.6) * (alike.design_effect - 1.0) * fixedness.powf(knob("WP", 2.0))
         });
         (
             column.name.clone(),

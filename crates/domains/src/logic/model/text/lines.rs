@@ -92,7 +92,7 @@ impl Model {
     pub fn sentences(&self) -> Vec<String> {
         match &self.body {
             Body::Formula(list) => {
-                let (risks, usual) = (first_risk(list), self.class_word(&list.otherwise));
+                let (risks, usual) = (list.first_risk(), self.class_word(&list.otherwise));
                 let rules = list.rules.iter().enumerate().map(|(index, rule)| {
                     let (class, when) = (self.class_word(&rule.then), self.rule_text(index));
                     let [own, other] = [&rule.then, &list.otherwise].map(risk);
@@ -126,7 +126,7 @@ impl Model {
     }
 
     fn write_list(&self, list: &RuleList, page: &mut Page) {
-        let (target, risks) = (Word(&self.target), first_risk(list));
+        let (target, risks) = (Word(&self.target), list.first_risk());
         let mut previous = None;
         for (index, rule) in list.rules[..risks].iter().enumerate() {
             let joint = match previous.replace(rule.then.class) {
@@ -174,12 +174,6 @@ impl Model {
             page.push(None, false, wrap::prose(note, page.width));
         }
     }
-}
-
-/// Where the last rules begin that give the same class as no rule does. They mark out risk.
-fn first_risk(list: &RuleList) -> usize {
-    let deciding = (list.rules.iter()).rposition(|rule| rule.then.class != list.otherwise.class);
-    deciding.map_or(0, |last| last + 1)
 }
 
 /// The chance that a row is not of the verdict's class.
