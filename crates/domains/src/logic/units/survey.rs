@@ -8,7 +8,9 @@ use super::hints::Hints;
 use super::link::Link;
 use super::ranked::Ranked;
 use super::signal::Signal;
-use super::tuning::{CLEAR_Z, LEAST_DESIGN_EFFECT, SOME_Z, SURVEYED_PER_ROOT, SURVEYED_ROWS};
+use super::tuning::{
+    CHARGED_SHARE, CLEAR_Z, LEAST_DESIGN_EFFECT, SOME_Z, SURVEYED_PER_ROOT, SURVEYED_ROWS,
+};
 use crate::logic::learn::{Guidance, HintError};
 use crate::logic::{Column, Meaning, Table};
 
@@ -137,9 +139,9 @@ impl Survey {
     }
 }
 
-/// Moulton's factor for each column where it is above 1. With m rows to a unit it is
-/// 1 + (m − 1)·ρₓ·ρₑ, where ρₓ and ρₑ are the correlations of the column and of the residuals within
-/// a unit. So a column that varies freely within units is found at full strength.
+/// What a condition on each column is charged, where it is above 1. With m rows to a unit, Moulton's
+/// factor is 1 + (m − 1)·ρₓ·ρₑ, where ρₓ and ρₑ are the correlations of the column and of the residuals
+/// within a unit. Here ρₓ is squared, because an effect that also shows within units is seldom chance.
 fn design_effects(
     table: &Table,
     scales: &[Groups],
@@ -157,9 +159,7 @@ fn design_effects(
         let signal = Ranked::new(column, Meaning::Plain).signal();
         let effects = alike.iter().map(|(groups, alike)| {
             let fixedness = signal.within(groups).correlation.clamp(0.0, 1.0);
-            let knob =
-                |name, default| std::env::var(name).map_or(default, |t| t.parse::<f64>().unwrap());
-            1.0 + knob("WE", 0.6) * (alike.design_effect - 1.0) * fixedness.powf(knob("WP", 2.0))
+            1.0 + CHARGED_SHARE * (alike.design_effect - 1.0) * fixedness.powi(2)
         });
         (
             column.name.clone(),

@@ -18,6 +18,10 @@ pub(super) const SOME_Z: f64 = 2.0;
 /// Units that nothing names are not worth a mention unless they cost this many rows for a trial.
 pub(super) const LEAST_DESIGN_EFFECT: f64 = 1.15;
 
+/// The share of a design effect's excess over 1 that a condition is charged. A price in bits is
+/// cautious already: the whole of it misses real effects, and far less learns units by heart.
+pub(super) const CHARGED_SHARE: f64 = 0.6;
+
 /// A column with fewer values is a category, whatever its name.
 pub(super) const FEWEST_KEYS: usize = 4;
 /// A column with fewer values is a key only if its name says so.
