@@ -1,8 +1,8 @@
 //! The options that say how to read a file, and the account of how it was read.
 
 use clap::ValueEnum;
-use weigh::logic::Kind;
-use weigh_io::{DateOrder, Decimal, Encoding, Format, Header, Options, Role, Summary};
+use weigh::logic::{Kind, Meaning};
+use weigh_io::{ColumnSummary, DateOrder, Decimal, Encoding, Format, Header, Options, Role, Summary};
 
 use crate::failure::as_option;
 use crate::figures::{count, counted};
@@ -54,6 +54,10 @@ pub struct Flags {
     #[arg(long, conflicts_with = "day_first", hide_short_help = true)]
     month_first: bool,
 
+    /// Read 24/02/01 as the first of February 2024
+    #[arg(long, conflicts_with_all = ["day_first", "month_first"], hide_short_help = true)]
+    year_first: bool,
+
     /// What stands for a missing value, in place of the usual words; an empty cell always does
     #[arg(
         long,
@@ -82,7 +86,7 @@ pub struct Flags {
     )]
     categorical: Vec<String>,
 
-    /// Labels that differ only in case are different classes
+    /// Labels and categories that differ only in case are different values
     #[arg(long, hide_short_help = true)]
     keep_case: bool,
 }
@@ -143,7 +147,8 @@ impl Flags {
                 Mark::Comma => Decimal::Comma,
             }),
             dates: (self.day_first.then_some(DateOrder::DayFirst))
-                .or(self.month_first.then_some(DateOrder::MonthFirst)),
+                .or(self.month_first.then_some(DateOrder::MonthFirst))
+                .or(self.year_first.then_some(DateOrder::YearFirst)),
             missing: self.missing.clone(),
             numeric: self.numeric.clone(),
             categorical: self.categorical.clone(),
@@ -154,17 +159,21 @@ impl Flags {
 
 /// How a file was read, a sentence a line. For JSON, serialize the summary itself.
 pub fn describe(summary: &Summary) -> Vec<String> {
-    let used = |kind| {
-        let columns = summary.columns.iter();
-        columns.filter(move |column| column.role == Role::Used && column.kind == Some(kind))
+    let used = || summary.columns.iter().filter(|column| column.role == Role::Used);
+    let word = |column: &ColumnSummary| match (column.time, column.kind?) {
+        (Some(Meaning::Time), _) => Some("date"),
+        (Some(Meaning::TimeOfDay), _) => Some("time"),
+        (Some(_), _) => Some("duration"),
+        (None, Kind::Numeric) => Some("numeric"),
+        (None, Kind::Categorical) => Some("text"),
     };
-    let kinds = [(Kind::Numeric, "numeric"), (Kind::Categorical, "text")];
-    let mut contents: Vec<String> = (kinds.iter().map(|&(kind, word)| (used(kind).count(), word)))
+    let kinds = ["numeric", "text", "date", "time", "duration"].into_iter();
+    let mut contents: Vec<String> = kinds
+        .map(|kind| (used().filter(|column| word(column) == Some(kind)).count(), kind))
         .filter(|&(columns, _)| columns > 0)
-        .map(|(columns, word)| counted(columns, &format!("{word} column")))
+        .map(|(columns, kind)| counted(columns, &format!("{kind} column")))
         .collect();
-    let features = kinds.iter().flat_map(|&(kind, _)| used(kind));
-    let missing: usize = features.filter_map(|column| column.missing).sum();
+    let missing: usize = used().filter_map(|column| column.missing).sum();
     contents.extend((missing > 0).then(|| counted(missing, "missing cell")));
 
     let mut first = format!(
@@ -208,6 +217,7 @@ fn habits(summary: &Summary) -> Vec<String> {
         (Format::Jsonl, _) => Some("JSON Lines".into()),
         (Format::Arff, _) => Some("ARFF".into()),
         (Format::Parquet, _) => Some("Parquet".into()),
+        (Format::Arrow, _) => None,
         (Format::Xlsx, _) => layout.sheet.as_ref().map(|name| format!("sheet {name:?}")),
     };
     let habits = [
@@ -225,6 +235,7 @@ fn habits(summary: &Summary) -> Vec<String> {
         summary.dates.map(|order| match order {
             DateOrder::DayFirst => "day first".into(),
             DateOrder::MonthFirst => "month first".into(),
+            DateOrder::YearFirst => "year first".into(),
         }),
     ];
     habits.into_iter().flatten().collect()

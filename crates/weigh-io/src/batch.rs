@@ -80,7 +80,7 @@ impl Batch {
         self.starts.push(self.text.len() as u32);
     }
 
-    #[cfg(any(feature = "parquet", feature = "xlsx"))]
+    #[cfg(feature = "arrow")]
     pub fn push_display(&mut self, cell: impl std::fmt::Display) {
         use std::fmt::Write;
         // Writing to a string cannot fail.

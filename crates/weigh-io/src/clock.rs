@@ -3,10 +3,12 @@
 use jiff::SignedDuration;
 use jiff::civil::{Date, DateTime, Time};
 
-use crate::batch::{Batch, Record};
-use crate::error::quoted;
+use crate::batch::Batch;
+use crate::cell::order::{self, Evidence};
+use crate::cell::stamp::{self, TimeOfDay};
+use crate::cell::times;
+use crate::error::{quoted, setting};
 use crate::reader::{SAMPLE_ROWS, place};
-use crate::stamp::{self, TimeOfDay};
 use crate::{DateOrder, Reader, Result, Row, Stamp, limits};
 
 /// Reads the timestamp of each row. Give it the rows in order.
@@ -97,13 +99,7 @@ impl Reader {
             return Err(self.schema.error("there are no rows under the header"));
         }
         let columns = || 0..self.schema.width();
-        let named_so = |&column: &usize| {
-            let name = self.names()[column].to_lowercase();
-            name == "ts"
-                || ["time", "date", "epoch"]
-                    .iter()
-                    .any(|word| name.contains(word))
-        };
+        let named_so = |&column: &usize| times::is_named_for_time(&self.names()[column]);
         let timed = |cell: &str| stamp::has_date(cell) && !stamp::split(cell).1.is_empty();
         // A column that is named for the time is taken even if it cannot be read, so that the
         // error shows its cell.
@@ -112,9 +108,8 @@ impl Reader {
             .or_else(|| columns().find(named_so));
         found.ok_or_else(|| {
             let names = self.schema.names.listed();
-            self.schema.error(format!(
-                "no column holds dates; give --time with one of {names}"
-            ))
+            let error = self.schema.error("no column holds dates");
+            error.with(setting("time", &format!("with one of {names}")))
         })
     }
 
@@ -132,62 +127,30 @@ impl Reader {
         })
     }
 
-    /// The order that the first telling date has, or `None` if the order does not matter.
+    /// The order that the first telling dates have, or `None` if the order does not matter.
     fn date_order(&mut self, column: usize) -> Result<Option<DateOrder>> {
         let (mut seen, mut rows, mut bytes) = (0, self.rows, 0);
-        let mut doubt = None;
-        let mut last = String::new();
-        while seen < self.ahead.len() || bytes < limits::LOOKAHEAD_BYTES && self.read_ahead()? {
+        let (mut evidence, mut last, mut doubted_at) = (Evidence::default(), String::new(), None);
+        while !evidence.is_settled()
+            && (seen < self.ahead.len() || bytes < limits::LOOKAHEAD_BYTES && self.read_ahead()?)
+        {
             let batch = &self.ahead[seen];
             for record in batch.records().skip(if seen == 0 { self.next } else { 0 }) {
                 rows += 1;
-                let text = date_part(record, column);
-                if text == last {
-                    continue;
-                }
-                text.clone_into(&mut last);
-                let day_first = stamp::date(text, DateOrder::DayFirst);
-                match (day_first, stamp::date(text, DateOrder::MonthFirst)) {
-                    (Some(_), None) => return Ok(Some(DateOrder::DayFirst)),
-                    (None, Some(_)) => return Ok(Some(DateOrder::MonthFirst)),
-                    (Some(_), _) if is_orderless(text) => return Ok(None),
-                    (Some(a), Some(b)) if a != b && doubt.is_none() => {
-                        doubt = Some((last.clone(), place(rows, record.line)));
-                    }
-                    (None, None) if stamp::compact(record.cell(column)).is_some() => {
-                        return Ok(None);
-                    }
-                    _ => {}
+                let cell = record.cell(column);
+                if !evidence.is_settled() && stamp::split(cell).0 != last {
+                    stamp::split(cell).0.clone_into(&mut last);
+                    evidence.see(cell);
+                    doubted_at = doubted_at.or(evidence.doubtful().map(|_| place(rows, record.line)));
                 }
             }
             (seen, bytes) = (seen + 1, bytes + batch.bytes());
         }
-        match doubt {
-            // No country writes the month first with points.
-            Some((text, _)) if text.contains('.') => Ok(Some(DateOrder::DayFirst)),
-            Some((text, place)) => {
-                let error = self.schema.error(ambiguous(&text));
-                Err(error.at(place).in_column(&self.names()[column]))
-            }
-            None => Ok(None),
-        }
+        evidence.order(None).map_err(|why| {
+            let error = doubted_at.into_iter().fold(self.schema.told(why), crate::Error::at);
+            error.in_column(&self.names()[column])
+        })
     }
-}
-
-fn date_part(record: Record<'_>, column: usize) -> &str {
-    stamp::split(record.cell(column)).0
-}
-
-/// Whether a date starts with its year, or names its month.
-fn is_orderless(date: &str) -> bool {
-    date.bytes().take_while(u8::is_ascii_digit).count() > 2 || date.contains(char::is_alphabetic)
-}
-
-fn ambiguous(date: &str) -> String {
-    format!(
-        "day and month cannot be told apart in {}; give --day-first or --month-first",
-        quoted(date)
-    )
 }
 
 impl Clock {
@@ -204,14 +167,13 @@ impl Clock {
         let (date, time) = stamp::split(cell);
         let date = match &self.last_date {
             Some((text, read)) if text == date => *read,
-            _ => match stamp::compact(cell) {
-                Some(stamp) => return Ok(Some(stamp)),
-                None => self.read_date(row, date)?,
-            },
+            _ if time.is_empty() && let Some(stamp) = stamp::compact(cell) => return Ok(Some(stamp)),
+            _ => self.read_date(row, date)?,
         };
         let (column, text) = match self.time {
             Some(column) => match row.label(column) {
-                Some(cell) => (column, cell),
+                // In a column of times, `08:00-08:15` is an interval, and no offset.
+                Some(cell) => (column, cell.split('-').next().unwrap_or(cell).trim_end()),
                 None => return Ok(None),
             },
             None => (self.date, time),
@@ -230,27 +192,19 @@ impl Clock {
     }
 
     fn read_date(&mut self, row: &Row, text: &str) -> Result<Date> {
-        let (order, other) = match self.order {
-            Some(DateOrder::MonthFirst) => (DateOrder::MonthFirst, DateOrder::DayFirst),
-            _ => (DateOrder::DayFirst, DateOrder::MonthFirst),
+        if let Some(date) = stamp::date_in(text, self.order) {
+            self.last_date = Some((text.into(), date));
+            return Ok(date);
+        }
+        let cell = row.raw(self.date);
+        if let Some(fault) = order::fault(cell, self.order) {
+            return Err(row.told(self.date, fault));
+        }
+        let why = match text.parse::<f64>() {
+            Ok(_) => "is a number, not a date; in a spreadsheet, format the column as dates",
+            Err(_) => "is not a date such as 2024-01-31 15:30 or 31/01/2024 15:30",
         };
-        let cell = quoted(row.raw(self.date));
-        let why = match (stamp::date(text, order), stamp::date(text, other)) {
-            (a, b) if a != b && self.order.is_none() => ambiguous(text),
-            (Some(date), _) => {
-                self.last_date = Some((text.into(), date));
-                return Ok(date);
-            }
-            (None, Some(_)) => format!(
-                "{cell} has day and month the other way round; correct it, or give --day-first \
-                 or --month-first"
-            ),
-            _ if text.parse::<f64>().is_ok() => format!(
-                "{cell} is a number, not a date; in a spreadsheet, format the column as dates"
-            ),
-            _ => format!("{cell} is not a date such as 2024-01-31 15:30 or 31/01/2024 15:30"),
-        };
-        Err(row.error(self.date, why))
+        Err(row.error(self.date, format!("{} {why}", quoted(cell))))
     }
 
     /// A column of times may also hold whole hours, or the times of a spreadsheet's day zero.
@@ -258,6 +212,7 @@ impl Clock {
         match stamp::split(text) {
             ("", "") => Some(TimeOfDay::default()),
             (hour, "") => stamp::time(&format!("{hour}:00"), &mut self.time_format),
+            (days, _) if days.ends_with(" days") => stamp::time(text, &mut self.time_format),
             (_, time) => stamp::time(time, &mut self.time_format),
         }
     }

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::io;
 
 use serde::Serialize;
-use weigh::remedy::Message;
+use weigh::remedy::{Message, Remedy, Value};
 
 /// The result of reading or writing a file.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -36,11 +36,21 @@ pub struct Error {
 
 impl Error {
     pub(crate) fn new(file: &str, message: impl Display) -> Self {
+        Self::told(file, Message::new(message))
+    }
+
+    pub(crate) fn told(file: &str, message: Message) -> Self {
         Self {
             place: file.into(),
-            message: Message::new(message),
+            message,
             io_kind: None,
         }
+    }
+
+    /// The same error with one more remedy.
+    pub fn with(mut self, remedy: Remedy) -> Self {
+        self.message = self.message.with(remedy);
+        self
     }
 
     pub(crate) fn io(file: &str, error: io::Error) -> Self {
@@ -82,6 +92,26 @@ pub fn message_of(error: &(dyn std::error::Error + 'static)) -> Message {
     }
     let message = error.downcast_ref::<Message>().cloned();
     message.unwrap_or_else(|| Message::new(error))
+}
+
+/// The advice to turn `setting` on.
+pub(crate) fn switch(setting: &'static str, purpose: &str) -> Remedy {
+    Remedy::new(setting, Value::On, purpose)
+}
+
+/// The advice to give `setting` a value that only the user knows.
+pub(crate) fn setting(setting: &'static str, purpose: &str) -> Remedy {
+    Remedy::new(setting, Value::Unknown, purpose)
+}
+
+/// The advice to add `item` to the list that `setting` takes.
+pub(crate) fn listing(setting: &'static str, item: &str, purpose: &str) -> Remedy {
+    Remedy::new(setting, Value::Item(item.into()), purpose)
+}
+
+/// The advice to set `setting` to `value`.
+pub(crate) fn choice(setting: &'static str, value: impl Display, purpose: &str) -> Remedy {
+    Remedy::new(setting, Value::Text(value.to_string()), purpose)
 }
 
 /// A user's text within a message: in quotes, on one line, and cut if it is long.

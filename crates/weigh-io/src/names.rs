@@ -16,12 +16,21 @@ pub(crate) struct Names {
 impl Names {
     /// An unnamed third column becomes `column3`, and a second `a` becomes `a (2)`.
     pub fn new(header: &[String]) -> Self {
+        Self::filled(header, |column| format!("column{}", column + 1))
+    }
+
+    /// As [`Names::new`], but an empty name stays, since a program will look for the column by it.
+    pub fn verbatim(header: &[String]) -> Self {
+        Self::filled(header, |_| String::new())
+    }
+
+    fn filled(header: &[String], unnamed: fn(usize) -> String) -> Self {
         let taken: HashSet<&str> = header.iter().map(String::as_str).collect();
         let mut repeats = HashMap::<&str, usize>::new();
         let (mut names, mut exact) = (Vec::new(), HashMap::new());
         for (column, written) in header.iter().enumerate() {
             let base = match written.as_str() {
-                "" => format!("column{}", column + 1),
+                "" => unnamed(column),
                 name => name.into(),
             };
             let mut name = base.clone();

@@ -17,6 +17,8 @@ pub enum Format {
     Xlsx,
     /// Apache Parquet. Needs the feature `parquet`.
     Parquet,
+    /// Arrow record batches in memory. Needs the feature `arrow`.
+    Arrow,
 }
 
 /// The mark before the fraction of a number. The other mark may group its thousands.
@@ -37,6 +39,8 @@ pub enum DateOrder {
     DayFirst,
     /// The second of January.
     MonthFirst,
+    /// `01/02/24` is the 24th of February 2001.
+    YearFirst,
 }
 
 /// Where the names of the columns are.
@@ -66,14 +70,15 @@ pub struct Options {
     pub sheet: Option<String>,
     /// The decimal mark.
     pub decimal: Option<Decimal>,
-    /// The order of day and month.
+    /// The order of day, month and year.
     pub dates: Option<DateOrder>,
     /// The texts that mean "missing", in place of the usual ones. An empty cell always does.
+    /// Those that spell numbers match by value.
     pub missing: Option<Vec<String>>,
     /// Columns to read as numbers.
     pub numeric: Vec<String>,
     /// Columns to read as categories.
     pub categorical: Vec<String>,
-    /// Whether labels that differ only in case are different classes.
+    /// Whether texts that differ only in case are different values.
     pub keep_case: bool,
 }

@@ -7,11 +7,12 @@ use weigh::logic::Kind;
 use weigh::remedy::Message;
 
 use crate::batch::{Batch, Record};
-use crate::census::{self, Census};
-use crate::error::quoted;
+use crate::cell::Declared;
+use crate::cell::census::{self, Census};
+use crate::cell::missing::Missing;
+use crate::error::{quoted, setting};
 use crate::format::{self, Blocks};
 use crate::names::{self, Names};
-use crate::words::Missing;
 use crate::{
     ColumnSummary, DateOrder, Decimal, Error, Format, Layout, Options, Place, Result, Role, Row,
     Source, Summary, limits,
@@ -25,8 +26,8 @@ pub(crate) struct Schema {
     pub file: String,
     pub layout: Layout,
     pub names: Names,
-    /// The kinds that the caller or the file states.
-    pub stated: Vec<Option<Kind>>,
+    /// What the caller or the file says of each column.
+    pub declared: Vec<Option<Declared>>,
     pub sample: Vec<Census>,
     pub missing: Missing,
     pub has_nulls: bool,
@@ -34,11 +35,18 @@ pub(crate) struct Schema {
     pub decimal: OnceLock<Decimal>,
     /// A row may stop after this many cells: the columns beyond have no names.
     least_cells: usize,
+    /// The cells that most rows have. Empty ones beyond the header are in order only in such rows:
+    /// in any other, an unquoted separator has shifted the cells.
+    usual_cells: usize,
 }
 
 impl Schema {
     pub fn error(&self, message: impl std::fmt::Display) -> Error {
         Error::new(&self.file, message)
+    }
+
+    pub fn told(&self, message: Message) -> Error {
+        Error::told(&self.file, message)
     }
 
     pub fn width(&self) -> usize {
@@ -47,7 +55,7 @@ impl Schema {
 
     /// Why `record` is no row of this table, if it is not.
     #[inline]
-    pub fn fault(&self, record: Record) -> Option<String> {
+    pub fn fault(&self, record: Record) -> Option<Message> {
         let (cells, width) = (record.len(), self.width());
         if cells == width && record.bytes() <= limits::CELL_BYTES {
             return None;
@@ -57,24 +65,41 @@ impl Schema {
             .position(|cell| cell.len() > limits::CELL_BYTES)
         {
             let (column, limit) = (column + 1, limits::CELL_BYTES >> 20);
-            return Some(format!(
-                "cell {column} is longer than the limit of {limit} MiB"
-            ));
+            let why = format!("cell {column} is longer than the limit of {limit} MiB");
+            return Some(Message::new(why));
         }
-        let count = |n: usize| format!("{n} cell{}", if n == 1 { "" } else { "s" });
-        let mismatch = format!("{} where the header has {width}", count(cells));
-        if let Some(extra) = record.cells().skip(width).find(|cell| !cell.is_empty()) {
-            let hint =
-                "quote a cell that holds the separator, or give --separator or --header-line";
-            return Some(format!(
-                "{mismatch}, so {} has no column; {hint}",
-                quoted(extra)
-            ));
+        let quote = "quote a cell that holds the separator";
+        let why = match record.cells().skip(width).find(|cell| !cell.is_empty()) {
+            Some(extra) => format!("so {} has no column; {quote}", quoted(extra)),
+            None if record.is_empty() => return None,
+            None if cells > width.max(self.usual_cells) => format!("so its cells may be shifted; {quote}"),
+            None if cells < self.least_cells => {
+                let name = quoted(&self.names.all()[cells]);
+                format!("so column {name} has none; complete the row or remove it")
+            }
+            None => return None,
+        };
+        let plural = if cells == 1 { "" } else { "s" };
+        let message = Message::new(format!("{cells} cell{plural} where the header has {width}, {why}"));
+        let purpose = "if the file's layout was misjudged";
+        Some(message.with(setting("separator", "")).with(setting("header_line", purpose)))
+    }
+
+    /// Whether a cell is missing in a column of categories.
+    #[inline]
+    pub fn is_missing(&self, column: usize, cell: &str) -> bool {
+        match self.declared[column] {
+            Some(Declared::Nominal | Declared::Ordered) => self.missing.nominal(cell),
+            _ => self.missing.text(cell),
         }
-        (cells < self.least_cells && !record.is_empty()).then(|| {
-            let name = quoted(&self.names.all()[cells]);
-            format!("{mismatch}, so column {name} has none; complete the row or remove it, or give --separator or --header-line")
-        })
+    }
+
+    /// Overrides what the file declares, unless that is a stricter form of the same.
+    pub fn declare(&mut self, column: usize, declared: Declared) {
+        use Declared::{AsTyped, Categories, Nominal};
+        if !matches!((self.declared[column], declared), (Some(Nominal), Categories | AsTyped)) {
+            self.declared[column] = Some(declared);
+        }
     }
 
     /// The mark of a number such as `1.234`, which contains `mark`, when nothing else settles it.
@@ -86,7 +111,7 @@ impl Schema {
         let unnamed = self.layout.header_line.is_some() && self.names.is_unnamed(column);
         let blank = |c: usize| self.names.is_unnamed(c) && self.sample[c].kind().is_none();
         unnamed && !blank(column) && (0..column).all(blank)
-            || names::is_index(&self.names.all()[column])
+            || self.layout.format != Format::Arrow && names::is_index(&self.names.all()[column])
     }
 }
 
@@ -99,6 +124,9 @@ pub struct Reader {
     /// The rows read ahead. Those of the first batch from `next` on are still to be given.
     pub(crate) ahead: VecDeque<Batch>,
     pub(crate) next: usize,
+    #[cfg(feature = "arrow")]
+    pub(crate) typed: Option<std::sync::Arc<dyn format::typed::Typed>>,
+    notes: Vec<Message>,
     pub(crate) dates: Option<DateOrder>,
     pub(crate) rows: usize,
     pub(crate) empty_rows: usize,
@@ -110,61 +138,79 @@ pub struct Reader {
 impl Reader {
     /// Reads the header and the first rows. Rows whose cells are all empty are passed over.
     pub fn open(source: &Source, options: &Options) -> Result<Self> {
-        Self::with_empty_rows(source, options, false)
+        let mut reader = Self::at_header(source, options, false)?;
+        reader.study(options)?;
+        Ok(reader)
     }
 
-    pub(crate) fn with_empty_rows(source: &Source, options: &Options, keep: bool) -> Result<Self> {
+    /// A reader that has yet to [study](Self::study) its first rows.
+    pub(crate) fn at_header(source: &Source, options: &Options, keep_empty_rows: bool) -> Result<Self> {
         let opened = format::open(source, options)?;
-        let mut stated = opened.declared;
-        stated.resize(opened.header.len(), None);
+        let (mut declared, width) = (opened.declared, opened.header.len());
+        declared.resize(width, None);
         let least_cells = match opened.header.iter().rposition(|name| !name.is_empty()) {
             _ if opened.layout.format == Format::Xlsx => 0,
             Some(last) => last + 1,
             None => opened.header.len(),
         };
+        let names = match opened.layout.format {
+            Format::Arrow => Names::verbatim(&opened.header),
+            _ => Names::new(&opened.header),
+        };
         let mut reader = Self {
             schema: Schema {
                 file: source.name().into(),
                 layout: opened.layout,
-                names: Names::new(&opened.header),
-                stated,
-                sample: Vec::new(),
-                missing: Missing(options.missing.clone()),
+                names,
+                declared,
+                sample: vec![Census::default(); width],
+                missing: Missing::new(options.missing.as_deref()),
                 has_nulls: opened.has_nulls,
                 decimal: OnceLock::new(),
                 least_cells,
+                usual_cells: width,
             },
             blocks: opened.rest,
             ahead: VecDeque::new(),
             next: 0,
+            #[cfg(feature = "arrow")]
+            typed: opened.typed,
+            notes: opened.notes,
             dates: options.dates,
             rows: 0,
             empty_rows: 0,
-            keep_empty_rows: keep,
+            keep_empty_rows,
             guesses_encoding: options.encoding.is_none(),
             live: opened.live,
         };
-        for (names, kind) in [
-            (&options.numeric, Kind::Numeric),
-            (&options.categorical, Kind::Categorical),
+        for (names, declared) in [
+            (&options.numeric, Declared::Amounts),
+            (&options.categorical, Declared::Categories),
         ] {
             for name in names {
                 let column = reader.column(name)?;
-                reader.schema.stated[column] = Some(kind);
+                reader.schema.declare(column, declared);
             }
         }
-        if !reader.queue(opened.first) {
-            reader.read_ahead()?;
-        }
-        reader.study(options.decimal);
+        reader.queue(opened.first);
         Ok(reader)
     }
 
-    fn study(&mut self, decimal: Option<Decimal>) {
+    /// Judges the columns, the decimal mark and the length of a row by the first rows.
+    pub(crate) fn study(&mut self, options: &Options) -> Result<()> {
+        if self.ahead.is_empty() {
+            self.read_ahead()?;
+        }
         let schema = &mut self.schema;
         let rows = self.ahead.iter().flat_map(Batch::records);
         let rows: Vec<Record> = rows.take(SAMPLE_ROWS).collect();
-        let census = |c| Census::of(rows.iter().map(|row| (row.cell(c), 1)), &schema.missing);
+        let mut lengths: Vec<usize> = rows.iter().map(|row| row.len()).collect();
+        lengths.sort_unstable();
+        schema.usual_cells = *lengths.get(lengths.len().saturating_sub(1) / 2).unwrap_or(&0);
+        let census = |column: usize| {
+            let cells = rows.iter().map(|row| (row.cell(column), 1));
+            Census::of(cells, &schema.missing, schema.declared[column] == Some(Declared::Amounts))
+        };
         schema.sample = (0..schema.width()).map(census).collect();
         let numeric = schema
             .sample
@@ -176,7 +222,13 @@ impl Reader {
             (Format::Csv, _) => census::by_majority(votes),
             _ => Some(Decimal::Point),
         };
-        schema.decimal = decimal.or(shown).map(OnceLock::from).unwrap_or_default();
+        schema.decimal = (options.decimal.or(shown).map(OnceLock::from)).unwrap_or_default();
+        Ok(())
+    }
+
+    /// Whether its columns have types, and can be read without being spelt out as rows.
+    pub(crate) fn is_typed(&self) -> bool {
+        matches!(self.schema.layout.format, Format::Parquet | Format::Arrow)
     }
 
     /// Whether `batch` had rows to keep.
@@ -213,33 +265,35 @@ impl Reader {
     /// The error suggests the nearest name.
     pub fn column(&self, name: &str) -> Result<usize> {
         self.schema.names.find(name).map_err(|why| {
-            let doubt = self.encoding_doubt().filter(|_| !name.is_ascii());
-            self.schema.error(
-                [why]
-                    .into_iter()
-                    .chain(doubt)
-                    .collect::<Vec<_>>()
-                    .join("; "),
-            )
+            self.schema.told(match self.encoding_doubt() {
+                Some(doubt) if !name.is_ascii() => Message {
+                    text: format!("{why}; {}", doubt.text),
+                    ..doubt
+                },
+                _ => Message::new(why),
+            })
         })
     }
 
     /// A few letters are too few to be sure of an encoding by.
-    fn encoding_doubt(&self) -> Option<String> {
+    fn encoding_doubt(&self) -> Option<Message> {
         let guess = self
             .blocks
             .encoding()
             .filter(|name| self.guesses_encoding && !name.starts_with("UTF"))?;
-        Some(format!(
-            "the encoding {guess} is a guess; if letters look wrong, give --encoding"
-        ))
+        let doubt = Message::new(format!("the encoding {guess} is a guess"));
+        Some(doubt.with(setting("encoding", "if letters look wrong")))
     }
 
     /// What a column holds, as stated or as the first rows show. `None` if it is empty so far.
     pub fn kind(&self, column: usize) -> Option<Kind> {
         let census = &self.schema.sample[column];
         let shown = census.kind().filter(|_| !census.is_blank_as_numbers());
-        self.schema.stated[column].or(shown)
+        match self.schema.declared[column] {
+            Some(Declared::Strings) if census.has_unit() => shown,
+            Some(Declared::Numbers) if census.has_codes() => shown,
+            declared => declared.map(Declared::kind).or(shown),
+        }
     }
 
     /// Whether a column is no part of the data: the unnamed index that pandas and R write, or the
@@ -274,7 +328,7 @@ impl Reader {
         self.rows += 1;
         let place = place(self.rows, record.line);
         match self.schema.fault(record) {
-            Some(fault) => Err(self.schema.error(fault).at(place)),
+            Some(fault) => Err(self.schema.told(fault).at(place)),
             None => Ok(Some(Row::new(&self.schema, record, place))),
         }
     }
@@ -303,6 +357,8 @@ impl Reader {
                 false => Role::Used,
             },
             kind: self.kind(column),
+            time: None,
+            unit: (self.schema.sample[column].affix.as_ref()).map(ToString::to_string),
             missing: None,
         };
         Summary {
@@ -316,11 +372,9 @@ impl Reader {
             rows: self.rows,
             empty_rows: self.empty_rows,
             columns: self.names().iter().enumerate().map(column).collect(),
-            notes: self
-                .encoding_doubt()
-                .into_iter()
-                .chain(self.blocks.note())
-                .map(Message::new)
+            notes: (self.notes.iter().cloned())
+                .chain(self.encoding_doubt())
+                .chain(self.blocks.note().map(Message::new))
                 .collect(),
         }
     }

@@ -3,10 +3,12 @@
 use std::fmt::Display;
 
 use weigh::logic::{Cell, Kind};
+use weigh::remedy::Message;
 
 use crate::batch::Record;
-use crate::error::quoted;
-use crate::number::{self, Reading};
+use crate::cell::Declared;
+use crate::cell::number::{self, Reading};
+use crate::error::{choice, listing, quoted, setting};
 use crate::reader::Schema;
 use crate::{Error, Place, Result};
 
@@ -41,7 +43,7 @@ impl<'a> Row<'a> {
     /// The cell as a category, unless it is missing. `NA` and `None` are categories.
     #[inline]
     pub fn text(&self, column: usize) -> Option<&'a str> {
-        Some(self.raw(column)).filter(|cell| !self.schema.missing.text(cell))
+        Some(self.raw(column)).filter(|cell| !self.schema.is_missing(column, cell))
     }
 
     /// The cell as a label, unless it is missing. `NA` is a label only among others like `EU`, or
@@ -62,13 +64,19 @@ impl<'a> Row<'a> {
     /// The cell as a finite number, unless it is missing. Any other text is an error.
     #[inline]
     pub fn number(&self, column: usize) -> Result<Option<f64>> {
-        let cell = self.raw(column);
-        if let Some(&decimal) = self.schema.decimal.get()
-            && let Some(number) = number::parse(cell, decimal)
-        {
-            return Ok(Some(number).filter(|_| !self.schema.missing.listed(cell)));
+        match self.any_number(column)? {
+            Some(number) if number.is_infinite() => Err(self.no_number(column, "a finite number")),
+            number => Ok(number),
         }
-        self.unusual_number(column)
+    }
+
+    #[inline]
+    fn any_number(&self, column: usize) -> Result<Option<f64>> {
+        let number = match self.schema.decimal.get() {
+            Some(&decimal) if let Some(number) = number::parse(self.raw(column), decimal) => Some(number),
+            _ => self.unusual_number(column)?,
+        };
+        Ok(number.filter(|&number| !self.schema.missing.is_code(number)))
     }
 
     fn unusual_number(&self, column: usize) -> Result<Option<f64>> {
@@ -76,70 +84,84 @@ impl<'a> Row<'a> {
         if schema.missing.number(cell) {
             return Ok(None);
         }
-        let refuse = |why: &str| Err(self.error(column, format!("{} {why}", quoted(cell))));
-        match Reading::of(cell) {
+        let census = &schema.sample[column];
+        let bare = census.bare(cell);
+        match Reading::of(&bare) {
             Reading::Plain(number) => Ok(Some(number)),
             Reading::Only(decimal, number) => {
                 let of_file = *schema.decimal.get_or_init(|| decimal);
-                if schema.sample[column].decimal(Some(of_file)) == Some(decimal) {
+                if census.decimal(Some(of_file)) == Some(decimal) {
                     return Ok(Some(number));
                 }
-                refuse("has another decimal mark than the rest; correct it, or give --decimal")
+                let why = format!("{} has another decimal mark than the rest", quoted(cell));
+                Err(self.error(column, why).with(setting("decimal", "if it is right")))
             }
-            Reading::Either(mark) => match schema.presume(mark) {
-                Some(decimal) => Ok(number::parse(cell, decimal)),
-                None => refuse(AMBIGUOUS),
+            Reading::Either(mark) => match schema.decimal.get().copied().or(schema.presume(mark)) {
+                Some(decimal) => Ok(number::parse(&bare, decimal)),
+                None => Err(self.told(column, ambiguous_mark(cell))),
             },
-            Reading::Word => refuse("is not a number; correct it, or list it in --missing"),
+            Reading::Word => Err(self.no_number(column, "a number")),
         }
     }
 
-    /// The cell as a column of that kind holds it.
+    fn no_number(&self, column: usize, what: &str) -> Error {
+        let cell = self.raw(column);
+        let error = self.error(column, format!("{} is not {what}", quoted(cell)));
+        error.with(listing("missing", cell, "if it stands for a missing value"))
+    }
+
+    /// The cell as a column of that kind holds it. Infinities are numbers here.
     #[inline]
     pub fn cell(&self, column: usize, kind: Kind) -> Result<Cell<'a>> {
         Ok(match kind {
-            Kind::Numeric => self.number(column)?.map_or(Cell::Missing, Cell::Number),
+            Kind::Numeric => self.any_number(column)?.map_or(Cell::Missing, Cell::Number),
             Kind::Categorical => self.text(column).map_or(Cell::Missing, Cell::Text),
         })
     }
 
     /// The cell as a number if it spells one, and else as a label. Codes such as `007`, and the
-    /// cells of a column that is stated to hold categories, are labels.
+    /// cells of a column that is declared to hold categories, are labels.
     pub fn value(&self, column: usize) -> Result<Cell<'a>> {
-        /// From here on, different whole numbers can have the same `f64`.
-        const EXACT_BELOW: f64 = (1_u64 << 53) as f64;
         let Some(text) = self.label(column) else {
             return Ok(Cell::Missing);
         };
-        Ok(match (self.schema.stated[column], self.kind(column)) {
-            (Some(Kind::Categorical), _) | (_, Some(Kind::Categorical)) => Cell::Text(text),
-            (_, Some(Kind::Numeric)) => match self.number(column)? {
-                Some(number) if number.abs() < EXACT_BELOW => Cell::Number(number),
-                _ => Cell::Text(text),
-            },
-            (_, None) if self.schema.sample[column].is_mostly_numbers() => Cell::Missing,
-            (_, None) => Cell::Text(text),
-        })
+        let census = &self.schema.sample[column];
+        let declared = self.schema.declared[column].filter(|_| !census.has_unit());
+        match (declared.map(Declared::kind), self.kind(column)) {
+            (Some(Kind::Categorical), _) | (_, Some(Kind::Categorical)) => Ok(Cell::Text(text)),
+            (_, Some(Kind::Numeric)) => self.cell(column, Kind::Numeric),
+            (_, None) if census.is_mostly_numbers() => Ok(Cell::Missing),
+            (_, None) => Ok(Cell::Text(text)),
+        }
     }
 
     /// What the cell suggests that its column holds, for a column that was empty until now.
     pub fn kind(&self, column: usize) -> Option<Kind> {
         let cell = Some(self.raw(column)).filter(|cell| !self.schema.missing.number(cell))?;
-        let word = Reading::of(cell) == Reading::Word || number::is_code(cell);
-        Some(if word {
-            Kind::Categorical
-        } else {
-            Kind::Numeric
+        let bare = self.schema.sample[column].bare(cell);
+        Some(match Reading::of(&bare) {
+            Reading::Word => Kind::Categorical,
+            Reading::Plain(number) if number::is_code(&*bare) || number::is_huge(&bare, number) => {
+                Kind::Categorical
+            }
+            _ => Kind::Numeric,
         })
     }
 
     /// An error that names the file, this row and the column, and then says `message`.
     pub fn error(&self, column: usize, message: impl Display) -> Error {
+        self.told(column, Message::new(message))
+    }
+
+    pub(crate) fn told(&self, column: usize, message: Message) -> Error {
         let name = &self.schema.names.all()[column];
-        self.schema.error(message).at(self.place).in_column(name)
+        self.schema.told(message).at(self.place).in_column(name)
     }
 }
 
 /// What is said of a number such as `1,234` when nothing shows the decimal mark.
-pub(crate) const AMBIGUOUS: &str =
-    "may have a decimal mark or a thousands mark; give --decimal point or --decimal comma";
+pub(crate) fn ambiguous_mark(cell: &str) -> Message {
+    Message::new(format!("{} may have a decimal mark or a thousands mark", quoted(cell)))
+        .with(choice("decimal", "point", ""))
+        .with(choice("decimal", "comma", ""))
+}

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 
 use flate2::bufread::MultiGzDecoder;
 
-use crate::{Error, Result};
+use crate::{Error, Result, limits};
 
 type Stream = Box<dyn Read + Send>;
 
@@ -23,10 +23,19 @@ enum Origin {
     Path(PathBuf),
     Bytes(Arc<[u8]>),
     Copy(Arc<File>),
+    #[cfg(feature = "arrow")]
+    Arrow(Arc<Batches>),
     Stream {
         stream: Arc<Mutex<Option<Stream>>>,
         live: bool,
     },
+}
+
+/// Arrow in memory.
+#[cfg(feature = "arrow")]
+pub(crate) struct Batches {
+    pub schema: arrow_schema::SchemaRef,
+    pub batches: Vec<arrow_array::RecordBatch>,
 }
 
 /// An open source, decompressed.
@@ -42,7 +51,7 @@ pub(crate) struct Bytes {
 }
 
 impl Source {
-    /// The file at `path`; `-` is standard input.
+    /// The file, or the folder of Parquet files, at `path`; `-` is standard input.
     pub fn path(path: impl AsRef<Path>) -> Self {
         match path.as_ref() {
             path if path == Path::new("-") => Self::stream("standard input", io::stdin()),
@@ -58,6 +67,39 @@ impl Source {
         Self {
             name: name.into(),
             origin: Origin::Bytes(bytes.as_ref().into()),
+        }
+    }
+
+    /// Arrow record batches, which are read as a Parquet file of them would be.
+    ///
+    /// # Panics
+    ///
+    /// Reading may panic if a batch has fewer columns than the `schema`.
+    #[cfg(feature = "arrow")]
+    pub fn arrow(
+        name: impl Into<String>,
+        schema: arrow_schema::SchemaRef,
+        batches: Vec<arrow_array::RecordBatch>,
+    ) -> Self {
+        Self {
+            name: name.into(),
+            origin: Origin::Arrow(Arc::new(Batches { schema, batches })),
+        }
+    }
+
+    #[cfg(feature = "arrow")]
+    pub(crate) fn batches(&self) -> Option<&Arc<Batches>> {
+        match &self.origin {
+            Origin::Arrow(batches) => Some(batches),
+            _ => None,
+        }
+    }
+
+    #[cfg(feature = "parquet")]
+    pub(crate) fn folder(&self) -> Option<&Path> {
+        match &self.origin {
+            Origin::Path(path) if path.is_dir() => Some(path),
+            _ => None,
         }
     }
 
@@ -88,6 +130,8 @@ impl Source {
                 let stream = stream.ok_or_else(|| io::Error::other("it was already read"))?;
                 return Ok((stream, None, *live));
             }
+            #[cfg(feature = "arrow")]
+            Origin::Arrow(_) => return Err(io::Error::other("it is a table, not text")),
             Origin::Path(path) => File::open(path)?,
             Origin::Copy(file) => file.try_clone()?,
         };
@@ -104,7 +148,7 @@ impl Source {
             let mut reader = BufReader::new(stream);
             let gzip = reader.fill_buf()?.starts_with(b"\x1f\x8b");
             if gzip {
-                reader = BufReader::new(Box::new(MultiGzDecoder::new(reader)));
+                reader = BufReader::new(Box::new(Unpacked::new(reader)));
                 reader.fill_buf()?;
             }
             Ok(Bytes {
@@ -121,7 +165,9 @@ impl Source {
     /// Whether it can be opened again, and read from two places at once.
     pub(crate) fn reopens(&self) -> bool {
         match &self.origin {
-            Origin::Path(path) => path.is_file(),
+            Origin::Path(path) => path.is_file() || path.is_dir(),
+            #[cfg(feature = "arrow")]
+            Origin::Arrow(_) => true,
             Origin::Bytes(_) => true,
             Origin::Copy(_) | Origin::Stream { .. } => false,
         }
@@ -166,6 +212,33 @@ fn temporary_file(name: &str) -> Result<File> {
         let why = format!("cannot keep a temporary copy ({error}); set TMPDIR to a folder");
         Error::new(name, why)
     })
+}
+
+/// The contents of a gzip stream, as long as they keep within the limit for its size.
+struct Unpacked {
+    /// `Take` counts the packed bytes, down from the greatest number.
+    decoder: MultiGzDecoder<io::Take<BufReader<Stream>>>,
+    bytes: u64,
+}
+
+impl Unpacked {
+    fn new(packed: BufReader<Stream>) -> Self {
+        Self {
+            decoder: MultiGzDecoder::new(packed.take(u64::MAX)),
+            bytes: 0,
+        }
+    }
+}
+
+impl Read for Unpacked {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let read = self.decoder.read(buffer)?;
+        self.bytes += read as u64;
+        match self.bytes > limits::unpacked(u64::MAX - self.decoder.get_ref().limit()) {
+            true => Err(io::Error::other(limits::too_well_packed())),
+            false => Ok(read),
+        }
+    }
 }
 
 struct Tee {

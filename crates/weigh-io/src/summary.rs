@@ -1,7 +1,7 @@
 //! How a file was read.
 
 use serde::Serialize;
-use weigh::logic::Kind;
+use weigh::logic::{Kind, Meaning};
 use weigh::remedy::Message;
 
 use crate::{DateOrder, Decimal, Format};
@@ -63,6 +63,12 @@ pub struct ColumnSummary {
     pub role: Role,
     /// What it holds, if that is known.
     pub kind: Option<Kind>,
+    /// What its numbers stand for, if they are dates, times of day or durations.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time: Option<Meaning>,
+    /// The unit or currency that its numbers were written with.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unit: Option<String>,
     /// How many of its cells are missing, if it was read whole.
     pub missing: Option<usize>,
 }

@@ -7,6 +7,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
 use memchr::{memchr, memchr_iter, memchr2, memrchr};
 
+use crate::error::setting;
 use crate::source::Bytes;
 use crate::{Error, Options, Result, Source, limits};
 
@@ -115,8 +116,8 @@ impl Text {
         }
         loop {
             if let Some(fault) = self.fault {
-                let why = format!("{fault} (read as {}); give --encoding", self.encoding());
-                return Err(self.error(self.line, why));
+                let why = format!("{fault} (read as {})", self.encoding());
+                return Err(self.error(self.line, why).with(setting("encoding", "")));
             }
             if self.ended {
                 return Ok(None);

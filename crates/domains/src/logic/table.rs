@@ -1,5 +1,6 @@
 //! Typed columns.
 
+mod far_codes;
 mod field;
 pub mod spelling;
 pub mod time;
@@ -8,6 +9,7 @@ use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+pub(super) use far_codes::far_codes;
 pub use field::{Field, Misfit, Reading};
 
 /// Text cells, each stored as an index into the distinct texts.
@@ -138,6 +140,15 @@ impl Values {
             Self::Categorical(Categories { levels, codes }) => levels
                 .get(codes[row] as usize)
                 .map_or(Cell::Missing, |text| Cell::Text(text)),
+        }
+    }
+
+    /// The least and the greatest number, if they are repeated and far from all the others, as a
+    /// code such as -999 is.
+    pub fn far_codes(&self) -> [Option<f64>; 2] {
+        match self {
+            Self::Numeric(numbers) => far_codes(numbers),
+            Self::Categorical(_) => [None; 2],
         }
     }
 

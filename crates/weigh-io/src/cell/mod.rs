@@ -1,7 +1,52 @@
 //! What a cell means, whether it comes from a file, from Arrow or from a stream of named cells.
 
+pub(crate) mod affix;
+#[cfg(feature = "arrow")]
+pub(crate) mod arrow;
+pub(crate) mod census;
+pub(crate) mod fit;
 mod judge;
-mod spellings;
+pub(crate) mod missing;
+pub(crate) mod number;
+pub(crate) mod order;
+pub(crate) mod spellings;
+pub(crate) mod stamp;
+pub(crate) mod times;
+
+use weigh::logic::{Kind, Meaning};
 
 pub use judge::Judge;
 pub use spellings::Spellings;
+
+/// What the caller, a model or the file itself says that a column holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Declared {
+    /// Numbers that are quantities.
+    Amounts,
+    /// Numbers by their type, which may stand for codes or for dates.
+    #[cfg_attr(not(feature = "arrow"), expect(dead_code))]
+    Numbers,
+    /// Texts by their type. They are never bare numbers, but may be dates or carry a unit.
+    Strings,
+    /// Categories, which people may have spelt in several ways.
+    Categories,
+    /// Categories whose spellings are left for a model to match.
+    AsTyped,
+    /// Categories from a list, in which `a`, `A` and `null` are three values.
+    Nominal,
+    /// Categories from a list that is in order.
+    #[cfg_attr(not(feature = "arrow"), expect(dead_code))]
+    Ordered,
+    /// Dates, times of day or durations.
+    Times(Meaning),
+}
+
+impl Declared {
+    /// Whether its cells, as a row shows them, are numbers or texts.
+    pub fn kind(self) -> Kind {
+        match self {
+            Self::Amounts | Self::Numbers => Kind::Numeric,
+            _ => Kind::Categorical,
+        }
+    }
+}

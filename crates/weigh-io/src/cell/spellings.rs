@@ -3,6 +3,8 @@
 //! Only texts with one [key](spelling::key), or with one [truth](spelling::truth), can be the same.
 //! Whether they are depends on the rest of the column.
 
+use std::cmp::Reverse;
+
 use foldhash::HashMap;
 use weigh::logic::spelling;
 
@@ -85,6 +87,49 @@ impl Habits {
             }
             _ => false,
         }
+    }
+}
+
+/// How a whole column's texts, which are given with their counts, are spellings of its values.
+pub(crate) enum Grouping {
+    /// The spellings of each value that has several, the commonest first.
+    Joined(Vec<Vec<usize>>),
+    /// These two are different values that only case or zeros tell apart. A model could not tell
+    /// them from spellings, so every text is taken as typed.
+    Apart([usize; 2]),
+}
+
+impl Grouping {
+    pub fn of(texts: &[(&str, usize)], keep_case: bool) -> Self {
+        let mut habits = Habits::new(keep_case);
+        texts.iter().for_each(|(text, _)| habits.see(text));
+        let (mut by_key, mut groups) = (HashMap::default(), Vec::<Vec<usize>>::new());
+        for (place, (text, _)) in texts.iter().enumerate() {
+            let key = habits.truth(text).ok_or_else(|| spelling::key(text));
+            match *by_key.entry(key).or_insert(groups.len()) {
+                new if new == groups.len() => groups.push(vec![place]),
+                known => groups[known].push(place),
+            }
+        }
+        groups.retain(|group| group.len() > 1);
+        // Where a long word comes in two cases, people typed the column, and case means nothing.
+        let is_typed = groups.iter().any(|group| {
+            let word = texts[group[0]].0;
+            word.chars().filter(|letter| letter.is_alphabetic()).count() > SHORT
+        });
+        for group in &mut groups {
+            group.sort_by_key(|&place| Reverse(texts[place].1));
+            let differ = |&[a, b]: &[usize; 2]| match habits.likeness(texts[a].0, texts[b].0) {
+                Likeness::Same => false,
+                Likeness::Twins => !is_typed,
+                Likeness::Different => true,
+            };
+            let mut pairs = group[1..].iter().map(|&other| [group[0], other]);
+            if let Some(pair) = pairs.find(differ) {
+                return Self::Apart(pair);
+            }
+        }
+        Self::Joined(groups)
     }
 }
 

@@ -2,10 +2,9 @@
 
 use std::borrow::Cow;
 
-use weigh::logic::Kind;
-
 use super::{Block, Blocks, Opened, block_of_lines, too_wide};
 use crate::batch::Batch;
+use crate::cell::Declared;
 use crate::error::quoted;
 use crate::text::{Lines, Text};
 use crate::{Error, Format, Result, limits};
@@ -73,14 +72,16 @@ fn is_blank(line: &str) -> bool {
 }
 
 /// The name, the kind, and the value that a sparse row leaves out.
-fn attribute(mut line: &str) -> Parsed<(String, Option<Kind>, String)> {
+fn attribute(mut line: &str) -> Parsed<(String, Option<Declared>, String)> {
     let name = token(&mut line, |c| c.is_whitespace() || c == '{')?.into_owned();
     let is = |words: &[&str]| words.iter().any(|word| keyword(line, word).is_some());
     let (kind, default) = if let Some(mut values) = line.strip_prefix('{') {
-        (Some(Kind::Categorical), value(&mut values)?.into_owned())
+        (Some(Declared::Nominal), value(&mut values)?.into_owned())
     } else if is(&["numeric", "real", "integer"]) {
-        (Some(Kind::Numeric), "0".into())
-    } else if is(&["string", "date"]) {
+        (Some(Declared::Amounts), "0".into())
+    } else if is(&["string"]) {
+        (Some(Declared::Strings), String::new())
+    } else if is(&["date"]) {
         (None, String::new())
     } else {
         let (name, found) = (quoted(&name), quoted(line));

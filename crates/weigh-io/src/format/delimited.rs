@@ -4,7 +4,8 @@ use csv_core::{ReadFieldResult, ReaderBuilder};
 use csv_nose::{Quote, Sniffer};
 use memchr::{memchr_iter, memmem};
 
-use super::{Block, Blocks, Opened, header};
+use super::header::{self, Heading};
+use super::{Block, Blocks, Opened};
 use crate::batch::Batch;
 use crate::text::{BLOCK_BYTES, Passage, Text};
 use crate::{Error, Format, Header, Options, Result, limits};
@@ -21,6 +22,8 @@ struct Delimited {
     /// Whether the file quotes its texts, as R does, so that a bare `NA` is a missing value.
     quotes_texts: bool,
     quoted: Option<Box<Quoted>>,
+    /// The cells in the header, once it has been read.
+    width: usize,
 }
 
 /// The parser of quoted cells, which may stop in the middle of one.
@@ -32,6 +35,9 @@ struct Quoted {
     used: usize,
     /// The line where the unfinished row starts, if there is one.
     open: Option<u64>,
+    /// The cells of the last row, and the line of a row with a stray quote, at which reading stops.
+    width: usize,
+    stray: Option<u64>,
 }
 
 pub(super) fn open(mut text: Text, options: &Options) -> Result<Opened> {
@@ -60,6 +66,7 @@ pub(super) fn open(mut text: Text, options: &Options) -> Result<Opened> {
         separator,
         quotes_texts,
         quoted: None,
+        width: 0,
     };
     let mut first = Batch::default();
     while first.len() == 0
@@ -67,7 +74,7 @@ pub(super) fn open(mut text: Text, options: &Options) -> Result<Opened> {
     {
         first = block.into_batch();
     }
-    let (mut names, line) = header::take(rest.text.name(), &mut first, options.header)?;
+    let Heading { mut names, line, note } = header::take(rest.text.name(), &mut first, options.header)?;
     // R's write.table gives its row names no cell in the header.
     let longer = |row: crate::batch::Record| row.len() == names.len() + 1;
     if quotes_texts
@@ -77,11 +84,13 @@ pub(super) fn open(mut text: Text, options: &Options) -> Result<Opened> {
     {
         names.insert(0, String::new());
     }
+    rest.width = names.len();
     // A block should hold many rows, however wide they are.
     rest.text.block_bytes = BLOCK_BYTES.max(256 * names.len().min(limits::COLUMNS));
     let mut opened = Opened::new(Format::Csv, names, rest);
     opened.layout.separator = Some(separator.into());
     opened.layout.header_line = line;
+    opened.notes.extend(note);
     (opened.first, opened.has_nulls) = (first, quotes_texts);
     Ok(opened)
 }
@@ -128,6 +137,10 @@ fn sniff(text: &str) -> u8 {
     if usual.is_empty() && sample.lines().all(|line| line.trim().contains(' ')) {
         usual = vec![b',', b' '];
     }
+    // Commas stand in names and numbers too, but a tab or a semicolon on every line parts cells.
+    if let Some(&regular) = (b"\t;".iter()).find(|&&mark| is_regular(&sample, mark.into())) {
+        return regular;
+    }
     let sniffed = || {
         let mut sniffer = Sniffer::new();
         let found = sniffer
@@ -138,6 +151,13 @@ fn sniff(text: &str) -> u8 {
     };
     let chosen = (usual.len() > 1).then(sniffed).flatten();
     chosen.or(usual.first().copied()).unwrap_or(b',')
+}
+
+/// Whether each line has `mark` equally often outside quotes, and at least once.
+fn is_regular(lines: &str, mark: char) -> bool {
+    let count = |line: &str| line.split('"').step_by(2).flat_map(|bare| bare.matches(mark)).count();
+    let mut counts = lines.lines().map(count);
+    (counts.next()).is_some_and(|first| first > 0 && counts.all(|count| count == first))
 }
 
 /// The first lines of the table. csv-nose takes the first line that it is shown for the header.
@@ -165,6 +185,11 @@ fn is_all_quoted(text: &str, separator: u8) -> bool {
 
 impl Blocks for Delimited {
     fn next(&mut self) -> Result<Option<Block>> {
+        if let Some(line) = self.quoted.as_ref().and_then(|quoted| quoted.stray) {
+            let why = "a stray quote (\") makes one cell of this line and those after it; remove \
+                       it, or double it and quote the cell";
+            return Err(self.text.error(line, why));
+        }
         let open = self.quoted.as_ref().and_then(|quoted| quoted.open);
         let Some(passage) = self.text.next()? else {
             let unclosed = |line| Err(self.text.error(line, "a quote (\") is never closed"));
@@ -176,7 +201,7 @@ impl Blocks for Delimited {
         }
         let quoted = self
             .quoted
-            .get_or_insert_with(|| Box::new(Quoted::new(self.separator)));
+            .get_or_insert_with(|| Box::new(Quoted::new(self.separator, self.width)));
         let batch = quoted.split(&passage, self.separator, self.quotes_texts);
         if let Some(line) = quoted.open
             && (quoted.used - quoted.cell_start() > limits::CELL_BYTES
@@ -195,13 +220,15 @@ impl Blocks for Delimited {
 }
 
 impl Quoted {
-    fn new(separator: u8) -> Self {
+    fn new(separator: u8, width: usize) -> Self {
         Self {
             parser: ReaderBuilder::new().delimiter(separator).build(),
             cells: Vec::new(),
             ends: Vec::new(),
             used: 0,
             open: None,
+            width,
+            stray: None,
         }
     }
 
@@ -235,9 +262,14 @@ impl Quoted {
                 && matches!(input, [b'N', b'A', end, ..] if *end == separator || *end == b'\n');
             let (result, read, written) =
                 self.parser.read_field(input, &mut self.cells[self.used..]);
+            let written_as = &input[..read];
             (input, inside) = (&input[read..], false);
             self.used += if missing { 0 } else { written };
             if let ReadFieldResult::Field { record_end } = result {
+                if self.has_swallowed(written_as, separator) {
+                    self.stray = self.open.take();
+                    break;
+                }
                 self.ends.push(self.used);
                 if record_end {
                     self.end_row(&mut batch);
@@ -247,12 +279,32 @@ impl Quoted {
         batch
     }
 
+    /// Whether the cell just read, whose last bytes were `written_as` so, is rows that two stray
+    /// quotes have joined. It then has a quote in its middle, or each of its lines is a whole row.
+    fn has_swallowed(&self, written_as: &[u8], separator: u8) -> bool {
+        let cell = &self.cells[self.cell_start()..self.used];
+        if !cell.contains(&b'\n') {
+            return false;
+        }
+        let count = |line: &[u8]| memchr_iter(separator, line).count();
+        let counts: Vec<usize> = cell.split(|&byte| byte == b'\n').map(count).collect();
+        let (in_a_row, inner) = (self.width.saturating_sub(1), &counts[1..counts.len() - 1]);
+        // Prose has commas, so it takes more of those to show rows.
+        let telling = if b", ".contains(&separator) { 5 } else { 1 };
+        let are_rows = counts[0] + self.ends.len() == in_a_row
+            && counts[counts.len() - 1] == self.ends.len()
+            && inner.iter().all(|&count| count == in_a_row)
+            && count(cell) >= telling;
+        are_rows || !written_as[..written_as.len() - 1].trim_ascii_end().ends_with(b"\"")
+    }
+
     fn end_row(&mut self, batch: &mut Batch) {
         // Only ASCII was taken out of the text, so nothing is lost here.
         let cells = encoding_rs::UTF_8
             .decode_without_bom_handling(&self.cells[..self.used])
             .0;
         let mut start = 0;
+        self.width = self.ends.len();
         for end in self.ends.drain(..) {
             batch.push(&cells[start..end]);
             start = end;

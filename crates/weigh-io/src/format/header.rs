@@ -1,20 +1,27 @@
 //! Which row of a sheet or a CSV file names the columns.
 
+use weigh::remedy::Message;
+
 use crate::batch::{Batch, Record};
-use crate::error::quoted;
-use crate::number::Reading;
-use crate::words::Missing;
-use crate::{Error, Header, Result, stamp};
+use crate::cell::missing::Missing;
+use crate::cell::number::Reading;
+use crate::cell::stamp;
+use crate::error::{choice, quoted, some_of, switch};
+use crate::{Error, Header, Result};
 
 /// How many rows are looked at.
 const SAMPLE_ROWS: usize = 100;
 
-/// Removes the header, and any titles above it, from `batch`. Gives the names and their line.
-pub(super) fn take(
-    file: &str,
-    batch: &mut Batch,
-    header: Header,
-) -> Result<(Vec<String>, Option<u64>)> {
+/// The names of the columns.
+pub(super) struct Heading {
+    pub names: Vec<String>,
+    pub line: Option<u64>,
+    /// That a row of units was passed over.
+    pub note: Option<Message>,
+}
+
+/// Removes the header from `batch`, with any titles above it and a row of units below it.
+pub(super) fn take(file: &str, batch: &mut Batch, header: Header) -> Result<Heading> {
     let rows = batch
         .records()
         .enumerate()
@@ -24,7 +31,7 @@ pub(super) fn take(
         return Err(Error::new(file, "it is empty, so there are no rows"));
     };
     let at = match header {
-        Header::Absent => return Ok((vec![String::new(); first.len()], None)),
+        Header::Absent => return Ok(Heading { names: vec![String::new(); first.len()], line: None, note: None }),
         Header::Line(line) if first.line == line => 0,
         Header::Line(line) => return Err(Error::new(file, "no header is here").on_line(line)),
         Header::Guess => find(&rows),
@@ -33,16 +40,33 @@ pub(super) fn take(
     if header == Header::Guess
         && let Some(value) = rows.get(at + 1).and_then(|&next| as_data(names, next))
     {
-        let why = format!(
-            "{} looks like a value, not the name of a column; give --no-header, or \
-             --header-line {line} if these are the names",
-            quoted(value)
-        );
-        return Err(Error::new(file, why).on_line(line));
+        let why = format!("{} looks like a value, not the name of a column", quoted(value));
+        let error = Error::new(file, why).with(switch("no_header", ""));
+        return Err(error.with(choice("header_line", line, "if these are the names")).on_line(line));
     }
     let names = names.cells().map(String::from).collect();
-    batch.skip(indices[at] + 1);
-    Ok((names, Some(line)))
+    let units = rows[at + 1..].split_first().filter(|(row, below)| are_units(**row, below));
+    let note = units.map(|(row, _)| {
+        let units: Vec<&str> = row.cells().filter(|cell| !cell.is_empty()).collect();
+        let units = some_of(units.into_iter().map(quoted), 3);
+        Message::new(format!("line {} is read as units, not as a row: {units}", row.line))
+    });
+    batch.skip(indices[at + usize::from(note.is_some())] + 1);
+    Ok(Heading { names, line: Some(line), note })
+}
+
+/// Whether `row` has words above columns of values, and nothing that the rows `below` it have.
+fn are_units(row: Record, below: &[Record]) -> bool {
+    const LEAST_ROWS: usize = 3;
+    let is_blank = |cell: &str| Missing::default().number(cell);
+    let words = || row.cells().enumerate().filter(|(_, cell)| !is_blank(cell));
+    let cells = |column| below.iter().map(move |other| other.cell(column));
+    let holds_values = |column| {
+        cells(column).any(is_value) && cells(column).all(|cell| is_blank(cell) || is_value(cell))
+    };
+    below.len() >= LEAST_ROWS
+        && words().all(|(column, word)| !is_value(word) && cells(column).all(|cell| cell != word))
+        && words().any(|(column, _)| holds_values(column))
 }
 
 /// The first row that fills most of the width of the table.
@@ -81,7 +105,7 @@ fn find(rows: &[Record]) -> usize {
         && rows[next].filled() >= filled
         && !rows[next]
             .cells()
-            .any(|cell| is_value(cell) || !cell.is_empty() && Missing(None).number(cell))
+            .any(|cell| is_value(cell) || !cell.is_empty() && Missing::default().number(cell))
         && has_values(&data)
         && !rows[at..next]
             .iter()
@@ -108,7 +132,9 @@ fn find(rows: &[Record]) -> usize {
 }
 
 pub(super) fn is_value(cell: &str) -> bool {
-    Reading::of(cell) != Reading::Word || stamp::has_date(cell)
+    // A column may well be called `inf`.
+    let has_digits = cell.contains(char::is_numeric);
+    has_digits && (Reading::of(cell) != Reading::Word || stamp::has_date(cell))
 }
 
 /// A cell that shows `row` to be data like `next`. Whole numbers do not: pandas numbers columns.

@@ -1,5 +1,6 @@
 //! JSON Lines: an object on each line. A key within a key becomes the column `outer.inner`.
 
+use std::borrow::Cow;
 use std::fmt::{self, Display, Write};
 
 use foldhash::HashMap;
@@ -110,13 +111,35 @@ fn walk(line: &str, sink: &mut Sink) -> std::result::Result<(), String> {
             "not a JSON object; JSON Lines has one object on each line, and no array".into(),
         );
     }
-    let mut parser = serde_json::Deserializer::from_str(line);
+    let line = standard(line);
+    let mut parser = serde_json::Deserializer::from_str(&line);
     let name = &mut String::new();
     let walked = Walk { name, sink }.deserialize(&mut parser);
     walked.and_then(|()| parser.end()).map_err(|error| {
         let why = error.to_string().replace("line 1 column", "character");
         format!("not one whole JSON object: {why}")
     })
+}
+
+/// The line with Python's `NaN` and `Infinity`, which JSON lacks, as a null and as texts.
+fn standard(line: &str) -> Cow<'_, str> {
+    const WORDS: [(&str, &str); 3] = [("NaN", "null"), ("Infinity", "\"inf\""), ("-Infinity", "\"-inf\"")];
+    if !line.contains("NaN") && !line.contains("Infinity") {
+        return line.into();
+    }
+    let (mut mended, mut rest, mut in_text) = (String::new(), line, false);
+    while let Some(letter) = rest.chars().next() {
+        let word = WORDS.iter().find(|word| !in_text && rest.starts_with(word.0));
+        let length = match word {
+            Some((word, _)) => word.len(),
+            None if rest.starts_with("\\\"") || rest.starts_with("\\\\") => 2,
+            None => letter.len_utf8(),
+        };
+        mended += word.map_or(&rest[..length], |word| word.1);
+        in_text ^= letter == '"';
+        rest = &rest[length..];
+    }
+    mended.into()
 }
 
 struct Walk<'a, 'b> {

@@ -6,14 +6,33 @@ mod header;
 mod jsonl;
 #[cfg(feature = "parquet")]
 mod parquet;
+#[cfg(feature = "arrow")]
+pub(crate) mod typed;
 #[cfg(feature = "xlsx")]
 mod xlsx;
 
-use weigh::logic::Kind;
+use weigh::remedy::Message;
 
 use crate::batch::Batch;
+use crate::cell::Declared;
 use crate::text::{BLOCK_BYTES, Lines, Passage, Text};
 use crate::{Error, Format, Layout, Options, Result, Source, limits};
+
+/// The first bytes of formats that are not read, and what to do with such a file.
+const UNREAD: [(&[u8], &str); 12] = [
+    (b"\xd0\xcf\x11\xe0", "an old or encrypted Excel file (xls); save it as .xlsx or .csv"),
+    (b"\xfd7zXZ\0", "compressed with xz; unpack it, or use gzip"),
+    (b"BZh91AY", "compressed with bzip2; unpack it, or use gzip"),
+    (b"\x28\xb5\x2f\xfd", "compressed with zstd; unpack it, or use gzip"),
+    (b"7z\xbc\xaf", "a 7z archive; unpack it"),
+    (b"ARROW1", "an Arrow (Feather) file; save it as Parquet"),
+    (b"Obj\x01", "an Avro file; save it as Parquet"),
+    (b"\x89HDF", "an HDF5 file; save the table as Parquet or CSV"),
+    (b"SQLite format", "an SQLite database; export the table as CSV"),
+    (b"$FL2", "an SPSS file; export it as CSV"),
+    (b"<stata_dta>", "a Stata file; export it as CSV"),
+    (b"%PDF-", "a PDF document; export the table as CSV"),
+];
 
 /// Some rows. Splitting them into cells is left to the thread that will use them, where it can be.
 pub(crate) enum Block {
@@ -51,14 +70,19 @@ pub(crate) struct Opened {
     pub layout: Layout,
     /// The names as written. Some may be empty, or the same.
     pub header: Vec<String>,
-    /// The kinds that the file declares, for as many columns as it does.
-    pub declared: Vec<Option<Kind>>,
+    /// What the file declares, for as many columns as it does.
+    pub declared: Vec<Option<Declared>>,
     /// Whether missing values are written in a way of their own, so that `NA` is a name.
     pub has_nulls: bool,
     /// The rows that were read with the header.
     pub first: Batch,
     pub rest: Box<dyn Blocks>,
+    /// The same rows by column, where they have types.
+    #[cfg(feature = "arrow")]
+    pub typed: Option<std::sync::Arc<dyn typed::Typed>>,
     pub live: bool,
+    /// What the user should know about the header.
+    pub notes: Vec<Message>,
 }
 
 impl Opened {
@@ -70,13 +94,24 @@ impl Opened {
             has_nulls: !matches!(format, Format::Csv | Format::Xlsx),
             first: Batch::default(),
             rest: Box::new(rest),
+            #[cfg(feature = "arrow")]
+            typed: None,
             live: false,
+            notes: Vec::new(),
         }
     }
 }
 
 /// Opens `source` in the format that its first bytes show, whatever its name.
 pub(crate) fn open(source: &Source, options: &Options) -> Result<Opened> {
+    #[cfg(feature = "arrow")]
+    if let Some(batches) = source.batches() {
+        return typed::open_batches(source.name(), batches);
+    }
+    #[cfg(feature = "parquet")]
+    if let Some(folder) = source.folder() {
+        return parquet::open_folder(source.name(), folder);
+    }
     let bytes = source.open()?;
     let (gzip, live) = (bytes.gzip, bytes.live);
     let refuse = |why: &str| Err(Error::new(source.name(), why));
@@ -89,8 +124,8 @@ pub(crate) fn open(source: &Source, options: &Options) -> Result<Opened> {
             feature = "parquet" => parquet::open(bytes),
             _ => refuse("this build reads no Parquet: it lacks the feature `parquet`"),
         },
-        (None, [0xd0, 0xcf, 0x11, 0xe0, ..]) => {
-            refuse("this is an old or encrypted Excel file; save it as .xlsx or .csv")
+        (None, first) if let Some((_, what)) = UNREAD.iter().find(|it| first.starts_with(it.0)) => {
+            refuse(&format!("this is {what}"))
         }
         _ => open_text(Text::new(bytes, options), source, options),
     }?;

@@ -1,15 +1,13 @@
 //! A column read as texts, made into classes.
 
-use std::cmp::Reverse;
-
-use foldhash::{HashMap, HashMapExt};
 use weigh::logic::{Categories, Kind};
+use weigh::remedy::Message;
 
-use super::texts::{EXAMPLES, Texts};
-use crate::error::{quoted, some_of};
-use crate::number::Reading;
-use crate::words::cased_key;
-use crate::{Result, label_key, limits};
+use super::texts::{Context, EXAMPLES, Texts};
+use crate::cell::Declared;
+use crate::cell::number::Reading;
+use crate::error::{listing, quoted, some_of};
+use crate::{Result, limits};
 
 /// More distinct fractions than this are measurements, not the names of classes.
 const FEW_FRACTIONS: usize = 10;
@@ -17,83 +15,52 @@ const FEW_FRACTIONS: usize = 10;
 const FEW_INTEGERS: usize = 20;
 
 /// The classes, each as it was most often typed, and the class of each row.
-pub(super) fn classes(
-    texts: Texts,
-    keep_case: bool,
-    notes: &mut Vec<String>,
-) -> Result<Categories> {
-    let (schema, name) = (texts.schema, quoted(texts.name()));
-    let census = texts.census();
+pub(super) fn classes(texts: Texts, cx: Context, notes: &mut Vec<Message>) -> Result<Categories> {
+    let (schema, column, name) = (cx.schema, texts.column, texts.name(cx));
+    let census = texts.census(cx);
     let na_is_name = schema.has_nulls || census.has_abbreviations();
     let is_missing =
-        |text: &str| schema.missing.text(text) || schema.missing.is_na(text) && !na_is_name;
-
-    let mut by_key = HashMap::new();
-    let mut spellings: Vec<Vec<usize>> = Vec::new();
-    let mut renamed = vec![Categories::MISSING; texts.levels.len()];
-    for level in texts.those(|text| !is_missing(text)) {
-        let key = if keep_case { cased_key } else { label_key }(&texts.levels[level]);
-        let class = *by_key.entry(key).or_insert(spellings.len());
-        spellings.resize_with(by_key.len(), Vec::new);
-        spellings[class].push(level);
-        renamed[level] = class as u32;
-    }
-    for levels in &mut spellings {
-        levels.sort_by_key(|&level| Reverse(texts.counts[level]));
-    }
-    let classes: Vec<String> = spellings
-        .iter()
-        .map(|levels| texts.levels[levels[0]].clone())
-        .collect();
+        |text: &str| schema.is_missing(column, text) || schema.missing.is_na(text) && !na_is_name;
+    let unlabelled = unlabelled(&texts, cx, &texts.those(is_missing));
+    // An ordered column lists values that no row has.
+    let mut kept = texts.those(|text| !is_missing(text));
+    kept.retain(|&level| texts.counts[level] > 0);
+    let joined = |spellings| {
+        format!("labels that differ only in case or spelling are one class: {spellings}")
+    };
+    let classes = texts.into_categories(cx, &kept, joined, notes);
+    notes.extend(unlabelled);
 
     let numeric = census.is_mostly_numbers()
         && !census.has_codes()
-        && schema.stated[texts.column] != Some(Kind::Categorical);
-    let sizes = spellings.iter().map(|levels| texts.cells(levels));
-    if let Some(why) = unfit(&classes, numeric, sizes.filter(|&rows| rows == 1).count()) {
-        return Err(schema.error(why).in_column(texts.name()));
+        && schema.declared[column].map(Declared::kind) != Some(Kind::Categorical);
+    let mut sizes = vec![0_usize; classes.levels.len()];
+    let labelled = classes.codes.iter().filter(|&&code| code != Categories::MISSING);
+    labelled.for_each(|&code| sizes[code as usize] += 1);
+    let lone = sizes.iter().filter(|&&rows| rows == 1).count();
+    match unfit(name, &classes.levels, numeric, lone) {
+        Some(why) => Err(schema.told(why).in_column(name)),
+        None => Ok(classes),
     }
+}
 
-    let merged: Vec<&Vec<usize>> = spellings.iter().filter(|levels| levels.len() > 1).collect();
-    if !merged.is_empty() {
-        let merger = |levels: &&Vec<usize>| {
-            let others = levels[1..]
-                .iter()
-                .map(|&level| quoted(&texts.levels[level]));
-            format!(
-                "{} as {}",
-                some_of(others, EXAMPLES),
-                quoted(&texts.levels[levels[0]])
-            )
-        };
-        notes.push(format!(
-            "labels that differ only in case or spelling are one class: read {}",
-            some_of(merged.iter().map(merger), EXAMPLES)
-        ));
-    }
-    let unlabelled = texts.those(is_missing);
-    let rows = texts.cells(&unlabelled);
-    if rows > 0 {
-        let subject = if rows == 1 {
-            "1 row has".into()
-        } else {
-            format!("{rows} rows have")
-        };
-        let na = unlabelled
-            .iter()
-            .map(|&l| &texts.levels[l])
-            .find(|text| schema.missing.is_na(text));
-        let hint = na.map(|na| format!("; if {} is a class, give --missing ''", quoted(na)));
-        notes.push(format!(
-            "{subject} no label in column {name}{}",
-            hint.unwrap_or_default()
-        ));
-    }
-    Ok(texts.into_categories(classes, &renamed))
+/// A note on the rows with these `levels`, which are no labels.
+fn unlabelled(texts: &Texts, cx: Context, levels: &[usize]) -> Option<Message> {
+    let subject = match texts.cells(levels) {
+        0 => return None,
+        1 => "1 row has".into(),
+        rows => format!("{rows} rows have"),
+    };
+    let note = Message::new(format!("{subject} no label in column {}", quoted(texts.name(cx))));
+    let mut words = levels.iter().map(|&level| &texts.levels[level]);
+    Some(match words.find(|word| cx.schema.missing.is_na(word)) {
+        Some(na) => note.with(listing("missing", "", &format!("if {} is a class", quoted(na)))),
+        None => note,
+    })
 }
 
 /// Why nothing can be learned about these classes, `lone` of which have one row only.
-fn unfit(classes: &[String], numeric: bool, lone: usize) -> Option<String> {
+fn unfit(name: &str, classes: &[String], numeric: bool, lone: usize) -> Option<Message> {
     let count = classes.len();
     let examples = || some_of(classes.iter().map(|class| quoted(class)), EXAMPLES);
     let is_fraction = |class: &&String| match Reading::of(class) {
@@ -104,22 +71,25 @@ fn unfit(classes: &[String], numeric: bool, lone: usize) -> Option<String> {
     let continuous = fractions > FEW_FRACTIONS
         || fractions > 0 && count > 3 && 2 * lone > count
         || count > FEW_INTEGERS && 20 * lone > count;
-    Some(match classes {
+    Some(Message::new(match classes {
         [] => "no row has a label".into(),
         [only] => format!(
             "there is only one class, {}; a rule needs two to tell apart",
             quoted(only)
         ),
-        _ if numeric && continuous => format!(
-            "the target is continuous, with {count} different numbers ({}); group them into a few \
-             classes, or give --categorical if they name classes",
-            examples()
-        ),
+        _ if numeric && continuous => {
+            let why = format!(
+                "the target is continuous, with {count} different numbers ({}); group them into a \
+                 few classes",
+                examples()
+            );
+            return Some(Message::new(why).with(listing("categorical", name, "if they name classes")));
+        }
         _ if count > limits::CLASSES => format!(
             "{count} classes ({}) are more than the limit of {}; is this the right column?",
             examples(),
             limits::CLASSES
         ),
         _ => return None,
-    })
+    }))
 }

@@ -3,11 +3,12 @@
 use foldhash::HashMap;
 use rayon::prelude::*;
 use weigh::logic::Categories;
+use weigh::remedy::Message;
 
 use super::Places;
 use crate::batch::{Batch, Record};
+use crate::cell::number::{self, Reading};
 use crate::format::{Block, Blocks};
-use crate::number::{self, Reading};
 use crate::reader::{Schema, place};
 use crate::{Decimal, Reader, Result};
 
@@ -47,7 +48,7 @@ struct Part {
     /// How many of the last rows are empty ones that were kept.
     empty_tail: usize,
     /// The first row that does not fit the header, and why.
-    fault: Option<(usize, String)>,
+    fault: Option<(usize, Message)>,
 }
 
 /// A whole file.
@@ -64,6 +65,15 @@ pub(super) fn scan(reader: &mut Reader, plans: &[Plan], keep_empty_rows: bool) -
         Plan::Numbers(_) => Gathered::Numbers(Vec::new()),
         Plan::Texts => Gathered::Texts(HashMap::default(), Vec::new()),
     };
+    #[cfg(feature = "arrow")]
+    if let Some(table) = &reader.typed {
+        reader.rows = table.rows();
+        return Ok(Scan {
+            columns: super::typed::scan(table, plans, &reader.schema)?,
+            places: Places::default(),
+            empty_tail: 0,
+        });
+    }
     let mut scan = Scan {
         columns: plans.iter().map(start).collect(),
         places: Places::default(),
@@ -123,7 +133,7 @@ impl Scan {
         for part in parts {
             if let Some((row, fault)) = &part.fault {
                 let place = place(self.places.rows + row + 1, part.lines[*row]);
-                return Err(schema.error(fault).at(place));
+                return Err(schema.told(fault.clone()).at(place));
             }
             part.lines.iter().for_each(|&line| self.places.push(line));
             if part.empty_tail < part.lines.len() {
@@ -163,11 +173,9 @@ impl Part {
 
 fn numbers(rows: &[Record], column: usize, decimal: Option<Decimal>, schema: &Schema) -> Piece {
     let mut numbers = vec![f64::NAN; rows.len()];
-    // Words of the user's for "missing" may spell numbers.
-    let plain = decimal.filter(|_| schema.missing.0.is_none());
     for (slot, row) in numbers.iter_mut().zip(rows) {
         let bytes = row.padded(column);
-        if let Some(number) = plain.and_then(|decimal| number::short(bytes, decimal))
+        if let Some(number) = decimal.and_then(|decimal| number::short(bytes, decimal))
             && !number::is_code(bytes)
         {
             *slot = number;
@@ -182,8 +190,7 @@ fn numbers(rows: &[Record], column: usize, decimal: Option<Decimal>, schema: &Sc
             },
         };
         match number {
-            Some(_) if schema.missing.listed(cell) => {}
-            Some(number) if !number::is_code(cell) => *slot = number,
+            Some(number) if !number::is_code(cell) && !number::is_huge(cell, number) => *slot = number,
             None if schema.missing.number(cell) => {}
             _ => return Piece::Nothing,
         }

@@ -1,35 +1,60 @@
-//! A column read as texts, made into numbers or categories.
+//! A column read as texts, made into whatever it holds.
 
-use foldhash::{HashMap, HashMapExt};
-use weigh::logic::{Categories, Kind, Values};
+use foldhash::HashMap;
+use weigh::logic::{Categories, Kind, Meaning, Values};
+use weigh::remedy::Message;
 
 use super::Places;
-use crate::census::Census;
-use crate::error::{quoted, some_of};
-use crate::number::{self, Reading};
+use crate::cell::Declared;
+use crate::cell::census::Census;
+use crate::cell::number::{self, Reading};
+use crate::cell::spellings::Grouping;
+use crate::error::{listing, quoted, some_of, switch};
 use crate::reader::Schema;
-use crate::row::AMBIGUOUS;
-use crate::{Decimal, Error, Result, label_key};
+use crate::{DateOrder, Error, Options, Place, Result};
 
 /// How many examples a note gives.
 pub(super) const EXAMPLES: usize = 3;
+/// A column with more different texts than this is no list of categories, and is kept as typed.
+const MOST_RESPELT: usize = 100_000;
 
-/// Every distinct text of a column, in order of appearance, and the one in each row.
-pub(super) struct Texts<'a> {
+/// A column as a table holds it.
+pub(super) struct Finished {
+    pub values: Values,
+    pub meaning: Meaning,
+    pub unit: Option<String>,
+}
+
+impl Finished {
+    pub fn new(values: Values, meaning: Meaning) -> Self {
+        Self {
+            values,
+            meaning,
+            unit: None,
+        }
+    }
+}
+
+/// What the columns of one table share.
+#[derive(Clone, Copy)]
+pub(super) struct Context<'a> {
     pub schema: &'a Schema,
     pub places: &'a Places,
+    pub options: &'a Options,
+    /// The order of dates that the caller states, or else that some column shows.
+    pub dates: Option<DateOrder>,
+}
+
+/// Every distinct text of a column, in order of appearance, and the one in each row.
+pub(super) struct Texts {
     pub column: usize,
     pub levels: Vec<String>,
     pub counts: Vec<usize>,
-    codes: Vec<u32>,
+    pub codes: Vec<u32>,
 }
 
-impl<'a> Texts<'a> {
-    pub fn new(
-        (schema, places, column): (&'a Schema, &'a Places, usize),
-        known: HashMap<String, u32>,
-        codes: Vec<u32>,
-    ) -> Self {
+impl Texts {
+    pub fn new(column: usize, known: HashMap<String, u32>, codes: Vec<u32>) -> Self {
         let mut levels = vec![String::new(); known.len()];
         let mut counts = vec![0; known.len()];
         known
@@ -37,8 +62,6 @@ impl<'a> Texts<'a> {
             .for_each(|(level, code)| levels[code as usize] = level);
         codes.iter().for_each(|&code| counts[code as usize] += 1);
         Self {
-            schema,
-            places,
             column,
             levels,
             counts,
@@ -46,16 +69,15 @@ impl<'a> Texts<'a> {
         }
     }
 
-    pub fn name(&self) -> &str {
-        &self.schema.names.all()[self.column]
+    pub fn name<'a>(&self, cx: Context<'a>) -> &'a str {
+        &cx.schema.names.all()[self.column]
     }
 
-    pub fn census(&self) -> Census {
+    pub fn census(&self, cx: Context) -> Census {
         let levels = self.levels.iter().map(String::as_str);
-        Census::of(
-            levels.zip(self.counts.iter().copied()),
-            &self.schema.missing,
-        )
+        let numbers = cx.schema.declared[self.column] == Some(Declared::Amounts);
+        let cells = levels.zip(self.counts.iter().copied());
+        Census::of(cells, &cx.schema.missing, numbers)
     }
 
     /// The levels that pass `test`.
@@ -69,172 +91,167 @@ impl<'a> Texts<'a> {
         levels.iter().map(|&level| self.counts[level]).sum()
     }
 
-    fn first_place(&self, level: usize) -> crate::Place {
+    fn first_place(&self, cx: Context, level: usize) -> Place {
         let row = self.codes.iter().position(|&code| code as usize == level);
-        self.places.of(row.unwrap_or_default())
+        cx.places.of(row.unwrap_or_default())
     }
 
     /// The first few of `levels`, each with the row where it first stands.
-    fn examples(&self, levels: &[usize]) -> String {
-        let example =
-            |&l: &usize| format!("{} in {}", quoted(&self.levels[l]), self.first_place(l));
+    pub fn examples(&self, cx: Context, levels: &[usize]) -> String {
+        let example = |&level: &usize| {
+            format!("{} in {}", quoted(&self.levels[level]), self.first_place(cx, level))
+        };
         some_of(levels.iter().map(example), EXAMPLES)
     }
 
-    fn refuse(&self, level: usize, why: &str) -> Error {
-        let error = self
-            .schema
-            .error(format!("{} {why}", quoted(&self.levels[level])));
-        error.at(self.first_place(level)).in_column(self.name())
+    /// An error at the first cell with this level.
+    pub fn refuse(&self, cx: Context, level: usize, why: Message) -> Error {
+        let error = cx.schema.told(why).at(self.first_place(cx, level));
+        error.in_column(self.name(cx))
     }
 
-    /// The column as `kind`, or as whatever it looks like. `None` if it has no values to tell by.
-    pub fn into_values(
-        self,
-        kind: Option<Kind>,
-        stated_decimal: Option<Decimal>,
-        notes: &mut Vec<String>,
-    ) -> Result<Option<Values>> {
-        if kind == Some(Kind::Categorical) {
-            return Ok(Some(Values::Categorical(self.into_plain_categories())));
+    /// The column as it is declared, or as whatever it looks like. `None` if it has no values to
+    /// tell by.
+    pub fn finish(self, cx: Context, notes: &mut Vec<Message>) -> Result<Option<Finished>> {
+        let meaning = match cx.schema.declared[self.column] {
+            Some(Declared::Amounts) => return self.numbers(cx, &self.census(cx), notes).map(Some),
+            Some(Declared::Times(meaning)) => return self.times(cx, meaning, notes),
+            Some(Declared::Ordered) => Meaning::Ordered,
+            Some(Declared::Categories | Declared::AsTyped | Declared::Nominal) => Meaning::Plain,
+            Some(Declared::Numbers | Declared::Strings) | None => return self.guess(cx, notes),
+        };
+        Ok(Some(self.finish_categories(cx, meaning, notes)))
+    }
+
+    fn guess(self, cx: Context, notes: &mut Vec<Message>) -> Result<Option<Finished>> {
+        let (schema, census) = (cx.schema, self.census(cx));
+        let are_strings = schema.declared[self.column] == Some(Declared::Strings);
+        if census.kind() == Some(Kind::Numeric) && (!are_strings || census.has_unit()) {
+            return self.numbers(cx, &census, notes).map(Some);
         }
-        let census = self.census();
-        Ok(match kind.or(census.kind()) {
-            Some(Kind::Numeric) => {
-                let decimal = stated_decimal.map_or_else(|| self.decimal(&census), Ok)?;
-                Some(Values::Numeric(self.numbers(&census, decimal, notes)?))
-            }
-            Some(Kind::Categorical) if self.those(|text| !self.is_blank(text)).is_empty() => None,
-            Some(Kind::Categorical) => {
-                notes.extend(
-                    self.why_not_numbers(&census)
-                        .into_iter()
-                        .chain(self.near_twins()),
-                );
-                Some(Values::Categorical(self.into_plain_categories()))
-            }
-            None => None,
-        })
-    }
-
-    fn is_blank(&self, text: &str) -> bool {
-        let Schema {
-            missing, has_nulls, ..
-        } = self.schema;
-        missing.text(text) || missing.is_na(text) && !has_nulls
-    }
-
-    fn decimal(&self, census: &Census) -> Result<Decimal> {
-        if let Some(decimal) = census.decimal(self.schema.decimal.get().copied()) {
-            return Ok(decimal);
+        let is_blank = |text: &String| {
+            schema.missing.text(text) || schema.missing.is_na(text) && !schema.has_nulls
+        };
+        if self.levels.iter().all(is_blank) {
+            return Ok(None);
         }
-        let doubtful = self.those(|text| {
-            matches!(Reading::of(text), Reading::Either(mark) if self.schema.presume(mark).is_none())
-        });
-        doubtful.first().map_or(Ok(Decimal::Point), |&level| {
-            Err(self.refuse(level, AMBIGUOUS))
-        })
-    }
-
-    fn numbers(
-        &self,
-        census: &Census,
-        decimal: Decimal,
-        notes: &mut Vec<String>,
-    ) -> Result<Vec<f64>> {
-        let missing = &self.schema.missing;
-        let value = |text: &String| number::parse(text, decimal).filter(|_| !missing.listed(text));
-        let values: Vec<Option<f64>> = self.levels.iter().map(value).collect();
-        let is_stray =
-            |&level: &usize| values[level].is_none() && !missing.number(&self.levels[level]);
-        let strays: Vec<usize> = (0..values.len()).filter(is_stray).collect();
-        let cells = self.cells(&strays);
-        if cells > 1 && 2 * cells > census.numbers() {
-            let why = "is not a number, though this column must hold numbers; correct it, or give \
-                       --missing or --decimal";
-            return Err(self.refuse(strays[0], why));
-        } else if cells > 0 {
-            notes.push(format!(
-                "column {} holds numbers, so {} as missing: {}",
-                quoted(self.name()),
-                if cells == 1 {
-                    "1 other cell counts".into()
-                } else {
-                    format!("{cells} other cells count")
-                },
-                self.examples(&strays)
-            ));
+        if let Some(meaning) = self.time_meaning(cx)
+            && let Some(times) = self.times(cx, meaning, notes)?
+        {
+            return Ok(Some(times));
         }
-        Ok(self
-            .codes
-            .iter()
-            .map(|&code| values[code as usize].unwrap_or(f64::NAN))
-            .collect())
+        notes.extend(self.why_not_numbers(cx, &census));
+        let meaning = match census.has_codes() && census.is_mostly_numbers() {
+            true => Meaning::Undeclared,
+            false => Meaning::Plain,
+        };
+        Ok(Some(self.finish_categories(cx, meaning, notes)))
     }
 
     /// Why a column that looks much like numbers is categories.
-    fn why_not_numbers(&self, census: &Census) -> Option<String> {
-        let is_word =
-            |text: &str| Reading::of(text) == Reading::Word && !self.schema.missing.number(text);
-        let has_unit = |text: &str| {
-            let number = text.trim_end_matches(|c: char| !c.is_ascii_digit());
-            number.len() < text.len() && Reading::of(number) != Reading::Word
+    fn why_not_numbers(&self, cx: Context, census: &Census) -> Option<Message> {
+        let name = self.name(cx);
+        let because = |cause: &str| {
+            Message::new(format!("column {} is read as categories, because {cause}", quoted(name)))
         };
-        let (cause, remedy) = if census.is_mostly_numbers() && census.has_codes() {
-            (
-                self.those(|text| number::is_code(text)),
-                "--numeric reads it as numbers",
-            )
-        } else if census.is_mostly_numbers() {
-            (self.those(is_word), "--numeric reads it as numbers")
-        } else {
-            let measures = self.those(has_unit);
+        let of = |levels: Vec<usize>| Some(format!("of {}", self.examples(cx, levels.get(..1)?)));
+        if !census.is_mostly_numbers() {
+            let measures = self.those(|text| {
+                let number = text.trim_end_matches(|c: char| !c.is_ascii_digit());
+                number.len() < text.len() && Reading::of(number) != Reading::Word
+            });
             let all = measures.len() > 12 && 2 * self.cells(&measures) > self.codes.len();
-            (
-                all.then_some(measures)?,
-                "without their units they would be numbers",
-            )
+            let cause = of(all.then_some(measures)?)?;
+            return Some(because(&format!("{cause}; with one unit they would be numbers")));
+        }
+        let is_word = |text: &str| {
+            Reading::of(&census.bare(text)) == Reading::Word && !cx.schema.missing.number(text)
         };
-        let (name, example) = (quoted(self.name()), self.examples(cause.get(..1)?));
-        Some(format!(
-            "column {name} is read as categories, because of {example}; {remedy}"
-        ))
+        let cause = match of(self.those(is_word)) {
+            Some(word) => of(self.those(|text| number::is_code(text))).unwrap_or(word),
+            // Rules may read these as amounts too.
+            None if census.has_codes() => return None,
+            None => (census.has_many_numbers()).then(|| "its numbers are strings".into())?,
+        };
+        Some(because(&cause).with(listing("numeric", name, "to read it as numbers")))
     }
 
-    /// Categories that may be one, typed in two ways. In a column of genotypes they are not.
-    fn near_twins(&self) -> Option<String> {
-        let mut seen = HashMap::new();
-        let mut levels = self.levels.iter().enumerate().take(10_000);
-        let (first, twin) =
-            levels.find_map(|(at, text)| Some((seen.insert(label_key(text), text)?, at)))?;
-        let (name, first, twin) = (quoted(self.name()), quoted(first), self.examples(&[twin]));
-        Some(format!(
-            "column {name} has both {first} and {twin}; they are different categories"
-        ))
+    fn finish_categories(self, cx: Context, meaning: Meaning, notes: &mut Vec<Message>) -> Finished {
+        let (column, name) = (self.column, quoted(self.name(cx)));
+        let kept = self.those(|text| !cx.schema.is_missing(column, text));
+        let joined = |spellings| format!("column {name} spells a category in several ways: {spellings}");
+        let categories = self.into_categories(cx, &kept, joined, notes);
+        Finished::new(Values::Categorical(categories), meaning)
     }
 
-    fn into_plain_categories(mut self) -> Categories {
-        let mut kept = Vec::new();
-        let missing = &self.schema.missing;
-        let rename = |level: String| {
-            if missing.text(&level) {
-                return Categories::MISSING;
+    /// The column with only the `kept` levels, each value in its commonest spelling. A note that
+    /// some were `joined` is worded from examples of them.
+    pub fn into_categories(
+        mut self,
+        cx: Context,
+        kept: &[usize],
+        joined: impl FnOnce(String) -> String,
+        notes: &mut Vec<Message>,
+    ) -> Categories {
+        let groups = self.spellings(cx, kept, notes);
+        let mut spelt: Vec<usize> = (0..self.levels.len()).collect();
+        for group in &groups {
+            group.iter().for_each(|&level| spelt[level] = group[0]);
+        }
+        if !groups.is_empty() {
+            let text = |&level: &usize| quoted(&self.levels[level]);
+            let example = |group: &Vec<usize>| {
+                let others = some_of(group[1..].iter().map(text), EXAMPLES);
+                format!("{others} as {}", text(&group[0]))
+            };
+            let examples = some_of(groups.iter().map(example), EXAMPLES);
+            let note = Message::new(joined(format!("read {examples}")));
+            notes.push(match cx.options.keep_case {
+                true => note,
+                false => note.with(switch("keep_case", "if case tells them apart")),
+            });
+        }
+        let (mut levels, mut renamed) = (Vec::new(), vec![Categories::MISSING; spelt.len()]);
+        for &level in kept {
+            let value = spelt[level];
+            if renamed[value] == Categories::MISSING {
+                renamed[value] = levels.len() as u32;
+                levels.push(std::mem::take(&mut self.levels[value]));
             }
-            kept.push(level);
-            kept.len() as u32 - 1
-        };
-        let renamed: Vec<u32> = self.levels.drain(..).map(rename).collect();
-        self.into_categories(kept, &renamed)
-    }
-
-    /// The rows as `levels`, to which `renamed` maps the present ones.
-    pub fn into_categories(self, levels: Vec<String>, renamed: &[u32]) -> Categories {
+            renamed[level] = renamed[value];
+        }
         let mut codes = self.codes;
         if !renamed.iter().copied().eq(0..renamed.len() as u32) {
-            codes
-                .iter_mut()
-                .for_each(|code| *code = renamed[*code as usize]);
+            (codes.iter_mut()).for_each(|code| *code = renamed[*code as usize]);
         }
         Categories { levels, codes }
+    }
+
+    /// The levels of each value that has several spellings, the commonest first.
+    fn spellings(&self, cx: Context, kept: &[usize], notes: &mut Vec<Message>) -> Vec<Vec<usize>> {
+        use Declared::{AsTyped, Nominal, Ordered};
+        let declared = cx.schema.declared[self.column];
+        if matches!(declared, Some(AsTyped | Nominal | Ordered)) || kept.len() > MOST_RESPELT {
+            return Vec::new();
+        }
+        let counted = |&level: &usize| (self.levels[level].as_str(), self.counts[level]);
+        let texts: Vec<_> = kept.iter().map(counted).collect();
+        match Grouping::of(&texts, cx.options.keep_case) {
+            Grouping::Joined(mut groups) => {
+                (groups.iter_mut().flatten()).for_each(|place| *place = kept[*place]);
+                groups
+            }
+            Grouping::Apart([first, twin]) => {
+                notes.extend((!cx.options.keep_case).then(|| {
+                    Message::new(format!(
+                        "column {} has both {} and {}; its values are taken exactly as typed",
+                        quoted(self.name(cx)),
+                        quoted(texts[first].0),
+                        self.examples(cx, &[kept[twin]])
+                    ))
+                }));
+                Vec::new()
+            }
+        }
     }
 }

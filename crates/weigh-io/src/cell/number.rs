@@ -8,11 +8,14 @@ use crate::Decimal;
 
 /// The digits of East Asian keyboards.
 const FULL_WIDTH: RangeInclusive<char> = '０'..='９';
-const CURRENCIES: [char; 5] = ['$', '€', '£', '¥', '₹'];
-const GROUP_MARKS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
-const POWERS_OF_TEN: [f64; 16] = [
+pub(super) const CURRENCIES: [char; 5] = ['$', '€', '£', '¥', '₹'];
+pub(super) const GROUP_MARKS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
+pub(super) const POWERS_OF_TEN: [f64; 16] = [
     1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
 ];
+
+/// From here on, different whole numbers can have the same `f64`.
+const EXACT_BELOW: f64 = (1_u64 << 53) as f64;
 
 impl Decimal {
     pub(crate) fn other(self) -> Self {
@@ -30,7 +33,7 @@ impl Decimal {
     }
 }
 
-/// The finite number that `text` spells with this decimal mark.
+/// The number, perhaps infinite, that `text` spells with this decimal mark.
 #[inline]
 pub(crate) fn parse(text: &str, decimal: Decimal) -> Option<f64> {
     short(text.as_bytes(), decimal).or_else(|| any(text, decimal))
@@ -40,6 +43,38 @@ pub(crate) fn parse(text: &str, decimal: Decimal) -> Option<f64> {
 #[inline]
 pub(crate) fn is_code(text: impl AsRef<[u8]>) -> bool {
     matches!(text.as_ref(), [b'0', b'0'..=b'9', rest @ ..] if rest.iter().all(u8::is_ascii_digit))
+}
+
+/// Whether `text`, which spells this `number`, is a whole number that an `f64` may not hold.
+#[inline]
+pub(crate) fn is_huge(text: &str, number: f64) -> bool {
+    let is_digits = || (text.trim_start_matches('-').bytes()).all(|byte| byte.is_ascii_digit());
+    number.abs() >= EXACT_BELOW && is_digits()
+}
+
+/// The number that was meant by one that has passed through a 32-bit float: 0.3 for
+/// 0.30000001192092896. So a value stays on its side of a threshold, whichever width it arrives in.
+#[inline(always)]
+pub(crate) fn meant(number: f64) -> f64 {
+    let single = number as f32;
+    // Below 2²⁴ a cast tells whole numbers, and is quicker than `fract`.
+    let is_fraction = single.abs() < 16_777_216.0 && single as i32 as f32 != single;
+    match f64::from(single) == number && is_fraction {
+        true => shortened(single),
+        false => number,
+    }
+}
+
+/// The decimal of at most seven digits that rounds to `single`, or else `single` as it is.
+fn shortened(single: f32) -> f64 {
+    let number = f64::from(single);
+    let digits_before_point = number.abs().log10().floor() as i32 + 1;
+    let rounded = |digits: i32| match POWERS_OF_TEN.get((digits - digits_before_point).max(0) as usize) {
+        Some(scale) => (number * scale).round_ties_even() / scale,
+        None => format!("{number:.*e}", digits as usize - 1).parse().unwrap_or(number),
+    };
+    let mut decimals = [6, 7].into_iter().map(rounded);
+    decimals.find(|&decimal| decimal as f32 == single).unwrap_or(number)
 }
 
 /// Up to 15 digits with an optional minus and mark. Those digits and a power of ten are both exact
@@ -73,7 +108,7 @@ fn any(text: &str, decimal: Decimal) -> Option<f64> {
     if text.contains(|c| FULL_WIDTH.contains(&c)) {
         return any(&text.nfkc().collect::<String>(), decimal);
     } else if !text.bytes().any(|byte| byte.is_ascii_digit()) {
-        return None;
+        return infinity(text);
     }
     if decimal == Decimal::Point
         && let Some(number) = exact(text)
@@ -91,6 +126,13 @@ fn any(text: &str, decimal: Decimal) -> Option<f64> {
     }
     let size = exact(&format!("{}.{fraction}", whole.replace(is_mark, "")))?;
     Some(if negative { -size } else { size })
+}
+
+fn infinity(text: &str) -> Option<f64> {
+    let size = text.strip_prefix(['-', '−', '+']).unwrap_or(text);
+    let spells = |word: &&str| word.eq_ignore_ascii_case(size);
+    let sign = if text.starts_with(['-', '−']) { -1.0 } else { 1.0 };
+    (["inf", "infinity", "∞"].iter().any(spells)).then_some(sign * f64::INFINITY)
 }
 
 /// Takes off a sign, an accountant's brackets, and a sign for a currency or for percent.

@@ -1,10 +1,13 @@
 //! What a column holds, judged from its cells.
 
+use std::borrow::Cow;
+
 use weigh::logic::Kind;
 
+use super::affix::Affix;
+use super::missing::{self, Missing};
+use super::number::{self, Reading};
 use crate::Decimal;
-use crate::number::{self, Reading};
-use crate::words::{self, Missing};
 
 /// Up to this many distinct numbers may be the names of categories, as in `1`, `2`, `3`, `4+`.
 const FEW: usize = 12;
@@ -21,6 +24,12 @@ pub(crate) struct Census {
     words: usize,
     abbreviations: usize,
     codes: usize,
+    /// Whole numbers that an `f64` may not hold.
+    huge: usize,
+    /// Numbers with a currency sign or a percent sign.
+    signed: usize,
+    /// The unit that its numbers share. They are counted without it.
+    pub affix: Option<Affix>,
     /// Cells that are missing among numbers, but may be categories.
     doubtful: usize,
     /// Hashes of the first few distinct numbers.
@@ -28,23 +37,53 @@ pub(crate) struct Census {
 }
 
 impl Census {
-    /// Counts texts, each with the number of cells that hold it.
-    pub fn of<'a>(cells: impl Iterator<Item = (&'a str, usize)>, missing: &Missing) -> Self {
-        let mut census = Self::default();
-        for (text, count) in cells.filter(|(text, _)| !missing.text(text)) {
+    /// Counts texts, each with the number of cells that hold it. If the column is known to hold
+    /// `numbers`, one cell is enough to show their unit.
+    pub fn of<'a>(
+        cells: impl Iterator<Item = (&'a str, usize)> + Clone,
+        missing: &Missing,
+        numbers: bool,
+    ) -> Self {
+        let bare = Self::with(None, cells.clone(), missing);
+        let filled = cells.clone().filter(|(text, _)| !missing.number(text));
+        let affix = (bare.words > 0 && bare.words >= bare.numbers()).then(|| Affix::shared(filled, numbers));
+        let affixed = (affix.flatten()).map(|affix| Self::with(Some(affix), cells, missing));
+        let holds = |affixed: &Self| numbers || affixed.kind() == Some(Kind::Numeric);
+        affixed.filter(holds).unwrap_or(bare)
+    }
+
+    fn with<'a>(
+        affix: Option<Affix>,
+        cells: impl Iterator<Item = (&'a str, usize)>,
+        missing: &Missing,
+    ) -> Self {
+        let mut census = Self {
+            affix,
+            ..Self::default()
+        };
+        for (cell, count) in cells.filter(|(cell, _)| !missing.text(cell)) {
+            let text = &*census.bare(cell);
             let reading = Reading::of(text);
             *match reading {
-                Reading::Word if missing.number(text) => &mut census.doubtful,
+                Reading::Word if missing.number(cell) => &mut census.doubtful,
                 Reading::Word => {
-                    census.abbreviations += count * usize::from(words::is_abbreviation(text));
+                    census.abbreviations += count * usize::from(missing::is_abbreviation(text));
                     &mut census.words
                 }
-                Reading::Plain(_) => &mut census.plain,
+                Reading::Plain(number) => {
+                    census.huge += count * usize::from(number::is_huge(text, number));
+                    &mut census.plain
+                }
                 Reading::Only(decimal, _) => &mut census.only[decimal as usize],
                 Reading::Either(decimal) => &mut census.either[decimal as usize],
             } += count;
+            if reading == Reading::Word {
+                continue;
+            }
             census.codes += count * usize::from(number::is_code(text));
-            if reading != Reading::Word && census.distinct.len() <= FEW {
+            let is_signed = text.ends_with('%') || text.contains(number::CURRENCIES);
+            census.signed += count * usize::from(is_signed);
+            if census.distinct.len() <= FEW {
                 let value = number::parse(text, Decimal::Point);
                 let value = value.or_else(|| number::parse(text, Decimal::Comma));
                 let bits = value.unwrap_or_default().to_bits();
@@ -56,6 +95,22 @@ impl Census {
         census
     }
 
+    /// The cell without the column's unit.
+    #[inline]
+    pub fn bare<'a>(&self, cell: &'a str) -> Cow<'a, str> {
+        (self.affix.as_ref()).map_or(cell.into(), |affix| affix.strip(cell))
+    }
+
+    /// Whether its numbers carry a unit, so that a typed file could hold them only as strings.
+    pub fn has_unit(&self) -> bool {
+        self.affix.is_some() || 2 * self.signed > self.numbers()
+    }
+
+    /// Whether it has more different numbers than are likely to name categories.
+    pub fn has_many_numbers(&self) -> bool {
+        self.distinct.len() > FEW
+    }
+
     /// The cells that are numbers with one mark or the other.
     pub fn numbers(&self) -> usize {
         self.plain + self.only.iter().chain(&self.either).sum::<usize>()
@@ -65,8 +120,10 @@ impl Census {
         self.numbers() > self.words
     }
 
+    /// Whether only texts keep its numbers as they are: some have leading zeros, or all are whole
+    /// and some are huge.
     pub fn has_codes(&self) -> bool {
-        self.codes > 0
+        self.codes > 0 || self.huge > 0 && self.plain == self.numbers()
     }
 
     /// Numbers, if any words among them look like slips. `None` if there are no values.
@@ -75,7 +132,7 @@ impl Census {
         if numbers + words + self.doubtful == 0 {
             return None;
         }
-        let slips = if self.distinct.len() > FEW {
+        let slips = if self.has_many_numbers() && self.affix.is_none() {
             numbers / 4
         } else {
             (numbers / 100).max(1)

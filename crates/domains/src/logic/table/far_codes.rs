@@ -1,0 +1,65 @@
+//! Numbers that stand for something else, such as -999 for "not known".
+
+use foldhash::HashSet;
+
+/// About this many of a column's numbers are looked at.
+const SAMPLE: usize = 10_000;
+/// A code is repeated at least this often.
+const LEAST_ROWS: usize = 3;
+/// With fewer different numbers beside it, a far one is as likely a value.
+const LEAST_OTHERS: usize = 6;
+/// A number is far if the gap to the others is so many times their whole range.
+const FAR: f64 = 3.0;
+/// The same for one that is all nines, which people choose as codes.
+const FAR_NINES: f64 = 0.5;
+
+/// The least and the greatest of `numbers`, if they are repeated and far from all the others.
+pub(in crate::logic) fn far_codes(numbers: &[f64]) -> [Option<f64>; 2] {
+    // An odd step does not fall in with rows that alternate.
+    let sample = numbers.iter().step_by((numbers.len() / SAMPLE) | 1).copied();
+    let sample = sample.filter(|number| number.is_finite());
+    let ends = range(sample.clone());
+    let others = sample.clone().filter(|number| !ends.contains(number));
+    let [low, high] = range(others.clone());
+    let code = |code: f64, gap: f64| {
+        let far = if is_nines(code) { FAR_NINES } else { FAR };
+        let is_only_negative = is_nines(code) && code < 0.0 && low >= 0.0;
+        let mut different = HashSet::default();
+        let mut others = others.clone().filter(|number| different.insert(number.to_bits()));
+        (code != 0.0
+            && (gap > far * (high - low) || is_only_negative)
+            && sample.clone().filter(|&number| number == code).count() >= LEAST_ROWS
+            && others.nth(LEAST_OTHERS - 1).is_some())
+        .then_some(code)
+    };
+    [code(ends[0], low - ends[0]), code(ends[1], ends[1] - high)]
+}
+
+fn range(numbers: impl Iterator<Item = f64>) -> [f64; 2] {
+    let wider = |[low, high]: [f64; 2], number: f64| [low.min(number), high.max(number)];
+    numbers.fold([f64::INFINITY, f64::NEG_INFINITY], wider)
+}
+
+/// Whether it is such as 99, -999 or 9999.9.
+fn is_nines(number: f64) -> bool {
+    let digits = number.abs().to_string();
+    digits.len() > 1 && digits.bytes().all(|byte| b"9.".contains(&byte))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_repeated_number_far_from_the_rest_is_a_code() {
+        let beside = |low: i32, high: i32, extra: &[f64]| {
+            far_codes(&[&(low..high).map(f64::from).collect::<Vec<_>>(), extra].concat())
+        };
+        assert_eq!(beside(300, 850, &[-999.0; 5]), [Some(-999.0), None]);
+        assert_eq!(beside(0, 9000, &[-999.0; 5]), [Some(-999.0), None]);
+        assert_eq!(beside(0, 28, &[365_243.0; 5]), [None, Some(365_243.0)]);
+        assert_eq!(beside(0, 28, &[365_243.0]), [None, None]);
+        assert_eq!(beside(18, 95, &[99.0; 5]), [None, None]);
+        assert_eq!(beside(1000, 1100, &[0.0; 50]), [None, None]);
+    }
+}

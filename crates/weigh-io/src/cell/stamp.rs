@@ -1,0 +1,204 @@
+//! The spellings of dates and times. jiff parses them; this is the list of those to try.
+
+use jiff::Timestamp;
+use jiff::civil::{Date, DateTime, Time};
+use jiff::fmt::strtime;
+use jiff::fmt::temporal::Pieces;
+use jiff::tz::Offset;
+use weigh::logic::time::WEEKDAYS;
+
+use crate::DateOrder;
+
+/// A moment as a file gives it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stamp {
+    /// What the clock on the wall showed.
+    pub wall: DateTime,
+    /// How far that clock was ahead of UTC, if the file says.
+    pub offset: Option<Offset>,
+}
+
+pub(crate) const ORDERS: [DateOrder; 3] = [DateOrder::DayFirst, DateOrder::MonthFirst, DateOrder::YearFirst];
+/// A year of two digits is one of the hundred that end with this one.
+const LAST_SHORT_YEAR: i16 = 2039;
+/// What stands between the start and the end of an interval.
+const UNTIL: [&str; 4] = [" to ", " - ", "–", "/"];
+
+const YEAR_FIRST: [&str; 4] = ["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y年%m月%d日"];
+const NAMED_MONTH: [&str; 9] = [
+    "%d %b %Y",
+    "%d-%b-%Y",
+    "%d/%b/%Y",
+    "%d%b%Y",
+    "%b %d, %Y",
+    "%b %d %Y",
+    "%d %B %Y",
+    "%B %d, %Y",
+    "%B %d %Y",
+];
+const TIMES: [&str; 4] = ["%H:%M:%S%.f", "%H:%M", "%I:%M:%S%.f %p", "%I:%M %p"];
+
+/// Cuts a cell before its time of day. Either part may be empty.
+pub(crate) fn split(text: &str) -> (&str, &str) {
+    let Some(colon) = text.bytes().position(|byte| byte == b':') else {
+        return (text, "");
+    };
+    let hour = text[..colon]
+        .bytes()
+        .rev()
+        .take(2)
+        .take_while(u8::is_ascii_digit);
+    let (date, time) = text.split_at(colon - hour.count());
+    (date.trim_end_matches([' ', 'T', ',', '_']), time)
+}
+
+/// The date that `text` spells, with its parts in `order` where the spelling leaves that open.
+pub(crate) fn date(text: &str, order: DateOrder) -> Option<Date> {
+    let text = without_weekday(text);
+    let digits = |bytes: &mut dyn Iterator<Item = u8>| bytes.take_while(u8::is_ascii_digit).count();
+    let (leading, trailing) = (digits(&mut text.bytes()), digits(&mut text.bytes().rev()));
+    let parse = |format: &str| match trailing {
+        2 if leading != 4 && leading != 8 => {
+            let date = Date::strptime(format.replace('Y', "y"), text).ok()?;
+            let century = if date.year() > LAST_SHORT_YEAR { 100 } else { 0 };
+            date.with().year(date.year() - century).build().ok()
+        }
+        _ => Date::strptime(format, text).ok(),
+    };
+    match (leading, text.as_bytes().get(leading)) {
+        (4, _) => YEAR_FIRST.into_iter().find_map(parse),
+        (8, None) => parse("%Y%m%d").filter(|date| (1900..2200).contains(&date.year())),
+        _ if trailing != 2 && trailing != 4 => None,
+        _ if text.bytes().any(|b| b.is_ascii_alphabetic()) => {
+            NAMED_MONTH.into_iter().find_map(parse)
+        }
+        (1 | 2, Some(&mark @ (b'/' | b'-' | b'.'))) => {
+            let mark = char::from(mark);
+            parse(&match order {
+                DateOrder::DayFirst => format!("%d{mark}%m{mark}%Y"),
+                DateOrder::MonthFirst => format!("%m{mark}%d{mark}%Y"),
+                // Those who put the year first give each part two digits.
+                DateOrder::YearFirst if text.len() != 8 || trailing != 2 => return None,
+                DateOrder::YearFirst => format!("%Y{mark}%m{mark}%d"),
+            })
+        }
+        _ => None,
+    }
+}
+
+/// `31 Jan 2024` of `Wed, 31 Jan 2024`.
+fn without_weekday(text: &str) -> &str {
+    let is_named = |day: &&str| text.starts_with(day);
+    match text.split_once(' ') {
+        Some((_, rest)) if WEEKDAYS.iter().any(is_named) => rest,
+        _ => text,
+    }
+}
+
+/// The date that `text` spells in this `order`. With none, it must have only one reading.
+pub(crate) fn date_in(text: &str, order: Option<DateOrder>) -> Option<Date> {
+    if let Some(order) = order {
+        return date(text, order);
+    }
+    let mut dates = ORDERS.into_iter().filter_map(|order| date(text, order));
+    let first = dates.next()?;
+    let has_year_first = text.bytes().take(4).all(|byte| byte.is_ascii_digit());
+    (has_year_first || dates.all(|other| other == first)).then_some(first)
+}
+
+/// Whether `text` is a date, with or without a time, in a spelling that is no number.
+pub(crate) fn has_date(text: &str) -> bool {
+    let (day, _) = split(text);
+    let is_date = || ORDERS.into_iter().any(|order| date(day, order).is_some());
+    text.parse::<f64>().is_err() && (is_date() || compact(text).is_some())
+}
+
+/// A time of day.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct TimeOfDay {
+    pub time: Time,
+    /// Whether it is `24:00`, the midnight that ends the day.
+    pub ends_day: bool,
+    pub offset: Option<Offset>,
+}
+
+/// The time of day that `text` spells, or the start of an interval such as `08:00 to 08:15`.
+/// `format` remembers the last spelling that fitted.
+pub(crate) fn time(text: &str, format: &mut usize) -> Option<TimeOfDay> {
+    let text = match text {
+        // Typed files give the hours of a day as durations.
+        "1 days 00:00:00" => "24:00",
+        _ => text.strip_prefix("0 days ").unwrap_or(text),
+    };
+    let is_clock = |byte: &u8| matches!(byte, b'0'..=b':' | b'.');
+    let mut length = text.bytes().take_while(is_clock).count();
+    if let [b' ', b'A' | b'P' | b'a' | b'p', b'M' | b'm', ..] = text.as_bytes()[length..] {
+        length += 3;
+    }
+    let (clock, rest) = text.split_at(length);
+    let offset = if rest.is_empty() { None } else { zone(rest)? };
+    let ends_day = clock.strip_prefix("24:00");
+    let ends_day = ends_day.is_some_and(|rest| rest.bytes().all(|byte| b":.0".contains(&byte)));
+    let mut formats = (*format..TIMES.len()).chain(0..*format);
+    let time = match ends_day {
+        true => Time::midnight(),
+        false => formats.find_map(|next| {
+            let time = Time::strptime(TIMES[next], clock).ok()?;
+            *format = next;
+            Some(time)
+        })?,
+    };
+    Some(TimeOfDay {
+        time,
+        ends_day,
+        offset,
+    })
+}
+
+/// The offset in what follows a time of day, or `None` if that is no zone. An abbreviation such as
+/// `CST` has several meanings, so it gives no offset, and the wall clock stands as it is.
+fn zone(text: &str) -> Option<Option<Offset>> {
+    let text = text.split('[').next()?;
+    let until = UNTIL.iter().filter_map(|until| text.find(until)).min();
+    let text = text[..until.unwrap_or(text.len())].trim();
+    let is_letter = |letter: char| letter.is_ascii_uppercase() || "()".contains(letter);
+    match text.trim_matches(is_letter).trim() {
+        _ if matches!(text, "Z" | "z" | "UTC" | "GMT") => Some(Some(Offset::UTC)),
+        "" => (text.len() != 1 && text.len() <= 7).then_some(None),
+        numeric => {
+            let parse = |format| strtime::parse(format, numeric).ok()?.offset();
+            ["%:::z", "%z"].into_iter().find_map(parse).map(Some)
+        }
+    }
+}
+
+/// A moment written without colons: Unix time from 2001 on, in seconds or a thousandth, millionth or
+/// billionth of one; `202401311530`; or ISO 8601 such as `20240131T153000Z`.
+pub(crate) fn compact(text: &str) -> Option<Stamp> {
+    let local = |format| {
+        let wall = DateTime::strptime(format, text).ok()?;
+        Some(Stamp { wall, offset: None })
+    };
+    if text.starts_with(|digit: char| digit.is_ascii_digit()) && text.contains('T') {
+        let pieces = Pieces::parse(text.split('/').next()?).ok()?;
+        let wall = pieces.date().to_datetime(pieces.time()?);
+        let offset = pieces.to_numeric_offset();
+        return Some(Stamp { wall, offset });
+    }
+    let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
+    if !(whole.bytes().chain(fraction.bytes())).all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    let nanoseconds_each: i128 = match whole.len() {
+        // 2024013115 is an hour of a day in 2024, and as Unix time a moment in 2034.
+        10 if whole.starts_with("20") && local("%Y%m%d%H").is_some() => return None,
+        12 => return local("%Y%m%d%H%M"),
+        14 => return local("%Y%m%d%H%M%S"),
+        digits @ (10 | 13 | 16 | 19) => 10_i128.pow(19 - digits as u32),
+        _ => return None,
+    };
+    let instant = Timestamp::from_nanosecond(whole.parse::<i128>().ok()? * nanoseconds_each);
+    let wall = Offset::UTC.to_datetime(instant.ok()?);
+    let offset = Some(Offset::UTC);
+    Some(Stamp { wall, offset })
+}

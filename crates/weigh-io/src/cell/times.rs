@@ -1,0 +1,149 @@
+//! Dates, times of day and durations as seconds.
+
+use jiff::SignedDuration;
+use jiff::civil::{Date, Time};
+use weigh::logic::{Meaning, Reading, time};
+
+use super::stamp;
+use crate::DateOrder;
+
+/// How many of a column's different texts show what it holds.
+const SAMPLE: usize = 100;
+/// Fewer different texts such as `2d` and `3d` are taken for categories.
+const LEAST_DURATIONS: usize = 13;
+
+/// What most of these different texts are, if that is dates, times of day or durations.
+pub(crate) fn meaning<'a>(texts: impl Iterator<Item = &'a str>) -> Option<Meaning> {
+    let texts: Vec<&str> = texts.take(SAMPLE).collect();
+    let is_duration = |text: &str| {
+        let is_plain = text.contains(':') || text.starts_with("PT");
+        (is_plain || texts.len() >= LEAST_DURATIONS) && duration(text).is_some()
+    };
+    let tests: [(Meaning, &dyn Fn(&str) -> bool); 3] = [
+        (Meaning::Time, &|text| stamp::has_date(text) && !is_version(text)),
+        (Meaning::TimeOfDay, &|text| {
+            !text.contains("day") && time_of_day(text, &mut 0).is_some()
+        }),
+        (Meaning::Duration, &is_duration),
+    ];
+    let numbered = || (texts.iter()).filter(|text| text.bytes().any(|byte| byte.is_ascii_digit()));
+    let holds = |test: &dyn Fn(&str) -> bool| {
+        2 * numbered().filter(|text| test(text)).count() > numbered().count()
+    };
+    let found = tests.into_iter().find(|(_, test)| holds(test));
+    found.map(|(meaning, _)| meaning)
+}
+
+/// Whether `text` is more like the version `3.1.12` than like the date `03.01.12`.
+fn is_version(text: &str) -> bool {
+    text.len() < 8 && text.contains('.')
+}
+
+/// Whether a column's name says that it holds dates or moments.
+pub(crate) fn is_named_for_time(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let mentions = ["time", "date", "epoch"].iter().any(|word| name.contains(word));
+    (mentions || name == "ts" || name.ends_with("_at")) && !name.ends_with("id")
+}
+
+/// The moments that these numbers spell, such as `20240131` or Unix times, if they all do.
+pub(crate) fn of_numbers(numbers: &[f64]) -> Option<Vec<f64>> {
+    let mut times = Times::new(Meaning::Time, None);
+    let moment = |&number: &f64| match number.is_nan() {
+        true => Some(number),
+        false => times.read(&number.to_string()),
+    };
+    let any = numbers.iter().any(|number| !number.is_nan());
+    any.then(|| numbers.iter().map(moment).collect())?
+}
+
+/// Reads the cells of one column.
+#[derive(Clone, Debug)]
+pub(crate) struct Times {
+    meaning: Meaning,
+    order: Option<DateOrder>,
+    /// The last date, as written and as read: rows in time repeat it all day.
+    last_date: Option<(String, Date)>,
+    time_format: usize,
+}
+
+impl Times {
+    /// With no `order`, only dates that need none are read.
+    pub fn new(meaning: Meaning, order: Option<DateOrder>) -> Self {
+        Self {
+            meaning,
+            order,
+            last_date: None,
+            time_format: 0,
+        }
+    }
+
+    /// The seconds that `text` spells. A moment is taken as the clock on the wall showed it.
+    pub fn read(&mut self, text: &str) -> Option<f64> {
+        match self.meaning {
+            Meaning::TimeOfDay => time_of_day(text, &mut self.time_format),
+            Meaning::Duration => duration(text).or_else(|| text.parse().ok()),
+            _ => (self.moment(text)).or_else(|| Some(time::since_1970(stamp::compact(text)?.wall))),
+        }
+    }
+
+    fn moment(&mut self, text: &str) -> Option<f64> {
+        let (day, clock) = stamp::split(text);
+        let date = match &self.last_date {
+            Some((last, date)) if last == day => *date,
+            _ => {
+                let date = stamp::date_in(day, self.order)?;
+                self.last_date.insert((day.into(), date)).1
+            }
+        };
+        let clock = match clock {
+            "" => stamp::TimeOfDay::default(),
+            clock => stamp::time(clock, &mut self.time_format)?,
+        };
+        let wall = date.to_datetime(clock.time);
+        let wall = if clock.ends_day { wall.tomorrow().ok()? } else { wall };
+        Some(time::since_1970(wall))
+    }
+}
+
+/// A time such as `15:30` or `3:30 PM`. Timetables and stopwatches run on past `24:00`.
+fn time_of_day(text: &str, format: &mut usize) -> Option<f64> {
+    let minutes = text.split(':').nth(1)?.bytes();
+    // A score such as `2:1` is none, and a span such as `9:00-10:00` is a category.
+    if minutes.take_while(u8::is_ascii_digit).count() != 2 || text.contains(['-', '–', '/']) {
+        return None;
+    }
+    match stamp::time(text, format) {
+        Some(clock) if clock.ends_day => Some(time::DAY),
+        Some(clock) => Some(time::seconds(clock.time.duration_since(Time::midnight()))),
+        None => Reading::TimeOfDay.parse(text),
+    }
+}
+
+/// A length such as `1h 30m`, `PT90M`, `1:30:00`, or pandas's `2 days 01:30:00`.
+fn duration(text: &str) -> Option<f64> {
+    let clock = |text: &str| match text.strip_prefix('-') {
+        Some(size) => Reading::TimeOfDay.parse(size).map(|seconds| -seconds),
+        None => Reading::TimeOfDay.parse(text),
+    };
+    match text.split_once(" day").filter(|_| text.contains(':')) {
+        Some((days, rest)) => {
+            let rest = clock(rest.trim_start_matches(['s', ',', ' ', '+']))?;
+            let days = SignedDuration::from_hours(24 * i64::from(days.parse::<i32>().ok()?));
+            let rest = SignedDuration::try_from_secs_f64((rest * 1e6).round() / 1e6 + 5e-7);
+            Some(time::seconds(days + rest.ok()?))
+        }
+        None => clock(text).or_else(|| Reading::Duration.parse(text)),
+    }
+}
+
+/// A length as pandas writes it, such as `2 days 01:30:00`, so that it is not taken for a time of
+/// day.
+#[cfg(any(feature = "arrow", feature = "xlsx"))]
+pub(crate) fn spell_duration(length: SignedDuration) -> String {
+    const DAY: i128 = 86_400_000_000_000;
+    let nanoseconds = length.as_nanos();
+    let rest = SignedDuration::from_nanos(nanoseconds.rem_euclid(DAY) as i64);
+    let (days, clock) = (nanoseconds.div_euclid(DAY), Time::midnight() + rest);
+    format!("{days} days {}{clock}", if days < 0 { "+" } else { "" })
+}

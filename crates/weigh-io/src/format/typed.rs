@@ -1,0 +1,110 @@
+//! Tables whose columns have types: Arrow in memory, and Parquet.
+
+use std::sync::Arc;
+
+use arrow_array::{ArrayRef, RecordBatch};
+use arrow_schema::Field;
+
+use super::{Block, Blocks, Opened};
+use crate::batch::Batch;
+use crate::cell::arrow;
+use crate::source::Batches;
+use crate::{Error, Format, Result, limits};
+
+/// How many cells make a block of rows.
+const BLOCK_CELLS: usize = 1 << 15;
+
+/// Stretches of rows, each as an array for each column that was asked for.
+pub(crate) type Stretches = Box<dyn Iterator<Item = Result<Vec<ArrayRef>>> + Send>;
+
+/// A table of which any columns can be read, from the first row and by several threads at once.
+pub(crate) trait Typed: Send + Sync {
+    fn rows(&self) -> usize;
+
+    /// The cells of these `columns`, at most `rows` rows at a time.
+    fn read(self: Arc<Self>, columns: Vec<usize>, rows: usize) -> Stretches;
+}
+
+/// A typed table with these `fields`, which can also be read as rows of text.
+pub(super) fn open(
+    file: &str,
+    format: Format,
+    fields: &[Field],
+    table: Arc<dyn Typed>,
+) -> Result<Opened> {
+    let declared = |field: &Field| {
+        let declared = match arrow::is_read(field.data_type()) {
+            true => arrow::declared(field),
+            false => Err(format!("it holds {}, not single values", field.data_type())),
+        };
+        declared.map_err(|why| Error::new(file, why).in_column(field.name()))
+    };
+    let rows = (BLOCK_CELLS / fields.len().max(1)).clamp(100, 1024);
+    let rest = Rows {
+        file: file.into(),
+        stretches: table.clone().read((0..fields.len()).collect(), rows),
+    };
+    let names = fields.iter().map(|field| field.name().clone()).collect();
+    let mut opened = Opened::new(format, names, rest);
+    opened.declared = fields.iter().map(declared).collect::<Result<_>>()?;
+    opened.typed = Some(table);
+    Ok(opened)
+}
+
+struct Rows {
+    file: String,
+    stretches: Stretches,
+}
+
+impl Blocks for Rows {
+    fn next(&mut self) -> Result<Option<Block>> {
+        let Some(arrays) = self.stretches.next().transpose()? else {
+            return Ok(None);
+        };
+        // The cells are spelt column by column, as one long row, and then put in rows.
+        let (mut columns, most) = (Batch::default(), 4 * limits::ROW_BYTES);
+        for array in &arrays {
+            arrow::each(array, |value| {
+                if columns.bytes() <= most {
+                    columns.push_display(value);
+                }
+            });
+        }
+        if columns.bytes() > most {
+            return Err(Error::new(&self.file, "its cells are longer than the limit"));
+        }
+        columns.end_row(0);
+        let (cells, rows) = (columns.record(0), arrays.first().map_or(0, |a| a.len()));
+        let mut batch = Batch::default();
+        for row in 0..rows {
+            (0..arrays.len()).for_each(|column| batch.push(cells.cell(column * rows + row)));
+            batch.end_row(0);
+        }
+        Ok(Some(Block::Cells(batch)))
+    }
+}
+
+pub(super) fn open_batches(name: &str, batches: &Arc<Batches>) -> Result<Opened> {
+    let fields = batches.schema.fields().iter();
+    let fields: Vec<Field> = fields.map(|field| Field::clone(field)).collect();
+    open(name, Format::Arrow, &fields, batches.clone())
+}
+
+impl Typed for Batches {
+    fn rows(&self) -> usize {
+        self.batches.iter().map(RecordBatch::num_rows).sum()
+    }
+
+    fn read(self: Arc<Self>, columns: Vec<usize>, rows: usize) -> Stretches {
+        let starts = |(index, batch): (usize, &RecordBatch)| {
+            (0..batch.num_rows()).step_by(rows).map(move |start| (index, start))
+        };
+        let starts: Vec<_> = self.batches.iter().enumerate().flat_map(starts).collect();
+        Box::new(starts.into_iter().map(move |(index, start)| {
+            let batch = &self.batches[index];
+            let length = rows.min(batch.num_rows() - start);
+            let slice = |&column: &usize| batch.column(column).slice(start, length);
+            Ok(columns.iter().map(slice).collect())
+        }))
+    }
+}

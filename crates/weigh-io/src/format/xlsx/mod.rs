@@ -1,0 +1,240 @@
+//! Excel workbooks.
+
+mod archive;
+mod shown;
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::BufReader;
+use std::sync::mpsc::{Receiver, sync_channel};
+use std::thread::{self, JoinHandle};
+
+use calamine::{DataRef, Dimensions, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
+use foldhash::HashMap;
+
+use super::header::{self, Heading};
+use super::{Block, Blocks, Opened};
+use crate::batch::Batch;
+use crate::error::{quoted, some_of};
+use crate::source::Bytes;
+use crate::text::BLOCK_BYTES;
+use crate::{Error, Format, Header, Options, Result, limits};
+use shown::Look;
+
+type Workbook = Xlsx<BufReader<File>>;
+
+/// The library's reader of cells borrows the workbook, so a thread owns both.
+struct Sheet {
+    file: String,
+    batches: Receiver<Batch>,
+    thread: Option<JoinHandle<std::result::Result<(), XlsxError>>>,
+}
+
+pub(super) fn open(bytes: Bytes, options: &Options) -> Result<Opened> {
+    let file = bytes.name.clone();
+    let handle = bytes.into_file()?;
+    let contents = archive::inspect(&handle).map_err(|why| Error::new(&file, why))?;
+    let mut workbook = Xlsx::new(BufReader::new(handle))
+        .map_err(|e| damaged(&file, format_args!("{e}; if it is an archive, unpack it")))?;
+    let name = match &options.sheet {
+        Some(name) => named(&workbook, name).map_err(|why| Error::new(&file, why))?,
+        None => first_table(&mut workbook).map_err(|error| damaged(&file, error))?,
+    };
+    if contents.formulas {
+        let found = unsolved_formula(&mut workbook, &name).map_err(|error| damaged(&file, error))?;
+        found.map_or(Ok(()), |cell| Err(unsolved(&file, cell)))?;
+    }
+    let merged = match contents.merged_cells {
+        true => (workbook.merge_cells_by_sheet_name(&name)).map_err(|error| damaged(&file, error))?,
+        false => Vec::new(),
+    };
+    let (sender, batches) = sync_channel(1);
+    let sheet = name.clone();
+    let read = move || read(&mut workbook, &sheet, &merged, |batch| sender.send(batch).is_ok());
+    let thread = Some(
+        thread::Builder::new()
+            .spawn(read)
+            .map_err(|e| Error::io(&file, e))?,
+    );
+    let mut rest = Sheet {
+        file,
+        batches,
+        thread,
+    };
+
+    let mut first = Batch::default();
+    while first.len() == 0
+        && let Some(block) = rest.next()?
+    {
+        first = block.into_batch();
+        if let Header::Line(line) = options.header {
+            first.skip(first.records().take_while(|row| row.line < line).count());
+        }
+    }
+    let Heading { mut names, line, note } = header::take(&rest.file, &mut first, options.header)?;
+    let width = first
+        .records()
+        .map(|row| row.len())
+        .fold(names.len(), usize::max);
+    names.resize(width, String::new());
+    let mut opened = Opened::new(Format::Xlsx, names, rest);
+    (opened.first, opened.layout.sheet, opened.layout.header_line) = (first, Some(name), line);
+    opened.notes.extend(note);
+    Ok(opened)
+}
+
+fn damaged(file: &str, why: impl std::fmt::Display) -> Error {
+    Error::new(file, format!("cannot be read as an .xlsx workbook: {why}"))
+}
+
+fn named(workbook: &Workbook, name: &str) -> std::result::Result<String, String> {
+    let names = workbook.sheet_names();
+    let found = names
+        .iter()
+        .find(|sheet| sheet.to_lowercase() == name.to_lowercase());
+    found.cloned().ok_or_else(|| {
+        let names = some_of(names.iter().map(|name| quoted(name)), 12);
+        format!("no sheet is named {}; there are {names}", quoted(name))
+    })
+}
+
+/// The first visible sheet with two rows of two cells, or else the first with anything in it.
+fn first_table(workbook: &mut Workbook) -> std::result::Result<String, XlsxError> {
+    let sheets = workbook.sheets_metadata().iter();
+    let sheets = sheets.filter(|sheet| {
+        sheet.typ == SheetType::WorkSheet && sheet.visible == SheetVisible::Visible
+    });
+    let names: Vec<String> = sheets.map(|sheet| sheet.name.clone()).collect();
+    let mut fallback = None;
+    for name in &names {
+        let (mut rows, mut wide_rows) = (0, 0);
+        read(workbook, name, &[], |batch| {
+            rows = batch.len();
+            wide_rows = batch.records().filter(|row| row.filled() > 1).count();
+            false
+        })?;
+        if wide_rows > 1 {
+            return Ok(name.clone());
+        }
+        fallback = fallback.or((rows > 0).then_some(name));
+    }
+    let name = fallback.or(names.first()).cloned();
+    name.ok_or(XlsxError::Unexpected("it has no visible sheet"))
+}
+
+/// The row and the column of the first formula whose value the workbook does not store.
+fn unsolved_formula(workbook: &mut Workbook, sheet: &str) -> std::result::Result<Option<(u32, u32)>, XlsxError> {
+    let mut cells = workbook.worksheet_cells_reader(sheet)?;
+    while let Some(cell) = cells.next_cell_with_formula_metadata()? {
+        if cell.formula.is_some() && cell.value == DataRef::Empty {
+            return Ok(Some(cell.pos));
+        }
+    }
+    Ok(None)
+}
+
+fn unsolved(file: &str, (row, column): (u32, u32)) -> Error {
+    let places = std::iter::successors(Some(column), |rest| (rest / 26).checked_sub(1));
+    let mut letters: Vec<char> = places.map(|rest| char::from(b'A' + (rest % 26) as u8)).collect();
+    letters.reverse();
+    let why = "this formula has no stored value; open the workbook in a spreadsheet, and save it";
+    let cell = format!("cell {}{}", String::from_iter(letters), u64::from(row) + 1);
+    Error::new(file, why).at(cell)
+}
+
+/// Gives the rows of a sheet to `take`, until that returns false.
+fn read(
+    workbook: &mut Workbook,
+    sheet: &str,
+    merged: &[Dimensions],
+    mut take: impl FnMut(Batch) -> bool,
+) -> std::result::Result<(), XlsxError> {
+    let mut cells = workbook.worksheet_cells_reader(sheet)?;
+    let looks: Vec<Look> = cells.styles().iter().map(Look::of).collect();
+    let mut rows = Rows {
+        last_rows: merged.iter().map(|cells| (cells.start, cells.end.0)).collect(),
+        ..Rows::default()
+    };
+    while let Some((cell, style)) = cells.next_cell_with_style_id()? {
+        let (row, column) = cell.get_position();
+        if *cell.get_value() == DataRef::Empty {
+            continue;
+        } else if column as usize >= limits::COLUMNS || Some((row, column)) < rows.open {
+            return Err(XlsxError::Unexpected("a cell is out of place"));
+        }
+        if rows.open.is_some_and(|(last, _)| last != row) {
+            rows.end_row()?;
+            // The header is looked for in the first batch, which so needs enough rows.
+            let most = if rows.batch.len() < 100 { limits::ROW_BYTES } else { BLOCK_BYTES };
+            if rows.batch.bytes() > most && !take(std::mem::take(&mut rows.batch)) {
+                return Ok(());
+            }
+        }
+        let look = looks.get(style).copied().unwrap_or_default();
+        rows.push(row, column, &look.text(cell.get_value()))?;
+    }
+    rows.end_row()?;
+    take(rows.batch);
+    Ok(())
+}
+
+/// Rows in the making. A merged cell holds its value in each of its rows, but only in its first
+/// column, since a title that spans the table is no row of it.
+#[derive(Default)]
+struct Rows {
+    batch: Batch,
+    /// The row being filled, and its next column.
+    open: Option<(u32, u32)>,
+    /// The last row of each merged cell, by its first row and column.
+    last_rows: HashMap<(u32, u32), u32>,
+    /// By column, the last row and the text of the latest merged cell.
+    above: BTreeMap<u32, (u32, String)>,
+}
+
+impl Rows {
+    fn push(&mut self, row: u32, column: u32, text: &str) -> std::result::Result<(), XlsxError> {
+        self.fill(row, column)?;
+        self.batch.push(text);
+        self.open = Some((row, column + 1));
+        if let Some(&last) = self.last_rows.get(&(row, column)) {
+            self.above.insert(column, (last, text.into()));
+        }
+        Ok(())
+    }
+
+    /// Adds the cells before column `end` that the file leaves out.
+    fn fill(&mut self, row: u32, end: u32) -> std::result::Result<(), XlsxError> {
+        let mut columns = self.open.map_or(0, |(_, next)| next)..end;
+        while self.batch.bytes() <= 2 * limits::ROW_BYTES {
+            let Some(column) = columns.next() else {
+                return Ok(());
+            };
+            let merged = self.above.get(&column).filter(|(last, _)| row <= *last);
+            self.batch.push(merged.map_or("", |(_, text)| text));
+        }
+        Err(XlsxError::Unexpected("a row is longer than the limit"))
+    }
+
+    fn end_row(&mut self) -> std::result::Result<(), XlsxError> {
+        if let Some((row, _)) = self.open {
+            self.above.retain(|_, (last, _)| row <= *last);
+            self.fill(row, self.above.keys().next_back().map_or(0, |column| column + 1))?;
+            self.batch.end_row(u64::from(row) + 1);
+            self.open = None;
+        }
+        Ok(())
+    }
+}
+
+impl Blocks for Sheet {
+    fn next(&mut self) -> Result<Option<Block>> {
+        if let Ok(batch) = self.batches.recv() {
+            return Ok(Some(Block::Cells(batch)));
+        }
+        match self.thread.take().map(JoinHandle::join) {
+            None | Some(Ok(Ok(()))) => Ok(None),
+            Some(Ok(Err(error))) => Err(damaged(&self.file, error)),
+            Some(Err(_)) => Err(damaged(&self.file, "it is damaged")),
+        }
+    }
+}
