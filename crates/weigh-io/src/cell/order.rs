@@ -53,8 +53,9 @@ impl Evidence {
         }
     }
 
-    fn open(&self) -> impl Iterator<Item = DateOrder> + '_ {
-        (ORDERS.into_iter()).filter(|&order| !self.ruled_out[order as usize])
+    fn open(&self) -> impl Iterator<Item = DateOrder> + use<> {
+        let ruled_out = self.ruled_out;
+        (ORDERS.into_iter()).filter(move |&order| !ruled_out[order as usize])
     }
 
     /// Whether more dates would show no more.

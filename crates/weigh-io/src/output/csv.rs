@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-use crate::{Decimal, number};
+use crate::Decimal;
+use crate::cell::number;
 
 /// Writes CSV, a cell at a time, with a buffer of its own.
 pub struct CsvWriter<W: Write> {
