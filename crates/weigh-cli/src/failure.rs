@@ -85,7 +85,7 @@ pub fn as_option(setting: &str, value: &Value) -> String {
     let is_plain = |letter: char| letter.is_alphanumeric() || "_-.,=/:".contains(letter);
     match value {
         Value::On | Value::Unknown => option,
-        Value::Text(text) | Value::Item(text) if text.chars().all(is_plain) => {
+        Value::Text(text) | Value::Item(text) if !text.is_empty() && text.chars().all(is_plain) => {
             format!("{option} {text}")
         }
         Value::Text(text) | Value::Item(text) => format!("{option} {text:?}"),

@@ -11,6 +11,7 @@ mod trust;
 pub use export::Notation;
 pub use formula::{Decimal, Formula, ParseError, Test, Word};
 pub use model::*;
+use table::far_codes;
 pub use table::{
     Categories, Cell, Column, Field, Kind, Meaning, Misfit, Reading, Table, TableError, Values,
     spelling, time,

@@ -425,10 +425,16 @@ impl Table {
 
     /// `work` on each column, on several threads if the table is long.
     pub(super) fn each_column<T: Send>(&self, work: impl Fn(&Column) -> T + Send + Sync) -> Vec<T> {
+        self.each_meaning(|column, _| work(column))
+    }
+
+    /// As [`Table::each_column`], with the meaning of each.
+    pub(super) fn each_meaning<T: Send>(&self, work: impl Fn(&Column, Meaning) -> T + Sync) -> Vec<T> {
+        let work = |(column, &meaning)| work(column, meaning);
         if self.is_long() {
-            self.columns.par_iter().map(work).collect()
+            (self.columns.par_iter().zip(&self.meanings).map(work)).collect()
         } else {
-            self.columns.iter().map(work).collect()
+            self.columns.iter().zip(&self.meanings).map(work).collect()
         }
     }
 

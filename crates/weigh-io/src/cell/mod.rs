@@ -24,7 +24,6 @@ pub(crate) enum Declared {
     /// Numbers that are quantities.
     Amounts,
     /// Numbers by their type, which may stand for codes or for dates.
-    #[cfg_attr(not(feature = "arrow"), expect(dead_code))]
     Numbers,
     /// Texts by their type. They are never bare numbers, but may be dates or carry a unit.
     Strings,

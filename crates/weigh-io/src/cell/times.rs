@@ -12,6 +12,8 @@ const SAMPLE: usize = 100;
 /// Fewer different texts such as `2d` and `3d` are taken for categories.
 const LEAST_DURATIONS: usize = 13;
 
+type Test<'a> = &'a dyn Fn(&str) -> bool;
+
 /// What most of these different texts are, if that is dates, times of day or durations.
 pub(crate) fn meaning<'a>(texts: impl Iterator<Item = &'a str>) -> Option<Meaning> {
     let texts: Vec<&str> = texts.take(SAMPLE).collect();
@@ -19,7 +21,7 @@ pub(crate) fn meaning<'a>(texts: impl Iterator<Item = &'a str>) -> Option<Meanin
         let is_plain = text.contains(':') || text.starts_with("PT");
         (is_plain || texts.len() >= LEAST_DURATIONS) && duration(text).is_some()
     };
-    let tests: [(Meaning, &dyn Fn(&str) -> bool); 3] = [
+    let tests: [(Meaning, Test); 3] = [
         (Meaning::Time, &|text| stamp::has_date(text) && !is_version(text)),
         (Meaning::TimeOfDay, &|text| {
             !text.contains("day") && time_of_day(text, &mut 0).is_some()
@@ -27,10 +29,10 @@ pub(crate) fn meaning<'a>(texts: impl Iterator<Item = &'a str>) -> Option<Meanin
         (Meaning::Duration, &is_duration),
     ];
     let numbered = || (texts.iter()).filter(|text| text.bytes().any(|byte| byte.is_ascii_digit()));
-    let holds = |test: &dyn Fn(&str) -> bool| {
+    let holds = |test: Test| {
         2 * numbered().filter(|text| test(text)).count() > numbered().count()
     };
-    let found = tests.into_iter().find(|(_, test)| holds(test));
+    let found = tests.into_iter().find(|(_, test)| holds(*test));
     found.map(|(meaning, _)| meaning)
 }
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::error::LearnError;
 use super::labels::{Labels, class_order};
 use super::settings::{ClassWeights, Settings};
-use crate::logic::{Categories, Field, Model, Table, Values};
+use crate::logic::{Categories, Field, Meaning, Model, Table, Values};
 
 /// A partition reports only this many of a column's commonest texts.
 const REPORTED_LEVELS: usize = 20_000;
@@ -39,6 +39,11 @@ pub(super) struct ColumnTotal {
     /// The rows of each text among those.
     pub levels: BTreeMap<String, u64>,
     pub counter: Counter,
+    pub meaning: Meaning,
+    /// The rows of each number, while the numbers may be codes.
+    pub wholes: Option<BTreeMap<i64, u64>>,
+    /// The texts of an ordered column, from the least.
+    pub order: Vec<String>,
 }
 
 /// Whether a column's numbers rise by one from each row to the next, labelled or not.
@@ -97,8 +102,33 @@ fn for_each<T: Copy>(cells: &[T], rows: &RowSet, mut visit: impl FnMut(T)) {
     }
 }
 
+/// The rows of each number among `rows`, unless one is not whole or there are too many.
+fn wholes(numbers: &[f64], rows: &RowSet) -> Option<BTreeMap<i64, u64>> {
+    let mut counts = foldhash::HashMap::default();
+    for number in rows.iter().map(|row| numbers[row]).filter(|number| !number.is_nan()) {
+        if number as i64 as f64 != number || counts.len() > REPORTED_LEVELS {
+            return None;
+        }
+        *counts.entry(number as i64).or_default() += 1;
+    }
+    Some(counts.into_iter().collect())
+}
+
 impl ColumnTotal {
-    pub fn of(values: &Values, rows: &RowSet) -> Self {
+    /// The total of each column of `table`.
+    pub fn of_each(table: &Table, rows: &RowSet) -> Vec<Self> {
+        table.each_meaning(|column, meaning| {
+            let mut total = Self::of(&column.values, rows);
+            match (&column.values, meaning) {
+                (Values::Numeric(numbers), Meaning::Undeclared) => total.wholes = wholes(numbers, rows),
+                (Values::Categorical(texts), Meaning::Ordered) => total.order.clone_from(&texts.levels),
+                _ => {}
+            }
+            Self { meaning, ..total }
+        })
+    }
+
+    fn of(values: &Values, rows: &RowSet) -> Self {
         match values {
             Values::Numeric(numbers) => {
                 let (mut known, mut low, mut high) = (0, f64::INFINITY, f64::NEG_INFINITY);
@@ -112,8 +142,8 @@ impl ColumnTotal {
                 Self {
                     known,
                     range,
-                    levels: BTreeMap::new(),
                     counter: Counter::of(numbers),
+                    ..Self::default()
                 }
             }
             Values::Categorical(Categories { levels, codes }) => {
@@ -139,15 +169,29 @@ impl ColumnTotal {
                     .collect();
                 Self {
                     known,
-                    range: None,
                     levels,
                     counter: Counter::No,
+                    ..Self::default()
                 }
             }
         }
     }
 
     fn merge(&mut self, later: Self) {
+        if self.known == 0 {
+            (self.meaning, self.wholes, self.order) = (later.meaning, later.wholes, later.order);
+        } else if later.known > 0 {
+            if self.order != later.order {
+                self.meaning = Meaning::Plain;
+            } else if later.meaning == Meaning::Undeclared && !later.levels.is_empty() {
+                // One code with a leading zero makes it so, in whichever partition.
+                self.meaning = later.meaning;
+            }
+            self.wholes = (self.wholes.take().zip(later.wholes)).map(|(mut wholes, later)| {
+                (later.into_iter()).for_each(|(code, rows)| *wholes.entry(code).or_default() += rows);
+                wholes
+            });
+        }
         self.known += later.known;
         self.range = self
             .range
@@ -192,7 +236,17 @@ impl Census {
         }
     }
 
-    pub fn merge(mut self, later: Self) -> Result<Self, LearnError> {
+    pub fn merge(mut self, mut later: Self) -> Result<Self, LearnError> {
+        // A column with no filled cell is of any kind.
+        let totals = self.columns.iter().zip(&later.columns);
+        for ((own, other), totals) in self.fields.iter_mut().zip(&mut later.fields).zip(totals) {
+            match (totals.0.known, totals.1.known) {
+                _ if own.name != other.name => {}
+                (_, 0) => other.clone_from(own),
+                (0, _) => own.clone_from(other),
+                _ => {}
+            }
+        }
         if self.fields != later.fields {
             let problem = "the partitions differ in the names, order or kinds of their columns";
             return Err(LearnError::Partitions(problem.into()));

@@ -1,5 +1,6 @@
 //! How columns become the attributes of a search.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
@@ -8,15 +9,14 @@ use mdl_select::rules::{self, Attribute, Binning, MAX_LEVELS, Ordered, Space};
 use serde::{Deserialize, Serialize};
 
 use super::census::{Census, ColumnTotal, Counter};
+use super::readings::{self, Offer, last_word};
 use super::{LearnError, Settings};
-use crate::logic::{Field, Kind, Table, Typical, Values};
+use crate::logic::{Field, Kind, Reading, Table, Typical, Values};
 
 /// Rules name only this many of a column's commonest texts.
 const NAMED_LEVELS: usize = 32 * MAX_LEVELS;
 /// In fewer rows than this, values that all differ prove nothing.
 const IDENTIFIER_ROWS: u64 = 10;
-/// This many different dates may be categories, such as the days of a trial.
-const FEW_DATES: usize = 12;
 
 /// A column that the search did not use.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,8 +39,6 @@ pub enum Reason {
     Identifier,
     /// It counts the rows from 0 or 1.
     RowNumber,
-    /// Its texts are many different dates, which rules could only list.
-    Dates,
 }
 
 impl fmt::Display for Reason {
@@ -50,7 +48,6 @@ impl fmt::Display for Reason {
             Self::Constant => "it has one value",
             Self::Identifier => "it looks like an identifier",
             Self::RowNumber => "it numbers the rows",
-            Self::Dates => "it holds dates; rules can use them as numbers, such as days or months",
         })
     }
 }
@@ -59,7 +56,9 @@ impl fmt::Display for Reason {
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub(in crate::logic) struct Layout {
     pub binnings: Vec<Binning>,
-    /// For each attribute, its column and the texts of its levels, in order.
+    /// For each of the model's fields, the column that it reads.
+    pub fields: Vec<(usize, Field)>,
+    /// For each attribute, its field and the texts of its levels, in order.
     pub sources: Vec<(usize, Vec<String>)>,
     pub classes: Vec<String>,
     /// What the weights of each class's rows are multiplied by.
@@ -75,35 +74,52 @@ impl Layout {
     }
 }
 
-/// For each attribute, the level of each code in one table.
-pub(in crate::logic) struct Levels(Vec<Vec<u8>>);
+/// What a layout makes of one table.
+pub(in crate::logic) struct Levels {
+    /// For each field, its values, unless they are its column's own.
+    derived: Vec<Option<Values>>,
+    /// For each attribute, the level of each code.
+    levels: Vec<Vec<u8>>,
+}
 
 impl Levels {
     pub fn new(layout: &Layout, table: &Table) -> Self {
-        let levels = |(column, named): &(usize, Vec<String>)| match &table.columns()[*column].values
-        {
+        let derived = |(column, field): &(usize, Field)| match table.read_column(*column, field) {
+            Ok(Cow::Borrowed(_)) => None,
+            Ok(Cow::Owned(values)) => Some(values),
+            // The census has shown that none of the rows learned from has a cell there.
+            Err(_) => Some(Values::empty(field.kind, table.rows())),
+        };
+        let mut made = Self {
+            derived: layout.fields.iter().map(derived).collect(),
+            levels: Vec::new(),
+        };
+        let levels = |(field, named): &(usize, Vec<String>)| match made.cells(layout, table, *field) {
             Values::Numeric(_) => Vec::new(),
             Values::Categorical(cells) => {
                 let level = |text| named.binary_search(text).unwrap_or(named.len()) as u8;
                 cells.levels.iter().map(level).collect()
             }
         };
-        Self(layout.sources.iter().map(levels).collect())
+        made.levels = layout.sources.iter().map(levels).collect();
+        made
+    }
+
+    fn cells<'a>(&'a self, layout: &Layout, table: &'a Table, field: usize) -> &'a Values {
+        let own = || &table.columns()[layout.fields[field].0].values;
+        self.derived[field].as_ref().unwrap_or_else(own)
     }
 
     /// The values of each attribute.
     pub fn values<'a>(&'a self, layout: &Layout, table: &'a Table) -> Vec<rules::Values<'a>> {
-        let values = |((column, _), levels): (&(usize, _), &'a Vec<u8>)| match &table.columns()
-            [*column]
-            .values
-        {
+        let values = |((field, _), levels): (&(usize, _), &'a Vec<u8>)| match self.cells(layout, table, *field) {
             Values::Numeric(numbers) => rules::Values::Ordered(numbers),
             Values::Categorical(cells) => rules::Values::Nominal {
                 codes: &cells.codes,
                 levels,
             },
         };
-        layout.sources.iter().zip(&self.0).map(values).collect()
+        layout.sources.iter().zip(&self.levels).map(values).collect()
     }
 }
 
@@ -142,32 +158,19 @@ impl Plan {
         {
             return Err(LearnError::UnknownColumn(name.clone()));
         }
-        let (mut attributes, mut sources, mut left_out) = (Vec::new(), Vec::new(), Vec::new());
-        let mut typical = Vec::new();
-        for (index, ((field, total), sample)) in fields.iter().zip(columns).zip(samples).enumerate()
-        {
-            typical.push(Typical::of(&sample, &total.levels));
-            let suspect = (total.known >= IDENTIFIER_ROWS && !settings.keep.contains(&field.name))
-                .then(|| identifier(field, &total, &sample, fields.len() == 1));
-            let made = match (suspect.flatten(), field.kind) {
-                _ if total.known == 0 => Err(Reason::Empty),
-                (Some(reason), _) => Err(reason),
-                (None, Kind::Numeric) => ordered(&total, sample, rows),
-                (None, Kind::Categorical) => nominal(total, rows),
+        let offer = |((field, total), sample): ((Field, ColumnTotal), _)| {
+            let texts = total.levels.keys().map(String::as_str);
+            let field = match field.kind {
+                Kind::Categorical => field.read_as(Reading::of_texts(texts)),
+                Kind::Numeric => field,
             };
-            match made {
-                Err(reason) => left_out.push(LeftOut {
-                    column: field.name.clone(),
-                    reason,
-                }),
-                Ok(made) => {
-                    for (attribute, levels) in made {
-                        attributes.push(attribute);
-                        sources.push((index, levels));
-                    }
-                }
-            }
-        }
+            Offer { field, total, sample }
+        };
+        let columns = fields.into_iter().zip(columns).zip(samples).map(offer);
+        let mut chosen = Chosen::default();
+        let left_out = chosen.add_columns(columns.collect(), rows, &settings.keep);
+        let Chosen { fields: placed, typical, attributes, sources } = chosen;
+        let fields: Vec<Field> = placed.iter().map(|(_, field)| field.clone()).collect();
         let given: HashMap<&String, f64> = (settings.design_effects.iter())
             .map(|(name, effect)| (name, effect.min(rows as f64).max(1.0)))
             .collect();
@@ -180,6 +183,7 @@ impl Plan {
             .unzip();
         let layout = Arc::new(Layout {
             binnings: space.binnings(),
+            fields: placed,
             sources,
             classes,
             factors,
@@ -197,21 +201,78 @@ impl Plan {
     }
 }
 
-/// A file sorted by class gives such a column away, so a rule on it would be no rule at all.
-fn identifier(field: &Field, total: &ColumnTotal, sample: &[f64], alone: bool) -> Option<Reason> {
-    if field.kind == Kind::Categorical {
-        if total.levels.len() > FEW_DATES
-            && total.levels.keys().filter(|text| !is_date(text)).count() <= 1
-        {
-            return Some(Reason::Dates);
+/// The fields of a model, and the attributes that the search has of them.
+#[derive(Default)]
+struct Chosen {
+    /// The table's own columns come first.
+    fields: Vec<(usize, Field)>,
+    typical: Vec<Typical>,
+    attributes: Vec<Attribute>,
+    sources: Vec<(usize, Vec<String>)>,
+}
+
+impl Chosen {
+    /// Adds each of the `columns` in every reading that it has, and gives those that are left out.
+    fn add_columns(&mut self, columns: Vec<Offer>, rows: u64, keep: &[String]) -> Vec<LeftOut> {
+        let (mut left_out, mut further, mut used) = (Vec::new(), Vec::new(), Vec::new());
+        for (column, offer) in columns.iter().enumerate() {
+            let name = &offer.field.name;
+            let is_judged = offer.total.known >= IDENTIFIER_ROWS && !keep.contains(name);
+            let suspect = |offer| is_judged.then(|| identifier(offer, columns.len() == 1))?;
+            let made = suspect(offer).map_or_else(|| attributes(offer, rows), Err);
+            let mut others = offer.further();
+            match made {
+                Ok(_) => used.push((column, offer)),
+                // Digits that never repeat are no use as codes, but may be as amounts.
+                Err(Reason::Identifier) if !others.is_empty() && !is_named_like_an_identifier(name) && !is_consecutive(&others[0]) => {}
+                Err(reason) => {
+                    others.clear();
+                    let column = name.clone();
+                    left_out.push(LeftOut { column, reason });
+                }
+            }
+            self.add(column, offer, made.unwrap_or_default());
+            further.extend(others.into_iter().map(|other| (column, other)));
         }
+        further.extend(readings::codes(used.into_iter()));
+        for (column, offer) in further {
+            if let Ok(made) = attributes(&offer, rows) {
+                self.add(column, &offer, made);
+            }
+        }
+        left_out
+    }
+
+    fn add(&mut self, column: usize, offer: &Offer, made: Vec<(Attribute, Vec<String>)>) {
+        for (attribute, levels) in made {
+            self.attributes.push(attribute);
+            self.sources.push((self.fields.len(), levels));
+        }
+        self.fields.push((column, offer.field.clone()));
+        (self.typical).push(Typical::of(&offer.sample, &offer.total.levels));
+    }
+}
+
+/// Whether most of its numbers follow another of them at once, as serial numbers do.
+fn is_consecutive(offer: &Offer) -> bool {
+    let mut sorted = offer.sample.clone();
+    sorted.sort_unstable_by(f64::total_cmp);
+    let followers = sorted.windows(2).filter(|two| two[1] - two[0] <= 1.0);
+    2 * followers.count() > sorted.len()
+}
+
+/// A file sorted by class gives such a column away, so a rule on it would be no rule at all.
+fn identifier(Offer { field, total, sample }: &Offer, alone: bool) -> Option<Reason> {
+    if total.meaning.is_temporal() {
+        return None;
+    } else if field.kind == Kind::Categorical {
         // One text that many rows share, such as "none", can still be worth a rule.
         let commonest = total.levels.values().copied().max().unwrap_or(0);
         let repeated: u64 = total.levels.values().filter(|&&count| count > 1).sum();
         return (commonest < IDENTIFIER_ROWS && repeated * 10 < total.known)
             .then_some(Reason::Identifier);
     }
-    if named_like_an_identifier(&field.name) && sample.iter().all(|number| number.fract() == 0.0) {
+    if is_named_like_an_identifier(&field.name) && sample.iter().all(|number| number.fract() == 0.0) {
         let mut sorted = sample.to_vec();
         sorted.sort_unstable_by(f64::total_cmp);
         sorted.dedup();
@@ -223,49 +284,39 @@ fn identifier(field: &Field, total: &ColumnTotal, sample: &[f64], alone: bool) -
         .then_some(Reason::RowNumber)
 }
 
-/// Whether `text` begins with a day, a month and a year of four digits, in either order.
-fn is_date(text: &str) -> bool {
-    let date = text.split([' ', 'T']).next().unwrap_or(text);
-    let digits = |part: &str| {
-        part.bytes()
-            .all(|byte| byte.is_ascii_digit())
-            .then_some(part.len())
-    };
-    let lengths: Option<Vec<usize>> = date.split(['-', '/', '.']).map(digits).collect();
-    matches!(
-        lengths.as_deref(),
-        Some([4, 1 | 2, 1 | 2] | [1 | 2, 1 | 2, 4])
-    )
-}
-
-fn named_like_an_identifier(name: &str) -> bool {
+fn is_named_like_an_identifier(name: &str) -> bool {
     const WORDS: [&str; 11] = [
         "", "id", "idx", "index", "key", "no", "nr", "number", "row", "serial", "unnamed",
     ];
-    let letters = name.trim_end_matches(|c: char| !c.is_alphabetic());
-    let word = letters
-        .rsplit(|c: char| !c.is_alphabetic())
-        .next()
-        .unwrap_or("");
-    WORDS.contains(&word.to_lowercase().as_str()) || word.ends_with("Id") || word.ends_with("ID")
+    let word = last_word(name);
+    WORDS.contains(&word.to_lowercase().as_str()) || word.ends_with("ID")
 }
 
 type Made = Result<Vec<(Attribute, Vec<String>)>, Reason>;
 
-fn ordered(total: &ColumnTotal, mut sample: Vec<f64>, rows: u64) -> Made {
+fn attributes(offer: &Offer, rows: u64) -> Made {
+    match offer.field.kind {
+        _ if offer.total.known == 0 => Err(Reason::Empty),
+        Kind::Numeric => ordered(offer, rows),
+        Kind::Categorical => nominal(&offer.total, rows),
+    }
+}
+
+fn ordered(offer: &Offer, rows: u64) -> Made {
+    let (total, mut sample) = (&offer.total, offer.sample.clone());
     if let Some((low, high)) = total.range.filter(|_| (sample.len() as u64) < total.known) {
         // A sample can miss the rare value of a flag.
         sample.extend([low, high]);
     }
-    let ordered = Ordered::new(sample, total.known < rows).ok_or(Reason::Constant)?;
-    Ok(vec![(Attribute::Ordered(ordered), Vec::new())])
+    let ordered = Ordered::shaped(sample, total.known < rows, offer.shape());
+    Ok(vec![(Attribute::Ordered(ordered.ok_or(Reason::Constant)?), Vec::new())])
 }
 
-fn nominal(total: ColumnTotal, rows: u64) -> Made {
+fn nominal(total: &ColumnTotal, rows: u64) -> Made {
     if total.levels.values().any(|&count| count == rows) {
         return Err(Reason::Constant);
     }
-    let mut levels: Vec<(String, u64)> = total.levels.into_iter().collect();
+    let mut levels: Vec<(String, u64)> = total.levels.clone().into_iter().collect();
     levels.sort_by_key(|&(_, count)| u64::MAX - count);
     // Naming a text that one row has costs more than that row's label.
     let repeated = levels.iter().take_while(|level| level.1 > 1).count();

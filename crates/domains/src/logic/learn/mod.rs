@@ -10,6 +10,7 @@ mod labels;
 mod layout;
 mod learned;
 mod partition;
+mod readings;
 mod remote;
 mod segen;
 mod settings;

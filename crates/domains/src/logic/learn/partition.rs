@@ -175,9 +175,7 @@ impl<'a> Part<'a> {
     ) -> Answer {
         Answer(match ask {
             Ask::Census => {
-                let columns = self
-                    .table
-                    .each_column(|column| ColumnTotal::of(&column.values, &self.rows));
+                let columns = ColumnTotal::of_each(self.table, &self.rows);
                 Reply::Census(Census::of(self.table, self.labels, &self.rows, columns))
             }
             Ask::Numbers { rows } => {
