@@ -1,12 +1,14 @@
 //! Columns from Python.
 
+use arrow_pyarrow::PyArrowType;
 use pyo3::buffer::PyBuffer;
 use pyo3::prelude::*;
 use serde::{Deserialize, Serialize};
 use weigh::logic::learn::{Labels, LearnError};
-use weigh::logic::{Categories, Column, Kind, Model, Table, Values};
+use weigh::logic::{Categories, Column, Meaning, Model, Table};
+use weigh_io::{Loaded, Options, Source};
 
-use crate::work::invalid;
+use crate::work::{self, invalid, refused};
 
 /// Texts, as the distinct ones and a `uint32` array of indices into them.
 #[derive(FromPyObject, Serialize, Deserialize)]
@@ -16,15 +18,13 @@ pub struct Texts(Vec<String>, #[pyo3(from_py_with = copied)] Vec<u32>);
 #[derive(FromPyObject, Serialize, Deserialize)]
 pub struct Numbers(#[pyo3(from_py_with = copied)] pub Vec<f64>);
 
-#[derive(FromPyObject, Serialize, Deserialize)]
-pub enum Cells {
-    Numbers(Numbers),
-    Texts(Texts),
-}
+/// The number of rows, and the columns in Arrow, which are borrowed from Python.
+#[derive(FromPyObject)]
+pub struct Frame(pub usize, PyArrowType<arrow_pyarrow::Table>);
 
-/// The number of rows, and each column with its name.
-#[derive(FromPyObject, Serialize, Deserialize)]
-pub struct Frame(pub usize, pub Vec<(String, Cells)>);
+/// A table that has been read, in a form that can be pickled.
+#[derive(Serialize, Deserialize)]
+pub struct Stored(usize, Vec<(Column, Meaning)>);
 
 /// The name of the labels' column, the labels, and the weights of the rows.
 #[derive(FromPyObject, Serialize, Deserialize)]
@@ -44,94 +44,55 @@ impl From<Texts> for Categories {
 }
 
 impl Frame {
-    pub fn of(table: &Table) -> Self {
-        let column = |Column { name, values }| match values {
-            Values::Numeric(numbers) => (name, Cells::Numbers(Numbers(numbers))),
-            Values::Categorical(texts) => (name, Cells::Texts(Texts(texts.levels, texts.codes))),
-        };
-        Self(
-            table.rows(),
-            table.columns().iter().cloned().map(column).collect(),
-        )
+    /// The columns, to be read as a file's are.
+    pub fn source(self) -> Source {
+        let (batches, schema) = self.1.0.into_inner();
+        Source::arrow("the table", schema, batches)
     }
 
-    /// The table, with its texts read as a file's are.
+    /// The table, with all its columns.
     pub fn table(self) -> PyResult<Table> {
-        self.convert(|_, cells| match cells {
-            Cells::Numbers(Numbers(numbers)) => Values::Numeric(numbers),
-            Cells::Texts(texts) => Values::Categorical(weigh_io::tidy(texts.into(), None)),
-        })
+        self.table_with(&Options::default())
+    }
+
+    /// The table, read with these `options`.
+    pub fn table_with(self, options: &Options) -> PyResult<Table> {
+        self.read(|source| weigh_io::read_table(source, options, &[]))
     }
 
     /// The table as `model` knows it, whose own table had these words for a `missing` value.
     pub fn table_for(self, model: &Model, missing: Option<&[String]>) -> PyResult<Table> {
-        let named = weigh_io::named_texts(model);
-        let is_text = |name: &str| {
-            let mut fields = model.fields().iter();
-            fields.any(|field| field.name == name && field.kind == Kind::Categorical)
+        let options = Options {
+            missing: missing.map(<[String]>::to_vec),
+            ..Options::default()
         };
-        let table = self.convert(|name, cells| match cells {
-            Cells::Numbers(Numbers(numbers)) if is_text(name) => {
-                let named = named.get(name).map_or(&[][..], Vec::as_slice);
-                Values::Categorical(as_texts(&numbers, named))
-            }
-            Cells::Numbers(Numbers(mut numbers)) => {
-                for word in missing.into_iter().flatten() {
-                    let sentinel = word.parse().unwrap_or(f64::NAN);
-                    numbers
-                        .iter_mut()
-                        .filter(|x| **x == sentinel)
-                        .for_each(|x| *x = f64::NAN);
-                }
-                Values::Numeric(numbers)
-            }
-            Cells::Texts(texts) if is_text(name) => {
-                Values::Categorical(weigh_io::tidy(texts.into(), missing))
-            }
-            Cells::Texts(texts) => as_numbers(weigh_io::tidy(texts.into(), missing)),
-        })?;
-        Ok(weigh_io::respell(table, model))
+        let table = self.read(|source| weigh_io::read_fields(source, &options, &model.used_fields()))?;
+        work::note(weigh_io::unmatched(&table, model));
+        Ok(table)
     }
 
-    fn convert(self, values: impl Fn(&str, Cells) -> Values) -> PyResult<Table> {
-        let column = |(name, cells): (String, Cells)| Column {
-            values: values(&name, cells),
-            name,
-        };
-        Table::new(self.0, self.1.into_iter().map(column).collect()).map_err(invalid)
+    fn read(self, read: impl FnOnce(&Source) -> weigh_io::Result<Loaded>) -> PyResult<Table> {
+        if self.1.0.schema().fields().is_empty() {
+            return Table::new(self.0, Vec::new()).map_err(invalid);
+        }
+        let loaded = read(&self.source()).map_err(refused)?;
+        work::note(loaded.summary.notes);
+        Ok(loaded.table)
     }
 }
 
-/// What NumPy makes of a boolean.
-pub fn truth(text: &str) -> Option<f64> {
-    text.to_ascii_lowercase()
-        .parse::<bool>()
-        .ok()
-        .map(f64::from)
-}
+impl Stored {
+    pub fn of(table: &Table) -> Self {
+        let meanings = (0..table.columns().len()).map(|column| table.meaning(column));
+        Self(table.rows(), table.columns().iter().cloned().zip(meanings).collect())
+    }
 
-/// Booleans as 0 and 1. Other texts stay, for the model to refuse.
-fn as_numbers(texts: Categories) -> Values {
-    let truths: Option<Vec<f64>> = texts.levels.iter().map(|level| truth(level)).collect();
-    let Some(truths) = truths else {
-        return Values::Categorical(texts);
-    };
-    let number = |&code: &u32| truths.get(code as usize).copied().unwrap_or(f64::NAN);
-    Values::Numeric(texts.codes.iter().map(number).collect())
-}
-
-/// pandas reads the code `007` as 7, so a number stands for the `named` text that spells it.
-fn as_texts(numbers: &[f64], named: &[&str]) -> Categories {
-    let value = |text: &str| text.parse().ok().or_else(|| truth(text));
-    let spelt: Vec<(f64, &str)> = named
-        .iter()
-        .filter_map(|&text| Some((value(text)?, text)))
-        .collect();
-    let text = |&number: &f64| match spelt.iter().find(|known| known.0 == number) {
-        Some(&(_, text)) => Some(text.to_owned()),
-        None => (!number.is_nan()).then(|| number.to_string()),
-    };
-    Categories::from_texts(numbers.iter().map(text))
+    pub fn table(self) -> PyResult<Table> {
+        let (columns, meanings): (_, Vec<_>) = self.1.into_iter().unzip();
+        let table = Table::new(self.0, columns).map_err(invalid)?;
+        let meanings = meanings.into_iter().enumerate();
+        Ok(meanings.fold(table, |table, (column, meaning)| table.with_meaning(column, meaning)))
+    }
 }
 
 impl Target {

@@ -1,7 +1,6 @@
-"""Users' tables as Arrow columns, and those as the arrays that the compiled part takes."""
+"""Users' tables as Arrow columns. What their cells mean is for the compiled part to say."""
 
-import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
 from numbers import Real
 from typing import Any, TypeAlias
@@ -13,12 +12,11 @@ from numpy.typing import NDArray
 
 Numbers: TypeAlias = NDArray[np.float64]
 Texts: TypeAlias = tuple[list[str], NDArray[np.uint32]]
-Frame: TypeAlias = tuple[int, list[tuple[str, Numbers | Texts]]]
+#: The number of rows, which a table without columns would lose, and the columns.
+Frame: TypeAlias = tuple[int, pa.Table]
 
 #: The code of an empty cell.
 MISSING = 2**32 - 1
-#: Up to this many different numbers may well be the names of categories.
-FEW = 12
 
 
 class Table:
@@ -51,9 +49,10 @@ class Table:
                     ".reshape(-1, 1) for one column, or .reshape(1, -1) for one row."
                 )
             self.columns, self.rows = list(array.T), len(array)
-        #: As in scikit-learn, columns that are only numbered have no names.
-        self.named = any(isinstance(name, str) for name in names)
-        self.names = [str(name) for name in names] if self.named else numbered(len(self.columns))
+        self._keys = [str(name) for name in names]
+        #: Columns that are only numbered in order, as an array's are, have no names.
+        self.named = any(isinstance(name, str) or name != place for place, name in enumerate(names))
+        self.names = self._keys if self.named else numbered(len(self.columns))
 
     def find(self, name: str) -> Any:
         """The column of that name."""
@@ -62,19 +61,32 @@ class Table:
             raise ValueError(f"{problem} named {name!r}; there are {self.names[:12]}")
         return self.columns[self.names.index(name)]
 
+    def arranged(self, names: Sequence[str], named: bool) -> Callable[[int], Any] | None:
+        """What finds the column for each of a model's `names`, unless they go by position.
+
+        `named` says whether the model's own table had names. Where only one of the two has, the
+        same numbers in another order still name the columns.
+        """
+        if self.named and named:
+            return lambda index: self.find(names[index])
+        keys = names if named else [str(index) for index in range(len(names))]
+        if self._keys and sorted(keys) == sorted(self._keys):
+            columns = dict(zip(self._keys, self.columns, strict=True))
+            return lambda index: columns[keys[index]]
+        return None
+
     def frame(self, columns: Iterable[tuple[str, Any]] | None = None) -> Frame:
         """These named `columns`, or all."""
-        columns = zip(self.names, self.columns, strict=True) if columns is None else columns
-        return self.rows, [(name, cells(name, column)) for name, column in columns]
-
-
-def to_learn_from(X: Any) -> Table:
-    table = Table(X)
-    shape = (table.rows, len(table.columns))
-    for count, what in zip(shape, ("sample", "feature"), strict=True):
-        if not count:
-            raise ValueError(f"X has 0 {what}(s) (shape={shape}) while a minimum of 1 is required.")
-    return table
+        arrays: dict[str, pa.ChunkedArray] = {}
+        for name, column in zip(self.names, self.columns, strict=True) if columns is None else columns:
+            if name in arrays:
+                raise ValueError(f"two columns are called {name!r}; rename one")
+            array = arrays[name] = arrow(name, column)
+            if pa.types.is_nested(array.type):
+                raise TypeError(f"column {name!r} holds {array.type}; a cell must be a string or a number")
+            if len(array) != self.rows:
+                raise ValueError(f'column "{name}" does not have one cell for each row')
+        return self.rows, pa.table(arrays)
 
 
 def numbered(count: int) -> list[str]:
@@ -133,14 +145,6 @@ def is_number(kind: pa.DataType) -> bool:
     return any(test(kind) for test in tests)
 
 
-def cells(name: str, column: Any) -> Numbers | Texts:
-    """Numbers, or texts: strings, categoricals, booleans and dates."""
-    column = arrow(name, column)
-    if pa.types.is_duration(column.type):
-        return np.asarray(column.to_numpy() / np.timedelta64(1, "s"), dtype=np.float64)
-    return numbers(column) if is_number(column.type) else texts(name, column)
-
-
 def numbers(column: pa.ChunkedArray) -> Numbers:
     if pa.types.is_float32(column.type) or pa.types.is_decimal(column.type):
         # Through its digits, so that 0.3 stays on its side of a threshold of 0.3.
@@ -156,29 +160,3 @@ def texts(name: str, column: pa.ChunkedArray) -> Texts:
     whole = column.combine_chunks()
     levels = ["" if is_null(level) else text(level) for level in whole.dictionary.to_pylist()]
     return levels, pc.fill_null(whole.indices.cast(pa.uint32()), MISSING).to_numpy()
-
-
-def warn_of_stray_words(table: Table, frame: Frame) -> None:
-    """One stray word makes pandas read a whole column of numbers as strings."""
-    columns = dict(zip(table.names, table.columns, strict=True))
-    for name, values in frame[1]:
-        kind = str(getattr(columns.get(name), "dtype", "")).lower()
-        if not isinstance(values, tuple) or "categor" in kind:
-            continue
-        levels = values[0][:1000]
-        words = [level for level in levels if not is_spelt_number(level)]
-        if len(levels) - len(words) > max(FEW, 4 * len(words)):
-            cause = f"because of {words[0]!r}" if words else "because its numbers are strings"
-            warnings.warn(
-                f"column {name!r} is read as categories, {cause}; convert it to numbers, or to a "
-                "categorical type if it holds codes",
-                stacklevel=3,
-            )
-
-
-def is_spelt_number(level: str) -> bool:
-    try:
-        float(level)
-    except ValueError:
-        return False
-    return True
