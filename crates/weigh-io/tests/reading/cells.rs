@@ -1,13 +1,7 @@
 use weigh::logic::Cell::{Missing, Number, Text};
 use weigh_io::{Decimal, Labelled, Options, Source, read_labelled};
 
-use crate::{column, read, read_with, refused};
-
-/// A file with these cells in its first column.
-fn beside_words(cells: &[&str]) -> String {
-    let rows: String = cells.iter().map(|cell| format!("{cell}\tw\n")).collect();
-    format!("a\tb\n{rows}")
-}
+use crate::{beside_words, column, read, read_with, refused};
 
 fn labels(cells: &[&str], options: &Options) -> weigh_io::Result<Labelled> {
     read_labelled(&Source::bytes("t", beside_words(cells)), options, "a", &[])
@@ -29,6 +23,7 @@ fn numbers_are_read_as_people_write_them() {
         ("12,5 €", 12.5),
         ("12.5%", 12.5),
         ("０．５", 0.5),
+        ("-Inf", f64::NEG_INFINITY),
     ] {
         assert_eq!(
             column(&read(beside_words(&[text])).table, 0),
@@ -62,7 +57,7 @@ fn a_mark_that_could_be_either_is_settled_by_other_cells_or_by_the_caller() {
     assert_eq!(column(&read("a;b\n1.234;0.5\n").table, 0), [Number(1.234)]);
     refused(
         "a;b\n7;x\n1,234;y\n",
-        &["row 2 (line 3)", "\"1,234\"", "--decimal"],
+        &["row 2 (line 3)", "\"1,234\"", "`decimal`"],
     );
     let options = Options {
         decimal: Some(Decimal::Comma),
@@ -93,7 +88,7 @@ fn the_callers_words_for_missing_replace_the_usual_ones() {
         missing: Some(vec!["-999".into()]),
         ..Options::default()
     };
-    let table = read_with("a,b\n-999,?\n3,-999\n", &options).unwrap().table;
+    let table = read_with("a,b\n-999.0,?\n3,-999\n", &options).unwrap().table;
     assert_eq!(column(&table, 0), [Missing, Number(3.0)]);
     assert_eq!(column(&table, 1), [Text("?"), Missing]);
 }
@@ -110,13 +105,9 @@ fn a_code_or_a_stray_word_is_noticed_however_late_it_comes() {
         (loaded.table.cell(7, 1), loaded.table.cell(60_000, 1)),
         (Number(7.0), Missing)
     );
-    let [code, stray] = &loaded.summary.notes[..] else {
+    let [stray] = &loaded.summary.notes[..] else {
         panic!("{:?}", loaded.summary.notes)
     };
-    assert!(
-        code.text.contains("\"007\" in row 60001") && code.text.contains("--numeric"),
-        "{code}"
-    );
     assert!(
         stray.text.contains("\"oops\" in row 60001 (line 60002)"),
         "{stray}"
@@ -136,8 +127,8 @@ fn labels_that_differ_in_case_or_padding_are_one_class() {
     );
     assert!(
         read.summary.notes[1]
-            .text
-            .contains("if \"NA\" is a class, give --missing")
+            .to_string()
+            .contains("`missing` with \"\" if \"NA\" is a class")
     );
 
     let options = Options {
@@ -152,4 +143,34 @@ fn labels_that_differ_in_case_or_padding_are_one_class() {
         labels(&["EU", "NA"], &options).unwrap().labels.levels,
         ["EU", "NA"]
     );
+}
+
+#[test]
+fn numbers_that_share_a_sign_or_a_unit_are_numbers() {
+    for (cells, unit) in [
+        (["Ł1,200.5", "-Ł3", "Ł7"], "Ł"),
+        (["CHF 1'200.5", "CHF -3", "CHF 7"], "CHF"),
+        (["1200.5 m2", "-3 m2", "7 m2"], "m2"),
+        (["1200.5 years", "-3 years", "7 year"], "years"),
+    ] {
+        let loaded = read(beside_words(&cells));
+        assert_eq!(column(&loaded.table, 0), [1200.5, -3.0, 7.0].map(Number));
+        assert_eq!(loaded.summary.columns[0].unit.as_deref(), Some(unit));
+    }
+    for cells in [["P1", "P2", "P3"], ["3G", "4G", "5G"], ["1 kg", "2 kg", "3 g"], ["<1", "<2", "<3"]] {
+        assert_eq!(column(&read(beside_words(&cells)).table, 0), cells.map(Text));
+    }
+}
+
+#[test]
+fn huge_whole_numbers_that_differ_stay_different() {
+    let cells = ["9007199254740992", "9007199254740993"];
+    assert_eq!(column(&read(beside_words(&cells)).table, 0), cells.map(Text));
+}
+
+#[test]
+fn a_code_far_from_all_other_numbers_is_named() {
+    let rows: String = (300..400).map(|n| format!("{}\n", if n % 9 == 0 { -999 } else { n })).collect();
+    let notes = read(format!("score\n{rows}")).summary.notes;
+    assert!(notes[0].to_string().contains("`missing` with \"-999\""), "{notes:?}");
 }

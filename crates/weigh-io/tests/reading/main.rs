@@ -1,13 +1,25 @@
 //! What each cell is read as. The program's tests save whole files in many ways.
 
+#[cfg(feature = "parquet")]
+mod arrow;
 mod cells;
 mod dates;
 mod formats;
 mod limits;
+mod spellings;
+mod times;
 mod writing;
+#[cfg(feature = "xlsx")]
+mod xlsx;
 
 use weigh::logic::{Cell, Table};
 use weigh_io::{Loaded, Options, Source, read_table};
+
+/// A file with these cells in its first column.
+fn beside_words(cells: &[&str]) -> String {
+    let rows: String = cells.iter().map(|cell| format!("{cell}\tw\n")).collect();
+    format!("a\tb\n{rows}")
+}
 
 fn read_with(text: impl AsRef<[u8]>, options: &Options) -> weigh_io::Result<Loaded> {
     read_table(&Source::bytes("t", text), options, &[])

@@ -1,0 +1,69 @@
+use weigh::logic::Cell::{Missing, Number, Text};
+use weigh::logic::Meaning;
+use weigh_io::{DateOrder, Options};
+
+use crate::{beside_words, column, read, read_with, refused};
+
+/// 31 January 2024, in seconds since 1970.
+const DAY: f64 = 1_706_659_200.0;
+
+#[test]
+fn times_are_seconds_on_the_wall_clock() {
+    for (text, meaning, seconds) in [
+        ("2024-01-31", Meaning::Time, DAY),
+        ("31.01.2024 15:30", Meaning::Time, DAY + 55_800.0),
+        ("2024-01-31T15:30:00.25-05:00", Meaning::Time, DAY + 55_800.25),
+        ("20240131T153000Z", Meaning::Time, DAY + 55_800.0),
+        ("15:30", Meaning::TimeOfDay, 55_800.0),
+        ("3:30 PM", Meaning::TimeOfDay, 55_800.0),
+        ("25:10:00", Meaning::TimeOfDay, 90_600.0),
+        ("2 days 01:30:00", Meaning::Duration, 178_200.0),
+        ("-1 days +23:00:00", Meaning::Duration, -3_600.0),
+        ("PT1H30M", Meaning::Duration, 5_400.0),
+    ] {
+        let table = read(beside_words(&[text, "NA"])).table;
+        assert_eq!(table.meaning(0), meaning, "{text}");
+        assert_eq!(column(&table, 0), [Number(seconds), Missing], "{text}");
+    }
+}
+
+#[test]
+fn versions_scores_and_shifts_are_no_times() {
+    for text in ["3.1.12", "2:1", "09:00-17:00", "3d"] {
+        assert_eq!(column(&read(beside_words(&[text])).table, 0), [Text(text)]);
+    }
+}
+
+#[test]
+fn numbers_are_dates_only_in_a_column_that_is_named_so() {
+    let table = read("date,sent_at,account\n20240131,1706659200000000000,20240131\n").table;
+    let cells = [0, 1, 2].map(|index| table.cell(0, index));
+    assert_eq!(cells, [Number(DAY), Number(DAY), Number(20_240_131.0)]);
+}
+
+#[test]
+fn one_column_of_dates_settles_the_order_of_another() {
+    let table = read("due,paid\n01/02/2024,01/31/2024\n").table;
+    assert_eq!(table.cell(0, 0), Number(DAY - 29.0 * 86_400.0));
+    refused("due,n\n01/02/2024,1\n", &["row 1", "\"due\"", "day_first", "month_first"]);
+    let mixed = beside_words(&["13/01/2024", "14/01/2024", "15/01/2024", "01/16/2024"]);
+    refused(mixed, &["row 4", "the other way round"]);
+}
+
+#[test]
+fn a_year_that_could_come_first_or_last_is_asked_about() {
+    let file = beside_words(&["24-01-31", "24-01-30"]);
+    refused(&file, &["first or last", "day_first", "year_first"]);
+    let options = Options {
+        dates: Some(DateOrder::YearFirst),
+        ..Options::default()
+    };
+    assert_eq!(read_with(&file, &options).unwrap().table.cell(0, 0), Number(DAY));
+
+    // Over a month, the end that changes is the day.
+    for spell in [|day| format!("24-01-{day}"), |day| format!("{day}/01/24")] {
+        let days: Vec<String> = (13..=31).rev().map(spell as fn(i32) -> String).collect();
+        let days: Vec<&str> = days.iter().map(String::as_str).collect();
+        assert_eq!(read(beside_words(&days)).table.cell(0, 0), Number(DAY));
+    }
+}
