@@ -2,7 +2,9 @@
 
 use clap::ValueEnum;
 use weigh::logic::{Kind, Meaning};
-use weigh_io::{ColumnSummary, DateOrder, Decimal, Encoding, Format, Header, Options, Role, Summary};
+use weigh_io::{
+    ColumnSummary, DateOrder, Decimal, Encoding, Format, Header, Options, Role, Summary,
+};
 
 use crate::failure::as_option;
 use crate::figures::{count, counted};
@@ -86,7 +88,7 @@ pub struct Flags {
     )]
     categorical: Vec<String>,
 
-    /// Labels and categories that differ only in case are different values
+    /// Labels and categories that differ only in case or leading zeros are different values
     #[arg(long, hide_short_help = true)]
     keep_case: bool,
 }
@@ -159,7 +161,12 @@ impl Flags {
 
 /// How a file was read, a sentence a line. For JSON, serialize the summary itself.
 pub fn describe(summary: &Summary) -> Vec<String> {
-    let used = || summary.columns.iter().filter(|column| column.role == Role::Used);
+    let used = || {
+        summary
+            .columns
+            .iter()
+            .filter(|column| column.role == Role::Used)
+    };
     let word = |column: &ColumnSummary| match (column.time, column.kind?) {
         (Some(Meaning::Time), _) => Some("date"),
         (Some(Meaning::TimeOfDay), _) => Some("time"),
@@ -169,7 +176,12 @@ pub fn describe(summary: &Summary) -> Vec<String> {
     };
     let kinds = ["numeric", "text", "date", "time", "duration"].into_iter();
     let mut contents: Vec<String> = kinds
-        .map(|kind| (used().filter(|column| word(column) == Some(kind)).count(), kind))
+        .map(|kind| {
+            (
+                used().filter(|column| word(column) == Some(kind)).count(),
+                kind,
+            )
+        })
         .filter(|&(columns, _)| columns > 0)
         .map(|(columns, kind)| counted(columns, &format!("{kind} column")))
         .collect();

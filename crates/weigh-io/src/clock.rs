@@ -141,13 +141,16 @@ impl Reader {
                 if !evidence.is_settled() && stamp::split(cell).0 != last {
                     stamp::split(cell).0.clone_into(&mut last);
                     evidence.see(cell);
-                    doubted_at = doubted_at.or(evidence.doubtful().map(|_| place(rows, record.line)));
+                    doubted_at =
+                        doubted_at.or(evidence.doubtful().map(|_| place(rows, record.line)));
                 }
             }
             (seen, bytes) = (seen + 1, bytes + batch.bytes());
         }
         evidence.order(None).map_err(|why| {
-            let error = doubted_at.into_iter().fold(self.schema.told(why), crate::Error::at);
+            let error = doubted_at
+                .into_iter()
+                .fold(self.schema.told(why), crate::Error::at);
             error.in_column(&self.names()[column])
         })
     }
@@ -167,7 +170,11 @@ impl Clock {
         let (date, time) = stamp::split(cell);
         let date = match &self.last_date {
             Some((text, read)) if text == date => *read,
-            _ if time.is_empty() && let Some(stamp) = stamp::compact(cell) => return Ok(Some(stamp)),
+            _ if time.is_empty()
+                && let Some(stamp) = stamp::compact(cell) =>
+            {
+                return Ok(Some(stamp));
+            }
             _ => self.read_date(row, date)?,
         };
         let (column, text) = match self.time {

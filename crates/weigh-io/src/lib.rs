@@ -29,5 +29,7 @@ pub use reader::Reader;
 pub use row::Row;
 pub use source::Source;
 pub use summary::{ColumnSummary, Layout, Role, Summary};
-pub use table::{Labelled, Loaded, Places, read_fields, read_labelled, read_labelled_for, read_table};
+pub use table::{
+    Labelled, Loaded, Places, read_fields, read_labelled, read_labelled_for, read_table,
+};
 pub use text::Lines;

@@ -79,6 +79,6 @@ pub struct Options {
     pub numeric: Vec<String>,
     /// Columns to read as categories.
     pub categorical: Vec<String>,
-    /// Whether texts that differ only in case are different values.
+    /// Whether texts that differ only in case or in leading zeros are different values.
     pub keep_case: bool,
 }

@@ -72,7 +72,9 @@ impl Schema {
         let why = match record.cells().skip(width).find(|cell| !cell.is_empty()) {
             Some(extra) => format!("so {} has no column; {quote}", quoted(extra)),
             None if record.is_empty() => return None,
-            None if cells > width.max(self.usual_cells) => format!("so its cells may be shifted; {quote}"),
+            None if cells > width.max(self.usual_cells) => {
+                format!("so its cells may be shifted; {quote}")
+            }
             None if cells < self.least_cells => {
                 let name = quoted(&self.names.all()[cells]);
                 format!("so column {name} has none; complete the row or remove it")
@@ -80,9 +82,15 @@ impl Schema {
             None => return None,
         };
         let plural = if cells == 1 { "" } else { "s" };
-        let message = Message::new(format!("{cells} cell{plural} where the header has {width}, {why}"));
+        let message = Message::new(format!(
+            "{cells} cell{plural} where the header has {width}, {why}"
+        ));
         let purpose = "if the file's layout was misjudged";
-        Some(message.with(setting("separator", "")).with(setting("header_line", purpose)))
+        Some(
+            message
+                .with(setting("separator", ""))
+                .with(setting("header_line", purpose)),
+        )
     }
 
     /// Whether a cell is missing in a column of categories.
@@ -97,7 +105,10 @@ impl Schema {
     /// Overrides what the file declares, unless that is a stricter form of the same.
     pub fn declare(&mut self, column: usize, declared: Declared) {
         use Declared::{AsTyped, Categories, Nominal};
-        if !matches!((self.declared[column], declared), (Some(Nominal), Categories | AsTyped)) {
+        if !matches!(
+            (self.declared[column], declared),
+            (Some(Nominal), Categories | AsTyped)
+        ) {
             self.declared[column] = Some(declared);
         }
     }
@@ -144,7 +155,11 @@ impl Reader {
     }
 
     /// A reader that has yet to [study](Self::study) its first rows.
-    pub(crate) fn at_header(source: &Source, options: &Options, keep_empty_rows: bool) -> Result<Self> {
+    pub(crate) fn at_header(
+        source: &Source,
+        options: &Options,
+        keep_empty_rows: bool,
+    ) -> Result<Self> {
         let opened = format::open(source, options)?;
         let (mut declared, width) = (opened.declared, opened.header.len());
         declared.resize(width, None);
@@ -206,10 +221,16 @@ impl Reader {
         let rows: Vec<Record> = rows.take(SAMPLE_ROWS).collect();
         let mut lengths: Vec<usize> = rows.iter().map(|row| row.len()).collect();
         lengths.sort_unstable();
-        schema.usual_cells = *lengths.get(lengths.len().saturating_sub(1) / 2).unwrap_or(&0);
+        schema.usual_cells = *lengths
+            .get(lengths.len().saturating_sub(1) / 2)
+            .unwrap_or(&0);
         let census = |column: usize| {
             let cells = rows.iter().map(|row| (row.cell(column), 1));
-            Census::of(cells, &schema.missing, schema.declared[column] == Some(Declared::Amounts))
+            Census::of(
+                cells,
+                &schema.missing,
+                schema.declared[column] == Some(Declared::Amounts),
+            )
         };
         schema.sample = (0..schema.width()).map(census).collect();
         let numeric = schema

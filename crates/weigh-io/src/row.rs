@@ -73,7 +73,9 @@ impl<'a> Row<'a> {
     #[inline]
     fn any_number(&self, column: usize) -> Result<Option<f64>> {
         let number = match self.schema.decimal.get() {
-            Some(&decimal) if let Some(number) = number::parse(self.raw(column), decimal) => Some(number),
+            Some(&decimal) if let Some(number) = number::parse(self.raw(column), decimal) => {
+                Some(number)
+            }
             _ => self.unusual_number(column)?,
         };
         Ok(number.filter(|&number| !self.schema.missing.is_code(number)))
@@ -94,7 +96,9 @@ impl<'a> Row<'a> {
                     return Ok(Some(number));
                 }
                 let why = format!("{} has another decimal mark than the rest", quoted(cell));
-                Err(self.error(column, why).with(setting("decimal", "if it is right")))
+                Err(self
+                    .error(column, why)
+                    .with(setting("decimal", "if it is right")))
             }
             Reading::Either(mark) => match schema.decimal.get().copied().or(schema.presume(mark)) {
                 Some(decimal) => Ok(number::parse(&bare, decimal)),
@@ -161,7 +165,10 @@ impl<'a> Row<'a> {
 
 /// What is said of a number such as `1,234` when nothing shows the decimal mark.
 pub(crate) fn ambiguous_mark(cell: &str) -> Message {
-    Message::new(format!("{} may have a decimal mark or a thousands mark", quoted(cell)))
-        .with(choice("decimal", "point", ""))
-        .with(choice("decimal", "comma", ""))
+    Message::new(format!(
+        "{} may have a decimal mark or a thousands mark",
+        quoted(cell)
+    ))
+    .with(choice("decimal", "point", ""))
+    .with(choice("decimal", "comma", ""))
 }

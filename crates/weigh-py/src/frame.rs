@@ -66,7 +66,8 @@ impl Frame {
             missing: missing.map(<[String]>::to_vec),
             ..Options::default()
         };
-        let table = self.read(|source| weigh_io::read_fields(source, &options, &model.used_fields()))?;
+        let table =
+            self.read(|source| weigh_io::read_fields(source, &options, &model.used_fields()))?;
         work::note(weigh_io::unmatched(&table, model));
         Ok(table)
     }
@@ -84,14 +85,19 @@ impl Frame {
 impl Stored {
     pub fn of(table: &Table) -> Self {
         let meanings = (0..table.columns().len()).map(|column| table.meaning(column));
-        Self(table.rows(), table.columns().iter().cloned().zip(meanings).collect())
+        Self(
+            table.rows(),
+            table.columns().iter().cloned().zip(meanings).collect(),
+        )
     }
 
     pub fn table(self) -> PyResult<Table> {
         let (columns, meanings): (_, Vec<_>) = self.1.into_iter().unzip();
         let table = Table::new(self.0, columns).map_err(invalid)?;
         let meanings = meanings.into_iter().enumerate();
-        Ok(meanings.fold(table, |table, (column, meaning)| table.with_meaning(column, meaning)))
+        Ok(meanings.fold(table, |table, (column, meaning)| {
+            table.with_meaning(column, meaning)
+        }))
     }
 }
 

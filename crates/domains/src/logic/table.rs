@@ -429,7 +429,10 @@ impl Table {
     }
 
     /// As [`Table::each_column`], with the meaning of each.
-    pub(super) fn each_meaning<T: Send>(&self, work: impl Fn(&Column, Meaning) -> T + Sync) -> Vec<T> {
+    pub(super) fn each_meaning<T: Send>(
+        &self,
+        work: impl Fn(&Column, Meaning) -> T + Sync,
+    ) -> Vec<T> {
         let work = |(column, &meaning)| work(column, meaning);
         if self.is_long() {
             (self.columns.par_iter().zip(&self.meanings).map(work)).collect()

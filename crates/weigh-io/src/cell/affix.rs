@@ -61,7 +61,8 @@ impl<'a> Parts<'a> {
 
     fn has(&self, prefix: &str, suffix: &str) -> bool {
         let singular = |unit: &'_ str| unit.trim_end_matches('s').to_lowercase();
-        self.prefix == prefix && (self.suffix == suffix || singular(self.suffix) == singular(suffix))
+        self.prefix == prefix
+            && (self.suffix == suffix || singular(self.suffix) == singular(suffix))
     }
 }
 

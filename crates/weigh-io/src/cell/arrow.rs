@@ -85,7 +85,9 @@ fn collected(array: &dyn Array) -> Vec<Value<'_>> {
 
 fn each_key(keys: &dyn Array, mut visit: impl FnMut(Option<usize>)) {
     match keys.as_primitive_opt::<Int32Type>() {
-        Some(keys) => keys.iter().for_each(|key| visit(key.map(|key| key as usize))),
+        Some(keys) => keys
+            .iter()
+            .for_each(|key| visit(key.map(|key| key as usize))),
         None => collected(keys).into_iter().for_each(|key| match key {
             Value::Whole(key) => visit(Some(key as usize)),
             _ => visit(None),
@@ -96,7 +98,9 @@ fn each_key(keys: &dyn Array, mut visit: impl FnMut(Option<usize>)) {
 fn each_plain<'a>(array: &'a dyn Array, mut visit: impl FnMut(Value<'a>)) {
     macro_rules! cells {
         ($cells:expr, $value:expr) => {
-            $cells.iter().for_each(|cell| visit(cell.map_or(Value::Null, $value)))
+            $cells
+                .iter()
+                .for_each(|cell| visit(cell.map_or(Value::Null, $value)))
         };
     }
     macro_rules! of {

@@ -46,7 +46,8 @@ impl Census {
     ) -> Self {
         let bare = Self::with(None, cells.clone(), missing);
         let filled = cells.clone().filter(|(text, _)| !missing.number(text));
-        let affix = (bare.words > 0 && bare.words >= bare.numbers()).then(|| Affix::shared(filled, numbers));
+        let affix = (bare.words > 0 && bare.words >= bare.numbers())
+            .then(|| Affix::shared(filled, numbers));
         let affixed = (affix.flatten()).map(|affix| Self::with(Some(affix), cells, missing));
         let holds = |affixed: &Self| numbers || affixed.kind() == Some(Kind::Numeric);
         affixed.filter(holds).unwrap_or(bare)

@@ -22,7 +22,11 @@ pub fn unmatched(table: &Table, model: &Model) -> Vec<Message> {
             }
             _ => None,
         };
-        Some(Message::new(format!("column {} has {}", quoted(&field.name), why?)))
+        Some(Message::new(format!(
+            "column {} has {}",
+            quoted(&field.name),
+            why?
+        )))
     };
     model.used_fields().iter().filter_map(note).collect()
 }
@@ -53,7 +57,8 @@ fn unnamed(found: &[String], named: &[&str], reading: &Reading, telling: bool) -
     let present: HashSet<_> = found.iter().map(|text| reading.key(text)).collect();
     let is_absent = |text: &&str| !present.contains(&reading.key(text));
     let absent: Vec<&str> = named.iter().copied().filter(is_absent).collect();
-    let keys: foldhash::HashMap<_, _> = (absent.iter().map(|&text| (spelling::key(text), text))).collect();
+    let keys: foldhash::HashMap<_, _> =
+        (absent.iter().map(|&text| (spelling::key(text), text))).collect();
     let unknown = found.iter().filter(|text| !named.contains(&text.as_str()));
     let mut near = unknown.filter_map(|text| Some((text, *keys.get(&spelling::key(text))?)));
     match near.next() {
@@ -63,7 +68,10 @@ fn unnamed(found: &[String], named: &[&str], reading: &Reading, telling: bool) -
             quoted(named)
         )),
         None => (telling && absent.len() == named.len()).then(|| {
-            format!("none of the values that the rules name, such as {}", quoted(named[0]))
+            format!(
+                "none of the values that the rules name, such as {}",
+                quoted(named[0])
+            )
         }),
     }
 }

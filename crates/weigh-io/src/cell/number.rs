@@ -69,12 +69,17 @@ pub(crate) fn meant(number: f64) -> f64 {
 fn shortened(single: f32) -> f64 {
     let number = f64::from(single);
     let digits_before_point = number.abs().log10().floor() as i32 + 1;
-    let rounded = |digits: i32| match POWERS_OF_TEN.get((digits - digits_before_point).max(0) as usize) {
-        Some(scale) => (number * scale).round_ties_even() / scale,
-        None => format!("{number:.*e}", digits as usize - 1).parse().unwrap_or(number),
-    };
+    let rounded =
+        |digits: i32| match POWERS_OF_TEN.get((digits - digits_before_point).max(0) as usize) {
+            Some(scale) => (number * scale).round_ties_even() / scale,
+            None => format!("{number:.*e}", digits as usize - 1)
+                .parse()
+                .unwrap_or(number),
+        };
     let mut decimals = [6, 7].into_iter().map(rounded);
-    decimals.find(|&decimal| decimal as f32 == single).unwrap_or(number)
+    decimals
+        .find(|&decimal| decimal as f32 == single)
+        .unwrap_or(number)
 }
 
 /// Up to 15 digits with an optional minus and mark. Those digits and a power of ten are both exact
@@ -131,7 +136,11 @@ fn any(text: &str, decimal: Decimal) -> Option<f64> {
 fn infinity(text: &str) -> Option<f64> {
     let size = text.strip_prefix(['-', '−', '+']).unwrap_or(text);
     let spells = |word: &&str| word.eq_ignore_ascii_case(size);
-    let sign = if text.starts_with(['-', '−']) { -1.0 } else { 1.0 };
+    let sign = if text.starts_with(['-', '−']) {
+        -1.0
+    } else {
+        1.0
+    };
     (["inf", "infinity", "∞"].iter().any(spells)).then_some(sign * f64::INFINITY)
 }
 

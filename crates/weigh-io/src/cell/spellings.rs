@@ -63,9 +63,10 @@ impl Habits {
         if self.truth(a).is_some() && self.truth(a) == self.truth(b) {
             Likeness::Same
         } else if spelling::cased_key(a) == spelling::cased_key(b) {
-            match is_padded(a) && is_padded(b) {
-                true => Likeness::Twins,
-                false => Likeness::Same,
+            match (is_padded(a), is_padded(b)) {
+                (true, _) | (_, true) if self.keep_case => Likeness::Different,
+                (true, true) => Likeness::Twins,
+                _ => Likeness::Same,
             }
         } else if self.keep_case || spelling::key(a) != spelling::key(b) {
             Likeness::Different

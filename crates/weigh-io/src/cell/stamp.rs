@@ -18,7 +18,11 @@ pub struct Stamp {
     pub offset: Option<Offset>,
 }
 
-pub(crate) const ORDERS: [DateOrder; 3] = [DateOrder::DayFirst, DateOrder::MonthFirst, DateOrder::YearFirst];
+pub(crate) const ORDERS: [DateOrder; 3] = [
+    DateOrder::DayFirst,
+    DateOrder::MonthFirst,
+    DateOrder::YearFirst,
+];
 /// A year of two digits is one of the hundred that end with this one.
 const LAST_SHORT_YEAR: i16 = 2039;
 /// What stands between the start and the end of an interval.
@@ -60,7 +64,11 @@ pub(crate) fn date(text: &str, order: DateOrder) -> Option<Date> {
     let parse = |format: &str| match trailing {
         2 if leading != 4 && leading != 8 => {
             let date = Date::strptime(format.replace('Y', "y"), text).ok()?;
-            let century = if date.year() > LAST_SHORT_YEAR { 100 } else { 0 };
+            let century = if date.year() > LAST_SHORT_YEAR {
+                100
+            } else {
+                0
+            };
             date.with().year(date.year() - century).build().ok()
         }
         _ => Date::strptime(format, text).ok(),

@@ -1,5 +1,6 @@
 //! Dates, times of day and durations as seconds.
 
+#[cfg(any(feature = "arrow", feature = "xlsx"))]
 use jiff::SignedDuration;
 use jiff::civil::{Date, Time};
 use weigh::logic::{Meaning, Reading, time};
@@ -22,16 +23,16 @@ pub(crate) fn meaning<'a>(texts: impl Iterator<Item = &'a str>) -> Option<Meanin
         (is_plain || texts.len() >= LEAST_DURATIONS) && duration(text).is_some()
     };
     let tests: [(Meaning, Test); 3] = [
-        (Meaning::Time, &|text| stamp::has_date(text) && !is_version(text)),
+        (Meaning::Time, &|text| {
+            stamp::has_date(text) && !is_version(text)
+        }),
         (Meaning::TimeOfDay, &|text| {
             !text.contains("day") && time_of_day(text, &mut 0).is_some()
         }),
         (Meaning::Duration, &is_duration),
     ];
     let numbered = || (texts.iter()).filter(|text| text.bytes().any(|byte| byte.is_ascii_digit()));
-    let holds = |test: Test| {
-        2 * numbered().filter(|text| test(text)).count() > numbered().count()
-    };
+    let holds = |test: Test| 2 * numbered().filter(|text| test(text)).count() > numbered().count();
     let found = tests.into_iter().find(|(_, test)| holds(*test));
     found.map(|(meaning, _)| meaning)
 }
@@ -44,7 +45,9 @@ fn is_version(text: &str) -> bool {
 /// Whether a column's name says that it holds dates or moments.
 pub(crate) fn is_named_for_time(name: &str) -> bool {
     let name = name.to_lowercase();
-    let mentions = ["time", "date", "epoch"].iter().any(|word| name.contains(word));
+    let mentions = ["time", "date", "epoch"]
+        .iter()
+        .any(|word| name.contains(word));
     (mentions || name == "ts" || name.ends_with("_at")) && !name.ends_with("id")
 }
 
@@ -103,7 +106,11 @@ impl Times {
             clock => stamp::time(clock, &mut self.time_format)?,
         };
         let wall = date.to_datetime(clock.time);
-        let wall = if clock.ends_day { wall.tomorrow().ok()? } else { wall };
+        let wall = if clock.ends_day {
+            wall.tomorrow().ok()?
+        } else {
+            wall
+        };
         Some(time::since_1970(wall))
     }
 }
@@ -131,9 +138,8 @@ fn duration(text: &str) -> Option<f64> {
     match text.split_once(" day").filter(|_| text.contains(':')) {
         Some((days, rest)) => {
             let rest = clock(rest.trim_start_matches(['s', ',', ' ', '+']))?;
-            let days = SignedDuration::from_hours(24 * i64::from(days.parse::<i32>().ok()?));
-            let rest = SignedDuration::try_from_secs_f64((rest * 1e6).round() / 1e6 + 5e-7);
-            Some(time::seconds(days + rest.ok()?))
+            let seconds = f64::from(days.parse::<i32>().ok()?) * time::DAY + rest;
+            Some((seconds * 1e6).round() / 1e6)
         }
         None => clock(text).or_else(|| Reading::Duration.parse(text)),
     }

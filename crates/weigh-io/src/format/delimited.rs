@@ -74,7 +74,11 @@ pub(super) fn open(mut text: Text, options: &Options) -> Result<Opened> {
     {
         first = block.into_batch();
     }
-    let Heading { mut names, line, note } = header::take(rest.text.name(), &mut first, options.header)?;
+    let Heading {
+        mut names,
+        line,
+        note,
+    } = header::take(rest.text.name(), &mut first, options.header)?;
     // R's write.table gives its row names no cell in the header.
     let longer = |row: crate::batch::Record| row.len() == names.len() + 1;
     if quotes_texts
@@ -155,7 +159,12 @@ fn sniff(text: &str) -> u8 {
 
 /// Whether each line has `mark` equally often outside quotes, and at least once.
 fn is_regular(lines: &str, mark: char) -> bool {
-    let count = |line: &str| line.split('"').step_by(2).flat_map(|bare| bare.matches(mark)).count();
+    let count = |line: &str| {
+        line.split('"')
+            .step_by(2)
+            .flat_map(|bare| bare.matches(mark))
+            .count()
+    };
     let mut counts = lines.lines().map(count);
     (counts.next()).is_some_and(|first| first > 0 && counts.all(|count| count == first))
 }
@@ -295,7 +304,10 @@ impl Quoted {
             && counts[counts.len() - 1] == self.ends.len()
             && inner.iter().all(|&count| count == in_a_row)
             && count(cell) >= telling;
-        are_rows || !written_as[..written_as.len() - 1].trim_ascii_end().ends_with(b"\"")
+        are_rows
+            || !written_as[..written_as.len() - 1]
+                .trim_ascii_end()
+                .ends_with(b"\"")
     }
 
     fn end_row(&mut self, batch: &mut Batch) {

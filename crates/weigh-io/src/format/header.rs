@@ -31,7 +31,13 @@ pub(super) fn take(file: &str, batch: &mut Batch, header: Header) -> Result<Head
         return Err(Error::new(file, "it is empty, so there are no rows"));
     };
     let at = match header {
-        Header::Absent => return Ok(Heading { names: vec![String::new(); first.len()], line: None, note: None }),
+        Header::Absent => {
+            return Ok(Heading {
+                names: vec![String::new(); first.len()],
+                line: None,
+                note: None,
+            });
+        }
         Header::Line(line) if first.line == line => 0,
         Header::Line(line) => return Err(Error::new(file, "no header is here").on_line(line)),
         Header::Guess => find(&rows),
@@ -40,19 +46,33 @@ pub(super) fn take(file: &str, batch: &mut Batch, header: Header) -> Result<Head
     if header == Header::Guess
         && let Some(value) = rows.get(at + 1).and_then(|&next| as_data(names, next))
     {
-        let why = format!("{} looks like a value, not the name of a column", quoted(value));
+        let why = format!(
+            "{} looks like a value, not the name of a column",
+            quoted(value)
+        );
         let error = Error::new(file, why).with(switch("no_header", ""));
-        return Err(error.with(choice("header_line", line, "if these are the names")).on_line(line));
+        return Err(error
+            .with(choice("header_line", line, "if these are the names"))
+            .on_line(line));
     }
     let names = names.cells().map(String::from).collect();
-    let units = rows[at + 1..].split_first().filter(|(row, below)| are_units(**row, below));
+    let units = rows[at + 1..]
+        .split_first()
+        .filter(|(row, below)| are_units(**row, below));
     let note = units.map(|(row, _)| {
         let units: Vec<&str> = row.cells().filter(|cell| !cell.is_empty()).collect();
         let units = some_of(units.into_iter().map(quoted), 3);
-        Message::new(format!("line {} is read as units, not as a row: {units}", row.line))
+        Message::new(format!(
+            "line {} is read as units, not as a row: {units}",
+            row.line
+        ))
     });
     batch.skip(indices[at + usize::from(note.is_some())] + 1);
-    Ok(Heading { names, line: Some(line), note })
+    Ok(Heading {
+        names,
+        line: Some(line),
+        note,
+    })
 }
 
 /// Whether `row` has words above columns of values, and nothing that the rows `below` it have.

@@ -123,13 +123,19 @@ fn walk(line: &str, sink: &mut Sink) -> std::result::Result<(), String> {
 
 /// The line with Python's `NaN` and `Infinity`, which JSON lacks, as a null and as texts.
 fn standard(line: &str) -> Cow<'_, str> {
-    const WORDS: [(&str, &str); 3] = [("NaN", "null"), ("Infinity", "\"inf\""), ("-Infinity", "\"-inf\"")];
+    const WORDS: [(&str, &str); 3] = [
+        ("NaN", "null"),
+        ("Infinity", "\"inf\""),
+        ("-Infinity", "\"-inf\""),
+    ];
     if !line.contains("NaN") && !line.contains("Infinity") {
         return line.into();
     }
     let (mut mended, mut rest, mut in_text) = (String::new(), line, false);
     while let Some(letter) = rest.chars().next() {
-        let word = WORDS.iter().find(|word| !in_text && rest.starts_with(word.0));
+        let word = WORDS
+            .iter()
+            .find(|word| !in_text && rest.starts_with(word.0));
         let length = match word {
             Some((word, _)) => word.len(),
             None if rest.starts_with("\\\"") || rest.starts_with("\\\\") => 2,

@@ -20,15 +20,24 @@ use crate::{Error, Format, Layout, Options, Result, Source, limits};
 
 /// The first bytes of formats that are not read, and what to do with such a file.
 const UNREAD: [(&[u8], &str); 12] = [
-    (b"\xd0\xcf\x11\xe0", "an old or encrypted Excel file (xls); save it as .xlsx or .csv"),
+    (
+        b"\xd0\xcf\x11\xe0",
+        "an old or encrypted Excel file (xls); save it as .xlsx or .csv",
+    ),
     (b"\xfd7zXZ\0", "compressed with xz; unpack it, or use gzip"),
     (b"BZh91AY", "compressed with bzip2; unpack it, or use gzip"),
-    (b"\x28\xb5\x2f\xfd", "compressed with zstd; unpack it, or use gzip"),
+    (
+        b"\x28\xb5\x2f\xfd",
+        "compressed with zstd; unpack it, or use gzip",
+    ),
     (b"7z\xbc\xaf", "a 7z archive; unpack it"),
     (b"ARROW1", "an Arrow (Feather) file; save it as Parquet"),
     (b"Obj\x01", "an Avro file; save it as Parquet"),
     (b"\x89HDF", "an HDF5 file; save the table as Parquet or CSV"),
-    (b"SQLite format", "an SQLite database; export the table as CSV"),
+    (
+        b"SQLite format",
+        "an SQLite database; export the table as CSV",
+    ),
     (b"$FL2", "an SPSS file; export it as CSV"),
     (b"<stata_dta>", "a Stata file; export it as CSV"),
     (b"%PDF-", "a PDF document; export the table as CSV"),

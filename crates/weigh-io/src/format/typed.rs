@@ -71,7 +71,10 @@ impl Blocks for Rows {
             });
         }
         if columns.bytes() > most {
-            return Err(Error::new(&self.file, "its cells are longer than the limit"));
+            return Err(Error::new(
+                &self.file,
+                "its cells are longer than the limit",
+            ));
         }
         columns.end_row(0);
         let (cells, rows) = (columns.record(0), arrays.first().map_or(0, |a| a.len()));
@@ -97,7 +100,9 @@ impl Typed for Batches {
 
     fn read(self: Arc<Self>, columns: Vec<usize>, rows: usize) -> Stretches {
         let starts = |(index, batch): (usize, &RecordBatch)| {
-            (0..batch.num_rows()).step_by(rows).map(move |start| (index, start))
+            (0..batch.num_rows())
+                .step_by(rows)
+                .map(move |start| (index, start))
         };
         let starts: Vec<_> = self.batches.iter().enumerate().flat_map(starts).collect();
         Box::new(starts.into_iter().map(move |(index, start)| {

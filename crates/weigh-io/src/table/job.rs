@@ -33,7 +33,12 @@ impl<'a> Job<'a> {
         let (first, again) = source.twice()?;
         let mut reader = Reader::at_header(&first, options, keep_empty_rows)?;
         match reader.is_typed() {
-            true => _ = reader.schema.decimal.set(options.decimal.unwrap_or(Decimal::Point)),
+            true => {
+                _ = reader
+                    .schema
+                    .decimal
+                    .set(options.decimal.unwrap_or(Decimal::Point))
+            }
             false => reader.study(options)?,
         }
         Ok(Self {
@@ -64,7 +69,8 @@ impl<'a> Job<'a> {
         let schema = &mut self.reader.schema;
         for field in fields {
             let column = schema.names.find(&field.name);
-            let column = column.map_err(|why| schema.error(format!("{why} (the model needs it)")))?;
+            let column =
+                column.map_err(|why| schema.error(format!("{why} (the model needs it)")))?;
             let (is_new, place) = (!self.needed.contains_key(&column), self.needed.len());
             if self.needed.entry(column).or_insert((place, &field.name)).1 != field.name {
                 let name = quoted(&field.name);
@@ -74,7 +80,9 @@ impl<'a> Job<'a> {
             let is_typed_number = schema.declared[column] == Some(Declared::Numbers);
             let declared = match field.source() {
                 (_, meaning) if meaning.is_temporal() => Declared::Times(meaning),
-                (Kind::Numeric, _) if field.reading != Reading::Code || is_typed_number => Declared::Amounts,
+                (Kind::Numeric, _) if field.reading != Reading::Code || is_typed_number => {
+                    Declared::Amounts
+                }
                 _ => Declared::AsTyped,
             };
             // Numbers will do where a field reads codes, but not the other way round.
@@ -183,13 +191,20 @@ impl<'a> Job<'a> {
             let finished = finished.or_else(|| {
                 // A program will look for each of its columns.
                 let is_kept = roles[column] == Role::Used && schema.layout.format == Format::Arrow;
-                is_kept.then(|| Finished::new(Values::empty(Kind::Numeric, rows), Meaning::Undeclared))
+                is_kept
+                    .then(|| Finished::new(Values::empty(Kind::Numeric, rows), Meaning::Undeclared))
             });
             let is_learned_from = |it: &&Finished| !it.meaning.is_temporal() && needed.is_empty();
             if let Some(finished) = finished.as_ref().filter(is_learned_from) {
-                notes.extend(numbers::far_codes(&schema.names.all()[column], &finished.values));
+                notes.extend(numbers::far_codes(
+                    &schema.names.all()[column],
+                    &finished.values,
+                ));
             }
-            Ok((finished.map(|finished| (finished.values.missing(), finished)), notes))
+            Ok((
+                finished.map(|finished| (finished.values.missing(), finished)),
+                notes,
+            ))
         });
         let (mut used, mut labels) = (Vec::new(), Categories::default());
         for (column, finished) in finished.into_iter().enumerate() {
@@ -197,7 +212,15 @@ impl<'a> Job<'a> {
             summary.notes.extend(notes);
             let about = &mut summary.columns[column];
             (about.role, about.kind, about.unit) = (roles[column], None, None);
-            let Some((missing, Finished { values, meaning, unit })) = finished else {
+            let Some((
+                missing,
+                Finished {
+                    values,
+                    meaning,
+                    unit,
+                },
+            )) = finished
+            else {
                 if about.role == Role::Used {
                     about.role = Role::Empty;
                 }
@@ -208,14 +231,23 @@ impl<'a> Job<'a> {
             let (place, name) = *needed.get(&column).unwrap_or(&(usize::MAX, &about.name));
             match values {
                 Values::Categorical(classes) if about.role == Role::Target => labels = classes,
-                values => used.push((place, meaning, Column { name: name.into(), values })),
+                values => used.push((
+                    place,
+                    meaning,
+                    Column {
+                        name: name.into(),
+                        values,
+                    },
+                )),
             }
         }
         used.sort_by_key(|&(place, ..)| place);
         let (meanings, used): (Vec<_>, _) = used.into_iter().map(|it| (it.1, it.2)).unzip();
         let table = Table::new(rows, used).map_err(|error| schema.error(error))?;
         let meanings = meanings.into_iter().enumerate();
-        let table = meanings.fold(table, |table, (column, meaning)| table.with_meaning(column, meaning));
+        let table = meanings.fold(table, |table, (column, meaning)| {
+            table.with_meaning(column, meaning)
+        });
         let loaded = Loaded {
             table,
             summary,
@@ -244,7 +276,11 @@ fn finish(
 }
 
 /// `work` on each column with its position, on several threads if there are many `rows`.
-fn each<T: Send, U: Send>(rows: usize, columns: Vec<T>, work: impl Fn(usize, T) -> U + Sync) -> Vec<U> {
+fn each<T: Send, U: Send>(
+    rows: usize,
+    columns: Vec<T>,
+    work: impl Fn(usize, T) -> U + Sync,
+) -> Vec<U> {
     let work = |(column, cells)| work(column, cells);
     match rows < PARALLEL_ROWS {
         true => columns.into_iter().enumerate().map(work).collect(),

@@ -35,7 +35,10 @@ pub(super) fn classes(texts: Texts, cx: Context, notes: &mut Vec<Message>) -> Re
         && !census.has_codes()
         && schema.declared[column].map(Declared::kind) != Some(Kind::Categorical);
     let mut sizes = vec![0_usize; classes.levels.len()];
-    let labelled = classes.codes.iter().filter(|&&code| code != Categories::MISSING);
+    let labelled = classes
+        .codes
+        .iter()
+        .filter(|&&code| code != Categories::MISSING);
     labelled.for_each(|&code| sizes[code as usize] += 1);
     let lone = sizes.iter().filter(|&&rows| rows == 1).count();
     match unfit(name, &classes.levels, numeric, lone) {
@@ -51,10 +54,17 @@ fn unlabelled(texts: &Texts, cx: Context, levels: &[usize]) -> Option<Message> {
         1 => "1 row has".into(),
         rows => format!("{rows} rows have"),
     };
-    let note = Message::new(format!("{subject} no label in column {}", quoted(texts.name(cx))));
+    let note = Message::new(format!(
+        "{subject} no label in column {}",
+        quoted(texts.name(cx))
+    ));
     let mut words = levels.iter().map(|&level| &texts.levels[level]);
     Some(match words.find(|word| cx.schema.missing.is_na(word)) {
-        Some(na) => note.with(listing("missing", "", &format!("if {} is a class", quoted(na)))),
+        Some(na) => note.with(listing(
+            "missing",
+            "",
+            &format!("if {} is a class", quoted(na)),
+        )),
         None => note,
     })
 }
@@ -83,7 +93,11 @@ fn unfit(name: &str, classes: &[String], numeric: bool, lone: usize) -> Option<M
                  few classes",
                 examples()
             );
-            return Some(Message::new(why).with(listing("categorical", name, "if they name classes")));
+            return Some(Message::new(why).with(listing(
+                "categorical",
+                name,
+                "if they name classes",
+            )));
         }
         _ if count > limits::CLASSES => format!(
             "{count} classes ({}) are more than the limit of {}; is this the right column?",

@@ -20,7 +20,9 @@ pub(super) fn finish(cx: Context, column: usize, mut numbers: Vec<f64>) -> Finis
     let (numbers, meaning) = match cx.schema.declared[column] {
         Some(Declared::Times(meaning)) => (numbers, meaning),
         Some(Declared::Amounts) => (numbers, Meaning::Plain),
-        _ if is_named_for_time() && let Some(times) = times::of_numbers(&numbers) => {
+        _ if is_named_for_time()
+            && let Some(times) = times::of_numbers(&numbers) =>
+        {
             (times, Meaning::Time)
         }
         _ => (numbers, Meaning::Undeclared),
@@ -32,20 +34,32 @@ pub(super) fn finish(cx: Context, column: usize, mut numbers: Vec<f64>) -> Finis
 pub(super) fn far_codes(name: &str, values: &Values) -> impl Iterator<Item = Message> {
     values.far_codes().into_iter().flatten().map(move |code| {
         let (name, code) = (quoted(name), Shortest(code).to_string());
-        let note = format!("column {name} has {code} far from its other numbers, so no slope runs through it");
-        Message::new(note).with(listing("missing", &code, "if it stands for a missing value"))
+        let note = format!(
+            "column {name} has {code} far from its other numbers, so no slope runs through it"
+        );
+        Message::new(note).with(listing(
+            "missing",
+            &code,
+            "if it stands for a missing value",
+        ))
     })
 }
 
 impl Texts {
-    pub fn numbers(&self, cx: Context, census: &Census, notes: &mut Vec<Message>) -> Result<Finished> {
+    pub fn numbers(
+        &self,
+        cx: Context,
+        census: &Census,
+        notes: &mut Vec<Message>,
+    ) -> Result<Finished> {
         let decimal = match cx.options.decimal {
             Some(decimal) => decimal,
             None => self.decimal(cx, census)?,
         };
         let is_blank = |text: &str| cx.schema.missing.number(text);
         // Programs write one column as `true` and `false`, or as 1 and 0.
-        let are_truths = (self.levels.iter()).all(|text| is_blank(text) || spelling::truth(text).is_some());
+        let are_truths =
+            (self.levels.iter()).all(|text| is_blank(text) || spelling::truth(text).is_some());
         let numbers = self.levels.iter().map(|text| match spelling::truth(text) {
             Some(truth) if are_truths => Some(truth.into()),
             _ => number::parse(&census.bare(text), decimal),
@@ -58,7 +72,11 @@ impl Texts {
         }
         Ok(Finished {
             unit: census.affix.as_ref().map(ToString::to_string),
-            ..finish(cx, self.column, self.by_row(cx, &numbers, Meaning::Plain, notes))
+            ..finish(
+                cx,
+                self.column,
+                self.by_row(cx, &numbers, Meaning::Plain, notes),
+            )
         })
     }
 
@@ -103,7 +121,12 @@ impl Texts {
     }
 
     /// The column as times of this `meaning`. `None` if that was a guess, and too many are not.
-    pub fn times(&self, cx: Context, meaning: Meaning, notes: &mut Vec<Message>) -> Result<Option<Finished>> {
+    pub fn times(
+        &self,
+        cx: Context,
+        meaning: Meaning,
+        notes: &mut Vec<Message>,
+    ) -> Result<Option<Finished>> {
         let is_declared = matches!(cx.schema.declared[self.column], Some(Declared::Times(_)));
         let order = match cx.options.dates {
             None if meaning == Meaning::Time => match self.order(cx) {
@@ -126,7 +149,9 @@ impl Texts {
         let fault = |&level: &usize| Some((level, order::fault(&self.levels[level], order)?));
         match self.are_too_many(&strays, &seconds) {
             true if !is_declared => Ok(None),
-            _ if let Some((level, why)) = strays.iter().find_map(fault) => Err(self.refuse(cx, level, why)),
+            _ if let Some((level, why)) = strays.iter().find_map(fault) => {
+                Err(self.refuse(cx, level, why))
+            }
             true => Err(self.refuse_stray(cx, strays[0], meaning)),
             false => {
                 let values = Values::Numeric(self.by_row(cx, &seconds, meaning, notes));
@@ -161,13 +186,22 @@ impl Texts {
 
     fn refuse_stray(&self, cx: Context, level: usize, meaning: Meaning) -> crate::Error {
         let (text, wanted) = (&self.levels[level], meaning.words(Kind::Numeric));
-        let why = format!("this column must hold {wanted}, and {} is none", quoted(text));
+        let why = format!(
+            "this column must hold {wanted}, and {} is none",
+            quoted(text)
+        );
         let remedy = listing("missing", text, "if it stands for a missing value");
         self.refuse(cx, level, Message::new(why).with(remedy))
     }
 
     /// The number of each row, from those of the levels. Stray cells count as missing.
-    fn by_row(&self, cx: Context, numbers: &[Option<f64>], meaning: Meaning, notes: &mut Vec<Message>) -> Vec<f64> {
+    fn by_row(
+        &self,
+        cx: Context,
+        numbers: &[Option<f64>],
+        meaning: Meaning,
+        notes: &mut Vec<Message>,
+    ) -> Vec<f64> {
         let strays = self.strays(cx, numbers);
         let cells = match self.cells(&strays) {
             0 => None,
@@ -183,9 +217,14 @@ impl Texts {
             ))
         }));
         let kept = |(number, text): (&Option<f64>, &String)| {
-            number.filter(|_| !cx.schema.missing.text(text)).unwrap_or(f64::NAN)
+            number
+                .filter(|_| !cx.schema.missing.text(text))
+                .unwrap_or(f64::NAN)
         };
         let numbers: Vec<f64> = numbers.iter().zip(&self.levels).map(kept).collect();
-        self.codes.iter().map(|&code| numbers[code as usize]).collect()
+        self.codes
+            .iter()
+            .map(|&code| numbers[code as usize])
+            .collect()
     }
 }

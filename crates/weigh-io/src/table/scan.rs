@@ -190,7 +190,9 @@ fn numbers(rows: &[Record], column: usize, decimal: Option<Decimal>, schema: &Sc
             },
         };
         match number {
-            Some(number) if !number::is_code(cell) && !number::is_huge(cell, number) => *slot = number,
+            Some(number) if !number::is_code(cell) && !number::is_huge(cell, number) => {
+                *slot = number
+            }
             None if schema.missing.number(cell) => {}
             _ => return Piece::Nothing,
         }

@@ -99,7 +99,11 @@ impl Texts {
     /// The first few of `levels`, each with the row where it first stands.
     pub fn examples(&self, cx: Context, levels: &[usize]) -> String {
         let example = |&level: &usize| {
-            format!("{} in {}", quoted(&self.levels[level]), self.first_place(cx, level))
+            format!(
+                "{} in {}",
+                quoted(&self.levels[level]),
+                self.first_place(cx, level)
+            )
         };
         some_of(levels.iter().map(example), EXAMPLES)
     }
@@ -152,7 +156,10 @@ impl Texts {
     fn why_not_numbers(&self, cx: Context, census: &Census) -> Option<Message> {
         let name = self.name(cx);
         let because = |cause: &str| {
-            Message::new(format!("column {} is read as categories, because {cause}", quoted(name)))
+            Message::new(format!(
+                "column {} is read as categories, because {cause}",
+                quoted(name)
+            ))
         };
         let of = |levels: Vec<usize>| Some(format!("of {}", self.examples(cx, levels.get(..1)?)));
         if !census.is_mostly_numbers() {
@@ -162,7 +169,9 @@ impl Texts {
             });
             let all = measures.len() > 12 && 2 * self.cells(&measures) > self.codes.len();
             let cause = of(all.then_some(measures)?)?;
-            return Some(because(&format!("{cause}; with one unit they would be numbers")));
+            return Some(because(&format!(
+                "{cause}; with one unit they would be numbers"
+            )));
         }
         let is_word = |text: &str| {
             Reading::of(&census.bare(text)) == Reading::Word && !cx.schema.missing.number(text)
@@ -176,10 +185,16 @@ impl Texts {
         Some(because(&cause).with(listing("numeric", name, "to read it as numbers")))
     }
 
-    fn finish_categories(self, cx: Context, meaning: Meaning, notes: &mut Vec<Message>) -> Finished {
+    fn finish_categories(
+        self,
+        cx: Context,
+        meaning: Meaning,
+        notes: &mut Vec<Message>,
+    ) -> Finished {
         let (column, name) = (self.column, quoted(self.name(cx)));
         let kept = self.those(|text| !cx.schema.is_missing(column, text));
-        let joined = |spellings| format!("column {name} spells a category in several ways: {spellings}");
+        let joined =
+            |spellings| format!("column {name} spells a category in several ways: {spellings}");
         let categories = self.into_categories(cx, &kept, joined, notes);
         Finished::new(Values::Categorical(categories), meaning)
     }
@@ -208,7 +223,7 @@ impl Texts {
             let note = Message::new(joined(format!("read {examples}")));
             notes.push(match cx.options.keep_case {
                 true => note,
-                false => note.with(switch("keep_case", "if case tells them apart")),
+                false => note.with(switch("keep_case", "to keep them apart")),
             });
         }
         let (mut levels, mut renamed) = (Vec::new(), vec![Categories::MISSING; spelt.len()]);

@@ -18,8 +18,14 @@ const STRETCH_ROWS: usize = 1 << 15;
 const MOST_BUNDLES: usize = 32;
 
 /// The cells of each column, as planned.
-pub(super) fn scan(table: &Arc<dyn Typed>, plans: &[Plan], schema: &Schema) -> Result<Vec<Gathered>> {
-    let wanted: Vec<usize> = (0..plans.len()).filter(|&column| plans[column] != Plan::Skip).collect();
+pub(super) fn scan(
+    table: &Arc<dyn Typed>,
+    plans: &[Plan],
+    schema: &Schema,
+) -> Result<Vec<Gathered>> {
+    let wanted: Vec<usize> = (0..plans.len())
+        .filter(|&column| plans[column] != Plan::Skip)
+        .collect();
     let size = wanted.len().div_ceil(MOST_BUNDLES).max(1);
     let read = |columns: &[usize]| bundle(table, columns, plans, schema);
     let bundles: Vec<Result<_>> = match table.rows() < PARALLEL_ROWS {

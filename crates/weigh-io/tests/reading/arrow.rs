@@ -45,11 +45,27 @@ fn declared_types_hold_in_memory_and_in_parquet_with_each_codec() {
     let zoned = TimestampMillisecondArray::from(vec![Some(0), None]);
     let batch = batch(vec![
         ("version", Arc::new(StringArray::from(vec!["1.10", "1.1"]))),
-        ("wait", Arc::new(DurationMicrosecondArray::from(vec![1_500_000, 0]))),
+        (
+            "wait",
+            Arc::new(DurationMicrosecondArray::from(vec![1_500_000, 0])),
+        ),
         ("at", Arc::new(zoned.with_timezone("Asia/Tokyo"))),
-        ("share", Arc::new(Float32Array::from(vec![0.3, f32::INFINITY]))),
-        ("key", Arc::new(UInt64Array::from(vec![u64::MAX, u64::MAX - 1]))),
-        ("price", Arc::new(Decimal128Array::from(vec![1999, -5]).with_precision_and_scale(9, 2).unwrap())),
+        (
+            "share",
+            Arc::new(Float32Array::from(vec![0.3, f32::INFINITY])),
+        ),
+        (
+            "key",
+            Arc::new(UInt64Array::from(vec![u64::MAX, u64::MAX - 1])),
+        ),
+        (
+            "price",
+            Arc::new(
+                Decimal128Array::from(vec![1999, -5])
+                    .with_precision_and_scale(9, 2)
+                    .unwrap(),
+            ),
+        ),
     ]);
     let table = read(&Source::arrow("t", batch.schema(), vec![batch.clone()]));
     let expected = [
@@ -75,11 +91,20 @@ fn declared_types_hold_in_memory_and_in_parquet_with_each_codec() {
         tables.push(read(&Source::path(&path)));
     }
     for table in &tables {
-        assert_eq!([0, 1, 2, 3, 4, 5].map(|index| column(table, index)), expected);
-        assert_eq!([table.meaning(1), table.meaning(2)], [Meaning::Duration, Meaning::Time]);
+        assert_eq!(
+            [0, 1, 2, 3, 4, 5].map(|index| column(table, index)),
+            expected
+        );
+        assert_eq!(
+            [table.meaning(1), table.meaning(2)],
+            [Meaning::Duration, Meaning::Time]
+        );
     }
     let mut rows = Reader::open(&Source::path(&path), &Options::default()).unwrap();
-    assert_eq!(rows.next_row().unwrap().unwrap().raw(2), "1970-01-01T09:00:00+09:00");
+    assert_eq!(
+        rows.next_row().unwrap().unwrap().raw(2),
+        "1970-01-01T09:00:00+09:00"
+    );
 }
 
 #[test]
@@ -91,7 +116,10 @@ fn an_ordered_category_keeps_all_its_levels_in_their_order() {
     let Values::Categorical(texts) = &table.columns()[0].values else {
         panic!("{table:?}")
     };
-    assert_eq!((table.meaning(0), texts.levels.join(" ")), (Meaning::Ordered, "low mid high".into()));
+    assert_eq!(
+        (table.meaning(0), texts.levels.join(" ")),
+        (Meaning::Ordered, "low mid high".into())
+    );
     assert_eq!(column(&table, 0), [Text("high"), Missing, Text("low")]);
 }
 
@@ -100,11 +128,20 @@ fn a_float32_is_its_digits_also_once_it_has_been_widened() {
     let digits = |n: u32| format!("{}e{}", n * 7919 % 1_000_000, i64::from(n % 24) - 24);
     let texts: Vec<String> = (1..3000).map(digits).collect();
     let singles: Vec<f32> = texts.iter().map(|text| text.parse().unwrap()).collect();
-    let expected: Vec<_> = texts.iter().map(|text| Number(text.parse().unwrap())).collect();
+    let expected: Vec<_> = texts
+        .iter()
+        .map(|text| Number(text.parse().unwrap()))
+        .collect();
     let widened = Float64Array::from_iter_values(singles.iter().map(|&single| single.into()));
     assert_eq!(column(&read(&in_memory(widened)), 0), expected);
-    assert_eq!(column(&read(&in_memory(Float32Array::from(singles))), 0), expected);
-    let exact = read(&in_memory(Float64Array::from(vec![12_345.062_5, 0.1 + 0.2])));
+    assert_eq!(
+        column(&read(&in_memory(Float32Array::from(singles))), 0),
+        expected
+    );
+    let exact = read(&in_memory(Float64Array::from(vec![
+        12_345.062_5,
+        0.1 + 0.2,
+    ])));
     assert_eq!(column(&exact, 0), [Number(12_345.062_5), Number(0.1 + 0.2)]);
 }
 
@@ -122,9 +159,15 @@ fn a_folder_is_its_parts_in_order_with_the_columns_that_its_folders_name() {
     let table = read(&Source::path(folder.path()));
     assert_eq!(names(&table), ["n", "city"]);
     assert_eq!(column(&table, 0), [2.0, 10.0, 0.0].map(Number));
-    assert_eq!(column(&table, 1), ["New York", "New York", "Oslo"].map(Text));
+    assert_eq!(
+        column(&table, 1),
+        ["New York", "New York", "Oslo"].map(Text)
+    );
 
     part("city=Oslo/part.1.parquet", "m", 1);
     let error = read_table(&Source::path(folder.path()), &Options::default(), &[]).unwrap_err();
-    assert!(error.to_string().contains("part.1.parquet, column"), "{error}");
+    assert!(
+        error.to_string().contains("part.1.parquet, column"),
+        "{error}"
+    );
 }

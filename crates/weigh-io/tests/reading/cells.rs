@@ -88,7 +88,9 @@ fn the_callers_words_for_missing_replace_the_usual_ones() {
         missing: Some(vec!["-999".into()]),
         ..Options::default()
     };
-    let table = read_with("a,b\n-999.0,?\n3,-999\n", &options).unwrap().table;
+    let table = read_with("a,b\n-999.0,?\n3,-999\n", &options)
+        .unwrap()
+        .table;
     assert_eq!(column(&table, 0), [Missing, Number(3.0)]);
     assert_eq!(column(&table, 1), [Text("?"), Missing]);
 }
@@ -96,10 +98,10 @@ fn the_callers_words_for_missing_replace_the_usual_ones() {
 #[test]
 fn a_code_or_a_stray_word_is_noticed_however_late_it_comes() {
     let numbers: String = (0..60_000).map(|n| format!("{n},{n}\n")).collect();
-    let loaded = read(format!("a,b\n{numbers}007,oops\n"));
+    let loaded = read(format!("a,b\n{numbers}070000,oops\n"));
     assert_eq!(
         (loaded.table.cell(7, 0), loaded.table.cell(60_000, 0)),
-        (Text("7"), Text("007"))
+        (Text("7"), Text("070000"))
     );
     assert_eq!(
         (loaded.table.cell(7, 1), loaded.table.cell(60_000, 1)),
@@ -157,20 +159,36 @@ fn numbers_that_share_a_sign_or_a_unit_are_numbers() {
         assert_eq!(column(&loaded.table, 0), [1200.5, -3.0, 7.0].map(Number));
         assert_eq!(loaded.summary.columns[0].unit.as_deref(), Some(unit));
     }
-    for cells in [["P1", "P2", "P3"], ["3G", "4G", "5G"], ["1 kg", "2 kg", "3 g"], ["<1", "<2", "<3"]] {
-        assert_eq!(column(&read(beside_words(&cells)).table, 0), cells.map(Text));
+    for cells in [
+        ["P1", "P2", "P3"],
+        ["3G", "4G", "5G"],
+        ["1 kg", "2 kg", "3 g"],
+        ["<1", "<2", "<3"],
+    ] {
+        assert_eq!(
+            column(&read(beside_words(&cells)).table, 0),
+            cells.map(Text)
+        );
     }
 }
 
 #[test]
 fn huge_whole_numbers_that_differ_stay_different() {
     let cells = ["9007199254740992", "9007199254740993"];
-    assert_eq!(column(&read(beside_words(&cells)).table, 0), cells.map(Text));
+    assert_eq!(
+        column(&read(beside_words(&cells)).table, 0),
+        cells.map(Text)
+    );
 }
 
 #[test]
 fn a_code_far_from_all_other_numbers_is_named() {
-    let rows: String = (300..400).map(|n| format!("{}\n", if n % 9 == 0 { -999 } else { n })).collect();
+    let rows: String = (300..400)
+        .map(|n| format!("{}\n", if n % 9 == 0 { -999 } else { n }))
+        .collect();
     let notes = read(format!("score\n{rows}")).summary.notes;
-    assert!(notes[0].to_string().contains("`missing` with \"-999\""), "{notes:?}");
+    assert!(
+        notes[0].to_string().contains("`missing` with \"-999\""),
+        "{notes:?}"
+    );
 }

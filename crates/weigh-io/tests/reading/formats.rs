@@ -124,14 +124,20 @@ fn json_lines_have_a_column_for_each_key_in_any_line() {
 
 #[test]
 fn a_row_with_an_empty_cell_too_many_is_shifted_unless_all_rows_have_one() {
-    refused("city,age,note\nRome,3,\nWashington, DC,4,\nOslo,5,x\n", &["line 3", "shifted"]);
+    refused(
+        "city,age,note\nRome,3,\nWashington, DC,4,\nOslo,5,x\n",
+        &["line 3", "shifted"],
+    );
     assert_eq!(read("city,age\nRome,3,\nOslo,5,\n").table.rows(), 2);
 }
 
 #[test]
 fn stray_quotes_are_named_and_true_ones_hold_several_lines() {
     for last in ["A 12\" disc", "A disc of 12\""] {
-        refused(format!("title\ty\nx\tno\n\"Odd\tyes\nPlain\tno\n{last}\tno\n"), &["line 3", "stray quote"]);
+        refused(
+            format!("title\ty\nx\tno\n\"Odd\tyes\nPlain\tno\n{last}\tno\n"),
+            &["line 3", "stray quote"],
+        );
     }
     let table = read("n,text\n1,\"Dear all,\nwell, then\"\n").table;
     assert_eq!(column(&table, 1), [Text("Dear all,\nwell, then")]);
@@ -139,7 +145,10 @@ fn stray_quotes_are_named_and_true_ones_hold_several_lines() {
 
 #[test]
 fn a_comma_in_a_name_is_no_separator_among_semicolons() {
-    assert_eq!(names(&read("Ort;Leistung, kW\na;1,5\nb;2,5\n").table), ["Ort", "Leistung, kW"]);
+    assert_eq!(
+        names(&read("Ort;Leistung, kW\na;1,5\nb;2,5\n").table),
+        ["Ort", "Leistung, kW"]
+    );
 }
 
 #[test]
@@ -147,14 +156,21 @@ fn a_row_of_units_is_passed_over_with_a_note_and_a_stray_word_is_not() {
     let rows = "1,a\n2,b\n3,a\n";
     let loaded = read(format!("mass,kind\n[kg],\n{rows}"));
     assert_eq!(column(&loaded.table, 0), [1.0, 2.0, 3.0].map(Number));
-    assert!(loaded.summary.notes[0].text.contains("line 2 is read as units"));
+    assert!(
+        loaded.summary.notes[0]
+            .text
+            .contains("line 2 is read as units")
+    );
     assert_eq!(read(format!("mass,kind\nn.k.,a\n{rows}")).table.rows(), 4);
 }
 
 #[test]
 fn json_lines_may_hold_what_python_writes_for_floats() {
-    let table = read(r#"{"a": NaN, "b": "\"NaN\\", "c": -Infinity}
-{"a": 1, "b": "Infinity war", "c": 2}"#).table;
+    let table = read(
+        r#"{"a": NaN, "b": "\"NaN\\", "c": -Infinity}
+{"a": 1, "b": "Infinity war", "c": 2}"#,
+    )
+    .table;
     assert_eq!(column(&table, 0), [Missing, Number(1.0)]);
     assert_eq!(column(&table, 1), [Text("\"NaN\\"), Text("Infinity war")]);
     assert_eq!(table.cell(0, 2), Number(f64::NEG_INFINITY));
@@ -163,7 +179,10 @@ fn json_lines_may_hold_what_python_writes_for_floats() {
 #[test]
 fn the_values_that_arff_lists_are_all_values() {
     let table = read("@relation r\n@attribute c {yes,Yes,null}\n@data\nyes\nYes\nnull\n?\n").table;
-    assert_eq!(column(&table, 0), [Text("yes"), Text("Yes"), Text("null"), Missing]);
+    assert_eq!(
+        column(&table, 0),
+        [Text("yes"), Text("Yes"), Text("null"), Missing]
+    );
 }
 
 #[test]

@@ -65,10 +65,18 @@ fn a_huge_model_is_refused_unread() {
 #[test]
 fn gzip_that_unpacks_beyond_the_limit_is_refused() {
     let mut member = GzEncoder::new(Vec::new(), Compression::default());
-    member.write_all(format!("{}\n", "x".repeat(1 << 19)).as_bytes()).unwrap();
+    member
+        .write_all(format!("{}\n", "x".repeat(1 << 19)).as_bytes())
+        .unwrap();
     let members = 2 * (limits::UNPACKED_BYTES >> 20) as usize + 1;
     let source = Source::bytes("t", member.finish().unwrap().repeat(members));
     let mut lines = Lines::open(&source, &Options::default()).unwrap();
-    let error = std::iter::repeat_with(|| lines.next_line().map(|line| assert!(line.is_some()))).find_map(Result::err);
-    assert!(error.unwrap().to_string().contains("unpacks to more than the limit"));
+    let error = std::iter::repeat_with(|| lines.next_line().map(|line| assert!(line.is_some())))
+        .find_map(Result::err);
+    assert!(
+        error
+            .unwrap()
+            .to_string()
+            .contains("unpacks to more than the limit")
+    );
 }

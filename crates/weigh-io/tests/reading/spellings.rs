@@ -30,7 +30,14 @@ fn what_people_type_for_one_thing_is_one_value_in_its_commonest_spelling() {
 
 #[test]
 fn different_things_stay_apart() {
-    for cells in ["hid hId hod", "a A b", "AA Aa aa", "01 001 x y z", "Y T N 0", "m f 0"] {
+    for cells in [
+        "hid hId hod",
+        "a A b",
+        "AA Aa aa",
+        "01 001 x y z",
+        "Y T N 0",
+        "m f 0",
+    ] {
         assert_eq!(values(cells), cells);
     }
 }

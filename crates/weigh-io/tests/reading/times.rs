@@ -12,7 +12,11 @@ fn times_are_seconds_on_the_wall_clock() {
     for (text, meaning, seconds) in [
         ("2024-01-31", Meaning::Time, DAY),
         ("31.01.2024 15:30", Meaning::Time, DAY + 55_800.0),
-        ("2024-01-31T15:30:00.25-05:00", Meaning::Time, DAY + 55_800.25),
+        (
+            "2024-01-31T15:30:00.25-05:00",
+            Meaning::Time,
+            DAY + 55_800.25,
+        ),
         ("20240131T153000Z", Meaning::Time, DAY + 55_800.0),
         ("15:30", Meaning::TimeOfDay, 55_800.0),
         ("3:30 PM", Meaning::TimeOfDay, 55_800.0),
@@ -45,7 +49,10 @@ fn numbers_are_dates_only_in_a_column_that_is_named_so() {
 fn one_column_of_dates_settles_the_order_of_another() {
     let table = read("due,paid\n01/02/2024,01/31/2024\n").table;
     assert_eq!(table.cell(0, 0), Number(DAY - 29.0 * 86_400.0));
-    refused("due,n\n01/02/2024,1\n", &["row 1", "\"due\"", "day_first", "month_first"]);
+    refused(
+        "due,n\n01/02/2024,1\n",
+        &["row 1", "\"due\"", "day_first", "month_first"],
+    );
     let mixed = beside_words(&["13/01/2024", "14/01/2024", "15/01/2024", "01/16/2024"]);
     refused(mixed, &["row 4", "the other way round"]);
 }
@@ -58,7 +65,10 @@ fn a_year_that_could_come_first_or_last_is_asked_about() {
         dates: Some(DateOrder::YearFirst),
         ..Options::default()
     };
-    assert_eq!(read_with(&file, &options).unwrap().table.cell(0, 0), Number(DAY));
+    assert_eq!(
+        read_with(&file, &options).unwrap().table.cell(0, 0),
+        Number(DAY)
+    );
 
     // Over a month, the end that changes is the day.
     for spell in [|day| format!("24-01-{day}"), |day| format!("{day}/01/24")] {

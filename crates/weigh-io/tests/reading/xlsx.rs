@@ -21,33 +21,70 @@ fn archive(parts: &[(&str, &str)]) -> Vec<u8> {
 fn workbook(rows: &[&str], after: &str) -> Vec<u8> {
     let link = |kind: &str, target: &str| {
         let kinds = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
-        format!(r#"<Relationships><Relationship Id="a" Type="{kinds}/{kind}" Target="{target}"/></Relationships>"#)
+        format!(
+            r#"<Relationships><Relationship Id="a" Type="{kinds}/{kind}" Target="{target}"/></Relationships>"#
+        )
     };
     let header = r#"<c t="str"><v>a</v></c><c t="str"><v>b</v></c>"#;
-    let rows: String = [&header].into_iter().chain(rows).map(|row| format!("<row>{row}</row>")).collect();
+    let rows: String = [&header]
+        .into_iter()
+        .chain(rows)
+        .map(|row| format!("<row>{row}</row>"))
+        .collect();
     let styles = r#"<styleSheet><numFmts><numFmt numFmtId="164" formatCode="00000"/></numFmts><cellXfs>
         <xf numFmtId="0"/><xf numFmtId="9"/><xf numFmtId="164"/><xf numFmtId="46"/></cellXfs></styleSheet>"#;
     archive(&[
         ("_rels/.rels", &link("officeDocument", "xl/workbook.xml")),
-        ("xl/workbook.xml", r#"<workbook><sheets><sheet name="s" sheetId="1" r:id="a"/></sheets></workbook>"#),
-        ("xl/_rels/workbook.xml.rels", &link("worksheet", "worksheets/s.xml")),
+        (
+            "xl/workbook.xml",
+            r#"<workbook><sheets><sheet name="s" sheetId="1" r:id="a"/></sheets></workbook>"#,
+        ),
+        (
+            "xl/_rels/workbook.xml.rels",
+            &link("worksheet", "worksheets/s.xml"),
+        ),
         ("xl/styles.xml", styles),
-        ("xl/worksheets/s.xml", &format!("<worksheet><sheetData>{rows}</sheetData>{after}</worksheet>")),
+        (
+            "xl/worksheets/s.xml",
+            &format!("<worksheet><sheetData>{rows}</sheetData>{after}</worksheet>"),
+        ),
     ])
 }
 
 #[test]
 fn cells_are_what_the_sheet_shows() {
-    let table = read(workbook(&[r#"<c s="1"><v>0.07</v></c><c s="2"><v>2134</v></c>"#], "")).table;
-    assert_eq!([table.cell(0, 0), table.cell(0, 1)], [Number(7.0), Text("02134")]);
-    let table = read(workbook(&[r#"<c s="3"><v>1.0625</v></c><c><v>1</v></c>"#], "")).table;
-    assert_eq!((table.cell(0, 0), table.meaning(0)), (Number(91_800.0), Meaning::Duration));
+    let table = read(workbook(
+        &[r#"<c s="1"><v>0.07</v></c><c s="2"><v>2134</v></c>"#],
+        "",
+    ))
+    .table;
+    assert_eq!(
+        [table.cell(0, 0), table.cell(0, 1)],
+        [Number(7.0), Text("02134")]
+    );
+    let table = read(workbook(
+        &[r#"<c s="3"><v>1.0625</v></c><c><v>1</v></c>"#],
+        "",
+    ))
+    .table;
+    assert_eq!(
+        (table.cell(0, 0), table.meaning(0)),
+        (Number(91_800.0), Meaning::Duration)
+    );
 }
 
 #[test]
 fn a_merged_cell_holds_its_value_in_each_of_its_rows_and_no_further() {
-    let rows = ["<c><v>1</v></c><c><v>7</v></c>", "<c><v>2</v></c>", "<c><v>3</v></c>"];
-    let table = read(workbook(&rows, r#"<mergeCells><mergeCell ref="B2:B3"/></mergeCells>"#)).table;
+    let rows = [
+        "<c><v>1</v></c><c><v>7</v></c>",
+        "<c><v>2</v></c>",
+        "<c><v>3</v></c>",
+    ];
+    let table = read(workbook(
+        &rows,
+        r#"<mergeCells><mergeCell ref="B2:B3"/></mergeCells>"#,
+    ))
+    .table;
     assert_eq!(column(&table, 1), [Number(7.0), Number(7.0), Missing]);
 }
 
@@ -55,7 +92,10 @@ fn a_merged_cell_holds_its_value_in_each_of_its_rows_and_no_further() {
 fn a_formula_with_no_stored_value_is_named() {
     let solved = "<c><v>1</v></c><c><f>A2*2</f><v>2</v></c>";
     assert_eq!(read(workbook(&[solved], "")).table.cell(0, 1), Number(2.0));
-    refused(workbook(&[solved, "<c><v>2</v></c><c><f>A3*2</f><v/></c>"], ""), &["cell B3", "formula"]);
+    refused(
+        workbook(&[solved, "<c><v>2</v></c><c><f>A3*2</f><v/></c>"], ""),
+        &["cell B3", "formula"],
+    );
 }
 
 #[test]
@@ -71,5 +111,8 @@ fn a_cell_that_unpacks_beyond_the_limit_is_refused() {
     zip.start_file("xl/sharedStrings.xml", options).unwrap();
     let mebibyte = vec![b'x'; 1 << 20];
     (0..=limits::UNPACKED_BYTES >> 20).for_each(|_| zip.write_all(&mebibyte).unwrap());
-    refused(zip.finish().unwrap().into_inner(), &["unpacks to more than the limit"]);
+    refused(
+        zip.finish().unwrap().into_inner(),
+        &["unpacks to more than the limit"],
+    );
 }

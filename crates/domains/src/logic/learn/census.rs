@@ -105,7 +105,11 @@ fn for_each<T: Copy>(cells: &[T], rows: &RowSet, mut visit: impl FnMut(T)) {
 /// The rows of each number among `rows`, unless one is not whole or there are too many.
 fn wholes(numbers: &[f64], rows: &RowSet) -> Option<BTreeMap<i64, u64>> {
     let mut counts = foldhash::HashMap::default();
-    for number in rows.iter().map(|row| numbers[row]).filter(|number| !number.is_nan()) {
+    for number in rows
+        .iter()
+        .map(|row| numbers[row])
+        .filter(|number| !number.is_nan())
+    {
         if number as i64 as f64 != number || counts.len() > REPORTED_LEVELS {
             return None;
         }
@@ -120,8 +124,12 @@ impl ColumnTotal {
         table.each_meaning(|column, meaning| {
             let mut total = Self::of(&column.values, rows);
             match (&column.values, meaning) {
-                (Values::Numeric(numbers), Meaning::Undeclared) => total.wholes = wholes(numbers, rows),
-                (Values::Categorical(texts), Meaning::Ordered) => total.order.clone_from(&texts.levels),
+                (Values::Numeric(numbers), Meaning::Undeclared) => {
+                    total.wholes = wholes(numbers, rows)
+                }
+                (Values::Categorical(texts), Meaning::Ordered) => {
+                    total.order.clone_from(&texts.levels)
+                }
                 _ => {}
             }
             Self { meaning, ..total }
@@ -188,7 +196,8 @@ impl ColumnTotal {
                 self.meaning = later.meaning;
             }
             self.wholes = (self.wholes.take().zip(later.wholes)).map(|(mut wholes, later)| {
-                (later.into_iter()).for_each(|(code, rows)| *wholes.entry(code).or_default() += rows);
+                (later.into_iter())
+                    .for_each(|(code, rows)| *wholes.entry(code).or_default() += rows);
                 wholes
             });
         }

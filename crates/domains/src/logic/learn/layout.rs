@@ -94,7 +94,8 @@ impl Levels {
             derived: layout.fields.iter().map(derived).collect(),
             levels: Vec::new(),
         };
-        let levels = |(field, named): &(usize, Vec<String>)| match made.cells(layout, table, *field) {
+        let levels = |(field, named): &(usize, Vec<String>)| match made.cells(layout, table, *field)
+        {
             Values::Numeric(_) => Vec::new(),
             Values::Categorical(cells) => {
                 let level = |text| named.binary_search(text).unwrap_or(named.len()) as u8;
@@ -112,14 +113,21 @@ impl Levels {
 
     /// The values of each attribute.
     pub fn values<'a>(&'a self, layout: &Layout, table: &'a Table) -> Vec<rules::Values<'a>> {
-        let values = |((field, _), levels): (&(usize, _), &'a Vec<u8>)| match self.cells(layout, table, *field) {
+        let values = |((field, _), levels): (&(usize, _), &'a Vec<u8>)| match self
+            .cells(layout, table, *field)
+        {
             Values::Numeric(numbers) => rules::Values::Ordered(numbers),
             Values::Categorical(cells) => rules::Values::Nominal {
                 codes: &cells.codes,
                 levels,
             },
         };
-        layout.sources.iter().zip(&self.levels).map(values).collect()
+        layout
+            .sources
+            .iter()
+            .zip(&self.levels)
+            .map(values)
+            .collect()
     }
 }
 
@@ -164,12 +172,21 @@ impl Plan {
                 Kind::Categorical => field.read_as(Reading::of_texts(texts)),
                 Kind::Numeric => field,
             };
-            Offer { field, total, sample }
+            Offer {
+                field,
+                total,
+                sample,
+            }
         };
         let columns = fields.into_iter().zip(columns).zip(samples).map(offer);
         let mut chosen = Chosen::default();
         let left_out = chosen.add_columns(columns.collect(), rows, &settings.keep);
-        let Chosen { fields: placed, typical, attributes, sources } = chosen;
+        let Chosen {
+            fields: placed,
+            typical,
+            attributes,
+            sources,
+        } = chosen;
         let fields: Vec<Field> = placed.iter().map(|(_, field)| field.clone()).collect();
         let given: HashMap<&String, f64> = (settings.design_effects.iter())
             .map(|(name, effect)| (name, effect.min(rows as f64).max(1.0)))
@@ -224,7 +241,10 @@ impl Chosen {
             match made {
                 Ok(_) => used.push((column, offer)),
                 // Digits that never repeat are no use as codes, but may be as amounts.
-                Err(Reason::Identifier) if !others.is_empty() && !is_named_like_an_identifier(name) && !is_consecutive(&others[0]) => {}
+                Err(Reason::Identifier)
+                    if !others.is_empty()
+                        && !is_named_like_an_identifier(name)
+                        && !is_consecutive(&others[0]) => {}
                 Err(reason) => {
                     others.clear();
                     let column = name.clone();
@@ -262,7 +282,14 @@ fn is_consecutive(offer: &Offer) -> bool {
 }
 
 /// A file sorted by class gives such a column away, so a rule on it would be no rule at all.
-fn identifier(Offer { field, total, sample }: &Offer, alone: bool) -> Option<Reason> {
+fn identifier(
+    Offer {
+        field,
+        total,
+        sample,
+    }: &Offer,
+    alone: bool,
+) -> Option<Reason> {
     if total.meaning.is_temporal() {
         return None;
     } else if field.kind == Kind::Categorical {
@@ -272,7 +299,8 @@ fn identifier(Offer { field, total, sample }: &Offer, alone: bool) -> Option<Rea
         return (commonest < IDENTIFIER_ROWS && repeated * 10 < total.known)
             .then_some(Reason::Identifier);
     }
-    if is_named_like_an_identifier(&field.name) && sample.iter().all(|number| number.fract() == 0.0) {
+    if is_named_like_an_identifier(&field.name) && sample.iter().all(|number| number.fract() == 0.0)
+    {
         let mut sorted = sample.to_vec();
         sorted.sort_unstable_by(f64::total_cmp);
         sorted.dedup();
@@ -309,7 +337,10 @@ fn ordered(offer: &Offer, rows: u64) -> Made {
         sample.extend([low, high]);
     }
     let ordered = Ordered::shaped(sample, total.known < rows, offer.shape());
-    Ok(vec![(Attribute::Ordered(ordered.ok_or(Reason::Constant)?), Vec::new())])
+    Ok(vec![(
+        Attribute::Ordered(ordered.ok_or(Reason::Constant)?),
+        Vec::new(),
+    )])
 }
 
 fn nominal(total: &ColumnTotal, rows: u64) -> Made {

@@ -22,9 +22,30 @@ const ROWS_A_CODE: u64 = 8;
 const UNNAMED_ATTRIBUTES: usize = 8;
 /// The last words in the names of columns that often hold codes.
 const CODE_WORDS: [&str; 24] = [
-    "branch", "cat", "category", "cd", "class", "code", "county", "department", "dept", "district",
-    "group", "id", "key", "no", "nr", "postcode", "region", "shop", "site", "state", "store",
-    "type", "zip", "zipcode",
+    "branch",
+    "cat",
+    "category",
+    "cd",
+    "class",
+    "code",
+    "county",
+    "department",
+    "dept",
+    "district",
+    "group",
+    "id",
+    "key",
+    "no",
+    "nr",
+    "postcode",
+    "region",
+    "shop",
+    "site",
+    "state",
+    "store",
+    "type",
+    "zip",
+    "zipcode",
 ];
 /// The numbers that stand in for the rows of a column of texts.
 const SAMPLED: u64 = 10_000;
@@ -46,12 +67,15 @@ impl Offer {
                 let parts = Reading::PARTS.into_iter().zip(LEAST_DAYS);
                 let on_the_hour = self.sample.iter().all(|seconds| seconds % HOUR == 0.0);
                 parts
-                    .filter(|(part, least)| days >= *least && !(on_the_hour && *part == Reading::Clock))
+                    .filter(|(part, least)| {
+                        days >= *least && !(on_the_hour && *part == Reading::Clock)
+                    })
                     .map(|(part, _)| self.part(part))
                     .collect()
             }
             Meaning::Ordered => {
-                let ranks: BTreeMap<&str, u32> = (total.order.iter().map(String::as_str)).zip(0..).collect();
+                let ranks: BTreeMap<&str, u32> =
+                    (total.order.iter().map(String::as_str)).zip(0..).collect();
                 let rank = |text: &str| ranks.get(text).copied().map(f64::from);
                 vec![self.numbered(Reading::Rank(total.order.clone()), rank)]
             }
@@ -73,7 +97,9 @@ impl Offer {
         }
         // The rows of each name are estimated from the sample.
         let scaled = |rows: u64| rows * self.total.known / self.sample.len() as u64;
-        let levels = levels.into_iter().map(|(name, rows)| (name.into(), scaled(rows)));
+        let levels = levels
+            .into_iter()
+            .map(|(name, rows)| (name.into(), scaled(rows)));
         self.read_as(part, self.total.known, levels.collect(), sample)
     }
 
@@ -90,7 +116,13 @@ impl Offer {
         self.read_as(reading, known, BTreeMap::new(), sample)
     }
 
-    fn read_as(&self, reading: Reading, known: u64, levels: BTreeMap<String, u64>, sample: Vec<f64>) -> Self {
+    fn read_as(
+        &self,
+        reading: Reading,
+        known: u64,
+        levels: BTreeMap<String, u64>,
+        sample: Vec<f64>,
+    ) -> Self {
         Self {
             field: self.field.read_as(reading),
             total: ColumnTotal {
@@ -145,7 +177,12 @@ pub(super) fn codes<'a>(columns: impl Iterator<Item = (usize, &'a Offer)>) -> Ve
     chosen.sort_by_key(|&(column, ..)| column);
     let offer = |(column, offer, codes): (usize, &Offer, &BTreeMap<i64, u64>)| {
         let levels = codes.iter().map(|(code, &rows)| (code.to_string(), rows));
-        let codes = offer.read_as(Reading::Code, offer.total.known, levels.collect(), Vec::new());
+        let codes = offer.read_as(
+            Reading::Code,
+            offer.total.known,
+            levels.collect(),
+            Vec::new(),
+        );
         (column, codes)
     };
     chosen.into_iter().map(offer).collect()
@@ -166,8 +203,12 @@ fn is_heaped(codes: &BTreeMap<i64, u64>) -> bool {
 /// The last word of a name such as `store_id` or `storeId`, without any digits after it.
 pub(super) fn last_word(name: &str) -> &str {
     let letters = name.trim_end_matches(|letter: char| !letter.is_alphabetic());
-    let word = (letters.rsplit(|letter: char| !letter.is_alphabetic()).next()).unwrap_or_default();
+    let word = (letters
+        .rsplit(|letter: char| !letter.is_alphabetic())
+        .next())
+    .unwrap_or_default();
     let pairs = word.char_indices().skip(1).zip(word.chars());
-    let humps = pairs.filter(|((_, letter), before)| letter.is_uppercase() && before.is_lowercase());
+    let humps =
+        pairs.filter(|((_, letter), before)| letter.is_uppercase() && before.is_lowercase());
     &word[humps.last().map_or(0, |((at, _), _)| at)..]
 }

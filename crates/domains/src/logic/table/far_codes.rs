@@ -16,7 +16,10 @@ const FAR_NINES: f64 = 0.5;
 /// The least and the greatest of `numbers`, if they are repeated and far from all the others.
 pub(in crate::logic) fn far_codes(numbers: &[f64]) -> [Option<f64>; 2] {
     // An odd step does not fall in with rows that alternate.
-    let sample = numbers.iter().step_by((numbers.len() / SAMPLE) | 1).copied();
+    let sample = numbers
+        .iter()
+        .step_by((numbers.len() / SAMPLE) | 1)
+        .copied();
     let sample = sample.filter(|number| number.is_finite());
     let ends = range(sample.clone());
     let others = sample.clone().filter(|number| !ends.contains(number));
@@ -25,7 +28,9 @@ pub(in crate::logic) fn far_codes(numbers: &[f64]) -> [Option<f64>; 2] {
         let far = if is_nines(code) { FAR_NINES } else { FAR };
         let is_only_negative = is_nines(code) && code < 0.0 && low >= 0.0;
         let mut different = HashSet::default();
-        let mut others = others.clone().filter(|number| different.insert(number.to_bits()));
+        let mut others = others
+            .clone()
+            .filter(|number| different.insert(number.to_bits()));
         (code != 0.0
             && (gap > far * (high - low) || is_only_negative)
             && sample.clone().filter(|&number| number == code).count() >= LEAST_ROWS

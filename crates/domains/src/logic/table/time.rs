@@ -59,7 +59,9 @@ pub(super) fn show_time_of_day(seconds: f64) -> Option<String> {
 
 pub(super) fn parse_time_of_day(text: &str) -> Option<f64> {
     let (hours, rest) = text.split_once(':')?;
-    let rest: Time = format!("00:{rest}").parse().ok()?;
+    let formats = ["%H:%M", "%H:%M:%S%.f"].into_iter();
+    let mut times = formats.filter_map(|format| Time::strptime(format, format!("00:{rest}")).ok());
+    let rest = times.next()?;
     let hours = SignedDuration::from_hours(hours.parse::<u32>().ok()?.into());
     Some(seconds(hours + rest.duration_since(Time::midnight())))
 }

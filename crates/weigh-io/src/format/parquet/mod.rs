@@ -84,7 +84,12 @@ fn origins(part: &Part, keys: &[(String, String)], fields: &[Field]) -> Result<V
         let key = || keys.iter().find(|(key, _)| key == name);
         (leaf.map(Origin::Leaf))
             .or_else(|| Some(Origin::Folder(key()?.1.clone())))
-            .ok_or_else(|| differs(name, "the first part has this column, and this one does not"))
+            .ok_or_else(|| {
+                differs(
+                    name,
+                    "the first part has this column, and this one does not",
+                )
+            })
     };
     let origins = fields.iter().enumerate().map(origin).collect();
     match unplaced.keys().min() {
@@ -110,15 +115,16 @@ impl Typed for Parquet {
                 Origin::Leaf(leaf) => Some(leaf),
                 Origin::Folder(_) => None,
             });
-            part.read(group, leaves.collect(), rows).map(move |stretch| {
-                let (rows, leaves) = stretch?;
-                let mut leaves = leaves.into_iter();
-                let array = |&column: &usize| match &table.0[index].1[column] {
-                    Origin::Leaf(_) => leaves.next(),
-                    Origin::Folder(value) => Some(repeated(value, rows)),
-                };
-                Ok(columns.iter().filter_map(array).collect())
-            })
+            part.read(group, leaves.collect(), rows)
+                .map(move |stretch| {
+                    let (rows, leaves) = stretch?;
+                    let mut leaves = leaves.into_iter();
+                    let array = |&column: &usize| match &table.0[index].1[column] {
+                        Origin::Leaf(_) => leaves.next(),
+                        Origin::Folder(value) => Some(repeated(value, rows)),
+                    };
+                    Ok(columns.iter().filter_map(array).collect())
+                })
         }))
     }
 }

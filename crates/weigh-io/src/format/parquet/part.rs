@@ -57,7 +57,9 @@ impl Part {
 
     pub fn of_file(name: &str, file: File) -> Result<Self> {
         let file = Shared::new(file).map_err(|error| Error::io(name, error))?;
-        let stored = guarded(name, || ArrowReaderMetadata::load(&file, Default::default()))?;
+        let stored = guarded(name, || {
+            ArrowReaderMetadata::load(&file, Default::default())
+        })?;
         // Each value takes a byte at the least once it is read, however well it was packed.
         let chunks = (stored.metadata().row_groups().iter()).flat_map(|group| {
             let chunks = group.columns().iter();
@@ -99,9 +101,14 @@ impl Part {
     /// The columns of instants whose zone is lost. Parquet stores instants in UTC, and only writers
     /// that build on Arrow note the zone beside them.
     pub fn in_utc(&self) -> Vec<String> {
-        let pairs = self.metadata.metadata().file_metadata().key_value_metadata();
+        let pairs = self
+            .metadata
+            .metadata()
+            .file_metadata()
+            .key_value_metadata();
         let has_zones = (pairs.into_iter().flatten()).any(|pair| pair.key == ARROW_SCHEMA_META_KEY);
-        let is_instant = |field: &&Field| matches!(field.data_type(), DataType::Timestamp(_, Some(_)));
+        let is_instant =
+            |field: &&Field| matches!(field.data_type(), DataType::Timestamp(_, Some(_)));
         let instants = self.fields().filter(is_instant).filter(|_| !has_zones);
         instants.map(|field| field.name().clone()).collect()
     }

@@ -27,7 +27,8 @@ pub(super) struct Contents {
 /// Unpacks each part without keeping it. The library holds a cell whole however long it is, and an
 /// archive may understate its sizes, so nothing less would do.
 pub(super) fn inspect(file: &File) -> Result<Contents, String> {
-    let unreadable = |why: &dyn std::fmt::Display| format!("cannot be read as an .xlsx workbook: {why}");
+    let unreadable =
+        |why: &dyn std::fmt::Display| format!("cannot be read as an .xlsx workbook: {why}");
     let size = file.metadata().map_err(|error| unreadable(&error))?.len();
     let mut archive = ZipArchive::new(BufReader::new(file)).map_err(|error| unreadable(&error))?;
     let has = |part: &str| archive.index_for_name(part).is_some();
@@ -36,11 +37,19 @@ pub(super) fn inspect(file: &File) -> Result<Contents, String> {
     }
     let (mut contents, mut left) = (Contents::default(), limits::unpacked(size));
     for index in 0..archive.len() {
-        let part = archive.by_index(index).map_err(|error| unreadable(&error))?;
+        let part = archive
+            .by_index(index)
+            .map_err(|error| unreadable(&error))?;
         let is_sheet = memmem::find(part.name_raw(), b"sheet").is_some();
-        let sink: &mut dyn Write = if is_sheet { &mut contents } else { &mut io::sink() };
+        let sink: &mut dyn Write = if is_sheet {
+            &mut contents
+        } else {
+            &mut io::sink()
+        };
         let bytes = io::copy(&mut part.take(left + 1), sink).map_err(|error| unreadable(&error))?;
-        left = left.checked_sub(bytes).ok_or_else(limits::too_well_packed)?;
+        left = left
+            .checked_sub(bytes)
+            .ok_or_else(limits::too_well_packed)?;
     }
     Ok(contents)
 }
@@ -51,7 +60,8 @@ impl Write for Contents {
         self.tail.extend_from_slice(bytes);
         self.formulas |= memmem::find(&self.tail, b"f>").is_some();
         self.merged_cells |= memmem::find(&self.tail, MERGED).is_some();
-        self.tail.drain(..self.tail.len().saturating_sub(MERGED.len()));
+        self.tail
+            .drain(..self.tail.len().saturating_sub(MERGED.len()));
         Ok(bytes.len())
     }
 

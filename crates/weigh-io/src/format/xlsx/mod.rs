@@ -41,16 +41,23 @@ pub(super) fn open(bytes: Bytes, options: &Options) -> Result<Opened> {
         None => first_table(&mut workbook).map_err(|error| damaged(&file, error))?,
     };
     if contents.formulas {
-        let found = unsolved_formula(&mut workbook, &name).map_err(|error| damaged(&file, error))?;
+        let found =
+            unsolved_formula(&mut workbook, &name).map_err(|error| damaged(&file, error))?;
         found.map_or(Ok(()), |cell| Err(unsolved(&file, cell)))?;
     }
     let merged = match contents.merged_cells {
-        true => (workbook.merge_cells_by_sheet_name(&name)).map_err(|error| damaged(&file, error))?,
+        true => {
+            (workbook.merge_cells_by_sheet_name(&name)).map_err(|error| damaged(&file, error))?
+        }
         false => Vec::new(),
     };
     let (sender, batches) = sync_channel(1);
     let sheet = name.clone();
-    let read = move || read(&mut workbook, &sheet, &merged, |batch| sender.send(batch).is_ok());
+    let read = move || {
+        read(&mut workbook, &sheet, &merged, |batch| {
+            sender.send(batch).is_ok()
+        })
+    };
     let thread = Some(
         thread::Builder::new()
             .spawn(read)
@@ -71,7 +78,11 @@ pub(super) fn open(bytes: Bytes, options: &Options) -> Result<Opened> {
             first.skip(first.records().take_while(|row| row.line < line).count());
         }
     }
-    let Heading { mut names, line, note } = header::take(&rest.file, &mut first, options.header)?;
+    let Heading {
+        mut names,
+        line,
+        note,
+    } = header::take(&rest.file, &mut first, options.header)?;
     let width = first
         .records()
         .map(|row| row.len())
@@ -123,7 +134,10 @@ fn first_table(workbook: &mut Workbook) -> std::result::Result<String, XlsxError
 }
 
 /// The row and the column of the first formula whose value the workbook does not store.
-fn unsolved_formula(workbook: &mut Workbook, sheet: &str) -> std::result::Result<Option<(u32, u32)>, XlsxError> {
+fn unsolved_formula(
+    workbook: &mut Workbook,
+    sheet: &str,
+) -> std::result::Result<Option<(u32, u32)>, XlsxError> {
     let mut cells = workbook.worksheet_cells_reader(sheet)?;
     while let Some(cell) = cells.next_cell_with_formula_metadata()? {
         if cell.formula.is_some() && cell.value == DataRef::Empty {
@@ -135,7 +149,9 @@ fn unsolved_formula(workbook: &mut Workbook, sheet: &str) -> std::result::Result
 
 fn unsolved(file: &str, (row, column): (u32, u32)) -> Error {
     let places = std::iter::successors(Some(column), |rest| (rest / 26).checked_sub(1));
-    let mut letters: Vec<char> = places.map(|rest| char::from(b'A' + (rest % 26) as u8)).collect();
+    let mut letters: Vec<char> = places
+        .map(|rest| char::from(b'A' + (rest % 26) as u8))
+        .collect();
     letters.reverse();
     let why = "this formula has no stored value; open the workbook in a spreadsheet, and save it";
     let cell = format!("cell {}{}", String::from_iter(letters), u64::from(row) + 1);
@@ -152,7 +168,10 @@ fn read(
     let mut cells = workbook.worksheet_cells_reader(sheet)?;
     let looks: Vec<Look> = cells.styles().iter().map(Look::of).collect();
     let mut rows = Rows {
-        last_rows: merged.iter().map(|cells| (cells.start, cells.end.0)).collect(),
+        last_rows: merged
+            .iter()
+            .map(|cells| (cells.start, cells.end.0))
+            .collect(),
         ..Rows::default()
     };
     while let Some((cell, style)) = cells.next_cell_with_style_id()? {
@@ -165,7 +184,11 @@ fn read(
         if rows.open.is_some_and(|(last, _)| last != row) {
             rows.end_row()?;
             // The header is looked for in the first batch, which so needs enough rows.
-            let most = if rows.batch.len() < 100 { limits::ROW_BYTES } else { BLOCK_BYTES };
+            let most = if rows.batch.len() < 100 {
+                limits::ROW_BYTES
+            } else {
+                BLOCK_BYTES
+            };
             if rows.batch.bytes() > most && !take(std::mem::take(&mut rows.batch)) {
                 return Ok(());
             }
@@ -218,7 +241,10 @@ impl Rows {
     fn end_row(&mut self) -> std::result::Result<(), XlsxError> {
         if let Some((row, _)) = self.open {
             self.above.retain(|_, (last, _)| row <= *last);
-            self.fill(row, self.above.keys().next_back().map_or(0, |column| column + 1))?;
+            self.fill(
+                row,
+                self.above.keys().next_back().map_or(0, |column| column + 1),
+            )?;
             self.batch.end_row(u64::from(row) + 1);
             self.open = None;
         }
