@@ -1,12 +1,11 @@
 //! Learning from a table, and predicting it.
 
 use std::hint::black_box;
-use std::ops::ControlFlow;
 
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
 use rand::prelude::*;
 use weigh::logic::learn::{Form, Labels, Settings, learn};
-use weigh::logic::{Categories, Column, Model, Table, Values};
+use weigh::logic::{Categories, Column, Dataset, Model, Table, Values};
 use weigh::mdl_select::RowSet;
 
 /// Ten numeric and ten four-valued columns, a formula of seven conditions, and 10% wrong labels.
@@ -53,9 +52,8 @@ fn fit(table: &Table, labels: &Labels, form: Form) -> Model {
         form,
         ..Settings::default()
     };
-    learn(table, labels, &settings, &mut |_| ControlFlow::Continue(()))
-        .unwrap()
-        .model
+    let rows = Dataset::new(table.clone(), labels.clone()).unwrap();
+    learn(&rows, &settings).unwrap().into_model()
 }
 
 fn learning(criterion: &mut Criterion) {

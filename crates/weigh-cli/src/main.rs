@@ -2,7 +2,6 @@
 
 mod commands;
 mod failure;
-mod figures;
 mod input;
 mod interrupt;
 mod overwrite;
@@ -14,6 +13,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use weigh::evidence_math::Risk;
+use weigh::figures;
 
 use commands::{Command, Context};
 use failure::Failure;

@@ -3,6 +3,7 @@
 mod batch;
 pub mod cell;
 mod clock;
+mod dataset;
 mod error;
 mod format;
 pub mod limits;
@@ -21,6 +22,7 @@ pub use cell::fit::unmatched;
 pub use cell::missing::{MISSING_NUMBERS, MISSING_TEXTS, is_abbreviation};
 pub use cell::stamp::Stamp;
 pub use clock::Clock;
+pub use dataset::{LoadedDataset, Task, dataset, read_dataset, read_test};
 pub use encoding_rs::Encoding;
 pub use error::{Error, Place, Result, message_of};
 pub use options::{DateOrder, Decimal, Format, Header, Options};
@@ -30,6 +32,6 @@ pub use row::Row;
 pub use source::Source;
 pub use summary::{ColumnSummary, Layout, Role, Summary};
 pub use table::{
-    Labelled, Loaded, Places, read_fields, read_labelled, read_labelled_for, read_table,
+    Labelled, Loaded, Places, read_fields, read_labelled, read_table,
 };
 pub use text::Lines;

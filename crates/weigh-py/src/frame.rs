@@ -5,7 +5,8 @@ use pyo3::buffer::PyBuffer;
 use pyo3::prelude::*;
 use serde::{Deserialize, Serialize};
 use weigh::logic::learn::{Labels, LearnError};
-use weigh::logic::{Categories, Column, Meaning, Model, Table};
+use weigh::logic::{Categories, Column, Field, Meaning, Model, Table};
+use weigh_io::cell::Grouping;
 use weigh_io::{Loaded, Options, Source};
 
 use crate::work::{self, invalid, refused};
@@ -50,14 +51,9 @@ impl Frame {
         Source::arrow("the table", schema, batches)
     }
 
-    /// The table, with all its columns.
-    pub fn table(self) -> PyResult<Table> {
-        self.table_with(&Options::default())
-    }
-
-    /// The table, read with these `options`.
-    pub fn table_with(self, options: &Options) -> PyResult<Table> {
-        self.read(|source| weigh_io::read_table(source, options, &[]))
+    /// The table with all its columns, and those of a model's `fields` as the model knows them.
+    pub fn table(self, options: &Options, fields: &[Field]) -> PyResult<Table> {
+        self.read(|source| weigh_io::read_table_for(source, options, fields))
     }
 
     /// The table as `model` knows it, whose own table had these words for a `missing` value.
@@ -80,6 +76,17 @@ impl Frame {
         work::note(loaded.summary.notes);
         Ok(loaded.table)
     }
+}
+
+/// For each of these labels, which come with their counts, the place of its commonest spelling.
+#[pyfunction]
+pub fn spellings(py: Python<'_>, labels: Vec<(String, usize)>, keep_case: bool) -> PyResult<Vec<usize>> {
+    work::here(py, || {
+        let labels: Vec<_> = labels.iter().map(|(text, rows)| (text.as_str(), *rows)).collect();
+        let grouping = Grouping::of(&labels, keep_case);
+        work::note(grouping.note(&labels, None, keep_case));
+        Ok(grouping.commonest(labels.len()))
+    })
 }
 
 impl Stored {
@@ -110,19 +117,6 @@ impl Target {
 
     pub fn labels(self) -> PyResult<Labels> {
         self.with(Labels::new)
-    }
-
-    /// The labels with all these `classes`, of which a partition may lack some.
-    pub fn among(mut self, classes: &[String]) -> PyResult<Labels> {
-        let Texts(levels, codes) = &mut self.1;
-        let place = |level| classes.iter().position(|class| class == level);
-        let places: Vec<Option<usize>> = levels.iter().map(place).collect();
-        for code in codes {
-            let place = places.get(*code as usize).copied().flatten();
-            *code = place.map_or(Categories::MISSING, |place| place as u32);
-        }
-        *levels = classes.to_vec();
-        self.with(Labels::with_classes)
     }
 
     fn with(self, make: fn(String, Categories) -> Result<Labels, LearnError>) -> PyResult<Labels> {

@@ -16,7 +16,7 @@ pub(crate) mod times;
 use weigh::logic::{Kind, Meaning};
 
 pub use judge::Judge;
-pub use spellings::Spellings;
+pub use spellings::{Grouping, Spellings};
 
 /// What the caller, a model or the file itself says that a column holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,6 +7,9 @@ use std::cmp::Reverse;
 
 use foldhash::HashMap;
 use weigh::logic::spelling;
+use weigh::remedy::Message;
+
+use crate::error::{quoted, some_of, switch};
 
 /// Case may be all that tells words apart if they have at most this many letters, as in `hId`.
 pub(super) const SHORT: usize = 4;
@@ -92,7 +95,7 @@ impl Habits {
 }
 
 /// How a whole column's texts, which are given with their counts, are spellings of its values.
-pub(crate) enum Grouping {
+pub enum Grouping {
     /// The spellings of each value that has several, the commonest first.
     Joined(Vec<Vec<usize>>),
     /// These two are different values that only case or zeros tell apart. A model could not tell
@@ -101,6 +104,7 @@ pub(crate) enum Grouping {
 }
 
 impl Grouping {
+    /// With `keep_case`, texts that differ in case or in leading zeros are different values.
     pub fn of(texts: &[(&str, usize)], keep_case: bool) -> Self {
         let mut habits = Habits::new(keep_case);
         texts.iter().for_each(|(text, _)| habits.see(text));
@@ -131,6 +135,46 @@ impl Grouping {
             }
         }
         Self::Joined(groups)
+    }
+
+    /// The place of each text's commonest spelling, among so many `texts`.
+    pub fn commonest(&self, texts: usize) -> Vec<usize> {
+        let mut places: Vec<usize> = (0..texts).collect();
+        if let Self::Joined(groups) = self {
+            for group in groups {
+                group.iter().for_each(|&place| places[place] = group[0]);
+            }
+        }
+        places
+    }
+
+    /// What the user should know of these `texts`, which are the labels or else some `column`'s.
+    pub fn note(&self, texts: &[(&str, usize)], column: Option<&str>, keep_case: bool) -> Option<Message> {
+        let text = |&place: &usize| quoted(texts[place].0);
+        let groups = match (self, column) {
+            (Self::Joined(groups), _) if !groups.is_empty() => groups,
+            (Self::Apart([a, b]), Some(column)) if !keep_case => {
+                return Some(Message::new(format!(
+                    "column {} has both {} and {}, so its values are taken exactly as typed",
+                    quoted(column),
+                    text(a),
+                    text(b)
+                )));
+            }
+            _ => return None,
+        };
+        let example = |group: &Vec<usize>| {
+            format!("{} as {}", some_of(group[1..].iter().map(text), 3), text(&group[0]))
+        };
+        let what = match column {
+            Some(column) => format!("column {} spells a category in several ways", quoted(column)),
+            None => "labels that differ only in case or spelling are one class".into(),
+        };
+        let note = Message::new(format!("{what}: read {}", some_of(groups.iter().map(example), 3)));
+        Some(match keep_case {
+            true => note,
+            false => note.with(switch("keep_case", "to keep them apart")),
+        })
     }
 }
 

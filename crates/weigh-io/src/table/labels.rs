@@ -25,10 +25,7 @@ pub(super) fn classes(texts: Texts, cx: Context, notes: &mut Vec<Message>) -> Re
     // An ordered column lists values that no row has.
     let mut kept = texts.those(|text| !is_missing(text));
     kept.retain(|&level| texts.counts[level] > 0);
-    let joined = |spellings| {
-        format!("labels that differ only in case or spelling are one class: {spellings}")
-    };
-    let classes = texts.into_categories(cx, &kept, joined, notes);
+    let classes = texts.into_categories(cx, &kept, None, notes);
     notes.extend(unlabelled);
 
     let numeric = census.is_mostly_numbers()

@@ -82,6 +82,14 @@ pub fn read_table(source: &Source, options: &Options, ignore: &[String]) -> Resu
     job.run().map(|(loaded, _)| loaded)
 }
 
+/// Reads every column, and those of a model's `fields` as [`read_fields`] does.
+pub fn read_table_for(source: &Source, options: &Options, fields: &[Field]) -> Result<Loaded> {
+    let mut job = Job::open(source, options, false)?;
+    job.choose(&[])?;
+    job.need(fields)?;
+    job.run().map(|(loaded, _)| loaded)
+}
+
 /// As [`read_table`], with the column `target` set apart as labels. It must hold from two to
 /// [`limits::CLASSES`](crate::limits::CLASSES) classes, and not be continuous.
 pub fn read_labelled(
@@ -94,7 +102,7 @@ pub fn read_labelled(
 }
 
 /// As [`read_labelled`], with the columns of a model's `fields` as [`read_fields`] gives them.
-pub fn read_labelled_for(
+pub(crate) fn read_labelled_for(
     source: &Source,
     options: &Options,
     target: &str,

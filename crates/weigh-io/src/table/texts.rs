@@ -9,7 +9,7 @@ use crate::cell::Declared;
 use crate::cell::census::Census;
 use crate::cell::number::{self, Reading};
 use crate::cell::spellings::Grouping;
-use crate::error::{listing, quoted, some_of, switch};
+use crate::error::{listing, quoted, some_of};
 use crate::reader::Schema;
 use crate::{DateOrder, Error, Options, Place, Result};
 
@@ -191,44 +191,28 @@ impl Texts {
         meaning: Meaning,
         notes: &mut Vec<Message>,
     ) -> Finished {
-        let (column, name) = (self.column, quoted(self.name(cx)));
+        let (column, name) = (self.column, self.name(cx));
         let kept = self.those(|text| !cx.schema.is_missing(column, text));
-        let joined =
-            |spellings| format!("column {name} spells a category in several ways: {spellings}");
-        let categories = self.into_categories(cx, &kept, joined, notes);
+        let categories = self.into_categories(cx, &kept, Some(name), notes);
         Finished::new(Values::Categorical(categories), meaning)
     }
 
-    /// The column with only the `kept` levels, each value in its commonest spelling. A note that
-    /// some were `joined` is worded from examples of them.
-    pub fn into_categories(
-        mut self,
-        cx: Context,
-        kept: &[usize],
-        joined: impl FnOnce(String) -> String,
-        notes: &mut Vec<Message>,
-    ) -> Categories {
-        let groups = self.spellings(cx, kept, notes);
-        let mut spelt: Vec<usize> = (0..self.levels.len()).collect();
-        for group in &groups {
-            group.iter().for_each(|&level| spelt[level] = group[0]);
+    /// The column with only the `kept` levels, each value in its commonest spelling. Notes speak of
+    /// it by its `name`, or else as the labels.
+    pub fn into_categories(mut self, cx: Context, kept: &[usize], name: Option<&str>, notes: &mut Vec<Message>) -> Categories {
+        use Declared::{AsTyped, Nominal, Ordered};
+        let is_verbatim = matches!(cx.schema.declared[self.column], Some(AsTyped | Nominal | Ordered));
+        let mut commonest: Vec<usize> = (0..kept.len()).collect();
+        if !is_verbatim && kept.len() <= MOST_RESPELT {
+            let counted = |&level: &usize| (self.levels[level].as_str(), self.counts[level]);
+            let texts: Vec<_> = kept.iter().map(counted).collect();
+            let grouping = Grouping::of(&texts, cx.options.keep_case);
+            notes.extend(grouping.note(&texts, name, cx.options.keep_case));
+            commonest = grouping.commonest(kept.len());
         }
-        if !groups.is_empty() {
-            let text = |&level: &usize| quoted(&self.levels[level]);
-            let example = |group: &Vec<usize>| {
-                let others = some_of(group[1..].iter().map(text), EXAMPLES);
-                format!("{others} as {}", text(&group[0]))
-            };
-            let examples = some_of(groups.iter().map(example), EXAMPLES);
-            let note = Message::new(joined(format!("read {examples}")));
-            notes.push(match cx.options.keep_case {
-                true => note,
-                false => note.with(switch("keep_case", "to keep them apart")),
-            });
-        }
-        let (mut levels, mut renamed) = (Vec::new(), vec![Categories::MISSING; spelt.len()]);
-        for &level in kept {
-            let value = spelt[level];
+        let (mut levels, mut renamed) = (Vec::new(), vec![Categories::MISSING; self.levels.len()]);
+        for (&level, place) in kept.iter().zip(commonest) {
+            let value = kept[place];
             if renamed[value] == Categories::MISSING {
                 renamed[value] = levels.len() as u32;
                 levels.push(std::mem::take(&mut self.levels[value]));
@@ -240,33 +224,5 @@ impl Texts {
             (codes.iter_mut()).for_each(|code| *code = renamed[*code as usize]);
         }
         Categories { levels, codes }
-    }
-
-    /// The levels of each value that has several spellings, the commonest first.
-    fn spellings(&self, cx: Context, kept: &[usize], notes: &mut Vec<Message>) -> Vec<Vec<usize>> {
-        use Declared::{AsTyped, Nominal, Ordered};
-        let declared = cx.schema.declared[self.column];
-        if matches!(declared, Some(AsTyped | Nominal | Ordered)) || kept.len() > MOST_RESPELT {
-            return Vec::new();
-        }
-        let counted = |&level: &usize| (self.levels[level].as_str(), self.counts[level]);
-        let texts: Vec<_> = kept.iter().map(counted).collect();
-        match Grouping::of(&texts, cx.options.keep_case) {
-            Grouping::Joined(mut groups) => {
-                (groups.iter_mut().flatten()).for_each(|place| *place = kept[*place]);
-                groups
-            }
-            Grouping::Apart([first, twin]) => {
-                notes.extend((!cx.options.keep_case).then(|| {
-                    Message::new(format!(
-                        "column {} has both {} and {}; its values are taken exactly as typed",
-                        quoted(self.name(cx)),
-                        quoted(texts[first].0),
-                        self.examples(cx, &[kept[twin]])
-                    ))
-                }));
-                Vec::new()
-            }
-        }
     }
 }

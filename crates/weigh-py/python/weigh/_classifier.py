@@ -12,7 +12,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import estimator_html_repr
 from sklearn.utils.validation import check_is_fitted
 
-from . import _arrow, _core, _display, _labels
+from . import _arrow, _core, _display, _labels, _notes
 from ._arrow import Frame, Table, to_learn_from
 from ._online import OnlineLearning
 from ._results import Result, Rule, Suspects
@@ -36,7 +36,19 @@ class RuleClassifier(OnlineLearning, ClassifierMixin, BaseEstimator):
     class_weight
         `"balanced"`, or a weight for some of the classes.
     keep
-        Columns to use although they look like identifiers.
+        Columns to use although they look like keys or identifiers.
+    group
+        The column of `X` that names each row's person or thing. By default it is found.
+    time
+        The column of `X` that says when each row happened. By default it is found.
+    independent
+        Take the rows to be unrelated, and look for no keys, copies or runs.
+    missing
+        The strings and numbers that stand for a missing value, in place of the usual words.
+    numeric, categorical
+        Columns to read only as amounts, and only as categories.
+    keep_case
+        Labels and categories that differ in case or in leading zeros are different values.
     folds
         Also validate on so many folds, for `accuracy_` and `reliability_`.
     delta
@@ -47,14 +59,28 @@ class RuleClassifier(OnlineLearning, ClassifierMixin, BaseEstimator):
     Attributes
     ----------
     rules_
-        Each rule's text, record and reliability.
-    conditions_
-        The size of the description.
+        Each rule's text, record and reliability. A scorecard has `bands_` instead.
+    conditions_, size_
+        The comparisons and slopes in the description, and the numbers and categories it prints.
+    units_
+        How the rows were found to be related.
     accuracy_, reliability_
-        With `folds`, the accuracy on held-out rows, and its lower bound.
+        With `folds` or `test`, the accuracy on held-out rows, and its lower bound.
+    auc_, bands_, smaller_
+        With those, the AUC of two classes, a scorecard's rates by its total, and the figures of
+        smaller models. `pandas.DataFrame` takes the last two.
     findings_
         All that `weigh learn --json`, or `weigh stream --json`, prints of a model.
     """
+
+    # A pickle of format version 1 has none of these.
+    group: str | None = None
+    time: str | None = None
+    independent: bool = False
+    missing: Sequence[str | float] | None = None
+    numeric: Sequence[str] = ()
+    categorical: Sequence[str] = ()
+    keep_case: bool = False
 
     def __init__(
         self,
@@ -63,6 +89,13 @@ class RuleClassifier(OnlineLearning, ClassifierMixin, BaseEstimator):
         max_conditions: int | None = None,
         class_weight: Mapping[Any, float] | Literal["balanced"] | None = None,
         keep: Sequence[str] = (),
+        group: str | None = None,
+        time: str | None = None,
+        independent: bool = False,
+        missing: Sequence[str | float] | None = None,
+        numeric: Sequence[str] = (),
+        categorical: Sequence[str] = (),
+        keep_case: bool = False,
         folds: int = 0,
         delta: float = 0.05,
         threads: int | None = None,
@@ -71,17 +104,32 @@ class RuleClassifier(OnlineLearning, ClassifierMixin, BaseEstimator):
         self.max_conditions = max_conditions
         self.class_weight = class_weight
         self.keep = keep
+        self.group = group
+        self.time = time
+        self.independent = independent
+        self.missing = missing
+        self.numeric = numeric
+        self.categorical = categorical
+        self.keep_case = keep_case
         self.folds = folds
         self.delta = delta
         self.threads = threads
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Learns from all rows. Only the ratios of weights matter: a row is one observation."""
+    def fit(
+        self, X: Any, y: Any, sample_weight: Any = None, *, test: tuple[Any, Any] | None = None
+    ) -> Self:
+        """Learns from all rows. Only the ratios of weights matter: a row is one observation.
+
+        `test` is an `X` and a `y` that were held out, to validate on in place of folds.
+        """
         options, table = self._options(), to_learn_from(X)
-        classes, target = _labels.encode(y, sample_weight, table.rows)
-        frame = table.frame()
-        _arrow.warn_of_stray_words(table, frame)
-        model, findings = _core.learn(frame, target, options)
+        classes, target = _labels.encode(y, sample_weight, table.rows, options.keep_case)
+        held_out = None
+        if test is not None:
+            other = to_learn_from(test[0])
+            labels = _labels.encode(test[1], None, other.rows, options.keep_case, classes)[1]
+            held_out = other.frame(), labels
+        model, findings = _core.learn(table.frame(), target, options, held_out)
         return self._adopt(model, findings, classes, table.named)
 
     def predict(self, X: Any) -> NDArray[Any]:
@@ -117,6 +165,14 @@ class RuleClassifier(OnlineLearning, ClassifierMixin, BaseEstimator):
         return self._fitted().conditions()
 
     @property
+    def size_(self) -> int:
+        return int(self.findings_["size"])
+
+    @property
+    def units_(self) -> Result:
+        return Result(self.findings_["units"])
+
+    @property
     def findings_(self) -> Result:
         if (findings := self._records()) is None:
             raise AttributeError("a model from a file has its rules, but not their records")
@@ -134,15 +190,29 @@ class RuleClassifier(OnlineLearning, ClassifierMixin, BaseEstimator):
     def reliability_(self) -> float:
         return self._validated("reliability")
 
+    @property
+    def auc_(self) -> float:
+        return self._validated("auc")
+
+    @property
+    def bands_(self) -> list[Result]:
+        self._validated("accuracy")
+        return [Result(band) for band in self.findings_["bands"]]
+
+    @property
+    def smaller_(self) -> list[Result]:
+        self._validated("accuracy")
+        return [Result(smaller) for smaller in self.findings_["smaller"]]
+
     def __str__(self) -> str:
         if not self.__sklearn_is_fitted__():
             return repr(self)
-        return _display.as_text(_display.table(self._fitted(), self._records()))
+        return _display.as_text(self._fitted(), self._records())
 
     def _repr_html_(self) -> str:
         if not self.__sklearn_is_fitted__():
             return str(estimator_html_repr(self))
-        return _display.as_html(_display.table(self._fitted(), self._records()))
+        return _display.as_html(self._fitted(), self._records())
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
         return {"text/plain": str(self), "text/html": self._repr_html_()}
@@ -168,12 +238,22 @@ class RuleClassifier(OnlineLearning, ClassifierMixin, BaseEstimator):
         check("form", self.form in FORMS, f"one of {FORMS}")
         check("max_conditions", cap is None or between(cap, 0, 2**31), "None, 0 or more")
         check("class_weight", weights in (None, "balanced", by_name), "'balanced' or a dictionary")
-        check("keep", not isinstance(self.keep, str), "a list of names")
+        for name in ("keep", "missing", "numeric", "categorical"):
+            check(name, not isinstance(getattr(self, name), str | int | float), "a list")
+        for name in ("group", "time"):
+            check(name, np.ndim(getattr(self, name)) == 0, "the name of a column of X")
         check("folds", between(self.folds, 0, 1000) and self.folds != 1, "0, or from 2 to 1000")
         check("threads", threads is None or between(threads, 1, 1024), "None, or from 1 to 1024")
         return Result(
             self.get_params(),
-            keep=list(self.keep),
+            keep=[str(name) for name in self.keep],
+            missing=None if self.missing is None else list(map(_arrow.text, self.missing)),
+            numeric=list(map(str, self.numeric)),
+            categorical=list(map(str, self.categorical)),
+            keep_case=bool(self.keep_case),
+            group=None if self.group is None else str(self.group),
+            time=None if self.time is None else str(self.time),
+            independent=bool(self.independent),
             delta=float(self.delta),
             balanced=weights == "balanced",
             class_weights=[(_arrow.text(name), float(value)) for name, value in by_name.items()],
@@ -185,6 +265,8 @@ class RuleClassifier(OnlineLearning, ClassifierMixin, BaseEstimator):
         self._begin(model, model.columns(), named)
         self._findings = None if findings is None else Result(json.loads(findings))
         self.classes_ = classes
+        for note in _core.notes(findings) if findings else ():
+            _notes.warn(note)
         return self
 
     def _begin(self, model: _core.Model | None, columns: list[str], named: bool) -> None:
@@ -206,14 +288,14 @@ class RuleClassifier(OnlineLearning, ClassifierMixin, BaseEstimator):
         return Result(json.loads(self._stream.standing())) if self._stream else self._findings
 
     def _validated(self, figure: str) -> float:
-        if self.findings_[figure] is None:
+        if self.findings_.get(figure) is None:
             raise AttributeError(f"{figure}_ is measured on held-out rows; fit with folds=5")
         return float(self.findings_[figure])
 
     def _frame(self, table: Table, names: list[str], wanted: Sequence[int]) -> Frame:
         """The `wanted` ones among the columns that the model knows by these `names`."""
-        if table.named and hasattr(self, "feature_names_in_"):
-            return table.frame((names[index], table.find(names[index])) for index in wanted)
+        if find := table.arranged(names, hasattr(self, "feature_names_in_")):
+            return table.frame((names[index], find(index)) for index in wanted)
         if len(table.columns) != len(names):
             raise ValueError(
                 f"X has {len(table.columns)} features, but {type(self).__name__} is expecting "
@@ -241,11 +323,12 @@ def suspects(
     The other `parameters` are those of `RuleClassifier`.
     """
     options, table = RuleClassifier(**parameters)._options(), to_learn_from(X)
-    classes, target = _labels.encode(y, sample_weight, table.rows)
-    frame = table.frame()
-    _arrow.warn_of_stray_words(table, frame)
-    model, text = _core.suspects(frame, target, options, all)
-    found, rules = json.loads(text), model.rules()
+    classes, target = _labels.encode(y, sample_weight, table.rows, options.keep_case)
+    model, text = _core.suspects(table.frame(), target, options, all)
+    judged, rules = json.loads(text), model.rules()
+    found = judged["rows"]
+    if judged["too_weak_for"]:
+        _notes.warn(f"the rules are too weak to doubt a label of {judged['too_weak_for']}")
     classes = classes[_labels.places(model.classes(), classes)]
 
     def column(key: str, dtype: type) -> NDArray[Any]:

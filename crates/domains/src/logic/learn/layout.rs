@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use super::census::{Census, ColumnTotal, Counter};
 use super::readings::{self, Offer, last_word};
-use super::{LearnError, Settings};
-use crate::logic::{Field, Kind, Reading, Table, Typical, Values};
+use super::{Guidance, LearnError};
+use crate::logic::{Field, Kind, Meaning, Reading, Table, Typical, Values};
 
 /// Rules name only this many of a column's commonest texts.
 const NAMED_LEVELS: usize = 32 * MAX_LEVELS;
@@ -37,6 +37,10 @@ pub enum Reason {
     Constant,
     /// Its texts hardly ever repeat, or it has whole numbers that never do and a name like "id".
     Identifier,
+    /// It names the person or thing that a row is of.
+    Key,
+    /// It is the rows' time, and a cut on it did later rows no good.
+    Past,
     /// It counts the rows from 0 or 1.
     RowNumber,
 }
@@ -47,6 +51,8 @@ impl fmt::Display for Reason {
             Self::Empty => "it is empty",
             Self::Constant => "it has one value",
             Self::Identifier => "it looks like an identifier",
+            Self::Key => "it is a key, so rules on it would not hold for new ones",
+            Self::Past => "cuts on it do not help on later rows",
             Self::RowNumber => "it numbers the rows",
         })
     }
@@ -149,7 +155,7 @@ impl Plan {
         census: Census,
         samples: Vec<Vec<f64>>,
         factors: Vec<f64>,
-        settings: &Settings,
+        guidance: &Guidance,
     ) -> Result<Self, LearnError> {
         let rows = census.rows();
         let Census {
@@ -159,13 +165,6 @@ impl Plan {
             columns,
             partition_rows,
         } = census;
-        if let Some(name) = settings
-            .keep
-            .iter()
-            .find(|name| fields.iter().all(|field| field.name != **name))
-        {
-            return Err(LearnError::UnknownColumn(name.clone()));
-        }
         let offer = |((field, total), sample): ((Field, ColumnTotal), _)| {
             let texts = total.levels.keys().map(String::as_str);
             let field = match field.kind {
@@ -180,7 +179,7 @@ impl Plan {
         };
         let columns = fields.into_iter().zip(columns).zip(samples).map(offer);
         let mut chosen = Chosen::default();
-        let left_out = chosen.add_columns(columns.collect(), rows, &settings.keep);
+        let left_out = chosen.add_columns(columns.collect(), rows, guidance);
         let Chosen {
             fields: placed,
             typical,
@@ -188,7 +187,7 @@ impl Plan {
             sources,
         } = chosen;
         let fields: Vec<Field> = placed.iter().map(|(_, field)| field.clone()).collect();
-        let given: HashMap<&String, f64> = (settings.design_effects.iter())
+        let given: HashMap<&String, f64> = (guidance.design_effects.iter())
             .map(|(name, effect)| (name, effect.min(rows as f64).max(1.0)))
             .collect();
         let effect = |(column, _): &(usize, _)| *given.get(&fields[*column].name).unwrap_or(&1.0);
@@ -230,26 +229,40 @@ struct Chosen {
 
 impl Chosen {
     /// Adds each of the `columns` in every reading that it has, and gives those that are left out.
-    fn add_columns(&mut self, columns: Vec<Offer>, rows: u64, keep: &[String]) -> Vec<LeftOut> {
+    fn add_columns(&mut self, columns: Vec<Offer>, rows: u64, guidance: &Guidance) -> Vec<LeftOut> {
         let (mut left_out, mut further, mut used) = (Vec::new(), Vec::new(), Vec::new());
         for (column, offer) in columns.iter().enumerate() {
             let name = &offer.field.name;
-            let is_judged = offer.total.known >= IDENTIFIER_ROWS && !keep.contains(name);
-            let suspect = |offer| is_judged.then(|| identifier(offer, columns.len() == 1))?;
-            let made = suspect(offer).map_or_else(|| attributes(offer, rows), Err);
+            if guidance.ignored.contains(name) {
+                self.add(column, offer, Vec::new());
+                continue;
+            }
+            let is_judged = offer.total.known >= IDENTIFIER_ROWS && !guidance.keep.contains(name);
+            let made = match is_judged.then(|| identifier(offer, columns.len() == 1)) {
+                _ if offer.total.known == 0 => Err(Reason::Empty),
+                _ if guidance.keys.contains(name) => Err(Reason::Key),
+                _ if guidance.undated.contains(name) => Err(Reason::Past),
+                Some(Some(reason)) => Err(reason),
+                _ => attributes(offer, rows),
+            };
             let mut others = offer.further();
+            others.retain(|other| match made {
+                Ok(_) => true,
+                // A weekday comes round again, though the date does not.
+                Err(Reason::Key | Reason::Past) => offer.total.meaning == Meaning::Time,
+                // Digits that never repeat are no use as codes, but may be as amounts.
+                Err(Reason::Identifier) => {
+                    !is_named_like_an_identifier(name) && !is_consecutive(other)
+                }
+                Err(_) => false,
+            });
             match made {
                 Ok(_) => used.push((column, offer)),
-                // Digits that never repeat are no use as codes, but may be as amounts.
-                Err(Reason::Identifier)
-                    if !others.is_empty()
-                        && !is_named_like_an_identifier(name)
-                        && !is_consecutive(&others[0]) => {}
-                Err(reason) => {
-                    others.clear();
-                    let column = name.clone();
-                    left_out.push(LeftOut { column, reason });
-                }
+                Err(reason) if others.is_empty() => left_out.push(LeftOut {
+                    column: name.clone(),
+                    reason,
+                }),
+                Err(_) => {}
             }
             self.add(column, offer, made.unwrap_or_default());
             further.extend(others.into_iter().map(|other| (column, other)));
@@ -324,7 +337,6 @@ type Made = Result<Vec<(Attribute, Vec<String>)>, Reason>;
 
 fn attributes(offer: &Offer, rows: u64) -> Made {
     match offer.field.kind {
-        _ if offer.total.known == 0 => Err(Reason::Empty),
         Kind::Numeric => ordered(offer, rows),
         Kind::Categorical => nominal(&offer.total, rows),
     }

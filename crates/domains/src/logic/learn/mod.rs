@@ -15,95 +15,35 @@ mod remote;
 mod segen;
 mod settings;
 
-use mdl_select::rules;
-pub use mdl_select::rules::{Observer, Step};
+use std::ops::ControlFlow;
 
-pub use self::error::LearnError;
+pub use mdl_select::rules::Step;
+use mdl_select::rules::{self, Observer};
+
+pub use self::error::{HintError, LearnError};
 pub use self::labels::Labels;
 use self::layout::Plan;
 pub use self::layout::{LeftOut, Reason};
 pub use self::learned::{Learned, Nearest};
-pub use self::partition::{Answer, Partition, Request};
+pub(super) use self::partition::{Answer, Partition, Request};
 use self::partition::{Ask, Part, Reply};
 use self::remote::{Asker, Remote};
+pub(super) use self::settings::Guidance;
 pub use self::settings::{ClassWeights, Form, Settings};
 use super::Table;
+pub use super::fit::learn;
 
-/// Learns a description of `labels` from the columns of `table`.
-///
-/// ```
-/// use std::ops::ControlFlow;
-///
-/// use domains::logic::learn::{Labels, Settings, learn};
-/// use domains::logic::{Categories, Column, Table, Values};
-///
-/// let ages: Vec<f64> = (0..200).map(|row| f64::from(row * 7 % 60)).collect();
-/// let fares = ages.iter().map(|&age| Some(if age > 17.0 { "full" } else { "half" }));
-/// let labels = Labels::new("fare".into(), Categories::from_texts(fares))?;
-/// let table = Table::new(200, vec![Column { name: "age".into(), values: Values::Numeric(ages) }])?;
-///
-/// let learned = learn(&table, &labels, &Settings::default(), &mut |_| ControlFlow::Continue(()))?;
-/// assert_eq!(learned.model.conditions(), 1);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-///
-/// # Errors
-///
-/// If the labels are not those of a classification, or a limit is passed. See [`LearnError`].
-pub fn learn(
-    table: &Table,
-    labels: &Labels,
-    settings: &Settings,
+/// Searches these `rows` of a table. The model still has all the classes of `labels`.
+pub(super) fn search_rows(
+    (table, labels): (&Table, &Labels),
+    rows: Option<&[u32]>,
+    (settings, guidance): (&Settings, &Guidance),
     observer: &mut Observer<'_>,
 ) -> Result<Learned, LearnError> {
-    learn_part(Part::new(table, labels, None)?, settings, observer)
-}
-
-/// As [`learn`], from only these `rows`. The model still has all the classes of `labels`.
-///
-/// # Errors
-///
-/// As [`learn`].
-///
-/// # Panics
-///
-/// If the table has no such row.
-pub fn learn_rows(
-    table: &Table,
-    labels: &Labels,
-    rows: &[u32],
-    settings: &Settings,
-    observer: &mut Observer<'_>,
-) -> Result<Learned, LearnError> {
-    learn_part(Part::new(table, labels, Some(rows))?, settings, observer)
-}
-
-/// As [`learn`], from rows that stay where they are. `ask` must put each request to every
-/// [`Partition`] and [merge](Answer::merge) their answers, always in the order of their numbers.
-///
-/// # Errors
-///
-/// As [`learn`], or with the message of `ask` if it fails. [`Form::Segen`] needs a whole table.
-pub fn learn_partitions(
-    ask: &mut dyn FnMut(&Request) -> Result<Answer, String>,
-    settings: &Settings,
-    observer: &mut Observer<'_>,
-) -> Result<Learned, LearnError> {
-    if settings.form == Form::Segen {
-        return Err(LearnError::SegenNeedsPlainTable);
-    }
-    let plan = plan(ask, settings)?;
-    search(&plan, ask, settings, observer)
-}
-
-fn learn_part(
-    part: Part<'_>,
-    settings: &Settings,
-    observer: &mut Observer<'_>,
-) -> Result<Learned, LearnError> {
+    let part = Part::new(table, labels, rows)?;
     let mut binned = None;
     let ask = &mut |request: &Request| Ok(part.answer(0, request, &mut binned));
-    let plan = plan(ask, settings)?;
+    let plan = plan(ask, settings, guidance)?;
     if settings.form != Form::Segen {
         return search(&plan, ask, settings, observer);
     }
@@ -119,7 +59,20 @@ fn learn_part(
     segen::learn(&plan, &values, &classes, settings.max_conditions, observer)
 }
 
-fn plan(ask: &mut Asker<'_>, settings: &Settings) -> Result<Plan, LearnError> {
+/// Searches rows that stay where they are. `ask` must put each request to every [`Partition`] and
+/// [merge](Answer::merge) their answers, always in the order of their numbers.
+pub(super) fn search_partitions(
+    ask: &mut Asker<'_>,
+    (settings, guidance): (&Settings, &Guidance),
+) -> Result<Learned, LearnError> {
+    if settings.form == Form::Segen {
+        return Err(LearnError::SegenNeedsPlainTable);
+    }
+    let plan = plan(ask, settings, guidance)?;
+    search(&plan, ask, settings, &mut |_| ControlFlow::Continue(()))
+}
+
+fn plan(ask: &mut Asker<'_>, settings: &Settings, guidance: &Guidance) -> Result<Plan, LearnError> {
     let mut ask = |question| ask(&Request(question)).map_err(LearnError::Partitions);
     let Answer(Reply::Census(census)) = ask(Ask::Census)? else {
         return Err(LearnError::mismatch());
@@ -131,7 +84,7 @@ fn plan(ask: &mut Asker<'_>, settings: &Settings) -> Result<Plan, LearnError> {
     else {
         return Err(LearnError::mismatch());
     };
-    Plan::new(census, samples, factors, settings)
+    Plan::new(census, samples, factors, guidance)
 }
 
 fn search(
