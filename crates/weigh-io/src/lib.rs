@@ -31,7 +31,5 @@ pub use reader::Reader;
 pub use row::Row;
 pub use source::Source;
 pub use summary::{ColumnSummary, Layout, Role, Summary};
-pub use table::{
-    Labelled, Loaded, Places, read_fields, read_labelled, read_table,
-};
+pub use table::{Labelled, Loaded, Places, read_fields, read_labelled, read_table, read_table_for};
 pub use text::Lines;

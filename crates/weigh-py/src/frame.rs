@@ -51,8 +51,13 @@ impl Frame {
         Source::arrow("the table", schema, batches)
     }
 
+    /// The table, with all its columns.
+    pub fn table(self) -> PyResult<Table> {
+        self.table_with(&Options::default(), &[])
+    }
+
     /// The table with all its columns, and those of a model's `fields` as the model knows them.
-    pub fn table(self, options: &Options, fields: &[Field]) -> PyResult<Table> {
+    pub fn table_with(self, options: &Options, fields: &[Field]) -> PyResult<Table> {
         self.read(|source| weigh_io::read_table_for(source, options, fields))
     }
 
@@ -80,9 +85,16 @@ impl Frame {
 
 /// For each of these labels, which come with their counts, the place of its commonest spelling.
 #[pyfunction]
-pub fn spellings(py: Python<'_>, labels: Vec<(String, usize)>, keep_case: bool) -> PyResult<Vec<usize>> {
+pub fn spellings(
+    py: Python<'_>,
+    labels: Vec<(String, usize)>,
+    keep_case: bool,
+) -> PyResult<Vec<usize>> {
     work::here(py, || {
-        let labels: Vec<_> = labels.iter().map(|(text, rows)| (text.as_str(), *rows)).collect();
+        let labels: Vec<_> = labels
+            .iter()
+            .map(|(text, rows)| (text.as_str(), *rows))
+            .collect();
         let grouping = Grouping::of(&labels, keep_case);
         work::note(grouping.note(&labels, None, keep_case));
         Ok(grouping.commonest(labels.len()))

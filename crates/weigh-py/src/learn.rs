@@ -73,7 +73,7 @@ impl Options {
 
     /// The rows, with the columns of a model's `fields` as it knows them.
     fn dataset(&self, frame: Frame, target: Target, fields: &[Field]) -> PyResult<Dataset> {
-        let table = frame.table(&self.reading(), fields)?;
+        let table = frame.table_with(&self.reading(), fields)?;
         Dataset::with_hints(table, target.labels()?, &self.hints()).map_err(refused)
     }
 }
@@ -93,11 +93,16 @@ pub fn learn(
             .map_err(refused)?
             .at_risk(risk);
         let validation = match test {
-            Some((frame, target)) => Some(fit.test(&options.dataset(frame, target, &fit.model().used_fields())?)),
+            Some((frame, target)) => {
+                Some(fit.test(&options.dataset(frame, target, &fit.model().used_fields())?))
+            }
             None => (options.folds > 0).then(|| fit.validate(Split::Folds(options.folds))),
         };
         let findings = fit.findings(validation.transpose().map_err(refused)?);
-        Ok((options.saved(fit.into_model()), json(&findings.map_err(refused)?)?))
+        Ok((
+            options.saved(fit.into_model()),
+            json(&findings.map_err(refused)?)?,
+        ))
     })
 }
 

@@ -53,8 +53,16 @@ impl Partition {
     }
 
     #[staticmethod]
-    fn of(py: Python<'_>, number: usize, frame: Frame, target: Target, options: Options) -> PyResult<Self> {
-        work::here(py, || Self::holding(number, frame.table(&options.reading(), &[])?, target))
+    fn of(
+        py: Python<'_>,
+        number: usize,
+        frame: Frame,
+        target: Target,
+        options: Options,
+    ) -> PyResult<Self> {
+        work::here(py, || {
+            Self::holding(number, frame.table_with(&options.reading(), &[])?, target)
+        })
     }
 
     /// It uses one thread, since Dask runs a task on each core.

@@ -89,7 +89,10 @@ pub fn here<T: Send>(py: Python<'_>, job: impl FnOnce() -> PyResult<T> + Send) -
         static POOL: Option<rayon::ThreadPool> =
             rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build().ok();
     }
-    warn(py, py.detach(|| POOL.with(|_| (guarded(job), NOTES.take()))))
+    warn(
+        py,
+        py.detach(|| POOL.with(|_| (guarded(job), NOTES.take()))),
+    )
 }
 
 /// Take it only without the GIL.

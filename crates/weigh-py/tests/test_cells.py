@@ -141,7 +141,10 @@ def test_a_stream_reads_dates_and_spellings_by_the_row_and_by_the_table():
         by_row.learn_one(row, label)
     with pytest.warns(UserWarning, match="several ways"):
         by_table.partial_fit(X, y)
-    later = {"at": pd.to_datetime(["2031-05-03", "2031-05-05", "2031-05-05"]), "home": ["own", "own", "Rent"]}
+    later = {
+        "at": pd.to_datetime(["2031-05-03", "2031-05-05", "2031-05-05"]),
+        "home": ["own", "own", "Rent"],
+    }
     for model in by_row, by_table:
         assert "weekday(at)" in str(model)
         assert model.predict(later).tolist() == [True, False, True]

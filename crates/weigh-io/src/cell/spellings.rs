@@ -149,7 +149,12 @@ impl Grouping {
     }
 
     /// What the user should know of these `texts`, which are the labels or else some `column`'s.
-    pub fn note(&self, texts: &[(&str, usize)], column: Option<&str>, keep_case: bool) -> Option<Message> {
+    pub fn note(
+        &self,
+        texts: &[(&str, usize)],
+        column: Option<&str>,
+        keep_case: bool,
+    ) -> Option<Message> {
         let text = |&place: &usize| quoted(texts[place].0);
         let groups = match (self, column) {
             (Self::Joined(groups), _) if !groups.is_empty() => groups,
@@ -164,13 +169,23 @@ impl Grouping {
             _ => return None,
         };
         let example = |group: &Vec<usize>| {
-            format!("{} as {}", some_of(group[1..].iter().map(text), 3), text(&group[0]))
+            format!(
+                "{} as {}",
+                some_of(group[1..].iter().map(text), 3),
+                text(&group[0])
+            )
         };
         let what = match column {
-            Some(column) => format!("column {} spells a category in several ways", quoted(column)),
+            Some(column) => format!(
+                "column {} spells a category in several ways",
+                quoted(column)
+            ),
             None => "labels that differ only in case or spelling are one class".into(),
         };
-        let note = Message::new(format!("{what}: read {}", some_of(groups.iter().map(example), 3)));
+        let note = Message::new(format!(
+            "{what}: read {}",
+            some_of(groups.iter().map(example), 3)
+        ));
         Some(match keep_case {
             true => note,
             false => note.with(switch("keep_case", "to keep them apart")),

@@ -191,8 +191,8 @@ impl<'a> Job<'a> {
             let finished = finished.or_else(|| {
                 // A program will look for each of its columns.
                 let is_kept = roles[column] == Role::Used && schema.layout.format == Format::Arrow;
-                is_kept
-                    .then(|| Finished::new(Values::empty(Kind::Numeric, rows), Meaning::Undeclared))
+                let kind = schema.declared[column].map_or(Kind::Numeric, Declared::kind);
+                is_kept.then(|| Finished::new(Values::empty(kind, rows), Meaning::Undeclared))
             });
             let is_learned_from = |it: &&Finished| !it.meaning.is_temporal() && needed.is_empty();
             if let Some(finished) = finished.as_ref().filter(is_learned_from) {

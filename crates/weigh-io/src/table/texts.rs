@@ -199,9 +199,18 @@ impl Texts {
 
     /// The column with only the `kept` levels, each value in its commonest spelling. Notes speak of
     /// it by its `name`, or else as the labels.
-    pub fn into_categories(mut self, cx: Context, kept: &[usize], name: Option<&str>, notes: &mut Vec<Message>) -> Categories {
+    pub fn into_categories(
+        mut self,
+        cx: Context,
+        kept: &[usize],
+        name: Option<&str>,
+        notes: &mut Vec<Message>,
+    ) -> Categories {
         use Declared::{AsTyped, Nominal, Ordered};
-        let is_verbatim = matches!(cx.schema.declared[self.column], Some(AsTyped | Nominal | Ordered));
+        let is_verbatim = matches!(
+            cx.schema.declared[self.column],
+            Some(AsTyped | Nominal | Ordered)
+        );
         let mut commonest: Vec<usize> = (0..kept.len()).collect();
         if !is_verbatim && kept.len() <= MOST_RESPELT {
             let counted = |&level: &usize| (self.levels[level].as_str(), self.counts[level]);

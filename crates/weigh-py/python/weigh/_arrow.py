@@ -78,12 +78,16 @@ class Table:
     def frame(self, columns: Iterable[tuple[str, Any]] | None = None) -> Frame:
         """These named `columns`, or all."""
         arrays: dict[str, pa.ChunkedArray] = {}
-        for name, column in zip(self.names, self.columns, strict=True) if columns is None else columns:
+        for name, column in (
+            zip(self.names, self.columns, strict=True) if columns is None else columns
+        ):
             if name in arrays:
                 raise ValueError(f"two columns are called {name!r}; rename one")
             array = arrays[name] = arrow(name, column)
             if pa.types.is_nested(array.type):
-                raise TypeError(f"column {name!r} holds {array.type}; a cell must be a string or a number")
+                raise TypeError(
+                    f"column {name!r} holds {array.type}; a cell must be a string or a number"
+                )
             if len(array) != self.rows:
                 raise ValueError(f'column "{name}" does not have one cell for each row')
         return self.rows, pa.table(arrays)

@@ -17,7 +17,9 @@ Target: TypeAlias = tuple[str, Texts, Numbers | None]
 MIXED = "y holds a mix of strings and other values; make them all one or the other"
 
 
-def encode(y: Any, sample_weight: Any, rows: int, keep_case: bool = False, known: Iterable[Any] = ()) -> tuple[NDArray[Any], Target]:
+def encode(
+    y: Any, sample_weight: Any, rows: int, keep_case: bool = False, known: Iterable[Any] = ()
+) -> tuple[NDArray[Any], Target]:
     """The classes in order, and the labels. Those that spell a `known` class are that class."""
     if y is None:
         raise ValueError("learning requires y to be passed, but the target y is None")

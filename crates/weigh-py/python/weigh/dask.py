@@ -42,7 +42,9 @@ class _Rows:
         return self.size
 
 
-def _hold(part: Any, number: int, names: tuple[str, str | None], options: Result, known: Any) -> _Rows:
+def _hold(
+    part: Any, number: int, names: tuple[str, str | None], options: Result, known: Any
+) -> _Rows:
     target, weights = names
     table = Table(part.drop(columns=list(filter(None, names))))
     weighted = part[weights] if weights else None
@@ -83,7 +85,12 @@ def fit(
 
     def hold(known: Any) -> tuple[list[Any], list[NDArray[Any]]]:
         parts = enumerate(data.to_delayed())
-        tasks = [delayed(partial(_hold, number=n, names=(target, weights), options=options, known=known))(part) for n, part in parts]
+        tasks = [
+            delayed(
+                partial(_hold, number=n, names=(target, weights), options=options, known=known)
+            )(part)
+            for n, part in parts
+        ]
         held = cluster.compute(tasks)
         return held, cluster.gather(cluster.map(_classes, held))
 

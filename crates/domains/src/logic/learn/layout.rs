@@ -190,7 +190,11 @@ impl Plan {
         let given: HashMap<&String, f64> = (guidance.design_effects.iter())
             .map(|(name, effect)| (name, effect.min(rows as f64).max(1.0)))
             .collect();
-        let effect = |(column, _): &(usize, _)| *given.get(&fields[*column].name).unwrap_or(&1.0);
+        let effect = |(field, _): &(usize, _)| match fields[*field].reading {
+            // These change from day to day or faster, however slowly the date moves.
+            Reading::Weekday | Reading::Day | Reading::Hour | Reading::Clock => 1.0,
+            _ => *given.get(&fields[*field].name).unwrap_or(&1.0),
+        };
         let space =
             Space::new(attributes).with_design_effects(sources.iter().map(effect).collect());
         let (classes, class_rows) = classes

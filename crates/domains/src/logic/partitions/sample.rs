@@ -25,6 +25,23 @@ fn texts(levels: &[String], codes: &[u32], rows: &[u32]) -> Vec<Option<String>> 
     rows.iter().map(text).collect()
 }
 
+impl Cells {
+    fn is_blank(&self) -> bool {
+        match self {
+            Self::Numbers(numbers) => numbers.iter().all(|number| number.is_nan()),
+            Self::Texts(texts) => texts.iter().all(Option::is_none),
+        }
+    }
+
+    /// So many empty cells of its kind.
+    fn blank(&self, rows: usize) -> Self {
+        match self {
+            Self::Numbers(_) => Self::Numbers(vec![f64::NAN; rows]),
+            Self::Texts(_) => Self::Texts(vec![None; rows]),
+        }
+    }
+}
+
 impl Sample {
     pub fn of(table: &Table, labels: &Labels, rows: &[u32]) -> Self {
         let pick = |numbers: &[f64]| rows.iter().map(|&row| numbers[row as usize]).collect();
@@ -51,7 +68,16 @@ impl Sample {
         if self.columns.len() != later.columns.len() {
             return Err(differ());
         }
-        for ((name, _, cells), (other, _, more)) in self.columns.iter_mut().zip(later.columns) {
+        let rows = [self.labels.len(), later.labels.len()];
+        for ((name, meaning, cells), (other, meant, mut more)) in
+            self.columns.iter_mut().zip(later.columns)
+        {
+            // A column with no filled cell is of any kind.
+            if more.is_blank() {
+                more = cells.blank(rows[1]);
+            } else if cells.is_blank() {
+                (*cells, *meaning) = (more.blank(rows[0]), meant);
+            }
             match (cells, more) {
                 (Cells::Numbers(all), Cells::Numbers(more)) if *name == other => all.extend(more),
                 (Cells::Texts(all), Cells::Texts(more)) if *name == other => all.extend(more),
