@@ -13,7 +13,7 @@ mod trust;
 mod units;
 
 pub use dataset::Dataset;
-pub use export::Notation;
+pub use export::{Dialect, SqlOptions};
 pub use fit::{Fit, learn_watched};
 pub use formula::{Decimal, Formula, ParseError, Test, Word};
 pub use model::*;
