@@ -5,8 +5,9 @@ use pyo3::buffer::PyBuffer;
 use pyo3::prelude::*;
 use serde::{Deserialize, Serialize};
 use weigh::logic::learn::{Labels, LearnError};
-use weigh::logic::{Categories, Column, Field, Meaning, Model, Table};
+use weigh::logic::{Categories, Column, Field, Meaning, Table};
 use weigh_io::cell::Grouping;
+use weigh_io::saved::SavedModel;
 use weigh_io::{Loaded, Options, Source};
 
 use crate::work::{self, invalid, refused};
@@ -53,33 +54,27 @@ impl Frame {
 
     /// The table, with all its columns.
     pub fn table(self) -> PyResult<Table> {
-        self.table_with(&Options::default(), &[])
+        Ok(self.read(&Options::default(), &[])?.table)
     }
 
     /// The table with all its columns, and those of a model's `fields` as the model knows them.
-    pub fn table_with(self, options: &Options, fields: &[Field]) -> PyResult<Table> {
-        self.read(|source| weigh_io::read_table_for(source, options, fields))
+    pub fn read(self, options: &Options, fields: &[Field]) -> PyResult<Loaded> {
+        let loaded = weigh_io::read_table_for(&self.source(), options, fields).map_err(refused)?;
+        work::note(loaded.summary.notes.clone());
+        Ok(loaded)
     }
 
-    /// The table as `model` knows it, whose own table had these words for a `missing` value.
-    pub fn table_for(self, model: &Model, missing: Option<&[String]>) -> PyResult<Table> {
-        let options = Options {
-            missing: missing.map(<[String]>::to_vec),
-            ..Options::default()
-        };
-        let table =
-            self.read(|source| weigh_io::read_fields(source, &options, &model.used_fields()))?;
-        work::note(weigh_io::unmatched(&table, model));
-        Ok(table)
-    }
-
-    fn read(self, read: impl FnOnce(&Source) -> weigh_io::Result<Loaded>) -> PyResult<Table> {
-        if self.1.0.schema().fields().is_empty() {
+    /// The columns that a model needs, read as those of its own table were.
+    pub fn table_for(self, saved: &SavedModel) -> PyResult<Table> {
+        let fields = saved.model.used_fields();
+        if fields.is_empty() {
             return Table::new(self.0, Vec::new()).map_err(invalid);
         }
-        let loaded = read(&self.source()).map_err(refused)?;
-        work::note(loaded.summary.notes);
-        Ok(loaded.table)
+        let table = self
+            .read(&saved.options(Options::default()), &fields)?
+            .table;
+        work::note(weigh_io::unmatched(&table, &saved.model));
+        Ok(table)
     }
 }
 
@@ -118,6 +113,11 @@ impl Stored {
             table.with_meaning(column, meaning)
         }))
     }
+}
+
+/// What NumPy makes of a boolean.
+pub fn truth(text: &str) -> Option<f64> {
+    weigh::logic::spelling::truth(text).map(f64::from)
 }
 
 impl Target {

@@ -6,6 +6,8 @@ use serde::de::IntoDeserializer;
 use weigh::logic::learn::{ClassWeights, Form, Settings};
 use weigh::logic::{self, Claims, Dataset, Field, Findings, Hints, Split};
 use weigh::wording::Account;
+use weigh_io::saved::SavedModel;
+use weigh_io::{Loaded, Summary};
 
 use crate::frame::{Frame, Target};
 use crate::model::Model;
@@ -66,15 +68,26 @@ impl Options {
         }
     }
 
-    /// A `model` that was learned with these options, and so reads the same words as missing.
-    pub fn saved(&self, model: logic::Model) -> Model {
-        Model::with_missing(model, self.missing.clone())
+    /// A `model` that was learned with these options, from the table that `summary` tells of.
+    pub fn saved(&self, model: logic::Model, summary: Option<&Summary>) -> Model {
+        let mut saved = match summary {
+            Some(summary) => SavedModel::new(model, None, summary),
+            None => model.into(),
+        };
+        saved.notation.missing.clone_from(&self.missing);
+        Model(saved.into())
     }
 
     /// The rows, with the columns of a model's `fields` as it knows them.
-    fn dataset(&self, frame: Frame, target: Target, fields: &[Field]) -> PyResult<Dataset> {
-        let table = frame.table_with(&self.reading(), fields)?;
-        Dataset::with_hints(table, target.labels()?, &self.hints()).map_err(refused)
+    fn dataset(
+        &self,
+        frame: Frame,
+        target: Target,
+        fields: &[Field],
+    ) -> PyResult<(Dataset, Summary)> {
+        let Loaded { table, summary, .. } = frame.read(&self.reading(), fields)?;
+        let dataset = Dataset::with_hints(table, target.labels()?, &self.hints());
+        Ok((dataset.map_err(refused)?, summary))
     }
 }
 
@@ -88,19 +101,24 @@ pub fn learn(
 ) -> PyResult<(Model, String)> {
     work::run(py, options.threads, move |caller| {
         let (settings, risk) = (options.settings()?, work::risk(options.delta)?);
-        let (dataset, watcher) = (options.dataset(frame, target, &[])?, |_| caller.flow());
+        let ((dataset, summary), watcher) =
+            (options.dataset(frame, target, &[])?, |_| caller.flow());
         let fit = logic::learn_watched(&dataset, &settings, &watcher)
             .map_err(refused)?
             .at_risk(risk);
         let validation = match test {
-            Some((frame, target)) => {
-                Some(fit.test(&options.dataset(frame, target, &fit.model().used_fields())?))
-            }
+            Some((frame, target)) => Some(
+                fit.test(
+                    &options
+                        .dataset(frame, target, &fit.model().used_fields())?
+                        .0,
+                ),
+            ),
             None => (options.folds > 0).then(|| fit.validate(Split::Folds(options.folds))),
         };
         let findings = fit.findings(validation.transpose().map_err(refused)?);
         Ok((
-            options.saved(fit.into_model()),
+            options.saved(fit.into_model(), Some(&summary)),
             json(&findings.map_err(refused)?)?,
         ))
     })
@@ -115,7 +133,7 @@ pub fn suspects(
     all: bool,
 ) -> PyResult<(Model, String)> {
     work::run(py, options.threads, move |caller| {
-        let (dataset, watcher) = (options.dataset(frame, target, &[])?, |_| caller.flow());
+        let ((dataset, _), watcher) = (options.dataset(frame, target, &[])?, |_| caller.flow());
         let fit =
             logic::learn_watched(&dataset, &options.settings()?, &watcher).map_err(refused)?;
         let mut found = fit.suspects().map_err(refused)?;

@@ -1,5 +1,6 @@
 //! A table model.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -21,6 +22,13 @@ impl From<logic::Model> for Model {
     fn from(model: logic::Model) -> Self {
         Self(Arc::new(model.into()))
     }
+}
+
+/// The name of each column that these `fields` read, once.
+fn names(fields: &[logic::Field]) -> Vec<&str> {
+    let mut seen = HashSet::new();
+    let names = fields.iter().map(|field| field.name.as_str());
+    names.filter(|name| seen.insert(*name)).collect()
 }
 
 impl Model {
@@ -55,17 +63,12 @@ impl Model {
     }
 
     fn columns(&self) -> Vec<&str> {
-        self.0
-            .model
-            .fields()
-            .iter()
-            .map(|field| field.name.as_str())
-            .collect()
+        names(self.0.model.fields())
     }
 
     fn used_columns(&self) -> Vec<String> {
-        let fields = self.0.model.used_fields().into_iter();
-        fields.map(|field| field.name).collect()
+        let fields = self.0.model.used_fields();
+        names(&fields).into_iter().map(String::from).collect()
     }
 
     fn conditions(&self) -> usize {
@@ -101,7 +104,7 @@ impl Model {
             threads
         };
         let said = work::run(py, threads, move |_| {
-            let table = frame.table_for(&saved.model, saved.notation.missing.as_deref())?;
+            let table = frame.table_for(&saved)?;
             saved.model.predict(&table).map_err(invalid)
         })?;
         Ok([

@@ -61,7 +61,7 @@ impl Partition {
         options: Options,
     ) -> PyResult<Self> {
         work::here(py, || {
-            Self::holding(number, frame.table_with(&options.reading(), &[])?, target)
+            Self::holding(number, frame.read(&options.reading(), &[])?.table, target)
         })
     }
 
@@ -113,6 +113,6 @@ pub fn learn_partitions(
         let learned = partitions::learn(ask, &options.hints(), &settings, risk);
         let (model, findings) =
             learned.map_err(|error| raised.unwrap_or_else(|| refused(error)))?;
-        Ok((options.saved(model), json(&findings)?))
+        Ok((options.saved(model, None), json(&findings)?))
     })
 }

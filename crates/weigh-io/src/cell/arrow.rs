@@ -215,12 +215,14 @@ impl Value<'_> {
     /// Its number in a column that is `declared` so, unless only its text can tell.
     #[inline(always)]
     pub fn number(self, declared: Declared) -> Option<f64> {
-        use Declared::{Amounts, Numbers, Times};
+        use Declared::{Amounts, Codes, Numbers, Times};
         Some(match (self, declared) {
             (Self::Null, _) => f64::NAN,
-            (Self::Number(number), Numbers | Amounts | Times(Meaning::Duration)) => number,
-            (Self::Whole(whole), Numbers) if whole.unsigned_abs() >= 1 << 53 => return None,
-            (Self::Whole(whole), Numbers) => whole as i64 as f64,
+            (Self::Number(number), Numbers | Codes | Amounts | Times(Meaning::Duration)) => number,
+            (Self::Whole(whole), Numbers | Codes) if whole.unsigned_abs() >= 1 << 53 => {
+                return None;
+            }
+            (Self::Whole(whole), Numbers | Codes) => whole as i64 as f64,
             (Self::Whole(whole), Amounts | Times(Meaning::Duration)) => {
                 i64::try_from(whole).map_or_else(|_| whole as f64, |whole| whole as f64)
             }

@@ -25,6 +25,8 @@ pub(crate) enum Declared {
     Amounts,
     /// Numbers by their type, which may stand for codes or for dates.
     Numbers,
+    /// Numbers by their type, which a model matches to its categories by value.
+    Codes,
     /// Texts by their type. They are never bare numbers, but may be dates or carry a unit.
     Strings,
     /// Categories, which people may have spelt in several ways.
@@ -44,7 +46,7 @@ impl Declared {
     /// Whether its cells, as a row shows them, are numbers or texts.
     pub fn kind(self) -> Kind {
         match self {
-            Self::Amounts | Self::Numbers => Kind::Numeric,
+            Self::Amounts | Self::Numbers | Self::Codes => Kind::Numeric,
             _ => Kind::Categorical,
         }
     }

@@ -80,13 +80,12 @@ impl<'a> Job<'a> {
             let is_typed_number = schema.declared[column] == Some(Declared::Numbers);
             let declared = match field.source() {
                 (_, meaning) if meaning.is_temporal() => Declared::Times(meaning),
-                (Kind::Numeric, _) if field.reading != Reading::Code || is_typed_number => {
-                    Declared::Amounts
-                }
+                (Kind::Numeric, _) if field.reading != Reading::Code => Declared::Amounts,
+                _ if is_typed_number => Declared::Codes,
                 _ => Declared::AsTyped,
             };
             // Numbers will do where a field reads codes, but not the other way round.
-            if is_new || declared != Declared::AsTyped {
+            if is_new || declared == Declared::Amounts {
                 schema.declare(column, declared);
             }
             self.roles[column] = Role::Used;

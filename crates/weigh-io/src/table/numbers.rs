@@ -19,7 +19,7 @@ pub(super) fn finish(cx: Context, column: usize, mut numbers: Vec<f64>) -> Finis
     let is_named_for_time = || times::is_named_for_time(&cx.schema.names.all()[column]);
     let (numbers, meaning) = match cx.schema.declared[column] {
         Some(Declared::Times(meaning)) => (numbers, meaning),
-        Some(Declared::Amounts) => (numbers, Meaning::Plain),
+        Some(Declared::Amounts | Declared::Codes) => (numbers, Meaning::Plain),
         _ if is_named_for_time()
             && let Some(times) = times::of_numbers(&numbers) =>
         {

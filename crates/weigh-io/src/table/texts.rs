@@ -121,7 +121,9 @@ impl Texts {
             Some(Declared::Amounts) => return self.numbers(cx, &self.census(cx), notes).map(Some),
             Some(Declared::Times(meaning)) => return self.times(cx, meaning, notes),
             Some(Declared::Ordered) => Meaning::Ordered,
-            Some(Declared::Categories | Declared::AsTyped | Declared::Nominal) => Meaning::Plain,
+            Some(
+                Declared::Categories | Declared::Codes | Declared::AsTyped | Declared::Nominal,
+            ) => Meaning::Plain,
             Some(Declared::Numbers | Declared::Strings) | None => return self.guess(cx, notes),
         };
         Ok(Some(self.finish_categories(cx, meaning, notes)))

@@ -38,7 +38,6 @@ class OnlineLearning(ABC):
         stream = self._stream or self._start(target[0])
         names = self._columns if self._stream else table.names
         frame = self._frame(table, names, range(len(names))) if self._stream else table.frame()
-        _arrow.warn_of_stray_words(table, frame)
         after = stream.after(frame, target, self._options().threads)
         if not self._stream:
             self._begin(None, names, table.named)

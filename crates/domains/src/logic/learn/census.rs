@@ -119,24 +119,7 @@ fn wholes(numbers: &[f64], rows: &RowSet) -> Option<BTreeMap<i64, u64>> {
 }
 
 impl ColumnTotal {
-    /// The total of each column of `table`.
-    pub fn of_each(table: &Table, rows: &RowSet) -> Vec<Self> {
-        table.each_meaning(|column, meaning| {
-            let mut total = Self::of(&column.values, rows);
-            match (&column.values, meaning) {
-                (Values::Numeric(numbers), Meaning::Undeclared) => {
-                    total.wholes = wholes(numbers, rows)
-                }
-                (Values::Categorical(texts), Meaning::Ordered) => {
-                    total.order.clone_from(&texts.levels)
-                }
-                _ => {}
-            }
-            Self { meaning, ..total }
-        })
-    }
-
-    fn of(values: &Values, rows: &RowSet) -> Self {
+    pub fn of(values: &Values, rows: &RowSet) -> Self {
         match values {
             Values::Numeric(numbers) => {
                 let (mut known, mut low, mut high) = (0, f64::INFINITY, f64::NEG_INFINITY);
@@ -223,7 +206,22 @@ impl ClassTotal {
 }
 
 impl Census {
-    pub fn of(table: &Table, labels: &Labels, rows: &RowSet, columns: Vec<ColumnTotal>) -> Self {
+    pub fn of(
+        table: &Table,
+        labels: &Labels,
+        rows: &RowSet,
+        mut columns: Vec<ColumnTotal>,
+    ) -> Self {
+        let meant = table.each_meaning(|column, meaning| match (&column.values, meaning) {
+            (Values::Numeric(numbers), Meaning::Undeclared) => {
+                (meaning, wholes(numbers, rows), Vec::new())
+            }
+            (Values::Categorical(texts), Meaning::Ordered) => (meaning, None, texts.levels.clone()),
+            _ => (meaning, None, Vec::new()),
+        });
+        for (total, meant) in columns.iter_mut().zip(meant) {
+            (total.meaning, total.wholes, total.order) = meant;
+        }
         let mut classes: Vec<_> = labels
             .classes()
             .iter()

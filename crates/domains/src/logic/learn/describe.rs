@@ -7,9 +7,7 @@ use mdl_select::rules::{self, Attribute, Conjunction, Description, Feature, Lite
 
 use super::{Learned, Nearest, Plan};
 use crate::logic::model::{Descriptor, Facts, Tally};
-use crate::logic::{
-    Body, Formula, Link, Model, Ramp, Reading, Rule, RuleList, Scorecard, Test, Verdict,
-};
+use crate::logic::{Body, Formula, Link, Model, Ramp, Rule, RuleList, Scorecard, Test, Verdict};
 
 impl Plan {
     pub(super) fn describe(&self, outcome: Outcome) -> Learned {
@@ -38,13 +36,7 @@ impl Plan {
 
     pub fn model(&self, body: Body) -> Model {
         let classes = &self.layout.classes;
-        let mut fields = self.fields.clone();
-        for (column, texts) in &self.layout.sources {
-            if Reading::of_texts(texts.iter().map(String::as_str)) == Reading::Exact {
-                fields[*column].reading = Reading::Exact;
-            }
-        }
-        Model::learned(&self.target, classes, &fields, self.with_empty(), body)
+        Model::learned(&self.target, classes, &self.fields, self.with_empty(), body)
     }
 
     /// The tally with each column once. Of two classes, its points speak for the rarer.

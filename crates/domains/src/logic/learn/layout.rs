@@ -9,7 +9,7 @@ use mdl_select::rules::{self, Attribute, Binning, MAX_LEVELS, Ordered, Space};
 use serde::{Deserialize, Serialize};
 
 use super::census::{Census, ColumnTotal, Counter};
-use super::readings::{self, Offer, last_word};
+use super::readings::{self, Offer};
 use super::{Guidance, LearnError};
 use crate::logic::{Field, Kind, Meaning, Reading, Table, Typical, Values};
 
@@ -333,8 +333,12 @@ fn is_named_like_an_identifier(name: &str) -> bool {
     const WORDS: [&str; 11] = [
         "", "id", "idx", "index", "key", "no", "nr", "number", "row", "serial", "unnamed",
     ];
-    let word = last_word(name);
-    WORDS.contains(&word.to_lowercase().as_str()) || word.ends_with("ID")
+    let letters = name.trim_end_matches(|c: char| !c.is_alphabetic());
+    let word = letters
+        .rsplit(|c: char| !c.is_alphabetic())
+        .next()
+        .unwrap_or("");
+    WORDS.contains(&word.to_lowercase().as_str()) || word.ends_with("Id") || word.ends_with("ID")
 }
 
 type Made = Result<Vec<(Attribute, Vec<String>)>, Reason>;

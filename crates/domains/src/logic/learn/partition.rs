@@ -175,7 +175,9 @@ impl<'a> Part<'a> {
     ) -> Answer {
         Answer(match ask {
             Ask::Census => {
-                let columns = ColumnTotal::of_each(self.table, &self.rows);
+                let columns = self
+                    .table
+                    .each_column(|column| ColumnTotal::of(&column.values, &self.rows));
                 Reply::Census(Census::of(self.table, self.labels, &self.rows, columns))
             }
             Ask::Numbers { rows } => {

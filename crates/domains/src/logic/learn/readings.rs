@@ -8,6 +8,7 @@ use mdl_select::rules::{MAX_LEVELS, Shape};
 
 use super::census::ColumnTotal;
 use crate::logic::time::{DAY, HOUR};
+use crate::logic::units::names::Named;
 use crate::logic::{Cell, Field, Meaning, Reading, far_codes, spelling};
 
 /// A part of a date is offered if the dates span this many days. In less it does not come round
@@ -20,33 +21,6 @@ const ROWS_A_CODE: u64 = 8;
 /// The attributes that codes may add to a table where no name suggests codes. Each takes as long to
 /// search as a column does.
 const UNNAMED_ATTRIBUTES: usize = 8;
-/// The last words in the names of columns that often hold codes.
-const CODE_WORDS: [&str; 24] = [
-    "branch",
-    "cat",
-    "category",
-    "cd",
-    "class",
-    "code",
-    "county",
-    "department",
-    "dept",
-    "district",
-    "group",
-    "id",
-    "key",
-    "no",
-    "nr",
-    "postcode",
-    "region",
-    "shop",
-    "site",
-    "state",
-    "store",
-    "type",
-    "zip",
-    "zipcode",
-];
 /// The numbers that stand in for the rows of a column of texts.
 const SAMPLED: u64 = 10_000;
 
@@ -165,7 +139,7 @@ impl Offer {
 pub(super) fn codes<'a>(columns: impl Iterator<Item = (usize, &'a Offer)>) -> Vec<(usize, Offer)> {
     let columns = columns.filter_map(|(column, offer)| Some((column, offer, offer.codes()?)));
     let (mut chosen, mut unnamed): (Vec<_>, Vec<_>) = columns.partition(|(_, offer, _)| {
-        CODE_WORDS.contains(&last_word(&offer.field.name).to_lowercase().as_str())
+        matches!(Named::of(&offer.field.name), Named::Category | Named::Code)
     });
     unnamed.retain(|(.., codes)| !is_heaped(codes));
     unnamed.sort_by_key(|(.., codes)| codes.len());
@@ -198,17 +172,4 @@ fn is_heaped(codes: &BTreeMap<i64, u64>) -> bool {
     let jumps: f64 = roots.windows(2).map(|two| (two[1] - two[0]).powi(2)).sum();
     // Von Neumann's ratio is 2 for a series in no order, and the spread a quarter each by chance.
     spread > roots.len() as f64 && jumps < spread
-}
-
-/// The last word of a name such as `store_id` or `storeId`, without any digits after it.
-pub(super) fn last_word(name: &str) -> &str {
-    let letters = name.trim_end_matches(|letter: char| !letter.is_alphabetic());
-    let word = (letters
-        .rsplit(|letter: char| !letter.is_alphabetic())
-        .next())
-    .unwrap_or_default();
-    let pairs = word.char_indices().skip(1).zip(word.chars());
-    let humps =
-        pairs.filter(|((_, letter), before)| letter.is_uppercase() && before.is_lowercase());
-    &word[humps.last().map_or(0, |((at, _), _)| at)..]
 }

@@ -8,7 +8,7 @@ mod groups;
 mod hints;
 mod keys;
 mod link;
-mod names;
+pub(super) mod names;
 mod near;
 mod order;
 mod pairs;

@@ -107,7 +107,7 @@ const TIMES: &[&str] = &[
 const BIRTHS: &[&str] = &["birth", "birthdate", "birthday", "born", "built", "dob"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Named {
+pub(in crate::logic) enum Named {
     /// As a key for certain: `id`, `patient_id`.
     Key,
     /// As a thing that has several rows: `patient`.

@@ -9,7 +9,7 @@ use weigh_io::Source;
 
 use super::learn::saved::{AnyModel, SavedModel};
 use super::{Context, profile};
-use crate::failure::Failure;
+use crate::failure::{Failure, as_option};
 use crate::{input, overwrite, terminal};
 
 const EXAMPLES: &str = "\
@@ -86,9 +86,9 @@ fn classify(args: &Args, saved: &SavedModel, cx: &mut Context) -> Result<(), Fai
     let read = weigh_io::read_fields(&Source::path(&args.table), &options, &fields)?;
     input::tell_notes(&read.summary);
     let table = read.table;
-    weigh_io::unmatched(&table, model)
-        .iter()
-        .for_each(terminal::warning);
+    for note in weigh_io::unmatched(&table, model) {
+        terminal::warning(note.worded(as_option));
+    }
     let bound = model
         .bind(&table)
         .map_err(|error| Failure::from(error).at(&read.summary.file))?;
