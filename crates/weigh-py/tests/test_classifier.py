@@ -87,7 +87,7 @@ def test_an_array_has_numbered_columns_and_a_table_is_read_by_name(loans):
     assert np.array_equal(by_name.predict_proba(X[X.columns[:0:-1]].assign(other=1)), expected)
     with pytest.raises(ValueError, match="no column is named 'home'"):
         by_name.predict(X.drop(columns="home"))
-    with pytest.raises(ValueError, match=r"debt_ratio.* as numbers"):
+    with pytest.raises(ValueError, match=r"debt_ratio.* must hold numbers"):
         by_name.predict(X.assign(debt_ratio="high"))
 
 
@@ -162,7 +162,7 @@ def test_columns_that_arrow_has_no_plain_type_for_keep_their_meaning():
 
 def test_a_stray_word_among_numbers_is_named():
     sizes = pd.DataFrame({"size": [*range(40), "n.k."]})
-    with pytest.warns(UserWarning, match="'size' is read as categories, because of 'n.k.'"):
+    with pytest.warns(UserWarning, match='"size" is read as categories, because of "n.k."'):
         RuleClassifier().fit(sizes, [0, 1] * 20 + [0])
 
 

@@ -82,7 +82,7 @@ def test_an_error_on_a_worker_is_raised_as_it_is(client):
 def test_a_partition_answers_the_same_after_it_is_spilled():
     data = planted.table(2000)[["n0", "c0", "label"]]
     rows, options = (
-        weigh.dask._hold(data, 0, "label", None),
+        weigh.dask._hold(data, 0, ("label", None), weigh.RuleClassifier()._options(), ()),
         RuleClassifier(form="formula")._options(),
     )
     model, _ = _core.learn_partitions(

@@ -24,6 +24,8 @@ pub(super) struct Habits {
     letters: bool,
     /// Some text is no word for a truth.
     other_words: bool,
+    /// How many of the texts are whole numbers, and how many are not.
+    wholes: [u64; 2],
     /// Whether `y` or `n`, and whether `t` or `f`, is among them. With both, they are codes.
     initials: [bool; 2],
 }
@@ -47,6 +49,7 @@ impl Habits {
 
     pub fn see(&mut self, text: &str) {
         self.other_words = self.other_words || spelling::truth(text).is_none();
+        self.wholes[usize::from(spelling::whole(text).is_none())] += 1;
         if let &[letter] = text.as_bytes() {
             let letter = letter.to_ascii_lowercase();
             self.letters |= letter.is_ascii_alphabetic() && !INITIALS.contains(&letter);
@@ -69,6 +72,8 @@ impl Habits {
             match (is_padded(a), is_padded(b)) {
                 (true, _) | (_, true) if self.keep_case => Likeness::Different,
                 (true, true) => Likeness::Twins,
+                // Programs drop the zeros of a column of numbers, and not of codes such as `B2`.
+                (true, _) | (_, true) if 4 * self.wholes[1] > self.wholes[0] => Likeness::Twins,
                 _ => Likeness::Same,
             }
         } else if self.keep_case || spelling::key(a) != spelling::key(b) {

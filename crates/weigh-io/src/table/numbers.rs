@@ -68,7 +68,10 @@ impl Texts {
         let strays = self.strays(cx, &numbers);
         if self.are_too_many(&strays, &numbers) {
             let refusal = self.refuse_stray(cx, strays[0], Meaning::Plain);
-            return Err(refusal.with(setting("decimal", "")));
+            return Err(match Reading::of(&self.levels[strays[0]]) {
+                Reading::Word => refusal,
+                _ => refusal.with(setting("decimal", "")),
+            });
         }
         Ok(Finished {
             unit: census.affix.as_ref().map(ToString::to_string),

@@ -20,7 +20,7 @@ fn what_people_type_for_one_thing_is_one_value_in_its_commonest_spelling() {
         ("True t 1 false F", "True false"),
         ("M m F f", "M F"),
         ("NY ny CA", "NY CA"),
-        ("02134 2134 2134.0 SW1A E14 N1", "02134 SW1A E14 N1"),
+        ("02134 2134 2134.0 10001 abroad", "02134 10001 abroad"),
         ("café cafe\u{301}", "café"),
         ("PhD phd Master master", "PhD Master"),
     ] {
@@ -34,7 +34,8 @@ fn different_things_stay_apart() {
         "hid hId hod",
         "a A b",
         "AA Aa aa",
-        "01 001 x y z",
+        "01 001 5",
+        "007 7 B2",
         "Y T N 0",
         "m f 0",
     ] {

@@ -164,3 +164,12 @@ def texts(name: str, column: pa.ChunkedArray) -> Texts:
     whole = column.combine_chunks()
     levels = ["" if is_null(level) else text(level) for level in whole.dictionary.to_pylist()]
     return levels, pc.fill_null(whole.indices.cast(pa.uint32()), MISSING).to_numpy()
+
+
+def to_learn_from(X: Any) -> Table:
+    table = Table(X)
+    shape = (table.rows, len(table.columns))
+    for count, what in zip(shape, ("sample", "feature"), strict=True):
+        if not count:
+            raise ValueError(f"X has 0 {what}(s) (shape={shape}) while a minimum of 1 is required.")
+    return table

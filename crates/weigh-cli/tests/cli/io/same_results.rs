@@ -197,7 +197,7 @@ fn dates_that_could_be_either_way_round_need_a_flag() {
     );
     sandbox
         .pipe("profile -", readings)
-        .fails(1, &["\"01/02/2025\"", "--day-first or --month-first"]);
+        .fails(1, &["\"01/02/2025\"", "--day-first, or --month-first"]);
     for (flag, first) in [
         ("--day-first", "2025-02-01"),
         ("--month-first", "2025-01-02"),
