@@ -6,9 +6,10 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use weigh::logic::Table;
 use weigh::logic::partitions::{self, Answer, Request};
 
-use crate::frame::{Frame, Target};
+use crate::frame::{Frame, Stored, Target};
 use crate::learn::Options;
 use crate::model::Model;
 use crate::work::{self, invalid, json, lock, refused};
@@ -25,12 +26,21 @@ fn decode<T: DeserializeOwned>(bytes: &[u8]) -> PyResult<T> {
 #[pyclass(frozen, module = "weigh._core")]
 pub struct Partition(Mutex<partitions::Partition>);
 
+impl Partition {
+    fn holding(number: usize, table: Table, target: Target) -> PyResult<Self> {
+        let partition = partitions::Partition::new(number, table, target.labels()?);
+        Ok(Self(Mutex::new(partition.map_err(invalid)?)))
+    }
+}
+
 #[pymethods]
 impl Partition {
     #[new]
     fn new(py: Python<'_>, saved: &[u8]) -> PyResult<Self> {
-        let (number, frame, target) = decode(saved)?;
-        Self::of(py, number, frame, target)
+        work::here(py, || {
+            let (number, table, target): (_, Stored, _) = decode(saved)?;
+            Self::holding(number, table.table()?, target)
+        })
     }
 
     /// A worker that is short of memory, or is retiring, pickles what it holds.
@@ -38,16 +48,21 @@ impl Partition {
         py.detach(|| {
             let partition = lock(&self.0);
             let (number, table, labels) = partition.contents();
-            Ok((encode(&(number, Frame::of(table), Target::of(labels)))?,))
+            Ok((encode(&(number, Stored::of(table), Target::of(labels)))?,))
         })
     }
 
     #[staticmethod]
-    fn of(py: Python<'_>, number: usize, frame: Frame, target: Target) -> PyResult<Self> {
-        let made = work::here(py, || {
-            partitions::Partition::new(number, frame.table()?, target.labels()?).map_err(invalid)
-        });
-        Ok(Self(Mutex::new(made?)))
+    fn of(
+        py: Python<'_>,
+        number: usize,
+        frame: Frame,
+        target: Target,
+        options: Options,
+    ) -> PyResult<Self> {
+        work::here(py, || {
+            Self::holding(number, frame.read(&options.reading(), &[])?.table, target)
+        })
     }
 
     /// It uses one thread, since Dask runs a task on each core.
@@ -98,6 +113,6 @@ pub fn learn_partitions(
         let learned = partitions::learn(ask, &options.hints(), &settings, risk);
         let (model, findings) =
             learned.map_err(|error| raised.unwrap_or_else(|| refused(error)))?;
-        Ok((model.into(), json(&findings)?))
+        Ok((options.saved(model, None), json(&findings)?))
     })
 }

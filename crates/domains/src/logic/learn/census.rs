@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::error::LearnError;
 use super::labels::{Labels, class_order};
 use super::settings::{ClassWeights, Settings};
-use crate::logic::{Categories, Field, Model, Table, Values};
+use crate::logic::{Categories, Field, Meaning, Model, Table, Values};
 
 /// A partition reports only this many of a column's commonest texts.
 const REPORTED_LEVELS: usize = 20_000;
@@ -39,6 +39,11 @@ pub(super) struct ColumnTotal {
     /// The rows of each text among those.
     pub levels: BTreeMap<String, u64>,
     pub counter: Counter,
+    pub meaning: Meaning,
+    /// The rows of each number, while the numbers may be codes.
+    pub wholes: Option<BTreeMap<i64, u64>>,
+    /// The texts of an ordered column, from the least.
+    pub order: Vec<String>,
 }
 
 /// Whether a column's numbers rise by one from each row to the next, labelled or not.
@@ -97,6 +102,22 @@ fn for_each<T: Copy>(cells: &[T], rows: &RowSet, mut visit: impl FnMut(T)) {
     }
 }
 
+/// The rows of each number among `rows`, unless one is not whole or there are too many.
+fn wholes(numbers: &[f64], rows: &RowSet) -> Option<BTreeMap<i64, u64>> {
+    let mut counts = foldhash::HashMap::default();
+    for number in rows
+        .iter()
+        .map(|row| numbers[row])
+        .filter(|number| !number.is_nan())
+    {
+        if number as i64 as f64 != number || counts.len() > REPORTED_LEVELS {
+            return None;
+        }
+        *counts.entry(number as i64).or_default() += 1;
+    }
+    Some(counts.into_iter().collect())
+}
+
 impl ColumnTotal {
     pub fn of(values: &Values, rows: &RowSet) -> Self {
         match values {
@@ -112,8 +133,8 @@ impl ColumnTotal {
                 Self {
                     known,
                     range,
-                    levels: BTreeMap::new(),
                     counter: Counter::of(numbers),
+                    ..Self::default()
                 }
             }
             Values::Categorical(Categories { levels, codes }) => {
@@ -139,15 +160,30 @@ impl ColumnTotal {
                     .collect();
                 Self {
                     known,
-                    range: None,
                     levels,
                     counter: Counter::No,
+                    ..Self::default()
                 }
             }
         }
     }
 
     fn merge(&mut self, later: Self) {
+        if self.known == 0 {
+            (self.meaning, self.wholes, self.order) = (later.meaning, later.wholes, later.order);
+        } else if later.known > 0 {
+            if self.order != later.order {
+                self.meaning = Meaning::Plain;
+            } else if later.meaning == Meaning::Undeclared && !later.levels.is_empty() {
+                // One code with a leading zero makes it so, in whichever partition.
+                self.meaning = later.meaning;
+            }
+            self.wholes = (self.wholes.take().zip(later.wholes)).map(|(mut wholes, later)| {
+                (later.into_iter())
+                    .for_each(|(code, rows)| *wholes.entry(code).or_default() += rows);
+                wholes
+            });
+        }
         self.known += later.known;
         self.range = self
             .range
@@ -170,7 +206,22 @@ impl ClassTotal {
 }
 
 impl Census {
-    pub fn of(table: &Table, labels: &Labels, rows: &RowSet, columns: Vec<ColumnTotal>) -> Self {
+    pub fn of(
+        table: &Table,
+        labels: &Labels,
+        rows: &RowSet,
+        mut columns: Vec<ColumnTotal>,
+    ) -> Self {
+        let meant = table.each_meaning(|column, meaning| match (&column.values, meaning) {
+            (Values::Numeric(numbers), Meaning::Undeclared) => {
+                (meaning, wholes(numbers, rows), Vec::new())
+            }
+            (Values::Categorical(texts), Meaning::Ordered) => (meaning, None, texts.levels.clone()),
+            _ => (meaning, None, Vec::new()),
+        });
+        for (total, meant) in columns.iter_mut().zip(meant) {
+            (total.meaning, total.wholes, total.order) = meant;
+        }
         let mut classes: Vec<_> = labels
             .classes()
             .iter()
@@ -192,7 +243,17 @@ impl Census {
         }
     }
 
-    pub fn merge(mut self, later: Self) -> Result<Self, LearnError> {
+    pub fn merge(mut self, mut later: Self) -> Result<Self, LearnError> {
+        // A column with no filled cell is of any kind.
+        let totals = self.columns.iter().zip(&later.columns);
+        for ((own, other), totals) in self.fields.iter_mut().zip(&mut later.fields).zip(totals) {
+            match (totals.0.known, totals.1.known) {
+                _ if own.name != other.name => {}
+                (_, 0) => other.clone_from(own),
+                (0, _) => own.clone_from(other),
+                _ => {}
+            }
+        }
         if self.fields != later.fields {
             let problem = "the partitions differ in the names, order or kinds of their columns";
             return Err(LearnError::Partitions(problem.into()));
