@@ -3,12 +3,13 @@
 use std::path::Path;
 
 use weigh::logic::learn::Labels;
-use weigh::logic::{Categories, Dataset, Hints, Kind, Model, Values};
+use weigh::logic::{Categories, Dataset, Hints, Model, Values};
 use weigh::remedy::Message;
 
 use crate::cell::Spellings;
 use crate::error::quoted;
 use crate::names::Names;
+use crate::table::read_labelled_for;
 use crate::{
     Error, Labelled, Options, Places, Reader, Result, Role, Source, Summary, read_labelled,
 };
@@ -96,18 +97,8 @@ pub fn read_test(
     for list in [keep, ignore, &mut options.numeric, &mut options.categorical] {
         list.retain(is_there);
     }
-    for field in model
-        .used_fields()
-        .into_iter()
-        .filter(|field| field.reading.is_plain())
-    {
-        match field.kind {
-            Kind::Numeric => options.numeric.push(field.name),
-            Kind::Categorical => options.categorical.push(field.name),
-        }
-    }
     options.numeric.extend(task.weights.clone());
-    let mut read = read_labelled(&again, &options, &task.target, &[])?;
+    let mut read = read_labelled_for(&again, &options, &task.target, &[], &model.used_fields())?;
     let mut classes = Spellings::new(options.keep_case);
     model
         .classes()

@@ -1,6 +1,6 @@
 //! `weigh._core`: the libraries, as the Python package calls them. `_core.pyi` has the signatures.
 //!
-//! Columns come as buffers. Results go back as buffers, or as the JSON that the program prints.
+//! Tables come as Arrow. Results go back as buffers, or as the JSON that the program prints.
 
 mod compare;
 mod frame;
@@ -20,6 +20,7 @@ mod _core {
     #[pymodule_export]
     use crate::{
         compare::compare,
+        frame::spellings,
         learn::{account, learn, notes, suspects},
         model::Model,
         partition::{Partition, learn_partitions, merge},

@@ -1,5 +1,6 @@
 //! Work that releases the GIL, answers Ctrl-C, and fails with ordinary exceptions.
 
+use std::cell::RefCell;
 use std::error::Error;
 use std::fmt::Display;
 use std::ops::ControlFlow;
@@ -12,10 +13,28 @@ use pyo3::exceptions::{PyKeyboardInterrupt, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use serde::Serialize;
 use weigh::evidence_math::Risk;
-use weigh::remedy::Value;
+use weigh::remedy::{Message, Value};
 
 /// How long a signal may go unnoticed.
 const PATIENCE: Duration = Duration::from_millis(50);
+
+thread_local! {
+    /// What the job on this thread has noted. It cannot warn by itself, since it lacks the GIL, and
+    /// warnings belong to the thread that called.
+    static NOTES: RefCell<Vec<Message>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Has Python warn of these `notes` when the job of [`run`] or [`here`] that calls this has ended.
+pub fn note(notes: impl IntoIterator<Item = Message>) {
+    NOTES.with_borrow_mut(|noted| noted.extend(notes));
+}
+
+fn warn<T>(py: Python<'_>, (result, notes): (PyResult<T>, Vec<Message>)) -> PyResult<T> {
+    for note in notes {
+        (py.import("weigh._notes")?).call_method1("warn", (note.worded(as_argument),))?;
+    }
+    result
+}
 
 /// Whoever waits for a job.
 pub struct Caller(Weak<()>);
@@ -50,16 +69,17 @@ pub fn run<T: Send + 'static>(
         .map_err(|error| PyRuntimeError::new_err(error.to_string()))?;
     let (waiting, (sender, receiver)) = (Arc::new(()), channel());
     let caller = Caller(Arc::downgrade(&waiting));
-    pool.spawn(move || _ = sender.send(guarded(|| job(&caller))));
-    py.detach(move || {
+    pool.spawn(move || _ = sender.send((guarded(|| job(&caller)), NOTES.take())));
+    let ended = py.detach(move || {
         loop {
             match receiver.recv_timeout(PATIENCE) {
-                Ok(result) => return result,
+                Ok(ended) => return Ok(ended),
                 Err(RecvTimeoutError::Timeout) => Python::attach(|py| py.check_signals())?,
                 Err(lost) => return Err(PyRuntimeError::new_err(lost.to_string())),
             }
         }
-    })
+    });
+    warn(py, ended?)
 }
 
 /// Runs a short `job` on this thread alone, without the GIL.
@@ -69,7 +89,10 @@ pub fn here<T: Send>(py: Python<'_>, job: impl FnOnce() -> PyResult<T> + Send) -
         static POOL: Option<rayon::ThreadPool> =
             rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build().ok();
     }
-    py.detach(|| POOL.with(|_| guarded(job)))
+    warn(
+        py,
+        py.detach(|| POOL.with(|_| (guarded(job), NOTES.take()))),
+    )
 }
 
 /// Take it only without the GIL.

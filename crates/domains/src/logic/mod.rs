@@ -17,6 +17,7 @@ pub use export::{Dialect, SqlOptions};
 pub use fit::{Fit, learn_watched};
 pub use formula::{Decimal, Formula, ParseError, Test, Word};
 pub use model::*;
+use table::far_codes;
 pub use table::{
     Categories, Cell, Column, Field, Kind, Meaning, Misfit, Reading, Table, TableError, Values,
     spelling, time,

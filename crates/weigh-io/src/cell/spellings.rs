@@ -3,8 +3,13 @@
 //! Only texts with one [key](spelling::key), or with one [truth](spelling::truth), can be the same.
 //! Whether they are depends on the rest of the column.
 
+use std::cmp::Reverse;
+
 use foldhash::HashMap;
 use weigh::logic::spelling;
+use weigh::remedy::Message;
+
+use crate::error::{quoted, some_of, switch};
 
 /// Case may be all that tells words apart if they have at most this many letters, as in `hId`.
 pub(super) const SHORT: usize = 4;
@@ -19,6 +24,8 @@ pub(super) struct Habits {
     letters: bool,
     /// Some text is no word for a truth.
     other_words: bool,
+    /// How many of the texts are whole numbers, and how many are not.
+    wholes: [u64; 2],
     /// Whether `y` or `n`, and whether `t` or `f`, is among them. With both, they are codes.
     initials: [bool; 2],
 }
@@ -42,6 +49,7 @@ impl Habits {
 
     pub fn see(&mut self, text: &str) {
         self.other_words = self.other_words || spelling::truth(text).is_none();
+        self.wholes[usize::from(spelling::whole(text).is_none())] += 1;
         if let &[letter] = text.as_bytes() {
             let letter = letter.to_ascii_lowercase();
             self.letters |= letter.is_ascii_alphabetic() && !INITIALS.contains(&letter);
@@ -61,9 +69,12 @@ impl Habits {
         if self.truth(a).is_some() && self.truth(a) == self.truth(b) {
             Likeness::Same
         } else if spelling::cased_key(a) == spelling::cased_key(b) {
-            match is_padded(a) && is_padded(b) {
-                true => Likeness::Twins,
-                false => Likeness::Same,
+            match (is_padded(a), is_padded(b)) {
+                (true, _) | (_, true) if self.keep_case => Likeness::Different,
+                (true, true) => Likeness::Twins,
+                // Programs drop the zeros of a column of numbers, and not of codes such as `B2`.
+                (true, _) | (_, true) if 4 * self.wholes[1] > self.wholes[0] => Likeness::Twins,
+                _ => Likeness::Same,
             }
         } else if self.keep_case || spelling::key(a) != spelling::key(b) {
             Likeness::Different
@@ -85,6 +96,105 @@ impl Habits {
             }
             _ => false,
         }
+    }
+}
+
+/// How a whole column's texts, which are given with their counts, are spellings of its values.
+pub enum Grouping {
+    /// The spellings of each value that has several, the commonest first.
+    Joined(Vec<Vec<usize>>),
+    /// These two are different values that only case or zeros tell apart. A model could not tell
+    /// them from spellings, so every text is taken as typed.
+    Apart([usize; 2]),
+}
+
+impl Grouping {
+    /// With `keep_case`, texts that differ in case or in leading zeros are different values.
+    pub fn of(texts: &[(&str, usize)], keep_case: bool) -> Self {
+        let mut habits = Habits::new(keep_case);
+        texts.iter().for_each(|(text, _)| habits.see(text));
+        let (mut by_key, mut groups) = (HashMap::default(), Vec::<Vec<usize>>::new());
+        for (place, (text, _)) in texts.iter().enumerate() {
+            let key = habits.truth(text).ok_or_else(|| spelling::key(text));
+            match *by_key.entry(key).or_insert(groups.len()) {
+                new if new == groups.len() => groups.push(vec![place]),
+                known => groups[known].push(place),
+            }
+        }
+        groups.retain(|group| group.len() > 1);
+        // Where a long word comes in two cases, people typed the column, and case means nothing.
+        let is_typed = groups.iter().any(|group| {
+            let word = texts[group[0]].0;
+            word.chars().filter(|letter| letter.is_alphabetic()).count() > SHORT
+        });
+        for group in &mut groups {
+            group.sort_by_key(|&place| Reverse(texts[place].1));
+            let differ = |&[a, b]: &[usize; 2]| match habits.likeness(texts[a].0, texts[b].0) {
+                Likeness::Same => false,
+                Likeness::Twins => !is_typed,
+                Likeness::Different => true,
+            };
+            let mut pairs = group[1..].iter().map(|&other| [group[0], other]);
+            if let Some(pair) = pairs.find(differ) {
+                return Self::Apart(pair);
+            }
+        }
+        Self::Joined(groups)
+    }
+
+    /// The place of each text's commonest spelling, among so many `texts`.
+    pub fn commonest(&self, texts: usize) -> Vec<usize> {
+        let mut places: Vec<usize> = (0..texts).collect();
+        if let Self::Joined(groups) = self {
+            for group in groups {
+                group.iter().for_each(|&place| places[place] = group[0]);
+            }
+        }
+        places
+    }
+
+    /// What the user should know of these `texts`, which are the labels or else some `column`'s.
+    pub fn note(
+        &self,
+        texts: &[(&str, usize)],
+        column: Option<&str>,
+        keep_case: bool,
+    ) -> Option<Message> {
+        let text = |&place: &usize| quoted(texts[place].0);
+        let groups = match (self, column) {
+            (Self::Joined(groups), _) if !groups.is_empty() => groups,
+            (Self::Apart([a, b]), Some(column)) if !keep_case => {
+                return Some(Message::new(format!(
+                    "column {} has both {} and {}, so its values are taken exactly as typed",
+                    quoted(column),
+                    text(a),
+                    text(b)
+                )));
+            }
+            _ => return None,
+        };
+        let example = |group: &Vec<usize>| {
+            format!(
+                "{} as {}",
+                some_of(group[1..].iter().map(text), 3),
+                text(&group[0])
+            )
+        };
+        let what = match column {
+            Some(column) => format!(
+                "column {} spells a category in several ways",
+                quoted(column)
+            ),
+            None => "labels that differ only in case or spelling are one class".into(),
+        };
+        let note = Message::new(format!(
+            "{what}: read {}",
+            some_of(groups.iter().map(example), 3)
+        ));
+        Some(match keep_case {
+            true => note,
+            false => note.with(switch("keep_case", "to keep them apart")),
+        })
     }
 }
 

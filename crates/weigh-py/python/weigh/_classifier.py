@@ -1,7 +1,6 @@
 """The scikit-learn estimator."""
 
 import json
-import warnings
 from collections.abc import Mapping, Sequence
 from numbers import Integral
 from os import PathLike
@@ -13,7 +12,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import estimator_html_repr
 from sklearn.utils.validation import check_is_fitted
 
-from . import _arrow, _core, _display, _labels
+from . import _arrow, _core, _display, _labels, _notes
 from ._arrow import Frame, Table, to_learn_from
 from ._online import OnlineLearning
 from ._results import Result, Rule, Suspects
@@ -44,6 +43,12 @@ class RuleClassifier(OnlineLearning, ClassifierMixin, BaseEstimator):
         The column of `X` that says when each row happened. By default it is found.
     independent
         Take the rows to be unrelated, and look for no keys, copies or runs.
+    missing
+        The strings and numbers that stand for a missing value, in place of the usual words.
+    numeric, categorical
+        Columns to read only as amounts, and only as categories.
+    keep_case
+        Labels and categories that differ in case or in leading zeros are different values.
     folds
         Also validate on so many folds, for `accuracy_` and `reliability_`.
     delta
@@ -72,6 +77,10 @@ class RuleClassifier(OnlineLearning, ClassifierMixin, BaseEstimator):
     group: str | None = None
     time: str | None = None
     independent: bool = False
+    missing: Sequence[str | float] | None = None
+    numeric: Sequence[str] = ()
+    categorical: Sequence[str] = ()
+    keep_case: bool = False
 
     def __init__(
         self,
@@ -83,6 +92,10 @@ class RuleClassifier(OnlineLearning, ClassifierMixin, BaseEstimator):
         group: str | None = None,
         time: str | None = None,
         independent: bool = False,
+        missing: Sequence[str | float] | None = None,
+        numeric: Sequence[str] = (),
+        categorical: Sequence[str] = (),
+        keep_case: bool = False,
         folds: int = 0,
         delta: float = 0.05,
         threads: int | None = None,
@@ -94,6 +107,10 @@ class RuleClassifier(OnlineLearning, ClassifierMixin, BaseEstimator):
         self.group = group
         self.time = time
         self.independent = independent
+        self.missing = missing
+        self.numeric = numeric
+        self.categorical = categorical
+        self.keep_case = keep_case
         self.folds = folds
         self.delta = delta
         self.threads = threads
@@ -106,14 +123,13 @@ class RuleClassifier(OnlineLearning, ClassifierMixin, BaseEstimator):
         `test` is an `X` and a `y` that were held out, to validate on in place of folds.
         """
         options, table = self._options(), to_learn_from(X)
-        classes, target = _labels.encode(y, sample_weight, table.rows)
-        frame = table.frame()
-        _arrow.warn_of_stray_words(table, frame)
+        classes, target = _labels.encode(y, sample_weight, table.rows, options.keep_case)
         held_out = None
         if test is not None:
             other = to_learn_from(test[0])
-            held_out = other.frame(), _labels.encode(test[1], None, other.rows)[1]
-        model, findings = _core.learn(frame, target, options, held_out)
+            labels = _labels.encode(test[1], None, other.rows, options.keep_case, classes)[1]
+            held_out = other.frame(), labels
+        model, findings = _core.learn(table.frame(), target, options, held_out)
         return self._adopt(model, findings, classes, table.named)
 
     def predict(self, X: Any) -> NDArray[Any]:
@@ -222,7 +238,8 @@ class RuleClassifier(OnlineLearning, ClassifierMixin, BaseEstimator):
         check("form", self.form in FORMS, f"one of {FORMS}")
         check("max_conditions", cap is None or between(cap, 0, 2**31), "None, 0 or more")
         check("class_weight", weights in (None, "balanced", by_name), "'balanced' or a dictionary")
-        check("keep", not isinstance(self.keep, str), "a list of names")
+        for name in ("keep", "missing", "numeric", "categorical"):
+            check(name, not isinstance(getattr(self, name), str | int | float), "a list")
         for name in ("group", "time"):
             check(name, np.ndim(getattr(self, name)) == 0, "the name of a column of X")
         check("folds", between(self.folds, 0, 1000) and self.folds != 1, "0, or from 2 to 1000")
@@ -230,6 +247,10 @@ class RuleClassifier(OnlineLearning, ClassifierMixin, BaseEstimator):
         return Result(
             self.get_params(),
             keep=[str(name) for name in self.keep],
+            missing=None if self.missing is None else list(map(_arrow.text, self.missing)),
+            numeric=list(map(str, self.numeric)),
+            categorical=list(map(str, self.categorical)),
+            keep_case=bool(self.keep_case),
             group=None if self.group is None else str(self.group),
             time=None if self.time is None else str(self.time),
             independent=bool(self.independent),
@@ -245,7 +266,7 @@ class RuleClassifier(OnlineLearning, ClassifierMixin, BaseEstimator):
         self._findings = None if findings is None else Result(json.loads(findings))
         self.classes_ = classes
         for note in _core.notes(findings) if findings else ():
-            warnings.warn(note, stacklevel=3)
+            _notes.warn(note)
         return self
 
     def _begin(self, model: _core.Model | None, columns: list[str], named: bool) -> None:
@@ -273,8 +294,8 @@ class RuleClassifier(OnlineLearning, ClassifierMixin, BaseEstimator):
 
     def _frame(self, table: Table, names: list[str], wanted: Sequence[int]) -> Frame:
         """The `wanted` ones among the columns that the model knows by these `names`."""
-        if table.named and hasattr(self, "feature_names_in_"):
-            return table.frame((names[index], table.find(names[index])) for index in wanted)
+        if find := table.arranged(names, hasattr(self, "feature_names_in_")):
+            return table.frame((names[index], find(index)) for index in wanted)
         if len(table.columns) != len(names):
             raise ValueError(
                 f"X has {len(table.columns)} features, but {type(self).__name__} is expecting "
@@ -302,16 +323,12 @@ def suspects(
     The other `parameters` are those of `RuleClassifier`.
     """
     options, table = RuleClassifier(**parameters)._options(), to_learn_from(X)
-    classes, target = _labels.encode(y, sample_weight, table.rows)
-    frame = table.frame()
-    _arrow.warn_of_stray_words(table, frame)
-    model, text = _core.suspects(frame, target, options, all)
+    classes, target = _labels.encode(y, sample_weight, table.rows, options.keep_case)
+    model, text = _core.suspects(table.frame(), target, options, all)
     judged, rules = json.loads(text), model.rules()
     found = judged["rows"]
     if judged["too_weak_for"]:
-        warnings.warn(
-            f"the rules are too weak to doubt a label of {judged['too_weak_for']}", stacklevel=2
-        )
+        _notes.warn(f"the rules are too weak to doubt a label of {judged['too_weak_for']}")
     classes = classes[_labels.places(model.classes(), classes)]
 
     def column(key: str, dtype: type) -> NDArray[Any]:

@@ -4,11 +4,13 @@ Every task is a pure function of its inputs, so Dask can repeat it when a worker
 """
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from numpy.typing import NDArray
 
 try:
+    import dask.dataframe as dd
     import pandas as pd
     from dask import delayed
     from distributed import Client, get_client
@@ -40,11 +42,15 @@ class _Rows:
         return self.size
 
 
-def _hold(part: Any, number: int, target: str, weights: str | None) -> _Rows:
-    table = Table(part.drop(columns=[target, *filter(None, [weights])]))
-    classes, labels = _labels.encode(part[target], part[weights] if weights else None, table.rows)
+def _hold(
+    part: Any, number: int, names: tuple[str, str | None], options: Result, known: Any
+) -> _Rows:
+    target, weights = names
+    table = Table(part.drop(columns=list(filter(None, names))))
+    weighted = part[weights] if weights else None
+    classes, labels = _labels.encode(part[target], weighted, table.rows, options.keep_case, known)
     size = 9 * table.rows * (len(table.columns) + 1)
-    return _Rows(_core.Partition.of(number, table.frame(), labels), classes, size)
+    return _Rows(_core.Partition.of(number, table.frame(), labels, options), classes, size)
 
 
 def _classes(rows: _Rows) -> NDArray[Any]:
@@ -76,9 +82,24 @@ def fit(
     for name in filter(None, [target, weights]):
         Table(data._meta).find(name)
     cluster = client or get_client()
-    parts = enumerate(data.to_delayed())
-    held = cluster.compute([delayed(_hold)(part, n, target, weights) for n, part in parts])
-    found = cluster.gather(cluster.map(_classes, held))
+
+    def hold(known: Any) -> tuple[list[Any], list[NDArray[Any]]]:
+        parts = enumerate(data.to_delayed())
+        tasks = [
+            delayed(
+                partial(_hold, number=n, names=(target, weights), options=options, known=known)
+            )(part)
+            for n, part in parts
+        ]
+        held = cluster.compute(tasks)
+        return held, cluster.gather(cluster.map(_classes, held))
+
+    held, found = hold(())
+    # Each partition has its own commonest spelling of a class, and they must agree on one.
+    spelt = _labels.union(found)
+    classes, _ = _labels.encode(spelt, None, len(spelt), options.keep_case)
+    if len(classes) < len(spelt):
+        held, _ = hold(classes)
     traffic = Result(rounds=0, questions=0, answers=0)
 
     def ask(question: bytes, gathers_rows: bool) -> bytes:
@@ -96,7 +117,6 @@ def fit(
 
     model, findings = _core.learn_partitions(ask, options)
     classifier.traffic_ = traffic
-    classes = _labels.union(found)
     return classifier._adopt(model, findings, classes, Table(data._meta).named)
 
 
@@ -106,11 +126,14 @@ def _merge(answers: list[bytes], question: bytes | None = None) -> bytes:
 
 def predict(classifier: RuleClassifier, data: Any) -> Any:
     """A lazy Series of classes, with the partitions and the index of `data`."""
-    return data.map_partitions(_predict, classifier, meta=_predict(data._meta, classifier))
+    # Only values show that a column of objects holds strings, and an empty table has none.
+    kind = dd.from_pandas(pd.Series(classifier.classes_), 1).dtype
+    meta = _predict(data._meta, classifier, kind)
+    return data.map_partitions(_predict, classifier, kind, meta=meta)
 
 
-def _predict(part: Any, classifier: RuleClassifier) -> Any:
-    return pd.Series(classifier.predict(part), index=part.index, name="prediction")
+def _predict(part: Any, classifier: RuleClassifier, kind: Any) -> Any:
+    return pd.Series(classifier.predict(part), part.index, kind, "prediction")
 
 
 def predict_proba(classifier: RuleClassifier, data: Any) -> Any:
