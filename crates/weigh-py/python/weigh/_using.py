@@ -1,0 +1,130 @@
+"""The half of `RuleClassifier` that applies a fitted model, and hands it on."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from os import PathLike
+from typing import Any, Literal
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from . import _core, _labels
+from ._arrow import Frame, Table
+from ._results import Result
+
+#: A two-dimensional array's cells row after row, its width, and the place of each wanted column.
+Matrix = tuple[pa.Array, int, list[tuple[str, int]]]
+
+
+class ModelUse(ABC):
+    """Predictions, their reasons, and the model as a file, as rules and as code."""
+
+    classes_: NDArray[Any]
+    _columns: list[str]
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """The class of each row. Named columns are found by name, and others are ignored."""
+        model = self._fitted()
+        said, _ = model.predict(*self._inputs(model, X), False, self._options().threads)
+        return self._classes_of(model).take(np.frombuffer(said, np.uint32))
+
+    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+        """For each row, the probability of each of `classes_`."""
+        model = self._fitted()
+        _, flat = model.predict(*self._inputs(model, X), True, self._options().threads)
+        places = _labels.places(model.classes(), self.classes_)
+        shares = np.frombuffer(flat).reshape(-1, len(places))
+        if np.array_equal(places, np.arange(len(self.classes_))):
+            return shares
+        probabilities = np.zeros((len(shares), len(self.classes_)))
+        probabilities[:, places] = shares
+        return probabilities
+
+    def explain(self, X: Any, reasons: int = 3) -> Any:
+        """Each row's class, probabilities and total, and the `reasons` that moved it most.
+
+        The result is a pandas or Polars data frame if `X` is one, and else a dictionary of columns.
+        """
+        if not 0 <= reasons <= 1000:
+            raise ValueError(f"reasons is {reasons!r}; it must be from 0 to 1000")
+        model = self._fitted()
+        frame = self._frame(Table(X), self._columns, self._wanted(model))
+        said, flat, totals, rules, points = model.explain(frame, reasons, self._options().threads)
+        shares = np.frombuffer(flat).reshape(frame[0], len(model.classes()))
+        columns = Result(prediction=self._classes_of(model).take(np.frombuffer(said, np.uint32)))
+        columns |= {f"p({name})": shares[:, place] for place, name in enumerate(model.classes())}
+        columns["total"] = np.frombuffer(totals)
+        names = np.array([*model.rules(), None], dtype=object)
+        for place in range(reasons):
+            columns[f"reason_{place + 1}"] = names[np.frombuffer(rules, np.uint32)[place::reasons]]
+            columns[f"points_{place + 1}"] = np.frombuffer(points)[place::reasons]
+        return like(X, columns)
+
+    @property
+    def points_(self) -> list[Result]:
+        """A scorecard's entries, which `pandas.DataFrame` takes. A formula has none."""
+        keys = "line", "column", "entry", "class", "points"
+        return [Result(zip(keys, entry, strict=True)) for entry in self._fitted().points()]
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Writes the file that `weigh predict` and `weigh show` take."""
+        self._fitted().save(path)
+
+    def to_rules(self) -> str:
+        """A text that a person can edit, and that `from_rules` and the program take as a model."""
+        return self._fitted().to_rules()
+
+    def to_sql(
+        self,
+        table: str = "data",
+        *,
+        dialect: Literal["standard", "sqlite", "duckdb", "postgres", "text"] = "standard",
+        exact_names: bool = False,
+    ) -> str:
+        """A query that adds the probabilities and the `prediction` to each row of `table`.
+
+        `exact_names` is for a PostgreSQL table whose names were quoted with capitals.
+        """
+        return self._fitted().to_sql(table, dialect, exact_names)
+
+    def to_python(self) -> str:
+        """A module with `predict(row)` and `probabilities(row)`, which needs no weigh."""
+        return self._fitted().to_python()
+
+    def _classes_of(self, model: _core.Model) -> NDArray[Any]:
+        """The user's own values for the model's classes, in its order."""
+        return self.classes_[_labels.places(model.classes(), self.classes_)]
+
+    def _wanted(self, model: _core.Model) -> list[int]:
+        places = {name: place for place, name in enumerate(self._columns)}
+        return [places[name] for name in model.used_columns()]
+
+    def _inputs(self, model: _core.Model, X: Any) -> tuple[Frame, Matrix | None]:
+        """The wanted columns. Those of an array of rows are lent as they lie, if they can be."""
+        table, wanted = Table(X), self._wanted(model)
+        is_matrix = type(X) is np.ndarray and X.dtype in ("f8", "f4", "i8", "i4")
+        if not (is_matrix and X.flags.carray and X.shape[1] == len(self._columns)):
+            return self._frame(table, self._columns, wanted), None
+        plain = set(model.plain_columns())
+        lent = [(self._columns[place], place) for place in wanted if self._columns[place] in plain]
+        others = [place for place in wanted if self._columns[place] not in plain]
+        return self._frame(table, self._columns, others), (pa.array(X.ravel()), X.shape[1], lent)
+
+    @abstractmethod
+    def _fitted(self) -> _core.Model: ...
+
+    @abstractmethod
+    def _options(self) -> Result: ...
+
+    @abstractmethod
+    def _frame(self, table: Table, names: list[str], wanted: Sequence[int]) -> Frame: ...
+
+
+def like(X: Any, columns: Result) -> Any:
+    """The columns as the kind of data frame that `X` is, if it is one."""
+    if hasattr(X, "iloc"):
+        return type(X)(columns, index=X.index)
+    if hasattr(X, "with_columns"):
+        return type(X)({name: pa.array(cells, from_pandas=True) for name, cells in columns.items()})
+    return columns
