@@ -84,8 +84,19 @@ pub struct Sample {
     pub row: u64,
     /// The share of its rows that were predicted rightly.
     pub accuracy: f64,
-    /// The least accuracy of the rules that predicted at its end.
+    /// What was promised at its end for the rows to come.
     pub reliability: f64,
+}
+
+/// How the two guesses that need no rules have done.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Guesses {
+    /// The labelled rows that they were tried on.
+    pub rows: u64,
+    /// Those that had the latest label again.
+    pub no_change: u64,
+    /// Those that had the commonest class of the kept rows.
+    pub commonest: u64,
 }
 
 /// The latest events and changes, and samples spread evenly over the whole stream.
@@ -101,6 +112,9 @@ pub struct History {
     pub samples: Vec<Sample>,
     /// The labelled rows that got their label as the prediction.
     pub right: u64,
+    pub(super) guesses: Guesses,
+    /// How often the label has changed to a class that had come before.
+    pub(super) returns: u64,
     /// How often two samples have been made one.
     halvings: u8,
     /// The labelled rows since the last sample, and those of them predicted rightly.
@@ -121,17 +135,19 @@ impl History {
         self.change_count += 1;
     }
 
-    pub(super) fn add_row(&mut self, row: u64, is_right: bool, reliability: impl FnOnce() -> f64) {
+    /// Counts a labelled row, and says whether it ends the stretch of a sample.
+    pub(super) fn add_row(&mut self, is_right: bool) -> bool {
         self.right += u64::from(is_right);
         self.stretch = (self.stretch.0 + 1, self.stretch.1 + u64::from(is_right));
-        if self.stretch.0 < 32 << self.halvings {
-            return;
-        }
+        self.stretch.0 >= 32 << self.halvings
+    }
+
+    pub(super) fn add_sample(&mut self, row: u64, reliability: f64) {
         let (rows, right) = std::mem::take(&mut self.stretch);
         self.samples.push(Sample {
             row,
             accuracy: right as f64 / rows as f64,
-            reliability: reliability(),
+            reliability,
         });
         if self.samples.len() >= KEPT {
             let merged = |[first, second]: &[Sample; 2]| Sample {
@@ -145,8 +161,10 @@ impl History {
 
     pub(super) fn is_whole(&self, labelled: u64) -> bool {
         let (rows, right) = self.stretch;
+        let Guesses { no_change, commonest, .. } = self.guesses;
         self.halvings < 50
-            && [self.right, self.change_count, rows, right]
+            && no_change.max(commonest) <= self.guesses.rows
+            && [self.right, self.change_count, self.returns, self.guesses.rows, rows, right]
                 .iter()
                 .all(|&count| count <= labelled)
     }

@@ -1,13 +1,10 @@
-//! Segen's search as the source of Laird's hypotheses.
+//! The family of the race: the kept rows, and when to search them again.
 
-use std::ops::ControlFlow;
-
-use learner_schema::{Candidate, Change, Entry, Family, Field, Id};
+use learner_schema::{Change, Entry, Family, Field, Id};
 use serde::{Deserialize, Serialize};
 
+use super::description::{Description, Rules};
 use super::window::{Row, Window};
-use crate::logic::Model;
-use crate::logic::learn::{self, LearnError};
 
 /// The wait for the next search, as a share of the age, by how many searches have changed nothing.
 const GROWTH: [f64; 3] = [0.5, 1.0, 2.0];
@@ -19,19 +16,16 @@ const LEAST_PART: usize = 100;
 const REMEMBERED: usize = 16;
 /// They are tried on this many of the latest rows.
 const RECALL_ROWS: usize = 256;
+/// Two descriptions are compared on this many of the latest rows.
+const COMPARED_ROWS: usize = 1024;
 
-/// A model in the race.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Proposal {
-    pub model: Model,
-    /// If it was learned from only the latest part of the window, the row where that began.
-    pub only_from: Option<u64>,
+pub fn knob(name: &str, default: f64) -> f64 {
+    std::env::var(name).map_or(default, |text| text.parse().unwrap())
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Proposer {
     pub window: Window,
-    pub search: learn::Settings,
     /// The rows of the stream so far, with a label or without.
     pub rows: u64,
     /// The labelled rows since the concept last changed.
@@ -40,191 +34,175 @@ pub(super) struct Proposer {
     due: u64,
     /// Who led at the last search, and through how many searches before that.
     led: Option<(Id, u8)>,
+    /// The best description that does not read the past. It predicts where the past is not known.
+    pub stand_in: Option<Id>,
     /// The descriptions of past concepts, the latest last.
-    pub remembered: Vec<Model>,
-    /// The description that stopped being right on the latest row, if one did.
+    remembered: Vec<Rules>,
+    /// The sentences of the description that stopped being right on the latest row, if one did.
     #[serde(skip)]
-    pub failed: Option<Model>,
-    /// A list with the rules of one in the race, and probabilities from more rows.
-    pub recount: Option<Model>,
-    /// Whether the latest search took the labels for measurements.
-    pub is_continuous: bool,
+    pub failed: Option<Vec<String>>,
+    /// Rules that are in the race already, with probabilities from more rows.
+    pub recounts: Vec<Rules>,
 }
 
 impl Proposer {
-    pub fn new(target: String, search: learn::Settings) -> Self {
+    pub fn new(target: String) -> Self {
         Self {
             window: Window::new(target),
-            search,
             rows: 0,
             age: 0,
-            due: 1,
+            due: LEAST_WAIT,
             led: None,
+            stand_in: None,
             remembered: Vec::new(),
             failed: None,
-            recount: None,
-            is_continuous: false,
+            recounts: Vec::new(),
         }
+    }
+
+    /// The kept row that the next row comes after, unless the latest row had no label.
+    pub fn before_next(&self) -> Option<usize> {
+        (self.window.place_of(1) == Some(self.rows)).then(|| self.window.len() - 1)
     }
 
     /// Takes the concept to have begun with the `latest` rows.
     pub fn forget_all_but(&mut self, latest: usize) {
-        self.window.keep(latest);
+        self.window.keep(latest.max(1));
         self.age = self.window.len() as u64;
         self.due = self.due.min(self.age + self.wait());
+    }
+
+    pub fn is_due(&self) -> bool {
+        self.age >= self.due && self.window.len() > 0
+    }
+
+    /// The latest rows to describe by themselves. A concept that drifts slowly sets off no alarm,
+    /// but they describe it better. There is no need while one `leader` keeps the lead.
+    pub fn part(&self, leader: &Entry<Description>) -> Option<usize> {
+        let part = self.window.len() / 4;
+        let least = LEAST_PART.max(knob("P", 20.0) as usize * self.window.classes.all().len());
+        let is_settled = self.led.is_some_and(|(id, _)| id == leader.id());
+        (!is_settled && part >= least).then_some(part)
+    }
+
+    /// Sets the time of the next search, now that one has been made. The `leader` is none if it only
+    /// guesses the commonest class.
+    pub fn schedule(&mut self, leader: Option<Id>) {
+        self.led = match self.led {
+            Some((id, searches)) if Some(id) == leader => Some((id, searches.saturating_add(1))),
+            _ => leader.map(|id| (id, 0)),
+        };
+        self.due = self.age + self.wait();
     }
 
     /// The rows until the next search. They grow with the age, and faster once searches stop
     /// finding better rules, so that searching takes a bounded share of the time.
     fn wait(&self) -> u64 {
         let settled = self.led.map_or(0, |(_, searches)| searches);
-        let growth = GROWTH[usize::from(settled).min(GROWTH.len() - 1)];
+        let growth = GROWTH[usize::from(settled).min(GROWTH.len() - 1)] * knob("G", 1.0);
         ((self.age as f64 * growth) as u64).clamp(LEAST_WAIT, 2 * self.window.capacity() as u64)
     }
 
-    /// The shortest description of the `latest` rows.
-    fn describe(&mut self, latest: usize) -> Model {
-        let (table, labels) = self.window.table(latest);
-        let learned = learn::learn(&table, &labels, &self.search, &mut |_| {
-            ControlFlow::Continue(())
-        });
-        self.is_continuous = matches!(learned, Err(LearnError::Continuous { .. }));
-        // There is one class so far, or there are too few rows for so many.
-        learned.map_or_else(|_| self.constant(labels.codes()), |learned| learned.model)
+    /// Whether `description` is right about each of the `latest` rows, where it can speak.
+    fn hits(&self, description: &Description, latest: usize) -> impl Iterator<Item = Option<bool>> {
+        let window = &self.window;
+        window.latest(latest).map(move |row| {
+            let cells = |column| window.cell(row, column);
+            let class = description.classify(window, window.before(row), &cells)?;
+            Some(class == window.labels()[row])
+        })
     }
 
-    fn constant(&self, labels: &[u32]) -> Model {
-        let classes = self.window.classes.all();
-        let mut probabilities = vec![0.0; classes.len()];
-        for &label in labels {
-            probabilities[label as usize] += 1.0 / labels.len() as f64;
+    /// On how many of the latest rows the `first` alone is right, and the `second` alone.
+    fn compare(&self, first: &Description, second: &Description) -> (f64, f64) {
+        let (mut wins, mut losses) = (0.0, 0.0);
+        for hits in (self.hits(first, COMPARED_ROWS)).zip(self.hits(second, COMPARED_ROWS)) {
+            wins += f64::from(hits == (Some(true), Some(false)));
+            losses += f64::from(hits == (Some(false), Some(true)));
         }
-        Model::constant(
-            &self.window.target,
-            classes,
-            &self.window.fields,
-            probabilities,
-        )
+        (wins, losses)
+    }
+
+    /// Whether the `first` errs on fewer of the latest rows than the `second`.
+    pub fn errs_less(&self, first: &Description, second: &Description) -> bool {
+        let (wins, losses) = self.compare(first, second);
+        wins > losses
+    }
+
+    /// Whether `new`, which was learned from the kept rows, is clearly better on them than `old`. It
+    /// must lead by a standard error, after giving up a row for each condition that it has fitted.
+    pub fn is_clearly_better(&self, new: &Description, old: &Description) -> bool {
+        let (wins, losses) = self.compare(new, old);
+        let compared = (COMPARED_ROWS as f64 / self.window.len() as f64).min(1.0);
+        wins - losses - knob("C", 1.0) * compared * new.conditions() as f64 > knob("Z", 1.0) * (wins + losses).sqrt()
     }
 
     /// The past concept that suits the latest rows best, if it suits them better than `leader`.
-    fn recall(&self, leader: &Model) -> Option<&Model> {
-        self.remembered.last()?;
-        let (table, labels) = self.window.table(RECALL_ROWS);
-        let errors = |model: &Model| {
-            let wrong = |&(row, &label): &(usize, &u32)| {
-                model.classify(|column| table.cell(row, column)) != label as usize
-            };
-            labels.codes().iter().enumerate().filter(wrong).count()
+    pub fn recall(&self, leader: &Description) -> Option<Rules> {
+        let errors = |description: &Description| {
+            let hits = self.hits(description, RECALL_ROWS);
+            hits.filter(|&hit| hit != Some(true)).count()
         };
-        let tried = self
-            .remembered
-            .iter()
-            .rev()
-            .map(|model| (errors(model), model));
+        let tried = (self.remembered.iter().rev())
+            .map(|rules| (errors(&Description::Rules(rules.clone())), rules));
         let (fewest, best) = tried.min_by_key(|&(errors, _)| errors)?;
-        (fewest < errors(leader)).then_some(best)
+        (fewest < errors(leader)).then(|| best.clone())
     }
 
     pub fn is_whole(&self) -> bool {
         self.window.is_whole()
             && self.rows.max(self.age) < 1 << 62
             && self.remembered.len() <= REMEMBERED
-            && self
-                .remembered
-                .iter()
-                .chain(&self.recount)
-                .all(|model| self.knows(model))
-    }
-
-    /// Whether `model` numbers its columns and classes as the window does.
-    pub fn knows(&self, model: &Model) -> bool {
-        self.window.fields.starts_with(model.fields())
-            && self.window.classes.all().starts_with(model.classes())
+            && (self.remembered.iter().chain(&self.recounts)).all(|rules| rules.fits(&self.window))
     }
 }
 
 impl Family for Proposer {
     type Input = Row;
     type Value = u32;
-    type Hypothesis = Proposal;
+    type Hypothesis = Description;
 
-    fn predict(&self, proposal: &Proposal, row: &Row, _: &[u32]) -> Option<u32> {
-        Some(proposal.model.classify(|column| row.cell(column)) as u32)
+    fn predict(&self, description: &Description, row: &Row, _: &[u32]) -> Option<u32> {
+        description.classify(&self.window, self.before_next(), &|column| row.cell(column))
     }
 
-    fn update(&self, proposal: &mut Proposal, _: &Row, _: &u32, _: Option<f64>) {
+    fn update(&self, description: &mut Description, _: &Row, _: &u32, _: Option<f64>) {
         // It predicts as before, so its record stands.
-        if let Some(recount) = self
-            .recount
-            .as_ref()
-            .filter(|new| new.decides_as(&proposal.model))
+        if let Description::Rules(rules) = description
+            && let Some(recount) = self.recounts.iter().find(|new| new.decides_as(rules))
         {
-            proposal.model = recount.clone();
+            rules.model = recount.model.clone();
         }
     }
 
-    fn observe(&mut self, row: &Row, &class: &u32, _: &Field<Proposal>) {
-        self.window.push(row, class, self.rows);
+    fn observe(&mut self, row: &Row, &class: &u32, _: &Field<Description>) {
+        self.rows += 1;
         self.age += 1;
-        self.recount = None;
+        self.window.push(row, class, self.rows);
+        self.recounts.clear();
     }
 
-    fn changed(&mut self, change: Change, field: &Field<Proposal>) {
-        self.forget_all_but((change.detected_at - change.began_at) as usize + 1);
-        (self.due, self.led) = (self.age, None);
-        self.failed = field
-            .get(change.id)
-            .map(|entry| entry.hypothesis().model.clone());
-        if let Some(failed) = &self.failed {
-            self.remembered.retain(|model| !model.decides_as(failed));
+    fn changed(&mut self, change: Change, field: &Field<Description>) {
+        let failed = field.get(change.id).map(Entry::hypothesis);
+        self.failed = failed.map(|failed| failed.sentences(&self.window));
+        if let Some(failed) = failed.and_then(Description::rules) {
+            self.remembered.retain(|rules| !rules.decides_as(failed));
             self.remembered
                 .drain(..self.remembered.len().saturating_sub(REMEMBERED - 1));
-            self.remembered.push(failed.clone());
+            self.remembered.push(Rules {
+                only_from: None,
+                ..failed.clone()
+            });
         }
+        self.forget_all_but((change.detected_at - change.began_at) as usize + 1);
+        (self.due, self.led) = (self.age, None);
     }
 
-    fn introduce(&mut self, field: &Field<Proposal>, fresh: &mut Vec<Candidate<Proposal>>) {
-        let rows = self.window.len();
-        if self.age < self.due || rows == 0 {
-            return;
-        }
-        let leader = field
-            .preferred()
-            .filter(|leader| leader.hypothesis().model.rules() > 0);
-        let is_settled = leader.is_some() && leader.map(Entry::id) == self.led.map(|(id, _)| id);
-        self.led = match self.led {
-            Some((id, searches)) if is_settled => Some((id, searches.saturating_add(1))),
-            _ => leader.map(|leader| (leader.id(), 0)),
-        };
-        self.due = self.age + self.wait();
-        let racing = || field.entries().iter().map(Entry::hypothesis);
-        let mut offer = |model: &Model, only_from| {
-            let mut known = racing().chain(fresh.iter().map(|new| &new.hypothesis));
-            if !known.any(|known| known.model.decides_as(model)) {
-                fresh.push(Candidate::new(Proposal {
-                    model: model.clone(),
-                    only_from,
-                }));
-            }
-        };
-        if let Some(model) = field
-            .preferred()
-            .and_then(|leader| self.recall(&leader.hypothesis().model))
-        {
-            offer(model, None);
-        }
-        // A concept that drifts slowly sets off no alarm, but the latest rows describe it better.
-        let part = rows / 4;
-        if !is_settled && part >= LEAST_PART {
-            offer(&self.describe(part), self.window.place_of(part));
-        }
-        let model = self.describe(rows);
-        offer(&model, None);
-        self.recount = Some(model);
+    fn retain(&self, entry: &Entry<Description>, _: &Field<Description>) -> Option<bool> {
+        (entry.hypothesis().rules().is_none() || Some(entry.id()) == self.stand_in).then_some(true)
     }
 
-    fn complexity(&self, proposal: &Proposal) -> f64 {
-        proposal.model.conditions() as f64
+    fn complexity(&self, description: &Description) -> f64 {
+        description.conditions() as f64
     }
 }

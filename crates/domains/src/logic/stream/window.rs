@@ -1,11 +1,11 @@
 //! The latest labelled rows, from which descriptions are proposed.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::logic::learn::Labels;
-use crate::logic::{Categories, Cell, Column, Field, Kind, Table, Values};
+use crate::logic::{Categories, Cell, Column, Field, Kind, Values};
 
 /// The most rows kept. More would sharpen thresholds a little, and slow every search.
 const MOST_ROWS: usize = 32_768;
@@ -105,9 +105,40 @@ impl Texts {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Cells {
-    /// JSON has no NaN, so an empty cell is `None`.
+    /// JSON has neither NaN nor infinities, so an empty cell is `None`, and an infinity is the
+    /// greatest finite number.
     Numbers(Vec<Option<f64>>),
     Texts(Texts, Vec<u32>),
+}
+
+/// The number that a kept cell stands for.
+fn restored(kept: Option<f64>) -> f64 {
+    match kept {
+        None => f64::NAN,
+        Some(number) if number.abs() == f64::MAX => number * f64::INFINITY,
+        Some(number) => number,
+    }
+}
+
+/// How often each class comes among the kept rows, and how often a label repeats the one before.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Counts {
+    pub classes: Vec<u32>,
+    /// The first of the commonest classes.
+    pub commonest: usize,
+    pub repeats: u32,
+}
+
+impl Counts {
+    fn add(&mut self, class: u32, previous: Option<u32>) {
+        self.repeats += u32::from(previous == Some(class));
+        let class = class as usize;
+        self.classes.resize(self.classes.len().max(class + 1), 0);
+        self.classes[class] += 1;
+        if (self.classes[class], self.commonest) > (self.classes[self.commonest], class) {
+            self.commonest = class;
+        }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -121,6 +152,9 @@ pub(super) struct Window {
     places: Vec<u64>,
     /// Of the distinct texts in `columns`.
     text_bytes: usize,
+    /// After loading, [`recount`](Self::recount) fills these in.
+    #[serde(skip)]
+    counts: Counts,
 }
 
 impl Window {
@@ -133,6 +167,7 @@ impl Window {
             labels: Vec::new(),
             places: Vec::new(),
             text_bytes: 0,
+            counts: Counts::default(),
         }
     }
 
@@ -172,7 +207,8 @@ impl Window {
         for (column, cells) in self.columns.iter_mut().enumerate() {
             match (cells, row.cell(column)) {
                 (Cells::Numbers(numbers), cell) => {
-                    numbers.push(Some(cell.number()).filter(|number| !number.is_nan()))
+                    let number = cell.number().clamp(f64::MIN, f64::MAX);
+                    numbers.push(Some(number).filter(|number| !number.is_nan()))
                 }
                 (Cells::Texts(texts, codes), Cell::Text(text)) => {
                     let known = texts.list.len();
@@ -182,6 +218,7 @@ impl Window {
                 (Cells::Texts(_, codes), _) => codes.push(Categories::MISSING),
             }
         }
+        self.counts.add(class, self.labels.last().copied());
         self.labels.push(class);
         self.places.push(place);
     }
@@ -207,6 +244,15 @@ impl Window {
             }
         }
         self.text_bytes = self.count_text_bytes();
+        self.recount();
+    }
+
+    pub fn recount(&mut self) {
+        self.counts = Counts::default();
+        let mut previous = None;
+        for &class in &self.labels {
+            self.counts.add(class, previous.replace(class));
+        }
     }
 
     fn count_text_bytes(&self) -> usize {
@@ -217,30 +263,56 @@ impl Window {
         self.columns.iter().map(bytes).sum()
     }
 
-    /// The `latest` rows, with all the classes seen so far.
-    pub fn table(&self, latest: usize) -> (Table, Labels) {
-        let start = self.len().saturating_sub(latest);
-        let categories = |texts: &Texts, codes: &[u32]| Categories {
-            levels: texts.list.clone(),
-            codes: codes[start..].to_vec(),
-        };
+    /// Where its `latest` rows are.
+    pub fn latest(&self, latest: usize) -> Range<usize> {
+        self.len().saturating_sub(latest)..self.len()
+    }
+
+    pub fn labels(&self) -> &[u32] {
+        &self.labels
+    }
+
+    pub fn counts(&self) -> &Counts {
+        &self.counts
+    }
+
+    /// The share of the kept rows that each class has.
+    pub fn shares(&self) -> impl Iterator<Item = f64> {
+        let rows = |class| self.counts.classes.get(class).copied().unwrap_or(0);
+        (0..self.classes.all().len()).map(move |class| f64::from(rows(class)) / self.len() as f64)
+    }
+
+    /// The kept row that came just before `row`, unless the row before had no label.
+    pub fn before(&self, row: usize) -> Option<usize> {
+        let earlier = row.checked_sub(1)?;
+        (self.places[row].checked_sub(1) == Some(self.places[earlier])).then_some(earlier)
+    }
+
+    #[inline]
+    pub fn cell(&self, row: usize, column: usize) -> Cell<'_> {
+        match &self.columns[column] {
+            Cells::Numbers(numbers) => Cell::Number(restored(numbers[row])),
+            Cells::Texts(texts, codes) => (texts.list.get(codes[row] as usize))
+                .map_or(Cell::Missing, |text| Cell::Text(text)),
+        }
+    }
+
+    /// Its first `count` columns, with these of its `rows`.
+    pub fn columns(&self, count: usize, rows: &[usize]) -> Vec<Column> {
         let column = |(field, cells): (&Field, &Cells)| Column {
             name: field.name.clone(),
             values: match cells {
-                Cells::Numbers(numbers) => Values::Numeric(
-                    numbers[start..]
-                        .iter()
-                        .map(|x| x.unwrap_or(f64::NAN))
-                        .collect(),
-                ),
-                Cells::Texts(texts, codes) => Values::Categorical(categories(texts, codes)),
+                Cells::Numbers(numbers) => {
+                    Values::Numeric(rows.iter().map(|&row| restored(numbers[row])).collect())
+                }
+                Cells::Texts(texts, codes) => Values::Categorical(Categories {
+                    levels: texts.list.clone(),
+                    codes: rows.iter().map(|&row| codes[row]).collect(),
+                }),
             },
         };
-        let columns = self.fields.iter().zip(&self.columns).map(column).collect();
-        let labels =
-            Labels::with_classes(self.target.clone(), categories(&self.classes, &self.labels));
-        let table = Table::new(self.len() - start, columns);
-        table.ok().zip(labels.ok()).expect("a window is whole")
+        let columns = self.fields.iter().zip(&self.columns);
+        columns.take(count).map(column).collect()
     }
 
     /// Whether a loaded window is one that could have been saved.

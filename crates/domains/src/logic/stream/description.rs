@@ -1,0 +1,216 @@
+//! What races to predict a stream.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::past::Past;
+use super::window::Window;
+use crate::logic::{Cell, Model, Prediction, Word};
+
+/// The kinds of description that can predict a stream.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Predictor {
+    /// The commonest class of the kept rows.
+    Commonest,
+    /// The label of the row before.
+    NoChange,
+    /// Rules that were learned.
+    Rules,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Description {
+    Commonest,
+    NoChange,
+    Rules(Rules),
+}
+
+/// A model whose fields are the stream's first columns, and then those of the `past`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Rules {
+    pub model: Arc<Model>,
+    /// Empty unless the model reads some of it.
+    pub past: Vec<Past>,
+    /// If it was learned from only the latest part of the window, the row where that began.
+    pub only_from: Option<u64>,
+}
+
+impl Rules {
+    /// How many of its fields are the stream's own.
+    pub fn own(&self) -> usize {
+        self.model.fields().len() - self.past.len()
+    }
+
+    /// Whether the two are written to give the same class to every row.
+    pub fn decides_as(&self, other: &Self) -> bool {
+        self.past == other.past
+            && (self.past.is_empty() || self.own() == other.own())
+            && self.model.decides_as(&other.model)
+    }
+
+    /// Whether it numbers its columns and classes as the window does.
+    pub fn fits(&self, window: &Window) -> bool {
+        self.past.len() <= self.model.fields().len()
+            && self.past.iter().all(|past| past.fits(window))
+            && window.fields.starts_with(&self.model.fields()[..self.own()])
+            && window.classes.all().starts_with(self.model.classes())
+    }
+
+    /// The cell in each of its fields, unless it reads a past that is not known.
+    #[inline]
+    fn cells<'a>(
+        &'a self,
+        window: &'a Window,
+        before: Option<usize>,
+        cells: &'a impl Fn(usize) -> Cell<'a>,
+    ) -> Option<impl Fn(usize) -> Cell<'a>> {
+        let (own, before) = (self.own(), before.or(self.past.is_empty().then_some(0))?);
+        Some(move |field: usize| match field.checked_sub(own) {
+            None => cells(field),
+            Some(index) => self.past[index].cell(window, before, cells),
+        })
+    }
+}
+
+impl Description {
+    pub fn kind(&self) -> Predictor {
+        match self {
+            Self::Commonest => Predictor::Commonest,
+            Self::NoChange => Predictor::NoChange,
+            Self::Rules(_) => Predictor::Rules,
+        }
+    }
+
+    pub fn rules(&self) -> Option<&Rules> {
+        match self {
+            Self::Rules(rules) => Some(rules),
+            Self::Commonest | Self::NoChange => None,
+        }
+    }
+
+    pub fn reads_past(&self) -> bool {
+        match self {
+            Self::Commonest => false,
+            Self::NoChange => true,
+            Self::Rules(rules) => !rules.past.is_empty(),
+        }
+    }
+
+    pub fn conditions(&self) -> usize {
+        match self {
+            Self::Commonest => 0,
+            Self::NoChange => 1,
+            Self::Rules(rules) => rules.model.conditions(),
+        }
+    }
+
+    /// The class of a row that has these `cells`, and comes after the kept row `before`. There is
+    /// none if it reads a past that is not known, or no row is kept.
+    #[inline]
+    pub fn classify<'a>(
+        &'a self,
+        window: &'a Window,
+        before: Option<usize>,
+        cells: &'a impl Fn(usize) -> Cell<'a>,
+    ) -> Option<u32> {
+        match self {
+            Self::Commonest => (window.len() > 0).then(|| window.counts().commonest as u32),
+            Self::NoChange => Some(window.labels()[before?]),
+            Self::Rules(rules) => {
+                Some(rules.model.classify(rules.cells(window, before, cells)?) as u32)
+            }
+        }
+    }
+
+    /// As [`classify`](Self::classify), with the probabilities and the rules that fired.
+    pub fn predict<'a>(
+        &'a self,
+        window: &'a Window,
+        before: Option<usize>,
+        row: &'a [Cell<'a>],
+        into: &mut Prediction,
+    ) -> Option<()> {
+        let cells = |column: usize| row.get(column).copied().unwrap_or(Cell::Missing);
+        match self {
+            Self::Rules(rules) if rules.past.is_empty() => rules.model.predict_row(row, into),
+            Self::Rules(rules) => {
+                let fields = 0..rules.model.fields().len();
+                let row: Vec<_> = fields.map(rules.cells(window, before, &cells)?).collect();
+                rules.model.predict_row(&row, into);
+            }
+            Self::Commonest | Self::NoChange => {
+                let class = self.classify(window, before, &cells)? as usize;
+                *into = Prediction {
+                    class,
+                    probabilities: match self {
+                        Self::NoChange => chances_after(class, window),
+                        _ => window.shares().collect(),
+                    },
+                    ..Prediction::default()
+                };
+            }
+        }
+        Some(())
+    }
+
+    /// The model that it is just now. "No change" cannot be written as one.
+    pub fn model(&self, window: &Window) -> Option<Arc<Model>> {
+        match self {
+            Self::Commonest if window.len() > 0 => {
+                let (classes, shares) = (window.classes.all(), window.shares().collect());
+                let model = Model::constant(&window.target, classes, &window.fields, shares);
+                Some(Arc::new(model))
+            }
+            Self::Commonest | Self::NoChange => None,
+            Self::Rules(rules) => Some(Arc::clone(&rules.model)),
+        }
+    }
+
+    /// A description that will go on predicting as this one does now.
+    pub fn frozen(&self, window: &Window) -> Self {
+        match (self, self.model(window)) {
+            (Self::Commonest, Some(model)) => Self::Rules(Rules {
+                model,
+                past: Vec::new(),
+                only_from: None,
+            }),
+            _ => self.clone(),
+        }
+    }
+
+    /// Its [sentences](Model::sentences).
+    pub fn sentences(&self, window: &Window) -> Vec<String> {
+        match self.model(window) {
+            Some(model) => model.sentences(),
+            None => vec![format!(
+                "{} is the same as in the previous row",
+                Word(&window.target)
+            )],
+        }
+    }
+
+    /// A number that it shares with its clones, and with no other description that exists now.
+    pub fn identity(&self) -> usize {
+        (self.rules()).map_or(self.kind() as usize, |rules| Arc::as_ptr(&rules.model).addr())
+    }
+
+    pub fn fits(&self, window: &Window) -> bool {
+        self.rules().is_none_or(|rules| rules.fits(window))
+    }
+}
+
+/// A label repeats as often as labels have, and at least as often as any other class follows it.
+fn chances_after(class: usize, window: &Window) -> Vec<f64> {
+    let classes = window.classes.all().len();
+    if classes == 1 {
+        return vec![1.0];
+    }
+    let repeats = (f64::from(window.counts().repeats) + 1.0) / (window.len() as f64 + 1.0);
+    let repeats = repeats.max(1.0 / classes as f64);
+    let mut chances = vec![(1.0 - repeats) / (classes - 1) as f64; classes];
+    chances[class] = repeats;
+    chances
+}

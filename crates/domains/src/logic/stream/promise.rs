@@ -1,0 +1,132 @@
+//! What is promised for the rows to come, held to how earlier promises fared.
+//!
+//! A bound on a record assumes that the future is like the past, and no theorem can do without
+//! that. So every so often the description of the moment is set aside with its bound, and scored on
+//! the next stretch of rows. If more of these trials have fallen short than the risk allows, no more
+//! is promised than they got.
+
+use std::collections::VecDeque;
+
+use evidence_math::{Probability, Risk};
+use learner_schema::Entry;
+use serde::{Deserialize, Serialize};
+
+use super::description::Description;
+
+/// The labelled rows to come of which a promise speaks.
+pub const STRETCH: u32 = 500;
+/// The trials that run at once, each begun a part of a stretch after the one before.
+const OVERLAP: u32 = 4;
+/// The latest trials that are remembered: those of 50,000 rows.
+const REMEMBERED: usize = 400;
+
+/// How far a description can be trusted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Promise {
+    /// The rows that it has predicted since it was learned, and since the latest change.
+    pub unseen_rows: u64,
+    /// The share of them that it got right, if there are any.
+    pub accuracy: Option<f64>,
+    /// The least share of the next [`STRETCH`] labelled rows that it will get right, going by its
+    /// record and by how the stretches of this stream have followed one another.
+    pub reliability: f64,
+    /// The same, going by its record alone. It holds if the stream stays as it is now.
+    pub steady_reliability: f64,
+}
+
+/// The least accuracy of `entry` on the next stretch, if the stream is steady.
+pub(super) fn steady_bound(entry: &Entry<Description>, risk: Risk) -> f64 {
+    let error = entry.error_bound().get().max(luck_of_a_stretch(entry, risk));
+    1.0 - error
+}
+
+/// The greatest error rate that chance alone gives a stretch. The record and the stretch both vary,
+/// and their variances add up to that of n·s/(n + s) rows.
+fn luck_of_a_stretch(entry: &Entry<Description>, risk: Risk) -> f64 {
+    let (record, stretch) = (entry.record(), f64::from(STRETCH));
+    let share = Probability::new(stretch / (stretch + record.trials())).unwrap_or(Probability::ONE);
+    record.scale(share).clopper_pearson_upper(risk).error.get()
+}
+
+/// A bound, and the stretch that came after it.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Outcome {
+    bound: f64,
+    /// While the stretch goes on, the accuracy that it would have with no further error.
+    accuracy: f64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Trial {
+    description: Description,
+    bound: f64,
+    rows: u32,
+    errors: u32,
+}
+
+impl Trial {
+    fn outcome(&self) -> Outcome {
+        Outcome {
+            bound: self.bound,
+            accuracy: 1.0 - f64::from(self.errors) / f64::from(STRETCH),
+        }
+    }
+}
+
+/// The trials of one line of descriptions, such as those that have predicted.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Track {
+    running: VecDeque<Trial>,
+    ended: VecDeque<Outcome>,
+}
+
+impl Track {
+    /// Whether a trial begins after this many labelled rows.
+    pub fn is_due(labelled_rows: u64) -> bool {
+        labelled_rows.is_multiple_of((STRETCH / OVERLAP).into())
+    }
+
+    pub fn begin(&mut self, description: Description, bound: f64) {
+        self.running.push_back(Trial {
+            description,
+            bound,
+            rows: 0,
+            errors: 0,
+        });
+    }
+
+    /// Scores the running trials on one row, and ends those that have had their stretch.
+    pub fn score(&mut self, is_right: &mut impl FnMut(&Description) -> bool) {
+        for trial in &mut self.running {
+            trial.rows += 1;
+            trial.errors += u32::from(!is_right(&trial.description));
+        }
+        while let Some(trial) = self.running.pop_front_if(|trial| trial.rows >= STRETCH) {
+            self.ended.drain(..self.ended.len().saturating_sub(REMEMBERED - 1));
+            self.ended.push_back(trial.outcome());
+        }
+    }
+
+    /// The most that could have been promised all along, with no more than the share `risk` of the
+    /// promises broken.
+    pub fn ceiling(&self, risk: Risk) -> f64 {
+        let outcomes = (self.ended.iter().copied()).chain(self.running.iter().map(Trial::outcome));
+        let broken = outcomes.filter(|outcome| outcome.accuracy < outcome.bound);
+        let mut accuracies: Vec<f64> = broken.map(|outcome| outcome.accuracy).collect();
+        accuracies.sort_by(f64::total_cmp);
+        // The stretch to come takes its place among the others, and is one of those allowed to fail.
+        let overlap = f64::from(OVERLAP);
+        let allowed = risk.get() * (self.ended.len() as f64 + overlap) - overlap;
+        accuracies.get(allowed as usize).copied().unwrap_or(1.0)
+    }
+
+    /// Whether a loaded track is one that could have been saved.
+    pub fn is_whole(&self, fits: impl Fn(&Description) -> bool) -> bool {
+        let is_possible = |trial: &Trial| {
+            trial.errors <= trial.rows && trial.rows < STRETCH && fits(&trial.description)
+        };
+        self.running.len() <= OVERLAP as usize
+            && self.running.iter().all(is_possible)
+            && (self.ended.iter()).all(|outcome| (0.0..=1.0).contains(&outcome.accuracy))
+    }
+}

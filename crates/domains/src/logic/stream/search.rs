@@ -1,0 +1,102 @@
+//! The table learner, put to a copy of the kept rows.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use evidence_math::Risk;
+
+use super::description::Rules;
+use super::past::{self, Past};
+use super::settings::Settings;
+use super::window::Window;
+use crate::logic::learn::{self, LearnError};
+use crate::logic::{Claims, Model};
+
+/// A search for better rules. It has its own copy of the rows, so the stream can be saved, or given
+/// up, while it runs.
+pub struct Search {
+    pub(super) window: Window,
+    pub(super) settings: Settings,
+    /// The latest rows that are also described by themselves, if any are.
+    pub(super) part: Option<usize>,
+}
+
+/// What a [`Search`] found, for [`Stream::adopt`](super::Stream::adopt).
+#[derive(Default)]
+pub struct Found {
+    /// The rules of all kept rows that read only a row's own cells.
+    pub(super) plain: Option<Rules>,
+    /// Those that also read the row before, if that paid.
+    pub(super) with_past: Option<Rules>,
+    pub(super) of_part: Option<Rules>,
+}
+
+impl Search {
+    /// Searches for as long as `flow` says to go on, and gives nothing if it was stopped.
+    pub fn run(self, flow: &dyn Fn() -> ControlFlow<()>) -> Option<Found> {
+        let all = self.window.len();
+        let describe = |latest, past| self.describe(latest, past, flow);
+        let mut found = Found::default();
+        match describe(all, Past::offered(&self.window, all)) {
+            Some(rules) if !rules.past.is_empty() => {
+                found.with_past = Some(rules);
+                found.plain = describe(all, Vec::new());
+            }
+            plain => found.plain = plain,
+        }
+        if let Some(part) = self.part {
+            let (rules, only_from) = (
+                describe(part, Past::offered(&self.window, part)),
+                self.window.place_of(part),
+            );
+            found.of_part = rules.map(|rules| Rules { only_from, ..rules });
+        }
+        flow().continue_value().map(|()| found)
+    }
+
+    /// The shortest description of the `latest` rows, unless no rule pays for itself.
+    fn describe(
+        &self,
+        latest: usize,
+        mut past: Vec<Past>,
+        flow: &dyn Fn() -> ControlFlow<()>,
+    ) -> Option<Rules> {
+        let own = self.window.fields.len();
+        let (table, labels) = past::table(&self.window, latest, own, &past);
+        let settings = learn::Settings {
+            form: self.settings.form,
+            max_conditions: self.settings.max_conditions,
+            ..learn::Settings::default()
+        };
+        // It fails if there is one class so far, or there are too few rows for so many.
+        let learned = learn::learn(&table, &labels, &settings, &mut |_| flow());
+        let mut model = learned.ok().map(|learned| learned.model)?;
+        if model.used_columns().iter().all(|&column| column < own) {
+            past.clear();
+            let (fields, body) = (&model.fields()[..own], model.body().clone());
+            model = Model::learned(model.target(), model.classes(), fields, body);
+        }
+        (model.rules() > 0).then(|| Rules {
+            model: Arc::new(model),
+            past,
+            only_from: None,
+        })
+    }
+}
+
+/// What each of the `rules` claims on the kept rows.
+pub(super) fn claims(rules: &Rules, window: &Window, risk: Risk) -> Option<Claims> {
+    let (table, labels) = past::table(window, window.len(), rules.own(), &rules.past);
+    rules.model.claims(&table, &labels, risk).ok()
+}
+
+/// Whether these `classes`, which so many `rows` have, look like measurements.
+pub(super) fn are_amounts(classes: &[String], rows: u64) -> bool {
+    let _: Option<LearnError> = None;
+    let numbers: Option<Vec<f64>> = classes.iter().map(|class| class.parse().ok()).collect();
+    let (count, each) = (classes.len(), rows / classes.len().max(1) as u64);
+    numbers.is_some_and(|numbers| match numbers.iter().any(|n| n.fract() != 0.0) {
+        true => count > 30 || (count > 5 && each < 2),
+        false => count > 30 && each < 3,
+    })
+}
