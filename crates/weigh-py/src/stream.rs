@@ -5,21 +5,19 @@ use std::sync::Mutex;
 
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
-use serde::{Deserialize, Serialize};
 use weigh::logic::stream::{self, Settings, StreamError};
 use weigh::logic::{Cell, Field, Kind, Prediction};
-use weigh_io::saved::{self, Saved};
+use weigh_io::saved::{Saved, SavedStream};
 
 use crate::frame::{Frame, Target};
 use crate::learn::Options;
 use crate::model::Model;
 use crate::work::{self, file_error, invalid, json, lock};
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 struct State {
     stream: stream::Stream,
     /// The place of each field, by its name. It is filled in as it is needed.
-    #[serde(skip)]
     places: HashMap<String, usize>,
 }
 
@@ -59,7 +57,7 @@ impl State {
             self.stream.add_field(Field::new(name, kind))?;
             row.push(cell);
         }
-        self.stream.learn_one(&row, label).map(drop)
+        self.stream.take_one(&row, label).map(drop)
     }
 }
 
@@ -102,17 +100,23 @@ fn cells(values: &[(String, Value)]) -> impl Iterator<Item = (&str, Cell<'_>)> {
 #[pyclass(frozen, module = "weigh._core")]
 pub struct Stream(Mutex<State>);
 
+impl From<stream::Stream> for Stream {
+    fn from(stream: stream::Stream) -> Self {
+        let places = HashMap::new();
+        Self(Mutex::new(State { stream, places }))
+    }
+}
+
 #[pymethods]
 impl Stream {
     #[new]
     fn new(saved: &[u8]) -> PyResult<Self> {
-        let state = Saved::from_bytes("the pickle", saved)
-            .and_then(|saved| saved.load(saved::Kind::StreamState));
-        Ok(Self(Mutex::new(state.map_err(file_error)?)))
+        let state = Saved::from_bytes("the pickle", saved).and_then(|saved| SavedStream::load(&saved));
+        Ok(state.map_err(file_error)?.stream.into())
     }
 
     fn __getnewargs__(&self, py: Python<'_>) -> PyResult<(Vec<u8>,)> {
-        let bytes = py.detach(|| saved::to_bytes(saved::Kind::StreamState, &*lock(&self.0)));
+        let bytes = py.detach(|| SavedStream::new(lock(&self.0).stream.clone()).to_bytes());
         Ok((bytes.map_err(file_error)?,))
     }
 
@@ -126,10 +130,7 @@ impl Stream {
             ..Settings::default()
         };
         let stream = stream::Stream::new(target, [], settings).map_err(invalid)?;
-        Ok(Self(Mutex::new(State {
-            stream,
-            places: HashMap::new(),
-        })))
+        Ok(stream.into())
     }
 
     /// The stream after these rows. This one stays as it is, so an error or Ctrl-C loses nothing.
@@ -151,39 +152,51 @@ impl Stream {
                 state
                     .learn(cells, &labels.classes()[code as usize])
                     .map_err(|error| invalid(format!("at index {row}: {error}")))?;
+                let search = state.stream.due_search();
+                if let Some(found) = search.and_then(|search| search.run(&|| caller.flow())) {
+                    state.stream.adopt(found);
+                }
             }
             Ok(Self(Mutex::new(state)))
         })
     }
 
-    fn learn_one(&self, x: &Bound<'_, PyDict>, label: &str) -> PyResult<()> {
+    /// Learns from a row, and says whether a search is due.
+    fn take_one(&self, x: &Bound<'_, PyDict>, label: &str) -> PyResult<bool> {
         let values = values(x)?;
         work::here(x.py(), || {
-            lock(&self.0).learn(cells(&values), label).map_err(invalid)
+            let mut state = lock(&self.0);
+            state.learn(cells(&values), label).map_err(invalid)?;
+            Ok(state.stream.is_search_due())
         })
     }
 
-    /// The class, and the probability of each, both in the order in which the classes came.
-    fn predict_one(&self, x: &Bound<'_, PyDict>) -> PyResult<(usize, Vec<f64>)> {
+    /// Makes the search that is due. After Ctrl-C it is still due.
+    fn search(&self, py: Python<'_>, threads: Option<usize>) -> PyResult<()> {
+        let search = py.detach(|| lock(&self.0).stream.due_search());
+        let found = work::run(py, threads, move |caller| {
+            Ok(search.and_then(|search| search.run(&|| caller.flow())))
+        })?;
+        work::here(py, || {
+            if let Some(found) = found { lock(&self.0).stream.adopt(found); }
+            Ok(())
+        })
+    }
+
+    /// The class, and the probability of each, both in the order in which the classes came. Unless
+    /// the row `is_next` after the latest that was learned from, it is predicted as in a table.
+    fn predict_one(&self, x: &Bound<'_, PyDict>, is_next: bool) -> PyResult<(usize, Vec<f64>)> {
         let values = values(x)?;
         work::here(x.py(), || {
             let mut state = lock(&self.0);
             let (row, _) = state.arrange(cells(&values));
-            for (cell, Field { name, kind, .. }) in row.iter().zip(state.stream.fields()) {
-                match (kind, cell) {
-                    (Kind::Numeric, Cell::Text(_)) => Err(StreamError::NotANumber(name.clone())),
-                    (Kind::Categorical, Cell::Number(_)) => {
-                        Err(StreamError::NotAText(name.clone()))
-                    }
-                    _ => Ok(()),
-                }
-                .map_err(invalid)?;
+            let (stream, mut said) = (&state.stream, Prediction::default());
+            stream.check_row(&row).map_err(invalid)?;
+            match is_next {
+                true => stream.predict_row(&row, &mut said).map(drop),
+                false => stream.model().map(|model| model.predict_row(&row, &mut said)),
             }
-            let mut said = Prediction::default();
-            state
-                .stream
-                .predict_row(&row, &mut said)
-                .ok_or_else(unlabelled)?;
+            .ok_or_else(unlabelled)?;
             Ok((said.class, said.probabilities))
         })
     }
@@ -192,21 +205,21 @@ impl Stream {
         py.detach(|| lock(&self.0).stream.classes().to_vec())
     }
 
-    /// The rules that predict now.
+    /// The rules that predict a table by themselves.
     fn model(&self, py: Python<'_>) -> PyResult<Model> {
         py.detach(|| {
             lock(&self.0)
                 .stream
                 .model()
-                .cloned()
-                .map(Model::from)
+                .map(|model| Model::from((*model).clone()))
                 .ok_or_else(unlabelled)
         })
     }
 
     fn standing(&self, py: Python<'_>) -> PyResult<String> {
         work::here(py, || {
-            json(&lock(&self.0).stream.standing().ok_or_else(unlabelled)?)
+            let standing = lock(&self.0).stream.standing().ok_or_else(unlabelled)?;
+ json(&standing.with_model_in_use())
         })
     }
 }

@@ -8,6 +8,8 @@
 
 mod envelope;
 mod model;
+mod stream;
 
 pub use envelope::{Kind, Saved, VERSION, save, to_bytes};
 pub use model::SavedModel;
+pub use stream::{Diverged, SavedStream, Seen, Written};

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::past::Past;
 use super::window::Window;
-use crate::logic::{Cell, Model, Prediction, Word};
+use crate::logic::{Cell, Field, Model, Prediction, Word};
 
 /// The kinds of description that can predict a stream.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -53,9 +53,11 @@ impl Rules {
 
     /// Whether it numbers its columns and classes as the window does.
     pub fn fits(&self, window: &Window) -> bool {
+        let is_same = |(own, kept): (&Field, &Field)| own.name == kept.name && own.kind == kept.kind;
         self.past.len() <= self.model.fields().len()
             && self.past.iter().all(|past| past.fits(window))
-            && window.fields.starts_with(&self.model.fields()[..self.own()])
+            && self.own() <= window.fields.len()
+            && (self.model.fields()[..self.own()].iter().zip(&window.fields)).all(is_same)
             && window.classes.all().starts_with(self.model.classes())
     }
 

@@ -174,6 +174,11 @@ impl Stream {
         Ok(&self.events)
     }
 
+    /// Whether a search for better rules is due.
+    pub fn is_search_due(&self) -> bool {
+        self.race.family().is_due()
+    }
+
     /// The search for better rules that is due now, if one is.
     pub fn due_search(&self) -> Option<Search> {
         let proposer = self.race.family();

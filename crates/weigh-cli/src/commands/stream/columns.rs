@@ -5,11 +5,12 @@ use std::collections::HashMap;
 use weigh::logic::stream::{Event, Stream};
 use weigh::logic::{Cell, Field, Kind};
 use weigh::remedy::Message;
+use weigh_io::saved::SavedStream;
 use weigh_io::{Reader, Role, Row, Summary, is_abbreviation, label_key};
 
-use super::Args;
+use super::args::Args;
 use super::doubts::Doubt;
-use super::state::{State, conflict};
+use super::state::conflict;
 use crate::failure::Failure;
 use crate::figures::counted;
 
@@ -33,7 +34,7 @@ pub struct Columns {
 }
 
 impl Columns {
-    pub fn new(reader: &Reader, args: &Args, state: &mut State) -> Result<Self, Failure> {
+    pub fn new(reader: &Reader, args: &Args, state: &mut SavedStream) -> Result<Self, Failure> {
         let (target, names) = (reader.column(&args.target)?, reader.names());
         if reader.column(state.stream.target()).ok() != Some(target) {
             return Err(conflict("--target"));
@@ -145,7 +146,7 @@ impl Columns {
         };
         let respelt = self.respelt(label, stream.classes());
         stream
-            .learn_one(cells, respelt.as_deref().unwrap_or(label))
+            .take_one(cells, respelt.as_deref().unwrap_or(label))
             .map_err(|error| row.error(self.target, error))
     }
 

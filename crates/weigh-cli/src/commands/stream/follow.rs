@@ -1,21 +1,21 @@
 //! Feeds rows to the learner, from a file or from a pipe that may never end.
 
-use std::path::PathBuf;
+use std::ops::ControlFlow;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use weigh::evidence_math::Risk;
+use weigh::logic::stream::{Event, EventKind, Found};
 use weigh::remedy::Message;
-use weigh_io::saved::{self, Kind};
-use weigh_io::{Reader, Row, Source, Summary};
+use weigh_io::saved::{Diverged, Seen};
+use weigh_io::{Reader, Row, Source, StateFile, Summary};
 
-use super::Args;
+use super::args::Args;
 use super::columns::Columns;
 use super::predictions::Predictions;
-use super::seen::{self, Diverged};
-use super::state::State;
+use super::state::{self, State};
 use super::text::Announcer;
 use crate::failure::Failure;
 use crate::figures::counted;
@@ -27,24 +27,25 @@ const CHECKPOINT: Duration = Duration::from_secs(1);
 /// All that a row changes. A checkpoint or Ctrl-C finds it between two rows.
 struct Run {
     state: State,
-    state_path: Option<PathBuf>,
     columns: Columns,
     predictions: Option<Predictions>,
     announcer: Option<Announcer>,
     stops_when_endorsed: bool,
+    is_done: bool,
     skips_bad_rows: bool,
     /// The rows of this input: all, those seen in earlier runs, and those that could not be read.
     rows: usize,
     seen_rows: usize,
     bad_rows: usize,
-    /// The rows of the stream at the last checkpoint.
-    saved_rows: u64,
 }
 
 /// Empty once the run has been ended from outside the reading thread.
 type Shared = Mutex<Option<Run>>;
 
 /// The state at the end, how the input was read, and the failure that ended it, if any.
+///
+/// Rows from a pipe cannot be read again, so the state is saved as they come. After a file, saving it
+/// is left to the caller.
 pub fn follow(args: &Args, risk: Risk) -> Result<(State, Summary, Result<(), Failure>), Failure> {
     let (mut reader, run) = open(args, risk)?;
     let (opening, run) = (reader.summary(), Arc::new(Mutex::new(Some(run))));
@@ -57,7 +58,7 @@ pub fn follow(args: &Args, risk: Risk) -> Result<(State, Summary, Result<(), Fai
         let ending = feed(&mut reader, &shared);
         _ = sender.send(Some((reader.summary(), ending)));
     });
-    let mut wait = CHECKPOINT;
+    let mut wait = if args.is_live() { CHECKPOINT } else { Duration::MAX };
     let ending = loop {
         match endings.recv_timeout(wait) {
             Err(RecvTimeoutError::Timeout) => {
@@ -69,7 +70,10 @@ pub fn follow(args: &Args, risk: Risk) -> Result<(State, Summary, Result<(), Fai
         }
     };
     let mut run = lock(&run).take().expect("a run is ended once");
-    run.checkpoint()?;
+    match args.is_live() {
+        true => run.checkpoint()?,
+        false => run.mark_predictions()?,
+    }
     let (mut summary, ending) = ending.unwrap_or_else(|| {
         terminal::note(format!("interrupted after {}", counted(run.rows, "row")));
         (opening, Ok(()))
@@ -80,32 +84,31 @@ pub fn follow(args: &Args, risk: Risk) -> Result<(State, Summary, Result<(), Fai
 }
 
 fn open(args: &Args, risk: Risk) -> Result<(Reader, Run), Failure> {
-    let saved = State::open(args, risk)?;
+    let file = args.state.as_deref().map(StateFile::take).transpose()?;
+    let existing = file.as_ref().filter(|file| file.exists());
+    let saved = existing.map(|file| state::resume(file, args, risk)).transpose()?;
     let mut options = args.input.options();
     options.missing = options.missing.or_else(|| saved.as_ref()?.missing.clone());
     let reader = Reader::open(&Source::path(&args.table), &options)?;
     let target = &reader.names()[reader.column(&args.target)?];
-    let mut state = saved.map_or_else(|| State::new(args, target, risk), Ok)?;
-    let columns = Columns::new(&reader, args, &mut state)?;
+    let mut saved = saved.map_or_else(|| state::begin(args, target, risk), Ok)?;
+    let columns = Columns::new(&reader, args, &mut saved)?;
 
-    let file = args.table.canonicalize().ok().filter(|_| !args.is_live());
-    let first = reader
-        .upcoming()
-        .take(if args.new_rows { 0 } else { seen::OPENING });
-    let opening: Vec<u64> = first.map(|row| hash(&row, reader.names().len())).collect();
-    state
-        .seen
-        .begin(file.map(|path| path.display().to_string()), &opening);
+    let input = args.table.canonicalize().ok().filter(|_| !args.is_live());
+    let upcoming = reader.upcoming().take_while(|_| !args.new_rows);
+    saved.seen.begin(
+        input.map(|path| path.display().to_string()),
+        upcoming.map(|row| hash(&row, reader.names().len())),
+    );
     let predictions = args
         .predictions
         .as_deref()
-        .map(|path| Predictions::open(path, args, &state));
+        .map(|path| Predictions::open(path, args, &saved));
     let run = Run {
         predictions: predictions.transpose()?,
-        announcer: args.is_live().then(|| Announcer::new(&state.stream)),
-        saved_rows: state.stream.rows(),
-        state,
-        state_path: args.state.clone(),
+        announcer: args.is_live().then(|| Announcer::new(&saved.stream)),
+        is_done: args.min_accuracy.is_some() && saved.stream.is_endorsed(),
+        state: State::new(saved, file),
         columns,
         stops_when_endorsed: args.min_accuracy.is_some(),
         skips_bad_rows: args.skip_bad_rows,
@@ -117,7 +120,7 @@ fn open(args: &Args, risk: Risk) -> Result<(Reader, Run), Failure> {
 }
 
 fn hash(row: &Row<'_>, width: usize) -> u64 {
-    seen::hash((0..width).map(|column| row.raw(column)))
+    Seen::hash((0..width).map(|column| row.raw(column)))
 }
 
 fn lock(run: &Shared) -> MutexGuard<'_, Option<Run>> {
@@ -127,13 +130,20 @@ fn lock(run: &Shared) -> MutexGuard<'_, Option<Run>> {
 fn feed(reader: &mut Reader, shared: &Shared) -> Result<(), Failure> {
     let (file, width) = (reader.file().to_owned(), reader.names().len());
     loop {
-        match lock(shared).as_mut().filter(|run| !run.is_done()) {
+        let search = match lock(shared).as_mut().filter(|run| !run.is_done) {
             None => return Ok(()),
-            Some(Run {
-                predictions: Some(predictions),
-                ..
-            }) if reader.would_block() => predictions.flush()?,
-            Some(_) => {}
+            Some(run) => {
+                if let Some(predictions) = run.predictions.as_mut().filter(|_| reader.would_block()) {
+                    predictions.flush()?;
+                }
+                run.state.saved.stream.due_search()
+            }
+        };
+        // The run is not locked meanwhile, so neither Ctrl-C nor a checkpoint waits for a search.
+        if let Some(found) = search.and_then(|search| search.run(&|| ControlFlow::Continue(())))
+            && let Some(run) = lock(shared).as_mut()
+        {
+            run.adopt(found);
         }
         let before = reader.rows();
         let row = match reader.next_row() {
@@ -159,8 +169,17 @@ fn feed(reader: &mut Reader, shared: &Shared) -> Result<(), Failure> {
 }
 
 impl Run {
-    fn is_done(&self) -> bool {
-        self.stops_when_endorsed && self.state.stream.is_endorsed()
+    fn adopt(&mut self, found: Found) {
+        let events = self.state.saved.stream.adopt(found).to_vec();
+        self.heed(&events);
+    }
+
+    fn heed(&mut self, events: &[Event]) {
+        let is_endorsed = events.iter().any(|event| event.kind == EventKind::Endorsed);
+        self.is_done |= self.stops_when_endorsed && is_endorsed;
+        if let Some(announcer) = &mut self.announcer {
+            announcer.tell(events, &self.state.saved.stream);
+        }
     }
 
     fn take(
@@ -170,17 +189,17 @@ impl Run {
         file: &str,
     ) -> Result<(), Failure> {
         let hash = match &row {
-            Ok(row) if self.state_path.is_some() => hash(row, width),
+            Ok(row) if self.state.has_file() => hash(row, width),
             _ => 0,
         };
         let bad_rows = self.bad_rows;
-        if self.state.seen.is_replaying() {
+        if self.state.saved.seen.is_replaying() {
             self.seen_rows += 1;
         } else {
             self.weigh(row)?;
         }
         self.rows += 1;
-        self.state.seen.pass((self.bad_rows == bad_rows).then_some(hash)).map_err(|Diverged| {
+        self.state.saved.seen.pass((self.bad_rows == bad_rows).then_some(hash)).map_err(|Diverged| {
             let why = format!(
                 "it begins as an input that the state has learned from, but its first {} are not \
                  the same; give --new-rows if they are all new, or begin another state",
@@ -192,7 +211,7 @@ impl Run {
 
     /// Predicts a row, then learns from it.
     fn weigh(&mut self, row: weigh_io::Result<Row<'_>>) -> Result<(), Failure> {
-        let stream = &mut self.state.stream;
+        let stream = &mut self.state.saved.stream;
         let read = match row.and_then(|row| Ok((self.columns.cells(&row, stream)?, row))) {
             Ok(read) => Some(read),
             Err(error) if self.skips_bad_rows => {
@@ -210,23 +229,20 @@ impl Run {
             return Ok(());
         };
         let events = self.columns.learn(&row, &cells, stream)?.to_vec();
-        if let Some(announcer) = &mut self.announcer {
-            announcer.tell(&events, stream);
-        }
+        self.heed(&events);
         Ok(())
     }
 
     fn checkpoint(&mut self) -> Result<(), Failure> {
-        let rows = self.state.stream.rows();
-        if let Some(path) = self.state_path.as_ref().filter(|_| rows != self.saved_rows) {
-            self.state.predictions = self
-                .predictions
-                .as_mut()
-                .map(Predictions::written)
-                .transpose()?
-                .flatten();
-            saved::save(path, Kind::StreamState, &self.state)?;
-            self.saved_rows = rows;
+        self.mark_predictions()?;
+        self.state.save()
+    }
+
+    /// Notes in the state how much of the log of predictions belongs to its rows.
+    fn mark_predictions(&mut self) -> Result<(), Failure> {
+        if self.state.is_behind() {
+            let written = self.predictions.as_mut().map(Predictions::written);
+            self.state.saved.predictions = written.transpose()?.flatten();
         }
         Ok(())
     }

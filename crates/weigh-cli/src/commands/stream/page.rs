@@ -1,9 +1,10 @@
 //! The page of `stream --report`.
 
 use weigh::logic::Model;
-use weigh::logic::stream::{EventKind, History, Standing};
+use weigh::logic::stream::{EventKind, History, STRETCH, Standing};
 
-use super::{Outcome, text};
+use super::outcome::Outcome;
+use super::text;
 use crate::commands::learn::report::rules;
 use crate::figures::{confidence, count, counted, percent, percent_down};
 use crate::input;
@@ -14,18 +15,18 @@ const CHANGES: usize = 20;
 /// The dropped rules, and the added ones, that it shows of each.
 const LINES: usize = 20;
 
-pub fn page(Outcome { standing, input }: &Outcome, model: &Model, history: &History) -> Page {
+pub fn page(Outcome { standing, input }: &Outcome, model: Option<&Model>, history: &History) -> Page {
     let lead = format!(
         "{}: {}, {}",
         input.file,
         counted(standing.rows, "row"),
         counted(standing.classes.len(), "class")
     );
-    let is_good = standing.endorsed || standing.min_accuracy.is_none() && model.rules() > 0;
+    let is_good = standing.endorsed || standing.min_accuracy.is_none() && standing.conditions > 0 && !standing.sorted_by_label;
     let verdict = [text::verdict(standing)]
         .into_iter()
         .chain(text::endorsement(standing));
-    let sure = format!("now, with {} confidence", confidence(standing.delta));
+    let sure = format!("of the next {STRETCH} rows, with {} confidence", confidence(standing.delta));
     let mut page = Page::new(
         "stream",
         format!("What decides {} now", standing.target),
@@ -40,22 +41,21 @@ pub fn page(Outcome { standing, input }: &Outcome, model: &Model, history: &Hist
         percent(standing.overall_accuracy),
         "over the whole stream",
     )
-    .figure("At least", percent_down(standing.reliability), sure)
+    .figure("At least", percent_down(standing.promise.reliability), sure)
     .figure(
         "Conditions",
         count(standing.conditions),
-        format!("in {}", counted(model.rules(), "rule")),
+        format!("in {}", counted(model.map_or(1, Model::rules), "rule")),
     )
     .figure("Changes", count(standing.change_count), "of concept")
-    .section(
-        rules(
-            model,
-            &standing.claims,
-            standing.claim_rows.max(1),
-            standing.delta,
-        )
-        .text(text::counted_on(standing)),
-    )
+    .section(match model {
+        Some(model) => {
+            let (claims, rows) = (&standing.claims, standing.claim_rows.max(1));
+            rules(model, claims, rows, standing.delta).text(text::counted_on(standing))
+        }
+        None => Section::new("Rules").code(&standing.text),
+    })
+    .section(Section::new("Accuracy").list(text::remarks(standing)))
     .section(course(standing, history));
     if !standing.changes.is_empty() {
         page = page.section(changes(standing));
@@ -76,7 +76,7 @@ fn course(standing: &Standing, history: &History) -> Section {
         samples().map(|at| (at.row as f64, at.accuracy)),
     )
     .line(
-        "the rules are at least this right",
+        "promised for the rows to come",
         Ink::Series(1),
         samples().map(|at| (at.row as f64, at.reliability)),
     );

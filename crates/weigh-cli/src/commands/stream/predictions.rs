@@ -4,23 +4,15 @@ use std::fs::{File, OpenOptions};
 use std::io::{self, Write};
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
 use weigh::logic::stream::Stream;
 use weigh::logic::{Cell, Prediction};
+use weigh_io::saved::{SavedStream, Written};
 use weigh_io::{AtomicFile, CsvWriter};
 
-use super::Args;
-use super::state::State;
+use super::args::Args;
 use crate::commands::predict::rows::{numbers, six_digits};
 use crate::failure::Failure;
 use crate::terminal::Output;
-
-/// How much of a file belongs to the rows that a state has seen.
-#[derive(Serialize, Deserialize)]
-pub struct Written {
-    path: String,
-    bytes: u64,
-}
 
 enum Sink {
     Stdout(Output),
@@ -60,7 +52,7 @@ pub struct Predictions {
 impl Predictions {
     /// Goes on from what the state has written, if that is this file. Any other file is replaced, unless
     /// rows will be passed over: it may hold their predictions, which cannot be made again.
-    pub fn open(path: &Path, args: &Args, state: &State) -> Result<Self, Failure> {
+    pub fn open(path: &Path, args: &Args, state: &SavedStream) -> Result<Self, Failure> {
         let is_regular = path.is_file() || !path.exists();
         let (sink, log, kept) = if args.predicts_to_stdout() {
             (Sink::Stdout(Output::stdout()), None, 0)
@@ -132,7 +124,7 @@ impl Predictions {
 
 /// Its full path, the file, and the bytes that it keeps. Those beyond are of rows that came after
 /// the last checkpoint, which will come again.
-fn open_log(path: &Path, state: &State) -> io::Result<(String, File, u64)> {
+fn open_log(path: &Path, state: &SavedStream) -> io::Result<(String, File, u64)> {
     let file = OpenOptions::new().create(true).append(true).open(path)?;
     let (name, length) = (
         path.canonicalize()?.display().to_string(),

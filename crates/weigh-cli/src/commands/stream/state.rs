@@ -1,36 +1,56 @@
 //! What a run starts from, and leaves behind.
 
-use std::path::Path;
-
-use serde::{Deserialize, Serialize};
 use weigh::evidence_math::{Probability, Risk};
 use weigh::logic::learn::Form;
 use weigh::logic::stream::{Settings, Stream};
-use weigh_io::saved::{Kind, Saved};
+use weigh_io::StateFile;
+use weigh_io::saved::{Saved, SavedStream};
 
-use super::Args;
-use super::predictions::Written;
-use super::seen::Seen;
+use super::args::Args;
 use crate::failure::Failure;
 
-#[derive(Serialize, Deserialize)]
+/// A stream, and the file that `--state` keeps it in.
 pub struct State {
-    pub stream: Stream,
-    /// The columns given to `--ignore`. A run that forgets the flag must not learn from them.
-    pub ignored: Vec<String>,
-    /// The words given to `--missing`, if any were.
-    pub missing: Option<Vec<String>>,
-    pub seen: Seen,
-    pub predictions: Option<Written>,
+    pub saved: SavedStream,
+    file: Option<StateFile>,
+    /// The rows of the stream that the file has.
+    rows_in_file: u64,
 }
 
 impl State {
-    /// The state that `--state` names, if there is one yet.
-    pub fn open(args: &Args, risk: Risk) -> Result<Option<Self>, Failure> {
-        let Some(path) = args.state.as_deref().filter(|path| Path::exists(path)) else {
-            return Ok(None);
-        };
-        let state: Self = Saved::open(path)?.load(Kind::StreamState)?;
+    pub fn new(saved: SavedStream, file: Option<StateFile>) -> Self {
+        Self {
+            rows_in_file: saved.stream.rows(),
+            saved,
+            file,
+        }
+    }
+
+    pub fn has_file(&self) -> bool {
+        self.file.is_some()
+    }
+
+    /// Whether the file lacks rows. Rows for which the run would be refused are never saved.
+    pub fn is_behind(&self) -> bool {
+        let stream = &self.saved.stream;
+        self.has_file()
+            && stream.rows() != self.rows_in_file
+            && stream.labelled_rows() > 0
+            && stream.check_labels().is_ok()
+    }
+
+    pub fn save(&mut self) -> Result<(), Failure> {
+        if let Some(file) = self.file.as_ref().filter(|_| self.is_behind()) {
+            file.write(&self.saved.to_bytes()?)?;
+            self.rows_in_file = self.saved.stream.rows();
+        }
+        Ok(())
+    }
+}
+
+/// What an earlier run has left in `file`, which must have been begun with the same options.
+pub fn resume(file: &StateFile, args: &Args, risk: Risk) -> Result<SavedStream, Failure> {
+        let state = SavedStream::load(&Saved::open(file.path())?)?;
         let (saved, asked) = (state.stream.settings(), settings(args, risk));
         let missing = args.input.options().missing;
         let conflicts = [
@@ -50,20 +70,16 @@ impl State {
             ("--missing", missing.is_some() && missing != state.missing),
         ];
         match conflicts.into_iter().find(|(_, differs)| *differs) {
-            None => Ok(Some(state)),
-            Some((flag, _)) => Err(conflict(flag).at(path.display())),
-        }
-    }
+None => Ok(state),
+Some((flag, _)) => Err(conflict(flag).at(file.path().display())),
+}
+}
 
-    pub fn new(args: &Args, target: &str, risk: Risk) -> Result<Self, Failure> {
-        Ok(Self {
-            stream: Stream::new(target, [], settings(args, risk))?,
-            ignored: Vec::new(),
-            missing: args.input.options().missing,
-            seen: Seen::default(),
-            predictions: None,
-        })
-    }
+pub fn begin(args: &Args, target: &str, risk: Risk) -> Result<SavedStream, Failure> {
+    Ok(SavedStream {
+        missing: args.input.options().missing,
+        ..SavedStream::new(Stream::new(target, [], settings(args, risk))?)
+    })
 }
 
 pub fn conflict(flag: &str) -> Failure {

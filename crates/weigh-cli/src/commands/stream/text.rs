@@ -3,9 +3,9 @@
 use std::io;
 
 use weigh::logic::Model;
-use weigh::logic::stream::{Change, Difference, Event, EventKind, Standing, Stream};
+use weigh::logic::stream::{Change, Difference, Event, EventKind, Promise, STRETCH, Standing, Stream};
 
-use super::Outcome;
+use super::outcome::Outcome;
 use crate::commands::learn::text::{meaning, rules};
 use crate::figures::{confidence, count, counted, number, percent, percent_down};
 use crate::input;
@@ -18,7 +18,7 @@ const LINES: usize = 6;
 
 pub fn print(
     Outcome { standing, input }: &Outcome,
-    model: &Model,
+    model: Option<&Model>,
     out: &mut Output,
 ) -> io::Result<()> {
     for line in input::describe(input) {
@@ -37,17 +37,24 @@ pub fn print(
         }
         out.blank()?;
     }
-    if model.rules() == 0 {
-        out.line(bold("No rule found yet."))?;
+    match model {
+        None => out.line(&standing.text)?,
+        Some(model) => {
+            if model.rules() == 0 {
+                out.line(bold("No rule found yet."))?;
+            }
+            out.table(&rules(model, &standing.claims))?;
+        }
     }
-    out.table(&rules(model, &standing.claims))?;
     out.blank()?;
-    out.line(dim(counted_on(standing)))?;
-    out.line(dim(meaning(&standing.claims, standing.delta)))?;
-    out.blank()?;
+    if standing.claims.otherwise.is_some() {
+        out.line(dim(counted_on(standing)))?;
+        out.line(dim(meaning(&standing.claims, standing.delta)))?;
+        out.blank()?;
+    }
     out.line(bold(verdict(standing)))?;
-    out.line(overall(standing))?;
-    endorsement(standing).map_or(Ok(()), |line| out.line(line))
+    let more = remarks(standing).into_iter().chain(endorsement(standing));
+    more.into_iter().try_for_each(|line| out.line(line))
 }
 
 pub fn change(change: &Change) -> String {
@@ -85,19 +92,55 @@ pub fn counted_on(standing: &Standing) -> String {
 }
 
 pub fn verdict(standing: &Standing) -> String {
-    match standing.accuracy {
-        None => "These rules have not been tried on an unseen row yet.".into(),
-        Some(accuracy) => format!(
-            "On {}, {} right: at least {} with {} confidence.",
-            counted(standing.unseen_rows, "unseen row"),
-            percent(accuracy),
-            percent_down(standing.reliability),
-            confidence(standing.delta)
-        ),
-    }
+    promised(&standing.promise, standing)
 }
 
-pub fn overall(standing: &Standing) -> String {
+fn promised(promise: &Promise, standing: &Standing) -> String {
+    let Some(accuracy) = promise.accuracy else {
+        return "These rules have not been tried on an unseen row yet.".into();
+    };
+    let (rows, accuracy) = (counted(promise.unseen_rows, "unseen row"), percent(accuracy));
+    if standing.sorted_by_label {
+        return format!("On {rows}, {accuracy} right. Nothing is promised for the rows to come.");
+    }
+    format!(
+        "On {rows}, {accuracy} right. Of the next {STRETCH}, at least {} with {} confidence.",
+        percent_down(promise.reliability),
+        confidence(standing.delta)
+    )
+}
+
+/// What follows the verdict.
+pub fn remarks(standing: &Standing) -> Vec<String> {
+    let mut lines = Vec::new();
+    let [bound, steady] =
+        [standing.promise.reliability, standing.promise.steady_reliability].map(percent_down);
+    if standing.sorted_by_label {
+        lines.push("So far the classes have come one after another, as if sorted by label.".into());
+    } else if bound != steady {
+        lines.push(format!(
+            "Earlier stretches of this stream fell that low. If it stays as it is now, at least {steady}."
+        ));
+    }
+    lines.push(overall(standing));
+    if let Some((same, commonest)) = standing.baselines.no_change.zip(standing.baselines.commonest) {
+        lines.push(format!(
+            "Repeating the previous label got {}, and the commonest class {}.",
+            percent(same),
+            percent(commonest)
+        ));
+    }
+    if let Some(model) = &standing.table_model {
+        lines.push(format!(
+            "A table has no previous row, so a saved model has other rules, with {}.",
+            counted(model.conditions, "condition")
+        ));
+        lines.push(promised(&model.promise, standing));
+    }
+    lines
+}
+
+fn overall(standing: &Standing) -> String {
     let unlabelled = match standing.rows.saturating_sub(standing.labelled_rows) {
         0 => String::new(),
         rows => format!(
@@ -129,16 +172,17 @@ pub struct Announcer {
 impl Announcer {
     pub fn new(stream: &Stream) -> Self {
         Self {
-            told: stream.model().map(Model::sentences).unwrap_or_default(),
+            told: stream.rules().map(|rules| rules.sentences()).unwrap_or_default(),
         }
     }
 
     pub fn tell(&mut self, events: &[Event], stream: &Stream) {
         for event in events {
-            match (event.kind, stream.model(), stream.history().changes.back()) {
-                (EventKind::Changed, _, Some(latest)) => terminal::note(change(latest)),
-                (EventKind::Preferred, Some(model), _) if model.rules() > 0 => {
-                    let before = std::mem::replace(&mut self.told, model.sentences());
+            let is_guess = || stream.rules().is_some_and(|rules| rules.rules() == 0);
+            match (event.kind, stream.history().changes.back()) {
+                (EventKind::Changed, Some(latest)) => terminal::note(change(latest)),
+                (EventKind::Preferred, _) if !is_guess() => {
+                    let before = std::mem::replace(&mut self.told, stream.sentences());
                     for line in differences(&Difference::between(&before, &self.told), LINES) {
                         terminal::note(format!("row {}, {line}", count(event.row)));
                     }

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 
 /// The rows by which an input is known.
-pub const OPENING: usize = 32;
+const OPENING: usize = 32;
 /// Fewer rows than this could agree by chance, so the file's name must agree too.
 const CONVINCING: usize = 16;
 /// The inputs that are known: the first, and the latest.
@@ -18,18 +18,12 @@ const BAD_ROWS: usize = 10_000;
 /// What such a row counts as.
 const ANY_ROW: u64 = 0;
 
-/// FNV-1a. A state outlives a release, so the hash cannot be one that may change.
-pub fn hash<'a>(cells: impl Iterator<Item = &'a str>) -> u64 {
-    let bytes = cells.flat_map(|cell| cell.bytes().chain([0xFF]));
-    bytes.fold(0xCBF2_9CE4_8422_2325, |hash, byte| mixed(hash, byte.into()))
-}
-
 fn mixed(hash: u64, more: u64) -> u64 {
     (hash ^ more).wrapping_mul(0x0100_0000_01B3)
 }
 
 /// A point in the stream: how many rows came before it, and their hash.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 struct Mark {
     rows: u64,
     /// Of all but the last row, which may have been read when it was half written.
@@ -47,7 +41,7 @@ impl Mark {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct Input {
     /// Its path, unless it was a pipe.
     file: Option<String>,
@@ -55,7 +49,8 @@ struct Input {
     opening: Vec<u64>,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+/// The inputs that a state has learned from.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Seen {
     end: Mark,
     inputs: Vec<Input>,
@@ -67,11 +62,19 @@ pub struct Seen {
 }
 
 /// An input began as an earlier one did, and then differed.
+#[derive(Debug)]
 pub struct Diverged;
 
 impl Seen {
-    /// Starts on an input whose first rows have these hashes.
-    pub fn begin(&mut self, file: Option<String>, opening: &[u64]) {
+    /// The hash of a row with these `cells`: FNV-1a, since a state outlives a release.
+    pub fn hash<'a>(cells: impl Iterator<Item = &'a str>) -> u64 {
+        let bytes = cells.flat_map(|cell| cell.bytes().chain([0xFF]));
+        bytes.fold(0xCBF2_9CE4_8422_2325, |hash, byte| mixed(hash, byte.into()))
+    }
+
+    /// Starts on an input, given the hashes of the rows that are at hand. With none, it is new.
+    pub fn begin(&mut self, file: Option<String>, upcoming: impl Iterator<Item = u64>) {
+        let opening: Vec<u64> = upcoming.take(OPENING).collect();
         let is_same = |input: &&Input| {
             let pairs = || opening.iter().zip(&input.opening);
             let is_named = file.is_some() && file == input.file;

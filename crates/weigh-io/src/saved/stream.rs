@@ -1,0 +1,61 @@
+//! The state of a stream, in a file or in a pickle.
+
+mod seen;
+mod version_1;
+
+use serde::{Deserialize, Serialize};
+use weigh::logic::stream::Stream;
+
+pub use self::seen::{Diverged, Seen};
+use super::envelope::{Kind, Saved, to_bytes};
+use crate::Result;
+
+/// The content of a [`Kind::StreamState`]: a learner, and what the next run must know of its inputs.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SavedStream {
+    /// The learner.
+    pub stream: Stream,
+    /// The columns that were left out. A run that forgets to say so must not learn from them.
+    pub ignored: Vec<String>,
+    /// The [`Options::missing`](crate::Options::missing) that the rows were read with.
+    pub missing: Option<Vec<String>>,
+    /// The inputs that it has learned from.
+    pub seen: Seen,
+    /// The log of its predictions, if there is one.
+    pub predictions: Option<Written>,
+}
+
+/// How much of a log belongs to the rows that a state has seen.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Written {
+    /// The log's full path.
+    pub path: String,
+    /// Its length when the state was saved.
+    pub bytes: u64,
+}
+
+impl SavedStream {
+    /// The state of a `stream` that has read no file.
+    pub fn new(stream: Stream) -> Self {
+        Self {
+            stream,
+            ignored: Vec::new(),
+            missing: None,
+            seen: Seen::default(),
+            predictions: None,
+        }
+    }
+
+    /// The state in a `saved` file of any version.
+    pub fn load(saved: &Saved) -> Result<Self> {
+        match saved.version() {
+            1 => Ok(saved.load::<version_1::Migrated<Self>>(Kind::StreamState)?.0),
+            _ => saved.load(Kind::StreamState),
+        }
+    }
+
+    /// The contents of its file.
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        to_bytes(Kind::StreamState, self)
+    }
+}
