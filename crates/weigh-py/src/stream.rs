@@ -205,6 +205,11 @@ impl Stream {
         py.detach(|| lock(&self.0).stream.classes().to_vec())
     }
 
+    /// The columns that the rules read, whichever of them predict.
+    fn used_columns(&self, py: Python<'_>) -> Vec<String> {
+        py.detach(|| lock(&self.0).stream.used_columns())
+    }
+
     /// The rules that predict a table by themselves.
     fn model(&self, py: Python<'_>) -> PyResult<Model> {
         py.detach(|| {

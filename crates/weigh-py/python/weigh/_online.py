@@ -2,16 +2,25 @@
 
 import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from copy import deepcopy
+from difflib import get_close_matches
+from importlib import import_module
+from itertools import islice
 from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.base import clone
 
 from . import _arrow, _core, _labels
 from ._arrow import Frame, Table, to_learn_from
 from ._results import Result
+
+#: How alike two names must be, from 0 to 1, for one to pass for a misspelling of the other.
+LIKENESS = 0.65
 
 
 class OnlineLearning(ABC):
@@ -20,11 +29,18 @@ class OnlineLearning(ABC):
     classes_: NDArray[Any]
     class_weight: Any
     keep: Sequence[str]
+    get_params: Callable[[], dict[str, Any]]
     _stream: _core.Stream | None = None
     _columns: list[str]
     #: Of a stream, the keys that `learn_one` has seen, and its classes in the order that they came.
     _keys: set[Any]
     _labels: dict[str, Any]
+    #: The latest row that was predicted since a label came, if one was.
+    _asked: dict[Any, Any] | None = None
+    #: Whether predictions have run ahead of the labels, so that the previous label is not known.
+    _is_ahead = False
+    #: What river asks of a classifier.
+    _supervised = _multiclass = True
 
     def partial_fit(self, X: Any, y: Any, classes: Any = None) -> Self:
         """Learns from these rows in order, as `weigh stream` does, in bounded memory.
@@ -45,39 +61,92 @@ class OnlineLearning(ABC):
             self._keys = set(names)
         self._stream, self.classes_ = after, known
         self._labels = _labels.by_name(known, after.classes())
+        self._asked, self._is_ahead = None, False
         return self
 
     def learn_one(self, x: Mapping[Any, Any], y: Any) -> None:
         """As `partial_fit`, for one row. Keys may come and go, and an absent one is missing."""
         x, label = self._row(x), _arrow.text(y)
-        if self._stream and label in self._labels and x.keys() <= self._keys:
-            return self._stream.learn_one(x, label)
-        known = self._classes_with([_labels.encode([y], None, 1)[0]])
-        stream = self._stream or self._start("y")
-        stream.learn_one(x, label)
-        names = dict.fromkeys([*(self._columns if self._stream else []), *map(str, x)])
-        keys = self._keys if self._stream else set()
-        self._begin(None, list(names), named=not self._is_numbered())
-        self._stream, self.classes_, self._keys = stream, known, keys | x.keys()
-        self._labels = _labels.by_name(known, stream.classes())
+        if (stream := self._stream) and label in self._labels and x.keys() <= self._keys:
+            is_search_due = stream.take_one(x, label)
+        else:
+            known = self._classes_with([_labels.encode([y], None, 1)[0]])
+            stream = stream or self._start("y")
+            is_search_due = stream.take_one(x, label)
+            names = dict.fromkeys([*(self._columns if self._stream else []), *map(str, x)])
+            keys = self._keys if self._stream else set()
+            self._begin(None, list(names), named=not self._is_numbered())
+            self._stream, self.classes_, self._keys = stream, known, keys | x.keys()
+            self._labels = _labels.by_name(known, stream.classes())
+        self._is_ahead = self._is_ahead and self._differs_from_asked(x)
+        self._asked = None
+        if is_search_due:
+            stream.search(self._options().threads)
 
     def predict_one(self, x: Mapping[Any, Any]) -> Any:
-        """The class of one row, or None before anything has been learned."""
+        """The class of one row, or None before anything has been learned.
+
+        A stream's rules may read the previous row. Those of `predict`, which do not, are used for
+        any further row that is asked about before the next label, and while labels come late.
+        """
+        if not self.__sklearn_is_fitted__():
+            return None
+        row = self._checked(x)
         if self._stream:
-            return list(self._labels.values())[self._stream.predict_one(self._row(x))[0]]
-        return self.predict(self._one(x)).tolist()[0] if self.__sklearn_is_fitted__() else None
+            place, _ = self._stream.predict_one(row, self._is_next(row))
+            return next(islice(self._labels.values(), place, None))
+        return self.predict(self._one(row)).tolist()[0]
 
     def predict_proba_one(self, x: Mapping[Any, Any]) -> dict[Any, float]:
         """The probability of each class for one row."""
         if not self.__sklearn_is_fitted__():
             return {}
-        classes = self.classes_.tolist()
+        classes, row = self.classes_.tolist(), self._checked(x)
         if self._stream:
-            shares = self._stream.predict_one(self._row(x))[1]
+            _, shares = self._stream.predict_one(row, self._is_next(row))
             return dict.fromkeys(classes, 0.0) | dict(
                 zip(self._labels.values(), shares, strict=False)
             )
-        return dict(zip(classes, self.predict_proba(self._one(x))[0].tolist(), strict=True))
+        return dict(zip(classes, self.predict_proba(self._one(row))[0].tolist(), strict=True))
+
+    def clone(
+        self, new_params: Mapping[str, Any] | None = None, include_attributes: bool = False
+    ) -> Self:
+        """As in river: a learner with the same parameters, which has learned nothing by default."""
+        copy: Self = (deepcopy if include_attributes else clone)(self).set_params(**new_params or {})
+        return copy
+
+    def _get_params(self) -> dict[str, Any]:
+        return self.get_params()
+
+    def _is_next(self, row: dict[Any, Any]) -> bool:
+        """Whether `row` comes straight after the latest that was learned from."""
+        self._is_ahead = self._is_ahead or self._differs_from_asked(row)
+        self._asked = row
+        return not self._is_ahead
+
+    def _differs_from_asked(self, row: dict[Any, Any]) -> bool:
+        # Missing values are not equal to themselves, but they are spelt alike.
+        return self._asked is not None and repr(self._asked) != repr(row)
+
+    def _checked(self, x: Mapping[Any, Any]) -> dict[Any, Any]:
+        """The row, after a warning if a column that the rules read seems to be misspelt in it."""
+        row = self._row(x)
+        if self._stream and row.keys() <= self._keys:
+            return row
+        given = set(map(str, row))
+        if strangers := {name.casefold(): name for name in sorted(given - set(self._columns))}:
+            used = self._stream.used_columns() if self._stream else self._fitted().used_columns()
+            for name in used:
+                if name not in given and (
+                    close := get_close_matches(name.casefold(), strangers, 1, LIKENESS)
+                ):
+                    warnings.warn(
+                        f"the rules read {name!r}, which this row lacks, so it counts as missing; "
+                        f"is {strangers[close[0]]!r} a misspelling of it?",
+                        stacklevel=3,
+                    )
+        return row
 
     def _start(self, target: str) -> _core.Stream:
         if self.class_weight is not None or len(self.keep):
@@ -98,8 +167,8 @@ class OnlineLearning(ABC):
             return dict(x)
         return {f"x{key}" if isinstance(key, Integral) else key: x[key] for key in dict(x)}
 
-    def _one(self, x: Mapping[Any, Any]) -> dict[str, list[Any]]:
-        given = {str(name): value for name, value in self._row(x).items()}
+    def _one(self, row: dict[Any, Any]) -> dict[str, list[Any]]:
+        given = {str(name): value for name, value in row.items()}
         return {name: [given.get(name)] for name in self._columns}
 
     @abstractmethod
@@ -112,6 +181,9 @@ class OnlineLearning(ABC):
     def __sklearn_is_fitted__(self) -> bool: ...
 
     @abstractmethod
+    def _fitted(self) -> _core.Model: ...
+
+    @abstractmethod
     def _options(self) -> Result: ...
 
     @abstractmethod
@@ -119,3 +191,7 @@ class OnlineLearning(ABC):
 
     @abstractmethod
     def _frame(self, table: Table, names: list[str], wanted: Sequence[int]) -> Frame: ...
+
+
+with suppress(ImportError):
+    import_module("river.base").Classifier.register(OnlineLearning)

@@ -44,6 +44,16 @@ impl Rules {
         self.model.fields().len() - self.past.len()
     }
 
+    /// The stream's columns that it reads, by themselves or through their changes.
+    pub fn used_columns(&self) -> impl Iterator<Item = usize> {
+        let source = |field: usize| match field.checked_sub(self.own()).map(|at| self.past[at]) {
+            None => Some(field),
+            Some(Past::Change(column)) => Some(column),
+            Some(Past::Label) => None,
+        };
+        self.model.used_columns().into_iter().filter_map(source)
+    }
+
     /// Whether the two are written to give the same class to every row.
     pub fn decides_as(&self, other: &Self) -> bool {
         self.past == other.past

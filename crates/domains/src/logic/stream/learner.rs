@@ -1,5 +1,6 @@
 //! One row after another: predicting it, learning from it, and what is promised of the next.
 
+use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
@@ -81,7 +82,7 @@ impl Stream {
         }
         let rules = learner_schema::Rules {
             risk: settings.risk,
-            preference: Preference::HeadToHead {
+            preference: Preference::Nimble {
                 risk: Risk::new(SUCCESSION_RISK).expect("it is in range"),
             },
             capacity: CAPACITY,
@@ -215,6 +216,15 @@ impl Stream {
     /// Whatever predicts the next row, as [sentences](Model::sentences).
     pub fn sentences(&self) -> Vec<String> {
         self.predictor().hypothesis().sentences(self.window())
+    }
+
+    /// The names of the columns that the [rules](Self::rules) or the [model](Self::model) read.
+    pub fn used_columns(&self) -> Vec<String> {
+        let both = [self.predictor(), self.for_tables()].map(Entry::hypothesis);
+        let rules = both.into_iter().filter_map(Description::rules);
+        let used: BTreeSet<usize> = rules.flat_map(Rules::used_columns).collect();
+        let name = |column: usize| self.fields()[column].name.clone();
+        used.into_iter().map(name).collect()
     }
 
     /// The [least accuracy](Promise::reliability) on the rows to come of what predicts now.

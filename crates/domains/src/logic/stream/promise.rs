@@ -45,7 +45,7 @@ pub(super) fn steady_bound(entry: &Entry<Description>, risk: Risk) -> f64 {
 fn luck_of_a_stretch(entry: &Entry<Description>, risk: Risk) -> f64 {
     let (record, stretch) = (entry.record(), f64::from(STRETCH));
     let share = Probability::new(stretch / (stretch + record.trials())).unwrap_or(Probability::ONE);
-    record.scale(share).clopper_pearson_upper(risk).error.get()
+    entry.effective_record().scale(share).clopper_pearson_upper(risk).error.get()
 }
 
 /// A bound, and the stretch that came after it.

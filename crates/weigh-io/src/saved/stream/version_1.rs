@@ -54,6 +54,9 @@ fn migrate(state: &mut Object) -> Option<()> {
 fn migrate_race(race: &mut Object) -> Option<usize> {
     let rules = part(race, "rules")?;
     rules.insert("capacity".into(), json!(CAPACITY));
+    let preference = part(rules, "preference")?;
+    let duels = preference.remove("head_to_head")?;
+    preference.insert("nimble".into(), duels);
     // The stream now endorses by itself, at the accuracy in its settings.
     rules.insert("target_error".into(), Value::Null);
 
