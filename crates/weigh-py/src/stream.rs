@@ -111,7 +111,8 @@ impl From<stream::Stream> for Stream {
 impl Stream {
     #[new]
     fn new(saved: &[u8]) -> PyResult<Self> {
-        let state = Saved::from_bytes("the pickle", saved).and_then(|saved| SavedStream::load(&saved));
+        let state =
+            Saved::from_bytes("the pickle", saved).and_then(|saved| SavedStream::load(&saved));
         Ok(state.map_err(file_error)?.stream.into())
     }
 
@@ -178,7 +179,9 @@ impl Stream {
             Ok(search.and_then(|search| search.run(&|| caller.flow())))
         })?;
         work::here(py, || {
-            if let Some(found) = found { lock(&self.0).stream.adopt(found); }
+            if let Some(found) = found {
+                lock(&self.0).stream.adopt(found);
+            }
             Ok(())
         })
     }
@@ -194,7 +197,9 @@ impl Stream {
             stream.check_row(&row).map_err(invalid)?;
             match is_next {
                 true => stream.predict_row(&row, &mut said).map(drop),
-                false => stream.model().map(|model| model.predict_row(&row, &mut said)),
+                false => stream
+                    .model()
+                    .map(|model| model.predict_row(&row, &mut said)),
             }
             .ok_or_else(unlabelled)?;
             Ok((said.class, said.probabilities))
@@ -224,7 +229,7 @@ impl Stream {
     fn standing(&self, py: Python<'_>) -> PyResult<String> {
         work::here(py, || {
             let standing = lock(&self.0).stream.standing().ok_or_else(unlabelled)?;
- json(&standing.with_model_in_use())
+            json(&standing.with_model_in_use())
         })
     }
 }

@@ -49,7 +49,9 @@ impl SavedStream {
     /// The state in a `saved` file of any version.
     pub fn load(saved: &Saved) -> Result<Self> {
         match saved.version() {
-            1 => Ok(saved.load::<version_1::Migrated<Self>>(Kind::StreamState)?.0),
+            1 => Ok(saved
+                .load::<version_1::Migrated<Self>>(Kind::StreamState)?
+                .0),
             _ => saved.load(Kind::StreamState),
         }
     }

@@ -63,7 +63,8 @@ impl Rules {
 
     /// Whether it numbers its columns and classes as the window does.
     pub fn fits(&self, window: &Window) -> bool {
-        let is_same = |(own, kept): (&Field, &Field)| own.name == kept.name && own.kind == kept.kind;
+        let is_same =
+            |(own, kept): (&Field, &Field)| own.name == kept.name && own.kind == kept.kind;
         self.past.len() <= self.model.fields().len()
             && self.past.iter().all(|past| past.fits(window))
             && self.own() <= window.fields.len()
@@ -74,10 +75,10 @@ impl Rules {
     /// The cell in each of its fields, unless it reads a past that is not known.
     #[inline]
     fn cells<'a>(
-        &'a self,
+        &self,
         window: &'a Window,
         before: Option<usize>,
-        cells: &'a impl Fn(usize) -> Cell<'a>,
+        cells: &impl Fn(usize) -> Cell<'a>,
     ) -> Option<impl Fn(usize) -> Cell<'a>> {
         let (own, before) = (self.own(), before.or(self.past.is_empty().then_some(0))?);
         Some(move |field: usize| match field.checked_sub(own) {
@@ -123,10 +124,10 @@ impl Description {
     /// none if it reads a past that is not known, or no row is kept.
     #[inline]
     pub fn classify<'a>(
-        &'a self,
+        &self,
         window: &'a Window,
         before: Option<usize>,
-        cells: &'a impl Fn(usize) -> Cell<'a>,
+        cells: &impl Fn(usize) -> Cell<'a>,
     ) -> Option<u32> {
         match self {
             Self::Commonest => (window.len() > 0).then(|| window.counts().commonest as u32),
@@ -139,10 +140,10 @@ impl Description {
 
     /// As [`classify`](Self::classify), with the probabilities and the rules that fired.
     pub fn predict<'a>(
-        &'a self,
+        &self,
         window: &'a Window,
         before: Option<usize>,
-        row: &'a [Cell<'a>],
+        row: &[Cell<'a>],
         into: &mut Prediction,
     ) -> Option<()> {
         let cells = |column: usize| row.get(column).copied().unwrap_or(Cell::Missing);
@@ -206,7 +207,9 @@ impl Description {
 
     /// A number that it shares with its clones, and with no other description that exists now.
     pub fn identity(&self) -> usize {
-        (self.rules()).map_or(self.kind() as usize, |rules| Arc::as_ptr(&rules.model).addr())
+        (self.rules()).map_or(self.kind() as usize, |rules| {
+            Arc::as_ptr(&rules.model).addr()
+        })
     }
 
     pub fn fits(&self, window: &Window) -> bool {

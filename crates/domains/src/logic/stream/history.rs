@@ -161,11 +161,22 @@ impl History {
 
     pub(super) fn is_whole(&self, labelled: u64) -> bool {
         let (rows, right) = self.stretch;
-        let Guesses { no_change, commonest, .. } = self.guesses;
+        let Guesses {
+            no_change,
+            commonest,
+            ..
+        } = self.guesses;
         self.halvings < 50
             && no_change.max(commonest) <= self.guesses.rows
-            && [self.right, self.change_count, self.returns, self.guesses.rows, rows, right]
-                .iter()
-                .all(|&count| count <= labelled)
+            && [
+                self.right,
+                self.change_count,
+                self.returns,
+                self.guesses.rows,
+                rows,
+                right,
+            ]
+            .iter()
+            .all(|&count| count <= labelled)
     }
 }

@@ -1,7 +1,6 @@
 //! One row after another: predicting it, learning from it, and what is promised of the next.
 
 use std::collections::BTreeSet;
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use evidence_math::Risk;
@@ -12,7 +11,7 @@ use super::description::{Description, Predictor, Rules};
 use super::history::{Change, Event, EventKind, History};
 use super::promise::{Promise, Track, steady_bound};
 use super::proposer::Proposer;
-use super::search::{Found, Search, are_amounts};
+use super::search::are_amounts;
 use super::settings::{Settings, StreamError};
 use super::window::{Row, Window};
 use crate::logic::{Cell, Field, Kind, Model, Prediction};
@@ -51,8 +50,8 @@ const ENDORSEMENT_ROWS: u64 = 8;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(try_from = "Saved")]
 pub struct Stream {
-    settings: Settings,
-    race: Race<Proposer>,
+    pub(super) settings: Settings,
+    pub(super) race: Race<Proposer>,
     history: History,
     /// How the promises made of the leaders have fared.
     track: Track,
@@ -63,7 +62,7 @@ pub struct Stream {
     #[serde(skip)]
     row: Row,
     #[serde(skip)]
-    events: Vec<Event>,
+    pub(super) events: Vec<Event>,
     /// Whether each description that has been tried on the current row was right.
     #[serde(skip)]
     tried: Vec<(usize, bool)>,
@@ -130,17 +129,6 @@ impl Stream {
         Some(&self.classes()[into.class])
     }
 
-    /// Scores the descriptions on a row, learns from it, and says what happened. A short row ends
-    /// in empty cells.
-    pub fn learn_one(&mut self, row: &[Cell<'_>], label: &str) -> Result<&[Event], StreamError> {
-        self.take_one(row, label)?;
-        let search = self.due_search();
-        if let Some(found) = search.and_then(|search| search.run(&|| ControlFlow::Continue(()))) {
-            self.race_with(found);
-        }
-        Ok(&self.events)
-    }
-
     /// The quick part of [`learn_one`](Self::learn_one), for a caller that must stay responsive. The
     /// rest is to run the [search that is due](Self::due_search), if one is, and to
     /// [adopt](Self::adopt) what it finds.
@@ -173,28 +161,6 @@ impl Stream {
             self.history.add_sample(self.rows(), self.reliability());
         }
         Ok(&self.events)
-    }
-
-    /// Whether a search for better rules is due.
-    pub fn is_search_due(&self) -> bool {
-        self.race.family().is_due()
-    }
-
-    /// The search for better rules that is due now, if one is.
-    pub fn due_search(&self) -> Option<Search> {
-        let proposer = self.race.family();
-        proposer.is_due().then(|| Search {
-            window: proposer.window.clone(),
-            settings: self.settings,
-            part: proposer.part(self.leader()),
-        })
-    }
-
-    /// Lets the rules that its search has `found` into the race, and says what happened.
-    pub fn adopt(&mut self, found: Found) -> &[Event] {
-        self.events.clear();
-        self.race_with(found);
-        &self.events
     }
 
     /// Counts a row that has no label. Nothing is learned, and the next row has no previous label.
@@ -294,7 +260,7 @@ impl Stream {
         self.race.family().before_next()
     }
 
-    fn leader(&self) -> &Entry<Description> {
+    pub(super) fn leader(&self) -> &Entry<Description> {
         self.race.preferred().expect("the baselines never leave")
     }
 
@@ -316,7 +282,7 @@ impl Stream {
         }
     }
 
-    fn baseline(&self, kind: Predictor) -> Option<&Entry<Description>> {
+    pub(super) fn baseline(&self, kind: Predictor) -> Option<&Entry<Description>> {
         let mut entries = self.race.field().entries().iter();
         entries.find(|entry| entry.hypothesis().kind() == kind)
     }
@@ -357,7 +323,8 @@ impl Stream {
         let guesses = &mut self.history.guesses;
         guesses.rows += 1;
         guesses.no_change += u64::from(repeats);
-        guesses.commonest += u64::from(has_come_before && window.counts().commonest == class as usize);
+        guesses.commonest +=
+            u64::from(has_come_before && window.counts().commonest == class as usize);
         self.history.returns += u64::from(has_come_before && !repeats);
     }
 
@@ -418,61 +385,7 @@ impl Stream {
         }
     }
 
-    fn race_with(&mut self, found: Found) {
-        let (proposer, leader) = (self.race.family(), self.leader());
-        let recalled = proposer.recall(leader.hypothesis());
-        let informed = (leader.hypothesis().conditions() > 0).then(|| leader.id());
-        self.race.family_mut().schedule(informed);
-
-        let recalled = recalled.and_then(|rules| self.admit(rules));
-        found.of_part.and_then(|rules| self.admit(rules));
-        let plain = found.plain.and_then(|rules| self.admit(rules));
-        let (newcomer, incumbent) = (plain.and_then(|id| self.race.field().get(id)), self.for_tables());
-        let newcomer = newcomer.or(self.baseline(Predictor::Commonest));
-        let proposer = self.race.family();
-        let stand_in = newcomer
-            .filter(|newcomer| proposer.errs_less(newcomer.hypothesis(), incumbent.hypothesis()))
-            .unwrap_or(incumbent);
-        // A row's own cells go before the past, where they do as well.
-        let with_past = found.with_past.filter(|rules| {
-            proposer.errs_less(&Description::Rules(rules.clone()), stand_in.hypothesis())
-        });
-        self.race.family_mut().stand_in = Some(stand_in.id());
-        let with_past = with_past.and_then(|rules| self.admit(rules));
-
-        // Waiting for a duel would cost most where rows are few: at the start, and after a change.
-        for id in [recalled, plain, with_past].into_iter().flatten() {
-            let (proposer, leader) = (self.race.family(), self.leader().hypothesis());
-            let is_better = |entry: &Entry<_>| proposer.is_clearly_better(entry.hypothesis(), leader);
-            if self.race.field().get(id).is_some_and(is_better) && self.race.prefer(id) {
-                self.tell(EventKind::Preferred, id);
-            }
-        }
-    }
-
-    /// The entry that has these `rules`, which is a new one unless they are in the race already.
-    fn admit(&mut self, rules: Rules) -> Option<Id> {
-        if !rules.fits(self.window()) {
-            return None;
-        }
-        let entries = self.race.field().entries();
-        let is_alike = |entry: &&Entry<Description>| {
-            (entry.hypothesis().rules()).is_some_and(|known| known.decides_as(&rules))
-        };
-        if let Some(id) = entries.iter().find(is_alike).map(Entry::id) {
-            self.race.family_mut().recounts.insert(0, rules);
-            return Some(id);
-        }
-        let before: Vec<Id> = entries.iter().map(Entry::id).collect();
-        let id = self.race.admit(Candidate::new(Description::Rules(rules)));
-        if let Some(&left) = before.iter().find(|&&id| self.race.field().get(id).is_none()) {
-            self.tell(EventKind::Retired, left);
-        }
-        self.tell(EventKind::Admitted, id);
-        Some(id)
-    }
-
-    fn tell(&mut self, kind: EventKind, id: Id) {
+    pub(super) fn tell(&mut self, kind: EventKind, id: Id) {
         let event = Event {
             row: self.rows(),
             kind,
@@ -492,7 +405,9 @@ impl Stream {
         }
         for (cell, Field { name, kind, .. }) in row.iter().zip(self.fields()) {
             match (kind, *cell) {
-                (Kind::Numeric, Cell::Text(_)) => return Err(StreamError::NotANumber(name.clone())),
+                (Kind::Numeric, Cell::Text(_)) => {
+                    return Err(StreamError::NotANumber(name.clone()));
+                }
                 (Kind::Categorical, Cell::Number(number)) if !number.is_nan() => {
                     return Err(StreamError::NotAText(name.clone()));
                 }
@@ -504,7 +419,8 @@ impl Stream {
 
     fn check(&self, row: &[Cell<'_>], label: &str) -> Result<(), StreamError> {
         self.check_row(row)?;
-        if self.classes().len() >= Model::MAX_CLASSES && self.window().classes.find(label).is_none() {
+        if self.classes().len() >= Model::MAX_CLASSES && self.window().classes.find(label).is_none()
+        {
             self.check_labels()?;
             return Err(StreamError::TooManyClasses(self.target().into()));
         }

@@ -13,6 +13,7 @@ mod proposer;
 mod search;
 mod settings;
 mod standing;
+mod succession;
 mod window;
 
 pub use self::description::Predictor;

@@ -120,7 +120,10 @@ fn is_correlated(window: &Window, column: usize, latest: usize) -> bool {
         .collect();
     let mean = pairs.iter().map(|(now, _)| now).sum::<f64>() / pairs.len() as f64;
     let spread: f64 = pairs.iter().map(|(now, _)| (now - mean).powi(2)).sum();
-    let changes: f64 = pairs.iter().map(|(now, before)| (now - before).powi(2)).sum();
+    let changes: f64 = pairs
+        .iter()
+        .map(|(now, before)| (now - before).powi(2))
+        .sum();
     changes > 0.0 && changes < 2.0 * (1.0 - LEAST_CORRELATION) * spread
 }
 

@@ -36,7 +36,10 @@ pub struct Promise {
 
 /// The least accuracy of `entry` on the next stretch, if the stream is steady.
 pub(super) fn steady_bound(entry: &Entry<Description>, risk: Risk) -> f64 {
-    let error = entry.error_bound().get().max(luck_of_a_stretch(entry, risk));
+    let error = entry
+        .error_bound()
+        .get()
+        .max(luck_of_a_stretch(entry, risk));
     1.0 - error
 }
 
@@ -45,7 +48,12 @@ pub(super) fn steady_bound(entry: &Entry<Description>, risk: Risk) -> f64 {
 fn luck_of_a_stretch(entry: &Entry<Description>, risk: Risk) -> f64 {
     let (record, stretch) = (entry.record(), f64::from(STRETCH));
     let share = Probability::new(stretch / (stretch + record.trials())).unwrap_or(Probability::ONE);
-    entry.effective_record().scale(share).clopper_pearson_upper(risk).error.get()
+    entry
+        .effective_record()
+        .scale(share)
+        .clopper_pearson_upper(risk)
+        .error
+        .get()
 }
 
 /// A bound, and the stretch that came after it.
@@ -102,7 +110,8 @@ impl Track {
             trial.errors += u32::from(!is_right(&trial.description));
         }
         while let Some(trial) = self.running.pop_front_if(|trial| trial.rows >= STRETCH) {
-            self.ended.drain(..self.ended.len().saturating_sub(REMEMBERED - 1));
+            self.ended
+                .drain(..self.ended.len().saturating_sub(REMEMBERED - 1));
             self.ended.push_back(trial.outcome());
         }
     }

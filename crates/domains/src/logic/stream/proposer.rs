@@ -134,7 +134,8 @@ impl Proposer {
     pub fn is_clearly_better(&self, new: &Description, old: &Description) -> bool {
         let (wins, losses) = self.compare(new, old);
         let compared = (COMPARED_ROWS as f64 / self.window.len() as f64).min(1.0);
-        wins - losses - knob("C", 1.0) * compared * new.conditions() as f64 > knob("Z", 1.0) * (wins + losses).sqrt()
+        wins - losses - knob("C", 1.0) * compared * new.conditions() as f64
+            > knob("Z", 1.0) * (wins + losses).sqrt()
     }
 
     /// The past concept that suits the latest rows best, if it suits them better than `leader`.

@@ -52,4 +52,3 @@ pub enum StreamError {
     )]
     Amounts(String),
 }
-

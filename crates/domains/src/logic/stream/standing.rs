@@ -118,7 +118,9 @@ impl Stream {
                 commonest: share(guesses.commonest),
             },
             predictor: description.kind(),
-            form: rules.as_ref().map_or(ModelForm::Formula, |rules| rules.form()),
+            form: rules
+                .as_ref()
+                .map_or(ModelForm::Formula, |rules| rules.form()),
             text: rules.map_or_else(|| self.sentences().concat(), |rules| rules.to_string()),
             conditions: description.conditions(),
             claims: self.claims(description, promise),
@@ -164,6 +166,10 @@ impl Stream {
             difference: Difference::between(&change.before, after),
             change: change.clone(),
         };
-        changes.iter().zip(afters.chain([&now])).map(change).collect()
+        changes
+            .iter()
+            .zip(afters.chain([&now]))
+            .map(change)
+            .collect()
     }
 }

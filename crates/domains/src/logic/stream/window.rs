@@ -292,8 +292,9 @@ impl Window {
     pub fn cell(&self, row: usize, column: usize) -> Cell<'_> {
         match &self.columns[column] {
             Cells::Numbers(numbers) => Cell::Number(restored(numbers[row])),
-            Cells::Texts(texts, codes) => (texts.list.get(codes[row] as usize))
-                .map_or(Cell::Missing, |text| Cell::Text(text)),
+            Cells::Texts(texts, codes) => {
+                (texts.list.get(codes[row] as usize)).map_or(Cell::Missing, |text| Cell::Text(text))
+            }
         }
     }
 

@@ -78,4 +78,3 @@ impl Args {
             .is_some_and(|path| path == "-" || path == "/dev/stdout")
     }
 }
-

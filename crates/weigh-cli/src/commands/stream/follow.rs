@@ -3,9 +3,9 @@
 use std::ops::ControlFlow;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::thread;
 use std::time::{Duration, Instant};
 
+use rayon::ThreadPoolBuilder;
 use weigh::evidence_math::Risk;
 use weigh::logic::stream::{Event, EventKind, Found};
 use weigh::remedy::Message;
@@ -52,13 +52,20 @@ pub fn follow(args: &Args, risk: Risk) -> Result<(State, Summary, Result<(), Fai
     let (sender, endings) = mpsc::channel();
     let interrupted = sender.clone();
     interrupt::on_request(move || _ = interrupted.send(None))?;
-    // A read cannot be cancelled, so it has a thread that can be left behind.
+    // A read cannot be cancelled, so it has a thread that can be left behind. Its searches get a pool
+    // of their own: this thread may be the only one of the program's pool, and it only waits.
+    let pool = ThreadPoolBuilder::new().num_threads(rayon::current_num_threads());
+    let pool = pool.build()?;
     let shared = Arc::clone(&run);
-    thread::spawn(move || {
+    pool.spawn(move || {
         let ending = feed(&mut reader, &shared);
         _ = sender.send(Some((reader.summary(), ending)));
     });
-    let mut wait = if args.is_live() { CHECKPOINT } else { Duration::MAX };
+    let mut wait = if args.is_live() {
+        CHECKPOINT
+    } else {
+        Duration::MAX
+    };
     let ending = loop {
         match endings.recv_timeout(wait) {
             Err(RecvTimeoutError::Timeout) => {
@@ -86,7 +93,9 @@ pub fn follow(args: &Args, risk: Risk) -> Result<(State, Summary, Result<(), Fai
 fn open(args: &Args, risk: Risk) -> Result<(Reader, Run), Failure> {
     let file = args.state.as_deref().map(StateFile::take).transpose()?;
     let existing = file.as_ref().filter(|file| file.exists());
-    let saved = existing.map(|file| state::resume(file, args, risk)).transpose()?;
+    let saved = existing
+        .map(|file| state::resume(file, args, risk))
+        .transpose()?;
     let mut options = args.input.options();
     options.missing = options.missing.or_else(|| saved.as_ref()?.missing.clone());
     let reader = Reader::open(&Source::path(&args.table), &options)?;
@@ -133,7 +142,8 @@ fn feed(reader: &mut Reader, shared: &Shared) -> Result<(), Failure> {
         let search = match lock(shared).as_mut().filter(|run| !run.is_done) {
             None => return Ok(()),
             Some(run) => {
-                if let Some(predictions) = run.predictions.as_mut().filter(|_| reader.would_block()) {
+                if let Some(predictions) = run.predictions.as_mut().filter(|_| reader.would_block())
+                {
                     predictions.flush()?;
                 }
                 run.state.saved.stream.due_search()

@@ -37,7 +37,10 @@ pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
     let Some((model, standing)) = stream.model().zip(stream.standing()) else {
         return ending.and(match stream.rows() {
             0 => refuse("there are no rows under the header".into()),
-            _ => refuse(format!("no row has a label in column {:?}", stream.target())),
+            _ => refuse(format!(
+                "no row has a label in column {:?}",
+                stream.target()
+            )),
         });
     };
     if let Err(amounts) = stream.check_labels() {

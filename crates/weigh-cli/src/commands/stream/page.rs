@@ -15,18 +15,26 @@ const CHANGES: usize = 20;
 /// The dropped rules, and the added ones, that it shows of each.
 const LINES: usize = 20;
 
-pub fn page(Outcome { standing, input }: &Outcome, model: Option<&Model>, history: &History) -> Page {
+pub fn page(
+    Outcome { standing, input }: &Outcome,
+    model: Option<&Model>,
+    history: &History,
+) -> Page {
     let lead = format!(
         "{}: {}, {}",
         input.file,
         counted(standing.rows, "row"),
         counted(standing.classes.len(), "class")
     );
-    let is_good = standing.endorsed || standing.min_accuracy.is_none() && standing.conditions > 0 && !standing.sorted_by_label;
+    let is_good = standing.endorsed
+        || standing.min_accuracy.is_none() && standing.conditions > 0 && !standing.sorted_by_label;
     let verdict = [text::verdict(standing)]
         .into_iter()
         .chain(text::endorsement(standing));
-    let sure = format!("of the next {STRETCH} rows, with {} confidence", confidence(standing.delta));
+    let sure = format!(
+        "of the next {STRETCH} rows, with {} confidence",
+        confidence(standing.delta)
+    );
     let mut page = Page::new(
         "stream",
         format!("What decides {} now", standing.target),

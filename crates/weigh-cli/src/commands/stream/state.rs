@@ -50,29 +50,29 @@ impl State {
 
 /// What an earlier run has left in `file`, which must have been begun with the same options.
 pub fn resume(file: &StateFile, args: &Args, risk: Risk) -> Result<SavedStream, Failure> {
-        let state = SavedStream::load(&Saved::open(file.path())?)?;
-        let (saved, asked) = (state.stream.settings(), settings(args, risk));
-        let missing = args.input.options().missing;
-        let conflicts = [
-            ("--delta", asked.risk != saved.risk),
-            (
-                "--form",
-                asked.form != Form::Auto && asked.form != saved.form,
-            ),
-            (
-                "--max-conditions",
-                asked.max_conditions.is_some() && asked.max_conditions != saved.max_conditions,
-            ),
-            (
-                "--min-accuracy",
-                asked.min_accuracy.is_some() && asked.min_accuracy != saved.min_accuracy,
-            ),
-            ("--missing", missing.is_some() && missing != state.missing),
-        ];
-        match conflicts.into_iter().find(|(_, differs)| *differs) {
-None => Ok(state),
-Some((flag, _)) => Err(conflict(flag).at(file.path().display())),
-}
+    let state = SavedStream::load(&Saved::open(file.path())?)?;
+    let (saved, asked) = (state.stream.settings(), settings(args, risk));
+    let missing = args.input.options().missing;
+    let conflicts = [
+        ("--delta", asked.risk != saved.risk),
+        (
+            "--form",
+            asked.form != Form::Auto && asked.form != saved.form,
+        ),
+        (
+            "--max-conditions",
+            asked.max_conditions.is_some() && asked.max_conditions != saved.max_conditions,
+        ),
+        (
+            "--min-accuracy",
+            asked.min_accuracy.is_some() && asked.min_accuracy != saved.min_accuracy,
+        ),
+        ("--missing", missing.is_some() && missing != state.missing),
+    ];
+    match conflicts.into_iter().find(|(_, differs)| *differs) {
+        None => Ok(state),
+        Some((flag, _)) => Err(conflict(flag).at(file.path().display())),
+    }
 }
 
 pub fn begin(args: &Args, target: &str, risk: Risk) -> Result<SavedStream, Failure> {

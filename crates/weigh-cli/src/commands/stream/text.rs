@@ -3,7 +3,9 @@
 use std::io;
 
 use weigh::logic::Model;
-use weigh::logic::stream::{Change, Difference, Event, EventKind, Promise, STRETCH, Standing, Stream};
+use weigh::logic::stream::{
+    Change, Difference, Event, EventKind, Promise, STRETCH, Standing, Stream,
+};
 
 use super::outcome::Outcome;
 use crate::commands::learn::text::{meaning, rules};
@@ -99,7 +101,10 @@ fn promised(promise: &Promise, standing: &Standing) -> String {
     let Some(accuracy) = promise.accuracy else {
         return "These rules have not been tried on an unseen row yet.".into();
     };
-    let (rows, accuracy) = (counted(promise.unseen_rows, "unseen row"), percent(accuracy));
+    let (rows, accuracy) = (
+        counted(promise.unseen_rows, "unseen row"),
+        percent(accuracy),
+    );
     if standing.sorted_by_label {
         return format!("On {rows}, {accuracy} right. Nothing is promised for the rows to come.");
     }
@@ -113,8 +118,11 @@ fn promised(promise: &Promise, standing: &Standing) -> String {
 /// What follows the verdict.
 pub fn remarks(standing: &Standing) -> Vec<String> {
     let mut lines = Vec::new();
-    let [bound, steady] =
-        [standing.promise.reliability, standing.promise.steady_reliability].map(percent_down);
+    let [bound, steady] = [
+        standing.promise.reliability,
+        standing.promise.steady_reliability,
+    ]
+    .map(percent_down);
     if standing.sorted_by_label {
         lines.push("So far the classes have come one after another, as if sorted by label.".into());
     } else if bound != steady {
@@ -123,7 +131,11 @@ pub fn remarks(standing: &Standing) -> Vec<String> {
         ));
     }
     lines.push(overall(standing));
-    if let Some((same, commonest)) = standing.baselines.no_change.zip(standing.baselines.commonest) {
+    if let Some((same, commonest)) = standing
+        .baselines
+        .no_change
+        .zip(standing.baselines.commonest)
+    {
         lines.push(format!(
             "Repeating the previous label got {}, and the commonest class {}.",
             percent(same),
@@ -172,7 +184,10 @@ pub struct Announcer {
 impl Announcer {
     pub fn new(stream: &Stream) -> Self {
         Self {
-            told: stream.rules().map(|rules| rules.sentences()).unwrap_or_default(),
+            told: stream
+                .rules()
+                .map(|rules| rules.sentences())
+                .unwrap_or_default(),
         }
     }
 
