@@ -8,6 +8,9 @@ use super::window::{Row, Window};
 
 /// The wait for the next search, as a share of the age, by how many searches have changed nothing.
 const GROWTH: [f64; 3] = [0.5, 1.0, 2.0];
+/// Below this age a search costs little and finds much, so the wait is only a small share of it.
+const YOUNG: u64 = 200;
+const YOUNG_GROWTH: f64 = 0.3;
 /// The fewest rows between two searches.
 const LEAST_WAIT: u64 = 12;
 /// The fewest latest rows that are described by themselves.
@@ -89,7 +92,7 @@ impl Proposer {
     /// guesses the commonest class.
     pub fn schedule(&mut self, leader: Option<Id>) {
         self.led = match self.led {
-            Some((id, searches)) if Some(id) == leader => Some((id, searches.saturating_add(1))),
+            Some((id, searches)) if Some(id) == leader && self.age >= YOUNG => Some((id, searches.saturating_add(1))),
             _ => leader.map(|id| (id, 0)),
         };
         self.due = self.age + self.wait();
@@ -99,7 +102,10 @@ impl Proposer {
     /// finding better rules, so that searching takes a bounded share of the time.
     fn wait(&self) -> u64 {
         let settled = self.led.map_or(0, |(_, searches)| searches);
-        let growth = GROWTH[usize::from(settled).min(GROWTH.len() - 1)] * knob("G", 1.0);
+        let growth = match self.age < YOUNG {
+            true => YOUNG_GROWTH,
+            false => GROWTH[usize::from(settled).min(GROWTH.len() - 1)],
+        };
         ((self.age as f64 * growth) as u64).clamp(LEAST_WAIT, 2 * self.window.capacity() as u64)
     }
 
