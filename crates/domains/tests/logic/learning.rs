@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use approx::assert_relative_eq;
 use domains::logic::learn::{ClassWeights, Form, LearnError, Reason, Settings, learn};
-use domains::logic::{Categories, Column, Table, Values};
+use domains::logic::{Categories, Column, Dataset, Hints, Table, Values, learn_watched};
 use rand::RngExt;
 
 use crate::rows::{Concept, PLANTED, Row, accuracy, fit, labels, sample, seeded};
@@ -127,11 +127,18 @@ fn identifiers_are_not_memorised_even_where_they_give_the_class_away() {
         [Reason::Identifier, Reason::RowNumber, Reason::Identifier]
     );
     assert_eq!(learned.model.rules(), 0);
-    let keep = Settings {
+    let keep = Hints {
         keep: vec!["n".into()],
-        ..Settings::default()
+        ..Hints::default()
     };
-    assert_eq!(fit(&sorted, &keep).model.conditions(), 1);
+    let kept = Dataset::with_hints(sorted.0, sorted.1, &keep).unwrap();
+    assert_eq!(
+        learn(&kept, &Settings::default())
+            .unwrap()
+            .model()
+            .conditions(),
+        1
+    );
 }
 
 #[test]
@@ -234,8 +241,7 @@ fn balanced_weights_trade_precision_for_the_rare_class() {
 #[test]
 fn an_observer_can_stop_the_search() {
     let (table, classes) = sample(PLANTED, 500, 0.1, 10);
-    let stopped = learn(&table, &classes, &Settings::default(), &mut |_| {
-        ControlFlow::Break(())
-    });
-    assert_eq!(stopped, Err(LearnError::Stopped));
+    let rows = Dataset::new(table, classes).unwrap();
+    let stopped = learn_watched(&rows, &Settings::default(), &|_| ControlFlow::Break(()));
+    assert_eq!(stopped.err(), Some(LearnError::Stopped));
 }

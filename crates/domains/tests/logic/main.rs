@@ -1,8 +1,10 @@
 //! Rules from tables and streams, on generated rows whose concepts are known.
 #![cfg(feature = "logic")]
 
+mod coverage;
 mod design_effects;
 mod learning;
 mod partitions;
 mod rows;
 mod streams;
+mod units;

@@ -2,6 +2,8 @@
 
 use mdl_select::rules::Interrupted;
 
+use crate::logic::PredictError;
+
 /// Why nothing could be learned. Finding no rule is not an error.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum LearnError {
@@ -73,9 +75,15 @@ pub enum LearnError {
         /// The first few that exist.
         classes: Vec<String>,
     },
-    /// A column to keep does not exist.
-    #[error("there is no column {0:?} to keep")]
-    UnknownColumn(String),
+    /// What was said about the columns does not fit the table.
+    #[error(transparent)]
+    Hint(#[from] HintError),
+    /// A table lacks a column of the model that is judged on it.
+    #[error(transparent)]
+    Predict(#[from] PredictError),
+    /// The labels lack a class of the model that is judged on them.
+    #[error("the labels must have the model's classes, in its order")]
+    OtherClasses,
     /// The published method has no weights, and reads rows directly.
     #[error(
         "Segen's method as published takes neither weights nor partitions; choose another form"
@@ -89,8 +97,32 @@ pub enum LearnError {
     Stopped,
 }
 
+/// Why [`Hints`](crate::logic::Hints) do not fit a table.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum HintError {
+    /// They name a column that the table does not have.
+    #[error("there is no column {column:?} {purpose}, besides the target")]
+    UnknownColumn {
+        /// The name that was given.
+        column: String,
+        /// What it was given for.
+        purpose: &'static str,
+    },
+    /// The column of times holds texts.
+    #[error(
+        "column {0:?} has texts that are not all dates or numbers, so it gives no order in time"
+    )]
+    NotTimes(String),
+    /// The column of groups or times is the same in every row.
+    #[error("column {0:?} has one value, so no rows could be held out by it")]
+    OneUnit(String),
+    /// Rows are said to be both independent and related.
+    #[error("independent rows have no group and no time; give only one of the two")]
+    Contradiction,
+}
+
 impl LearnError {
-    pub(super) fn mismatch() -> Self {
+    pub(in crate::logic) fn mismatch() -> Self {
         Self::Partitions("the partitions answered different requests".into())
     }
 }
