@@ -5,8 +5,9 @@ use std::sync::Mutex;
 
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
-use weigh::logic::stream::{self, Settings, StreamError};
+use weigh::logic::stream::{self, Settings, Standing, StreamError};
 use weigh::logic::{Cell, Field, Kind, Prediction};
+use weigh::wording::Account;
 use weigh_io::saved::{Saved, SavedStream};
 
 use crate::frame::{Frame, Target};
@@ -226,12 +227,24 @@ impl Stream {
         })
     }
 
-    fn standing(&self, py: Python<'_>) -> PyResult<String> {
+    /// The rules that predict now, and all that is said of them.
+    fn account(&self, py: Python<'_>) -> PyResult<String> {
         work::here(py, || {
-            let standing = lock(&self.0).stream.standing().ok_or_else(unlabelled)?;
-            json(&standing.with_model_in_use())
+            let (state, mut account) = (lock(&self.0), Account::default());
+            standing(&state.stream)?.tell(state.stream.rules().as_deref(), &mut account);
+            Ok(account.to_string())
         })
     }
+
+    fn standing(&self, py: Python<'_>) -> PyResult<String> {
+        work::here(py, || json(&standing(&lock(&self.0).stream)?))
+    }
+}
+
+/// An estimator predicts tables too, so its promises must hold for them.
+fn standing(stream: &stream::Stream) -> PyResult<Standing> {
+    let standing = stream.standing().ok_or_else(unlabelled)?;
+    Ok(standing.with_model_in_use())
 }
 
 fn unlabelled() -> PyErr {

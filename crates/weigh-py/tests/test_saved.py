@@ -35,3 +35,10 @@ def test_a_classifier_keeps_its_settings_and_can_be_fitted():
 def test_profiles_predict_what_they_did():
     forecast = opened("profiles").predict(pd.to_datetime(["2025-03-25 12:00"]), meter="north")
     np.testing.assert_allclose(forecast.prediction, [39.89667], rtol=1e-6)
+
+
+def test_a_stream_goes_on_learning():
+    model = opened("stream")
+    rows = model.findings_.rows
+    model.partial_fit(ROWS, EXPECTED["stream"]["predictions"])
+    assert pickle.loads(pickle.dumps(model)).findings_.rows == rows + len(ROWS)

@@ -1,9 +1,11 @@
 import pickle
+import warnings
 
 import numpy as np
 import pandas as pd
 import planted
 import pytest
+from river import evaluate, metrics, preprocessing
 from weigh import RuleClassifier
 
 
@@ -66,7 +68,7 @@ def test_a_bad_row_loses_nothing(rows):
     model = RuleClassifier().partial_fit(X[:300], y[:300])
     before = model.findings_
     with pytest.raises(ValueError, match='index 1: column "n0"'):
-        model.partial_fit(X[:2].assign(n0=[0.5, np.inf]), [0, 7])
+        model.partial_fit(X[:2].assign(n0=[None, "high"]), [0, 7])
     for attempt in (
         lambda: model.learn_one({"n0": "high"}, 7),
         lambda: model.predict_one({"n0": "high"}),
@@ -76,3 +78,38 @@ def test_a_bad_row_loses_nothing(rows):
     with pytest.raises(ValueError, match="mix"):
         model.learn_one({"n0": 0.5}, "one")
     assert (model.findings_, model.classes_.tolist()) == (before, [0, 1])
+
+
+def sticky(count):
+    """A label that lasts some twenty rows, and a column that shows it on two rows in three."""
+    random = np.random.default_rng(0)
+    y = np.cumsum(random.random(count) < 0.05) % 2
+    return [({"hint": float(label + random.normal())}, int(label)) for label in y]
+
+
+def test_river_scores_the_learner_alone_and_in_a_pipeline():
+    pipeline = preprocessing.StandardScaler() | RuleClassifier(max_conditions=9)
+    assert pipeline.clone()[-1].max_conditions == 9
+    for model, metric in (RuleClassifier(), metrics.Accuracy()), (pipeline, metrics.ROCAUC()):
+        assert evaluate.progressive_val_score(sticky(1000), model, metric).get() > 0.9
+
+
+def test_rows_that_come_before_their_labels_are_predicted_as_a_table_is():
+    model = RuleClassifier()
+    evaluate.progressive_val_score(sticky(1000), model, metrics.Accuracy())
+    assert "previous" in str(model)
+    table = pd.DataFrame({"hint": [0.5, -1.0, 2.0, -1.0, 2.0]})
+    assert [model.predict_one(x) for x in table.to_dict("records")][1:] == [0, 1, 0, 1]
+    assert model.predict(table).tolist()[1:] == [0, 1, 0, 1]
+    assert model.reliability_ < 0.7
+
+
+def test_a_column_of_the_rules_that_seems_misspelt_gets_a_warning(rows):
+    X, y = rows
+    X, y = X[:900].rename(columns={"n0": "income"}), y[:900]
+    for model in RuleClassifier().fit(X, y), RuleClassifier().partial_fit(X, y):
+        with pytest.warns(UserWarning, match="'income'.*'Incme'"):
+            model.predict_one({"Incme": 0.9})
+        with warnings.catch_warnings(action="error"):
+            assert model.predict_one({"other": 1, "incomes": 0.1, "income": 0.9}) == 1
+            model.predict_one({"other": 1})

@@ -1,7 +1,10 @@
 //! Rules that follow a stream.
 
-use domains::logic::stream::{Settings, Stream, StreamError};
-use domains::logic::{Cell, Field, Kind};
+use std::ops::ControlFlow;
+
+use domains::logic::stream::{Predictor, STRETCH, Settings, Stream, StreamError};
+use domains::logic::{Cell, Field, Kind, Prediction};
+use proptest::prelude::{ProptestConfig, prop, prop_assert, proptest};
 use rand::RngExt;
 use rand::rngs::StdRng;
 
@@ -55,7 +58,9 @@ fn a_change_is_placed_and_explained_and_a_concept_that_returns_is_picked_up_soon
         );
         assert!(change.difference.added.concat().contains(new), "{change:?}");
     }
-    assert!((0.85..0.9).contains(&standing.reliability));
+    // Two of its 24 stretches had a change in them, and the next may have one.
+    assert!((0.85..0.9).contains(&standing.promise.steady_reliability));
+    assert!(standing.promise.reliability < 0.85);
 }
 
 #[test]
@@ -89,7 +94,7 @@ fn rules_are_endorsed_only_at_an_accuracy_that_they_have() {
             stream.is_endorsed()
         })?;
         // Against labels of which a tenth are wrong.
-        Some(0.1 + 0.8 * accuracy(stream.model().unwrap(), SECOND))
+        Some(0.1 + 0.8 * accuracy(&stream.model().unwrap(), SECOND))
     };
     assert!((0..20).filter_map(|seed| endorsed_at(0.9, seed)).count() <= 1);
     assert!((0..10).all(|seed| endorsed_at(0.75, seed).unwrap() > 0.75));
@@ -118,21 +123,177 @@ fn a_new_column_a_new_category_and_a_new_class_can_come_at_any_row() {
     );
 }
 
+/// A stream of one number, `x`, that has learned from these rows, and whether each was predicted.
+fn follow(rows: impl IntoIterator<Item = (f64, usize)>) -> (Stream, Vec<bool>) {
+    let x = Field::new("x", Kind::Numeric);
+    let mut stream = Stream::new("y", [x], Settings::default()).unwrap();
+    let hit = |(x, class): (f64, usize)| {
+        let (row, label) = ([Cell::Number(x)], class.to_string());
+        let is_right = stream.predict_one(&row) == Some(&label);
+        stream.learn_one(&row, &label).unwrap();
+        is_right
+    };
+    let hits = rows.into_iter().map(hit).collect();
+    (stream, hits)
+}
+
+fn share(hits: &[bool]) -> f64 {
+    hits.iter().filter(|&&hit| hit).count() as f64 / hits.len() as f64
+}
+
 #[test]
-fn a_saved_stream_resumes_exactly() {
-    let [broken, unbroken] = [true, false].map(|is_broken| {
-        let (mut stream, mut rng) = (stream(Settings::default()), seeded(3));
-        for concept in [[FIRST; 20], [SECOND; 20]].concat() {
-            feed(&mut stream, concept, 37, &mut rng);
-            stream.learn_one(&[Cell::Missing], "1").unwrap();
-            if is_broken {
-                stream = serde_json::from_str(&serde_json::to_string(&stream).unwrap()).unwrap();
-            }
+fn many_classes_that_come_in_runs_are_predicted_by_no_change() {
+    let (mut rng, mut class) = (seeded(5), 0);
+    let (stream, hits) = follow((0..1000).map(|row| {
+        class = if row % 10 == 0 {
+            (class + rng.random_range(1..40)) % 40
+        } else {
+            class
+        };
+        (rng.random(), class)
+    }));
+    let standing = stream.standing().unwrap();
+    assert_eq!(standing.predictor, Predictor::NoChange);
+    assert_eq!(standing.baselines.no_change, Some(0.9));
+    assert!(standing.baselines.commonest < Some(0.2) && share(&hits) > 0.89);
+    assert!((0.8..0.9).contains(&standing.promise.reliability));
+    assert!(standing.with_model_in_use().promise.reliability < 0.1);
+    assert_eq!(stream.check_labels(), Ok(()));
+}
+
+#[test]
+fn rules_read_the_previous_label_and_the_change_in_a_number_but_a_saved_model_does_not() {
+    // A switch that flips when `x` is high, and the direction of a walk.
+    let (mut rng, mut on, mut level) = (seeded(6), false, 0.0);
+    let mut flip = || {
+        let x: f64 = rng.random();
+        on ^= x > 0.7;
+        (x, usize::from(on))
+    };
+    let switch: Vec<_> = (0..2000).map(|_| flip()).collect();
+    let mut step = || {
+        let step = rng.random_range(-1.0..1.0);
+        level += step;
+        (level, usize::from(step > 0.0))
+    };
+    let walk: Vec<_> = (0..2000).map(|_| step()).collect();
+    for (rows, column) in [(switch, "previous_y"), (walk, "change_in_x")] {
+        let (mut stream, hits) = follow(rows);
+        assert!(share(&hits[1000..]) > 0.98, "{column}");
+        assert!(stream.standing().unwrap().text.contains(column));
+        assert_eq!(stream.model().unwrap().fields(), stream.fields());
+        // After a row with no label, there is no previous label to read.
+        stream.skip_one();
+        assert_eq!(stream.rules(), stream.model());
+        assert!(stream.reliability() < 0.6);
+    }
+}
+
+#[test]
+fn a_stream_sorted_by_label_promises_nothing() {
+    for rows in [100, 310, 900] {
+        let (stream, _) = follow((0..rows).map(|row| (0.5, row / 300)));
+        let standing = stream.standing().unwrap();
+        let claims = standing
+            .claims
+            .rules
+            .iter()
+            .chain(&standing.claims.otherwise);
+        assert_eq!(claims.map(|claim| claim.reliability).sum::<f64>(), 0.0);
+        assert_eq!(standing.promise.reliability, 0.0);
+    }
+}
+
+/// Over several streams: how often the rules of the moment fall short of their promise on the next
+/// stretch, and how far above it they are on average. `is_flipped` spoils the label of a row.
+fn broken_and_slack(mut is_flipped: impl FnMut(usize, &mut StdRng) -> bool) -> (f64, f64) {
+    let (stretch, mut gaps) = (STRETCH as usize, Vec::new());
+    for seed in 0..8 {
+        let mut rng = seeded(seed);
+        let mut row = |row| {
+            let x: f64 = rng.random();
+            (x, usize::from((x > 0.5) != is_flipped(row, &mut rng)))
+        };
+        let rows: Vec<_> = (0..20 * stretch).map(&mut row).collect();
+        let (mut stream, _) = follow(rows[..4 * stretch].iter().copied());
+        for next in rows[4 * stretch..].chunks(stretch) {
+            let (standing, model) = (stream.standing().unwrap(), stream.model().unwrap());
+            let promised = standing.with_model_in_use().promise.reliability;
+            let mut said = Prediction::default();
+            let hit = |&(x, class): &(f64, usize)| {
+                model.predict_row(&[Cell::Number(x)], &mut said);
+                stream
+                    .learn_one(&[Cell::Number(x)], &class.to_string())
+                    .unwrap();
+                model.classes()[said.class] == class.to_string()
+            };
+            gaps.push(share(&next.iter().map(hit).collect::<Vec<_>>()) - promised);
         }
-        assert_eq!(stream.history().change_count, 1);
-        serde_json::to_string(&stream).unwrap()
+    }
+    let broken: Vec<bool> = gaps.iter().map(|&gap| gap < 0.0).collect();
+    (share(&broken), gaps.iter().sum::<f64>() / gaps.len() as f64)
+}
+
+#[test]
+fn promises_are_kept_and_close_on_a_steady_stream() {
+    let (broken, slack) = broken_and_slack(|_, rng| rng.random_bool(0.1));
+    assert!(broken <= 0.05 && slack < 0.06, "{broken} {slack}");
+}
+
+#[test]
+fn promises_are_kept_when_errors_come_in_runs() {
+    let mut is_out = false;
+    let (broken, slack) = broken_and_slack(|_, rng| {
+        is_out = rng.random_bool(if is_out { 0.95 } else { 0.005 });
+        is_out
     });
-    assert!(broken == unbroken);
+    assert!(broken <= 0.05 && slack < 0.35, "{broken} {slack}");
+}
+
+#[test]
+fn promises_are_kept_when_the_concept_keeps_changing() {
+    let (broken, _) = broken_and_slack(|row, rng| (row / 1300 % 2 == 1) != rng.random_bool(0.05));
+    assert!(broken <= 0.05, "{broken}");
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 24,
+        rng_seed: prop::test_runner::RngSeed::Fixed(1),
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn a_stream_may_be_stopped_anywhere_and_goes_on_as_an_unbroken_one(
+        seed: u64,
+        classes in 1..5_usize,
+        stickiness in 0.0..1.0,
+        stops in prop::collection::hash_set(0..900_usize, 1..12),
+    ) {
+        let [broken, unbroken] = [true, false].map(|is_broken| {
+            let (mut stream, mut rng, mut class) = (stream(Settings::default()), seeded(seed), 0);
+            for place in 0..900 {
+                let row = Row::random(&mut rng);
+                if !rng.random_bool(stickiness) {
+                    class = (usize::from(row.x[place / 450] > 0.5) + place / 300) % classes;
+                }
+                match rng.random_range(0..30) {
+                    0 => stream.skip_one(),
+                    1 => _ = stream.take_one(&[Cell::Number(f64::INFINITY)], "odd").unwrap(),
+                    _ => _ = stream.take_one(&cells(&row), &class.to_string()).unwrap(),
+                }
+                // Also between a row and the search that it has made due.
+                if is_broken && stops.contains(&place) {
+                    stream = serde_json::from_str(&serde_json::to_string(&stream).unwrap()).unwrap();
+                }
+                if let Some(search) = stream.due_search() {
+                    stream.adopt(search.run(&|| ControlFlow::Continue(())).unwrap());
+                }
+            }
+            (serde_json::to_string(&stream).unwrap(), stream.standing())
+        });
+        prop_assert!(broken == unbroken);
+    }
 }
 
 #[test]
@@ -157,10 +318,6 @@ fn a_bad_row_is_refused_and_changes_nothing() {
     for (row, error) in [
         (
             vec![Cell::Text("tall")],
-            StreamError::NotANumber("x0".into()),
-        ),
-        (
-            vec![Cell::Number(f64::INFINITY)],
             StreamError::NotANumber("x0".into()),
         ),
         (

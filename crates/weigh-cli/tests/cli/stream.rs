@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Write};
 use std::ops::Range;
-use std::process::Child;
+use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 use std::{fs, thread};
 
@@ -64,10 +64,11 @@ fn the_change_is_reported_and_the_last_rules_are_a_model() {
             && change["added"].to_string().contains("size")
     );
     assert!(
-        found["reliability"].as_f64() > Some(0.85)
-            && found["reliability"].as_f64() < found["accuracy"].as_f64()
+        found["steady_reliability"].as_f64() > Some(0.85)
+            && found["steady_reliability"].as_f64() < found["accuracy"].as_f64()
+            && found["reliability"].as_f64() < Some(0.7)
     );
-    assert!(found["rules"][0]["reliability"].as_f64() > Some(0.8));
+    assert!((0.3..0.7).contains(&found["rules"][0]["reliability"].as_f64().unwrap()));
     let said = shop.pipe("predict m.json -", "size\n10\n90\n").ok();
     assert!(said.contains("\nno,") && said.contains("\nyes,"), "{said}");
     assert!(shop.read("r.html").contains("Changed near row"));
@@ -182,10 +183,11 @@ fn there_must_be_rows_and_labels_that_are_classes() {
     for (rows, word) in [
         ("", "no rows"),
         ("1,red,\n", "no row has a label"),
-        (&measured, "continuous"),
+        (&measured, "amounts"),
     ] {
-        shop.pipe("stream - -t y", HEADER.to_owned() + rows)
+        shop.pipe("stream - -t y --state s", HEADER.to_owned() + rows)
             .fails(1, &[word]);
+        assert!(!shop.path("s").exists());
     }
     shop.run("stream t.csv -t y --predictions t.csv")
         .fails(2, &["overwrite"]);
@@ -228,10 +230,7 @@ fn a_live_pipe_is_answered_row_by_row_and_resumes_after_an_interrupt_or_a_kill()
             thread::sleep(Duration::from_millis(20));
         }
         let kill = format!("kill -{signal} {}", child.id());
-        std::process::Command::new("sh")
-            .args(["-c", &kill])
-            .status()
-            .unwrap();
+        Command::new("sh").args(["-c", &kill]).status().unwrap();
         let _open = child.stdin.take();
         let ended = Run::from(child.wait_with_output().unwrap());
         assert!(ended.stderr.contains("Changed near row"), "{ended:?}");
@@ -305,4 +304,73 @@ fn truths_that_are_respelt_are_no_change() {
         shop().pipe("stream - -t y --json", both).json()["change_count"],
         0
     );
+}
+
+#[test]
+fn a_run_on_a_file_that_fails_leaves_the_state_as_it_was() {
+    let shop = shop();
+    shop.run("stream first.csv -t y --state s").ok();
+    let before = shop.read("s");
+    shop.write(
+        "bad.csv",
+        HEADER.to_owned() + &rows(700..900) + "tall,red,no\n",
+    );
+    shop.run("stream bad.csv -t y --state s")
+        .fails(1, &["row 201"]);
+    if cfg!(target_os = "linux") {
+        shop.run("stream rest.csv -t y --state s --out /dev/full")
+            .fails(1, &["/dev/full"]);
+        // This one is found before any row is read.
+        shop.run("stream bad.csv -t y --state s --out /proc/m.json")
+            .fails(1, &["m.json"]);
+    }
+    assert!(shop.read("s") == before);
+    assert_eq!(fs::read_dir(shop.path("")).unwrap().count(), 5);
+}
+
+#[test]
+fn a_second_run_on_a_state_is_refused_until_the_first_has_ended() {
+    let shop = shop();
+    let first = converse(&shop, 700);
+    shop.run("stream rest.csv -t y --state s")
+        .fails(1, &["another run"]);
+    assert!(first.wait_with_output().unwrap().status.success());
+    assert_eq!(
+        shop.run("stream rest.csv -t y --state s --json").json()["rows"],
+        1200
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_run_under_nohup_outlives_its_terminal() {
+    let mut child = Command::new("nohup")
+        .arg(env!("CARGO_BIN_EXE_weigh"))
+        .args(["stream", "-", "-t", "y", "--predictions", "-"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    let mut stdin = child.stdin.take().unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    write!(stdin, "{HEADER}{}", rows(0..10)).unwrap();
+    assert_eq!(lines.by_ref().take(11).count(), 11);
+    let hang_up = format!("kill -HUP {}; sleep 0.2", child.id());
+    Command::new("sh").args(["-c", &hang_up]).status().unwrap();
+    write!(stdin, "{}", rows(10..30)).unwrap();
+    drop(stdin);
+    assert_eq!(lines.count(), 20);
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn one_thread_gives_the_same_result_on_a_long_stream() {
+    let shop = shop();
+    shop.write("long.csv", HEADER.to_owned() + &rows(600..40_000));
+    let [one, two] = [1, 2].map(|threads| {
+        shop.run(&format!("stream long.csv -t y --threads {threads}"))
+            .ok()
+    });
+    assert_eq!(one, two);
 }

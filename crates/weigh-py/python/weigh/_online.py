@@ -113,7 +113,9 @@ class OnlineLearning(ABC):
         self, new_params: Mapping[str, Any] | None = None, include_attributes: bool = False
     ) -> Self:
         """As in river: a learner with the same parameters, which has learned nothing by default."""
-        copy: Self = (deepcopy if include_attributes else clone)(self).set_params(**new_params or {})
+        copy: Self = (deepcopy if include_attributes else clone)(self).set_params(
+            **new_params or {}
+        )
         return copy
 
     def _get_params(self) -> dict[str, Any]:

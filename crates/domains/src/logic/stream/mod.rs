@@ -4,6 +4,7 @@
 //! [`Race`](learner_schema::Race) scores each description on the rows that come after it, and picks
 //! the one that predicts. What is promised of it is checked against how earlier promises fared.
 
+mod account;
 mod description;
 mod history;
 mod learner;

@@ -13,18 +13,18 @@ const YOUNG: u64 = 200;
 const YOUNG_GROWTH: f64 = 0.3;
 /// The fewest rows between two searches.
 const LEAST_WAIT: u64 = 12;
-/// The fewest latest rows that are described by themselves.
+/// A search waits for more than this many rows a class. Many classes make it slow, and with fewer
+/// rows no rule would pay.
+const ROWS_A_CLASS: usize = 3;
+/// The fewest latest rows that are described by themselves: in all, and for each class.
 const LEAST_PART: usize = 100;
+const PART_ROWS_A_CLASS: usize = 20;
 /// The most descriptions of past concepts that are kept, in case one returns.
 const REMEMBERED: usize = 16;
 /// They are tried on this many of the latest rows.
 const RECALL_ROWS: usize = 256;
 /// Two descriptions are compared on this many of the latest rows.
 const COMPARED_ROWS: usize = 1024;
-
-pub fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).map_or(default, |text| text.parse().unwrap())
-}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Proposer {
@@ -76,14 +76,14 @@ impl Proposer {
     }
 
     pub fn is_due(&self) -> bool {
-        self.age >= self.due && self.window.len() > 0
+        self.age >= self.due && self.window.len() > ROWS_A_CLASS * self.window.counts().present
     }
 
     /// The latest rows to describe by themselves. A concept that drifts slowly sets off no alarm,
     /// but they describe it better. There is no need while one `leader` keeps the lead.
     pub fn part(&self, leader: &Entry<Description>) -> Option<usize> {
         let part = self.window.len() / 4;
-        let least = LEAST_PART.max(knob("P", 20.0) as usize * self.window.classes.all().len());
+        let least = LEAST_PART.max(PART_ROWS_A_CLASS * self.window.counts().present);
         let is_settled = self.led.is_some_and(|(id, _)| id == leader.id());
         (!is_settled && part >= least).then_some(part)
     }
@@ -92,7 +92,9 @@ impl Proposer {
     /// guesses the commonest class.
     pub fn schedule(&mut self, leader: Option<Id>) {
         self.led = match self.led {
-            Some((id, searches)) if Some(id) == leader && self.age >= YOUNG => Some((id, searches.saturating_add(1))),
+            Some((id, searches)) if Some(id) == leader && self.age >= YOUNG => {
+                Some((id, searches.saturating_add(1)))
+            }
             _ => leader.map(|id| (id, 0)),
         };
         self.due = self.age + self.wait();
@@ -140,8 +142,7 @@ impl Proposer {
     pub fn is_clearly_better(&self, new: &Description, old: &Description) -> bool {
         let (wins, losses) = self.compare(new, old);
         let compared = (COMPARED_ROWS as f64 / self.window.len() as f64).min(1.0);
-        wins - losses - knob("C", 1.0) * compared * new.conditions() as f64
-            > knob("Z", 1.0) * (wins + losses).sqrt()
+        wins - losses - compared * new.conditions() as f64 > (wins + losses).sqrt()
     }
 
     /// The past concept that suits the latest rows best, if it suits them better than `leader`.

@@ -9,8 +9,7 @@ use super::description::Rules;
 use super::past::{self, Past};
 use super::settings::Settings;
 use super::window::Window;
-use crate::logic::learn::{self, LearnError};
-use crate::logic::{Claims, Model};
+use crate::logic::{Claims, Dataset, Hints, Model, learn, learn_watched};
 
 /// A search for better rules. It has its own copy of the rows, so the stream can be saved, or given
 /// up, while it runs.
@@ -33,7 +32,7 @@ pub struct Found {
 
 impl Search {
     /// Searches for as long as `flow` says to go on, and gives nothing if it was stopped.
-    pub fn run(self, flow: &dyn Fn() -> ControlFlow<()>) -> Option<Found> {
+    pub fn run(self, flow: &(dyn Fn() -> ControlFlow<()> + Sync)) -> Option<Found> {
         let all = self.window.len();
         let describe = |latest, past| self.describe(latest, past, flow);
         let mut found = Found::default();
@@ -59,7 +58,7 @@ impl Search {
         &self,
         latest: usize,
         mut past: Vec<Past>,
-        flow: &dyn Fn() -> ControlFlow<()>,
+        flow: &(dyn Fn() -> ControlFlow<()> + Sync),
     ) -> Option<Rules> {
         let own = self.window.fields.len();
         let (table, labels) = past::table(&self.window, latest, own, &past);
@@ -68,9 +67,14 @@ impl Search {
             max_conditions: self.settings.max_conditions,
             ..learn::Settings::default()
         };
+        // The race judges the rules on later rows, so the search may take every row at face value.
+        let hints = Hints {
+            independent: true,
+            ..Hints::default()
+        };
+        let (rows, watcher) = (Dataset::with_hints(table, labels, &hints).ok()?, |_| flow());
         // It fails if there is one class so far, or there are too few rows for so many.
-        let learned = learn::learn(&table, &labels, &settings, &mut |_| flow());
-        let mut model = learned.ok().map(|learned| learned.model)?;
+        let mut model = learn_watched(&rows, &settings, &watcher).ok()?.into_model();
         if model.used_columns().iter().all(|&column| column < own) {
             past.clear();
             let (fields, body) = (&model.fields()[..own], model.body().clone());
@@ -84,15 +88,17 @@ impl Search {
     }
 }
 
-/// What each of the `rules` claims on the kept rows.
+/// What each of the `rules` claims on the kept rows, where a run of rows counts as one trial.
 pub(super) fn claims(rules: &Rules, window: &Window, risk: Risk) -> Option<Claims> {
     let (table, labels) = past::table(window, window.len(), rules.own(), &rules.past);
-    rules.model.claims(&table, &labels, risk).ok()
+    Dataset::in_order(table, labels)
+        .ok()?
+        .claims(&rules.model, risk)
+        .ok()
 }
 
 /// Whether these `classes`, which so many `rows` have, look like measurements.
 pub(super) fn are_amounts(classes: &[String], rows: u64) -> bool {
-    let _: Option<LearnError> = None;
     let numbers: Option<Vec<f64>> = classes.iter().map(|class| class.parse().ok()).collect();
     let (count, each) = (classes.len(), rows / classes.len().max(1) as u64);
     numbers.is_some_and(|numbers| match numbers.iter().any(|n| n.fract() != 0.0) {

@@ -144,11 +144,11 @@ impl Stream {
     fn claims(&self, description: &Description, promise: Promise) -> Claims {
         let (window, risk) = (self.window(), self.settings().risk);
         let frozen = description.frozen(window);
-        let counted = (frozen.rules()).and_then(|rules| search::claims(rules, window, risk));
-        let mut claims = counted.unwrap_or(Claims {
-            rules: Vec::new(),
-            otherwise: None,
-        });
+        let formula = frozen
+            .rules()
+            .filter(|rules| rules.model.rule_list().is_some());
+        let counted = formula.and_then(|rules| search::claims(rules, window, risk));
+        let mut claims = counted.unwrap_or_default();
         let given_up = match self.is_sorted() {
             true => 1.0,
             false => promise.steady_reliability - promise.reliability,

@@ -124,6 +124,8 @@ fn restored(kept: Option<f64>) -> f64 {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Counts {
     pub classes: Vec<u32>,
+    /// The classes that come at all.
+    pub present: usize,
     /// The first of the commonest classes.
     pub commonest: usize,
     pub repeats: u32,
@@ -134,6 +136,7 @@ impl Counts {
         self.repeats += u32::from(previous == Some(class));
         let class = class as usize;
         self.classes.resize(self.classes.len().max(class + 1), 0);
+        self.present += usize::from(self.classes[class] == 0);
         self.classes[class] += 1;
         if (self.classes[class], self.commonest) > (self.classes[self.commonest], class) {
             self.commonest = class;

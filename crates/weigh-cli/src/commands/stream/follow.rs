@@ -12,11 +12,11 @@ use weigh::remedy::Message;
 use weigh_io::saved::{Diverged, Seen};
 use weigh_io::{Reader, Row, Source, StateFile, Summary};
 
+use super::announcer::Announcer;
 use super::args::Args;
 use super::columns::Columns;
 use super::predictions::Predictions;
 use super::state::{self, State};
-use super::text::Announcer;
 use crate::failure::Failure;
 use crate::figures::counted;
 use crate::{interrupt, terminal};

@@ -1,5 +1,6 @@
 //! `weigh stream`.
 
+mod announcer;
 mod args;
 mod columns;
 mod doubts;
@@ -8,7 +9,6 @@ mod outcome;
 mod page;
 mod predictions;
 mod state;
-mod text;
 
 use weigh_io::saved::SavedModel;
 
@@ -67,9 +67,9 @@ pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
     if cx.json {
         cx.out.json(&outcome)?;
     } else if args.predicts_to_stdout() {
-        terminal::note(text::verdict(&outcome.standing));
+        terminal::note(outcome.standing.verdict());
     } else {
-        text::print(&outcome, rules.as_deref(), &mut cx.out)?;
+        cx.out.account(&outcome.account(rules.as_deref()))?;
     }
     ending
 }

@@ -4,7 +4,6 @@ use weigh::logic::Model;
 use weigh::logic::stream::{EventKind, History, STRETCH, Standing};
 
 use super::outcome::Outcome;
-use super::text;
 use crate::commands::learn::report::rules;
 use crate::figures::{confidence, count, counted, percent, percent_down};
 use crate::input;
@@ -28,9 +27,9 @@ pub fn page(
     );
     let is_good = standing.endorsed
         || standing.min_accuracy.is_none() && standing.conditions > 0 && !standing.sorted_by_label;
-    let verdict = [text::verdict(standing)]
+    let verdict = [standing.verdict()]
         .into_iter()
-        .chain(text::endorsement(standing));
+        .chain(standing.endorsement());
     let sure = format!(
         "of the next {STRETCH} rows, with {} confidence",
         confidence(standing.delta)
@@ -59,11 +58,11 @@ pub fn page(
     .section(match model {
         Some(model) => {
             let (claims, rows) = (&standing.claims, standing.claim_rows.max(1));
-            rules(model, claims, rows, standing.delta).text(text::counted_on(standing))
+            rules(model, claims, rows, standing.delta).text(standing.counted_on())
         }
         None => Section::new("Rules").code(&standing.text),
     })
-    .section(Section::new("Accuracy").list(text::remarks(standing)))
+    .section(Section::new("Accuracy").list(standing.details()))
     .section(course(standing, history));
     if !standing.changes.is_empty() {
         page = page.section(changes(standing));
@@ -113,7 +112,7 @@ fn course(standing: &Standing, history: &History) -> Section {
     let changes = history
         .changes
         .iter()
-        .map(|change| (change.row as f64, text::change(change)));
+        .map(|change| (change.row as f64, change.to_string()));
     Section::new("Bounds over time")
         .text("Each description is scored only on rows that come after it. A bound starts again from nothing when the concept changes.")
         .chart(chart.events("changed", Ink::Bad, changes))
@@ -122,8 +121,8 @@ fn course(standing: &Standing, history: &History) -> Section {
 fn changes(standing: &Standing) -> Section {
     let latest = &standing.changes[standing.changes.len().saturating_sub(CHANGES)..];
     latest.iter().fold(Section::new("Changes"), |section, one| {
-        let section = section.text(text::change(&one.change));
-        match text::differences(&one.difference, LINES).join("\n") {
+        let section = section.text(one.change.to_string());
+        match one.difference.lines(LINES).join("\n") {
             lines if lines.is_empty() => section.text("No better rules have been found."),
             lines => section.code(lines),
         }
