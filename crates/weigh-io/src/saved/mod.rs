@@ -11,5 +11,5 @@ mod model;
 mod stream;
 
 pub use envelope::{Kind, Saved, VERSION, save, to_bytes};
-pub use model::SavedModel;
+pub use model::{ModelFile, SavedModel};
 pub use stream::{Diverged, SavedStream, Seen, Written};

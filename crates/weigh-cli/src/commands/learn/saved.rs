@@ -3,22 +3,23 @@
 use std::path::Path;
 
 pub use weigh_io::saved::SavedModel;
-use weigh_io::saved::{Kind, Saved};
+use weigh_io::saved::{Kind, ModelFile};
 
 use crate::failure::Failure;
 
 /// What `predict` and `show` take.
 pub enum AnyModel {
-    Table(SavedModel),
+    Table(Box<SavedModel>),
     Profiles(weigh::power::Profiles),
 }
 
 impl AnyModel {
     pub fn open(path: &Path) -> Result<Self, Failure> {
-        let saved = Saved::open(path)?;
-        Ok(match saved.kind() {
-            Kind::Profile => Self::Profiles(saved.load(Kind::Profile)?),
-            _ => Self::Table(saved.load(Kind::TableModel)?),
+        Ok(match ModelFile::open(path)? {
+            ModelFile::Other(saved) if saved.kind() == Kind::Profile => {
+                Self::Profiles(saved.load(Kind::Profile)?)
+            }
+            file => Self::Table(file.table()?.into()),
         })
     }
 }
