@@ -123,6 +123,14 @@ impl Model {
         &self.body
     }
 
+    /// Drops all but the first `count` fields, unless the rules read one of the others.
+    pub(in crate::logic) fn drop_unused_after(&mut self, count: usize) {
+        if self.used_columns().iter().all(|&column| column < count) {
+            self.fields.truncate(count);
+            self.with_empty.retain(|&column| column < count);
+        }
+    }
+
     /// The rules, if it is a formula.
     pub fn rule_list(&self) -> Option<&RuleList> {
         match &self.body {

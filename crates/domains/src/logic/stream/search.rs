@@ -9,7 +9,7 @@ use super::description::Rules;
 use super::past::{self, Past};
 use super::settings::Settings;
 use super::window::Window;
-use crate::logic::{Claims, Dataset, Hints, Model, learn, learn_watched};
+use crate::logic::{Claims, Dataset, Hints, learn, learn_watched};
 
 /// A search for better rules. It has its own copy of the rows, so the stream can be saved, or given
 /// up, while it runs.
@@ -75,11 +75,8 @@ impl Search {
         let (rows, watcher) = (Dataset::with_hints(table, labels, &hints).ok()?, |_| flow());
         // It fails if there is one class so far, or there are too few rows for so many.
         let mut model = learn_watched(&rows, &settings, &watcher).ok()?.into_model();
-        if model.used_columns().iter().all(|&column| column < own) {
-            past.clear();
-            let (fields, body) = (&model.fields()[..own], model.body().clone());
-            model = Model::learned(model.target(), model.classes(), fields, body);
-        }
+        model.drop_unused_after(own);
+        past.truncate(model.fields().len() - own);
         (model.rules() > 0).then(|| Rules {
             model: Arc::new(model),
             past,
