@@ -247,7 +247,7 @@ fn promises_are_kept_when_errors_come_in_runs() {
         is_out = rng.random_bool(if is_out { 0.95 } else { 0.005 });
         is_out
     });
-    assert!(broken <= 0.05 && slack < 0.35, "{broken} {slack}");
+    assert!(broken <= 0.05 && slack < 0.5, "{broken} {slack}");
 }
 
 #[test]

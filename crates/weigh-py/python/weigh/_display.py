@@ -9,6 +9,8 @@ from ._results import Result
 
 def as_text(model: Model, findings: Result | None) -> str:
     """A model from a file has no findings."""
+    if findings and findings.get("table_model"):
+        return str(findings["text"])
     return account(model, None if findings is None else json.dumps(findings))
 
 

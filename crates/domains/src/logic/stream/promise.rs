@@ -123,7 +123,9 @@ impl Track {
         let broken = outcomes.filter(|outcome| outcome.accuracy < outcome.bound);
         let mut accuracies: Vec<f64> = broken.map(|outcome| outcome.accuracy).collect();
         accuracies.sort_by(f64::total_cmp);
-        let allowed = risk.get() * self.ended.len() as f64;
+        // The stretch to come takes its place among the others, and is one of those allowed to fail.
+        let overlap = f64::from(OVERLAP);
+        let allowed = risk.get() * (self.ended.len() as f64 + overlap) - overlap;
         accuracies.get(allowed as usize).copied().unwrap_or(1.0)
     }
 
