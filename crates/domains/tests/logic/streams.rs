@@ -205,14 +205,14 @@ fn a_stream_sorted_by_label_promises_nothing() {
 }
 
 /// Over several streams: how often the rules of the moment fall short of their promise on the next
-/// stretch, and how far above it they are on average. `is_flipped` spoils the label of a row.
-fn broken_and_slack(mut is_flipped: impl FnMut(usize, &mut StdRng) -> bool) -> (f64, f64) {
+/// stretch, and how far above it they are on average. `is_flipped` spoils the label of the next row.
+fn broken_and_slack(mut is_flipped: impl FnMut(&mut StdRng) -> bool) -> (f64, f64) {
     let (stretch, mut gaps) = (STRETCH as usize, Vec::new());
     for seed in 0..8 {
         let mut rng = seeded(seed);
-        let mut row = |row| {
+        let mut row = |_| {
             let x: f64 = rng.random();
-            (x, usize::from((x > 0.5) != is_flipped(row, &mut rng)))
+            (x, usize::from((x > 0.5) != is_flipped(&mut rng)))
         };
         let rows: Vec<_> = (0..20 * stretch).map(&mut row).collect();
         let (mut stream, _) = follow(rows[..4 * stretch].iter().copied());
@@ -236,14 +236,14 @@ fn broken_and_slack(mut is_flipped: impl FnMut(usize, &mut StdRng) -> bool) -> (
 
 #[test]
 fn promises_are_kept_and_close_on_a_steady_stream() {
-    let (broken, slack) = broken_and_slack(|_, rng| rng.random_bool(0.1));
+    let (broken, slack) = broken_and_slack(|rng| rng.random_bool(0.1));
     assert!(broken <= 0.05 && slack < 0.06, "{broken} {slack}");
 }
 
 #[test]
 fn promises_are_kept_when_errors_come_in_runs() {
     let mut is_out = false;
-    let (broken, slack) = broken_and_slack(|_, rng| {
+    let (broken, slack) = broken_and_slack(|rng| {
         is_out = rng.random_bool(if is_out { 0.95 } else { 0.005 });
         is_out
     });
@@ -252,7 +252,11 @@ fn promises_are_kept_when_errors_come_in_runs() {
 
 #[test]
 fn promises_are_kept_when_the_concept_keeps_changing() {
-    let (broken, _) = broken_and_slack(|row, rng| (row / 1300 % 2 == 1) != rng.random_bool(0.05));
+    let mut is_reversed = false;
+    let (broken, _) = broken_and_slack(|rng| {
+        is_reversed ^= rng.random_bool(1.0 / 1300.0);
+        is_reversed != rng.random_bool(0.05)
+    });
     assert!(broken <= 0.05, "{broken}");
 }
 
