@@ -1,9 +1,9 @@
 //! The page of `stream --report`.
 
 use weigh::logic::Model;
-use weigh::logic::stream::{EventKind, History, Standing};
+use weigh::logic::stream::{EventKind, History, STRETCH, Standing};
 
-use super::{Outcome, text};
+use super::outcome::Outcome;
 use crate::commands::learn::report::rules;
 use crate::figures::{confidence, count, counted, percent, percent_down};
 use crate::input;
@@ -14,18 +14,26 @@ const CHANGES: usize = 20;
 /// The dropped rules, and the added ones, that it shows of each.
 const LINES: usize = 20;
 
-pub fn page(Outcome { standing, input }: &Outcome, model: &Model, history: &History) -> Page {
+pub fn page(
+    Outcome { standing, input }: &Outcome,
+    model: Option<&Model>,
+    history: &History,
+) -> Page {
     let lead = format!(
         "{}: {}, {}",
         input.file,
         counted(standing.rows, "row"),
         counted(standing.classes.len(), "class")
     );
-    let is_good = standing.endorsed || standing.min_accuracy.is_none() && model.rules() > 0;
-    let verdict = [text::verdict(standing)]
+    let is_good = standing.endorsed
+        || standing.min_accuracy.is_none() && standing.conditions > 0 && !standing.sorted_by_label;
+    let verdict = [standing.verdict()]
         .into_iter()
-        .chain(text::endorsement(standing));
-    let sure = format!("now, with {} confidence", confidence(standing.delta));
+        .chain(standing.endorsement());
+    let sure = format!(
+        "of the next {STRETCH} rows, with {} confidence",
+        confidence(standing.delta)
+    );
     let mut page = Page::new(
         "stream",
         format!("What decides {} now", standing.target),
@@ -40,22 +48,21 @@ pub fn page(Outcome { standing, input }: &Outcome, model: &Model, history: &Hist
         percent(standing.overall_accuracy),
         "over the whole stream",
     )
-    .figure("At least", percent_down(standing.reliability), sure)
+    .figure("At least", percent_down(standing.promise.reliability), sure)
     .figure(
         "Conditions",
         count(standing.conditions),
-        format!("in {}", counted(model.rules(), "rule")),
+        format!("in {}", counted(model.map_or(1, Model::rules), "rule")),
     )
     .figure("Changes", count(standing.change_count), "of concept")
-    .section(
-        rules(
-            model,
-            &standing.claims,
-            standing.claim_rows.max(1),
-            standing.delta,
-        )
-        .text(text::counted_on(standing)),
-    )
+    .section(match model {
+        Some(model) => {
+            let (claims, rows) = (&standing.claims, standing.claim_rows.max(1));
+            rules(model, claims, rows, standing.delta).text(standing.counted_on())
+        }
+        None => Section::new("Rules").code(&standing.text),
+    })
+    .section(Section::new("Accuracy").list(standing.details()))
     .section(course(standing, history));
     if !standing.changes.is_empty() {
         page = page.section(changes(standing));
@@ -76,7 +83,7 @@ fn course(standing: &Standing, history: &History) -> Section {
         samples().map(|at| (at.row as f64, at.accuracy)),
     )
     .line(
-        "the rules are at least this right",
+        "promised for the rows to come",
         Ink::Series(1),
         samples().map(|at| (at.row as f64, at.reliability)),
     );
@@ -105,7 +112,7 @@ fn course(standing: &Standing, history: &History) -> Section {
     let changes = history
         .changes
         .iter()
-        .map(|change| (change.row as f64, text::change(change)));
+        .map(|change| (change.row as f64, change.to_string()));
     Section::new("Bounds over time")
         .text("Each description is scored only on rows that come after it. A bound starts again from nothing when the concept changes.")
         .chart(chart.events("changed", Ink::Bad, changes))
@@ -114,8 +121,8 @@ fn course(standing: &Standing, history: &History) -> Section {
 fn changes(standing: &Standing) -> Section {
     let latest = &standing.changes[standing.changes.len().saturating_sub(CHANGES)..];
     latest.iter().fold(Section::new("Changes"), |section, one| {
-        let section = section.text(text::change(&one.change));
-        match text::differences(&one.difference, LINES).join("\n") {
+        let section = section.text(one.change.to_string());
+        match one.difference.lines(LINES).join("\n") {
             lines if lines.is_empty() => section.text("No better rules have been found."),
             lines => section.code(lines),
         }
