@@ -102,3 +102,43 @@ def names_that_need_quotes(rng, count):
     order = rng.integers(0, 10, count)
     y = labels(rng, sure((city == "Zürich") & (order > 2)))
     return pd.DataFrame({"order": order, 'the "city"': city, "total": rng.random(count).round(2), "y": y})
+
+
+@table(settings={"form": "scorecard", "costs": {"yes": 4}})
+def a_cut_off_that_costs_have_moved(rng, count):
+    rows, evidence = loans(rng, count)
+    return rows.assign(y=labels(rng, evidence - 1))
+
+
+def moments(rng, count):
+    return pd.Timestamp("2023-11-01") + pd.to_timedelta(rng.integers(0, 2**24, count), "s")
+
+
+@table("weekday(left)", rows=1500)
+def the_parts_of_a_moment(rng, count):
+    left = with_gaps(rng, moments(rng, count))
+    return pd.DataFrame({"left": left, "y": labels(rng, sure((left.dt.weekday > 4) | (left.dt.hour > 17)))})
+
+
+@table("2024-0", "born")
+def a_cut_on_a_date(rng, count):
+    born = pd.Series(moments(rng, count)).dt.date
+    is_late = born > pd.Timestamp("2024-02-14").date()
+    return pd.DataFrame({"born": born, "y": labels(rng, sure(is_late))})
+
+
+@table("opens", "wait", formats=("parquet",))
+def times_of_day_and_durations(rng, count):
+    opens = pd.Series(moments(rng, count))
+    wait = pd.to_timedelta(rng.integers(0, 300, count), "min")
+    y = labels(rng, sure((opens.dt.hour >= 9) & (wait > pd.Timedelta("90min"))))
+    return pd.DataFrame({"opens": opens.dt.time, "wait": wait, "y": y})
+
+
+@table("grade", "branch", formats=("parquet",), rows=1200)
+def ordered_categories_and_numbers_that_are_codes(rng, count):
+    grades = ["AAA", "AA", "A", "BBB", "BB", "B", "CCC"]
+    grade = pd.Categorical.from_codes(rng.integers(0, 7, count), grades, ordered=True)
+    branch = rng.integers(0, 20, count)
+    y = labels(rng, sure((grade >= "BBB") & np.isin(branch, [0, 3, 7, 10, 12, 17])))
+    return pd.DataFrame({"grade": grade, "branch": branch, "y": y})
