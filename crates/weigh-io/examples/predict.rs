@@ -19,16 +19,29 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     let dataset = weigh_io::dataset(known, target)?;
     let model = learn(&dataset, &settings)?.into_model();
-    let rows = weigh_io::read_fields(&Source::path(new), &Options::default(), &model.used_fields())?;
+    let rows = weigh_io::read_fields(
+        &Source::path(new),
+        &Options::default(),
+        &model.used_fields(),
+    )?;
     let said = model.predict(&rows.table)?;
 
     let classes = model.classes();
     let row = |(&class, shares): (&u32, &[f64])| {
-        let shares = classes.iter().zip(shares).map(|(class, share)| (format!("p({class})"), json!(share)));
+        let shares = classes
+            .iter()
+            .zip(shares)
+            .map(|(class, share)| (format!("p({class})"), json!(share)));
         let class = ("prediction".to_owned(), json!(classes[class as usize]));
         serde_json::Map::from_iter(shares.chain([class]))
     };
-    let rows = said.classes.iter().zip(said.probabilities.chunks(classes.len()));
-    println!("{}", json!({"text": model.to_string(), "rows": Vec::from_iter(rows.map(row))}));
+    let rows = said
+        .classes
+        .iter()
+        .zip(said.probabilities.chunks(classes.len()));
+    println!(
+        "{}",
+        json!({"text": model.to_string(), "rows": Vec::from_iter(rows.map(row))})
+    );
     Ok(())
 }

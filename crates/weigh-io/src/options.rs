@@ -2,6 +2,7 @@
 
 use encoding_rs::Encoding;
 use serde::Serialize;
+pub use weigh::logic::DateOrder;
 
 /// A file format. Any of them may be compressed with gzip.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -29,18 +30,6 @@ pub enum Decimal {
     Point,
     /// `1.234,5`
     Comma,
-}
-
-/// How to read a date such as `01/02/2024`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum DateOrder {
-    /// The first of February.
-    DayFirst,
-    /// The second of January.
-    MonthFirst,
-    /// `01/02/24` is the 24th of February 2001.
-    YearFirst,
 }
 
 /// Where the names of the columns are.

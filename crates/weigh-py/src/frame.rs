@@ -5,7 +5,7 @@ use pyo3::buffer::PyBuffer;
 use pyo3::prelude::*;
 use serde::{Deserialize, Serialize};
 use weigh::logic::learn::{Labels, LearnError};
-use weigh::logic::{Categories, Column, Field, Meaning, Table};
+use weigh::logic::{Categories, Column, Field, Meaning, Predictions, Table};
 use weigh_io::cell::Grouping;
 use weigh_io::saved::SavedModel;
 use weigh_io::{Loaded, Options, Source};
@@ -23,6 +23,15 @@ pub struct Numbers(#[pyo3(from_py_with = copied)] pub Vec<f64>);
 /// The number of rows, and the columns in Arrow, which are borrowed from Python.
 #[derive(FromPyObject)]
 pub struct Frame(pub usize, PyArrowType<arrow_pyarrow::Table>);
+
+/// An Arrow table whose one column has the cells of a matrix row after row, the matrix's width, and
+/// the name and place of each column that is wanted.
+#[derive(FromPyObject)]
+pub struct Matrix(
+    PyArrowType<arrow_pyarrow::Table>,
+    usize,
+    Vec<(String, usize)>,
+);
 
 /// A table that has been read, in a form that can be pickled.
 #[derive(Serialize, Deserialize)]
@@ -62,6 +71,27 @@ impl Frame {
         let loaded = weigh_io::read_table_for(&self.source(), options, fields).map_err(refused)?;
         work::note(loaded.summary.notes.clone());
         Ok(loaded)
+    }
+
+    /// What a model says of these rows, which have the `matrix`'s columns too.
+    pub fn predict(
+        self,
+        saved: &SavedModel,
+        matrix: Option<Matrix>,
+        with_shares: bool,
+    ) -> PyResult<Predictions> {
+        let (batches, schema) = self.1.0.into_inner();
+        let (cells, width, wanted) = matrix
+            .map(|Matrix(cells, width, wanted)| (cells.0.into_inner().0, width, wanted))
+            .unwrap_or_default();
+        let predicted = saved.predict_arrow(
+            (self.0, schema, batches),
+            (&cells, width, &wanted),
+            with_shares,
+        );
+        let (said, notes) = predicted.map_err(refused)?;
+        work::note(notes);
+        Ok(said)
     }
 
     /// The columns that a model needs, read as those of its own table were.

@@ -20,6 +20,7 @@ pub struct Options {
     max_conditions: Option<usize>,
     balanced: bool,
     class_weights: Vec<(String, f64)>,
+    costs: Vec<(String, f64)>,
     keep: Vec<String>,
     group: Option<String>,
     time: Option<String>,
@@ -39,6 +40,7 @@ impl Options {
         Ok(Settings {
             form: form.map_err(|error: serde::de::value::Error| invalid(error))?,
             max_conditions: self.max_conditions,
+            costs: self.costs.clone(),
             class_weights: match &self.class_weights[..] {
                 _ if self.balanced => ClassWeights::Balanced,
                 [] => ClassWeights::Equal,

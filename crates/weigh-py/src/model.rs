@@ -6,10 +6,12 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
-use weigh::logic;
+use serde::Deserialize;
+use serde::de::IntoDeserializer;
+use weigh::logic::{self, Dialect, SqlOptions};
 use weigh_io::saved::{self, Kind, ModelFile, SavedModel};
 
-use crate::frame::Frame;
+use crate::frame::{Frame, Matrix};
 use crate::work::{self, file_error, invalid};
 
 /// Fewer rows are predicted sooner than a thread for each core is started.
@@ -32,6 +34,23 @@ fn names(fields: &[logic::Field]) -> Vec<&str> {
 }
 
 impl Model {
+    /// Does a `job` with the model and some rows, on one thread if the rows are few.
+    fn work_on<T: Send + 'static>(
+        &self,
+        py: Python<'_>,
+        frame: Frame,
+        threads: Option<usize>,
+        job: impl FnOnce(&SavedModel, Frame) -> PyResult<T> + Send + 'static,
+    ) -> PyResult<T> {
+        let saved = Arc::clone(&self.0);
+        let threads = if frame.0 < PARALLEL_ROWS {
+            Some(1)
+        } else {
+            threads
+        };
+        work::run(py, threads, move |_| job(&saved, frame))
+    }
+
     fn of(file: weigh_io::Result<ModelFile>) -> PyResult<Self> {
         let model = file.and_then(ModelFile::table);
         Ok(Self(Arc::new(model.map_err(file_error)?)))
@@ -52,6 +71,12 @@ impl Model {
     #[staticmethod]
     fn load(py: Python<'_>, path: PathBuf) -> PyResult<Self> {
         py.detach(|| Self::of(ModelFile::open(path)))
+    }
+
+    #[staticmethod]
+    fn from_rules(text: &str) -> PyResult<Self> {
+        let saved = SavedModel::from_rules("the rules", text);
+        Ok(Self(Arc::new(saved.map_err(file_error)?)))
     }
 
     fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
@@ -75,6 +100,10 @@ impl Model {
         self.0.model.conditions()
     }
 
+    fn size(&self) -> usize {
+        self.0.model.size()
+    }
+
     fn rules(&self) -> Vec<String> {
         let model = &self.0.model;
         (0..model.rules())
@@ -82,35 +111,103 @@ impl Model {
             .collect()
     }
 
-    fn to_sql(&self, table: &str) -> String {
-        self.0.to_sql(&logic::SqlOptions::new(table))
+    /// The columns that can be lent to it as they are.
+    fn plain_columns(&self) -> Vec<String> {
+        self.0.plain_columns()
+    }
+
+    /// Each number of a scorecard: its line from 1, the column, the entry, the class, the points.
+    fn points(&self) -> Vec<(Option<usize>, String, String, String, f64)> {
+        let (model, mut entries) = (&self.0.model, Vec::new());
+        for part in model.sheet().into_iter().flat_map(|sheet| sheet.parts) {
+            for row in part.rows {
+                entries.extend(row.cells.iter().filter_map(|(total, points)| {
+                    let class = model
+                        .classes()
+                        .get(model.event().unwrap_or(*total))?
+                        .clone();
+                    let line = part.term.map(|term| term + 1);
+                    Some((
+                        line,
+                        part.title.clone(),
+                        row.label.clone(),
+                        class,
+                        points.parse().ok()?,
+                    ))
+                }));
+            }
+        }
+        entries
+    }
+
+    fn to_rules(&self) -> String {
+        self.0.to_rules()
+    }
+
+    fn to_sql(&self, table: String, dialect: &str, exact_names: bool) -> PyResult<String> {
+        let dialect = Dialect::deserialize(dialect.into_deserializer());
+        let dialect = dialect.map_err(|error: serde::de::value::Error| invalid(error))?;
+        Ok(self.0.to_sql(&SqlOptions {
+            table,
+            dialect,
+            exact_names,
+        }))
     }
 
     fn to_python(&self) -> String {
         self.0.to_python()
     }
 
-    /// The class of each row as `uint32`, and row after row the probabilities as `float64`.
+    /// The class of each row as `uint32` and, `with_shares`, row after row the probabilities.
     fn predict<'py>(
         &self,
         py: Python<'py>,
         frame: Frame,
+        matrix: Option<Matrix>,
+        with_shares: bool,
         threads: Option<usize>,
     ) -> PyResult<[Bound<'py, PyByteArray>; 2]> {
-        let saved = Arc::clone(&self.0);
-        let threads = if frame.0 < PARALLEL_ROWS {
-            Some(1)
-        } else {
-            threads
-        };
-        let said = work::run(py, threads, move |_| {
-            let table = frame.table_for(&saved)?;
-            saved.model.predict(&table).map_err(invalid)
+        let said = self.work_on(py, frame, threads, move |saved, frame| {
+            frame.predict(saved, matrix, with_shares)
         })?;
         Ok([
             buffer(py, &said.classes, u32::to_ne_bytes)?,
             buffer(py, &said.probabilities, f64::to_ne_bytes)?,
         ])
+    }
+
+    /// Row after row: the class, the probabilities, the total, and for `count` reasons their rules
+    /// and their points. Where there is none, a number is NaN and a rule is one past the last.
+    fn explain<'py>(
+        &self,
+        py: Python<'py>,
+        frame: Frame,
+        count: usize,
+        threads: Option<usize>,
+    ) -> PyResult<[Bound<'py, PyByteArray>; 5]> {
+        let (indices, numbers) = self.work_on(py, frame, threads, move |saved, frame| {
+            let (model, table) = (&saved.model, frame.table_for(saved)?);
+            let bound = model.bind(&table).map_err(invalid)?;
+            let mut cursor = bound.cursor();
+            let [mut classes, mut rules] = [const { Vec::new() }; 2];
+            let [mut shares, mut totals, mut points] = [const { Vec::<f64>::new() }; 3];
+            for row in 0..table.rows() {
+                let said = cursor.predict(row);
+                classes.push(said.class as u32);
+                shares.extend(&said.probabilities);
+                totals.push(said.total.unwrap_or(f64::NAN));
+                let reasons = cursor.reasons(row);
+                for reason in (0..count).map(|place| reasons.get(place)) {
+                    rules.push(reason.map_or(model.rules(), |reason| reason.rule) as u32);
+                    points.push(reason.and_then(|reason| reason.points).unwrap_or(f64::NAN));
+                }
+            }
+            Ok(([classes, rules], [shares, totals, points]))
+        })?;
+        let [classes, rules] = indices.map(|indices| buffer(py, &indices, u32::to_ne_bytes));
+        let [shares, totals, points] =
+            numbers.map(|numbers| buffer(py, &numbers, f64::to_ne_bytes));
+        Ok([classes?, shares?, totals?, rules?, points?])
     }
 }
 

@@ -55,11 +55,13 @@ def respelt(rows):
 
 def loans(rng, count):
     """Columns with empty cells, and evidence that comes in many small pieces."""
-    rows = pd.DataFrame({
-        "Income": with_gaps(rng, rng.integers(10, 300, count).astype(float)),
-        "debt ratio": rng.integers(0, 100, count) / 100,
-        "home": with_gaps(rng, rng.choice(["own", "rent", "other"], count)),
-    })
+    rows = pd.DataFrame(
+        {
+            "Income": with_gaps(rng, rng.integers(10, 300, count).astype(float)),
+            "debt ratio": rng.integers(0, 100, count) / 100,
+            "home": with_gaps(rng, rng.choice(["own", "rent", "other"], count)),
+        }
+    )
     income = rows["Income"].fillna(-50) / 70
     return rows, 5 * rows["debt ratio"] - income + 2 * (rows["home"] == "own") - 2
 
@@ -93,7 +95,9 @@ def floats_of_32_bits_at_the_threshold(rng, count):
 @table("member", "flag")
 def booleans_and_flags(rng, count):
     member, flag = rng.random((2, count)) < 0.6
-    return pd.DataFrame({"member": member, "flag": flag.astype(int), "y": labels(rng, sure(member & flag))})
+    return pd.DataFrame(
+        {"member": member, "flag": flag.astype(int), "y": labels(rng, sure(member & flag))}
+    )
 
 
 @table("order", "Zürich")
@@ -101,7 +105,9 @@ def names_that_need_quotes(rng, count):
     city = rng.choice(["Zürich", "O'Fallon", "a\\b", "50%"], count)
     order = rng.integers(0, 10, count)
     y = labels(rng, sure((city == "Zürich") & (order > 2)))
-    return pd.DataFrame({"order": order, 'the "city"': city, "total": rng.random(count).round(2), "y": y})
+    return pd.DataFrame(
+        {"order": order, 'the "city"': city, "total": rng.random(count).round(2), "y": y}
+    )
 
 
 @table(settings={"form": "scorecard", "costs": {"yes": 4}})
@@ -117,7 +123,9 @@ def moments(rng, count):
 @table("weekday(left)", rows=1500)
 def the_parts_of_a_moment(rng, count):
     left = with_gaps(rng, moments(rng, count))
-    return pd.DataFrame({"left": left, "y": labels(rng, sure((left.dt.weekday > 4) | (left.dt.hour > 17)))})
+    return pd.DataFrame(
+        {"left": left, "y": labels(rng, sure((left.dt.weekday > 4) | (left.dt.hour > 17)))}
+    )
 
 
 @table("2024-0", "born")

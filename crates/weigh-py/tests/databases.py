@@ -40,7 +40,9 @@ def prepared(rows):
 
     def texts(column):
         if pa.types.is_duration(column.type):
-            return [cell if cell is None else str(cell.total_seconds()) for cell in column.to_pylist()]
+            return [
+                cell if cell is None else str(cell.total_seconds()) for cell in column.to_pylist()
+            ]
         if pa.types.is_timestamp(column.type):
             return [cell and str(cell.replace(tzinfo=None)) for cell in column.to_pylist()]
         return column.cast(pa.string()).to_pylist()
@@ -71,7 +73,10 @@ def in_duckdb(query, rows):
     create, cells = prepared(rows)
     lengths = [rows[name].dtype.kind == "m" for name in rows] + [False]
     cells = [
-        [cell and f"{cell} seconds" if is_length else cell for cell, is_length in zip(row, lengths, strict=True)]
+        [
+            cell and f"{cell} seconds" if is_length else cell
+            for cell, is_length in zip(row, lengths, strict=True)
+        ]
         for row in cells
     ]
     return through(database, query, create, cells)
@@ -81,9 +86,18 @@ def in_postgres(query, rows):
     create, cells = prepared(rows)
     text = pd.DataFrame(cells).to_csv(header=False, index=False)
     script = f"BEGIN; CREATE SCHEMA bank; {create};\nCOPY {TABLE} FROM STDIN CSV;\n{text}\\.\n{query}ROLLBACK;"
-    command = ["psql", "--no-psqlrc", "--quiet", "--csv", "--set=ON_ERROR_STOP=1", os.environ["WEIGH_POSTGRES"]]
+    command = [
+        "psql",
+        "--no-psqlrc",
+        "--quiet",
+        "--csv",
+        "--set=ON_ERROR_STOP=1",
+        os.environ["WEIGH_POSTGRES"],
+    ]
     environment = os.environ | {"PGCLIENTENCODING": "UTF8"}
-    done = subprocess.run(command, input=script, capture_output=True, encoding="utf-8", env=environment)
+    done = subprocess.run(
+        command, input=script, capture_output=True, encoding="utf-8", env=environment
+    )
     assert done.returncode == 0, done.stderr
     return pd.read_csv(io.StringIO(done.stdout), dtype={"prediction": str}, keep_default_na=False)
 

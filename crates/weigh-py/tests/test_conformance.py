@@ -17,6 +17,7 @@ import weigh.dask
 from conformance_tables import TABLES
 from conftest import PROGRAM
 from databases import DATABASES, TABLE
+from distributed import Client
 
 NEW_ROWS = 120
 
@@ -98,7 +99,10 @@ def test_the_program_learns_what_was_planted_from_each_format(case):
 
 
 def test_the_library(case):
-    settings = {name: list(value.items()) if isinstance(value, dict) else value for name, value in case.table.settings.items()}
+    settings = {
+        name: list(value.items()) if isinstance(value, dict) else value
+        for name, value in case.table.settings.items()
+    }
     example = PROGRAM.parent / "examples" / f"predict{PROGRAM.suffix}"
     told = case.run("known.parquet", "y", "new.parquet", json.dumps(settings), program=example)
     assert json.loads(told)["text"] == case.text
@@ -117,6 +121,7 @@ def test_python_in_bulk(case, fitted):
     for model in (fitted, pickle.loads(pickle.dumps(fitted))):
         shares = dict(zip(model.classes_, model.predict_proba(case.new).T, strict=True))
         case.assert_predicts({"prediction": model.predict(case.new)} | columns_of(shares), "p(")
+    case.assert_predicts(fitted.explain(case.new), "p(", "total")
 
 
 def test_python_by_row(case, fitted):
@@ -124,8 +129,21 @@ def test_python_by_row(case, fitted):
     case.assert_predicts({"prediction": [fitted.predict_one(row) for row in rows]})
 
 
+@pytest.fixture(scope="module")
+def client():
+    loopback = {
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+        "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
+    }
+    with Client(processes=False, n_workers=1, threads_per_worker=1, **loopback) as client:
+        yield client
+
+
 def test_dask(case, client):
-    spread = weigh.dask.fit(dd.from_pandas(case.known, 2), "y", client=client, **case.table.settings)
+    spread = weigh.dask.fit(
+        dd.from_pandas(case.known, 2), "y", client=client, **case.table.settings
+    )
     assert case.text_of(spread) == case.text
     said = weigh.dask.predict(spread, dd.from_pandas(case.new, 2)).compute(scheduler="sync")
     case.assert_predicts({"prediction": said})
@@ -134,7 +152,9 @@ def test_dask(case, client):
 @pytest.mark.parametrize("database", DATABASES)
 def test_sql(case, database):
     for dialect in {"standard", database} & set(case.table.dialects):
-        query = case.run("show", "model.json", "--as=sql", f"--table={TABLE}", f"--dialect={dialect}")
+        query = case.run(
+            "show", "model.json", "--as=sql", f"--table={TABLE}", f"--dialect={dialect}"
+        )
         said = DATABASES[database](query, case.new).sort_values("place")
         case.assert_predicts(said.assign(total=said.get("prediction_total")), "p(", "total")
 
@@ -149,7 +169,8 @@ def test_exported_python(case):
     for rows in sources:
         total = module.get("total", lambda row: None)
         said = [
-            {"prediction": module["predict"](row), "total": total(row)} | columns_of(module["probabilities"](row))
+            {"prediction": module["predict"](row), "total": total(row)}
+            | columns_of(module["probabilities"](row))
             for row in rows
         ]
         case.assert_predicts(said, "p(", "total")

@@ -53,7 +53,9 @@ def test_costs_lower_the_cost_and_leave_the_probabilities():
     cost = careful.findings_["validation"]["cost"]
     assert cost["baseline"] == pytest.approx(np.mean(y == 0))
     assert cost["mean"] < 0.8 * cost["baseline"]
-    np.testing.assert_array_equal(RuleClassifier.from_rules(careful.to_rules()).predict(X), careful.predict(X))
+    np.testing.assert_array_equal(
+        RuleClassifier.from_rules(careful.to_rules()).predict(X), careful.predict(X)
+    )
     with pytest.raises(ValueError, match="no class"):
         RuleClassifier(costs={2: 9}).fit(X, y)
 
@@ -69,4 +71,6 @@ def test_lent_numbers_predict_alike_however_they_lie(kind):
         np.testing.assert_array_equal(model.predict(rows) == "a", is_above & (X[:, 1] <= 5))
     whole = pa.table({"x0": X[:, 0], "x1": pa.array(X[:, 1], mask=is_empty)})
     chunks = pa.concat_tables([whole.slice(0, 9001), whole.slice(9001, 5), whole.slice(9006)])
-    np.testing.assert_array_equal(model.predict(chunks) == "a", is_above & ((X[:, 1] <= 5) | is_empty))
+    np.testing.assert_array_equal(
+        model.predict(chunks) == "a", is_above & ((X[:, 1] <= 5) | is_empty)
+    )

@@ -23,7 +23,7 @@ pub use table::{
     spelling, time,
 };
 pub use trust::{
-    Band, Claim, Claims, ClassFigures, Figures, Findings, Measure, NearestRule, Pair, Progress,
-    Ranking, Scheme, Smaller, Split, Suspect, Suspects, Validation, Watcher,
+    Band, Claim, Claims, ClassFigures, Cost, Figures, Findings, Measure, NearestRule, Pair,
+    Progress, Ranking, Scheme, Smaller, Split, Suspect, Suspects, Validation, Watcher,
 };
 pub use units::{Hints, Relation, UnitSummary, Units};

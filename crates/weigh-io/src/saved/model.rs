@@ -1,9 +1,13 @@
 //! A table model in a file: as weigh saves it, or as a text of rules.
 
+#[cfg(feature = "arrow")]
+mod lent;
+
+use std::collections::HashSet;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use weigh::logic::{Model, Notation, Reading, SqlOptions, spelling};
+use weigh::logic::{self, Field, Meaning, Model, Notation, Reading, SqlOptions, spelling};
 
 use super::envelope::{Kind, Saved, read, save};
 use crate::{Decimal, Error, MISSING_TEXTS, Options, Result, Summary};
@@ -74,6 +78,16 @@ impl SavedModel {
         let mut saved = Self::from(model);
         saved.notation.missing = missing;
         saved.notation.decimal_comma = summary.decimal == Some(Decimal::Comma);
+        let fields = saved.model.used_fields();
+        let used: HashSet<_> = fields.iter().map(|field| &field.name).collect();
+        let columns = summary
+            .columns
+            .iter()
+            .filter(|column| used.contains(&column.name));
+        let units = columns.filter_map(|column| Some((column.name.clone(), column.unit.clone()?)));
+        saved.notation.units = units.collect();
+        let has_dates = fields.iter().any(|field| field.source().1 == Meaning::Time);
+        saved.notation.dates = summary.dates.filter(|_| has_dates);
         saved
     }
 
@@ -119,7 +133,22 @@ impl SavedModel {
     /// The `given` options, and where they are silent, how the model's own table was read.
     pub fn options(&self, mut given: Options) -> Options {
         given.missing = given.missing.or_else(|| self.notation.missing.clone());
+        given.dates = given.dates.or(self.notation.dates);
         given
+    }
+
+    /// The columns whose numbers the model takes just as they are, so that they can be lent to it.
+    pub fn plain_columns(&self) -> Vec<String> {
+        let is_plain =
+            |field: &Field| field.kind == logic::Kind::Numeric && field.reading.is_plain();
+        let (plain, others): (Vec<_>, Vec<_>) =
+            self.model.used_fields().into_iter().partition(is_plain);
+        let others: HashSet<_> = others.into_iter().map(|field| field.name).collect();
+        let names = plain.into_iter().map(|field| field.name);
+        // A word for an empty cell may be a number.
+        names
+            .filter(|name| self.notation.missing.is_none() && !others.contains(name))
+            .collect()
     }
 
     /// A text that a person can edit, and that [`SavedModel::open`] reads back.

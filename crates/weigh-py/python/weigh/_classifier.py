@@ -16,11 +16,12 @@ from . import _arrow, _core, _display, _labels, _notes
 from ._arrow import Frame, Table, to_learn_from
 from ._online import OnlineLearning
 from ._results import Result, Rule, Suspects
+from ._using import ModelUse
 
 FORMS = ("auto", "formula", "scorecard", "segen")
 
 
-class RuleClassifier(OnlineLearning, ClassifierMixin, BaseEstimator):
+class RuleClassifier(ModelUse, OnlineLearning, ClassifierMixin, BaseEstimator):
     """The shortest readable description of the labels, some of which may be wrong.
 
     `X` is a pandas, Polars or Arrow table, or an array, with numbers, strings, categoricals and
@@ -35,6 +36,9 @@ class RuleClassifier(OnlineLearning, ClassifierMixin, BaseEstimator):
         A hard cap on the comparisons and slopes that a reader must read.
     class_weight
         `"balanced"`, or a weight for some of the classes.
+    costs
+        For some of the classes, the cost of missing one of its rows. The others cost 1. Costs move
+        the predictions, and not the probabilities.
     keep
         Columns to use although they look like keys or identifiers.
     group
@@ -74,6 +78,7 @@ class RuleClassifier(OnlineLearning, ClassifierMixin, BaseEstimator):
     """
 
     # A pickle of format version 1 has none of these.
+    costs: Mapping[Any, float] | None = None
     group: str | None = None
     time: str | None = None
     independent: bool = False
@@ -88,6 +93,7 @@ class RuleClassifier(OnlineLearning, ClassifierMixin, BaseEstimator):
         form: Literal["auto", "formula", "scorecard", "segen"] = "auto",
         max_conditions: int | None = None,
         class_weight: Mapping[Any, float] | Literal["balanced"] | None = None,
+        costs: Mapping[Any, float] | None = None,
         keep: Sequence[str] = (),
         group: str | None = None,
         time: str | None = None,
@@ -103,6 +109,7 @@ class RuleClassifier(OnlineLearning, ClassifierMixin, BaseEstimator):
         self.form = form
         self.max_conditions = max_conditions
         self.class_weight = class_weight
+        self.costs = costs
         self.keep = keep
         self.group = group
         self.time = time
@@ -132,33 +139,20 @@ class RuleClassifier(OnlineLearning, ClassifierMixin, BaseEstimator):
         model, findings = _core.learn(table.frame(), target, options, held_out)
         return self._adopt(model, findings, classes, table.named)
 
-    def predict(self, X: Any) -> NDArray[Any]:
-        """The class of each row. Named columns are found by name, and others are ignored."""
-        places, _ = self._predict(X)
-        return self.classes_[places]
-
-    def predict_proba(self, X: Any) -> NDArray[np.float64]:
-        """For each row, the probability of each of `classes_`."""
-        return self._predict(X)[1]
-
-    def save(self, path: str | PathLike[str]) -> None:
-        """Writes the file that `weigh predict` and `weigh show` take."""
-        self._fitted().save(path)
-
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
-        """Opens a file from `save` or from `weigh learn --out`. It holds no `findings_`."""
-        model = _core.Model.load(path)
+        """Opens a file from `save` or `weigh learn --out`, or of rules. It holds no `findings_`."""
+        return cls._of(_core.Model.load(path))
+
+    @classmethod
+    def from_rules(cls, text: str) -> Self:
+        """The model of a text such as `repaid is no if late > 2, else yes`, or from `to_rules`."""
+        return cls._of(_core.Model.from_rules(text))
+
+    @classmethod
+    def _of(cls, model: _core.Model) -> Self:
         named = model.columns() != _arrow.numbered(len(model.columns()))
         return cls()._adopt(model, None, _labels.from_file(model.classes()), named)
-
-    def to_sql(self, table: str = "data") -> str:
-        """A query that adds the column `prediction` to `table`."""
-        return self._fitted().to_sql(table)
-
-    def to_python(self) -> str:
-        """A module with the function `predict(row)`, which needs no weigh."""
-        return self._fitted().to_python()
 
     @property
     def conditions_(self) -> int:
@@ -166,7 +160,7 @@ class RuleClassifier(OnlineLearning, ClassifierMixin, BaseEstimator):
 
     @property
     def size_(self) -> int:
-        return int(self.findings_["size"])
+        return self._fitted().size()
 
     @property
     def units_(self) -> Result:
@@ -255,6 +249,7 @@ class RuleClassifier(OnlineLearning, ClassifierMixin, BaseEstimator):
             time=None if self.time is None else str(self.time),
             independent=bool(self.independent),
             delta=float(self.delta),
+            costs=[(_arrow.text(name), float(cost)) for name, cost in (self.costs or {}).items()],
             balanced=weights == "balanced",
             class_weights=[(_arrow.text(name), float(value)) for name, value in by_name.items()],
         )
@@ -297,22 +292,14 @@ class RuleClassifier(OnlineLearning, ClassifierMixin, BaseEstimator):
         if find := table.arranged(names, hasattr(self, "feature_names_in_")):
             return table.frame((names[index], find(index)) for index in wanted)
         if len(table.columns) != len(names):
+            # A text of rules knows only the columns of an array that it mentions.
+            if not self._stream and self._findings is None and set(names) <= set(table.names):
+                return table.frame((names[index], table.find(names[index])) for index in wanted)
             raise ValueError(
                 f"X has {len(table.columns)} features, but {type(self).__name__} is expecting "
                 f"{len(names)} features as input"
             )
         return table.frame((names[index], table.columns[index]) for index in wanted)
-
-    def _predict(self, X: Any) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
-        """For each row, the place of its class in `classes_`, and the probability of each."""
-        model = self._fitted()
-        wanted = [self._columns.index(name) for name in model.used_columns()]
-        frame = self._frame(Table(X), self._columns, wanted)
-        said, shares = model.predict(frame, self._options().threads)
-        places = _labels.places(model.classes(), self.classes_)
-        probabilities = np.zeros((frame[0], len(self.classes_)))
-        probabilities[:, places] = np.frombuffer(shares).reshape(-1, len(places))
-        return places[np.frombuffer(said, np.uint32)], probabilities
 
 
 def suspects(

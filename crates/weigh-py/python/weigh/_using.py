@@ -14,7 +14,7 @@ from ._arrow import Frame, Table
 from ._results import Result
 
 #: A two-dimensional array's cells row after row, its width, and the place of each wanted column.
-Matrix = tuple[pa.Array, int, list[tuple[str, int]]]
+Matrix = tuple[pa.Table, int, list[tuple[str, int]]]
 
 
 class ModelUse(ABC):
@@ -109,7 +109,11 @@ class ModelUse(ABC):
         plain = set(model.plain_columns())
         lent = [(self._columns[place], place) for place in wanted if self._columns[place] in plain]
         others = [place for place in wanted if self._columns[place] not in plain]
-        return self._frame(table, self._columns, others), (pa.array(X.ravel()), X.shape[1], lent)
+        return self._frame(table, self._columns, others), (
+            pa.table({"cells": X.ravel()}),
+            X.shape[1],
+            lent,
+        )
 
     @abstractmethod
     def _fitted(self) -> _core.Model: ...

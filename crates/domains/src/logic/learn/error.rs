@@ -2,7 +2,7 @@
 
 use mdl_select::rules::Interrupted;
 
-use crate::logic::PredictError;
+use crate::logic::{ModelError, PredictError};
 
 /// Why nothing could be learned. Finding no rule is not an error.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -75,6 +75,9 @@ pub enum LearnError {
         /// The first few that exist.
         classes: Vec<String>,
     },
+    /// A cost is for no class, or is not positive.
+    #[error(transparent)]
+    Cost(#[from] ModelError),
     /// What was said about the columns does not fit the table.
     #[error(transparent)]
     Hint(#[from] HintError),

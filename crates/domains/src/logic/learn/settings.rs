@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::logic::{Model, ModelError};
+
 /// The form of the description.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -32,6 +34,7 @@ pub enum ClassWeights {
 
 /// The defaults need no tuning.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Settings {
     /// The form of the description.
     pub form: Form,
@@ -39,6 +42,20 @@ pub struct Settings {
     pub max_conditions: Option<usize>,
     /// How much each class counts.
     pub class_weights: ClassWeights,
+    /// Classes, each with the cost of missing one of its rows. The others cost 1. Costs move the
+    /// [decisions](Model::with_costs), and not the probabilities.
+    pub costs: Vec<(String, f64)>,
+}
+
+impl Settings {
+    /// The model, deciding by the costs if there are any.
+    pub(in crate::logic) fn costed(&self, model: Model) -> Result<Model, ModelError> {
+        if self.costs.is_empty() {
+            Ok(model)
+        } else {
+            model.with_costs(&self.costs)
+        }
+    }
 }
 
 /// What the search must know about units.

@@ -18,14 +18,15 @@ mod text;
 mod typical;
 
 pub(super) use bound::{BLOCK, WORD, bits};
-pub use bound::{BoundModel, Cursor, PredictError, Predictions, Reason};
+pub use bound::{BoundModel, Cursor, LentColumn, PredictError, Predictions, Reason};
 pub(super) use card::points_of;
 pub use card::{Choice, Link, Odds, Points, Scorecard, Shape, Term};
 pub use check::ModelError;
+pub(super) use costs::costs_by_class;
 pub use curve::{Curve, Ramp};
 pub use description::{Body, Model, ModelForm};
 pub use list::{Rule, RuleList, Verdict};
-pub use notation::Notation;
+pub use notation::{DateOrder, Notation};
 pub use predict::Prediction;
 pub(super) use tally::{Descriptor, Facts, Tally};
 pub use text::{Line, Sheet, SheetPart, SheetRow, Subject};

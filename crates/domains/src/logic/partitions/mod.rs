@@ -45,7 +45,8 @@ pub fn learn(
         Ok(Reply::Search(answer)) => Ok(answer),
         other => Err(other.err().unwrap_or_else(LearnError::mismatch).to_string()),
     };
-    let learned = learn::search_partitions(search, (settings, &survey.guidance))?;
+    let mut learned = learn::search_partitions(search, (settings, &survey.guidance))?;
+    learned.model = settings.costed(learned.model)?;
     let (model, units) = (&learned.model, survey.summary(units));
     let mut claims = Claims::default();
     if model.rule_list().is_some() {

@@ -169,6 +169,7 @@ impl Validation {
     /// Whether the model beats always guessing, or at least puts rows in a useful order.
     pub fn is_useful(&self) -> bool {
         self.accuracy > self.baseline_accuracy
+            || (self.cost.as_ref()).is_some_and(|cost| cost.mean < cost.baseline)
             || self.ranking.is_some_and(|it| it.reliability > 0.5)
     }
 
@@ -188,6 +189,12 @@ impl Validation {
             lines.extend(self.ranking_in_words());
         }
         lines.push(self.comparison());
+        lines.extend(self.cost.as_ref().map(|cost| {
+            let (mean, class, baseline) = (cost.mean, Word(&cost.baseline_class), cost.baseline);
+            format!(
+                "The mistakes cost {mean:.3} a row. Always guessing {class} costs {baseline:.3}."
+            )
+        }));
         lines.extend(self.known_keys.map(|known| {
             format!(
                 "That is for new keys. For those that the table has, {} right: at least {}.",

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use super::held::Held;
 use super::split::{Deal, Scheme, Split};
 use crate::logic::learn::{Guidance, LearnError, Learned, Settings, search_rows};
+use crate::logic::model::costs_by_class;
 use crate::logic::units::Units;
 use crate::logic::{Dataset, Field, Model, Reading};
 
@@ -53,6 +54,8 @@ impl<'a> Learner<'a> {
 
     /// What is learned from all rows, and the learner that learns in the same way from fewer.
     pub fn settle(self) -> Result<(Self, Learned), LearnError> {
+        // A mistake in the costs shows before the search.
+        costs_by_class(self.dataset.labels().classes(), &self.settings.costs)?;
         let learned = self.learn()?;
         match self.without_idle_dates(&learned.model)? {
             Some(undated) => undated.learn().map(|learned| (undated, learned)),
@@ -123,9 +126,11 @@ impl<'a> Learner<'a> {
     ) -> Result<Learned, LearnError> {
         let (table, labels) = (self.dataset.table(), self.dataset.labels());
         let asked = (&self.settings, &self.guidance);
-        search_rows((table, labels), rows, asked, &mut |step| {
+        let mut learned = search_rows((table, labels), rows, asked, &mut |step| {
             (self.watcher)(progress(step.conditions))
-        })
+        })?;
+        learned.model = self.settings.costed(learned.model)?;
+        Ok(learned)
     }
 
     /// The search refuses rows of one class, but all that they can teach is to name it.

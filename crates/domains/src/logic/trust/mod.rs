@@ -23,4 +23,4 @@ pub use learner::{Progress, Watcher};
 pub use ranking::Ranking;
 pub use split::{Pair, Scheme, Split};
 pub use suspects::{Suspect, Suspects};
-pub use validation::{ClassFigures, Figures, Smaller, Validation};
+pub use validation::{ClassFigures, Cost, Figures, Smaller, Validation};

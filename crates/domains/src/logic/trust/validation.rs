@@ -47,6 +47,8 @@ pub struct Validation {
     pub baseline_class: String,
     /// The accuracy of always guessing it.
     pub baseline_accuracy: f64,
+    /// If the model has costs, what its mistakes cost.
+    pub cost: Option<Cost>,
     /// The figures of each class.
     pub classes: Vec<ClassFigures>,
     /// For each label, how often each class was predicted.
@@ -61,6 +63,37 @@ pub struct Validation {
     pub known_keys: Option<Figures>,
     /// How smaller models fared.
     pub smaller: Vec<Smaller>,
+}
+
+/// What the mistakes on held-out rows cost, as a mean over all those rows.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Cost {
+    /// Those of the model.
+    pub mean: f64,
+    /// The class that is the cheapest to guess always.
+    pub baseline_class: String,
+    /// Those of always guessing it.
+    pub baseline: f64,
+}
+
+impl Cost {
+    /// From the figures of each class. One that came after the model costs 1.
+    fn of(costs: &[f64], classes: &[ClassFigures]) -> Option<Self> {
+        let rows = classes.iter().map(|class| class.rows).sum::<u64>() as f64;
+        let costs = costs.iter().chain(std::iter::repeat(&1.0));
+        let stakes = classes
+            .iter()
+            .zip(costs)
+            .map(|(class, cost)| (class, cost * class.rows as f64 / rows));
+        let missed =
+            |(class, stake): (&ClassFigures, f64)| stake * (1.0 - class.recall.unwrap_or(1.0));
+        let (dearest, spared) = stakes.clone().max_by(|a, b| a.1.total_cmp(&b.1))?;
+        Some(Self {
+            mean: stakes.clone().map(missed).sum(),
+            baseline_class: dearest.class.clone(),
+            baseline: stakes.map(|(_, stake)| stake).sum::<f64>() - spared,
+        })
+    }
 }
 
 /// An accuracy with its bound.
@@ -254,6 +287,7 @@ impl Validation {
             ranking: Ranking::of(held, caution).filter(|_| model.classes().len() == 2),
             banded_by,
             bands,
+            cost: model.costs().and_then(|costs| Cost::of(costs, &figures)),
             classes: figures,
             confusion,
             ..Self::default()

@@ -50,6 +50,10 @@ pub struct Data {
     #[arg(long, value_name = "WEIGHTS", value_parser = parse_class_weights)]
     class_weights: Option<ClassWeights>,
 
+    /// The cost of missing a row of a class, such as bad=10; the others cost 1. Moves the cut-off
+    #[arg(long, value_name = "COSTS", value_delimiter = ',', value_parser = parse_cost)]
+    costs: Vec<(String, f64)>,
+
     #[command(flatten)]
     search: Search,
 
@@ -81,20 +85,22 @@ enum FormName {
     Segen,
 }
 
+/// `fraud=10`, where the number is above 0.
+fn class_and_number(text: &str) -> Option<(String, f64)> {
+    let (class, number) = text.rsplit_once('=')?;
+    let number: f64 = number.trim().parse().ok()?;
+    (number.is_finite() && number > 0.0).then(|| (class.trim().to_owned(), number))
+}
+
+fn parse_cost(text: &str) -> Result<(String, f64), &'static str> {
+    class_and_number(text).ok_or("give a class with a cost above 0, such as bad=10")
+}
+
 fn parse_class_weights(text: &str) -> Result<ClassWeights, &'static str> {
     if text == "balanced" {
         return Ok(ClassWeights::Balanced);
     }
-    let pair = |pair: &str| {
-        let (class, weight) = pair.rsplit_once('=')?;
-        let weight = weight
-            .trim()
-            .parse()
-            .ok()
-            .filter(|weight: &f64| weight.is_finite() && *weight > 0.0)?;
-        Some((class.trim().to_owned(), weight))
-    };
-    let pairs: Option<_> = text.split(',').map(pair).collect();
+    let pairs: Option<_> = text.split(',').map(class_and_number).collect();
     pairs
         .map(ClassWeights::ByName)
         .ok_or("give `balanced`, or classes with weights above 0, such as fraud=10,ok=1")
@@ -120,6 +126,7 @@ impl Data {
     pub fn read(&self) -> Result<Problem, Failure> {
         let settings = Settings {
             class_weights: self.class_weights.clone().unwrap_or_default(),
+            costs: self.costs.clone(),
             ..self.search.settings()
         };
         let task = Task {

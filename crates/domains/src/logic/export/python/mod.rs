@@ -4,7 +4,7 @@ use super::language::{Case, Language, MINUSES, ORNAMENTS, SPACERS, comment, mark
 use crate::logic::spelling::TRUTHS;
 use crate::logic::time::{MONTHS, WEEKDAYS};
 use crate::logic::{
-    Body, Choice, Decimal, Kind, Link, Model, Notation, Reading, RuleList, Scorecard,
+    Body, Choice, DateOrder, Decimal, Kind, Link, Model, Notation, Reading, RuleList, Scorecard,
 };
 
 /// The functions that read cells. A module gets those that it needs.
@@ -130,6 +130,10 @@ fn with_helpers(code: String, notation: &Notation) -> String {
     let constants = [
         ("_EMPTY", texts(notation.empty_words())),
         ("_SENTINELS", numbers(notation.sentinels())),
+        (
+            "_DATES",
+            literal(notation.dates.map_or("", DateOrder::words)),
+        ),
         ("_GROUP", literal(&group.to_string())),
         ("_POINT", literal(&point.to_string())),
         ("_ORNAMENTS", literal(&[ORNAMENTS, SPACERS].concat())),

@@ -5,8 +5,10 @@ mod cells;
 mod cursor;
 mod mask;
 mod scoring;
+mod stretches;
 
 pub(in crate::logic) use binding::BLOCK;
 pub use binding::{BoundModel, PredictError, Predictions};
 pub use cursor::{Cursor, Reason};
 pub(in crate::logic) use mask::{WORD, bits};
+pub use stretches::LentColumn;

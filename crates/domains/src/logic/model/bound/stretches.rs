@@ -42,7 +42,9 @@ impl Model {
         });
         let length = LEAST_ROWS.max(ROWS_PER_NAME * (self.conditions() + levels.sum::<usize>()));
         let mut shares = shares.chunks_mut(length * self.classes.len());
-        let outputs = classes.chunks_mut(length).map(|classes| (classes, shares.next()));
+        let outputs = classes
+            .chunks_mut(length)
+            .map(|classes| (classes, shares.next()));
         let predict = |buffers: &mut Vec<Vec<f64>>, (stretch, output): (usize, (&mut [u32], _))| {
             let (classes, shares): (_, Option<&mut [f64]>) = output;
             let rows = stretch * length..stretch * length + classes.len();
@@ -55,7 +57,8 @@ impl Model {
                 let pushed = part.push(Column { name, values }, Meaning::Plain);
                 pushed.expect("a lent column has a name of its own, and the table's rows");
             }
-            self.bind(&part)?.fill(0, classes, shares.unwrap_or_default());
+            self.bind(&part)?
+                .fill(0, classes, shares.unwrap_or_default());
             // Fresh memory for each stretch would cost more than predicting it does.
             for place in (table.columns().len()..part.columns().len()).rev() {
                 if let Values::Numeric(numbers) = part.remove(place).values {

@@ -5,7 +5,7 @@ use crate::logic::Word;
 use crate::logic::formula::{Parsed, Parser, Scanner, words};
 use crate::logic::model::costs::costs_by_class;
 use crate::logic::model::description::Model;
-use crate::logic::model::notation::Notation;
+use crate::logic::model::notation::{DateOrder, Notation};
 
 /// A class as it is written, with a number.
 type Named = (String, f64);
@@ -51,6 +51,14 @@ impl<'a> Reader<'a> {
                 self.notation.missing = Some(missing);
             } else if scan.keyword("decimal mark : comma") {
                 self.notation.decimal_comma = true;
+            } else if scan.keyword("dates :") {
+                let order = DateOrder::ALL
+                    .into_iter()
+                    .find(|order| scan.keyword(order.words()));
+                if order.is_none() {
+                    return scan.expected("day first, month first or year first");
+                }
+                self.notation.dates = order;
             } else if scan.keyword("unit of") {
                 let column = scan.word("a column's name")?;
                 scan.expect(":")?;

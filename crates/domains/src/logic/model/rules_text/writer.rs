@@ -48,6 +48,11 @@ impl Model {
             lines.push(statement(&format!("missing: {missing}")));
         }
         lines.extend(notation.decimal_comma.then(|| "decimal mark: comma".into()));
+        lines.extend(
+            notation
+                .dates
+                .map(|order| format!("dates: {}", order.words())),
+        );
         let units = notation.units.iter();
         lines.extend(units.map(|(name, unit)| format!("unit of {}: {}", Word(name), Word(unit))));
         lines.push(String::new());

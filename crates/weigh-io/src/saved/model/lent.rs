@@ -1,0 +1,169 @@
+//! Numbers that a model reads straight from Arrow's buffers.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
+use arrow_array::cast::AsArray;
+use arrow_array::types::{Float32Type, Float64Type, Int32Type, Int64Type};
+use arrow_array::{Array, ArrayRef, ArrowPrimitiveType, RecordBatch};
+use arrow_schema::{DataType, SchemaRef};
+use weigh::logic::{LentColumn, Predictions, Table};
+use weigh::remedy::Message;
+
+use super::SavedModel;
+use crate::cell::number::meant;
+use crate::{Error, Options, Result, Source, read_fields, unmatched};
+
+/// What messages call the rows.
+const NAME: &str = "the table";
+
+impl SavedModel {
+    /// Predicts so many rows in Arrow, and gives the notes on how they were read. Plain numbers are
+    /// not copied. The probabilities are left out unless `with_shares`.
+    ///
+    /// Some of the [plain columns](Self::plain_columns) may come from a matrix instead: batches of
+    /// one column with its cells row after row, its width, and each column's name and place.
+    pub fn predict_arrow(
+        &self,
+        (rows, schema, batches): (usize, SchemaRef, Vec<RecordBatch>),
+        (cells, width, places): (&[RecordBatch], usize, &[(String, usize)]),
+        with_shares: bool,
+    ) -> Result<(Predictions, Vec<Message>)> {
+        let places: HashMap<_, _> = places.iter().map(|(name, place)| (name, *place)).collect();
+        let lend = |name: &String| match places.get(name) {
+            Some(&place) => Lent::strided(
+                name,
+                cells.iter().flat_map(RecordBatch::columns),
+                place,
+                width,
+            ),
+            None => {
+                let column = schema.index_of(name).ok()?;
+                Lent::strided(name, batches.iter().map(|batch| batch.column(column)), 0, 1)
+            }
+        };
+        let lent: Vec<_> = self.plain_columns().iter().filter_map(lend).collect();
+        let names: HashSet<_> = lent.iter().map(|column| &column.name).collect();
+        let mut fields = self.model.used_fields();
+        fields.retain(|field| !names.contains(&field.name));
+        let (table, mut notes) = if fields.is_empty() {
+            (
+                Table::new(rows, Vec::new()).map_err(|error| Error::new(NAME, error))?,
+                Vec::new(),
+            )
+        } else {
+            let (source, options) = (
+                Source::arrow(NAME, schema, batches),
+                self.options(Options::default()),
+            );
+            let loaded = read_fields(&source, &options, &fields)?;
+            (loaded.table, loaded.summary.notes)
+        };
+        notes.extend(unmatched(&table, &self.model));
+        if table.rows() != rows || lent.iter().any(|column| column.rows != rows) {
+            return Err(Error::new(
+                NAME,
+                "a column does not have one cell for each row",
+            ));
+        }
+        let width = if with_shares {
+            self.model.classes().len()
+        } else {
+            0
+        };
+        let (mut classes, mut probabilities) = (vec![0; rows], vec![0.0; rows * width]);
+        let predicted = self
+            .model
+            .predict_lent(&table, &lent, &mut classes, &mut probabilities);
+        predicted.map_err(|error| Error::new(NAME, error))?;
+        Ok((
+            Predictions {
+                classes,
+                probabilities,
+            },
+            notes,
+        ))
+    }
+}
+
+/// A column of floats or integers, whose cells mean what they do in any typed table.
+struct Lent {
+    name: String,
+    rows: usize,
+    /// Each with the row that it starts at.
+    chunks: Vec<(usize, ArrayRef)>,
+    /// The place of the first row's cell in a chunk, and how far apart those of two rows lie.
+    first: usize,
+    step: usize,
+}
+
+impl Lent {
+    /// Column `place` of a matrix of this `width`, whose chunks hold row after row, unless their type
+    /// needs more than a cast.
+    fn strided<'a>(
+        name: &str,
+        chunks: impl Iterator<Item = &'a ArrayRef>,
+        place: usize,
+        width: usize,
+    ) -> Option<Self> {
+        use DataType::{Float32, Float64, Int32, Int64};
+        let mut rows = 0;
+        let placed = |chunk: ArrayRef| {
+            let is_plain = matches!(chunk.data_type(), Float64 | Float32 | Int64 | Int32);
+            let start = rows;
+            rows += chunk.len().checked_div(width)?;
+            (is_plain && place < width).then_some((start, chunk))
+        };
+        Some(Self {
+            name: name.into(),
+            chunks: chunks.cloned().map(placed).collect::<Option<_>>()?,
+            rows,
+            first: place,
+            step: width,
+        })
+    }
+
+    fn append<T: ArrowPrimitiveType>(
+        &self,
+        chunk: &dyn Array,
+        rows: Range<usize>,
+        numbers: &mut Vec<f64>,
+        number: impl Fn(T::Native) -> f64,
+    ) {
+        let (array, start) = (chunk.as_primitive::<T>(), numbers.len());
+        let cells = &array.values()[rows.start * self.step..rows.end * self.step];
+        match self.step {
+            1 => numbers.extend(cells.iter().map(|&cell| number(cell))),
+            step => numbers.extend(cells.chunks_exact(step).map(|row| number(row[self.first]))),
+        }
+        if let Some(nulls) = array.nulls() {
+            for (number, row) in numbers[start..].iter_mut().zip(rows) {
+                let is_null = nulls.is_null(row * self.step + self.first);
+                *number = if is_null { f64::NAN } else { *number };
+            }
+        }
+    }
+}
+
+impl LentColumn for Lent {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn read(&self, rows: Range<usize>, numbers: &mut Vec<f64>) {
+        let passed = (self.chunks).partition_point(|(start, _)| *start <= rows.start);
+        let chunks = self.chunks[passed.saturating_sub(1)..].iter();
+        for (start, chunk) in chunks.take_while(|(start, _)| *start < rows.end) {
+            let own =
+                rows.start.saturating_sub(*start)..(rows.end - start).min(chunk.len() / self.step);
+            match chunk.data_type() {
+                DataType::Float64 => self.append::<Float64Type>(chunk, own, numbers, meant),
+                DataType::Float32 => {
+                    self.append::<Float32Type>(chunk, own, numbers, |x| meant(x.into()))
+                }
+                DataType::Int64 => self.append::<Int64Type>(chunk, own, numbers, |x| x as f64),
+                _ => self.append::<Int32Type>(chunk, own, numbers, f64::from),
+            }
+        }
+    }
+}
