@@ -1,7 +1,7 @@
 """Runs a query on rows in SQLite, DuckDB and PostgreSQL.
 
-Each holds the rows as `bank.applications`, in its own types, under names that are quoted only if they must
-be. PostgreSQL is used where WEIGH_POSTGRES has the address of a server, as `.ci/with-postgres` sets.
+Each holds the rows in a schema, in its own types, under names that are quoted only if they must
+be. PostgreSQL is used where `.ci/with-postgres` has put a server's address in WEIGH_POSTGRES.
 """
 
 import io
@@ -85,7 +85,8 @@ def in_duckdb(query, rows):
 def in_postgres(query, rows):
     create, cells = prepared(rows)
     text = pd.DataFrame(cells).to_csv(header=False, index=False)
-    script = f"BEGIN; CREATE SCHEMA bank; {create};\nCOPY {TABLE} FROM STDIN CSV;\n{text}\\.\n{query}ROLLBACK;"
+    copy = f"COPY {TABLE} FROM STDIN CSV;\n{text}\\.\n"
+    script = f"BEGIN; CREATE SCHEMA bank; {create};\n{copy}{query}ROLLBACK;"
     command = [
         "psql",
         "--no-psqlrc",

@@ -236,6 +236,7 @@ class RuleClassifier(ModelUse, OnlineLearning, ClassifierMixin, BaseEstimator):
             check(name, not isinstance(getattr(self, name), str | int | float), "a list")
         for name in ("group", "time"):
             check(name, np.ndim(getattr(self, name)) == 0, "the name of a column of X")
+        check("costs", isinstance(self.costs, Mapping | None), "a dictionary of classes")
         check("folds", between(self.folds, 0, 1000) and self.folds != 1, "0, or from 2 to 1000")
         check("threads", threads is None or between(threads, 1, 1024), "None, or from 1 to 1024")
         return Result(
