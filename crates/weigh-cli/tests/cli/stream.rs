@@ -68,7 +68,7 @@ fn the_change_is_reported_and_the_last_rules_are_a_model() {
             && found["steady_reliability"].as_f64() < found["accuracy"].as_f64()
             && found["reliability"].as_f64() < Some(0.7)
     );
-    assert!((0.3..0.7).contains(&found["rules"][0]["reliability"].as_f64().unwrap()));
+    assert!((0.1..0.7).contains(&found["rules"][0]["reliability"].as_f64().unwrap()));
     let said = shop.pipe("predict m.json -", "size\n10\n90\n").ok();
     assert!(said.contains("\nno,") && said.contains("\nyes,"), "{said}");
     assert!(shop.read("r.html").contains("Changed near row"));

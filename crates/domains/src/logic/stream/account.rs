@@ -68,7 +68,7 @@ impl Standing {
             lines.push("So far the classes have come one after another, as if sorted.".into());
         } else if percent_down(bound) != percent_down(steady) {
             lines.push(format!(
-                "Earlier stretches of this stream fell that low. If it stays as it is, at least {}.",
+                "That allows for earlier stretches that fell short. If nothing changes, at least {}.",
                 percent_down(steady)
             ));
         }

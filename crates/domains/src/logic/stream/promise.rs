@@ -3,7 +3,7 @@
 //! A bound on a record assumes that the future is like the past, and no theorem can do without
 //! that. So every so often the description of the moment is set aside with its bound, and scored on
 //! the next stretch of rows. If more of these trials have fallen short than the risk allows, no more
-//! is promised than they got.
+//! is promised than they could have kept.
 
 use std::collections::VecDeque;
 
@@ -64,6 +64,15 @@ struct Outcome {
     accuracy: f64,
 }
 
+impl Outcome {
+    /// The accuracy of a stretch that began just as the trouble did. The trial may have begun earlier,
+    /// by as much as lies between two trials.
+    fn at_worst(self) -> f64 {
+        let troubled = 1.0 - 1.0 / f64::from(OVERLAP);
+        (self.bound - (self.bound - self.accuracy) / troubled).max(0.0)
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Trial {
     description: Description,
@@ -121,7 +130,7 @@ impl Track {
     pub fn ceiling(&self, risk: Risk) -> f64 {
         let outcomes = (self.ended.iter().copied()).chain(self.running.iter().map(Trial::outcome));
         let broken = outcomes.filter(|outcome| outcome.accuracy < outcome.bound);
-        let mut accuracies: Vec<f64> = broken.map(|outcome| outcome.accuracy).collect();
+        let mut accuracies: Vec<f64> = broken.map(Outcome::at_worst).collect();
         accuracies.sort_by(f64::total_cmp);
         // The stretch to come takes its place among the others, and is one of those allowed to fail.
         let overlap = f64::from(OVERLAP);
