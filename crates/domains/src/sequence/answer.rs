@@ -1,10 +1,9 @@
 //! What is said about a sequence. In serde's formats the terms are strings, to keep them exact.
 
 use evidence_math::{Bits, Probability, Record};
-use num_bigint::BigInt;
 use serde::{Serialize, Serializer};
 
-use super::Family;
+use super::{Family, Number};
 
 /// The rule of a sequence, or the best guesses if none is convincing.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -17,7 +16,8 @@ pub struct Answer {
     pub found: Option<Explanation>,
     /// Why there is no rule.
     pub doubt: Option<Doubt>,
-    /// Other rules, each with other next terms, best first. Without a rule these are the guesses.
+    /// Other rules that have a real chance, each with other next terms, the likeliest first. Without
+    /// a rule, the first is the best guess, whatever its chance.
     pub runners_up: Vec<Explanation>,
     /// The number of terms that were read.
     pub terms: usize,
@@ -28,6 +28,13 @@ pub struct Answer {
     pub needed_bits: Bits,
     /// Whether reading stopped because the rule had become reliable enough.
     pub stopped_early: bool,
+}
+
+impl Answer {
+    /// The rule, or else the best guess.
+    pub fn best(&self) -> Option<&Explanation> {
+        self.found.as_ref().or(self.runners_up.first())
+    }
 }
 
 /// Why no rule is given.
@@ -53,12 +60,24 @@ pub struct Explanation {
     pub rule: String,
     /// The rule in plain words, if it has a natural wording.
     pub words: Option<String>,
+    /// The probability that its next ten terms are all right. It is calibrated on sequences from the
+    /// OEIS, and the chances of rivals add up to at most 1.
+    pub chance: Probability,
+    /// The name of the sequence, if it is well known.
+    pub known_as: Option<&'static str>,
+    /// A formula in n alone, such as `2^n - 1`, if there is a simple one.
+    pub closed_form: Option<String>,
+    /// The n of the first term in the closed form.
+    pub first_n: Option<i64>,
+    /// For a linear rule, the power series in x whose coefficients are the terms, from x⁰ on.
+    pub generating_function: Option<String>,
+    /// For a recurrence, the terms after the opening from which it gives the rest.
+    pub first_values: Vec<Number>,
     /// The kind of rule.
     pub family: Family,
-    /// The terms that come next. There are fewer than were asked for if the rule outgrows the limit
-    /// of digits, or gives a fraction.
-    #[serde(serialize_with = "as_strings")]
-    pub next: Vec<BigInt>,
+    /// The terms that come next. There are fewer than were asked for if the rule outgrows the
+    /// limits of size.
+    pub next: Vec<Number>,
     /// The terms that are taken for typos.
     pub corrections: Vec<Correction>,
     /// The unknown terms, but for any in the opening.
@@ -88,11 +107,9 @@ pub struct Correction {
     /// Its place, from 1.
     pub position: usize,
     /// What the rule says it is.
-    #[serde(serialize_with = "as_string")]
-    pub value: BigInt,
+    pub value: Number,
     /// What was given.
-    #[serde(serialize_with = "as_string")]
-    pub typed: BigInt,
+    pub typed: Number,
 }
 
 /// The value of an unknown term.
@@ -101,16 +118,7 @@ pub struct Filled {
     /// Its place, from 1.
     pub position: usize,
     /// What the rule says it is.
-    #[serde(serialize_with = "as_string")]
-    pub value: BigInt,
-}
-
-fn as_string<S: Serializer>(number: &BigInt, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_str(number)
-}
-
-fn as_strings<S: Serializer>(numbers: &[BigInt], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(numbers.iter().map(BigInt::to_string))
+    pub value: Number,
 }
 
 fn found_or_null<S: Serializer>(
@@ -120,6 +128,10 @@ fn found_or_null<S: Serializer>(
     #[derive(Default, Serialize)]
     struct Nothing {
         rule: Option<String>,
+        chance: Option<Probability>,
+        known_as: Option<String>,
+        closed_form: Option<String>,
+        generating_function: Option<String>,
         next: Vec<String>,
         corrections: Vec<Correction>,
         filled: Vec<Filled>,

@@ -4,6 +4,8 @@ use mdl_select::code;
 use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
 
+use super::number::Fraction;
+
 /// A count that is probably small.
 pub(super) fn count(count: usize) -> f64 {
     code::count(count).get()
@@ -25,17 +27,17 @@ pub(super) fn nonzero(number: i64) -> f64 {
 }
 
 /// What the code of a list needs to know of a number.
-pub(super) trait Number: Signed + Clone {
+pub(super) trait Coefficient: Signed + Clone {
     fn bit_length(&self) -> u64;
 }
 
-impl Number for i64 {
+impl Coefficient for i64 {
     fn bit_length(&self) -> u64 {
         u64::from(u64::BITS - self.unsigned_abs().leading_zeros())
     }
 }
 
-impl Number for BigInt {
+impl Coefficient for BigInt {
     fn bit_length(&self) -> u64 {
         self.bits()
     }
@@ -43,7 +45,7 @@ impl Number for BigInt {
 
 /// Numbers whose count is known. Zeros and signs are coded by their frequencies, and each size by
 /// its distance from the size before.
-pub(super) fn numbers<T: Number>(numbers: &[T]) -> f64 {
+pub(super) fn numbers<T: Coefficient>(numbers: &[T]) -> f64 {
     let (mut positive, mut negative, mut previous, mut bits) = (0, 0, 1, 0.0);
     for number in numbers.iter().filter(|number| !number.is_zero()) {
         let length = number.bit_length();
@@ -63,7 +65,7 @@ pub(super) fn numbers<T: Number>(numbers: &[T]) -> f64 {
 }
 
 /// A polynomial's coefficients, with its leading zeros and any mirror symmetry spelled out once.
-pub(super) fn polynomial<T: Number>(coefficients: &[T]) -> f64 {
+pub(super) fn polynomial<T: Coefficient>(coefficients: &[T]) -> f64 {
     let zeros = coefficients.iter().take_while(|c| c.is_zero()).count();
     let end = coefficients
         .iter()
@@ -77,6 +79,18 @@ pub(super) fn polynomial<T: Number>(coefficients: &[T]) -> f64 {
         frame + 2.0 + numbers(&body[..body.len().div_ceil(2)])
     } else {
         frame + 0.42 + numbers(body)
+    }
+}
+
+/// The two integers in which `typed` and `meant` differ: their numerators or their denominators if
+/// the other parts agree, or else their numerators over a common denominator.
+pub(super) fn differing(typed: &Fraction, meant: &Fraction) -> [BigInt; 2] {
+    if typed.denom() == meant.denom() {
+        [typed.numer().clone(), meant.numer().clone()]
+    } else if typed.numer() == meant.numer() {
+        [typed.denom().clone(), meant.denom().clone()]
+    } else {
+        [typed.numer() * meant.denom(), meant.numer() * typed.denom()]
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{MAX_DIGITS, MAX_NEXT, MAX_TERMS, MAX_TOTAL_DIGITS, MAX_UNKNOWN};
+use super::limits::{MAX_FRACTION_DIGITS, MAX_DIGITS, MAX_NEXT, MAX_TERMS, MAX_TOTAL_DIGITS, MAX_UNKNOWN};
 
 /// Where a token stands in a text. Both count from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,13 +19,34 @@ impl fmt::Display for Place {
     }
 }
 
+/// A text that is not a [`Number`](super::Number). It is held shortened, if it is long.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ParseNumberError {
+    /// It is written in some other way.
+    #[error("`{0}` is not an integer, a fraction or a decimal; write ? for an unknown term")]
+    Malformed(String),
+    /// It is a fraction over zero.
+    #[error("`{0}` divides by zero")]
+    OverZero(String),
+    /// It is an integer of more than [`MAX_DIGITS`] digits.
+    #[error("`{0}` has more than {MAX_DIGITS} digits, which is the limit")]
+    LongInteger(String),
+    /// It is a fraction or a decimal that is past [`MAX_FRACTION_DIGITS`].
+    #[error("`{0}` has more than {MAX_FRACTION_DIGITS} digits, which is the limit for a fraction or a decimal")]
+    LongFraction(String),
+}
+
 /// Terms or settings that cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// A token, shortened if it is long, is no integer.
-    #[error("{0}: `{1}` is not an integer; write ? for an unknown term")]
-    NotInteger(Place, String),
+    /// A token, shortened if it is long, is no term.
+    #[error("{0}: {1}")]
+    Term(Place, ParseNumberError),
+    /// A comma may stand for a decimal point.
+    #[error("{0}: `{1}` may be one number or two; write decimals with a point, or put the same separator between all terms")]
+    DecimalComma(Place, String),
     /// There is nothing between two commas.
     #[error("{0} is empty; write ? for an unknown term")]
     Empty(Place),

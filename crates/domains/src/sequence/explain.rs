@@ -1,27 +1,25 @@
 //! From terms to an answer.
 
-use evidence_math::{Bits, Record, Risk};
+use evidence_math::{Bits, Probability, Risk};
 use learner_schema::{Candidate, Race, Rules};
 
-use super::answer::{Answer, Correction, Doubt, Explanation, Filled};
+use super::answer::{Answer, Correction, Explanation, Filled};
 use super::fit::{Fit, Miss};
 use super::runner::{Runner, Runners};
 use super::sample::Sample;
-use super::{Error, Terms, cost, families, trust};
+use super::verdict::{Finalist, judge};
+use super::families::forms;
+use super::{Error, MAX_NEXT, Terms, cost, families, trust};
 
-/// The most next terms that can be asked for.
-pub const MAX_NEXT: usize = 10_000;
 /// Rules are fitted on this many terms at most, and checked on all.
 pub(super) const FITTED_ON: usize = 512;
 const RUNNERS_UP: usize = 3;
-/// The extra lead that is needed over a rival that would be convincing by itself.
-const RIVAL_BITS: f64 = 6.0;
 
 /// What to ask of [`explain`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
-    risk: Risk,
-    next: usize,
+    pub(super) risk: Risk,
+    pub(super) next: usize,
 }
 
 impl Default for Settings {
@@ -63,22 +61,15 @@ impl Settings {
     }
 }
 
-/// A rule that has been run over all terms.
-struct Finalist {
-    runner: Runner,
-    record: Record,
-    evidence: f64,
-}
-
 /// Finds the rule of `terms`, or says that there is none yet.
 pub fn explain(terms: &Terms, settings: &Settings) -> Answer {
-    let sample = Sample::new(terms.values(), terms.first_index());
-    let mut finalists = finalists(&sample, settings);
-    finalists.truncate(1 + RUNNERS_UP);
-    let doubt = doubt(&finalists, &sample, settings);
-    let mut explanations = finalists
+    // Unknown terms at the end are simply the first that come next.
+    let last_known = terms.numerators.iter().rposition(Option::is_some);
+    let sample = Sample::of(terms, last_known.unwrap_or(0) + 1);
+    let (ranked, doubt) = judge(finalists(&sample, settings), &sample, settings.needed_bits());
+    let mut explanations = ranked
         .into_iter()
-        .map(|finalist| finalist.explanation(&sample, settings));
+        .map(|(finalist, chance)| finalist.explanation(chance, terms, &sample, settings));
     Answer {
         name: terms.name().map(String::from),
         found: if doubt.is_none() {
@@ -88,14 +79,14 @@ pub fn explain(terms: &Terms, settings: &Settings) -> Answer {
         },
         doubt,
         runners_up: explanations.take(RUNNERS_UP).collect(),
-        terms: sample.len(),
+        terms: terms.count(),
         first_index: terms.first_index(),
         needed_bits: Bits::saturating(settings.needed_bits()),
         stopped_early: false,
     }
 }
 
-/// The rules that last through all terms, shortest first.
+/// The rules that last through all terms.
 fn finalists(sample: &Sample, settings: &Settings) -> Vec<Finalist> {
     let head = sample.prefix(FITTED_ON);
     let family = Runners {
@@ -105,8 +96,8 @@ fn finalists(sample: &Sample, settings: &Settings) -> Vec<Finalist> {
     let mut race = Race::new(family, settings.rules()).expect("the settings were checked");
     let admit = |fit| race.admit(Candidate::new(Runner::new(fit, &head)));
     let ids: Vec<_> = families::search(&head).into_fits().map(admit).collect();
-    for term in sample.terms {
-        race.step(&(), term).expect("a term is right or wrong");
+    for position in 0..sample.len() {
+        race.step(&(), &sample.term(position)).expect("a term is right or wrong");
     }
     for id in ids {
         race.retire(id);
@@ -126,44 +117,15 @@ fn finalists(sample: &Sample, settings: &Settings) -> Vec<Finalist> {
             evidence,
         }
     };
-    let mut finalists: Vec<Finalist> = entries.into_iter().map(finalist).collect();
-    finalists.sort_by(|a, b| a.runner.fit.bits.total_cmp(&b.runner.fit.bits));
-    finalists
-}
-
-fn doubt(finalists: &[Finalist], sample: &Sample, settings: &Settings) -> Option<Doubt> {
-    let Some(best) = finalists.first() else {
-        return Some(Doubt::NothingFits);
-    };
-    let fit = &best.runner.fit;
-    let (needed, count, typos) = (settings.needed_bits(), sample.len(), fit.typos.len());
-    // The terms that were not fitted must by themselves pay for the search and for the typos.
-    let passed = fit.tests(sample).filter(|&position| !fit.is_typo(position));
-    let tested_bits: f64 = passed.map(|position| sample.surprises[position]).sum();
-    let paid = tested_bits > fit.rule.search_bits() + fit.typo_bits;
-    let tried = best.record.hits() >= ((fit.rule.fitted + fit.opening) / 2 + typos).max(2) as f64;
-    let is_close = |rival: &Finalist| {
-        let margin = if rival.evidence >= needed {
-            needed + RIVAL_BITS
-        } else {
-            needed
-        };
-        rival.runner.fit.bits < fit.bits + margin
-    };
-    if best.evidence < needed || !paid || !tried {
-        Some(Doubt::TooLittleEvidence)
-    } else if typos > (1 + count / 10).max(count.saturating_sub(20) / 4) {
-        Some(Doubt::TooManyTypos)
-    } else if fit.is_typo(count - 1) && fit.is_typo(count - 2) {
-        Some(Doubt::MayHaveEnded)
-    } else {
-        finalists[1..].iter().any(is_close).then_some(Doubt::Rivals)
-    }
+    entries.into_iter().map(finalist).collect()
 }
 
 impl Finalist {
-    fn explanation(mut self, sample: &Sample, settings: &Settings) -> Explanation {
-        let next = self.runner.ahead().take(settings.next).collect();
+    fn explanation(mut self, chance: f64, terms: &Terms, sample: &Sample, settings: &Settings) -> Explanation {
+        let mut ahead = self.runner.ahead();
+        let asked = (sample.len()..terms.count()).zip(&mut ahead);
+        let asked: Vec<Miss> = asked.map(|(position, value)| Miss { position, value }).collect();
+        let next = ahead.take(settings.next).map(|value| terms.written(value)).collect();
         let fit = self.runner.fit;
         // The search chose a family, a shape, and up to three terms to keep out of the fit.
         let skipped = fit.typos.len().min(3);
@@ -174,16 +136,25 @@ impl Finalist {
         let horizon = trust::horizon(sample.len());
         let correction = |miss: &Miss| Correction {
             position: miss.position + 1,
-            value: miss.value.clone(),
-            typed: sample.terms[miss.position]
-                .clone()
+            value: terms.written(miss.value.clone()),
+            typed: terms.value(miss.position)
                 .expect("the term is known"),
         };
-        let filled = fit.filled.iter().map(|miss| Filled {
+        let filled = fit.filled.iter().chain(&asked).map(|miss| Filled {
             position: miss.position + 1,
-            value: miss.value.clone(),
+            value: terms.written(miss.value.clone()),
         });
+        let (closed_form, first_n) = forms::closed_form(&fit, terms.first_index)
+            .map(|form| (form.expression, form.origin))
+            .unzip();
+        let opening: Option<Vec<_>> = (0..fit.opening).map(|at| sample.term(at)).collect();
         Explanation {
+            chance: Probability::new(chance.min(1.0)).expect("a chance is a probability"),
+            known_as: forms::name(&fit),
+            closed_form,
+            first_n,
+            generating_function: opening.and_then(|terms| forms::generating_function(&fit, &terms)),
+            first_values: (fit.first_values().into_iter()).map(|value| terms.written(value)).collect(),
             rule: fit.text(),
             words: fit.rule.formula.words(),
             family: fit.rule.family,

@@ -1,9 +1,9 @@
 //! The length of the terms given a rule: Segen's Q for sequences.
 
 use mdl_select::code;
-use num_bigint::BigInt;
 
-use super::cost;
+use super::{cost, notation};
+use super::number::Fraction;
 use super::rule::Rule;
 use super::sample::Sample;
 use super::surprise::surprises;
@@ -17,7 +17,7 @@ const LAST_TYPO_BITS: f64 = 3.0;
 #[derive(Clone)]
 pub(super) struct Miss {
     pub position: usize,
-    pub value: BigInt,
+    pub value: Fraction,
 }
 
 /// A rule laid against a sample, with each disagreement put down to the opening or to a typo.
@@ -50,14 +50,14 @@ impl Fit {
         let (mut filled, mut typos): (Vec<_>, Vec<_>) = misses
             .into_iter()
             .partition(|miss| sample.terms[miss.position].is_none());
-        let typed = |miss: &Miss| {
-            sample.terms[miss.position]
-                .as_ref()
-                .expect("the term is known")
+        let differing = |miss: &Miss| {
+            let typed = sample.term(miss.position).expect("the term is known");
+            cost::differing(&typed, &miss.value)
         };
         let typo_length = |miss: &Miss| {
             let last = miss.position + 1 == sample.len();
-            cost::typo(typed(miss), &miss.value, sample.surprises[miss.position])
+            let [typed, meant] = differing(miss);
+            cost::typo(&typed, &meant, sample.surprises[miss.position])
                 + TYPO_BITS
                 + if last { LAST_TYPO_BITS } else { 0.0 }
         };
@@ -78,8 +78,8 @@ impl Fit {
             let rule_bits = rule.bits() + listed(opening, rule.seeds);
             // An irregular term is often near the value that the rule would give.
             let saved = typos[..excused].iter().map(|miss| {
-                (sample.surprises[miss.position] - cost::integer(&(typed(miss) - &miss.value)))
-                    .max(0.0)
+                let [typed, meant] = differing(miss);
+                (sample.surprises[miss.position] - cost::integer(&(typed - meant))).max(0.0)
             });
             let opening_bits = cost::count(opening) + listed(0, opening) - saved.sum::<f64>();
             let bits = rule_bits + opening_bits + typo_bits;
@@ -123,8 +123,48 @@ impl Fit {
         })
     }
 
+    /// The positions of the [`tests`](Self::tests) that it passed.
+    pub fn passed<'a>(&'a self, sample: &'a Sample) -> impl Iterator<Item = usize> + 'a {
+        self.tests(sample).filter(|&position| !self.is_typo(position))
+    }
+
+    /// The bits by which the tests that it passed outweigh the search for it and its typos.
+    pub fn surplus(&self, sample: &Sample) -> f64 {
+        let passed: f64 = self.passed(sample).map(|position| sample.surprises[position]).sum();
+        passed - self.rule.search_bits() - self.typo_bits
+    }
+
+    /// How many of the very last terms are typos.
+    pub fn last_typos(&self, sample: &Sample) -> usize {
+        (0..sample.len()).rev().take_while(|&position| self.is_typo(position)).count()
+    }
+
     pub fn text(&self) -> String {
         self.rule.formula.text(self.opening - self.rule.start)
+    }
+
+    /// The rule's values after the opening.
+    pub fn regular(&self) -> impl Iterator<Item = Fraction> + use<> {
+        self.rule.fractions().skip(self.opening - self.rule.start)
+    }
+
+    /// The values after the opening from which a recurrence gives the rest.
+    pub fn first_values(&self) -> Vec<Fraction> {
+        self.regular().take(self.rule.formula.order()).collect()
+    }
+
+    /// The rule as it is written within another one.
+    pub fn quoted(&self) -> String {
+        format!("[{}]", notation::starting(&self.text(), &self.first_values()))
+    }
+
+    /// The rule as it is paid for within another one, whose sample does not hold its seeds.
+    pub fn as_part(&self) -> Rule {
+        Rule {
+            seeds: 0,
+            number_bits: self.rule_bits - self.rule.search_bits(),
+            ..self.rule.clone()
+        }
     }
 
     pub fn is_typo(&self, position: usize) -> bool {
@@ -136,12 +176,18 @@ impl Fit {
     /// The length of the sample without a rule. It may plead the same typos, since a typo makes
     /// its neighbours look surprising too.
     pub fn bits_without_rule(&self, sample: &Sample) -> f64 {
-        if self.typos.is_empty() && self.filled.is_empty() {
+        let mended = || self.typos.iter().chain(&self.filled);
+        if mended().next().is_none() {
             return sample.bits();
         }
+        if !sample.denominators.is_empty() {
+            // A fraction is no guide to its neighbours, so only the typo itself is pleaded.
+            let typed = self.typos.iter().map(|miss| sample.surprises[miss.position]);
+            return sample.bits() - (typed.sum::<f64>() - self.typo_bits).max(0.0);
+        }
         let mut corrected: Vec<_> = sample.terms.iter().map(Option::as_ref).collect();
-        for miss in self.typos.iter().chain(&self.filled) {
-            corrected[miss.position] = Some(&miss.value);
+        for miss in mended() {
+            corrected[miss.position] = Some(miss.value.numer());
         }
         let lengths = surprises(corrected.into_iter());
         let known = lengths

@@ -1,13 +1,11 @@
 //! The tokens of one line of pasted terms.
 
-use num_bigint::BigInt;
-
-use super::{Error, MAX_DIGITS, MAX_TERMS, Place};
+use super::number::MINUSES;
+use super::{Error, MAX_TERMS, Number, ParseNumberError, Place};
 
 const COMMAS: [char; 5] = [',', ';', '，', '、', '；'];
 const OPENING: [char; 3] = ['[', '(', '{'];
 const CLOSING: [char; 3] = [']', ')', '}'];
-const MINUSES: [char; 4] = ['-', '−', '–', '－'];
 
 fn is_gap(c: char) -> bool {
     c.is_whitespace()
@@ -22,7 +20,7 @@ fn is_gap(c: char) -> bool {
 pub(super) struct Line {
     /// An OEIS number before the terms.
     pub name: Option<String>,
-    pub terms: Vec<Option<BigInt>>,
+    pub terms: Vec<Option<Number>>,
     /// Whether it ends in "…".
     pub trails_off: bool,
     /// Whether it ends in one comma, so that the next line goes on with it.
@@ -62,19 +60,22 @@ impl Line {
             if commas > 1 && !line.terms.is_empty() {
                 return Err(Error::Empty(place));
             }
-            let bare = token.trim_end_matches(['.', '…']);
-            if !bare.is_empty() {
+            // A question mark after a term or after "…" only asks how the sequence goes on.
+            let unasked = if is_unknown(token) { token } else { token.trim_end_matches('?') };
+            let bare = unasked.trim_end_matches(['.', '…']);
+            let asks_only = line.trails_off && is_unknown(bare);
+            if !bare.is_empty() && !asks_only {
                 if line.trails_off {
                     return Err(Error::AfterEllipsis(place));
                 }
-                // A full stop may end the line, but in "1. 5" it numbers a list.
-                let numbered = token.len() == bare.len() + 1 && rest.contains(|c| !is_gap(c));
+                // A full stop or a question mark may end the line, but "1. 5" numbers a list.
+                let goes_on = token.len() == bare.len() + 1 && rest.contains(|c| !is_gap(c));
                 line.terms
-                    .push(term(if numbered { token } else { bare }, place)?);
+                    .push(term(if goes_on { token } else { bare }, place)?);
                 grouping.see(previous, gap, bare, place)?;
                 previous = bare;
             }
-            line.trails_off |= token.len() > bare.len() + 1 || bare.is_empty();
+            line.trails_off |= unasked.len() > bare.len() + 1 || bare.is_empty();
             if line.terms.len() > MAX_TERMS {
                 return Err(Error::TooLong);
             }
@@ -87,50 +88,54 @@ fn is_oeis_number(token: &str) -> bool {
     digits.is_some_and(|digits| digits.len() == 6 && digits.bytes().all(|b| b.is_ascii_digit()))
 }
 
-fn term(token: &str, place: Place) -> Result<Option<BigInt>, Error> {
-    if token == "?" {
+fn is_unknown(token: &str) -> bool {
+    !token.is_empty() && token.chars().all(|c| matches!(c, '?' | '_'))
+}
+
+fn term(token: &str, place: Place) -> Result<Option<Number>, Error> {
+    if is_unknown(token) {
         return Ok(None);
     }
-    let negative = token.strip_prefix(MINUSES);
-    let digits = negative.or(token.strip_prefix('+')).unwrap_or(token);
-    // A column of integers with a gap is often saved as floating point.
-    let digits = digits.strip_suffix(".0").unwrap_or(digits);
-    if digits.is_empty() || !digits.bytes().all(|b| b.is_ascii_digit()) {
-        return Err(Error::NotInteger(place, shortened(token)));
-    }
-    if digits.len() > MAX_DIGITS {
-        return Err(Error::TooManyDigits(place.item));
-    }
-    let size: BigInt = digits.parse().expect("they are digits");
-    Ok(Some(if negative.is_some() { -size } else { size }))
+    token.parse().map(Some).map_err(|error| match error {
+        ParseNumberError::LongInteger(_) => Error::TooManyDigits(place.item),
+        other => Error::Term(place, other),
+    })
 }
 
-fn shortened(token: &str) -> String {
-    match token.char_indices().nth(24) {
-        Some((end, _)) => format!("{}...", &token[..end]),
-        None => token.into(),
-    }
-}
-
-/// Watches for digits in groups of three, as in "512, 1,024" or "1 000, 2 000".
+/// Watches for digits in groups of three, as in "512, 1,024" or "1 000, 2 000", and for decimal
+/// commas, as in "0,5; 1; 1,5".
 #[derive(Default)]
 struct Grouping {
     /// For each kind of one-character gap: its first use, while all uses could group digits.
     suspects: Vec<(char, Option<Error>)>,
     /// Whether any other gap separates terms.
     mixed: bool,
+    /// The first comma with no space beside it, and whether the last gap was one.
+    bare_comma: Option<Error>,
+    after_bare_comma: bool,
+    /// Whether commas are seen to separate terms, and whether any gap has none.
+    commas_separate: bool,
+    others_separate: bool,
 }
 
 impl Grouping {
     fn see(&mut self, previous: &str, gap: &str, token: &str, place: Place) -> Result<(), Error> {
+        if !previous.is_empty() {
+            self.see_comma(previous, gap, token, place);
+        }
+        // In "512 1.024" the point groups digits.
+        let is_three_digits = |part: &str| part.len() == 3 && part.bytes().all(|b| b.is_ascii_digit());
+        let pointed = token.split_once('.');
+        if is_three_digits(previous) && pointed.is_some_and(|(a, b)| a.len() == 1 && is_three_digits(b)) {
+            return Err(Error::Grouped(place, token.into()));
+        }
         let mut chars = gap.chars();
         let (false, Some(mark), None) = (previous.is_empty(), chars.next(), chars.next()) else {
             self.mixed |= !previous.is_empty();
             return Ok(());
         };
         let lead = previous.trim_start_matches(MINUSES);
-        let is_group =
-            token.len() == 3 && token.bytes().all(|b| b.is_ascii_digit()) && lead.len() <= 3;
+        let is_group = is_three_digits(token) && lead.len() <= 3;
         let doubt = || {
             Error::Grouped(
                 Place {
@@ -151,6 +156,18 @@ impl Grouping {
         Ok(())
     }
 
+    fn see_comma(&mut self, previous: &str, gap: &str, token: &str, place: Place) {
+        let is_bare = gap == ",";
+        self.commas_separate |= gap.contains(',') && (!is_bare || self.after_bare_comma);
+        self.others_separate |= !gap.contains(',');
+        self.after_bare_comma = is_bare;
+        if is_bare && self.bare_comma.is_none() {
+            let item = place.item - 1;
+            let pair = format!("{previous},{token}");
+            self.bare_comma = Some(Error::DecimalComma(Place { item, ..place }, pair));
+        }
+    }
+
     /// A line with one kind of gap is taken at its word.
     fn doubt(self) -> Option<Error> {
         let mixed = self.mixed || self.suspects.len() > 1;
@@ -158,5 +175,6 @@ impl Grouping {
             .into_iter()
             .find_map(|(_, suspect)| suspect)
             .filter(|_| mixed)
+            .or(self.bare_comma.filter(|_| self.others_separate && !self.commas_separate))
     }
 }

@@ -1,8 +1,8 @@
-//! The rule of a sequence of integers, despite typos.
+//! The rule of a sequence of numbers, despite typos.
 //!
 //! Each family of rules proposes some that fit most of the terms. Segen's criterion picks the one
 //! with which the terms are shortest to write down, typos included, and Laird's loop gives it a
-//! record on the terms that fitting did not use.
+//! record on the terms that fitting did not use. Both go into the chance that it goes on rightly.
 //!
 //! ```
 //! use domains::sequence::{Settings, Terms, explain};
@@ -16,12 +16,15 @@
 //! ```
 
 mod answer;
+mod chance;
 mod cost;
 mod error;
 mod explain;
 mod families;
 mod fit;
+mod limits;
 mod line;
+mod number;
 mod notation;
 mod pool;
 mod reader;
@@ -31,13 +34,18 @@ mod sample;
 mod surprise;
 mod terms;
 mod trust;
+mod verdict;
 mod watch;
+mod wording;
 
 pub use answer::{Answer, Correction, Doubt, Explanation, Filled};
-pub use error::{Error, Place};
-pub use explain::{MAX_NEXT, Settings, explain};
+pub use error::{Error, ParseNumberError, Place};
+pub use explain::{Settings, explain};
 pub use num_bigint::BigInt;
 pub use reader::Reader;
 pub use rule::Family;
-pub use terms::{MAX_DIGITS, MAX_TERMS, MAX_TOTAL_DIGITS, MAX_UNKNOWN, Terms};
+pub use limits::{MAX_DIGITS, MAX_FRACTION_DIGITS, MAX_NEXT, MAX_TERMS, MAX_TOTAL_DIGITS, MAX_UNKNOWN};
+pub use number::Number;
+pub use terms::Terms;
 pub use watch::Watch;
+pub use wording::{Line, Tone};

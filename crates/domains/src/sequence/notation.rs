@@ -42,25 +42,57 @@ pub(super) fn product(factors: impl IntoIterator<Item = String>) -> String {
     factors.join("*")
 }
 
+/// Whether `text` has one of `marks` outside all brackets.
+fn has_outside_brackets(text: &str, marks: &[char]) -> bool {
+    let mut depth = 0;
+    text.chars().any(|c| {
+        depth += i32::from(c == '(') - i32::from(c == ')');
+        depth == 0 && marks.contains(&c)
+    })
+}
+
+fn bracketed_at(text: String, marks: &[char]) -> String {
+    if has_outside_brackets(&text, marks) {
+        format!("({text})")
+    } else {
+        text
+    }
+}
+
 /// `text`, in brackets if it is a sum.
 pub(super) fn grouped(text: String) -> String {
-    let mut depth = 0;
-    let is_sum = text.chars().any(|c| {
-        depth += i32::from(c == '(') - i32::from(c == ')');
-        c == ' ' && depth == 0
-    });
-    if is_sum { format!("({text})") } else { text }
+    bracketed_at(text, &[' '])
+}
+
+/// `text`, in brackets unless it can stand as a base or an exponent.
+pub(super) fn atom(text: String) -> String {
+    bracketed_at(text, &['+', '-', '*', '/', '^', '!'])
 }
 
 /// `numerator/denominator`, or the numerator alone over 1.
 pub(super) fn quotient(numerator: String, denominator: String) -> String {
     if denominator == "1" {
-        numerator
-    } else if denominator.contains([' ', '*']) {
-        format!("{}/({denominator})", grouped(numerator))
-    } else {
-        format!("{}/{denominator}", grouped(numerator))
+        return numerator;
     }
+    let denominator = bracketed_at(denominator, &[' ', '*', '/']);
+    format!("{}/{denominator}", grouped(numerator))
+}
+
+/// `expression` with n + `shift` in place of n.
+pub(super) fn substituted(expression: &str, shift: i64) -> String {
+    let mut text = String::new();
+    for (at, c) in expression.char_indices() {
+        let (before, after) = (&expression[..at], &expression[at + c.len_utf8()..]);
+        let in_word = before.ends_with(char::is_alphabetic) || after.starts_with(char::is_alphabetic);
+        match c {
+            'n' if !in_word && before.ends_with('(') && after.starts_with(')') => {
+                text += &shifted("n", shift);
+            }
+            'n' if !in_word => text += &atom(shifted("n", shift)),
+            _ => text.push(c),
+        }
+    }
+    text
 }
 
 /// `n-2`, `n` or `n+1`.
@@ -75,6 +107,11 @@ pub(super) fn shifted(variable: &str, shift: i64) -> String {
 /// Says which n the first term has.
 pub(super) fn counted_from(origin: i64) -> String {
     format!("n = {origin}, {}, ...", origin + 1)
+}
+
+/// A formula in n alone, for an input whose first term has n = `origin`.
+pub(super) fn explicit(expression: &str, origin: i64) -> String {
+    format!("a(n) = {expression} for {}", counted_from(origin))
 }
 
 /// `1, 2, 3`.
@@ -98,5 +135,14 @@ pub(super) fn series(numerator: String, denominator: String) -> String {
         "" => format!("the coefficients of {numerator}"),
         several if several.contains('*') => format!("the coefficients of {numerator}/({several})"),
         one => format!("the coefficients of {numerator}/{one}"),
+    }
+}
+
+/// A recurrence with its first values, if it has any.
+pub(super) fn starting<T: Display>(rule: &str, first_values: &[T]) -> String {
+    match (first_values, rule.split_once(", counting ")) {
+        ([], _) => rule.into(),
+        (_, None) => format!("{rule}, starting {}", list(first_values)),
+        (_, Some((rule, n))) => format!("{rule}, starting {} and counting {n}", list(first_values)),
     }
 }

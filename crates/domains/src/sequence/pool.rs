@@ -5,20 +5,54 @@ use num_bigint::BigInt;
 use super::fit::{Fit, Miss, tolerated};
 use super::rule::{Family, Rule};
 use super::sample::Sample;
-use super::terms::MAX_BITS;
+use super::limits::{MAX_BITS, MAX_FRACTION_BITS};
+use super::number::Fraction;
+use super::chance::PROMISED;
 
-/// Rules that agree on this many further terms count as one.
+/// A rule for integers must give this many further ones. Two rules count as one if they agree on
+/// those that a chance speaks of.
 const OUTLOOK: usize = 16;
 /// A rule that is this much longer than the best, or than no rule, is not worth a mention.
 const MENTION_BITS: f64 = 20.0;
 const CAPACITY: usize = 6;
 
+/// A family's way to offer rules.
+pub(super) type Propose = fn(&mut Pool);
+
+/// The best rules of `families`, which are tried in order until one rule has passed enough tests.
+pub(super) fn search_among<'a>(families: &[Propose], sample: &'a Sample<'a>) -> Pool<'a> {
+    let mut pool = Pool::new(sample);
+    for propose in families {
+        propose(&mut pool);
+        if pool.is_settled() {
+            break;
+        }
+    }
+    pool
+}
+
+/// The best rule of `families` for `terms`, which are a part or a transform of the input.
+pub(super) fn best_among(families: &[Propose], terms: &[Option<BigInt>]) -> Option<Fit> {
+    let sample = Sample::new(terms, None);
+    search_among(families, &sample).into_fits().next()
+}
+
 pub(super) struct Pool<'a> {
     pub sample: &'a Sample<'a>,
     unexplained: f64,
     /// Shortest first, each with the terms that it predicts.
-    fits: Vec<(Fit, Vec<BigInt>)>,
+    fits: Vec<(Fit, Vec<Fraction>)>,
     settled: bool,
+}
+
+/// Whether `longer` says the same as `shorter` in a way that people find plainer.
+fn reads_better(longer: &Fit, shorter: &Fit) -> bool {
+    let extent = |fit: &Fit| (fit.rule.start, fit.opening, fit.typos.len());
+    let is_series = |fit: &Fit| matches!(fit.rule.family, Family::Fraction | Family::Euler);
+    let adds_polynomial = shorter.rule.family == Family::Linear && shorter.rule.formula.origin().is_some();
+    let is_plainer = (is_series(shorter) && !is_series(longer))
+        || (adds_polynomial && longer.rule.family == Family::Interleaved);
+    is_plainer && extent(longer) == extent(shorter) && longer.bits < shorter.bits + MENTION_BITS
 }
 
 impl<'a> Pool<'a> {
@@ -47,19 +81,11 @@ impl<'a> Pool<'a> {
             return;
         };
         if let Some(twin) = self.fits.iter().position(|(_, other)| *other == outlook) {
-            if self.fits[twin].0.bits <= fit.bits {
-                return;
-            }
-            // A later family may code the same rule in fewer bits, but the earlier one reads better.
             let (earlier, _) = self.fits.remove(twin);
-            let extent = |fit: &Fit| (fit.rule.start, fit.opening, fit.typos.len());
-            let is_series = |fit: &Fit| matches!(fit.rule.family, Family::Fraction | Family::Euler);
-            if is_series(&fit)
-                && !is_series(&earlier)
-                && extent(&earlier) == extent(&fit)
-                && earlier.bits < fit.bits + MENTION_BITS
-            {
-                fit.rule.reword(earlier.rule);
+            let (shorter, longer) = if earlier.bits <= fit.bits { (earlier, fit) } else { (fit, earlier) };
+            fit = shorter;
+            if reads_better(&longer, &fit) {
+                fit.rule.reword(longer.rule);
             }
         }
         let place = self
@@ -81,7 +107,7 @@ impl<'a> Pool<'a> {
 
     fn settles(&self, fit: &Fit) -> bool {
         let typos = fit.typos.len();
-        let passed = fit.tests(self.sample).count() - typos;
+        let passed = fit.passed(self.sample).count();
         // The exceptions to a well-known sequence may be a rule of their own.
         let is_open = fit.rule.family == Family::Classic && typos + fit.opening > 0;
         !is_open
@@ -90,15 +116,23 @@ impl<'a> Pool<'a> {
             && fit.bits + 12.0 + 5.0 * (typos as f64) < fit.bits_without_rule(self.sample)
     }
 
-    fn run(&self, rule: Rule) -> Option<(Fit, Vec<BigInt>)> {
+    fn run(&self, rule: Rule) -> Option<(Fit, Vec<Fraction>)> {
         let sample = self.sample;
         if rule.bits() >= self.bar() || rule.start + rule.fitted >= sample.len() {
             return None;
         }
-        let mut values = rule.values();
+        // A rule for integers that soon gives a fraction is wrong, unless it plainly divides by a
+        // constant.
+        let divides = rule.family == Family::Linear && rule.fitted <= 2;
+        let may_divide = divides || !sample.expects_integers;
+        let mut values = if may_divide {
+            rule.fractions()
+        } else {
+            Box::new(rule.values().map(Fraction::from_integer))
+        };
         let (mut misses, mut wrong) = (Vec::new(), 0);
-        for (position, term) in sample.terms.iter().enumerate().skip(rule.start) {
-            let value = values.next()?;
+        for position in rule.start..sample.len() {
+            let (value, term) = (values.next()?, sample.term(position));
             if term.as_ref() != Some(&value) {
                 wrong += usize::from(term.is_some());
                 if wrong > tolerated(sample.len()) {
@@ -108,18 +142,18 @@ impl<'a> Pool<'a> {
             }
         }
         let fit = Fit::new(rule, misses, sample);
-        if fit.bits >= self.bar() || fit.tests(sample).all(|position| fit.is_typo(position)) {
+        if fit.bits >= self.bar() || fit.passed(sample).next().is_none() {
             return None;
         }
-        // A rule that soon gives a fraction is wrong, unless it plainly divides by a constant. One
-        // that outgrows the limit of digits is not.
-        let divides = fit.rule.family == Family::Linear && fit.rule.fitted <= 2;
-        let outlook: Vec<BigInt> = values.take(OUTLOOK).collect();
-        let last = outlook
-            .last()
-            .or_else(|| sample.terms.iter().flatten().next_back())?;
-        (outlook.len() == OUTLOOK || divides || last.bits() > MAX_BITS / 4)
-            .then_some((fit, outlook))
+        let mut outlook: Vec<Fraction> = values.take(OUTLOOK).collect();
+        // A rule may end sooner only by outgrowing the limit of digits.
+        let last = (outlook.last().cloned())
+            .or_else(|| (0..sample.len()).rev().find_map(|at| sample.term(at)))?;
+        let limit = if may_divide { MAX_FRACTION_BITS } else { MAX_BITS };
+        let is_huge = last.numer().bits().max(last.denom().bits()) > limit / 4;
+        let goes_on = outlook.len() == OUTLOOK || is_huge;
+        outlook.truncate(PROMISED);
+        goes_on.then_some((fit, outlook))
     }
 
     pub fn into_fits(self) -> impl Iterator<Item = Fit> {

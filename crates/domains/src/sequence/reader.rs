@@ -5,13 +5,13 @@ use std::mem::take;
 use num_traits::ToPrimitive;
 
 use super::line::Line;
-use super::{Error, Place, Terms};
+use super::{Error, Number, Place, Terms};
 
 /// Reads terms as people paste them, a line at a time.
 ///
-/// Terms are separated by commas, semicolons or spaces, and may stand in brackets or quotes. `?` is
-/// an unknown term, `…` or `...` may follow the last, and `#` starts a comment. The first two lines
-/// decide the layout:
+/// Terms are integers, fractions or decimals. They are separated by commas, semicolons or spaces,
+/// and may stand in brackets or quotes. `?` or `_` is an unknown term, `…` or `...` may follow the
+/// last, and `#` starts a comment. The first two lines decide the layout:
 ///
 /// | lines | layout |
 /// | --- | --- |
@@ -42,6 +42,12 @@ enum Layout {
     Rows,
 }
 
+/// `term` as the index on a line of a b-file.
+fn index(term: &Option<Number>) -> Option<i64> {
+    let whole = term.as_ref()?.as_integer();
+    whole.filter(|index| index.bits() < 40)?.to_i64()
+}
+
 impl Reader {
     /// A reader for which all rows are one sequence.
     pub fn single() -> Self {
@@ -65,7 +71,7 @@ impl Reader {
         let before = if self.by_row && self.closed {
             0
         } else {
-            self.current.values().len()
+            self.current.count()
         };
         let mut line = Line::parse(text, self.lines).map_err(|error| match error {
             Error::TooManyDigits(_) if self.layout == Layout::Indexed => {
@@ -81,7 +87,7 @@ impl Reader {
         if self.closed || line.name.is_some() {
             complete.extend(self.end_row());
         }
-        if self.trailed_off && !line.terms.is_empty() {
+        if self.trailed_off && line.terms.iter().any(Option::is_some) {
             return Err(Error::AfterEllipsis(Place {
                 line: self.lines,
                 item: 1,
@@ -95,7 +101,7 @@ impl Reader {
             self.closed = self.depth <= 0 && !line.is_open;
         }
         self.trailed_off |=
-            line.trails_off && !(line.terms.is_empty() && self.current.values().is_empty());
+            line.trails_off && !(line.terms.is_empty() && self.current.count() == 0);
         self.current.name = self.current.name.take().or(line.name);
         line.terms
             .into_iter()
@@ -116,7 +122,7 @@ impl Reader {
     /// # Errors
     /// If the input held no term at all.
     pub fn finish(self) -> Result<Option<Terms>, Error> {
-        match (self.current.values().is_empty(), self.given_any) {
+        match (self.current.count() == 0, self.given_any) {
             (true, false) => Err(Error::NoTerms),
             (empty, _) => Ok((!empty).then_some(self.current)),
         }
@@ -124,13 +130,14 @@ impl Reader {
 
     /// A first line of one or two terms waits in `current` for the second.
     fn decide(&mut self, line: &Line) -> Result<(), Error> {
-        self.layout = match (self.current.values(), line.terms.as_slice()) {
+        let waiting: Vec<Option<Number>> = self.current.values().collect();
+        let follows = |first, second| index(first).is_some_and(|n| index(second) == Some(n + 1));
+        self.layout = match (waiting.as_slice(), line.terms.as_slice()) {
             ([], [_] | [_, _]) if line.name.is_none() => Layout::Undecided,
             ([_], [_]) => Layout::Column,
-            ([Some(index), term], [Some(next), _]) if *next == index + 1 && index.bits() < 40 => {
-                let first_index = index.to_i64();
-                self.current = Terms::new([term.clone()])?;
-                self.current.first_index = first_index;
+            ([first, term], [second, _]) if follows(first, second) => {
+                self.current = Terms::of_numbers([term.clone()])?;
+                self.current.first_index = index(first);
                 Layout::Indexed
             }
             _ => Layout::Rows,
@@ -140,7 +147,7 @@ impl Reader {
 
     /// Also takes the index off a line of a b-file.
     fn check_layout(&self, line: &mut Line) -> Result<(), Error> {
-        let index = self.current.first_index.unwrap_or(0) + self.current.values().len() as i64;
+        let index = self.current.first_index.unwrap_or(0) + self.current.count() as i64;
         let expected = match (self.layout, line.terms.as_slice()) {
             (Layout::Undecided | Layout::Rows, _) | (_, []) | (Layout::Column, [_]) => {
                 return Ok(());
@@ -159,7 +166,7 @@ impl Reader {
     }
 
     fn end_row(&mut self) -> Option<Terms> {
-        if !self.by_row || self.layout != Layout::Rows || self.current.values().is_empty() {
+        if !self.by_row || self.layout != Layout::Rows || self.current.count() == 0 {
             return None;
         }
         (self.depth, self.trailed_off, self.given_any) = (0, false, true);

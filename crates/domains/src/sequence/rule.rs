@@ -1,11 +1,14 @@
 //! What every family of rules provides.
 
+use std::fmt;
 use std::sync::Arc;
 
 use num_bigint::BigInt;
 use serde::Serialize;
 
-use super::terms::MAX_BITS;
+use super::limits::{MAX_BITS, MAX_FRACTION_BITS};
+use super::notation;
+use super::number::Fraction;
 
 /// A kind of rule. They are tried in this order, simplest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -42,6 +45,14 @@ pub enum Family {
     Triangle,
     /// The running totals of another rule.
     Totals,
+    /// The running products of another rule, or its product with a well-known sequence.
+    Product,
+    /// The squares, cubes or fourth powers of another rule.
+    Power,
+    /// A generating function, ordinary or exponential, that is built from that of another rule.
+    Series,
+    /// Fractions, with one rule for the numerators and another for the denominators.
+    Ratio,
 }
 
 impl Family {
@@ -56,6 +67,9 @@ impl Family {
             Self::Nonlinear | Self::Euler | Self::DivisorSum | Self::Halving | Self::Totals => 5.0,
             Self::Classic => 5.0,
             Self::Triangle | Self::Quotient => 6.0,
+            Self::Product | Self::Power | Self::Series => 6.0,
+            // It is one of two ways to read fractions, and the other takes the families above.
+            Self::Ratio => 1.0,
         }
     }
 }
@@ -63,16 +77,96 @@ impl Family {
 /// The values of a formula. They end where one would be a fraction, or past the limit of digits.
 pub(super) type Values = Box<dyn Iterator<Item = BigInt> + Send + Sync>;
 
+/// The same where they may be fractions.
+pub(super) type Fractions = Box<dyn Iterator<Item = Fraction> + Send + Sync>;
+
+/// The values up to the first that is not an integer.
+pub(super) fn while_whole(values: Fractions) -> Values {
+    let whole = |value: Fraction| value.is_integer().then(|| value.into_raw().0);
+    Box::new(values.map_while(whole).fuse())
+}
+
+/// `value`, if it is small enough to be worked on as a fraction.
+pub(super) fn within_limits(value: Fraction) -> Option<Fraction> {
+    (value.numer().bits().max(value.denom().bits()) <= MAX_FRACTION_BITS).then_some(value)
+}
+
+/// A formula in n alone.
+pub(super) struct Explicit {
+    pub expression: String,
+    /// The n of the first term of the input.
+    pub origin: i64,
+}
+
+impl Explicit {
+    /// The same values, for an input whose first term has n = `origin`.
+    pub fn counted_from(self, origin: i64) -> Self {
+        let expression = notation::substituted(&self.expression, self.origin - origin);
+        Self { expression, origin }
+    }
+
+    /// As a part of another rule.
+    pub fn quoted(&self) -> String {
+        if self.expression.contains('n') {
+            format!("[{} for {}]", self.expression, notation::counted_from(self.origin))
+        } else {
+            format!("[{0}, {0}, ...]", self.expression)
+        }
+    }
+}
+
+impl fmt::Display for Explicit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&notation::explicit(&self.expression, self.origin))
+    }
+}
+
 /// A way to produce terms. It reads only its own earlier values, never the input, so a typo cannot
 /// spoil the predictions after it.
 pub(super) trait Formula: Send + Sync {
     fn values(self: Arc<Self>) -> Values;
+
+    /// The same values, which go on as fractions if the formula can give those.
+    fn fractions(self: Arc<Self>) -> Fractions {
+        Box::new(self.values().map(Fraction::from_integer))
+    }
 
     /// The formula as a person would write it, when its first `skipped` values do not apply.
     fn text(&self, skipped: usize) -> String;
 
     /// The same in plain words, if there is a natural way to say it.
     fn words(&self) -> Option<String> {
+        self.legend()
+    }
+
+    /// What the names in its text mean.
+    fn legend(&self) -> Option<String> {
+        None
+    }
+
+    /// The formula, if it is in n alone.
+    fn explicit(&self) -> Option<Explicit> {
+        None
+    }
+
+    /// The n that its text gives to the first term of the input, if it gives one.
+    fn origin(&self) -> Option<i64> {
+        self.explicit().map(|form| form.origin)
+    }
+
+    /// How many first values its text needs beside it to determine the rest.
+    fn order(&self) -> usize {
+        0
+    }
+
+    /// The q₀, q₁, … for which q₀·a(n) + q₁·a(n−1) + … is always zero, if the formula is linear.
+    /// They are the denominator of its generating function.
+    fn characteristic(&self) -> Option<Vec<i128>> {
+        None
+    }
+
+    /// A formula of the same kind for its values over `divisor`, if there is one.
+    fn divided(&self, _divisor: &BigInt) -> Option<Arc<dyn Formula>> {
         None
     }
 }
@@ -125,5 +219,9 @@ impl Rule {
 
     pub fn values(&self) -> Values {
         Arc::clone(&self.formula).values()
+    }
+
+    pub fn fractions(&self) -> Fractions {
+        Arc::clone(&self.formula).fractions()
     }
 }

@@ -1,10 +1,10 @@
 //! Rules as hypotheses of Laird's loop.
 
 use learner_schema::{Entry, Family, Field};
-use num_bigint::BigInt;
 
 use super::fit::{Fit, Miss, tolerated};
-use super::rule::Values;
+use super::number::Fraction;
+use super::rule::Fractions;
 use super::sample::Sample;
 
 /// A rule on its way through the terms.
@@ -13,9 +13,9 @@ pub(super) struct Runner {
     /// Everywhere it has disagreed with the input, or the input was unknown.
     pub misses: Vec<Miss>,
     /// Its value for the term at `position`.
-    pub upcoming: Option<BigInt>,
+    pub upcoming: Option<Fraction>,
     position: usize,
-    values: Values,
+    values: Fractions,
     /// The terms before this were the opening or went into the fit, unless they are typos.
     first_test: usize,
     wrong: usize,
@@ -24,8 +24,8 @@ pub(super) struct Runner {
 impl Runner {
     /// A runner before the first term. `fit` was made on `sample`.
     pub fn new(fit: Fit, sample: &Sample) -> Self {
-        let first_test = fit.tests(sample).find(|&position| !fit.is_typo(position));
-        let mut values = fit.rule.values();
+        let first_test = fit.passed(sample).next();
+        let mut values = fit.rule.fractions();
         Self {
             misses: Vec::new(),
             upcoming: if fit.rule.start == 0 {
@@ -42,7 +42,7 @@ impl Runner {
     }
 
     /// Moves past `term`.
-    pub fn pass(&mut self, term: &Option<BigInt>) {
+    pub fn pass(&mut self, term: &Option<Fraction>) {
         if let Some(value) = self
             .upcoming
             .take()
@@ -61,7 +61,7 @@ impl Runner {
     }
 
     /// Its values from here on.
-    pub fn ahead(&mut self) -> impl Iterator<Item = BigInt> {
+    pub fn ahead(&mut self) -> impl Iterator<Item = Fraction> {
         self.upcoming.take().into_iter().chain(&mut self.values)
     }
 }
@@ -77,7 +77,7 @@ pub(super) struct Runners {
 
 impl Family for Runners {
     type Input = ();
-    type Value = Option<BigInt>;
+    type Value = Option<Fraction>;
     type Hypothesis = Runner;
 
     fn predict(&self, runner: &Runner, (): &(), _: &[Self::Value]) -> Option<Self::Value> {

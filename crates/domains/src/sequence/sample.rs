@@ -1,26 +1,57 @@
 //! The terms that a search works on.
 
 use num_bigint::BigInt;
-use num_traits::ToPrimitive;
+use num_integer::Integer;
+use num_traits::{One, ToPrimitive, Zero};
 
+use super::Terms;
+use super::limits::MAX_FRACTION_BITS;
+use super::number::Fraction;
 use super::surprise::{as_draws, surprises};
 
 /// Terms, with what each would cost without a rule. Positions count from 0.
 pub(super) struct Sample<'a> {
+    /// The terms, or their numerators if there are denominators.
     pub terms: &'a [Option<BigInt>],
+    /// One for each term, or none if all terms are whole.
+    pub denominators: &'a [BigInt],
     pub surprises: Vec<f64>,
     /// The index of the first term, if the input gave one.
     pub first_index: Option<i64>,
+    /// Whether the input was all integers, so that a rule should go on with integers.
+    pub expects_integers: bool,
 }
 
 impl<'a> Sample<'a> {
+    /// A sample of integers.
     pub fn new(terms: &'a [Option<BigInt>], first_index: Option<i64>) -> Self {
-        let surprises = surprises(terms.iter().map(Option::as_ref));
         Self {
             terms,
-            surprises,
+            denominators: &[],
+            surprises: surprises(terms.iter().map(Option::as_ref)),
             first_index,
+            expects_integers: true,
         }
+    }
+
+    /// The first `count` of `terms`. Fractions cost their numerators and denominators, or their
+    /// numerators over a common denominator if those are shorter.
+    pub fn of(terms: &'a Terms, count: usize) -> Self {
+        let mut sample = Self::new(&terms.numerators[..count], terms.first_index);
+        if let Some(denominators) = terms.denominators.get(..count) {
+            (sample.denominators, sample.expects_integers) = (denominators, false);
+            let below = surprises(sample.known_denominators().iter().map(Option::as_ref));
+            for (bits, more) in sample.surprises.iter_mut().zip(below) {
+                *bits += more;
+            }
+            if let Some((scaled, _)) = sample.scaled() {
+                let together = surprises(scaled.iter().map(Option::as_ref));
+                if together.iter().sum::<f64>() < sample.surprises.iter().sum() {
+                    sample.surprises = together;
+                }
+            }
+        }
+        sample
     }
 
     /// The sample of the first terms, at most `limit` of them.
@@ -28,6 +59,7 @@ impl<'a> Sample<'a> {
         let terms = self.head(limit);
         Self {
             terms,
+            denominators: self.denominators.get(..terms.len()).unwrap_or_default(),
             surprises: self.surprises[..terms.len()].to_vec(),
             ..*self
         }
@@ -37,9 +69,42 @@ impl<'a> Sample<'a> {
         self.terms.len()
     }
 
+    /// The term at `position`, if it is known.
+    pub fn term(&self, position: usize) -> Option<Fraction> {
+        let denominator = self.denominators.get(position).cloned();
+        let numerator = self.terms[position].clone()?;
+        Some(Fraction::new_raw(numerator, denominator.unwrap_or(1.into())))
+    }
+
+    /// The denominator of each term that is known.
+    pub fn known_denominators(&self) -> Vec<Option<BigInt>> {
+        let pairs = self.terms.iter().zip(self.denominators);
+        pairs
+            .map(|(term, denominator)| term.as_ref().map(|_| denominator.clone()))
+            .collect()
+    }
+
+    /// The numerators over the least common denominator, and that denominator, unless it is huge.
+    pub fn scaled(&self) -> Option<(Vec<Option<BigInt>>, BigInt)> {
+        let mut common = BigInt::one();
+        for denominator in self.denominators {
+            if !(&common % denominator).is_zero() {
+                common = Some(common.lcm(denominator)).filter(|c| c.bits() <= MAX_FRACTION_BITS)?;
+            }
+        }
+        let pairs = self.terms.iter().zip(self.denominators);
+        let scaled = pairs.map(|(term, denominator)| Some(term.as_ref()? * (&common / denominator)));
+        Some((scaled.collect(), common))
+    }
+
     /// The length of all terms without a rule.
     pub fn bits(&self) -> f64 {
-        as_draws(self.terms.iter().flatten()).min(self.surprises.iter().sum())
+        let draws = if self.denominators.is_empty() {
+            Some(as_draws(self.terms.iter().flatten()))
+        } else {
+            (self.scaled()).map(|(scaled, _)| as_draws(scaled.iter().flatten()))
+        };
+        draws.unwrap_or(f64::MAX).min(self.surprises.iter().sum())
     }
 
     /// The first terms, at most `limit` of them.

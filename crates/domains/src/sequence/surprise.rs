@@ -8,7 +8,7 @@ use num_bigint::BigInt;
 use num_traits::{ToPrimitive, Zero};
 
 use super::cost;
-use super::terms::MAX_BITS;
+use super::limits::MAX_BITS;
 
 /// Rough extrapolations: the weights of the terms before, latest first.
 const TRENDS: [&[i32]; 10] = [

@@ -2,12 +2,11 @@
 
 use evidence_math::Probability;
 use learner_schema::{Candidate, Race, Rules};
-use num_bigint::BigInt;
 
 use super::explain::FITTED_ON;
 use super::runner::{Runner, Runners};
 use super::sample::Sample;
-use super::{Answer, Error, Settings, Terms, explain, families};
+use super::{Answer, Error, Number, Settings, Terms, explain, families};
 
 /// Up to this many terms, rules are sought after each one; later, each time that their number doubles.
 const EAGER: usize = 64;
@@ -59,10 +58,10 @@ impl Watch {
     ///
     /// # Errors
     /// If the terms pass a limit.
-    pub fn push(&mut self, term: Option<BigInt>) -> Result<Option<Answer>, Error> {
+    pub fn push(&mut self, term: Option<Number>) -> Result<Option<Answer>, Error> {
         self.terms.push(term.clone())?;
         self.race
-            .step(&(), &term)
+            .step(&(), &term.map(|term| term.value))
             .expect("a term is right or wrong");
         self.introduce();
         Ok(self.review())
@@ -74,41 +73,39 @@ impl Watch {
     /// As [`push`](Self::push).
     pub fn catch_up(&mut self, terms: &Terms) -> Result<Option<Answer>, Error> {
         (self.terms.first_index, self.terms.name) = (terms.first_index, terms.name.clone());
-        let unseen = terms.values().iter().skip(self.terms.values().len());
-        unseen
-            .map(|term| self.push(term.clone()))
+        (self.terms.count()..terms.count())
+            .map(|position| self.push(terms.value(position)))
             .find_map(Result::transpose)
             .transpose()
     }
 
     /// Seeks a rule if none in the field predicted the last term.
     fn introduce(&mut self) {
-        let (terms, entries) = (self.terms.values(), self.race.field().entries());
-        let due =
-            terms.len() <= EAGER || (terms.len().is_power_of_two() && terms.len() <= FITTED_ON);
+        let (count, entries) = (self.terms.count(), self.race.field().entries());
+        let due = count <= EAGER || (count.is_power_of_two() && count <= FITTED_ON);
         if !due || entries.iter().any(|entry| entry.last_error() != Some(1.0)) {
             return;
         }
-        let sample = Sample::new(terms, self.terms.first_index);
+        let sample = Sample::of(&self.terms, count);
         let best = families::search(&sample).into_fits().next();
         // Each rule that is admitted leaves less of the risk to the next.
         let Some(fit) = best.filter(|fit| fit.bits < fit.bits_without_rule(&sample)) else {
             return;
         };
         let mut runner = Runner::new(fit, &sample);
-        terms.iter().for_each(|term| runner.pass(term));
+        (0..count).for_each(|position| runner.pass(&sample.term(position)));
         if entries
             .iter()
             .all(|entry| entry.hypothesis().upcoming != runner.upcoming)
         {
-            self.race.family_mut().fitted_on = terms.len();
+            self.race.family_mut().fitted_on = count;
             self.race.admit(Candidate::new(runner));
         }
     }
 
     /// The answer, if the endorsed rule is also the shortest account of all terms.
     fn review(&mut self) -> Option<Answer> {
-        let count = self.terms.values().len();
+        let count = self.terms.count();
         let entry = self.race.endorsed().filter(|_| count >= self.next_review)?;
         self.next_review = count + count / 4;
         let mut answer = explain(&self.terms, &self.settings);
@@ -117,11 +114,11 @@ impl Watch {
             .hypothesis()
             .fit
             .rule
-            .values()
+            .fractions()
             .skip(count - entry.hypothesis().fit.rule.start);
         if !endorsed
             .take(found.next.len())
-            .eq(found.next.iter().cloned())
+            .eq(found.next.iter().map(|term| term.value.clone()))
         {
             return None;
         }

@@ -1,12 +1,12 @@
 //! Terms as people paste them.
 
-use domains::sequence::{Error, MAX_DIGITS, MAX_TERMS, MAX_UNKNOWN, Reader, Terms};
+use domains::sequence::{Error, MAX_DIGITS, MAX_FRACTION_DIGITS, MAX_TERMS, MAX_UNKNOWN, Number, Reader, Terms};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 fn written(terms: &Terms) -> String {
-    let word = |term: &Option<_>| term.as_ref().map_or("?".into(), ToString::to_string);
-    let words: Vec<String> = terms.values().iter().map(word).collect();
+    let word = |term: Option<Number>| term.map_or("?".into(), |term| term.to_string());
+    let words: Vec<String> = terms.values().map(word).collect();
     words.join(" ")
 }
 
@@ -29,6 +29,9 @@ fn every_usual_spelling_gives_the_same_terms() {
         "(1, -2, ?, 40, ...)",
         "1, -2, ?, 40...",
         "1, -2, ?, 40.",
+        "1 -2 _ 40?",
+        "1, -2, ??, 40, ...?",
+        "1 -2 ? 40.00 ... ?",
         "\"1\"\t\"-2\"\t\"?\"\t\"40\"",
         "\u{feff}1\r\n-2\r\n?\r\n40\r\n\r\n",
         "1.0\n-2.0\n?\n40.0",
@@ -62,7 +65,12 @@ fn what_cannot_be_read_is_named_with_its_place() {
             "1 2 3\n4 five 6",
             "line 2, item 2: `five` is not an integer",
         ),
-        ("1 2.5 3", "`2.5` is not an integer"),
+        ("1 2.5.1 3", "`2.5.1` is not an integer"),
+        ("1 1/2/3", "`1/2/3` is not an integer"),
+        ("1. 5", "`1.` is not an integer"),
+        ("1 1/0", "item 2: `1/0` divides by zero"),
+        ("0,5; 1; 1,5", "`0,5` may be one number or two"),
+        ("256 512 1.024", "`1.024` may be one number or two"),
         ("1,,3", "item 2 is empty"),
         ("256, 512, 1,024, 2,048", "`1,024` may be one number or two"),
         ("1 2 ... 9", "a term follows"),
@@ -79,6 +87,9 @@ fn the_limits_are_as_stated() {
     let term = |digits| format!("1 2 {}", "9".repeat(digits)).parse::<Terms>();
     assert!(term(MAX_DIGITS).is_ok());
     assert_eq!(term(MAX_DIGITS + 1), Err(Error::TooManyDigits(3)));
+    let fraction = |digits| format!("1/{}", "9".repeat(digits)).parse::<Terms>();
+    assert!(fraction(MAX_FRACTION_DIGITS).is_ok());
+    assert!(fraction(MAX_FRACTION_DIGITS + 1).is_err());
     assert!("7 ".repeat(MAX_TERMS).parse::<Terms>().is_ok());
     let gaps = "? ".repeat(MAX_UNKNOWN + 1);
     assert_eq!(gaps.parse::<Terms>(), Err(Error::TooManyUnknown));

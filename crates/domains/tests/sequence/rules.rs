@@ -3,7 +3,7 @@
 use domains::sequence::{BigInt, Doubt, MAX_DIGITS, Settings, explain};
 use evidence_math::Risk;
 
-use crate::{answer, answer_to};
+use crate::{answer, answer_to, best, numbers};
 
 const SEEN: usize = 25;
 const ALL: usize = SEEN + 10;
@@ -69,7 +69,7 @@ fn classics() -> Vec<(&'static str, Vec<BigInt>)> {
         ("sum of d^3 over the divisors", over_divisors(|d| d.pow(3))),
         (
             "2*prime(n) - n",
-            primes
+            primes.clone()
                 .zip(1..=ALL as i64)
                 .map(|(p, n)| (2 * p - n).into())
                 .collect(),
@@ -85,6 +85,9 @@ fn classics() -> Vec<(&'static str, Vec<BigInt>)> {
                 .map(|n| BigInt::from(10).pow(n) / 97 % 10)
                 .collect(),
         ),
+        ("prime(n)^2", primes.clone().take(ALL).map(|p| (p * p).into()).collect()),
+        ("n*prime(n)", primes.clone().zip(1..=ALL as i64).map(|(p, n)| (n * p).into()).collect()),
+        ("f(n-k)*g(k)", (0..).flat_map(|n| (0..=n).map(move |k| (2_i64.pow(n - k) * 3_i64.pow(k)).into())).take(ALL).collect()),
         ("a(2m+1) = 2*a(m)", of_n(josephus)),
         ("T(n-1,k-1) + T(n-1,k)", pascal.take(ALL).collect()),
     ]
@@ -95,7 +98,7 @@ fn the_classics_are_continued_and_written_as_usual() {
     for (words, terms) in classics() {
         let found = answer(&terms[..SEEN]).found.expect(words);
         assert!(found.rule.contains(words), "{} lacks {words}", found.rule);
-        assert_eq!(found.next, terms[SEEN..], "{words}");
+        assert_eq!(found.next, numbers(&terms[SEEN..]), "{words}");
         assert_eq!((found.corrections.len(), found.opening), (0, 0), "{words}");
     }
 }
@@ -109,8 +112,8 @@ fn two_typos_are_corrected_and_spoil_nothing() {
             typed[places[1]] += 1;
             let found = answer(&typed).found;
             let found = found.unwrap_or_else(|| panic!("{words} {places:?}"));
-            assert_eq!(found.next, terms[SEEN..], "{words} {places:?}");
-            let mended = found.corrections.iter().map(|c| (c.position - 1, &c.value));
+            assert_eq!(found.next, numbers(&terms[SEEN..]), "{words} {places:?}");
+            let mended = found.corrections.iter().map(|c| (c.position - 1, c.value.numerator()));
             assert!(mended.eq(places.map(|at| (at, &terms[at]))), "{words}");
         }
     }
@@ -147,7 +150,7 @@ fn unknown_terms_are_filled_in() {
         .filled
         .iter()
         .map(|gap| (gap.position, gap.value.clone()));
-    assert!(filled.eq([3, 7, 11].map(|n| (n, BigInt::from(n).pow(3)))));
+    assert!(filled.eq([3, 7, 11].map(|n| (n, BigInt::from(n).pow(3).into()))));
 }
 
 #[test]
@@ -165,7 +168,7 @@ fn a_runaway_rule_ends_at_the_limit_of_digits() {
     let settings = Settings::new(Risk::default(), 1000).unwrap();
     let next = explain(&terms.unwrap(), &settings).found.unwrap().next;
     // 2^(2^15) has 9,865 digits.
-    assert_eq!(next.last(), Some(&(BigInt::from(1) << (1 << 15))));
+    assert_eq!(next.last(), Some(&(BigInt::from(1) << (1_u32 << 15)).into()));
     assert!(next.iter().all(|term| term.to_string().len() <= MAX_DIGITS));
 }
 
@@ -178,8 +181,22 @@ fn the_best_guess_from_a_few_terms_is_the_plain_one() {
         ("2 4 8 16 32", 64),
         ("1 1 2 3 5 8 13", 21),
     ] {
-        let answer = answer_to(terms);
-        let best = answer.found.as_ref().or(answer.runners_up.first());
-        assert_eq!(best.unwrap().next[0], next.into(), "{terms}");
+        assert_eq!(best(terms).next[0], next.into(), "{terms}");
+    }
+}
+
+#[test]
+fn transforms_continue_what_no_family_does_alone() {
+    for (terms, next) in [
+        // Alternating permutations, and weak orders.
+        ("1 1 1 2 5 16 61 272 1385", 7936),
+        ("1 1 3 13 75 541", 4683),
+        // Compositions into primes.
+        ("1 0 1 1 1 3 2 6 6 10 16 20 35 46", 72),
+        // Products of factorials, and of neighbouring primes.
+        ("1 1 2 12 288 34560", 24_883_200),
+        ("6 15 35 77 143", 13 * 17),
+    ] {
+        assert_eq!(best(terms).next[0], next.into(), "{terms}");
     }
 }

@@ -8,7 +8,7 @@ use rand::{RngExt, SeedableRng};
 use crate::{answer, answer_to};
 
 #[test]
-fn fewer_than_one_random_sequence_in_a_hundred_gets_a_rule() {
+fn fewer_than_one_random_sequence_in_a_hundred_gets_an_even_chance() {
     let mut rng = StdRng::seed_from_u64(1);
     let mut ruled = 0;
     for run in 0..600 {
@@ -19,7 +19,8 @@ fn fewer_than_one_random_sequence_in_a_hundred_gets_a_rule() {
             total
         };
         let terms: Vec<usize> = (0..length).map(term).collect();
-        ruled += usize::from(answer(&terms).found.is_some());
+        let answer = answer(&terms);
+        ruled += usize::from(answer.best().is_some_and(|best| best.chance.get() > 0.5));
     }
     assert!(ruled < 6, "{ruled} of 600");
 }
@@ -27,7 +28,7 @@ fn fewer_than_one_random_sequence_in_a_hundred_gets_a_rule() {
 #[test]
 fn terms_that_fitted_a_rule_are_no_part_of_its_record() {
     // Two seeds and two coefficients use up four of the twelve terms.
-    let found = answer_to("1 1 2 3 5 8 13 12 34 55 89 144").found.unwrap();
+    let found = answer_to("4 1 5 6 11 17 28 54 73 118 191 309").found.unwrap();
     assert_eq!((found.record.trials(), found.record.errors()), (8.0, 1.0));
 }
 

@@ -22,13 +22,27 @@ fn a_typo_in_fibonaccis_numbers_is_corrected() {
 }
 
 #[test]
-fn without_a_rule_the_best_guess_and_its_next_terms_come_first() {
-    let text = Sandbox::new().run("sequence 2 4 8 16 32 --next 6").ok();
+fn the_next_terms_and_their_chance_come_first() {
+    let text = Sandbox::new().run("sequence 5 10 15 --next 3").ok();
     let lines: Vec<&str> = text.lines().collect();
-    assert!(lines[0].starts_with("No rule yet"), "{text}");
-    assert_eq!(lines[1], "Best guess a(n) = 2*a(n-1)");
-    let next = "Next       64, 128, 256, 512, 1024, 2048";
-    assert!(lines[2..4].contains(&next), "{text}");
+    assert_eq!(lines[0], "Next       20, 25, 30");
+    assert!(lines[1].starts_with("Chance"), "{text}");
+    assert!(lines[2].starts_with("Best guess a(n) = 5*n"), "{text}");
+    let answer = Sandbox::new().run("sequence 5 10 15 --json").json();
+    assert_eq!((&answer["rule"], &answer["chance"]), (&json!(null), &json!(null)));
+    let guess = &answer["runners_up"][0];
+    let percent = format!("{:.0}%", 100.0 * guess["chance"].as_f64().unwrap());
+    assert!(lines[1].contains(&percent), "{text}");
+    assert_eq!(guess["closed_form"], "5*n");
+    assert_eq!(guess["generating_function"], "5/(1 - x)^2");
+}
+
+#[test]
+fn negative_fractions_and_decimals_are_terms() {
+    for (terms, next) in [("-1/2 1/4 -1/8 1/16 -1/32", "1/64"), ("-.5 -1.5 -4.5 -13.5 -40.5", "-121.5")] {
+        let text = Sandbox::new().run(&format!("sequence {terms} --next 1")).ok();
+        assert_eq!(text.lines().next(), Some(format!("Next       {next}").as_str()));
+    }
 }
 
 #[test]
@@ -98,7 +112,7 @@ fn bad_input_is_named_and_earlier_answers_are_kept() {
     sandbox.run("sequence --file no.txt").fails(1, &["no.txt"]);
     sandbox.run("sequence 1 --next 10001").fails(2, &["10000"]);
     sandbox.run("sequence 1 --stop-at 1").fails(2, &["below 1"]);
-    sandbox.write("t.txt", "2 4 6 8\n1 2 3.5\n");
+    sandbox.write("t.txt", "2 4 6 8\n1 2 3.5.1\n");
     let run = sandbox.run("sequence --file t.txt --json");
     assert_eq!(run.stdout.lines().count(), 1);
     run.fails(1, &["t.txt", "line 2, item 3"]);

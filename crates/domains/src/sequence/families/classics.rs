@@ -2,13 +2,13 @@
 
 use std::sync::{Arc, LazyLock};
 
-use num_bigint::BigInt;
+use num_bigint::{BigInt, Sign};
 use num_traits::ToPrimitive;
 
 use super::divisors::{divisors, is_squarefree, prime_factors};
 use super::polynomial::Polynomial;
 use crate::sequence::pool::Pool;
-use crate::sequence::rule::{Family, Formula, Rule, Values, unfold};
+use crate::sequence::rule::{Explicit, Family, Formula, Rule, Values, unfold};
 use crate::sequence::{cost, notation};
 
 const WINDOW: usize = 40;
@@ -36,9 +36,30 @@ fn is_prime(&n: &usize) -> bool {
     prime_factors(n).next() == Some((n, 1))
 }
 
-/// By Euler's pentagonal numbers.
-fn partitions() -> Values {
-    let from_zero = unfold(|earlier| {
+pub(super) fn primes() -> Values {
+    those(is_prime)
+}
+
+pub(super) fn composites() -> Values {
+    those(|n| *n > 1 && !is_prime(n))
+}
+
+/// From n = 0.
+pub(super) fn primorials() -> Values {
+    let mut primes = primes();
+    unfold(move |earlier| match earlier.last() {
+        Some(last) => Some(last * primes.next()?),
+        None => Some(1.into()),
+    })
+}
+
+fn from_one(from_zero: Values) -> Values {
+    Box::new(from_zero.skip(1))
+}
+
+/// From n = 0, by Euler's pentagonal numbers.
+pub(super) fn partitions() -> Values {
+    unfold(|earlier| {
         let mut sum = BigInt::from(u8::from(earlier.is_empty()));
         let lags = (1..).flat_map(|k| [(k, k * (3 * k - 1) / 2), (k, k * (3 * k + 1) / 2)]);
         for (k, lag) in lags.take_while(|&(_, lag)| lag <= earlier.len()) {
@@ -48,17 +69,29 @@ fn partitions() -> Values {
             }
         }
         Some(sum)
-    });
-    Box::new(from_zero.skip(1))
+    })
 }
 
-/// By Bell's triangle, in which each row holds the running totals of the one before.
-fn bell() -> Values {
+/// From n = 0, by Bell's triangle, in which each row holds the running totals of the one before.
+pub(super) fn bell() -> Values {
     let mut row: Vec<BigInt> = Vec::new();
     unfold(move |_| {
         row.insert(0, row.last().cloned().unwrap_or(1.into()));
         (1..row.len()).for_each(|k| row[k] = &row[k] + &row[k - 1]);
-        row.last().cloned()
+        row.first().cloned()
+    })
+}
+
+/// 1211 is read as one 1, one 2 and two 1s, so 111221 follows it.
+fn look_and_say() -> Values {
+    unfold(|earlier| {
+        let Some(last) = earlier.last() else {
+            return Some(1.into());
+        };
+        let digits = last.magnitude().to_radix_be(10);
+        let runs = digits.chunk_by(|a, b| a == b);
+        let said: Vec<u8> = runs.flat_map(|run| [run.len() as u8, run[0]]).collect();
+        BigInt::from_radix_be(Sign::Plus, &said, 10)
     })
 }
 
@@ -84,9 +117,9 @@ impl Classic {
 }
 
 /// The best known first.
-static CLASSICS: [Classic; 21] = [
-    classic("prime(n)", "the n-th prime", || those(is_prime)),
-    classic("p(n)", "the number of partitions of n", partitions).at_zero(1),
+static CLASSICS: [Classic; 26] = [
+    classic("prime(n)", "the n-th prime", primes),
+    classic("p(n)", "the number of partitions of n", || from_one(partitions())).at_zero(1),
     classic("tau(n)", "the number of divisors of n", || {
         of_n(|n| divisors(n).count())
     }),
@@ -118,9 +151,7 @@ static CLASSICS: [Classic; 21] = [
         }))
     })
     .at_zero(0),
-    classic("composite(n)", "the n-th composite number", || {
-        those(|n| *n > 1 && !is_prime(n))
-    }),
+    classic("composite(n)", "the n-th composite number", composites),
     classic("squarefree(n)", "the n-th squarefree number", || {
         those(|&n| is_squarefree(n))
     }),
@@ -137,13 +168,22 @@ static CLASSICS: [Classic; 21] = [
         unfold(|earlier| Some(BigInt::from(earlier.len() + 1).pow(earlier.len() as u32 + 1)))
     })
     .at_zero(1),
-    classic("Bell(n)", "the number of ways to group n things", bell).at_zero(1),
+    classic("Bell(n)", "the number of ways to group n things", || from_one(bell())).at_zero(1),
     classic("primorial(n)", "the product of the first n primes", || {
-        let mut primes = those(is_prime);
-        unfold(move |earlier| Some(primes.next()? * earlier.last().unwrap_or(&1.into())))
+        from_one(primorials())
     })
     .at_zero(1),
     classic("floor(log3(n))", "", || of_n(|n| n.ilog(3) as usize)),
+    classic("n!", "", || {
+        unfold(|earlier| Some(earlier.last().map_or(1.into(), |last| last * (earlier.len() + 1))))
+    })
+    .at_zero(1),
+    classic("isprime(n)", "1 if n is prime, and otherwise 0", || of_n(|n| is_prime(&n).into())).at_zero(0),
+    classic("gap(n)", "the step from the n-th prime to the next", || {
+        Box::new(primes().skip(1).zip(primes()).map(|(next, prime)| next - prime))
+    }),
+    classic("round(sqrt(2*n))", "", || of_n(|n| (8 * n).isqrt().div_ceil(2))),
+    classic("say(n)", "the look-and-say sequence: each term reads the one before aloud", look_and_say),
 ];
 
 /// The first values of each, from n = 0, while their multiples fit a word.
@@ -167,6 +207,16 @@ struct Combination {
     origin: i64,
 }
 
+impl Combination {
+    fn form(&self) -> Explicit {
+        let multiple = (self.factor.into(), self.classic.name.into());
+        Explicit {
+            expression: notation::sum([multiple].into_iter().chain(self.added.summands())),
+            origin: self.origin,
+        }
+    }
+}
+
 impl Formula for Combination {
     fn values(self: Arc<Self>) -> Values {
         let zero = self.classic.at_zero.unwrap_or(0).into();
@@ -178,12 +228,14 @@ impl Formula for Combination {
     }
 
     fn text(&self, _: usize) -> String {
-        let multiple = (self.factor.into(), self.classic.name.into());
-        let sum = notation::sum([multiple].into_iter().chain(self.added.summands()));
-        format!("a(n) = {sum} for {}", notation::counted_from(self.origin))
+        self.form().to_string()
     }
 
-    fn words(&self) -> Option<String> {
+    fn explicit(&self) -> Option<Explicit> {
+        Some(self.form())
+    }
+
+    fn legend(&self) -> Option<String> {
         let Classic { name, meaning, .. } = self.classic;
         (!meaning.is_empty()).then(|| format!("{name} is {meaning}"))
     }

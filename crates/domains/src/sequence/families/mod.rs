@@ -1,12 +1,18 @@
 //! The families of rules. Each proposes rules in its own way; the pool checks them exactly.
 
+mod binomials;
 mod classics;
-mod composite;
+mod convolution;
+mod interleaved;
+mod known;
+mod outer;
+mod ratios;
+mod transforms;
 mod decode;
 mod divisors;
 mod equations;
 mod euler;
-mod fraction;
+pub(super) mod forms;
 mod halving;
 mod periodic;
 mod polynomial;
@@ -16,40 +22,33 @@ mod residue;
 mod shapes;
 mod triangle;
 
-use super::pool::Pool;
+use super::pool::{Pool, Propose, search_among};
 use super::sample::Sample;
 
-type Propose = fn(&mut Pool);
-
-/// Every family, simplest first.
-const ALL: [Propose; 13] = [
+/// Every family of rules for integers, simplest first.
+const ALL: [Propose; 15] = [
     periodic::propose,
+    known::propose,
     polynomial::propose,
     classics::propose,
     quotients::propose,
     shapes::propose_linear,
     shapes::propose_others,
-    composite::propose_interleaved,
-    fraction::propose,
+    interleaved::propose,
+    binomials::propose,
     euler::propose,
     divisors::propose,
     halving::propose,
     triangle::propose,
-    composite::propose_totals,
+    outer::propose,
+    transforms::propose,
 ];
 
 /// The best rules for `sample`, of all families.
 pub(super) fn search<'a>(sample: &'a Sample<'a>) -> Pool<'a> {
-    search_among(&ALL, sample)
-}
-
-fn search_among<'a>(families: &[Propose], sample: &'a Sample<'a>) -> Pool<'a> {
-    let mut pool = Pool::new(sample);
-    for propose in families {
-        propose(&mut pool);
-        if pool.is_settled() {
-            break;
-        }
+    if sample.denominators.is_empty() {
+        search_among(&ALL, sample)
+    } else {
+        search_among(&[|pool| ratios::propose(pool, &ALL)], sample)
     }
-    pool
 }

@@ -24,6 +24,11 @@ impl Formula for Periodic {
             }
         }
     }
+
+    fn characteristic(&self) -> Option<Vec<i128>> {
+        let between = std::iter::repeat_n(0, self.0.len() - 1);
+        Some([1].into_iter().chain(between).chain([-1]).collect())
+    }
 }
 
 /// Each place in the block takes its commonest value. A tie is tried both ways.

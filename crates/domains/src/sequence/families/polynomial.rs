@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use num_bigint::BigInt;
 use num_integer::Integer;
-use num_traits::{One, Zero};
+use num_traits::{One, Signed, Zero};
 
+use crate::sequence::limits::MAX_BITS;
+use crate::sequence::number::Fraction;
 use crate::sequence::pool::Pool;
-use crate::sequence::rule::{Family, Formula, Rule, Values, unfold};
+use crate::sequence::rule::{Explicit, Family, Formula, Fractions, Rule, Values, while_whole};
 use crate::sequence::{cost, notation};
 
 const MAX_DEGREE: usize = 30;
@@ -23,15 +25,38 @@ pub(super) struct Polynomial {
 
 impl Formula for Polynomial {
     fn values(self: Arc<Self>) -> Values {
-        unfold(move |earlier| Some(self.at(self.origin + earlier.len() as i64)))
+        while_whole(self.fractions())
+    }
+
+    fn fractions(self: Arc<Self>) -> Fractions {
+        let origin = self.origin;
+        let value = move |n| {
+            let numerator = Some(self.numerator_at(n)).filter(|value| value.bits() <= MAX_BITS)?;
+            let (whole, rest) = numerator.div_rem(&self.denominator);
+            Some(if rest.is_zero() {
+                Fraction::from_integer(whole)
+            } else {
+                Fraction::new(numerator, self.denominator.clone())
+            })
+        };
+        Box::new((origin..).map_while(value).fuse())
     }
 
     fn text(&self, _: usize) -> String {
-        let formula = self.expression();
-        format!(
-            "a(n) = {formula} for {}",
-            notation::counted_from(self.origin)
-        )
+        self.form().to_string()
+    }
+
+    fn explicit(&self) -> Option<Explicit> {
+        Some(self.form())
+    }
+
+    fn characteristic(&self) -> Option<Vec<i128>> {
+        Some(differenced(vec![1], self.numerators.len()))
+    }
+
+    fn divided(&self, divisor: &BigInt) -> Option<Arc<dyn Formula>> {
+        let denominator = &self.denominator * divisor;
+        Some(Arc::new(Self::reduced(self.numerators.clone(), denominator, self.origin)))
     }
 
     fn words(&self) -> Option<String> {
@@ -41,7 +66,7 @@ impl Formula for Polynomial {
         let direction = if *step > BigInt::ZERO { "more" } else { "less" };
         Some(format!(
             "each term is {} {direction} than the one before",
-            step.magnitude()
+            Fraction::new(step.abs(), self.denominator.clone())
         ))
     }
 }
@@ -60,6 +85,10 @@ impl Polynomial {
             denominator *= k + 1;
             numerators[0] += difference * &denominator;
         }
+        Self::reduced(numerators, denominator, origin)
+    }
+
+    fn reduced(mut numerators: Vec<BigInt>, denominator: BigInt, origin: i64) -> Self {
         let common = numerators
             .iter()
             .fold(denominator.clone(), |common, c| common.gcd(c));
@@ -71,9 +100,19 @@ impl Polynomial {
         }
     }
 
+    fn numerator_at(&self, n: i64) -> BigInt {
+        self.numerators.iter().rfold(BigInt::ZERO, |sum, c| sum * n + c)
+    }
+
     pub fn at(&self, n: i64) -> BigInt {
-        let numerators = self.numerators.iter();
-        numerators.rfold(BigInt::ZERO, |sum, c| sum * n + c) / &self.denominator
+        self.numerator_at(n) / &self.denominator
+    }
+
+    fn form(&self) -> Explicit {
+        Explicit {
+            expression: self.expression(),
+            origin: self.origin,
+        }
     }
 
     fn powers(&self) -> impl Iterator<Item = (BigInt, String)> {
@@ -97,6 +136,15 @@ impl Polynomial {
     pub fn bits(&self) -> f64 {
         cost::numbers(&self.numerators) + cost::integer(&(&self.denominator - 1))
     }
+}
+
+/// `polynomial` times (1 − x) to the power `times`, which takes differences that many times.
+pub(super) fn differenced(mut polynomial: Vec<i128>, times: usize) -> Vec<i128> {
+    for _ in 0..times {
+        polynomial.push(0);
+        (1..polynomial.len()).rev().for_each(|k| polynomial[k] -= polynomial[k - 1]);
+    }
+    polynomial
 }
 
 /// A zero among the differences of order d + 1 marks d + 2 terms in a row that lie on a polynomial

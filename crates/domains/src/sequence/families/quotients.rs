@@ -8,8 +8,8 @@ use num_traits::ToPrimitive;
 
 use crate::sequence::fit::tolerated;
 use crate::sequence::pool::Pool;
-use crate::sequence::rule::{Family, Formula, Rule, Values, unfold};
-use crate::sequence::{cost, notation};
+use crate::sequence::rule::{Explicit, Family, Formula, Rule, Values, unfold};
+use crate::sequence::cost;
 
 const WINDOW: usize = 40;
 /// The n of the first term is below this.
@@ -96,11 +96,24 @@ impl Formula for Floor {
     }
 
     fn text(&self, _: usize) -> String {
-        let (dividend, from) = (self.dividend.0, notation::counted_from(self.origin as i64));
-        match self.divisor {
-            1 if self.dividend.is_root() => format!("a(n) = floor({dividend}) for {from}"),
-            1 => format!("a(n) = {dividend} for {from}"),
-            divisor => format!("a(n) = floor({dividend}/{divisor}) for {from}"),
+        self.form().to_string()
+    }
+
+    fn explicit(&self) -> Option<Explicit> {
+        Some(self.form())
+    }
+}
+
+impl Floor {
+    fn form(&self) -> Explicit {
+        let dividend = self.dividend.0;
+        Explicit {
+            expression: match self.divisor {
+                1 if self.dividend.is_root() => format!("floor({dividend})"),
+                1 => dividend.into(),
+                divisor => format!("floor({dividend}/{divisor})"),
+            },
+            origin: self.origin as i64,
         }
     }
 }

@@ -3,11 +3,15 @@
 use std::sync::Arc;
 
 use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::{Num, ToPrimitive, Zero};
 
 use super::equations::{self, Equation, Solution};
+use super::polynomial::differenced;
 use super::residue::Residue;
+use crate::sequence::number::Fraction;
 use crate::sequence::pool::Pool;
-use crate::sequence::rule::{Family, Formula, Rule, Values, unfold};
+use crate::sequence::rule::{Family, Formula, Fractions, Rule, Values, unfold, within_limits};
 use crate::sequence::{cost, notation};
 
 /// A power of n times the terms at some lags. The lag 0 is a(n) itself.
@@ -17,23 +21,91 @@ pub(super) struct Monomial {
     pub lags: Vec<usize>,
 }
 
-struct Recurrence {
+pub(super) struct Recurrence {
     parts: Vec<(i64, Monomial)>,
-    seeds: Vec<BigInt>,
+    seeds: Vec<Fraction>,
     /// The n of the first term of the input, and of the first seed.
     origin: i64,
     first: i64,
 }
 
+impl Recurrence {
+    pub fn new(parts: Vec<(i64, Monomial)>, seeds: Vec<BigInt>, origin: i64, first: i64) -> Self {
+        Self {
+            parts,
+            seeds: seeds.into_iter().map(Fraction::from_integer).collect(),
+            origin,
+            first,
+        }
+    }
+
+    fn fraction_after(&self, earlier: &[Fraction]) -> Option<Fraction> {
+        if let Some(seed) = self.seeds.get(earlier.len()) {
+            return Some(seed.clone());
+        }
+        earlier.last().cloned().map_or(Some(Fraction::zero()), within_limits)?;
+        let n = self.first + earlier.len() as i64;
+        let (factor, rest) = sides(&self.parts, 0, n, |lag| &earlier[earlier.len() - lag])?;
+        within_limits((!factor.is_zero()).then(|| -rest / factor)?)
+    }
+}
+
 impl Formula for Recurrence {
     fn values(self: Arc<Self>) -> Values {
         unfold(move |earlier| match self.seeds.get(earlier.len()) {
-            Some(seed) => Some(seed.clone()),
+            Some(seed) => seed.is_integer().then(|| seed.numer().clone()),
             None => {
                 let n = self.first + earlier.len() as i64;
                 solve_for(&self.parts, 0, n, |lag| &earlier[earlier.len() - lag])
             }
         })
+    }
+
+    /// Integers are far quicker, so they are used for as long as they last.
+    fn fractions(self: Arc<Self>) -> Fractions {
+        let mut whole = Arc::clone(&self).values().map(Fraction::from_integer);
+        let mut earlier = Vec::new();
+        let values = std::iter::from_fn(move || {
+            let value = whole.next().or_else(|| self.fraction_after(&earlier))?;
+            earlier.push(value.clone());
+            Some(value)
+        });
+        Box::new(values.fuse())
+    }
+
+    fn origin(&self) -> Option<i64> {
+        let counts = self.parts.iter().any(|(_, monomial)| monomial.power > 0);
+        counts.then_some(self.origin)
+    }
+
+    fn order(&self) -> usize {
+        self.seeds.len()
+    }
+
+    /// An added polynomial vanishes in differences of one order more than its degree.
+    fn characteristic(&self) -> Option<Vec<i128>> {
+        let (mut coefficients, mut differences) = (vec![0; self.order() + 1], 0);
+        for (c, Monomial { power, lags }) in &self.parts {
+            match (power, lags.as_slice()) {
+                (_, []) => differences = differences.max(power + 1),
+                (0, &[lag]) => coefficients[lag] = (*c).into(),
+                _ => return None,
+            }
+        }
+        Some(differenced(coefficients, differences))
+    }
+
+    fn divided(&self, divisor: &BigInt) -> Option<Arc<dyn Formula>> {
+        let scaled = |(c, monomial): &(i64, Monomial)| divisor.pow(monomial.lags.len() as u32) * c;
+        let scaled: Vec<BigInt> = self.parts.iter().map(scaled).collect();
+        let common = scaled.iter().fold(BigInt::ZERO, |common, c| common.gcd(c));
+        let parts = scaled.iter().zip(&self.parts);
+        let parts = parts.map(|(c, (_, monomial))| Some(((c / &common).to_i32()?.into(), monomial.clone())));
+        Some(Arc::new(Self {
+            parts: parts.collect::<Option<_>>()?,
+            seeds: self.seeds.iter().map(|seed| seed / divisor).collect(),
+            ..*self
+        }))
     }
 
     fn text(&self, _: usize) -> String {
@@ -42,13 +114,9 @@ impl Formula for Recurrence {
             .iter()
             .partition(|(_, monomial)| monomial.lags.contains(&0));
         let formula = notation::quotient(side(&right, -1), side(&left, 1));
-        if self.parts.iter().all(|(_, monomial)| monomial.power == 0) {
-            format!("a(n) = {formula}")
-        } else {
-            format!(
-                "a(n) = {formula}, counting {}",
-                notation::counted_from(self.origin)
-            )
+        match self.origin() {
+            None => format!("a(n) = {formula}"),
+            Some(n) => format!("a(n) = {formula}, counting {}", notation::counted_from(n)),
         }
     }
 
@@ -63,6 +131,9 @@ impl Formula for Recurrence {
             2 => "twice the one before".into(),
             _ => format!("{factor} times the one before"),
         };
+        if let [(-2, [0]), (1, [1])] = plain[..] {
+            return Some("each term is half the one before".into());
+        }
         let what = match plain.strip_prefix(&[(-1, &[0][..])])? {
             [(factor, [1])] => times(*factor),
             [(factor, [1]), (add @ 1.., [])] => format!("{}, plus {add}", times(*factor)),
@@ -110,18 +181,32 @@ fn solve_for<'a>(
     n: i64,
     term: impl Fn(usize) -> &'a BigInt,
 ) -> Option<BigInt> {
-    let (mut factor, mut rest) = (BigInt::ZERO, BigInt::ZERO);
+    let (factor, rest) = sides(parts, unknown, n, term)?;
+    equations::root(&factor, &rest)
+}
+
+/// The equation for `n` as factor·x + rest = 0, where x is the term at lag `unknown`.
+fn sides<'a, T>(
+    parts: &[(i64, Monomial)],
+    unknown: usize,
+    n: i64,
+    term: impl Fn(usize) -> &'a T,
+) -> Option<(T, T)>
+where
+    T: 'a + Num + From<BigInt> + std::ops::Mul<&'a T, Output = T>,
+{
+    let (mut factor, mut rest) = (T::zero(), T::zero());
     for (coefficient, Monomial { power, lags }) in parts {
         let weight = (0..*power).fold(BigInt::from(*coefficient), |weight, _| weight * n);
         let known = lags.iter().filter(|&&lag| lag != unknown);
-        let product = known.fold(weight, |product, &lag| product * term(lag));
+        let product = known.fold(T::from(weight), |product, &lag| product * term(lag));
         match lags.iter().filter(|&&lag| lag == unknown).count() {
-            0 => rest += product,
-            1 => factor += product,
+            0 => rest = rest + product,
+            1 => factor = factor + product,
             _ => return None,
         }
     }
-    equations::root(&factor, &rest)
+    Some((factor, rest))
 }
 
 /// The monomials that may occur in a recurrence. Those with a(n) come first.
@@ -218,12 +303,7 @@ impl Shape {
             } else {
                 self.family
             },
-            formula: Arc::new(Recurrence {
-                parts,
-                seeds,
-                origin,
-                first: origin + start as i64,
-            }),
+            formula: Arc::new(Recurrence::new(parts, seeds, origin, origin + start as i64)),
             start,
             seeds: order,
             fitted: order + self.monomials.len() - 1,

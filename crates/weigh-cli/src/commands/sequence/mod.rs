@@ -21,15 +21,16 @@ const EXAMPLES: &str = "\
 Examples:
   weigh sequence 1 1 2 3 5 8 13 12 34 55 89 144
   weigh sequence '2, 6, 12, ?, 30, 42, 56, 72, ...' --next 3
+  weigh sequence 1/2 2/3 3/4 4/5 5/6 --evidence
   weigh sequence --file b000108.txt
   weigh sequence --file one-a-line.txt --json
   seq 7 7 1000000 | weigh sequence --stop-at 0.9";
 
-/// Find the rule of a sequence of integers, despite typos
+/// Find the next terms and the rule of a sequence, despite typos
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
 pub struct Args {
-    /// The terms, with spaces or commas between them; ? is an unknown term [default: standard input]
+    /// Integers, fractions or decimals, with spaces or commas between them; ? is an unknown term [default: standard input]
     #[arg(value_name = "TERM")]
     terms: Vec<String>,
 
@@ -44,6 +45,10 @@ pub struct Args {
     /// How many further terms to give
     #[arg(long, value_name = "K", default_value_t = 5)]
     next: usize,
+
+    /// Also give the strict verdict, the rule's record and the bound on its reliability
+    #[arg(long)]
+    evidence: bool,
 
     /// Read one sequence as it arrives, and stop once a rule has this reliability, such as 0.9
     #[arg(long, value_name = "R", value_parser = parse_reliability)]
@@ -61,8 +66,8 @@ pub fn shield_terms(arguments: impl Iterator<Item = OsString>) -> impl Iterator<
     arguments.map(move |argument| {
         is_sequence |= argument == "sequence";
         match argument.to_str().map(|text| (text, text.as_bytes())) {
-            Some((text, [b'-', b'0'..=b'9', ..]))
-                if is_sequence && text.parse::<f64>().is_err() =>
+            Some((text, [b'-', second @ (b'0'..=b'9' | b'.'), ..]))
+                if is_sequence && (*second == b'.' || text.parse::<f64>().is_err()) =>
             {
                 format!(" {text}").into()
             }
@@ -90,14 +95,15 @@ pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
     let mut printer = Printer {
         cx,
         args: &args,
+        settings,
         printed: 0,
     };
     match watch {
         Some(watch) => printer.print(&input.follow(watch, &settings)?, false),
         None if args.join || !args.terms.is_empty() => {
-            input.explain_each(Reader::single(), &settings, &mut printer)
+            input.explain_each(Reader::single(), &mut printer)
         }
-        None => input.explain_each(Reader::by_row(), &settings, &mut printer),
+        None => input.explain_each(Reader::by_row(), &mut printer),
     }
 }
 
@@ -148,7 +154,6 @@ impl Input {
     fn explain_each(
         &mut self,
         mut reader: Reader,
-        settings: &Settings,
         printer: &mut Printer,
     ) -> Result<(), Failure> {
         let (mut waiting, mut bytes) = (Vec::new(), 0);
@@ -162,28 +167,30 @@ impl Input {
                 Err(failure) => break Err(failure),
             }
             if self.lines.would_block() || waiting.len() >= BATCH.0 || bytes >= BATCH.1 {
-                printer.print_all(&std::mem::take(&mut waiting), settings)?;
+                printer.print_all(&std::mem::take(&mut waiting))?;
                 bytes = 0;
             }
         };
         let ended = ended.map(|last| waiting.extend(last));
-        printer.print_all(&waiting, settings).and(ended)
+        printer.print_all(&waiting).and(ended)
     }
 }
 
 struct Printer<'a> {
     cx: &'a mut Context,
     args: &'a Args,
+    settings: Settings,
     printed: usize,
 }
 
 impl Printer<'_> {
-    fn print_all(&mut self, sequences: &[Terms], settings: &Settings) -> Result<(), Failure> {
+    fn print_all(&mut self, sequences: &[Terms]) -> Result<(), Failure> {
+        let settings = self.settings;
         // An answer may hold many large terms, so few are kept at a time.
         for some in sequences.chunks((BATCH.0 * 16 / self.args.next.max(16)).max(1)) {
             let answers: Vec<Answer> = match some {
-                [terms] => vec![explain(terms, settings)],
-                _ => some.par_iter().map(|t| explain(t, settings)).collect(),
+                [terms] => vec![explain(terms, &settings)],
+                _ => some.par_iter().map(|t| explain(t, &settings)).collect(),
             };
             for answer in &answers {
                 self.print(answer, sequences.len() > 1)?;
@@ -198,6 +205,6 @@ impl Printer<'_> {
             return Ok(self.cx.out.json(answer)?);
         }
         let number = (several || self.printed > 1).then_some(self.printed);
-        Ok(text::print(answer, number, self.args, self.cx)?)
+        Ok(text::print(answer, number, self.args, &self.settings, &mut self.cx.out)?)
     }
 }

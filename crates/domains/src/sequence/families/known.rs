@@ -1,0 +1,245 @@
+//! Well-known sequences. They give a rule its name, and their fame makes their rules short.
+
+use std::sync::{Arc, LazyLock};
+
+use num_bigint::BigInt;
+
+use super::classics;
+use super::convolution::Convolution;
+use super::polynomial::Polynomial;
+use super::recurrence::{Monomial, Recurrence};
+use crate::sequence::cost;
+use crate::sequence::fit::tolerated;
+use crate::sequence::pool::Pool;
+use crate::sequence::rule::{Explicit, Family, Formula, Rule, Values};
+
+/// People begin a sequence at one of its first few terms.
+const BEGINNINGS: usize = 4;
+/// The values of each that are kept at hand.
+const HEAD: usize = 40 + BEGINNINGS;
+/// A rule has a name if it agrees with the named sequence on this many values.
+pub(super) const COMPARED: usize = 30;
+/// The length of the choice to name a sequence, in place of that of its family.
+const FAME_BITS: f64 = 2.5;
+
+enum Definition {
+    /// The differences at the first n.
+    Polynomial(&'static [i64]),
+    /// The first values, and for a(n), a(n−1), … the coefficient as (multiple of n, constant), and
+    /// a constant. All add up to zero.
+    Recurrence(&'static [i64], &'static [(i64, i64)], i64),
+    /// The rule is left to another family, which has a code of its own for it.
+    Values(fn() -> Values),
+}
+
+pub(super) struct Known {
+    pub name: &'static str,
+    /// The n of its first value.
+    first: i64,
+    definition: Definition,
+    /// Its closed form, unless there is none or it follows from the rule.
+    closed_form: Option<&'static str>,
+    /// How it is written as a factor of another sequence, if it is tried as one.
+    symbol: Option<&'static str>,
+    head: Vec<BigInt>,
+}
+
+impl Known {
+    fn new(name: &'static str, first: i64, definition: Definition) -> Self {
+        let mut known = Self {
+            name,
+            first,
+            definition,
+            closed_form: None,
+            symbol: None,
+            head: Vec::new(),
+        };
+        known.head = known.values_from(first).take(HEAD).collect();
+        known
+    }
+
+    fn closed(mut self, form: &'static str) -> Self {
+        self.closed_form = Some(form);
+        self
+    }
+
+    fn factor(mut self, symbol: &'static str) -> Self {
+        self.symbol = Some(symbol);
+        self
+    }
+
+    /// Its formula, for an input that begins `skipped` values after its first.
+    fn formula(&self, skipped: usize) -> Option<(Family, Arc<dyn Formula>)> {
+        let origin = self.first + skipped as i64;
+        let big = |numbers: &[i64]| numbers.iter().map(|&n| n.into()).collect::<Vec<BigInt>>();
+        match self.definition {
+            Definition::Polynomial(differences) => {
+                let polynomial = Polynomial::new(&big(differences), self.first, origin);
+                Some((Family::Polynomial, Arc::new(polynomial)))
+            }
+            Definition::Recurrence(seeds, coefficients, constant) => {
+                let part = |c, power, lags| (c, Monomial { power, lags });
+                let lagged = (0..).zip(coefficients).flat_map(|(lag, &(times_n, plain))| {
+                    [part(times_n, 1, vec![lag]), part(plain, 0, vec![lag])]
+                });
+                let parts = lagged.chain([part(constant, 0, Vec::new())]);
+                let seeds = match skipped {
+                    0 => big(seeds),
+                    _ => self.head[skipped..][..seeds.len()].to_vec(),
+                };
+                let family = if coefficients.iter().all(|&(times_n, _)| times_n == 0) {
+                    Family::Linear
+                } else {
+                    Family::Holonomic
+                };
+                let parts = parts.filter(|(c, _)| *c != 0).collect();
+                Some((family, Arc::new(Recurrence::new(parts, seeds, origin, origin))))
+            }
+            Definition::Values(_) => None,
+        }
+    }
+
+    pub fn values_from(&self, n: i64) -> Values {
+        let all = match self.definition {
+            Definition::Values(values) => values(),
+            _ => self.formula(0).expect("it has a formula").1.values(),
+        };
+        Box::new(all.skip((n - self.first) as usize))
+    }
+
+    /// The first few of [`values_from`](Self::values_from).
+    pub fn head_from(&self, n: i64) -> &[BigInt] {
+        &self.head[(n - self.first) as usize..]
+    }
+
+    /// The n at which it may begin as a factor.
+    pub fn origins(&self) -> impl Iterator<Item = i64> + use<> {
+        self.first..self.first + 2
+    }
+
+    pub fn symbol(&self, origin: i64) -> Option<Explicit> {
+        let expression = self.symbol?.into();
+        Some(Explicit { expression, origin })
+    }
+
+    pub fn closed_form(&self, origin: i64) -> Option<Explicit> {
+        let expression = self.closed_form?.into();
+        Some(Explicit { expression, origin })
+    }
+}
+
+fn repeated(block: &'static [i64]) -> Values {
+    Box::new(block.iter().cycle().map(|&value| value.into()))
+}
+
+/// The derivative of tan x + sec x is 1/(1 − sin x).
+fn zigzag() -> Values {
+    let later = Convolution::LabelledLists.apply(repeated(&[1, 0, -1, 0]));
+    Box::new(std::iter::once(1.into()).chain(later))
+}
+
+/// It is famous for imitating the powers of 2, so a short code would make it their constant rival.
+fn moser() -> Values {
+    Arc::new(Polynomial::new(&[1; 5].map(BigInt::from), 1, 1)).values()
+}
+
+#[rustfmt::skip]
+static KNOWN: LazyLock<Vec<Known>> = LazyLock::new(|| {
+    let polynomial = |name, first, steps| Known::new(name, first, Definition::Polynomial(steps));
+    let recurrence = |name, seeds, coefficients, constant| {
+        Known::new(name, 0, Definition::Recurrence(seeds, coefficients, constant))
+    };
+    let listed = |name, first, values| Known::new(name, first, Definition::Values(values));
+    vec![
+        listed("the natural numbers", 0, || Box::new((0_u64..).map(BigInt::from))).factor("n"),
+        listed("the alternating signs", 0, || repeated(&[1, -1])).factor("(-1)^n"),
+        polynomial("the odd numbers", 1, &[1, 2]),
+        polynomial("the even numbers", 0, &[0, 2]),
+        polynomial("the squares", 0, &[0, 1, 2]),
+        polynomial("the cubes", 0, &[0, 1, 6, 6]),
+        polynomial("the triangular numbers", 0, &[0, 1, 1]),
+        polynomial("the oblong numbers", 0, &[0, 2, 2]),
+        polynomial("the pentagonal numbers", 0, &[0, 1, 3]),
+        polynomial("the hexagonal numbers", 0, &[0, 1, 4]),
+        polynomial("the tetrahedral numbers", 0, &[0, 1, 2, 1]),
+        polynomial("the square pyramidal numbers", 0, &[0, 1, 3, 2]),
+        polynomial("the lazy caterer's sequence", 0, &[1, 1, 1]),
+        recurrence("the powers of 2", &[1], &[(0, 1), (0, -2)], 0).factor("2^n"),
+        recurrence("the powers of 3", &[1], &[(0, 1), (0, -3)], 0).factor("3^n"),
+        recurrence("the powers of 10", &[1], &[(0, 1), (0, -10)], 0),
+        recurrence("the Mersenne numbers", &[0], &[(0, 1), (0, -2)], -1),
+        recurrence("the repunits", &[0], &[(0, 1), (0, -10)], -1),
+        recurrence("the Fibonacci numbers", &[0, 1], &[(0, 1), (0, -1), (0, -1)], 0)
+            .closed("round(((1 + sqrt(5))/2)^n/sqrt(5))").factor("Fibonacci(n)"),
+        recurrence("the Lucas numbers", &[2, 1], &[(0, 1), (0, -1), (0, -1)], 0)
+            .closed("((1 + sqrt(5))/2)^n + ((1 - sqrt(5))/2)^n"),
+        recurrence("the Pell numbers", &[0, 1], &[(0, 1), (0, -2), (0, -1)], 0)
+            .closed("round((1 + sqrt(2))^n/sqrt(8))"),
+        recurrence("the Jacobsthal numbers", &[0, 1], &[(0, 1), (0, -1), (0, -2)], 0),
+        recurrence("the tribonacci numbers", &[0, 0, 1], &[(0, 1), (0, -1), (0, -1), (0, -1)], 0),
+        recurrence("the Padovan numbers", &[1, 1, 1], &[(0, 1), (0, 0), (0, -1), (0, -1)], 0),
+        recurrence("the factorials", &[1], &[(0, 1), (-1, 0)], 0).closed("n!").factor("n!"),
+        recurrence("the double factorials of odd numbers", &[1], &[(0, 1), (-2, 1)], 0)
+            .closed("(2*n - 1)!!"),
+        recurrence("the Catalan numbers", &[1], &[(1, 1), (-4, 2)], 0)
+            .closed("binomial(2*n, n)/(n + 1)").factor("Catalan(n)"),
+        recurrence("the central binomial coefficients", &[1], &[(1, 0), (-4, 2)], 0)
+            .closed("binomial(2*n, n)"),
+        recurrence("the derangement numbers", &[1, 0], &[(0, 1), (-1, 1), (-1, 1)], 0),
+        recurrence("the involution numbers", &[1, 1], &[(0, 1), (0, -1), (-1, 1)], 0),
+        recurrence("the Motzkin numbers", &[1, 1], &[(1, 2), (-2, -1), (-3, 3)], 0),
+        recurrence("the large Schroeder numbers", &[1, 2], &[(1, 1), (-6, 3), (1, -2)], 0),
+        recurrence("the central Delannoy numbers", &[1, 3], &[(1, 0), (-6, 3), (1, -1)], 0),
+        listed("the regions of Moser's circle", 1, moser),
+        listed("the primes", 1, classics::primes).factor("prime(n)"),
+        listed("the composite numbers", 1, classics::composites),
+        listed("the primorials", 0, classics::primorials),
+        listed("the partition numbers", 0, classics::partitions),
+        listed("the Bell numbers", 0, classics::bell),
+        listed("the Fubini numbers", 0, || Convolution::LabelledLists.apply(repeated(&[1])))
+            .closed("n!*[x^n](1/(2 - exp(x)))"),
+        listed("the zigzag numbers", 0, zigzag).closed("n!*[x^n](tan(x) + sec(x))"),
+    ]
+});
+
+/// Those that are tried as a factor of the terms.
+pub(super) fn factors() -> impl Iterator<Item = &'static Known> {
+    KNOWN.iter().filter(|known| known.symbol.is_some())
+}
+
+/// The sequence that begins with these [`COMPARED`] values, and the n of the first.
+pub(super) fn identify(values: &[BigInt]) -> Option<(&'static Known, i64)> {
+    KNOWN.iter().find_map(|known| {
+        let mut beginnings = known.head.windows(COMPARED).take(BEGINNINGS);
+        let skipped = beginnings.position(|head| head == values)?;
+        Some((known, known.first + skipped as i64))
+    })
+}
+
+pub(super) fn propose(pool: &mut Pool) {
+    let terms = pool.sample.head(HEAD - BEGINNINGS);
+    for (known, skipped) in KNOWN.iter().flat_map(|k| (0..BEGINNINGS).map(move |s| (k, s))) {
+        let pairs = terms.iter().zip(&known.head[skipped..]);
+        let mut wrong = pairs.filter(|(term, value)| term.as_ref().is_some_and(|t| t != *value));
+        if wrong.nth(tolerated(terms.len())).is_some() {
+            continue;
+        }
+        let Some((family, formula)) = known.formula(skipped) else {
+            continue;
+        };
+        let counts = (formula.origin(), pool.sample.first_index);
+        if matches!(counts, (Some(own), Some(given)) if own != given) {
+            continue;
+        }
+        let bits = FAME_BITS + cost::choice(KNOWN.len()) + cost::choice(BEGINNINGS);
+        pool.offer(Rule {
+            family,
+            formula,
+            start: 0,
+            seeds: 0,
+            fitted: 1,
+            shape_bits: bits - family.bits(),
+            number_bits: 0.0,
+        });
+    }
+}

@@ -1,0 +1,238 @@
+//! An answer as people read it.
+
+use std::fmt;
+
+use super::verdict::REAL_CHANCE;
+use super::{Answer, Doubt, Explanation, Family, Number, Settings, notation};
+use crate::figures::{confidence, count, counted, percent_down};
+
+/// The most corrections of each kind that are listed.
+const LISTED: usize = 20;
+/// The most terms that are shown of a runner-up.
+const GLIMPSE: usize = 5;
+
+/// One line of an answer. It is displayed with its label in a column of [`Line::LABEL_WIDTH`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Line {
+    /// What the line is about. It is empty if the line goes on from the one before.
+    pub label: &'static str,
+    /// What it says.
+    pub text: String,
+    /// How much it should stand out.
+    pub tone: Tone,
+}
+
+/// The part that a [`Line`] has in an answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tone {
+    /// Terms that were asked for.
+    Answer,
+    /// The rule.
+    Rule,
+    /// Something to look into, such as a typo.
+    Warning,
+    /// Any other fact.
+    Plain,
+}
+
+impl Line {
+    /// The columns before the text.
+    pub const LABEL_WIDTH: usize = 11;
+}
+
+impl fmt::Display for Line {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:<1$}{2}", self.label, Self::LABEL_WIDTH, self.text)
+    }
+}
+
+impl Answer {
+    /// The answer in words: the next terms and their chance, then the rule and its rivals.
+    /// `settings` are those that it was found with. `with_evidence` adds the strict verdict, the
+    /// rule's record and Laird's bound, which an answer that stopped early always has.
+    pub fn lines(&self, settings: &Settings, with_evidence: bool) -> Vec<Line> {
+        let mut page = Page {
+            answer: self,
+            lines: Vec::new(),
+        };
+        let worth_reading = |best: &&Explanation| with_evidence || best.chance.get() >= REAL_CHANCE;
+        let Some(best) = self.best().filter(worth_reading) else {
+            page.add("No rule", Tone::Warning, without_a_guess(self));
+            return page.lines;
+        };
+        page.terms(best, settings.next);
+        page.rule(best);
+        if with_evidence || self.stopped_early {
+            page.evidence(best, settings);
+        }
+        for other in self.runners_up.iter().skip(usize::from(self.found.is_none())) {
+            page.runner_up(other);
+        }
+        page.lines
+    }
+}
+
+struct Page<'a> {
+    answer: &'a Answer,
+    lines: Vec<Line>,
+}
+
+impl Page<'_> {
+    fn add(&mut self, label: &'static str, tone: Tone, text: impl Into<String>) {
+        let text = text.into();
+        self.lines.push(Line { label, text, tone });
+    }
+
+    fn add_each(&mut self, label: &'static str, tone: Tone, texts: Vec<String>) {
+        let unlisted = texts.len().saturating_sub(LISTED);
+        for text in texts.into_iter().take(LISTED) {
+            self.add(label, tone, text);
+        }
+        if unlisted > 0 {
+            self.add("", Tone::Plain, format!("and {} more", count(unlisted)));
+        }
+    }
+
+    /// What the term at `position`, from 1, is called.
+    fn term(&self, position: usize) -> String {
+        match self.answer.first_index {
+            Some(first) => format!("a({})", first + position as i64 - 1),
+            None => format!("term {position}"),
+        }
+    }
+
+    fn filled(&self, rule: &Explanation) -> Vec<String> {
+        let gaps = rule.filled.iter();
+        gaps.map(|gap| format!("{} is {}", self.term(gap.position), gap.value)).collect()
+    }
+
+    /// The unknown terms, the next ones with their chance, and the typos.
+    fn terms(&mut self, best: &Explanation, asked: usize) {
+        self.add_each("Unknown", Tone::Answer, self.filled(best));
+        if !best.next.is_empty() {
+            self.add("Next", Tone::Answer, notation::list(&best.next));
+        }
+        if best.next.len() < asked {
+            let label = if best.next.is_empty() { "Next" } else { "" };
+            self.add(label, Tone::Plain, "further terms are past the limits of size");
+        }
+        let tone = if best.chance.get() < 0.5 { Tone::Warning } else { Tone::Plain };
+        self.add("Chance", tone, format!("{} that the next ten terms are right", chance(best)));
+        let should = if self.answer.found.is_some() { "should" } else { "would" };
+        let typos = best.corrections.iter().map(|typo| {
+            let place = self.term(typo.position);
+            format!("{place} {should} be {}, not {}", typo.value, typo.typed)
+        });
+        self.add_each("Typo", Tone::Warning, typos.collect());
+    }
+
+    fn rule(&mut self, best: &Explanation) {
+        if let Some(name) = best.known_as {
+            self.add("Known as", Tone::Plain, name);
+        }
+        let label = if self.answer.found.is_some() { "Rule" } else { "Best guess" };
+        self.add(label, Tone::Rule, notation::starting(&best.rule, &best.first_values));
+        if let Some(words) = &best.words {
+            self.add("", Tone::Plain, words);
+        }
+        if best.opening > 0 {
+            let from = self.term(best.opening + 1);
+            self.add("Opening", Tone::Plain, format!("the rule holds from {from}"));
+        }
+        let closed = best.closed_form.as_ref().zip(best.first_n);
+        let closed = closed.map(|(form, n)| notation::explicit(form, n));
+        if let Some(closed) = closed.filter(|closed| *closed != best.rule && best.family != Family::Constant) {
+            self.add("Formula", Tone::Plain, closed);
+        }
+        if let Some(series) = best.generating_function.as_ref().filter(|_| best.family == Family::Linear) {
+            self.add("Series", Tone::Plain, format!("the terms are the coefficients of {series}"));
+        }
+    }
+
+    fn evidence(&mut self, best: &Explanation, settings: &Settings) {
+        if let Some(doubt) = self.answer.doubt {
+            self.add("Verdict", Tone::Warning, format!("only a guess: {}", reason(doubt, best)));
+        }
+        let record = format!(
+            "right on {} of the {} not used to fit it",
+            count(best.record.hits()),
+            counted(best.record.trials(), "term")
+        );
+        self.add("Record", Tone::Plain, record);
+        self.add("Evidence", Tone::Plain, saving(best, self.answer.needed_bits.get()));
+        self.add("Trust", Tone::Plain, trust(best, settings.risk.get()));
+    }
+
+    fn runner_up(&mut self, other: &Explanation) {
+        let mut parts: Vec<String> = self.filled(other).into_iter().take(GLIMPSE).collect();
+        let next: &[Number] = &other.next[..other.next.len().min(GLIMPSE)];
+        parts.extend((!next.is_empty()).then(|| format!("next {}", notation::list(next))));
+        parts.push(format!("chance {}", chance(other)));
+        self.add("Runner-up", Tone::Plain, parts.join("; "));
+        let mut rule = notation::starting(&other.rule, &other.first_values);
+        if let Some(name) = other.known_as {
+            rule = format!("{name}: {rule}");
+        }
+        if other.opening > 0 {
+            rule = format!("from {}: {rule}", self.term(other.opening + 1));
+        }
+        self.add("", Tone::Plain, rule);
+    }
+}
+
+/// The calibration is too coarse for decimals, or for certainty.
+fn chance(rule: &Explanation) -> String {
+    match 100.0 * rule.chance.get() {
+        ..1.0 => "under 1%".into(),
+        99.0.. => "over 99%".into(),
+        percent => format!("{percent:.0}%"),
+    }
+}
+
+fn without_a_guess(answer: &Answer) -> &'static str {
+    match answer.doubt {
+        _ if answer.terms <= 3 => "these terms are too few to show one",
+        Some(Doubt::TooManyTypos) => "the nearest rule has more exceptions than typos would explain",
+        Some(Doubt::MayHaveEnded) => "the nearest rule fails on the last terms; give more terms",
+        Some(Doubt::NothingFits) => "none of the known kinds fits these terms",
+        _ => "none of the known kinds is likely; more terms may show one",
+    }
+}
+
+/// A doubt about typos is of a rule that was left out, if `best` has none.
+fn reason(doubt: Doubt, best: &Explanation) -> &'static str {
+    match (doubt, best.corrections.is_empty()) {
+        (Doubt::TooManyTypos, false) => "it has more exceptions than typos would explain",
+        (Doubt::MayHaveEnded, false) => "it fails on the last terms",
+        (Doubt::Rivals, _) => "other rules fit about as well, and go on differently",
+        _ => "the terms are too few to rule out luck",
+    }
+}
+
+fn saving(rule: &Explanation, needed: f64) -> String {
+    let bits = rule.evidence_bits.get();
+    // Near what is needed, whole bits would not show on which side it is.
+    let saved = match bits {
+        ..0.1 => "no".into(),
+        _ if bits < needed + 1.0 => format!("{:.1} bits", (10.0 * bits).floor() / 10.0),
+        _ => counted(bits.floor(), "bit"),
+    };
+    let unit = if bits < 0.1 { " bits" } else { "" };
+    format!("{saved} shorter than the terms without a rule; {needed:.1}{unit} are needed")
+}
+
+fn trust(rule: &Explanation, delta: f64) -> String {
+    let (share, sure) = (percent_down(rule.reliability.get()), confidence(delta));
+    match rule.horizon {
+        Some(_) if rule.reliability.get() < 0.01 => {
+            format!("too few terms to promise any of the next with {sure} confidence")
+        }
+        Some(terms) => format!(
+            "at least {share} of the next {} terms match, with {sure} confidence",
+            count(terms)
+        ),
+        None => format!(
+            "at least {share} of further terms match, with {sure} confidence, if they go on like these"
+        ),
+    }
+}
