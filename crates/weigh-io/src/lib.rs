@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod batch;
+pub mod cell;
 mod census;
 mod clock;
 mod error;
@@ -25,7 +26,7 @@ pub use clock::Clock;
 pub use encoding_rs::Encoding;
 pub use error::{Error, Place, Result, message_of};
 pub use options::{DateOrder, Decimal, Format, Header, Options};
-pub use output::{AtomicFile, CsvWriter, write_file};
+pub use output::{AtomicFile, CsvWriter, StateDraft, StateFile, check_writable, write_file};
 pub use reader::Reader;
 pub use row::Row;
 pub use source::Source;

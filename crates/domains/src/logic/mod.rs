@@ -4,13 +4,15 @@ mod export;
 mod formula;
 pub mod learn;
 mod model;
-mod segen;
 pub mod stream;
 mod table;
 mod trust;
 
 pub use export::Notation;
-pub use formula::*;
+pub use formula::{Decimal, Formula, ParseError, Test, Word};
 pub use model::*;
-pub use table::*;
+pub use table::{
+    Categories, Cell, Column, Field, Kind, Meaning, Misfit, Reading, Table, TableError, Values,
+    spelling, time,
+};
 pub use trust::*;
