@@ -1,4 +1,4 @@
-//! The time to explain one sequence: with a rule, with typos, and with every family tried in vain.
+//! The time to explain one sequence: with a rule, with typos, of fractions, and with every family tried in vain.
 
 use criterion::Criterion;
 use rand::rngs::StdRng;
@@ -31,6 +31,11 @@ fn main() {
             });
         }
     }
+    let fractions: String = (1..=25).map(|n| format!("{n}/{} ", n * n + 1)).collect();
+    let fractions: Terms = fractions.parse().unwrap();
+    group.bench_function("fractions, 25 terms", |bencher| {
+        bencher.iter(|| explain(&fractions, &Settings::default()));
+    });
     group.finish();
     criterion.final_summary();
 }

@@ -12,6 +12,8 @@ import resource
 import subprocess
 import sys
 import time
+from fractions import Fraction
+from itertools import accumulate
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -60,7 +62,7 @@ def by_weigh(program: str, sequences: list[Terms]) -> Answers:
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     answers = ask(program, sequences, AHEAD)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    said = [answer["rule"] and [int(term) for term in answer["next"]] for answer in answers]
+    said = [answer["rule"] and list(map(Fraction, answer["next"])) for answer in answers]
     return said, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
@@ -85,12 +87,46 @@ def trust(program: str, cases: list[tuple[Terms, Terms]]) -> None:
             for answer, (terms, _) in zip(answers, cases, strict=True):
                 if answer["rule"] is not None:
                     truth, stated = terms[seen:][: answer["horizon"]], answer["reliability"]
-                    hits = [int(a) == b for a, b in zip(answer["next"], truth, strict=False)]
+                    hits = [a == str(b) for a, b in zip(answer["next"], truth, strict=False)]
                     right = sum(hits[:AHEAD]) == AHEAD
                     outcomes.append((right, stated, sum(hits) >= stated * len(truth)))
             if outcomes:
                 means = (f"{mean(values):.1%}" for values in zip(*outcomes, strict=True))
                 markdown.row(kind, str(seen), str(len(outcomes)), *means)
+
+
+def best(answer: dict[str, Any]) -> dict[str, Any] | None:
+    return answer if answer["rule"] else next(iter(answer["runners_up"]), None)
+
+
+def calibration(program: str, cases: list[Terms]) -> None:
+    """The stated chance beside the share that is right. It was fitted on the even-numbered cases."""
+    markdown.heading("The stated chance", "sample", "seen", "chance", "guesses", "stated", "right")
+    for seen in (6, 9, 14, SEEN):
+        answers = ask(program, [terms[:seen] for terms in cases], AHEAD)
+        guesses = [
+            (place, guess["chance"], guess["next"] == list(map(str, terms[seen:][:AHEAD])))
+            for place, (guess, terms) in enumerate(zip(map(best, answers), cases, strict=True))
+            if guess
+        ]
+        for part, among in (("all", guesses), ("not fitted", [g for g in guesses if g[0] % 2])):
+            for side, is_above in (("above half", True), ("below half", False)):
+                if group := [g[1:] for g in among if (g[1] > 0.5) == is_above]:
+                    means = (f"{mean(values):.1%}" for values in zip(*group, strict=True))
+                    markdown.row(part, str(seen), side, str(len(group)), *means)
+
+
+def false_alarms(program: str) -> None:
+    """Draws from ranges of 2 to a million values, and their running totals."""
+    rng, sequences = random.Random(0), []
+    for _ in range(2000):
+        values = rng.choice([2, 3, 10, 100, 1000, 10**6])
+        draws = rng.choices(range(values), k=rng.randint(5, SEEN))
+        sequences += [draws, list(accumulate(draws))]
+    answers = ask(program, sequences, AHEAD)
+    likely = sum(guess["chance"] > 0.5 for guess in map(best, answers) if guess)
+    markdown.heading("Random sequences", "sequences", "chance above half", "given a rule")
+    markdown.row(str(len(answers)), str(likely), str(sum(bool(a["rule"]) for a in answers)))
 
 
 def main(program: str, path: str | None = None) -> None:
@@ -104,7 +140,9 @@ def main(program: str, path: str | None = None) -> None:
             right = [said == terms[SEEN:] for said, (terms, _) in pairs if said is not None]
             shares = (f"{right.count(outcome) / len(cases):.1%}" for outcome in (True, False))
             markdown.row(kind, name, *shares, f"{seconds:.2f}")
+    false_alarms(program)
     if path:
+        calibration(program, [terms for terms, _ in cases])
         trust(program, cases)
 
 

@@ -1,7 +1,7 @@
 //! The rule of a sequence.
 
 use pyo3::prelude::*;
-use weigh::sequence::{BigInt, Line, Number, Settings, Terms, explain};
+use weigh::sequence::{BigInt, Number, Settings, Terms, explain};
 
 use crate::work::{self, invalid, json};
 
@@ -47,8 +47,6 @@ pub fn sequence(
             }
         };
         let answer = explain(&terms.map_err(invalid)?, &settings);
-        let lines = answer.lines(&settings, evidence);
-        let lines: Vec<String> = lines.iter().map(Line::to_string).collect();
-        Ok((json(&answer)?, lines.join("\n")))
+        Ok((json(&answer)?, answer.account(&settings, evidence).to_string()))
     })
 }

@@ -13,19 +13,21 @@ pub(super) const PROMISED: usize = 10;
 // These were fitted by maximum likelihood on every other sequence of the OEIS sample in
 // docs/benchmarks.md, cut to between 5 and 25 terms, and on random sequences. All but the last two
 // add to the natural logarithm of the odds.
-const BASE: f64 = -3.62;
+const BASE: f64 = -3.76;
 /// For the bits by which the tests that were passed outweigh the search and the typos.
-const SURPLUS: f64 = 0.89;
+const SURPLUS: f64 = 0.71;
 /// For the tests that were passed, as a share of all terms.
-const HITS: f64 = 0.5;
+const HITS: f64 = 0.88;
 /// For the bits that the terms take without a rule. Small terms begin many sequences.
-const INFORMATION: f64 = 1.09;
+const INFORMATION: f64 = 1.23;
 /// For the share of those bits that the rule saves.
-const SAVING: f64 = 1.37;
+const SAVING: f64 = 1.51;
 /// For the share of the terms that are irregular or mistyped.
-const EXCEPTIONS: f64 = -9.17;
-/// For a linear or holonomic rule. The other families more often imitate a sequence for a while.
-const LINEAR: f64 = 1.29;
+const EXCEPTIONS: f64 = -9.18;
+/// For the families that sequences most often truly belong to. The others more often imitate a
+/// sequence for a while, and linear recurrences do so least.
+const COMMON_FAMILY: f64 = 0.89;
+const LINEAR_RECURRENCE: f64 = COMMON_FAMILY + 1.25;
 /// How fast a rival's share falls with each bit. At ln 2 the code would be the true prior.
 const SHARE_PER_BIT: f64 = 0.15;
 /// How far a rival's share follows its own chance.
@@ -34,23 +36,20 @@ const SHARE_OF_CHANCE: f64 = 0.5;
 /// The chance of `fit` if it had no rivals. `evidence` is the bits that it saves.
 pub(super) fn unrivalled(fit: &Fit, evidence: f64, sample: &Sample) -> f64 {
     let (terms, information) = (sample.len() as f64, sample.bits());
+    // The first few bits count in proportion, and more of them by their logarithm.
     let surplus = fit.surplus(sample) / 4.0;
-    let is_linear = matches!(
-        fit.rule.family,
-        Family::Polynomial
-            | Family::Linear
-            | Family::Holonomic
-            | Family::Interleaved
-            | Family::Fraction
-            | Family::Ratio
-    );
+    let family = match fit.rule.family {
+        Family::Linear => LINEAR_RECURRENCE,
+        Family::Polynomial | Family::Holonomic | Family::Interleaved | Family::Fraction | Family::Ratio => COMMON_FAMILY,
+        _ => 0.0,
+    };
     let log_odds = BASE
         + SURPLUS * surplus.signum() * surplus.abs().ln_1p()
         + HITS * ((fit.passed(sample).count() + 1) as f64 / (terms + 1.0)).ln()
         + INFORMATION * information.ln_1p()
         + SAVING * evidence / (information + 10.0)
         + EXCEPTIONS * (fit.opening + fit.typos.len()) as f64 / terms
-        + LINEAR * f64::from(is_linear);
+        + family;
     1.0 / (1.0 + (-log_odds).exp()) / (1.0 + odds_of_an_end(fit, sample))
 }
 

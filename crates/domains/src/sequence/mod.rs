@@ -48,4 +48,3 @@ pub use limits::{MAX_DIGITS, MAX_FRACTION_DIGITS, MAX_NEXT, MAX_TERMS, MAX_TOTAL
 pub use number::Number;
 pub use terms::Terms;
 pub use watch::Watch;
-pub use wording::{Line, Tone};

@@ -7,8 +7,8 @@ use super::chance;
 use super::runner::Runner;
 use super::sample::Sample;
 
-/// The least chance of a rule that is not a guess. At one half, a third more of those that are
-/// given for the OEIS sample are wrong, and hardly more are right.
+/// The least chance of a rule that is not a guess. A lower one gives more rules that are right, and
+/// about as many more that are wrong.
 const CONVINCING: f64 = 0.6;
 /// The least chance of a guess that calls a term a typo.
 const CORRECTING: f64 = 1.0 / 3.0;
@@ -49,12 +49,11 @@ pub(super) fn judge(
     };
 
     let (fit, count) = (&best.runner.fit, sample.len());
-    let is_paid = fit.typos.is_empty() || fit.surplus(sample) > 0.0;
     let doubt = if fit.last_typos(sample) >= 2 {
         Some(Doubt::MayHaveEnded)
-    } else if fit.typos.len() > (1 + count / 10).max(count.saturating_sub(20) / 4) {
+    } else if fit.typos.len() > (1 + count / 15).max(count.saturating_sub(20) / 4) {
         Some(Doubt::TooManyTypos)
-    } else if best.evidence < needed_bits || !is_paid || best.record.hits() < 2.0 || unrivalled(best) < CONVINCING {
+    } else if best.evidence < needed_bits || best.record.hits() < 2.0 || unrivalled(best) < CONVINCING {
         Some(Doubt::TooLittleEvidence)
     } else {
         (*chance < CONVINCING).then_some(Doubt::Rivals)

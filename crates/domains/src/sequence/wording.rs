@@ -1,64 +1,30 @@
 //! An answer as people read it.
 
-use std::fmt;
-
 use super::verdict::REAL_CHANCE;
 use super::{Answer, Doubt, Explanation, Family, Number, Settings, notation};
 use crate::figures::{confidence, count, counted, percent_down};
+use crate::wording::{Account, Span, bold, good, plain, warn};
 
 /// The most corrections of each kind that are listed.
 const LISTED: usize = 20;
 /// The most terms that are shown of a runner-up.
 const GLIMPSE: usize = 5;
 
-/// One line of an answer. It is displayed with its label in a column of [`Line::LABEL_WIDTH`].
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Line {
-    /// What the line is about. It is empty if the line goes on from the one before.
-    pub label: &'static str,
-    /// What it says.
-    pub text: String,
-    /// How much it should stand out.
-    pub tone: Tone,
-}
-
-/// The part that a [`Line`] has in an answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tone {
-    /// Terms that were asked for.
-    Answer,
-    /// The rule.
-    Rule,
-    /// Something to look into, such as a typo.
-    Warning,
-    /// Any other fact.
-    Plain,
-}
-
-impl Line {
-    /// The columns before the text.
-    pub const LABEL_WIDTH: usize = 11;
-}
-
-impl fmt::Display for Line {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:<1$}{2}", self.label, Self::LABEL_WIDTH, self.text)
-    }
-}
+type Tone = fn(String) -> Span;
 
 impl Answer {
     /// The answer in words: the next terms and their chance, then the rule and its rivals.
     /// `settings` are those that it was found with. `with_evidence` adds the strict verdict, the
     /// rule's record and Laird's bound, which an answer that stopped early always has.
-    pub fn lines(&self, settings: &Settings, with_evidence: bool) -> Vec<Line> {
+    pub fn account(&self, settings: &Settings, with_evidence: bool) -> Account {
         let mut page = Page {
             answer: self,
-            lines: Vec::new(),
+            account: Account::default(),
         };
         let worth_reading = |best: &&Explanation| with_evidence || best.chance.get() >= REAL_CHANCE;
         let Some(best) = self.best().filter(worth_reading) else {
-            page.add("No rule", Tone::Warning, without_a_guess(self));
-            return page.lines;
+            page.add("No rule", warn, without_a_guess(self));
+            return page.account;
         };
         page.terms(best, settings.next);
         page.rule(best);
@@ -68,28 +34,27 @@ impl Answer {
         for other in self.runners_up.iter().skip(usize::from(self.found.is_none())) {
             page.runner_up(other);
         }
-        page.lines
+        page.account
     }
 }
 
 struct Page<'a> {
     answer: &'a Answer,
-    lines: Vec<Line>,
+    account: Account,
 }
 
 impl Page<'_> {
-    fn add(&mut self, label: &'static str, tone: Tone, text: impl Into<String>) {
-        let text = text.into();
-        self.lines.push(Line { label, text, tone });
+    fn add(&mut self, label: &str, tone: Tone, text: impl AsRef<str>) {
+        self.account.line(tone(format!("{label:<11}{}", text.as_ref())));
     }
 
-    fn add_each(&mut self, label: &'static str, tone: Tone, texts: Vec<String>) {
+    fn add_each(&mut self, label: &str, tone: Tone, texts: Vec<String>) {
         let unlisted = texts.len().saturating_sub(LISTED);
         for text in texts.into_iter().take(LISTED) {
             self.add(label, tone, text);
         }
         if unlisted > 0 {
-            self.add("", Tone::Plain, format!("and {} more", count(unlisted)));
+            self.add("", plain, format!("and {} more", count(unlisted)));
         }
     }
 
@@ -108,59 +73,59 @@ impl Page<'_> {
 
     /// The unknown terms, the next ones with their chance, and the typos.
     fn terms(&mut self, best: &Explanation, asked: usize) {
-        self.add_each("Unknown", Tone::Answer, self.filled(best));
+        self.add_each("Unknown", good, self.filled(best));
         if !best.next.is_empty() {
-            self.add("Next", Tone::Answer, notation::list(&best.next));
+            self.add("Next", good, notation::list(&best.next));
         }
         if best.next.len() < asked {
             let label = if best.next.is_empty() { "Next" } else { "" };
-            self.add(label, Tone::Plain, "further terms are past the limits of size");
+            self.add(label, plain, "further terms are past the limits of size");
         }
-        let tone = if best.chance.get() < 0.5 { Tone::Warning } else { Tone::Plain };
+        let tone: Tone = if best.chance.get() < 0.5 { warn } else { plain };
         self.add("Chance", tone, format!("{} that the next ten terms are right", chance(best)));
         let should = if self.answer.found.is_some() { "should" } else { "would" };
         let typos = best.corrections.iter().map(|typo| {
             let place = self.term(typo.position);
             format!("{place} {should} be {}, not {}", typo.value, typo.typed)
         });
-        self.add_each("Typo", Tone::Warning, typos.collect());
+        self.add_each("Typo", warn, typos.collect());
     }
 
     fn rule(&mut self, best: &Explanation) {
         if let Some(name) = best.known_as {
-            self.add("Known as", Tone::Plain, name);
+            self.add("Known as", plain, name);
         }
         let label = if self.answer.found.is_some() { "Rule" } else { "Best guess" };
-        self.add(label, Tone::Rule, notation::starting(&best.rule, &best.first_values));
+        self.add(label, bold, notation::starting(&best.rule, &best.first_values));
         if let Some(words) = &best.words {
-            self.add("", Tone::Plain, words);
+            self.add("", plain, words);
         }
         if best.opening > 0 {
             let from = self.term(best.opening + 1);
-            self.add("Opening", Tone::Plain, format!("the rule holds from {from}"));
+            self.add("Opening", plain, format!("the rule holds from {from}"));
         }
         let closed = best.closed_form.as_ref().zip(best.first_n);
         let closed = closed.map(|(form, n)| notation::explicit(form, n));
         if let Some(closed) = closed.filter(|closed| *closed != best.rule && best.family != Family::Constant) {
-            self.add("Formula", Tone::Plain, closed);
+            self.add("Formula", plain, closed);
         }
         if let Some(series) = best.generating_function.as_ref().filter(|_| best.family == Family::Linear) {
-            self.add("Series", Tone::Plain, format!("the terms are the coefficients of {series}"));
+            self.add("Series", plain, format!("the terms are the coefficients of {series}"));
         }
     }
 
     fn evidence(&mut self, best: &Explanation, settings: &Settings) {
         if let Some(doubt) = self.answer.doubt {
-            self.add("Verdict", Tone::Warning, format!("only a guess: {}", reason(doubt, best)));
+            self.add("Verdict", warn, format!("only a guess: {}", reason(doubt, best)));
         }
         let record = format!(
             "right on {} of the {} not used to fit it",
             count(best.record.hits()),
             counted(best.record.trials(), "term")
         );
-        self.add("Record", Tone::Plain, record);
-        self.add("Evidence", Tone::Plain, saving(best, self.answer.needed_bits.get()));
-        self.add("Trust", Tone::Plain, trust(best, settings.risk.get()));
+        self.add("Record", plain, record);
+        self.add("Evidence", plain, saving(best, self.answer.needed_bits.get()));
+        self.add("Trust", plain, trust(best, settings.risk.get()));
     }
 
     fn runner_up(&mut self, other: &Explanation) {
@@ -168,7 +133,7 @@ impl Page<'_> {
         let next: &[Number] = &other.next[..other.next.len().min(GLIMPSE)];
         parts.extend((!next.is_empty()).then(|| format!("next {}", notation::list(next))));
         parts.push(format!("chance {}", chance(other)));
-        self.add("Runner-up", Tone::Plain, parts.join("; "));
+        self.add("Runner-up", plain, parts.join("; "));
         let mut rule = notation::starting(&other.rule, &other.first_values);
         if let Some(name) = other.known_as {
             rule = format!("{name}: {rule}");
@@ -176,7 +141,7 @@ impl Page<'_> {
         if other.opening > 0 {
             rule = format!("from {}: {rule}", self.term(other.opening + 1));
         }
-        self.add("", Tone::Plain, rule);
+        self.add("", plain, rule);
     }
 }
 

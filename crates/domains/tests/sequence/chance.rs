@@ -5,8 +5,8 @@ use domains::sequence::Settings;
 use crate::{answer, answer_to, best};
 
 fn text(terms: &str, with_evidence: bool) -> Vec<String> {
-    let lines = answer_to(terms).lines(&Settings::default(), with_evidence);
-    lines.iter().map(ToString::to_string).collect()
+    let account = answer_to(terms).account(&Settings::default(), with_evidence);
+    account.to_string().lines().map(String::from).collect()
 }
 
 #[test]

@@ -10,6 +10,11 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         _ = reader.finish();
     }
     if let Ok(terms) = text.parse::<Terms>() {
-        serde_json::to_string(&explain(&terms, &Settings::default())).unwrap();
+        let settings = Settings::default();
+        let answer = explain(&terms, &settings);
+        serde_json::to_string(&answer).unwrap();
+        assert!(!answer.account(&settings, true).to_string().is_empty());
+        let rules = answer.found.iter().chain(&answer.runners_up);
+        assert!(rules.map(|rule| rule.chance.get()).sum::<f64>() <= 1.0 + 1e-9);
     }
 });

@@ -55,7 +55,8 @@ pub(super) fn propose(pool: &mut Pool) {
     ];
     let terms = pool.sample.terms;
     for count in 2..=MAX_STRANDS.min(terms.len() / 3) {
-        let families = &families[..if count == 2 { 6 } else { 3 }];
+        // Some well-known sequence comes near any three small terms.
+        let families = &families[..if count == 2 && terms.len() >= 8 { 6 } else { 3 }];
         let mut bits = 0.0;
         let strand = |first: usize| {
             let terms: Vec<_> = terms[first..].iter().step_by(count).cloned().collect();

@@ -2,11 +2,11 @@
 
 use std::io;
 
-use weigh::sequence::{Answer, Line, Settings, Tone};
+use weigh::sequence::{Answer, Settings};
 
 use super::Args;
 use crate::figures::{count, counted, percent};
-use crate::terminal::{Output, bold, dim, good, plain, warn};
+use crate::terminal::{Output, bold};
 
 /// `number` is the sequence's place in a file that has several.
 pub fn print(
@@ -23,15 +23,7 @@ pub fn print(
     if let Some(title) = answer.name.clone().or(numbered) {
         out.line(bold(title))?;
     }
-    for Line { label, text, tone } in answer.lines(settings, args.evidence) {
-        let text = match tone {
-            Tone::Answer => good(text),
-            Tone::Rule => bold(text),
-            Tone::Warning => warn(text),
-            Tone::Plain => plain(text),
-        };
-        out.spans([dim(format!("{label:<0$}", Line::LABEL_WIDTH)), text])?;
-    }
+    out.account(&answer.account(settings, args.evidence))?;
     match args.stop_at {
         Some(_) if answer.stopped_early => {
             out.line(format!("Stopped after {}.", counted(answer.terms, "term")))
