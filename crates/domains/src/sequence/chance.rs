@@ -13,25 +13,31 @@ pub(super) const PROMISED: usize = 10;
 // These were fitted by maximum likelihood on every other sequence of the OEIS sample in
 // docs/benchmarks.md, cut to between 5 and 25 terms, and on random sequences. All but the last two
 // add to the natural logarithm of the odds.
-const BASE: f64 = -3.76;
+const BASE: f64 = -3.91;
 /// For the bits by which the tests that were passed outweigh the search and the typos.
-const SURPLUS: f64 = 0.71;
+const SURPLUS: f64 = 0.7;
 /// For the tests that were passed, as a share of all terms.
-const HITS: f64 = 0.88;
+const HITS: f64 = 0.95;
 /// For the bits that the terms take without a rule. Small terms begin many sequences.
-const INFORMATION: f64 = 1.23;
+const INFORMATION: f64 = 1.3;
+/// For the share of those bits that they take as a random walk, if that is shorter. Small steps
+/// fall into patterns by luck.
+const WALK: f64 = 3.39;
 /// For the share of those bits that the rule saves.
-const SAVING: f64 = 1.51;
+const SAVING: f64 = 1.64;
 /// For the share of the terms that are irregular or mistyped.
-const EXCEPTIONS: f64 = -9.18;
+const EXCEPTIONS: f64 = -9.36;
 /// For the families that sequences most often truly belong to. The others more often imitate a
 /// sequence for a while, and linear recurrences do so least.
-const COMMON_FAMILY: f64 = 0.89;
-const LINEAR_RECURRENCE: f64 = COMMON_FAMILY + 1.25;
+const COMMON_FAMILY: f64 = 0.94;
+const LINEAR_RECURRENCE: f64 = COMMON_FAMILY + 1.22;
 /// How fast a rival's share falls with each bit. At ln 2 the code would be the true prior.
 const SHARE_PER_BIT: f64 = 0.15;
 /// How far a rival's share follows its own chance.
 const SHARE_OF_CHANCE: f64 = 0.5;
+
+/// A rule that is this much longer than the terms without a rule is never more likely than not.
+const BENEFIT_BITS: f64 = 9.0;
 
 /// The chance of `fit` if it had no rivals. `evidence` is the bits that it saves.
 pub(super) fn unrivalled(fit: &Fit, evidence: f64, sample: &Sample) -> f64 {
@@ -47,10 +53,12 @@ pub(super) fn unrivalled(fit: &Fit, evidence: f64, sample: &Sample) -> f64 {
         + SURPLUS * surplus.signum() * surplus.abs().ln_1p()
         + HITS * ((fit.passed(sample).count() + 1) as f64 / (terms + 1.0)).ln()
         + INFORMATION * information.ln_1p()
+        + WALK * (sample.bits_as_walk().ln_1p() - information.ln_1p()).min(0.0)
         + SAVING * evidence / (information + 10.0)
         + EXCEPTIONS * (fit.opening + fit.typos.len()) as f64 / terms
         + family;
-    1.0 / (1.0 + (-log_odds).exp()) / (1.0 + odds_of_an_end(fit, sample))
+    let odds = log_odds.exp().min((evidence + BENEFIT_BITS).exp2());
+    1.0 / (1.0 + odds.recip()) / (1.0 + odds_of_an_end(fit, sample))
 }
 
 /// The odds that the wrong terms at the very end are no typos, but show that the rule has ended.

@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, ToPrimitive, Zero};
 
-use super::Terms;
+use super::{Terms, cost};
 use super::limits::MAX_FRACTION_BITS;
 use super::number::Fraction;
 use super::surprise::{as_draws, surprises};
@@ -105,6 +105,17 @@ impl<'a> Sample<'a> {
             (self.scaled()).map(|(scaled, _)| as_draws(scaled.iter().flatten()))
         };
         draws.unwrap_or(f64::MAX).min(self.surprises.iter().sum())
+    }
+
+    /// The length of the terms as the first, and steps that are even draws from their range.
+    /// Fractions have no such length.
+    pub fn bits_as_walk(&self) -> f64 {
+        let known = self.terms.iter().flatten();
+        let Some(first) = known.clone().next().filter(|_| self.denominators.is_empty()) else {
+            return f64::MAX;
+        };
+        let steps: Vec<BigInt> = known.clone().skip(1).zip(known).map(|(a, b)| a - b).collect();
+        cost::integer(first) + as_draws(steps.iter())
     }
 
     /// The first terms, at most `limit` of them.

@@ -55,7 +55,7 @@ fn classics() -> Vec<(&'static str, Vec<BigInt>)> {
         ),
         ("n*a(n-1)", unfolded(&[1], |a, n| &a[n - 1] * (n + 1))),
         (
-            "a(n-1)/n",
+            "(4*n - 2)*a(n-1)/(n + 1)",
             unfolded(&[1], |a, n| (0..n).map(|k| &a[k] * &a[n - 1 - k]).sum()),
         ),
         (

@@ -11,7 +11,7 @@ use super::recurrence::{Monomial, Recurrence};
 use crate::sequence::cost;
 use crate::sequence::fit::tolerated;
 use crate::sequence::pool::Pool;
-use crate::sequence::rule::{Explicit, Family, Formula, Rule, Values};
+use crate::sequence::rule::{Explicit, Family, Formula, Rule, Values, unfold};
 
 /// People begin a sequence at one of its first few terms.
 const BEGINNINGS: usize = 4;
@@ -28,7 +28,7 @@ enum Definition {
     /// The first values, and for a(n), a(n−1), … the coefficient as (multiple of n, constant), and
     /// a constant. All add up to zero.
     Recurrence(&'static [i64], &'static [(i64, i64)], i64),
-    /// The rule is left to another family, which has a code of its own for it.
+    /// It only lends its name, and the rule is left to the other families.
     Values(fn() -> Values),
 }
 
@@ -143,6 +143,14 @@ fn moser() -> Values {
     Arc::new(Polynomial::new(&[1; 5].map(BigInt::from), 1, 1)).values()
 }
 
+/// It grows so slowly that with a short code it would be seen in any count.
+fn padovan() -> Values {
+    unfold(|earlier| match earlier {
+        [.., a, b, _] => Some(a + b),
+        _ => Some(1.into()),
+    })
+}
+
 #[rustfmt::skip]
 static KNOWN: LazyLock<Vec<Known>> = LazyLock::new(|| {
     let polynomial = |name, first, steps| Known::new(name, first, Definition::Polynomial(steps));
@@ -177,7 +185,6 @@ static KNOWN: LazyLock<Vec<Known>> = LazyLock::new(|| {
             .closed("round((1 + sqrt(2))^n/sqrt(8))"),
         recurrence("the Jacobsthal numbers", &[0, 1], &[(0, 1), (0, -1), (0, -2)], 0),
         recurrence("the tribonacci numbers", &[0, 0, 1], &[(0, 1), (0, -1), (0, -1), (0, -1)], 0),
-        recurrence("the Padovan numbers", &[1, 1, 1], &[(0, 1), (0, 0), (0, -1), (0, -1)], 0),
         recurrence("the factorials", &[1], &[(0, 1), (-1, 0)], 0).closed("n!").factor("n!"),
         recurrence("the double factorials of odd numbers", &[1], &[(0, 1), (-2, 1)], 0)
             .closed("(2*n - 1)!!"),
@@ -191,6 +198,7 @@ static KNOWN: LazyLock<Vec<Known>> = LazyLock::new(|| {
         recurrence("the large Schroeder numbers", &[1, 2], &[(1, 1), (-6, 3), (1, -2)], 0),
         recurrence("the central Delannoy numbers", &[1, 3], &[(1, 0), (-6, 3), (1, -1)], 0),
         listed("the regions of Moser's circle", 1, moser),
+        listed("the Padovan numbers", 0, padovan),
         listed("the primes", 1, classics::primes).factor("prime(n)"),
         listed("the composite numbers", 1, classics::composites),
         listed("the primorials", 0, classics::primorials),
