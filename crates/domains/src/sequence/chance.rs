@@ -36,8 +36,9 @@ const SHARE_PER_BIT: f64 = 0.15;
 /// How far a rival's share follows its own chance.
 const SHARE_OF_CHANCE: f64 = 0.5;
 
-/// A rule that is this much longer than the terms without a rule is never more likely than not.
-const BENEFIT_BITS: f64 = 9.0;
+/// A rule that is longer than the terms without a rule, by these bits over the number of terms, is
+/// never more likely than not. A few terms leave a true rule no room to pay for itself, but many do.
+const ALLOWANCE: f64 = 150.0;
 
 /// The chance of `fit` if it had no rivals. `evidence` is the bits that it saves.
 pub(super) fn unrivalled(fit: &Fit, evidence: f64, sample: &Sample) -> f64 {
@@ -57,7 +58,7 @@ pub(super) fn unrivalled(fit: &Fit, evidence: f64, sample: &Sample) -> f64 {
         + SAVING * evidence / (information + 10.0)
         + EXCEPTIONS * (fit.opening + fit.typos.len()) as f64 / terms
         + family;
-    let odds = log_odds.exp().min((evidence + BENEFIT_BITS).exp2());
+    let odds = log_odds.exp().min((evidence + ALLOWANCE / terms).exp2());
     1.0 / (1.0 + odds.recip()) / (1.0 + odds_of_an_end(fit, sample))
 }
 
