@@ -79,7 +79,7 @@ impl Answer {
     }
 }
 
-/// Some of the rows for [`learn_partitions`](super::learn_partitions). It bins them once.
+/// Some of the rows for a search. It bins them once.
 pub struct Partition {
     number: usize,
     table: Table,

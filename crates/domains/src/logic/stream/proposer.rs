@@ -1,13 +1,12 @@
 //! Segen's search as the source of Laird's hypotheses.
 
-use std::ops::ControlFlow;
-
 use learner_schema::{Candidate, Change, Entry, Family, Field, Id};
 use serde::{Deserialize, Serialize};
 
 use super::window::{Row, Window};
 use crate::logic::Model;
 use crate::logic::learn::{self, LearnError};
+use crate::logic::{Dataset, Hints};
 
 /// The wait for the next search, as a share of the age, by how many searches have changed nothing.
 const GROWTH: [f64; 3] = [0.5, 1.0, 2.0];
@@ -85,12 +84,18 @@ impl Proposer {
     /// The shortest description of the `latest` rows.
     fn describe(&mut self, latest: usize) -> Model {
         let (table, labels) = self.window.table(latest);
-        let learned = learn::learn(&table, &labels, &self.search, &mut |_| {
-            ControlFlow::Continue(())
-        });
+        let (constant, hints) = (
+            self.constant(labels.codes()),
+            Hints {
+                independent: true,
+                ..Hints::default()
+            },
+        );
+        let rows = Dataset::with_hints(table, labels, &hints);
+        let learned = rows.and_then(|rows| Ok(learn::learn(&rows, &self.search)?.into_model()));
         self.is_continuous = matches!(learned, Err(LearnError::Continuous { .. }));
         // There is one class so far, or there are too few rows for so many.
-        learned.map_or_else(|_| self.constant(labels.codes()), |learned| learned.model)
+        learned.unwrap_or(constant)
     }
 
     fn constant(&self, labels: &[u32]) -> Model {
