@@ -42,11 +42,16 @@ pub fn sequence(
         let terms = match given {
             Given::Text(text) => text.parse(),
             Given::Terms(terms) => {
-                let numbers = terms.into_iter().map(|term| term.map(Term::number).transpose());
+                let numbers = terms
+                    .into_iter()
+                    .map(|term| term.map(Term::number).transpose());
                 Terms::of_numbers(numbers.collect::<PyResult<Vec<_>>>()?)
             }
         };
         let answer = explain(&terms.map_err(invalid)?, &settings);
-        Ok((json(&answer)?, answer.account(&settings, evidence).to_string()))
+        Ok((
+            json(&answer)?,
+            answer.account(&settings, evidence).to_string(),
+        ))
     })
 }

@@ -34,7 +34,7 @@ def test_a_sequence_is_corrected_and_continued_in_exact_integers():
     assert weigh.sequence(pd.Series([2, 4, None, 8, 10, 12, 14, 16, 18])).next[0] == 20
     assert weigh.sequence([3, 141, 59, 2653]).rule is None
     with pytest.raises(TypeError):
-        weigh.sequence([1, 2.5])
+        weigh.sequence([1, 2.0**60])
     with pytest.raises(ValueError, match="terms"):
         weigh.sequence(iter(int, 1))
 

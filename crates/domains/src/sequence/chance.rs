@@ -47,7 +47,11 @@ pub(super) fn unrivalled(fit: &Fit, evidence: f64, sample: &Sample) -> f64 {
     let surplus = fit.surplus(sample) / 4.0;
     let family = match fit.rule.family {
         Family::Linear => LINEAR_RECURRENCE,
-        Family::Polynomial | Family::Holonomic | Family::Interleaved | Family::Fraction | Family::Ratio => COMMON_FAMILY,
+        Family::Polynomial
+        | Family::Holonomic
+        | Family::Interleaved
+        | Family::Fraction
+        | Family::Ratio => COMMON_FAMILY,
         _ => 0.0,
     };
     let log_odds = BASE
@@ -75,10 +79,20 @@ fn odds_of_an_end(fit: &Fit, sample: &Sample) -> f64 {
 
 /// The chances of rivals, from the bits and the [`unrivalled`] chance of each.
 pub(super) fn shared(rivals: &[(f64, f64)]) -> Vec<f64> {
-    let shortest = rivals.iter().map(|&(bits, _)| bits).fold(f64::MAX, f64::min);
+    let shortest = rivals
+        .iter()
+        .map(|&(bits, _)| bits)
+        .fold(f64::MAX, f64::min);
     let weight = |&(bits, chance): &(f64, f64)| {
         (SHARE_PER_BIT * (shortest - bits)).exp() * chance.powf(SHARE_OF_CHANCE)
     };
-    let total = rivals.iter().map(weight).sum::<f64>().max(f64::MIN_POSITIVE);
-    rivals.iter().map(|rival| rival.1 * weight(rival) / total).collect()
+    let total = rivals
+        .iter()
+        .map(weight)
+        .sum::<f64>()
+        .max(f64::MIN_POSITIVE);
+    rivals
+        .iter()
+        .map(|rival| rival.1 * weight(rival) / total)
+        .collect()
 }

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use super::limits::{MAX_FRACTION_DIGITS, MAX_DIGITS, MAX_NEXT, MAX_TERMS, MAX_TOTAL_DIGITS, MAX_UNKNOWN};
+use super::limits::{
+    MAX_DIGITS, MAX_FRACTION_DIGITS, MAX_NEXT, MAX_TERMS, MAX_TOTAL_DIGITS, MAX_UNKNOWN,
+};
 
 /// Where a token stands in a text. Both count from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,7 +35,9 @@ pub enum ParseNumberError {
     #[error("`{0}` has more than {MAX_DIGITS} digits, which is the limit")]
     LongInteger(String),
     /// It is a fraction or a decimal that is past [`MAX_FRACTION_DIGITS`].
-    #[error("`{0}` has more than {MAX_FRACTION_DIGITS} digits, which is the limit for a fraction or a decimal")]
+    #[error(
+        "`{0}` has more than {MAX_FRACTION_DIGITS} digits, which is the limit for a fraction or a decimal"
+    )]
     LongFraction(String),
 }
 
@@ -45,7 +49,9 @@ pub enum Error {
     #[error("{0}: {1}")]
     Term(Place, ParseNumberError),
     /// A comma may stand for a decimal point.
-    #[error("{0}: `{1}` may be one number or two; write decimals with a point, or put the same separator between all terms")]
+    #[error(
+        "{0}: `{1}` may be one number or two; write decimals with a point, or put the same separator between all terms"
+    )]
     DecimalComma(Place, String),
     /// There is nothing between two commas.
     #[error("{0} is empty; write ? for an unknown term")]

@@ -4,11 +4,11 @@ use evidence_math::{Bits, Probability, Risk};
 use learner_schema::{Candidate, Race, Rules};
 
 use super::answer::{Answer, Correction, Explanation, Filled};
+use super::families::forms;
 use super::fit::{Fit, Miss};
 use super::runner::{Runner, Runners};
 use super::sample::Sample;
 use super::verdict::{Finalist, judge};
-use super::families::forms;
 use super::{Error, MAX_NEXT, Terms, cost, families, trust};
 
 /// Rules are fitted on this many terms at most, and checked on all.
@@ -66,7 +66,11 @@ pub fn explain(terms: &Terms, settings: &Settings) -> Answer {
     // Unknown terms at the end are simply the first that come next.
     let last_known = terms.numerators.iter().rposition(Option::is_some);
     let sample = Sample::of(terms, last_known.unwrap_or(0) + 1);
-    let (ranked, doubt) = judge(finalists(&sample, settings), &sample, settings.needed_bits());
+    let (ranked, doubt) = judge(
+        finalists(&sample, settings),
+        &sample,
+        settings.needed_bits(),
+    );
     let mut explanations = ranked
         .into_iter()
         .map(|(finalist, chance)| finalist.explanation(chance, terms, &sample, settings));
@@ -97,7 +101,8 @@ fn finalists(sample: &Sample, settings: &Settings) -> Vec<Finalist> {
     let admit = |fit| race.admit(Candidate::new(Runner::new(fit, &head)));
     let ids: Vec<_> = families::search(&head).into_fits().map(admit).collect();
     for position in 0..sample.len() {
-        race.step(&(), &sample.term(position)).expect("a term is right or wrong");
+        race.step(&(), &sample.term(position))
+            .expect("a term is right or wrong");
     }
     for id in ids {
         race.retire(id);
@@ -121,11 +126,22 @@ fn finalists(sample: &Sample, settings: &Settings) -> Vec<Finalist> {
 }
 
 impl Finalist {
-    fn explanation(mut self, chance: f64, terms: &Terms, sample: &Sample, settings: &Settings) -> Explanation {
+    fn explanation(
+        mut self,
+        chance: f64,
+        terms: &Terms,
+        sample: &Sample,
+        settings: &Settings,
+    ) -> Explanation {
         let mut ahead = self.runner.ahead();
         let asked = (sample.len()..terms.count()).zip(&mut ahead);
-        let asked: Vec<Miss> = asked.map(|(position, value)| Miss { position, value }).collect();
-        let next = ahead.take(settings.next).map(|value| terms.written(value)).collect();
+        let asked: Vec<Miss> = asked
+            .map(|(position, value)| Miss { position, value })
+            .collect();
+        let next = ahead
+            .take(settings.next)
+            .map(|value| terms.written(value))
+            .collect();
         let fit = self.runner.fit;
         // The search chose a family, a shape, and up to three terms to keep out of the fit.
         let skipped = fit.typos.len().min(3);
@@ -137,8 +153,7 @@ impl Finalist {
         let correction = |miss: &Miss| Correction {
             position: miss.position + 1,
             value: terms.written(miss.value.clone()),
-            typed: terms.value(miss.position)
-                .expect("the term is known"),
+            typed: terms.value(miss.position).expect("the term is known"),
         };
         let filled = fit.filled.iter().chain(&asked).map(|miss| Filled {
             position: miss.position + 1,
@@ -154,7 +169,9 @@ impl Finalist {
             closed_form,
             first_n,
             generating_function: opening.and_then(|terms| forms::generating_function(&fit, &terms)),
-            first_values: (fit.first_values().into_iter()).map(|value| terms.written(value)).collect(),
+            first_values: (fit.first_values().into_iter())
+                .map(|value| terms.written(value))
+                .collect(),
             rule: fit.text(),
             words: fit.rule.formula.words(),
             family: fit.rule.family,

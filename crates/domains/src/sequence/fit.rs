@@ -2,11 +2,11 @@
 
 use mdl_select::code;
 
-use super::{cost, notation};
 use super::number::Fraction;
 use super::rule::Rule;
 use super::sample::Sample;
 use super::surprise::surprises;
+use super::{cost, notation};
 
 /// Typos are rarer than the code of counts supposes.
 const TYPO_BITS: f64 = 1.0;
@@ -125,18 +125,25 @@ impl Fit {
 
     /// The positions of the [`tests`](Self::tests) that it passed.
     pub fn passed<'a>(&'a self, sample: &'a Sample) -> impl Iterator<Item = usize> + 'a {
-        self.tests(sample).filter(|&position| !self.is_typo(position))
+        self.tests(sample)
+            .filter(|&position| !self.is_typo(position))
     }
 
     /// The bits by which the tests that it passed outweigh the search for it and its typos.
     pub fn surplus(&self, sample: &Sample) -> f64 {
-        let passed: f64 = self.passed(sample).map(|position| sample.surprises[position]).sum();
+        let passed: f64 = self
+            .passed(sample)
+            .map(|position| sample.surprises[position])
+            .sum();
         passed - self.rule.search_bits() - self.typo_bits
     }
 
     /// How many of the very last terms are typos.
     pub fn last_typos(&self, sample: &Sample) -> usize {
-        (0..sample.len()).rev().take_while(|&position| self.is_typo(position)).count()
+        (0..sample.len())
+            .rev()
+            .take_while(|&position| self.is_typo(position))
+            .count()
     }
 
     pub fn text(&self) -> String {
@@ -155,7 +162,10 @@ impl Fit {
 
     /// The rule as it is written within another one.
     pub fn quoted(&self) -> String {
-        format!("[{}]", notation::starting(&self.text(), &self.first_values()))
+        format!(
+            "[{}]",
+            notation::starting(&self.text(), &self.first_values())
+        )
     }
 
     /// The rule as it is paid for within another one, whose sample does not hold its seeds.
@@ -182,7 +192,10 @@ impl Fit {
         }
         if !sample.denominators.is_empty() {
             // A fraction is no guide to its neighbours, so only the typo itself is pleaded.
-            let typed = self.typos.iter().map(|miss| sample.surprises[miss.position]);
+            let typed = self
+                .typos
+                .iter()
+                .map(|miss| sample.surprises[miss.position]);
             return sample.bits() - (typed.sum::<f64>() - self.typo_bits).max(0.0);
         }
         let mut corrected: Vec<_> = sample.terms.iter().map(Option::as_ref).collect();

@@ -61,7 +61,11 @@ impl Line {
                 return Err(Error::Empty(place));
             }
             // A question mark after a term or after "…" only asks how the sequence goes on.
-            let unasked = if is_unknown(token) { token } else { token.trim_end_matches('?') };
+            let unasked = if is_unknown(token) {
+                token
+            } else {
+                token.trim_end_matches('?')
+            };
             let bare = unasked.trim_end_matches(['.', '…']);
             let asks_only = line.trails_off && is_unknown(bare);
             if !bare.is_empty() && !asks_only {
@@ -124,9 +128,12 @@ impl Grouping {
             self.see_comma(previous, gap, token, place);
         }
         // In "512 1.024" the point groups digits.
-        let is_three_digits = |part: &str| part.len() == 3 && part.bytes().all(|b| b.is_ascii_digit());
+        let is_three_digits =
+            |part: &str| part.len() == 3 && part.bytes().all(|b| b.is_ascii_digit());
         let pointed = token.split_once('.');
-        if is_three_digits(previous) && pointed.is_some_and(|(a, b)| a.len() == 1 && is_three_digits(b)) {
+        if is_three_digits(previous)
+            && pointed.is_some_and(|(a, b)| a.len() == 1 && is_three_digits(b))
+        {
             return Err(Error::Grouped(place, token.into()));
         }
         let mut chars = gap.chars();
@@ -175,6 +182,8 @@ impl Grouping {
             .into_iter()
             .find_map(|(_, suspect)| suspect)
             .filter(|_| mixed)
-            .or(self.bare_comma.filter(|_| self.others_separate && !self.commas_separate))
+            .or(self
+                .bare_comma
+                .filter(|_| self.others_separate && !self.commas_separate))
     }
 }

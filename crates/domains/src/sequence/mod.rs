@@ -24,8 +24,8 @@ mod families;
 mod fit;
 mod limits;
 mod line;
-mod number;
 mod notation;
+mod number;
 mod pool;
 mod reader;
 mod rule;
@@ -41,10 +41,12 @@ mod wording;
 pub use answer::{Answer, Correction, Doubt, Explanation, Filled};
 pub use error::{Error, ParseNumberError, Place};
 pub use explain::{Settings, explain};
+pub use limits::{
+    MAX_DIGITS, MAX_FRACTION_DIGITS, MAX_NEXT, MAX_TERMS, MAX_TOTAL_DIGITS, MAX_UNKNOWN,
+};
 pub use num_bigint::BigInt;
+pub use number::Number;
 pub use reader::Reader;
 pub use rule::Family;
-pub use limits::{MAX_DIGITS, MAX_FRACTION_DIGITS, MAX_NEXT, MAX_TERMS, MAX_TOTAL_DIGITS, MAX_UNKNOWN};
-pub use number::Number;
 pub use terms::Terms;
 pub use watch::Watch;

@@ -83,7 +83,8 @@ pub(super) fn substituted(expression: &str, shift: i64) -> String {
     let mut text = String::new();
     for (at, c) in expression.char_indices() {
         let (before, after) = (&expression[..at], &expression[at + c.len_utf8()..]);
-        let in_word = before.ends_with(char::is_alphabetic) || after.starts_with(char::is_alphabetic);
+        let in_word =
+            before.ends_with(char::is_alphabetic) || after.starts_with(char::is_alphabetic);
         match c {
             'n' if !in_word && before.ends_with('(') && after.starts_with(')') => {
                 text += &shifted("n", shift);

@@ -129,7 +129,8 @@ impl fmt::Display for Number {
             return self.value.fmt(f);
         };
         let unit = BigInt::from(10).pow(places);
-        let (whole, decimals) = (self.numerator().abs() * &unit / self.denominator()).div_rem(&unit);
+        let (whole, decimals) =
+            (self.numerator().abs() * &unit / self.denominator()).div_rem(&unit);
         let sign = if self.value.is_negative() { "-" } else { "" };
         let width = places as usize;
         f.pad(&format!("{sign}{whole}.{decimals:0>width$}"))

@@ -2,12 +2,12 @@
 
 use num_bigint::BigInt;
 
+use super::chance::PROMISED;
 use super::fit::{Fit, Miss, tolerated};
-use super::rule::{Family, Rule};
-use super::sample::Sample;
 use super::limits::{MAX_BITS, MAX_FRACTION_BITS};
 use super::number::Fraction;
-use super::chance::PROMISED;
+use super::rule::{Family, Rule};
+use super::sample::Sample;
 
 /// A rule for integers must give this many further ones. Two rules count as one if they agree on
 /// those that a chance speaks of.
@@ -49,7 +49,8 @@ pub(super) struct Pool<'a> {
 fn reads_better(longer: &Fit, shorter: &Fit) -> bool {
     let extent = |fit: &Fit| (fit.rule.start, fit.opening, fit.typos.len());
     let is_series = |fit: &Fit| matches!(fit.rule.family, Family::Fraction | Family::Euler);
-    let adds_polynomial = shorter.rule.family == Family::Linear && shorter.rule.formula.origin().is_some();
+    let adds_polynomial =
+        shorter.rule.family == Family::Linear && shorter.rule.formula.origin().is_some();
     let is_plainer = (is_series(shorter) && !is_series(longer))
         || (adds_polynomial && longer.rule.family == Family::Interleaved);
     is_plainer && extent(longer) == extent(shorter) && longer.bits < shorter.bits + MENTION_BITS
@@ -82,7 +83,11 @@ impl<'a> Pool<'a> {
         };
         if let Some(twin) = self.fits.iter().position(|(_, other)| *other == outlook) {
             let (earlier, _) = self.fits.remove(twin);
-            let (shorter, longer) = if earlier.bits <= fit.bits { (earlier, fit) } else { (fit, earlier) };
+            let (shorter, longer) = if earlier.bits <= fit.bits {
+                (earlier, fit)
+            } else {
+                (fit, earlier)
+            };
             fit = shorter;
             if reads_better(&longer, &fit) {
                 fit.rule.reword(longer.rule);
@@ -149,7 +154,11 @@ impl<'a> Pool<'a> {
         // A rule may end sooner only by outgrowing the limit of digits.
         let last = (outlook.last().cloned())
             .or_else(|| (0..sample.len()).rev().find_map(|at| sample.term(at)))?;
-        let limit = if may_divide { MAX_FRACTION_BITS } else { MAX_BITS };
+        let limit = if may_divide {
+            MAX_FRACTION_BITS
+        } else {
+            MAX_BITS
+        };
         let is_huge = last.numer().bits().max(last.denom().bits()) > limit / 4;
         let goes_on = outlook.len() == OUTLOOK || is_huge;
         outlook.truncate(PROMISED);

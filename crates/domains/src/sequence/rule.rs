@@ -108,7 +108,11 @@ impl Explicit {
     /// As a part of another rule.
     pub fn quoted(&self) -> String {
         if self.expression.contains('n') {
-            format!("[{} for {}]", self.expression, notation::counted_from(self.origin))
+            format!(
+                "[{} for {}]",
+                self.expression,
+                notation::counted_from(self.origin)
+            )
         } else {
             format!("[{0}, {0}, ...]", self.expression)
         }

@@ -4,10 +4,10 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, ToPrimitive, Zero};
 
-use super::{Terms, cost};
 use super::limits::MAX_FRACTION_BITS;
 use super::number::Fraction;
 use super::surprise::{as_draws, surprises};
+use super::{Terms, cost};
 
 /// Terms, with what each would cost without a rule. Positions count from 0.
 pub(super) struct Sample<'a> {
@@ -73,7 +73,10 @@ impl<'a> Sample<'a> {
     pub fn term(&self, position: usize) -> Option<Fraction> {
         let denominator = self.denominators.get(position).cloned();
         let numerator = self.terms[position].clone()?;
-        Some(Fraction::new_raw(numerator, denominator.unwrap_or(1.into())))
+        Some(Fraction::new_raw(
+            numerator,
+            denominator.unwrap_or(1.into()),
+        ))
     }
 
     /// The denominator of each term that is known.
@@ -93,7 +96,8 @@ impl<'a> Sample<'a> {
             }
         }
         let pairs = self.terms.iter().zip(self.denominators);
-        let scaled = pairs.map(|(term, denominator)| Some(term.as_ref()? * (&common / denominator)));
+        let scaled =
+            pairs.map(|(term, denominator)| Some(term.as_ref()? * (&common / denominator)));
         Some((scaled.collect(), common))
     }
 
@@ -111,10 +115,19 @@ impl<'a> Sample<'a> {
     /// Fractions have no such length.
     pub fn bits_as_walk(&self) -> f64 {
         let known = self.terms.iter().flatten();
-        let Some(first) = known.clone().next().filter(|_| self.denominators.is_empty()) else {
+        let Some(first) = known
+            .clone()
+            .next()
+            .filter(|_| self.denominators.is_empty())
+        else {
             return f64::MAX;
         };
-        let steps: Vec<BigInt> = known.clone().skip(1).zip(known).map(|(a, b)| a - b).collect();
+        let steps: Vec<BigInt> = known
+            .clone()
+            .skip(1)
+            .zip(known)
+            .map(|(a, b)| a - b)
+            .collect();
         cost::integer(first) + as_draws(steps.iter())
     }
 

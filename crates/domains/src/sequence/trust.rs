@@ -8,6 +8,9 @@ use evidence_math::{Bits, Probability, Record, Risk};
 
 /// The lengths of a rule's further life that are tried, as shares of the horizon.
 const STEPS: usize = 10;
+/// A smaller share would still promise the very next term, on the least evidence that allows it.
+/// That promise fails too often where a well-known sequence is imitated.
+const LEAST_SHARE: f64 = 0.01;
 
 /// The coming terms that a reliability speaks of: as many as were seen, and at least ten.
 pub(super) fn horizon(terms: usize) -> usize {
@@ -39,7 +42,10 @@ pub(super) fn reliability(
         Probability::new(rate.reliability.get() * more / horizon as f64).ok()
     };
     let shares = (1..=STEPS).map_while(if_it_lasts);
-    shares.max().unwrap_or(Probability::ZERO)
+    shares
+        .max()
+        .filter(|share| share.get() >= LEAST_SHARE)
+        .unwrap_or(Probability::ZERO)
 }
 
 #[cfg(test)]

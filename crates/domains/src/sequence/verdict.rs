@@ -40,8 +40,12 @@ pub(super) fn judge(
     needed_bits: f64,
 ) -> (Vec<(Finalist, f64)>, Option<Doubt>) {
     finalists.retain(|finalist| finalist.supports_its_typos(sample, needed_bits));
-    let unrivalled = |finalist: &Finalist| chance::unrivalled(&finalist.runner.fit, finalist.evidence, sample);
-    let rivals: Vec<_> = finalists.iter().map(|f| (f.runner.fit.bits, unrivalled(f))).collect();
+    let unrivalled =
+        |finalist: &Finalist| chance::unrivalled(&finalist.runner.fit, finalist.evidence, sample);
+    let rivals: Vec<_> = finalists
+        .iter()
+        .map(|f| (f.runner.fit.bits, unrivalled(f)))
+        .collect();
     let mut ranked: Vec<_> = finalists.into_iter().zip(chance::shared(&rivals)).collect();
     ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
     let Some((best, chance)) = ranked.first() else {
@@ -53,14 +57,21 @@ pub(super) fn judge(
         Some(Doubt::MayHaveEnded)
     } else if fit.typos.len() > (1 + count / 15).max(count.saturating_sub(20) / 4) {
         Some(Doubt::TooManyTypos)
-    } else if best.evidence < needed_bits || best.record.hits() < 2.0 || unrivalled(best) < CONVINCING {
+    } else if best.evidence < needed_bits
+        || best.record.hits() < 2.0
+        || unrivalled(best) < CONVINCING
+    {
         Some(Doubt::TooLittleEvidence)
     } else {
         (*chance < CONVINCING).then_some(Doubt::Rivals)
     };
 
-    ranked.retain(|(finalist, chance)| finalist.runner.fit.typos.is_empty() || *chance >= CORRECTING);
-    let likely = ranked.iter().filter(|(_, chance)| *chance >= REAL_CHANCE).count();
+    ranked
+        .retain(|(finalist, chance)| finalist.runner.fit.typos.is_empty() || *chance >= CORRECTING);
+    let likely = ranked
+        .iter()
+        .filter(|(_, chance)| *chance >= REAL_CHANCE)
+        .count();
     ranked.truncate(likely.max(1));
     (ranked, doubt)
 }

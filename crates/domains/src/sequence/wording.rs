@@ -31,7 +31,11 @@ impl Answer {
         if with_evidence || self.stopped_early {
             page.evidence(best, settings);
         }
-        for other in self.runners_up.iter().skip(usize::from(self.found.is_none())) {
+        for other in self
+            .runners_up
+            .iter()
+            .skip(usize::from(self.found.is_none()))
+        {
             page.runner_up(other);
         }
         page.account
@@ -45,7 +49,8 @@ struct Page<'a> {
 
 impl Page<'_> {
     fn add(&mut self, label: &str, tone: Tone, text: impl AsRef<str>) {
-        self.account.line(tone(format!("{label:<11}{}", text.as_ref())));
+        self.account
+            .line(tone(format!("{label:<11}{}", text.as_ref())));
     }
 
     fn add_each(&mut self, label: &str, tone: Tone, texts: Vec<String>) {
@@ -68,7 +73,8 @@ impl Page<'_> {
 
     fn filled(&self, rule: &Explanation) -> Vec<String> {
         let gaps = rule.filled.iter();
-        gaps.map(|gap| format!("{} is {}", self.term(gap.position), gap.value)).collect()
+        gaps.map(|gap| format!("{} is {}", self.term(gap.position), gap.value))
+            .collect()
     }
 
     /// The unknown terms, the next ones with their chance, and the typos.
@@ -82,8 +88,16 @@ impl Page<'_> {
             self.add(label, plain, "further terms are past the limits of size");
         }
         let tone: Tone = if best.chance.get() < 0.5 { warn } else { plain };
-        self.add("Chance", tone, format!("{} that the next ten terms are right", chance(best)));
-        let should = if self.answer.found.is_some() { "should" } else { "would" };
+        self.add(
+            "Chance",
+            tone,
+            format!("{} that the next ten terms are right", chance(best)),
+        );
+        let should = if self.answer.found.is_some() {
+            "should"
+        } else {
+            "would"
+        };
         let typos = best.corrections.iter().map(|typo| {
             let place = self.term(typo.position);
             format!("{place} {should} be {}, not {}", typo.value, typo.typed)
@@ -95,8 +109,16 @@ impl Page<'_> {
         if let Some(name) = best.known_as {
             self.add("Known as", plain, name);
         }
-        let label = if self.answer.found.is_some() { "Rule" } else { "Best guess" };
-        self.add(label, bold, notation::starting(&best.rule, &best.first_values));
+        let label = if self.answer.found.is_some() {
+            "Rule"
+        } else {
+            "Best guess"
+        };
+        self.add(
+            label,
+            bold,
+            notation::starting(&best.rule, &best.first_values),
+        );
         if let Some(words) = &best.words {
             self.add("", plain, words);
         }
@@ -106,17 +128,31 @@ impl Page<'_> {
         }
         let closed = best.closed_form.as_ref().zip(best.first_n);
         let closed = closed.map(|(form, n)| notation::explicit(form, n));
-        if let Some(closed) = closed.filter(|closed| *closed != best.rule && best.family != Family::Constant) {
+        if let Some(closed) =
+            closed.filter(|closed| *closed != best.rule && best.family != Family::Constant)
+        {
             self.add("Formula", plain, closed);
         }
-        if let Some(series) = best.generating_function.as_ref().filter(|_| best.family == Family::Linear) {
-            self.add("Series", plain, format!("the terms are the coefficients of {series}"));
+        if let Some(series) = best
+            .generating_function
+            .as_ref()
+            .filter(|_| best.family == Family::Linear)
+        {
+            self.add(
+                "Series",
+                plain,
+                format!("the terms are the coefficients of {series}"),
+            );
         }
     }
 
     fn evidence(&mut self, best: &Explanation, settings: &Settings) {
         if let Some(doubt) = self.answer.doubt {
-            self.add("Verdict", warn, format!("only a guess: {}", reason(doubt, best)));
+            self.add(
+                "Verdict",
+                warn,
+                format!("only a guess: {}", reason(doubt, best)),
+            );
         }
         let record = format!(
             "right on {} of the {} not used to fit it",
@@ -124,7 +160,11 @@ impl Page<'_> {
             counted(best.record.trials(), "term")
         );
         self.add("Record", plain, record);
-        self.add("Evidence", plain, saving(best, self.answer.needed_bits.get()));
+        self.add(
+            "Evidence",
+            plain,
+            saving(best, self.answer.needed_bits.get()),
+        );
         self.add("Trust", plain, trust(best, settings.risk.get()));
     }
 
@@ -157,7 +197,9 @@ fn chance(rule: &Explanation) -> String {
 fn without_a_guess(answer: &Answer) -> &'static str {
     match answer.doubt {
         _ if answer.terms <= 3 => "these terms are too few to show one",
-        Some(Doubt::TooManyTypos) => "the nearest rule has more exceptions than typos would explain",
+        Some(Doubt::TooManyTypos) => {
+            "the nearest rule has more exceptions than typos would explain"
+        }
         Some(Doubt::MayHaveEnded) => "the nearest rule fails on the last terms; give more terms",
         Some(Doubt::NothingFits) => "none of the known kinds fits these terms",
         _ => "none of the known kinds is likely; more terms may show one",
@@ -189,7 +231,7 @@ fn saving(rule: &Explanation, needed: f64) -> String {
 fn trust(rule: &Explanation, delta: f64) -> String {
     let (share, sure) = (percent_down(rule.reliability.get()), confidence(delta));
     match rule.horizon {
-        Some(_) if rule.reliability.get() < 0.01 => {
+        Some(_) if rule.reliability.get() == 0.0 => {
             format!("too few terms to promise any of the next with {sure} confidence")
         }
         Some(terms) => format!(

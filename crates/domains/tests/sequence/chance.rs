@@ -35,7 +35,13 @@ fn rivals_share_one_chance_and_each_has_a_real_one() {
 
 #[test]
 fn no_guess_corrects_a_term_without_good_evidence() {
-    for terms in ["1 2 4 8 16 31", "1 2 4 8 16 31 57", "1 2 3 5", "2 4 6 9", "1 1 2 3 5 9"] {
+    for terms in [
+        "1 2 4 8 16 31",
+        "1 2 4 8 16 31 57",
+        "1 2 3 5",
+        "2 4 6 9",
+        "1 1 2 3 5 9",
+    ] {
         let answer = answer_to(terms);
         let mut all = answer.found.iter().chain(&answer.runners_up);
         assert!(all.all(|rule| rule.corrections.is_empty()), "{terms}");

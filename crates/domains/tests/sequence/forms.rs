@@ -33,7 +33,10 @@ fn well_known_sequences_are_named_and_go_on_rightly() {
         ("zigzag", "1 1 1 2 5 16 61 272 1385", 7936),
     ] {
         let best = best(terms);
-        assert!(best.known_as.is_some_and(|known| known.contains(name)), "{terms}");
+        assert!(
+            best.known_as.is_some_and(|known| known.contains(name)),
+            "{terms}"
+        );
         assert_eq!(best.next[0], next.into(), "{terms}");
     }
     assert_eq!(best("4 1 5 6 11 17 28 45").known_as, None);
@@ -52,7 +55,10 @@ fn a_simple_closed_form_is_given_with_the_n_of_the_first_term() {
         ("0 2\n1 6\n2 24\n3 120\n4 720\n5 5040", "(n+2)!", 0),
     ] {
         let best = best(terms);
-        assert_eq!((best.closed_form.as_deref(), best.first_n), (Some(form), Some(first_n)));
+        assert_eq!(
+            (best.closed_form.as_deref(), best.first_n),
+            (Some(form), Some(first_n))
+        );
     }
     assert_eq!(best("1 1 2 4 7 13 24 44").closed_form, None);
 }
@@ -63,7 +69,11 @@ fn a_linear_recurrence_has_its_generating_function_and_first_values() {
         ("2 1 3 4 7 11 18", "(2 - x)/(1 - x - x^2)", "2 1"),
         ("1 3 7 15 31 63", "1/((1 - x)*(1 - 2*x))", "1"),
         // The typo is no part of either, and the irregular opening is part of the series.
-        ("4 1 5 6 11 17 28 54 73 118 191", "(4 - 3*x)/(1 - x - x^2)", "4 1"),
+        (
+            "4 1 5 6 11 17 28 54 73 118 191",
+            "(4 - 3*x)/(1 - x - x^2)",
+            "4 1",
+        ),
         ("1 5 15 45 135 405 1215", "(1 + 2*x)/(1 - 3*x)", "5"),
     ] {
         let best = best(terms);

@@ -1,6 +1,8 @@
 //! Terms as people paste them.
 
-use domains::sequence::{Error, MAX_DIGITS, MAX_FRACTION_DIGITS, MAX_TERMS, MAX_UNKNOWN, Number, Reader, Terms};
+use domains::sequence::{
+    Error, MAX_DIGITS, MAX_FRACTION_DIGITS, MAX_TERMS, MAX_UNKNOWN, Number, Reader, Terms,
+};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

@@ -69,7 +69,8 @@ fn classics() -> Vec<(&'static str, Vec<BigInt>)> {
         ("sum of d^3 over the divisors", over_divisors(|d| d.pow(3))),
         (
             "2*prime(n) - n",
-            primes.clone()
+            primes
+                .clone()
                 .zip(1..=ALL as i64)
                 .map(|(p, n)| (2 * p - n).into())
                 .collect(),
@@ -85,9 +86,25 @@ fn classics() -> Vec<(&'static str, Vec<BigInt>)> {
                 .map(|n| BigInt::from(10).pow(n) / 97 % 10)
                 .collect(),
         ),
-        ("prime(n)^2", primes.clone().take(ALL).map(|p| (p * p).into()).collect()),
-        ("n*prime(n)", primes.clone().zip(1..=ALL as i64).map(|(p, n)| (n * p).into()).collect()),
-        ("f(n-k)*g(k)", (0..).flat_map(|n| (0..=n).map(move |k| (2_i64.pow(n - k) * 3_i64.pow(k)).into())).take(ALL).collect()),
+        (
+            "prime(n)^2",
+            primes.clone().take(ALL).map(|p| (p * p).into()).collect(),
+        ),
+        (
+            "n*prime(n)",
+            primes
+                .clone()
+                .zip(1..=ALL as i64)
+                .map(|(p, n)| (n * p).into())
+                .collect(),
+        ),
+        (
+            "f(n-k)*g(k)",
+            (0..)
+                .flat_map(|n| (0..=n).map(move |k| (2_i64.pow(n - k) * 3_i64.pow(k)).into()))
+                .take(ALL)
+                .collect(),
+        ),
         ("a(2m+1) = 2*a(m)", of_n(josephus)),
         ("T(n-1,k-1) + T(n-1,k)", pascal.take(ALL).collect()),
     ]
@@ -113,7 +130,10 @@ fn two_typos_are_corrected_and_spoil_nothing() {
             let found = answer(&typed).found;
             let found = found.unwrap_or_else(|| panic!("{words} {places:?}"));
             assert_eq!(found.next, numbers(&terms[SEEN..]), "{words} {places:?}");
-            let mended = found.corrections.iter().map(|c| (c.position - 1, c.value.numerator()));
+            let mended = found
+                .corrections
+                .iter()
+                .map(|c| (c.position - 1, c.value.numerator()));
             assert!(mended.eq(places.map(|at| (at, &terms[at]))), "{words}");
         }
     }
@@ -168,7 +188,10 @@ fn a_runaway_rule_ends_at_the_limit_of_digits() {
     let settings = Settings::new(Risk::default(), 1000).unwrap();
     let next = explain(&terms.unwrap(), &settings).found.unwrap().next;
     // 2^(2^15) has 9,865 digits.
-    assert_eq!(next.last(), Some(&(BigInt::from(1) << (1_u32 << 15)).into()));
+    assert_eq!(
+        next.last(),
+        Some(&(BigInt::from(1) << (1_u32 << 15)).into())
+    );
     assert!(next.iter().all(|term| term.to_string().len() <= MAX_DIGITS));
 }
 

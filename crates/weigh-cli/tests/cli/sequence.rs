@@ -29,7 +29,10 @@ fn the_next_terms_and_their_chance_come_first() {
     assert!(lines[1].starts_with("Chance"), "{text}");
     assert!(lines[2].starts_with("Best guess a(n) = 5*n"), "{text}");
     let answer = Sandbox::new().run("sequence 5 10 15 --json").json();
-    assert_eq!((&answer["rule"], &answer["chance"]), (&json!(null), &json!(null)));
+    assert_eq!(
+        (&answer["rule"], &answer["chance"]),
+        (&json!(null), &json!(null))
+    );
     let guess = &answer["runners_up"][0];
     let percent = format!("{:.0}%", 100.0 * guess["chance"].as_f64().unwrap());
     assert!(lines[1].contains(&percent), "{text}");
@@ -39,9 +42,17 @@ fn the_next_terms_and_their_chance_come_first() {
 
 #[test]
 fn negative_fractions_and_decimals_are_terms() {
-    for (terms, next) in [("-1/2 1/4 -1/8 1/16 -1/32", "1/64"), ("-.5 -1.5 -4.5 -13.5 -40.5", "-121.5")] {
-        let text = Sandbox::new().run(&format!("sequence {terms} --next 1")).ok();
-        assert_eq!(text.lines().next(), Some(format!("Next       {next}").as_str()));
+    for (terms, next) in [
+        ("-1/2 1/4 -1/8 1/16 -1/32", "1/64"),
+        ("-.5 -1.5 -4.5 -13.5 -40.5", "-121.5"),
+    ] {
+        let text = Sandbox::new()
+            .run(&format!("sequence {terms} --next 1"))
+            .ok();
+        assert_eq!(
+            text.lines().next(),
+            Some(format!("Next       {next}").as_str())
+        );
     }
 }
 

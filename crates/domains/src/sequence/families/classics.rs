@@ -119,7 +119,10 @@ impl Classic {
 /// The best known first.
 static CLASSICS: [Classic; 26] = [
     classic("prime(n)", "the n-th prime", primes),
-    classic("p(n)", "the number of partitions of n", || from_one(partitions())).at_zero(1),
+    classic("p(n)", "the number of partitions of n", || {
+        from_one(partitions())
+    })
+    .at_zero(1),
     classic("tau(n)", "the number of divisors of n", || {
         of_n(|n| divisors(n).count())
     }),
@@ -168,22 +171,45 @@ static CLASSICS: [Classic; 26] = [
         unfold(|earlier| Some(BigInt::from(earlier.len() + 1).pow(earlier.len() as u32 + 1)))
     })
     .at_zero(1),
-    classic("Bell(n)", "the number of ways to group n things", || from_one(bell())).at_zero(1),
+    classic("Bell(n)", "the number of ways to group n things", || {
+        from_one(bell())
+    })
+    .at_zero(1),
     classic("primorial(n)", "the product of the first n primes", || {
         from_one(primorials())
     })
     .at_zero(1),
     classic("floor(log3(n))", "", || of_n(|n| n.ilog(3) as usize)),
     classic("n!", "", || {
-        unfold(|earlier| Some(earlier.last().map_or(1.into(), |last| last * (earlier.len() + 1))))
+        unfold(|earlier| {
+            Some(
+                earlier
+                    .last()
+                    .map_or(1.into(), |last| last * (earlier.len() + 1)),
+            )
+        })
     })
     .at_zero(1),
-    classic("isprime(n)", "1 if n is prime, and otherwise 0", || of_n(|n| is_prime(&n).into())).at_zero(0),
+    classic("isprime(n)", "1 if n is prime, and otherwise 0", || {
+        of_n(|n| is_prime(&n).into())
+    })
+    .at_zero(0),
     classic("gap(n)", "the step from the n-th prime to the next", || {
-        Box::new(primes().skip(1).zip(primes()).map(|(next, prime)| next - prime))
+        Box::new(
+            primes()
+                .skip(1)
+                .zip(primes())
+                .map(|(next, prime)| next - prime),
+        )
     }),
-    classic("round(sqrt(2*n))", "", || of_n(|n| (8 * n).isqrt().div_ceil(2))),
-    classic("say(n)", "the look-and-say sequence: each term reads the one before aloud", look_and_say),
+    classic("round(sqrt(2*n))", "", || {
+        of_n(|n| (8 * n).isqrt().div_ceil(2))
+    }),
+    classic(
+        "say(n)",
+        "the look-and-say sequence: each term reads the one before aloud",
+        look_and_say,
+    ),
 ];
 
 /// The first values of each, from n = 0, while their multiples fit a word.

@@ -18,7 +18,9 @@ const MAX_SIZE: usize = 100;
 
 /// The well-known sequence that `fit` is after its opening, and the n there of the input's first term.
 fn identify(fit: &Fit) -> Option<(&'static Known, i64)> {
-    let values = fit.regular().map_while(|value| value.is_integer().then(|| value.to_integer()));
+    let values = fit
+        .regular()
+        .map_while(|value| value.is_integer().then(|| value.to_integer()));
     let (known, n) = known::identify(&values.take(known::COMPARED).collect::<Vec<_>>())?;
     Some((known, n - fit.opening as i64))
 }
@@ -63,7 +65,11 @@ pub(in crate::sequence) fn generating_function(fit: &Fit, opening: &[Fraction]) 
     };
     let (above, scale) = over_common_denominator(&(0..length).map(coefficient).collect::<Vec<_>>());
     let in_x = |coefficients: Vec<BigInt>| {
-        notation::sum(coefficients.into_iter().zip((0..).map(|k| notation::power("x", k))))
+        notation::sum(
+            coefficients
+                .into_iter()
+                .zip((0..).map(|k| notation::power("x", k))),
+        )
     };
     let factors = match bases(&below).filter(|bases| bases.len() > 1) {
         Some(bases) => (bases.chunk_by(|a, b| a == b))
@@ -72,7 +78,9 @@ pub(in crate::sequence) fn generating_function(fit: &Fit, opening: &[Fraction]) 
                 notation::power(&format!("({factor})"), same.len())
             })
             .collect(),
-        None => vec![notation::grouped(in_x(below.iter().map(|&q| q.into()).collect()))],
+        None => vec![notation::grouped(in_x(
+            below.iter().map(|&q| q.into()).collect(),
+        ))],
     };
     let is_one_factor = scale.is_one() && factors.len() == 1;
     let (above, below) = (
@@ -88,7 +96,8 @@ pub(in crate::sequence) fn generating_function(fit: &Fit, opening: &[Fraction]) 
 
 /// The first `count` of `values`, if there are so many and they are small.
 fn simple(values: impl Iterator<Item = Fraction>, count: usize) -> Option<Vec<Fraction>> {
-    let is_small = |value: &Fraction| value.numer().bits().max(value.denom().bits()) <= MAX_SIZE as u64;
+    let is_small =
+        |value: &Fraction| value.numer().bits().max(value.denom().bits()) <= MAX_SIZE as u64;
     let values: Vec<Fraction> = values.take(count).take_while(is_small).collect();
     (values.len() == count).then_some(values)
 }
@@ -118,7 +127,9 @@ fn divide(polynomial: &[i128], p: i128, q: i128) -> Option<Vec<i128>> {
     let mut quotient: Vec<i128> = Vec::new();
     for coefficient in polynomial {
         let carried = quotient.last().unwrap_or(&0).checked_mul(p)?;
-        let sum = coefficient.checked_add(carried).filter(|sum| sum % q == 0)?;
+        let sum = coefficient
+            .checked_add(carried)
+            .filter(|sum| sum % q == 0)?;
         quotient.push(sum / q);
     }
     (quotient.pop()? == 0).then_some(quotient)
@@ -143,12 +154,24 @@ fn sum_of_powers(fit: &Fit, origin: i64) -> Option<Explicit> {
         summands.iter().map(at).chain([value]).collect()
     };
     let values = simple(fit.regular(), summands.len())?;
-    let multiples = solve(values.into_iter().zip(first as i32..).map(equation).collect())?;
+    let multiples = solve(
+        values
+            .into_iter()
+            .zip(first as i32..)
+            .map(equation)
+            .collect(),
+    )?;
 
-    let written = multiples.into_iter().zip(summands).map(|(multiple, (base, k))| {
-        let (multiple, power) = power_of(base, multiple);
-        (multiple, notation::product([notation::power("n", k), power]))
-    });
+    let written = multiples
+        .into_iter()
+        .zip(summands)
+        .map(|(multiple, (base, k))| {
+            let (multiple, power) = power_of(base, multiple);
+            (
+                multiple,
+                notation::product([notation::power("n", k), power]),
+            )
+        });
     let (multiples, names): (Vec<Fraction>, Vec<String>) = written.unzip();
     let (multiples, common) = over_common_denominator(&multiples);
     let above = notation::sum(multiples.into_iter().zip(names));
@@ -167,7 +190,10 @@ fn power_of(base: &Fraction, multiple: Fraction) -> (Fraction, String) {
         .min_by_key(|(multiple, _)| (!multiple.is_integer(), !multiple.abs().is_one()))
         .expect("there are shifts");
     let exponent = notation::atom(notation::shifted("n", shift.into()));
-    (multiple, format!("{}^{exponent}", notation::atom(base.to_string())))
+    (
+        multiple,
+        format!("{}^{exponent}", notation::atom(base.to_string())),
+    )
 }
 
 /// Gauss-Jordan elimination. Each row has its right-hand side last.
@@ -175,7 +201,10 @@ fn solve(mut rows: Vec<Vec<Fraction>>) -> Option<Vec<Fraction>> {
     for column in 0..rows.len() {
         let found = (column..rows.len()).find(|&row| !rows[row][column].is_zero())?;
         rows.swap(column, found);
-        let pivot: Vec<Fraction> = rows[column].iter().map(|x| x / &rows[column][column]).collect();
+        let pivot: Vec<Fraction> = rows[column]
+            .iter()
+            .map(|x| x / &rows[column][column])
+            .collect();
         for row in &mut rows {
             let excess = row[column].clone();
             for (entry, unit) in row.iter_mut().zip(&pivot) {

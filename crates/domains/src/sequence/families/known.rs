@@ -79,9 +79,11 @@ impl Known {
             }
             Definition::Recurrence(seeds, coefficients, constant) => {
                 let part = |c, power, lags| (c, Monomial { power, lags });
-                let lagged = (0..).zip(coefficients).flat_map(|(lag, &(times_n, plain))| {
-                    [part(times_n, 1, vec![lag]), part(plain, 0, vec![lag])]
-                });
+                let lagged = (0..)
+                    .zip(coefficients)
+                    .flat_map(|(lag, &(times_n, plain))| {
+                        [part(times_n, 1, vec![lag]), part(plain, 0, vec![lag])]
+                    });
                 let parts = lagged.chain([part(constant, 0, Vec::new())]);
                 let seeds = match skipped {
                     0 => big(seeds),
@@ -93,7 +95,10 @@ impl Known {
                     Family::Holonomic
                 };
                 let parts = parts.filter(|(c, _)| *c != 0).collect();
-                Some((family, Arc::new(Recurrence::new(parts, seeds, origin, origin))))
+                Some((
+                    family,
+                    Arc::new(Recurrence::new(parts, seeds, origin, origin)),
+                ))
             }
             Definition::Values(_) => None,
         }
@@ -226,7 +231,10 @@ pub(super) fn identify(values: &[BigInt]) -> Option<(&'static Known, i64)> {
 
 pub(super) fn propose(pool: &mut Pool) {
     let terms = pool.sample.head(HEAD - BEGINNINGS);
-    for (known, skipped) in KNOWN.iter().flat_map(|k| (0..BEGINNINGS).map(move |s| (k, s))) {
+    for (known, skipped) in KNOWN
+        .iter()
+        .flat_map(|k| (0..BEGINNINGS).map(move |s| (k, s)))
+    {
         let pairs = terms.iter().zip(&known.head[skipped..]);
         let mut wrong = pairs.filter(|(term, value)| term.as_ref().is_some_and(|t| t != *value));
         if wrong.nth(tolerated(terms.len())).is_some() {

@@ -3,23 +3,23 @@
 mod binomials;
 mod classics;
 mod convolution;
-mod interleaved;
-mod known;
-mod outer;
-mod ratios;
-mod transforms;
 mod decode;
 mod divisors;
 mod equations;
 mod euler;
 pub(super) mod forms;
 mod halving;
+mod interleaved;
+mod known;
+mod outer;
 mod periodic;
 mod polynomial;
 mod quotients;
+mod ratios;
 mod recurrence;
 mod residue;
 mod shapes;
+mod transforms;
 mod triangle;
 
 use super::pool::{Pool, Propose, search_among};

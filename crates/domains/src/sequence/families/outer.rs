@@ -66,7 +66,10 @@ fn rule(terms: &[Option<BigInt>]) -> Option<Rule> {
             f.push(term.clone());
         }
         if k == n {
-            g.push(term.as_ref().and_then(|term| equations::root(corner, &-term)));
+            g.push(
+                term.as_ref()
+                    .and_then(|term| equations::root(corner, &-term)),
+            );
         }
         if 0 < k && k < n {
             let product = f[n - k].as_ref().zip(g[k].as_ref()).map(|(f, g)| f * g);

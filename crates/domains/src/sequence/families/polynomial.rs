@@ -56,7 +56,11 @@ impl Formula for Polynomial {
 
     fn divided(&self, divisor: &BigInt) -> Option<Arc<dyn Formula>> {
         let denominator = &self.denominator * divisor;
-        Some(Arc::new(Self::reduced(self.numerators.clone(), denominator, self.origin)))
+        Some(Arc::new(Self::reduced(
+            self.numerators.clone(),
+            denominator,
+            self.origin,
+        )))
     }
 
     fn words(&self) -> Option<String> {
@@ -101,7 +105,9 @@ impl Polynomial {
     }
 
     fn numerator_at(&self, n: i64) -> BigInt {
-        self.numerators.iter().rfold(BigInt::ZERO, |sum, c| sum * n + c)
+        self.numerators
+            .iter()
+            .rfold(BigInt::ZERO, |sum, c| sum * n + c)
     }
 
     pub fn at(&self, n: i64) -> BigInt {
@@ -142,7 +148,9 @@ impl Polynomial {
 pub(super) fn differenced(mut polynomial: Vec<i128>, times: usize) -> Vec<i128> {
     for _ in 0..times {
         polynomial.push(0);
-        (1..polynomial.len()).rev().for_each(|k| polynomial[k] -= polynomial[k - 1]);
+        (1..polynomial.len())
+            .rev()
+            .for_each(|k| polynomial[k] -= polynomial[k - 1]);
     }
     polynomial
 }

@@ -6,10 +6,10 @@ use std::sync::{Arc, LazyLock};
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
+use crate::sequence::cost;
 use crate::sequence::fit::tolerated;
 use crate::sequence::pool::Pool;
 use crate::sequence::rule::{Explicit, Family, Formula, Rule, Values, unfold};
-use crate::sequence::cost;
 
 const WINDOW: usize = 40;
 /// The n of the first term is below this.

@@ -7,13 +7,13 @@ use num_traits::Zero;
 
 use super::forms;
 use crate::sequence::fit::Fit;
+use crate::sequence::notation;
 use crate::sequence::number::Fraction;
 use crate::sequence::pool::{Pool, Propose, best_among, search_among};
 use crate::sequence::rule::{
     Explicit, Family, Formula, Fractions, Rule, Values, while_whole, within_limits,
 };
 use crate::sequence::sample::Sample;
-use crate::sequence::notation;
 
 /// A rule for the numerators over a common denominator.
 struct Scaled {
@@ -53,8 +53,8 @@ impl Formula for Quotient {
     }
 
     fn fractions(self: Arc<Self>) -> Fractions {
-        let [above, below] = (self.parts.each_ref())
-            .map(|fit| fit.rule.values().skip(self.start - fit.rule.start));
+        let [above, below] =
+            (self.parts.each_ref()).map(|fit| fit.rule.values().skip(self.start - fit.rule.start));
         let fraction = |(above, below): (BigInt, BigInt)| {
             let unreduced = (!below.is_zero()).then(|| Fraction::new_raw(above, below));
             Some(within_limits(unreduced?)?.reduced())
@@ -106,7 +106,10 @@ fn propose_scaled(pool: &mut Pool, families: &[Propose]) -> Option<()> {
 
 fn propose_quotient(pool: &mut Pool, families: &[Propose]) -> Option<()> {
     let denominators = pool.sample.known_denominators();
-    let parts = [best_among(families, pool.sample.terms)?, best_among(families, &denominators)?];
+    let parts = [
+        best_among(families, pool.sample.terms)?,
+        best_among(families, &denominators)?,
+    ];
     let [above, below] = parts.each_ref().map(Fit::as_part);
     let start = above.start.max(below.start);
     pool.offer(Rule {

@@ -43,7 +43,10 @@ impl Recurrence {
         if let Some(seed) = self.seeds.get(earlier.len()) {
             return Some(seed.clone());
         }
-        earlier.last().cloned().map_or(Some(Fraction::zero()), within_limits)?;
+        earlier
+            .last()
+            .cloned()
+            .map_or(Some(Fraction::zero()), within_limits)?;
         let n = self.first + earlier.len() as i64;
         let (factor, rest) = sides(&self.parts, 0, n, |lag| &earlier[earlier.len() - lag])?;
         within_limits((!factor.is_zero()).then(|| -rest / factor)?)
@@ -100,7 +103,8 @@ impl Formula for Recurrence {
         let scaled: Vec<BigInt> = self.parts.iter().map(scaled).collect();
         let common = scaled.iter().fold(BigInt::ZERO, |common, c| common.gcd(c));
         let parts = scaled.iter().zip(&self.parts);
-        let parts = parts.map(|(c, (_, monomial))| Some(((c / &common).to_i32()?.into(), monomial.clone())));
+        let parts = parts
+            .map(|(c, (_, monomial))| Some(((c / &common).to_i32()?.into(), monomial.clone())));
         Some(Arc::new(Self {
             parts: parts.collect::<Option<_>>()?,
             seeds: self.seeds.iter().map(|seed| seed / divisor).collect(),

@@ -56,7 +56,9 @@ impl Transform {
                 mostly_known(terms.windows(2).map(ratio))
             }
             Power(exponent) => mostly_known(terms.iter().map(|term| {
-                let term = term.as_ref().filter(|t| exponent % 2 == 1 || !t.is_negative())?;
+                let term = term
+                    .as_ref()
+                    .filter(|t| exponent % 2 == 1 || !t.is_negative())?;
                 Some(term.nth_root(exponent)).filter(|root| root.pow(exponent) == *term)
             })),
             Times(factor, origin) => {
@@ -170,7 +172,10 @@ impl Formula for Transformed {
             Power(exponent) => {
                 let base = forms::as_part(&self.inner, None)?;
                 Some(Explicit {
-                    expression: notation::power(&notation::atom(base.expression), exponent as usize),
+                    expression: notation::power(
+                        &notation::atom(base.expression),
+                        exponent as usize,
+                    ),
                     ..base
                 })
             }

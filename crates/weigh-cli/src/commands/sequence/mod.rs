@@ -151,11 +151,7 @@ impl Input {
     }
 
     /// Answers every sequence up to the first that cannot be read.
-    fn explain_each(
-        &mut self,
-        mut reader: Reader,
-        printer: &mut Printer,
-    ) -> Result<(), Failure> {
+    fn explain_each(&mut self, mut reader: Reader, printer: &mut Printer) -> Result<(), Failure> {
         let (mut waiting, mut bytes) = (Vec::new(), 0);
         let ended = loop {
             match self.read(&mut reader) {
@@ -205,6 +201,12 @@ impl Printer<'_> {
             return Ok(self.cx.out.json(answer)?);
         }
         let number = (several || self.printed > 1).then_some(self.printed);
-        Ok(text::print(answer, number, self.args, &self.settings, &mut self.cx.out)?)
+        Ok(text::print(
+            answer,
+            number,
+            self.args,
+            &self.settings,
+            &mut self.cx.out,
+        )?)
     }
 }
