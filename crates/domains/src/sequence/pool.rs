@@ -82,15 +82,16 @@ impl<'a> Pool<'a> {
             return;
         };
         if let Some(twin) = self.fits.iter().position(|(_, other)| *other == outlook) {
+            let earlier = &mut self.fits[twin].0;
+            if earlier.bits <= fit.bits {
+                if reads_better(&fit, earlier) {
+                    earlier.rule.reword(fit.rule);
+                }
+                return;
+            }
             let (earlier, _) = self.fits.remove(twin);
-            let (shorter, longer) = if earlier.bits <= fit.bits {
-                (earlier, fit)
-            } else {
-                (fit, earlier)
-            };
-            fit = shorter;
-            if reads_better(&longer, &fit) {
-                fit.rule.reword(longer.rule);
+            if reads_better(&earlier, &fit) {
+                fit.rule.reword(earlier.rule);
             }
         }
         let place = self

@@ -199,6 +199,7 @@ fn a_runaway_rule_ends_at_the_limit_of_digits() {
 fn the_best_guess_from_a_few_terms_is_the_plain_one() {
     for (terms, next) in [
         ("5 10 15", 20),
+        ("1 2 4", 8),
         ("1 4 9", 16),
         ("1 8 27 64", 125),
         ("2 4 8 16 32", 64),

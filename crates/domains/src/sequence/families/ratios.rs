@@ -69,8 +69,9 @@ impl Formula for Quotient {
 
     fn explicit(&self) -> Option<Explicit> {
         let [above, below] = &self.parts;
-        let below = forms::as_part(below, None)?;
-        let above = forms::as_part(above, Some(below.origin))?;
+        let origin = forms::as_part(below, None)?.origin.clamp(0, 1);
+        let below = forms::as_part(below, Some(origin))?;
+        let above = forms::as_part(above, Some(origin))?;
         Some(Explicit {
             expression: notation::quotient(above.expression, below.expression),
             ..below
