@@ -2,27 +2,25 @@
 
 mod batch;
 pub mod cell;
-mod census;
 mod clock;
 mod dataset;
 mod error;
 mod format;
 pub mod limits;
 mod names;
-mod number;
 mod options;
 mod output;
 mod reader;
 mod row;
 pub mod saved;
 mod source;
-mod spelling;
-mod stamp;
 mod summary;
 mod table;
 mod text;
-mod words;
 
+pub use cell::fit::unmatched;
+pub use cell::missing::{MISSING_NUMBERS, MISSING_TEXTS, is_abbreviation};
+pub use cell::stamp::Stamp;
 pub use clock::Clock;
 pub use dataset::{LoadedDataset, Task, dataset, read_dataset, read_test};
 pub use encoding_rs::Encoding;
@@ -32,9 +30,24 @@ pub use output::{AtomicFile, CsvWriter, StateDraft, StateFile, check_writable, w
 pub use reader::Reader;
 pub use row::Row;
 pub use source::Source;
-pub use spelling::{named_texts, respell, tidy, unmatched};
-pub use stamp::Stamp;
 pub use summary::{ColumnSummary, Layout, Role, Summary};
-pub use table::{Labelled, Loaded, Places, read_fields, read_labelled, read_table};
+pub use table::{Labelled, Loaded, Places, read_fields, read_labelled, read_table, read_table_for};
 pub use text::Lines;
-pub use words::{MISSING_NUMBERS, MISSING_TEXTS, is_abbreviation, label_key};
+
+/// What labels of one class have in common.
+pub fn label_key(label: &str) -> String {
+    weigh::logic::spelling::key(label).into()
+}
+
+/// Texts without padding, and with the words for a missing value as empty cells.
+pub fn tidy(
+    cells: weigh::logic::Categories,
+    missing: Option<&[String]>,
+) -> weigh::logic::Categories {
+    let missing = cell::missing::Missing::new(missing);
+    let texts = cells
+        .codes
+        .iter()
+        .map(|&code| Some(cells.levels.get(code as usize)?.trim()));
+    weigh::logic::Categories::from_texts(texts.map(|text| text.filter(|text| !missing.text(text))))
+}

@@ -1,12 +1,16 @@
 //! Columns from Python.
 
+use arrow_pyarrow::PyArrowType;
 use pyo3::buffer::PyBuffer;
 use pyo3::prelude::*;
 use serde::{Deserialize, Serialize};
 use weigh::logic::learn::{Labels, LearnError};
-use weigh::logic::{Categories, Column, Kind, Model, Table, Values};
+use weigh::logic::{Categories, Column, Field, Meaning, Table};
+use weigh_io::cell::Grouping;
+use weigh_io::saved::SavedModel;
+use weigh_io::{Loaded, Options, Source};
 
-use crate::work::invalid;
+use crate::work::{self, invalid, refused};
 
 /// Texts, as the distinct ones and a `uint32` array of indices into them.
 #[derive(FromPyObject, Serialize, Deserialize)]
@@ -16,15 +20,13 @@ pub struct Texts(Vec<String>, #[pyo3(from_py_with = copied)] Vec<u32>);
 #[derive(FromPyObject, Serialize, Deserialize)]
 pub struct Numbers(#[pyo3(from_py_with = copied)] pub Vec<f64>);
 
-#[derive(FromPyObject, Serialize, Deserialize)]
-pub enum Cells {
-    Numbers(Numbers),
-    Texts(Texts),
-}
+/// The number of rows, and the columns in Arrow, which are borrowed from Python.
+#[derive(FromPyObject)]
+pub struct Frame(pub usize, PyArrowType<arrow_pyarrow::Table>);
 
-/// The number of rows, and each column with its name.
-#[derive(FromPyObject, Serialize, Deserialize)]
-pub struct Frame(pub usize, pub Vec<(String, Cells)>);
+/// A table that has been read, in a form that can be pickled.
+#[derive(Serialize, Deserialize)]
+pub struct Stored(usize, Vec<(Column, Meaning)>);
 
 /// The name of the labels' column, the labels, and the weights of the rows.
 #[derive(FromPyObject, Serialize, Deserialize)]
@@ -44,94 +46,78 @@ impl From<Texts> for Categories {
 }
 
 impl Frame {
+    /// The columns, to be read as a file's are.
+    pub fn source(self) -> Source {
+        let (batches, schema) = self.1.0.into_inner();
+        Source::arrow("the table", schema, batches)
+    }
+
+    /// The table, with all its columns.
+    pub fn table(self) -> PyResult<Table> {
+        Ok(self.read(&Options::default(), &[])?.table)
+    }
+
+    /// The table with all its columns, and those of a model's `fields` as the model knows them.
+    pub fn read(self, options: &Options, fields: &[Field]) -> PyResult<Loaded> {
+        let loaded = weigh_io::read_table_for(&self.source(), options, fields).map_err(refused)?;
+        work::note(loaded.summary.notes.clone());
+        Ok(loaded)
+    }
+
+    /// The columns that a model needs, read as those of its own table were.
+    pub fn table_for(self, saved: &SavedModel) -> PyResult<Table> {
+        let fields = saved.model.used_fields();
+        if fields.is_empty() {
+            return Table::new(self.0, Vec::new()).map_err(invalid);
+        }
+        let table = self
+            .read(&saved.options(Options::default()), &fields)?
+            .table;
+        work::note(weigh_io::unmatched(&table, &saved.model));
+        Ok(table)
+    }
+}
+
+/// For each of these labels, which come with their counts, the place of its commonest spelling.
+#[pyfunction]
+pub fn spellings(
+    py: Python<'_>,
+    labels: Vec<(String, usize)>,
+    keep_case: bool,
+) -> PyResult<Vec<usize>> {
+    work::here(py, || {
+        let labels: Vec<_> = labels
+            .iter()
+            .map(|(text, rows)| (text.as_str(), *rows))
+            .collect();
+        let grouping = Grouping::of(&labels, keep_case);
+        work::note(grouping.note(&labels, None, keep_case));
+        Ok(grouping.commonest(labels.len()))
+    })
+}
+
+impl Stored {
     pub fn of(table: &Table) -> Self {
-        let column = |Column { name, values }| match values {
-            Values::Numeric(numbers) => (name, Cells::Numbers(Numbers(numbers))),
-            Values::Categorical(texts) => (name, Cells::Texts(Texts(texts.levels, texts.codes))),
-        };
+        let meanings = (0..table.columns().len()).map(|column| table.meaning(column));
         Self(
             table.rows(),
-            table.columns().iter().cloned().map(column).collect(),
+            table.columns().iter().cloned().zip(meanings).collect(),
         )
     }
 
-    /// The table, with its texts read as a file's are.
     pub fn table(self) -> PyResult<Table> {
-        self.convert(|_, cells| match cells {
-            Cells::Numbers(Numbers(numbers)) => Values::Numeric(numbers),
-            Cells::Texts(texts) => Values::Categorical(weigh_io::tidy(texts.into(), None)),
-        })
-    }
-
-    /// The table as `model` knows it, whose own table had these words for a `missing` value.
-    pub fn table_for(self, model: &Model, missing: Option<&[String]>) -> PyResult<Table> {
-        let named = weigh_io::named_texts(model);
-        let is_text = |name: &str| {
-            let mut fields = model.fields().iter();
-            fields.any(|field| field.name == name && field.kind == Kind::Categorical)
-        };
-        let table = self.convert(|name, cells| match cells {
-            Cells::Numbers(Numbers(numbers)) if is_text(name) => {
-                let named = named.get(name).map_or(&[][..], Vec::as_slice);
-                Values::Categorical(as_texts(&numbers, named))
-            }
-            Cells::Numbers(Numbers(mut numbers)) => {
-                for word in missing.into_iter().flatten() {
-                    let sentinel = word.parse().unwrap_or(f64::NAN);
-                    numbers
-                        .iter_mut()
-                        .filter(|x| **x == sentinel)
-                        .for_each(|x| *x = f64::NAN);
-                }
-                Values::Numeric(numbers)
-            }
-            Cells::Texts(texts) if is_text(name) => {
-                Values::Categorical(weigh_io::tidy(texts.into(), missing))
-            }
-            Cells::Texts(texts) => as_numbers(weigh_io::tidy(texts.into(), missing)),
-        })?;
-        Ok(weigh_io::respell(table, model))
-    }
-
-    fn convert(self, values: impl Fn(&str, Cells) -> Values) -> PyResult<Table> {
-        let column = |(name, cells): (String, Cells)| Column {
-            values: values(&name, cells),
-            name,
-        };
-        Table::new(self.0, self.1.into_iter().map(column).collect()).map_err(invalid)
+        let (columns, meanings): (_, Vec<_>) = self.1.into_iter().unzip();
+        let table = Table::new(self.0, columns).map_err(invalid)?;
+        let meanings = meanings.into_iter().enumerate();
+        Ok(meanings.fold(table, |table, (column, meaning)| {
+            table.with_meaning(column, meaning)
+        }))
     }
 }
 
 /// What NumPy makes of a boolean.
 pub fn truth(text: &str) -> Option<f64> {
-    text.to_ascii_lowercase()
-        .parse::<bool>()
-        .ok()
-        .map(f64::from)
-}
-
-/// Booleans as 0 and 1. Other texts stay, for the model to refuse.
-fn as_numbers(texts: Categories) -> Values {
-    let truths: Option<Vec<f64>> = texts.levels.iter().map(|level| truth(level)).collect();
-    let Some(truths) = truths else {
-        return Values::Categorical(texts);
-    };
-    let number = |&code: &u32| truths.get(code as usize).copied().unwrap_or(f64::NAN);
-    Values::Numeric(texts.codes.iter().map(number).collect())
-}
-
-/// pandas reads the code `007` as 7, so a number stands for the `named` text that spells it.
-fn as_texts(numbers: &[f64], named: &[&str]) -> Categories {
-    let value = |text: &str| text.parse().ok().or_else(|| truth(text));
-    let spelt: Vec<(f64, &str)> = named
-        .iter()
-        .filter_map(|&text| Some((value(text)?, text)))
-        .collect();
-    let text = |&number: &f64| match spelt.iter().find(|known| known.0 == number) {
-        Some(&(_, text)) => Some(text.to_owned()),
-        None => (!number.is_nan()).then(|| number.to_string()),
-    };
-    Categories::from_texts(numbers.iter().map(text))
+    weigh::logic::spelling::truth(text).map(f64::from)
 }
 
 impl Target {

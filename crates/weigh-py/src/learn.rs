@@ -4,8 +4,10 @@ use pyo3::prelude::*;
 use serde::Deserialize;
 use serde::de::IntoDeserializer;
 use weigh::logic::learn::{ClassWeights, Form, Settings};
-use weigh::logic::{self, Claims, Dataset, Findings, Hints, Split};
+use weigh::logic::{self, Claims, Dataset, Field, Findings, Hints, Split};
 use weigh::wording::Account;
+use weigh_io::saved::SavedModel;
+use weigh_io::{Loaded, Summary};
 
 use crate::frame::{Frame, Target};
 use crate::model::Model;
@@ -22,6 +24,10 @@ pub struct Options {
     group: Option<String>,
     time: Option<String>,
     independent: bool,
+    missing: Option<Vec<String>>,
+    numeric: Vec<String>,
+    categorical: Vec<String>,
+    keep_case: bool,
     pub folds: usize,
     pub delta: f64,
     pub threads: Option<usize>,
@@ -51,8 +57,37 @@ impl Options {
         }
     }
 
-    fn dataset(&self, frame: Frame, target: Target) -> PyResult<Dataset> {
-        Dataset::with_hints(frame.table()?, target.labels()?, &self.hints()).map_err(refused)
+    /// How cells are to be read.
+    pub fn reading(&self) -> weigh_io::Options {
+        weigh_io::Options {
+            missing: self.missing.clone(),
+            numeric: self.numeric.clone(),
+            categorical: self.categorical.clone(),
+            keep_case: self.keep_case,
+            ..weigh_io::Options::default()
+        }
+    }
+
+    /// A `model` that was learned with these options, from the table that `summary` tells of.
+    pub fn saved(&self, model: logic::Model, summary: Option<&Summary>) -> Model {
+        let mut saved = match summary {
+            Some(summary) => SavedModel::new(model, None, summary),
+            None => model.into(),
+        };
+        saved.notation.missing.clone_from(&self.missing);
+        Model(saved.into())
+    }
+
+    /// The rows, with the columns of a model's `fields` as it knows them.
+    fn dataset(
+        &self,
+        frame: Frame,
+        target: Target,
+        fields: &[Field],
+    ) -> PyResult<(Dataset, Summary)> {
+        let Loaded { table, summary, .. } = frame.read(&self.reading(), fields)?;
+        let dataset = Dataset::with_hints(table, target.labels()?, &self.hints());
+        Ok((dataset.map_err(refused)?, summary))
     }
 }
 
@@ -66,16 +101,26 @@ pub fn learn(
 ) -> PyResult<(Model, String)> {
     work::run(py, options.threads, move |caller| {
         let (settings, risk) = (options.settings()?, work::risk(options.delta)?);
-        let (dataset, watcher) = (options.dataset(frame, target)?, |_| caller.flow());
+        let ((dataset, summary), watcher) =
+            (options.dataset(frame, target, &[])?, |_| caller.flow());
         let fit = logic::learn_watched(&dataset, &settings, &watcher)
             .map_err(refused)?
             .at_risk(risk);
         let validation = match test {
-            Some((frame, target)) => Some(fit.test(&options.dataset(frame, target)?)),
+            Some((frame, target)) => Some(
+                fit.test(
+                    &options
+                        .dataset(frame, target, &fit.model().used_fields())?
+                        .0,
+                ),
+            ),
             None => (options.folds > 0).then(|| fit.validate(Split::Folds(options.folds))),
         };
         let findings = fit.findings(validation.transpose().map_err(refused)?);
-        Ok((fit.into_model().into(), json(&findings.map_err(refused)?)?))
+        Ok((
+            options.saved(fit.into_model(), Some(&summary)),
+            json(&findings.map_err(refused)?)?,
+        ))
     })
 }
 
@@ -88,7 +133,7 @@ pub fn suspects(
     all: bool,
 ) -> PyResult<(Model, String)> {
     work::run(py, options.threads, move |caller| {
-        let (dataset, watcher) = (options.dataset(frame, target)?, |_| caller.flow());
+        let ((dataset, _), watcher) = (options.dataset(frame, target, &[])?, |_| caller.flow());
         let fit =
             logic::learn_watched(&dataset, &options.settings()?, &watcher).map_err(refused)?;
         let mut found = fit.suspects().map_err(refused)?;

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import column_or_1d
 
-from . import _arrow
+from . import _arrow, _core
 from ._arrow import Numbers, Texts, text
 
 Target: TypeAlias = tuple[str, Texts, Numbers | None]
@@ -17,8 +17,10 @@ Target: TypeAlias = tuple[str, Texts, Numbers | None]
 MIXED = "y holds a mix of strings and other values; make them all one or the other"
 
 
-def encode(y: Any, sample_weight: Any, rows: int) -> tuple[NDArray[Any], Target]:
-    """The classes in order, and the labels."""
+def encode(
+    y: Any, sample_weight: Any, rows: int, keep_case: bool = False, known: Iterable[Any] = ()
+) -> tuple[NDArray[Any], Target]:
+    """The classes in order, and the labels. Those that spell a `known` class are that class."""
     if y is None:
         raise ValueError("learning requires y to be passed, but the target y is None")
     name = getattr(y, "name", None)
@@ -36,16 +38,30 @@ def encode(y: Any, sample_weight: Any, rows: int) -> tuple[NDArray[Any], Target]
         raise ValueError("Input y contains NaN or None; leave out the rows that have no label")
     # A categorical may list classes that no row has.
     indices = coded.indices.to_numpy()
-    used = np.flatnonzero(np.bincount(indices))
+    counts = np.bincount(indices)
+    used = np.flatnonzero(counts)
     found = coded.dictionary.to_numpy(zero_copy_only=False)[used]
     if found.dtype.kind == "f":
         check_classification_targets(found[:2] if np.all(found % 1 == 0) else found)
+    if found.dtype.kind == "O" and all(isinstance(label, str) for label in found):
+        found = respelt(found, counts[used], list(known), keep_case)
     classes, places = np.unique(found, return_inverse=True)
     codes = np.zeros(len(coded.dictionary), np.uint32)
     codes[used] = places
     if isinstance(y, np.ndarray) and y.dtype.kind == "U":
-        classes = classes.astype(y.dtype)
+        classes = classes.astype(np.result_type(y, classes.astype(str)))
     return classes, (name, (spell(classes), codes[indices]), weights(sample_weight, rows))
+
+
+def respelt(
+    labels: NDArray[Any], counts: NDArray[np.intp], known: list[Any], keep_case: bool
+) -> NDArray[Any]:
+    """Each of the different `labels` as the `known` class that it spells, or else most commonly."""
+    rows = dict(zip(labels.tolist(), counts.tolist(), strict=True))
+    # A known class counts as more rows than there are, and so keeps its spelling.
+    rows |= {str(name): int(counts.sum()) + 1 for name in known if isinstance(name, str)}
+    places = _core.spellings(list(rows.items()), keep_case)
+    return np.array(list(rows), dtype=object)[places[: len(labels)]]
 
 
 def weights(sample_weight: Any, rows: int) -> Numbers | None:
