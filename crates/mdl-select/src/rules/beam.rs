@@ -154,7 +154,10 @@ pub(super) fn run<M: Merit>(
         })?;
         for (beam, mut children) in beams.iter_mut().zip(children) {
             children.sort_by(|a, b| b.worth.total_cmp(&a.worth));
-            let mut kept = 0;
+            if children.is_empty() {
+                continue;
+            }
+            let (root, mut kept) = (split::total(space, &beam.root), 0);
             for Child {
                 parent,
                 literal,
@@ -171,6 +174,10 @@ pub(super) fn run<M: Merit>(
                     continue;
                 }
                 let when = probes[parent].within.with(literal);
+                let excess = sum.value - root.value * sum.weight / root.weight;
+                if !search.directions.admit_excess(&when, beam.signal, excess) {
+                    continue;
+                }
                 if kept < width {
                     beam.frontier.push(when.clone());
                 }

@@ -9,18 +9,18 @@ use super::feature::{Conjunction, Feature};
 pub struct Outcome {
     /// The chosen description.
     pub description: Description,
-    /// Its Q.
+    /// Its Q, with the description at the prices that the search charges.
     pub length: Length,
     /// The Q of the labels alone, with no attribute.
     pub no_rule_bits: f64,
-    /// The steps from "no rule" to the description.
+    /// The steps from "no rule" to the description, which has the least Q of them.
     pub path: Vec<Step>,
     /// Set where nothing was informative, if there was any candidate.
     pub nearest: Option<Nearest>,
 }
 
 /// A description of the labels.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Description {
     /// The first rule that holds decides. With no rules, nothing was informative.
     List(RuleList),
@@ -29,7 +29,7 @@ pub enum Description {
 }
 
 /// Rules in order. The first that holds decides.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RuleList {
     /// The rules.
     pub rules: Vec<Rule>,
@@ -38,7 +38,7 @@ pub struct RuleList {
 }
 
 /// A conjunction, and what it says of the rows that it takes.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rule {
     /// The rows that it speaks of.
     pub when: Conjunction,
@@ -48,7 +48,7 @@ pub struct Rule {
 
 /// Points that add up to a total for each score of the [`Loss`](super::Loss), which says what the
 /// totals mean.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scorecard {
     /// The points that each score starts with.
     pub base: Vec<f64>,
@@ -61,7 +61,7 @@ pub struct Scorecard {
 }
 
 /// A feature and its points.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Line {
     /// What is read from the row.
     pub feature: Feature,
@@ -71,13 +71,13 @@ pub struct Line {
 }
 
 /// The two parts of Q (Segen, eq. 1), in bits.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Length {
     /// The description: its structure and its numbers.
     pub description: f64,
     /// The labels, given the description.
     pub labels: f64,
-    /// What the search minimises: Q with the structure at a discount.
+    /// What the search minimises: Q with the structure at a discount, and a price for reading.
     pub(super) objective: f64,
 }
 
@@ -93,7 +93,7 @@ impl Length {
 pub struct Step {
     /// Its size.
     pub conditions: usize,
-    /// Its Q.
+    /// Its Q, at the prices that the search charges.
     pub bits: f64,
 }
 
@@ -102,11 +102,12 @@ pub struct Step {
 pub struct Nearest {
     /// The rows that it speaks of.
     pub when: Conjunction,
-    /// By how much its Q exceeds that of "no rule".
+    /// By how much its Q, with no discount, exceeds that of "no rule".
     pub bits_short: f64,
 }
 
 /// The result for one form.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Grown {
     pub description: Description,
     pub length: Length,
@@ -114,10 +115,23 @@ pub(super) struct Grown {
 }
 
 impl Grown {
-    /// The least Q on its path.
-    pub fn least_bits(&self) -> f64 {
-        let bits = self.path.iter().map(|step| step.bits);
-        bits.fold(f64::INFINITY, f64::min)
+    /// As the result of a search. The Q that it states is the one that was minimised.
+    pub fn into_outcome(self, no_rule_bits: f64, nearest: Option<Nearest>) -> Outcome {
+        let Self {
+            description,
+            mut length,
+            mut path,
+        } = self;
+        length.description = length.objective - length.labels;
+        // A step can be shorter only if it could not be the result, such as a card before rounding.
+        path.retain(|step| step.bits >= length.objective);
+        Outcome {
+            description,
+            length,
+            no_rule_bits,
+            path,
+            nearest,
+        }
     }
 
     pub fn conditions(&self) -> usize {

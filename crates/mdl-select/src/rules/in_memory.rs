@@ -1,7 +1,7 @@
 //! Rows that are all in one table.
 
 use super::loss::Loss;
-use super::rows::{Answers, Interrupted, Query, Rows};
+use super::rows::{Answers, Interrupted, Query, Rows, Thinning};
 use super::sample::Sample;
 use super::space::{Binning, Space};
 use super::table::Table;
@@ -35,9 +35,12 @@ impl Rows for InMemory<'_> {
     fn answer(&mut self, query: Query) -> Result<Answers, Interrupted> {
         self.sample
             .take_if(|sample| sample.thinning() != query.thinning);
-        let sample = self.sample.get_or_insert_with(|| {
-            self.table
-                .as_part(|part| Sample::new(&self.binnings, self.loss, part, query.thinning))
+        let (binnings, loss, table) = (&self.binnings, self.loss, self.table);
+        let sample = self.sample.get_or_insert_with(|| match query.thinning {
+            Thinning::NONE => {
+                table.as_part(|part| Sample::new(binnings, loss, part, Thinning::NONE))
+            }
+            thinning => Sample::of_excerpt(binnings, loss, table.excerpt(thinning), thinning),
         });
         Ok(sample.answer(&query, &self.table.values()))
     }

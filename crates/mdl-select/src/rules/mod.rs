@@ -28,6 +28,7 @@ mod choice;
 mod classes;
 mod decimal;
 mod description;
+mod directions;
 mod feature;
 mod in_memory;
 mod kernel;
@@ -45,17 +46,18 @@ mod search;
 mod settings;
 mod space;
 mod split;
+mod stages;
 mod table;
 #[cfg(test)]
 mod tests;
 mod tuning;
 
-pub use choice::{learn, learn_observed};
 pub use classes::{Classes, POINTS_PER_BIT};
 pub use decimal::shortest_decimal;
 pub use description::{
     Description, Length, Line, Nearest, Outcome, Rule, RuleList, Scorecard, Step,
 };
+pub use directions::{Direction, Directions};
 pub use feature::{Conjunction, Cut, Feature, Literal, MAX_LEVELS, Ramp, Test};
 pub use in_memory::InMemory;
 pub use loss::{Label, Loss};
@@ -65,4 +67,5 @@ pub use sample::Sample;
 pub use search::Observer;
 pub use settings::{Form, Settings};
 pub use space::{Attribute, Binning, Space};
+pub use stages::{Draft, learn, learn_observed};
 pub use table::{Column, Part, Table, Values};

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use super::decimal::shortest_decimal;
 use super::feature::{Cut, MAX_LEVELS, Ramp};
 use super::tuning::{BINS, RAMP_UNIT, SEGMENTS};
@@ -25,23 +27,9 @@ impl Default for Shape {
     }
 }
 
-impl Shape {
-    /// The roundest number that is at least `low` and below `high`.
-    fn roundest(self, low: f64, high: f64) -> f64 {
-        let multiple = |step: &f64| {
-            let nearest = (low.midpoint(high) / step).round();
-            let multiples = [nearest, nearest - 1.0].map(|count| count * step + 0.0);
-            multiples
-                .into_iter()
-                .find(|value| (low..high).contains(value))
-        };
-        (self.steps.iter().find_map(multiple)).unwrap_or_else(|| shortest_decimal(low, high))
-    }
-}
-
 /// An attribute whose values are numbers. All of it is fixed before any label is seen. The default
 /// is a constant one, which has no tests.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Ordered {
     /// The distinct values of the sample, ascending.
     values: Vec<f64>,
@@ -54,7 +42,9 @@ pub struct Ordered {
     /// The ramp between each two knots, in the order of their upper knots, then their lower.
     pub(super) ramps: Vec<Ramp>,
     pub(super) has_unknown: bool,
-    shape: Shape,
+    typical: f64,
+    /// See [`Shape::steps`].
+    steps: Vec<f64>,
 }
 
 impl Ordered {
@@ -76,18 +66,24 @@ impl Ordered {
         let mut ordered = Self {
             values,
             has_unknown,
-            shape,
+            steps: shape.steps.to_vec(),
             ..Self::default()
         };
         let bins = ((sample.len() as f64).sqrt() * 0.5).clamp(BINS.0, BINS.1) as usize;
         ordered.cuts = ordered.coarse_cuts(&counts, bins);
-        ordered.place_knots(&sample);
+        ordered.typical = ordered.round_median(&sample, &counts);
+        ordered.place_knots(&sample, shape);
         Some(ordered)
     }
 
     /// The cuts that histograms resolve, ascending.
     pub fn cuts(&self) -> &[Cut] {
         &self.cuts
+    }
+
+    /// The median, or a round number near it. A scorecard counts its points from there.
+    pub fn typical(&self) -> f64 {
+        self.typical
     }
 
     pub(super) fn gaps(&self) -> usize {
@@ -97,7 +93,7 @@ impl Ordered {
     pub(super) fn cut(&self, gap: usize) -> Cut {
         Cut {
             gap: gap as u32,
-            value: self.shape.roundest(self.values[gap], self.values[gap + 1]),
+            value: self.roundest(self.values[gap], self.values[gap + 1]),
         }
     }
 
@@ -113,6 +109,25 @@ impl Ordered {
         self.values
             .get(above)
             .is_none_or(|&value| value >= ramp.high)
+    }
+
+    /// The ramps that differ from `ramp` by one end, which is at the next knot.
+    pub(super) fn neighbours(&self, ramp: &Ramp) -> impl Iterator<Item = Ramp> {
+        let place = |end: f64| self.knots.partition_point(|knot| knot.0 < end);
+        let is_near = move |other: &&Ramp| {
+            place(other.low).abs_diff(place(ramp.low))
+                + place(other.high).abs_diff(place(ramp.high))
+                == 1
+        };
+        let near = self
+            .ramps
+            .iter()
+            .filter(is_near)
+            .filter(|other| !self.is_step(other));
+        near.map(|other| Ramp {
+            attribute: ramp.attribute,
+            ..*other
+        })
     }
 
     /// The gaps between the coarse cuts on either side of `cut`.
@@ -155,7 +170,7 @@ impl Ordered {
             } else if filled >= step {
                 let low = gap - reach(&mut counts[1..=gap].iter().rev());
                 let high = gap + 1 + reach(&mut counts[gap + 1..self.gaps()].iter());
-                let round = self.shape.roundest(self.values[low], self.values[high]);
+                let round = self.roundest(self.values[low], self.values[high]);
                 gaps.push(self.values.partition_point(|&value| value <= round) - 1);
                 filled -= step;
             }
@@ -172,8 +187,31 @@ impl Ordered {
             .collect()
     }
 
-    fn place_knots(&mut self, sample: &[f64]) {
-        let sloped = self.shape.sloped.map_or(&[][..], |(least, most)| {
+    /// The roundest number that is at least `low` and below `high`.
+    fn roundest(&self, low: f64, high: f64) -> f64 {
+        let multiple = |step: &f64| {
+            let nearest = (low.midpoint(high) / step).round();
+            let multiples = [nearest, nearest - 1.0].map(|count| count * step + 0.0);
+            multiples
+                .into_iter()
+                .find(|value| (low..high).contains(value))
+        };
+        (self.steps.iter().find_map(multiple)).unwrap_or_else(|| shortest_decimal(low, high))
+    }
+
+    fn round_median(&self, sample: &[f64], counts: &[usize]) -> f64 {
+        let Some(&median) = sample.get(sample.len() / 2) else {
+            return 0.0;
+        };
+        let rows = counts[self.values.partition_point(|&value| value < median)];
+        let is_common = rows * (self.cuts.len() + 1) >= sample.len() / 2;
+        let cuts = self.cuts.iter().map(|cut| cut.value).filter(|_| !is_common);
+        let nearest = cuts.min_by(|a, b| (a - median).abs().total_cmp(&(b - median).abs()));
+        nearest.unwrap_or(median)
+    }
+
+    fn place_knots(&mut self, sample: &[f64], shape: Shape) {
+        let sloped = shape.sloped.map_or(&[][..], |(least, most)| {
             let above = &sample[sample.partition_point(|&value| value < least)..];
             &above[..above.partition_point(|&value| value <= most)]
         });
@@ -190,8 +228,8 @@ impl Ordered {
         if self.values.len() < 3 || !(1e-60..1e60).contains(&margin) {
             return;
         }
-        low = 0.0 - self.shape.roundest(-low, margin - low);
-        high = self.shape.roundest(high, high + margin);
+        low = 0.0 - self.roundest(-low, margin - low);
+        high = self.roundest(high, high + margin);
         let (mut rest, mut shares) = (sample, Vec::new());
         for bin in 0..=self.cuts.len() {
             let top = self.cuts.get(bin).map_or(f64::INFINITY, |cut| cut.value);
@@ -201,25 +239,34 @@ impl Ordered {
             shares.push(inside.len() as f64 / sample.len() as f64);
             rest = above;
         }
+        let mut inner: Vec<(f64, usize)> = (1..SEGMENTS)
+            .map(|knot| knot * self.cuts.len() / SEGMENTS)
+            .map(|index| (self.cuts[index].value, index + 1))
+            .collect();
+        // A ramp that ends at the typical value has no points to print there.
+        let bin = 1 + self.cuts.partition_point(|cut| cut.value < self.typical);
+        if let Some(nearest) = inner.iter_mut().min_by_key(|knot| knot.1.abs_diff(bin))
+            && (low.next_up()..high).contains(&self.typical)
+        {
+            *nearest = (self.typical, bin);
+        }
         self.knots.push((low, 0));
-        for knot in 1..SEGMENTS {
-            let index = knot * self.cuts.len() / SEGMENTS;
-            let value = self.cuts[index].value;
-            if self.knots[self.knots.len() - 1].0 < value && value < high {
-                self.knots.push((value, index + 1));
+        for (value, bin) in inner {
+            let last = self.knots[self.knots.len() - 1];
+            if last.0 < value && value < high && last.1 <= bin {
+                self.knots.push((value, bin));
             }
         }
         self.knots.push((high, self.means.len()));
         for to in 1..self.knots.len() {
             for from in 0..to {
-                self.ramps
-                    .push(self.ramp(from, to, &shares, sloped[sloped.len() / 2]));
+                self.ramps.push(self.ramp(from, to, &shares, self.typical));
             }
         }
     }
 
     /// The ramp between two knots, but for its attribute. Each bin has a share of the sample.
-    fn ramp(&self, from: usize, to: usize, shares: &[f64], median: f64) -> Ramp {
+    fn ramp(&self, from: usize, to: usize, shares: &[f64], typical: f64) -> Ramp {
         let (low, high) = (self.knots[from].0, self.knots[to].0);
         let (mut first, mut second) = (0.0, 0.0);
         for (mean, share) in self.means.iter().zip(shares) {
@@ -231,7 +278,7 @@ impl Ordered {
             attribute: 0,
             low,
             high,
-            unknown: median.clamp(low, high),
+            unknown: typical.clamp(low, high),
             unit: RAMP_UNIT * deviation.max((high - low) / 100.0),
             whole: from == 0 && to + 1 == self.knots.len(),
         }

@@ -7,6 +7,7 @@ use std::f64::consts::LN_2;
 
 use super::feature::{Conjunction, Feature, Literal};
 use super::space::Space;
+use super::tuning::card::RAMP_RATE;
 use super::tuning::{self, ATTENDANT_BITS, CONDITION_SHARE, MAX_LITERALS, PRIOR_USES};
 use crate::code;
 
@@ -70,6 +71,8 @@ pub(super) struct Prices<'a> {
     space: &'a Space,
     /// The bits of the features sent, in order.
     pub sent_bits: f64,
+    /// The same, with the bits of ramps at their lower rate.
+    pub charged_bits: f64,
     /// Nats charged for each bit of structure.
     pub rate: f64,
     /// Nats charged for each condition, besides its bits.
@@ -95,12 +98,12 @@ impl<'a> Prices<'a> {
             _ => 4.0 / (literals * (literals + 1)) as f64,
         });
         let mut shapes = Urn::new(shapes.collect());
-        let mut sent_bits = 0.0;
+        let (mut sent_bits, mut charged_bits) = (0.0, 0.0);
         for feature in features {
             let mut send = |attribute: usize, bits: f64| {
                 inflated(attributes.send(attribute) + bits, design_effects[attribute])
             };
-            sent_bits += match feature {
+            let bits = match feature {
                 Feature::Ramp(ramp) => shapes.send(0) + send(ramp.attribute, space.ramp_bits(ramp)),
                 Feature::When(when) => {
                     let literals = when.literals();
@@ -111,11 +114,14 @@ impl<'a> Prices<'a> {
                     shapes.send(literals.len()) + tests - code::order(literals.len()).get()
                 }
             };
+            sent_bits += bits;
+            charged_bits += bits * feature.when().map_or(RAMP_RATE, |_| 1.0);
         }
         let rate = LN_2 * tariff.rate;
         Self {
             space,
             sent_bits,
+            charged_bits,
             design_effects: design_effects.to_vec(),
             rate,
             per_condition: label_nats * CONDITION_SHARE,
@@ -145,9 +151,14 @@ impl<'a> Prices<'a> {
             Feature::When(when) => self.conjunction(when),
             Feature::Ramp(ramp) => {
                 let bits = self.bits(ramp.attribute, self.space.ramp_bits(ramp));
-                tuning::card::RAMP_RATE * self.rate * (self.shapes[0] + bits) + self.per_condition
+                RAMP_RATE * self.rate * (self.shapes[0] + bits) + self.per_condition
             }
         }
+    }
+
+    /// The price of a feature's bits alone.
+    pub fn structure(&self, feature: &Feature) -> f64 {
+        self.feature(feature) - self.per_condition * feature.conditions() as f64
     }
 
     pub fn conjunction(&self, when: &Conjunction) -> f64 {

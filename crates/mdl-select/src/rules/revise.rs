@@ -18,8 +18,6 @@ pub(super) struct Revision {
     pub when: Conjunction,
     /// The nats that it saves if made alone, after its price.
     pub worth: f64,
-    /// How much dearer it is.
-    pub price: f64,
 }
 
 /// The best change to each of `targets` that has one, the best first. None adds more than `room`
@@ -116,7 +114,6 @@ pub(super) fn revisions(
                     index: *index,
                     when,
                     worth,
-                    price,
                 });
             }
         }

@@ -4,7 +4,6 @@
 use serde::{Deserialize, Serialize};
 
 use super::question::{AnyAnswer, AnyQuestion, Sums};
-use crate::RowSet;
 
 /// Rows that answer queries.
 pub trait Rows {
@@ -71,13 +70,12 @@ impl Thinning {
         self.most as f64 / u64::MAX as f64
     }
 
-    /// Those of `rows` that it takes, where this many `earlier` rows come before them.
-    pub fn of(self, rows: &RowSet, earlier: u64) -> impl Iterator<Item = usize> {
-        let places = rows.iter().zip(earlier..);
-        places.filter_map(move |(row, place)| self.takes(place).then_some(row))
+    /// Those of `rows` that it takes. Each comes with its place among all, from 0.
+    pub fn of<T>(self, rows: impl Iterator<Item = (T, u64)>) -> impl Iterator<Item = (T, u64)> {
+        rows.filter(move |&(_, place)| self.takes(place))
     }
 
-    /// Whether it takes the row at this place among all, from 0.
+    /// Whether it takes the row at this place.
     #[inline]
     fn takes(self, place: u64) -> bool {
         // Scrambled, so that a table with a period is not sampled in step with it.

@@ -3,12 +3,14 @@
 use std::ops::ControlFlow;
 
 use super::description::{Length, Step};
+use super::directions::Directions;
 use super::feature::Feature;
 use super::loss::{Baseline, Loss};
 use super::pair::Pair;
 use super::prices::{Prices, Tariff};
 use super::question::{AnyAnswer, AnyQuestion, Basis, Histograms, Probe, Question, Tally};
 use super::rows::{Interrupted, Query, Rows, Thinning};
+use super::settings::Settings;
 use super::space::Space;
 
 /// Sees each step of a search, and can stop it.
@@ -24,9 +26,9 @@ pub(super) struct Search<'a> {
     observer: &'a mut Observer<'a>,
     /// The most conditions allowed.
     pub cap: usize,
+    pub directions: &'a Directions,
     thinning: Thinning,
-    /// The number of stages so far, with this one.
-    stages: usize,
+    is_first_stage: bool,
     /// For each attribute, among the rows of this stage.
     design_effects: Vec<f64>,
     /// The loss's statistics of the rows of this stage.
@@ -42,7 +44,7 @@ impl<'a> Search<'a> {
         space: &'a Space,
         rows: &'a mut dyn Rows,
         loss: &'a dyn Loss,
-        cap: usize,
+        settings: &'a Settings,
         observer: &'a mut Observer<'a>,
     ) -> Self {
         Self {
@@ -50,9 +52,10 @@ impl<'a> Search<'a> {
             loss,
             rows,
             observer,
-            cap,
+            cap: settings.max_conditions.unwrap_or(usize::MAX),
+            directions: &settings.directions,
             thinning: Thinning::NONE,
-            stages: 0,
+            is_first_stage: true,
             design_effects: Vec::new(),
             totals: Vec::new(),
             baseline: Baseline::default(),
@@ -61,8 +64,8 @@ impl<'a> Search<'a> {
     }
 
     /// Turns to the rows that `thinning` takes.
-    pub fn enter_stage(&mut self, thinning: Thinning) -> Result<(), Interrupted> {
-        (self.thinning, self.stages) = (thinning, self.stages + 1);
+    pub fn enter_stage(&mut self, thinning: Thinning, is_first: bool) -> Result<(), Interrupted> {
+        (self.thinning, self.is_first_stage) = (thinning, is_first);
         self.design_effects = self.space.design_effects(thinning.share());
         self.totals = self.ask(Tally::default())?.rest;
         self.baseline = self.loss.baseline(&self.totals);
@@ -71,7 +74,7 @@ impl<'a> Search<'a> {
 
     /// Whether no search on fewer rows came before.
     pub fn is_first_stage(&self) -> bool {
-        self.stages == 1
+        self.is_first_stage
     }
 
     /// The prices after `features` have been sent, while the labels cost `label_nats`.
@@ -153,7 +156,7 @@ impl<'a> Search<'a> {
     ) -> Result<(), Interrupted> {
         let step = Step {
             conditions,
-            bits: length.total(),
+            bits: length.objective,
         };
         path.retain(|earlier| earlier.conditions < conditions);
         path.push(step);

@@ -1,7 +1,11 @@
 //! What a caller may ask of a description.
 
+use serde::{Deserialize, Serialize};
+
+use super::directions::Directions;
+
 /// The forms that a search may return.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Form {
     /// Whichever describes the labels better.
     #[default]
@@ -13,10 +17,12 @@ pub enum Form {
 }
 
 /// What a caller may ask of the description.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Settings {
     /// Its form.
     pub form: Form,
     /// The most conditions that it may have.
     pub max_conditions: Option<usize>,
+    /// The directions that it must keep to.
+    pub directions: Directions,
 }

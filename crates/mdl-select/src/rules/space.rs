@@ -11,7 +11,7 @@ use super::tuning::COARSE_SHARE;
 use crate::code;
 
 /// A primitive descriptor.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Attribute {
     /// Its values are numbers.
     Ordered(Ordered),
@@ -54,7 +54,7 @@ pub(super) fn offsets(binnings: &[Binning]) -> Vec<usize> {
 }
 
 /// All that a search knows of the rows without asking for sums.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Space {
     attributes: Vec<Attribute>,
     /// Where each attribute's bins start in a histogram, and where the last ends.

@@ -39,7 +39,12 @@ pub struct Part<'a> {
 impl Part<'_> {
     /// A copy of the rows that `thinning` takes.
     pub fn excerpt(&self, thinning: Thinning) -> Table {
-        let rows: Vec<usize> = thinning.of(self.rows, self.earlier).collect();
+        self.copy(thinning.of(self.rows.iter().zip(self.earlier..)))
+    }
+
+    /// A copy of these rows, each given with its place among all.
+    fn copy(&self, rows: impl Iterator<Item = (usize, u64)>) -> Table {
+        let (rows, places): (Vec<usize>, Vec<u64>) = rows.unzip();
         let column = |values: &Values<'_>| match *values {
             Values::Ordered(numbers) => {
                 Column::Ordered(rows.iter().map(|&row| numbers[row]).collect())
@@ -55,6 +60,7 @@ impl Part<'_> {
         Table {
             columns: self.values.iter().map(column).collect(),
             labels: rows.iter().map(|&row| (self.label)(row)).collect(),
+            places,
         }
     }
 }
@@ -114,6 +120,8 @@ impl Column {
 pub struct Table {
     columns: Vec<Column>,
     labels: Vec<Label>,
+    /// The place of each row among all rows, of which these may be an excerpt.
+    places: Vec<u64>,
 }
 
 impl Table {
@@ -141,7 +149,11 @@ impl Table {
                 "column {index} needs one value for each label"
             );
         }
-        Self { columns, labels }
+        Self {
+            columns,
+            places: (0..labels.len() as u64).collect(),
+            labels,
+        }
     }
 
     /// The space whose attributes are its columns.
@@ -170,7 +182,13 @@ impl Table {
             }
         }
         self.labels.extend(later.labels);
+        self.places.extend(later.places);
         Some(self)
+    }
+
+    /// A copy of the rows that `thinning` takes.
+    pub(super) fn excerpt(&self, thinning: Thinning) -> Self {
+        self.as_part(|part| part.copy(thinning.of(self.places.iter().copied().enumerate())))
     }
 
     /// Calls `work` with all its rows as one part.

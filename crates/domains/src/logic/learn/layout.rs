@@ -182,10 +182,15 @@ impl Plan {
         let left_out = chosen.add_columns(columns.collect(), rows, guidance);
         let Chosen {
             fields: placed,
-            typical,
+            mut typical,
             attributes,
             sources,
         } = chosen;
+        for (attribute, (field, _)) in attributes.iter().zip(&sources) {
+            if let Attribute::Ordered(ordered) = attribute {
+                typical[*field] = Typical::Number(ordered.typical());
+            }
+        }
         let fields: Vec<Field> = placed.iter().map(|(_, field)| field.clone()).collect();
         let given: HashMap<&String, f64> = (guidance.design_effects.iter())
             .map(|(name, effect)| (name, effect.min(rows as f64).max(1.0)))

@@ -14,6 +14,7 @@ mod readings;
 mod remote;
 mod segen;
 mod settings;
+mod steering;
 
 use std::ops::ControlFlow;
 
@@ -45,7 +46,13 @@ pub(super) fn search_rows(
     let ask = &mut |request: &Request| Ok(part.answer(0, request, &mut binned));
     let plan = plan(ask, settings, guidance)?;
     if settings.form != Form::Segen {
-        return search(&plan, ask, settings, observer);
+        let (rows, settings) = (
+            &mut Remote::new(&plan.layout, ask),
+            steering::settings(&plan, settings)?,
+        );
+        let outcome =
+            rules::learn_observed(&plan.space, rows, &plan.layout.loss(), &settings, observer)?;
+        return Ok(plan.describe(outcome));
     }
     if part.labels.weights().is_some() || settings.class_weights != ClassWeights::Equal {
         return Err(LearnError::SegenNeedsPlainTable);
@@ -69,7 +76,15 @@ pub(super) fn search_partitions(
         return Err(LearnError::SegenNeedsPlainTable);
     }
     let plan = plan(ask, settings, guidance)?;
-    search(&plan, ask, settings, &mut |_| ControlFlow::Continue(()))
+    let (rows, settings) = (
+        &mut Remote::new(&plan.layout, ask),
+        steering::settings(&plan, settings)?,
+    );
+    let (draft, unwatched) = (rows.draft(&plan.space, &settings)?, &mut |_| {
+        ControlFlow::Continue(())
+    });
+    let outcome = draft.finish(&plan.space, rows, &plan.layout.loss(), &settings, unwatched)?;
+    Ok(plan.describe(outcome))
 }
 
 fn plan(ask: &mut Asker<'_>, settings: &Settings, guidance: &Guidance) -> Result<Plan, LearnError> {
@@ -85,29 +100,4 @@ fn plan(ask: &mut Asker<'_>, settings: &Settings, guidance: &Guidance) -> Result
         return Err(LearnError::mismatch());
     };
     Plan::new(census, samples, factors, guidance)
-}
-
-fn search(
-    plan: &Plan,
-    ask: &mut Asker<'_>,
-    settings: &Settings,
-    observer: &mut Observer<'_>,
-) -> Result<Learned, LearnError> {
-    let form = match settings.form {
-        Form::Auto => rules::Form::Either,
-        Form::Formula => rules::Form::List,
-        Form::Scorecard | Form::Segen => rules::Form::Scorecard,
-    };
-    let settings = rules::Settings {
-        form,
-        max_conditions: settings.max_conditions,
-    };
-    let outcome = rules::learn_observed(
-        &plan.space,
-        &mut Remote::new(&plan.layout, ask),
-        &plan.layout.loss(),
-        &settings,
-        observer,
-    )?;
-    Ok(plan.describe(outcome))
 }

@@ -1,13 +1,14 @@
 //! The rows in one place, and the messages between them and the search.
 //!
-//! Answers are counts, sums, and a bounded sample of each numeric column by itself: never a row.
+//! Answers are counts, sums, and a bounded sample of each numeric column by itself. Only for a
+//! draft do rows travel, and [`Answer::digest`] leaves none of them.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use mdl_select::RowSet;
-use mdl_select::rules::{self, Answers, Label, Query, Sample, Thinning};
+use mdl_select::rules::{self, Answers, Draft, Label, Query, Sample, Space, Thinning};
 use serde::{Deserialize, Serialize};
 
 use super::census::{Census, ColumnTotal};
@@ -30,6 +31,13 @@ pub(super) enum Ask {
     Numbers {
         rows: Vec<u64>,
     },
+    /// The first stages of the search, on the rows that `thinning` takes.
+    Draft {
+        layout: Arc<Layout>,
+        thinning: Thinning,
+        space: Space,
+        settings: rules::Settings,
+    },
     Sums {
         /// The same number for all requests of one search.
         search: u64,
@@ -47,12 +55,45 @@ pub struct Answer(pub(super) Reply);
 pub(super) enum Reply {
     Census(Census),
     Numbers(Vec<Vec<f64>>),
+    Excerpt(rules::Table),
+    Draft(Box<Draft>),
     Sums(Answers),
     /// A partition has not seen the layout of this search, because it was rebuilt.
     NeedsLayout,
 }
 
+impl Request {
+    /// Whether the partitions answer with some of their rows.
+    pub fn gathers_rows(&self) -> bool {
+        matches!(self.0, Ask::Draft { .. })
+    }
+}
+
 impl Answer {
+    /// What the merged answer of all partitions to `request` comes to. It holds no row.
+    pub fn digest(self, Request(ask): &Request) -> Self {
+        let (
+            Ask::Draft {
+                layout,
+                space,
+                settings,
+                ..
+            },
+            Reply::Excerpt(excerpt),
+        ) = (ask, &self.0)
+        else {
+            return self;
+        };
+        let rows = layout.partition_rows.iter().sum();
+        Self(Reply::Draft(Box::new(Draft::new(
+            space,
+            excerpt,
+            rows,
+            &layout.loss(),
+            settings,
+        ))))
+    }
+
     /// The answer of these partitions and the `later` ones together.
     ///
     /// # Errors
@@ -72,6 +113,9 @@ impl Answer {
             }
             (Reply::Sums(sums), Reply::Sums(later)) => {
                 Reply::Sums(sums.plus(&later).ok_or_else(LearnError::mismatch)?)
+            }
+            (Reply::Excerpt(rows), Reply::Excerpt(later)) => {
+                Reply::Excerpt(rows.followed_by(later).ok_or_else(LearnError::mismatch)?)
             }
             (Reply::NeedsLayout, _) | (_, Reply::NeedsLayout) => Reply::NeedsLayout,
             _ => return Err(LearnError::mismatch()),
@@ -182,8 +226,15 @@ impl<'a> Part<'a> {
             }
             Ask::Numbers { rows } => {
                 let thinning = Thinning::to(SAMPLED_ROWS, rows.iter().sum());
-                let taken = thinning.of(&self.rows, rows[..number].iter().sum());
-                Reply::Numbers(self.numbers(&taken.collect::<Vec<_>>()))
+                let taken = thinning.of(self.rows.iter().zip(rows[..number].iter().sum()..));
+                Reply::Numbers(self.numbers(&taken.map(|(row, _)| row).collect::<Vec<_>>()))
+            }
+            Ask::Draft {
+                layout, thinning, ..
+            } => {
+                let levels = Levels::new(layout, self.table);
+                let values = levels.values(layout, self.table);
+                Reply::Excerpt(self.lend(number, layout, &values, |part| part.excerpt(*thinning)))
             }
             Ask::Sums {
                 search,
@@ -233,15 +284,27 @@ impl<'a> Part<'a> {
         let values = levels.values(layout, self.table);
         sample.take_if(|sample| sample.thinning() != query.thinning);
         let sample = sample.get_or_insert_with(|| {
-            let part = rules::Part {
-                values: &values,
-                rows: &self.rows,
-                label: &self.labeller(layout),
-                earlier: layout.partition_rows[..number].iter().sum(),
-            };
-            Sample::new(&layout.binnings, &layout.loss(), part, query.thinning)
+            self.lend(number, layout, &values, |part| {
+                Sample::new(&layout.binnings, &layout.loss(), part, query.thinning)
+            })
         });
         sample.answer(query, &values)
+    }
+
+    /// Calls `work` with its rows as a search sees them.
+    fn lend<T>(
+        &self,
+        number: usize,
+        layout: &Layout,
+        values: &[rules::Values<'_>],
+        work: impl FnOnce(rules::Part<'_>) -> T,
+    ) -> T {
+        work(rules::Part {
+            values,
+            rows: &self.rows,
+            label: &self.labeller(layout),
+            earlier: layout.partition_rows[..number].iter().sum(),
+        })
     }
 
     /// Gives the label of a row that is learned from, with its class numbered as in `layout`.

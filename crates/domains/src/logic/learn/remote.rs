@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
-use mdl_select::rules::{Answers, Interrupted, Query, Rows};
+use mdl_select::rules::{Answers, Draft, Interrupted, Query, Rows, Settings, Space};
 
 use super::error::LearnError;
 use super::layout::Layout;
@@ -27,6 +27,24 @@ impl<'a, 'b> Remote<'a, 'b> {
             ask,
             search: RandomState::new().hash_one(()),
             has_sent_layout: false,
+        }
+    }
+
+    /// Has the first stages of the search done in one place, which takes one round.
+    pub fn draft(&mut self, space: &Space, settings: &Settings) -> Result<Draft, LearnError> {
+        let Some(thinning) = Draft::thinning(space, self.count(), &self.layout.loss(), settings)
+        else {
+            return Ok(Draft::default());
+        };
+        let request = Request(Ask::Draft {
+            layout: Arc::clone(self.layout),
+            thinning,
+            space: space.clone(),
+            settings: settings.clone(),
+        });
+        match (self.ask)(&request).map_err(LearnError::Partitions)? {
+            Answer(Reply::Draft(draft)) => Ok(*draft),
+            _ => Err(LearnError::mismatch()),
         }
     }
 }

@@ -50,7 +50,10 @@ pub(super) enum Reply {
 impl Request {
     /// Whether the partitions answer with some of their rows. [`Answer::digest`] then leaves none.
     pub fn gathers_rows(&self) -> bool {
-        matches!(self.0, Ask::Sample { .. })
+        match &self.0 {
+            Ask::Search(request) => request.gathers_rows(),
+            ask => matches!(ask, Ask::Sample { .. }),
+        }
     }
 }
 
@@ -76,11 +79,14 @@ impl Answer {
     ///
     /// If the hints do not fit the table.
     pub fn digest(self, request: &Request) -> Result<Self, LearnError> {
-        let (Ask::Sample { rows, purpose }, Reply::Sample(sample)) = (&request.0, &self.0) else {
-            return Ok(self);
+        let (rows, purpose, sample) = match (&request.0, self.0) {
+            (Ask::Sample { rows, purpose }, Reply::Sample(sample)) => (rows, purpose, sample),
+            (Ask::Search(request), Reply::Search(answer)) => {
+                return Ok(Self(Reply::Search(answer.digest(request))));
+            }
+            (_, reply) => return Ok(Self(reply)),
         };
-        let (sampling, (table, labels)) =
-            (Sampling::of(rows.iter().sum()), sample.clone().into_rows()?);
+        let (sampling, (table, labels)) = (Sampling::of(rows.iter().sum()), sample.into_rows()?);
         Ok(Self(match &**purpose {
             Purpose::Survey(hints, settings) => {
                 let mut found = survey(&table, &labels, sampling, hints)?;

@@ -148,12 +148,19 @@ impl Tallied {
             .into_iter()
             .reduce(|a, b| if b.1.objective < a.1.objective { b } else { a })
             .expect("there are three");
-        Self {
+        let mut list = Self {
             rules,
             counts,
             pooled,
             length,
+        };
+        if !search
+            .directions
+            .admit_list(&list.rules, || list.probabilities())
+        {
+            list.length.objective = f64::INFINITY;
         }
+        list
     }
 
     pub fn conditions(&self) -> usize {

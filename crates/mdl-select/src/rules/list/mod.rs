@@ -130,12 +130,6 @@ fn grow_from(
 ) -> Result<Option<Grown>, Interrupted> {
     let mut best = empty(search);
     let rarest_first = rarest_first(search);
-    if let Some(list) = start {
-        let list = polish(search, list)?;
-        let rarer = &rarest_first[..rarest_first.len().saturating_sub(1)];
-        let list = complete(search, list, rarer)?;
-        best = better(search, best, list);
-    }
     let orders = match rarest_first[..] {
         _ if !afresh => Vec::new(),
         [rarer, commoner] => vec![vec![rarer], vec![commoner]],
@@ -144,6 +138,12 @@ fn grow_from(
     };
     for classes in orders {
         let list = complete(search, empty(search), &classes)?;
+        best = better(search, best, list);
+    }
+    if let Some(list) = start {
+        let list = polish(search, list)?;
+        let rarer = &rarest_first[..rarest_first.len().saturating_sub(1)];
+        let list = complete(search, list, rarer)?;
         best = better(search, best, list);
     }
     finish(search, best)
@@ -174,8 +174,9 @@ fn rarest_first(search: &Search<'_>) -> Vec<usize> {
     classes
 }
 
+/// At a tie the earlier stays, so that rules are about the rarer class.
 fn better(search: &Search<'_>, best: Tallied, other: Tallied) -> Tallied {
-    let is_better = other.length.objective < best.length.objective
+    let is_better = other.length.objective < best.length.objective - 1e-6
         && other.length.total() < search.no_rule_bits;
     if is_better { other } else { best }
 }

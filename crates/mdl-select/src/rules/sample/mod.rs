@@ -52,8 +52,8 @@ impl Sample {
         }
     }
 
-    /// As [`Self::new`], from the rows that `thinning` has taken of one part or several.
-    pub fn of_excerpt(
+    /// As [`Self::new`], from the rows that `thinning` has taken.
+    pub(super) fn of_excerpt(
         binnings: &[Binning],
         loss: &dyn Loss,
         excerpt: Table,
@@ -71,7 +71,7 @@ impl Sample {
         self.thinning
     }
 
-    /// Its answers. The `values` are those of its part; a sample of an excerpt needs none.
+    /// Its answers. The `values` are those of the part that it was made from.
     ///
     /// # Panics
     ///

@@ -68,9 +68,9 @@ impl Pool {
 pub(super) enum Reach {
     /// Single literals and whole ramps.
     Linear,
-    /// Conjunctions, and ramps over part of a range.
+    /// Conjunctions, ramps over part of a range, and the card's own ramps with an end moved.
     Beam,
-    /// The card's own conjunctions, with a literal more or less.
+    /// The card's own conjunctions, with a literal more, less or turned round.
     Deep,
     /// Pairs of attributes, which may matter together though neither does alone.
     Pairs,
@@ -140,9 +140,26 @@ pub(super) fn gather(
         for ramp in ramps.into_iter().take(share * 3 / 2) {
             pool.offer(Feature::Ramp(ramp), score);
         }
+        if reach > Reach::Linear {
+            for slot in card.slots.iter().filter(|slot| slot.score == score) {
+                if let Feature::Ramp(own) = &card.features[slot.feature]
+                    && let Some(ordered) = space.ordered(own.attribute)
+                {
+                    for ramp in ordered.neighbours(own) {
+                        pool.offer(Feature::Ramp(ramp), score);
+                    }
+                }
+            }
+        }
         for when in conjunctions_of(score).filter(|when| deep && when.literals().len() > 1) {
             for position in 0..when.literals().len() {
-                pool.offer(Feature::When(when.without(position)), score);
+                let (others, literal) = (when.without(position), when.literals()[position]);
+                let unknowns = space.attributes()[literal.attribute].has_unknown();
+                pool.offer(
+                    Feature::When(others.with(space.opposite(literal, unknowns))),
+                    score,
+                );
+                pool.offer(Feature::When(others), score);
             }
         }
     }

@@ -4,7 +4,8 @@ use foldhash::HashSet;
 
 use super::candidates::Pool;
 use super::fit::{self, Fitted};
-use super::growth::Growth;
+use super::growth::{Growth, reading_price};
+use super::size;
 use super::stepwise::{self, Ledger, Selection};
 use crate::rules::card::{Card, Slot};
 use crate::rules::feature::Feature;
@@ -16,7 +17,7 @@ use crate::rules::search::Search;
 use crate::rules::tuning::card::{OPTIMISM, REVISIONS, SELECTIONS};
 
 impl Growth {
-    /// Refits `card`, and keeps it if it saves more than `price`.
+    /// Refits `card`, and keeps it if it saves more than the `price` of its bits and of its size.
     fn attempt(
         &mut self,
         search: &mut Search<'_>,
@@ -25,6 +26,9 @@ impl Growth {
     ) -> Result<bool, Interrupted> {
         let next = self.fitted(search, card)?;
         let objective = |fitted: &Fitted| fitted.nats + self.prior.penalty(&fitted.card);
+        let [before, after] =
+            [&self.now, &next].map(|fitted| size::of(search.space, &fitted.card) as f64);
+        let price = price + (after - before) * reading_price(search);
         let better = objective(&next) + price < objective(&self.now);
         if better {
             self.now = next;
@@ -32,10 +36,10 @@ impl Growth {
         Ok(better)
     }
 
-    fn selections<'g>(
+    fn selections<'g, 's: 'g>(
         &self,
-        search: &mut Search<'_>,
-        pool: &Pool,
+        search: &mut Search<'s>,
+        pool: &'g Pool,
         groups: &'g [Vec<Slot>],
     ) -> Result<Vec<Selection<'g>>, Interrupted> {
         let question = Curvature {
@@ -54,6 +58,9 @@ impl Growth {
             sweep,
             frozen: slots.iter().map(refused).collect(),
             cap: self.cap,
+            features: &pool.features,
+            directions: search.directions,
+            sizes: Vec::new(),
         };
         Ok(groups.iter().zip(sweeps).map(selection).collect())
     }
@@ -71,7 +78,7 @@ impl Growth {
         let mut selections = self.selections(search, pool, &groups)?;
         let mut optimism = 1.0;
         for _ in 0..SELECTIONS {
-            let mut ledger = Ledger::new(&card, pool, prices, self.scores.len());
+            let mut ledger = Ledger::new(search.space, &card, pool, prices, self.scores.len());
             let mut stages = Vec::new();
             for (group, selection) in selections.iter().enumerate() {
                 selection
@@ -137,24 +144,35 @@ impl Growth {
             let mut revisions =
                 revise::revisions(search, &Basis::Card(card.clone()), &prices, &targets, room)?;
             let mut known: HashSet<Feature> = card.features.iter().cloned().collect();
-            revisions.retain(|revision| known.insert(Feature::When(revision.when.clone())));
+            revisions.retain(|revision| {
+                let feature = Feature::When(revision.when.clone());
+                let mut own = card
+                    .entries()
+                    .filter(|(slot, _)| slot.feature == revision.index);
+                own.all(|(slot, weight)| search.directions.admit(&feature, slot.score, weight))
+                    && known.insert(feature)
+            });
             while !revisions.is_empty() {
-                let mut next = Card::clone(&card);
+                let (mut next, mut price) = (Card::clone(&card), 0.0);
                 for revision in &revisions {
                     next.features[revision.index] = Feature::When(revision.when.clone());
+                    price += prices.structure(&next.features[revision.index])
+                        - prices.structure(&card.features[revision.index]);
                 }
-                if self.attempt(
-                    search,
-                    next,
-                    revisions.iter().map(|revision| revision.price).sum(),
-                )? {
+                if self.attempt(search, next, price)? {
                     break;
                 }
                 revisions.truncate(revisions.len() / 2);
             }
             targets = revisions
                 .into_iter()
-                .map(|revision| (revision.index, revision.when))
+                .filter_map(|revision| {
+                    let mut features = self.now.card.features.iter();
+                    Some((
+                        features.position(|feature| feature.when() == Some(&revision.when))?,
+                        revision.when,
+                    ))
+                })
                 .collect();
             if targets.is_empty() {
                 break;

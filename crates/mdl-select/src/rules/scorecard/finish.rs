@@ -2,31 +2,35 @@
 
 use std::sync::Arc;
 
-use super::growth::{Growth, Seed};
+use super::growth::{Best, Growth, Seed, reading_price};
 use super::{fit, points};
 use crate::rules::card::Card;
 use crate::rules::description::{Description, Grown};
 use crate::rules::question::{Fit, Screen};
 use crate::rules::rows::Interrupted;
 use crate::rules::search::Search;
+use crate::rules::tuning::card::SETTLED_NATS;
 
 impl Growth {
-    /// The last card that was within the cap and shorter than "no rule", in round points.
+    /// The best card that was within the cap and shorter than "no rule", in round points.
     pub fn finish(mut self, search: &mut Search<'_>) -> Result<Option<(Grown, Seed)>, Interrupted> {
         self.record(search)?;
-        let Some((now, prior)) = self.informative.take() else {
+        let Some(Best {
+            card, prior, path, ..
+        }) = self.best.take()
+        else {
             return Ok(None);
         };
-        self.prior = prior;
-        self.now = fit::refit(
-            search,
-            Card::clone(&now.card),
+        (self.prior, self.path) = (prior, path);
+        self.now = fit::refit(search, card, prior, 0.2 * self.tolerance())?;
+        let seed = Seed {
+            card: Card::clone(&self.now.card),
             prior,
-            0.2 * self.tolerance(),
-        )?;
-        let card = Card::clone(&self.now.card);
+            is_settled: reading_price(search) >= SETTLED_NATS,
+        };
         let grown = self.rounded(search)?;
-        Ok((grown.length.total() < search.no_rule_bits).then_some((grown, Seed { card, prior })))
+        let bits = grown.length.total().max(grown.length.objective);
+        Ok((bits < search.no_rule_bits).then_some((grown, seed)))
     }
 
     /// The card in round points, with the Q that it then has.

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::sweep::Sweep;
 use crate::rules::card::{Card, Slot};
 use crate::rules::feature::Feature;
@@ -14,7 +16,7 @@ use crate::rules::tuning::card::{
 };
 
 /// The normal prior of the weights, which is their code, and whether the blend may move.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Prior {
     /// One over the variance: for conjunctions, then for ramps.
     pub ridges: [f64; 2],
@@ -189,9 +191,37 @@ fn dot(first: &[f64], second: &[f64]) -> f64 {
     first.iter().zip(second).map(|(a, b)| a * b).sum()
 }
 
+/// Fits `card`, without the slots whose weights would go against the search's directions.
+pub(super) fn refit(
+    search: &mut Search<'_>,
+    mut card: Card,
+    prior: Prior,
+    tolerance: f64,
+) -> Result<Fitted, Interrupted> {
+    loop {
+        let fitted = fit_all(search, card, prior, tolerance)?;
+        let Card {
+            features,
+            slots,
+            noise,
+            ..
+        } = &*fitted.card;
+        let admitted = |&(slot, weight): &(Slot, f64)| {
+            search
+                .directions
+                .admit(&features[slot.feature], slot.score, weight)
+        };
+        let kept: Vec<_> = fitted.card.entries().filter(admitted).collect();
+        if kept.len() == slots.len() {
+            return Ok(fitted);
+        }
+        card = Card::of(features, kept, noise.clone());
+    }
+}
+
 /// Fits by L-BFGS, which starts from the inverse of the Fisher information, and renews it now and
 /// then. It ends when a step promises less than `tolerance` nats.
-pub(super) fn refit(
+fn fit_all(
     search: &mut Search<'_>,
     card: Card,
     prior: Prior,

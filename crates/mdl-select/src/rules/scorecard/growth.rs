@@ -3,9 +3,10 @@
 use std::f64::consts::LN_2;
 
 use foldhash::HashSet;
+use serde::{Deserialize, Serialize};
 
 use super::fit::{self, Fitted, Prior};
-use super::stepwise;
+use super::{size, stepwise};
 use crate::code;
 use crate::rules::card::{Card, Slot};
 use crate::rules::description::{Length, Step};
@@ -14,12 +15,18 @@ use crate::rules::loss::Noise;
 use crate::rules::prices::{Prices, Tariff};
 use crate::rules::rows::Interrupted;
 use crate::rules::search::Search;
-use crate::rules::tuning::card::{FIRST_BLEND, FIT_TOLERANCE};
+use crate::rules::tuning::card::{
+    FIRST_BLEND, FIT_TOLERANCE, FORMULA_PREFERENCE, PRECISION_RATE, READING_SHARE,
+};
 
 /// A card, to start from on more rows.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(in crate::rules) struct Seed {
     pub(super) card: Card,
     pub(super) prior: Prior,
+    /// Whether what it left out was too dear to read, rather than too weakly supported. That price
+    /// grows with the rows as the gains do, so more rows would choose the same features.
+    pub is_settled: bool,
 }
 
 pub(super) struct Growth {
@@ -30,14 +37,27 @@ pub(super) struct Growth {
     pub scores: Vec<usize>,
     /// The score and feature of each slot whose change the exact Q refused.
     pub refused: HashSet<(usize, Feature)>,
-    /// The latest card within the search's cap that was shorter than "no rule".
-    pub informative: Option<(Fitted, Prior)>,
+    pub best: Option<Best>,
+    pub path: Vec<Step>,
+}
+
+/// The card with the least objective so far, of those that could be the result: within the
+/// search's cap, and shorter than "no rule" with no discount.
+pub(super) struct Best {
+    pub card: Card,
+    pub prior: Prior,
+    pub objective: f64,
     pub path: Vec<Step>,
 }
 
 /// The smallest blend that is fitted: about one wrong label in the whole table.
 pub(super) fn least_blend(search: &Search<'_>) -> f64 {
     (search.baseline.weight + 10.0).recip().max(1e-7)
+}
+
+/// The nats that each threshold, knot, category and number of a card must save.
+pub(super) fn reading_price(search: &Search<'_>) -> f64 {
+    READING_SHARE * LN_2 * search.no_rule_bits.min(search.baseline.weight)
 }
 
 impl Growth {
@@ -62,19 +82,13 @@ impl Growth {
             entries.collect(),
             noise,
         );
-        Self::resume(
-            search,
-            Seed {
-                card,
-                prior: Prior::default(),
-            },
-            cap,
-        )
+        Self::resume(search, card, Prior::default(), cap)
     }
 
     pub fn resume(
         search: &mut Search<'_>,
-        Seed { card, prior }: Seed,
+        card: Card,
+        prior: Prior,
         cap: usize,
     ) -> Result<Self, Interrupted> {
         let starts = card.slots.iter().filter(|slot| slot.feature == 0);
@@ -84,13 +98,15 @@ impl Growth {
             prior,
             cap,
             refused: HashSet::default(),
-            informative: None,
+            best: None,
             path: search.start(),
         })
     }
 
     pub fn prices<'a>(&self, search: &Search<'a>) -> Prices<'a> {
-        search.prices(Tariff::CARD, &self.now.card.features[1..], self.now.nats)
+        let mut prices = search.prices(Tariff::CARD, &self.now.card.features[1..], self.now.nats);
+        prices.per_condition = reading_price(search);
+        prices
     }
 
     pub fn length(&self, search: &Search<'_>) -> Length {
@@ -100,22 +116,25 @@ impl Growth {
             let (used, possible) = stepwise::further_slots(card, ramps, scores);
             code::krichevsky_trofimov(&[used as u64, (possible - used) as u64]).get()
         });
-        let structure = prices.sent_bits
-            + further[0]
+        let framing = further[0]
             + further[1]
             + (code::count(count) + code::choice(scores) * count as f64 - code::order(count)).get();
         // The blend is known about as well as a share among the rows that it affects.
         let blend = 1.0 + 0.25 * (1.0 + card.noise.blend * search.baseline.weight.round()).log2();
-        let numbers = search.baseline.bits
-            + blend
-            + (self.now.precision + self.prior.weight_nats(card)) / LN_2;
-        let labels = self.now.nats / LN_2;
-        let discounted =
-            (prices.rate * structure + prices.per_condition * card.conditions() as f64) / LN_2;
+        let numbers = search.baseline.bits + blend + self.prior.weight_nats(card) / LN_2;
+        let (labels, precision) = (self.now.nats / LN_2, self.now.precision / LN_2);
+        let size = size::of(search.space, card) as f64;
+        let charged = (prices.rate * (prices.charged_bits + framing) + prices.per_condition * size)
+            / LN_2
+            + numbers
+            + PRECISION_RATE * precision;
+        let saved = (search.no_rule_bits - charged - labels).max(0.0);
         Length {
-            description: structure + numbers,
+            description: prices.sent_bits + framing + numbers + precision,
             labels,
-            objective: discounted + numbers + labels,
+            objective: charged
+                + labels
+                + (FORMULA_PREFERENCE.0 * saved + FORMULA_PREFERENCE.1).min(saved / 2.0),
         }
     }
 
@@ -148,9 +167,21 @@ impl Growth {
     /// Adds the card to the path, and remembers it if it could be the result.
     pub fn record(&mut self, search: &mut Search<'_>) -> Result<(), Interrupted> {
         let (length, conditions) = (self.length(search), self.now.card.conditions());
-        if length.total() < search.no_rule_bits && (1..=search.cap).contains(&conditions) {
-            self.informative = Some((self.now.clone(), self.prior));
+        search.report(&mut self.path, conditions, length)?;
+        if length.total().max(length.objective) < search.no_rule_bits
+            && (1..=search.cap).contains(&conditions)
+            && self
+                .best
+                .as_ref()
+                .is_none_or(|best| length.objective <= best.objective)
+        {
+            self.best = Some(Best {
+                card: Card::clone(&self.now.card),
+                prior: self.prior,
+                objective: length.objective,
+                path: self.path.clone(),
+            });
         }
-        search.report(&mut self.path, conditions, length)
+        Ok(())
     }
 }

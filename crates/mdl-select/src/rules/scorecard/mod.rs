@@ -10,6 +10,7 @@ mod fit;
 mod growth;
 mod phases;
 mod points;
+mod size;
 mod stepwise;
 mod sweep;
 
@@ -23,7 +24,11 @@ use super::search::Search;
 pub(super) fn bare(search: &mut Search<'_>) -> Result<Grown, Interrupted> {
     let mut growth = Growth::new(search, 0)?;
     growth.free_blend(search)?;
-    growth.rounded(search)
+    let mut grown = growth.rounded(search)?;
+    // It is what all else is measured against, so it has no discount.
+    grown.length.objective = grown.length.total();
+    grown.path[0].bits = grown.length.objective;
+    Ok(grown)
 }
 
 /// The best scorecard found, if it is shorter than "no rule".
@@ -33,8 +38,12 @@ pub(super) fn grow(
 ) -> Result<Option<(Grown, Seed)>, Interrupted> {
     let cap = search.cap;
     if let Some(seed) = seed {
-        let mut growth = Growth::resume(search, seed, cap)?;
-        growth.run(search)?;
+        let mut growth = Growth::resume(search, seed.card, seed.prior, cap)?;
+        if seed.is_settled {
+            growth.revise(search, |_| true)?;
+        } else {
+            growth.run(search)?;
+        }
         return growth.finish(search);
     }
     // Growing past the cap and cutting back finds features that only pay together; growing within

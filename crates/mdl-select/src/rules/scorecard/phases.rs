@@ -2,7 +2,7 @@
 
 use super::candidates::{self, Reach};
 use super::fit::Prior;
-use super::growth::{Growth, Seed, least_blend};
+use super::growth::{Growth, least_blend};
 use crate::rules::beam::{self, Beam, Limits};
 use crate::rules::card::Card;
 use crate::rules::question::{Basis, Signal};
@@ -62,20 +62,14 @@ impl Growth {
             card.noise
                 .parameters
                 .clone_from(&search.baseline.parameters);
-            let mut other = Self::resume(
-                search,
-                Seed {
-                    card,
-                    prior: Prior::default(),
-                },
-                self.cap,
-            )?;
+            let mut other = Self::resume(search, card, Prior::default(), self.cap)?;
             other.path.clone_from(&self.path);
             other.climb(search)?;
             if other.length(search).objective >= self.length(search).objective {
                 break;
             }
-            other.informative = other.informative.or(self.informative.take());
+            let both = other.best.into_iter().chain(self.best.take());
+            other.best = both.min_by(|a, b| a.objective.total_cmp(&b.objective));
             *self = other;
         }
         Ok(())

@@ -1,18 +1,23 @@
 //! Which slots to add and drop, judged on the quadratic model without asking the rows.
 
 use super::candidates::Pool;
+use super::size::Sheet;
 use super::sweep::Sweep;
 use crate::rules::card::{Card, Slot};
+use crate::rules::directions::Directions;
 use crate::rules::feature::Feature;
 use crate::rules::prices::Prices;
-use crate::rules::tuning::card::{LOOKAHEAD, MAX_STEP, PRECISION_RATE, SMALL_GAIN_SHARE};
+use crate::rules::space::Space;
+use crate::rules::tuning::card::{
+    LOOKAHEAD, MAX_STEP, PRECISION_RATE, RESTATING_NOVELTY, SMALL_GAIN_SHARE, SWAP_CANDIDATES,
+};
 
 /// A state of one group that the model expects to beat all before it.
 #[derive(Debug)]
 pub(super) struct Stage {
     group: usize,
     weights: Vec<(Slot, f64)>,
-    /// How much dearer the card is, over all stages so far.
+    /// How much dearer the card's bits are, over all stages so far.
     pub price: f64,
     /// The slots added or dropped since the stage before.
     pub changed: Vec<Slot>,
@@ -20,11 +25,15 @@ pub(super) struct Stage {
 
 /// The price of slots, as features gain their first and lose their last.
 #[derive(Clone)]
-pub(super) struct Ledger {
+pub(super) struct Ledger<'a> {
     /// For each feature: its price with one slot, that of a further slot, and its conditions.
     tariffs: Vec<(f64, f64, usize)>,
     slots: Vec<usize>,
     conditions: usize,
+    sheet: Sheet<'a>,
+    /// The price of each thing that is printed.
+    reading: f64,
+    /// How much dearer the card's bits have become.
     price: f64,
 }
 
@@ -42,9 +51,15 @@ pub(super) fn further_slots(card: &Card, ramps: bool, scores: usize) -> (usize, 
     (slots.count() - features, features * (scores - 1))
 }
 
-impl Ledger {
+impl<'a> Ledger<'a> {
     /// `scores` is the number of scores that the card may move.
-    pub fn new(card: &Card, pool: &Pool, prices: &Prices<'_>, scores: usize) -> Self {
+    pub fn new(
+        space: &'a Space,
+        card: &Card,
+        pool: &'a Pool,
+        prices: &Prices<'_>,
+        scores: usize,
+    ) -> Self {
         let further = [false, true].map(|ramps| {
             let (used, possible) = further_slots(card, ramps, scores);
             let odds = ((possible - used) as f64 + 2.0) / (used as f64 + 1.0);
@@ -55,7 +70,7 @@ impl Ledger {
         let tariff = |feature: &Feature| {
             let further = further[usize::from(feature.when().is_none())];
             (
-                (prices.feature(feature) + first)
+                (prices.structure(feature) + first)
                     .max(further)
                     .max(prices.rate),
                 further,
@@ -68,6 +83,8 @@ impl Ledger {
             tariffs: pool.features.iter().map(tariff).collect(),
             slots,
             conditions: card.conditions(),
+            sheet: Sheet::new(space, &pool.features, &card.slots),
+            reading: prices.per_condition,
             price: 0.0,
         }
     }
@@ -91,6 +108,10 @@ pub(super) struct Selection<'a> {
     /// Slots that must stay as they are.
     pub frozen: Vec<bool>,
     pub cap: usize,
+    pub features: &'a [Feature],
+    pub directions: &'a Directions,
+    /// What each slot adds to the size of the others.
+    pub sizes: Vec<usize>,
 }
 
 /// A slot to add, a slot to drop, or both, and the nats that this should save.
@@ -107,11 +128,16 @@ impl Selection<'_> {
     pub fn extend(
         mut self,
         group: usize,
-        ledger: &mut Ledger,
+        ledger: &mut Ledger<'_>,
         optimism: f64,
         stages: &mut Vec<Stage>,
     ) {
         let mut trial = ledger.clone();
+        self.sizes = self
+            .slots
+            .iter()
+            .map(|&slot| trial.sheet.size(slot, None))
+            .collect();
         let (mut changed, mut worth, mut best_step) = (Vec::new(), 0.0, 0.0f64);
         for _ in 0..self.slots.len() {
             let Some(step) = self.best_move(&trial, optimism) else {
@@ -153,7 +179,7 @@ impl Selection<'_> {
         }
     }
 
-    fn stage(&self, group: usize, ledger: &Ledger, changed: Vec<Slot>) -> Stage {
+    fn stage(&self, group: usize, ledger: &Ledger<'_>, changed: Vec<Slot>) -> Stage {
         let active = (0..self.slots.len()).filter(|&index| self.sweep.active[index]);
         let weights = active
             .map(|index| (self.slots[index], self.sweep.solution(index)))
@@ -171,7 +197,7 @@ impl Selection<'_> {
         PRECISION_RATE * self.sweep.precision(index, curvature)
     }
 
-    fn toggle(&mut self, index: usize, ledger: &mut Ledger) {
+    fn toggle(&mut self, index: usize, ledger: &mut Ledger<'_>) {
         let (feature, present) = (self.slots[index].feature, self.sweep.active[index]);
         let (price, conditions) = ledger.slot_price(feature, present);
         let price = price + self.precision(index, self.sweep.curvature(index));
@@ -186,17 +212,41 @@ impl Selection<'_> {
         }
         self.sweep.toggle(index);
         self.frozen[index] = present;
+        ledger.sheet.toggle(self.slots[index]);
+        let place = ledger.sheet.place(self.slots[index]);
+        for (size, &slot) in self.sizes.iter_mut().zip(self.slots) {
+            if ledger.sheet.place(slot) == place {
+                *size = ledger.sheet.size(slot, None);
+            }
+        }
     }
 
-    fn best_move(&self, ledger: &Ledger, optimism: f64) -> Option<Move> {
+    /// Whether the weights keep to the directions once slot `added` comes and slot `dropped` goes.
+    fn keeps_directions(&self, added: usize, dropped: Option<usize>) -> bool {
+        let sweep = &self.sweep;
+        let admits = |index: usize, weight: f64| {
+            let Slot { score, feature } = self.slots[index];
+            self.directions
+                .admit(&self.features[feature], score, weight)
+        };
+        let weight = sweep.solution(added) / sweep.curvature(added);
+        let mut others = (0..self.slots.len()).filter(|&i| sweep.active[i] && Some(i) != dropped);
+        self.directions.attributes.is_empty()
+            || admits(added, weight)
+                && others.all(|i| admits(i, sweep.solution(i) - sweep.cell(i, added) * weight))
+    }
+
+    fn best_move(&self, ledger: &Ledger<'_>, optimism: f64) -> Option<Move> {
         let sweep = &self.sweep;
         let movable = |active: bool| {
             (0..self.slots.len()).filter(move |&i| {
                 sweep.active[i] == active && !self.frozen[i] && self.slots[i].feature > 0
             })
         };
-        let drop_worth = |index: usize, weight: f64, curvature: f64| {
-            ledger.slot_price(self.slots[index].feature, true).0 + self.precision(index, curvature)
+        let drop_worth = |index: usize, size: usize, weight: f64, curvature: f64| {
+            ledger.reading * size as f64
+                + ledger.slot_price(self.slots[index].feature, true).0
+                + self.precision(index, curvature)
                 - 0.5 * weight * weight * curvature
         };
         let best = |a: &Move, b: &Move| {
@@ -207,7 +257,7 @@ impl Selection<'_> {
         let drops = movable(true).map(|i| Move {
             add: None,
             drop: Some(i),
-            worth: drop_worth(i, sweep.solution(i), sweep.curvature(i)),
+            worth: drop_worth(i, self.sizes[i], sweep.solution(i), sweep.curvature(i)),
         });
         if let Some(drop) = drops.max_by(best).filter(|drop| drop.worth > 0.0) {
             return Some(drop);
@@ -221,6 +271,7 @@ impl Selection<'_> {
                     j,
                     gain,
                     gain - ledger.slot_price(self.slots[j].feature, false).0
+                        - ledger.reading * self.sizes[j] as f64
                         - self.precision(j, curvature),
                 )
             })
@@ -228,7 +279,9 @@ impl Selection<'_> {
         let room = self.cap.saturating_sub(ledger.conditions);
         let conditions =
             |index: usize, present| ledger.slot_price(self.slots[index].feature, present).1;
-        let fitting = adds.iter().filter(|&&(j, ..)| conditions(j, false) <= room);
+        let fitting = adds
+            .iter()
+            .filter(|&&(j, ..)| conditions(j, false) <= room && self.keeps_directions(j, None));
         let mut moves: Vec<Move> = fitting
             .map(|&(j, _, worth)| Move {
                 add: Some(j),
@@ -237,19 +290,32 @@ impl Selection<'_> {
             })
             .collect();
         adds.sort_by(|a, b| b.1.total_cmp(&a.1));
-        for &(j, _, worth) in adds.iter().take(6) {
+        // A slot that the others all but make up gains nothing, but may say the same more briefly.
+        let mut others = adds.split_off(SWAP_CANDIDATES.min(adds.len()));
+        others.retain(|&(j, ..)| sweep.novelty(j) < RESTATING_NOVELTY);
+        others.sort_by(|a, b| sweep.novelty(a.0).total_cmp(&sweep.novelty(b.0)));
+        for &(j, _, worth) in adds.iter().chain(others.iter().take(SWAP_CANDIDATES)) {
             let (gradient, curvature) = (sweep.solution(j), sweep.curvature(j));
             for i in movable(true).filter(|&i| self.slots[i].feature != self.slots[j].feature) {
                 let along = sweep.cell(i, j);
                 // Only a slot that the new one can stand in for is worth swapping.
                 let variance = 1.0 / sweep.curvature(i) + along * along / curvature;
                 let fits = conditions(j, false) <= room.saturating_add(conditions(i, true));
-                if fits && (variance * sweep.curvature(i) > 1.2 || conditions(j, false) > room) {
+                if fits
+                    && (variance * sweep.curvature(i) > 1.2 || conditions(j, false) > room)
+                    && self.keeps_directions(j, Some(i))
+                {
+                    let (old, new) = (self.slots[i], self.slots[j]);
+                    let size = if ledger.sheet.place(old) == ledger.sheet.place(new) {
+                        ledger.sheet.size(old, Some(new))
+                    } else {
+                        self.sizes[i]
+                    };
                     let weight = sweep.solution(i) - along * gradient / curvature;
                     moves.push(Move {
                         add: Some(j),
                         drop: Some(i),
-                        worth: worth + drop_worth(i, weight, 1.0 / variance),
+                        worth: worth + drop_worth(i, size, weight, 1.0 / variance),
                     });
                 }
             }

@@ -10,6 +10,8 @@ pub(super) struct Sweep {
     cells: Vec<f64>,
     /// No pivot is truly below its variable's ridge, whatever the rounding.
     ridges: Vec<f64>,
+    /// The curvature in each variable by itself.
+    diagonal: Vec<f64>,
     pub active: Vec<bool>,
 }
 
@@ -34,6 +36,7 @@ impl Sweep {
         }
         Self {
             size,
+            diagonal: cells.iter().step_by(size + 2).copied().collect(),
             cells,
             ridges,
             active: vec![false; size],
@@ -55,6 +58,11 @@ impl Sweep {
     pub fn curvature(&self, i: usize) -> f64 {
         let own = self.cell(i, i);
         if self.active[i] { -1.0 / own } else { own }.max(self.ridges[i])
+    }
+
+    /// The share of an inactive variable's curvature that the active ones cannot stand in for.
+    pub fn novelty(&self, i: usize) -> f64 {
+        self.curvature(i) / self.diagonal[i]
     }
 
     /// The nats of sending a variable as finely as this `curvature` fixes it.

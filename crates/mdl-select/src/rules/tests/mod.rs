@@ -1,5 +1,7 @@
 //! What the search must get right, whatever its tuning.
 
+mod cards;
+mod directions;
 mod gaussian;
 mod models;
 mod sums;

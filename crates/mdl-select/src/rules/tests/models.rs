@@ -80,6 +80,7 @@ fn a_rule_of_two_conditions_is_as_good_as_the_best_by_brute_force() {
         let settings = Settings {
             form: Form::List,
             max_conditions: Some(2),
+            ..Settings::default()
         };
         let found = fit(&table, &Classes::new(2), &settings).length.labels;
         // The list may give up a few bits of the labels to share one error rate.

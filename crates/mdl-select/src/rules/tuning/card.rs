@@ -4,12 +4,19 @@
 
 /// The share of its structure's bits that a card is charged. A code spends bits on telling apart
 /// descriptions that predict much alike, so at full price small tables are underfitted.
-pub const STRUCTURE_RATE: f64 = 0.5;
+pub const STRUCTURE_RATE: f64 = 0.47;
 /// What a ramp is charged beside a conjunction of as many bits. It has less room to fit chance.
-pub const RAMP_RATE: f64 = 0.4;
+pub const RAMP_RATE: f64 = 0.5;
 /// The share of the bits of a weight's precision that is charged. The prior shrinks a weak weight,
 /// so it does less harm than its bits suggest.
-pub const PRECISION_RATE: f64 = 0.4;
+pub const PRECISION_RATE: f64 = 0.22;
+/// Each threshold, knot, category and number that is printed must save this share of the bits of
+/// "no rule", or of one bit a row if that is less. More gives shorter cards, which are less
+/// accurate. It grows with the rows, so a card does not.
+pub const READING_SHARE: f64 = 4.3e-4;
+/// A card gives up this share of the bits that it saves and this many bits more, but never over
+/// half, so that a formula that is about as accurate is chosen. More chooses less accurate ones.
+pub const FORMULA_PREFERENCE: (f64, f64) = (0.04, 10.0);
 
 // The priors.
 
@@ -47,6 +54,11 @@ pub const PAIRED_ATTRIBUTES: usize = 256;
 pub const SMALL_GAIN_SHARE: f64 = 0.08;
 /// The slots that may be changed at a loss, in case they pay together.
 pub const LOOKAHEAD: usize = 2;
+/// The slots that are tried in place of each of the card's own: this many with the greatest gains,
+/// and as many that only restate what the card has.
+pub const SWAP_CANDIDATES: usize = 6;
+/// A slot restates the card if less than this share of its information is new.
+pub const RESTATING_NOVELTY: f64 = 0.05;
 /// The selections that one round may put to the exact Q.
 pub const SELECTIONS: usize = 3;
 /// What the quadratic model's gains are multiplied by as a last resort. It sees only half the gain
@@ -58,7 +70,7 @@ pub const REVISIONS: usize = 2;
 // The course of growth.
 
 /// The first rounds, which add only single literals and whole ramps.
-pub const LINEAR_ROUNDS: usize = 4;
+pub const LINEAR_ROUNDS: usize = 5;
 /// Growth stalls when a round gains less than one bit plus this share of the objective.
 pub const STALL_SHARE: f64 = 0.002;
 /// Growth ends after this many stalls.
@@ -69,3 +81,6 @@ pub const PAIRS_AGAIN_SHARE: f64 = 0.95;
 pub const TRAP_BLEND: f64 = 0.03;
 /// The most times that growth starts again to explain such a pattern.
 pub const ESCAPES: usize = 3;
+/// Once each printed number must save this many nats, which is far more than chance gives, a card
+/// is only revised and refitted on more rows. Less saves time on large tables.
+pub const SETTLED_NATS: f64 = 10.0;

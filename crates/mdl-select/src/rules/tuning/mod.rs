@@ -15,13 +15,15 @@ pub(super) const STAGE_FACTOR: u64 = 6;
 pub(super) const FIRST_STAGE_ROWS: u64 = 2000;
 /// The fewest rows of the first stage for each score that a row has.
 pub(super) const FIRST_STAGE_ROWS_PER_SCORE: u64 = 50;
+/// The most cells that are gathered in one place for the first stages. More saves rounds on very
+/// large tables, and moves more rows.
+pub(super) const DRAFT_CELLS: u64 = 8 << 20;
 
 // The choice between forms.
 
-/// The bits by which a list's objective must be less than a card's. At a tie, cards predict better.
-pub(super) const CARD_MARGIN_BITS: f64 = 2.0;
-/// A difference between two lengths is taken to be more than chance from this many bits on.
-pub(super) const SIGNIFICANT_BITS: f64 = 4.0;
+/// The most conditions of the formula that takes the place of a card with one condition. A few
+/// steps follow a ramp well enough, and a long staircase would be harder to read than the card.
+pub(super) const STAND_IN_CONDITIONS: usize = 3;
 
 // The space of descriptors.
 
@@ -42,7 +44,7 @@ pub(super) const RAMP_UNIT: f64 = 1.5;
 
 // The prices of structure.
 
-/// A condition must also save this share of the labels' length. More keeps the models of large
+/// A condition of a list must also save this share of the labels' length. More keeps the models of large
 /// tables shorter, and less accurate.
 pub(super) const CONDITION_SHARE: f64 = 1e-4;
 /// The uses that each attribute is taken to have had at the start. Fewer favour using one again.

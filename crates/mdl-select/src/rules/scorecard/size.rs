@@ -1,0 +1,312 @@
+//! What a reader must read of a card: its thresholds, knots, categories and non-zero points.
+//!
+//! A card is printed with each attribute once, in points counted from those of a typical row, and
+//! then the conjunctions of several attributes. So features of one attribute share what they name.
+
+use crate::rules::card::{Card, Slot};
+use crate::rules::feature::{Conjunction, Feature, Literal, Ramp, Test};
+use crate::rules::ordered::Ordered;
+use crate::rules::space::Space;
+
+/// The part of the printed card that a feature is in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Place {
+    Attribute(usize),
+    /// The line of this feature.
+    Line(usize),
+}
+
+/// The slots that are printed, as they come and go.
+#[derive(Clone, Debug)]
+pub(super) struct Sheet<'a> {
+    space: &'a Space,
+    features: &'a [Feature],
+    /// In order.
+    slots: Vec<(Place, Slot)>,
+}
+
+/// The size of `card`, without its starting scores.
+pub(super) fn of(space: &Space, card: &Card) -> usize {
+    let mut sheet = Sheet::new(space, &card.features, &[]);
+    let printed = card.slots.iter().filter(|slot| slot.feature > 0);
+    let add = |&slot: &Slot| {
+        let added = sheet.size(slot, None);
+        sheet.toggle(slot);
+        added
+    };
+    printed.map(add).sum()
+}
+
+impl<'a> Sheet<'a> {
+    pub fn new(space: &'a Space, features: &'a [Feature], slots: &[Slot]) -> Self {
+        let mut sheet = Self {
+            space,
+            features,
+            slots: Vec::new(),
+        };
+        sheet.slots = slots
+            .iter()
+            .map(|&slot| (sheet.place(slot), slot))
+            .collect();
+        sheet.slots.sort_unstable();
+        sheet
+    }
+
+    pub fn place(&self, slot: Slot) -> Place {
+        match &self.features[slot.feature] {
+            Feature::Ramp(ramp) => Place::Attribute(ramp.attribute),
+            Feature::When(when) => match when.literals() {
+                [only] => Place::Attribute(only.attribute),
+                [first, .., last] if first.attribute == last.attribute => {
+                    Place::Attribute(first.attribute)
+                }
+                _ => Place::Line(slot.feature),
+            },
+        }
+    }
+
+    /// Adds a slot, or takes it away.
+    pub fn toggle(&mut self, slot: Slot) {
+        let entry = (self.place(slot), slot);
+        match self.slots.binary_search(&entry) {
+            Ok(index) => drop(self.slots.remove(index)),
+            Err(index) => self.slots.insert(index, entry),
+        }
+    }
+
+    /// What `slot` adds to the size of the other slots, and of one more `beside` them in its place.
+    pub fn size(&self, slot: Slot, beside: Option<Slot>) -> usize {
+        let place = self.place(slot);
+        let from = &self.slots[self.slots.partition_point(|entry| entry.0 < place)..];
+        let neighbours = from
+            .iter()
+            .take_while(|entry| entry.0 == place)
+            .map(|entry| entry.1);
+        let others = neighbours.chain(beside).filter(|&other| other != slot);
+        let (feature, is_first) = (
+            &self.features[slot.feature],
+            others.clone().next().is_none(),
+        );
+        let Place::Attribute(attribute) = place else {
+            let words = literals(feature)
+                .map(|literal| literal.conditions() + usize::from(self.says_or_empty(literal)));
+            return 1 + if is_first { words.sum() } else { 0 };
+        };
+        let feature_of = |slot: Slot| &self.features[slot.feature];
+        let all = others.clone().map(feature_of);
+        let of_score = others
+            .filter(|other| other.score == slot.score)
+            .map(feature_of);
+        let with = of_score.clone().chain([feature]);
+        let (names, after, before) = match self.space.ordered(attribute) {
+            Some(ordered) => {
+                let is_new = |&knot: &f64| !all.clone().flat_map(knots).any(|other| other == knot);
+                let names = knots(feature).filter(is_new).count();
+                (
+                    names,
+                    curve_numbers(ordered, with),
+                    curve_numbers(ordered, of_score),
+                )
+            }
+            None => {
+                let named = all.fold(Test::UNKNOWN, |named, other| named | levels(other));
+                let names = (levels(feature) & !named).count_ones() as usize;
+                (names, group_numbers(with), group_numbers(of_score))
+            }
+        };
+        let empty = is_first && self.space.attributes()[attribute].has_unknown();
+        names + usize::from(empty) + after.saturating_sub(before)
+    }
+
+    /// Whether it is printed with "or empty".
+    fn says_or_empty(&self, literal: Literal) -> bool {
+        let names_empty = matches!(literal.test, Test::In(set) if set & Test::UNKNOWN != 0);
+        literal.negated && !names_empty && self.space.attributes()[literal.attribute].has_unknown()
+    }
+}
+
+fn literals(feature: &Feature) -> impl Iterator<Item = Literal> + Clone {
+    feature
+        .when()
+        .map_or(&[][..], Conjunction::literals)
+        .iter()
+        .copied()
+}
+
+fn ramp(feature: &Feature) -> Option<&Ramp> {
+    match feature {
+        Feature::Ramp(ramp) => Some(ramp),
+        Feature::When(_) => None,
+    }
+}
+
+fn cuts(feature: &Feature) -> impl Iterator<Item = f64> + Clone {
+    literals(feature).filter_map(|literal| Some(literal.bound()?.0.value))
+}
+
+/// The numbers of an ordered attribute that a feature names.
+fn knots(feature: &Feature) -> impl Iterator<Item = f64> + Clone {
+    let ends = ramp(feature)
+        .into_iter()
+        .flat_map(|ramp| [ramp.low, ramp.high]);
+    ends.chain(cuts(feature))
+}
+
+/// The levels of a nominal attribute that a feature names.
+fn levels(feature: &Feature) -> u64 {
+    literals(feature).fold(0, |all, literal| match literal.test {
+        Test::In(set) => all | set,
+        _ => all,
+    })
+}
+
+/// Whether a literal holds for this value of an ordered attribute. NaN is unknown.
+fn holds_for(literal: Literal, number: f64) -> bool {
+    let passes = match literal.test {
+        Test::Above(cut) => number > cut.value,
+        Test::AtMost(cut) => number <= cut.value,
+        Test::In(_) => number.is_nan(),
+    };
+    passes != literal.negated
+}
+
+fn distinct(numbers: impl Iterator<Item = f64> + Clone) -> usize {
+    let is_first = |&(index, number): &(usize, f64)| {
+        !numbers.clone().take(index).any(|earlier| earlier == number)
+    };
+    numbers.clone().enumerate().filter(is_first).count()
+}
+
+/// The non-zero points that the features of an ordered attribute print for one score.
+fn curve_numbers<'f>(
+    ordered: &Ordered,
+    features: impl Iterator<Item = &'f Feature> + Clone,
+) -> usize {
+    let (ramps, typical) = (features.clone().filter_map(ramp), ordered.typical());
+    let has_points = |&end: &f64| {
+        (ramps.clone())
+            .any(|ramp| end.clamp(ramp.low, ramp.high) != typical.clamp(ramp.low, ramp.high))
+    };
+    let corners = distinct(
+        ramps
+            .clone()
+            .flat_map(|ramp| [ramp.low, ramp.high])
+            .filter(has_points),
+    );
+    // Among steps alone each band has one number. A jump in a curve has one on either side.
+    let steps = distinct(features.clone().flat_map(cuts)) * if corners > 0 { 2 } else { 1 };
+    let parts_empty_from_typical = |feature: &Feature| {
+        let holds = |number: f64| literals(feature).all(|literal| holds_for(literal, number));
+        holds(f64::NAN) != holds(typical)
+    };
+    let empty = ordered.has_unknown && features.clone().any(parts_empty_from_typical);
+    corners + steps + usize::from(empty)
+}
+
+/// The same for a nominal attribute: one for each group of levels that the same sets have.
+fn group_numbers<'f>(features: impl Iterator<Item = &'f Feature> + Clone) -> usize {
+    let mut rest = features
+        .clone()
+        .fold(0, |all, feature| all | levels(feature));
+    let mut groups = usize::from(rest & Test::UNKNOWN != 0);
+    rest &= !Test::UNKNOWN;
+    while rest != 0 {
+        let level = 1 << rest.trailing_zeros();
+        let alike = features
+            .clone()
+            .map(levels)
+            .map(|set| if set & level == 0 { !set } else { set });
+        rest &= !alike.fold(rest, |group, alike| group & alike);
+        groups += 1;
+    }
+    groups
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::loss::Noise;
+    use crate::rules::space::Attribute;
+
+    #[test]
+    fn sizes_are_those_of_the_printed_cards() {
+        let numbers = |unknown| {
+            Attribute::Ordered(Ordered::new((0..100).map(f64::from).collect(), unknown).unwrap())
+        };
+        let levels = Attribute::Nominal {
+            levels: 5,
+            has_other: false,
+            has_unknown: false,
+        };
+        let space = Space::new(vec![numbers(false), numbers(true), levels]);
+        let ordered = space.ordered(0).unwrap();
+        // Knot 2 is the typical value.
+        let ramp = |from: usize, to: usize| Feature::Ramp(ordered.ramps[to * (to - 1) / 2 + from]);
+        let above = |attribute, cut: usize| Literal::new(attribute, Test::Above(ordered.cuts[cut]));
+        let when = |literal| Feature::When(Conjunction::of(literal));
+        let set = |set| Literal::new(2, Test::In(set));
+        let low_or_empty = Literal {
+            negated: true,
+            ..above(1, 1)
+        };
+        let both = Feature::When(Conjunction::of(low_or_empty).with(set(0b110)));
+        for (printed, lines, size) in [
+            ("a: -, b: +", vec![(ramp(0, 4), 0)], 4),
+            (
+                "a: -, m: 0, b: +",
+                vec![(ramp(0, 4), 0), (ramp(2, 4), 0)],
+                5,
+            ),
+            ("a: - -, b: + +", vec![(ramp(0, 4), 0), (ramp(0, 4), 1)], 6),
+            (
+                "to a: -, to b: 0, above: +",
+                vec![(when(above(0, 1)), 0), (when(above(0, 7)), 0)],
+                4,
+            ),
+            (
+                "to a: +, above: 0, empty: +",
+                vec![(when(low_or_empty), 0)],
+                4,
+            ),
+            (
+                "p: +, q: +, r: +",
+                vec![(when(set(0b110)), 0), (when(set(0b1100)), 0)],
+                6,
+            ),
+            (
+                "+ + if (at most a or empty) AND (p or q)",
+                vec![(both.clone(), 0), (both, 1)],
+                6,
+            ),
+        ] {
+            let mut features = vec![Feature::When(Conjunction::default())];
+            let mut entries = vec![(
+                Slot {
+                    score: 0,
+                    feature: 0,
+                },
+                1.0,
+            )];
+            for (feature, score) in lines {
+                features.push(feature);
+                features.dedup();
+                entries.push((
+                    Slot {
+                        score,
+                        feature: features.len() - 1,
+                    },
+                    1.0,
+                ));
+            }
+            let noise = Noise {
+                blend: 0.1,
+                parameters: Vec::new(),
+            };
+            assert_eq!(
+                of(&space, &Card::of(&features, entries, noise)),
+                size,
+                "{printed}"
+            );
+        }
+    }
+}

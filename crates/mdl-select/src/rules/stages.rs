@@ -1,0 +1,178 @@
+//! The stages of a search. Most of a description shows in a small share of many rows, so the
+//! search starts there, and each later stage only refines it.
+
+use std::iter::successors;
+use std::ops::ControlFlow;
+
+use serde::{Deserialize, Serialize};
+
+use super::choice::{self, Rivals};
+use super::description::{Grown, Outcome};
+use super::in_memory::InMemory;
+use super::list;
+use super::loss::Loss;
+use super::rows::{Interrupted, Rows, Thinning};
+use super::search::{Observer, Search};
+use super::settings::{Form, Settings};
+use super::space::Space;
+use super::table::Table;
+use super::tuning::{DRAFT_CELLS, FIRST_STAGE_ROWS, FIRST_STAGE_ROWS_PER_SCORE, STAGE_FACTOR};
+
+/// Finds a short description of the labels of `rows`. One is returned only if its Q, with no
+/// discount, is below that of "no rule".
+///
+/// # Errors
+///
+/// If the rows do not answer.
+pub fn learn(
+    space: &Space,
+    rows: &mut dyn Rows,
+    loss: &dyn Loss,
+    settings: &Settings,
+) -> Result<Outcome, Interrupted> {
+    learn_observed(space, rows, loss, settings, &mut |_| {
+        ControlFlow::Continue(())
+    })
+}
+
+/// As [`learn`], with an `observer` that sees each step.
+///
+/// # Errors
+///
+/// If the observer stops the search, or the rows do not answer.
+pub fn learn_observed(
+    space: &Space,
+    rows: &mut dyn Rows,
+    loss: &dyn Loss,
+    settings: &Settings,
+    observer: &mut Observer<'_>,
+) -> Result<Outcome, Interrupted> {
+    Draft::default().finish(space, rows, loss, settings, observer)
+}
+
+/// What the first stages of a search have found. Those stages take most of its rounds and few of
+/// its rows, so where a round is slow, gather their rows in one place and make a draft there. The
+/// outcome is the same as from [`learn`].
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Draft {
+    /// The number of stages done.
+    stages: usize,
+    rivals: Rivals,
+}
+
+impl Draft {
+    /// The share of `count` rows that a draft is made from. `None` if the search has one stage, or
+    /// the rows of its first are too many to gather.
+    pub fn thinning(
+        space: &Space,
+        count: u64,
+        loss: &dyn Loss,
+        settings: &Settings,
+    ) -> Option<Thinning> {
+        draft_stages(space, count, loss, settings).pop()
+    }
+
+    /// From the `excerpt` that [`Self::thinning`] takes of `count` rows.
+    pub fn new(
+        space: &Space,
+        excerpt: &Table,
+        count: u64,
+        loss: &dyn Loss,
+        settings: &Settings,
+    ) -> Self {
+        let (rows, observer) = (&mut InMemory::new(excerpt, space, loss), &mut |_| {
+            ControlFlow::Continue(())
+        });
+        let mut search = Search::new(space, rows, loss, settings, observer);
+        let mut draft = Self::default();
+        for thinning in draft_stages(space, count, loss, settings) {
+            draft
+                .stage(&mut search, thinning, settings)
+                .expect("rows in memory answer, and nothing stops the search");
+        }
+        draft
+    }
+
+    /// Runs the remaining stages on all `rows`.
+    ///
+    /// # Errors
+    ///
+    /// As [`learn_observed`].
+    pub fn finish(
+        mut self,
+        space: &Space,
+        rows: &mut dyn Rows,
+        loss: &dyn Loss,
+        settings: &Settings,
+        observer: &mut Observer<'_>,
+    ) -> Result<Outcome, Interrupted> {
+        let count = rows.count();
+        let mut search = Search::new(space, rows, loss, settings, observer);
+        for rows in early_stages(space, count, loss, settings)
+            .into_iter()
+            .skip(self.stages)
+        {
+            self.stage(&mut search, Thinning::to(rows, count), settings)?;
+        }
+        let no_rule = self.stage(&mut search, Thinning::NONE, settings)?;
+        let best = self.rivals.best(form(loss, settings));
+        let nearest = match best {
+            None if is_open(space, settings) && loss.counts_classes() => {
+                list::nearest(&mut search)?
+            }
+            _ => None,
+        };
+        Ok(best
+            .unwrap_or(no_rule)
+            .into_outcome(search.no_rule_bits, nearest))
+    }
+
+    /// Runs the next stage. Returns the description of its rows that has no rule.
+    fn stage(
+        &mut self,
+        search: &mut Search<'_>,
+        thinning: Thinning,
+        settings: &Settings,
+    ) -> Result<Grown, Interrupted> {
+        search.enter_stage(thinning, self.stages == 0)?;
+        self.stages += 1;
+        let no_rule = choice::no_rule(search)?;
+        search.no_rule_bits = no_rule.length.total();
+        if is_open(search.space, settings) {
+            self.rivals =
+                std::mem::take(&mut self.rivals).grown(search, form(search.loss, settings))?;
+        }
+        Ok(no_rule)
+    }
+}
+
+/// Whether there can be a rule at all.
+fn is_open(space: &Space, settings: &Settings) -> bool {
+    settings.max_conditions != Some(0) && !space.attributes().is_empty()
+}
+
+fn form(loss: &dyn Loss, settings: &Settings) -> Form {
+    if loss.counts_classes() {
+        settings.form
+    } else {
+        Form::Scorecard
+    }
+}
+
+/// The rows of each stage but the last, which has all `count`.
+fn early_stages(space: &Space, count: u64, loss: &dyn Loss, settings: &Settings) -> Vec<u64> {
+    let fewest = FIRST_STAGE_ROWS.max(FIRST_STAGE_ROWS_PER_SCORE * loss.scores() as u64);
+    let fewer = |rows: &u64| {
+        Some(rows / STAGE_FACTOR).filter(|&rows| rows >= fewest && is_open(space, settings))
+    };
+    let mut stages: Vec<u64> = successors(fewer(&count), fewer).collect();
+    stages.reverse();
+    stages
+}
+
+fn draft_stages(space: &Space, count: u64, loss: &dyn Loss, settings: &Settings) -> Vec<Thinning> {
+    let stages = early_stages(space, count, loss, settings).into_iter();
+    let small = stages
+        .take_while(|&rows| rows.saturating_mul(space.attributes().len() as u64) <= DRAFT_CELLS);
+    small.map(|rows| Thinning::to(rows, count)).collect()
+}

@@ -1,0 +1,147 @@
+//! What a card pays for, and what is said of its Q.
+
+use std::ops::ControlFlow;
+
+use approx::assert_relative_eq;
+
+use super::tables::{fit, logistic, probabilities, table};
+use crate::rules::{Classes, Description, Draft, Form, InMemory, Line, Outcome, Settings, Table};
+
+fn smooth(rows: usize, seed: u64) -> Table {
+    table(rows, seed, |row, rng| {
+        let [a, b, c] = row.x;
+        logistic(
+            2.0 * (5.0 * a).sin() + 4.0 * b * c - f64::from(row.c[0]) / 2.0,
+            rng,
+        )
+    })
+}
+
+fn conditions(outcome: &Outcome) -> usize {
+    outcome.path[outcome.path.len() - 1].conditions
+}
+
+#[test]
+fn ten_times_the_rows_of_a_smooth_concept_give_hardly_more_conditions() {
+    let [few, many] = [20_000, 200_000].map(|rows| {
+        conditions(&fit(
+            &smooth(rows, 1),
+            &Classes::new(2),
+            &Settings::default(),
+        ))
+    });
+    assert!(10 * many <= 13 * few, "{few}, then {many}");
+}
+
+#[test]
+fn the_chosen_description_has_the_least_q_of_its_path_and_of_smaller_caps() {
+    for seed in 0..4 {
+        let table = smooth(300 << seed, seed);
+        let chosen = fit(&table, &Classes::new(2), &Settings::default());
+        let (bits, path) = (chosen.length.total(), &chosen.path);
+        assert_eq!(path[0].bits, chosen.no_rule_bits);
+        assert_relative_eq!(path[path.len() - 1].bits, bits);
+        assert!(path.iter().all(|step| step.bits >= bits - 1e-9), "{path:?}");
+        for cap in [1, 2, 3] {
+            let settings = Settings {
+                max_conditions: Some(cap),
+                ..Settings::default()
+            };
+            assert!(
+                fit(&table, &Classes::new(2), &settings).length.total() >= bits,
+                "seed {seed}, cap {cap}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_bits_of_the_labels_are_those_under_the_printed_points() {
+    let table = smooth(2000, 1);
+    let outcome = fit(
+        &table,
+        &Classes::new(2),
+        &Settings {
+            form: Form::Scorecard,
+            ..Settings::default()
+        },
+    );
+    let rows = probabilities(&outcome.description, &table)
+        .into_iter()
+        .zip(table.labels());
+    let bits: f64 = rows
+        .map(|(chances, label)| -chances[label.value as usize].log2())
+        .sum();
+    assert_relative_eq!(outcome.length.labels, bits, max_relative = 1e-4);
+}
+
+#[test]
+fn a_conjunction_is_not_written_as_two_terms_that_cancel() {
+    for seed in 0..4 {
+        let table = table(3000, seed, |row, rng| {
+            logistic(
+                3.0 * row.x[0] - 2.5 + 3.0 * f64::from(row.c[0] == 2 && row.x[1] > 0.3),
+                rng,
+            )
+        });
+        let outcome = fit(
+            &table,
+            &Classes::new(2),
+            &Settings {
+                form: Form::Scorecard,
+                ..Settings::default()
+            },
+        );
+        let Description::Scorecard(card) = &outcome.description else {
+            panic!("{outcome:?}");
+        };
+        let reads_level = |line: &&Line| {
+            line.feature
+                .when()
+                .is_some_and(|when| when.literals().iter().any(|literal| literal.attribute == 3))
+        };
+        assert_eq!(card.lines.iter().filter(reads_level).count(), 1, "{card:?}");
+    }
+}
+
+#[test]
+fn one_ramp_becomes_a_short_formula_unless_a_card_is_asked_for() {
+    let table = table(20_000, 1, |row, rng| logistic(4.0 * row.x[0] - 2.0, rng));
+    let [either, card] = [Form::Either, Form::Scorecard].map(|form| {
+        fit(
+            &table,
+            &Classes::new(2),
+            &Settings {
+                form,
+                ..Settings::default()
+            },
+        )
+    });
+    assert!(
+        matches!(either.description, Description::List(_)) && conditions(&either) <= 3,
+        "{either:?}"
+    );
+    assert!(
+        matches!(card.description, Description::Scorecard(_)) && conditions(&card) == 1,
+        "{card:?}"
+    );
+}
+
+#[test]
+fn a_search_from_a_draft_has_the_same_outcome() {
+    const ROWS: u64 = 75_000;
+    let (table, loss, settings) = (
+        smooth(ROWS as usize, 2),
+        Classes::new(2),
+        Settings::default(),
+    );
+    let space = table.space();
+    let excerpt = table.excerpt(Draft::thinning(&space, ROWS, &loss, &settings).unwrap());
+    assert_relative_eq!(excerpt.labels().len() as f64, 12_500.0, max_relative = 0.05);
+    let draft = Draft::new(&space, &excerpt, ROWS, &loss, &settings);
+    let rows = &mut InMemory::new(&table, &space, &loss);
+    let outcome = draft.finish(&space, rows, &loss, &settings, &mut |_| {
+        ControlFlow::Continue(())
+    });
+    assert_eq!(outcome.unwrap(), fit(&table, &loss, &settings));
+}
