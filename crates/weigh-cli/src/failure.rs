@@ -73,6 +73,12 @@ impl<E: Error + 'static> From<E> for Failure {
             message: weigh_io::message_of(error),
             cause: match kind {
                 Some(io::ErrorKind::BrokenPipe) => Cause::ClosedPipe,
+                _ if error
+                    .downcast_ref()
+                    .is_some_and(weigh_io::Error::is_of_settings) =>
+                {
+                    Cause::Usage
+                }
                 _ => Cause::Data,
             },
         }

@@ -26,6 +26,7 @@ rm -f corpus/*_state/seed
   for day in {01..20}; do for hour in 0 4 8 12 16 20; do
     echo "2025-03-$day $hour:00,$((hour + (10#$day % 7 < 2 ? 5 : 40)))"
   done; done
-} | "$weigh" profile - --out corpus/model/profile --state corpus/profile_state/seed >/dev/null
+} | "$weigh" profile - --out corpus/model/profile >/dev/null
+cp ../../weigh-cli/tests/cli/saved/profile-state.json corpus/profile_state/seed
 head -n 90 $samples/loans.csv |
   "$weigh" stream - --target repaid --ignore loan,age,income --state corpus/stream_state/seed >/dev/null

@@ -27,11 +27,12 @@ impl Display for Place {
 
 /// Why a file cannot be used. It prints as the file, the row, the column, and what to do.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{place}: {message}")]
+#[error("{}", self.placed())]
 pub struct Error {
     place: String,
     message: Message,
     io_kind: Option<io::ErrorKind>,
+    is_of_settings: bool,
 }
 
 impl Error {
@@ -44,6 +45,7 @@ impl Error {
             place: file.into(),
             message,
             io_kind: None,
+            is_of_settings: false,
         }
     }
 
@@ -79,6 +81,27 @@ impl Error {
         self.at(format_args!("column {}", quoted(name)))
     }
 
+    /// The same error, as a fault of what was asked.
+    pub(crate) fn of_settings(self) -> Self {
+        Self {
+            is_of_settings: true,
+            ..self
+        }
+    }
+
+    /// Whether the fault is in what was asked, and not in a file.
+    pub fn is_of_settings(&self) -> bool {
+        self.is_of_settings
+    }
+
+    /// The message after its place, if it has one.
+    fn placed(&self) -> Message {
+        match self.place.as_str() {
+            "" => self.message.clone(),
+            place => self.message.clone().at(place),
+        }
+    }
+
     /// What the system reported, if it was the system that failed and not the contents.
     pub fn io_kind(&self) -> Option<io::ErrorKind> {
         self.io_kind
@@ -88,7 +111,7 @@ impl Error {
 /// What any of weigh's errors says, with its remedies for a front end to word.
 pub fn message_of(error: &(dyn std::error::Error + 'static)) -> Message {
     if let Some(error) = error.downcast_ref::<Error>() {
-        return error.message.clone().at(&error.place);
+        return error.placed();
     }
     let message = error.downcast_ref::<Message>().cloned();
     message.unwrap_or_else(|| Message::new(error))

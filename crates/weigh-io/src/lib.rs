@@ -7,6 +7,7 @@ mod dataset;
 mod error;
 mod format;
 pub mod limits;
+pub mod meters;
 mod names;
 mod options;
 mod output;

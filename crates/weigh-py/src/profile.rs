@@ -2,92 +2,127 @@
 
 use std::path::PathBuf;
 
-use jiff::Timestamp;
-use jiff::civil::DateTime;
-use jiff::tz::Offset;
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
+use serde_json::json;
 use weigh::evidence_math::Probability;
-use weigh::logic::Categories;
-use weigh::power::{self, Fleet, Reading, Settings, Tolerance};
-use weigh_io::saved::{self, Kind, Saved};
+use weigh::power::{Tolerance, account};
+use weigh_io::Options;
+use weigh_io::meters::{self, Forecasts, Job};
+use weigh_io::saved::{self, Kind, Saved, SavedProfiles};
 
-use crate::frame::{Numbers, Texts};
+use crate::frame::Frame;
 use crate::model::buffer;
-use crate::work::{self, file_error, invalid, json};
+use crate::work::{self, as_argument, file_error, invalid, json};
 
-/// The tolerance, the reliability that is wanted, and δ.
+/// The columns that the user named, and the zone.
 #[derive(FromPyObject)]
-pub struct Asked(f64, f64, f64);
+#[pyo3(from_item_all)]
+pub struct Columns {
+    time: Vec<String>,
+    value: Option<String>,
+    meter: Option<String>,
+    temperature: Option<String>,
+    holiday: Option<String>,
+    time_zone: Option<String>,
+}
 
-/// The meter of each row. Without them, there is one meter with the empty name.
-struct Meters(Option<Categories>);
-
-impl Meters {
-    fn new(texts: Option<Texts>) -> Self {
-        Self(texts.map(|texts| weigh_io::tidy(texts.into(), None)))
-    }
-
-    fn of(&self, row: usize) -> Option<&str> {
-        let Some(Categories { levels, codes }) = &self.0 else {
-            return Some("");
-        };
-        levels.get(*codes.get(row)? as usize).map(String::as_str)
+impl From<Columns> for meters::Columns {
+    fn from(
+        Columns {
+            time,
+            value,
+            meter,
+            temperature,
+            holiday,
+            time_zone,
+        }: Columns,
+    ) -> Self {
+        Self {
+            time,
+            value,
+            meter,
+            temperature,
+            holiday,
+            time_zone,
+        }
     }
 }
 
-/// The time so many microseconds after 1970 began on the same clock. NaN is no time.
-fn wall(microseconds: f64) -> PyResult<Option<DateTime>> {
-    let instant =
-        (!microseconds.is_nan()).then(|| Timestamp::from_microsecond(microseconds as i64));
-    Ok(instant
-        .transpose()
-        .map_err(invalid)?
-        .map(|instant| Offset::UTC.to_datetime(instant)))
+/// The other arguments of `weigh.profile`.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Asked {
+    tolerance: Option<f64>,
+    min_reliability: Option<f64>,
+    delta: f64,
+    halt: bool,
+    register: Option<bool>,
+    state: Option<PathBuf>,
+    all: bool,
+    threads: Option<usize>,
 }
 
-/// The profiles, and what became of each meter.
+/// The profiles, and as JSON what there is to tell of the run.
 #[pyfunction]
 pub fn profile(
     py: Python<'_>,
-    readings: (Numbers, Numbers),
-    meters: Option<(String, Texts)>,
+    readings: Frame,
+    columns: Columns,
     asked: Asked,
-    threads: Option<usize>,
 ) -> PyResult<(Profiles, String)> {
-    work::run(py, threads, move |caller| {
-        let settings = Settings {
-            tolerance: Tolerance::new(asked.0).map_err(invalid)?,
-            wanted: Probability::new(asked.1).map_err(invalid)?,
-            risk: work::risk(asked.2)?,
-            ..Settings::default()
-        };
-        let ((Numbers(times), Numbers(loads)), (column, meters)) = (readings, meters.unzip());
-        let meters = Meters::new(meters);
-        let outcomes = Fleet::new(settings).map_err(invalid)?.learn(|intake| {
-            for (row, (&time, &load)) in times.iter().zip(&loads).enumerate() {
-                caller.check()?;
-                let reading = wall(time)?
-                    .filter(|_| !load.is_nan())
-                    .map(|time| Reading::new(time, load));
-                match (meters.of(row), reading.transpose()) {
-                    (Some(meter), Ok(reading)) => intake.push(meter, reading)?,
-                    (Some(meter), Err(error)) => intake.fail(meter, error)?,
-                    (None, _) => intake.fail("", "some rows name no meter")?,
-                }
-            }
-            Ok::<(), Box<dyn std::error::Error>>(())
+    let job = Job {
+        columns: columns.into(),
+        options: Options::default(),
+        tolerance: asked
+            .tolerance
+            .map(Tolerance::new)
+            .transpose()
+            .map_err(invalid)?,
+        min_reliability: asked
+            .min_reliability
+            .map(Probability::new)
+            .transpose()
+            .map_err(invalid)?,
+        risk: work::risk(asked.delta)?,
+        halt: asked.halt,
+        register: asked.register,
+        state: asked.state,
+    };
+    work::run(py, asked.threads, move |caller| {
+        let mut run = meters::learn_watched(&readings.source(), &job, |_| caller.flow())
+            .map_err(file_error)?;
+        let failure = run
+            .check()
+            .err()
+            .map(|error| weigh_io::message_of(&error).worded(as_argument));
+        if asked.all {
+            run.include_silent_meters().map_err(file_error)?;
+        }
+        let mut notes = [run.read.file.notes.clone(), run.warnings()].concat();
+        notes.extend(run.silent_meters().map_err(file_error)?);
+        let told = json!({
+            "outcomes": run.outcomes,
+            "failure": failure,
+            "notes": notes.iter().map(|note| note.worded(as_argument)).collect::<Vec<_>>(),
+            "text": run.account().to_string(),
+            "time": run.read.time_columns,
+            "value": run.read.value_column,
         });
-        let outcomes = outcomes.map_err(invalid)?;
-        Ok((
-            Profiles(power::Profiles::of(&outcomes, column)),
-            json(&outcomes)?,
-        ))
+        let profiles = SavedProfiles {
+            profiles: weigh::power::Profiles::of(&run.outcomes),
+            habits: run.read.habits.clone(),
+        };
+        if failure.is_none() {
+            caller.check()?;
+            run.commit().map_err(file_error)?;
+        }
+        Ok((Profiles(profiles), told.to_string()))
     })
 }
 
 #[pyclass(frozen, module = "weigh._core")]
-pub struct Profiles(power::Profiles);
+pub struct Profiles(SavedProfiles);
 
 impl Profiles {
     fn of(saved: weigh_io::Result<Saved>) -> PyResult<Self> {
@@ -109,62 +144,64 @@ impl Profiles {
         Ok((saved::to_bytes(Kind::Profile, &self.0).map_err(file_error)?,))
     }
 
+    fn __str__(&self) -> String {
+        account::profiles(&self.0.profiles, self.0.habits.holiday_column.is_some()).to_string()
+    }
+
     #[staticmethod]
     fn load(py: Python<'_>, path: PathBuf) -> PyResult<Self> {
         py.detach(|| Self::of(Saved::open(path)))
     }
 
     fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
-        py.detach(|| saved::save(path, Kind::Profile, &self.0).map_err(file_error))
+        py.detach(|| self.0.save(path).map_err(file_error))
     }
 
     /// The meters of all these `parts` of one fleet.
     #[staticmethod]
     fn union(parts: Vec<PyRef<'_, Self>>) -> Self {
-        Self(power::Profiles {
-            meter_column: parts.first().and_then(|part| part.0.meter_column.clone()),
-            meters: parts
-                .iter()
-                .flat_map(|part| part.0.meters.clone())
-                .collect(),
+        let meters = parts.iter().flat_map(|part| part.0.profiles.meters.clone());
+        Self(SavedProfiles {
+            profiles: weigh::power::Profiles {
+                meters: meters.collect(),
+            },
+            habits: parts
+                .first()
+                .map(|part| part.0.habits.clone())
+                .unwrap_or_default(),
         })
     }
 
     /// The curves of each meter, as JSON.
     fn curves(&self) -> PyResult<String> {
-        json(&self.0.meters)
+        json(&self.0.profiles.meters)
     }
 
-    /// For each time, the load and the edges of its band: NaN without a time or a known meter.
+    /// For each row, the load and the edges of its band: NaN without a time or a known meter.
     fn predict<'py>(
         this: &Bound<'py, Self>,
-        times: Numbers,
-        meters: Option<Texts>,
+        times: Frame,
+        columns: Columns,
     ) -> PyResult<Bound<'py, PyByteArray>> {
         let shared = this.clone().unbind();
-        let forecasts = work::run(this.py(), Some(1), move |caller| {
-            let (profiles, meters) = (&shared.get().0, Meters::new(meters));
-            if meters.0.is_none() && profiles.only().is_none() {
-                return Err(invalid("there are several meters; say which with meter="));
-            }
-            let forecast = |(row, &time): (usize, &f64)| {
+        let loads = work::run(this.py(), Some(1), move |caller| {
+            let forecasts = Forecasts::open(
+                &shared.get().0,
+                &times.source(),
+                &Options::default(),
+                &columns.into(),
+            );
+            let (mut forecasts, mut loads) = (forecasts.map_err(file_error)?, Vec::new());
+            while let Some(row) = forecasts.next_row().map_err(file_error)? {
                 caller.check()?;
-                let profile = match meters.0 {
-                    Some(_) => meters.of(row).and_then(|name| profiles.meters.get(name)),
-                    None => profiles.only(),
-                };
-                let said = profile
-                    .zip(wall(time)?)
-                    .map(|(profile, time)| profile.predict(time));
-                Ok(said.map_or([f64::NAN; 3], |said| [said.prediction, said.low, said.high]))
-            };
-            times
-                .0
-                .iter()
-                .enumerate()
-                .map(forecast)
-                .collect::<PyResult<Vec<_>>>()
+                loads.extend(
+                    row.forecast
+                        .map_or([f64::NAN; 3], |said| [said.prediction, said.low, said.high]),
+                );
+            }
+            work::note(forecasts.warnings());
+            Ok(loads)
         })?;
-        buffer(this.py(), forecasts.as_flattened(), f64::to_ne_bytes)
+        buffer(this.py(), &loads, f64::to_ne_bytes)
     }
 }

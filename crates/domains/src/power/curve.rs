@@ -1,14 +1,15 @@
 //! Laird's hypothesis: a piecewise-linear daily curve.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::{Error, Reading};
+use super::error::Error;
+use super::reading::Reading;
 
 /// The minutes of a day.
 pub const MINUTES: u16 = 1440;
 
 /// One of Laird's pairs [t, U(t)].
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Knot {
     /// The minute of the day, below [`MINUTES`].
     pub minute: u16,
@@ -32,8 +33,7 @@ impl Knot {
 /// assert_eq!(curve.at(0.0), 20.0);
 /// # Ok::<(), domains::power::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Vec<Knot>")]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Curve(pub(super) Vec<Knot>);
 
 impl Curve {
@@ -101,14 +101,6 @@ impl Curve {
             point(passed, 0.0)
         };
         from + (to - from) * ((minute - start) / (end - start))
-    }
-}
-
-impl TryFrom<Vec<Knot>> for Curve {
-    type Error = Error;
-
-    fn try_from(knots: Vec<Knot>) -> Result<Self, Error> {
-        Self::new(knots)
     }
 }
 

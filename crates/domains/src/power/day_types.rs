@@ -7,7 +7,8 @@ use multiversion::multiversion;
 
 use super::day::{Day, HOURS};
 use super::slots::{FLOOR, nearness};
-use super::{Tolerance, Weekday};
+use super::tolerance::Tolerance;
+use super::weekday::Weekday;
 
 /// Days are compared with so many before them. The same weekday and the others are then equally
 /// far back on average, so that a trend favours neither.
@@ -88,13 +89,19 @@ fn differ(rows: &[Row], a: &[Weekday], b: &[Weekday]) -> bool {
     error.is_finite() && means.mean().is_some_and(|contrast| contrast > least)
 }
 
-/// The week in groups, each with at least one of `days`. `unit` is a typical load.
-pub(super) fn find(days: &[Day], unit: f64, tolerance: Tolerance) -> Vec<Vec<Weekday>> {
-    let row = |day: &Day| Row {
-        weekday: Weekday::of(day.date),
+/// The week in groups, each with at least one of `days`. `weekdays` has the day of the week that
+/// each counts as, and `unit` is a typical load.
+pub(super) fn find(
+    days: &[Day],
+    weekdays: &[Weekday],
+    unit: f64,
+    tolerance: Tolerance,
+) -> Vec<Vec<Weekday>> {
+    let row = |&weekday: &Weekday| Row {
+        weekday,
         like: [Sum::default(); 7],
     };
-    let mut rows: Vec<Row> = days.iter().map(row).collect();
+    let mut rows: Vec<Row> = weekdays.iter().map(row).collect();
     let (floor, reach) = (FLOOR * unit as f32, tolerance.reach());
     for (late, day) in days.iter().enumerate() {
         for (early, other) in days[..late].iter().enumerate().rev().take(LAGS) {

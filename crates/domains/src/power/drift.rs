@@ -3,7 +3,8 @@
 //! A day's level is known from that day alone, but its shape takes weeks to learn. With the level
 //! taken out, old days still tell the shape without holding the curve back.
 
-use super::day::{Day, HOURS, median};
+use super::day::{Day, HOURS};
+use super::median::median;
 
 /// The half-life, in days, of the estimate of the present level.
 const LEVEL_HALF_LIFE: f32 = 3.0;
@@ -59,6 +60,11 @@ fn present(levels: &[Option<f32>]) -> Option<f32> {
         left -= weight;
         (left <= 0.0).then_some(level)
     })
+}
+
+/// What a day that has been multiplied by its `factor` still lacks, if all of the move stays.
+pub(super) fn remainder(factor: f32) -> f32 {
+    factor.powf(1.0 / PERSISTENCE - 1.0)
 }
 
 /// What to multiply each day by. `types` holds the indices of the days of each type.

@@ -13,13 +13,19 @@ pub enum Error {
     /// A load is not a number, or is beyond [`Reading::MAX_LOAD`](super::Reading::MAX_LOAD).
     #[error("the load {0:e} is not a number between -1e18 and 1e18")]
     Load(f64),
+    /// A temperature is outside [`Reading::TEMPERATURES`](super::Reading::TEMPERATURES).
+    #[error("{0} is not a temperature of the air; correct it, or leave the cell empty")]
+    Temperature(f64),
+    /// A [`Store`](super::Store) could not read or write a meter.
+    #[error("{0}")]
+    Store(String),
     /// A source names more than [`Fleet::MAX_METERS`](super::Fleet::MAX_METERS).
     #[error("there are more than 200,000 meters; check the column of meters, or split the file")]
     TooManyMeters,
     /// A curve, a profile or a saved state contradicts itself.
     #[error("{0}")]
     Invalid(&'static str),
-    /// The race refused a setting or a saved state.
+    /// The race refused a setting.
     #[error(transparent)]
     Race(#[from] learner_schema::Error),
 }

@@ -2,72 +2,32 @@
 
 use std::collections::BTreeMap;
 
-use jiff::civil::Date;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
-use super::{Error, Intake, Meter, Profiles, Settings, Summary};
+use super::error::Error;
+use super::intake::{self, Intake};
+use super::meter::Meter;
+use super::outcome::Outcome;
+use super::settings::Settings;
+use super::store::{Memory, Store};
 
-/// What became of one meter in a call to [`Fleet::learn`].
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub struct Outcome {
-    /// The meter's name; empty for a lone meter.
-    #[serde(skip_serializing_if = "String::is_empty")]
-    pub meter: String,
-    /// Its profile, unless there is an `error`.
-    #[serde(flatten)]
-    pub summary: Option<Summary>,
-    /// Why it has none. It is then left as it was before the call.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub error: Option<String>,
-    /// The rows without a time or without a load.
-    pub missing: u64,
-    /// The readings that the meter already had, in time and in load.
-    pub repeated: u64,
-    /// The readings of days that an earlier call had closed, which were not used.
-    pub late: u64,
-    /// The last of the days that an earlier call had closed.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub closed_through: Option<Date>,
-}
-
-/// Meters by name, with one set of [`Settings`]. This is the state that is saved between runs.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(try_from = "Unchecked")]
+/// Meters by name, in memory, with one set of [`Settings`].
+#[derive(Debug)]
 pub struct Fleet {
     settings: Settings,
-    meters: BTreeMap<String, Meter>,
-}
-
-#[derive(Deserialize)]
-struct Unchecked {
-    settings: Settings,
-    meters: BTreeMap<String, Meter>,
-}
-
-impl TryFrom<Unchecked> for Fleet {
-    type Error = Error;
-
-    fn try_from(Unchecked { settings, meters }: Unchecked) -> Result<Self, Error> {
-        let alike = meters.values().all(|meter| *meter.settings() == settings);
-        Error::unless(alike, "the meters have different settings")?;
-        Ok(Self {
-            meters,
-            ..Self::new(settings)?
-        })
-    }
+    store: Memory,
 }
 
 impl Fleet {
-    /// The most meters in one fleet.
-    pub const MAX_METERS: usize = 200_000;
+    /// The most meters in one source.
+    pub const MAX_METERS: usize = intake::MAX_METERS;
 
     /// A fleet without meters.
     pub fn new(settings: Settings) -> Result<Self, Error> {
         settings.check()?;
         Ok(Self {
             settings,
-            meters: BTreeMap::new(),
+            store: Memory::default(),
         })
     }
 
@@ -78,88 +38,82 @@ impl Fleet {
 
     /// The meters, by name.
     pub fn meters(&self) -> &BTreeMap<String, Meter> {
-        &self.meters
+        &self.store.accepted
     }
 
-    /// Learns from the rows that `feed` gives to the [`Intake`], in any order, and tells what is
-    /// then known of every meter, in order of name.
-    ///
-    /// Readings that are roughly in order of time within each meter pass through in bounded
-    /// memory. If some meter's are not, `feed` is called once more and must give the same rows;
-    /// that meter's readings are then held and sorted. If `feed` fails, the fleet is unchanged.
+    /// Learns from the rows that `feed` gives to the [`Intake`], as [`learn_in`] does, and tells what
+    /// is then known of every meter, in order of name.
     pub fn learn<E: From<Error>>(
         &mut self,
-        mut feed: impl FnMut(&mut Intake) -> Result<(), E>,
+        feed: impl FnMut(&mut Intake) -> Result<(), E>,
     ) -> Result<Vec<Outcome>, E> {
-        let mut intake = Intake::new(self)?;
+        let mut outcomes = learn_in(&mut self.store, self.settings, feed)?;
+        add_silent(&self.store, self.settings, &mut outcomes)?;
+        Ok(outcomes)
+    }
+}
+
+/// Lets the meters in a store learn from the rows that `feed` gives to the [`Intake`], in any order,
+/// and tells what is then known of each meter that had a row, in order of name.
+///
+/// Readings that are roughly in order of time within each meter pass through in bounded memory. If
+/// some meter's are not, `feed` is called once more and must give the same rows; that meter's
+/// readings are then held and sorted. If `feed` fails, the store is unchanged.
+pub fn learn_in<E: From<Error>>(
+    store: &mut dyn Store,
+    settings: Settings,
+    mut feed: impl FnMut(&mut Intake) -> Result<(), E>,
+) -> Result<Vec<Outcome>, E> {
+    let blank = Meter::new(settings)?;
+    let mut intake = Intake::new(store, &blank);
+    let mut passes = || loop {
         feed(&mut intake)?;
-        if intake.rewind() {
-            feed(&mut intake)?;
+        if !intake.end_pass()? {
+            return Ok::<(), E>(());
         }
-        let mut outcomes = BTreeMap::new();
-        for (outcome, meter) in intake.finish() {
-            if outcome.error.is_none() {
-                self.meters.insert(outcome.meter.clone(), meter);
-            }
-            outcomes.insert(outcome.meter.clone(), outcome);
-        }
-        let silent = self
-            .meters
-            .par_iter()
-            .filter(|(name, _)| !outcomes.contains_key(*name));
-        let outcome = |(name, meter): (&String, &Meter)| {
-            (
-                name.clone(),
-                Outcome {
-                    meter: name.clone(),
-                    ..Outcome::default()
-                }
-                .summarising(meter),
-            )
-        };
-        outcomes.extend(silent.map(outcome).collect::<Vec<_>>());
-        Ok(outcomes.into_values().collect())
-    }
+    };
+    let outcomes = passes().map(|()| intake.into_outcomes());
+    store.settle(outcomes.is_ok());
+    outcomes
 }
 
-impl Outcome {
-    /// Adds the meter's summary, or the reason why it would mislead.
-    pub(super) fn summarising(mut self, meter: &Meter) -> Self {
-        /// More clashes than the repeated hour of a meter that is read every minute.
-        const ONE_HOUR: u64 = 60;
-
-        if self.error.is_some() {
-            return self;
-        }
-        match meter.summary() {
-            None => self.error = Some("there is no reading with both a time and a load".into()),
-            Some(summary)
-                if summary.clashes > ONE_HOUR && 4 * summary.clashes > summary.readings =>
-            {
-                self.error = Some(format!(
-                    "{} of {} readings have the time of another but not its load; \
-                     name the column of meters, or the column with the time of day",
-                    summary.clashes, summary.readings
-                ));
-            }
-            summary => self.summary = summary,
-        }
-        self
-    }
+/// What is known of these meters of a store.
+pub fn outcomes_in(
+    store: &dyn Store,
+    settings: Settings,
+    meters: Vec<String>,
+) -> Result<Vec<Outcome>, Error> {
+    let outcome = |meter: String| {
+        let stored = store.accepted(&meter, settings)?;
+        Ok(stored.map(|stored| {
+            let mut outcome = Outcome {
+                meter,
+                ..Outcome::default()
+            };
+            outcome.summarise(&stored);
+            outcome
+        }))
+    };
+    meters
+        .into_par_iter()
+        .map(outcome)
+        .filter_map(Result::transpose)
+        .collect()
 }
 
-impl Profiles {
-    /// The model of the meters that have a profile.
-    pub fn of(outcomes: &[Outcome], meter_column: Option<String>) -> Self {
-        let profile = |outcome: &Outcome| {
-            Some((
-                outcome.meter.clone(),
-                outcome.summary.as_ref()?.profile.clone(),
-            ))
-        };
-        Self {
-            meter_column,
-            meters: outcomes.iter().filter_map(profile).collect(),
-        }
-    }
+/// Adds the store's other meters to `outcomes`, which are in order of name and stay so.
+pub fn add_silent(
+    store: &dyn Store,
+    settings: Settings,
+    outcomes: &mut Vec<Outcome>,
+) -> Result<(), Error> {
+    let mut silent = store.names()?;
+    silent.retain(|name| {
+        outcomes
+            .binary_search_by(|outcome| outcome.meter.cmp(name))
+            .is_err()
+    });
+    outcomes.extend(outcomes_in(store, settings, silent)?);
+    outcomes.sort_by(|a, b| a.meter.cmp(&b.meter));
+    Ok(())
 }

@@ -1,67 +1,50 @@
 //! The race of half-lives: how quickly should this meter's past be forgotten?
+//!
+//! All are tried on the same days, so Laird's most reliable hypothesis is the one that missed least.
 
-use jiff::civil::Date;
-use learner_schema::{Family, Race, Retention, Rules};
-use serde::{Deserialize, Serialize};
-
-use super::{Error, Profile};
+use super::profile::Profile;
 
 /// The half-lives in days, in the order in which they are preferred while their records are equal.
-pub(super) const HALF_LIVES: [u16; 3] = [28, 14, 56];
+pub(super) const HALF_LIVES: [u16; 3] = [28, 14, 7];
+/// The days after which a day's misses count half in the race.
+const RECORD_HALF_LIFE: f64 = 28.0;
 
-/// When a day's readings were taken.
-pub(super) struct Times {
-    pub(super) date: Date,
-    pub(super) minutes: Vec<f64>,
+/// A half-life in the race.
+#[derive(Clone, Debug)]
+pub struct Rival {
+    /// The days after which a day counts half in its profile.
+    pub half_life: u16,
+    /// Its latest profile.
+    pub profile: Profile,
+    /// The fading sum of the shares of each day's readings that it missed.
+    pub misses: f64,
 }
 
-/// The family whose hypotheses are half-lives. One example is one day.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct HalfLives {
-    /// The profile of each of [`HALF_LIVES`], or none before the first day has ended.
-    pub(super) profiles: Vec<Profile>,
-}
-
-impl HalfLives {
-    pub(super) fn race() -> Result<Race<Self>, Error> {
-        let rules = Rules {
-            retention: Retention::KeepAll,
-            capacity: HALF_LIVES.len(),
-            half_life: Some(28.0),
-            ..Rules::default()
-        };
-        Ok(Race::new(Self::default(), rules)?)
-    }
-
-    pub(super) fn profile(&self, half_life: u16) -> Option<&Profile> {
-        self.profiles
-            .get(HALF_LIVES.iter().position(|&days| days == half_life)?)
+impl Rival {
+    /// Takes the share of a day's readings that it missed.
+    pub(super) fn charge(&mut self, missed: f64) {
+        self.misses = self.misses * (-1.0 / RECORD_HALF_LIFE).exp2() + missed;
     }
 }
 
-impl Family for HalfLives {
-    type Input = Times;
-    type Value = Vec<f64>;
-    type Hypothesis = u16;
+/// The one that predicts.
+pub(super) fn leader(rivals: &[Rival]) -> Option<&Rival> {
+    rivals.iter().min_by(|a, b| a.misses.total_cmp(&b.misses))
+}
 
-    fn nth(&self, index: u64) -> Option<u16> {
-        HALF_LIVES.get(usize::try_from(index).ok()?).copied()
-    }
-
-    fn predict(&self, half_life: &u16, times: &Times, _: &[Vec<f64>]) -> Option<Vec<f64>> {
-        let curve = self.profile(*half_life)?.curve(times.date);
-        Some(times.minutes.iter().copied().map(curve.sweep()).collect())
-    }
-
-    fn length(&self, loads: &Vec<f64>) -> f64 {
-        loads.len() as f64
-    }
-
-    fn divergence(&self, loads: &Vec<f64>, predicted: &Vec<f64>) -> f64 {
-        let tolerance = self.profiles[0].tolerance;
-        let pairs = predicted.iter().zip(loads);
-        pairs
-            .filter(|&(&predicted, &load)| !tolerance.hits(predicted, load))
-            .count() as f64
-    }
+/// The race with a new profile for each of [`HALF_LIVES`]. One that was not in the race, as in a
+/// state that another release saved, starts level with the leader.
+pub(super) fn renewed(rivals: &[Rival], profiles: Vec<Profile>) -> Vec<Rival> {
+    let rival = |(half_life, profile)| {
+        let before = rivals
+            .iter()
+            .find(|rival| rival.half_life == half_life)
+            .or(leader(rivals));
+        Rival {
+            half_life,
+            profile,
+            misses: before.map_or(0.0, |rival| rival.misses),
+        }
+    };
+    HALF_LIVES.into_iter().zip(profiles).map(rival).collect()
 }

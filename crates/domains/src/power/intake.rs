@@ -4,17 +4,30 @@ use std::collections::HashMap;
 
 use rayon::prelude::*;
 
-use super::{Error, Fleet, Meter, Outcome, Reading};
+use super::error::Error;
+use super::meter::Meter;
+use super::open_day::Skipped;
+use super::outcome::Outcome;
+use super::reading::Reading;
+use super::store::Store;
+use crate::remedy::{Message, Remedy, Value};
 
-/// The readings that are gathered for each meter before the meters take them: 0.8 MB.
+pub(super) const MAX_METERS: usize = 200_000;
+/// The readings that are gathered for each meter before the meters take them: 1 MB.
 const BATCH: usize = 1 << 15;
-/// More meters than this share a batch.
+/// More meters than this share their batches,
 const FULL_SHARES: usize = 64;
+/// down to so many readings each. A day of quarter-hours fits, so a daily run fetches a meter once.
+const LEAST_SHARE: usize = 128;
+/// More readings than this with the time of another are no corrections, if they are also a quarter
+/// of all.
+const FEW_CLASHES: u64 = 60;
 
 /// How a meter's readings are taken.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 enum Mode {
     /// Batch by batch.
+    #[default]
     Streaming,
     /// Not at all, since one came for a day that this pass had already closed.
     Disordered,
@@ -25,27 +38,94 @@ enum Mode {
 }
 
 /// One meter's share of the source.
+#[derive(Default)]
 struct Lane {
-    meter: Meter,
     mode: Mode,
     waiting: Vec<Reading>,
+    /// The readings that the meter has taken. Once there are any, the store has it as proposed.
+    taken: u64,
+    skipped: Skipped,
     outcome: Outcome,
 }
 
 impl Lane {
-    fn flush(&mut self) {
-        let skipped = self.meter.extend(&mut std::mem::take(&mut self.waiting));
-        self.outcome.repeated += skipped.repeated;
-        if skipped.late > 0 {
-            self.mode = Mode::Disordered;
+    fn new(meter: &str, mode: Mode) -> Self {
+        Self {
+            mode,
+            outcome: Outcome {
+                meter: meter.into(),
+                ..Outcome::default()
+            },
+            ..Self::default()
         }
+    }
+
+    /// The meter once it has taken the waiting readings, unless they show that the rows are disordered.
+    fn advance(&mut self, store: &dyn Store, blank: &Meter) -> Result<Option<Meter>, Error> {
+        let (name, mut readings) = (&self.outcome.meter, std::mem::take(&mut self.waiting));
+        let meter = if self.taken > 0 {
+            store.take(name, *blank.settings())?
+        } else {
+            store.accepted(name, *blank.settings())?
+        };
+        let mut meter = meter.unwrap_or_else(|| blank.clone());
+        if self.taken == 0 {
+            self.outcome.closed_through = meter.closed_through();
+        }
+        let (before, now) = (self.outcome.closed_through, meter.closed_through());
+        let mut dates = readings.iter().map(|reading| Some(reading.time().date()));
+        if dates.any(|date| before < date && date <= now) {
+            self.mode = Mode::Disordered;
+            return Ok(None);
+        }
+        self.taken += readings.len() as u64;
+        self.skipped += meter.extend(&mut readings);
+        Ok(Some(meter))
+    }
+
+    /// Ends a pass. The meter is proposed to the store only if it has a profile.
+    fn finish(&mut self, store: &dyn Store, blank: &Meter) -> Result<(), Error> {
+        let mut meter = None;
+        if matches!(self.mode, Mode::Streaming | Mode::Holding) {
+            meter = self.advance(store, blank)?;
+        }
+        if let Some(meter) = &meter {
+            let Skipped {
+                repeated,
+                corrected,
+                clashes,
+                late,
+            } = self.skipped;
+            let outcome = &mut self.outcome;
+            (outcome.repeated, outcome.corrected, outcome.late) =
+                (repeated, corrected + clashes, late);
+            if clashes > FEW_CLASHES && 4 * clashes > self.taken {
+                let why = format!(
+                    "{clashes} of {} readings have the time of another but not its load",
+                    self.taken
+                );
+                let remedies = [
+                    ("meter", "with the column of meters"),
+                    ("time", "with the time of day too"),
+                ];
+                let remedies = remedies
+                    .map(|(setting, purpose)| Remedy::new(setting, Value::Unknown, purpose));
+                outcome.error = Some(remedies.into_iter().fold(Message::new(why), Message::with));
+            } else {
+                outcome.summarise(meter);
+            }
+        }
+        store.put(
+            &self.outcome.meter,
+            meter.filter(|_| self.outcome.error.is_none()),
+        )
     }
 }
 
-/// Takes the rows of one call to [`Fleet::learn`]. A lone meter has the empty name.
+/// Takes the rows of one call to [`Fleet::learn`](super::Fleet::learn). A lone meter has the empty name.
 pub struct Intake<'a> {
-    fleet: &'a Fleet,
-    blank: Meter,
+    store: &'a dyn Store,
+    blank: &'a Meter,
     lanes: Vec<Lane>,
     places: HashMap<String, usize>,
     /// The lane of the last row, which is most often that of the next.
@@ -54,30 +134,14 @@ pub struct Intake<'a> {
 }
 
 impl<'a> Intake<'a> {
-    pub(super) fn new(fleet: &'a Fleet) -> Result<Self, Error> {
-        let blank = Meter::new(*fleet.settings())?;
-        Ok(Self {
-            fleet,
+    pub(super) fn new(store: &'a dyn Store, blank: &'a Meter) -> Self {
+        Self {
+            store,
             blank,
             lanes: Vec::new(),
             places: HashMap::new(),
             latest: 0,
             waiting: 0,
-        })
-    }
-
-    fn start(&self, name: &str, mode: Mode) -> Lane {
-        let meter = self.fleet.meters().get(name).unwrap_or(&self.blank).clone();
-        let outcome = Outcome {
-            meter: name.into(),
-            closed_through: meter.closed_through(),
-            ..Outcome::default()
-        };
-        Lane {
-            meter,
-            mode,
-            waiting: Vec::new(),
-            outcome,
         }
     }
 
@@ -89,10 +153,10 @@ impl<'a> Intake<'a> {
         {
             self.latest = match self.places.get(name) {
                 Some(&place) => place,
-                None if self.lanes.len() == Fleet::MAX_METERS => return Err(Error::TooManyMeters),
+                None if self.lanes.len() == MAX_METERS => return Err(Error::TooManyMeters),
                 None => {
                     self.places.insert(name.into(), self.lanes.len());
-                    self.lanes.push(self.start(name, Mode::Streaming));
+                    self.lanes.push(Lane::new(name, Mode::Streaming));
                     self.lanes.len() - 1
                 }
             };
@@ -106,15 +170,13 @@ impl<'a> Intake<'a> {
         match (lane.mode, reading) {
             (Mode::Disordered | Mode::Done, _) => {}
             (_, None) => lane.outcome.missing += 1,
-            (_, Some(reading)) if Some(reading.time().date()) <= lane.outcome.closed_through => {
-                lane.outcome.late += 1
-            }
             (Mode::Holding, Some(reading)) => lane.waiting.push(reading),
             (Mode::Streaming, Some(reading)) => {
                 lane.waiting.push(reading);
                 self.waiting += 1;
-                if self.waiting >= BATCH * self.lanes.len().min(FULL_SHARES) {
-                    self.flush();
+                let lanes = self.lanes.len();
+                if self.waiting >= (BATCH * lanes.min(FULL_SHARES)).max(LEAST_SHARE * lanes) {
+                    self.flush()?;
                 }
             }
         }
@@ -122,39 +184,48 @@ impl<'a> Intake<'a> {
     }
 
     /// Gives up on one meter, for the first `reason` given. The others go on.
-    pub fn fail(&mut self, meter: &str, reason: impl ToString) -> Result<(), Error> {
+    pub fn fail(&mut self, meter: &str, reason: Message) -> Result<(), Error> {
         let lane = self.lane(meter)?;
-        lane.outcome.error.get_or_insert_with(|| reason.to_string());
+        lane.outcome.error.get_or_insert(reason);
         (lane.mode, lane.waiting) = (Mode::Done, Vec::new());
         Ok(())
     }
 
-    fn flush(&mut self) {
-        let mut busy: Vec<&mut Lane> = self
-            .lanes
-            .iter_mut()
-            .filter(|lane| !lane.waiting.is_empty())
-            .collect();
-        busy.par_iter_mut().for_each(|lane| lane.flush());
+    fn flush(&mut self) -> Result<(), Error> {
+        let (store, blank) = (self.store, self.blank);
         self.waiting = 0;
+        let busy = self
+            .lanes
+            .par_iter_mut()
+            .filter(|lane| !lane.waiting.is_empty());
+        busy.try_for_each(|lane| {
+            let meter = lane.advance(store, blank)?;
+            store.put(&lane.outcome.meter, meter)
+        })
     }
 
-    /// Ends the first pass, and says whether a second is needed.
-    pub(super) fn rewind(&mut self) -> bool {
-        self.flush();
-        for place in 0..self.lanes.len() {
-            if self.lanes[place].mode == Mode::Disordered {
-                self.lanes[place] = self.start(&self.lanes[place].outcome.meter, Mode::Holding);
-            } else {
-                self.lanes[place].mode = Mode::Done;
+    /// Ends a pass over the source, and says whether another is needed.
+    pub(super) fn end_pass(&mut self) -> Result<bool, Error> {
+        let (store, blank) = (self.store, self.blank);
+        let unfinished =
+            |lane: &&mut Lane| lane.outcome.summary.is_none() || lane.outcome.error.is_some();
+        self.lanes
+            .par_iter_mut()
+            .filter(unfinished)
+            .try_for_each(|lane| lane.finish(store, blank))?;
+        for lane in &mut self.lanes {
+            match lane.mode {
+                Mode::Disordered => *lane = Lane::new(&lane.outcome.meter, Mode::Holding),
+                _ => lane.mode = Mode::Done,
             }
         }
-        self.lanes.iter().any(|lane| lane.mode == Mode::Holding)
+        Ok(self.lanes.iter().any(|lane| lane.mode == Mode::Holding))
     }
 
-    pub(super) fn finish(mut self) -> Vec<(Outcome, Meter)> {
-        self.flush();
-        let finish = |lane: Lane| (lane.outcome.summarising(&lane.meter), lane.meter);
-        self.lanes.into_par_iter().map(finish).collect()
+    /// What became of each meter, in order of name.
+    pub(super) fn into_outcomes(self) -> Vec<Outcome> {
+        let mut outcomes: Vec<Outcome> = self.lanes.into_iter().map(|lane| lane.outcome).collect();
+        outcomes.sort_unstable_by(|a, b| a.meter.cmp(&b.meter));
+        outcomes
     }
 }

@@ -3,10 +3,13 @@
 use evidence_math::{Probability, Risk};
 use learner_schema::{Candidate, Family, Field, Race, Rules};
 
-use super::day::median;
+use super::curve::{Curve, MINUTES};
+use super::error::Error;
+use super::median::median;
+use super::reading::Reading;
 use super::sketch::Sketch;
 use super::slots::Slots;
-use super::{Curve, Error, MINUTES, Tolerance};
+use super::tolerance::Tolerance;
 
 /// Rounds of hill climbing after each split.
 const CLIMBS: usize = 8;
@@ -119,7 +122,7 @@ impl LairdCurves {
         loop {
             (0..CLIMBS).for_each(|_| sketch.climb(&slots));
             if size >= knots {
-                return sketch.curve(&slots);
+                return sketch.curve(&slots, 0.0, -Reading::MAX_LOAD);
             }
             size = grown(size);
             sketch.split(&slots, &modes, 0.0, size);
@@ -142,7 +145,7 @@ impl Family for LairdCurves {
 
     fn observe(&mut self, minute: &u16, load: &f64, _: &Field<Curve>) {
         // A load that is no number has been charged as a miss, and must not spoil the mean.
-        if load.abs() <= super::Reading::MAX_LOAD {
+        if load.abs() <= Reading::MAX_LOAD {
             let (count, mean) = &mut self.running[usize::from(minute % MINUTES)];
             *count += 1.0;
             *mean += (load - *mean) / *count;

@@ -1,173 +1,201 @@
 //! Learning from whole days, in order: test first, then learn.
 
 use jiff::civil::Date;
-use learner_schema::Race;
-use serde::{Deserialize, Serialize};
 
-use super::day::{Day, OpenDay};
-use super::half_lives::{HALF_LIVES, HalfLives, Times};
+use super::day::Day;
+use super::error::Error;
+use super::fit::Fit;
+use super::half_lives::{self, HALF_LIVES, Rival};
+use super::holidays::Holidays;
+use super::open_day::{OpenDay, Point, Skipped};
+use super::profile::Profile;
+use super::reading::Reading;
+use super::settings::Settings;
+use super::summary::Summary;
 use super::track::{Tested, Track};
 use super::watch::{DAYS_TO_JUDGE, Watch};
-use super::{DayType, Error, Profile, Settings, Summary, fit};
 
 /// The days that are remembered.
-pub(super) const WINDOW: usize = 42;
-/// The days for which curves stay as they are, and so the farthest ahead that they are tested.
+const WINDOW: usize = 42;
+const WEEK: usize = 7;
+/// The days for which curves stay as they are.
 const DAYS_BETWEEN_FITS: u8 = 7;
 
 /// All that a meter has learned from the days that are closed.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Learner {
-    pub(super) settings: Settings,
-    pub(super) window: Vec<Day>,
-    race: Race<HalfLives>,
-    days_since_fit: u8,
-    track: Track,
-    watch: Watch,
-    first_day: Option<Date>,
-    days: u64,
-    readings: u64,
-    clashes: u64,
+#[derive(Clone, Debug, Default)]
+pub struct Learner {
+    /// The remembered days, in order.
+    pub window: Vec<Day>,
+    /// The half-lives in the race, of which there are none before the first day.
+    pub rivals: Vec<Rival>,
+    /// The days since their profiles were made.
+    pub days_since_fit: u8,
+    /// How the leader has done.
+    pub track: Track,
+    /// What stood out.
+    pub watch: Watch,
+    /// What holidays have been like.
+    pub holidays: Holidays,
+    /// The first day that was learned.
+    pub first_day: Option<Date>,
+    /// The number of days that were learned.
+    pub days: u64,
+    /// The number of their readings.
+    pub readings: u64,
+}
+
+/// The readings of a day that a profile hits.
+fn hits(profile: &Profile, day: &OpenDay, holiday: bool) -> u32 {
+    let mut load = profile.sweep(profile.weekday(day.date, holiday));
+    let hit = |point: &&Point| {
+        profile
+            .tolerance
+            .hits(load(point.minute, point.temperature), point.load)
+    };
+    day.points.iter().filter(hit).count() as u32
 }
 
 impl Learner {
-    pub(super) fn new(settings: Settings) -> Result<Self, Error> {
-        settings.check()?;
-        Ok(Self {
-            settings,
-            window: Vec::new(),
-            race: HalfLives::race()?,
-            days_since_fit: 0,
-            track: Track::default(),
-            watch: Watch::default(),
-            first_day: None,
-            days: 0,
-            readings: 0,
-            clashes: 0,
-        })
+    fn has_halted(&self, settings: &Settings) -> bool {
+        settings.halt && self.track.reliable_since.is_some()
     }
 
-    pub(super) fn last_day(&self) -> Option<Date> {
-        self.window.last().map(Day::date)
-    }
-
-    pub(super) fn has_halted(&self) -> bool {
-        self.settings.halt && self.track.reliable_since.is_some()
-    }
-
-    fn half_life(&self) -> u16 {
-        self.race
-            .preferred()
-            .map_or(HALF_LIVES[0], |entry| *entry.hypothesis())
-    }
-
-    /// Takes a tidy day that is later than the last.
-    pub(super) fn learn(&mut self, day: &OpenDay) {
-        if self.has_halted() {
+    /// Takes a day that is later than the last.
+    pub(super) fn learn(&mut self, mut open: OpenDay, settings: &Settings) {
+        if self.has_halted(settings) || open.points.is_empty() {
             return;
         }
-        self.test(day);
-        self.first_day.get_or_insert(day.date);
-        self.days += 1;
-        self.readings += day.readings.len() as u64;
-        self.clashes += day.clashes();
-        if self.window.len() == WINDOW {
-            self.window.remove(0);
-        }
-        self.window.push(Day::of(day));
-        self.days_since_fit += 1;
+        open.carry_temperatures();
+        let day = Day::of(&open);
+        let holidays_were_like = self.holidays.like();
+        self.test(&open, &day, settings);
+        self.remember(day);
 
-        if matches!(self.window.len(), 1 | 2 | 4 | 7 | DAYS_TO_JUDGE) {
-            self.refit();
+        if matches!(self.window.len(), 1 | 2 | 4 | WEEK | DAYS_TO_JUDGE)
+            || self.holidays.like() != holidays_were_like
+        {
+            self.refit(settings);
         }
-        if let Some(profile) = self.race.family().profile(self.half_life()) {
-            self.watch.judge(&mut self.window, profile);
+        if let Some(leader) = half_lives::leader(&self.rivals) {
+            self.watch.judge(&mut self.window, &leader.profile);
         }
         if self.watch.notice_change(&mut self.window) || self.days_since_fit >= DAYS_BETWEEN_FITS {
-            self.refit();
+            self.refit(settings);
         }
     }
 
-    /// Scores every half-life on the day, and adds the score of the preferred one to the track.
-    fn test(&mut self, day: &OpenDay) {
-        let minutes = day.readings.iter().map(|reading| reading.0).collect();
-        let loads: Vec<f64> = day.readings.iter().map(|reading| reading.1).collect();
-        let preferred = self.race.preferred().map(|entry| entry.id());
-        let step = self.race.step(
-            &Times {
+    /// Scores every profile on the day, and adds the score of the leader to the track.
+    fn test(&mut self, open: &OpenDay, day: &Day, settings: &Settings) {
+        let Some(leader) = half_lives::leader(&self.rivals) else {
+            return;
+        };
+        if day.holiday && self.window.len() >= WEEK {
+            self.holidays.observe(day, &leader.profile, &self.window);
+        }
+        let (leader, readings) = (leader.half_life, day.readings);
+        self.track
+            .fortnights
+            .observe(readings, |profile| hits(profile, open, day.holiday));
+        for rival in &mut self.rivals {
+            let tested = Tested {
                 date: day.date,
-                minutes,
-            },
-            &loads,
-        );
-        step.expect("a day has no more misses than readings");
-        if let Some(error) = preferred.and_then(|id| self.race.field().get(id)?.last_error()) {
-            let readings = loads.len() as f64;
-            let hits = ((1.0 - error) * readings).round() as u32;
-            self.track.add(
-                Tested {
-                    date: day.date,
-                    readings: readings as u32,
-                    hits,
-                },
-                &self.settings,
-            );
+                readings,
+                hits: hits(&rival.profile, open, day.holiday),
+            };
+            rival.charge(1.0 - tested.hit_rate());
+            if rival.half_life == leader {
+                self.track.add(tested, settings);
+            }
         }
     }
 
-    fn fit(&self, known: Option<&[DayType]>, half_lives: &[u16]) -> Vec<Profile> {
-        fit::profiles(
-            &self.window,
-            self.settings.tolerance,
-            known,
-            self.half_life(),
-            half_lives,
-        )
+    fn remember(&mut self, day: Day) {
+        self.first_day.get_or_insert(day.date);
+        self.days += 1;
+        self.readings += u64::from(day.readings);
+        self.days_since_fit += 1;
+        if self.window.len() == WINDOW {
+            // Holidays fill at most half of the window, so that working days outlast a summer.
+            let holidays = || (0..WINDOW).filter(|&day| self.window[day].holiday);
+            let crowded = holidays().count() >= WINDOW / 2;
+            let oldest = holidays().next().filter(|_| crowded);
+            self.window.remove(oldest.unwrap_or(0));
+        }
+        self.window.push(day);
     }
 
-    /// The types of day change slowly. Once the window is full they serve for a second week, unless
-    /// the first had an unusual day.
-    fn lasting_types(&self) -> Option<&[DayType]> {
-        let mut week = self.window.iter().rev().take(DAYS_BETWEEN_FITS.into());
-        let lasts = self.window.len() == WINDOW
+    /// Takes a reading of a closed day. The day is judged anew, but its test stands as it was scored.
+    pub(super) fn correct(&mut self, reading: &Reading) -> Skipped {
+        let date = reading.time().date();
+        let Ok(index) = self.window.binary_search_by_key(&date, |day| day.date) else {
+            return Skipped {
+                late: 1,
+                ..Skipped::default()
+            };
+        };
+        let skipped = self.window[index].correct(Point::of(reading));
+        if skipped.corrected > 0 {
+            self.watch.unusual.retain(|flag| flag.date != date);
+        }
+        skipped
+    }
+
+    fn fit(&self, settings: &Settings, keep_types: bool) -> Fit<'_> {
+        let leader = half_lives::leader(&self.rivals);
+        Fit {
+            days: &self.window,
+            tolerance: settings.tolerance,
+            holidays_like: self.holidays.like(),
+            previous: leader.map(|leader| &leader.profile),
+            keep_types,
+            leader: leader.map_or(HALF_LIVES[0], |leader| leader.half_life),
+        }
+    }
+
+    fn refit(&mut self, settings: &Settings) {
+        // The types of day change slowly. Once the window is full they serve for a second week,
+        // unless the first had an unusual day.
+        let keep_types = self.window.len() == WINDOW
             && (self.days / u64::from(DAYS_BETWEEN_FITS)).is_multiple_of(2)
-            && week.all(|day| !day.unusual);
-        let profile = self.race.family().profiles.first().filter(|_| lasts)?;
-        Some(profile.day_types())
-    }
-
-    fn refit(&mut self) {
-        self.race.family_mut().profiles = self.fit(self.lasting_types(), &HALF_LIVES);
+            && self.window.iter().rev().take(WEEK).all(|day| !day.unusual);
+        let profiles = self.fit(settings, keep_types).profiles(&HALF_LIVES);
+        self.rivals = half_lives::renewed(&self.rivals, profiles);
         self.days_since_fit = 0;
+        if let (Some(leader), Some(stated)) =
+            (half_lives::leader(&self.rivals), self.track.hit_rate())
+            && self.window.len() >= WEEK
+        {
+            self.track.fortnights.begin(&leader.profile, stated);
+        }
     }
 
     /// The profile as of the last day, with its record; `None` before the first day.
-    pub(super) fn into_summary(self) -> Option<Summary> {
-        let (first_day, last_day) = (self.first_day?, self.last_day()?);
-        let half_life = self.half_life();
-        let profile = self.fit(None, &[half_life]).pop()?;
-        let loads = || self.window.iter().flat_map(|day| &day.loads);
-        let rises = loads()
-            .zip(loads().skip(1))
-            .filter(|(before, after)| before < after)
-            .count();
+    pub(super) fn into_summary(self, settings: &Settings) -> Option<Summary> {
+        let (first_day, last_day) = (self.first_day?, self.window.last()?.date);
+        let fit = self.fit(settings, false);
+        let profile = fit.profiles(&[fit.leader]).pop()?;
         Some(Summary {
             knots: profile.knots(),
             hit_rate: self.track.hit_rate(),
-            reliability: self.track.reliability(&self.settings),
-            verdict: self.track.verdict(&self.settings),
-            halted: self.has_halted(),
+            reliability: self.track.reliability(settings),
+            fortnights: self.track.fortnights.ended,
+            verdict: self.track.verdict(settings),
+            halted: self.has_halted(settings),
             profile,
-            half_life,
+            half_life: fit.leader,
             first_day,
             last_day,
             days: self.days,
             tested_days: self.track.record.trials() as u64,
             readings: self.readings,
-            clashes: self.clashes,
-            cumulative: self.window.len() > 1
-                && rises >= 2 * self.window.len()
-                && loads().is_sorted(),
+            days_with_weather: self
+                .window
+                .iter()
+                .filter(|day| !day.temperatures.is_empty())
+                .count(),
+            holidays: self.window.iter().filter(|day| day.holiday).count(),
+            register: None,
+            stray_days: Vec::new(),
             unusual_days: self.watch.unusual,
             changes: self.watch.changes,
             recent_tests: self.track.recent,
@@ -176,20 +204,17 @@ impl Learner {
 
     /// Checks what was read from a file.
     pub(super) fn check(&self) -> Result<(), Error> {
-        self.settings.check()?;
         let ordered = self.window.is_sorted_by(|a, b| a.date < b.date);
         let window =
             ordered && self.window.len() <= WINDOW && self.window.iter().all(Day::is_valid);
         Error::unless(window, "a remembered day is impossible")?;
-        let counts = self.days.max(self.readings).max(self.clashes) < 1 << 53
+        let counts = self.days.max(self.readings) < 1 << 53
             && self.days_since_fit < DAYS_BETWEEN_FITS
-            && self.first_day.is_some() != self.window.is_empty();
+            && self.first_day.is_some() != self.window.is_empty()
+            && self.rivals.iter().all(|rival| rival.half_life > 0);
         Error::unless(
             counts && self.track.is_valid(),
             "a meter's record is impossible",
-        )?;
-        let entries = self.race.field().entries().iter();
-        let field = entries.map(|entry| *entry.hypothesis()).eq(HALF_LIVES);
-        Error::unless(field, "the half-lives are not those of this program")
+        )
     }
 }

@@ -1,118 +1,224 @@
 //! One meter, reading by reading.
 
 use jiff::civil::Date;
-use serde::{Deserialize, Serialize};
 
-use super::day::{Day, OpenDay};
+use super::day::Day;
+use super::error::Error;
 use super::learner::Learner;
-use super::{Error, Reading, Settings, Summary, minute_of_day};
+use super::open_day::{OpenDay, Skipped};
+use super::reading::Reading;
+use super::register::Values;
+use super::settings::Settings;
+use super::summary::Summary;
+use super::weekday::days_between;
 
-/// The latest days stay open, to take readings in any order and to know a repeat. With three, a
-/// stray date far in the future does not shut out the present.
+/// The latest days stay open, to take readings in any order.
 const OPEN_DAYS: usize = 3;
+/// So many stay open while it is unknown whether the values are loads or totals.
+const OPEN_WHILE_UNKNOWN: usize = 14;
+/// Days that are farther apart than this are in different stretches. A later stretch may be a slip
+/// of a clock or a finger, so it closes no day until it has more than this many days itself.
+const STRETCH: usize = 7;
+/// The most days that are open in all stretches together.
+const MOST_OPEN: usize = 64;
+/// A stretch that begins so many days after the last is doubted, however whole its days are.
+const FAR: i64 = 366;
 
-/// The readings of one call to [`Meter::extend`] that were not used.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Skipped {
-    /// Those with the time and the load of one that the meter already has.
-    pub repeated: u64,
-    /// Those of days that are [closed](Meter::closed_through).
-    pub late: u64,
+/// All that a [`Meter`] remembers.
+#[derive(Clone, Debug, Default)]
+pub struct State {
+    /// What the values are.
+    pub values: Values,
+    /// What has been learned from the days that are closed.
+    pub learner: Learner,
+    /// The last of those days.
+    pub closed_through: Option<Date>,
+    /// The days after it, in order.
+    pub open: Vec<OpenDay>,
 }
 
 /// Learns one meter's profile in one pass, in memory that does not grow with the number of days.
-///
-/// It can be saved through serde, and then goes on exactly as if it had not been.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(try_from = "Unchecked")]
+#[derive(Clone, Debug)]
 pub struct Meter {
-    closed: Learner,
-    open: Vec<OpenDay>,
-}
-
-#[derive(Deserialize)]
-struct Unchecked {
-    closed: Learner,
-    open: Vec<OpenDay>,
-}
-
-impl TryFrom<Unchecked> for Meter {
-    type Error = Error;
-
-    fn try_from(Unchecked { closed, open }: Unchecked) -> Result<Self, Error> {
-        closed.check()?;
-        let dates = closed
-            .last_day()
-            .into_iter()
-            .chain(open.iter().map(|day| day.date));
-        let ordered = open.len() <= OPEN_DAYS && dates.is_sorted_by(|a, b| a < b);
-        Error::unless(
-            ordered && open.iter().all(OpenDay::is_valid),
-            "an open day is impossible",
-        )?;
-        Ok(Self { closed, open })
-    }
+    settings: Settings,
+    state: State,
 }
 
 impl Meter {
     /// A meter without readings.
     pub fn new(settings: Settings) -> Result<Self, Error> {
-        Ok(Self {
-            closed: Learner::new(settings)?,
-            open: Vec::new(),
-        })
+        Self::resume(settings, State::default())
+    }
+
+    /// The meter that had this [`state`](Self::state). It goes on exactly as that one would have.
+    pub fn resume(settings: Settings, state: State) -> Result<Self, Error> {
+        settings.check()?;
+        state.learner.check()?;
+        let open = state.open.iter().map(|day| day.date);
+        let ordered = state.learner.window.last().map(|day| day.date) <= state.closed_through
+            && state
+                .closed_through
+                .into_iter()
+                .chain(open)
+                .is_sorted_by(|a, b| a < b);
+        let possible = state.open.len() <= MOST_OPEN && state.open.iter().all(OpenDay::is_valid);
+        Error::unless(ordered && possible, "an open day is impossible")?;
+        if let Values::Totals(register) = &state.values {
+            Error::unless(register.is_valid(), "a register's record is impossible")?;
+        }
+        Ok(Self { settings, state })
+    }
+
+    /// All that it remembers.
+    pub fn state(&self) -> &State {
+        &self.state
     }
 
     /// How it is learned and judged.
     pub fn settings(&self) -> &Settings {
-        &self.closed.settings
+        &self.settings
     }
 
-    /// The last day that takes no more readings. A day closes when three later ones have begun.
+    /// The last day that takes no new readings. As a rule, a day closes when three later ones have
+    /// begun.
     pub fn closed_through(&self) -> Option<Date> {
-        self.closed.last_day()
+        self.state.closed_through
     }
 
-    /// Takes readings, which it first puts in order of date.
+    /// Takes readings, which it first puts in order of date. One replaces any before it that has the
+    /// same time.
     pub fn extend(&mut self, readings: &mut [Reading]) -> Skipped {
         let date = |reading: &Reading| reading.time().date();
-        readings.sort_by_key(date);
+        if !readings.is_sorted_by_key(date) {
+            readings.sort_by_key(date);
+        }
         let mut skipped = Skipped::default();
         for readings in readings.chunk_by(|a, b| date(a) == date(b)) {
-            let date = date(&readings[0]);
-            if Some(date) <= self.closed_through() {
-                skipped.late += readings.len() as u64;
+            let (date, state) = (date(&readings[0]), &mut self.state);
+            if Some(date) <= state.closed_through {
+                match state.values {
+                    Values::Totals(_) => skipped.late += readings.len() as u64,
+                    _ => readings
+                        .iter()
+                        .for_each(|reading| skipped += state.learner.correct(reading)),
+                }
                 continue;
             }
-            let at = self.open.partition_point(|day| day.date < date);
-            if self.open.get(at).is_none_or(|day| day.date != date) {
-                self.open.insert(at, OpenDay::new(date, readings.len()));
+            let at = state.open.partition_point(|day| day.date < date);
+            if state.open.get(at).is_none_or(|day| day.date != date) {
+                state.open.insert(
+                    at,
+                    OpenDay {
+                        date,
+                        points: Vec::new(),
+                    },
+                );
             }
-            for reading in readings {
-                self.open[at].push(minute_of_day(reading.time().time()), reading.load());
-            }
-            skipped.repeated += self.open[at].tidy();
-            if self.open.len() > OPEN_DAYS {
-                self.closed.learn(&self.open.remove(0));
-            }
+            skipped += state.open[at].add(readings);
+            self.close_days();
         }
         skipped
     }
 
-    /// What would be known if no more readings came.
-    fn finished(&self) -> Learner {
-        let mut learner = self.closed.clone();
-        self.open.iter().for_each(|day| learner.learn(day));
-        learner
+    fn stretches(&self) -> impl Iterator<Item = &[OpenDay]> {
+        self.state
+            .open
+            .chunk_by(|a, b| days_between(a.date, b.date) <= STRETCH as i64)
     }
 
-    /// The profile from all readings so far, if there has been one.
+    fn close_days(&mut self) {
+        loop {
+            let first = self.stretches().next().map_or(0, <[_]>::len);
+            let overtaken = self.state.open.len() > MOST_OPEN
+                || self.stretches().skip(1).any(|later| later.len() > STRETCH);
+            if first <= OPEN_DAYS && !overtaken {
+                return;
+            }
+            // The latest day is left out, since how much of it has come depends on where a file ends.
+            self.tell_values(
+                if overtaken {
+                    self.state.open.len()
+                } else {
+                    first
+                } - 1,
+            );
+            if matches!(self.state.values, Values::Unknown)
+                && first <= OPEN_WHILE_UNKNOWN
+                && !overtaken
+            {
+                return;
+            }
+            self.close_oldest();
+        }
+    }
+
+    /// Looks at so many open days for what the values are, unless that is known.
+    fn tell_values(&mut self, days: usize) {
+        let state = &mut self.state;
+        if matches!(state.values, Values::Unknown) {
+            state.values = Values::of(&state.open[..days], self.settings.register);
+            if matches!(state.values, Values::Totals(_)) {
+                // Whatever was learned until now took totals for loads.
+                state.learner = Learner::default();
+            }
+        }
+    }
+
+    fn close_oldest(&mut self) {
+        let mut day = self.state.open.remove(0);
+        self.state.closed_through = Some(day.date);
+        if let Values::Totals(register) = &mut self.state.values {
+            register.read(&mut day);
+        }
+        self.state.learner.learn(day, &self.settings);
+    }
+
+    /// The number of open days before the first stretch that is too far off, or too thin, to believe.
+    fn believed(&self) -> usize {
+        let State { learner, open, .. } = &self.state;
+        let (mut days, mut readings_before) = (0_usize, learner.readings);
+        for stretch in self.stretches() {
+            let readings: u64 = stretch.iter().map(|day| day.points.len() as u64).sum();
+            if let Some(last) = days.checked_sub(1) {
+                let is_far = days_between(open[last].date, stretch[0].date) > FAR;
+                let is_thin = 2 * readings < readings_before / (learner.days + days as u64);
+                if readings < readings_before && (is_far || is_thin) {
+                    break;
+                }
+            }
+            (days, readings_before) = (days + stretch.len(), readings_before + readings);
+        }
+        days
+    }
+
+    /// What would be known if no more readings came. Only stray days are left open.
+    fn finished(&self) -> State {
+        let (mut meter, believed) = (self.clone(), self.believed());
+        meter.tell_values(believed);
+        (0..believed).for_each(|_| meter.close_oldest());
+        meter.state
+    }
+
+    /// The profile from all readings so far, if there has been a load.
     pub fn summary(&self) -> Option<Summary> {
-        self.finished().into_summary()
+        let State {
+            values,
+            learner,
+            open,
+            ..
+        } = self.finished();
+        Some(Summary {
+            register: match values {
+                Values::Totals(register) => Some(register.metered),
+                _ => None,
+            },
+            stray_days: open.iter().map(|day| day.date).collect(),
+            ..learner.into_summary(&self.settings)?
+        })
     }
 
     /// The days that the profile is fitted to: the last six weeks, or those since a change.
     pub fn remembered_days(&self) -> Vec<Day> {
-        self.finished().window
+        self.finished().learner.window
     }
 }

@@ -24,39 +24,72 @@
 //! # Ok::<(), domains::power::Error>(())
 //! ```
 
+pub mod account;
 mod curve;
 mod day;
 mod day_types;
+mod degrees;
 mod drift;
 mod error;
 mod fit;
 mod fleet;
+mod fortnights;
 mod half_lives;
+mod holidays;
 mod intake;
 mod laird;
 mod learner;
+mod median;
 mod meter;
+mod open_day;
+mod outcome;
+mod plot;
 mod profile;
 mod reading;
+mod register;
 mod settings;
 mod sketch;
 mod slots;
+mod store;
 mod summary;
+mod term;
 mod tolerance;
 mod track;
 mod watch;
+mod weekday;
+pub mod words;
 
 pub use curve::{Curve, Knot, MINUTES};
 pub use day::Day;
 pub use error::Error;
-pub use fleet::{Fleet, Outcome};
+pub use fleet::{Fleet, add_silent, learn_in, outcomes_in};
 pub use intake::Intake;
 pub use laird::{LairdCurves, Weighed};
-pub use meter::{Meter, Skipped};
-pub use profile::{DayType, Forecast, Profile, Profiles, Weekday};
-pub use reading::{Reading, minute_of_day};
+pub use meter::Meter;
+pub use open_day::Skipped;
+pub use outcome::Outcome;
+pub use profile::{Basis, DayType, Forecast, Profile, Profiles};
+pub use reading::{Conditions, Reading, minute_of_day};
+pub use register::Metered;
 pub use settings::Settings;
+pub use store::{Memory, Store};
 pub use summary::Summary;
+pub use term::{Side, Term};
 pub use tolerance::Tolerance;
 pub use track::{Tested, Verdict};
 pub use watch::{Flag, Oddity};
+pub use weekday::Weekday;
+
+/// What a [`Meter`] remembers, as plain data for those who save it. [`Meter::resume`] checks it.
+pub mod state {
+    pub use super::day::Departure;
+    pub use super::fortnights::{Fortnights, Trial};
+    pub use super::half_lives::Rival;
+    pub use super::holidays::Holidays;
+    pub use super::learner::Learner;
+    pub use super::meter::State;
+    pub use super::open_day::{OpenDay, Point};
+    pub use super::register::{Register, Total, Values};
+    pub use super::track::Track;
+    pub use super::watch::Watch;
+}

@@ -1,58 +1,31 @@
 //! What is learned: a curve for each type of day.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use jiff::civil::{Date, DateTime};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::curve::rounded;
-use super::{Curve, Error, Tolerance, minute_of_day};
-
-/// A day of the week.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[allow(missing_docs)]
-pub enum Weekday {
-    Mon,
-    Tue,
-    Wed,
-    Thu,
-    Fri,
-    Sat,
-    Sun,
-}
-
-impl Weekday {
-    /// The week, from Monday.
-    pub const ALL: [Self; 7] = [
-        Self::Mon,
-        Self::Tue,
-        Self::Wed,
-        Self::Thu,
-        Self::Fri,
-        Self::Sat,
-        Self::Sun,
-    ];
-
-    /// The day on which `date` falls.
-    pub fn of(date: Date) -> Self {
-        Self::ALL[date.weekday().to_monday_zero_offset() as usize]
-    }
-}
-
-impl fmt::Display for Weekday {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Debug::fmt(self, out)
-    }
-}
+use super::curve::{Curve, rounded};
+use super::day::{Day, HOURS};
+use super::error::Error;
+use super::reading::{Conditions, Reading, minute_of_day};
+use super::term::Term;
+use super::tolerance::Tolerance;
+use super::weekday::Weekday;
 
 /// Days of the week that share a curve.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct DayType {
     /// The days, from Monday.
     pub days: Vec<Weekday>,
-    /// Their curve.
+    /// Their typical load, before the `weather` is added.
     pub curve: Curve,
+    /// What cold and heat add to it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub weather: Vec<Term>,
+    /// What the readings of such a day add up to on average, with the spikes that the curve leaves out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub daily_total: Option<f64>,
 }
 
 impl DayType {
@@ -81,31 +54,33 @@ pub struct Forecast {
     pub high: f64,
 }
 
+/// What a profile takes for granted, and what it was made from.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Basis {
+    /// The first and the last of the days that the curves describe.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub describes: Option<(Date, Date)>,
+    /// The day of the week whose curve a holiday has. Without one, a holiday is a day like any other.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub holidays_like: Option<Weekday>,
+    /// The temperature that is assumed for each hour of the day where none is given. It is empty if
+    /// the weather plays no part.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub usual_temperatures: Vec<f32>,
+}
+
 /// A meter's usual week. Each day of the week has one curve.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Unchecked")]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Profile {
     pub(super) tolerance: Tolerance,
     pub(super) day_types: Vec<DayType>,
-}
-
-#[derive(Deserialize)]
-struct Unchecked {
-    tolerance: Tolerance,
-    day_types: Vec<DayType>,
-}
-
-impl TryFrom<Unchecked> for Profile {
-    type Error = Error;
-
-    fn try_from(saved: Unchecked) -> Result<Self, Error> {
-        Self::new(saved.tolerance, saved.day_types)
-    }
+    #[serde(flatten)]
+    pub(super) basis: Basis,
 }
 
 impl Profile {
     /// A profile from day types that divide the week among them.
-    pub fn new(tolerance: Tolerance, day_types: Vec<DayType>) -> Result<Self, Error> {
+    pub fn new(tolerance: Tolerance, day_types: Vec<DayType>, basis: Basis) -> Result<Self, Error> {
         let mut days: Vec<Weekday> = day_types
             .iter()
             .flat_map(|kind| kind.days.clone())
@@ -116,10 +91,31 @@ impl Profile {
             divided,
             "each day of the week must be in exactly one day type",
         )?;
+        let terms = || day_types.iter().flat_map(|kind| &kind.weather);
+        let hours = if terms().next().is_some() { HOURS } else { 0 };
+        let mut temperatures = terms()
+            .map(|term| &term.balance)
+            .chain(&basis.usual_temperatures);
+        Error::unless(
+            basis.usual_temperatures.len() == hours
+                && temperatures.all(|degrees| Reading::TEMPERATURES.contains(degrees)),
+            "terms for the weather need possible temperatures, and a usual one for each hour",
+        )?;
         Ok(Self {
             tolerance,
             day_types,
+            basis,
         })
+    }
+
+    /// What it takes for granted, and what it was made from.
+    pub fn basis(&self) -> &Basis {
+        &self.basis
+    }
+
+    /// Whether the temperature changes any prediction.
+    pub fn uses_weather(&self) -> bool {
+        !self.basis.usual_temperatures.is_empty()
     }
 
     /// The half-width of the band.
@@ -140,16 +136,65 @@ impl Profile {
             .sum()
     }
 
-    /// The curve for a date.
-    pub fn curve(&self, date: Date) -> &Curve {
-        let day = Weekday::of(date);
+    /// The type of a day of the week.
+    pub fn type_of(&self, day: Weekday) -> &DayType {
         let kind = self.day_types.iter().find(|kind| kind.days.contains(&day));
-        &kind.expect("the day types divide the week").curve
+        kind.expect("the day types divide the week")
+    }
+
+    /// The day of the week that a date counts as.
+    pub fn weekday(&self, date: Date, holiday: bool) -> Weekday {
+        self.basis
+            .holidays_like
+            .filter(|_| holiday)
+            .unwrap_or_else(|| Weekday::of(date))
+    }
+
+    /// The load on such a day, for minutes that never fall, each with its temperature or NaN.
+    pub(super) fn sweep(&self, day: Weekday) -> impl FnMut(f64, f32) -> f64 {
+        let kind = self.type_of(day);
+        let mut curve = kind.curve.sweep();
+        move |minute, temperature| {
+            let weather = kind.weather.iter().map(|term| {
+                let usual = self.basis.usual_temperatures[(minute as usize / 60).min(HOURS - 1)];
+                term.at(
+                    minute,
+                    if temperature.is_nan() {
+                        usual
+                    } else {
+                        temperature
+                    },
+                )
+            });
+            weather.fold(curve(minute), |load, added| load + added)
+        }
+    }
+
+    /// The [`points`](Day::points) of a day, less what its weather added to them.
+    pub fn in_mild_weather(&self, day: &Day) -> impl Iterator<Item = (f64, f64)> {
+        let weekday = self.weekday(day.date, day.holiday);
+        let (mut whole, mut curve) = (self.sweep(weekday), self.type_of(weekday).curve.sweep());
+        let mild = move |(slot, (minute, load))| {
+            (
+                minute,
+                load - (whole(minute, day.temperature(slot)) - curve(minute)),
+            )
+        };
+        day.points().enumerate().map(mild)
+    }
+
+    /// The [`forecast`](Self::forecast) for a day that is no holiday, in the usual weather.
+    pub fn predict(&self, time: DateTime) -> Forecast {
+        self.forecast(time, Conditions::default())
     }
 
     /// The load and its band at a time on the meter's wall clock, to seven significant digits.
-    pub fn predict(&self, time: DateTime) -> Forecast {
-        let prediction = self.curve(time.date()).at(minute_of_day(time.time()));
+    pub fn forecast(&self, time: DateTime, conditions: Conditions) -> Forecast {
+        let mut load = self.sweep(self.weekday(time.date(), conditions.holiday));
+        let prediction = load(
+            minute_of_day(time.time()),
+            conditions.temperature.unwrap_or(f32::NAN),
+        );
         let (low, high) = self.tolerance.band(prediction);
         let [prediction, low, high] = [prediction, low, high].map(|load| rounded(load, 7));
         Forecast {
@@ -160,11 +205,9 @@ impl Profile {
     }
 }
 
-/// The saved model: profiles by the name of their meter. A lone meter has the empty name.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+/// Profiles by the name of their meter. A lone meter has the empty name.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Profiles {
-    /// The column that named the meters, if there was one.
-    pub meter_column: Option<String>,
     /// Each meter's profile.
     pub meters: BTreeMap<String, Profile>,
 }

@@ -1,26 +1,86 @@
 //! One reading of a meter.
 
+use std::ops::RangeInclusive;
+
+use jiff::SignedDuration;
 use jiff::civil::{DateTime, Time};
 
-use super::Error;
+use super::error::Error;
+
+/// What a load depends on, beside the time.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Conditions {
+    /// The outdoor temperature, if it is known. Any unit will do that stays the same.
+    pub temperature: Option<f32>,
+    /// Whether the day is a holiday.
+    pub holiday: bool,
+}
+
+impl Conditions {
+    /// Refuses a temperature that can only be a code, such as -999.
+    pub fn new(temperature: Option<f64>, holiday: bool) -> Result<Self, Error> {
+        match temperature {
+            Some(degrees) if !Reading::TEMPERATURES.contains(&(degrees as f32)) => {
+                Err(Error::Temperature(degrees))
+            }
+            _ => Ok(Self {
+                temperature: temperature.map(|degrees| degrees as f32),
+                holiday,
+            }),
+        }
+    }
+}
 
 /// A load at a time on the meter's wall clock.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug)]
 pub struct Reading {
     time: DateTime,
     load: f64,
+    /// NaN stands for an unknown one, which keeps a reading within 32 bytes.
+    temperature: f32,
+    holiday: bool,
 }
 
 impl Reading {
     /// The greatest size of a load, in any unit.
     pub const MAX_LOAD: f64 = 1e18;
+    /// The temperatures that outdoor air can have, in degrees Celsius, Fahrenheit or kelvins.
+    pub const TEMPERATURES: RangeInclusive<f32> = -90.0..=340.0;
+    /// For how long a temperature stands in for those that are missing after it.
+    pub const TEMPERATURE_LASTS: SignedDuration = SignedDuration::from_hours(3);
 
     /// A reading. The load may be zero, or negative for export.
     pub fn new(time: DateTime, load: f64) -> Result<Self, Error> {
-        // Adding zero turns -0 into 0, so that equal readings sort together.
+        // Adding zero turns -0 into 0.
         let load = load + 0.0;
         let fits = load.abs() <= Self::MAX_LOAD;
-        fits.then_some(Self { time, load }).ok_or(Error::Load(load))
+        let reading = Self {
+            time,
+            load,
+            temperature: f32::NAN,
+            holiday: false,
+        };
+        fits.then_some(reading).ok_or(Error::Load(load))
+    }
+
+    /// The same reading, taken under these conditions. An impossible temperature counts as unknown.
+    pub fn under(self, conditions: Conditions) -> Self {
+        let temperature = conditions
+            .temperature
+            .filter(|degrees| Self::TEMPERATURES.contains(degrees));
+        Self {
+            temperature: temperature.unwrap_or(f32::NAN),
+            holiday: conditions.holiday,
+            ..self
+        }
+    }
+
+    /// The conditions that it was taken under.
+    pub fn conditions(self) -> Conditions {
+        Conditions {
+            temperature: Some(self.temperature).filter(|degrees| !degrees.is_nan()),
+            holiday: self.holiday,
+        }
     }
 
     /// When it was taken.

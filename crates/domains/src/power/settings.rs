@@ -1,12 +1,12 @@
 //! What is asked of a profile.
 
 use evidence_math::{Probability, Risk};
-use serde::{Deserialize, Serialize};
 
-use super::{Error, Tolerance};
+use super::error::Error;
+use super::tolerance::Tolerance;
 
 /// How a meter is learned and judged.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
     /// What counts as a hit; within 10% by default.
     pub tolerance: Tolerance,
@@ -16,6 +16,8 @@ pub struct Settings {
     pub wanted: Probability,
     /// Whether to stop learning once the profile is shown to be reliable.
     pub halt: bool,
+    /// Whether the values are a register's running total. By default each meter's first days tell.
+    pub register: Option<bool>,
 }
 
 impl Default for Settings {
@@ -25,6 +27,7 @@ impl Default for Settings {
             risk: Risk::default(),
             wanted: Probability::new(0.75).expect("0.75 is a probability"),
             halt: false,
+            register: None,
         }
     }
 }

@@ -1,8 +1,8 @@
 //! A curve in the making: peak and valley, splitting of ranges, hill climbing and pruning.
 
-use super::curve::rounded;
+use super::curve::{Curve, Knot, rounded};
+use super::reading::Reading;
 use super::slots::{FLOOR, Pull, Slots};
-use super::{Curve, Knot, Reading};
 
 /// A knot on a slot, at a level in the slots' unit.
 #[derive(Clone, Copy, Debug)]
@@ -77,6 +77,11 @@ impl Sketch {
     /// The curve of a meter's days, with the knots that each earn `price`, in slots hit.
     pub(super) fn fit(slots: &Slots, price: f32) -> Self {
         let modes = slots.modes();
+        let mut flat = Self::flat(&modes);
+        if slots.is_noise_around(flat.nodes[0].level) {
+            flat.relevel(slots);
+            return flat;
+        }
         let mut sketch = Self::peak_and_valley(&modes);
         sketch.split(slots, &modes, price / 2.0, slots.len());
         // A knot's worth shows only once its neighbours have settled, so the price rises in steps.
@@ -203,6 +208,11 @@ impl Sketch {
         }
     }
 
+    /// Multiplies all levels.
+    pub(super) fn scale(&mut self, factor: f32) {
+        self.nodes.iter_mut().for_each(|node| node.level *= factor);
+    }
+
     /// One round of hill climbing on the levels alone.
     pub(super) fn relevel(&mut self, slots: &Slots) {
         self.settle(slots, &self.pulls(slots));
@@ -325,13 +335,13 @@ impl Sketch {
         self.nodes[index] = best.0;
     }
 
-    /// The curve in the meter's unit, to four significant digits.
-    pub(super) fn curve(&self, slots: &Slots) -> Curve {
+    /// The curve in the meter's unit, less `offset` but at least `lowest`, to four significant digits.
+    pub(super) fn curve(&self, slots: &Slots, offset: f64, lowest: f64) -> Curve {
         let knot = |node: &Node| {
+            let load = f64::from(node.level) * slots.unit() - offset;
             // Only an exact zero hits a reading of zero.
-            let load = if node.level.abs() > FLOOR / 10.0 {
-                let load = f64::from(node.level) * slots.unit();
-                rounded(load, 4).clamp(-Reading::MAX_LOAD, Reading::MAX_LOAD)
+            let load = if load.abs() > f64::from(FLOOR / 10.0) * slots.unit() {
+                rounded(load, 4).clamp(lowest, Reading::MAX_LOAD)
             } else {
                 0.0
             };

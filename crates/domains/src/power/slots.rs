@@ -1,7 +1,9 @@
 //! Loads by time of day, and how well a level would have done on them.
 
+use super::curve::MINUTES;
 use super::day::HOURS;
-use super::{MINUTES, Tolerance};
+use super::median::median;
+use super::tolerance::Tolerance;
 
 /// Sums run over this many lanes, which the compiler keeps in one vector register.
 const LANES: usize = 4;
@@ -179,24 +181,74 @@ impl Slots {
         }
     }
 
-    /// The best level of each slot by itself, with its score.
+    /// Whether the loads differ from slot to slot by no more than chance would have it: an analysis
+    /// of variance of their distances from `level`, which are capped so that spikes do not count.
+    pub(super) fn is_noise_around(&self, level: f32) -> bool {
+        /// Fewer days cannot tell noise from shape.
+        const LEAST_DAYS: usize = 4;
+        /// The standard deviations beyond chance at which the slots together, or one alone, differ.
+        const TOGETHER: f32 = 4.0;
+        const ALONE: f32 = 4.5;
+
+        let per_reach = 1.0 / (self.reach * level.abs().max(FLOOR));
+        let (mut rows, mut within) = (Vec::with_capacity(self.len()), 0.0);
+        for slot in 0..self.len() {
+            let loads = self
+                .row(slot)
+                .as_flattened()
+                .iter()
+                .filter(|&&load| load != ABSENT);
+            let gaps = loads.map(|load| ((load - level) * per_reach).clamp(-1.0, 1.0));
+            let (count, sum, squares) = gaps.fold((0.0, 0.0, 0.0), |(count, sum, squares), gap| {
+                (count + 1.0, sum + gap, squares + gap * gap)
+            });
+            within += squares - sum * sum / count;
+            rows.push((count, sum));
+        }
+        let count: f32 = rows.iter().map(|row| row.0).sum();
+        let mean = rows.iter().map(|row| row.1).sum::<f32>() / count;
+        let freedom = self.len() as f32 - 1.0;
+        let variance = within / (count - freedom - 1.0);
+        let scores = || {
+            rows.iter()
+                .map(|(count, sum)| (sum - count * mean).powi(2) / count / variance)
+        };
+        self.days >= LEAST_DAYS
+            && variance > 0.0
+            && scores().sum::<f32>() < freedom + TOGETHER * (2.0 * freedom).sqrt()
+            && scores().all(|score| score < ALONE * ALONE)
+    }
+
+    /// The best level of each slot by itself, with its score. It is near the median of the latest
+    /// days, unless another level hits more often by more than chance.
     pub(super) fn modes(&self) -> Vec<(f32, f32)> {
-        /// The latest days whose loads are tried as starts.
-        const STARTS: usize = 6;
+        /// The share of the days, latest first, that the median is taken of.
+        const LATEST: f32 = 0.6;
+        /// The latest days whose loads are tried as rivals.
+        const RIVALS: usize = 6;
         /// A level that scores this much leaves too few days for a better one.
         const MAJORITY: f32 = 0.6;
+        /// A rival must score this much more on one day, and less by the root of their number: about
+        /// one standard error of the difference.
+        const BY_CHANCE: f32 = 0.6;
 
-        let mut level = 1.0;
+        let latest = (LATEST * self.days as f32).ceil() as usize;
+        let margin = BY_CHANCE / self.effective_days().sqrt();
+        let mut recent = Vec::with_capacity(latest);
         let mode = |slot: usize| {
-            let mut score = self.score(slot, level);
             let loads = self.row(slot).as_flattened()[..self.days].iter().rev();
-            for &load in loads.filter(|&&load| load != ABSENT).take(STARTS) {
-                if score > MAJORITY {
+            let loads = loads.copied().filter(|&load| load != ABSENT);
+            recent.clear();
+            recent.extend(loads.clone().take(latest));
+            let mut level = median(&mut recent).unwrap_or(0.0);
+            let mut to_beat = self.score(slot, level) + margin;
+            for load in loads.take(RIVALS) {
+                if to_beat > MAJORITY + margin {
                     break;
                 }
-                let rival = self.score(slot, load);
-                if rival > score {
-                    (level, score) = (load, rival);
+                let score = self.score(slot, load);
+                if score > to_beat {
+                    (level, to_beat) = (load, score);
                 }
             }
             level = self.pull(slot, self.pull(slot, level).towards).towards;

@@ -4,7 +4,11 @@ use evidence_math::Probability;
 use jiff::civil::Date;
 use serde::Serialize;
 
-use super::{Flag, Profile, Tested, Verdict};
+use super::profile::Profile;
+use super::register::Metered;
+use super::track::{Tested, Verdict};
+use super::watch::Flag;
+use super::weekday::days_between;
 
 /// A meter's profile, and how far it can be trusted.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -14,8 +18,11 @@ pub struct Summary {
     /// The share of readings on the [`recent_tests`](Self::recent_tests) that were hits.
     /// There is none until the second day.
     pub hit_rate: Option<Probability>,
-    /// The share of hits that is reached with confidence 1 − δ, if the meter goes on as it has.
+    /// The share of hits that the next two weeks reach with confidence 1 − δ, given their weather,
+    /// if they follow the present as this meter's past fortnights followed one another.
     pub reliability: Probability,
+    /// The number of those past fortnights. A new one begins each week.
+    pub fortnights: u32,
     /// Whether that is as much as was wanted.
     #[serde(flatten)]
     pub verdict: Verdict,
@@ -36,10 +43,16 @@ pub struct Summary {
     pub tested_days: u64,
     /// The readings learned from.
     pub readings: u64,
-    /// Those that have the time of another, but not its load.
-    pub clashes: u64,
-    /// Whether the values only ever rise, as a register's total does and a load does not.
-    pub cumulative: bool,
+    /// The remembered days that have temperatures.
+    pub days_with_weather: usize,
+    /// The remembered days that are holidays.
+    pub holidays: usize,
+    /// How the values were read, if they are a register's running total.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub register: Option<Metered>,
+    /// Days far beyond all others. They are held back until more days follow them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub stray_days: Vec<Date>,
     /// The latest unusual days, at most 100.
     pub unusual_days: Vec<Flag>,
     /// The latest lasting changes, at most 100. The curves know only the days since the last.
@@ -51,7 +64,7 @@ pub struct Summary {
 impl Summary {
     /// The days between the first and the last that have no reading.
     pub fn days_without_readings(&self) -> u64 {
-        let between = self.last_day.duration_since(self.first_day).as_hours() / 24;
+        let between = days_between(self.first_day, self.last_day);
         (between.unsigned_abs() + 1).saturating_sub(self.days)
     }
 }

@@ -1,8 +1,8 @@
 //! What counts as a hit.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::Error;
+use super::error::Error;
 
 /// Laird's α: how far a reading may be from the curve, as a share of the curve.
 ///
@@ -14,8 +14,7 @@ use super::Error;
 /// assert!(tolerance.hits(0.0, 0.0) && !tolerance.hits(0.0, 0.001));
 /// # Ok::<(), domains::power::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "f64")]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Tolerance(f64);
 
 impl Tolerance {
@@ -44,20 +43,12 @@ impl Tolerance {
     /// The relative distance at which a reading stops pulling on a curve. It is wider than the
     /// band, since a near miss today may be a hit tomorrow, but never reaches down to zero.
     pub(super) fn reach(self) -> f32 {
-        (0.03 + 1.5 * self.0 as f32).min(0.9)
+        (0.055 + 1.25 * self.0 as f32).min(0.9)
     }
 }
 
 impl Default for Tolerance {
     fn default() -> Self {
         Self(0.1)
-    }
-}
-
-impl TryFrom<f64> for Tolerance {
-    type Error = Error;
-
-    fn try_from(share: f64) -> Result<Self, Error> {
-        Self::new(share)
     }
 }

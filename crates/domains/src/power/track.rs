@@ -2,16 +2,16 @@
 
 use evidence_math::{Probability, Record};
 use jiff::civil::Date;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::Settings;
+use super::fortnights::{FORTNIGHT, Fortnights};
+use super::settings::Settings;
 
 /// The tested days that the hit rate is taken from.
 const RECENT: usize = 28;
-const FORTNIGHT: usize = 14;
 
 /// One day's test.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Tested {
     /// The day.
     pub date: Date,
@@ -50,12 +50,16 @@ pub enum Verdict {
 
 /// The record of whichever curve was preferred before each day. It is one forecaster, so that its
 /// bound owes nothing for the choice among curves.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Track {
+#[derive(Clone, Debug, Default)]
+pub struct Track {
     /// A trial for each day, with the share of its readings that missed as the error.
-    pub(super) record: Record,
-    pub(super) recent: Vec<Tested>,
-    pub(super) reliable_since: Option<Date>,
+    pub record: Record,
+    /// The latest tested days.
+    pub recent: Vec<Tested>,
+    /// How the hit rate has held over the two weeks after it was stated.
+    pub fortnights: Fortnights,
+    /// The day since which the wanted reliability has been shown.
+    pub reliable_since: Option<Date>,
 }
 
 fn hit_rate(days: &[Tested]) -> Option<Probability> {
@@ -73,7 +77,7 @@ impl Track {
         let reliable = self
             .record
             .proves_below(settings.wanted.complement(), settings.risk)
-            && self.worst_fortnight() >= settings.wanted;
+            && self.seasonal_bound(settings) >= settings.wanted;
         self.reliable_since = reliable.then(|| self.reliable_since.unwrap_or(day.date));
     }
 
@@ -81,21 +85,23 @@ impl Track {
         hit_rate(&self.recent)
     }
 
-    fn worst_fortnight(&self) -> Probability {
-        let fortnights = self.recent.windows(self.recent.len().clamp(1, FORTNIGHT));
-        fortnights
-            .filter_map(hit_rate)
-            .min()
-            .unwrap_or(Probability::ZERO)
+    /// What the next two weeks reach, if they follow the present as past fortnights followed theirs.
+    /// It never exceeds the latest fortnight.
+    fn seasonal_bound(&self, settings: &Settings) -> Probability {
+        let present = self.hit_rate().unwrap_or(Probability::ZERO);
+        let latest = hit_rate(&self.recent[self.recent.len().saturating_sub(FORTNIGHT)..]);
+        self.fortnights
+            .bound(present, settings.risk)
+            .min(latest.unwrap_or(Probability::ZERO))
     }
 
-    /// The anytime bound, which may be read after every day. A long record makes it tight around an
-    /// average that the present season need not reach, so it never exceeds a recent fortnight.
+    /// The lesser of two bounds. The anytime bound covers the luck of few days, and may be read after
+    /// every day. But a long record makes it tight around an average that a season need not reach.
     pub(super) fn reliability(&self, settings: &Settings) -> Probability {
         self.record
             .anytime_upper(settings.risk)
             .reliability
-            .min(self.worst_fortnight())
+            .min(self.seasonal_bound(settings))
     }
 
     pub(super) fn verdict(&self, settings: &Settings) -> Verdict {
@@ -108,13 +114,17 @@ impl Track {
                     .record
                     .trials_until_below(settings.wanted.complement(), settings.risk);
                 Verdict::Undecided {
-                    more_days: more.filter(|&days| days > 0),
+                    more_days: more.filter(|&days| {
+                        days > 0 && self.seasonal_bound(settings) >= settings.wanted
+                    }),
                 }
             }
         }
     }
 
     pub(super) fn is_valid(&self) -> bool {
-        self.recent.len() <= RECENT && self.recent.iter().all(|day| hit_rate(&[*day]).is_some())
+        self.fortnights.is_valid()
+            && self.recent.len() <= RECENT
+            && self.recent.iter().all(|day| hit_rate(&[*day]).is_some())
     }
 }

@@ -1,6 +1,6 @@
 //! What is learned.
 
-use domains::power::{Curve, Knot, LairdCurves, Reading, Tolerance, Weekday, minute_of_day};
+use domains::power::{Curve, Knot, LairdCurves, Meter, Reading, Tolerance, Weekday, minute_of_day};
 use evidence_math::{Probability, Risk};
 use jiff::ToSpan;
 use jiff::civil::DateTime;
@@ -126,14 +126,59 @@ fn the_unit_does_not_matter() {
 }
 
 #[test]
-fn a_register_is_told_from_a_load() {
-    let mut total = 0.0;
-    let register = times(0..5, 60).map(|time| {
-        total += office(time);
-        Reading::new(time, total).unwrap()
-    });
-    assert!(summary(register.collect()).cumulative);
-    assert!(!summary(readings(5, 60, office)).cumulative);
+fn a_level_that_keeps_rising_is_followed_as_closely_as_by_last_week() {
+    let load = |time: DateTime| office(time) * 1.008_f64.powi(time.date().day_of_year().into());
+    let profile = summary(readings(84, 60, load)).profile;
+    let error = |said: &dyn Fn(DateTime) -> f64| -> f64 {
+        times(84..91, 60)
+            .map(|time| (said(time) / load(time) - 1.0).abs())
+            .sum()
+    };
+    let (ours, last_week) = (
+        error(&|time| profile.predict(time).prediction),
+        error(&|time| load(time - 7.days())),
+    );
+    assert!(ours < 1.1 * last_week, "{ours} {last_week}");
+}
+
+#[test]
+fn flat_noise_gets_one_knot_but_a_daily_spike_keeps_its_own() {
+    for (seed, (step, spread)) in (0..).zip([(60, 0.03), (60, 0.3), (15, 0.1), (15, 0.6), (5, 0.2)])
+    {
+        let mut noise = noise(spread, 10 + seed);
+        let summary = summary(readings(42, step, |_| 50.0 * noise().exp()));
+        assert_eq!(
+            summary.knots,
+            summary.profile.day_types().len(),
+            "{step} {spread}"
+        );
+    }
+    let pump = |time: DateTime| {
+        if (time.hour(), time.minute()) == (4, 15) {
+            80.0
+        } else {
+            50.0
+        }
+    };
+    let profile = summary(readings(14, 15, pump)).profile;
+    assert!(profile.predict(day(20).at(4, 15, 0, 0)).prediction > 75.0);
+}
+
+#[test]
+fn the_daily_total_has_the_spikes_that_the_curve_leaves_out() {
+    // One reading in ten is a kettle, which adds half to the day.
+    let mut rng = StdRng::seed_from_u64(4);
+    let profile = summary(readings(42, 1, |_| {
+        if rng.random_bool(0.1) { 6.0 } else { 1.0 }
+    }))
+    .profile;
+    let kind = &profile.day_types()[0];
+    assert!((kind.curve.at(600.0) - 1.0).abs() < 0.03);
+    assert!(
+        (kind.daily_total.unwrap() / (1.5 * 1440.0) - 1.0).abs() < 0.03,
+        "{kind:?}"
+    );
+    assert_eq!(profile.basis().describes, Some((day(0), day(41))));
 }
 
 #[test]
@@ -196,7 +241,7 @@ proptest! {
     ) {
         let reading = |&(minute, load): &(i64, f64)| Reading::new(day(0).at(0, 0, 0, 0) + minute.minutes(), load).unwrap();
         let meter = meter(rows.iter().map(reading).collect());
-        let reopened: domains::power::Meter = serde_json::from_str(&serde_json::to_string(&meter)?)?;
+        let reopened = Meter::resume(*meter.settings(), meter.state().clone())?;
         let summary = reopened.summary().unwrap();
         for kind in summary.profile.day_types() {
             prop_assert!(Curve::new(kind.curve.knots().to_vec()).is_ok());

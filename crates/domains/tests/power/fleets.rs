@@ -1,6 +1,7 @@
 //! Many meters at once.
 
 use domains::power::{Error, Fleet, Outcome, Reading, Settings};
+use domains::remedy::Message;
 
 use crate::meters::*;
 
@@ -11,7 +12,7 @@ fn learn(fleet: &mut Fleet, rows: &[(&str, Reading)]) -> (Vec<Outcome>, usize) {
         passes += 1;
         rows.iter()
             .try_for_each(|&(name, reading)| match reading.load() < 0.0 {
-                true => intake.fail(name, "unreadable"),
+                true => intake.fail(name, Message::new("unreadable")),
                 false => intake.push(name, Some(reading)),
             })
     });
@@ -84,8 +85,11 @@ fn a_bad_meter_keeps_its_old_state_and_stops_no_other() {
         .map(|outcome| outcome.summary.as_ref().map(|summary| summary.days))
         .collect();
     assert_eq!(
-        (days, outcomes[0].error.as_deref()),
-        (vec![None, Some(20), Some(10)], Some("unreadable"))
+        (days, outcomes[0].error.clone()),
+        (
+            vec![None, Some(20), Some(10)],
+            Some(Message::new("unreadable"))
+        )
     );
 
     let (mended, _) = learn(&mut fleet, &named("bad", after));
@@ -118,6 +122,7 @@ fn two_meters_under_one_name_are_refused() {
             .error
             .as_ref()
             .unwrap()
+            .text
             .starts_with("168 of 336 readings")
     );
 }

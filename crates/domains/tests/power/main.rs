@@ -4,6 +4,8 @@
 mod curves;
 mod fleets;
 mod meters;
+mod registers;
 mod resuming;
 mod trust;
 mod watching;
+mod weather;

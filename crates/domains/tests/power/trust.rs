@@ -64,8 +64,45 @@ fn a_long_record_does_not_hide_a_bad_fortnight() {
         number += 1;
         number > 386 && number % 2 == 0
     }));
-    assert_eq!(summary.reliability.get(), 0.5);
+    assert!(summary.reliability.get() <= 0.5);
     assert!(!matches!(summary.verdict, Verdict::Reliable { .. }));
+}
+
+/// How often the bound held over the next two weeks, and by how much it was too low on average.
+fn kept_and_slack(all: &[Reading]) -> (f64, f64) {
+    let (weeks, mut meter): (Vec<_>, _) = (all.chunks(7 * 12).collect(), meter(Vec::new()));
+    let mut gaps = Vec::new();
+    for (number, weeks) in weeks.windows(3).enumerate() {
+        meter.extend(&mut weeks[0].to_vec());
+        let summary = meter.summary().unwrap();
+        let hits = |reading: &&Reading| {
+            let said = summary.profile.predict(reading.time());
+            (said.low..said.high).contains(&reading.load())
+        };
+        let rate = weeks[1..].concat().iter().filter(hits).count() as f64 / (14.0 * 12.0);
+        gaps.extend((number >= 5).then(|| rate - summary.reliability.get()));
+    }
+    let kept = gaps.iter().filter(|&&gap| gap >= 0.0).count();
+    (
+        kept as f64 / gaps.len() as f64,
+        gaps.iter().sum::<f64>() / gaps.len() as f64,
+    )
+}
+
+#[test]
+fn the_bound_holds_through_spells_of_weather_and_is_tight_without_them() {
+    // The level wanders for weeks at a time, so that days miss together.
+    let (mut step, mut level) = (noise(0.025, 7), 0.0);
+    let seasons = readings(1400, 120, |time| {
+        if time.hour() == 0 {
+            level = 0.95 * level + step() - 1.0;
+        }
+        office(time) * f64::exp(level)
+    });
+    let (kept, _) = kept_and_slack(&seasons);
+    assert!(kept >= 0.93, "{kept}");
+    let (kept, slack) = kept_and_slack(&readings(700, 120, office));
+    assert!(kept == 1.0 && slack < 0.06, "{kept} {slack}");
 }
 
 #[test]

@@ -2,15 +2,16 @@
 
 use domains::power::{Flag, Oddity};
 use jiff::ToSpan;
-use jiff::civil::DateTime;
+use jiff::civil::{Date, DateTime};
 
 use crate::meters::*;
 
-fn flag(number: i64, kind: Oddity) -> Flag {
-    Flag {
-        date: day(number),
-        kind,
-    }
+fn flag(number: i64, kind: Oddity) -> (Date, Oddity) {
+    (day(number), kind)
+}
+
+fn listed(flags: &[Flag]) -> Vec<(Date, Oddity)> {
+    flags.iter().map(|flag| (flag.date, flag.kind)).collect()
 }
 
 #[test]
@@ -31,7 +32,15 @@ fn holidays_and_a_working_sunday_are_flagged_even_in_the_first_week() {
         flag(30, Oddity::Lower),
         flag(34, Oddity::Higher),
     ];
-    assert_eq!(summary(readings(42, 30, load)).unusual_days, expected);
+    let unusual = summary(readings(42, 30, load)).unusual_days;
+    assert_eq!(listed(&unusual), expected);
+    // A working day has 80 more for ten hours, which is twenty readings.
+    for (flag, excess) in unusual.iter().zip([-1600.0, -1600.0, 1600.0]) {
+        assert!(
+            (flag.excess.unwrap() / excess - 1.0).abs() < 0.05,
+            "{flag:?}"
+        );
+    }
 }
 
 #[test]
@@ -41,7 +50,7 @@ fn a_week_away_is_unusual_but_no_change() {
         if away(time) { 5.0 } else { office(time) }
     }));
     assert_eq!(
-        summary.unusual_days,
+        listed(&summary.unusual_days),
         (33..42)
             .map(|day| flag(day, Oddity::Lower))
             .collect::<Vec<_>>()
@@ -61,7 +70,7 @@ fn a_new_level_is_dated_and_learned() {
         }
     }));
     assert_eq!(
-        (&summary.changes[..], &summary.unusual_days[..]),
+        (&listed(&summary.changes)[..], &summary.unusual_days[..]),
         (&[flag(37, Oddity::Higher)][..], &[][..])
     );
     assert!(worst_error(&summary, after) < 0.05, "{summary:?}");
@@ -77,6 +86,6 @@ fn new_working_hours_are_a_change_of_shape() {
             after(time)
         }
     }));
-    assert_eq!(summary.changes, [flag(42, Oddity::Shape)]);
+    assert_eq!(listed(&summary.changes), [flag(42, Oddity::Shape)]);
     assert!(worst_error(&summary, after) < 0.05, "{summary:?}");
 }

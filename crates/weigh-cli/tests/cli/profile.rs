@@ -69,9 +69,16 @@ fn the_way_a_file_is_written_changes_nothing() {
         let offset = if time.month() < 4 { 1 } else { 2 };
         format!("{time}+0{offset}:00,{kw}\n")
     });
+    let intervals = written("time,kW\n", &|(time, kw)| {
+        format!(
+            "{} to {},{kw}\n",
+            time.strftime("%F %R"),
+            (time + 1.hour()).strftime("%F %R")
+        )
+    });
     let mut rows: Vec<_> = office(0..35).chain(office(9..10)).collect();
     rows.reverse();
-    for file in [german, with_offsets, table(rows.into_iter())] {
+    for file in [german, with_offsets, intervals, table(rows.into_iter())] {
         assert_eq!(learned(&sandbox, "", &file), clean, "{}", &file[..60]);
     }
 }
@@ -88,12 +95,12 @@ fn overlapping_files_and_a_state_end_where_one_run_does() {
         whole
     );
 
-    let saved = sandbox.read("s");
+    let saved = fs::read(sandbox.path("s")).unwrap();
     let bad = table(office(40..50)) + "2025-05-01T00:00:00,lots\n";
     sandbox.pipe("profile - --state s", bad).fails(1, &["lots"]);
     let other = sandbox.pipe("profile - --state s --tolerance 0.3", table(office(40..41)));
     other.fails(2, &["--tolerance 0.1"]);
-    assert_eq!(sandbox.read("s"), saved);
+    assert!(fs::read(sandbox.path("s")).unwrap() == saved);
 }
 
 #[test]
@@ -111,6 +118,65 @@ fn one_bad_meter_does_not_stop_the_rest() {
     assert!(page.contains("<svg") && !page.contains("<a>"));
     let said = sandbox.pipe("predict m -", "id,time\nb,2026-01-05 12:00\n");
     assert!(said.ok().contains(",-90.5,"));
+}
+
+#[test]
+fn the_weather_and_holidays_are_told_drawn_and_remembered_by_the_state() {
+    let file = |days| {
+        let row = |(time, kw): (DateTime, f64)| {
+            let (degrees, is_off) = (f64::from(time.day_of_year() * 7 % 25), time.day() == 19);
+            let kw = if is_off { 20.25 } else { kw } + 2.0 * (15.0 - degrees).max(0.0);
+            format!("{time},{kw},{degrees},{}\n", u8::from(is_off))
+        };
+        "time,kW,out,off\n".to_owned() + &office(days).map(row).collect::<String>()
+    };
+    let sandbox = Sandbox::new();
+    sandbox
+        .pipe(
+            "profile - --temperature out --holiday off --state s",
+            file(0..30),
+        )
+        .ok();
+    let text = sandbox
+        .pipe("profile - --state s --out m --report r.html", file(30..42))
+        .ok();
+    for told in [text, sandbox.run("show m").ok(), sandbox.read("r.html")] {
+        for words in [
+            "Each degree below 15 adds 2.",
+            "Sat, Sun and holidays",
+            "from 2025-03-03 to 2025-04-13",
+        ] {
+            assert!(told.contains(words), "{words}: {told}");
+        }
+    }
+    let said = sandbox.pipe(
+        "predict m - --temperature t",
+        "time,t\n2026-01-05 12:00,5\n",
+    );
+    assert!(said.stderr.contains("--holiday"), "{}", said.stderr);
+    assert!(said.ok().contains(",110.5,"));
+}
+
+#[test]
+fn a_state_lists_its_silent_meters_only_when_asked() {
+    let file = |meter: &str| {
+        "id,time,kW\n".to_owned()
+            + &office(0..2)
+                .map(|(time, kw)| format!("{meter},{time},{kw}\n"))
+                .collect::<String>()
+    };
+    let sandbox = Sandbox::new();
+    sandbox
+        .pipe("profile - --meter id --state s", file("a"))
+        .ok();
+    let run = sandbox.pipe("profile - --meter id --state s --json", file("b"));
+    assert!(run.stderr.contains("--all"), "{}", run.stderr);
+    assert_eq!(run.json_lines().len(), 1);
+    let run = sandbox.pipe("profile - --meter id --state s --json --all", file("b"));
+    assert_eq!(run.json_lines().len(), 2);
+    sandbox
+        .run("show s")
+        .fails(1, &["state of `weigh profile`"]);
 }
 
 #[test]
@@ -137,18 +203,18 @@ fn bad_input_is_named() {
     sandbox.run("profile - --tolerance 10").fails(2, &["0.1"]);
 }
 
-/// A sandbox with a file that was saved from `office(0..16)`.
+/// A sandbox with a frozen file as `saved`. Those of one meter are from `office(0..16)`.
 fn with_saved(name: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     let saved = root().join("crates/weigh-cli/tests/cli/saved").join(name);
-    fs::copy(saved, sandbox.path(name)).unwrap();
+    fs::copy(saved, sandbox.path("saved")).unwrap();
     sandbox
 }
 
 #[test]
 fn a_profile_of_format_version_1_opens() {
     let times = "time\n2026-01-05 12:00\n2026-01-10 12:00\n";
-    let run = with_saved("profile.json").pipe("predict profile.json -", times);
+    let run = with_saved("profile.json").pipe("predict saved -", times);
     assert_eq!(
         run.ok().lines().skip(1).collect::<Vec<_>>(),
         [
@@ -161,11 +227,17 @@ fn a_profile_of_format_version_1_opens() {
 #[test]
 fn a_state_of_format_version_1_opens_and_goes_on() {
     let sandbox = with_saved("profile-state.json");
-    let [day_types, .., readings] = learned(
-        &sandbox,
-        "--state profile-state.json",
-        &table(office(16..17)),
-    );
+    let [day_types, .., readings] = learned(&sandbox, "--state saved", &table(office(16..17)));
     assert_eq!(readings, 17 * 24);
     assert_eq!(day_types[1]["days"], json!(["Sat", "Sun"]));
+}
+
+#[test]
+fn a_fleet_of_format_version_1_predicts_what_it_did() {
+    let run = with_saved("version-1/fleet.json")
+        .pipe("predict saved -", "meter,time\nnorth,2025-03-25 12:00\n");
+    assert_eq!(
+        run.ok().lines().nth(1),
+        Some("north,2025-03-25 12:00:00,39.89667,35.907,43.88633")
+    );
 }

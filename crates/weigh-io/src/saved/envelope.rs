@@ -13,6 +13,8 @@ use crate::{Error, Result, Source, limits, write_file};
 /// The version of the format that this release writes. It opens this one and all earlier ones.
 pub const VERSION: u64 = 2;
 const FORMAT: &str = "weigh";
+/// How a fleet's state begins, which is a database and has its envelope inside.
+pub(super) const DATABASE_MARK: &[u8] = b"redb\x1a";
 
 /// What a saved file holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -174,6 +176,13 @@ pub(super) fn read(path: impl AsRef<Path>) -> Result<(String, Vec<u8>)> {
         .read_to_end(&mut bytes)
         .map_err(|error| Error::io(name, error))?;
     check_size(name, bytes.len() as u64)?;
+    if bytes.starts_with(DATABASE_MARK) {
+        let why = format!(
+            "this is {}, which only that command opens",
+            Kind::ProfileState
+        );
+        return Err(Error::new(name, why));
+    }
     Ok((name.into(), bytes))
 }
 
@@ -188,7 +197,7 @@ fn check_size(name: &str, bytes: u64) -> Result<()> {
     Ok(())
 }
 
-fn damaged(name: &str, why: impl Display) -> Error {
+pub(super) fn damaged(name: &str, why: impl Display) -> Error {
     let why: String = why.to_string().chars().take(300).collect();
     Error::new(
         name,

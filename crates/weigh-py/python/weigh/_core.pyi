@@ -2,7 +2,7 @@ from collections.abc import Callable
 from os import PathLike
 from typing import Any, Self, final
 
-from ._arrow import Frame, Numbers, Texts
+from ._arrow import Frame, Numbers
 from ._labels import Target
 from ._results import Result
 
@@ -40,7 +40,7 @@ class Profiles:
     def union(parts: list[Profiles]) -> Profiles: ...
     def save(self, path: str | PathLike[str]) -> None: ...
     def curves(self) -> str: ...
-    def predict(self, times: Numbers, meters: Texts | None) -> bytearray: ...
+    def predict(self, times: Frame, columns: dict[str, Any]) -> bytearray: ...
 
 @final
 class Stream:
@@ -69,8 +69,5 @@ def compare(
     frame: Frame, min_accuracy: float | None, tolerance: tuple[float, bool] | None, delta: float
 ) -> str: ...
 def profile(
-    readings: tuple[Numbers, Numbers],
-    meters: tuple[str, Texts] | None,
-    asked: tuple[float, float, float],
-    threads: int | None,
+    readings: Frame, columns: dict[str, Any], asked: dict[str, Any]
 ) -> tuple[Profiles, str]: ...

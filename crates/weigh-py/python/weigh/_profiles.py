@@ -1,16 +1,13 @@
 """Daily load profiles."""
 
 import json
-import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from os import PathLike
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
-from . import _arrow, _core
+from . import _arrow, _core, _notes
 from ._arrow import Numbers, Table
 from ._results import Result
 
@@ -18,12 +15,12 @@ from ._results import Result
 class Meter(Result):
     """What `weigh profile --json` prints of a meter. One from a file has only its curves."""
 
-    #: Each has its `days`, and the `knots` of its curve.
+    #: Each has its `days`, the knots of its `curve`, its `daily_total` and any `weather` terms.
     day_types: list[dict[str, Any]]
     knots: int
     #: The share of recent readings that were within the tolerance, predicted before they were seen.
     hit_rate: float | None
-    #: The share of hits that is reached with confidence 1 - delta.
+    #: The share of hits that the next two weeks reach, with confidence 1 - delta.
     reliability: float
     unusual_days: list[dict[str, Any]]
     changes: list[dict[str, Any]]
@@ -39,6 +36,9 @@ class Forecast(NamedTuple):
 
 class Profiles(Mapping[str, Meter]):
     """The profile of each meter, by its name as a string. A lone meter is `only`."""
+
+    #: What the program would print of the run. Without it, the curves are printed.
+    _text: str | None = None
 
     def __init__(self, core: _core.Profiles, outcomes: Iterable[dict[str, Any]]) -> None:
         self._core = core
@@ -63,6 +63,9 @@ class Profiles(Mapping[str, Meter]):
     def __repr__(self) -> str:
         return f"<weigh.Profiles of {len(self):,} meter{'s' * (len(self) != 1)}>"
 
+    def __str__(self) -> str:
+        return self._text or str(self._core)
+
     @property
     def only(self) -> Meter:
         """The meter, if there is just one."""
@@ -70,19 +73,23 @@ class Profiles(Mapping[str, Meter]):
             raise ValueError(f"there are {len(self)} meters; choose one by its name")
         return next(iter(self.values()))
 
-    def predict(self, times: Any, meter: Any = None) -> Forecast:
-        """The load at each time, of one `meter` or of one for each time.
+    def predict(
+        self, times: Any, meter: Any = None, *, temperature: Any = None, holiday: Any = None
+    ) -> Forecast:
+        """The load at each time. Each other argument is one value, or one for each time.
 
-        It is NaN where the time is missing or the meter is unknown.
+        It is NaN where the time is missing or the meter is unknown. Where the profile needs a
+        temperature and has none, the usual one is assumed, with a warning.
         """
-        clock, meters = wall_clock("times", [times] if np.ndim(times) == 0 else times), None
-        if meter is not None:
-            if np.ndim(meter) == 0:
-                meter = [meter] * len(clock)
-            meters = _arrow.texts("meter", _arrow.arrow("meter", meter))
-            if len(meters[1]) != len(clock):
-                raise ValueError(f"there are {len(clock)} times but {len(meters[1])} meters")
-        return Forecast(*np.frombuffer(self._core.predict(clock, meters)).reshape(-1, 3).T)
+        table = {"time": [times] if np.ndim(times) == 0 else times}
+        rows = len(table["time"])
+        for name, given in (("meter", meter), ("temperature", temperature), ("holiday", holiday)):
+            if given is not None:
+                table[name] = [given] * rows if np.ndim(given) == 0 else given
+                if len(table[name]) != rows:
+                    raise ValueError(f"there are {rows} times but {len(table[name])} of {name}")
+        loads = self._core.predict(Table(table).frame(), named(**{n: n for n in table}))
+        return Forecast(*np.frombuffer(loads).reshape(-1, 3).T)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Writes the file that `weigh predict` and `weigh show` take."""
@@ -99,60 +106,96 @@ class Profiles(Mapping[str, Meter]):
 def profile(
     readings: Any,
     *,
-    time: str | None = None,
+    time: str | Sequence[str] | None = None,
     value: str | None = None,
     meter: str | None = None,
-    tolerance: float = 0.1,
-    min_reliability: float = 0.75,
+    temperature: str | None = None,
+    holiday: str | None = None,
+    time_zone: str | None = None,
+    register: bool | str | None = None,
+    tolerance: float | None = None,
+    min_reliability: float | None = None,
     delta: float = 0.05,
+    halt: bool = False,
+    state: str | PathLike[str] | None = None,
+    all: bool = False,
     threads: int | None = None,
 ) -> Profiles:
     """Learns a daily load curve for each type of day, for one meter or for each in column `meter`.
 
-    `readings` is a table, or a pandas Series with an index of times, in any order. `time` and
-    `value` default to the only column of timestamps and the only one of numbers. Times with a zone
-    are read on that zone's clock. A reading within `tolerance` of the curve, as a share, is a hit.
+    `readings` is a table, or a pandas Series with an index of times, in any order. It is read as
+    `weigh profile` reads a file, and the arguments are that command's options. Times with a zone
+    are read on that zone's clock. A reading within `tolerance` of the curve, 0.1 by default, is a
+    hit, and a share of `min_reliability` hits, 0.75 by default, makes a profile reliable.
+
+    With a `state`, the meters go on from that file and are saved to it. The result has those with
+    readings, or `all`.
     """
     if threads is not None and not 1 <= threads <= 1024:
         raise ValueError(f"threads is {threads}; it must be None, or from 1 to 1024")
-    asked = (tolerance, min_reliability, delta)
-    return gather([learn(readings, time, value, meter, asked, threads)])
+    columns = named(time, value, meter, temperature, holiday, time_zone)
+    settings = asked(register, tolerance, min_reliability, delta, halt)
+    return gather(
+        [learn(readings, columns, settings | {"state": state, "all": all, "threads": threads})]
+    )
 
 
-Learned = tuple[_core.Profiles, str]
+def named(
+    time: str | Sequence[str] | None = None,
+    value: str | None = None,
+    meter: str | None = None,
+    temperature: str | None = None,
+    holiday: str | None = None,
+    time_zone: str | None = None,
+) -> dict[str, Any]:
+    """The columns that the user named, as the compiled part takes them."""
+    return {
+        "time": [time] if isinstance(time, str) else list(time or ()),
+        "value": value,
+        "meter": meter,
+        "temperature": temperature,
+        "holiday": holiday,
+        "time_zone": time_zone,
+    }
 
 
-def learn(
-    readings: Any,
-    time: str | None,
-    value: str | None,
-    meter: str | None,
-    asked: tuple[float, float, float],
-    threads: int | None,
-) -> Learned:
+def asked(
+    register: bool | str | None,
+    tolerance: float | None,
+    min_reliability: float | None,
+    delta: float,
+    halt: bool,
+) -> dict[str, Any]:
+    """The settings of a run on one thread and without a state, as the compiled part takes them."""
+    return {
+        "register": {"yes": True, "no": False}.get(str(register), register),
+        "tolerance": tolerance,
+        "min_reliability": min_reliability,
+        "delta": delta,
+        "halt": halt,
+        "state": None,
+        "all": False,
+        "threads": 1,
+    }
+
+
+class Learned(NamedTuple):
+    """The profiles from one table, and what there is to tell of them."""
+
+    core: _core.Profiles
+    told: dict[str, Any]
+
+
+def learn(readings: Any, columns: dict[str, Any], settings: dict[str, Any]) -> Learned:
     if hasattr(readings, "iloc"):
         readings = with_index(readings).rename(columns=str)
-    table = Table(readings)
+    core, told = _core.profile(Table(readings).frame(), columns, settings)
+    return Learned(core, json.loads(told))
 
-    def choose(argument: str, name: str | None, test: Callable[[pa.DataType], bool]) -> str:
-        if name is not None:
-            return name
-        free = [name for name in table.names if name not in (time, value, meter)]
-        fit = [name for name in free if test(_arrow.arrow(name, table.find(name)).type)]
-        if len(fit) != 1:
-            raise ValueError(f"give {argument}= with one of the columns {(fit or free)[:12]}")
-        return fit[0]
 
-    time = choose("time", time, pa.types.is_timestamp)
-    value = choose("value", value, _arrow.is_number)
-    loads = _arrow.arrow(value, table.find(value))
-    if not _arrow.is_number(loads.type):
-        raise ValueError(f"column {value!r} must hold numbers, not {loads.type}")
-    meters = None
-    if meter is not None:
-        meters = meter, _arrow.texts(meter, _arrow.arrow(meter, table.find(meter)))
-    columns = wall_clock(time, table.find(time)), _arrow.numbers(loads)
-    return _core.profile(columns, meters, asked, threads)
+def learn_part(part: Any, columns: dict[str, Any], settings: dict[str, Any]) -> Learned | None:
+    """`learn` on one partition of a fleet, which may have got no meter."""
+    return learn(part, columns, settings) if len(part) else None
 
 
 def with_index(readings: Any) -> Any:
@@ -165,28 +208,13 @@ def with_index(readings: Any) -> Any:
 
 
 def gather(parts: list[Learned]) -> Profiles:
-    """Fails only if no meter has a profile."""
-    outcomes = (outcome for _, text in parts for outcome in json.loads(text))
-    profiles = Profiles(_core.Profiles.union([core for core, _ in parts]), outcomes)
-    name, why = next(iter(profiles.errors.items()), ("", "there are no readings"))
-    why = f"meter {name!r}: {why}" if name else why
-    if not profiles:
-        raise ValueError(why)
-    if profiles.errors:
-        count = len(profiles.errors)
-        warnings.warn(f"no profile for {count} of the meters, see .errors; {why}", stacklevel=3)
+    """The meters of all parts of a fleet. It fails only if each part has failed."""
+    failures = [part.told["failure"] for part in parts]
+    if None not in failures:
+        raise ValueError(next(iter(failures), "there are no readings"))
+    for note in dict.fromkeys(note for part in parts for note in part.told["notes"]):
+        _notes.warn(note)
+    outcomes = (outcome for part in parts for outcome in part.told["outcomes"])
+    profiles = Profiles(_core.Profiles.union([part.core for part in parts]), outcomes)
+    profiles._text = parts[0].told["text"] if len(parts) == 1 else None
     return profiles
-
-
-def wall_clock(name: str, times: Any) -> Numbers:
-    """Microseconds since 1970 began on the meter's own clock."""
-    column = _arrow.arrow(name, times)
-    if getattr(column.type, "tz", None):
-        column = pc.local_timestamp(column)
-    if _arrow.is_number(column.type) and column.null_count < len(column):
-        raise ValueError(f"{name!r} holds numbers; convert them to timestamps")
-    try:
-        column = column.cast(pa.timestamp("us"), safe=not pa.types.is_timestamp(column.type))
-    except pa.ArrowException as error:
-        raise ValueError(f"{name!r} must hold timestamps, or ISO texts without a zone") from error
-    return _arrow.numbers(column.cast(pa.int64()))

@@ -3,6 +3,7 @@
 Every task is a pure function of its inputs, so Dask can repeat it when a worker is lost.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -149,16 +150,25 @@ def profile(
     readings: Any,
     *,
     meter: str,
-    time: str | None = None,
+    time: str | Sequence[str] | None = None,
     value: str | None = None,
-    tolerance: float = 0.1,
-    min_reliability: float = 0.75,
+    temperature: str | None = None,
+    holiday: str | None = None,
+    time_zone: str | None = None,
+    register: bool | str | None = None,
+    tolerance: float | None = None,
+    min_reliability: float | None = None,
     delta: float = 0.05,
+    halt: bool = False,
 ) -> Profiles:
     """As `weigh.profile`, for a fleet. Dask brings the readings of each meter together."""
-    asked = (tolerance, min_reliability, delta)
-    # A mistake in the arguments shows before the shuffle.
-    _profiles.learn(readings._meta, time, value, meter, asked, 1)
+    columns = _profiles.named(time, value, meter, temperature, holiday, time_zone)
+    asked = _profiles.asked(register, tolerance, min_reliability, delta, halt)
+    # The first rows show a mistake in the arguments before the shuffle, and settle the columns.
+    first = readings.partitions[0].map_partitions(lambda part: part.head(100)).compute()
+    if len(first):
+        told = _profiles.learn(first, columns, asked).told
+        columns |= {"time": told["time"], "value": told["value"]}
     parts = readings.shuffle(on=meter).to_delayed()
-    tasks = [delayed(_profiles.learn)(part, time, value, meter, asked, 1) for part in parts]
-    return _profiles.gather(delayed(list)(tasks).compute())
+    tasks = [delayed(_profiles.learn_part)(part, columns, asked) for part in parts]
+    return _profiles.gather([part for part in delayed(list)(tasks).compute() if part])

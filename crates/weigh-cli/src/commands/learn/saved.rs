@@ -3,14 +3,14 @@
 use std::path::Path;
 
 pub use weigh_io::saved::SavedModel;
-use weigh_io::saved::{Kind, ModelFile};
+use weigh_io::saved::{Kind, ModelFile, SavedProfiles};
 
 use crate::failure::Failure;
 
 /// What `predict` and `show` take.
 pub enum AnyModel {
     Table(Box<SavedModel>),
-    Profiles(weigh::power::Profiles),
+    Profiles(SavedProfiles),
 }
 
 impl AnyModel {

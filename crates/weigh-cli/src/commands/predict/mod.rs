@@ -33,20 +33,20 @@ pub struct Args {
     table: PathBuf,
 
     /// Columns of the table to print before each prediction, separated by commas
-    #[arg(long, value_name = "COLS", value_delimiter = ',', conflicts_with_all = ["time", "meter"])]
+    #[arg(
+        long,
+        value_name = "COLS",
+        value_delimiter = ',',
+        conflicts_with = "ProfileColumns"
+    )]
     copy: Vec<String>,
 
     /// Also print a scorecard's total, and the N columns or rules that moved the prediction most
-    #[arg(long, value_name = "N", conflicts_with_all = ["time", "meter"], value_parser = clap::value_parser!(u16).range(..=1000))]
+    #[arg(long, value_name = "N", conflicts_with = "ProfileColumns", value_parser = clap::value_parser!(u16).range(..=1000))]
     reasons: Option<u16>,
 
-    /// With a load profile, the column of times
-    #[arg(long, value_name = "COL")]
-    time: Option<String>,
-
-    /// With the load profiles of several meters, the column that names the meter
-    #[arg(long, value_name = "COL")]
-    meter: Option<String>,
+    #[command(flatten)]
+    profile: profile::ProfileColumns,
 
     #[command(flatten)]
     input: input::Flags,
@@ -55,8 +55,8 @@ pub struct Args {
 pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
     overwrite::check(&[&args.model, &args.table], &[])?;
     match AnyModel::open(&args.model)? {
-        AnyModel::Table(_) if args.time.is_some() || args.meter.is_some() => Err(Failure::usage(
-            "--time and --meter are for load profiles, and this is a model of a table",
+        AnyModel::Table(_) if args.profile != Default::default() => Err(Failure::usage(
+            "--time, --meter, --temperature, --holiday and --time-zone are for load profiles, and this is a model of a table",
         )),
         AnyModel::Profiles(_) if !args.copy.is_empty() || args.reasons.is_some() => {
             Err(Failure::usage(
@@ -64,14 +64,9 @@ pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
             ))
         }
         AnyModel::Table(saved) => classify(&args, &saved, cx),
-        AnyModel::Profiles(profiles) => profile::predict(
-            &profiles,
-            &args.table,
-            &args.input,
-            args.time.as_deref(),
-            args.meter.as_deref(),
-            cx,
-        ),
+        AnyModel::Profiles(profiles) => {
+            profile::predict(&profiles, &args.table, &args.input, &args.profile, cx)
+        }
     }
 }
 

@@ -1,33 +1,28 @@
 //! `weigh profile`, and what `weigh predict` and `weigh show` do with a profile.
 
-mod columns;
 mod page;
-mod plot;
 mod predict;
-mod state;
-mod text;
-mod words;
 
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use serde::Serialize;
 use weigh::evidence_math::Probability;
-use weigh::power::{Fleet, Intake, Outcome, Profiles, Settings, Summary, Tolerance};
-use weigh_io::saved::{self, Kind};
-use weigh_io::{Reader, Source};
+use weigh::power::{Outcome, Settings, Tolerance};
+use weigh_io::Source;
+use weigh_io::meters::{self, Columns, Job, Read, Run};
 
-use self::columns::Columns;
-pub use self::predict::predict;
-pub use self::text::show;
+pub use self::predict::{ProfileColumns, predict, show};
 use super::Context;
-use crate::failure::Failure;
+use crate::failure::{Failure, as_option};
 use crate::figures::count;
-use crate::terminal::{self, Progress};
+use crate::terminal::{self, Progress, dim};
 use crate::{input, overwrite};
 
 const EXAMPLES: &str = "Examples:
   weigh profile readings.csv
   weigh profile readings.csv --value kWh --tolerance 0.2 --report profile.html
+  weigh profile year.csv --temperature celsius --holiday closed --out profile.json
   weigh profile fleet.csv --meter id --out profiles.json
   weigh profile today.csv --state meter.state";
 
@@ -35,11 +30,11 @@ const EXAMPLES: &str = "Examples:
 ///
 /// Finds the types of day and a small piecewise-linear curve for each, says how often readings fall
 /// within the tolerance and whether enough days have been seen, and flags unusual days and lasting
-/// changes. Times are the meter's wall clock, as written. Rows may come in any order.
+/// changes. Times are the meter's wall clock, as written or in --time-zone. Rows may come in any order.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A table with a time and a load in each row; `-` is standard input
+    /// A table with a time and a load in each row, or a row for each day; `-` is standard input
     readings: PathBuf,
 
     /// The column of timestamps; give it twice for a date and a time [default: found]
@@ -53,6 +48,22 @@ pub struct Args {
     /// The column that names each row's meter, if there are many
     #[arg(long, value_name = "COL")]
     meter: Option<String>,
+
+    /// The column of outdoor temperatures, for terms that follow the weather
+    #[arg(long, value_name = "COL")]
+    temperature: Option<String>,
+
+    /// The column that marks holidays, with 1, yes or a name
+    #[arg(long, value_name = "COL")]
+    holiday: Option<String>,
+
+    /// Turn times in UTC into the wall clock of this zone, such as Europe/Berlin
+    #[arg(long, value_name = "NAME")]
+    time_zone: Option<String>,
+
+    /// Whether the values are a register's running total [default: found]
+    #[arg(long, value_name = "yes|no", value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true)]
+    register: Option<bool>,
 
     /// A reading is a hit within this share of the curve [default: 0.1]
     #[arg(long, value_name = "ALPHA", value_parser = parse_tolerance, allow_negative_numbers = true)]
@@ -73,6 +84,10 @@ pub struct Args {
     /// Go on from this file if it exists, and save to it at the end
     #[arg(long, value_name = "FILE")]
     state: Option<PathBuf>,
+
+    /// Also list the state's meters that have no readings in this table
+    #[arg(long, requires = "state")]
+    all: bool,
 
     /// Write a page with the curves over the readings
     #[arg(long, value_name = "FILE.html")]
@@ -108,34 +123,6 @@ fn parse_wanted(text: &str) -> Result<Probability, &'static str> {
         .ok_or("give a share above 0 and below 1, such as 0.9 for 90%")
 }
 
-/// How the file was read.
-#[derive(Serialize)]
-struct Read {
-    #[serde(flatten)]
-    file: weigh_io::Summary,
-    time_columns: Vec<String>,
-    value_column: String,
-    meter_column: Option<String>,
-}
-
-/// All that is printed or drawn.
-struct Run {
-    fleet: Fleet,
-    outcomes: Vec<Outcome>,
-    read: Read,
-}
-
-impl Run {
-    /// The meter, if the file is of just one.
-    fn lone(&self) -> Option<(&Outcome, &Summary)> {
-        let outcome = self
-            .outcomes
-            .first()
-            .filter(|_| self.read.meter_column.is_none())?;
-        Some((outcome, outcome.summary.as_ref()?))
-    }
-}
-
 /// One meter's line of JSON.
 #[derive(Serialize)]
 struct Line<'a> {
@@ -157,16 +144,28 @@ pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
         &[&args.readings],
         &outputs.map(|(flag, path)| (flag, path.as_deref())),
     )?;
-    let run = learn(&args, state::fleet(&args, cx.risk)?)?;
-    save(&args, &run)?;
-    words::warnings(&run).for_each(terminal::warning);
+    let mut run = learn(&args, cx)?;
+    let silent = run.silent_meters()?;
+    save(&args, &mut run)?;
+    for note in run.read.file.notes.iter().chain(&silent) {
+        terminal::note(note.worded(as_option));
+    }
+    for warning in run.warnings() {
+        terminal::warning(warning.worded(as_option));
+    }
     if !cx.json {
-        return Ok(text::print(&run, &mut cx.out)?);
+        page::reading(&run.read)
+            .into_iter()
+            .try_for_each(|line| cx.out.line(dim(line)))?;
+        if run.lone().is_none() {
+            cx.out.blank()?;
+        }
+        return Ok(cx.out.account(&run.account())?);
     }
     for outcome in &run.outcomes {
         cx.out.json(&Line {
             outcome,
-            min_reliability: run.fleet.settings().wanted,
+            min_reliability: run.settings().wanted,
             delta: cx.delta,
             input: args.meter.is_none().then_some(&run.read),
         })?;
@@ -174,78 +173,44 @@ pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
     Ok(())
 }
 
-/// Reads the file into `fleet`. It fails only if no meter has a profile.
-fn learn(args: &Args, mut fleet: Fleet) -> Result<Run, Failure> {
-    let (first, second) = Source::path(&args.readings).twice()?;
-    let mut source = &first;
-    let mut read = None;
+fn learn(args: &Args, cx: &Context) -> Result<Run, Failure> {
+    let job = Job {
+        columns: Columns {
+            time: args.time.clone(),
+            value: args.value.clone(),
+            meter: args.meter.clone(),
+            temperature: args.temperature.clone(),
+            holiday: args.holiday.clone(),
+            time_zone: args.time_zone.clone(),
+        },
+        options: args.input.options(),
+        tolerance: args.tolerance,
+        min_reliability: args.min_reliability,
+        risk: cx.risk,
+        halt: args.halt,
+        register: args.register,
+        state: args.state.clone(),
+    };
     let progress = Progress::new("Reading");
-    let outcomes = fleet.learn(|intake| {
-        read = Some(feed(
-            args,
-            std::mem::replace(&mut source, &second),
-            intake,
-            &progress,
-        )?);
-        Ok::<(), Failure>(())
+    let mut run = meters::learn_watched(&Source::path(&args.readings), &job, |rows| {
+        progress.message(format_args!("Reading row {}", count(rows)));
+        ControlFlow::Continue(())
     })?;
-    let read = read.expect("the fleet reads its source at least once");
-    if outcomes.iter().any(|outcome| outcome.summary.is_some()) {
-        return Ok(Run {
-            fleet,
-            outcomes,
-            read,
-        });
+    if args.all {
+        run.include_silent_meters()?;
     }
-    Err(Failure::data(match (outcomes.first(), &args.meter) {
-        (Some(outcome), Some(_)) => format!("no meter has a profile; {}", words::failure(outcome)),
-        (
-            Some(Outcome {
-                error: Some(error), ..
-            }),
-            None,
-        ) => format!("{}: {error}", first.name()),
-        _ => format!("{}: there are no readings", first.name()),
-    }))
-}
-
-fn feed(
-    args: &Args,
-    source: &Source,
-    intake: &mut Intake,
-    progress: &Progress,
-) -> Result<Read, Failure> {
-    let mut reader = Reader::open(source, &args.input.options())?;
-    let mut columns = Columns::find(&mut reader, args)?;
-    while let Some(row) = reader.next_row()? {
-        let meter = columns.meter(&row);
-        match meter
-            .clone()
-            .and_then(|name| Ok((name, columns.reading(&row)?)))
-        {
-            Ok((name, reading)) => intake.push(name, reading)?,
-            Err(error) if args.meter.is_some() => intake.fail(meter.unwrap_or(""), error)?,
-            Err(error) => return Err(error.into()),
-        }
-        if row.place().row % (1 << 18) == 0 {
-            progress.message(format_args!("Reading row {}", count(row.place().row)));
-        }
-    }
-    Ok(columns.account(&reader))
+    run.check()?;
+    Ok(run)
 }
 
 /// The state comes last: if another file cannot be written, the run can be made again as it was.
-fn save(args: &Args, run: &Run) -> Result<(), Failure> {
+fn save(args: &Args, run: &mut Run) -> Result<(), Failure> {
     if let Some(path) = &args.out {
-        let profiles = Profiles::of(&run.outcomes, run.read.meter_column.clone());
-        saved::save(path, Kind::Profile, &profiles)?;
+        run.profiles()?.save(path)?;
         terminal::note(format_args!("Saved the profile to {}.", path.display()));
     }
     if let Some(path) = &args.report {
-        page::page(run).save(path)?;
+        page::page(run)?.save(path)?;
     }
-    if let Some(path) = &args.state {
-        saved::save(path, Kind::ProfileState, &run.fleet)?;
-    }
-    Ok(())
+    Ok(run.commit()?)
 }

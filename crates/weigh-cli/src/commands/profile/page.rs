@@ -2,31 +2,46 @@
 
 use std::path::Path;
 
-use weigh::power::{Day, DayType, Flag, MINUTES, Outcome, Settings, Summary, Verdict, Weekday};
+use weigh::power::{Day, DayType, Flag, MINUTES, Outcome, Settings, Summary, Verdict, words};
+use weigh_io::Result;
+use weigh_io::meters::{Read, Run};
 
-use super::{Run, words};
+use crate::failure::as_option;
 use crate::figures::{count, counted, number, percent};
+use crate::input;
 use crate::report::{Axis, Cell, Chart, Ink, Page, Section, Table};
 
 /// The most meters of a fleet that get a row, and that get charts.
 const METER_ROWS: usize = 1000;
 const METER_CHARTS: usize = 12;
 
-pub fn page(run: &Run) -> Page {
+/// How the file was read, a sentence a line.
+pub fn reading(read: &Read) -> Vec<String> {
+    // The last line names the columns that matter, so the others are not counted.
+    let mut file = read.file.clone();
+    file.columns
+        .iter_mut()
+        .for_each(|column| column.kind = None);
+    file.notes.clear();
+    input::describe(&file)
+        .into_iter()
+        .chain([read.columns()])
+        .collect()
+}
+
+pub fn page(run: &Run) -> Result<Page> {
     let path = Path::new(&run.read.file.file);
     let name = path.file_name().unwrap_or(path.as_os_str());
     let title = format!("Load profile of {}", name.display());
     let page = match run.lone() {
         Some((outcome, summary)) => meter(title, run, outcome, summary),
         None => fleet(title, run),
-    };
-    page.section(
-        Section::new("How the file was read").list(
-            words::reading(&run.read)
-                .into_iter()
-                .chain(words::warnings(run)),
-        ),
-    )
+    }?;
+    let notes = [run.read.file.notes.clone(), run.warnings()].concat();
+    let notes = notes.iter().map(|note| note.worded(as_option));
+    Ok(page.section(
+        Section::new("How the file was read").list(reading(&run.read).into_iter().chain(notes)),
+    ))
 }
 
 fn ink(verdict: Verdict) -> Ink {
@@ -37,19 +52,11 @@ fn ink(verdict: Verdict) -> Ink {
     }
 }
 
-fn verdict(summary: &Summary, settings: &Settings) -> String {
-    format!(
-        "{}: {}",
-        words::status(summary.verdict),
-        words::reason(summary, settings)
-    )
-}
-
-fn meter(title: String, run: &Run, outcome: &Outcome, summary: &Summary) -> Page {
-    let settings = run.fleet.settings();
+fn meter(title: String, run: &Run, outcome: &Outcome, summary: &Summary) -> Result<Page> {
+    let settings = run.settings();
     let kinds = counted(summary.profile.day_types().len(), "day type");
     let mut page = Page::new("profile", title, words::coverage(outcome, summary))
-        .verdict(ink(summary.verdict), verdict(summary, settings))
+        .verdict(ink(summary.verdict), words::verdict(summary, settings))
         .figure(
             "Hit rate",
             words::hit_rate(summary),
@@ -58,7 +65,7 @@ fn meter(title: String, run: &Run, outcome: &Outcome, summary: &Summary) -> Page
         .figure(
             "Reliability",
             words::reliability(summary),
-            words::reliability_detail(settings),
+            words::reliability_detail(summary, settings),
         )
         .figure(
             "Knots",
@@ -73,7 +80,7 @@ fn meter(title: String, run: &Run, outcome: &Outcome, summary: &Summary) -> Page
             count(summary.unusual_days.len()),
             counted(summary.changes.len(), "lasting change"),
         )
-        .section(curves(Section::new("Curves"), run, outcome, summary));
+        .section(curves(Section::new("Curves"), run, outcome, summary)?);
     if summary.recent_tests.len() > 1 {
         page = page.section(Section::new("Track record").chart(track(summary, settings)));
     }
@@ -97,7 +104,7 @@ fn meter(title: String, run: &Run, outcome: &Outcome, summary: &Summary) -> Page
             Cell::text(pairs.collect::<Vec<_>>().join(" · ")),
         ]);
     }
-    page.section(Section::new("Knots").table(knots))
+    Ok(page.section(Section::new("Knots").table(knots)))
 }
 
 fn flag_table(column: &str, flags: &[Flag], summary: &Summary) -> Table {
@@ -108,31 +115,47 @@ fn flag_table(column: &str, flags: &[Flag], summary: &Summary) -> Table {
             .iter()
             .find(|day| day.date == flag.date);
         let hits = tested.map_or(String::new(), |day| percent(day.hit_rate()));
-        table.row([words::day(flag.date), flag.kind.describe().into(), hits].map(Cell::text));
+        table.row([words::day(flag.date), words::oddity(flag), hits].map(Cell::text));
     }
     table
 }
 
 /// Adds a chart for each day type, all on one scale.
-fn curves(section: Section, run: &Run, outcome: &Outcome, summary: &Summary) -> Section {
-    let days = run.fleet.meters()[&outcome.meter].remembered_days();
+fn curves(section: Section, run: &Run, outcome: &Outcome, summary: &Summary) -> Result<Section> {
+    let (profile, days) = (&summary.profile, run.remembered_days(&outcome.meter)?);
     let (low, high) = scale(&days, summary);
-    let section = section.text(format_args!(
-        "The readings of the last {}, at most one for each five minutes. The few farthest may be off the scale.",
+    let weather = if profile.uses_weather() {
+        ", less what the weather added"
+    } else {
+        ""
+    };
+    let mut section = section.text(words::scope(profile)).text(format_args!(
+        "The points are the readings of {}{weather}, at most one for each five minutes. The few farthest may be off the scale.",
         counted(days.len(), "day")
     ));
-    let kinds = summary.profile.day_types().iter();
-    kinds.fold(section, |section, kind| {
-        let loads = Axis::number(&run.read.value_column).range(low, high);
-        section.chart(day_type(kind, &days, summary, loads))
-    })
+    section = words::unused_weather(summary)
+        .into_iter()
+        .fold(section, Section::text);
+    for kind in profile.day_types() {
+        let name = words::days_of(kind, profile, run.read.habits.holiday_column.is_some());
+        let title = format!("{name}: {}", words::size_and_total(kind));
+        let loads =
+            Axis::number(run.read.value_column.as_deref().unwrap_or("load")).range(low, high);
+        section = section.chart(day_type(title, kind, &days, summary, loads));
+        section = kind
+            .weather
+            .iter()
+            .map(words::term)
+            .fold(section, Section::text);
+    }
+    Ok(section)
 }
 
 /// A range that holds zero, the bands and all but the most extreme readings, which would flatten them.
 fn scale(days: &[Day], summary: &Summary) -> (f64, f64) {
     let mut loads: Vec<f64> = days
         .iter()
-        .flat_map(Day::points)
+        .flat_map(|day| summary.profile.in_mild_weather(day))
         .map(|point| point.1)
         .collect();
     loads.sort_by(f64::total_cmp);
@@ -150,19 +173,22 @@ fn scale(days: &[Day], summary: &Summary) -> (f64, f64) {
     (1.05 * low, if low < high { 1.05 * high } else { 1.0 })
 }
 
-fn day_type(kind: &DayType, days: &[Day], summary: &Summary, loads: Axis) -> Chart {
+fn day_type(title: String, kind: &DayType, days: &[Day], summary: &Summary, loads: Axis) -> Chart {
     let tolerance = summary.profile.tolerance();
     let readings = |unusual: bool| {
         let flagged = |day: &Day| {
             summary
                 .unusual_days
                 .iter()
-                .any(|flag| flag.date == day.date())
+                .any(|flag| flag.date == day.date)
         };
-        let days = days
-            .iter()
-            .filter(|day| kind.days.contains(&Weekday::of(day.date())) && flagged(day) == unusual);
-        days.flat_map(Day::points).collect::<Vec<_>>()
+        let days = days.iter().filter(|day| {
+            kind.days
+                .contains(&summary.profile.weekday(day.date, day.holiday))
+                && flagged(day) == unusual
+        });
+        days.flat_map(|day| summary.profile.in_mild_weather(day))
+            .collect::<Vec<_>>()
     };
     let knots = kind.curve.knots();
     let minutes = [0]
@@ -177,7 +203,6 @@ fn day_type(kind: &DayType, days: &[Day], summary: &Summary, loads: Axis) -> Cha
         let (low, high) = tolerance.band(load);
         (minute, low, high)
     });
-    let title = format!("{}: {}", kind.name(), counted(knots.len(), "knot"));
     let mut chart = Chart::new(title, Axis::time_of_day(), loads)
         .band(words::band(tolerance), Ink::Series(0), band)
         .scatter("readings", Ink::Muted, readings(false));
@@ -210,7 +235,7 @@ fn track(summary: &Summary, settings: &Settings) -> Chart {
     .level("wanted", Ink::Muted, settings.wanted.get())
 }
 
-fn fleet(title: String, run: &Run) -> Page {
+fn fleet(title: String, run: &Run) -> Result<Page> {
     let table = words::FLEET_HEADINGS
         .into_iter()
         .fold(Table::new().left("meter"), Table::right);
@@ -235,14 +260,19 @@ fn fleet(title: String, run: &Run) -> Page {
             count(METER_ROWS)
         ));
     }
-    let page = Page::new("profile", title, words::fleet_verdict(run)).section(meters);
+    let page = Page::new(
+        "profile",
+        title,
+        words::fleet_verdict(&run.outcomes, run.settings()),
+    )
+    .section(meters);
     let profiled = run
         .outcomes
         .iter()
         .filter_map(|outcome| Some((outcome, outcome.summary.as_ref()?)));
     profiled
         .take(METER_CHARTS)
-        .fold(page, |page, (outcome, summary)| {
+        .try_fold(page, |page, (outcome, summary)| {
             let unusual = summary
                 .unusual_days
                 .iter()
@@ -253,10 +283,10 @@ fn fleet(title: String, run: &Run) -> Page {
                 .map(|flag| format!("Changed since {}", words::flag(flag)));
             let facts = [
                 words::coverage(outcome, summary),
-                verdict(summary, run.fleet.settings()),
+                words::verdict(summary, run.settings()),
             ];
             let section = Section::new(format_args!("Meter {}", outcome.meter))
                 .list(facts.into_iter().chain(changes).chain(unusual));
-            page.section(curves(section, run, outcome, summary))
+            Ok(page.section(curves(section, run, outcome, summary)?))
         })
 }

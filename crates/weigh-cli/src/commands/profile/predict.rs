@@ -1,78 +1,96 @@
-//! `weigh predict` with a profile: the load and its band at each timestamp.
+//! `weigh predict` and `weigh show` with a profile.
 
 use std::path::Path;
 
-use weigh::power::Profiles;
-use weigh_io::{CsvWriter, Reader, Source};
+use weigh::power::account;
+use weigh_io::meters::{Columns, Forecasts};
+use weigh_io::saved::SavedProfiles;
+use weigh_io::{CsvWriter, Source};
 
 use crate::commands::Context;
-use crate::failure::Failure;
-use crate::figures::counted;
+use crate::failure::{Failure, as_option};
 use crate::{input, terminal};
+
+/// The options of `weigh predict` that only a profile takes.
+#[derive(clap::Args, Default, PartialEq)]
+pub struct ProfileColumns {
+    /// With a load profile, the column of times; give it twice for a date and a time
+    #[arg(long, value_name = "COL")]
+    time: Vec<String>,
+
+    /// With the load profiles of several meters, the column that names the meter
+    #[arg(long, value_name = "COL")]
+    meter: Option<String>,
+
+    /// With a load profile, the column of temperatures [default: as it was learned]
+    #[arg(long, value_name = "COL")]
+    temperature: Option<String>,
+
+    /// With a load profile, the column that marks holidays [default: as it was learned]
+    #[arg(long, value_name = "COL")]
+    holiday: Option<String>,
+
+    /// With a load profile, the zone to turn times in UTC into [default: as it was learned]
+    #[arg(long, value_name = "NAME")]
+    time_zone: Option<String>,
+}
 
 /// Prints a row for each row of `table`. One without a time or a known meter gets empty cells.
 pub fn predict(
-    profiles: &Profiles,
+    saved: &SavedProfiles,
     table: &Path,
     input: &input::Flags,
-    time: Option<&str>,
-    meter: Option<&str>,
+    named: &ProfileColumns,
     cx: &mut Context,
 ) -> Result<(), Failure> {
-    let mut reader = Reader::open(&Source::path(table), &input.options())?;
-    let meter = match (meter, &profiles.meter_column) {
-        (Some(_), None) => {
-            return Err(Failure::usage(
-                "the profile is of one meter; leave out --meter",
-            ));
-        }
-        (Some(name), _) => Some(reader.column(name)?),
-        (None, Some(name)) if profiles.only().is_some() => reader.column(name).ok(),
-        (None, Some(name)) => Some(reader.column(name).map_err(|error| {
-            Failure::data(format_args!("{error}; --meter names the column of meters"))
-        })?),
-        (None, None) => None,
+    let columns = Columns {
+        time: named.time.clone(),
+        value: None,
+        meter: named.meter.clone(),
+        temperature: named.temperature.clone(),
+        holiday: named.holiday.clone(),
+        time_zone: named.time_zone.clone(),
     };
-    let mut clock = reader.clock(time.as_slice())?;
-
+    let mut forecasts = Forecasts::open(saved, &Source::path(table), &input.options(), &columns)?;
     let mut csv = CsvWriter::new(&mut cx.out);
+    let meter = forecasts.has_meters().then_some("meter");
     for heading in meter
-        .map(|_| "meter")
         .into_iter()
         .chain(["time", "prediction", "low", "high"])
     {
         csv.text(heading)?;
     }
     csv.end_row()?;
-    let mut unanswered = (0, None);
-    while let Some(row) = reader.next_row()? {
-        let time = clock.read(&row)?.map(|stamp| stamp.wall);
-        let name = meter.map(|column| row.raw(column));
-        let profile = name.map_or(profiles.only(), |name| profiles.meters.get(name));
-        name.map(|name| csv.text(name)).transpose()?;
-        csv.text(&time.map_or(String::new(), |time| {
+    while let Some(row) = forecasts.next_row()? {
+        row.meter.map(|name| csv.text(name)).transpose()?;
+        csv.text(&row.time.map_or(String::new(), |time| {
             format!("{} {}", time.date(), time.time())
         }))?;
-        if let Some((profile, time)) = profile.zip(time) {
-            let forecast = profile.predict(time);
-            [forecast.prediction, forecast.low, forecast.high]
+        match row.forecast {
+            Some(said) => [said.prediction, said.low, said.high]
                 .into_iter()
-                .try_for_each(|load| csv.number(load))?;
-        } else {
-            unanswered = (unanswered.0 + 1, unanswered.1.or(Some(row.place())));
-            (0..3).try_for_each(|_| csv.text(""))?;
+                .try_for_each(|load| csv.number(load))?,
+            None => (0..3).try_for_each(|_| csv.text(""))?,
         }
         csv.end_row()?;
-        if reader.would_block() {
+        if forecasts.would_block() {
             csv.flush()?;
         }
     }
     csv.flush()?;
-    if let (rows, Some(first)) = unanswered {
-        terminal::warning(format_args!(
-            "no prediction for {} without a time or a known meter; the first is {first}",
-            counted(rows, "row")
-        ));
+    for warning in forecasts.warnings() {
+        terminal::warning(warning.worded(as_option));
     }
     Ok(())
+}
+
+/// Prints the curves of a saved model.
+pub fn show(saved: &SavedProfiles, cx: &mut Context) -> Result<(), Failure> {
+    if cx.json {
+        return Ok(cx.out.json(saved)?);
+    }
+    Ok(cx.out.account(&account::profiles(
+        &saved.profiles,
+        saved.habits.holiday_column.is_some(),
+    ))?)
 }

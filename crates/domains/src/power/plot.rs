@@ -1,7 +1,7 @@
 //! A curve as a few lines of block characters.
 
-use weigh::power::{Curve, MINUTES, Profile};
-
+use super::curve::{Curve, MINUTES};
+use super::profile::Profile;
 use crate::figures::number;
 
 const ROWS: usize = 4;
@@ -11,11 +11,11 @@ const HOURS: &str = "00:00       06:00       12:00       18:00";
 
 /// The loads at the foot and the top of a plot.
 #[derive(Clone, Copy)]
-pub struct Scale(f64, f64);
+pub(super) struct Scale(f64, f64);
 
 impl Scale {
     /// One scale for all day types, so that they can be compared. It includes zero.
-    pub fn of(profile: &Profile) -> Self {
+    pub(super) fn of(profile: &Profile) -> Self {
         let knots = profile
             .day_types()
             .iter()
@@ -27,7 +27,7 @@ impl Scale {
 }
 
 /// The plot from the top down, with the hours under it.
-pub fn lines(curve: &Curve, Scale(low, high): Scale) -> Vec<String> {
+pub(super) fn lines(curve: &Curve, Scale(low, high): Scale) -> Vec<String> {
     let eighths = |column: u16| {
         let load = curve.at(f64::from(column * (MINUTES / COLUMNS)));
         ((load - low) / (high - low) * (8 * ROWS) as f64).round() as usize

@@ -1,0 +1,105 @@
+//! How far a meter's hit rate falls from one fortnight to the next.
+//!
+//! Seasons make days err together for weeks, so that no count of days can bound the next fortnight.
+//! Instead, each week's profile is frozen and tried on the two weeks that follow, as a user's is.
+//! Rates are compared as angles, asin √rate, on which a fall is about as likely from any rate.
+
+use evidence_math::{Probability, Risk};
+
+use super::profile::Profile;
+
+pub(super) const FORTNIGHT: usize = 14;
+/// The days from the start of one trial to that of the next.
+const DAYS_BETWEEN_TRIALS: u8 = 7;
+/// The spread of the angle that is assumed of a new meter. Real ones have from 0.05 to 0.2.
+const FIRST_SPREAD: f64 = 0.15;
+/// The number of fortnights that this assumption counts as.
+const FIRST_WEIGHT: f64 = 2.0;
+/// The share of its weight that a fortnight keeps with each later one: a third after a year, so that
+/// last winter is not forgotten before the next.
+const FADING: f64 = 0.98;
+/// The margin in spreads for each unit of ln(1/δ), which makes 1.74 spreads at δ = 0.05. Large falls
+/// are commoner than a normal distribution has them, so the tail is taken to be exponential.
+const TAIL: f64 = 0.58;
+
+/// A frozen profile on trial.
+#[derive(Clone, Debug)]
+pub struct Trial {
+    /// The profile.
+    pub profile: Profile,
+    /// The hit rate that was stated with it.
+    pub stated: Probability,
+    /// The days that it has been tried on.
+    pub days: u8,
+    /// Their readings.
+    pub readings: f64,
+    /// Those that it hit.
+    pub hits: f64,
+}
+
+/// The record of frozen profiles.
+#[derive(Clone, Debug, Default)]
+pub struct Fortnights {
+    /// Those that are on trial, oldest first.
+    pub trials: Vec<Trial>,
+    /// The number of trials that have ended.
+    pub ended: u32,
+    /// The fading sum of their squared falls. A rise counts as no fall.
+    pub squared_falls: f64,
+}
+
+fn angle(rate: f64) -> f64 {
+    rate.sqrt().asin()
+}
+
+impl Fortnights {
+    /// Puts a profile on trial, unless another began less than a week ago.
+    pub(super) fn begin(&mut self, profile: &Profile, stated: Probability) {
+        if self
+            .trials
+            .last()
+            .is_none_or(|trial| trial.days >= DAYS_BETWEEN_TRIALS)
+        {
+            self.trials.push(Trial {
+                profile: profile.clone(),
+                stated,
+                days: 0,
+                readings: 0.0,
+                hits: 0.0,
+            });
+        }
+    }
+
+    /// Takes a day of so many `readings`, of which a profile has so many `hits`.
+    pub(super) fn observe(&mut self, readings: u32, hits: impl Fn(&Profile) -> u32) {
+        self.trials.retain_mut(|trial| {
+            trial.days += 1;
+            trial.readings += f64::from(readings);
+            trial.hits += f64::from(hits(&trial.profile));
+            let goes_on = usize::from(trial.days) < FORTNIGHT;
+            if !goes_on {
+                let fall = angle(trial.stated.get()) - angle(trial.hits / trial.readings);
+                self.squared_falls = FADING * self.squared_falls + fall.max(0.0).powi(2);
+                self.ended = self.ended.saturating_add(1);
+            }
+            goes_on
+        });
+    }
+
+    /// The hit rate that the next fortnight reaches at this `risk`, after the `present` one.
+    pub(super) fn bound(&self, present: Probability, risk: Risk) -> Probability {
+        let weight = (1.0 - FADING.powf(self.ended.into())) / (1.0 - FADING);
+        // Only falls are summed, and they are half of a spread that has two sides.
+        let squares = FIRST_WEIGHT * FIRST_SPREAD.powi(2) + 2.0 * self.squared_falls;
+        let margin = (squares / (FIRST_WEIGHT + weight)).sqrt() * TAIL * -risk.ln();
+        let lowest = (angle(present.get()) - margin).max(0.0);
+        Probability::new(lowest.sin().powi(2)).unwrap_or(Probability::ZERO)
+    }
+
+    pub(super) fn is_valid(&self) -> bool {
+        let possible = |trial: &Trial| {
+            usize::from(trial.days) < FORTNIGHT && (0.0..=trial.readings).contains(&trial.hits)
+        };
+        self.squared_falls >= 0.0 && self.trials.iter().all(possible)
+    }
+}

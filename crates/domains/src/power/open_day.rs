@@ -1,0 +1,140 @@
+//! A day that may still get readings, and corrections of them.
+
+use std::ops::AddAssign;
+
+use jiff::civil::Date;
+
+use super::curve::MINUTES;
+use super::reading::{Reading, minute_of_day};
+use super::weekday::Weekday;
+
+/// The readings that did not add to what a meter has.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Skipped {
+    /// Those with the time and the load of another.
+    pub repeated: u64,
+    /// Those that replaced a reading that the meter already had.
+    pub corrected: u64,
+    /// Those that were replaced by a later one that came with them.
+    pub clashes: u64,
+    /// Those of days that are [closed](super::Meter::closed_through), which could not be used.
+    pub late: u64,
+}
+
+impl AddAssign for Skipped {
+    fn add_assign(&mut self, more: Self) {
+        self.repeated += more.repeated;
+        self.corrected += more.corrected;
+        self.clashes += more.clashes;
+        self.late += more.late;
+    }
+}
+
+/// A reading within its day.
+#[derive(Clone, Copy, Debug)]
+pub struct Point {
+    /// The minutes since midnight.
+    pub minute: f64,
+    /// What was measured.
+    pub load: f64,
+    /// The temperature, or NaN.
+    pub temperature: f32,
+    /// Whether the reading says that the day is a holiday.
+    pub holiday: bool,
+}
+
+impl Point {
+    pub(super) fn of(reading: &Reading) -> Self {
+        let conditions = reading.conditions();
+        Self {
+            minute: minute_of_day(reading.time().time()),
+            load: reading.load(),
+            temperature: conditions.temperature.unwrap_or(f32::NAN),
+            holiday: conditions.holiday,
+        }
+    }
+}
+
+/// A day that may still get readings.
+#[derive(Clone, Debug)]
+pub struct OpenDay {
+    /// The date.
+    pub date: Date,
+    /// The readings, in order of time.
+    pub points: Vec<Point>,
+}
+
+/// Whether clocks go back in that hour somewhere: in the night to a Sunday, in autumn north or south.
+fn may_come_twice(date: Date, hour: u8) -> bool {
+    Weekday::of(date) == Weekday::Sun
+        && matches!(date.month(), 3 | 4 | 10 | 11)
+        && (1..=3).contains(&hour)
+}
+
+impl OpenDay {
+    /// Takes readings of this day. Of several at one time the last stays, unless they are those of
+    /// an hour that came twice.
+    pub(super) fn add(&mut self, readings: &[Reading]) -> Skipped {
+        let known = self.points.len();
+        self.points.extend(readings.iter().map(Point::of));
+        let mut skipped = Skipped::default();
+        if self.points[known.saturating_sub(1)..].is_sorted_by(|a, b| a.minute < b.minute) {
+            return skipped;
+        }
+        let mut arrivals: Vec<(usize, Point)> = self.points.drain(..).enumerate().collect();
+        arrivals.sort_by(|a, b| a.1.minute.total_cmp(&b.1.minute));
+        let times = || arrivals.chunk_by(|a, b| a.1.minute == b.1.minute);
+        let disputed =
+            times().filter(|time| time.iter().any(|other| other.1.load != time[0].1.load));
+        let mut hours = disputed.map(|time| (time[0].1.minute / 60.0) as u8);
+        let came_twice = hours.next().is_some_and(|hour| {
+            may_come_twice(self.date, hour) && hours.all(|other| other == hour)
+        });
+        for time in times() {
+            let start = self.points.len();
+            for &(arrival, point) in time.iter().rev() {
+                let kept = &self.points[start..];
+                if kept.iter().any(|later| later.load == point.load) {
+                    skipped.repeated += 1;
+                } else if kept.len() <= usize::from(came_twice) {
+                    self.points.insert(start, point);
+                } else if arrival < known {
+                    skipped.corrected += 1;
+                } else {
+                    skipped.clashes += 1;
+                }
+            }
+        }
+        skipped
+    }
+
+    /// Whether most of its readings say so.
+    pub(super) fn is_holiday(&self) -> bool {
+        2 * self.points.iter().filter(|point| point.holiday).count() > self.points.len()
+    }
+
+    /// Gives a reading without a temperature that of an earlier one, since the weather is often
+    /// recorded less often than the load.
+    pub(super) fn carry_temperatures(&mut self) {
+        let mut last = (f64::NEG_INFINITY, f32::NAN);
+        for point in &mut self.points {
+            if !point.temperature.is_nan() {
+                last = (point.minute, point.temperature);
+            } else if point.minute - last.0 < Reading::TEMPERATURE_LASTS.as_secs_f64() / 60.0 {
+                point.temperature = last.1;
+            }
+        }
+    }
+
+    pub(super) fn is_valid(&self) -> bool {
+        let possible = |point: &Point| {
+            (0.0..=f64::from(MINUTES)).contains(&point.minute)
+                && point.load.abs() <= Reading::MAX_LOAD
+                && (point.temperature.is_nan()
+                    || Reading::TEMPERATURES.contains(&point.temperature))
+        };
+        !self.points.is_empty()
+            && self.points.iter().all(possible)
+            && self.points.is_sorted_by(|a, b| a.minute <= b.minute)
+    }
+}

@@ -1,0 +1,114 @@
+//! What became of a meter, and what its user should be told.
+
+use jiff::civil::Date;
+use serde::Serialize;
+
+use super::meter::Meter;
+use super::profile::Profiles;
+use super::summary::Summary;
+use crate::figures::counted;
+use crate::remedy::{Message, Remedy, Value};
+
+/// The most stray days that a note names.
+const NAMED: usize = 5;
+
+/// What became of one meter in a call to [`Fleet::learn`](super::Fleet::learn).
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Outcome {
+    /// The meter's name; empty for a lone meter.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub meter: String,
+    /// Its profile, unless there is an `error`.
+    #[serde(flatten)]
+    pub summary: Option<Summary>,
+    /// Why it has none. It is then left as it was before the call.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<Message>,
+    /// The rows without a time or without a load.
+    pub missing: u64,
+    /// The readings that the meter already had, in time and in load.
+    pub repeated: u64,
+    /// The readings that replaced an earlier one of the same time.
+    pub corrected: u64,
+    /// The readings of days that an earlier call had closed, which were not used.
+    pub late: u64,
+    /// The last of the days that an earlier call had closed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub closed_through: Option<Date>,
+}
+
+impl Outcome {
+    /// Adds the meter's summary, or the reason why it has none.
+    pub(super) fn summarise(&mut self, meter: &Meter) {
+        self.summary = meter.summary();
+        if self.summary.is_none() {
+            self.error = Some(Message::new(
+                "there is no reading with both a time and a load",
+            ));
+        }
+    }
+
+    /// What the user should check: why the meter failed, or which readings were not taken as written.
+    pub fn notes(&self) -> Vec<Message> {
+        let mut notes: Vec<Message> = self.error.iter().cloned().collect();
+        let Some(summary) = &self.summary else {
+            return notes;
+        };
+        if let Some(register) = summary.register {
+            let note = format!(
+                "the values rise like a register's total, so each load is the use in the {} minutes up to its time",
+                register.minutes
+            );
+            notes.push(Message::new(note).with(Remedy::new(
+                "register",
+                Value::Text("no".into()),
+                "to take them as they are",
+            )));
+        }
+        if !summary.stray_days.is_empty() {
+            let named: Vec<String> = summary
+                .stray_days
+                .iter()
+                .take(NAMED)
+                .map(Date::to_string)
+                .collect();
+            let others = if summary.stray_days.len() > NAMED {
+                " and later"
+            } else {
+                ""
+            };
+            notes.push(Message::new(format_args!(
+                "the readings dated {}{others} lie far beyond the rest, and are held back until more days follow them",
+                named.join(", ")
+            )));
+        }
+        if self.corrected > 0 {
+            notes.push(Message::new(format_args!(
+                "replaced {} by a later one of the same time",
+                counted(self.corrected, "reading")
+            )));
+        }
+        if let Some(closed) = self.closed_through.filter(|_| self.late > 0) {
+            notes.push(Message::new(format_args!(
+                "skipped {} dated {closed} or earlier, since the state has learned those days",
+                counted(self.late, "reading")
+            )));
+        }
+        notes
+    }
+}
+
+impl Profiles {
+    /// The profiles of the meters that have one.
+    pub fn of(outcomes: &[Outcome]) -> Self {
+        let profile = |outcome: &Outcome| {
+            Some((
+                outcome.meter.clone(),
+                outcome.summary.as_ref()?.profile.clone(),
+            ))
+        };
+        Self {
+            meters: outcomes.iter().filter_map(profile).collect(),
+        }
+    }
+}

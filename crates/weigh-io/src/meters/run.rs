@@ -1,0 +1,371 @@
+//! One run: a table of readings into a fleet, and what there is to tell and to save after it.
+
+use std::ops::ControlFlow;
+
+use serde::Serialize;
+use weigh::figures::{count, counted};
+use weigh::power::{
+    self, Day, Intake, Memory, Outcome, Profiles, Reading, Settings, Store, account, words,
+};
+use weigh::remedy::Message;
+use weigh::wording::Account;
+
+use super::columns::{Columns, Places};
+use super::job::Job;
+use super::loads::{self, Load};
+use super::zone::WallClock;
+use crate::error::{choice, quoted, switch};
+use crate::saved::{FleetState, Habits, Head, SavedProfiles};
+use crate::{Error, Reader, Result, Row, Source, Stamp, Summary, message_of};
+
+/// The rows between two calls of an observer.
+const ROWS_BETWEEN_CALLS: usize = 1 << 12;
+/// The most warnings that a run gives. Its outcomes have the rest.
+const WARNINGS: usize = 10;
+
+/// How a table of readings was read.
+#[derive(Clone, Debug, Serialize)]
+pub struct Read {
+    /// The file, with notes on it.
+    #[serde(flatten)]
+    pub file: Summary,
+    /// The column of timestamps, or those of dates and of times.
+    pub time_columns: Vec<String>,
+    /// The column of loads, unless each row is a day with a column for each time.
+    pub value_column: Option<String>,
+    /// The other columns, and the zone.
+    #[serde(flatten)]
+    pub habits: Habits,
+}
+
+impl Read {
+    /// The columns that were used, in a sentence.
+    pub fn columns(&self) -> String {
+        let Self { habits, .. } = self;
+        let time: Vec<String> = self.time_columns.iter().map(|name| quoted(name)).collect();
+        let zone = habits
+            .time_zone
+            .as_ref()
+            .map_or(String::new(), |zone| format!(" on the clock of {zone}"));
+        let load = self
+            .value_column
+            .as_deref()
+            .map_or("a column for each time of day".into(), quoted);
+        let others = [
+            ("meter", &habits.meter_column),
+            ("temperature", &habits.temperature_column),
+            ("holiday", &habits.holiday_column),
+        ];
+        let others = others
+            .into_iter()
+            .filter_map(|(role, name)| Some(format!(", {role}: {}", quoted(name.as_ref()?))));
+        format!(
+            "Time: {}{zone}, load: {load}{}.",
+            time.join(" and "),
+            others.collect::<String>()
+        )
+    }
+}
+
+fn refused(error: power::Error) -> Error {
+    Error::new("", error)
+}
+
+/// Why a pass over a table failed: for the table's sake, or for the fleet's.
+struct Failed(Error);
+
+impl From<power::Error> for Failed {
+    fn from(error: power::Error) -> Self {
+        Self(refused(error))
+    }
+}
+
+/// Gives a table's rows to their meters.
+fn feed(
+    mut reader: Reader,
+    columns: &Columns,
+    intake: &mut Intake,
+    observer: &mut dyn FnMut(usize) -> ControlFlow<()>,
+) -> Result<Read> {
+    let file = reader.file().to_owned();
+    let mut clock = WallClock::new(columns.time_zone.as_deref(), true)
+        .map_err(|why| Error::new("", why).of_settings())?;
+    let mut places = Places::find(&mut reader, columns)?;
+    let loads = loads::find(&reader, &places)?;
+    let mut readings = Vec::with_capacity(loads.len());
+    while let Some(row) = reader.next_row()? {
+        let name = |column| {
+            row.text(column)
+                .ok_or_else(|| row.error(column, "the meter has no name"))
+        };
+        let meter = places.meter.map_or(Ok(""), name);
+        readings.clear();
+        let read = read_row(&row, &mut places, &loads, &mut clock, &mut readings);
+        match read.and(meter.clone()) {
+            Ok(meter) => readings
+                .iter()
+                .try_for_each(|&reading| intake.push(meter, reading))
+                .map_err(refused)?,
+            Err(error) if places.meter.is_some() => intake
+                .fail(meter.unwrap_or(""), message_of(&error))
+                .map_err(refused)?,
+            Err(error) => return Err(error),
+        }
+        if row.place().row.is_multiple_of(ROWS_BETWEEN_CALLS)
+            && observer(row.place().row).is_break()
+        {
+            return Err(Error::new(&file, "the run was stopped"));
+        }
+    }
+
+    let name = |column: usize| reader.names()[column].clone();
+    let mut file = reader.summary();
+    file.notes.extend(clock.note());
+    for (role, place) in [
+        ("temperature", places.temperature),
+        ("holiday", places.holiday),
+    ] {
+        let unused = reader
+            .column(role)
+            .ok()
+            .filter(|&column| place.is_none() && loads[0].0 != column);
+        let note = |column: String| {
+            Message::new(format_args!("column {} is not used", quoted(&column))).with(choice(
+                role,
+                column,
+                "to use it",
+            ))
+        };
+        file.notes.extend(unused.map(name).map(note));
+    }
+    Ok(Read {
+        file,
+        time_columns: places.clock.columns().into_iter().map(name).collect(),
+        value_column: (loads.len() == 1).then(|| name(loads[0].0)),
+        habits: Habits {
+            meter_column: places.meter.map(name),
+            temperature_column: places.temperature.map(name),
+            holiday_column: places.holiday.map(name),
+            time_zone: columns.time_zone.clone(),
+            bare_times_are_utc: clock.took_bare_times_for_utc(),
+        },
+    })
+}
+
+/// Adds a row's readings: `None` for each whose time or load is missing.
+fn read_row(
+    row: &Row,
+    places: &mut Places,
+    loads: &[Load],
+    clock: &mut WallClock,
+    readings: &mut Vec<Option<Reading>>,
+) -> Result<()> {
+    let (stamp, conditions) = (places.clock.read(row)?, places.conditions(row)?);
+    for &(column, after) in loads {
+        let reading = stamp.zip(row.number(column)?).map(|(stamp, load)| {
+            let wall = if after.is_zero() {
+                stamp.wall
+            } else {
+                stamp.wall.saturating_add(after)
+            };
+            Reading::new(clock.shows(Stamp { wall, ..stamp }), load)
+                .map(|reading| reading.under(conditions))
+        });
+        readings.push(
+            reading
+                .transpose()
+                .map_err(|error| row.error(column, error))?,
+        );
+    }
+    Ok(())
+}
+
+/// A table that has been learned from. Its state, if it has one, changes only with [`commit`](Self::commit).
+pub struct Run {
+    /// What became of each meter that had a row, in order of name.
+    pub outcomes: Vec<Outcome>,
+    /// How the table was read.
+    pub read: Read,
+    settings: Settings,
+    memory: Memory,
+    state: Option<FleetState>,
+}
+
+/// Learns the profile of each meter in a table.
+pub fn learn(source: &Source, job: &Job) -> Result<Run> {
+    learn_watched(source, job, |_| ControlFlow::Continue(()))
+}
+
+/// [`learn`], with an `observer` that is told the number of rows read, and can stop the run.
+pub fn learn_watched(
+    source: &Source,
+    job: &Job,
+    mut observer: impl FnMut(usize) -> ControlFlow<()>,
+) -> Result<Run> {
+    let mut state = job.state.as_deref().map(FleetState::open).transpose()?;
+    let head = state.as_ref().and_then(FleetState::head);
+    let (settings, columns) = job.after(head).map_err(|conflict| {
+        let state = job.state.clone().unwrap_or_default();
+        Error::told(&state.display().to_string(), conflict).of_settings()
+    })?;
+    let mut memory = Memory::default();
+    let store: &mut dyn Store = match &mut state {
+        Some(state) => state,
+        None => &mut memory,
+    };
+    let (first, second) = source.twice()?;
+    let (mut next, mut read) = (&first, None);
+    let outcomes = power::learn_in(store, settings, |intake| {
+        let reader =
+            Reader::open(std::mem::replace(&mut next, &second), &job.options).map_err(Failed)?;
+        read = Some(feed(reader, &columns, intake, &mut observer).map_err(Failed)?);
+        Ok(())
+    })
+    .map_err(|Failed(error)| error)?;
+    let read = read.expect("a fleet reads its source at least once");
+    Ok(Run {
+        outcomes,
+        read,
+        settings,
+        memory,
+        state,
+    })
+}
+
+/// Where a run's meters are.
+fn store<'a>(state: &'a Option<FleetState>, memory: &'a Memory) -> &'a dyn Store {
+    state.as_ref().map_or(memory, |state| state)
+}
+
+impl Run {
+    /// How the meters were learned and judged.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Refuses a run in which no meter has a profile.
+    pub fn check(&self) -> Result<()> {
+        if self
+            .outcomes
+            .iter()
+            .any(|outcome| outcome.summary.is_some())
+        {
+            return Ok(());
+        }
+        Err(
+            match (
+                self.warnings().into_iter().next(),
+                &self.read.habits.meter_column,
+            ) {
+                (Some(why), Some(_)) => Error::told("no meter has a profile", why),
+                (Some(why), None) => Error::told(&self.read.file.file, why),
+                (None, _) => Error::new(&self.read.file.file, "there are no readings"),
+            },
+        )
+    }
+
+    /// The meter, if the table is of just one.
+    pub fn lone(&self) -> Option<(&Outcome, &power::Summary)> {
+        let outcome = self
+            .outcomes
+            .first()
+            .filter(|_| self.read.habits.meter_column.is_none())?;
+        Some((outcome, outcome.summary.as_ref()?))
+    }
+
+    /// Adds to the `outcomes` the state's meters that had no row. This takes time for each of them.
+    pub fn include_silent_meters(&mut self) -> Result<()> {
+        power::add_silent(
+            store(&self.state, &self.memory),
+            self.settings,
+            &mut self.outcomes,
+        )
+        .map_err(refused)
+    }
+
+    /// The profiles of all meters, also those of the state that had no row or failed.
+    pub fn profiles(&self) -> Result<SavedProfiles> {
+        let (store, mut profiles) = (
+            store(&self.state, &self.memory),
+            Profiles::of(&self.outcomes),
+        );
+        let mut others = store.names().map_err(refused)?;
+        others.retain(|name| !profiles.meters.contains_key(name));
+        profiles.meters.append(
+            &mut Profiles::of(&power::outcomes_in(store, self.settings, others).map_err(refused)?)
+                .meters,
+        );
+        Ok(SavedProfiles {
+            profiles,
+            habits: self.read.habits.clone(),
+        })
+    }
+
+    /// The days that a meter's profile is fitted to.
+    pub fn remembered_days(&self, meter: &str) -> Result<Vec<Day>> {
+        let meter = store(&self.state, &self.memory)
+            .accepted(meter, self.settings)
+            .map_err(refused)?;
+        Ok(meter.map_or(Vec::new(), |meter| meter.remembered_days()))
+    }
+
+    /// What the user should check of the meters: failures, and readings that were not taken as written.
+    pub fn warnings(&self) -> Vec<Message> {
+        let named = |outcome: &Outcome| {
+            let meter = self
+                .read
+                .habits
+                .meter_column
+                .as_ref()
+                .map(|_| format!("meter {}", words::name(outcome)));
+            outcome
+                .notes()
+                .into_iter()
+                .map(move |note| meter.iter().fold(note, Message::at))
+        };
+        let mut warnings: Vec<Message> = self.outcomes.iter().flat_map(named).collect();
+        let more = warnings.split_off(WARNINGS.min(warnings.len())).len();
+        warnings.extend(
+            (more > 0)
+                .then(|| Message::new(format_args!("there are {} more like these", count(more)))),
+        );
+        warnings
+    }
+
+    /// A note on the state's meters that are not among the `outcomes`, if there are any.
+    pub fn silent_meters(&self) -> Result<Option<Message>> {
+        let Some(state) = &self.state else {
+            return Ok(None);
+        };
+        let silent =
+            state.meters_without(self.outcomes.iter().map(|outcome| outcome.meter.as_str()))?;
+        let note = Message::new(format_args!(
+            "{} of the state had no readings",
+            counted(silent, "meter")
+        ));
+        Ok((silent > 0).then(|| note.with(switch("all", "to list every meter"))))
+    }
+
+    /// The result as a person reads it.
+    pub fn account(&self) -> Account {
+        match self.lone() {
+            Some((outcome, summary)) => account::meter(
+                outcome,
+                summary,
+                &self.settings,
+                self.read.habits.holiday_column.is_some(),
+            ),
+            None => account::fleet(&self.outcomes, &self.settings),
+        }
+    }
+
+    /// Saves what was learned to the job's state, if it has one, and lets other runs have that.
+    /// Whatever needs the state's meters must be asked before.
+    pub fn commit(&mut self) -> Result<()> {
+        let head = Head {
+            settings: self.settings,
+            habits: self.read.habits.clone(),
+        };
+        self.state.take().map_or(Ok(()), |state| state.commit(head))
+    }
+}

@@ -1,0 +1,156 @@
+//! Load profiles in a file. Version 1 has the same fields, less those that have a default.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+use weigh::power::{
+    Basis, Curve, DayType, Error, Knot, Profile, Profiles, Side, Term, Tolerance, Weekday,
+};
+
+use super::mirror::{Mirror, mirror};
+use crate::saved::envelope::{Kind, save};
+
+/// How the table that profiles were learned from was read, and so how later ones are.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Habits {
+    /// The column that named the meters, if there was one.
+    pub meter_column: Option<String>,
+    /// The column of temperatures.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub temperature_column: Option<String>,
+    /// The column that marked holidays.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub holiday_column: Option<String>,
+    /// The zone whose wall clock the times were turned into.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time_zone: Option<String>,
+    /// Whether times without an offset were taken for UTC.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub bare_times_are_utc: bool,
+}
+
+/// The content of a [`Kind::Profile`].
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(try_from = "File")]
+pub struct SavedProfiles {
+    /// The profile of each meter.
+    pub profiles: Profiles,
+    /// How their table was read.
+    pub habits: Habits,
+}
+
+impl SavedProfiles {
+    /// Saves them at `path`, atomically.
+    pub fn save(&self, path: impl AsRef<Path>) -> crate::Result<()> {
+        save(path, Kind::Profile, self)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct File {
+    #[serde(flatten)]
+    habits: Habits,
+    meters: BTreeMap<String, SavedProfile>,
+}
+
+impl Serialize for SavedProfiles {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let meters = self
+            .profiles
+            .meters
+            .iter()
+            .map(|(name, profile)| (name.clone(), Mirror::of(profile)));
+        File {
+            habits: self.habits.clone(),
+            meters: meters.collect(),
+        }
+        .serialize(serializer)
+    }
+}
+
+impl TryFrom<File> for SavedProfiles {
+    type Error = Error;
+
+    fn try_from(File { habits, meters }: File) -> Result<Self, Error> {
+        let meters = meters
+            .into_iter()
+            .map(|(name, profile)| Ok((name, profile.restore()?)));
+        Ok(Self {
+            habits,
+            profiles: Profiles {
+                meters: meters.collect::<Result<_, Error>>()?,
+            },
+        })
+    }
+}
+
+mirror!(struct SavedKnot for Knot { minute: u16, load: f64 });
+mirror!(enum SavedSide for Side { Below, Above });
+mirror!(struct SavedTerm for Term { side: SavedSide, balance: f32, per_degree: Vec<SavedKnot> });
+mirror!(struct SavedDayType for DayType {
+    days: Vec<Weekday>,
+    curve: Vec<SavedKnot>,
+    #[serde(default)]
+    weather: Vec<SavedTerm>,
+    daily_total: Option<f64>,
+});
+
+impl Mirror<Curve> for Vec<SavedKnot> {
+    fn of(curve: &Curve) -> Self {
+        curve.knots().iter().map(Mirror::of).collect()
+    }
+
+    fn restore(self) -> Result<Curve, Error> {
+        Curve::new(Mirror::<Vec<Knot>>::restore(self)?)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct SavedProfile {
+    tolerance: f64,
+    day_types: Vec<SavedDayType>,
+    describes: Option<(Date, Date)>,
+    holidays_like: Option<Weekday>,
+    #[serde(default)]
+    usual_temperatures: Vec<f32>,
+}
+
+impl Mirror<Profile> for SavedProfile {
+    fn of(profile: &Profile) -> Self {
+        let Basis {
+            describes,
+            holidays_like,
+            usual_temperatures,
+        } = profile.basis().clone();
+        let day_types = profile.day_types().iter().map(Mirror::of).collect();
+        Self {
+            tolerance: profile.tolerance().get(),
+            day_types,
+            describes,
+            holidays_like,
+            usual_temperatures,
+        }
+    }
+
+    fn restore(self) -> Result<Profile, Error> {
+        let Self {
+            tolerance,
+            day_types,
+            describes,
+            holidays_like,
+            usual_temperatures,
+        } = self;
+        Profile::new(
+            Tolerance::new(tolerance)?,
+            day_types.restore()?,
+            Basis {
+                describes,
+                holidays_like,
+                usual_temperatures,
+            },
+        )
+    }
+}

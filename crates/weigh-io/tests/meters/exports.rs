@@ -1,0 +1,188 @@
+//! Readings as they are exported, and forecasts for tables of times.
+
+use jiff::SignedDuration;
+use jiff::civil::DateTime;
+use weigh::power::Profile;
+use weigh_io::meters::{Columns, Forecasts, Job, Run, learn};
+use weigh_io::saved::{Kind, Saved, SavedProfiles, to_bytes};
+use weigh_io::{Options, Source};
+
+use crate::tables::*;
+
+fn profile(run: &Run) -> &Profile {
+    &run.lone().unwrap().1.profile
+}
+
+fn job(columns: Columns) -> Job {
+    Job {
+        columns,
+        ..Job::default()
+    }
+}
+
+/// The predictions and the warnings of a run's profiles, once they have been saved and opened.
+fn predicted(run: &Run, table: &str) -> (Vec<f64>, String) {
+    let file = to_bytes(Kind::Profile, &run.profiles().unwrap()).unwrap();
+    let saved: SavedProfiles = Saved::from_bytes("m", file)
+        .unwrap()
+        .load(Kind::Profile)
+        .unwrap();
+    assert_eq!(saved, run.profiles().unwrap());
+    let mut forecasts = Forecasts::open(
+        &saved,
+        &Source::bytes("t", table),
+        &Options::default(),
+        &Columns::default(),
+    )
+    .unwrap();
+    let mut loads = Vec::new();
+    while let Some(row) = forecasts.next_row().unwrap() {
+        loads.push((row.forecast.unwrap().prediction / 10.0).round() * 10.0);
+    }
+    (
+        loads,
+        forecasts
+            .warnings()
+            .iter()
+            .map(|warning| format!("{warning}\n"))
+            .collect(),
+    )
+}
+
+#[test]
+fn a_row_for_each_day_gives_the_same_profile() {
+    let clean = run(&plain(0..28), &Job::default());
+    let hours: Vec<_> = office(0..28).collect();
+    let headings: [&dyn Fn(usize) -> String; 5] = [
+        &|hour| format!("{hour}:00"),
+        &|hour| format!("kWh {hour:02}:00"),
+        &|hour| format!("{hour:02}:00-{:02}:00", hour + 1),
+        &|hour| format!("H{}", hour + 1),
+        &|hour| format!("{}", hour + 1),
+    ];
+    for heading in headings {
+        let header = format!(
+            "date,{},total",
+            (0..24).map(heading).collect::<Vec<_>>().join(",")
+        );
+        let row = |day: &[(DateTime, f64)]| {
+            format!(
+                "{},{}7",
+                day[0].0.date(),
+                day.iter()
+                    .map(|hour| format!("{},", hour.1))
+                    .collect::<String>()
+            )
+        };
+        let wide = run(&table(&header, hours.chunks(24).map(row)), &Job::default());
+        assert_eq!(profile(&wide), profile(&clean), "{header}");
+    }
+}
+
+#[test]
+fn a_last_column_of_midnight_ends_the_day() {
+    for midnight in ["0:00", "24:00"] {
+        let file = table(
+            &format!("date,6:00,12:00,18:00,{midnight}"),
+            ["2025-03-03,1,2,3,4".into()],
+        );
+        let run = run(&file, &Job::default());
+        assert_eq!(run.lone().unwrap().1.last_day.to_string(), "2025-03-04");
+    }
+}
+
+#[test]
+fn a_time_zone_turns_utc_into_the_wall_clock_also_for_forecasts() {
+    // The clocks of Chicago go forward on the seventh day.
+    let behind = |time: DateTime| if time.day_of_year() < 68 { 6 } else { 5 };
+    // That day is left out, with its missing hour.
+    let rows = || office(0..28).filter(|row| row.0.day_of_year() != 68);
+    let local = run(
+        &table(
+            "time,kW",
+            rows().map(|(time, load)| format!("{time},{load}")),
+        ),
+        &Job::default(),
+    );
+    let chicago = job(Columns {
+        time_zone: Some("America/Chicago".into()),
+        ..Columns::default()
+    });
+    for (suffix, bare_noon) in [("Z", "12:00"), ("", "17:00")] {
+        let utc = |(time, load): (DateTime, f64)| {
+            format!(
+                "{}{suffix},{load}",
+                time + SignedDuration::from_hours(behind(time))
+            )
+        };
+        let file = table("time,kW", rows().map(utc));
+        let zoned = run(&file, &chicago);
+        assert_eq!(profile(&zoned), profile(&local));
+        assert_eq!(zoned.read.file.notes.len(), usize::from(suffix.is_empty()));
+        let times = format!(
+            "time\n2025-06-02 12:30Z\n2025-06-02 22:00Z\n2025-06-02 {bare_noon}\n2025-06-02 12:00Z\n"
+        );
+        assert_eq!(predicted(&zoned, &times).0[1..], [90.0, 90.0, 20.0]);
+        let noted = run(&file, &Job::default())
+            .read
+            .file
+            .notes
+            .iter()
+            .any(|note| note.text.contains("UTC"));
+        assert_eq!(noted, suffix == "Z");
+    }
+    let unknown = job(Columns {
+        time_zone: Some("Mars/Olympus".into()),
+        ..Columns::default()
+    });
+    assert!(
+        learn(&plain(0..1), &unknown)
+            .err()
+            .unwrap()
+            .to_string()
+            .starts_with("\"Mars/Olympus\" is no time zone")
+    );
+}
+
+#[test]
+fn forecasts_use_the_weather_and_holidays_that_they_are_given_and_say_what_they_assume() {
+    let row = |(time, load): (DateTime, f64)| {
+        let degrees = f64::from(time.day_of_year() * 7 % 25);
+        let (load, holiday) = if time.day() == 19 {
+            (20.0, "Founder's Day")
+        } else {
+            (load, "no")
+        };
+        format!(
+            "{time},{},{degrees},{holiday}",
+            load + 2.0 * (15.0 - degrees).max(0.0)
+        )
+    };
+    let columns = Columns {
+        temperature: Some("out".into()),
+        holiday: Some("off".into()),
+        ..Columns::default()
+    };
+    let run = run(
+        &table("time,kW,out,off", office(0..42).map(row)),
+        &job(columns.clone()),
+    );
+    let times = "time,out,off\n2025-05-05 12:00,20,0\n2025-05-06 12:00,5,\n2025-05-06 12:15,,\n2025-05-07 12:00,20,1\n";
+    assert_eq!(
+        predicted(&run, times),
+        (vec![90.0, 110.0, 110.0, 20.0], String::new())
+    );
+    let (loads, warnings) = predicted(&run, "time\n2025-05-05 12:00\n");
+    assert_eq!(loads, [100.0]);
+    assert!(
+        warnings.contains("no temperature for 1 row") && warnings.contains("no day is a holiday"),
+        "{warnings}"
+    );
+
+    let coded = table("time,kW,out,off", ["2025-03-03 00:00,1,-999,0".into()]);
+    let error = learn(&coded, &job(columns)).err().unwrap().to_string();
+    assert!(
+        error.contains("row 1") && error.contains("\"out\": -999"),
+        "{error}"
+    );
+}

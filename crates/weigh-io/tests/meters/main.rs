@@ -1,0 +1,5 @@
+//! Tables of meter readings, and the states of fleets.
+
+mod exports;
+mod states;
+mod tables;
