@@ -100,7 +100,7 @@ def best(answer: dict[str, Any]) -> dict[str, Any] | None:
 
 
 def calibration(program: str, cases: list[Terms]) -> None:
-    """The stated chance beside the share that is right. It was fitted on the even-numbered cases."""
+    """The stated chance beside the share that is right. It was fitted on every other case."""
     markdown.heading("The stated chance", "sample", "seen", "chance", "guesses", "stated", "right")
     for seen in (6, 9, 14, SEEN):
         answers = ask(program, [terms[:seen] for terms in cases], AHEAD)
