@@ -11,6 +11,11 @@ pub struct Interval {
 }
 
 impl Interval {
+    /// Only 0.
+    pub const ZERO: Self = Self {
+        low: 0.0,
+        high: 0.0,
+    };
     /// From 0 to 1.
     pub const UNIT: Self = Self {
         low: 0.0,

@@ -25,6 +25,7 @@ pub use error::Error;
 pub use figures::{Figures, Outlook};
 pub use interval::Interval;
 pub use mean::{BoundedMean, Moments};
+pub use planning::trials_until;
 pub use posterior::Posterior;
 pub use probability::Probability;
 pub use real::Real;

@@ -11,7 +11,6 @@
 use libm::{exp, log};
 
 use crate::interval::checked;
-use crate::planning::trials_until;
 use crate::{Bits, Dispersion, Error, Interval, Risk};
 
 /// One share of the wealth that is staked on every value.
@@ -273,15 +272,5 @@ impl BoundedMean {
     /// With probability `1 - risk`, the mean is below this bound after every value at once.
     pub fn anytime_upper(&self, risk: Risk) -> f64 {
         0.0 - self.mirror().anytime_lower(risk)
-    }
-
-    /// How many more values like these until [`proves_above`](Self::proves_above) says yes. `None`
-    /// if they never get there.
-    pub fn trials_until_above(&self, level: f64, risk: Risk) -> Option<u64> {
-        let count = self.values.count;
-        self.values.mean().filter(|&mean| mean > level)?;
-        trials_until(count, |more| {
-            (self.projected(1.0 + more / count)).proves_above(level, risk)
-        })
     }
 }

@@ -36,8 +36,9 @@ impl<F: Real> Record<F> {
     }
 }
 
-/// The fewest trials after those `so_far` that are `enough`. Doubles, then bisects: at most 108 tests.
-pub(crate) fn trials_until(so_far: f64, enough: impl Fn(f64) -> bool) -> Option<u64> {
+/// The fewest further trials, after those `so_far`, that are `enough` for any test which more
+/// trials only help. `None` if 2⁵³ in all are too few. Doubles, then bisects: at most 108 tests.
+pub fn trials_until(so_far: f64, enough: impl Fn(f64) -> bool) -> Option<u64> {
     let enough = |more: u64| enough(more as f64);
     if enough(0) {
         return Some(0);

@@ -17,14 +17,16 @@ const LEVELS: usize = 8;
 
 /// A block size shows runs if its variance is this many standard deviations above independence.
 const SIGNIFICANT: f64 = 2.5;
-/// A measured excess is raised by this factor, since runs that cross a block's edge are cut short
-/// and the longest runs are the last to be seen.
-const MARGIN: f64 = 1.75;
+/// It must also be this many above what neighbours and smaller blocks have shown.
+const FURTHER: f64 = 1.0;
+/// A measured excess is raised by a factor, since a stretch that looks good has had short runs by
+/// luck. These are the factor for a new series, and the one that it falls to.
+const MARGINS: (f64, f64) = (2.75, 1.2);
 /// After this many runs of its own, a series counts as much as what is usual for its source.
 const OWN_RUNS: f64 = 4.0;
 /// The dispersion of a new series is raised by this factor, since runs may be yet to come.
-const CAUTION: f64 = 1.4;
-/// After this many runs, half of that caution is left.
+const CAUTION: f64 = 1.25;
+/// After this many runs, half of that caution is left, and half of the fall in the margin.
 const CAUTIOUS_RUNS: f64 = 30.0;
 
 /// How many values make one independent trial: 1 if they are independent, and more if they are not.
@@ -167,7 +169,7 @@ impl Runs {
     /// The greatest dispersion that neighbours or blocks show. While the series has had few runs,
     /// it is a little above 1 even if they show none.
     pub fn dispersion(&self) -> Dispersion {
-        self.with_margin(self.between_neighbours().max(self.between_blocks()))
+        self.with_margin(self.between_blocks(self.between_neighbours()))
     }
 
     /// The dispersion that neighbours alone show. It misses runs that have gaps, but a lasting
@@ -177,8 +179,9 @@ impl Runs {
     }
 
     fn with_margin(&self, measured: f64) -> Dispersion {
-        let caution = 1.0 + (CAUTION - 1.0) / (1.0 + self.runs() / CAUTIOUS_RUNS);
-        let raised = 1.0 + MARGIN * (measured - 1.0);
+        let youth = 1.0 / (1.0 + self.runs() / CAUTIOUS_RUNS);
+        let caution = 1.0 + (CAUTION - 1.0) * youth;
+        let raised = 1.0 + (MARGINS.1 + (MARGINS.0 - MARGINS.1) * youth) * (measured - 1.0);
         Dispersion(caution * raised.min(self.count as f64).max(1.0))
     }
 
@@ -190,16 +193,17 @@ impl Runs {
         // Joining the last value to the first gives every value two neighbours.
         let steps = self.steps + self.last * self.last;
         let scatter = self.squares - self.sum * self.sum / self.count as f64;
-        4.0 * scatter / steps - 1.0
+        // Half a standard error is put down to chance.
+        4.0 * scatter / steps - 1.0 - 1.0 / sqrt(self.count as f64)
     }
 
     /// The greatest ratio of the variance of block sums to that under independence, among the block
-    /// sizes where it is beyond chance.
-    fn between_blocks(&self) -> f64 {
+    /// sizes where it is beyond chance, or else the `least`.
+    fn between_blocks(&self, least: f64) -> f64 {
         let n = self.count as f64;
         let mean = self.sum / n;
         let variance = (self.squares - self.sum * mean) / (n - 1.0);
-        let (mut greatest, mut open_sum) = (1.0_f64, 0.0);
+        let (mut greatest, mut open_sum) = (least.max(1.0), 0.0);
         for level in 0..LEVELS {
             let size = 4_u64 << (2 * level);
             if self.count < 2 * size || self.switches == 0 {
@@ -212,7 +216,8 @@ impl Runs {
             let scatter = self.closed[level] + open_sum * open_sum - 2.0 * mean * by_size
                 + mean * mean * squared_sizes;
             let ratio = scatter / (variance * (n - squared_sizes / n));
-            if ratio > greatest && ratio > chance_limit(n * n / squared_sizes - 1.0) {
+            let limit = |deviations| chance_limit(n * n / squared_sizes - 1.0, deviations);
+            if ratio > greatest && ratio > limit(SIGNIFICANT).max(greatest * limit(FURTHER)) {
                 greatest = ratio;
             }
         }
@@ -240,9 +245,9 @@ impl Runs {
     }
 }
 
-/// The most that χ² over its degrees of `freedom` reaches by chance, after Wilson and Hilferty.
-fn chance_limit(freedom: f64) -> f64 {
+/// χ² over its degrees of `freedom`, at so many standard `deviations` (Wilson and Hilferty).
+fn chance_limit(freedom: f64, deviations: f64) -> f64 {
     let variance = 2.0 / (9.0 * freedom);
-    let root = 1.0 - variance + SIGNIFICANT * sqrt(variance);
+    let root = 1.0 - variance + deviations * sqrt(variance);
     root * root * root
 }

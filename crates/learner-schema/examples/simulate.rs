@@ -57,8 +57,8 @@ fn compare(mut rng: StdRng, errors: [f64; 20], rows: u32) -> Outcome<Leaderboard
 }
 
 fn comparisons() -> Outcome<()> {
-    println!("20 predictors of error 0.10, target 0.10, 10,000 rows");
-    let runs = seeded(1000, |rng| compare(rng, [0.1; 20], 10_000))?;
+    println!("20 predictors of error 0.10, target 0.10, 5,000 rows");
+    let runs = seeded(200, |rng| compare(rng, [0.1; 20], 5000))?;
     for kind in [Kind::Endorsed, Kind::RuledOut, Kind::Best, Kind::Declined] {
         print_share(&format!("  ever {kind:?}"), &runs, |board| {
             board.milestones.iter().any(|mark| mark.kind == kind)
@@ -67,7 +67,7 @@ fn comparisons() -> Outcome<()> {
     println!("the same, but one of error 0.02");
     let mut errors = [0.1; 20];
     errors[7] = 0.02;
-    let runs = seeded(1000, |rng| compare(rng, errors, 1000))?;
+    let runs = seeded(200, |rng| compare(rng, errors, 1500))?;
     print_share("  that one is endorsed first", &runs, |board| {
         board.endorsed.as_deref() == Some("7")
     });

@@ -16,7 +16,7 @@ const MATURE_TRIALS: f64 = 1500.0;
 const DISCREDITING_GROWTH: f64 = 2.0;
 
 /// What a rise is measured against.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Baseline {
     /// The error rate that the record has been shown to stay below.
     pub(crate) error_bound: Probability,
@@ -38,18 +38,40 @@ impl Baseline {
 
     /// What `record` shows, at half of `risk`.
     pub(crate) fn of(record: Record, dispersion: Dispersion, risk: Risk) -> Self {
-        let trials = record.discounted(dispersion);
-        let youth = MATURE_TRIALS / (record.trials() * (1.0 + trials.errors() / 4.0));
         Self {
-            error_bound: trials.anytime_upper(risk.split(2)).error,
+            error_bound: (record.discounted(dispersion).anytime_upper(risk.split(2))).error,
+            ..Self::paced(record, dispersion)
+        }
+    }
+
+    /// How many examples after `record` make one trial, with no bound yet.
+    pub(crate) fn paced(record: Record, dispersion: Dispersion) -> Self {
+        let errors = record.discounted(dispersion).errors();
+        let youth = MATURE_TRIALS / (record.trials().max(1.0) * (1.0 + errors / 4.0));
+        Self {
             dispersion,
             least_dispersion: Dispersion::new(youth).unwrap_or_default(),
+            ..Self::UNKNOWN
+        }
+    }
+
+    /// The same, if every example is known to be a trial of its own.
+    pub(crate) fn independent(record: Record, risk: Risk) -> Self {
+        Self {
+            error_bound: record.anytime_upper(risk.split(2)).error,
+            ..Self::UNKNOWN
         }
     }
 
     /// The part of a trial that one example is.
     fn weight(self) -> f64 {
         self.dispersion.max(self.least_dispersion).get().recip()
+    }
+}
+
+impl Default for Baseline {
+    fn default() -> Self {
+        Self::UNKNOWN
     }
 }
 
@@ -63,6 +85,29 @@ impl Baseline {
 #[serde(transparent)]
 pub(crate) struct Detector {
     bets: [Bet; ODDS.len()],
+    #[serde(skip)]
+    payouts: Payouts,
+}
+
+/// What each bet's wealth is multiplied by, on a right example and on a wrong one. They take
+/// roots, so they are kept for as long as the baseline stays the same.
+#[derive(Clone, Copy, Debug, Default)]
+struct Payouts {
+    baseline: Option<Baseline>,
+    factors: [[f64; 2]; ODDS.len()],
+}
+
+impl Payouts {
+    #[inline]
+    fn at(&mut self, baseline: Baseline) -> [[f64; 2]; ODDS.len()] {
+        if self.baseline.replace(baseline) != Some(baseline) {
+            self.factors = ODDS.map(|odds| {
+                let fair = 1.0 + (odds - 1.0) * baseline.error_bound.get();
+                [1.0, odds].map(|payout| (payout / fair).powf(baseline.weight()))
+            });
+        }
+        self.factors
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -93,15 +138,14 @@ impl Detector {
         risk: Risk,
     ) -> Option<Onset> {
         let stake = stake_at(example);
-        let weight = baseline.weight();
-        for (bet, odds) in self.bets.iter_mut().zip(ODDS) {
+
+        for (bet, [if_right, if_wrong]) in self.bets.iter_mut().zip(self.payouts.at(baseline)) {
             if stake >= bet.best_stake {
                 let since = Record::EMPTY;
                 (bet.best_stake, bet.onset) = (stake, Onset { example, since });
             }
             // Linear in the error, so it is fair for fractional errors too.
-            let payout = |error: Probability| 1.0 + (odds - 1.0) * error.get();
-            let gain = (payout(error) / payout(baseline.error_bound)).powf(weight);
+            let gain = if_right + (if_wrong - if_right) * error.get();
             bet.best_stake *= gain;
             bet.wealth = (bet.wealth + stake) * gain;
             bet.onset.since.observe(error);
@@ -129,21 +173,33 @@ impl Detector {
         let limit = CALM_GROWTH.powf(baseline.weight());
         let is_calm = |bet: &Bet| bet.best_stake < limit * stake_at(bet.onset.example);
         let is_all_calm = self.bets.iter().all(is_calm);
-        if !self.bets.last().is_some_and(is_calm) {
-            return;
-        }
+        let has_run_ended = self.bets.last().is_some_and(is_calm);
         let now = now(match is_all_calm {
             true => runs.dispersion_given(usual),
             false => runs.short_dispersion(),
         });
-        if now.dispersion.get() > DISCREDITING_GROWTH * baseline.dispersion.get() {
-            (*baseline, *self) = (now, Self::default());
-        } else if is_all_calm {
-            baseline.least_dispersion = now.least_dispersion;
-            if now.error_bound < baseline.error_bound || now.dispersion < baseline.dispersion {
-                baseline.error_bound = baseline.error_bound.min(now.error_bound);
-                baseline.dispersion = now.dispersion;
+        baseline.least_dispersion = now.least_dispersion;
+        if has_run_ended && now.dispersion.get() > DISCREDITING_GROWTH * baseline.dispersion.get() {
+            // Winnings against a bound that still stands are kept, at their true weight.
+            match now.error_bound == baseline.error_bound {
+                true => self.temper(now.weight() / baseline.weight()),
+                false => *self = Self::default(),
             }
+            *baseline = now;
+        } else if is_all_calm
+            && (now.error_bound <= baseline.error_bound || now.dispersion < baseline.dispersion)
+        {
+            baseline.error_bound = baseline.error_bound.min(now.error_bound);
+            baseline.dispersion = now.dispersion;
+        }
+    }
+
+    /// Raises what each bet has grown by to a `power`.
+    fn temper(&mut self, power: f64) {
+        for bet in self.bets.iter_mut().filter(|bet| bet.best_stake > 0.0) {
+            let growth = bet.best_stake / stake_at(bet.onset.example);
+            let kept = growth.max(1.0).powf(power - 1.0);
+            (bet.best_stake, bet.wealth) = (bet.best_stake * kept, bet.wealth * kept);
         }
     }
 

@@ -40,6 +40,14 @@ pub enum Error {
         /// The number of predictors.
         expected: usize,
     },
+    /// A value is not one that the comparison's measure can have.
+    #[error("{name:?} has the value {value}, which is outside the range of its measure")]
+    Value {
+        /// The predictor.
+        name: String,
+        /// The value.
+        value: f64,
+    },
     /// A saved state contradicts itself.
     #[error("the saved state is damaged: {0}")]
     Damaged(&'static str),

@@ -1,6 +1,6 @@
 //! The bound for a bounded mean.
 
-use evidence_math::{Interval, Moments, Risk};
+use evidence_math::{Interval, Moments, Risk, trials_until};
 use rand::{RngExt, SeedableRng, rngs::StdRng};
 
 fn moments(values: impl IntoIterator<Item = f64>) -> Moments {
@@ -75,10 +75,11 @@ fn the_bounds_are_tighter_where_the_values_vary_less_and_move_with_their_range()
 #[test]
 fn the_planned_number_of_values_is_what_it_takes() {
     let after = |count| moments((0..count).map(|i| [0.2, 0.9][i % 2])).within(Interval::UNIT);
-    let total = 20 + after(20).trials_until_above(0.5, Risk::default()).unwrap() as usize;
+    let enough =
+        |more: f64| (after(20).projected(1.0 + more / 20.0)).proves_above(0.5, Risk::default());
+    let total = 20 + trials_until(20.0, enough).unwrap() as usize;
     assert!(after(total.next_multiple_of(2)).proves_above(0.5, Risk::default()));
     assert!(!after(total / 2 * 2 - 2).proves_above(0.5, Risk::default()));
-    assert_eq!(after(20).trials_until_above(0.6, Risk::default()), None);
 }
 
 #[test]

@@ -80,7 +80,8 @@ fn the_dispersion_is_near_that_of_the_chain_which_made_the_errors() {
             .take(100_000)
             .for_each(|wrong| runs.observe(wrong.into()));
         let ratio = runs.dispersion().get() / (2.0 * run - 1.0);
-        assert!((1.0..5.0).contains(&ratio), "{ratio}");
+        println!("runs of {run}: {ratio:.2} times the true dispersion");
+        assert!((1.0..2.0).contains(&ratio));
         assert_eq!(runs.mirror().dispersion(), runs.dispersion());
     }
 }

@@ -1,29 +1,39 @@
 //! How the bounds moved, for charts.
 
-use evidence_math::{Record, Risk};
+use evidence_math::Risk;
 use serde::Serialize;
 
-use super::Comparison;
-use crate::Entry;
+use super::Measure;
+use crate::Estimate;
 
-/// A predictor's accuracy with its anytime bounds. With probability 1 − δ, every predictor's true
-/// accuracy is within its bounds at every row.
+/// A predictor's mean with its anytime bounds. With probability 1 − δ, every predictor's true mean
+/// is within its bounds at every row.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Span {
-    /// The share of its predictions that were right, if it made any.
+    /// The share of its predictions that were right, or its mean score, if it made any. `None`
+    /// under a measure of which less is better.
     pub accuracy: Option<f64>,
+    /// The mean of its values, under any measure.
+    pub mean: Option<f64>,
     /// The lower bound.
     pub at_least: f64,
-    /// The upper bound.
+    /// The upper bound. It is infinite while errors without a limit are too few to show one.
     pub at_most: f64,
 }
 
 impl Span {
-    pub(super) fn of(record: Record, risk: Risk) -> Self {
+    pub(super) fn of(merit: &Estimate, measure: Measure, risk: Risk) -> Self {
+        let (mut worst, best) = (merit.at_least(risk), merit.at_most(risk));
+        if measure.range().is_none() && worst == merit.range().low() {
+            worst = f64::NEG_INFINITY;
+        }
+        let [worst, best] = [worst, best].map(|bound| measure.merit(bound));
+        let mean = merit.mean().map(|mean| measure.merit(mean));
         Self {
-            accuracy: record.mirror().error_rate().map(|share| share.get()),
-            at_least: record.anytime_upper(risk).reliability.get(),
-            at_most: record.anytime_lower(risk).reliability.get(),
+            accuracy: mean.filter(|_| measure.is_gain()),
+            mean,
+            at_least: worst.min(best),
+            at_most: worst.max(best),
         }
     }
 }
@@ -33,48 +43,27 @@ impl Span {
 pub struct Snapshot {
     /// The row, counted from 1.
     pub row: u64,
-    /// Its accuracy up to there.
+    /// Its mean up to there.
     #[serde(flatten)]
     pub span: Span,
 }
 
-/// The records at rows about 3% apart: some 600 moments in a billion rows.
+/// Every predictor's estimate at rows about 3% apart: some 600 moments in a billion rows.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Course {
-    moments: Vec<Moment>,
-}
-
-#[derive(Clone, Debug)]
-struct Moment {
-    row: u64,
-    records: Vec<Record>,
+    moments: Vec<(u64, Vec<Estimate>)>,
 }
 
 impl Course {
-    pub(super) fn note(&mut self, row: u64, entries: &[Entry<usize>]) {
-        if (self.moments.last()).is_none_or(|last| row > last.row + last.row / 32) {
-            let records = entries.iter().map(Entry::effective_record).collect();
-            self.moments.push(Moment { row, records });
-        }
+    pub(super) fn is_due(&self, row: u64) -> bool {
+        (self.moments.last()).is_none_or(|&(last, _)| row > last + last / 32)
     }
-}
 
-impl Comparison {
-    /// How a predictor's accuracy and bounds have moved, at rows about 3% apart and at the last.
-    /// `None` if there is no such predictor.
-    pub fn course(&self, name: &str) -> Option<Vec<Snapshot>> {
-        let column = self.predictors.iter().position(|one| one.name == name)?;
-        let earlier = (self.course.moments.iter())
-            .filter(|moment| moment.row < self.rows())
-            .map(|moment| (moment.row, moment.records[column]));
-        let now = (
-            self.rows(),
-            self.race.field().entries()[column].effective_record(),
-        );
-        let snapshots = earlier.chain([now]).map(|(row, record)| Snapshot {
-            row,
-            span: Span::of(record, self.risk_each),
-        });
-        Some(snapshots.collect())
+    pub(super) fn note(&mut self, row: u64, estimates: Vec<Estimate>) {
+        self.moments.push((row, estimates));
+    }
+
+    pub(super) fn of(&self, column: usize) -> impl Iterator<Item = (u64, Estimate)> {
+        (self.moments.iter()).map(move |(row, estimates)| (*row, estimates[column]))
     }
 }

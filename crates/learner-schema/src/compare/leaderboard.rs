@@ -1,9 +1,12 @@
 //! What a comparison has shown.
 
-use evidence_math::{Probability, Record};
+use evidence_math::{Dispersion, Probability};
 use serde::Serialize;
 
-use super::{Comparison, Decline, Milestone, Span, Verdict};
+use super::findings::Findings;
+use super::tallies::Evidence;
+use super::{Comparison, Decline, Measure, Milestone, Snapshot, Span, Verdict};
+use crate::Dependence;
 
 /// The state of a [`Comparison`]. Rows count from 1, and shares are in [0, 1].
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -14,6 +17,10 @@ pub struct Leaderboard {
     pub rows_without_truth: u64,
     /// δ.
     pub delta: f64,
+    /// What the predictors are judged by.
+    pub measure: Measure,
+    /// Which rows count as one trial.
+    pub dependence: Dependence,
     /// The accuracy that was asked for.
     pub min_accuracy: Option<f64>,
     /// The first predictor to be endorsed, of those whose endorsement stands.
@@ -44,9 +51,11 @@ pub struct Standing {
     pub name: String,
     /// The rows on which it made a prediction and the truth was known.
     pub predictions: u64,
-    /// How many of those it got wrong.
+    /// How many of those it got wrong: those on which it did not have the best possible value.
     pub errors: u64,
-    /// Its accuracy on those rows.
+    /// The independent trials that those rows are worth.
+    pub trials: f64,
+    /// Its mean on those rows.
     #[serde(flatten)]
     pub span: Span,
     /// Where it stands against the minimum accuracy.
@@ -61,16 +70,27 @@ pub struct Standing {
     pub rows_to_rule_out: Option<u64>,
     /// The latest fall in its accuracy. Its bounds then describe the past, not what is to come.
     pub decline: Option<Decline>,
+    /// Its mean since that fall, or over all rows if there was none.
+    pub lately: Option<f64>,
 }
 
-/// The leader against one rival, on the rows where both made a prediction.
+/// The leader against one rival.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Duel {
     /// The rival.
     pub rival: String,
-    /// The rows where only the leader was right.
+    /// Whether they are compared on the rows where both made a prediction. If they share next to
+    /// none, they are compared as separate arms.
+    pub paired: bool,
+    /// By how much the leader's mean is the better.
+    pub difference: Option<f64>,
+    /// The lower bound on that, once the rows show one.
+    pub at_least: Option<f64>,
+    /// The upper bound on that, once the rows show one.
+    pub at_most: Option<f64>,
+    /// The rows where the leader did better than the rival.
     pub wins: u64,
-    /// The rows where only the rival was right.
+    /// The rows where the rival did better.
     pub losses: u64,
     /// Whether the leader is shown to be better.
     pub better: bool,
@@ -83,14 +103,14 @@ pub struct Duel {
 impl Comparison {
     /// What the rows so far have shown.
     pub fn leaderboard(&self) -> Leaderboard {
-        let ranking = self.race.ranking().into_iter();
-        let mut order: Vec<usize> = ranking.map(|entry| *entry.hypothesis()).collect();
-        // An empty record is more reliable than a very bad one, but is no contender.
-        order.sort_by_key(|&column| self.record(column).trials() == 0.0);
-        let predictors: Vec<_> = order.iter().map(|&column| self.standing(column)).collect();
-        let leader = order[0];
+        let (terms, usual) = (self.tallies.terms, self.tallies.usual());
+        let (order, mut findings) = (self.tallies.ranking(), self.findings.clone());
+        findings.look(&self.tallies, self.rows(), order[0], usual);
+        let predictors: Vec<_> = (order.iter())
+            .map(|&column| self.standing(column, &findings, usual))
+            .collect();
         let duels: Vec<_> = (order[1..].iter())
-            .map(|&rival| self.duel(leader, rival))
+            .map(|&rival| self.duel(order[0], rival, usual))
             .collect();
 
         let endorsed = (predictors.iter())
@@ -100,83 +120,90 @@ impl Comparison {
             .iter()
             .filter_map(|one| one.rows_to_endorse)
             .min();
-        let best_at = self.predictors[leader].best_at;
-        let overtaken = predictors[0].decline.is_some_and(|fall| {
-            let lately = |one: &Standing| {
-                one.decline
-                    .map(|fall| fall.accuracy())
-                    .or(one.span.accuracy)
-            };
-            predictors
-                .iter()
-                .any(|one| lately(one) > Some(fall.accuracy()))
-        });
-        let best_at = best_at.filter(|_| !overtaken && duels.iter().all(|duel| duel.better));
-        let name = &predictors[0].name;
+        let leader = &predictors[0];
+        let lately = |one: &Standing| one.lately.map(|mean| terms.measure.merit(mean));
+        let is_overtaken =
+            leader.decline.is_some() && predictors.iter().any(|one| lately(one) > lately(leader));
+        let best_at = (findings.shown[order[0]].best_at)
+            .filter(|_| !is_overtaken && duels.iter().all(|duel| duel.better));
         Leaderboard {
             rows: self.rows(),
             rows_without_truth: self.skipped,
-            delta: self.race.rules().risk.get(),
-            min_accuracy: self.min_accuracy.map(Probability::get),
+            delta: terms.risk.get(),
+            measure: terms.measure,
+            dependence: terms.dependence,
+            min_accuracy: terms.min_accuracy.map(Probability::get),
             endorsed: endorsed.map(|one| one.name.clone()),
             endorsed_at: endorsed.and_then(|one| one.endorsed_at),
             rows_needed: soonest.filter(|_| endorsed.is_none()),
-            leader: (predictors[0].predictions > 0).then(|| name.clone()),
-            best: best_at.map(|_| name.clone()),
+            leader: (leader.predictions > 0).then(|| leader.name.clone()),
+            best: best_at.map(|_| leader.name.clone()),
             best_at,
             predictors,
             duels,
-            milestones: self.milestones.clone(),
+            milestones: findings.milestones,
         }
     }
 
-    fn standing(&self, column: usize) -> Standing {
-        let (predictor, record) = (&self.predictors[column], self.record(column));
-        let (verdict, risk) = (self.verdict(column), self.risk_each);
-        let open = self.target_error().filter(|_| verdict == Verdict::Open);
-        let effective = self.race.field().entries()[column].effective_record();
-        let rows_until = |trials| self.rows_for(trials, effective);
+    /// How a predictor's mean and bounds have moved, at rows about 3% apart and at the last.
+    /// `None` if there is no such predictor.
+    pub fn course(&self, name: &str) -> Option<Vec<Snapshot>> {
+        let column = self.findings.names.iter().position(|known| known == name)?;
+        let earlier = self.course.of(column).filter(|&(row, _)| row < self.rows());
+        let now = self.tallies.estimate(column, self.tallies.usual());
+        let snapshot = |(row, merit)| Snapshot {
+            row,
+            span: Span::of(&merit, self.tallies.terms.measure, self.findings.risk_each),
+        };
+        Some(earlier.chain([(self.rows(), now)]).map(snapshot).collect())
+    }
+
+    fn standing(&self, column: usize, findings: &Findings, usual: Dispersion) -> Standing {
+        let (terms, risk, rows) = (self.tallies.terms, findings.risk_each, self.rows());
+        let (shown, merit) = (findings.shown[column], self.tallies.estimate(column, usual));
+        let (verdict, minimum) = (
+            self.verdict(column, shown),
+            terms.min_accuracy.map(Probability::get),
+        );
         // Bounds hold at every row, so the one that brought a verdict may be kept.
-        let mut span = Span::of(effective, risk);
-        match (verdict, self.min_accuracy) {
-            (Verdict::Endorsed, Some(minimum)) => span.at_least = span.at_least.max(minimum.get()),
-            (Verdict::RuledOut, Some(minimum)) => span.at_most = span.at_most.min(minimum.get()),
+        let mut span = Span::of(&merit, terms.measure, risk);
+        match (verdict, minimum) {
+            (Verdict::Endorsed, Some(minimum)) => span.at_least = span.at_least.max(minimum),
+            (Verdict::RuledOut, Some(minimum)) => span.at_most = span.at_most.min(minimum),
             _ => {}
         }
+        let open = minimum.filter(|_| verdict == Verdict::Open);
         Standing {
-            name: predictor.name.clone(),
-            predictions: record.trials() as u64,
-            errors: record.errors() as u64,
+            name: findings.names[column].clone(),
+            predictions: self.tallies.merits[column].count(),
+            errors: self.errors[column],
+            trials: merit.trials(),
             span,
             verdict,
-            endorsed_at: predictor.endorsed_at,
-            ruled_out_at: predictor.ruled_out_at,
-            rows_to_endorse: open
-                .and_then(|at| rows_until(effective.trials_until_below(at, risk)?)),
-            rows_to_rule_out: open
-                .and_then(|at| rows_until(effective.trials_until_above(at, risk)?)),
-            decline: predictor.decline,
+            endorsed_at: shown.endorsed_at,
+            ruled_out_at: shown.ruled_out_at,
+            rows_to_endorse: open.and_then(|level| merit.rows_until_above(level, risk, rows)),
+            rows_to_rule_out: open.and_then(|level| merit.rows_until_below(level, risk, rows)),
+            decline: self.lookouts[column].decline,
+            lately: self.since_decline(column).or(span.mean),
         }
     }
 
-    fn duel(&self, leader: usize, rival: usize) -> Duel {
-        let record = self.pairs.record(leader, rival);
-        let trials = record.trials_until_below(Probability::HALF, self.pairs.risk);
+    fn duel(&self, leader: usize, rival: usize, usual: Dispersion) -> Duel {
+        let risk = self.findings.risk_of_pair;
+        let ours = self.tallies.contest(leader, rival, usual);
+        let theirs = self.tallies.contest(rival, leader, usual).evidence;
         Duel {
-            rival: self.predictors[rival].name.clone(),
-            wins: record.hits() as u64,
-            losses: record.errors() as u64,
-            better: self.pairs.beats(leader, rival),
-            worse: self.pairs.beats(rival, leader),
-            rows_needed: trials.and_then(|trials| self.rows_for(trials, record)),
+            rival: self.findings.names[rival].clone(),
+            paired: matches!(ours.evidence, Evidence::Paired { .. }),
+            difference: ours.evidence.lead(),
+            at_least: ours.evidence.least_lead(risk),
+            at_most: theirs.least_lead(risk).map(|lead| 0.0 - lead),
+            wins: ours.wins,
+            losses: ours.losses,
+            better: ours.evidence.is_won(risk),
+            worse: theirs.is_won(risk),
+            rows_needed: ours.evidence.rows_to_win(risk, self.rows()),
         }
-    }
-
-    /// The rows that bring `trials` more trials, at the pace at which `record` has grown.
-    ///
-    /// A rate that is on the target but for rounding gives an absurd count, which is left out.
-    fn rows_for(&self, trials: u64, record: Record) -> Option<u64> {
-        let rows = (trials as f64 * self.rows() as f64 / record.trials()).ceil();
-        (1.0..1e15).contains(&rows).then_some(rows as u64)
     }
 }

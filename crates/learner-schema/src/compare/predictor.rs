@@ -1,12 +1,10 @@
 //! What has been established about one predictor, and when.
 
-use evidence_math::{Probability, Record, Risk};
+use evidence_math::{Dispersion, Probability, Record, Risk};
 use serde::Serialize;
 
-use super::{Milestone, MilestoneKind};
-use crate::Entry;
 use crate::detector::{Baseline, Detector};
-use crate::standing::Gate;
+use crate::{Dependence, Series};
 
 /// Where a predictor stands against the minimum accuracy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -22,14 +20,14 @@ pub enum Verdict {
     Reversed,
 }
 
-/// A fall in a predictor's accuracy.
+/// A fall in a predictor's accuracy, or a turn for the worse in another measure.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Decline {
     /// The row at which it most likely began.
     pub began_at: u64,
     /// The row at which it was established.
     pub detected_at: u64,
-    /// The record from `began_at` on.
+    /// The record from `began_at` on. A value errs by the share of its range that it falls short.
     pub since: Record,
 }
 
@@ -40,115 +38,72 @@ impl Decline {
     }
 }
 
-#[derive(Clone, Debug)]
-pub(super) struct Predictor {
-    pub(super) name: String,
+/// The rows at which things were first shown of a predictor.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Shown {
     pub(super) endorsed_at: Option<u64>,
     pub(super) ruled_out_at: Option<u64>,
     pub(super) best_at: Option<u64>,
-    /// The latest decline.
-    pub(super) decline: Option<Decline>,
-    ruling_out: Gate,
-    detector: Detector,
-    /// The record since the latest decline was established, and a bound from it.
-    steady: Record,
-    baseline: Baseline,
-    renew_at: f64,
 }
 
-impl Predictor {
-    pub(super) fn new(name: String) -> Self {
-        Self {
-            name,
-            endorsed_at: None,
-            ruled_out_at: None,
-            best_at: None,
-            decline: None,
-            ruling_out: Gate::default(),
-            detector: Detector::default(),
-            steady: Record::EMPTY,
-            baseline: Baseline::UNKNOWN,
-            renew_at: 0.0,
+impl Shown {
+    /// The verdict, given whether the predictor `meets` the minimum over all rows, and `lately`.
+    pub(super) fn verdict(self, meets: bool, lately: bool) -> Verdict {
+        match (self.endorsed_at, self.ruled_out_at) {
+            (None, None) => Verdict::Open,
+            (Some(_), _) if meets && lately => Verdict::Endorsed,
+            (endorsed, ruled_out) if ruled_out > endorsed && !meets => Verdict::RuledOut,
+            _ => Verdict::Reversed,
         }
     }
+}
 
-    pub(super) fn milestone(&self, row: u64, kind: MilestoneKind) -> Milestone {
-        let name = self.name.clone();
-        Milestone { row, name, kind }
-    }
+/// Watches one predictor for declines.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Lookout {
+    /// The latest decline.
+    pub(super) decline: Option<Decline>,
+    detector: Detector,
+    /// The errors since the latest decline was established, and a baseline from them.
+    steady: Series,
+    baseline: Baseline,
+    renew_at: u64,
+}
 
-    /// Takes in the predictor's `entry` after `row`.
+impl Lookout {
+    /// Takes in the `error` on a row, and says whether that has established a decline.
     #[inline]
-    pub(super) fn follow(
-        &mut self,
-        entry: &Entry<usize>,
-        row: u64,
-        target: Option<Probability>,
-        risk: Risk,
-        milestones: &mut Vec<Milestone>,
-    ) {
-        let Some(error) = entry.last_error() else {
-            return;
-        };
-        let record = entry.record();
-        if record.trials() == 1.0 {
-            milestones.push(self.milestone(row, MilestoneKind::Joined));
-        }
-        if self.endorsed_at.is_none() && entry.endorsed_at().is_some() {
-            self.endorsed_at = Some(row);
-            milestones.push(self.milestone(row, MilestoneKind::Endorsed));
-        }
-        if self.ruled_out_at.is_none()
-            && let Some(accuracy) = target.map(Probability::complement)
-            && self
-                .ruling_out
-                .proves_below(record.mirror(), accuracy, risk)
-        {
-            self.ruled_out_at = Some(row);
-            milestones.push(self.milestone(row, MilestoneKind::RuledOut));
-        }
-        if let Some(decline) = self.watch(row, (error > 0.0).into(), entry, risk)
-            && self.decline.replace(decline).is_none()
-        {
-            milestones.push(self.milestone(row, MilestoneKind::Declined));
-        }
-    }
-
-    fn watch(
+    pub(super) fn observe(
         &mut self,
         row: u64,
         error: Probability,
-        entry: &Entry<usize>,
+        (dependence, usual): (Dependence, Dispersion),
         risk: Risk,
-    ) -> Option<Decline> {
+    ) -> bool {
         if let Some(onset) = self.detector.settle(row, error, self.baseline, risk) {
-            (self.steady, self.baseline, self.renew_at) = (Record::EMPTY, Baseline::UNKNOWN, 0.0);
-            return Some(Decline {
+            let decline = Decline {
                 began_at: onset.example,
                 detected_at: row,
                 since: onset.since,
-            });
+            };
+            *self = Self {
+                decline: Some(decline),
+                ..Self::default()
+            };
+            return true;
         }
         if let Some(decline) = &mut self.decline {
             decline.since.observe(error);
         }
-        self.steady.observe(error);
-        if self.steady.trials() >= self.renew_at {
-            let now = |dispersion| Baseline::of(self.steady, dispersion, risk);
-            (self.detector).renew(&mut self.baseline, (&entry.runs, entry.usual), now);
-            self.renew_at = 1.1 * self.steady.trials() + 16.0;
+        self.steady.observe(error.get(), None);
+        if self.steady.count() >= self.renew_at {
+            let now = |dispersion| match dependence {
+                Dependence::Independent => Baseline::independent(self.steady.errors(), risk),
+                _ => Baseline::of(self.steady.errors(), dispersion, risk),
+            };
+            (self.detector).renew(&mut self.baseline, (self.steady.runs(), usual), now);
+            self.renew_at = self.steady.count() + self.steady.count() / 32 + 16;
         }
-        None
-    }
-
-    pub(super) fn verdict(&self, record: Record, target: Option<Probability>) -> Verdict {
-        let meets = |record: Record| record.error_rate() < target;
-        let still_meets = meets(record) && self.decline.is_none_or(|fall| meets(fall.since));
-        match (self.endorsed_at, self.ruled_out_at) {
-            (None, None) => Verdict::Open,
-            (Some(_), _) if still_meets => Verdict::Endorsed,
-            (endorsed, ruled_out) if ruled_out > endorsed && !meets(record) => Verdict::RuledOut,
-            _ => Verdict::Reversed,
-        }
+        false
     }
 }

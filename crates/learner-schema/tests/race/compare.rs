@@ -1,7 +1,7 @@
 //! The comparison of a fixed set of predictors.
 
-use learner_schema::compare::{Comparison, Tolerance, Verdict};
-use learner_schema::{Error, Risk};
+use learner_schema::compare::{Comparison, Terms, Tolerance, Verdict};
+use learner_schema::{Dependence, Error, Risk};
 use rand::RngExt;
 use rand::rngs::StdRng;
 
@@ -68,7 +68,11 @@ fn duels_count_the_rows_where_both_predict_and_one_is_right() {
 
 #[test]
 fn pairing_separates_predictors_whose_bounds_overlap() {
-    let mut comparison = among(2, None);
+    let terms = Terms {
+        dependence: Dependence::Independent,
+        ..Terms::default()
+    };
+    let mut comparison = Comparison::on_terms(["0", "1"], terms).unwrap();
     for row in 0..1000 {
         let shared = row % 5 != 0;
         comparison

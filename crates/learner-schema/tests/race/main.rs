@@ -1,9 +1,11 @@
 //! The loop and the comparison, through their public interface.
 
+mod audits;
 mod coins;
 mod compare;
 mod duels;
 mod guarantees;
+mod measures;
 mod paper;
 mod policies;
 mod runs;

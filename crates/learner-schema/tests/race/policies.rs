@@ -101,10 +101,10 @@ fn rules_out_of_range_are_refused() {
 #[test]
 fn a_faultless_hypothesis_is_endorsed_when_the_closed_forms_say() {
     // With r = 0, p̂ < t once (1 − t)ⁿ⁺¹ < δ, and the evidence is (1 − q^(n+1)) / (t (n + 1) qⁿ).
-    // A record that has shown no run yet counts 1.4 examples as one trial.
+    // A record that has shown no run yet counts 1.25 examples as one trial.
     let evidence = |n: f64| (1.0 - 0.9_f64.powf(n + 1.0)) / (0.1 * (n + 1.0) * 0.9_f64.powf(n));
     let anytime = (1..)
-        .find(|&n| evidence(f64::from(n) / 1.4) >= 2.0 / 0.05)
+        .find(|&n| evidence(f64::from(n) / 1.25) >= 2.0 / 0.05)
         .unwrap();
     let laird = (1..).find(|&n| 0.9_f64.powi(n + 1) < 0.05).unwrap();
     for (stopping, expected) in [(Stopping::Anytime, anytime), (Stopping::Laird, laird)] {

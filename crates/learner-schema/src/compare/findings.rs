@@ -1,0 +1,96 @@
+//! What has been shown so far, and at which row.
+
+use evidence_math::{Dispersion, Probability, Risk};
+use serde::Serialize;
+
+use super::predictor::Shown;
+use super::tallies::Tallies;
+
+/// The first time that something became true of a predictor.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Milestone {
+    /// The row, counted from 1.
+    pub row: u64,
+    /// The predictor.
+    pub name: String,
+    /// What became true.
+    pub kind: MilestoneKind,
+}
+
+/// What a [`Milestone`] marks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum MilestoneKind {
+    /// It made a prediction.
+    Joined,
+    /// Its accuracy was shown to be above the minimum.
+    Endorsed,
+    /// Its accuracy was shown to be below the minimum.
+    RuledOut,
+    /// It was shown to be better than each of the others.
+    Best,
+    /// It was shown to have become worse.
+    Declined,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Findings {
+    pub(super) names: Vec<String>,
+    pub(super) shown: Vec<Shown>,
+    pub(super) milestones: Vec<Milestone>,
+    /// δ/2m: each of the m predictors has a bound on either side.
+    pub(super) risk_each: Risk,
+    /// The leader is chosen by the data, so every ordered pair takes a share of δ.
+    pub(super) risk_of_pair: Risk,
+    /// The rival that last kept a leader from beating all, and is likely to again.
+    obstacle: usize,
+}
+
+impl Findings {
+    pub(super) fn new(names: Vec<String>, risk: Risk) -> Self {
+        let count = names.len() as u64;
+        Self {
+            shown: vec![Shown::default(); names.len()],
+            names,
+            milestones: Vec::new(),
+            risk_each: risk.split(2 * count),
+            risk_of_pair: risk.split(count * (count - 1)),
+            obstacle: 0,
+        }
+    }
+
+    /// Adds a milestone, and gives its row.
+    pub(super) fn mark(&mut self, row: u64, column: usize, kind: MilestoneKind) -> Option<u64> {
+        let name = self.names[column].clone();
+        self.milestones.push(Milestone { row, name, kind });
+        Some(row)
+    }
+
+    /// Makes every test that has not yet passed.
+    pub(super) fn look(&mut self, tallies: &Tallies, row: u64, leader: usize, usual: Dispersion) {
+        if let Some(minimum) = tallies.terms.min_accuracy.map(Probability::get) {
+            for column in 0..self.names.len() {
+                let (shown, merit) = (self.shown[column], tallies.estimate(column, usual));
+                if shown.endorsed_at.is_none() && merit.proves_above(minimum, self.risk_each) {
+                    self.shown[column].endorsed_at =
+                        self.mark(row, column, MilestoneKind::Endorsed);
+                }
+                if shown.ruled_out_at.is_none() && merit.proves_below(minimum, self.risk_each) {
+                    self.shown[column].ruled_out_at =
+                        self.mark(row, column, MilestoneKind::RuledOut);
+                }
+            }
+        }
+        let count = self.names.len();
+        if count == 1 || self.shown[leader].best_at.is_some() {
+            return;
+        }
+        let beats =
+            |rival| (tallies.contest(leader, rival, usual).evidence).is_won(self.risk_of_pair);
+        let mut rivals = (self.obstacle..count).chain(0..self.obstacle);
+        match rivals.find(|&rival| rival != leader && !beats(rival)) {
+            Some(unbeaten) => self.obstacle = unbeaten,
+            None => self.shown[leader].best_at = self.mark(row, leader, MilestoneKind::Best),
+        }
+    }
+}

@@ -1,0 +1,247 @@
+//! What the rows add up to: a series for each predictor, and one for each pair's difference.
+
+use evidence_math::{Dispersion, Interval, Probability, Record, Risk};
+
+use super::Measure;
+use crate::estimate::Gap;
+use crate::{Dependence, Estimate, Group, Scale, Series};
+
+/// With up to this many predictors, every pair is followed on every row.
+const ALL_PAIRS_UP_TO: usize = 32;
+/// With more, a pair is followed while one of the two is among this many at the top.
+const CONTENDERS: usize = 8;
+/// Two predictors are compared as separate arms if they share less than this part of the rows of
+/// the one that has fewer.
+const LEAST_SHARED: f64 = 0.05;
+/// The standard errors that a mean is marked down by in the ranking, as p̂ is at 95%.
+const RANKING_MARGIN: f64 = 1.645;
+
+/// How a [`Comparison`](super::Comparison) is run.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Terms {
+    /// What the predictors are judged by.
+    pub measure: Measure,
+    /// The accuracy, or the mean score, above which a predictor is endorsed. Without one, nobody
+    /// is endorsed or ruled out.
+    pub min_accuracy: Option<Probability>,
+    /// Which rows count as one trial.
+    pub dependence: Dependence,
+    /// δ.
+    pub risk: Risk,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Tallies {
+    pub(super) terms: Terms,
+    /// Each predictor's merits.
+    pub(super) merits: Vec<Series>,
+    /// For each predictor, its pairs with the earlier ones, made when they first share a row.
+    pairs: Vec<Vec<Option<Box<Pair>>>>,
+    /// The rows that were not skipped.
+    pub(super) rows: u64,
+    is_contender: Vec<bool>,
+    contenders: Vec<usize>,
+}
+
+/// The later predictor's merit less the earlier one's, on the rows where both predicted.
+#[derive(Clone, Debug, Default)]
+struct Pair {
+    lead: Series,
+    wins: u64,
+    losses: u64,
+}
+
+/// One predictor against another.
+pub(super) struct Contest {
+    pub(super) wins: u64,
+    pub(super) losses: u64,
+    pub(super) evidence: Evidence,
+}
+
+pub(super) enum Evidence {
+    /// The differences on shared rows. Where they are only wins and losses, the sign test on those
+    /// decides a little sooner.
+    Paired {
+        lead: Estimate,
+        signs: Option<Estimate>,
+    },
+    Apart(Gap),
+}
+
+impl Tallies {
+    pub(super) fn new(count: usize, terms: Terms) -> Self {
+        let mut tallies = Self {
+            terms,
+            merits: vec![Series::default(); count],
+            pairs: (0..count).map(|earlier| vec![None; earlier]).collect(),
+            rows: 0,
+            is_contender: vec![false; count],
+            contenders: Vec::new(),
+        };
+        tallies.follow(&Vec::from_iter(0..count));
+        tallies
+    }
+
+    /// Chooses the pairs to follow from now on. The choice rests on earlier rows only, so each
+    /// pair's test stays valid.
+    pub(super) fn follow(&mut self, ranking: &[usize]) {
+        let is_small = ranking.len() <= ALL_PAIRS_UP_TO;
+        self.contenders.clear();
+        (self.contenders).extend(if is_small {
+            ranking
+        } else {
+            &ranking[..CONTENDERS]
+        });
+        self.is_contender.fill(false);
+        for &column in &self.contenders {
+            self.is_contender[column] = true;
+        }
+    }
+
+    pub(super) fn observe(&mut self, merits: &[Option<f64>], group: Option<Group>) {
+        self.rows += 1;
+        for (column, &merit) in merits.iter().enumerate() {
+            let Some(merit) = merit else { continue };
+            self.merits[column].observe(merit, group);
+            let pairs = &mut self.pairs[column];
+            let mut meet = |earlier: usize| {
+                if let Some(theirs) = merits[earlier] {
+                    let pair = pairs[earlier].get_or_insert_default();
+                    pair.lead.observe(merit - theirs, group);
+                    pair.wins += u64::from(merit > theirs);
+                    pair.losses += u64::from(merit < theirs);
+                }
+            };
+            if self.is_contender[column] {
+                (0..column).for_each(meet);
+            } else {
+                let earlier = self.contenders.iter().filter(|&&other| other < column);
+                earlier.for_each(|&other| meet(other));
+            }
+        }
+    }
+
+    /// The dispersion that is usual among the predictors.
+    pub(super) fn usual(&self) -> Dispersion {
+        Dispersion::pooled(self.merits.iter().map(|series| series.runs().testimony()))
+    }
+
+    pub(super) fn estimate(&self, column: usize, usual: Dispersion) -> Estimate {
+        let series = &self.merits[column];
+        let scale = self.terms.measure.scale(series.values());
+        series.estimate(scale, self.terms.dependence, usual)
+    }
+
+    /// The predictors, the most reliable first. Those with equally many rows are in the order of
+    /// their means.
+    pub(super) fn ranking(&self) -> Vec<usize> {
+        let variances = self.merits.iter().filter_map(|one| one.values().variance());
+        let variance = variances.sum::<f64>() / self.merits.len() as f64;
+        let reliability = |series: &Series| match (series.values().mean(), self.terms.measure) {
+            (None, _) => f64::NEG_INFINITY,
+            (Some(mean), Measure::Accuracy) => {
+                let hits = (mean * series.count() as f64).round() as u64;
+                (Record::tally(hits, series.count() - hits).reliability(self.terms.risk)).get()
+            }
+            (Some(mean), _) => mean - RANKING_MARGIN * (variance / series.count() as f64).sqrt(),
+        };
+        let reliabilities: Vec<f64> = self.merits.iter().map(reliability).collect();
+        let mut ranking = Vec::from_iter(0..self.merits.len());
+        ranking.sort_by(|&a, &b| reliabilities[b].total_cmp(&reliabilities[a]));
+        ranking
+    }
+
+    pub(super) fn contest(&self, column: usize, rival: usize, usual: Dispersion) -> Contest {
+        let empty = Pair::default();
+        let pair = self.pairs[column.max(rival)][column.min(rival)].as_deref();
+        let pair = pair.unwrap_or(&empty);
+        let (wins, losses) = match column > rival {
+            true => (pair.wins, pair.losses),
+            false => (pair.losses, pair.wins),
+        };
+        let evidence = if self.may_share(column, rival, pair) {
+            let scale = Scale::Within(self.lead_range(column, rival, pair));
+            let lead = match pair.lead.estimate(scale, self.terms.dependence, usual) {
+                Estimate::Mean(lead) if column < rival => Estimate::Mean(lead.mirror()),
+                lead => lead,
+            };
+            let has_signs = self.terms.measure == Measure::Accuracy
+                && self.terms.dependence != Dependence::Groups;
+            let dispersion = Dispersion::new(pair.lead.count() as f64 / lead.trials());
+            let signs = Record::tally(wins, losses).discounted(dispersion.unwrap_or_default());
+            let signs = has_signs.then_some(Estimate::Share(signs));
+            Evidence::Paired { lead, signs }
+        } else {
+            Evidence::Apart(Gap(
+                self.estimate(column, usual),
+                self.estimate(rival, usual),
+            ))
+        };
+        Contest {
+            wins,
+            losses,
+            evidence,
+        }
+    }
+
+    /// Whether two predictors have enough rows in common to be compared on those. A pair that has
+    /// not been followed throughout may have more than it shows.
+    fn may_share(&self, column: usize, rival: usize, pair: &Pair) -> bool {
+        let [ours, theirs] = [column, rival].map(|one| self.merits[one].count());
+        let shared = (pair.lead.count()).max((ours + theirs).saturating_sub(self.rows));
+        shared as f64 >= LEAST_SHARED * ours.min(theirs) as f64
+    }
+
+    fn lead_range(&self, column: usize, rival: usize, pair: &Pair) -> Interval {
+        let [ours, theirs] = [column, rival].map(|one| self.merits[one].values());
+        let reach = match self.terms.measure.range() {
+            Some(range) => range.minus(range),
+            None => (pair.lead.values().seen().doubled()).hull(ours.seen().hull(theirs.seen())),
+        };
+        reach.hull(reach.mirror())
+    }
+}
+
+impl Evidence {
+    /// Whether the first of the two is shown to be the better.
+    pub(super) fn is_won(&self, risk: Risk) -> bool {
+        match self {
+            Self::Paired {
+                signs: Some(signs), ..
+            } => signs.proves_above(0.5, risk),
+            Self::Paired { lead, .. } => lead.proves_above(0.0, risk),
+            Self::Apart(gap) => gap.proves_above(0.0, risk),
+        }
+    }
+
+    /// By how much it is the better so far.
+    pub(super) fn lead(&self) -> Option<f64> {
+        match self {
+            Self::Paired { lead, .. } => lead.mean(),
+            Self::Apart(gap) => gap.mean(),
+        }
+    }
+
+    /// The least that its true lead is, if the rows show anything of that.
+    pub(super) fn least_lead(&self, risk: Risk) -> Option<f64> {
+        let (bound, range) = match self {
+            Self::Paired { lead, .. } => (lead.at_least(risk), lead.range()),
+            Self::Apart(gap) => (gap.at_least(risk), gap.range()),
+        };
+        match self.is_won(risk) {
+            true => Some(bound.max(0.0)),
+            false => (bound > range.low()).then_some(bound),
+        }
+    }
+
+    /// About how many more rows, after these `rows`, until it is shown to be the better.
+    pub(super) fn rows_to_win(&self, risk: Risk, rows: u64) -> Option<u64> {
+        match self {
+            Self::Paired {
+                signs: Some(signs), ..
+            } => signs.rows_until_above(0.5, risk, rows),
+            Self::Paired { lead, .. } => lead.rows_until_above(0.0, risk, rows),
+            Self::Apart(gap) => gap.rows_until_positive(risk, rows),
+        }
+    }
+}
