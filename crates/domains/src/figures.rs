@@ -66,6 +66,12 @@ pub fn counted(integer: impl Display, noun: &str) -> String {
     }
 }
 
+/// A forecast of further rows, rounded up to two digits: `about 1,300 more rows`.
+pub fn more_rows(rows: u64) -> String {
+    let unit = 10_u64.pow(rows.checked_ilog10().unwrap_or(0).saturating_sub(1));
+    format!("about {}", counted(rows.next_multiple_of(unit), "more row"))
+}
+
 /// A measurement to four significant digits, or to the unit if it has more: `0.01235`, `12,346`.
 pub fn number(value: f64) -> String {
     let size = value.abs();

@@ -23,6 +23,8 @@ enum Cause {
     ClosedPipe,
     Data,
     Usage,
+    /// The command worked, and found that a model has broken its promise.
+    Broken,
 }
 
 impl Failure {
@@ -42,6 +44,14 @@ impl Failure {
         }
     }
 
+    /// A model has broken its promise: exit 3.
+    pub fn broken(message: impl Display) -> Self {
+        Self {
+            cause: Cause::Broken,
+            ..Self::data(message)
+        }
+    }
+
     /// Puts a place, such as a file's name, before the message.
     pub fn at(self, place: impl Display) -> Self {
         Self {
@@ -56,6 +66,7 @@ impl Failure {
             Cause::ClosedPipe => return ExitCode::SUCCESS,
             Cause::Data => 1,
             Cause::Usage => 2,
+            Cause::Broken => 3,
         };
         terminal::error(self.message.worded(as_option));
         ExitCode::from(code)

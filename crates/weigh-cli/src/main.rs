@@ -4,6 +4,7 @@ mod commands;
 mod failure;
 mod input;
 mod interrupt;
+mod live;
 mod overwrite;
 mod report;
 mod terminal;
@@ -27,6 +28,7 @@ Examples:
   weigh demo
   weigh learn loans.csv --target repaid --out model.json --report loans.html
   weigh predict model.json applications.csv
+  weigh check model.json next-month.csv
   weigh sequence 1 1 2 3 5 8 13 12 34 55 89 144
 
 `weigh COMMAND --help` has the options and examples of each command.";

@@ -2,7 +2,9 @@
 
 mod batch;
 pub mod cell;
+pub mod check;
 mod clock;
+pub mod compare;
 mod dataset;
 mod error;
 mod format;

@@ -1,80 +1,88 @@
-//! Columns of predictions against the truth.
+//! Predictors, weighed by a log of their predictions or scores.
 
 use pyo3::prelude::*;
-use weigh::evidence_math::Probability;
-use weigh::learner_schema::compare::{Comparison, Tolerance};
-use weigh::logic::{Cell, Values};
-use weigh_io::label_key;
+use weigh::evidence_math::{Interval, Probability};
+use weigh::learner_schema::compare::Tolerance;
+use weigh_io::compare::{Log, Request};
+use weigh_io::{Options, Reader};
 
-use crate::frame::{self, Frame};
-use crate::work::{self, invalid, json};
+use crate::frame::Frame;
+use crate::work::{self, file_error, invalid, json};
 
-/// The first column of `frame` is the truth.
-#[pyfunction]
-pub fn compare(
-    py: Python<'_>,
-    frame: Frame,
+/// The arguments of `weigh.compare`.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Asked {
+    truth: Option<String>,
+    scores: bool,
+    losses: bool,
+    range: Option<[f64; 2]>,
+    tolerance: Option<f64>,
+    relative: bool,
+    event: Option<String>,
+    costs: Vec<(String, f64)>,
+    predictors: Vec<String>,
+    ignore: Vec<String>,
+    by: Option<String>,
+    value: Option<String>,
+    item: Option<String>,
+    group: Option<String>,
+    independent: bool,
+    numeric: Vec<String>,
+    categorical: Vec<String>,
     min_accuracy: Option<f64>,
-    tolerance: Option<(f64, bool)>,
+    stop: bool,
     delta: f64,
-) -> PyResult<String> {
-    work::run(py, Some(1), move |caller| {
-        let table = frame.table()?;
-        let columns = table.columns();
-        let is_text = |values: &Values| matches!(values, Values::Categorical(_));
-        if let Some(column) = columns
-            .iter()
-            .find(|column| tolerance.is_some() && is_text(&column.values))
-        {
-            let name = &column.name;
-            return Err(invalid(format!(
-                "a tolerance is for numbers, but column {name:?} holds text"
-            )));
-        }
-        let tolerance = match tolerance {
-            Some((share, true)) => Tolerance::relative(share).map_err(invalid)?,
-            Some((distance, false)) => Tolerance::absolute(distance).map_err(invalid)?,
-            None => Tolerance::default(),
-        };
-        let min_accuracy = min_accuracy
-            .map(Probability::new)
-            .transpose()
-            .map_err(invalid)?;
-        let names = columns.iter().skip(1).map(|column| &column.name);
-        let mut comparison =
-            Comparison::new(names, min_accuracy, work::risk(delta)?).map_err(invalid)?;
-        let mut right = Vec::new();
-        for row in 0..table.rows() {
-            caller.check()?;
-            let truth = table.cell(row, 0);
-            if truth == Cell::Missing {
-                comparison.skip();
-                continue;
-            }
-            right.clear();
-            right.extend(
-                (1..columns.len())
-                    .map(|column| is_right(truth, table.cell(row, column), tolerance)),
-            );
-            comparison.observe(&right).map_err(invalid)?;
-        }
-        let board = comparison.leaderboard();
-        if board.rows == board.rows_without_truth {
-            return Err(invalid("no row has a true value"));
-        }
-        json(&board)
-    })
 }
 
-fn is_right(truth: Cell, said: Cell, tolerance: Tolerance) -> Option<bool> {
-    Some(match (truth, said) {
-        (Cell::Missing, _) | (_, Cell::Missing) => return None,
-        (Cell::Number(truth), Cell::Number(said)) => tolerance.admits(truth, said),
-        (Cell::Text(truth), Cell::Text(said)) => {
-            truth == said || label_key(truth) == label_key(said)
+/// The leaderboard, as JSON.
+#[pyfunction]
+pub fn compare(py: Python<'_>, frame: Frame, asked: Asked) -> PyResult<String> {
+    let within = if asked.relative {
+        Tolerance::relative
+    } else {
+        Tolerance::absolute
+    };
+    let range = asked.range.map(|[low, high]| Interval::new(low, high));
+    let request = Request {
+        truth: asked.truth,
+        scores: asked.scores,
+        losses: asked.losses,
+        range: range.transpose().map_err(invalid)?,
+        tolerance: asked.tolerance.map(within).transpose().map_err(invalid)?,
+        event: asked.event,
+        costs: asked.costs,
+        predictors: asked.predictors,
+        ignore: asked.ignore,
+        by: asked.by,
+        value: asked.value,
+        item: asked.item,
+        group: asked.group,
+        independent: asked.independent,
+        min_accuracy: asked
+            .min_accuracy
+            .map(Probability::new)
+            .transpose()
+            .map_err(invalid)?,
+        stop: asked.stop,
+        risk: work::risk(asked.delta)?,
+    };
+    let options = Options {
+        numeric: asked.numeric,
+        categorical: asked.categorical,
+        ..Options::default()
+    };
+    work::run(py, Some(1), move |caller| {
+        let mut reader = Reader::open(&frame.source(), &options).map_err(file_error)?;
+        let mut log = Log::new(&reader, &options, request).map_err(file_error)?;
+        while !log.is_over()
+            && let Some(row) = reader.next_row().map_err(file_error)?
+        {
+            caller.check()?;
+            log.take(&row).map_err(file_error)?;
         }
-        (Cell::Number(number), Cell::Text(text)) | (Cell::Text(text), Cell::Number(number)) => {
-            text.parse().ok().or_else(|| frame::truth(text)) == Some(number)
-        }
+        let compared = log.finish(reader.summary()).map_err(file_error)?;
+        work::note(compared.input.notes.clone());
+        json(&compared)
     })
 }

@@ -103,7 +103,7 @@ impl Frame {
         let table = self
             .read(&saved.options(Options::default()), &fields)?
             .table;
-        work::note(weigh_io::unmatched(&table, &saved.model));
+        work::note(saved.doubts(&table));
         Ok(table)
     }
 }
@@ -143,11 +143,6 @@ impl Stored {
             table.with_meaning(column, meaning)
         }))
     }
-}
-
-/// What NumPy makes of a boolean.
-pub fn truth(text: &str) -> Option<f64> {
-    weigh::logic::spelling::truth(text).map(f64::from)
 }
 
 impl Target {

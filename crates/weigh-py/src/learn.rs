@@ -3,6 +3,7 @@
 use pyo3::prelude::*;
 use serde::Deserialize;
 use serde::de::IntoDeserializer;
+use weigh::logic::check::Promise;
 use weigh::logic::learn::{ClassWeights, Form, Settings};
 use weigh::logic::{self, Claims, Dataset, Field, Findings, Hints, Split};
 use weigh::wording::Account;
@@ -118,10 +119,15 @@ pub fn learn(
             ),
             None => (options.folds > 0).then(|| fit.validate(Split::Folds(options.folds))),
         };
-        let findings = fit.findings(validation.transpose().map_err(refused)?);
+        let findings = fit
+            .findings(validation.transpose().map_err(refused)?)
+            .map_err(refused)?;
+        let promise = Promise::of(&findings).about(fit.model(), dataset.table());
         Ok((
-            options.saved(fit.into_model(), Some(&summary)),
-            json(&findings.map_err(refused)?)?,
+            options
+                .saved(fit.into_model(), Some(&summary))
+                .promising(promise),
+            json(&findings)?,
         ))
     })
 }

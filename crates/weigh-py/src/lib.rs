@@ -2,6 +2,7 @@
 //!
 //! Tables come as Arrow. Results go back as buffers, or as the JSON that the program prints.
 
+mod check;
 mod compare;
 mod frame;
 mod learn;
@@ -19,13 +20,14 @@ use pyo3::prelude::*;
 mod _core {
     #[pymodule_export]
     use crate::{
+        check::check_model,
         compare::compare,
         frame::spellings,
         learn::{account, learn, notes, suspects},
         model::Model,
         partition::{Partition, learn_partitions, merge},
         profile::{Profiles, profile},
-        reliability::reliability,
+        reliability::{reliability, reliability_of_one},
         sequence::sequence,
         stream::Stream,
     };

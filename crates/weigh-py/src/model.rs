@@ -34,6 +34,12 @@ fn names(fields: &[logic::Field]) -> Vec<&str> {
 }
 
 impl Model {
+    /// The same model, with what it promises.
+    pub fn promising(mut self, promise: logic::check::Promise) -> Self {
+        Arc::make_mut(&mut self.0).promise = promise;
+        self
+    }
+
     /// Does a `job` with the model and some rows, on one thread if the rows are few.
     fn work_on<T: Send + 'static>(
         &self,
@@ -81,6 +87,10 @@ impl Model {
 
     fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
         py.detach(|| self.0.save(path).map_err(file_error))
+    }
+
+    fn target(&self) -> &str {
+        self.0.model.target()
     }
 
     fn classes(&self) -> Vec<String> {

@@ -7,6 +7,7 @@ use pyo3::pybacked::PyBackedBytes;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use weigh::logic::Table;
+use weigh::logic::check::Promise;
 use weigh::logic::partitions::{self, Answer, Request};
 
 use crate::frame::{Frame, Stored, Target};
@@ -113,6 +114,9 @@ pub fn learn_partitions(
         let learned = partitions::learn(ask, &options.hints(), &settings, risk);
         let (model, findings) =
             learned.map_err(|error| raised.unwrap_or_else(|| refused(error)))?;
-        Ok((options.saved(model, None), json(&findings)?))
+        Ok((
+            options.saved(model, None).promising(Promise::of(&findings)),
+            json(&findings)?,
+        ))
     })
 }

@@ -1,4 +1,4 @@
-//! The bounds of many records.
+//! The bounds of one record, or of many.
 
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
@@ -12,7 +12,34 @@ use crate::work::{self, invalid};
 /// The records between two looks at the caller.
 const BLOCK: usize = 4096;
 
-/// For each record, the least accuracy and the greatest error rate.
+type Method = fn(Record, Risk) -> weigh::evidence_math::Bound;
+
+fn method_named(name: &str) -> PyResult<Method> {
+    match name {
+        "laird" => Ok(Record::bound),
+        "clopper-pearson" => Ok(Record::clopper_pearson_upper),
+        "anytime" => Ok(Record::anytime_upper),
+        _ => Err(invalid(format!(
+            "method is {name:?}, not \"laird\", \"clopper-pearson\" or \"anytime\""
+        ))),
+    }
+}
+
+/// The least accuracy and the greatest error rate.
+fn bounds(method: Method, n: f64, r: f64, delta: f64) -> Result<[f64; 2], Error> {
+    let bound = method(Record::new(n, r)?, Risk::new(delta)?);
+    Ok([bound.reliability.get(), bound.error.get()])
+}
+
+/// The bounds of one record. That takes far less time than to start a thread or release the GIL.
+#[pyfunction]
+pub fn reliability_of_one(n: f64, r: f64, delta: f64, method: &str) -> PyResult<(f64, f64)> {
+    Ok(bounds(method_named(method)?, n, r, delta)
+        .map_err(invalid)?
+        .into())
+}
+
+/// The bounds of each record.
 #[pyfunction]
 pub fn reliability<'py>(
     py: Python<'py>,
@@ -21,40 +48,29 @@ pub fn reliability<'py>(
     delta: Numbers,
     method: &str,
 ) -> PyResult<Bound<'py, PyByteArray>> {
-    let bound = match method {
-        "laird" => Record::bound,
-        "clopper-pearson" => Record::clopper_pearson_upper,
-        "anytime" => Record::anytime_upper,
-        _ => {
-            return Err(invalid(format!(
-                "method is {method:?}, not \"laird\", \"clopper-pearson\" or \"anytime\""
-            )));
-        }
-    };
+    let method = method_named(method)?;
     let count = n.0.len();
-    let bounds = work::run(py, (count < BLOCK).then_some(1), move |caller| {
-        let one = |index: usize| -> Result<[f64; 2], Error> {
-            let bound = bound(
-                Record::new(n.0[index], r.0[index])?,
-                Risk::new(delta.0[index])?,
-            );
-            Ok([bound.reliability.get(), bound.error.get()])
-        };
-        let mut bounds = Vec::with_capacity(count);
-        for start in (0..count).step_by(BLOCK) {
-            caller.check()?;
-            let block: Vec<_> = (start..count.min(start + BLOCK))
-                .into_par_iter()
-                .map(one)
-                .collect();
-            for pair in block {
-                bounds.push(pair.map_err(|error| match count {
-                    1 => invalid(error),
-                    _ => invalid(format!("at index {}: {error}", bounds.len())),
-                })?);
+    let of_record = move |index: usize| {
+        bounds(method, n.0[index], r.0[index], delta.0[index]).map_err(|error| match count {
+            1 => invalid(error),
+            _ => invalid(format!("at index {index}: {error}")),
+        })
+    };
+    let all: Vec<[f64; 2]> = if count < BLOCK {
+        (0..count).map(of_record).collect::<PyResult<_>>()?
+    } else {
+        work::run(py, None, move |caller| {
+            let mut all = Vec::with_capacity(count);
+            for start in (0..count).step_by(BLOCK) {
+                caller.check()?;
+                let block = (start..count.min(start + BLOCK)).into_par_iter();
+                // Collected in order, so that the first bad record is the one that is named.
+                for pair in block.map(&of_record).collect::<Vec<_>>() {
+                    all.push(pair?);
+                }
             }
-        }
-        Ok(bounds)
-    })?;
-    buffer(py, bounds.as_flattened(), f64::to_ne_bytes)
+            Ok(all)
+        })?
+    };
+    buffer(py, all.as_flattened(), f64::to_ne_bytes)
 }

@@ -1,5 +1,6 @@
 //! Readable rules over tables of numbers, categories and empty cells.
 
+pub mod check;
 mod dataset;
 mod export;
 mod fit;

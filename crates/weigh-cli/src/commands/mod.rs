@@ -1,5 +1,6 @@
 //! The commands. Each module has its `Args`, which carry its help text, and its `run`.
 
+mod check;
 mod compare;
 mod completions;
 mod demo;
@@ -37,6 +38,7 @@ pub enum Command {
     Demo(demo::Args),
     Learn(learn::Args),
     Predict(predict::Args),
+    Check(check::Args),
     Show(show::Args),
     Suspects(suspects::Args),
     Stream(stream::Args),
@@ -53,6 +55,7 @@ impl Command {
             Self::Demo(args) => demo::run(args, cx),
             Self::Learn(args) => learn::run(args, cx),
             Self::Predict(args) => predict::run(args, cx),
+            Self::Check(args) => check::run(args, cx),
             Self::Show(args) => show::run(args, cx),
             Self::Suspects(args) => suspects::run(args, cx),
             Self::Stream(args) => stream::run(args, cx),

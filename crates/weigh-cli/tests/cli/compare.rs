@@ -76,7 +76,7 @@ fn labels_match_as_people_mean_them() {
     );
     assert_eq!(
         record("007,7\n9007199254740993,9007199254740992\n", ""),
-        json!([2, 2])
+        json!([2, 1])
     );
     assert_eq!(record("NA,NA\nEU,NA\n", ""), json!([2, 1]));
     assert_eq!(record("None,None\nmild,None\n", ""), json!([2, 1]));
@@ -86,7 +86,6 @@ fn labels_match_as_people_mean_them() {
 #[test]
 fn numbers_match_within_the_tolerance() {
     let rows = "1.0,1.1\n200,209\n5,\n";
-    assert_eq!(record(rows, ""), json!([2, 2]));
     assert_eq!(record(rows, "--tolerance 0.1"), json!([2, 1]));
     assert_eq!(record(rows, "--tolerance 10%"), json!([2, 0]));
 }
@@ -96,6 +95,7 @@ fn a_log_from_a_spreadsheet_gives_the_same_result() {
     let result = |contents: String| {
         let mut result = compare(contents, "--min-accuracy 0.9 --json").json();
         result["input"].take();
+        result["commonest"]["class"].take();
         result
     };
     let numbered = log(300).replace(',', "; ").replace("yes; ", "Yes; ");
@@ -175,4 +175,181 @@ fn the_report_has_the_chart_and_keeps_names_as_text() {
     let page = sandbox.read("page.html");
     assert!(page.contains("<svg") && page.contains("poor is ruled out"));
     assert!(page.contains("is endorsed at row") && !page.contains("<script>"));
+}
+
+/// Runs the command on a log that has no column called "truth".
+fn weigh(contents: impl AsRef<[u8]>, options: &str) -> Run {
+    let sandbox = Sandbox::new();
+    sandbox.write("log.csv", contents);
+    sandbox.run(&format!("compare log.csv {options}"))
+}
+
+/// A header, and a line for each of 600 rows, which is given a number from 0 to 1 that looks random.
+fn lines(header: &str, line: impl Fn(u32, f64) -> String) -> String {
+    let noise = |row: u32| f64::from(row.pow(3) % 1009) / 1009.0;
+    let lines = (1..=600).map(|row| line(row, noise(row)) + "\n");
+    format!("{header}\n{}", lines.collect::<String>())
+}
+
+fn measure_and_best(run: Run) -> Value {
+    let result = run.json();
+    json!([result["measure"], result["best"]])
+}
+
+#[test]
+fn scores_and_losses_need_no_truth_and_one_out_of_range_is_named() {
+    let log = lines("question,high,low", |_, x| {
+        format!("why not,{:.2},{:.2}", 5.0 + 4.0 * x, 6.0 * x)
+    });
+    for (options, expected) in [
+        ("--scores", json!(["score", "high"])),
+        ("--losses", json!(["loss", "low"])),
+    ] {
+        assert_eq!(
+            measure_and_best(weigh(&log, &format!("{options} --range 0,10 --json"))),
+            expected
+        );
+    }
+    weigh(&log, "--scores").fails(1, &["row 1", "\"high\"", "\"5.00\"", "--range"]);
+    weigh(&log, "").fails(2, &["--truth", "--scores"]);
+    weigh(&log, "--losses --range 0,10 --min-accuracy 0.5").fails(1, &["losses"]);
+}
+
+#[test]
+fn probabilities_are_judged_by_the_brier_score_and_beat_their_rounding() {
+    let log = |yes: &str, no: &str| {
+        lines("truth,rounded,calibrated", |row, x| {
+            let truth = if f64::from(row.pow(2) % 997) < 997.0 * x {
+                yes
+            } else {
+                no
+            };
+            format!("{truth},{},{x:.3}", x.round())
+        })
+    };
+    let expected = json!(["brier", "calibrated"]);
+    assert_eq!(measure_and_best(compare(log("1", "0"), "--json")), expected);
+    assert_eq!(
+        measure_and_best(compare(log("Yes", "No"), "--json")),
+        expected
+    );
+    assert_eq!(
+        measure_and_best(compare(log("wet", "dry"), "--event wet --json")),
+        expected
+    );
+    compare(log("wet", "dry"), "").fails(1, &["\"calibrated\"", "--event"]);
+    compare(log("1", "0"), "--min-accuracy 0.7").fails(1, &["Brier", "--tolerance"]);
+    assert!(
+        compare(log("1", "0"), "")
+            .ok()
+            .contains("Judged by the Brier score")
+    );
+}
+
+#[test]
+fn amounts_are_judged_by_their_errors_unless_there_is_a_tolerance() {
+    let log = lines("truth,near,far", |row, x| {
+        format!("{row},{},{}", row + 1 + (x * 3.0) as u32, row + 9)
+    });
+    let result = compare(&log, "--json").json();
+    assert_eq!(
+        json!([
+            result["measure"],
+            result["best"],
+            result["predictors"][1]["mean"]
+        ]),
+        json!(["absolute_error", "near", 9.0])
+    );
+    assert_eq!(
+        measure_and_best(compare(&log, "--tolerance 5 --json")),
+        json!(["accuracy", "near"])
+    );
+    let digits = lines("truth,a", |row, _| format!("{},{}", row % 10, row % 5));
+    assert_eq!(compare(digits, "--json").json()["measure"], "accuracy");
+}
+
+#[test]
+fn a_long_log_gives_the_result_of_the_wide_one_in_any_order() {
+    let (a, b) = (|x: f64| format!("{x:.2}"), |x: f64| format!("{:.2}", x * x));
+    let result = |log: String, options: &str| {
+        let mut result = weigh(log, &format!("{options} --json")).json();
+        result["input"].take();
+        result
+    };
+    let wide = result(
+        lines("a,b", |_, x| format!("{},{}", a(x), b(x))),
+        "--scores",
+    );
+    let mixed = lines("id,model,score", |row, x| {
+        format!("{row},a,{}\n{row},b,{}", a(x), b(x))
+    });
+    let sorted = lines("id,model,score", |row, x| format!("{row},a,{}", a(x)))
+        + &lines("", |row, x| format!("{row},b,{}", b(x)));
+    let long = "--by model --value score --item id";
+    assert_eq!(result(sorted, long), wide);
+    assert_eq!(result(mixed.clone(), long), wide);
+    assert_eq!(
+        result(mixed, &format!("{long} --predictors a,b --stop"))["rows"],
+        wide["best_at"]
+    );
+}
+
+#[test]
+fn several_tries_at_an_item_count_as_their_mean() {
+    let log = "id,model,said,truth\n1,a,x,x\n1,a,y,x\n2,a,y,y\n";
+    let one = &compare(log, "--by model --value said --item id --json").json()["predictors"][0];
+    assert_eq!(json!([one["predictions"], one["mean"]]), json!([2, 0.75]));
+}
+
+#[test]
+fn arms_that_share_no_rows_get_bounds_on_their_difference() {
+    let log = lines("arm,bought", |row, x| match row % 2 {
+        0 => format!("new,{}", x < 0.6),
+        _ => format!("old,{}", x < 0.2),
+    });
+    let result = weigh(log, "--by arm --value bought --json").json();
+    let duel = &result["duels"][0];
+    assert_eq!(
+        json!([result["best"], duel["paired"]]),
+        json!(["new", false])
+    );
+    assert!(duel["at_least"].as_f64() < Some(0.4) && duel["at_most"].as_f64() > Some(0.4));
+}
+
+#[test]
+fn always_saying_the_commonest_class_is_shown_and_loses_once_costs_count() {
+    let log = lines("truth,lazy,keen", |_, x| {
+        let class = |limit| if x < limit { "fraud" } else { "fine" };
+        format!("{},fine,{}", class(0.1), class(0.3))
+    });
+    assert!(
+        compare(&log, "")
+            .ok()
+            .contains("lazy always says fine, the commonest class")
+    );
+    let leader = |options| compare(&log, options).json()["leader"].take();
+    assert_eq!(
+        [leader("--json"), leader("--costs fraud=10 --json")],
+        ["lazy", "keen"]
+    );
+    assert!(
+        compare(&log, "--costs fruad=10")
+            .ok()
+            .contains("\"fruad\" has a cost")
+    );
+}
+
+#[test]
+fn the_rows_of_a_group_count_as_one_trial() {
+    let log = lines("person,truth,a,b", |_, x| {
+        let person = (x * 8.0) as u32;
+        format!(
+            "{person},1,{},{}",
+            u32::from(person > 0),
+            u32::from(person > 2)
+        )
+    });
+    assert_eq!(compare(&log, "--ignore person --json").json()["best"], "a");
+    let result = compare(&log, "--group person --json").json();
+    assert!(result["best"].is_null() && result["predictors"][0]["trials"].as_f64() < Some(8.0));
 }

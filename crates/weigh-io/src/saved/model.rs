@@ -7,7 +7,9 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use weigh::logic::{self, Field, Meaning, Model, Notation, Reading, SqlOptions, spelling};
+use weigh::logic::check::{Check, CheckError, Promise};
+use weigh::logic::{self, Field, Meaning, Model, Notation, Reading, SqlOptions, Table, spelling};
+use weigh::remedy::Message;
 
 use super::envelope::{Kind, Saved, read, save};
 use crate::{Decimal, Error, MISSING_TEXTS, Options, Result, Summary};
@@ -21,6 +23,9 @@ pub struct SavedModel {
     /// How new rows are to be read.
     #[serde(flatten)]
     pub notation: Notation,
+    /// What it promised, and what its columns were like. Version 1 has neither.
+    #[serde(default, skip_serializing_if = "Promise::is_empty")]
+    pub promise: Promise,
 }
 
 /// A file that a command was given as a model.
@@ -67,8 +72,11 @@ impl ModelFile {
 
 impl From<Model> for SavedModel {
     fn from(model: Model) -> Self {
-        let notation = Notation::default();
-        Self { model, notation }
+        Self {
+            model,
+            notation: Notation::default(),
+            promise: Promise::default(),
+        }
     }
 }
 
@@ -110,7 +118,10 @@ impl SavedModel {
             ),
         };
         let (model, notation) = Model::from_rules(text).map_err(mistake)?;
-        Ok(Self { model, notation })
+        Ok(Self {
+            notation,
+            ..model.into()
+        })
     }
 
     fn from_saved(saved: &Saved) -> Result<Self> {
@@ -148,6 +159,27 @@ impl SavedModel {
         // A word for an empty cell may be a number.
         names
             .filter(|name| self.notation.missing.is_none() && !others.contains(name))
+            .collect()
+    }
+
+    /// The same model with the probabilities, and the promise, that a `check` of it gives.
+    pub fn refitted(&self, check: &Check) -> std::result::Result<Self, CheckError> {
+        let (model, promise) = check.refit()?;
+        let notation = self.notation.clone();
+        Ok(Self {
+            model,
+            notation,
+            promise,
+        })
+    }
+
+    /// Notes on the columns of `table` that are so unlike the model's own that its predictions are
+    /// in doubt.
+    pub fn doubts(&self, table: &Table) -> Vec<Message> {
+        let drifts = self.promise.gross_drifts(&self.model, table).into_iter();
+        drifts
+            .map(Message::new)
+            .chain(crate::unmatched(table, &self.model))
             .collect()
     }
 

@@ -10,16 +10,17 @@ use super::texts::{Context, Finished, Texts};
 use super::{Loaded, PARALLEL_ROWS, labels, numbers};
 use crate::cell::Declared;
 use crate::error::quoted;
-use crate::{Decimal, Format, Options, Reader, Result, Role, Source};
+use crate::{DateOrder, Decimal, Format, Options, Reader, Result, Role, Source, Summary};
 
 pub(super) struct Job<'a> {
     pub reader: Reader,
     pub roles: Vec<Role>,
-    again: Source,
+    /// The source once more, for a second pass over a whole table.
+    again: Option<Source>,
     options: &'a Options,
     keep_empty_rows: bool,
     /// The columns that a model needs, each with its place among them and the model's name for it.
-    needed: HashMap<usize, (usize, &'a str)>,
+    pub needed: HashMap<usize, (usize, &'a str)>,
 }
 
 /// The cells of a column, before it is settled what they stand for.
@@ -42,13 +43,22 @@ impl<'a> Job<'a> {
             false => reader.study(options)?,
         }
         Ok(Self {
+            again: Some(again),
+            keep_empty_rows,
+            ..Self::of(reader, options)
+        })
+    }
+
+    /// A job for rows that are read only once.
+    pub fn of(reader: Reader, options: &'a Options) -> Self {
+        Self {
             roles: vec![Role::Used; reader.names().len()],
             reader,
-            again,
+            again: None,
             options,
-            keep_empty_rows,
+            keep_empty_rows: false,
             needed: HashMap::default(),
-        })
+        }
     }
 
     /// Leaves out an index, and the columns in `ignore`.
@@ -93,7 +103,7 @@ impl<'a> Job<'a> {
         Ok(())
     }
 
-    fn plan(&self, column: usize) -> Plan {
+    pub fn plan(&self, column: usize) -> Plan {
         let schema = &self.reader.schema;
         let census = &schema.sample[column];
         let is_numeric = match schema.declared[column] {
@@ -141,10 +151,10 @@ impl<'a> Job<'a> {
     }
 
     fn scan_again(&mut self, plans: &[Plan]) -> Result<Scan> {
-        if self.reader.is_typed() {
+        let Some(again) = self.again.as_ref().filter(|_| !self.reader.is_typed()) else {
             return scan(&mut self.reader, plans, self.keep_empty_rows);
-        }
-        let mut reader = Reader::at_header(&self.again, self.options, self.keep_empty_rows)?;
+        };
+        let mut reader = Reader::at_header(again, self.options, self.keep_empty_rows)?;
         reader.study(self.options)?;
         // A pipe's keys are those of its first lines, and so are those of its copy.
         if reader.names() != self.reader.names() {
@@ -159,10 +169,27 @@ impl<'a> Job<'a> {
 
     /// The table, and the labels if a column is the target.
     pub fn run(mut self) -> Result<(Loaded, Categories)> {
+        let scan = self.gather()?;
+        self.finish(scan, self.reader.rows, self.options.dates)
+    }
+
+    /// The same for a `scan` of so many `rows`, whose order of `dates` may be known.
+    pub fn finish(
+        &self,
+        scan: Scan,
+        rows: usize,
+        dates: Option<DateOrder>,
+    ) -> Result<(Loaded, Categories)> {
         let Scan {
             columns, places, ..
-        } = self.gather()?;
-        let (schema, mut summary) = (&self.reader.schema, self.reader.summary());
+        } = scan;
+        let (schema, mut summary) = (
+            &self.reader.schema,
+            Summary {
+                rows,
+                ..self.reader.summary()
+            },
+        );
         if summary.rows == 0 && summary.layout.format != Format::Arrow {
             return Err(schema.error("there are no rows under the header"));
         }
@@ -175,7 +202,7 @@ impl<'a> Job<'a> {
             schema,
             places: &places,
             options: self.options,
-            dates: self.options.dates,
+            dates,
         };
         let shown = |cells: &Option<Cells>| match cells {
             Some(Cells::Texts(texts)) => texts.date_order(cx),
@@ -183,7 +210,7 @@ impl<'a> Job<'a> {
         };
         cx.dates = cx.dates.or_else(|| columns.iter().find_map(shown));
         summary.dates = cx.dates;
-        let (roles, needed, rows) = (&self.roles, &self.needed, summary.rows);
+        let (roles, needed) = (&self.roles, &self.needed);
         let finished = each(rows, columns, |column, cells| {
             let mut notes = Vec::new();
             let finished = finish(cx, column, roles[column], cells, &mut notes)?;

@@ -6,6 +6,7 @@
 mod job;
 mod labels;
 mod numbers;
+mod parts;
 mod scan;
 mod texts;
 #[cfg(feature = "arrow")]
@@ -16,6 +17,7 @@ use weigh::logic::{Categories, Field, Table};
 use crate::reader::place;
 use crate::{Options, Place, Result, Role, Source, Summary};
 use job::Job;
+pub(crate) use parts::Parts;
 
 /// With fewer rows, waking another thread costs more than it saves.
 const PARALLEL_ROWS: usize = 30_000;
@@ -49,6 +51,8 @@ pub struct Labelled {
 /// Where the rows of a table are in its file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Places {
+    /// The rows of the file that came before the table, if it is only a part.
+    earlier: usize,
     rows: usize,
     /// The row and the line that start each run of rows on consecutive lines.
     runs: Vec<(usize, u64)>,
@@ -62,7 +66,7 @@ impl Places {
             .partition_point(|&(first, _)| first <= row)
             .checked_sub(1);
         let line = run.map(|run| self.runs[run].1 + (row - self.runs[run].0) as u64);
-        place(row + 1, line.unwrap_or_default())
+        place(self.earlier + row + 1, line.unwrap_or_default())
     }
 
     fn push(&mut self, line: u64) {

@@ -121,6 +121,33 @@ pub(super) fn scan(reader: &mut Reader, plans: &[Plan], keep_empty_rows: bool) -
     Ok(scan)
 }
 
+/// Reads `rows` that are at hand, and come after so many `earlier` ones. None may have a fault.
+pub(super) fn scan_rows(rows: &[Record], earlier: usize, plans: &[Plan], schema: &Schema) -> Scan {
+    let gather = |(column, plan): (usize, &Plan)| match *plan {
+        Plan::Skip => Gathered::Skipped,
+        Plan::Numbers(decimal)
+            if let Piece::Numbers(numbers) = numbers(rows, column, decimal, schema) =>
+        {
+            Gathered::Numbers(numbers)
+        }
+        _ => {
+            let mut gathered = Gathered::Texts(HashMap::default(), Vec::new());
+            gathered.append(&Piece::Texts(texts(rows, column)));
+            gathered
+        }
+    };
+    let mut places = Places {
+        earlier,
+        ..Places::default()
+    };
+    rows.iter().for_each(|row| places.push(row.line));
+    Scan {
+        columns: plans.iter().enumerate().map(gather).collect(),
+        places,
+        empty_tail: 0,
+    }
+}
+
 fn take(blocks: &mut dyn Blocks, most: usize) -> Result<Vec<Block>> {
     std::iter::from_fn(|| blocks.next().transpose())
         .take(most)

@@ -1,5 +1,6 @@
 """The shortest readable rule behind data with errors, and how far to trust it."""
 
+from ._check import Checked, check
 from ._classifier import RuleClassifier, suspects
 from ._core import VERSION as __version__
 from ._evidence import Leaderboard, Reliability, compare, reliability
@@ -8,6 +9,7 @@ from ._results import Rule, Suspects
 from ._sequences import SequenceRule, sequence
 
 __all__ = [
+    "Checked",
     "Forecast",
     "Leaderboard",
     "Meter",
@@ -18,6 +20,7 @@ __all__ = [
     "SequenceRule",
     "Suspects",
     "__version__",
+    "check",
     "compare",
     "profile",
     "reliability",

@@ -1,7 +1,7 @@
 """How far records of predictions can be trusted."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -21,6 +21,12 @@ class Reliability(NamedTuple):
     p_hat: Numbers
 
 
+#: What counts as one number. NumPy's own scalars are among them.
+_SCALARS = (int, float, np.number)
+#: Makes a named tuple in a third of the time that its class takes.
+_new_tuple = tuple.__new__
+
+
 def reliability(
     n: ArrayLike,
     r: ArrayLike,
@@ -33,6 +39,8 @@ def reliability(
     `"laird"` is Laird's posterior bound. `"clopper-pearson"` holds in repeated trials of a fixed
     size, and `"anytime"` holds however often you look.
     """
+    if isinstance(n, _SCALARS) and isinstance(r, _SCALARS) and isinstance(delta, _SCALARS):
+        return _new_tuple(Reliability, _core.reliability_of_one(n, r, delta, method))
     given = np.broadcast_arrays(*(np.asarray(array, np.float64) for array in (n, r, delta)))
     trials, errors, risks = (array.flatten() for array in given)
     bounds = np.frombuffer(_core.reliability(trials, errors, risks, method))
@@ -51,27 +59,81 @@ class Leaderboard(Result):
     leader: str | None
     #: The record and bounds of each, best first. `pandas.DataFrame` takes them.
     predictors: list[dict[str, Any]]
+    #: The leader against each of the others, with bounds on the difference.
+    duels: list[dict[str, Any]]
+    #: What they are judged by: accuracy, score, loss, brier, absolute_error or cost.
+    measure: str
 
 
 def compare(
     log: Any,
-    truth: str,
+    truth: str | None = None,
     *,
     predictors: Sequence[str] | None = None,
-    min_accuracy: float | None = None,
+    ignore: Sequence[str] = (),
+    scores: bool = False,
+    losses: bool = False,
+    range: tuple[float, float] | None = None,
     tolerance: float | None = None,
     relative: bool = False,
+    event: Any = None,
+    costs: Mapping[Any, float] | None = None,
+    by: str | None = None,
+    value: str | None = None,
+    item: str | None = None,
+    group: str | None = None,
+    independent: bool = False,
+    numeric: Sequence[str] = (),
+    categorical: Sequence[str] = (),
+    min_accuracy: float | None = None,
+    stop: bool = False,
     delta: float = 0.05,
 ) -> Leaderboard:
-    """Weighs columns of predictions against the column `truth`, row by row.
+    """Weighs predictors as `weigh compare` does. The bounds hold however often you look.
 
-    All other columns are `predictors` by default, and a missing value is no prediction. A number
-    is right within `tolerance`: a distance or, if `relative`, a share of the true value. The
-    bounds hold however often you look.
+    All columns but `truth` are `predictors` by default, and a missing value is no prediction.
+    Classes are judged by accuracy or `costs`, probabilities (of `event`) by the Brier score, and
+    amounts by their errors. With a `tolerance`, a number is right within that distance or, if
+    `relative`, that share of the true value. With `scores` or `losses`, each cell is already one,
+    within `range`. A long log names its predictors in `by`, has their values in `value`, and pairs
+    its rows by `item`. The rows of one `group` count as one trial.
     """
+    asked = {
+        "truth": truth,
+        "predictors": _names(() if predictors is None else predictors),
+        "ignore": _names(ignore),
+        "scores": scores,
+        "losses": losses,
+        "range": range,
+        "tolerance": tolerance,
+        "relative": relative,
+        "event": None if event is None else str(event),
+        "costs": [(str(label), cost) for label, cost in (costs or {}).items()],
+        "by": by,
+        "value": value,
+        "item": item,
+        "group": group,
+        "independent": independent,
+        "numeric": _names(numeric),
+        "categorical": _names(categorical),
+        "min_accuracy": min_accuracy,
+        "stop": stop,
+        "delta": delta,
+    }
     table = Table(log)
-    if predictors is None:
-        predictors = [name for name in table.names if name != truth]
-    frame = table.frame((name, table.find(name)) for name in [truth, *predictors])
-    within = None if tolerance is None else (tolerance, relative)
-    return Leaderboard(json.loads(_core.compare(frame, min_accuracy, within, delta)))
+    # Only the columns in use are converted, so the others may hold anything.
+    names = [name for name in (truth, by, value, item, group) if name is not None]
+    if by is None:
+        names += _names(table.names if predictors is None else predictors)
+        names = [name for name in names if name not in _names(ignore) or name in (truth, group)]
+        for name in _names(ignore):
+            table.find(name)
+        asked["ignore"] = []
+    frame = table.frame((name, table.find(name)) for name in dict.fromkeys(names))
+    board = json.loads(_core.compare(frame, asked))
+    del board["input"]
+    return Leaderboard(board)
+
+
+def _names(names: Iterable[Any]) -> list[str]:
+    return [names] if isinstance(names, str) else [str(name) for name in names]

@@ -2,21 +2,27 @@
 
 use std::path::PathBuf;
 
-use weigh::evidence_math::Probability;
+use weigh::evidence_math::{Interval, Probability, Risk};
 use weigh::learner_schema::compare::Tolerance;
+use weigh_io::compare::Request;
 
 const EXAMPLES: &str = "\
 Examples:
   weigh compare log.csv --truth actual
   weigh compare log.csv --truth actual --min-accuracy 0.9 --ignore id,time --report race.html
   weigh compare prices.csv --truth paid --tolerance 5%
+  weigh compare forecasts.csv --truth rained
+  weigh compare evaluation.csv --scores --ignore id
+  weigh compare runs.csv --by model --value score --item question
+  weigh compare ab-test.csv --by variant --value bought --group visitor
   tail -n +1 -f log.csv | weigh compare - --truth actual --min-accuracy 0.95 --stop";
 
-/// Weigh columns of predictions against the truth
+/// Weigh predictors against the truth, or by their scores
 ///
-/// Each column other than the truth is a predictor: a model, a rule or a vendor. An empty cell
-/// means that it made no prediction. The bounds hold however often you look, so you may stop as
-/// soon as there is an answer. On a pipe, Ctrl-C prints the result so far.
+/// Each column other than the truth is a predictor: a model, a rule or a vendor. Classes are judged
+/// by accuracy, probabilities by the Brier score, and amounts by their errors. An empty cell means
+/// that no prediction was made. The bounds hold however often you look, so you may stop as soon as
+/// there is an answer. On a pipe, Ctrl-C prints the result so far.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -25,33 +31,73 @@ pub struct Args {
 
     /// The column of true values
     #[arg(long, value_name = "COL")]
-    pub(super) truth: String,
+    truth: Option<String>,
+
+    /// Each cell is a score, of which more is better; no truth is needed
+    #[arg(long)]
+    scores: bool,
+
+    /// Each cell is a loss, of which less is better; no truth is needed
+    #[arg(long)]
+    losses: bool,
+
+    /// The least and the greatest possible score or loss [default: 0,1]
+    #[arg(long, value_name = "LOW,HIGH", value_parser = parse_range, allow_hyphen_values = true)]
+    range: Option<Interval>,
+
+    /// The class that probabilities are of, if it is not 1, true or yes
+    #[arg(long, value_name = "CLASS", allow_hyphen_values = true)]
+    event: Option<String>,
+
+    /// What it costs to miss a row of a class, such as fraud=10; other classes cost 1
+    #[arg(long, value_name = "CLASS=COST", value_delimiter = ',', value_parser = parse_cost)]
+    costs: Vec<(String, f64)>,
+
+    /// In a long log, the column that names each row's predictor
+    #[arg(long, value_name = "COL")]
+    by: Option<String>,
+
+    /// In a long log, the column of scores, losses or predictions
+    #[arg(long, value_name = "COL")]
+    value: Option<String>,
+
+    /// In a long log, the column that pairs the rows; without it, predictors share no rows
+    #[arg(long, value_name = "COL")]
+    item: Option<String>,
+
+    /// Rows with the same value in this column, such as a person, count as one trial
+    #[arg(long, value_name = "COL")]
+    group: Option<String>,
+
+    /// Count every row as a trial of its own, even if errors come in runs
+    #[arg(long)]
+    independent: bool,
 
     /// Endorse a predictor once it is shown to be more accurate than this, such as 0.9 or 90%
     #[arg(long, value_name = "A", value_parser = parse_accuracy, allow_negative_numbers = true)]
-    pub(super) min_accuracy: Option<Probability>,
+    min_accuracy: Option<Probability>,
 
     /// How far a number may be from the truth: a distance such as 0.5, or a share such as 5%
     #[arg(long, value_name = "T", value_parser = parse_tolerance, allow_negative_numbers = true)]
-    pub(super) tolerance: Option<Tolerance>,
+    tolerance: Option<Tolerance>,
 
-    /// Columns that are not predictors
+    /// Columns that are not predictors; with --by, predictors to leave out
     #[arg(long, value_name = "COLS", value_delimiter = ',')]
-    pub(super) ignore: Vec<String>,
+    ignore: Vec<String>,
 
-    /// The columns that are predictors, if not all the others
+    /// The predictors, if not all the others
     #[arg(
         long,
         value_name = "COLS",
         value_delimiter = ',',
         conflicts_with = "ignore"
     )]
-    pub(super) predictors: Vec<String>,
+    predictors: Vec<String>,
 
     /// Stop reading once one is endorsed or all are ruled out; without --min-accuracy, once one
     /// is shown to be the best
     #[arg(long)]
-    pub(super) stop: bool,
+    stop: bool,
 
     /// Also write a page with the bounds over time
     #[arg(long, value_name = "FILE.html")]
@@ -59,6 +105,44 @@ pub struct Args {
 
     #[command(flatten)]
     pub(super) input: crate::input::Flags,
+}
+
+impl Args {
+    pub(super) fn request(&self, risk: Risk) -> Request {
+        Request {
+            truth: self.truth.clone(),
+            scores: self.scores,
+            losses: self.losses,
+            range: self.range,
+            tolerance: self.tolerance,
+            event: self.event.clone(),
+            costs: self.costs.clone(),
+            predictors: self.predictors.clone(),
+            ignore: self.ignore.clone(),
+            by: self.by.clone(),
+            value: self.value.clone(),
+            item: self.item.clone(),
+            group: self.group.clone(),
+            independent: self.independent,
+            min_accuracy: self.min_accuracy,
+            stop: self.stop,
+            risk,
+        }
+    }
+}
+
+fn parse_range(text: &str) -> Result<Interval, &'static str> {
+    let end = |text: &str| Some(parse_number(text.trim())?.0);
+    (text.split_once(','))
+        .and_then(|(low, high)| Interval::new(end(low)?, end(high)?).ok())
+        .filter(|range| range.width() > 0.0)
+        .ok_or("give the least and then the greatest value, such as 0,100 or -1,1")
+}
+
+fn parse_cost(text: &str) -> Result<(String, f64), &'static str> {
+    (text.rsplit_once('='))
+        .and_then(|(class, cost)| Some((class.trim().into(), cost.trim().parse().ok()?)))
+        .ok_or("give a class and what it costs to miss it, such as fraud=10")
 }
 
 /// The number, and whether it was written as a percentage.

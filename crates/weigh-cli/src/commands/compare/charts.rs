@@ -1,7 +1,10 @@
 //! The charts of a comparison's report.
 
-use weigh::learner_schema::compare::{Comparison, Leaderboard, MilestoneKind, Snapshot, Span};
+use weigh::learner_schema::compare::{
+    Comparison, Leaderboard, Measure, MilestoneKind, Snapshot, Span,
+};
 
+use super::values::Values;
 use super::wording;
 use crate::report::{Axis, Chart, Ink, Section};
 
@@ -19,7 +22,7 @@ struct Courses<'a> {
 pub fn section(board: &Leaderboard, comparison: &Comparison) -> Section {
     let courses = board.predictors.iter().take(COLOURS).filter_map(|one| {
         let mut course = comparison.course(&one.name)?;
-        course.retain(|at| at.span.accuracy.is_some());
+        course.retain(|at| at.span.mean.is_some() && at.span.at_most.is_finite());
         Some((one.name.as_str(), course))
     });
     let courses = Courses {
@@ -31,20 +34,24 @@ pub fn section(board: &Leaderboard, comparison: &Comparison) -> Section {
     let band = course
         .iter()
         .map(|at| (at.row as f64, at.span.at_least, at.span.at_most));
-    let accuracy = courses.frame("Accuracy so far, with the leader's bounds");
-    let accuracy = courses.draw(
-        accuracy.band(leader, Ink::Series(0), band),
-        |span| span.accuracy.unwrap_or(f64::NAN),
+    let measure = Values::of(board).name();
+    let means = courses.frame(&format!(
+        "{} so far, with the leader's bounds",
+        heading(measure)
+    ));
+    let means = courses.draw(
+        means.band(leader, Ink::Series(0), band),
+        |span| span.mean.unwrap_or(f64::NAN),
         &[
             MilestoneKind::Joined,
             MilestoneKind::Best,
             MilestoneKind::Declined,
         ],
     );
-    let lower = courses.frame("Lower bounds: the accuracy is at least");
-    let upper = courses.frame("Upper bounds: the accuracy is at most");
+    let lower = courses.frame(&format!("Lower bounds: the {measure} is at least"));
+    let upper = courses.frame(&format!("Upper bounds: the {measure} is at most"));
     let section = Section::new("Bounds over time")
-        .chart(accuracy)
+        .chart(means)
         .chart(courses.draw(lower, |span| span.at_least, &[MilestoneKind::Endorsed]))
         .chart(courses.draw(upper, |span| span.at_most, &[MilestoneKind::RuledOut]));
     if board.predictors.len() <= COLOURS {
@@ -56,16 +63,29 @@ pub fn section(board: &Leaderboard, comparison: &Comparison) -> Section {
 }
 
 impl Courses<'_> {
-    /// The axes. The first rows have bounds from 0 to 1, which would flatten all that follows, so
+    /// The axes. The first rows have very wide bounds, which would flatten all that follows, so
     /// the range is set by the last row.
     fn frame(&self, title: &str) -> Chart {
         let shown = self.board.predictors.iter().take(COLOURS);
-        let lowest = (shown.filter(|one| one.errors < one.predictions))
-            .map(|one| one.span.at_least)
-            .chain(self.board.min_accuracy)
-            .reduce(f64::min)
-            .unwrap_or(0.0);
-        let y = Axis::percent("accuracy").range((1.5 * lowest - 0.5).max(0.0), 1.0);
+        let ends = shown
+            .filter(|one| one.predictions > 0 && one.span.accuracy != Some(0.0))
+            .flat_map(|one| [one.span.at_least, one.span.at_most])
+            .filter(|end| end.is_finite())
+            .chain(self.board.min_accuracy);
+        let (lowest, highest) = ends
+            .fold(None, |so_far: Option<(f64, f64)>, end| {
+                Some(so_far.map_or((end, end), |(low, high)| (low.min(end), high.max(end))))
+            })
+            .unwrap_or((0.0, 1.0));
+        let (measure, room) = (self.board.measure, (highest - lowest) / 2.0);
+        let (floor, ceiling) = measure
+            .range()
+            .map_or((0.0, f64::INFINITY), |range| (range.low(), range.high()));
+        let y = match measure {
+            Measure::Accuracy => Axis::percent("accuracy"),
+            _ => Axis::number(Values::of(self.board).name()),
+        };
+        let y = y.range((lowest - room).max(floor), (highest + room).min(ceiling));
         let x = match self.board.rows {
             0..=LINEAR_ROWS => Axis::count("row"),
             rows => Axis::log_count("row").range(10.0, rows as f64),
@@ -88,7 +108,7 @@ impl Courses<'_> {
                 MilestoneKind::Endorsed => ("endorsed", Ink::Good),
                 MilestoneKind::RuledOut => ("ruled out", Ink::Bad),
                 MilestoneKind::Best => ("shown to be best", Ink::Good),
-                MilestoneKind::Declined => ("accuracy fell", Ink::Warn),
+                MilestoneKind::Declined => ("became worse", Ink::Warn),
             };
             let marks = (self.board.milestones.iter())
                 .filter(|mark| mark.kind == kind && mark.row > 1)
@@ -97,4 +117,10 @@ impl Courses<'_> {
         }
         chart
     }
+}
+
+/// `words` with a capital, as a heading has.
+pub fn heading(words: &str) -> String {
+    let (first, rest) = words.split_at(1);
+    first.to_uppercase() + rest
 }

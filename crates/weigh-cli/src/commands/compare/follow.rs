@@ -1,69 +1,59 @@
 //! Feeds a log to a comparison, from a file or from a pipe that may never end.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
-use std::thread;
+use weigh::learner_schema::compare::MilestoneKind;
+use weigh_io::compare::Log;
+use weigh_io::{Reader, Row, Summary};
 
-use weigh::learner_schema::compare::{Comparison, Milestone, MilestoneKind};
-use weigh_io::Summary;
-
-use super::log::{Line, Log};
 use super::wording;
-use crate::failure::Failure;
-use crate::terminal;
+use crate::failure::{Failure, as_option};
+use crate::{live, terminal};
 
-/// The comparison, how the log was read, and the bad row at which reading ended, if any.
-type Followed = (Comparison, Summary, Result<(), Failure>);
+/// The log, how it was read, and the bad row at which reading ended, if any.
+type Followed = (Log, Summary, Result<(), Failure>);
 
 /// Reads a file. A bad row gives no result, since the file can be mended and read again.
-pub fn file(mut log: Log, comparison: Comparison, stop: bool) -> Result<Followed, Failure> {
-    let comparison = Mutex::new(comparison);
-    feed(&mut log, &comparison, stop, |_| {})?;
-    Ok((lock(&comparison).clone(), log.summary(), Ok(())))
+pub fn file(mut reader: Reader, mut log: Log) -> Result<Followed, Failure> {
+    feed(&mut reader, |row| {
+        log.take(row)?;
+        Ok(log.is_over())
+    })?;
+    Ok((log, reader.summary(), Ok(())))
 }
 
 /// Reads a pipe, and tells of each finding at once. Ctrl-C ends the reading, not the program.
-pub fn pipe(mut log: Log, comparison: Comparison, stop: bool) -> Result<Followed, Failure> {
-    let (sender, endings) = mpsc::channel();
-    let interrupt = sender.clone();
-    crate::interrupt::on_request(move || _ = interrupt.send(None))?;
-
-    let comparison = Arc::new(Mutex::new(comparison));
-    let (shared, opening) = (Arc::clone(&comparison), log.summary());
-    // A read cannot be cancelled, so it has a thread that can be left behind.
-    thread::spawn(move || {
-        let ending = feed(&mut log, &shared, stop, |milestone| {
-            if milestone.kind != MilestoneKind::Joined {
-                terminal::note(wording::milestone(milestone));
-            }
-        });
-        _ = sender.send(Some((log.summary(), ending)));
-    });
-    let ending = endings.recv()?;
-    let comparison = lock(&comparison).clone();
-    let rows = comparison.rows() as usize;
-    let (summary, ending) = ending.unwrap_or((opening, Ok(())));
-    Ok((comparison, Summary { rows, ..summary }, ending))
-}
-
-fn feed(
-    log: &mut Log,
-    comparison: &Mutex<Comparison>,
-    stop: bool,
-    announce: impl Fn(&Milestone),
-) -> Result<(), Failure> {
-    while let Some(line) = log.next_line()? {
-        let mut comparison = lock(comparison);
-        match line {
-            Line::Judged(right) => comparison.observe(right)?.iter().for_each(&announce),
-            Line::NoTruth => comparison.skip(),
-        }
-        if stop && comparison.is_decided() {
-            break;
-        }
+pub fn pipe(mut reader: Reader, log: Log) -> Result<Followed, Failure> {
+    if let Some(delay) = log.delay() {
+        terminal::note(delay.worded(as_option));
     }
-    Ok(())
+    let opening = reader.summary();
+    let ((log, rows), ending) = live::until_interrupted((log, 0), move |state| {
+        let ending = feed(&mut reader, |row| {
+            let take = |(log, rows): &mut (Log, usize)| {
+                for milestone in log
+                    .take(row)?
+                    .iter()
+                    .filter(|it| it.kind != MilestoneKind::Joined)
+                {
+                    terminal::note(wording::milestone(milestone));
+                }
+                *rows += 1;
+                Ok(log.is_over())
+            };
+            state.with(take).unwrap_or(Ok(true))
+        });
+        (reader.summary(), ending)
+    })?;
+    let (summary, ending) = ending.unwrap_or((opening, Ok(())));
+    Ok((log, Summary { rows, ..summary }, ending))
 }
 
-fn lock(comparison: &Mutex<Comparison>) -> MutexGuard<'_, Comparison> {
-    comparison.lock().unwrap_or_else(PoisonError::into_inner)
+/// Gives each row to `take`, until that says that it has had enough.
+fn feed(
+    reader: &mut Reader,
+    mut take: impl FnMut(&Row) -> weigh_io::Result<bool>,
+) -> Result<(), Failure> {
+    while let Some(row) = reader.next_row()?
+        && !take(&row)?
+    {}
+    Ok(())
 }

@@ -1,13 +1,24 @@
 //! A comparison, as a report page.
 
-use weigh::learner_schema::compare::{Comparison, Leaderboard, Verdict};
+use weigh::learner_schema::compare::{Leaderboard, Measure, Verdict};
+use weigh_io::compare::Compared;
 
+use super::charts::{self, heading};
+use super::values::Values;
 use super::wording::{self, Tone};
-use super::{Outcome, charts};
-use crate::figures::{confidence, count, counted, percent, percent_down, percent_up};
+use crate::figures::{confidence, count, counted};
 use crate::report::{Cell, Ink, Page, Section, Table};
 
-pub fn page(Outcome { board, input }: &Outcome, comparison: &Comparison) -> Page {
+pub fn page(compared: &Compared) -> Page {
+    let (
+        Compared {
+            board,
+            input,
+            comparison,
+            ..
+        },
+        values,
+    ) = (compared, Values::of(&compared.board));
     let title = format!("{} compared", counted(board.predictors.len(), "predictor"));
     let (tone, answer) = wording::answer(board);
     let first = &board.predictors[0];
@@ -16,35 +27,36 @@ pub fn page(Outcome { board, input }: &Outcome, comparison: &Comparison) -> Page
         .figure(
             "Rows",
             count(board.rows - board.rows_without_truth),
-            "with a true value",
+            "weighed",
         );
-    if let Some(accuracy) = first.span.accuracy {
+    if let Some(mean) = first.span.mean {
         let sure = format!("with {} confidence", confidence(board.delta));
+        let (side, bound) = values.at_worst(first.span);
         page = page
-            .figure("Best record", percent(accuracy), &first.name)
-            .figure("At least", percent_down(first.span.at_least), sure);
+            .figure("Best record", values.mean(mean), &first.name)
+            .figure(heading(side), bound, sure);
     }
     if let Some(minimum) = board.min_accuracy {
         let out = (board.predictors.iter()).filter(|one| one.verdict == Verdict::RuledOut);
         page = page.figure(
             "Ruled out",
             count(out.count()),
-            format!("below {}", percent_down(minimum)),
+            format!("below {}", values.at_least(minimum)),
         );
     }
     let page = page
-        .section(standings(board))
+        .section(standings(compared))
         .section(charts::section(board, comparison));
     duels(board).into_iter().fold(page, Page::section)
 }
 
-fn standings(board: &Leaderboard) -> Section {
-    let table = Table::new()
-        .left("Predictor")
-        .right("Predictions")
-        .right("Errors");
-    let mut table = table
-        .left("Accuracy")
+fn standings(compared: &Compared) -> Section {
+    let (board, values) = (&compared.board, Values::of(&compared.board));
+    let mut table = Table::new().left("Predictor").right("Predictions");
+    if values.counts_errors() {
+        table = table.right("Errors");
+    }
+    table = (table.left(heading(values.name())))
         .right("At\u{a0}least")
         .right("At\u{a0}most");
     if board.min_accuracy.is_some() {
@@ -56,22 +68,27 @@ fn standings(board: &Leaderboard) -> Section {
         } else {
             Ink::Muted
         };
-        let bar = |accuracy| Cell::bar(accuracy, percent(accuracy), colour);
-        let cells = [
-            Cell::text(&one.name),
-            Cell::text(count(one.predictions)),
-            Cell::text(count(one.errors)),
-            one.span.accuracy.map_or(Cell::text(""), bar),
-            Cell::text(percent_down(one.span.at_least)),
-            Cell::text(percent_up(one.span.at_most)),
+        let mean = one
+            .span
+            .mean
+            .map_or(Cell::text(""), |mean| match board.measure {
+                Measure::Accuracy => Cell::bar(mean, values.mean(mean), colour),
+                _ => Cell::text(values.mean(mean)),
+            });
+        let figures = [
+            mean,
+            Cell::text(values.at_least(one.span.at_least)),
+            Cell::text(values.at_most(one.span.at_most)),
         ];
+        let counts = [one.name.clone()].into_iter().chain(values.counts(one));
         let status = board.min_accuracy.map(|_| tag(wording::status(one)));
-        table.row(cells.into_iter().chain(status));
+        table.row(counts.map(Cell::text).chain(figures).chain(status));
     }
     let section = Section::new("Leaderboard")
+        .text(wording::judging(compared))
         .table(table)
         .text(wording::guarantee(board));
-    wording::cautions(board)
+    wording::cautions(compared)
         .into_iter()
         .fold(section, Section::text)
 }
@@ -79,17 +96,24 @@ fn standings(board: &Leaderboard) -> Section {
 fn duels(board: &Leaderboard) -> Option<Section> {
     let ((_, lead), leader) = (wording::lead(board)?, board.leader.as_ref()?);
     let table = Table::new().left(format!("{leader} against"));
-    let mut table = table.right("Wins").right("Losses").left("Result");
+    let headings = [
+        "Wins",
+        "Losses",
+        "Better\u{a0}by",
+        "At\u{a0}least",
+        "At\u{a0}most",
+    ];
+    let mut table = headings
+        .into_iter()
+        .fold(table, Table::right)
+        .left("Result");
     for duel in &board.duels {
-        table.row([
-            Cell::text(&duel.rival),
-            Cell::text(count(duel.wins)),
-            Cell::text(count(duel.losses)),
-            tag(wording::duel(duel)),
-        ]);
+        let texts = [duel.rival.clone()]
+            .into_iter()
+            .chain(Values::of(board).of_duel(duel));
+        table.row(texts.map(Cell::text).chain([tag(wording::duel(duel))]));
     }
-    let key =
-        "A win is a row where the leader is right and the rival is wrong; a loss is the reverse.";
+    let key = "A win is a row where the leader does better than the rival; a loss is the reverse.";
     Some(
         Section::new("Is the leader really better?")
             .text(lead)

@@ -1,10 +1,17 @@
 //! The sentences that the terminal and the report share.
 
 use weigh::learner_schema::compare::{
-    Duel, Leaderboard, Milestone, MilestoneKind, Standing, Verdict,
+    Duel, Leaderboard, Measure, Milestone, MilestoneKind, Standing, Verdict,
 };
 
-use crate::figures::{confidence, count, counted, percent, percent_down};
+use weigh::learner_schema::Dependence;
+use weigh_io::compare::Compared;
+
+use super::values::Values;
+use crate::figures::{confidence, count, counted, more_rows, number, percent};
+
+/// From this many rows to a trial on, the reader is told of runs.
+const NOTABLE_RUNS: f64 = 3.0;
 
 /// How good a piece of news is.
 #[derive(Clone, Copy)]
@@ -12,6 +19,25 @@ pub enum Tone {
     Good,
     Open,
     Bad,
+}
+
+/// What the predictors are judged by.
+pub fn judging(compared: &Compared) -> String {
+    let by = match compared.board.measure {
+        Measure::Score(_) => "their scores: more is better",
+        Measure::Loss(_) => "their losses: less is better",
+        Measure::Brier => {
+            "the Brier score, the mean squared error of a probability: less is better"
+        }
+        Measure::AbsoluteError => "their mean distance from the truth: less is better",
+        Measure::Cost(_) => "what their errors cost for each row: less is better",
+        _ => "accuracy",
+    };
+    let guess = compared.commonest.as_ref().map(|commonest| {
+        let (class, share) = (&commonest.class, percent(commonest.accuracy));
+        format!(" Always saying {class} would be {share} right.")
+    });
+    format!("Judged by {by}.{}", guess.unwrap_or_default())
 }
 
 /// The answer to the question that was asked.
@@ -23,7 +49,8 @@ pub fn answer(board: &Leaderboard) -> (Tone, String) {
 }
 
 fn endorsement(board: &Leaderboard, minimum: f64) -> (Tone, String) {
-    let (minimum, sure) = (percent_down(minimum), confidence(board.delta));
+    let (values, sure) = (Values::of(board), confidence(board.delta));
+    let (minimum, measure) = (values.at_least(minimum), values.name());
     let all = &board.predictors;
     if let Some(one) = all
         .iter()
@@ -31,7 +58,7 @@ fn endorsement(board: &Leaderboard, minimum: f64) -> (Tone, String) {
     {
         let (name, row) = (&one.name, count(one.endorsed_at.unwrap_or(board.rows)));
         let text = format!(
-            "{name} is endorsed at row {row}: its accuracy is above {minimum}{}, with {sure} confidence.",
+            "{name} is endorsed at row {row}: its {measure} is above {minimum}{}, with {sure} confidence.",
             scope(board, one)
         );
         return (Tone::Good, text);
@@ -42,7 +69,11 @@ fn endorsement(board: &Leaderboard, minimum: f64) -> (Tone, String) {
     }
     let soonest = board.rows_needed.and_then(|rows| {
         let one = all.iter().find(|one| one.rows_to_endorse == Some(rows))?;
-        Some(format!("At this rate, {} needs {}.", one.name, more(rows)))
+        Some(format!(
+            "At this rate, {} needs {}.",
+            one.name,
+            more_rows(rows)
+        ))
     });
     let outlook = soonest.unwrap_or_else(|| "None is on course for it.".into());
     let text = format!("Not yet: none is shown to be above {minimum}. {outlook}");
@@ -80,7 +111,7 @@ pub fn lead(board: &Leaderboard) -> Option<(Tone, String)> {
     let needed = close
         .iter()
         .try_fold(0, |most, duel| Some(duel.rows_needed?.max(most)));
-    let outlook = needed.map(|rows| format!(" At this rate, that needs {}.", more(rows)));
+    let outlook = needed.map(|rows| format!(" At this rate, that needs {}.", more_rows(rows)));
     let outlook = outlook.unwrap_or_default();
     let text = format!("{name} leads, but is not yet shown to be better than {rivals}.{outlook}");
     Some((Tone::Open, text))
@@ -91,10 +122,10 @@ fn alone(board: &Leaderboard) -> (Tone, String) {
     if one.predictions == 0 {
         return (Tone::Open, "No predictions were made.".into());
     }
-    let (least, sure) = (percent_down(one.span.at_least), confidence(board.delta));
+    let (values, sure) = (Values::of(board), confidence(board.delta));
+    let ((side, bound), measure) = (values.at_worst(one.span), values.name());
     let (name, scope) = (&one.name, scope(board, one));
-    let text =
-        format!("The accuracy of {name} is at least {least}{scope}, with {sure} confidence.");
+    let text = format!("The {measure} of {name} is {side} {bound}{scope}, with {sure} confidence.");
     (Tone::Open, text)
 }
 
@@ -128,8 +159,8 @@ pub fn status(one: &Standing) -> (Tone, String) {
             Tone::Open,
             format!("ruled out at row {}, but recovering", at(one.ruled_out_at)),
         ),
-        (_, Some(rows), _) => (Tone::Open, format!("needs {}", more(rows))),
-        (_, _, Some(rows)) => (Tone::Open, format!("out in {}", more(rows))),
+        (_, Some(rows), _) => (Tone::Open, format!("needs {}", more_rows(rows))),
+        (_, _, Some(rows)) => (Tone::Open, format!("out in {}", more_rows(rows))),
         _ => (Tone::Open, "not yet".into()),
     }
 }
@@ -139,7 +170,7 @@ pub fn duel(duel: &Duel) -> (Tone, String) {
     match duel.rows_needed {
         _ if duel.better => (Tone::Good, "better".into()),
         _ if duel.worse => (Tone::Bad, "worse".into()),
-        Some(rows) => (Tone::Open, format!("needs {}", more(rows))),
+        Some(rows) => (Tone::Open, format!("needs {}", more_rows(rows))),
         None => (Tone::Open, "not ahead".into()),
     }
 }
@@ -150,49 +181,79 @@ pub fn milestone(Milestone { row, name, kind }: &Milestone) -> String {
         MilestoneKind::Endorsed => "is endorsed",
         MilestoneKind::RuledOut => "is ruled out",
         MilestoneKind::Best => "is shown to be the best",
-        MilestoneKind::Declined => "has become less accurate",
+        MilestoneKind::Declined => "has become worse",
     };
     format!("row {}: {name} {what}", count(row))
 }
 
 /// What a reader should know before trusting the table.
-pub fn cautions(board: &Leaderboard) -> Vec<String> {
+pub fn cautions(compared: &Compared) -> Vec<String> {
+    let (board, values) = (&compared.board, Values::of(&compared.board));
     let mut cautions = Vec::new();
     if board.rows_without_truth > 0 {
         let rows = counted(board.rows_without_truth, "row");
         cautions.push(format!("Left out: {rows} with no true value."));
     }
+    cautions.extend(fewer_trials(board));
     for one in &board.predictors {
-        let Some(decline) = one.decline else { continue };
-
-        cautions.push(format!(
-            "The accuracy of {} fell near row {}, and is {} since. Its bounds describe the past.",
-            one.name,
-            count(decline.began_at),
-            percent(decline.accuracy())
-        ));
+        if let (Some(decline), Some(lately)) = (one.decline, one.lately) {
+            let turn = if board.measure.is_gain() {
+                "fell"
+            } else {
+                "rose"
+            };
+            let (measure, row) = (values.name(), count(decline.began_at));
+            cautions.push(format!(
+                "The {measure} of {} {turn} near row {row}, and is {} since. Its bounds describe the past.",
+                one.name,
+                values.mean(lately)
+            ));
+        }
     }
-    let never_right = (board.predictors.iter()).filter(|one| one.span.accuracy == Some(0.0));
+    if let Some(commonest) = &compared.commonest {
+        cautions.extend(commonest.always_said_by.iter().map(|name| {
+            format!("{name} always says {}, the commonest class, so it tells no rows apart. If some errors matter more, give --costs.", commonest.class)
+        }));
+    }
+    let never_right = (board.predictors.iter())
+        .filter(|one| values.counts_errors() && one.errors == one.predictions.max(1));
     let names: Vec<_> = never_right.map(|one| one.name.as_str()).collect();
     if !names.is_empty() {
         cautions.push(format!(
-            "Never right: {}. If that is no predictor, use --ignore. Labels must be spelled as in the truth, and measurements need --tolerance.",
+            "Never right: {}. If that is no predictor, use --ignore. Labels must be spelled as in the truth, and amounts need --numeric or --tolerance.",
             names.join(", ")
         ));
     }
     cautions
 }
 
-/// What the bounds mean.
-pub fn guarantee(board: &Leaderboard) -> String {
-    format!(
-        "With {} confidence, all bounds hold together, however often you look.",
-        confidence(board.delta)
-    )
+/// Says so if rows count as far fewer trials.
+fn fewer_trials(board: &Leaderboard) -> Option<String> {
+    let per_trial = |one: &&Standing| one.predictions as f64 / one.trials;
+    let speakers = board.predictors.iter().filter(|one| one.predictions > 0);
+    let most = speakers.max_by(|a, b| per_trial(a).total_cmp(&per_trial(b)))?;
+    let (name, rows, trials) = (
+        &most.name,
+        counted(most.predictions, "row"),
+        counted(number(most.trials.round()), "trial"),
+    );
+    match board.dependence {
+        Dependence::Groups => Some(format!(
+            "Rows of one group count together: the {rows} of {name} are worth about {trials}."
+        )),
+        _ if per_trial(&most) < NOTABLE_RUNS => None,
+        _ => Some(format!(
+            "Errors come in runs: the {rows} of {name} are worth about {trials}. If the log is only sorted, give --independent."
+        )),
+    }
 }
 
-/// A forecast, rounded up to two digits.
-fn more(rows: u64) -> String {
-    let unit = 10_u64.pow(rows.checked_ilog10().unwrap_or(0).saturating_sub(1));
-    format!("about {}", counted(rows.next_multiple_of(unit), "more row"))
+/// What the bounds mean.
+pub fn guarantee(board: &Leaderboard) -> String {
+    let proviso = match board.measure {
+        Measure::AbsoluteError => ", unless far larger errors are yet to come",
+        _ => "",
+    };
+    let sure = confidence(board.delta);
+    format!("With {sure} confidence, all bounds hold together, however often you look{proviso}.")
 }

@@ -7,6 +7,7 @@ pub(super) mod saved;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
+use weigh::logic::check::Promise;
 use weigh::logic::{Findings, Fit, Split, Validation};
 use weigh::wording::Account;
 use weigh_io::{Source, Summary};
@@ -126,7 +127,9 @@ impl Results {
             Ok((findings, fit.into_model()))
         })?;
         if let Some(path) = &self.out {
-            SavedModel::new(model.clone(), problem.options.missing.clone(), summary).save(path)?;
+            let saved = SavedModel::new(model.clone(), problem.options.missing.clone(), summary);
+            let promise = Promise::of(&findings).about(&model, problem.read.dataset.table());
+            SavedModel { promise, ..saved }.save(path)?;
         }
         if cx.json {
             cx.out.json(&Json {

@@ -7,12 +7,13 @@ use arrow_array::cast::AsArray;
 use arrow_array::types::{Float32Type, Float64Type, Int32Type, Int64Type};
 use arrow_array::{Array, ArrayRef, ArrowPrimitiveType, RecordBatch};
 use arrow_schema::{DataType, SchemaRef};
-use weigh::logic::{LentColumn, Predictions, Table};
+use weigh::logic::check::Promise;
+use weigh::logic::{Column, LentColumn, Predictions, Table, Values};
 use weigh::remedy::Message;
 
 use super::SavedModel;
 use crate::cell::number::meant;
-use crate::{Error, Options, Result, Source, read_fields, unmatched};
+use crate::{Error, Options, Result, Source, read_fields};
 
 /// What messages call the rows.
 const NAME: &str = "the table";
@@ -59,13 +60,19 @@ impl SavedModel {
             let loaded = read_fields(&source, &options, &fields)?;
             (loaded.table, loaded.summary.notes)
         };
-        notes.extend(unmatched(&table, &self.model));
+
         if table.rows() != rows || lent.iter().any(|column| column.rows != rows) {
             return Err(Error::new(
                 NAME,
                 "a column does not have one cell for each row",
             ));
         }
+        notes.extend(self.doubts(&table));
+        notes.extend(
+            glance(&lent, rows)
+                .iter()
+                .flat_map(|glanced| self.doubts(glanced)),
+        );
         let width = if with_shares {
             self.model.classes().len()
         } else {
@@ -84,6 +91,22 @@ impl SavedModel {
             notes,
         ))
     }
+}
+
+/// The rows of the `lent` columns in which drift is looked for.
+fn glance(lent: &[Lent], rows: usize) -> Option<Table> {
+    let glanced = Promise::glanced_rows(rows);
+    let column = |lent: &Lent| {
+        let mut numbers = Vec::new();
+        for &row in &glanced {
+            lent.read(row as usize..row as usize + 1, &mut numbers);
+        }
+        Column {
+            name: lent.name.clone(),
+            values: Values::Numeric(numbers),
+        }
+    };
+    Table::new(glanced.len(), lent.iter().map(column).collect()).ok()
 }
 
 /// A column of floats or integers, whose cells mean what they do in any typed table.

@@ -1,0 +1,21 @@
+//! A model in use, weighed on new rows: whether it keeps its promise, and which columns have drifted.
+
+mod account;
+mod classes;
+mod drift;
+mod order;
+mod parts;
+mod profile;
+mod promise;
+mod refit;
+mod report;
+mod sample;
+mod tally;
+mod units;
+
+pub use drift::{Drift, DriftKind};
+pub use learner_schema::{Breach, Finding};
+pub use parts::PartRecord;
+pub use promise::Promise;
+pub use report::Checked;
+pub use tally::{Check, CheckError};

@@ -1,0 +1,198 @@
+//! The rules of a formula or the bands of a scorecard, each held to its own promise.
+
+use evidence_math::{Probability, Risk};
+use learner_schema::{Audit, Breach, Dependence, Group};
+use serde::Serialize;
+
+use super::promise::{PartPromise, Promise, share};
+use crate::logic::{Band, Measure, Model, Prediction};
+
+/// The probabilities at which the bands of a scorecard begin, if it came with none.
+const PROBABILITIES: [f64; 3] = [0.5, 0.75, 0.9];
+
+/// How one rule or band has fared on the new rows.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct PartRecord {
+    /// The rule's formula, `otherwise`, or the band's totals.
+    pub text: String,
+    /// The class whose rate it states. A band of probabilities states how often it is right.
+    pub class: Option<String>,
+    /// The labelled rows that it speaks of.
+    pub rows: u64,
+    /// The share of them that have the class, if there are any.
+    pub rate: Option<f64>,
+    /// The least rate. The bounds of all parts hold together.
+    pub at_least: f64,
+    /// The greatest rate.
+    pub at_most: f64,
+    /// The rate when the model was learned.
+    pub was: Option<f64>,
+    /// The least rate that was promised.
+    pub promised_least: Option<f64>,
+    /// The greatest rate that was promised.
+    pub promised_most: Option<f64>,
+    /// The rows that broke its promise, if it gave way.
+    pub breach: Option<Breach>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Parts {
+    /// What a scorecard's bands are of. A formula has none.
+    pub banded_by: Option<Measure>,
+    parts: Vec<Part>,
+    /// The risk of each side of each part.
+    risk: Risk,
+}
+
+#[derive(Clone, Debug)]
+struct Part {
+    promise: PartPromise,
+    class: Option<usize>,
+    /// Of the promise that the rate is at least so high.
+    floor: Audit,
+    /// Of the promise that other classes are at least so common.
+    ceiling: Option<Audit>,
+}
+
+impl Parts {
+    pub fn new(model: &Model, promise: &Promise, dependence: Dependence, risk: Risk) -> Self {
+        let band = |from| PartPromise {
+            from,
+            ..PartPromise::default()
+        };
+        let mut promises = promise.parts.clone();
+        let (banded_by, classes): (_, Vec<_>) = match (model.rule_list(), &promise.banded_by) {
+            (Some(list), _) => {
+                if promises.len() != list.rules.len() + 1 {
+                    promises = vec![band(None); list.rules.len() + 1];
+                }
+                (
+                    None,
+                    list.verdicts().map(|verdict| Some(verdict.class)).collect(),
+                )
+            }
+            (None, Some(measure)) if !promises.is_empty() => {
+                let event = model.event().filter(|_| *measure != Measure::Probability);
+                (Some(measure.clone()), vec![event; promises.len()])
+            }
+            (None, _) => {
+                let (measure, edges) = match model.event().zip(model.cut_off()) {
+                    Some((event, cut_off)) => (
+                        Measure::Points(model.classes()[event].clone()),
+                        vec![cut_off],
+                    ),
+                    None => (Measure::Probability, PROBABILITIES.into()),
+                };
+                promises = [None]
+                    .into_iter()
+                    .chain(edges.into_iter().map(Some))
+                    .map(band)
+                    .collect();
+                (Some(measure), vec![model.event(); promises.len()])
+            }
+        };
+        let risk = risk.split(2 * promises.len() as u64);
+        let part = |(promise, class): (PartPromise, _)| Part {
+            promise,
+            class,
+            floor: Audit::new(promise.at_least.unwrap_or_default(), dependence, risk),
+            ceiling: (promise.at_most).map(|most| Audit::new(most.complement(), dependence, risk)),
+        };
+        Self {
+            banded_by,
+            parts: promises.into_iter().zip(classes).map(part).collect(),
+            risk,
+        }
+    }
+
+    #[inline]
+    pub fn observe(&mut self, row: u64, said: &Prediction, label: usize, group: Option<Group>) {
+        let observe = |part: &mut Part| {
+            let is_hit = label == part.class.unwrap_or(said.class);
+            part.floor.observe(row, is_hit, group);
+            if let Some(ceiling) = &mut part.ceiling {
+                ceiling.observe(row, !is_hit, group);
+            }
+        };
+        let place = match self.banded_by {
+            None if said.fired.is_empty() => self.parts.len() - 1,
+            None => {
+                return said
+                    .fired
+                    .iter()
+                    .for_each(|&rule| observe(&mut self.parts[rule]));
+            }
+            Some(Measure::Points(_)) => self.band_at(said.total.unwrap_or(0.0)),
+            Some(Measure::Probability) => self.band_at(said.probabilities[said.class]),
+        };
+        observe(&mut self.parts[place]);
+    }
+
+    /// Each part's record. If the rows are `sorted`, their order is not held against it.
+    pub fn records(&self, model: &Model, sorted: bool) -> Vec<PartRecord> {
+        let settled = |audit: &Audit| {
+            if sorted {
+                audit.unordered()
+            } else {
+                audit.clone()
+            }
+        };
+        let record = |(index, part): (usize, &Part)| {
+            let floor = settled(&part.floor);
+            let estimate = floor.estimate();
+            let from_above = || {
+                let breach = settled(part.ceiling.as_ref()?).breach()?;
+                Some(Breach {
+                    since: breach.since.mirror(),
+                    ..breach
+                })
+            };
+            PartRecord {
+                text: self.text(model, index),
+                class: part.class.map(|class| model.classes()[class].clone()),
+                rows: floor.hits().count(),
+                rate: floor.hits().values().mean(),
+                at_least: estimate.at_least(self.risk),
+                at_most: estimate.at_most(self.risk),
+                was: part.promise.rate.map(Probability::get),
+                promised_least: part.promise.at_least.map(Probability::get),
+                promised_most: part.promise.at_most.map(Probability::get),
+                breach: floor.breach().or_else(from_above),
+            }
+        };
+        self.parts.iter().enumerate().map(record).collect()
+    }
+
+    /// What these `records` of the parts promise for the rows to come.
+    pub fn promises(&self, records: &[PartRecord]) -> Vec<PartPromise> {
+        let promise = |(part, record): (&Part, &PartRecord)| PartPromise {
+            from: part.promise.from,
+            rate: record.rate.and_then(share),
+            at_least: share(record.at_least),
+            at_most: share(record.at_most).filter(|_| self.banded_by.is_some()),
+        };
+        self.parts.iter().zip(records).map(promise).collect()
+    }
+
+    fn band_at(&self, value: f64) -> usize {
+        let has_begun = |part: &Part| part.promise.from.is_none_or(|from| from <= value);
+        self.parts.iter().rposition(has_begun).unwrap_or(0)
+    }
+
+    fn text(&self, model: &Model, index: usize) -> String {
+        let from = |index: usize| self.parts.get(index)?.promise.from;
+        match &self.banded_by {
+            None if index < model.rules() => model.rule_text(index),
+            None => "otherwise".into(),
+            Some(measure) => Band {
+                from: from(index),
+                below: from(index + 1),
+                rows: 0,
+                rate: 0.0,
+                low: 0.0,
+                high: 1.0,
+            }
+            .label(measure),
+        }
+    }
+}

@@ -1,0 +1,72 @@
+"""A model in use, checked against new rows."""
+
+import json
+from os import PathLike
+from typing import Any
+
+from . import _core
+from ._arrow import Table
+from ._classifier import RuleClassifier
+from ._results import Result
+
+
+class Checked(Result):
+    """What `weigh check --json` prints. Rows count from 1, and `print` gives it in words."""
+
+    #: `holds`, `broken` or `undecided`.
+    verdict: str
+    #: The accuracy that the model promised, the one that it has had, and the lower bound on that.
+    promised: float | None
+    accuracy: float | None
+    reliability: float | None
+    #: If the promise is broken, the rows at which that began and was shown.
+    breach: dict[str, Any] | None
+    #: The record of each rule or band. `pandas.DataFrame` takes them.
+    parts: list[dict[str, Any]]
+    #: The names of the columns that have drifted.
+    drifted: list[str]
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def check(
+    model: RuleClassifier | str | PathLike[str],
+    X: Any,
+    y: Any = None,
+    *,
+    target: str | None = None,
+    group: str | None = None,
+    independent: bool = False,
+    out: str | PathLike[str] | None = None,
+    delta: float = 0.05,
+) -> Checked:
+    """Says whether a model keeps its promise on new rows, and which columns have drifted.
+
+    `model` is a fitted estimator, or the path of a saved model or of a text of rules. An estimator
+    promises an accuracy if it was fitted with `folds` or `test`. The labels are `y`, or else the
+    column of `X` that the model predicts or that `target` names; without any, only drift is
+    checked. `out` saves the same rules with probabilities and a promise from these rows.
+    """
+    estimator = RuleClassifier.load(model) if isinstance(model, str | PathLike) else model
+    fitted, table = estimator._fitted(), Table(X)
+    if table.named and hasattr(estimator, "feature_names_in_"):
+        columns = dict(zip(table.names, table.columns, strict=True))
+    else:
+        names = estimator._columns
+        frame = estimator._frame(table, names, range(len(names)))[1]
+        columns = dict(zip(frame.column_names, frame.columns, strict=True))
+    if y is not None:
+        columns[target or fitted.target()] = y
+    asked = {
+        "target": target,
+        "group": group,
+        "independent": independent,
+        "refit": out is not None,
+        "delta": delta,
+    }
+    said, text, refitted = _core.check(fitted, table.frame(columns.items()), asked)
+    if refitted is not None and out is not None:
+        refitted.save(out)
+    return Checked(json.loads(said), text=text)
