@@ -3,6 +3,7 @@
 
 mod coverage;
 mod design_effects;
+mod directions;
 mod learning;
 mod partitions;
 mod rows;

@@ -39,6 +39,10 @@ class RuleClassifier(ModelUse, OnlineLearning, ClassifierMixin, BaseEstimator):
     costs
         For some of the classes, the cost of missing one of its rows. The others cost 1. Costs move
         the predictions, and not the probabilities.
+    rising, falling
+        Columns with which the chance of the event never falls, or never rises.
+    event
+        The class whose chance those speak of. Of two classes, it is the rarer unless named.
     keep
         Columns to use although they look like keys or identifiers.
     group
@@ -79,6 +83,9 @@ class RuleClassifier(ModelUse, OnlineLearning, ClassifierMixin, BaseEstimator):
 
     # A pickle of format version 1 has none of these.
     costs: Mapping[Any, float] | None = None
+    rising: Sequence[str] = ()
+    falling: Sequence[str] = ()
+    event: Any = None
     group: str | None = None
     time: str | None = None
     independent: bool = False
@@ -94,6 +101,9 @@ class RuleClassifier(ModelUse, OnlineLearning, ClassifierMixin, BaseEstimator):
         max_conditions: int | None = None,
         class_weight: Mapping[Any, float] | Literal["balanced"] | None = None,
         costs: Mapping[Any, float] | None = None,
+        rising: Sequence[str] = (),
+        falling: Sequence[str] = (),
+        event: Any = None,
         keep: Sequence[str] = (),
         group: str | None = None,
         time: str | None = None,
@@ -110,6 +120,9 @@ class RuleClassifier(ModelUse, OnlineLearning, ClassifierMixin, BaseEstimator):
         self.max_conditions = max_conditions
         self.class_weight = class_weight
         self.costs = costs
+        self.rising = rising
+        self.falling = falling
+        self.event = event
         self.keep = keep
         self.group = group
         self.time = time
@@ -232,7 +245,7 @@ class RuleClassifier(ModelUse, OnlineLearning, ClassifierMixin, BaseEstimator):
         check("form", self.form in FORMS, f"one of {FORMS}")
         check("max_conditions", cap is None or between(cap, 0, 2**31), "None, 0 or more")
         check("class_weight", weights in (None, "balanced", by_name), "'balanced' or a dictionary")
-        for name in ("keep", "missing", "numeric", "categorical"):
+        for name in ("keep", "rising", "falling", "missing", "numeric", "categorical"):
             check(name, not isinstance(getattr(self, name), str | int | float), "a list")
         for name in ("group", "time"):
             check(name, np.ndim(getattr(self, name)) == 0, "the name of a column of X")
@@ -242,6 +255,9 @@ class RuleClassifier(ModelUse, OnlineLearning, ClassifierMixin, BaseEstimator):
         return Result(
             self.get_params(),
             keep=[str(name) for name in self.keep],
+            rising=[str(name) for name in self.rising],
+            falling=[str(name) for name in self.falling],
+            event=None if self.event is None else _arrow.text(self.event),
             missing=None if self.missing is None else list(map(_arrow.text, self.missing)),
             numeric=list(map(str, self.numeric)),
             categorical=list(map(str, self.categorical)),

@@ -78,6 +78,9 @@ pub enum LearnError {
     /// A cost is for no class, or is not positive.
     #[error(transparent)]
     Cost(#[from] ModelError),
+    /// The directions do not fit the table.
+    #[error(transparent)]
+    Direction(#[from] DirectionError),
     /// What was said about the columns does not fit the table.
     #[error(transparent)]
     Hint(#[from] HintError),
@@ -122,6 +125,36 @@ pub enum HintError {
     /// Rows are said to be both independent and related.
     #[error("independent rows have no group and no time; give only one of the two")]
     Contradiction,
+}
+
+/// Why the columns that must be rising or falling, or their event, do not fit a table.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum DirectionError {
+    /// The table has no such column.
+    #[error("there is no column {0:?} to be rising or falling, besides the target")]
+    UnknownColumn(String),
+    /// The column holds categories.
+    #[error("column {0:?} holds categories with no order, so it cannot be rising or falling")]
+    Unordered(String),
+    /// The column is in both lists.
+    #[error("column {0:?} cannot be both rising and falling")]
+    BothWays(String),
+    /// There are this many classes, and none is named.
+    #[error("of {0} classes, name the event: the class whose chance is rising or falling")]
+    NoEvent(usize),
+    /// The event is no class.
+    #[error("there is no class {event:?} to be the event; the classes are {classes:?}")]
+    UnknownEvent {
+        /// The name given.
+        event: String,
+        /// The first few that exist.
+        classes: Vec<String>,
+    },
+    /// The published method knows no directions.
+    #[error(
+        "Segen's method as published cannot keep a column rising or falling; choose another form"
+    )]
+    Segen,
 }
 
 impl LearnError {

@@ -21,7 +21,7 @@ use std::ops::ControlFlow;
 pub use mdl_select::rules::Step;
 use mdl_select::rules::{self, Observer};
 
-pub use self::error::{HintError, LearnError};
+pub use self::error::{DirectionError, HintError, LearnError};
 pub use self::labels::Labels;
 use self::layout::Plan;
 pub use self::layout::{LeftOut, Reason};
@@ -56,6 +56,9 @@ pub(super) fn search_rows(
     }
     if part.labels.weights().is_some() || settings.class_weights != ClassWeights::Equal {
         return Err(LearnError::SegenNeedsPlainTable);
+    }
+    if settings.has_directions() {
+        return Err(DirectionError::Segen.into());
     }
     let place = |class| plan.layout.classes.iter().position(|known| known == class);
     let places: Vec<_> = part.labels.classes().iter().map(place).collect();

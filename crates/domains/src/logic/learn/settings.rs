@@ -45,6 +45,12 @@ pub struct Settings {
     /// Classes, each with the cost of missing one of its rows. The others cost 1. Costs move the
     /// [decisions](Model::with_costs), and not the probabilities.
     pub costs: Vec<(String, f64)>,
+    /// Columns with which the chance of the event never falls, whatever else a row holds.
+    pub rising: Vec<String>,
+    /// Columns with which it never rises.
+    pub falling: Vec<String>,
+    /// The class whose chance those speak of. Of two classes, it is the rarer unless named.
+    pub event: Option<String>,
 }
 
 impl Settings {

@@ -1,12 +1,17 @@
 //! What a user asks of the learner, in the terms of the search.
 
-use mdl_select::rules;
+use mdl_select::rules::{self, Direction, Directions};
 
-use super::error::LearnError;
+use super::error::DirectionError;
+use super::labels::Labels;
 use super::layout::Plan;
 use super::settings::{Form, Settings};
+use crate::logic::{Field, Kind, Reading};
 
-pub(super) fn settings(_plan: &Plan, settings: &Settings) -> Result<rules::Settings, LearnError> {
+pub(super) fn settings(
+    plan: &Plan,
+    settings: &Settings,
+) -> Result<rules::Settings, DirectionError> {
     Ok(rules::Settings {
         form: match settings.form {
             Form::Auto => rules::Form::Either,
@@ -14,6 +19,93 @@ pub(super) fn settings(_plan: &Plan, settings: &Settings) -> Result<rules::Setti
             Form::Scorecard | Form::Segen => rules::Form::Scorecard,
         },
         max_conditions: settings.max_conditions,
-        directions: rules::Directions::default(),
+        directions: directions(plan, settings)?,
     })
+}
+
+impl Settings {
+    /// The same settings with the event named, so that it stays the same in every fold.
+    pub(in crate::logic) fn with_event_of(&self, labels: &Labels) -> Self {
+        let mut settings = self.clone();
+        if self.has_directions() && self.event.is_none() && labels.classes().len() == 2 {
+            let mut rows = [0; 2];
+            labels
+                .trials()
+                .for_each(|row| rows[labels.codes()[row] as usize] += 1);
+            settings.event = Some(labels.classes()[rarer(rows)].clone());
+        }
+        settings
+    }
+
+    pub(super) fn has_directions(&self) -> bool {
+        !(self.rising.is_empty() && self.falling.is_empty())
+    }
+}
+
+/// Of two classes with this many rows each. At a tie it is the second.
+fn rarer([first, second]: [u64; 2]) -> usize {
+    usize::from(second <= first)
+}
+
+fn directions(plan: &Plan, settings: &Settings) -> Result<Directions, DirectionError> {
+    let classes = &plan.layout.classes;
+    let score = match (&settings.event, &plan.class_rows[..]) {
+        (Some(event), _) => classes
+            .iter()
+            .position(|class| class == event)
+            .ok_or_else(|| DirectionError::UnknownEvent {
+                event: event.clone(),
+                classes: classes.iter().take(20).cloned().collect(),
+            })?,
+        (None, &[first, second]) => rarer([first, second]),
+        (None, [_, _, _, ..]) if settings.has_directions() => {
+            return Err(DirectionError::NoEvent(classes.len()));
+        }
+        (None, _) => 0,
+    };
+    if let Some(column) = settings
+        .rising
+        .iter()
+        .find(|column| settings.falling.contains(column))
+    {
+        return Err(DirectionError::BothWays(column.clone()));
+    }
+    let rising = settings
+        .rising
+        .iter()
+        .map(|column| (column, Direction::Rising));
+    let falling = settings
+        .falling
+        .iter()
+        .map(|column| (column, Direction::Falling));
+    let mut attributes = Vec::new();
+    for (column, direction) in rising.chain(falling) {
+        let mut readings = plan
+            .fields
+            .iter()
+            .filter(|field| field.name == *column)
+            .peekable();
+        if readings.peek().is_none() {
+            return Err(DirectionError::UnknownColumn(column.clone()));
+        } else if !readings.any(keeps_order) {
+            return Err(DirectionError::Unordered(column.clone()));
+        }
+        for (attribute, (field, _)) in plan.layout.sources.iter().enumerate() {
+            match &plan.fields[*field] {
+                field if field.name != *column => {}
+                field if keeps_order(field) => attributes.push((attribute, direction)),
+                // A reading such as the hour of a time goes up and down, so it cannot be used.
+                _ => attributes.extend([
+                    (attribute, Direction::Rising),
+                    (attribute, Direction::Falling),
+                ]),
+            }
+        }
+    }
+    Ok(Directions { score, attributes })
+}
+
+/// Whether the field's number rises whenever its column does.
+fn keeps_order(field: &Field) -> bool {
+    field.kind == Kind::Numeric && !Reading::PARTS.contains(&field.reading)
 }

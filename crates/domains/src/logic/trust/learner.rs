@@ -46,7 +46,7 @@ impl<'a> Learner<'a> {
     pub fn new(dataset: &'a Dataset, settings: &Settings) -> Self {
         Self {
             dataset,
-            settings: settings.clone(),
+            settings: settings.with_event_of(dataset.labels()),
             guidance: dataset.units().survey().guidance.clone(),
             watcher: &|_| ControlFlow::Continue(()),
         }

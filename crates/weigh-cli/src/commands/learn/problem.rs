@@ -54,6 +54,18 @@ pub struct Data {
     #[arg(long, value_name = "COSTS", value_delimiter = ',', value_parser = parse_cost)]
     costs: Vec<(String, f64)>,
 
+    /// Columns with which the chance of the event, or the amount, never falls
+    #[arg(long, value_name = "COLS", value_delimiter = ',')]
+    rising: Vec<String>,
+
+    /// Columns with which the chance of the event, or the amount, never rises
+    #[arg(long, value_name = "COLS", value_delimiter = ',')]
+    falling: Vec<String>,
+
+    /// The class that --rising and --falling speak of [default: the rarer of two]
+    #[arg(long, value_name = "CLASS")]
+    event: Option<String>,
+
     #[command(flatten)]
     search: Search,
 
@@ -127,6 +139,9 @@ impl Data {
         let settings = Settings {
             class_weights: self.class_weights.clone().unwrap_or_default(),
             costs: self.costs.clone(),
+            rising: self.rising.clone(),
+            falling: self.falling.clone(),
+            event: self.event.clone(),
             ..self.search.settings()
         };
         let task = Task {
