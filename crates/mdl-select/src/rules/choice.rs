@@ -45,19 +45,6 @@ impl Rivals {
             && !self.list_leads(form)
             && self.card.as_ref().is_some_and(|(_, seed)| seed.is_settled);
         let card = scorecard::grow(search, self.card.map(|(_, seed)| seed))?;
-        if form == Form::Either
-            && card
-                .as_ref()
-                .is_some_and(|(card, _)| card.conditions() == 1)
-        {
-            let cap = search.cap;
-            search.cap = cap.min(STAND_IN_CONDITIONS);
-            let list = list::grow(search, None, false, true);
-            search.cap = cap;
-            if let list @ Some(_) = list? {
-                return Ok(Self { list, card: None });
-            }
-        }
         if form != Form::Scorecard && !is_decided {
             let other = list::grow(
                 search,
@@ -70,7 +57,26 @@ impl Rivals {
                 .chain(other)
                 .min_by(|a, b| a.length.objective.total_cmp(&b.length.objective));
         }
-        Ok(Self { list, card })
+        Self { list, card }.without_tiny_card(search, form)
+    }
+
+    /// Puts a short formula in the place of a card that leads with one condition.
+    fn without_tiny_card(self, search: &mut Search<'_>, form: Form) -> Result<Self, Interrupted> {
+        let is_tiny = self
+            .card
+            .as_ref()
+            .is_some_and(|(card, _)| card.conditions() == 1);
+        if form != Form::Either || !is_tiny || self.list_leads(form) {
+            return Ok(self);
+        }
+        let cap = search.cap;
+        search.cap = cap.min(STAND_IN_CONDITIONS);
+        let list = list::grow(search, None, false, true);
+        search.cap = cap;
+        Ok(match list? {
+            None => self,
+            list => Self { list, card: None },
+        })
     }
 
     fn list_leads(&self, form: Form) -> bool {
