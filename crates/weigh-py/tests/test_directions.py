@@ -16,7 +16,7 @@ def test_the_chance_of_a_bad_loan_never_falls_with_the_debt(asked):
     rows, labels = loans()
 
     def least_change(model):
-        before, after = (model.predict_proba(rows + [step, 0])[:, 0] for step in (0, 0.05))
+        before, after = (model.predict_proba(rows.add([step, 0]))[:, 0] for step in (0, 0.05))
         return (after - before).min()
 
     assert least_change(RuleClassifier().fit(rows, labels)) < -0.5

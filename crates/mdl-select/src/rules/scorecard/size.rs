@@ -94,24 +94,29 @@ impl<'a> Sheet<'a> {
         };
         let feature_of = |slot: Slot| &self.features[slot.feature];
         let all = others.clone().map(feature_of);
-        let of_score = others
-            .filter(|other| other.score == slot.score)
-            .map(feature_of);
-        let with = of_score.clone().chain([feature]);
         let (names, after, before) = match self.space.ordered(attribute) {
             Some(ordered) => {
                 let is_new = |&knot: &f64| !all.clone().flat_map(knots).any(|other| other == knot);
                 let names = knots(feature).filter(is_new).count();
+                let of_score = others
+                    .filter(|other| other.score == slot.score)
+                    .map(feature_of);
                 (
                     names,
-                    curve_numbers(ordered, with),
+                    curve_numbers(ordered, of_score.clone().chain([feature])),
                     curve_numbers(ordered, of_score),
                 )
             }
             None => {
                 let named = all.fold(Test::UNKNOWN, |named, other| named | levels(other));
                 let names = (levels(feature) & !named).count_ones() as usize;
-                (names, group_numbers(with), group_numbers(of_score))
+                let sets = others
+                    .chain([slot])
+                    .map(|slot| (slot.score, levels(feature_of(slot))));
+                let mut sets: Vec<_> = sets.collect();
+                let after = group_numbers(&sets);
+                sets.pop();
+                (names, after, group_numbers(&sets))
             }
         };
         let empty = is_first && self.space.attributes()[attribute].has_unknown();
@@ -170,11 +175,10 @@ fn holds_for(literal: Literal, number: f64) -> bool {
     passes != literal.negated
 }
 
-fn distinct(numbers: impl Iterator<Item = f64> + Clone) -> usize {
-    let is_first = |&(index, number): &(usize, f64)| {
-        !numbers.clone().take(index).any(|earlier| earlier == number)
-    };
-    numbers.clone().enumerate().filter(is_first).count()
+fn distinct<T: PartialEq>(items: impl Iterator<Item = T> + Clone) -> usize {
+    let is_first =
+        |(index, item): &(usize, T)| !items.clone().take(*index).any(|earlier| earlier == *item);
+    items.clone().enumerate().filter(is_first).count()
 }
 
 /// The non-zero points that the features of an ordered attribute print for one score.
@@ -203,23 +207,26 @@ fn curve_numbers<'f>(
     corners + steps + usize::from(empty)
 }
 
-/// The same for a nominal attribute: one for each group of levels that the same sets have.
-fn group_numbers<'f>(features: impl Iterator<Item = &'f Feature> + Clone) -> usize {
-    let mut rest = features
-        .clone()
-        .fold(0, |all, feature| all | levels(feature));
-    let mut groups = usize::from(rest & Test::UNKNOWN != 0);
-    rest &= !Test::UNKNOWN;
+/// The non-zero points of a nominal attribute, from the score and the levels of each of its slots.
+/// Levels that are in the same sets are printed as one group, with a number for each of its scores.
+fn group_numbers(sets: &[(usize, u64)]) -> usize {
+    let (mut rest, mut numbers) = (sets.iter().fold(0, |all, set| all | set.1), 0);
     while rest != 0 {
         let level = 1 << rest.trailing_zeros();
-        let alike = features
-            .clone()
-            .map(levels)
-            .map(|set| if set & level == 0 { !set } else { set });
-        rest &= !alike.fold(rest, |group, alike| group & alike);
-        groups += 1;
+        let alike = sets
+            .iter()
+            .map(|&(_, set)| if set & level == 0 { !set } else { set });
+        rest &= !match level {
+            Test::UNKNOWN => level,
+            _ => alike.fold(rest, |group, alike| group & alike),
+        };
+        let scores = sets
+            .iter()
+            .filter(|set| set.1 & level != 0)
+            .map(|set| set.0);
+        numbers += distinct(scores);
     }
-    groups
+    numbers
 }
 
 #[cfg(test)]
@@ -272,6 +279,11 @@ mod tests {
                 "p: +, q: +, r: +",
                 vec![(when(set(0b110)), 0), (when(set(0b1100)), 0)],
                 6,
+            ),
+            (
+                "p: + ., q: + +",
+                vec![(when(set(0b110)), 0), (when(set(0b100)), 1)],
+                5,
             ),
             (
                 "+ + if (at most a or empty) AND (p or q)",

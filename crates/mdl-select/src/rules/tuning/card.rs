@@ -4,9 +4,9 @@
 
 /// The share of its structure's bits that a card is charged. A code spends bits on telling apart
 /// descriptions that predict much alike, so at full price small tables are underfitted.
-pub const STRUCTURE_RATE: f64 = 0.47;
+pub const STRUCTURE_RATE: f64 = 0.55;
 /// What a ramp is charged beside a conjunction of as many bits. It has less room to fit chance.
-pub const RAMP_RATE: f64 = 0.5;
+pub const RAMP_RATE: f64 = 0.4;
 /// The share of the bits of a weight's precision that is charged. The prior shrinks a weak weight,
 /// so it does less harm than its bits suggest.
 pub const PRECISION_RATE: f64 = 0.22;
