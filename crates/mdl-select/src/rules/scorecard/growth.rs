@@ -16,7 +16,8 @@ use crate::rules::prices::{Prices, Tariff};
 use crate::rules::rows::Interrupted;
 use crate::rules::search::Search;
 use crate::rules::tuning::card::{
-    FIRST_BLEND, FIT_TOLERANCE, FORMULA_PREFERENCE, PRECISION_RATE, READING_SHARE,
+    FIRST_BLEND, FIT_TOLERANCE, FORMULA_PREFERENCE, FULL_PREFERENCE_SIZE, PRECISION_RATE,
+    READING_SHARE,
 };
 
 /// A card, to start from on more rows.
@@ -129,12 +130,12 @@ impl Growth {
             + numbers
             + PRECISION_RATE * precision;
         let saved = (search.no_rule_bits - charged - labels).max(0.0);
+        let premium = FORMULA_PREFERENCE.0 * saved * (size / FULL_PREFERENCE_SIZE).min(1.0)
+            + FORMULA_PREFERENCE.1;
         Length {
             description: prices.sent_bits + framing + numbers + precision,
             labels,
-            objective: charged
-                + labels
-                + (FORMULA_PREFERENCE.0 * saved + FORMULA_PREFERENCE.1).min(saved / 2.0),
+            objective: charged + labels + premium.min(saved / 2.0),
         }
     }
 

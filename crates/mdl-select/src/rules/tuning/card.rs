@@ -17,6 +17,8 @@ pub const READING_SHARE: f64 = 4.3e-4;
 /// A card gives up this share of the bits that it saves and this many bits more, but never over
 /// half, so that a formula that is about as accurate is chosen. More chooses less accurate ones.
 pub const FORMULA_PREFERENCE: (f64, f64) = (0.04, 10.0);
+/// A smaller card than this gives up less of that share, since it reads as easily as a formula.
+pub const FULL_PREFERENCE_SIZE: f64 = 16.0;
 
 // The priors.
 
