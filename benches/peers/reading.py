@@ -1,4 +1,4 @@
-"""The time that a CSV file takes to become typed columns: weigh-io, pandas, pyarrow and Polars.
+"""The time that a CSV or Parquet file takes to become typed columns, here and in the peers.
 
 cargo xtask bench reading --only peers [-- --rows N]
 """
@@ -16,7 +16,7 @@ os.environ["POLARS_MAX_THREADS"] = "1"
 
 import pandas as pd
 import polars as pl
-from pyarrow import csv
+from pyarrow import csv, parquet
 
 ROOT = Path(__file__).parents[2]
 sys.path.append(str(ROOT / "crates/weigh-py/tests"))
@@ -44,30 +44,43 @@ def main() -> None:
     parser.add_argument("--rows", type=int, default=1_000_000)
     args = parser.parse_args()
     if not args.inspect:
-        build = "cargo build --release --package weigh-io --example inspect --target-dir target"
+        build = "cargo build --release -p weigh-io -F parquet --example inspect --target-dir target"
         subprocess.run(build.split(), cwd=ROOT, check=True)
         args.inspect = ROOT / "target/release/examples/inspect"
 
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "planted.csv"
-        planted.table(args.rows).to_csv(path, index=False)
+        text, typed = Path(folder) / "planted.csv", Path(folder) / "planted.parquet"
+        table = planted.table(args.rows)
+        table.to_csv(text, index=False)
+        table.to_parquet(typed, index=False)
 
-        def weigh(threads: int) -> None:
+        def weigh(path: Path, threads: int = 1) -> None:
             variables = os.environ | {"RAYON_NUM_THREADS": str(threads)}
             subprocess.run([args.inspect, path], env=variables, check=True, capture_output=True)
 
-        readers: dict[str, Callable[[], object]] = {
-            "weigh-io": lambda: weigh(1),
-            "weigh-io, two threads": lambda: weigh(2),
-            "Polars": lambda: pl.read_csv(path),
-            "pyarrow": lambda: csv.read_csv(path, csv.ReadOptions(use_threads=False)),
-            "pandas": lambda: pd.read_csv(path),
+        readers: dict[Path, dict[str, Callable[[], object]]] = {
+            text: {
+                "weigh-io": lambda: weigh(text),
+                "weigh-io, two threads": lambda: weigh(text, 2),
+                "Polars": lambda: pl.read_csv(text),
+                "pyarrow": lambda: csv.read_csv(text, csv.ReadOptions(use_threads=False)),
+                "pandas": lambda: pd.read_csv(text),
+            },
+            typed: {
+                "weigh-io": lambda: weigh(typed),
+                "weigh-io, two threads": lambda: weigh(typed, 2),
+                "Polars": lambda: pl.read_parquet(typed),
+                "pyarrow": lambda: parquet.read_table(typed, use_threads=False),
+                "pandas": lambda: pd.read_parquet(typed, use_threads=False),
+            },
         }
-        print(f"{args.rows:,} rows, {path.stat().st_size / 1e6:.0f} MB\n")
-        print("| reader | CPU seconds | wall seconds |\n| --- | --- | --- |")
-        for name, read in readers.items():
-            cpu, wall = best(read)
-            print(f"| {name} | {cpu:.2f} | {wall:.2f} |")
+        print(f"{args.rows:,} rows\n")
+        print("| file | reader | CPU seconds | wall seconds |\n| --- | --- | --- | --- |")
+        for path, ways in readers.items():
+            file = f"{path.suffix[1:]}, {path.stat().st_size / 1e6:.0f} MB"
+            for name, read in ways.items():
+                cpu, wall = best(read)
+                print(f"| {file} | {name} | {cpu:.2f} | {wall:.2f} |")
 
 
 if __name__ == "__main__":

@@ -85,6 +85,9 @@ fn collected(array: &dyn Array) -> Vec<Value<'_>> {
 
 fn each_key(keys: &dyn Array, mut visit: impl FnMut(Option<usize>)) {
     match keys.as_primitive_opt::<Int32Type>() {
+        Some(keys) if keys.null_count() == 0 => {
+            (keys.values().iter()).for_each(|&key| visit(Some(key as usize)));
+        }
         Some(keys) => keys
             .iter()
             .for_each(|key| visit(key.map(|key| key as usize))),
@@ -270,6 +273,16 @@ impl Display for Value<'_> {
 
 /// Appends the numbers of `array`, and says whether all its cells are numbers.
 pub(crate) fn push_numbers(array: &dyn Array, declared: Declared, numbers: &mut Vec<f64>) -> bool {
+    let takes_doubles = Value::Number(0.0).number(declared).is_some();
+    if let Some(doubles) = array.as_primitive_opt::<Float64Type>().filter(|_| takes_doubles) {
+        // The commonest type is worth a loop with no branch for nulls.
+        let start = numbers.len();
+        numbers.extend(doubles.values().iter().map(|&double| number::meant(double)));
+        if let Some(nulls) = doubles.nulls().map(|valid| !valid.inner()) {
+            (nulls.set_indices()).for_each(|row| numbers[start + row] = f64::NAN);
+        }
+        return true;
+    }
     let mut all = true;
     numbers.reserve(array.len());
     each(array, |value| match value.number(declared) {

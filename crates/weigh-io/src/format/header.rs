@@ -84,9 +84,12 @@ fn are_units(row: Record, below: &[Record]) -> bool {
     let holds_values = |column| {
         cells(column).any(is_value) && cells(column).all(|cell| is_blank(cell) || is_value(cell))
     };
+    // A dash is the unit of a plain number.
+    let is_dash = |(column, cell)| cell == "-" && holds_values(column);
+    let has_dashes = row.len() > 1 && row.cells().enumerate().any(is_dash);
     below.len() >= LEAST_ROWS
         && words().all(|(column, word)| !is_value(word) && cells(column).all(|cell| cell != word))
-        && words().any(|(column, _)| holds_values(column))
+        && (words().any(|(column, _)| holds_values(column)) || has_dashes && words().count() == 0)
 }
 
 /// The first row that fills most of the width of the table.

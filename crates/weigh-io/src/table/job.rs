@@ -195,7 +195,7 @@ impl<'a> Job<'a> {
             });
             let is_learned_from = |it: &&Finished| !it.meaning.is_temporal() && needed.is_empty();
             if let Some(finished) = finished.as_ref().filter(is_learned_from) {
-                notes.extend(numbers::far_codes(
+                notes.extend(numbers::doubts(
                     &schema.names.all()[column],
                     &finished.values,
                 ));

@@ -161,6 +161,7 @@ fn a_row_of_units_is_passed_over_with_a_note_and_a_stray_word_is_not() {
             .text
             .contains("line 2 is read as units")
     );
+    assert_eq!(read(format!("mass,kind\n-,\n{rows}")).table.rows(), 3);
     assert_eq!(read(format!("mass,kind\nn.k.,a\n{rows}")).table.rows(), 4);
 }
 

@@ -141,7 +141,7 @@ pub(super) fn codes<'a>(columns: impl Iterator<Item = (usize, &'a Offer)>) -> Ve
     let (mut chosen, mut unnamed): (Vec<_>, Vec<_>) = columns.partition(|(_, offer, _)| {
         matches!(Named::of(&offer.field.name), Named::Category | Named::Code)
     });
-    unnamed.retain(|(.., codes)| !is_heaped(codes));
+    unnamed.retain(|(.., codes)| is_a_numbering(codes) && !is_heaped(codes));
     unnamed.sort_by_key(|(.., codes)| codes.len());
     let mut attributes = 0;
     chosen.extend(unnamed.into_iter().take_while(|(.., codes)| {
@@ -160,6 +160,15 @@ pub(super) fn codes<'a>(columns: impl Iterator<Item = (usize, &'a Offer)>) -> Ve
         (column, codes)
     };
     chosen.into_iter().map(offer).collect()
+}
+
+/// Whether the numbers run on with few gaps or have equally many digits, as codes do and sums of
+/// money do not.
+fn is_a_numbering(codes: &BTreeMap<i64, u64>) -> bool {
+    let ends = codes.keys().next().zip(codes.keys().next_back());
+    ends.is_some_and(|(&low, &high)| {
+        high.abs_diff(low) < 2 * codes.len() as u64 || low > 0 && low.ilog10() == high.ilog10()
+    })
 }
 
 /// Whether neighbouring numbers are about equally common, though not all numbers are. Ages and
