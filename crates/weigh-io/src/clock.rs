@@ -1,12 +1,15 @@
 //! The timestamps of a table, in one column or two.
 
+use std::collections::BTreeSet;
+
 use jiff::SignedDuration;
 use jiff::civil::{Date, DateTime, Time};
+use weigh::logic::{Kind, Meaning};
 
 use crate::batch::Batch;
 use crate::cell::order::{self, Evidence};
 use crate::cell::stamp::{self, TimeOfDay};
-use crate::cell::times;
+use crate::cell::{Declared, times};
 use crate::error::{quoted, setting};
 use crate::reader::{SAMPLE_ROWS, place};
 use crate::{DateOrder, Reader, Result, Row, Stamp, limits};
@@ -81,6 +84,52 @@ impl Reader {
         self.clock_of(date, time)
     }
 
+    /// Whether a column holds dates, times of day or durations, as declared or as its first rows
+    /// show. It is [`Meaning::Undeclared`] if those are empty.
+    pub fn meaning(&self, column: usize) -> Meaning {
+        let rows = self.ahead.iter().flat_map(Batch::records).take(SAMPLE_ROWS);
+        let cells = rows
+            .map(|row| row.cell(column))
+            .filter(|cell| !self.schema.missing.number(cell));
+        let cells: BTreeSet<&str> = cells.collect();
+        let has_times = |meaning: &Meaning| {
+            let is_time = |cell: &&&str| times::meaning([**cell].into_iter()) == Some(*meaning);
+            *meaning == Meaning::Duration || 2 * cells.iter().filter(is_time).count() > cells.len()
+        };
+        match self.schema.declared[column] {
+            Some(Declared::Times(meaning)) => meaning,
+            _ if self.kind(column) == Some(Kind::Numeric) => Meaning::Plain,
+            Some(Declared::Strings) | None if cells.is_empty() => Meaning::Undeclared,
+            Some(Declared::Strings) | None => {
+                let meaning = times::meaning(cells.iter().copied());
+                meaning.filter(has_times).unwrap_or(Meaning::Plain)
+            }
+            Some(_) => Meaning::Plain,
+        }
+    }
+
+    /// The order of the dates in these `columns`, as stated or as the first that tell it have it.
+    /// Call it before reading rows. On a live pipe it goes by the rows that have arrived.
+    pub fn order_of_dates(&mut self, columns: &[usize]) -> Result<Option<DateOrder>> {
+        let most = if self.live {
+            0
+        } else {
+            limits::LOOKAHEAD_BYTES
+        };
+        let mut doubt = None;
+        for &column in columns {
+            if self.dates.is_none() {
+                match self.date_order(column, most) {
+                    Ok(order) => self.dates = order,
+                    Err(error) => doubt = doubt.or(Some(error)),
+                }
+            }
+        }
+        doubt
+            .filter(|_| self.dates.is_none())
+            .map_or(Ok(self.dates), Err)
+    }
+
     /// Whether most of the first values of a column pass `test`.
     fn mostly(&self, column: usize, test: impl Fn(&str) -> bool) -> bool {
         let rows = self.ahead.iter().flat_map(Batch::records).take(SAMPLE_ROWS);
@@ -115,7 +164,7 @@ impl Reader {
 
     fn clock_of(&mut self, date: usize, time: Option<usize>) -> Result<Clock> {
         if self.dates.is_none() {
-            self.dates = self.date_order(date)?;
+            self.dates = self.date_order(date, limits::LOOKAHEAD_BYTES)?;
         }
         Ok(Clock {
             date,
@@ -127,12 +176,13 @@ impl Reader {
         })
     }
 
-    /// The order that the first telling dates have, or `None` if the order does not matter.
-    fn date_order(&mut self, column: usize) -> Result<Option<DateOrder>> {
+    /// The order that the first telling dates have, or `None` if the order does not matter. It
+    /// reads ahead by at `most` so many bytes.
+    fn date_order(&mut self, column: usize, most: usize) -> Result<Option<DateOrder>> {
         let (mut seen, mut rows, mut bytes) = (0, self.rows, 0);
         let (mut evidence, mut last, mut doubted_at) = (Evidence::default(), String::new(), None);
         while !evidence.is_settled()
-            && (seen < self.ahead.len() || bytes < limits::LOOKAHEAD_BYTES && self.read_ahead()?)
+            && (seen < self.ahead.len() || bytes < most && self.read_ahead()?)
         {
             let batch = &self.ahead[seen];
             for record in batch.records().skip(if seen == 0 { self.next } else { 0 }) {

@@ -143,7 +143,7 @@ pub struct Reader {
     pub(crate) empty_rows: usize,
     keep_empty_rows: bool,
     guesses_encoding: bool,
-    live: bool,
+    pub(crate) live: bool,
 }
 
 impl Reader {

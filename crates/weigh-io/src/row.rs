@@ -157,7 +157,8 @@ impl<'a> Row<'a> {
         self.told(column, Message::new(message))
     }
 
-    pub(crate) fn told(&self, column: usize, message: Message) -> Error {
+    /// As [`Row::error`], for a message with remedies.
+    pub fn told(&self, column: usize, message: Message) -> Error {
         let name = &self.schema.names.all()[column];
         self.schema.told(message).at(self.place).in_column(name)
     }

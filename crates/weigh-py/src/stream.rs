@@ -1,110 +1,92 @@
 //! Learning a row at a time.
 
-use std::collections::HashMap;
 use std::sync::Mutex;
 
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
-use weigh::logic::stream::{self, Settings, Standing, StreamError};
-use weigh::logic::{Cell, Field, Kind, Prediction};
+use weigh::logic::stream::{self, Settings, Standing};
+use weigh::logic::{Cell, Meaning, Prediction};
 use weigh::wording::Account;
+use weigh_io::cell::{Intake, Named, Unsuited};
 use weigh_io::saved::{Saved, SavedStream};
 
 use crate::frame::{Frame, Target};
 use crate::learn::Options;
 use crate::model::Model;
-use crate::work::{self, file_error, invalid, json, lock};
+use crate::work::{self, as_argument, file_error, invalid, json, lock};
 
 #[derive(Clone)]
 struct State {
     stream: stream::Stream,
-    /// The place of each field, by its name. It is filled in as it is needed.
-    places: HashMap<String, usize>,
+    intake: Intake,
 }
 
 impl State {
-    /// The named `cells` in the order of the fields, and those of columns that are new.
-    fn arrange<'a>(
-        &mut self,
-        cells: impl Iterator<Item = (&'a str, Cell<'a>)>,
-    ) -> (Vec<Cell<'a>>, Vec<(&'a str, Cell<'a>)>) {
-        let fields = self.stream.fields();
-        let unlisted = fields.iter().enumerate().skip(self.places.len());
-        self.places
-            .extend(unlisted.map(|(place, field)| (field.name.clone(), place)));
-        let (mut row, mut new) = (vec![Cell::Missing; fields.len()], Vec::new());
-        for (name, cell) in cells.filter(|(_, cell)| *cell != Cell::Missing) {
-            match self.places.get(name) {
-                Some(&place) => row[place] = cell,
-                None => new.push((name, cell)),
-            }
-        }
-        (row, new)
+    fn learn(&mut self, cells: &[Named], label: &str) -> Result<(), String> {
+        let row = self
+            .intake
+            .admit(&mut self.stream, cells)
+            .map_err(unsuited)?;
+        let taken = self.stream.take_one(&row.cells(), label);
+        taken.map(drop).map_err(|error| error.to_string())
     }
 
-    /// A column joins at its first value, as in `weigh stream`.
-    fn learn<'a>(
-        &mut self,
-        cells: impl Iterator<Item = (&'a str, Cell<'a>)>,
-        label: &str,
-    ) -> Result<(), StreamError> {
-        let (mut row, new) = self.arrange(cells);
-        for (name, cell) in new {
-            let kind = if matches!(cell, Cell::Text(_)) {
-                Kind::Categorical
-            } else {
-                Kind::Numeric
-            };
-            self.stream.add_field(Field::new(name, kind))?;
-            row.push(cell);
-        }
-        self.stream.take_one(&row, label).map(drop)
+    fn named<'a>(&self, values: &'a [(String, Value)]) -> Vec<Named<'a, 'a>> {
+        let named = |(name, value): &'a (String, Value)| match *value {
+            Value::Number(number) => self.intake.named(name, Cell::Number(number)),
+            Value::Text(ref text) => self.intake.named(name, Cell::Text(text)),
+            Value::Seconds(seconds) => Named {
+                name,
+                cell: Cell::Number(seconds),
+                meaning: Meaning::Duration,
+            },
+        };
+        values.iter().map(named).collect()
     }
+}
+
+fn unsuited(Unsuited { column, why }: Unsuited) -> String {
+    why.at(format!("column {column:?}")).worded(as_argument)
 }
 
 /// A value in a dictionary.
 enum Value {
     Number(f64),
+    Seconds(f64),
     Text(String),
 }
 
-fn values(x: &Bound<'_, PyDict>) -> PyResult<Vec<(String, Value)>> {
-    let value = |value: Bound<'_, PyAny>| -> PyResult<Value> {
-        if let Ok(truth) = value.extract::<bool>() {
-            return Ok(Value::Text(if truth { "True" } else { "False" }.into()));
-        }
-        let number = (!value.is_instance_of::<PyString>()).then(|| value.extract().ok());
-        Ok(match number.flatten() {
-            Some(number) => Value::Number(number),
-            None if value.is_none() => Value::Number(f64::NAN),
-            None => Value::Text(value.str()?.to_string()),
+impl Value {
+    fn of(value: &Bound<'_, PyAny>) -> PyResult<Self> {
+        Ok(if let Ok(text) = value.cast::<PyString>() {
+            Self::Text(text.to_string())
+        } else if let Ok(truth) = value.extract::<bool>() {
+            Self::Text(truth.to_string())
+        } else if let Ok(number) = value.extract() {
+            Self::Number(number)
+        } else if value.is_none() || value.get_type().name()? == "NaTType" {
+            Self::Number(f64::NAN)
+        } else if let Ok(seconds) = value.call_method0("total_seconds") {
+            Self::Seconds(seconds.extract()?)
+        } else {
+            Self::Text(value.str()?.to_string())
         })
-    };
-    x.iter()
-        .map(|(name, given)| Ok((name.str()?.to_string(), value(given)?)))
-        .collect()
+    }
 }
 
-fn cells(values: &[(String, Value)]) -> impl Iterator<Item = (&str, Cell<'_>)> {
-    values.iter().map(|(name, value)| {
-        let cell = match value {
-            Value::Number(number) if !number.is_nan() => Cell::Number(*number),
-            Value::Text(text) if !weigh_io::MISSING_TEXTS.contains(&text.trim()) => {
-                Cell::Text(text.trim())
-            }
-            _ => Cell::Missing,
-        };
-        (name.as_str(), cell)
-    })
+fn values(x: &Bound<'_, PyDict>) -> PyResult<Vec<(String, Value)>> {
+    x.iter()
+        .map(|(name, given)| Ok((name.str()?.to_string(), Value::of(&given)?)))
+        .collect()
 }
 
 #[pyclass(frozen, module = "weigh._core")]
 pub struct Stream(Mutex<State>);
 
-impl From<stream::Stream> for Stream {
-    fn from(stream: stream::Stream) -> Self {
-        let places = HashMap::new();
-        Self(Mutex::new(State { stream, places }))
+impl Stream {
+    fn of(stream: stream::Stream, options: &weigh_io::Options) -> Self {
+        let intake = Intake::new(options);
+        Self(Mutex::new(State { stream, intake }))
     }
 }
 
@@ -114,11 +96,25 @@ impl Stream {
     fn new(saved: &[u8]) -> PyResult<Self> {
         let state =
             Saved::from_bytes("the pickle", saved).and_then(|saved| SavedStream::load(&saved));
-        Ok(state.map_err(file_error)?.stream.into())
+        let state = state.map_err(file_error)?;
+        let options = weigh_io::Options {
+            missing: state.missing,
+            keep_case: state.keep_case,
+            ..weigh_io::Options::default()
+        };
+        Ok(Self::of(state.stream, &options))
     }
 
     fn __getnewargs__(&self, py: Python<'_>) -> PyResult<(Vec<u8>,)> {
-        let bytes = py.detach(|| SavedStream::new(lock(&self.0).stream.clone()).to_bytes());
+        let bytes = py.detach(|| {
+            let State { stream, intake } = &*lock(&self.0);
+            let saved = SavedStream {
+                missing: intake.options().missing.clone(),
+                keep_case: intake.options().keep_case,
+                ..SavedStream::new(stream.clone())
+            };
+            saved.to_bytes()
+        });
         Ok((bytes.map_err(file_error)?,))
     }
 
@@ -132,7 +128,7 @@ impl Stream {
             ..Settings::default()
         };
         let stream = stream::Stream::new(target, [], settings).map_err(invalid)?;
-        Ok(stream.into())
+        Ok(Self::of(stream, &options.reading()))
     }
 
     /// The stream after these rows. This one stays as it is, so an error or Ctrl-C loses nothing.
@@ -145,14 +141,18 @@ impl Stream {
     ) -> PyResult<Self> {
         let mut state = py.detach(|| lock(&self.0).clone());
         work::run(py, threads, move |caller| {
-            let (table, labels) = (frame.table()?, target.labels()?);
+            let table = frame.read(state.intake.options(), &[])?.table;
+            let labels = target.labels()?;
             for (row, &code) in labels.codes().iter().enumerate() {
                 caller.check()?;
                 let columns = table.columns().iter().enumerate();
-                let cells =
-                    columns.map(|(index, column)| (column.name.as_str(), table.cell(row, index)));
+                let cells = columns.map(|(index, column)| Named {
+                    name: &column.name,
+                    cell: table.cell(row, index),
+                    meaning: table.meaning(index),
+                });
                 state
-                    .learn(cells, &labels.classes()[code as usize])
+                    .learn(&cells.collect::<Vec<_>>(), &labels.classes()[code as usize])
                     .map_err(|error| invalid(format!("at index {row}: {error}")))?;
                 let search = state.stream.due_search();
                 if let Some(found) = search.and_then(|search| search.run(&|| caller.flow())) {
@@ -168,7 +168,8 @@ impl Stream {
         let values = values(x)?;
         work::here(x.py(), || {
             let mut state = lock(&self.0);
-            state.learn(cells(&values), label).map_err(invalid)?;
+            let cells = state.named(&values);
+            state.learn(&cells, label).map_err(invalid)?;
             Ok(state.stream.is_search_due())
         })
     }
@@ -192,10 +193,11 @@ impl Stream {
     fn predict_one(&self, x: &Bound<'_, PyDict>, is_next: bool) -> PyResult<(usize, Vec<f64>)> {
         let values = values(x)?;
         work::here(x.py(), || {
-            let mut state = lock(&self.0);
-            let (row, _) = state.arrange(cells(&values));
-            let (stream, mut said) = (&state.stream, Prediction::default());
-            stream.check_row(&row).map_err(invalid)?;
+            let state = &mut *lock(&self.0);
+            let cells = state.named(&values);
+            let row = state.intake.arrange(&state.stream, &cells);
+            let row = row.map_err(|why| invalid(unsuited(why)))?;
+            let (stream, row, mut said) = (&state.stream, row.cells(), Prediction::default());
             match is_next {
                 true => stream.predict_row(&row, &mut said).map(drop),
                 false => stream

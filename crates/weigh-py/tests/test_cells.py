@@ -129,3 +129,22 @@ def test_a_far_code_is_warned_of_at_the_callers_line_and_its_remedy_works():
     assert {warning.filename for warning in warned} == {__file__}
     model = RuleClassifier(missing=["-999"]).fit(X, y | (scores == -999))
     assert model.predict({"score": [-999, None, 400]}).tolist() == [True, True, False]
+
+
+def test_a_stream_reads_dates_and_spellings_by_the_row_and_by_the_table():
+    rng = np.random.default_rng(0)
+    at = pd.Timestamp("2024-01-01") + pd.to_timedelta(np.arange(900) * 97, unit="min")
+    X = pd.DataFrame({"at": at, "home": rng.choice(["rent", "RENT", "own"], 900)})
+    y = (at.day_of_week > 4) | (X["home"] != "own")
+    by_row, by_table = RuleClassifier(), RuleClassifier()
+    for row, label in zip(X.to_dict("records"), y, strict=True):
+        by_row.learn_one(row, label)
+    with pytest.warns(UserWarning, match="several ways"):
+        by_table.partial_fit(X, y)
+    later = {
+        "at": pd.to_datetime(["2031-05-03", "2031-05-05", "2031-05-05"]),
+        "home": ["own", "own", "Rent"],
+    }
+    for model in by_row, by_table:
+        assert "weekday(at)" in str(model)
+        assert model.predict(later).tolist() == [True, False, True]

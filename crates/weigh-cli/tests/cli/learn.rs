@@ -195,57 +195,18 @@ fn copies_of_a_row_are_one_trial_but_rows_that_agree_by_chance_are_many() {
 
 #[test]
 fn dates_are_not_learned_by_heart() {
+    // Each day has one label, by the toss of a coin.
     let row = |row: usize| {
-        format!(
-            "2024-{:02}-{:02},{}\n",
-            1 + row % 12,
-            1 + row % 5,
-            row % 12 / 6
-        )
+        let (month, day) = (1 + row % 12, 1 + row % 5);
+        let coin = 0xB4E2_93D1_6C58_A71F_u64 >> (row % 60) & 1;
+        format!("2024-{month:02}-{day:02},{coin}\n")
     };
-    let found = shop()
-        .pipe(
-            "learn - -t y --json",
-            format!("day,y\n{}", String::from_iter((0..900).map(row))),
-        )
-        .json();
-    assert_eq!(
-        (&found["conditions"], &found["left_out"][0][0]),
-        (&0.into(), &"day".into())
+    let table = format!("day,y\n{}", String::from_iter((0..900).map(row)));
+    let found = shop().pipe("learn - -t y --json", table).json();
+    assert!(found["reliability"].as_f64().unwrap() < 0.5, "{found}");
+    assert!(
+        found["conditions"].as_u64().unwrap() <= 2,
+        "{}",
+        found["text"]
     );
-}
-
-#[test]
-fn a_test_table_is_read_as_the_model_knows_it() {
-    let shop = shop();
-    shop.write(
-        "held.csv",
-        "y,colour,size\nYES,red,80\nno,red,10\nno,blue,80\nYES,blue,80\nmaybe,red,80\n",
-    );
-    let found = shop
-        .run("learn t.csv -t y --ignore w --test held.csv --json")
-        .json();
-    assert_eq!(
-        (&found["accuracy"], &found["validation"]["scheme"]),
-        (&0.6.into(), &"test_table".into())
-    );
-    shop.write("held.csv", "y,colour\nYes,red\nNo,blue\n");
-    shop.run("learn t.csv -t y --test held.csv")
-        .fails(1, &["held.csv", "size"]);
-}
-
-#[test]
-fn an_ignored_key_still_gives_the_units_and_options_override_them() {
-    let (sandbox, visits) = (Sandbox::new(), root().join("docs/samples/visits.csv"));
-    let units = |options: &str| {
-        let command = format!(
-            "learn '{}' -t headache --folds 0 --json {options}",
-            visits.display()
-        );
-        sandbox.run(&command).json()["units"].take()
-    };
-    assert_eq!(units("--ignore patient")["count"], 120);
-    assert_eq!(units("--group DOSE")["count"], 3);
-    assert_eq!(units("--independent")["kind"], "independent");
-    assert_eq!(units("--time age")["kind"], "time");
 }

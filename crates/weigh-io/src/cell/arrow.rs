@@ -274,7 +274,10 @@ impl Display for Value<'_> {
 /// Appends the numbers of `array`, and says whether all its cells are numbers.
 pub(crate) fn push_numbers(array: &dyn Array, declared: Declared, numbers: &mut Vec<f64>) -> bool {
     let takes_doubles = Value::Number(0.0).number(declared).is_some();
-    if let Some(doubles) = array.as_primitive_opt::<Float64Type>().filter(|_| takes_doubles) {
+    if let Some(doubles) = array
+        .as_primitive_opt::<Float64Type>()
+        .filter(|_| takes_doubles)
+    {
         // The commonest type is worth a loop with no branch for nulls.
         let start = numbers.len();
         numbers.extend(doubles.values().iter().map(|&double| number::meant(double)));

@@ -5,6 +5,7 @@ pub(crate) mod affix;
 pub(crate) mod arrow;
 pub(crate) mod census;
 pub(crate) mod fit;
+mod intake;
 mod judge;
 pub(crate) mod missing;
 pub(crate) mod number;
@@ -15,6 +16,7 @@ pub(crate) mod times;
 
 use weigh::logic::{Kind, Meaning};
 
+pub use intake::{Arranged, Intake, Named, Unsuited};
 pub use judge::Judge;
 pub use spellings::{Grouping, Spellings};
 

@@ -84,6 +84,13 @@ impl Evidence {
     }
 }
 
+/// Whether the date in a cell is spelt in a way that needs no order.
+pub(crate) fn is_orderless(cell: &str) -> bool {
+    let mut evidence = Evidence::default();
+    evidence.see(cell);
+    evidence.orderless
+}
+
 /// What is said of a `date` that these `orders` read differently.
 fn ambiguous(date: &str, orders: Vec<DateOrder>) -> Message {
     let what = match orders.contains(&YearFirst) {

@@ -99,6 +99,22 @@ impl Habits {
     }
 }
 
+/// The one among the `known` values of which `text` is another spelling.
+pub(super) fn respelt<'a>(known: &'a [String], text: &str, keep_case: bool) -> Option<&'a str> {
+    if known.iter().any(|value| value == text) {
+        return None;
+    }
+    let (key, truth) = (spelling::key(text), spelling::truth(text));
+    let is_alike = |value: &&String| {
+        spelling::key(value) == key || truth.is_some() && spelling::truth(value) == truth
+    };
+    let value = known.iter().find(is_alike)?;
+    let mut habits = Habits::new(keep_case);
+    known.iter().for_each(|value| habits.see(value));
+    habits.see(text);
+    (habits.likeness(value, text) == Likeness::Same).then_some(value)
+}
+
 /// How a whole column's texts, which are given with their counts, are spellings of its values.
 pub enum Grouping {
     /// The spellings of each value that has several, the commonest first.

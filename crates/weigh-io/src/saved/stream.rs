@@ -19,6 +19,9 @@ pub struct SavedStream {
     pub ignored: Vec<String>,
     /// The [`Options::missing`](crate::Options::missing) that the rows were read with.
     pub missing: Option<Vec<String>>,
+    /// Whether they were read with [`Options::keep_case`](crate::Options::keep_case).
+    #[serde(default)]
+    pub keep_case: bool,
     /// The inputs that it has learned from.
     pub seen: Seen,
     /// The log of its predictions, if there is one.
@@ -41,6 +44,7 @@ impl SavedStream {
             stream,
             ignored: Vec::new(),
             missing: None,
+            keep_case: false,
             seen: Seen::default(),
             predictions: None,
         }

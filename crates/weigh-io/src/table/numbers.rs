@@ -47,8 +47,14 @@ pub(super) fn doubts(name: &str, values: &Values) -> impl Iterator<Item = Messag
     });
     let codes = values.far_codes().into_iter().flatten().map(move |code| {
         let code = Shortest(code).to_string();
-        let note = format!("column {name} has {code} far from its other numbers, so no slope runs through it");
-        Message::new(note).with(listing("missing", &code, "if it stands for a missing value"))
+        let note = format!(
+            "column {name} has {code} far from its other numbers, so no slope runs through it"
+        );
+        Message::new(note).with(listing(
+            "missing",
+            &code,
+            "if it stands for a missing value",
+        ))
     });
     codes.chain(days)
 }

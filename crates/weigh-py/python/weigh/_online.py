@@ -29,6 +29,7 @@ class OnlineLearning(ABC):
     classes_: NDArray[Any]
     class_weight: Any
     keep: Sequence[str]
+    keep_case: bool
     get_params: Callable[[], dict[str, Any]]
     _stream: _core.Stream | None = None
     _columns: list[str]
@@ -49,7 +50,7 @@ class OnlineLearning(ABC):
         ahead of the rows that bring them.
         """
         table = to_learn_from(X)
-        found, target = _labels.encode(y, None, table.rows)
+        found, target = self._encoded(y, table.rows, () if classes is None else classes)
         known = self._classes_with([found] if classes is None else [found, np.asarray(classes)])
         stream = self._stream or self._start(target[0])
         names = self._columns if self._stream else table.names
@@ -69,7 +70,8 @@ class OnlineLearning(ABC):
         if (stream := self._stream) and label in self._labels and x.keys() <= self._keys:
             is_search_due = stream.take_one(x, label)
         else:
-            known = self._classes_with([_labels.encode([y], None, 1)[0]])
+            found, _ = self._encoded([y], 1)
+            known, label = self._classes_with([found]), _arrow.text(found[0])
             stream = stream or self._start("y")
             is_search_due = stream.take_one(x, label)
             names = dict.fromkeys([*(self._columns if self._stream else []), *map(str, x)])
@@ -155,6 +157,13 @@ class OnlineLearning(ABC):
         if self.__sklearn_is_fitted__():
             warnings.warn("a stream starts afresh: it cannot go on from fit or load", stacklevel=3)
         return _core.Stream.start(target, self._options())
+
+    def _encoded(
+        self, y: Any, rows: int, expected: Any = ()
+    ) -> tuple[NDArray[Any], _labels.Target]:
+        """The labels, each spelt as its class first was."""
+        known = [*(self.classes_ if self._stream else ()), *expected]
+        return _labels.encode(y, None, rows, self.keep_case, known)
 
     def _classes_with(self, more: list[NDArray[Any]]) -> NDArray[Any]:
         return _labels.union([self.classes_, *more] if self._stream else more)

@@ -1,5 +1,6 @@
 //! What is counted before the search: it merges over partitions.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use mdl_select::RowSet;
@@ -8,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::error::LearnError;
 use super::labels::{Labels, class_order};
 use super::settings::{ClassWeights, Settings};
-use crate::logic::{Categories, Field, Meaning, Model, Table, Values};
+use crate::logic::{Categories, Field, Meaning, Model, Reading, Table, Values, spelling};
 
 /// A partition reports only this many of a column's commonest texts.
 const REPORTED_LEVELS: usize = 20_000;
@@ -42,6 +43,8 @@ pub(super) struct ColumnTotal {
     pub meaning: Meaning,
     /// The rows of each number, while the numbers may be codes.
     pub wholes: Option<BTreeMap<i64, u64>>,
+    /// Whether one partition has two texts that differ only in spelling, and so kept them apart.
+    pub has_twins: bool,
     /// The texts of an ordered column, from the least.
     pub order: Vec<String>,
 }
@@ -154,6 +157,8 @@ impl ColumnTotal {
                     });
                     seen.truncate(REPORTED_LEVELS);
                 }
+                let texts = seen.iter().map(|(text, _)| text.as_str());
+                let has_twins = Reading::of_texts(texts) == Reading::Exact;
                 let levels = seen
                     .into_iter()
                     .map(|(text, count)| (text.clone(), count))
@@ -162,6 +167,7 @@ impl ColumnTotal {
                     known,
                     levels,
                     counter: Counter::No,
+                    has_twins,
                     ..Self::default()
                 }
             }
@@ -191,9 +197,33 @@ impl ColumnTotal {
             .chain(later.range)
             .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
         self.counter = self.counter.then(later.counter);
+        self.has_twins |= later.has_twins;
         for (text, count) in later.levels {
             *self.levels.entry(text).or_default() += count;
         }
+    }
+
+    /// Each partition gives a value in its own commonest spelling. This joins those under the
+    /// commonest of all, unless the column is one in which spelling tells values apart.
+    pub fn join_spellings(&mut self) {
+        let mut spellings = BTreeMap::<_, Vec<_>>::new();
+        for (text, &rows) in &self.levels {
+            spellings
+                .entry(spelling::key(text))
+                .or_default()
+                .push((rows, text));
+        }
+        let are_letters = |(key, texts): (&Cow<str>, &Vec<_>)| {
+            texts.len() > 1 && key.len() <= 2 && spelling::truth(key).is_none()
+        };
+        if self.has_twins || spellings.iter().any(are_letters) {
+            return;
+        }
+        let joined = spellings.values().filter_map(|texts| {
+            let rows = texts.iter().map(|(rows, _)| rows).sum();
+            Some((texts.iter().max()?.1.clone(), rows))
+        });
+        self.levels = joined.collect();
     }
 }
 

@@ -104,7 +104,22 @@ impl Levels {
         {
             Values::Numeric(_) => Vec::new(),
             Values::Categorical(cells) => {
-                let level = |text| named.binary_search(text).unwrap_or(named.len()) as u8;
+                // Another partition may have had the commoner spelling.
+                let (reading, is_part) = (
+                    &layout.fields[*field].1.reading,
+                    layout.partition_rows.len() > 1,
+                );
+                let keys = named
+                    .iter()
+                    .filter(|_| is_part)
+                    .map(|text| reading.key(text));
+                let places: HashMap<_, usize> = keys.zip(0..).collect();
+                let respelt =
+                    |text: &str| is_part.then(|| places.get(&*reading.key(text)).copied())?;
+                let level = |text: &String| {
+                    let place = named.binary_search(text).ok().or_else(|| respelt(text));
+                    place.unwrap_or(named.len()) as u8
+                };
                 cells.levels.iter().map(level).collect()
             }
         };
@@ -165,7 +180,10 @@ impl Plan {
             columns,
             partition_rows,
         } = census;
-        let offer = |((field, total), sample): ((Field, ColumnTotal), _)| {
+        let offer = |((field, mut total), sample): ((Field, ColumnTotal), _)| {
+            if partition_rows.len() > 1 {
+                total.join_spellings();
+            }
             let texts = total.levels.keys().map(String::as_str);
             let field = match field.kind {
                 Kind::Categorical => field.read_as(Reading::of_texts(texts)),

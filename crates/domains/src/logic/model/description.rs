@@ -84,6 +84,14 @@ impl Model {
         }
     }
 
+    /// The same rules on other fields, each of which is of the kind of the one that it replaces.
+    pub(in crate::logic) fn with_fields(mut self, field: impl Fn(usize, &Field) -> Field) -> Self {
+        self.fields = (self.fields.iter().enumerate())
+            .map(|(place, own)| field(place, own))
+            .collect();
+        self
+    }
+
     /// The model with no rules, which gives every row these `probabilities`.
     pub(in crate::logic) fn constant(
         target: &str,

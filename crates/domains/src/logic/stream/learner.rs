@@ -106,7 +106,11 @@ impl Stream {
 
     /// Adds a column, which was empty in all rows so far, and gives its place in a row.
     pub fn add_field(&mut self, field: Field) -> Result<usize, StreamError> {
-        if self.fields().iter().any(|known| known.name == field.name) {
+        if self
+            .fields()
+            .iter()
+            .any(|known| known.label() == field.label())
+        {
             return Err(StreamError::SameName(field.name));
         }
         self.race.family_mut().window.add_field(field);
@@ -220,6 +224,11 @@ impl Stream {
     /// The name of the predicted column.
     pub fn target(&self) -> &str {
         &self.window().target
+    }
+
+    /// The different texts that a field has in the rows that are kept.
+    pub fn texts(&self, field: usize) -> &[String] {
+        self.window().texts(field)
     }
 
     /// The columns of a row.

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::window::Window;
 use crate::logic::learn::Labels;
-use crate::logic::{Categories, Cell, Column, Kind, Table, Values};
+use crate::logic::{Categories, Cell, Column, Kind, Reading, Table, Values};
 
 /// The past is offered once there are this many rows for each pair of classes. With fewer, rules on
 /// the previous label seldom pay, and "no change" stands in for them at no cost.
@@ -37,6 +37,7 @@ impl Past {
         }
         let is_smooth = |&column: &usize| {
             window.fields[column].kind == Kind::Numeric
+                && window.fields[column].reading.is_plain()
                 && is_correlated(window, column, latest.min(CORRELATED_ROWS))
         };
         let changes = (0..window.fields.len()).filter(is_smooth).map(Self::Change);
@@ -101,7 +102,13 @@ pub(super) fn table(window: &Window, latest: usize, own: usize, past: &[Past]) -
     }
     let labels = Labels::with_classes(window.target.clone(), classes(window, rows.iter().copied()));
     let table = Table::new(rows.len(), columns);
-    table.ok().zip(labels.ok()).expect("a window is whole")
+    let (mut table, labels) = table.ok().zip(labels.ok()).expect("a window is whole");
+    for (column, field) in window.fields[..own].iter().enumerate() {
+        if matches!(field.reading, Reading::TimeOfDay | Reading::Duration) {
+            table = table.with_meaning(column, field.source().1);
+        }
+    }
+    (table, labels)
 }
 
 fn classes(window: &Window, rows: impl Iterator<Item = usize>) -> Categories {

@@ -9,7 +9,7 @@ use super::description::Rules;
 use super::past::{self, Past};
 use super::settings::Settings;
 use super::window::Window;
-use crate::logic::{Claims, Dataset, Hints, learn, learn_watched};
+use crate::logic::{Claims, Dataset, Field, Hints, Model, learn, learn_watched};
 
 /// A search for better rules. It has its own copy of the rows, so the stream can be saved, or given
 /// up, while it runs.
@@ -76,6 +76,12 @@ impl Search {
         // It fails if there is one class so far, or there are too few rows for so many.
         let mut model = learn_watched(&rows, &settings, &watcher).ok()?.into_model();
         model.drop_unused_after(own);
+        // The window's table holds the parts of a date as columns of their own.
+        let model = model.with_fields(|place, field| {
+            let part =
+                (self.window.fields.get(place)).filter(|own| own.reading.function().is_some());
+            part.unwrap_or(field).clone()
+        });
         past.truncate(model.fields().len() - own);
         (model.rules() > 0).then(|| Rules {
             model: Arc::new(model),
@@ -88,9 +94,13 @@ impl Search {
 /// What each of the `rules` claims on the kept rows, where a run of rows counts as one trial.
 pub(super) fn claims(rules: &Rules, window: &Window, risk: Risk) -> Option<Claims> {
     let (table, labels) = past::table(window, window.len(), rules.own(), &rules.past);
+    let model = Model::clone(&rules.model).with_fields(|_, field| match field.reading.function() {
+        Some(_) => Field::new(field.label(), field.kind),
+        None => field.clone(),
+    });
     Dataset::in_order(table, labels)
         .ok()?
-        .claims(&rules.model, risk)
+        .claims(&model, risk)
         .ok()
 }
 

@@ -193,6 +193,13 @@ impl Window {
         self.len() - self.places.partition_point(|&earlier| earlier < place)
     }
 
+    pub fn texts(&self, column: usize) -> &[String] {
+        match &self.columns[column] {
+            Cells::Numbers(_) => &[],
+            Cells::Texts(texts, _) => texts.all(),
+        }
+    }
+
     pub fn add_field(&mut self, field: Field) {
         self.columns.push(match field.kind {
             Kind::Numeric => Cells::Numbers(vec![None; self.len()]),
@@ -304,7 +311,7 @@ impl Window {
     /// Its first `count` columns, with these of its `rows`.
     pub fn columns(&self, count: usize, rows: &[usize]) -> Vec<Column> {
         let column = |(field, cells): (&Field, &Cells)| Column {
-            name: field.name.clone(),
+            name: field.label().into(),
             values: match cells {
                 Cells::Numbers(numbers) => {
                     Values::Numeric(rows.iter().map(|&row| restored(numbers[row])).collect())
@@ -328,7 +335,11 @@ impl Window {
             }
             _ => false,
         };
-        let names: Vec<String> = self.fields.iter().map(|field| field.name.clone()).collect();
+        let names: Vec<String> = self
+            .fields
+            .iter()
+            .map(|field| field.label().into())
+            .collect();
         self.fields.len() == self.columns.len()
             && self.fields.iter().zip(&self.columns).all(fits)
             && Texts::from(names).covers(&[])

@@ -1,58 +1,62 @@
 //! A file's columns, as the stream knows them.
 
-use std::collections::HashMap;
-
 use weigh::logic::stream::{Event, Stream};
-use weigh::logic::{Cell, Field, Kind};
-use weigh::remedy::Message;
+use weigh::logic::{Cell, Kind, Meaning};
+use weigh::remedy::{Message, Remedy, Value};
+use weigh_io::cell::{Arranged, Intake, Named};
 use weigh_io::saved::SavedStream;
-use weigh_io::{Reader, Role, Row, Summary, is_abbreviation, label_key};
+use weigh_io::{Reader, Role, Row, Summary, is_abbreviation};
 
 use super::args::Args;
 use super::doubts::Doubt;
 use super::state::conflict;
-use crate::failure::Failure;
+use crate::failure::{Failure, as_option};
 use crate::figures::counted;
-
-/// The most other spellings of labels that are remembered and named.
-const SPELLINGS: usize = 100;
 
 pub struct Columns {
     target: usize,
-    /// For each of the stream's fields, its column and kind.
-    used: Vec<(usize, Kind)>,
-    /// Columns that have been empty so far, each with its name and the kind that it seems to have.
-    waiting: Vec<(usize, String, Option<Kind>)>,
+    used: Vec<Used>,
     ignored: Vec<usize>,
-    /// For each column of the file.
-    doubts: Vec<Doubt>,
+    intake: Intake,
     /// A label such as `NA` that was taken for a missing one, and how often one was.
     unlabelled: Option<(String, u64)>,
-    keep_case: bool,
-    /// Labels that differ from a class only in case or spelling, each with that class.
-    spellings: HashMap<String, String>,
+    /// The first label that was another spelling of a class, and that class.
+    respelt: Option<(String, String)>,
+}
+
+/// A column of the file that the stream learns from, or will once it has a value.
+struct Used {
+    column: usize,
+    /// What the stream calls it.
+    name: String,
+    /// How its cells are read, unless it has been empty so far. Times are read as texts.
+    kind: Option<Kind>,
+    meaning: Meaning,
+    doubt: Doubt,
 }
 
 impl Columns {
-    pub fn new(reader: &Reader, args: &Args, state: &mut SavedStream) -> Result<Self, Failure> {
+    pub fn new(reader: &mut Reader, args: &Args, state: &mut SavedStream) -> Result<Self, Failure> {
         let (target, names) = (reader.column(&args.target)?, reader.names());
         if reader.column(state.stream.target()).ok() != Some(target) {
             return Err(conflict("--target"));
         }
-        let known = |field: &Field| match reader.column(&field.name) {
-            Ok(column) => Ok((column, field.kind)),
-            Err(error) => Err(Failure::data(format!(
-                "{error} (the state has learned from it)"
-            ))),
-        };
-        let used = state
-            .stream
-            .fields()
-            .iter()
-            .map(known)
-            .collect::<Result<Vec<_>, _>>()?;
-        let mut is_free = vec![true; names.len()];
-        used.iter().for_each(|&(column, _)| is_free[column] = false);
+        let (mut used, mut is_free) = (Vec::new(), vec![true; names.len()]);
+        for field in state.stream.fields() {
+            let column = reader.column(&field.name).map_err(|error| {
+                let why = weigh_io::message_of(&error).worded(as_option);
+                Failure::data(format!("{why} (the state has learned from it)"))
+            })?;
+            if std::mem::take(&mut is_free[column]) {
+                let (kind, meaning) = field.source();
+                let kind = if meaning.is_temporal() {
+                    Kind::Categorical
+                } else {
+                    kind
+                };
+                used.push(Used::new(column, &field.name, Some(kind), meaning));
+            }
+        }
         for name in &args.ignore {
             let column = reader.column(name)?;
             if !is_free[column] {
@@ -70,23 +74,39 @@ impl Columns {
             .iter()
             .chain([&target])
             .for_each(|&column| is_free[column] = false);
-        let waiting = (0..names.len())
-            .filter(|&column| is_free[column] && !reader.is_index(column))
-            .map(|column| (column, names[column].clone(), reader.kind(column)));
-        let options = args.input.options();
-        let mut doubts: Vec<_> = names.iter().map(|_| Doubt::default()).collect();
-        for name in options.numeric.iter().chain(&options.categorical) {
-            doubts[reader.column(name)?] = Doubt::NONE;
+        let new = (0..names.len()).filter(|&column| is_free[column] && !reader.is_index(column));
+        used.extend(new.map(|column| {
+            Used::new(
+                column,
+                &names[column],
+                reader.kind(column),
+                reader.meaning(column),
+            )
+        }));
+
+        let mut options = args.input.options();
+        let declared = options.numeric.iter().chain(&options.categorical);
+        let declared: Vec<usize> = declared
+            .map(|name| reader.column(name))
+            .collect::<Result<_, _>>()?;
+        for used in used
+            .iter_mut()
+            .filter(|used| declared.contains(&used.column))
+        {
+            used.doubt = Doubt::NONE;
         }
+        let dated = used.iter().filter(|used| used.meaning == Meaning::Time);
+        options.dates =
+            reader.order_of_dates(&dated.map(|used| used.column).collect::<Vec<_>>())?;
+        state.keep_case |= options.keep_case;
+        (options.keep_case, options.missing) = (state.keep_case, state.missing.clone());
         Ok(Self {
-            doubts,
-            unlabelled: None,
             target,
             used,
-            waiting: waiting.collect(),
             ignored,
-            keep_case: options.keep_case,
-            spellings: HashMap::new(),
+            intake: Intake::new(&options),
+            unlabelled: None,
+            respelt: None,
         })
     }
 
@@ -96,31 +116,25 @@ impl Columns {
         &mut self,
         row: &Row<'a>,
         stream: &mut Stream,
-    ) -> weigh_io::Result<Vec<Cell<'a>>> {
-        self.waiting.retain(|(column, name, kind)| {
-            let shown = match kind {
-                Some(Kind::Categorical) => row.text(*column).and(*kind),
-                _ => row.kind(*column).map(|shown| kind.unwrap_or(shown)),
-            };
-            if let Some(kind) = shown
-                && stream.add_field(Field::new(name.as_str(), kind)).is_ok()
-            {
-                self.used.push((*column, kind));
-            }
-            shown.is_none()
-        });
+    ) -> weigh_io::Result<Arranged<'a>> {
         let mut cells = Vec::with_capacity(self.used.len());
-        for &(column, kind) in &self.used {
-            let cell = row.cell(column, kind)?;
-            self.doubts[column].watch(row, column, cell);
-            // Programs spell truths in different ways, and the writer of a stream may change.
-            cells.push(match cell {
-                Cell::Text("True" | "TRUE") => Cell::Text("true"),
-                Cell::Text("False" | "FALSE") => Cell::Text("false"),
-                cell => cell,
+        for used in &mut self.used {
+            used.kind = used.kind.or_else(|| row.kind(used.column));
+            let Some(kind) = used.kind else { continue };
+            let (cell, meaning) = (row.cell(used.column, kind)?, used.meaning);
+            used.doubt.watch(row, used.column, cell);
+            let name = &used.name;
+            cells.push(Named {
+                name,
+                cell,
+                meaning,
             });
         }
-        Ok(cells)
+        let arranged = self.intake.admit(stream, &cells);
+        arranged.map_err(|unsuited| {
+            let used = self.used.iter().find(|used| used.name == unsuited.column);
+            row.told(used.map_or(self.target, |used| used.column), unsuited.why)
+        })
     }
 
     /// Learns from the row if it has a label, which is spelt as its class first was.
@@ -144,48 +158,59 @@ impl Columns {
             stream.skip_one();
             return Ok(&[]);
         };
-        let respelt = self.respelt(label, stream.classes());
-        stream
-            .take_one(cells, respelt.as_deref().unwrap_or(label))
-            .map_err(|error| row.error(self.target, error))
-    }
-
-    fn respelt(&mut self, label: &str, classes: &[String]) -> Option<String> {
-        if self.keep_case || classes.iter().any(|class| class == label) {
-            return None;
-        } else if let Some(class) = self.spellings.get(label) {
-            return Some(class.clone());
+        let class = self.intake.class(stream, label);
+        if class != label && self.respelt.is_none() {
+            self.respelt = Some((label.into(), class.to_string()));
         }
-        let key = label_key(label);
-        let class = classes.iter().find(|class| label_key(class) == key)?;
-        if self.spellings.len() < SPELLINGS {
-            self.spellings.insert(label.into(), class.clone());
-        }
-        Some(class.clone())
+        (stream.take_one(cells, &class)).map_err(|error| row.error(self.target, error))
     }
 
     /// Adds to `summary` what became of each column.
     pub fn describe(&self, summary: &mut Summary) {
-        for &(column, kind) in &self.used {
-            summary.columns[column].kind = Some(kind);
+        for used in &self.used {
+            let about = &mut summary.columns[used.column];
+            about.time = used.meaning.is_temporal().then_some(used.meaning);
+            about.kind = about.time.map(|_| Kind::Numeric).or(used.kind);
+            if used.kind.is_none() {
+                about.role = Role::Empty;
+            }
         }
-        let empty = self
-            .waiting
-            .iter()
-            .filter(|(.., kind)| kind.is_none())
-            .map(|(column, ..)| (column, Role::Empty));
         let ignored = self.ignored.iter().map(|column| (column, Role::Ignored));
-        for (&column, role) in empty.chain(ignored).chain([(&self.target, Role::Target)]) {
+        for (&column, role) in ignored.chain([(&self.target, Role::Target)]) {
             summary.columns[column].role = role;
         }
         if let Some((label, rows)) = &self.unlabelled {
-            let rows = counted(rows, "row");
-            summary.notes.push(Message::new(format!(
-                "{label:?} was taken for no label in {rows}; if it is a class, give --missing ''"
+            let note = format!(
+                "{label:?} was taken for no label in {}",
+                counted(rows, "row")
+            );
+            let remedy = Remedy::new("missing", Value::Item(String::new()), "if it is a class");
+            summary.notes.push(Message::new(note).with(remedy));
+        }
+        if let Some((label, class)) = &self.respelt {
+            let note = "labels that differ only in case or spelling are one class";
+            let note = Message::new(format!("{note}: {label:?} was read as {class:?}"));
+            summary.notes.push(note.with(Remedy::new(
+                "keep_case",
+                Value::On,
+                "to keep them apart",
             )));
         }
-        if let Some((label, class)) = self.spellings.iter().min() {
-            summary.notes.push(Message::new(format!("labels that differ only in case or spelling are one class: {label:?} was read as {class:?}")));
+    }
+}
+
+impl Used {
+    fn new(column: usize, name: &str, kind: Option<Kind>, meaning: Meaning) -> Self {
+        Self {
+            column,
+            name: name.into(),
+            kind,
+            meaning,
+            doubt: if meaning.is_temporal() {
+                Doubt::NONE
+            } else {
+                Doubt::default()
+            },
         }
     }
 }

@@ -17,7 +17,7 @@ use super::args::Args;
 use super::columns::Columns;
 use super::predictions::Predictions;
 use super::state::{self, State};
-use crate::failure::Failure;
+use crate::failure::{Failure, as_option};
 use crate::figures::counted;
 use crate::{interrupt, terminal};
 
@@ -98,10 +98,10 @@ fn open(args: &Args, risk: Risk) -> Result<(Reader, Run), Failure> {
         .transpose()?;
     let mut options = args.input.options();
     options.missing = options.missing.or_else(|| saved.as_ref()?.missing.clone());
-    let reader = Reader::open(&Source::path(&args.table), &options)?;
+    let mut reader = Reader::open(&Source::path(&args.table), &options)?;
     let target = &reader.names()[reader.column(&args.target)?];
     let mut saved = saved.map_or_else(|| state::begin(args, target, risk), Ok)?;
-    let columns = Columns::new(&reader, args, &mut saved)?;
+    let columns = Columns::new(&mut reader, args, &mut saved)?;
 
     let input = args.table.canonicalize().ok().filter(|_| !args.is_live());
     let upcoming = reader.upcoming().take_while(|_| !args.new_rows);
@@ -225,11 +225,14 @@ impl Run {
         let read = match row.and_then(|row| Ok((self.columns.cells(&row, stream)?, row))) {
             Ok(read) => Some(read),
             Err(error) if self.skips_bad_rows => {
-                terminal::warning(error);
+                terminal::warning(weigh_io::message_of(&error).worded(as_option));
                 None
             }
             Err(error) => return Err(error.into()),
         };
+        let read = read
+            .as_ref()
+            .map(|(arranged, row)| (arranged.cells(), *row));
         if let Some(predictions) = &mut self.predictions {
             predictions.write(stream, read.as_ref().map(|(cells, _)| &cells[..]))?;
         }

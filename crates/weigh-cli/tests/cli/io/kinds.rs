@@ -21,7 +21,9 @@ fn learned(values: i32, row: impl Fn(i32) -> (String, bool), options: &str) -> (
 fn predicted(sandbox: &Sandbox, cells: &[&str]) -> Vec<bool> {
     let table = format!("x;n\n{};1\n", cells.join(";1\n"));
     let said = sandbox.pipe("predict m.json - --json", table).json_lines();
-    said.iter().map(|line| line["prediction"] == "true").collect()
+    said.iter()
+        .map(|line| line["prediction"] == "true")
+        .collect()
 }
 
 #[test]
@@ -32,7 +34,10 @@ fn a_rule_on_the_month_holds_in_later_years() {
     };
     let (sandbox, text) = learned(1100, row, "");
     assert!(text.contains("month(x) = Jul"), "{text}");
-    assert_eq!(predicted(&sandbox, &["2031-07-01", "2031-06-30"]), [true, false]);
+    assert_eq!(
+        predicted(&sandbox, &["2031-07-01", "2031-06-30"]),
+        [true, false]
+    );
 }
 
 #[test]
@@ -50,7 +55,10 @@ fn whole_numbers_are_codes_where_that_is_shorter_unless_they_are_declared_number
     let row = |branch: i32| (branch.to_string(), [3, 17, 29].contains(&branch));
     let (sandbox, text) = learned(40, row, "");
     assert!(text.contains("x IN (") && !text.contains("x > "), "{text}");
-    assert_eq!(predicted(&sandbox, &["017", "17.0", "18"]), [true, true, false]);
+    assert_eq!(
+        predicted(&sandbox, &["017", "17.0", "18"]),
+        [true, true, false]
+    );
     assert!(!learned(40, row, "--numeric x").1.contains("x IN ("));
 }
 
@@ -78,7 +86,9 @@ fn a_code_far_from_the_other_numbers_is_no_end_of_a_slope() {
     };
     let (sandbox, text) = learned(50_000, row, "--form scorecard");
     assert!(text.contains("give --missing -999"), "{text}");
-    let said = sandbox.pipe("predict m.json - --json", "x\n-500\n300\n790\n").json_lines();
+    let said = sandbox
+        .pipe("predict m.json - --json", "x\n-500\n300\n790\n")
+        .json_lines();
     let chance = |row: usize| said[row]["probabilities"]["true"].as_f64().unwrap();
     assert!(chance(0) == chance(1) && chance(1) < chance(2), "{text}");
 }
