@@ -440,9 +440,4 @@ impl Table {
             self.columns.iter().zip(&self.meanings).map(work).collect()
         }
     }
-
-    /// The columns, given up by the table.
-    pub fn into_columns(self) -> Vec<Column> {
-        self.columns
-    }
 }

@@ -210,3 +210,38 @@ fn dates_are_not_learned_by_heart() {
         found["text"]
     );
 }
+
+#[test]
+fn a_test_table_is_read_as_the_model_knows_it() {
+    let shop = shop();
+    shop.write(
+        "held.csv",
+        "y,colour,size\nYES,red,80\nno,red,10\nno,blue,80\nYES,blue,80\nmaybe,red,80\n",
+    );
+    let found = shop
+        .run("learn t.csv -t y --ignore w --test held.csv --json")
+        .json();
+    assert_eq!(
+        (&found["accuracy"], &found["validation"]["scheme"]),
+        (&0.6.into(), &"test_table".into())
+    );
+    shop.write("held.csv", "y,colour\nYes,red\nNo,blue\n");
+    shop.run("learn t.csv -t y --test held.csv")
+        .fails(1, &["held.csv", "size"]);
+}
+
+#[test]
+fn an_ignored_key_still_gives_the_units_and_options_override_them() {
+    let (sandbox, visits) = (Sandbox::new(), root().join("docs/samples/visits.csv"));
+    let units = |options: &str| {
+        let command = format!(
+            "learn '{}' -t headache --folds 0 --json {options}",
+            visits.display()
+        );
+        sandbox.run(&command).json()["units"].take()
+    };
+    assert_eq!(units("--ignore patient")["count"], 120);
+    assert_eq!(units("--group DOSE")["count"], 3);
+    assert_eq!(units("--independent")["kind"], "independent");
+    assert_eq!(units("--time age")["kind"], "time");
+}
