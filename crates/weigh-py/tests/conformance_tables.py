@@ -150,3 +150,37 @@ def ordered_categories_and_numbers_that_are_codes(rng, count):
     branch = rng.integers(0, 20, count)
     y = labels(rng, sure((grade >= "BBB") & np.isin(branch, [0, 3, 7, 10, 12, 17])))
     return pd.DataFrame({"grade": grade, "branch": branch, "y": y})
+
+
+def retyped(rows):
+    return rows.assign(home=rows["home"].str.title(), zip=rows["zip"].str.lstrip("0"))
+
+
+@table("home", "02134", new=retyped)
+def spellings_of_one_value(rng, count):
+    home = rng.choice(["rent", "rent", "rent", "RENT", "own", "other"], count)
+    code = rng.choice(["02134", "07030", "10001", "60614"], count)
+    y = labels(rng, sure((np.char.lower(home) == "rent") | (code == "02134")))
+    return pd.DataFrame({"home": home, "zip": code, "y": y})
+
+
+@table("hId", "Aa")
+def words_that_only_case_tells_apart(rng, count):
+    gene = rng.choice(["AA", "Aa", "aa"], count)
+    return pd.DataFrame({"gene": gene, "y": labels(rng, sure(gene == "Aa"), ("hid", "hId"))})
+
+
+@table("ratio", "score", "EMPTY", settings={"missing": ["-999"], "form": "formula"})
+def infinities_and_a_code_for_missing(rng, count):
+    ratio = rng.choice([-np.inf, np.inf, *np.arange(-5, 15) / 2], count)
+    score = np.where(rng.random(count) < 0.2, -999.0, rng.integers(300, 850, count))
+    y = labels(rng, sure((ratio > 5) | (score == -999)))
+    return pd.DataFrame({"ratio": ratio, "score": score, "y": y})
+
+
+@table("weight", "size", settings={"form": "formula"})
+def amounts_with_a_unit_or_leading_zeros(rng, count):
+    weight, size = rng.integers(1, 20, count), rng.integers(0, 15, count)
+    y = labels(rng, sure((weight > 12) | (size > 10)))
+    cells = {"weight": [f"{n} kg" for n in weight], "size": [f"{n:03}" for n in size]}
+    return pd.DataFrame(cells | {"y": y})

@@ -3,11 +3,14 @@
 import datetime
 import json
 
+import dask.dataframe as dd
 import numpy as np
 import openpyxl
 import pandas as pd
 import polars as pl
 import pytest
+import weigh.dask
+from distributed import Client
 from weigh import RuleClassifier
 
 ROWS = 400
@@ -148,3 +151,15 @@ def test_a_stream_reads_dates_and_spellings_by_the_row_and_by_the_table():
     for model in by_row, by_table:
         assert "weekday(at)" in str(model)
         assert model.predict(later).tolist() == [True, False, True]
+
+
+def test_partitions_that_spell_a_value_differently_agree_on_one_spelling():
+    home = np.tile(["rent", "own", "free"], 200)
+    rows = pd.DataFrame({"home": home, "y": np.where(home == "rent", "yes", "no")})
+    rows = pd.concat([rows, rows.map(str.upper)], ignore_index=True).assign(nothing=None)
+    loopback = {"host": "127.0.0.1", "dashboard_address": None}
+    loopback["scheduler_kwargs"] = {"dashboard_address": "127.0.0.1:0"}
+    with Client(processes=False, n_workers=1, **loopback) as client:
+        model = weigh.dask.fit(dd.from_pandas(rows, 2), "y", client=client, independent=True)
+    assert model.conditions_ == 1
+    assert [said.lower() for said in model.predict({"home": ["Rent", "own"]})] == ["yes", "no"]

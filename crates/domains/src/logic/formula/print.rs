@@ -4,6 +4,7 @@ use std::fmt::{self, Display, Formatter, Write};
 
 use super::{Formula, Test};
 use crate::logic::Field;
+use crate::logic::time::{MONTHS, WEEKDAYS};
 
 const KEYWORDS: [&str; 9] = [
     "AND", "OR", "NOT", "IN", "IS", "EMPTY", "TRUE", "FALSE", "ALWAYS",
@@ -49,6 +50,17 @@ impl Display for Word<'_> {
 
 /// These texts as [`Word`]s, with commas between them.
 pub(in crate::logic) fn words(texts: &[String]) -> String {
+    // Days and months go by the calendar, and whole numbers by size.
+    let place = |text: &&String| {
+        let named = WEEKDAYS.iter().chain(&MONTHS).position(|name| name == text);
+        named
+            .map(|place| place as i64)
+            .or_else(|| text.parse().ok())
+    };
+    let mut texts: Vec<&String> = texts.iter().collect();
+    if texts.iter().all(|text| place(text).is_some()) {
+        texts.sort_by_key(place);
+    }
     let words: Vec<_> = texts.iter().map(|text| Word(text).to_string()).collect();
     words.join(", ")
 }

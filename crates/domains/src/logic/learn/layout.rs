@@ -180,6 +180,9 @@ impl Plan {
             columns,
             partition_rows,
         } = census;
+        let given: HashMap<&String, f64> = (guidance.design_effects.iter())
+            .map(|(name, effect)| (name, effect.min(rows as f64).max(1.0)))
+            .collect();
         let offer = |((field, mut total), sample): ((Field, ColumnTotal), _)| {
             if partition_rows.len() > 1 {
                 total.join_spellings();
@@ -190,6 +193,7 @@ impl Plan {
                 Kind::Numeric => field,
             };
             Offer {
+                effect: *given.get(&field.name).unwrap_or(&1.0),
                 field,
                 total,
                 sample,
@@ -203,6 +207,7 @@ impl Plan {
             mut typical,
             attributes,
             sources,
+            effects,
         } = chosen;
         for (attribute, (field, _)) in attributes.iter().zip(&sources) {
             if let Attribute::Ordered(ordered) = attribute {
@@ -210,16 +215,7 @@ impl Plan {
             }
         }
         let fields: Vec<Field> = placed.iter().map(|(_, field)| field.clone()).collect();
-        let given: HashMap<&String, f64> = (guidance.design_effects.iter())
-            .map(|(name, effect)| (name, effect.min(rows as f64).max(1.0)))
-            .collect();
-        let effect = |(field, _): &(usize, _)| match fields[*field].reading {
-            // These change from day to day or faster, however slowly the date moves.
-            Reading::Weekday | Reading::Day | Reading::Hour | Reading::Clock => 1.0,
-            _ => *given.get(&fields[*field].name).unwrap_or(&1.0),
-        };
-        let space =
-            Space::new(attributes).with_design_effects(sources.iter().map(effect).collect());
+        let space = Space::new(attributes).with_design_effects(effects);
         let (classes, class_rows) = classes
             .into_iter()
             .map(|(class, total)| (class, total.rows))
@@ -252,6 +248,7 @@ struct Chosen {
     typical: Vec<Typical>,
     attributes: Vec<Attribute>,
     sources: Vec<(usize, Vec<String>)>,
+    effects: Vec<f64>,
 }
 
 impl Chosen {
@@ -306,6 +303,7 @@ impl Chosen {
     fn add(&mut self, column: usize, offer: &Offer, made: Vec<(Attribute, Vec<String>)>) {
         for (attribute, levels) in made {
             self.attributes.push(attribute);
+            self.effects.push(offer.effect);
             self.sources.push((self.fields.len(), levels));
         }
         self.fields.push((column, offer.field.clone()));
@@ -327,6 +325,7 @@ fn identifier(
         field,
         total,
         sample,
+        ..
     }: &Offer,
     alone: bool,
 ) -> Option<Reason> {

@@ -2,7 +2,7 @@
 //!
 //! They are picked from the columns alone, before any label is looked at.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use mdl_select::rules::{MAX_LEVELS, Shape};
 
@@ -16,8 +16,9 @@ use crate::logic::{Cell, Field, Meaning, Reading, far_codes, spelling};
 const LEAST_DAYS: [f64; 5] = [13.0, 300.0, 56.0, 1.0, 1.0];
 /// With fewer different whole numbers, a cut or two says all that a set of them could.
 const LEAST_CODES: usize = 5;
-/// The rows that each whole number has on average, if it is a code.
-const ROWS_A_CODE: u64 = 8;
+/// The independent rows that each whole number has on average, if it is a code. With fewer, a set of
+/// heights would be a way to learn people by heart.
+const ROWS_A_CODE: f64 = 8.0;
 /// The attributes that codes may add to a table where no name suggests codes. Each takes as long to
 /// search as a column does.
 const UNNAMED_ATTRIBUTES: usize = 8;
@@ -29,6 +30,8 @@ pub(super) struct Offer {
     pub field: Field,
     pub total: ColumnTotal,
     pub sample: Vec<f64>,
+    /// How many of its rows count as one independent observation.
+    pub effect: f64,
 }
 
 impl Offer {
@@ -74,7 +77,24 @@ impl Offer {
         let levels = levels
             .into_iter()
             .map(|(name, rows)| (name.into(), scaled(rows)));
-        self.read_as(part, self.total.known, levels.collect(), sample)
+        // However slowly the date moves, only the rows of one day share its weekday for that reason.
+        let effect = match part {
+            Reading::Weekday | Reading::Day => self.effect.min(self.rows_a_day()),
+            Reading::Hour | Reading::Clock => 1.0,
+            _ => self.effect,
+        };
+        Self {
+            effect,
+            ..self.read_as(part, self.total.known, levels.collect(), sample)
+        }
+    }
+
+    fn rows_a_day(&self) -> f64 {
+        let days = self
+            .sample
+            .iter()
+            .map(|seconds| (seconds / DAY).floor() as i64);
+        self.total.known as f64 / days.collect::<BTreeSet<_>>().len().max(1) as f64
     }
 
     /// A column of texts as the `number` of each.
@@ -105,6 +125,7 @@ impl Offer {
                 ..ColumnTotal::default()
             },
             sample,
+            effect: self.effect,
         }
     }
 
@@ -129,7 +150,8 @@ impl Offer {
     /// Its whole numbers with their rows, if they repeat as codes do.
     fn codes(&self) -> Option<&BTreeMap<i64, u64>> {
         let repeat = |codes: &&BTreeMap<i64, u64>| {
-            codes.len() >= LEAST_CODES && codes.len() as u64 * ROWS_A_CODE <= self.total.known
+            let rows = self.total.known as f64 / self.effect;
+            codes.len() >= LEAST_CODES && codes.len() as f64 * ROWS_A_CODE <= rows
         };
         self.total.wholes.as_ref().filter(repeat)
     }
