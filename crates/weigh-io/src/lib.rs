@@ -36,21 +36,3 @@ pub use source::Source;
 pub use summary::{ColumnSummary, Layout, Role, Summary};
 pub use table::{Labelled, Loaded, Places, read_fields, read_labelled, read_table, read_table_for};
 pub use text::Lines;
-
-/// What labels of one class have in common.
-pub fn label_key(label: &str) -> String {
-    weigh::logic::spelling::key(label).into()
-}
-
-/// Texts without padding, and with the words for a missing value as empty cells.
-pub fn tidy(
-    cells: weigh::logic::Categories,
-    missing: Option<&[String]>,
-) -> weigh::logic::Categories {
-    let missing = cell::missing::Missing::new(missing);
-    let texts = cells
-        .codes
-        .iter()
-        .map(|&code| Some(cells.levels.get(code as usize)?.trim()));
-    weigh::logic::Categories::from_texts(texts.map(|text| text.filter(|text| !missing.text(text))))
-}

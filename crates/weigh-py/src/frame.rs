@@ -4,7 +4,7 @@ use arrow_pyarrow::PyArrowType;
 use pyo3::buffer::PyBuffer;
 use pyo3::prelude::*;
 use serde::{Deserialize, Serialize};
-use weigh::logic::learn::{Labels, LearnError};
+use weigh::logic::learn::Labels;
 use weigh::logic::{Categories, Column, Field, Meaning, Predictions, Table};
 use weigh_io::cell::Grouping;
 use weigh_io::saved::SavedModel;
@@ -59,11 +59,6 @@ impl Frame {
     pub fn source(self) -> Source {
         let (batches, schema) = self.1.0.into_inner();
         Source::arrow("the table", schema, batches)
-    }
-
-    /// The table, with all its columns.
-    pub fn table(self) -> PyResult<Table> {
-        Ok(self.read(&Options::default(), &[])?.table)
     }
 
     /// The table with all its columns, and those of a model's `fields` as the model knows them.
@@ -153,11 +148,7 @@ impl Target {
     }
 
     pub fn labels(self) -> PyResult<Labels> {
-        self.with(Labels::new)
-    }
-
-    fn with(self, make: fn(String, Categories) -> Result<Labels, LearnError>) -> PyResult<Labels> {
-        let labels = make(self.0, self.1.into());
+        let labels = Labels::new(self.0, self.1.into());
         match self.2 {
             Some(Numbers(weights)) => labels.and_then(|labels| labels.weighted(weights)),
             None => labels,

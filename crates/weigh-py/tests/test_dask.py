@@ -86,7 +86,7 @@ def test_a_partition_answers_the_same_after_it_is_spilled():
         RuleClassifier(form="formula")._options(),
     )
     model, _ = _core.learn_partitions(
-        lambda question: pickle.loads(pickle.dumps(rows)).core.answer(question), options
+        lambda question, _: pickle.loads(pickle.dumps(rows)).core.answer(question), options
     )
     assert model.rules() == [rule.text for rule in local(data, form="formula").rules_]
 

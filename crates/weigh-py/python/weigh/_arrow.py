@@ -7,16 +7,12 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 Numbers: TypeAlias = NDArray[np.float64]
 Texts: TypeAlias = tuple[list[str], NDArray[np.uint32]]
 #: The number of rows, which a table without columns would lose, and the columns.
 Frame: TypeAlias = tuple[int, pa.Table]
-
-#: The code of an empty cell.
-MISSING = 2**32 - 1
 
 
 class Table:
@@ -142,28 +138,6 @@ def text(value: Any) -> str:
     """A label or a category as a file spells it. pandas makes 1.0 of 1 beside a missing value."""
     whole = isinstance(value, float | np.floating) and value.is_integer()
     return str(int(value) if whole else value)
-
-
-def is_number(kind: pa.DataType) -> bool:
-    tests = pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal, pa.types.is_null
-    return any(test(kind) for test in tests)
-
-
-def numbers(column: pa.ChunkedArray) -> Numbers:
-    if pa.types.is_float32(column.type) or pa.types.is_decimal(column.type):
-        # Through its digits, so that 0.3 stays on its side of a threshold of 0.3.
-        column = column.cast(pa.string())
-    return np.ascontiguousarray(column.cast(pa.float64(), safe=False).to_numpy(), np.float64)
-
-
-def texts(name: str, column: pa.ChunkedArray) -> Texts:
-    if pa.types.is_nested(column.type):
-        raise TypeError(f"column {name!r} holds {column.type}; a cell must be a string or a number")
-    if not pa.types.is_dictionary(column.type):
-        column = column.dictionary_encode()
-    whole = column.combine_chunks()
-    levels = ["" if is_null(level) else text(level) for level in whole.dictionary.to_pylist()]
-    return levels, pc.fill_null(whole.indices.cast(pa.uint32()), MISSING).to_numpy()
 
 
 def to_learn_from(X: Any) -> Table:
