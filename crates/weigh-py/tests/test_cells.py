@@ -3,11 +3,14 @@
 import datetime
 import json
 
+import dask.dataframe as dd
 import numpy as np
 import openpyxl
 import pandas as pd
 import polars as pl
 import pytest
+import weigh.dask
+from distributed import Client
 from weigh import RuleClassifier
 
 ROWS = 400
@@ -129,3 +132,34 @@ def test_a_far_code_is_warned_of_at_the_callers_line_and_its_remedy_works():
     assert {warning.filename for warning in warned} == {__file__}
     model = RuleClassifier(missing=["-999"]).fit(X, y | (scores == -999))
     assert model.predict({"score": [-999, None, 400]}).tolist() == [True, True, False]
+
+
+def test_a_stream_reads_dates_and_spellings_by_the_row_and_by_the_table():
+    rng = np.random.default_rng(0)
+    at = pd.Timestamp("2024-01-01") + pd.to_timedelta(np.arange(900) * 97, unit="min")
+    X = pd.DataFrame({"at": at, "home": rng.choice(["rent", "RENT", "own"], 900)})
+    y = (at.day_of_week > 4) | (X["home"] != "own")
+    by_row, by_table = RuleClassifier(), RuleClassifier()
+    for row, label in zip(X.to_dict("records"), y, strict=True):
+        by_row.learn_one(row, label)
+    with pytest.warns(UserWarning, match="several ways"):
+        by_table.partial_fit(X, y)
+    later = {
+        "at": pd.to_datetime(["2031-05-03", "2031-05-05", "2031-05-05"]),
+        "home": ["own", "own", "Rent"],
+    }
+    for model in by_row, by_table:
+        assert "weekday(at)" in str(model)
+        assert model.predict(later).tolist() == [True, False, True]
+
+
+def test_partitions_that_spell_a_value_differently_agree_on_one_spelling():
+    home = np.tile(["rent", "own", "free"], 200)
+    rows = pd.DataFrame({"home": home, "y": np.where(home == "rent", "yes", "no")})
+    rows = pd.concat([rows, rows.map(str.upper)], ignore_index=True).assign(nothing=None)
+    loopback = {"host": "127.0.0.1", "dashboard_address": None}
+    loopback["scheduler_kwargs"] = {"dashboard_address": "127.0.0.1:0"}
+    with Client(processes=False, n_workers=1, **loopback) as client:
+        model = weigh.dask.fit(dd.from_pandas(rows, 2), "y", client=client, independent=True)
+    assert model.conditions_ == 1
+    assert [said.lower() for said in model.predict({"home": ["Rent", "own"]})] == ["yes", "no"]
