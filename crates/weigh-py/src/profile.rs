@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
-use serde_json::json;
+use serde::Serialize;
 use weigh::evidence_math::Probability;
-use weigh::power::{Tolerance, account};
+use weigh::power::{Outcome, Tolerance, account};
 use weigh_io::Options;
 use weigh_io::meters::{self, Forecasts, Job};
 use weigh_io::saved::{self, Kind, Saved, SavedProfiles};
@@ -63,6 +63,19 @@ pub struct Asked {
     threads: Option<usize>,
 }
 
+/// What there is to tell of a run.
+#[derive(Serialize)]
+struct Told<'a> {
+    outcomes: &'a [Outcome],
+    /// Why no meter has a profile.
+    failure: Option<&'a str>,
+    notes: Vec<String>,
+    text: String,
+    /// The columns of times and of loads.
+    time: &'a [String],
+    value: Option<&'a str>,
+}
+
 /// The profiles, and as JSON what there is to tell of the run.
 #[pyfunction]
 pub fn profile(
@@ -101,14 +114,14 @@ pub fn profile(
         }
         let mut notes = [run.read.file.notes.clone(), run.warnings()].concat();
         notes.extend(run.silent_meters().map_err(file_error)?);
-        let told = json!({
-            "outcomes": run.outcomes,
-            "failure": failure,
-            "notes": notes.iter().map(|note| note.worded(as_argument)).collect::<Vec<_>>(),
-            "text": run.account().to_string(),
-            "time": run.read.time_columns,
-            "value": run.read.value_column,
-        });
+        let told = json(&Told {
+            outcomes: &run.outcomes,
+            failure: failure.as_deref(),
+            notes: notes.iter().map(|note| note.worded(as_argument)).collect(),
+            text: run.account().to_string(),
+            time: &run.read.time_columns,
+            value: run.read.value_column.as_deref(),
+        })?;
         let profiles = SavedProfiles {
             profiles: weigh::power::Profiles::of(&run.outcomes),
             habits: run.read.habits.clone(),
@@ -117,7 +130,7 @@ pub fn profile(
             caller.check()?;
             run.commit().map_err(file_error)?;
         }
-        Ok((Profiles(profiles), told.to_string()))
+        Ok((Profiles(profiles), told))
     })
 }
 

@@ -88,12 +88,12 @@ def test_a_meter_gives_the_profile_of_the_program_in_any_form(program, tmp_path)
 def test_one_bad_meter_does_not_stop_the_fleet():
     readings = planted.fleet(3, days=14)
     readings.loc[readings["meter"] == 1, "load"] = None
-    with pytest.warns(UserWarning, match="meter '1'"):
+    with pytest.warns(UserWarning, match="meter 1: "):
         profiles = weigh.profile(readings, meter="meter")
     assert (list(profiles), list(profiles.errors)) == (["0", "2"], ["1"])
     said = profiles.predict(["2025-04-07 12:00"] * 3, meter=[0, 1, 2]).prediction
     np.testing.assert_allclose(said, [90, np.nan, 270], rtol=0.05)
-    with pytest.raises(ValueError, match="value="):
+    with pytest.raises(ValueError, match="another but not its load; give meter="):
         weigh.profile(readings)
     with pytest.raises(ValueError, match="meter="):
         profiles.predict(["2025-04-07 12:00"])

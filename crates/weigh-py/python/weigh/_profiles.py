@@ -88,7 +88,9 @@ class Profiles(Mapping[str, Meter]):
                 table[name] = [given] * rows if np.ndim(given) == 0 else given
                 if len(table[name]) != rows:
                     raise ValueError(f"there are {rows} times but {len(table[name])} of {name}")
-        loads = self._core.predict(Table(table).frame(), named(**{n: n for n in table}))
+        # A row with no cell at all would be skipped, as a blank line of a file is.
+        frame = Table(table | {"filler": np.ones(rows, dtype=bool)}).frame()
+        loads = self._core.predict(frame, named(**{name: name for name in table}))
         return Forecast(*np.frombuffer(loads).reshape(-1, 3).T)
 
     def save(self, path: str | PathLike[str]) -> None:
