@@ -104,7 +104,22 @@ impl Levels {
         {
             Values::Numeric(_) => Vec::new(),
             Values::Categorical(cells) => {
-                let level = |text| named.binary_search(text).unwrap_or(named.len()) as u8;
+                // Another partition may have had the commoner spelling.
+                let (reading, is_part) = (
+                    &layout.fields[*field].1.reading,
+                    layout.partition_rows.len() > 1,
+                );
+                let keys = named
+                    .iter()
+                    .filter(|_| is_part)
+                    .map(|text| reading.key(text));
+                let places: HashMap<_, usize> = keys.zip(0..).collect();
+                let respelt =
+                    |text: &str| is_part.then(|| places.get(&*reading.key(text)).copied())?;
+                let level = |text: &String| {
+                    let place = named.binary_search(text).ok().or_else(|| respelt(text));
+                    place.unwrap_or(named.len()) as u8
+                };
                 cells.levels.iter().map(level).collect()
             }
         };
@@ -165,13 +180,20 @@ impl Plan {
             columns,
             partition_rows,
         } = census;
-        let offer = |((field, total), sample): ((Field, ColumnTotal), _)| {
+        let given: HashMap<&String, f64> = (guidance.design_effects.iter())
+            .map(|(name, effect)| (name, effect.min(rows as f64).max(1.0)))
+            .collect();
+        let offer = |((field, mut total), sample): ((Field, ColumnTotal), _)| {
+            if partition_rows.len() > 1 {
+                total.join_spellings();
+            }
             let texts = total.levels.keys().map(String::as_str);
             let field = match field.kind {
                 Kind::Categorical => field.read_as(Reading::of_texts(texts)),
                 Kind::Numeric => field,
             };
             Offer {
+                effect: *given.get(&field.name).unwrap_or(&1.0),
                 field,
                 total,
                 sample,
@@ -185,6 +207,7 @@ impl Plan {
             mut typical,
             attributes,
             sources,
+            effects,
         } = chosen;
         for (attribute, (field, _)) in attributes.iter().zip(&sources) {
             if let Attribute::Ordered(ordered) = attribute {
@@ -192,16 +215,7 @@ impl Plan {
             }
         }
         let fields: Vec<Field> = placed.iter().map(|(_, field)| field.clone()).collect();
-        let given: HashMap<&String, f64> = (guidance.design_effects.iter())
-            .map(|(name, effect)| (name, effect.min(rows as f64).max(1.0)))
-            .collect();
-        let effect = |(field, _): &(usize, _)| match fields[*field].reading {
-            // These change from day to day or faster, however slowly the date moves.
-            Reading::Weekday | Reading::Day | Reading::Hour | Reading::Clock => 1.0,
-            _ => *given.get(&fields[*field].name).unwrap_or(&1.0),
-        };
-        let space =
-            Space::new(attributes).with_design_effects(sources.iter().map(effect).collect());
+        let space = Space::new(attributes).with_design_effects(effects);
         let (classes, class_rows) = classes
             .into_iter()
             .map(|(class, total)| (class, total.rows))
@@ -234,6 +248,7 @@ struct Chosen {
     typical: Vec<Typical>,
     attributes: Vec<Attribute>,
     sources: Vec<(usize, Vec<String>)>,
+    effects: Vec<f64>,
 }
 
 impl Chosen {
@@ -288,6 +303,7 @@ impl Chosen {
     fn add(&mut self, column: usize, offer: &Offer, made: Vec<(Attribute, Vec<String>)>) {
         for (attribute, levels) in made {
             self.attributes.push(attribute);
+            self.effects.push(offer.effect);
             self.sources.push((self.fields.len(), levels));
         }
         self.fields.push((column, offer.field.clone()));
@@ -309,6 +325,7 @@ fn identifier(
         field,
         total,
         sample,
+        ..
     }: &Offer,
     alone: bool,
 ) -> Option<Reason> {
