@@ -174,7 +174,8 @@ pub fn status(verdict: Verdict) -> &'static str {
     match verdict {
         Verdict::TooFewDays => "Too little data",
         Verdict::Reliable { .. } => "Reliable",
-        Verdict::Undecided { .. } => "More days needed",
+        Verdict::Undecided { more_days: Some(_) } => "More days needed",
+        Verdict::Undecided { more_days: None } => "Not steady enough",
         Verdict::Unreliable => "No reliable profile",
     }
 }
