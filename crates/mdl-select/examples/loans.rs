@@ -70,7 +70,7 @@ fn main() -> Result<(), Interrupted> {
                     let literals: Vec<String> = when.literals().iter().map(words).collect();
                     println!("{points:+} if {}", literals.join(" and "));
                 }
-                Feature::Ramp(ramp) => {
+                Feature::Ramp(ramp) | Feature::RampWithin(ramp, _) => {
                     let name = NAMES[ramp.attribute];
                     println!(
                         "{points:+} for each unit of {name} from {} to {}",

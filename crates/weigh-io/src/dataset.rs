@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use weigh::logic::learn::Labels;
-use weigh::logic::{Categories, Dataset, Hints, Model, Values};
+use weigh::logic::learn::{Labels, are_amounts};
+use weigh::logic::{Categories, Dataset, Hints, Kind, Model, Values};
 use weigh::remedy::Message;
 
 use crate::cell::Spellings;
-use crate::error::quoted;
+use crate::error::{listing, quoted};
 use crate::names::Names;
 use crate::table::read_labelled_for;
 use crate::{
@@ -98,6 +98,11 @@ pub fn read_test(
         list.retain(is_there);
     }
     options.numeric.extend(task.weights.clone());
+    options.numeric.retain(|name| *name != task.target);
+    match model.amounts() {
+        Some(_) => options.numeric.push(task.target.clone()),
+        None => options.categorical.push(task.target.clone()),
+    }
     let mut read = read_labelled_for(&again, &options, &task.target, &[], &model.used_fields())?;
     let mut classes = Spellings::new(options.keep_case);
     model
@@ -113,11 +118,35 @@ pub fn read_test(
     assemble(read, &task)
 }
 
+/// The note on a `target` whose whole numbers might have been either classes or amounts.
+fn taken_as(target: &str, are_amounts: bool) -> Message {
+    let (taken, why, setting, other) = match are_amounts {
+        true => (
+            "amounts",
+            "since classes describe them no more shortly",
+            "categorical",
+            "if they name classes",
+        ),
+        false => (
+            "classes",
+            "which describes them more shortly",
+            "numeric",
+            "if they are amounts",
+        ),
+    };
+    let note = format!(
+        "the numbers of {} are taken as {taken}, {why}",
+        quoted(target)
+    );
+    Message::new(note).with(listing(setting, target, other))
+}
+
 fn assemble(read: Labelled, task: &Task) -> Result<LoadedDataset> {
     let Labelled {
         mut table,
         target,
         labels,
+        amounts,
         mut summary,
         places,
     } = read;
@@ -154,7 +183,27 @@ fn assemble(read: Labelled, task: &Task) -> Result<LoadedDataset> {
     {
         column.role = Role::Ignored;
     }
-    let mut labels = Labels::new(target, labels).map_err(|error| Error::new(&file, error))?;
+    let unused: Vec<String> = hints.ignore.iter().chain(&weights).cloned().collect();
+    let may_be_classes = !labels.levels.is_empty();
+    let may_be_either = may_be_classes && amounts.is_some();
+    let amounts =
+        amounts.filter(|amounts| !may_be_classes || are_amounts(&table, amounts, &unused));
+    if may_be_either {
+        summary.notes.push(taken_as(&target, amounts.is_some()));
+    }
+    if let Some(column) =
+        (summary.columns.iter_mut()).find(|it| it.role == Role::Target && amounts.is_some())
+    {
+        column.kind = Some(Kind::Numeric);
+        column.missing = amounts
+            .as_ref()
+            .map(|all| all.iter().filter(|it| it.is_nan()).count());
+    }
+    let labels = match amounts {
+        Some(amounts) => Labels::of_amounts(target, amounts),
+        None => Labels::new(target, labels),
+    };
+    let mut labels = labels.map_err(|error| Error::new(&file, error))?;
     if let Some(name) = weights {
         let refuse = |why| Error::new(&file, why);
         let column = table

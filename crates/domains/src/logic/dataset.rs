@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::learn::{Guidance, Labels, LearnError, Settings, search_rows};
+use super::learn::{Guidance, Labels, LearnError, Miss, Settings, search_rows, sorted};
 use super::units::{Hints, Sampling, Signal, Survey, UnitSummary, Units};
 use super::{Categories, Column, Model, Table, Values};
 
@@ -64,6 +64,17 @@ impl Dataset {
         }
     }
 
+    /// The rows that a survey takes, and their share of all that have labels.
+    pub(super) fn sample(&self) -> (Self, f64) {
+        let labelled = self.labels.trials().count();
+        let rows = sampled(&self.labels, Sampling::of(labelled as u64), 0);
+        let (table, labels) = (self.table.take(&rows), self.labels.take(&rows));
+        (
+            Self::surveyed(table, labels, self.units.survey().clone()),
+            rows.len() as f64 / labelled as f64,
+        )
+    }
+
     /// The columns other than the target.
     pub fn table(&self) -> &Table {
         &self.table
@@ -118,15 +129,27 @@ pub(super) fn survey(
 fn outcome(labels: &Labels) -> Column {
     Column {
         name: labels.target().into(),
-        values: Values::Categorical(Categories {
-            levels: labels.classes().into(),
-            codes: labels.codes().into(),
-        }),
+        values: match labels.amounts() {
+            Some(amounts) => Values::Numeric(amounts.into()),
+            None => Values::Categorical(Categories {
+                levels: labels.classes().into(),
+                codes: labels.codes().into(),
+            }),
+        },
     }
 }
 
 /// How each row's label differs from what `model` expects.
 fn residuals(model: &Model, table: &Table, labels: &Labels) -> Option<Signal> {
+    if model.amounts().is_some() {
+        // Ranks keep a few wild amounts from deciding how alike rows are.
+        let misses = Miss::all(model, (table, labels), 0..table.rows()).ok()?;
+        let order = sorted(misses.iter().map(|miss| miss.error()));
+        let rank = |miss: &Miss| {
+            order.partition_point(|&error| error < miss.error()) as f32 / order.len() as f32
+        };
+        return Some(Signal::new(vec![misses.iter().map(rank).collect()]));
+    }
     let bound = model.bind(table).ok()?;
     let mut cursor = bound.cursor();
     let of_row = |row| {

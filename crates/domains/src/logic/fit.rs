@@ -26,7 +26,7 @@ use super::{Claims, Dataset, Findings, Model, Split, Suspects, Validation};
 ///
 /// # Errors
 ///
-/// If the labels are not those of a classification, or a limit is passed. See [`LearnError`].
+/// If all labels are the same, or a limit is passed. See [`LearnError`].
 pub fn learn<'a>(dataset: &'a Dataset, settings: &Settings) -> Result<Fit<'a>, LearnError> {
     Fit::of(Learner::new(dataset, settings))
 }
@@ -58,15 +58,21 @@ pub struct Fit<'a> {
 impl<'a> Fit<'a> {
     fn of(learner: Learner<'a>) -> Result<Self, LearnError> {
         let (learner, learned) = learner.settle()?;
+        let risk = Risk::default();
         Ok(Self {
             learner,
             learned,
-            risk: Risk::default(),
-        })
+            risk,
+        }
+        .at_risk(risk))
     }
 
     /// The same fit, whose bounds are wrong with this `risk` and not with one in twenty.
-    pub fn at_risk(self, risk: Risk) -> Self {
+    /// Of new amounts, that share is outside their low and high ends.
+    pub fn at_risk(mut self, risk: Risk) -> Self {
+        if let Some(pilot) = &self.learner.pilot {
+            self.learned.model.set_margins(pilot.errors.margins(risk));
+        }
         Self { risk, ..self }
     }
 

@@ -1,6 +1,7 @@
 //! Rules from tables and streams, on generated rows whose concepts are known.
 #![cfg(feature = "logic")]
 
+mod amounts;
 mod coverage;
 mod design_effects;
 mod learning;

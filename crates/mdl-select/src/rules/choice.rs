@@ -2,17 +2,20 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::description::Grown;
+use super::amounts::Amounts;
+use super::description::{Description, Grown};
 use super::list;
 use super::rows::Interrupted;
 use super::scorecard::{self, Seed};
 use super::search::Search;
+use super::segments;
 use super::settings::Form;
 use super::tuning::STAND_IN_CONDITIONS;
+use super::tuning::amounts::RIVALLED_CARD_LINES;
 
 /// The description that uses no attribute.
 pub(super) fn no_rule(search: &mut Search<'_>) -> Result<Grown, Interrupted> {
-    if search.loss.counts_classes() {
+    if search.loss.amounts().is_none() {
         Ok(list::no_rule(search))
     } else {
         scorecard::bare(search)
@@ -29,6 +32,9 @@ pub(super) struct Rivals {
 impl Rivals {
     /// The descriptions of the search's rows, starting from these, which are of fewer rows.
     pub fn grown(self, search: &mut Search<'_>, form: Form) -> Result<Self, Interrupted> {
+        if let Some(loss) = search.loss.amounts() {
+            return self.grown_for_amounts(search, loss, form);
+        }
         let mut list = None;
         if let Some(earlier) = self.list.as_ref().filter(|_| self.list_leads(form)) {
             list = list::resume(search, earlier)?;
@@ -70,6 +76,25 @@ impl Rivals {
                 .chain(other)
                 .min_by(|a, b| a.length.objective.total_cmp(&b.length.objective));
         }
+        Ok(Self { list, card })
+    }
+
+    fn grown_for_amounts(
+        self,
+        search: &mut Search<'_>,
+        loss: &Amounts,
+        form: Form,
+    ) -> Result<Self, Interrupted> {
+        let card = match form {
+            Form::List => None,
+            _ => scorecard::grow(search, self.card.map(|(_, seed)| seed))?,
+        };
+        let is_unrivalled = |(card, _): &(Grown, Seed)| matches!(&card.description, Description::Scorecard(card) if card.lines.len() > RIVALLED_CARD_LINES);
+        let list = match form {
+            Form::Either if card.as_ref().is_some_and(is_unrivalled) => None,
+            Form::Either | Form::List => segments::grow(search, loss, self.list.as_ref())?,
+            Form::Scorecard => None,
+        };
         Ok(Self { list, card })
     }
 

@@ -7,6 +7,7 @@
 use std::cell::OnceCell;
 use std::f64::consts::LN_2;
 
+use super::amounts::Amounts;
 use super::kernel::{self, dispatched};
 use super::loss::{Baseline, Label, Labels, Likelihood, Loss, Noise, Start, Total};
 use super::pair::Pair;
@@ -19,7 +20,7 @@ pub const POINTS_PER_BIT: f64 = 10.0;
 ///
 /// On a card, a class's share is proportional to 2^(total / [`POINTS_PER_BIT`]), and its
 /// probability is `(1 - blend) * share + blend / classes`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Classes(usize);
 
 impl Classes {
@@ -56,8 +57,8 @@ impl Loss for Classes {
         POINTS_PER_BIT / LN_2
     }
 
-    fn counts_classes(&self) -> bool {
-        true
+    fn amounts(&self) -> Option<&Amounts> {
+        None
     }
 
     fn baseline(&self, totals: &[f64]) -> Baseline {
@@ -117,7 +118,7 @@ impl Labels for ClassLabels {
         self.members.iter().map(weight).collect()
     }
 
-    fn statistic(&self, class: usize, parts: &mut [f32]) {
+    fn statistic(&self, class: usize, _: &[f32], parts: &mut [f32]) {
         for (part, (weight, &label)) in parts.iter_mut().zip(self.weights.iter().zip(&self.classes))
         {
             *part = weight * f32::from(label == class as u16);

@@ -26,6 +26,17 @@ pub enum Description {
     List(RuleList),
     /// Points add up.
     Scorecard(Scorecard),
+    /// The first rule that holds gives an amount.
+    Segments(Segments),
+}
+
+/// Rules in order, each with the level of an amount. The first that holds decides.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Segments {
+    /// The rows that each speaks of.
+    pub rules: Vec<Conjunction>,
+    /// The total of points that each gives, and last that of the other rows.
+    pub levels: Vec<f64>,
 }
 
 /// Rules in order. The first that holds decides.

@@ -33,6 +33,9 @@ impl Directions {
         match feature {
             Feature::Ramp(ramp) => self.admit_change(ramp.attribute, gain),
             Feature::When(when) => self.admit_gain(when, gain),
+            Feature::RampWithin(ramp, when) => {
+                self.admit_change(ramp.attribute, gain) && self.admit_gain(when, gain)
+            }
         }
     }
 

@@ -204,6 +204,8 @@ pub enum Feature {
     When(Conjunction),
     /// Segen's parametric kind.
     Ramp(Ramp),
+    /// The ramp where the conjunction holds, else zero. Only a card of amounts has these.
+    RampWithin(Ramp, Conjunction),
 }
 
 impl Feature {
@@ -212,13 +214,30 @@ impl Feature {
         match self {
             Self::When(when) => when.conditions(),
             Self::Ramp(_) => 1,
+            Self::RampWithin(_, when) => 1 + when.conditions(),
         }
     }
 
     pub(super) fn when(&self) -> Option<&Conjunction> {
         match self {
             Self::When(when) => Some(when),
+            Self::Ramp(_) | Self::RampWithin(..) => None,
+        }
+    }
+
+    /// What must hold for it to be other than zero.
+    pub fn condition(&self) -> Option<&Conjunction> {
+        match self {
+            Self::When(when) | Self::RampWithin(_, when) => Some(when),
             Self::Ramp(_) => None,
+        }
+    }
+
+    /// Its ramp, whether or not that is within a condition.
+    pub fn ramp(&self) -> Option<&Ramp> {
+        match self {
+            Self::Ramp(ramp) | Self::RampWithin(ramp, _) => Some(ramp),
+            Self::When(_) => None,
         }
     }
 }

@@ -7,6 +7,7 @@ use std::fmt::Debug;
 
 use serde::{Deserialize, Serialize};
 
+use super::amounts::Amounts;
 use super::pair::Pair;
 use crate::RowSet;
 
@@ -19,7 +20,8 @@ pub struct Label {
     pub weight: f32,
 }
 
-/// A code for labels, given the scores of their rows. [`Classes`](crate::rules::Classes) is one.
+/// A code for labels, given the scores of their rows. [`Classes`](crate::rules::Classes) and
+/// [`Amounts`] are the two.
 ///
 /// No length is negative, since the search measures its gains against the length of all labels.
 /// Scores are in units in which 1 is a fair effect, and 5 a very large one.
@@ -30,8 +32,8 @@ pub trait Loss: Debug + Sync {
     /// The points that a card prints for a score of 1.
     fn points_per_score(&self) -> f64;
 
-    /// Whether its statistics are the weights of classes, which the code of a rule list needs.
-    fn counts_classes(&self) -> bool;
+    /// Itself, if its labels are amounts. Otherwise its statistics are the weights of classes.
+    fn amounts(&self) -> Option<&Amounts>;
 
     /// What is known before any attribute is used, from the statistics of all rows.
     fn baseline(&self, statistics: &[f64]) -> Baseline;
@@ -78,8 +80,8 @@ pub trait Labels: Debug + Send {
     /// Sums that say what the labels are like, over the rows that are in both sets.
     fn statistics(&self, rows: &RowSet, among: &RowSet) -> Vec<f64>;
 
-    /// Each row's part in one of the statistics.
-    fn statistic(&self, index: usize, parts: &mut [f32]);
+    /// Each row's part in one of the statistics, where a list gives it the verdict `otherwise`.
+    fn statistic(&self, index: usize, otherwise: &[f32], parts: &mut [f32]);
 
     /// The nats that each of `rows` saves under the verdict `with`, against the verdict `without`.
     fn verdict_savings(&self, with: &[f32], without: &[f32], rows: &RowSet, savings: &mut [f32]);

@@ -22,6 +22,7 @@
 //! The search sees rows only through the sums that a [`Query`] asks for. For rows in several
 //! places, let a [`Sample`] answer in each, and add up their [`Answers`].
 
+mod amounts;
 mod beam;
 mod card;
 mod choice;
@@ -43,6 +44,7 @@ mod rows;
 mod sample;
 mod scorecard;
 mod search;
+mod segments;
 mod settings;
 mod space;
 mod split;
@@ -52,10 +54,11 @@ mod table;
 mod tests;
 mod tuning;
 
+pub use amounts::{Amounts, Effects};
 pub use classes::{Classes, POINTS_PER_BIT};
 pub use decimal::shortest_decimal;
 pub use description::{
-    Description, Length, Line, Nearest, Outcome, Rule, RuleList, Scorecard, Step,
+    Description, Length, Line, Nearest, Outcome, Rule, RuleList, Scorecard, Segments, Step,
 };
 pub use directions::{Direction, Directions};
 pub use feature::{Conjunction, Cut, Feature, Literal, MAX_LEVELS, Ramp, Test};

@@ -103,19 +103,19 @@ impl<'a> Prices<'a> {
             let mut send = |attribute: usize, bits: f64| {
                 inflated(attributes.send(attribute) + bits, design_effects[attribute])
             };
-            let bits = match feature {
-                Feature::Ramp(ramp) => shapes.send(0) + send(ramp.attribute, space.ramp_bits(ramp)),
-                Feature::When(when) => {
-                    let literals = when.literals();
-                    let tests: f64 = literals
-                        .iter()
-                        .map(|&literal| send(literal.attribute, space.test_bits(literal)))
-                        .sum();
-                    shapes.send(literals.len()) + tests - code::order(literals.len()).get()
-                }
-            };
-            sent_bits += bits;
-            charged_bits += bits * feature.when().map_or(RAMP_RATE, |_| 1.0);
+            let ramp = feature.ramp().map_or(0.0, |ramp| {
+                shapes.send(0) + send(ramp.attribute, space.ramp_bits(ramp))
+            });
+            let condition = feature.condition().map_or(0.0, |when| {
+                let literals = when.literals();
+                let tests: f64 = literals
+                    .iter()
+                    .map(|&literal| send(literal.attribute, space.test_bits(literal)))
+                    .sum();
+                shapes.send(literals.len()) + tests - code::order(literals.len()).get()
+            });
+            sent_bits += ramp + condition;
+            charged_bits += RAMP_RATE * ramp + condition;
         }
         let rate = LN_2 * tariff.rate;
         Self {
@@ -149,6 +149,9 @@ impl<'a> Prices<'a> {
     pub fn feature(&self, feature: &Feature) -> f64 {
         match feature {
             Feature::When(when) => self.conjunction(when),
+            Feature::RampWithin(ramp, when) => {
+                self.feature(&Feature::Ramp(*ramp)) + self.conjunction(when)
+            }
             Feature::Ramp(ramp) => {
                 let bits = self.bits(ramp.attribute, self.space.ramp_bits(ramp));
                 RAMP_RATE * self.rate * (self.shapes[0] + bits) + self.per_condition

@@ -27,6 +27,7 @@ pub(super) struct Search<'a> {
     /// The most conditions allowed.
     pub cap: usize,
     pub directions: &'a Directions,
+    pub is_sketch: bool,
     thinning: Thinning,
     is_first_stage: bool,
     /// For each attribute, among the rows of this stage.
@@ -54,6 +55,7 @@ impl<'a> Search<'a> {
             observer,
             cap: settings.max_conditions.unwrap_or(usize::MAX),
             directions: &settings.directions,
+            is_sketch: settings.is_sketch,
             thinning: Thinning::NONE,
             is_first_stage: true,
             design_effects: Vec::new(),

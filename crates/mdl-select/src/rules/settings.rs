@@ -10,7 +10,7 @@ pub enum Form {
     /// Whichever describes the labels better.
     #[default]
     Either,
-    /// A [`RuleList`](super::RuleList).
+    /// A [`RuleList`](super::RuleList), or [`Segments`](super::Segments) of amounts.
     List,
     /// A [`Scorecard`](super::Scorecard), unless nothing is informative.
     Scorecard,
@@ -25,4 +25,7 @@ pub struct Settings {
     pub max_conditions: Option<usize>,
     /// The directions that it must keep to.
     pub directions: Directions,
+    /// Whether a card stops growing after its first few rounds, which is enough to compare two
+    /// losses by.
+    pub is_sketch: bool,
 }

@@ -142,6 +142,9 @@ impl Space {
         code::choice(2)
             + match feature {
                 Feature::When(when) => self.conjunction_bits(when),
+                Feature::RampWithin(ramp, when) => {
+                    self.feature_bits(&Feature::Ramp(*ramp)) + self.conjunction_bits(when)
+                }
                 Feature::Ramp(ramp) => {
                     code::choice(self.attributes.len()) + Bits::saturating(self.ramp_bits(ramp))
                 }

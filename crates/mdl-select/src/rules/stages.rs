@@ -13,7 +13,7 @@ use super::list;
 use super::loss::Loss;
 use super::rows::{Interrupted, Rows, Thinning};
 use super::search::{Observer, Search};
-use super::settings::{Form, Settings};
+use super::settings::Settings;
 use super::space::Space;
 use super::table::Table;
 use super::tuning::{DRAFT_CELLS, FIRST_STAGE_ROWS, FIRST_STAGE_ROWS_PER_SCORE, STAGE_FACTOR};
@@ -115,9 +115,9 @@ impl Draft {
             self.stage(&mut search, Thinning::to(rows, count), settings)?;
         }
         let no_rule = self.stage(&mut search, Thinning::NONE, settings)?;
-        let best = self.rivals.best(form(loss, settings));
+        let best = self.rivals.best(settings.form);
         let nearest = match best {
-            None if is_open(space, settings) && loss.counts_classes() => {
+            None if is_open(space, settings) && loss.amounts().is_none() => {
                 list::nearest(&mut search)?
             }
             _ => None,
@@ -139,8 +139,7 @@ impl Draft {
         let no_rule = choice::no_rule(search)?;
         search.no_rule_bits = no_rule.length.total();
         if is_open(search.space, settings) {
-            self.rivals =
-                std::mem::take(&mut self.rivals).grown(search, form(search.loss, settings))?;
+            self.rivals = std::mem::take(&mut self.rivals).grown(search, settings.form)?;
         }
         Ok(no_rule)
     }
@@ -149,14 +148,6 @@ impl Draft {
 /// Whether there can be a rule at all.
 fn is_open(space: &Space, settings: &Settings) -> bool {
     settings.max_conditions != Some(0) && !space.attributes().is_empty()
-}
-
-fn form(loss: &dyn Loss, settings: &Settings) -> Form {
-    if loss.counts_classes() {
-        settings.form
-    } else {
-        Form::Scorecard
-    }
 }
 
 /// The rows of each stage but the last, which has all `count`.

@@ -138,11 +138,15 @@ fn bad_data_is_named_with_its_place() {
     shop.run("learn t.csv -t y --weights y")
         .fails(1, &["t.csv", "weights need a column"]);
     let measured = String::from_iter((0..200).map(|row| format!("1,{row}.37\n")));
+    let [with_word, with_infinity] = ["ask", "inf"].map(|cell| format!("{measured}1,{cell}\n"));
     for (rows, flags, words) in [
         ("1,a\n2,b\n3,a,7\n4,b\n", "", &["row 3"][..]),
         ("", "", &["no rows"]),
         ("1,a\n2,a\n", "", &["one class"]),
-        (&measured, "", &["continuous"]),
+        (&with_word, "", &["row 201", "\"ask\"", "--categorical"]),
+        (&with_infinity, "", &["row 201", "\"inf\""]),
+        ("1,5\n2,5\n", "--numeric y", &["is 5 in every row"]),
+        (&measured, "--class-weights balanced", &["holds amounts"]),
         ("1,a\n-2,b\n", "--weights x", &["row 2", "\"x\"", "weight"]),
         ("1,a\n,b\n", "--weights x", &["row 2", "\"x\"", "weight"]),
     ] {

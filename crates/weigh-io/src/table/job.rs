@@ -157,8 +157,8 @@ impl<'a> Job<'a> {
         (self.reader.schema).error("it changed while it was being read")
     }
 
-    /// The table, and the labels if a column is the target.
-    pub fn run(mut self) -> Result<(Loaded, Categories)> {
+    /// The table, and if a column is the target, its classes, its amounts or both.
+    pub fn run(mut self) -> Result<(Loaded, Categories, Option<Vec<f64>>)> {
         let Scan {
             columns, places, ..
         } = self.gather()?;
@@ -166,7 +166,7 @@ impl<'a> Job<'a> {
         if summary.rows == 0 && summary.layout.format != Format::Arrow {
             return Err(schema.error("there are no rows under the header"));
         }
-        let columns = each(summary.rows, columns, |column, gathered| match gathered {
+        let mut columns = each(summary.rows, columns, |column, gathered| match gathered {
             Gathered::Skipped | Gathered::Spoiled => None,
             Gathered::Numbers(numbers) => Some(Cells::Numbers(numbers)),
             Gathered::Texts(known, codes) => Some(Cells::Texts(Texts::new(column, known, codes))),
@@ -183,6 +183,17 @@ impl<'a> Job<'a> {
         };
         cx.dates = cx.dates.or_else(|| columns.iter().find_map(shown));
         summary.dates = cx.dates;
+        let mut amounts = None;
+        if let Some(column) = self.roles.iter().position(|&role| role == Role::Target)
+            && let Some(Cells::Texts(texts)) = &columns[column]
+            && let Some(numbers) = labels::numbers(texts, cx)?
+        {
+            if numbers.are_amounts {
+                summary.notes.extend(labels::without_amounts(texts, cx));
+                columns[column] = None;
+            }
+            amounts = Some(numbers.amounts);
+        }
         let (roles, needed, rows) = (&self.roles, &self.needed, summary.rows);
         let finished = each(rows, columns, |column, cells| {
             let mut notes = Vec::new();
@@ -252,7 +263,7 @@ impl<'a> Job<'a> {
             summary,
             places,
         };
-        Ok((loaded, labels))
+        Ok((loaded, labels, amounts))
     }
 }
 

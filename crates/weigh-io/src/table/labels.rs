@@ -1,18 +1,107 @@
-//! A column read as texts, made into classes.
+//! A column read as texts, made into classes or amounts.
 
-use weigh::logic::{Categories, Kind};
+use weigh::logic::Categories;
+use weigh::logic::learn::{Labels, plainly_amounts};
 use weigh::remedy::Message;
 
 use super::texts::{Context, EXAMPLES, Texts};
 use crate::cell::Declared;
-use crate::cell::number::Reading;
 use crate::error::{listing, quoted, some_of};
 use crate::{Result, limits};
 
-/// More distinct fractions than this are measurements, not the names of classes.
-const FEW_FRACTIONS: usize = 10;
-/// More distinct whole numbers than this are measurements, if some stand alone.
-const FEW_INTEGERS: usize = 20;
+/// A word among more different numbers than this is a mistake, and not one more class.
+const MOST_CODES_BESIDE_WORDS: usize = 20;
+
+/// The numbers of a target that may hold amounts.
+pub(super) struct Numbers {
+    /// NaN stands for an empty cell.
+    pub amounts: Vec<f64>,
+    /// Whether they cannot be the codes of classes.
+    pub are_amounts: bool,
+}
+
+/// The target's numbers, unless it holds classes whatever the other columns say.
+pub(super) fn numbers(texts: &Texts, cx: Context) -> Result<Option<Numbers>> {
+    let (census, name) = (texts.census(cx), texts.name(cx));
+    let is_declared = match cx.schema.declared[texts.column] {
+        Some(Declared::Amounts) => true,
+        None | Some(Declared::Numbers | Declared::Strings)
+            if census.is_mostly_numbers() && !census.has_codes() =>
+        {
+            false
+        }
+        _ => return Ok(None),
+    };
+    // Few numbers are classes, whichever mark they have before their decimals.
+    let is_few = plainly_amounts(&vec![0.5; texts.levels.len()], usize::MAX) == Some(false);
+    if is_few && !is_declared {
+        return Ok(None);
+    }
+    let mut numbers: Vec<f64> = texts
+        .numbers_of_levels(cx, &census)?
+        .into_iter()
+        .map(|number| number.unwrap_or(f64::NAN))
+        .collect();
+    let is_usable = |level: &usize| numbers[*level].abs() <= Labels::GREATEST_AMOUNT;
+    let mut filled = texts
+        .those(|text| !cx.schema.missing.number(text))
+        .into_iter();
+    let stray = filled.find(|level| !is_usable(level));
+    cx.schema.missing.clear_codes(&mut numbers);
+    let mut values: Vec<f64> = numbers
+        .iter()
+        .copied()
+        .filter(|number| number.is_finite())
+        .collect();
+    values.sort_unstable_by(f64::total_cmp);
+    values.dedup();
+    let are_amounts = is_declared
+        .then_some(true)
+        .or(plainly_amounts(&values, texts.codes.len()));
+    match (are_amounts, stray) {
+        (Some(false), _) => Ok(None),
+        (None, Some(_)) if values.len() <= MOST_CODES_BESIDE_WORDS => Ok(None),
+        (_, Some(level)) => {
+            let text = &texts.levels[level];
+            let why = Message::new(format!(
+                "{} is no amount, and the target needs a finite number or an empty cell",
+                quoted(text)
+            ));
+            let why = why.with(listing("missing", text, "if it stands for a missing value"));
+            Err(texts.refuse(
+                cx,
+                level,
+                why.with(listing("categorical", name, "if the target holds classes")),
+            ))
+        }
+        (_, None) => Ok(Some(Numbers {
+            amounts: texts
+                .codes
+                .iter()
+                .map(|&code| numbers[code as usize])
+                .collect(),
+            are_amounts: are_amounts.is_some(),
+        })),
+    }
+}
+
+/// A note on the rows of a target of amounts that have none.
+pub(super) fn without_amounts(texts: &Texts, cx: Context) -> Option<Message> {
+    let rows = texts.cells(&texts.those(|text| cx.schema.missing.number(text)));
+    no_label(rows, texts.name(cx))
+}
+
+fn no_label(rows: usize, column: &str) -> Option<Message> {
+    let subject = match rows {
+        0 => return None,
+        1 => "1 row has".into(),
+        rows => format!("{rows} rows have"),
+    };
+    Some(Message::new(format!(
+        "{subject} no label in column {}",
+        quoted(column)
+    )))
+}
 
 /// The classes, each as it was most often typed, and the class of each row.
 pub(super) fn classes(texts: Texts, cx: Context, notes: &mut Vec<Message>) -> Result<Categories> {
@@ -27,18 +116,7 @@ pub(super) fn classes(texts: Texts, cx: Context, notes: &mut Vec<Message>) -> Re
     kept.retain(|&level| texts.counts[level] > 0);
     let classes = texts.into_categories(cx, &kept, None, notes);
     notes.extend(unlabelled);
-
-    let numeric = census.is_mostly_numbers()
-        && !census.has_codes()
-        && schema.declared[column].map(Declared::kind) != Some(Kind::Categorical);
-    let mut sizes = vec![0_usize; classes.levels.len()];
-    let labelled = classes
-        .codes
-        .iter()
-        .filter(|&&code| code != Categories::MISSING);
-    labelled.for_each(|&code| sizes[code as usize] += 1);
-    let lone = sizes.iter().filter(|&&rows| rows == 1).count();
-    match unfit(name, &classes.levels, numeric, lone) {
+    match unfit(&classes.levels) {
         Some(why) => Err(schema.told(why).in_column(name)),
         None => Ok(classes),
     }
@@ -46,15 +124,7 @@ pub(super) fn classes(texts: Texts, cx: Context, notes: &mut Vec<Message>) -> Re
 
 /// A note on the rows with these `levels`, which are no labels.
 fn unlabelled(texts: &Texts, cx: Context, levels: &[usize]) -> Option<Message> {
-    let subject = match texts.cells(levels) {
-        0 => return None,
-        1 => "1 row has".into(),
-        rows => format!("{rows} rows have"),
-    };
-    let note = Message::new(format!(
-        "{subject} no label in column {}",
-        quoted(texts.name(cx))
-    ));
+    let note = no_label(texts.cells(levels), texts.name(cx))?;
     let mut words = levels.iter().map(|&level| &texts.levels[level]);
     Some(match words.find(|word| cx.schema.missing.is_na(word)) {
         Some(na) => note.with(listing(
@@ -66,36 +136,16 @@ fn unlabelled(texts: &Texts, cx: Context, levels: &[usize]) -> Option<Message> {
     })
 }
 
-/// Why nothing can be learned about these classes, `lone` of which have one row only.
-fn unfit(name: &str, classes: &[String], numeric: bool, lone: usize) -> Option<Message> {
+/// Why nothing can be learned about these classes.
+fn unfit(classes: &[String]) -> Option<Message> {
     let count = classes.len();
     let examples = || some_of(classes.iter().map(|class| quoted(class)), EXAMPLES);
-    let is_fraction = |class: &&String| match Reading::of(class) {
-        Reading::Plain(number) | Reading::Only(_, number) => number.fract() != 0.0,
-        reading => reading != Reading::Word,
-    };
-    let fractions = classes.iter().filter(is_fraction).count();
-    let continuous = fractions > FEW_FRACTIONS
-        || fractions > 0 && count > 3 && 2 * lone > count
-        || count > FEW_INTEGERS && 20 * lone > count;
     Some(Message::new(match classes {
         [] => "no row has a label".into(),
         [only] => format!(
             "there is only one class, {}; a rule needs two to tell apart",
             quoted(only)
         ),
-        _ if numeric && continuous => {
-            let why = format!(
-                "the target is continuous, with {count} different numbers ({}); group them into a \
-                 few classes",
-                examples()
-            );
-            return Some(Message::new(why).with(listing(
-                "categorical",
-                name,
-                "if they name classes",
-            )));
-        }
         _ if count > limits::CLASSES => format!(
             "{count} classes ({}) are more than the limit of {}; is this the right column?",
             examples(),

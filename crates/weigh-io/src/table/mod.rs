@@ -40,6 +40,8 @@ pub struct Labelled {
     pub target: String,
     /// The classes, as they were typed, and the class of each row that has one.
     pub labels: Categories,
+    /// The target's numbers, if they may be amounts. Where they must be, there are no classes.
+    pub amounts: Option<Vec<f64>>,
     /// How the file was read.
     pub summary: Summary,
     /// Where each row is in the file.
@@ -79,7 +81,7 @@ impl Places {
 pub fn read_table(source: &Source, options: &Options, ignore: &[String]) -> Result<Loaded> {
     let mut job = Job::open(source, options, false)?;
     job.choose(ignore)?;
-    job.run().map(|(loaded, _)| loaded)
+    job.run().map(|(loaded, ..)| loaded)
 }
 
 /// Reads every column, and those of a model's `fields` as [`read_fields`] does.
@@ -87,11 +89,11 @@ pub fn read_table_for(source: &Source, options: &Options, fields: &[Field]) -> R
     let mut job = Job::open(source, options, false)?;
     job.choose(&[])?;
     job.need(fields)?;
-    job.run().map(|(loaded, _)| loaded)
+    job.run().map(|(loaded, ..)| loaded)
 }
 
-/// As [`read_table`], with the column `target` set apart as labels. It must hold from two to
-/// [`limits::CLASSES`](crate::limits::CLASSES) classes, and not be continuous.
+/// As [`read_table`], with the column `target` set apart as labels. It must hold amounts, or from
+/// two to [`limits::CLASSES`](crate::limits::CLASSES) classes.
 pub fn read_labelled(
     source: &Source,
     options: &Options,
@@ -122,11 +124,13 @@ pub(crate) fn read_labelled_for(
             places,
         },
         labels,
+        amounts,
     ) = job.run()?;
     Ok(Labelled {
         table,
         target,
         labels,
+        amounts,
         summary,
         places,
     })
@@ -141,5 +145,5 @@ pub fn read_fields(source: &Source, options: &Options, fields: &[Field]) -> Resu
     let mut job = Job::open(source, options, true)?;
     job.roles.fill(Role::Unneeded);
     job.need(fields)?;
-    job.run().map(|(loaded, _)| loaded)
+    job.run().map(|(loaded, ..)| loaded)
 }

@@ -46,12 +46,8 @@ pub(super) fn far_codes(name: &str, values: &Values) -> impl Iterator<Item = Mes
 }
 
 impl Texts {
-    pub fn numbers(
-        &self,
-        cx: Context,
-        census: &Census,
-        notes: &mut Vec<Message>,
-    ) -> Result<Finished> {
+    /// The number that each of its different texts stands for, if any.
+    pub fn numbers_of_levels(&self, cx: Context, census: &Census) -> Result<Vec<Option<f64>>> {
         let decimal = match cx.options.decimal {
             Some(decimal) => decimal,
             None => self.decimal(cx, census)?,
@@ -64,7 +60,16 @@ impl Texts {
             Some(truth) if are_truths => Some(truth.into()),
             _ => number::parse(&census.bare(text), decimal),
         });
-        let numbers: Vec<Option<f64>> = numbers.collect();
+        Ok(numbers.collect())
+    }
+
+    pub fn numbers(
+        &self,
+        cx: Context,
+        census: &Census,
+        notes: &mut Vec<Message>,
+    ) -> Result<Finished> {
+        let numbers = self.numbers_of_levels(cx, census)?;
         let strays = self.strays(cx, &numbers);
         if self.are_too_many(&strays, &numbers) {
             let refusal = self.refuse_stray(cx, strays[0], Meaning::Plain);

@@ -14,7 +14,7 @@ fn too_many_columns_are_refused() {
 }
 
 #[test]
-fn too_many_classes_and_measurements_are_refused() {
+fn too_many_classes_are_refused() {
     let message = |label: fn(usize) -> String| {
         let rows: String = (0..=limits::CLASSES)
             .map(|n| format!("{n},{}\n", label(n)))
@@ -25,7 +25,6 @@ fn too_many_classes_and_measurements_are_refused() {
             .to_string()
     };
     assert!(message(|n| format!("c{n}")).contains("more than the limit of 1000"));
-    assert!(message(|n| format!("{n}.5")).contains("continuous"));
 }
 
 #[test]

@@ -31,6 +31,10 @@ pub(super) type Case = (String, String);
 
 /// How a programming language spells a model's expressions, over cells that have been read.
 pub(super) trait Language {
+    /// The functions for eˣ and for a number's size.
+    const EXP: &str;
+    const ABS: &str;
+
     /// The cell of a field.
     fn cell(&self, column: usize) -> String;
     /// Whether the cell is one of the texts.

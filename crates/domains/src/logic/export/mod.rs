@@ -1,5 +1,6 @@
 //! A model as code that predicts as the model does.
 
+mod amounts;
 mod language;
 mod python;
 mod sql;

@@ -19,7 +19,10 @@ pub(super) struct Census {
     pub fields: Vec<Field>,
     /// The rows that each partition learns from.
     pub partition_rows: Vec<u64>,
+    /// Amounts count as one class, with no name.
     pub classes: Vec<(String, ClassTotal)>,
+    /// The least and the greatest label, if they are amounts. With no rows, the least is the greater.
+    pub amounts: Option<(f64, f64)>,
     pub columns: Vec<ColumnTotal>,
 }
 
@@ -85,6 +88,11 @@ impl Counter {
             _ => Self::No,
         }
     }
+}
+
+/// The range that spans two others.
+fn widest(first: (f64, f64), second: (f64, f64)) -> (f64, f64) {
+    (first.0.min(second.0), first.1.max(second.1))
 }
 
 /// Visits the cells of `rows`.
@@ -185,11 +193,7 @@ impl ColumnTotal {
             });
         }
         self.known += later.known;
-        self.range = self
-            .range
-            .into_iter()
-            .chain(later.range)
-            .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+        self.range = self.range.into_iter().chain(later.range).reduce(widest);
         self.counter = self.counter.then(later.counter);
         for (text, count) in later.levels {
             *self.levels.entry(text).or_default() += count;
@@ -227,6 +231,11 @@ impl Census {
             .iter()
             .map(|class| (class.clone(), ClassTotal::default()))
             .collect();
+        let amounts = labels.amounts().map(|amounts| {
+            classes.push(Default::default());
+            let own = rows.iter().map(|row| (amounts[row], amounts[row]));
+            own.fold((f64::MAX, f64::MIN), widest)
+        });
         for (class, weight) in rows.iter().filter_map(|row| labels.of(row)) {
             classes[class].1.add(ClassTotal {
                 rows: 1,
@@ -239,6 +248,7 @@ impl Census {
             fields: table.fields(),
             partition_rows: vec![rows.count() as u64],
             classes,
+            amounts,
             columns,
         }
     }
@@ -258,6 +268,10 @@ impl Census {
             let problem = "the partitions differ in the names, order or kinds of their columns";
             return Err(LearnError::Partitions(problem.into()));
         }
+        self.amounts = self
+            .amounts
+            .zip(later.amounts)
+            .map(|(own, later)| widest(own, later));
         self.partition_rows.extend(later.partition_rows);
         self.classes.extend(later.classes);
         self.classes.sort_by(|a, b| class_order(&a.0, &b.0));
@@ -284,6 +298,9 @@ impl Census {
         let mut factors = vec![1.0; self.classes.len()];
         match &settings.class_weights {
             ClassWeights::Equal => {}
+            _ if self.amounts.is_some() => {
+                return Err(LearnError::NeedsClasses("class weights are"));
+            }
             ClassWeights::Balanced => {
                 let present = factors
                     .iter_mut()
@@ -323,26 +340,18 @@ impl Census {
 
     fn check_classes(&self) -> Result<(), LearnError> {
         let (target, classes) = (self.target.clone(), self.classes.len());
-        let numbers = self.classes.iter().map(|class| class.0.parse::<f64>().ok());
-        // Grades such as 1, 1.5, 2 are classes. Measurements take many values, or seldom repeat.
-        let continuous = numbers
-            .collect::<Option<Vec<f64>>>()
-            .is_some_and(|numbers| {
-                let rows_each = self.rows() / classes.max(1) as u64;
-                match numbers.iter().any(|number| number.fract() != 0.0) {
-                    true => classes > 30 || (classes > 5 && rows_each < 2),
-                    false => classes > 30 && rows_each < 3,
-                }
-            });
         match &self.classes[..] {
             _ if self.rows() == 0 => Err(LearnError::NoRows),
+            _ if let Some((least, most)) = self.amounts => match least == most {
+                true => Err(LearnError::OneAmount {
+                    target,
+                    amount: least,
+                }),
+                false => Ok(()),
+            },
             [(class, _)] => Err(LearnError::OneClass {
                 target,
                 class: class.clone(),
-            }),
-            _ if continuous => Err(LearnError::Continuous {
-                target,
-                values: classes,
             }),
             _ if classes > Model::MAX_CLASSES => Err(LearnError::TooManyClasses {
                 target,

@@ -11,19 +11,22 @@ use crate::logic::{Body, Formula, Link, Model, Ramp, Rule, RuleList, Scorecard, 
 
 impl Plan {
     pub(super) fn describe(&self, outcome: Outcome) -> Learned {
-        let body = match outcome.description {
-            Description::List(list) => Body::Formula(self.rule_list(list)),
-            Description::Scorecard(card) => match as_one_rule(&card) {
+        let model = match (outcome.description, self.layout.loss().amounts()) {
+            (Description::Segments(segments), Some(loss)) => self.segments(loss, segments),
+            (Description::Segments(_), None) => unreachable!("only amounts have segments"),
+            (Description::Scorecard(card), Some(loss)) => self.card_of_amounts(loss, card),
+            (Description::List(list), _) => self.model(Body::Formula(self.rule_list(list))),
+            (Description::Scorecard(card), None) => self.model(match as_one_rule(&card) {
                 Some(list) => Body::Formula(self.rule_list(list)),
                 None => Body::from(self.scorecard(self.tally(card))),
-            },
+            }),
         };
         let nearest = |nearest: rules::Nearest| Nearest {
             when: self.formula(&nearest.when),
             bits_short: nearest.bits_short,
         };
         Learned {
-            model: self.model(body),
+            model,
             description_bits: outcome.length.description,
             label_bits: outcome.length.labels,
             no_rule_bits: outcome.no_rule_bits,
@@ -87,7 +90,7 @@ impl Plan {
     }
 
     /// The fields that had empty cells, in order.
-    fn with_empty(&self) -> Vec<usize> {
+    pub(super) fn with_empty(&self) -> Vec<usize> {
         let sparse = self
             .attributes()
             .filter(|(attribute, _)| attribute.has_unknown());
@@ -97,7 +100,7 @@ impl Plan {
         columns
     }
 
-    fn formula(&self, when: &Conjunction) -> Formula {
+    pub(super) fn formula(&self, when: &Conjunction) -> Formula {
         let literals = when.literals().iter().map(|&literal| self.literal(literal));
         Formula::And(literals.collect()).simplified()
     }
@@ -115,11 +118,11 @@ impl Plan {
         }
     }
 
-    fn tally(&self, card: rules::Scorecard) -> Tally {
+    pub(super) fn tally(&self, card: rules::Scorecard) -> Tally {
         let line = |rules::Line { feature, points }| {
             let descriptor = match feature {
                 Feature::When(when) => Descriptor::When(self.formula(&when)),
-                Feature::Ramp(slope) => Descriptor::Ramp {
+                Feature::Ramp(slope) | Feature::RampWithin(slope, _) => Descriptor::Ramp {
                     column: self.layout.sources[slope.attribute].0,
                     ramp: Ramp {
                         low: slope.low,

@@ -18,16 +18,28 @@ pub enum LearnError {
         /// Its only value.
         class: String,
     },
-    /// The labels are measurements.
-    #[error(
-        "{target:?} is continuous ({values} different numbers); weigh learns classes, so group the numbers into ranges first"
-    )]
-    Continuous {
-        /// The labels' column.
+    /// All amounts are the same.
+    #[error("{target:?} is {amount} in every row, so there is nothing to explain")]
+    OneAmount {
+        /// The amounts' column.
         target: String,
-        /// How many different values it has.
-        values: usize,
+        /// Its only value.
+        amount: f64,
     },
+    /// An amount cannot be used.
+    #[error("row {} has the amount {amount:e}; an amount must be a number within ±1e100", row + 1)]
+    Amount {
+        /// From 0.
+        row: usize,
+        /// Its amount.
+        amount: f64,
+    },
+    /// A setting that only classes have was given for amounts.
+    #[error("{0} for classes, and the target holds amounts")]
+    NeedsClasses(&'static str),
+    /// A model of classes is judged on amounts, or the other way round.
+    #[error("the labels must be amounts where the model predicts amounts, and classes otherwise")]
+    OtherTarget,
     /// The labels have more classes than a model may.
     #[error("{target:?} has {classes} classes, and the limit is {limit}; is it the right column?")]
     TooManyClasses {

@@ -5,11 +5,14 @@ use std::cmp::Ordering;
 use super::LearnError;
 use crate::logic::Categories;
 
-/// A class for each row, or none, and how much each row counts.
+/// A class or an amount for each row, or none, and how much each row counts.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Labels {
     target: String,
+    /// It is empty where there are amounts.
     cells: Categories,
+    /// NaN stands for none.
+    amounts: Option<Vec<f64>>,
     weights: Option<Vec<f64>>,
 }
 
@@ -27,6 +30,9 @@ pub(super) fn class_order(first: &str, second: &str) -> Ordering {
 }
 
 impl Labels {
+    /// The greatest size of an amount, whose square must stay finite.
+    pub const GREATEST_AMOUNT: f64 = 1e100;
+
     /// The labels in the column called `target`. Its classes are put in order, so that the result
     /// does not depend on which came first.
     ///
@@ -64,8 +70,43 @@ impl Labels {
         Ok(Self {
             target,
             cells,
+            amounts: None,
             weights: None,
         })
+    }
+
+    /// The `amounts` in the column called `target`, with NaN for a row that has none.
+    /// [`are_amounts`](super::are_amounts) tells them from the codes of classes.
+    ///
+    /// # Errors
+    ///
+    /// If one is infinite, or beyond 1e100.
+    pub fn of_amounts(target: String, amounts: Vec<f64>) -> Result<Self, LearnError> {
+        match amounts
+            .iter()
+            .position(|amount| amount.abs() > Self::GREATEST_AMOUNT)
+        {
+            Some(row) => Err(LearnError::Amount {
+                row,
+                amount: amounts[row],
+            }),
+            None => Ok(Self {
+                target,
+                cells: Categories::default(),
+                amounts: Some(amounts),
+                weights: None,
+            }),
+        }
+    }
+
+    /// The amount of each row, if the labels are not classes.
+    pub fn amounts(&self) -> Option<&[f64]> {
+        self.amounts.as_deref()
+    }
+
+    /// The rows of the table, with a label or not.
+    pub fn rows(&self) -> usize {
+        self.amounts().map_or(self.cells.codes.len(), <[f64]>::len)
     }
 
     /// The same labels with a weight for each row. Only the ratios matter: a heavy row is still one
@@ -75,7 +116,7 @@ impl Labels {
     ///
     /// If there is not one for each row, or one is negative, huge or NaN.
     pub fn weighted(self, weights: Vec<f64>) -> Result<Self, LearnError> {
-        let rows = self.cells.codes.len();
+        let rows = self.rows();
         if weights.len() != rows {
             return Err(LearnError::Length {
                 rows,
@@ -101,15 +142,17 @@ impl Labels {
     /// The labels and weights of these rows, in this order.
     pub(in crate::logic) fn take(&self, rows: &[u32]) -> Self {
         let places = || rows.iter().map(|&row| row as usize);
+        let pick = |all: &[f64]| places().map(|row| all[row]).collect();
         Self {
             target: self.target.clone(),
             cells: Categories {
                 levels: self.cells.levels.clone(),
-                codes: places().map(|row| self.cells.codes[row]).collect(),
+                codes: places()
+                    .filter_map(|row| self.cells.codes.get(row).copied())
+                    .collect(),
             },
-            weights: self
-                .weights()
-                .map(|all| places().map(|row| all[row]).collect()),
+            amounts: self.amounts().map(pick),
+            weights: self.weights().map(pick),
         }
     }
 
@@ -127,17 +170,18 @@ impl Labels {
                 levels: classes.into(),
                 codes: self.codes().iter().map(code).collect(),
             },
+            amounts: self.amounts.clone(),
             weights: self.weights.clone(),
         }
     }
 
     /// The rows that count: those with a label, and no weight of zero.
     pub fn trials(&self) -> impl Iterator<Item = usize> {
-        (0..self.cells.codes.len()).filter(|&row| self.of(row).is_some())
+        (0..self.rows()).filter(|&row| self.of(row).is_some())
     }
 
     pub(in crate::logic) fn check_length(&self, rows: usize) -> Result<(), LearnError> {
-        match self.cells.codes.len() {
+        match self.rows() {
             given if given == rows => Ok(()),
             given => Err(LearnError::Length {
                 rows,
@@ -152,7 +196,7 @@ impl Labels {
         &self.target
     }
 
-    /// The classes, as they were typed.
+    /// The classes, as they were typed. Amounts have none.
     pub fn classes(&self) -> &[String] {
         &self.cells.levels
     }
@@ -167,12 +211,19 @@ impl Labels {
         self.weights.as_deref()
     }
 
-    /// A row's class and weight, unless it has no label or weighs nothing.
+    /// The class of a row that has a label. Amounts count as one class.
+    pub(in crate::logic) fn class(&self, row: usize) -> usize {
+        self.cells.codes.get(row).map_or(0, |&code| code as usize)
+    }
+
+    /// A row's class and weight, unless it has no label or weighs nothing. Amounts count as one class.
     pub(in crate::logic) fn of(&self, row: usize) -> Option<(usize, f64)> {
-        let (code, weight) = (
-            self.cells.codes[row],
-            self.weights().map_or(1.0, |weights| weights[row]),
-        );
+        let code = match self.amounts() {
+            Some(amounts) if amounts[row].is_nan() => Categories::MISSING,
+            Some(_) => 0,
+            None => self.cells.codes[row],
+        };
+        let weight = self.weights().map_or(1.0, |weights| weights[row]);
         (code != Categories::MISSING && weight > 0.0).then_some((code as usize, weight))
     }
 }

@@ -67,16 +67,26 @@ pub(in crate::logic) struct Layout {
     /// For each attribute, its field and the texts of its levels, in order.
     pub sources: Vec<(usize, Vec<String>)>,
     pub classes: Vec<String>,
+    pub coding: Coding,
     /// What the weights of each class's rows are multiplied by.
     pub factors: Vec<f64>,
     /// The rows that each partition learns from.
     pub partition_rows: Vec<u64>,
 }
 
+/// How the labels are coded.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub(in crate::logic) enum Coding {
+    Classes(rules::Classes),
+    Amounts(rules::Amounts),
+}
+
 impl Layout {
-    /// How the labels are coded.
-    pub fn loss(&self) -> rules::Classes {
-        rules::Classes::new(self.classes.len())
+    pub fn loss(&self) -> &dyn rules::Loss {
+        match &self.coding {
+            Coding::Classes(loss) => loss,
+            Coding::Amounts(loss) => loss,
+        }
     }
 }
 
@@ -150,10 +160,10 @@ pub(in crate::logic) struct Plan {
 }
 
 impl Plan {
-    /// `samples` has some numbers of each column.
+    /// `samples` has some numbers of each column, and last some of the amounts.
     pub(super) fn new(
         census: Census,
-        samples: Vec<Vec<f64>>,
+        mut samples: Vec<Vec<f64>>,
         factors: Vec<f64>,
         guidance: &Guidance,
     ) -> Result<Self, LearnError> {
@@ -162,9 +172,24 @@ impl Plan {
             target,
             fields,
             classes,
+            amounts,
             columns,
             partition_rows,
         } = census;
+        let sample = samples.pop().unwrap_or_default();
+        let coding = match amounts {
+            None => Coding::Classes(rules::Classes::new(classes.len())),
+            Some((least, most)) => {
+                // A sample can miss all but the commonest amount.
+                let loss = |sample| guidance.amounts.loss(sample);
+                let loss =
+                    loss(sample.clone()).or_else(|| loss([sample, vec![least, most]].concat()));
+                Coding::Amounts(loss.ok_or_else(|| LearnError::OneAmount {
+                    target: target.clone(),
+                    amount: least,
+                })?)
+            }
+        };
         let offer = |((field, total), sample): ((Field, ColumnTotal), _)| {
             let texts = total.levels.keys().map(String::as_str);
             let field = match field.kind {
@@ -211,6 +236,7 @@ impl Plan {
             fields: placed,
             sources,
             classes,
+            coding,
             factors,
             partition_rows,
         });

@@ -23,7 +23,7 @@ pub struct Learned {
     pub nearest: Option<Nearest>,
     /// The columns that the search did not use.
     pub left_out: Vec<LeftOut>,
-    /// The number of rows learned from, in each class.
+    /// The number of rows learned from, in each class. Amounts count as one.
     pub class_rows: Vec<u64>,
 }
 
@@ -34,4 +34,20 @@ pub struct Nearest {
     pub when: Formula,
     /// By how much its Q exceeds that of "no rule".
     pub bits_short: f64,
+}
+
+/// A model that no search chose.
+impl From<Model> for Learned {
+    fn from(model: Model) -> Self {
+        Self {
+            model,
+            description_bits: 0.0,
+            label_bits: 0.0,
+            no_rule_bits: 0.0,
+            path: Vec::new(),
+            nearest: None,
+            left_out: Vec::new(),
+            class_rows: Vec::new(),
+        }
+    }
 }

@@ -3,6 +3,7 @@
 //! The search itself is [`mdl_select::rules`]. This module turns columns into its attributes, and
 //! its result into formulas over the table's own words.
 
+mod amounts;
 mod census;
 mod describe;
 mod error;
@@ -21,6 +22,8 @@ use std::ops::ControlFlow;
 pub use mdl_select::rules::Step;
 use mdl_select::rules::{self, Observer};
 
+pub(super) use self::amounts::{Approach, Miss, POWERS, Slips, Sums, balanced, quantile, sorted};
+pub use self::amounts::{are_amounts, plainly_amounts};
 pub use self::error::{HintError, LearnError};
 pub use self::labels::Labels;
 use self::layout::Plan;
@@ -48,11 +51,17 @@ pub(super) fn search_rows(
     if settings.form != Form::Segen {
         let (rows, settings) = (
             &mut Remote::new(&plan.layout, ask),
-            steering::settings(&plan, settings)?,
+            rules::Settings {
+                is_sketch: guidance.is_sketch,
+                ..steering::settings(&plan, settings)?
+            },
         );
         let outcome =
-            rules::learn_observed(&plan.space, rows, &plan.layout.loss(), &settings, observer)?;
-        return Ok(plan.describe(outcome));
+            rules::learn_observed(&plan.space, rows, plan.layout.loss(), &settings, observer)?;
+        return with_means(plan.describe(outcome), ask, guidance);
+    }
+    if labels.amounts().is_some() {
+        return Err(LearnError::NeedsClasses("Segen's method as published is"));
     }
     if part.labels.weights().is_some() || settings.class_weights != ClassWeights::Equal {
         return Err(LearnError::SegenNeedsPlainTable);
@@ -83,8 +92,26 @@ pub(super) fn search_partitions(
     let (draft, unwatched) = (rows.draft(&plan.space, &settings)?, &mut |_| {
         ControlFlow::Continue(())
     });
-    let outcome = draft.finish(&plan.space, rows, &plan.layout.loss(), &settings, unwatched)?;
-    Ok(plan.describe(outcome))
+    let outcome = draft.finish(&plan.space, rows, plan.layout.loss(), &settings, unwatched)?;
+    with_means(plan.describe(outcome), ask, guidance)
+}
+
+/// What was learned, with its typical amounts moved to means once it is known which are mistakes.
+fn with_means(
+    mut learned: Learned,
+    ask: &mut Asker<'_>,
+    guidance: &Guidance,
+) -> Result<Learned, LearnError> {
+    if let Some(slips) = &guidance.amounts.slips {
+        learned.model = balanced(learned.model, |model| {
+            let request = Request(Ask::Totals(Box::new(model.clone()), slips.clone()));
+            match ask(&request).map_err(LearnError::Partitions)? {
+                Answer(Reply::Totals(Some(sums))) => Ok(sums),
+                _ => Err(LearnError::mismatch()),
+            }
+        })?;
+    }
+    Ok(learned)
 }
 
 fn plan(ask: &mut Asker<'_>, settings: &Settings, guidance: &Guidance) -> Result<Plan, LearnError> {

@@ -11,11 +11,12 @@ use mdl_select::RowSet;
 use mdl_select::rules::{self, Answers, Draft, Label, Query, Sample, Space, Thinning};
 use serde::{Deserialize, Serialize};
 
+use super::amounts::{Slips, Sums};
 use super::census::{Census, ColumnTotal};
 use super::error::LearnError;
 use super::labels::Labels;
 use super::layout::{Layout, Levels};
-use crate::logic::{Table, Values};
+use crate::logic::{Model, Table, Values};
 
 /// Thresholds lie between the numbers of about this many rows, over all partitions.
 const SAMPLED_ROWS: u64 = 10_000;
@@ -38,6 +39,8 @@ pub(super) enum Ask {
         space: Space,
         settings: rules::Settings,
     },
+    /// How the predictions of a model compare with the amounts that are no slips.
+    Totals(Box<Model>, Slips),
     Sums {
         /// The same number for all requests of one search.
         search: u64,
@@ -58,6 +61,8 @@ pub(super) enum Reply {
     Excerpt(rules::Table),
     Draft(Box<Draft>),
     Sums(Answers),
+    /// There are none if a partition cannot be read as the model reads it.
+    Totals(Option<Sums>),
     /// A partition has not seen the layout of this search, because it was rebuilt.
     NeedsLayout,
 }
@@ -89,7 +94,7 @@ impl Answer {
             space,
             excerpt,
             rows,
-            &layout.loss(),
+            layout.loss(),
             settings,
         ))))
     }
@@ -116,6 +121,9 @@ impl Answer {
             }
             (Reply::Excerpt(rows), Reply::Excerpt(later)) => {
                 Reply::Excerpt(rows.followed_by(later).ok_or_else(LearnError::mismatch)?)
+            }
+            (Reply::Totals(sums), Reply::Totals(later)) => {
+                Reply::Totals(sums.zip(later).map(|(sums, later)| sums.merge(later)))
             }
             (Reply::NeedsLayout, _) | (_, Reply::NeedsLayout) => Reply::NeedsLayout,
             _ => return Err(LearnError::mismatch()),
@@ -190,7 +198,7 @@ impl<'a> Part<'a> {
         labels: &'a Labels,
         only: Option<&[u32]>,
     ) -> Result<Self, LearnError> {
-        let (count, given) = (table.rows(), labels.codes().len());
+        let (count, given) = (table.rows(), labels.rows());
         if count != given {
             return Err(LearnError::Length {
                 rows: count,
@@ -236,6 +244,9 @@ impl<'a> Part<'a> {
                 let values = levels.values(layout, self.table);
                 Reply::Excerpt(self.lend(number, layout, &values, |part| part.excerpt(*thinning)))
             }
+            Ask::Totals(model, slips) => Reply::Totals(
+                Sums::of(model, slips, (self.table, self.labels), self.rows.iter()).ok(),
+            ),
             Ask::Sums {
                 search,
                 layout,
@@ -259,10 +270,7 @@ impl<'a> Part<'a> {
     }
 
     fn numbers(&self, rows: &[usize]) -> Vec<Vec<f64>> {
-        self.table.each_column(|column| {
-            let Values::Numeric(numbers) = &column.values else {
-                return Vec::new();
-            };
+        let sample = |numbers: &[f64]| {
             let mut sample: Vec<f64> = rows
                 .iter()
                 .map(|&row| numbers[row])
@@ -271,7 +279,13 @@ impl<'a> Part<'a> {
             // Once each column is sorted, no row can be put together again.
             sample.sort_unstable_by(f64::total_cmp);
             sample
-        })
+        };
+        let mut samples = self.table.each_column(|column| match &column.values {
+            Values::Numeric(numbers) => sample(numbers),
+            Values::Categorical(_) => Vec::new(),
+        });
+        samples.push(self.labels.amounts().map(sample).unwrap_or_default());
+        samples
     }
 
     fn sums(&self, number: usize, binned: &mut Binned, query: &Query) -> Answers {
@@ -285,7 +299,7 @@ impl<'a> Part<'a> {
         sample.take_if(|sample| sample.thinning() != query.thinning);
         let sample = sample.get_or_insert_with(|| {
             self.lend(number, layout, &values, |part| {
-                Sample::new(&layout.binnings, &layout.loss(), part, query.thinning)
+                Sample::new(&layout.binnings, layout.loss(), part, query.thinning)
             })
         });
         sample.answer(query, &values)
@@ -318,9 +332,13 @@ impl<'a> Part<'a> {
             .collect();
         move |row| {
             let (class, weight) = self.labels.of(row).expect("the row has a label");
+            let (class, label) = match self.labels.amounts() {
+                Some(amounts) => (0, Label::amount(amounts[row])),
+                None => (classes[class], Label::class(classes[class])),
+            };
             Label {
-                weight: (weight * layout.factors[classes[class]]) as f32,
-                ..Label::class(classes[class])
+                weight: (weight * layout.factors[class]) as f32,
+                ..label
             }
         }
     }

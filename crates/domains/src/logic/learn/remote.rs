@@ -32,7 +32,7 @@ impl<'a, 'b> Remote<'a, 'b> {
 
     /// Has the first stages of the search done in one place, which takes one round.
     pub fn draft(&mut self, space: &Space, settings: &Settings) -> Result<Draft, LearnError> {
-        let Some(thinning) = Draft::thinning(space, self.count(), &self.layout.loss(), settings)
+        let Some(thinning) = Draft::thinning(space, self.count(), self.layout.loss(), settings)
         else {
             return Ok(Draft::default());
         };

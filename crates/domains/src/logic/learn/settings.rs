@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::logic::{Model, ModelError};
 
+use super::Approach;
+
 /// The form of the description.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -58,7 +60,7 @@ impl Settings {
     }
 }
 
-/// What the search must know about units.
+/// What the search must know about units, and about amounts.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(in crate::logic) struct Guidance {
     /// Columns that are no features, because they name the units.
@@ -71,4 +73,7 @@ pub(in crate::logic) struct Guidance {
     pub design_effects: Vec<(String, f64)>,
     /// Columns of times whose parts, such as the weekday, may be used, but not the date itself.
     pub undated: Vec<String>,
+    pub amounts: Approach,
+    /// Whether the search stops after its first few rounds.
+    pub is_sketch: bool,
 }

@@ -14,6 +14,7 @@ pub(super) fn settings(_plan: &Plan, settings: &Settings) -> Result<rules::Setti
             Form::Scorecard | Form::Segen => rules::Form::Scorecard,
         },
         max_conditions: settings.max_conditions,
+        is_sketch: false,
         directions: rules::Directions::default(),
     })
 }

@@ -49,6 +49,8 @@ pub enum Choice {
         /// The points that each class starts with.
         start: Vec<f64>,
     },
+    /// There is no class. The only total moves the model's [amount](super::Amounts).
+    Amount,
 }
 
 /// How a scorecard's totals become probabilities.
@@ -60,6 +62,15 @@ pub struct Odds {
     pub doubling: f64,
     /// How the odds of the classes are put together.
     pub link: Link,
+}
+
+impl Odds {
+    /// Those of a card of amounts, which has no probabilities.
+    pub const NONE: Self = Self {
+        even: Vec::new(),
+        doubling: 1.0,
+        link: Link::EachAgainstRest,
+    };
 }
 
 /// How the classes' totals, in bits, become probabilities.
@@ -154,6 +165,35 @@ impl Shape {
         }
     }
 
+    /// Replaces each number of points, on a card of one total.
+    pub(in crate::logic) fn map_points(&mut self, new: impl Fn(f64) -> f64) {
+        let map = |points: &mut Points| {
+            *points = vec![(0, new(points_of(points, 0)))];
+            points.retain(|(_, points)| *points != 0.0);
+        };
+        match self {
+            Self::Fixed(points) => map(points),
+            Self::Categories {
+                groups,
+                others,
+                empty,
+                ..
+            } => {
+                groups
+                    .iter_mut()
+                    .map(|group| &mut group.1)
+                    .chain([others, empty])
+                    .for_each(map);
+            }
+            Self::Curves { curves, empty, .. } => {
+                curves
+                    .iter_mut()
+                    .for_each(|(_, curve)| curve.map_points(&new));
+                map(empty);
+            }
+        }
+    }
+
     /// The totals that it can give points to.
     pub fn totals(&self) -> BTreeSet<usize> {
         let of = |points: &Points| Vec::from_iter(points.iter().map(|(total, _)| *total));
@@ -235,7 +275,7 @@ impl Scorecard {
     /// The totals before any term is added.
     pub fn start(&self) -> &[f64] {
         match &self.choice {
-            Choice::Cutoff { .. } => &[0.0],
+            Choice::Cutoff { .. } | Choice::Amount => &[0.0],
             Choice::Most { start } => start,
         }
     }
@@ -246,6 +286,7 @@ impl Scorecard {
         match self.choice {
             Choice::Cutoff { event, .. } if totals[0] > self.bar() => event,
             Choice::Cutoff { event, .. } => 1 - event,
+            Choice::Amount => 0,
             Choice::Most { .. } => {
                 let most = totals.iter().copied().fold(f64::MIN, f64::max);
                 let first = totals.iter().position(|total| *total >= most - Self::TIE);
@@ -261,7 +302,7 @@ impl Scorecard {
             Choice::Cutoff {
                 points, inclusive, ..
             } => points + if inclusive { -Self::TIE } else { Self::TIE },
-            Choice::Most { .. } => 0.0,
+            Choice::Most { .. } | Choice::Amount => 0.0,
         }
     }
 
@@ -277,6 +318,7 @@ impl Scorecard {
             Choice::Cutoff { event, .. } => {
                 totals[0] * (f64::from(class == event) - f64::from(over == event))
             }
+            Choice::Amount => totals[0],
             Choice::Most { .. } => totals[class] - totals.get(over).unwrap_or(&0.0),
         }
     }
@@ -297,6 +339,7 @@ impl Scorecard {
             Choice::Cutoff { event, .. } => {
                 (shares[event], shares[1 - event]) = (bits.sum(), 0.0);
             }
+            Choice::Amount => return,
             Choice::Most { .. } => shares
                 .iter_mut()
                 .zip(bits)

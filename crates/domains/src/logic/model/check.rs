@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::amounts::Amounts;
 use super::card::{Choice, Points, Scorecard, Shape};
 use super::description::{Body, Model};
 use super::list::Verdict;
@@ -54,6 +55,7 @@ impl Model {
             with_empty,
             costs,
             body,
+            amounts: None,
         }
         .checked()
     }
@@ -65,6 +67,19 @@ impl Model {
     /// As [`Model::new`].
     pub fn with_body(self, body: Body) -> Result<Self, ModelError> {
         Self { body, ..self }.checked()
+    }
+
+    /// The same model with other levels, another range or other margins for its amounts.
+    ///
+    /// # Errors
+    ///
+    /// As [`Model::new`], or if it predicts classes.
+    pub fn with_amounts(self, amounts: Amounts) -> Result<Self, ModelError> {
+        Self {
+            amounts: Some(Box::new(amounts)),
+            ..self
+        }
+        .checked()
     }
 
     /// The same model, where each text field that is read plainly gets the reading that suits the
@@ -92,10 +107,15 @@ impl Model {
 
     pub(super) fn checked(self) -> Result<Self, ModelError> {
         let classes = self.classes.len();
-        require(
-            (1..=Self::MAX_CLASSES).contains(&classes),
-            format_args!("a model has from 1 to {} classes", Self::MAX_CLASSES),
-        )?;
+        match self.amounts() {
+            Some(amounts) => {
+                require(classes == 0, "a model of amounts has no classes").and(amounts.check())?
+            }
+            None => require(
+                (1..=Self::MAX_CLASSES).contains(&classes),
+                format_args!("a model has from 1 to {} classes", Self::MAX_CLASSES),
+            )?,
+        }
         require(distinct(self.classes.iter()), "two classes have one name")?;
         let names = self
             .fields
@@ -162,6 +182,10 @@ impl Model {
 
     fn check_verdict(&self, verdict: &Verdict) -> Checked {
         let classes = self.classes.len();
+        if let Some(amounts) = self.amounts() {
+            let fits = verdict.class < amounts.levels.len() && verdict.probabilities.is_empty();
+            return require(fits, "a rule names no known amount");
+        }
         require(verdict.class < classes, "a rule names no known class")?;
         require(
             verdict.probabilities.len() == classes
@@ -174,12 +198,15 @@ impl Model {
         let (classes, totals) = (self.classes.len(), card.start().len());
         let chooses = match card.choice {
             Choice::Cutoff { event, points, .. } => classes == 2 && event < 2 && is_usable(points),
-            Choice::Most { .. } => classes == totals,
+            Choice::Most { .. } => classes == totals && classes > 0,
+            Choice::Amount => self
+                .amounts()
+                .is_some_and(|amounts| amounts.levels.len() == 1),
         };
         let even = &card.odds.even;
         require(
             chooses
-                && even.len() == totals
+                && even.len() == totals.min(classes)
                 && card.start().iter().chain(even).all(|&x| is_usable(x)),
             "the starting points or the cut-off do not fit the classes",
         )?;

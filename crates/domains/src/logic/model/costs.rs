@@ -47,6 +47,10 @@ impl Model {
     ///
     /// If a name is no class, or a cost is not positive.
     pub fn with_costs(mut self, given: &[(String, f64)]) -> Result<Self, ModelError> {
+        require(
+            self.amounts.is_none(),
+            "costs are for classes, and the target holds amounts",
+        )?;
         let costs = costs_by_class(&self.classes, given)?;
         match &mut self.body {
             Body::Formula(list) => {
@@ -68,6 +72,7 @@ impl Model {
                         let lead = head_starts[*event] - head_starts[1 - *event];
                         *points = hundredths(card.odds.even[0] - lead);
                     }
+                    Choice::Amount => {}
                     Choice::Most { start } => {
                         let totals = start.iter_mut().zip(&mut card.odds.even);
                         for ((start, even), head_start) in totals.zip(head_starts) {

@@ -122,6 +122,12 @@ impl Curve {
         self.corners[after.saturating_sub(1)].1
     }
 
+    pub(super) fn map_points(&mut self, new: impl Fn(f64) -> f64) {
+        self.corners
+            .iter_mut()
+            .for_each(|corner| corner.1 = new(corner.1));
+    }
+
     /// The curve without the corners that change it by less than half a point.
     pub(super) fn simplified(mut self) -> Self {
         // Of a step with no height, the lower corner has the round number.

@@ -5,6 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::amounts::{Amounts, Effects, Margins};
 use super::card::{Choice, Scorecard, Shape};
 use super::list::{RuleList, Verdict};
 use crate::logic::formula::Vocabulary;
@@ -22,6 +23,8 @@ pub struct Model {
     pub(super) with_empty: Vec<usize>,
     pub(super) costs: Option<Vec<f64>>,
     pub(super) body: Body,
+    /// A model that has these has no classes.
+    pub(super) amounts: Option<Box<Amounts>>,
 }
 
 /// The forms that a description takes.
@@ -81,7 +84,30 @@ impl Model {
             with_empty,
             costs: None,
             body,
+            amounts: None,
         }
+    }
+
+    /// The learned model, whose rules or points give these `amounts`.
+    pub(in crate::logic) fn of_amounts(self, amounts: Amounts) -> Self {
+        Self {
+            classes: Vec::new(),
+            amounts: Some(Box::new(amounts)),
+            ..self
+        }
+    }
+
+    /// Gives a learned model of amounts its margins.
+    pub(in crate::logic) fn set_margins(&mut self, margins: Margins) {
+        if let Some(amounts) = &mut self.amounts {
+            amounts.margins = margins;
+        }
+    }
+
+    /// The model with no rules, which gives every row this `amount`.
+    pub(in crate::logic) fn constant_amount(target: &str, amount: f64) -> Self {
+        Self::constant(target, &[], &[], Vec::new())
+            .of_amounts(Amounts::new(Effects::Add, vec![amount]))
     }
 
     /// The model with no rules, which gives every row these `probabilities`.
@@ -103,7 +129,12 @@ impl Model {
         &self.target
     }
 
-    /// The classes, as they were typed.
+    /// How its rules or points give an amount, if it predicts amounts and not classes.
+    pub fn amounts(&self) -> Option<&Amounts> {
+        self.amounts.as_deref()
+    }
+
+    /// The classes, as they were typed. A model of amounts has none.
     pub fn classes(&self) -> &[String] {
         &self.classes
     }
@@ -151,7 +182,7 @@ impl Model {
     pub fn event(&self) -> Option<usize> {
         match self.scorecard()?.choice {
             Choice::Cutoff { event, .. } => Some(event),
-            Choice::Most { .. } => None,
+            Choice::Most { .. } | Choice::Amount => None,
         }
     }
 
@@ -160,7 +191,7 @@ impl Model {
     pub fn cut_off(&self) -> Option<f64> {
         match self.scorecard()?.choice {
             Choice::Cutoff { points, .. } => Some(points),
-            Choice::Most { .. } => None,
+            Choice::Most { .. } | Choice::Amount => None,
         }
     }
 
@@ -190,14 +221,16 @@ impl Model {
 
     /// Whether the two are written to give the same class to every row.
     pub fn decides_as(&self, other: &Self) -> bool {
-        match (&self.body, &other.body) {
-            (Body::Formula(first), Body::Formula(second)) => {
-                let class = |verdict: &Verdict| verdict.class;
-                self.formulas().eq(other.formulas())
-                    && first.verdicts().map(class).eq(second.verdicts().map(class))
+        let levels = |model: &Self| model.amounts().map(|amounts| amounts.levels.clone());
+        levels(self) == levels(other)
+            && match (&self.body, &other.body) {
+                (Body::Formula(first), Body::Formula(second)) => {
+                    let class = |verdict: &Verdict| verdict.class;
+                    self.formulas().eq(other.formulas())
+                        && first.verdicts().map(class).eq(second.verdicts().map(class))
+                }
+                (first, second) => first == second,
             }
-            (first, second) => first == second,
-        }
     }
 
     /// The indices of the fields that the rules mention, in order.

@@ -28,7 +28,7 @@ pub struct Rule {
 /// A class, and the probability of every class.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Verdict {
-    /// An index into the model's classes.
+    /// An index into the model's classes, or into the levels of its amounts.
     pub class: usize,
     /// One for each class.
     pub probabilities: Vec<Probability>,
@@ -43,6 +43,14 @@ impl Verdict {
         Self {
             class: first_greatest(probabilities.iter().map(|share| share.get())),
             probabilities,
+        }
+    }
+
+    /// In a model of amounts, the verdict that gives one of its levels.
+    pub fn level(index: usize) -> Self {
+        Self {
+            class: index,
+            probabilities: Vec::new(),
         }
     }
 

@@ -1,5 +1,6 @@
 //! A description of a table's classes, which predicts and can be printed.
 
+mod amounts;
 mod bound;
 mod card;
 mod check;
@@ -17,6 +18,8 @@ pub(super) mod tests;
 mod text;
 mod typical;
 
+pub use amounts::{Amounts, Effects, Estimate, Margin, Margins, tidy};
+pub(super) use amounts::{margin_unit, power_below, to_step};
 pub(super) use bound::{BLOCK, WORD, bits};
 pub use bound::{BoundModel, Cursor, LentColumn, PredictError, Predictions, Reason};
 pub(super) use card::points_of;

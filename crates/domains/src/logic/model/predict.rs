@@ -1,5 +1,6 @@
 //! What a model says of one row.
 
+use super::amounts::Estimate;
 use super::card::Scorecard;
 use super::description::{Body, Model};
 use super::list::Verdict;
@@ -8,7 +9,7 @@ use crate::logic::Cell;
 /// What a model says of one row. Filling it again allocates nothing.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Prediction {
-    /// An index into the model's classes.
+    /// An index into the model's classes, or into the levels of its amounts.
     pub class: usize,
     /// One for each class.
     pub probabilities: Vec<f64>,
@@ -16,13 +17,31 @@ pub struct Prediction {
     /// the scorecard's lines that gave points.
     pub fired: Vec<usize>,
     /// A scorecard's total, as it is added up from the printed points. With many classes it is
-    /// that of the predicted one.
+    /// that of the predicted one, and where effects multiply it is a percentage.
     pub total: Option<f64>,
     /// All of a scorecard's totals.
     pub totals: Vec<f64>,
+    /// What a model of amounts says.
+    pub amount: Option<Estimate>,
 }
 
 impl Prediction {
+    /// Its level, and its total of points, in a model of amounts.
+    pub(in crate::logic) fn level_and_total(&self) -> (usize, f64) {
+        (self.class, self.totals.first().copied().unwrap_or(0.0))
+    }
+
+    /// Draws the amount from those, if the `model` predicts one.
+    pub(super) fn settle_amount(&mut self, model: &Model) {
+        let (level, total) = self.level_and_total();
+        self.amount = model
+            .amounts()
+            .map(|amounts| amounts.estimate(level, total));
+        if let Some((amounts, shown)) = model.amounts().zip(self.total.as_mut()) {
+            *shown = amounts.change(total);
+        }
+    }
+
     pub(super) fn follow(&mut self, verdict: &Verdict) {
         self.class = verdict.class;
         self.probabilities.clear();
@@ -65,6 +84,7 @@ impl Model {
                 into.settle(card, self.classes.len());
             }
         }
+        into.settle_amount(self);
     }
 
     /// The class alone, which is quicker than its probability, for the `cell` in each column.

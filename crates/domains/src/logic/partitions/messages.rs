@@ -1,13 +1,14 @@
 //! What is asked of every partition, and how their answers are put together.
 
+use evidence_math::Risk;
 use serde::{Deserialize, Serialize};
 
 use super::sample::Sample;
 use crate::logic::dataset::{sampled, survey};
-use crate::logic::learn::{self, Labels, LearnError, Settings};
-use crate::logic::trust::{Counts, Learner, Spreads};
+use crate::logic::learn::{self, Approach, Labels, LearnError, Settings};
+use crate::logic::trust::{Counts, Learner, Pilot, Spreads};
 use crate::logic::units::{Hints, Sampling, Survey};
-use crate::logic::{Dataset, Model, Table};
+use crate::logic::{Dataset, Margins, Model, Table};
 
 /// A question for every partition. A partition that was rebuilt can answer it too.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -29,6 +30,8 @@ pub(super) enum Ask {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) enum Purpose {
     Survey(Hints, Settings),
+    /// The trial fits of amounts.
+    Pilot(Survey, Settings, Risk),
     Spreads(Box<Model>, Survey),
 }
 
@@ -40,8 +43,13 @@ pub struct Answer(pub(super) Reply);
 pub(super) enum Reply {
     Rows(Vec<u64>),
     Sample(Sample),
-    /// With the number of units, if the sample was the whole table.
-    Survey(Survey, Option<u64>),
+    Survey {
+        survey: Box<Survey>,
+        /// Their number, if the sample was the whole table.
+        units: Option<u64>,
+        are_amounts: bool,
+    },
+    Pilot(Approach, Margins),
     Spreads(Spreads),
     Search(learn::Answer),
     Counts(Counts),
@@ -95,7 +103,17 @@ impl Answer {
                     found.guidance = Learner::new(&sample, settings).settle()?.0.guidance;
                 }
                 let count = sample.unit_summary().count;
-                Reply::Survey(found, count.filter(|_| sampling == Sampling::ALL))
+                Reply::Survey {
+                    survey: Box::new(found),
+                    units: count.filter(|_| sampling == Sampling::ALL),
+                    are_amounts: sample.labels().amounts().is_some(),
+                }
+            }
+            Purpose::Pilot(survey, settings, risk) => {
+                let share = table.rows() as f64 / rows.iter().sum::<u64>() as f64;
+                let sample = Dataset::surveyed(table, labels, survey.clone());
+                let pilot = Pilot::run(&Learner::new(&sample, settings), &sample, share)?;
+                Reply::Pilot(pilot.approach, pilot.errors.margins(*risk))
             }
             Purpose::Spreads(model, survey) => {
                 let sample =

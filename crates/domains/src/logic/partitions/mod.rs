@@ -12,7 +12,7 @@ pub use self::messages::{Answer, Partition, Request};
 use self::messages::{Ask, Purpose, Reply};
 use super::learn::{self, LearnError, Settings};
 use super::trust::Spreads;
-use super::{Claims, Findings, Hints, Model};
+use super::{Claims, Findings, Hints, Margins, Model};
 
 /// Learns a model, and bounds its rules at this `risk`.
 ///
@@ -36,20 +36,36 @@ pub fn learn(
         rows: rows.clone(),
         purpose: Box::new(purpose),
     };
-    let Reply::Survey(survey, units) =
-        ask(sample(Purpose::Survey(hints.clone(), settings.clone())))?
+    let Reply::Survey {
+        survey,
+        units,
+        are_amounts,
+    } = ask(sample(Purpose::Survey(hints.clone(), settings.clone())))?
     else {
         return Err(LearnError::mismatch());
     };
+    let (mut survey, mut margins) = (*survey, Margins::default());
+    if are_amounts {
+        let Reply::Pilot(approach, found) = ask(sample(Purpose::Pilot(
+            survey.clone(),
+            settings.clone(),
+            risk,
+        )))?
+        else {
+            return Err(LearnError::mismatch());
+        };
+        (survey.guidance.amounts, margins) = (approach, found);
+    }
     let search = &mut |request: &learn::Request| match ask(Ask::Search(request.clone())) {
         Ok(Reply::Search(answer)) => Ok(answer),
         other => Err(other.err().unwrap_or_else(LearnError::mismatch).to_string()),
     };
     let mut learned = learn::search_partitions(search, (settings, &survey.guidance))?;
     learned.model = settings.costed(learned.model)?;
+    learned.model.set_margins(margins);
     let (model, units) = (&learned.model, survey.summary(units));
     let mut claims = Claims::default();
-    if model.rule_list().is_some() {
+    if model.rule_list().is_some() && !are_amounts {
         let spreads = match survey.are_rows_independent() {
             true => Reply::Spreads(Spreads::NONE),
             false => ask(sample(Purpose::Spreads(model.clone().into(), survey)))?,

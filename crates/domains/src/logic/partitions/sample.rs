@@ -10,6 +10,8 @@ pub(super) struct Sample {
     columns: Vec<(String, Meaning, Cells)>,
     target: String,
     labels: Vec<Option<String>>,
+    /// Where there are these, no row has a text as its label.
+    amounts: Option<Vec<f64>>,
     weights: Option<Vec<f64>>,
 }
 
@@ -21,7 +23,7 @@ enum Cells {
 }
 
 fn texts(levels: &[String], codes: &[u32], rows: &[u32]) -> Vec<Option<String>> {
-    let text = |&row: &u32| levels.get(codes[row as usize] as usize).cloned();
+    let text = |&row: &u32| levels.get(*codes.get(row as usize)? as usize).cloned();
     rows.iter().map(text).collect()
 }
 
@@ -56,6 +58,7 @@ impl Sample {
             columns: table.columns().iter().enumerate().map(column).collect(),
             target: labels.target().into(),
             labels: texts(labels.classes(), labels.codes(), rows),
+            amounts: labels.amounts().map(pick),
             weights: labels.weights().map(pick),
         }
     }
@@ -85,8 +88,13 @@ impl Sample {
             }
         }
         self.labels.extend(later.labels);
-        if let Some(weights) = &mut self.weights {
-            weights.extend(later.weights.into_iter().flatten());
+        for (own, later) in [
+            (&mut self.weights, later.weights),
+            (&mut self.amounts, later.amounts),
+        ] {
+            if let Some((own, later)) = own.as_mut().zip(later) {
+                own.extend(later);
+            }
         }
         Ok(self)
     }
@@ -103,7 +111,10 @@ impl Sample {
                 .push(Column { name, values }, meaning)
                 .map_err(broken)?;
         }
-        let labels = Labels::new(self.target, Categories::from_texts(self.labels))?;
+        let labels = match self.amounts {
+            Some(amounts) => Labels::of_amounts(self.target, amounts)?,
+            None => Labels::new(self.target, Categories::from_texts(self.labels))?,
+        };
         match self.weights {
             Some(weights) => Ok((table, labels.weighted(weights)?)),
             None => Ok((table, labels)),

@@ -9,6 +9,7 @@ use super::description::Rules;
 use super::past::{self, Past};
 use super::settings::Settings;
 use super::window::Window;
+use crate::logic::learn::plainly_amounts;
 use crate::logic::{Claims, Dataset, Hints, learn, learn_watched};
 
 /// A search for better rules. It has its own copy of the rows, so the stream can be saved, or given
@@ -94,12 +95,14 @@ pub(super) fn claims(rules: &Rules, window: &Window, risk: Risk) -> Option<Claim
         .ok()
 }
 
+/// The most grades, such as 1, 1.5 and 2, that a stream takes as classes.
+const MOST_GRADES: usize = 30;
+
 /// Whether these `classes`, which so many `rows` have, look like measurements.
 pub(super) fn are_amounts(classes: &[String], rows: u64) -> bool {
     let numbers: Option<Vec<f64>> = classes.iter().map(|class| class.parse().ok()).collect();
-    let (count, each) = (classes.len(), rows / classes.len().max(1) as u64);
-    numbers.is_some_and(|numbers| match numbers.iter().any(|n| n.fract() != 0.0) {
-        true => count > 30 || (count > 5 && each < 2),
-        false => count > 30 && each < 3,
-    })
+    // A stream cannot turn to amounts, so it goes on with a few grades that keep coming back.
+    let are_grades = classes.len() <= MOST_GRADES && rows >= 2 * classes.len() as u64;
+    !are_grades
+        && numbers.and_then(|numbers| plainly_amounts(&numbers, rows as usize)) == Some(true)
 }

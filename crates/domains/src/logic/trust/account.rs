@@ -2,11 +2,12 @@
 
 use std::fmt;
 
+use super::amounts::AmountFigures;
 use super::bands::{Band, Measure};
 use super::claims::{Claim, Claims};
 use super::findings::Findings;
 use super::split::Scheme;
-use super::suspects::Suspects;
+use super::suspects::{Suspect, Suspects};
 use super::validation::{Smaller, Validation};
 use crate::figures::{confidence, count, counted, number, percent, percent_down, percent_up};
 use crate::logic::{Model, Subject, Word};
@@ -40,7 +41,7 @@ impl Findings {
         if model.rules() == 0 {
             account.line(self.saving());
         }
-        if model.rule_list().is_some() {
+        if self.claims.otherwise.is_some() {
             account.line(dim(Claims::meaning(self.delta)));
         }
         if let Some(validation) = &self.validation {
@@ -55,6 +56,9 @@ impl Findings {
             .validation
             .as_ref()
             .filter(|tested| self.conditions > 0 && !tested.is_useful())?;
+        if let Some(near) = &tested.amounts {
+            return Some(near.warning(tested));
+        }
         Some(format!(
             "These rules do no better than always guessing {}: {} right on {}, against {}.",
             Word(&tested.baseline_class),
@@ -88,6 +92,9 @@ impl Findings {
                 nearest.text,
                 bits(nearest.bits_short)
             ),
+            (0, None) if self.effects.is_some() => {
+                "No column says enough about the amounts to pay for a rule.".into()
+            }
             (0, None) => {
                 "No column says anything about the labels within the conditions allowed.".into()
             }
@@ -168,6 +175,9 @@ impl fmt::Display for Scheme {
 impl Validation {
     /// Whether the model beats always guessing, or at least puts rows in a useful order.
     pub fn is_useful(&self) -> bool {
+        if let Some(near) = &self.amounts {
+            return near.r2 > 0.0 || near.mean_error < near.baseline_error;
+        }
         self.accuracy > self.baseline_accuracy
             || (self.cost.as_ref()).is_some_and(|cost| cost.mean < cost.baseline)
             || self.ranking.is_some_and(|it| it.reliability > 0.5)
@@ -175,6 +185,9 @@ impl Validation {
 
     /// The sentence that leads: the AUC where accuracy would mislead, and else the accuracy.
     pub fn verdict(&self) -> String {
+        if let Some(near) = &self.amounts {
+            return near.verdict(self);
+        }
         self.ranking_in_words()
             .filter(|_| self.accuracy_misleads())
             .unwrap_or_else(|| self.accuracy_in_words())
@@ -183,12 +196,14 @@ impl Validation {
     /// The sentences that follow the verdict.
     pub fn details(&self, wording: Wording) -> Vec<String> {
         let mut lines = Vec::new();
-        if self.accuracy_misleads() {
+        if let Some(near) = &self.amounts {
+            lines.extend(near.details(self, &self.tested_in_words()));
+        } else if self.accuracy_misleads() {
             lines.push(self.accuracy_in_words());
         } else if !self.bands.is_empty() {
             lines.extend(self.ranking_in_words());
         }
-        lines.push(self.comparison());
+        lines.extend(self.amounts.is_none().then(|| self.comparison()));
         lines.extend(self.cost.as_ref().map(|cost| {
             let (mean, class, baseline) = (cost.mean, Word(&cost.baseline_class), cost.baseline);
             format!(
@@ -196,6 +211,9 @@ impl Validation {
             )
         }));
         lines.extend(self.known_keys.map(|known| {
+            if let Some(near) = known.amounts {
+                return format!("That is for new keys. For those that the table has, the mean error is {}: at most {}.", number(near.mean_error), number(near.most_mean_error));
+            }
             format!(
                 "That is for new keys. For those that the table has, {} right: at least {}.",
                 percent(known.accuracy),
@@ -257,7 +275,11 @@ impl Validation {
         self.details(wording)
             .into_iter()
             .for_each(|line| account.line(line));
-        for table in self.band_table().into_iter().chain([self.class_table()]) {
+        for table in self
+            .band_table()
+            .into_iter()
+            .chain(self.amounts.is_none().then(|| self.class_table()))
+        {
             account.gap();
             account.table(table);
         }
@@ -293,8 +315,8 @@ impl Validation {
         ))
     }
 
-    /// The baseline, and which rows were tested.
-    fn comparison(&self) -> String {
+    /// Which rows were tested.
+    fn tested_in_words(&self) -> String {
         let folds = match self.scheme {
             Scheme::TestTable => String::new(),
             Scheme::LaterRows => format!(" in {} of time", counted(self.folds, "step")),
@@ -303,12 +325,17 @@ impl Validation {
             }
             _ => format!(" in {}", counted(self.folds, "fold")),
         };
+        format!("Tested on {}{folds}.", counted(self.rows, "row"))
+    }
+
+    /// The baseline, and which rows were tested.
+    fn comparison(&self) -> String {
         let weighted = self.weighted_accuracy.map(percent);
         format!(
-            "Always guessing {} gets {}. Tested on {}{folds}.{}",
+            "Always guessing {} gets {}. {}{}",
             Word(&self.baseline_class),
             percent(self.baseline_accuracy),
-            counted(self.rows, "row"),
+            self.tested_in_words(),
             weighted
                 .map(|share| format!(" By weight, the rules get {share} right."))
                 .unwrap_or_default()
@@ -318,7 +345,10 @@ impl Validation {
     fn smaller_in_words(&self, wording: Wording) -> Option<String> {
         let figure = |smaller: &Smaller| match smaller.auc.filter(|_| self.accuracy_misleads()) {
             Some(area) => format!("AUC {}", auc(area)),
-            None => percent(smaller.accuracy),
+            None => smaller.r2.map_or_else(
+                || percent(smaller.accuracy),
+                |r2| format!("R² {}", AmountFigures::share_explained(r2)),
+            ),
         };
         let (first, others) = self.smaller.split_first()?;
         let mut text = format!(
@@ -371,9 +401,23 @@ fn auc(area: f64) -> String {
     }
 }
 
+impl Suspect {
+    /// Its label and the likely one, as a person reads them.
+    pub fn words(&self, model: &Model) -> [String; 2] {
+        let class = |class: usize| Word(&model.classes()[class]).to_string();
+        self.amount.map_or_else(
+            || [self.label, self.likely].map(class),
+            |amount| amount.words(),
+        )
+    }
+}
+
 impl Suspects {
     /// How many labels are in doubt, and where the rules are too weak to say.
     pub fn verdict(&self, model: &Model) -> Vec<String> {
+        if model.amounts().is_some() {
+            return self.verdict_on_amounts();
+        }
         if self.too_weak_for.len() == model.classes().len() {
             return vec!["The rules are too weak to doubt any label.".into()];
         }

@@ -83,6 +83,9 @@ impl Dataset {
     ///
     /// If the table lacks a column of the model, or the labels do not begin with its classes.
     pub fn claims(&self, model: &Model, risk: Risk) -> Result<Claims, LearnError> {
+        if model.amounts().is_some() {
+            return Ok(Claims::default());
+        }
         let counts = Counts::of(model, self.table(), self.labels())?;
         Ok(Claims::new(
             model,

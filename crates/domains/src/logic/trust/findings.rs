@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::bands::Band;
 use super::claims::Claims;
 use super::validation::{Smaller, Validation};
+use crate::logic::Effects;
 use crate::logic::learn::Learned;
 use crate::logic::units::{Relation, UnitSummary};
 
@@ -14,7 +15,10 @@ use crate::logic::units::{Relation, UnitSummary};
 pub struct Findings {
     /// The predicted column.
     pub target: String,
-    /// Its classes.
+    /// Where it holds amounts, whether the lines of a scorecard add to them or multiply them.
+    #[serde(default)]
+    pub effects: Option<Effects>,
+    /// Its classes. Amounts have none.
     pub classes: Vec<String>,
     /// The rows that were learned from, by class.
     pub class_rows: Vec<u64>,
@@ -55,6 +59,12 @@ pub struct Findings {
     pub reliability: Option<f64>,
     /// With two classes, the area under the ROC curve on unseen rows.
     pub auc: Option<f64>,
+    /// For amounts, the share of their variance that is explained on unseen rows.
+    #[serde(default)]
+    pub r2: Option<f64>,
+    /// The mean distance of those rows' predictions from their amounts.
+    #[serde(default)]
+    pub mean_error: Option<f64>,
     /// For a scorecard, how unseen rows fared by their totals.
     #[serde(default)]
     pub bands: Vec<Band>,
@@ -87,9 +97,12 @@ impl Findings {
             learned.left_out.iter(),
             learned.class_rows.iter().sum::<u64>(),
         );
+        let near = tested.and_then(|tested| tested.amounts);
+        let of_classes = tested.filter(|_| near.is_none());
         let originals = units.count.filter(|_| units.kind == Relation::Copies);
         Self {
             target: model.target().into(),
+            effects: model.amounts().map(|amounts| amounts.effects),
             classes: model.classes().into(),
             class_rows: learned.class_rows.clone(),
             copies: rows - originals.unwrap_or(rows),
@@ -111,8 +124,10 @@ impl Findings {
                 .map(|out| (out.column.clone(), out.reason.to_string()))
                 .collect(),
             delta: risk.get(),
-            accuracy: tested.map(|tested| tested.accuracy),
-            reliability: tested.map(|tested| tested.reliability),
+            r2: near.map(|near| near.r2),
+            mean_error: near.map(|near| near.mean_error),
+            accuracy: of_classes.map(|tested| tested.accuracy),
+            reliability: of_classes.map(|tested| tested.reliability),
             auc: tested.and_then(|tested| Some(tested.ranking?.auc)),
             bands: tested
                 .map(|tested| tested.bands.clone())

@@ -1,7 +1,7 @@
 //! What a model says of rows that it has not seen.
 
 use super::tally::Score;
-use crate::logic::learn::LearnError;
+use crate::logic::learn::{Labels, LearnError, Miss};
 use crate::logic::{Model, Table};
 
 /// A row, and what was said of it by a model that had not seen its unit.
@@ -20,16 +20,21 @@ pub(super) struct Held {
     pub of_said: f64,
     /// The probability of the last class, which with two classes says it all.
     pub of_last: f64,
+    /// Where the label is an amount, this takes the place of the classes and probabilities.
+    pub amount: Option<Miss>,
 }
 
 impl Held {
     /// Predicts `rows` of a table, each of which comes with its unit and its label.
     pub fn all(
         model: &Model,
-        table: &Table,
+        (table, labels): (&Table, &Labels),
         stretch: u32,
         rows: impl Iterator<Item = (usize, u32, usize)>,
     ) -> Result<Vec<Self>, LearnError> {
+        if model.amounts().is_some() != labels.amounts().is_some() {
+            return Err(LearnError::OtherTarget);
+        }
         let bound = model.bind(table)?;
         let mut cursor = bound.cursor();
         let held = |(row, unit, label)| {
@@ -43,7 +48,11 @@ impl Held {
                 said: said.class,
                 of_label: probability(label),
                 of_said: probability(said.class),
-                of_last: probability(model.classes().len() - 1),
+                of_last: probability(model.classes().len().saturating_sub(1)),
+                amount: model
+                    .amounts()
+                    .zip(labels.amounts())
+                    .map(|(amounts, given)| Miss::of(given[row], amounts, said)),
             }
         };
         Ok(rows.map(held).collect())
@@ -62,10 +71,13 @@ impl Held {
         }
     }
 
-    /// The mean of −ln(probability of the label).
-    pub fn log_loss(all: &[Self]) -> f64 {
-        let nats = all.iter().map(|held| -held.of_label.max(f64::EPSILON).ln());
-        nats.sum::<f64>() / all.len().max(1) as f64
+    /// The mean of −ln(probability of the label), or for amounts the mean error.
+    pub fn loss(all: &[Self]) -> f64 {
+        let loss = |held: &Self| match held.amount {
+            Some(miss) => miss.error().abs(),
+            None => -held.of_label.max(f64::EPSILON).ln(),
+        };
+        all.iter().map(loss).sum::<f64>() / all.len().max(1) as f64
     }
 
     pub(super) fn scored(&self, value: impl Into<f64>) -> Score {

@@ -1,10 +1,12 @@
 //! Learning from all of a dataset, and again without some of its rows.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
+use super::amounts::Pilot;
 use super::held::Held;
 use super::split::{Deal, Scheme, Split};
 use crate::logic::learn::{Guidance, LearnError, Learned, Settings, search_rows};
@@ -39,6 +41,8 @@ pub(in crate::logic) struct Learner<'a> {
     pub settings: Settings,
     pub guidance: Guidance,
     pub watcher: &'a Watcher<'a>,
+    /// For amounts, what the trial fits found, once it has settled.
+    pub pilot: Option<Arc<Pilot>>,
 }
 
 impl<'a> Learner<'a> {
@@ -49,21 +53,28 @@ impl<'a> Learner<'a> {
             settings: settings.clone(),
             guidance: dataset.units().survey().guidance.clone(),
             watcher: &|_| ControlFlow::Continue(()),
+            pilot: None,
         }
     }
 
     /// What is learned from all rows, and the learner that learns in the same way from fewer.
-    pub fn settle(self) -> Result<(Self, Learned), LearnError> {
+    pub fn settle(mut self) -> Result<(Self, Learned), LearnError> {
         // A mistake in the costs shows before the search.
         costs_by_class(self.dataset.labels().classes(), &self.settings.costs)?;
         let learned = self.learn()?;
         match self.without_idle_dates(&learned.model)? {
-            Some(undated) => undated.learn().map(|learned| (undated, learned)),
+            Some(mut undated) => undated.learn().map(|learned| (undated, learned)),
             None => Ok((self, learned)),
         }
     }
 
-    fn learn(&self) -> Result<Learned, LearnError> {
+    fn learn(&mut self) -> Result<Learned, LearnError> {
+        if self.dataset.labels().amounts().is_some() {
+            let (sample, share) = self.dataset.sample();
+            let pilot = Pilot::run(self, &sample, share)?;
+            self.guidance.amounts = pilot.approach.clone();
+            self.pilot = Some(Arc::new(pilot));
+        }
         self.search(None, |conditions| Progress::Searching { conditions })
     }
 
@@ -86,7 +97,7 @@ impl<'a> Learner<'a> {
             self.hold_out(&deal, units)?,
             undated.hold_out(&deal, units)?,
         );
-        Ok((Held::log_loss(&without) < Held::log_loss(&with)).then_some(undated))
+        Ok((Held::loss(&without) < Held::loss(&with)).then_some(undated))
     }
 
     /// The tested rows of a deal, in order, as the fits without them predict them.
@@ -99,10 +110,7 @@ impl<'a> Learner<'a> {
         };
         let test = |fold: usize| {
             let pair = deal.pair(fold);
-            let model = match self.only_class(&pair.train) {
-                Some(model) => model,
-                None => self.search(Some(&pair.train), progress)?.model,
-            };
+            let model = self.search_some(&pair.train, progress)?.model;
             finished.fetch_add(1, Ordering::Relaxed);
             let stretch = if deal.scheme == Scheme::LaterRows {
                 fold as u32
@@ -110,8 +118,8 @@ impl<'a> Learner<'a> {
                 0
             };
             let rows = pair.test.iter().map(|&row| row as usize);
-            let rows = rows.map(|row| (row, units.of(row), labels.codes()[row] as usize));
-            Held::all(&model, table, stretch, rows)
+            let rows = rows.map(|row| (row, units.of(row), labels.class(row)));
+            Held::all(&model, (table, labels), stretch, rows)
         };
         let folds: Result<Vec<_>, _> = (0..deal.tested).into_par_iter().map(test).collect();
         let mut held = folds?.concat();
@@ -133,16 +141,27 @@ impl<'a> Learner<'a> {
         Ok(learned)
     }
 
-    /// The search refuses rows of one class, but all that they can teach is to name it.
-    fn only_class(&self, rows: &[u32]) -> Option<Model> {
+    /// Searches some `rows`. The search refuses rows that all have one label, but all that they can
+    /// teach is to name it.
+    pub(super) fn search_some(
+        &self,
+        rows: &[u32],
+        progress: impl Fn(usize) -> Progress,
+    ) -> Result<Learned, LearnError> {
         let labels = self.dataset.labels();
-        let mut classes = rows
-            .iter()
-            .map(|&row| labels.codes()[row as usize] as usize);
+        let mut classes = rows.iter().map(|&row| labels.class(row as usize));
         let first = classes.next().unwrap_or(0);
-        classes.all(|class| class == first).then(|| {
+        if labels.amounts().is_none() && classes.all(|class| class == first) {
             let shares = (0..labels.classes().len()).map(|class| f64::from(class == first));
-            Model::constant(labels.target(), labels.classes(), &[], shares.collect())
-        })
+            return Ok(
+                Model::constant(labels.target(), labels.classes(), &[], shares.collect()).into(),
+            );
+        }
+        match self.search(Some(rows), progress) {
+            Err(LearnError::OneAmount { target, amount }) => {
+                Ok(Model::constant_amount(&target, amount).into())
+            }
+            learned => learned,
+        }
     }
 }

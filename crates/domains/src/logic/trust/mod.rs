@@ -1,6 +1,7 @@
 //! How far a model, its rules and a table's labels can be trusted.
 
 mod account;
+mod amounts;
 mod bands;
 mod claims;
 mod findings;
@@ -14,6 +15,8 @@ mod tally;
 mod tests;
 mod validation;
 
+pub(super) use amounts::Pilot;
+pub use amounts::{AmountFigures, SuspectAmount};
 pub use bands::{Band, Measure};
 pub use claims::{Claim, Claims};
 pub(super) use claims::{Counts, Spreads};

@@ -99,7 +99,7 @@ impl Deal {
     pub fn at_random(labels: &Labels, units: &Units, folds: usize, seed: u32) -> Self {
         let mut all = labelled(labels, units);
         let shuffled = |unit: &Unit| scramble(u64::from(seed) << 32 | u64::from(unit.number));
-        all.sort_by_cached_key(|unit| (labels.codes()[unit.first_row], shuffled(unit)));
+        all.sort_by_cached_key(|unit| (labels.class(unit.first_row), shuffled(unit)));
         let folds = folds.min(all.len());
         let mut sizes: BinaryHeap<_> = (0..folds as u32).map(|fold| Reverse((0, fold))).collect();
         let smallest = |unit: &Unit| {
@@ -135,7 +135,7 @@ impl Deal {
         folds: usize,
         scheme: Scheme,
     ) -> Self {
-        let mut of_unit = vec![None; labels.codes().len()];
+        let mut of_unit = vec![None; labels.rows()];
         for (unit, fold) in all.iter().zip(dealt) {
             of_unit[unit.number as usize] = fold;
         }

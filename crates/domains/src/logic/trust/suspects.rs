@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::amounts::SuspectAmount;
 use super::learner::Learner;
 use super::split::Deal;
 use crate::logic::Model;
@@ -25,11 +26,16 @@ pub struct Suspect {
     pub label: usize,
     /// The class that the model gives it.
     pub likely: usize,
-    /// The probability of its label: the mean over fits that saw none of its unit.
+    /// Where the label is an amount, this takes the place of those two.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub amount: Option<SuspectAmount>,
+    /// The probability of its label: the mean over fits that saw none of its unit. For an amount,
+    /// the probability that it is right.
     pub probability: f64,
     /// Whether the label is more likely wrong than right.
     pub doubted: bool,
-    /// The model's rules, from 0, that speak for `likely` over the label, the strongest first.
+    /// The model's rules, from 0, that speak for `likely` over the label, the strongest first. For
+    /// an amount in doubt, those that moved the prediction most.
     pub rules: Vec<usize>,
 }
 
@@ -52,6 +58,10 @@ impl Suspects {
     pub(in crate::logic) fn find(learner: &Learner<'_>, model: &Model) -> Result<Self, LearnError> {
         let (table, labels) = (learner.dataset.table(), learner.dataset.labels());
         let (units, mut unseen) = (learner.dataset.units(), vec![0.0; table.rows()]);
+        if model.amounts().is_some() {
+            let held = learner.hold_out(&Deal::at_random(labels, units, FOLDS, 0), units)?;
+            return Self::of_amounts(model, learner.dataset, &held);
+        }
         let deals = (ENOUGH_JUDGED / table.rows().max(1)).clamp(1, 3);
         for seed in 0..deals {
             let deal = Deal::at_random(labels, units, FOLDS, seed as u32);
@@ -68,6 +78,7 @@ impl Suspects {
                 row,
                 label,
                 likely,
+                amount: None,
                 probability: unseen[row],
                 doubted: likely != label && limits[label].is_some_and(|limit| unseen[row] < limit),
                 rules: cursor.witnesses(row, label),

@@ -3,6 +3,7 @@
 use evidence_math::Risk;
 use serde::{Deserialize, Serialize};
 
+use super::amounts::AmountFigures;
 use super::bands::{Band, Bands, Measure};
 use super::held::Held;
 use super::learner::Learner;
@@ -33,7 +34,7 @@ pub struct Validation {
     pub folds_tested: usize,
     /// The rows that were held out. Each counts once, whatever its weight.
     pub rows: u64,
-    /// The share of them that got their label.
+    /// The share of them that got their label, or whose amount was between its low and high end.
     pub accuracy: f64,
     /// The least accuracy of the model that was learned from all rows, on new ones.
     pub reliability: f64,
@@ -63,6 +64,9 @@ pub struct Validation {
     pub known_keys: Option<Figures>,
     /// How smaller models fared.
     pub smaller: Vec<Smaller>,
+    /// For amounts, these take the place of the figures of classes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub amounts: Option<AmountFigures>,
 }
 
 /// What the mistakes on held-out rows cost, as a mean over all those rows.
@@ -103,6 +107,9 @@ pub struct Figures {
     pub accuracy: f64,
     /// The least share of new rows that will.
     pub reliability: f64,
+    /// For amounts, how near the predictions came.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub amounts: Option<AmountFigures>,
 }
 
 /// How the best model within a cap on its conditions fared on the same rows.
@@ -114,6 +121,9 @@ pub struct Smaller {
     pub accuracy: f64,
     /// With two classes, the area under the ROC curve.
     pub auc: Option<f64>,
+    /// For amounts, the share of their variance that is explained.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub r2: Option<f64>,
 }
 
 /// How the held-out rows of one class fared.
@@ -147,11 +157,13 @@ impl Validation {
             let Self {
                 accuracy,
                 reliability,
+                amounts,
                 ..
             } = Self::by_units(learner, model, dataset.units(), split, risk)?;
             validation.known_keys = Some(Figures {
                 accuracy,
                 reliability,
+                amounts,
             });
         }
         let deal = split.deal(dataset.labels(), units);
@@ -165,9 +177,14 @@ impl Validation {
             let ranking = validation
                 .ranking
                 .and(Ranking::of(&held, caution(units, risk)));
+            let near = model
+                .amounts()
+                .map(|it| Self::of_amounts(it, &held, caution(units, risk)));
+            let right = || Tally::of(held.iter().map(|it| it.scored(it.is_right()))).mean;
             validation.smaller.push(Smaller {
                 conditions: cap,
-                accuracy: Tally::of(held.iter().map(|it| it.scored(it.is_right()))).mean,
+                accuracy: near.as_ref().map_or_else(right, |near| near.accuracy),
+                r2: near.and_then(|near| Some(near.amounts?.r2)),
                 auc: ranking.map(|ranking| ranking.auc),
             });
         }
@@ -218,10 +235,10 @@ impl Validation {
             (
                 row,
                 test.units().of(row),
-                places[labels.codes()[row] as usize],
+                places.get(labels.class(row)).copied().unwrap_or(0),
             )
         };
-        let held = Held::all(model, test.table(), 0, labels.trials().map(row))?;
+        let held = Held::all(model, (test.table(), labels), 0, labels.trials().map(row))?;
         if held.is_empty() {
             return Err(LearnError::NoRows);
         }
@@ -244,6 +261,9 @@ impl Validation {
         held: &[Held],
         caution: Caution,
     ) -> Result<Self, LearnError> {
+        if let Some(amounts) = model.amounts() {
+            return Ok(Self::of_amounts(amounts, held, caution));
+        }
         let bound = model.bind(dataset.table())?;
         let mut whole = bound.cursor();
         let mut confusion = vec![vec![0; classes.len()]; classes.len()];
@@ -281,7 +301,7 @@ impl Validation {
             reliability: Tally::of(both_right.iter().flatten().copied()).least(caution),
             delta: caution.risk.get(),
             weighted_accuracy: dataset.labels().weights().map(by_weight),
-            log_loss: Held::log_loss(held),
+            log_loss: Held::loss(held),
             baseline_class: commonest.map(|it| it.class.clone()).unwrap_or_default(),
             baseline_accuracy: commonest.and_then(|it| share(it.rows, rows)).unwrap_or(0.0),
             ranking: Ranking::of(held, caution).filter(|_| model.classes().len() == 2),

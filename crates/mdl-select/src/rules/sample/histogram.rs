@@ -120,7 +120,9 @@ impl Parts {
         match signal {
             Signal::Statistic(index) => {
                 covers.iter().for_each(|cover| self.rows -= cover);
-                block.labels.statistic(index, &mut self.values);
+                block
+                    .labels
+                    .statistic(index, &list.verdicts[covers.len()], &mut self.values);
             }
             Signal::Holding(rule) => {
                 covers[..rule].iter().for_each(|cover| self.rows -= cover);

@@ -45,7 +45,7 @@ pub(super) struct Reader {
     pub rows: Range<usize>,
     pub labelled: RowSet,
     covers: Recent<Conjunction, Arc<RowSet>>,
-    ramps: Recent<Ramp, Arc<Vec<f32>>>,
+    ramps: Recent<Feature, Arc<Vec<f32>>>,
 }
 
 impl Reader {
@@ -62,10 +62,16 @@ impl Reader {
     pub fn read_all(&mut self, features: &[Feature], values: &[Values<'_>]) -> Vec<Reading> {
         let read = |feature: &Feature| match feature {
             Feature::When(when) => Reading::Flags(self.cover(when, values)),
-            Feature::Ramp(ramp) => Reading::Numbers(self.ramps.get(ramp).unwrap_or_else(|| {
-                let numbers = read_ramp(ramp, self.numbers(ramp.attribute, values));
-                self.ramps.put(*ramp, Arc::new(numbers))
-            })),
+            Feature::Ramp(ramp) | Feature::RampWithin(ramp, _) => {
+                Reading::Numbers(self.ramps.get(feature).unwrap_or_else(|| {
+                    let mut numbers = read_ramp(ramp, self.numbers(ramp.attribute, values));
+                    if let Some(when) = feature.condition() {
+                        let cover = self.cover(when, values);
+                        kernel::keep_where(cover.words(), &numbers.clone(), &mut numbers);
+                    }
+                    self.ramps.put(feature.clone(), Arc::new(numbers))
+                }))
+            }
         };
         features.iter().map(read).collect()
     }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::fit::Fitted;
+use super::for_amounts;
 use crate::rules::beam::{self, Beam, Limits, Merit};
 use crate::rules::card::{Card, Slot};
 use crate::rules::feature::{Conjunction, Feature, Ramp};
@@ -20,7 +21,7 @@ use crate::rules::tuning::MAX_LITERALS;
 use crate::rules::tuning::card::{NEGLIGIBLE_GRADIENT, PAIRED_ATTRIBUTES, POOLED_CONJUNCTIONS};
 
 /// Rows are given a weight of their own by one Newton step, with the starting score refitted.
-pub(super) struct NewtonStep;
+pub(in crate::rules) struct NewtonStep;
 
 impl Merit for NewtonStep {
     fn variance(_: f64) -> f64 {
@@ -137,7 +138,7 @@ pub(super) fn gather(
             pool.offer(Feature::When(found.when.clone()), score);
         }
         let ramps = ramps(space, prices, &beam.root, reach > Reach::Linear);
-        for ramp in ramps.into_iter().take(share * 3 / 2) {
+        for (_, ramp) in ramps.into_iter().take(share * 3 / 2) {
             pool.offer(Feature::Ramp(ramp), score);
         }
         if reach > Reach::Linear {
@@ -162,6 +163,13 @@ pub(super) fn gather(
                 pool.offer(Feature::When(others), score);
             }
         }
+    }
+    if search.loss.amounts().is_some() && reach > Reach::Linear {
+        let mut more = for_amounts::ramps_within(search, (&basis, card), &beams[0], prices, deep)?;
+        if deep {
+            more.extend(for_amounts::wild_groups(search, &basis, prices, room)?);
+        }
+        more.into_iter().for_each(|feature| pool.offer(feature, 0));
     }
     if search.baseline.starts.len() > 1 {
         share_features(search, card, prices, &mut pool, scores, share * 3 / 2)?;
@@ -249,8 +257,14 @@ fn share_features(
     Ok(())
 }
 
-/// Each ordered attribute's whole ramp, and its best part if `parts`; the most promising first.
-fn ramps(space: &Space, prices: &Prices<'_>, root: &[Pair], parts: bool) -> Vec<Ramp> {
+/// Each ordered attribute's whole ramp, and its best part if `parts`. Each comes with about the nats
+/// that it would save after its price, and the most promising is first.
+pub(super) fn ramps(
+    space: &Space,
+    prices: &Prices<'_>,
+    root: &[Pair],
+    parts: bool,
+) -> Vec<(f64, Ramp)> {
     let total = split::total(space, root);
     let mut ranked = Vec::new();
     for attribute in 0..space.attributes().len() {
@@ -310,5 +324,5 @@ fn ramps(space: &Space, prices: &Prices<'_>, root: &[Pair], parts: bool) -> Vec<
         ranked.extend([nats(0, last)].into_iter().chain(partial).map(priced));
     }
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-    ranked.into_iter().map(|(_, ramp)| ramp).collect()
+    ranked
 }

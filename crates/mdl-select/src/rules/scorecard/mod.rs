@@ -7,6 +7,7 @@ mod candidates;
 mod changes;
 mod finish;
 mod fit;
+mod for_amounts;
 mod growth;
 mod phases;
 mod points;
@@ -14,6 +15,7 @@ mod size;
 mod stepwise;
 mod sweep;
 
+pub(super) use self::candidates::NewtonStep;
 use self::growth::Growth;
 pub(super) use self::growth::Seed;
 use super::description::Grown;

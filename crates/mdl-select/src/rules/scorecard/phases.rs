@@ -9,6 +9,7 @@ use crate::rules::question::{Basis, Signal};
 use crate::rules::rows::Interrupted;
 use crate::rules::search::Search;
 use crate::rules::tuning::MAX_LITERALS;
+use crate::rules::tuning::amounts::SKETCH_ROUNDS;
 use crate::rules::tuning::card::{
     ESCAPES, LINEAR_ROUNDS, PAIRS_AGAIN_SHARE, STALL_SHARE, STALLS, TRAP_BLEND,
 };
@@ -78,7 +79,9 @@ impl Growth {
     /// Whether the labels that the card puts down to noise have a pattern. Where it is sure of
     /// them, the likelihood is flat, and no small step would mend that.
     fn is_trapped(&self, search: &mut Search<'_>) -> Result<bool, Interrupted> {
-        if self.now.card.noise.blend < TRAP_BLEND || self.now.card.is_bare() {
+        // The likelihood of amounts is nowhere flat, and their rounds look among the wild rows.
+        let is_flat = search.loss.amounts().is_none();
+        if !is_flat || self.now.card.noise.blend < TRAP_BLEND || self.now.card.is_bare() {
             return Ok(false);
         }
         let beams = self
@@ -115,7 +118,12 @@ impl Growth {
         };
         let (mut searched, mut stalls) = (self.scores.clone(), 0);
         let mut objective_at_pairs = f64::INFINITY;
-        for round in 0..MAX_ROUNDS {
+        let rounds = if search.is_sketch {
+            SKETCH_ROUNDS
+        } else {
+            MAX_ROUNDS
+        };
+        for round in 0..rounds {
             if phase == Phase::Stalled {
                 self.revise(search, |_| true)?;
             }

@@ -9,7 +9,7 @@ use crate::rules::loss::Loss;
 fn unit(feature: &Feature) -> f64 {
     match feature {
         Feature::When(_) => 1.0,
-        Feature::Ramp(ramp) => ramp.unit,
+        Feature::Ramp(ramp) | Feature::RampWithin(ramp, _) => ramp.unit,
     }
 }
 

@@ -4,7 +4,7 @@
 //! then the conjunctions of several attributes. So features of one attribute share what they name.
 
 use crate::rules::card::{Card, Slot};
-use crate::rules::feature::{Conjunction, Feature, Literal, Ramp, Test};
+use crate::rules::feature::{Conjunction, Feature, Literal, Test};
 use crate::rules::ordered::Ordered;
 use crate::rules::space::Space;
 
@@ -55,6 +55,7 @@ impl<'a> Sheet<'a> {
     pub fn place(&self, slot: Slot) -> Place {
         match &self.features[slot.feature] {
             Feature::Ramp(ramp) => Place::Attribute(ramp.attribute),
+            Feature::RampWithin(..) => Place::Line(slot.feature),
             Feature::When(when) => match when.literals() {
                 [only] => Place::Attribute(only.attribute),
                 [first, .., last] if first.attribute == last.attribute => {
@@ -90,7 +91,12 @@ impl<'a> Sheet<'a> {
         let Place::Attribute(attribute) = place else {
             let words = literals(feature)
                 .map(|literal| literal.conditions() + usize::from(self.says_or_empty(literal)));
-            return 1 + if is_first { words.sum() } else { 0 };
+            let knots = 2 * usize::from(feature.ramp().is_some());
+            return 1 + if is_first {
+                knots + words.sum::<usize>()
+            } else {
+                0
+            };
         };
         let feature_of = |slot: Slot| &self.features[slot.feature];
         let all = others.clone().map(feature_of);
@@ -127,17 +133,10 @@ impl<'a> Sheet<'a> {
 
 fn literals(feature: &Feature) -> impl Iterator<Item = Literal> + Clone {
     feature
-        .when()
+        .condition()
         .map_or(&[][..], Conjunction::literals)
         .iter()
         .copied()
-}
-
-fn ramp(feature: &Feature) -> Option<&Ramp> {
-    match feature {
-        Feature::Ramp(ramp) => Some(ramp),
-        Feature::When(_) => None,
-    }
 }
 
 fn cuts(feature: &Feature) -> impl Iterator<Item = f64> + Clone {
@@ -146,7 +145,8 @@ fn cuts(feature: &Feature) -> impl Iterator<Item = f64> + Clone {
 
 /// The numbers of an ordered attribute that a feature names.
 fn knots(feature: &Feature) -> impl Iterator<Item = f64> + Clone {
-    let ends = ramp(feature)
+    let ends = feature
+        .ramp()
         .into_iter()
         .flat_map(|ramp| [ramp.low, ramp.high]);
     ends.chain(cuts(feature))
@@ -182,7 +182,10 @@ fn curve_numbers<'f>(
     ordered: &Ordered,
     features: impl Iterator<Item = &'f Feature> + Clone,
 ) -> usize {
-    let (ramps, typical) = (features.clone().filter_map(ramp), ordered.typical());
+    let (ramps, typical) = (
+        features.clone().filter_map(Feature::ramp),
+        ordered.typical(),
+    );
     let has_points = |&end: &f64| {
         (ramps.clone())
             .any(|ramp| end.clamp(ramp.low, ramp.high) != typical.clamp(ramp.low, ramp.high))

@@ -1,8 +1,8 @@
 //! What the search must get right, whatever its tuning.
 
+mod amounts;
 mod cards;
 mod directions;
-mod gaussian;
 mod models;
 mod sums;
 mod tables;

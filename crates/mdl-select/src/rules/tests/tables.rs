@@ -59,6 +59,7 @@ pub fn probabilities(description: &Description, table: &Table) -> Vec<Vec<f64>> 
         })
     };
     match description {
+        Description::Segments(_) => unreachable!("the labels are classes"),
         Description::List(list) => {
             let mut all = vec![list.otherwise.clone(); rows];
             for rule in list.rules.iter().rev() {
@@ -78,6 +79,7 @@ pub fn probabilities(description: &Description, table: &Table) -> Vec<Vec<f64>> 
                 };
                 match line.feature {
                     Feature::When(ref when) => cover(when).iter().for_each(|row| add(row, 1.0)),
+                    Feature::RampWithin(..) => unreachable!("the labels are classes"),
                     Feature::Ramp(ramp) => {
                         let Values::Ordered(numbers) = values[ramp.attribute] else {
                             panic!("a ramp reads numbers");

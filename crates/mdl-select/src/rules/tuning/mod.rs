@@ -3,6 +3,7 @@
 //! They were chosen for accuracy, size and time on the tables of `docs/benchmarks.md` and 26 others
 //! from the same packages. Those that both forms share are here.
 
+pub(super) mod amounts;
 pub(super) mod card;
 pub(super) mod list;
 

@@ -24,12 +24,13 @@ const EXAMPLES: &str = "\
 Examples:
   weigh learn loans.csv --target repaid
   weigh learn loans.csv --target repaid --ignore name,phone --out model.json --report loans.html
+  weigh learn houses.csv --target price
   weigh learn payments.csv --target fraud --class-weights balanced --max-conditions 10";
 
 /// Learn readable rules from a table
 ///
 /// Prints the shortest description of the labels, each rule's reliability, and the accuracy on rows
-/// that were held out. Some of the labels may be wrong.
+/// that were held out. The labels are classes or amounts, and some of them may be wrong.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {

@@ -1,12 +1,14 @@
 //! The page of `learn --report`.
 
 use weigh::logic::learn::Learned;
-use weigh::logic::{Claim, Claims, Findings, Fit, Model, Suspects, Validation, Word};
+use weigh::logic::{
+    AmountFigures, Claim, Claims, Findings, Fit, Model, Suspects, Validation, Word,
+};
 
 use super::problem::Problem;
 use crate::commands::suspects;
 use crate::failure::{Failure, as_option};
-use crate::figures::{confidence, count, counted, percent, percent_down};
+use crate::figures::{confidence, count, counted, number, percent, percent_down};
 use crate::input;
 use crate::report::{Axis, Cell, Chart, Ink, Page, Section, Table};
 
@@ -19,13 +21,19 @@ pub fn page(problem: &Problem, fit: &Fit<'_>, findings: &Findings) -> Result<Pag
         "{}: {} with a label, {}",
         problem.read.summary.file,
         counted(rows, "row"),
-        counted(model.classes().len(), "class")
+        model.amounts().map_or_else(
+            || counted(model.classes().len(), "class"),
+            |_| "amounts".into()
+        )
     );
     let mut page = Page::new("learn", format!("What decides {}", model.target()), lead);
     page = match &findings.validation {
         _ if model.rules() == 0 => page.verdict(Ink::Warn, "No rule found."),
         Some(validation) => {
-            let useful = validation.reliability > validation.baseline_accuracy;
+            let useful = validation.amounts.map_or(
+                validation.reliability > validation.baseline_accuracy,
+                |near| near.least_r2 > 0.0,
+            );
             page.verdict(
                 if useful { Ink::Good } else { Ink::Warn },
                 validation.verdict(),
@@ -33,7 +41,24 @@ pub fn page(problem: &Problem, fit: &Fit<'_>, findings: &Findings) -> Result<Pag
         }
         None => page.verdict(Ink::Muted, "The accuracy on unseen rows was not measured."),
     };
-    if let Some(validation) = &findings.validation {
+    if let Some(near) = findings
+        .validation
+        .as_ref()
+        .and_then(|validation| validation.amounts)
+    {
+        let baseline = format!("always guessing: {}", number(near.baseline_error));
+        page = page
+            .figure(
+                "Mean error on unseen rows",
+                number(near.mean_error),
+                baseline,
+            )
+            .figure(
+                "R²",
+                AmountFigures::share_explained(near.r2),
+                "on unseen rows",
+            );
+    } else if let Some(validation) = &findings.validation {
         let baseline = format!(
             "always guessing {}: {}",
             Word(&validation.baseline_class),
@@ -76,6 +101,9 @@ pub fn page(problem: &Problem, fit: &Fit<'_>, findings: &Findings) -> Result<Pag
 }
 
 pub fn rules(model: &Model, claims: &Claims, rows: u64, delta: f64) -> Section {
+    if model.amounts().is_some() {
+        return Section::new("Rules").code(model);
+    }
     let mut table = Table::new()
         .right("")
         .left("Rule")
@@ -118,6 +146,10 @@ pub fn rules(model: &Model, claims: &Claims, rows: u64, delta: f64) -> Section {
 }
 
 fn unseen(model: &Model, validation: &Validation) -> Section {
+    let section = Section::new("Unseen rows").text(validation.details(as_option).join(" "));
+    if model.amounts().is_some() {
+        return section;
+    }
     let mut table = Table::new()
         .left("Class")
         .right("Rows")
@@ -137,8 +169,7 @@ fn unseen(model: &Model, validation: &Validation) -> Section {
             bar(class.precision),
         ]);
     }
-    Section::new("Unseen rows")
-        .text(validation.details(as_option).join(" "))
+    section
         .table(table)
         .confusion(model.classes(), |label, said| {
             validation.confusion[label][said]
@@ -182,11 +213,15 @@ fn doubted(problem: &Problem, model: &Model, found: &Suspects) -> Section {
         .left("Rules");
     let class = |class: usize| Cell::tag(&model.classes()[class], Ink::Series(class));
     for suspect in found.iter().take(MOST_SUSPECTS) {
+        let [label, likely] = match suspect.amount {
+            Some(_) => suspect.words(model).map(Cell::text),
+            None => [suspect.label, suspect.likely].map(class),
+        };
         table.row([
             Cell::text(problem.read.places.of(suspect.row).row),
-            class(suspect.label),
+            label,
             Cell::text(percent(suspect.probability)),
-            class(suspect.likely),
+            likely,
             Cell::text(suspects::reasons(suspect)),
         ]);
     }

@@ -21,7 +21,8 @@ Examples:
 /// Predict each row of a table with a saved model
 ///
 /// Prints CSV, a row for each row of the table: the class, the probability of each class, and the
-/// numbers of the rules that fired. Columns are matched by name. With a load profile, it gives the
+/// numbers of the rules that fired. An amount comes with its low and high end in place of the
+/// probabilities. Columns are matched by name. With a load profile, it gives the
 /// load at each time.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

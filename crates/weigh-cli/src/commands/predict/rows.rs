@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 use serde_json::{Map, Value, json};
-use weigh::logic::{BoundModel, Cell, Model, Reason, Table};
+use weigh::logic::{BoundModel, Cell, Estimate, Model, Reason, Table, tidy};
 use weigh_io::CsvWriter;
 
 /// The rows that one thread formats at a time.
@@ -75,6 +75,10 @@ impl Rows<'_> {
         for class in self.model.classes() {
             csv.text(&format!("p({class})"))?;
         }
+        if self.model.amounts().is_some() {
+            csv.text("low")?;
+            csv.text("high")?;
+        }
         csv.text("rules")?;
         if let Some(count) = self.reasons {
             csv.text("total")?;
@@ -103,7 +107,12 @@ impl Rows<'_> {
                 }
             }
             let prediction = cursor.predict(row);
-            csv.text(&self.model.classes()[prediction.class])?;
+            match prediction.amount.map(columns) {
+                Some(amounts) => amounts
+                    .into_iter()
+                    .try_for_each(|amount| csv.number(amount))?,
+                None => csv.text(&self.model.classes()[prediction.class])?,
+            }
             for &probability in &prediction.probabilities {
                 csv.number(six_digits(probability))?;
             }
@@ -127,11 +136,16 @@ impl Rows<'_> {
         for row in rows {
             let prediction = cursor.predict(row);
             let shares = prediction.probabilities.iter().map(|&share| json!(share));
-            let mut line = json!({
-                "prediction": self.model.classes()[prediction.class],
-                "probabilities": Map::from_iter(self.model.classes().iter().cloned().zip(shares)),
-                "rules": Value::from_iter(prediction.fired.iter().map(|index| index + 1)),
-            });
+            let mut line = match prediction.amount.map(columns) {
+                Some([prediction, low, high]) => {
+                    json!({"prediction": prediction, "low": low, "high": high})
+                }
+                None => json!({
+                    "prediction": self.model.classes()[prediction.class],
+                    "probabilities": Map::from_iter(self.model.classes().iter().cloned().zip(shares)),
+                }),
+            };
+            line["rules"] = prediction.fired.iter().map(|index| index + 1).collect();
             if let Some(count) = self.reasons {
                 line["total"] = json!(prediction.total);
                 let reasons = cursor.reasons(row).into_iter().take(count);
@@ -151,6 +165,11 @@ impl Rows<'_> {
         }
         Ok(lines)
     }
+}
+
+/// The prediction, its low end and its high end.
+fn columns(amount: Estimate) -> [f64; 3] {
+    amount.to_array().map(tidy)
 }
 
 /// Points to four decimals, or an empty cell where there are none.

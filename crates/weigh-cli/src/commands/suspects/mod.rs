@@ -1,7 +1,8 @@
 //! `weigh suspects`.
 
 use serde::Serialize;
-use weigh::logic::{Model, Suspect, Suspects, UnitSummary, Word};
+use serde_json::Value;
+use weigh::logic::{Model, Suspect, Suspects, UnitSummary};
 use weigh_io::Summary;
 
 use super::Context;
@@ -17,7 +18,7 @@ Examples:
   weigh suspects loans.csv --target repaid --top 20
   weigh suspects loans.csv --target repaid --all --json";
 
-/// List the rows whose labels are probably wrong, worst first
+/// List the rows whose labels or amounts are probably wrong, worst first
 ///
 /// Each comes with its likely label, and the rules that say so. Rows count from 1, after the header.
 #[derive(clap::Args)]
@@ -37,7 +38,7 @@ pub struct Args {
 
 #[derive(Serialize)]
 struct Json<'a> {
-    rows: Vec<JsonRow<'a>>,
+    rows: Vec<JsonRow>,
     /// How many rows are doubted, listed or not.
     doubted: usize,
     /// The model whose rules the rows name.
@@ -49,11 +50,15 @@ struct Json<'a> {
 }
 
 #[derive(Serialize)]
-struct JsonRow<'a> {
+struct JsonRow {
     row: usize,
-    label: &'a str,
+    /// A class, or an amount.
+    label: Value,
     probability: f64,
-    likely: &'a str,
+    likely: Value,
+    /// What an amount was probably multiplied by, if its decimal point slipped.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    factor: Option<f64>,
     doubted: bool,
     rules: Vec<usize>,
 }
@@ -70,11 +75,13 @@ pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
     if !cx.json {
         return Ok(print(&mut cx.out, &problem, &model, &found, &listed)?);
     }
+    let class = |class: usize| Value::from(model.classes()[class].as_str());
     let row = |suspect: &Suspect| JsonRow {
         row: problem.read.places.of(suspect.row).row,
-        label: &model.classes()[suspect.label],
+        label: (suspect.amount).map_or_else(|| class(suspect.label), |it| it.label.into()),
         probability: suspect.probability,
-        likely: &model.classes()[suspect.likely],
+        likely: (suspect.amount).map_or_else(|| class(suspect.likely), |it| it.likely.into()),
+        factor: suspect.amount.and_then(|amount| amount.factor),
         doubted: suspect.doubted,
         rules: suspect.rules.iter().map(|index| index + 1).collect(),
     };
@@ -103,7 +110,7 @@ fn print(
         out.line(dim(units.worded(as_option) + "."))?;
     }
     out.blank()?;
-    if model.rules() == 0 {
+    if model.rules() == 0 && model.amounts().is_none() {
         out.line("No rule found, so there is nothing to judge the labels by.")?;
     }
     for line in model.lines() {
@@ -122,14 +129,14 @@ fn print(
         .right("its probability")
         .left("likely")
         .left("rules");
-    let class = |class: usize| Word(&model.classes()[class]).to_string();
     for suspect in listed {
         let row = problem.read.places.of(suspect.row).row.to_string();
+        let [label, likely] = suspect.words(model);
         table.row([
             row,
-            class(suspect.label),
+            label,
             percent(suspect.probability),
-            class(suspect.likely),
+            likely,
             reasons(suspect),
         ]);
     }

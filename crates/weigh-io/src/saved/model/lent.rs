@@ -19,7 +19,7 @@ const NAME: &str = "the table";
 
 impl SavedModel {
     /// Predicts so many rows in Arrow, and gives the notes on how they were read. Plain numbers are
-    /// not copied. The probabilities are left out unless `with_shares`.
+    /// not copied. The probabilities or amounts are left out unless `with_shares`.
     ///
     /// Some of the [plain columns](Self::plain_columns) may come from a matrix instead: batches of
     /// one column with its cells row after row, its width, and each column's name and place.
@@ -67,7 +67,7 @@ impl SavedModel {
             ));
         }
         let width = if with_shares {
-            self.model.classes().len()
+            self.model.numbers_per_row()
         } else {
             0
         };
@@ -76,13 +76,7 @@ impl SavedModel {
             .model
             .predict_lent(&table, &lent, &mut classes, &mut probabilities);
         predicted.map_err(|error| Error::new(NAME, error))?;
-        Ok((
-            Predictions {
-                classes,
-                probabilities,
-            },
-            notes,
-        ))
+        Ok((Predictions::new(&self.model, classes, probabilities), notes))
     }
 }
 

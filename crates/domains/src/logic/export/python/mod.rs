@@ -1,10 +1,12 @@
 //! A model as a Python module.
 
+use super::amounts;
 use super::language::{Case, Language, MINUSES, ORNAMENTS, SPACERS, comment, marks};
 use crate::logic::spelling::TRUTHS;
 use crate::logic::time::{MONTHS, WEEKDAYS};
 use crate::logic::{
-    Body, Choice, DateOrder, Decimal, Kind, Link, Model, Notation, Reading, RuleList, Scorecard,
+    Amounts, Body, Choice, DateOrder, Decimal, Kind, Link, Model, Notation, Reading, RuleList,
+    Scorecard,
 };
 
 /// The functions that read cells. A module gets those that it needs.
@@ -14,6 +16,13 @@ const MODULES: [&str; 5] = ["array", "datetime", "math", "re", "unicodedata"];
 const ABOUT: &str = r#""""A model learned by weigh.
 
 predict(row) gives the class of a row, and probabilities(row) the chance of each class. A row has its
+cells by column name, typed or as the texts in a file.
+"""
+"#;
+
+const ABOUT_AMOUNTS: &str = r#""""A model learned by weigh.
+
+predict(row) gives the amount of a row, and interval(row) its low and its high end. A row has its
 cells by column name, typed or as the texts in a file.
 """
 "#;
@@ -43,6 +52,9 @@ fn numbers(numbers: impl IntoIterator<Item = f64>) -> String {
 }
 
 impl Language for Python<'_> {
+    const EXP: &'static str = "math.exp";
+    const ABS: &'static str = "abs";
+
     fn cell(&self, column: usize) -> String {
         format!("cell[{}]", literal(&self.0.alias(column)))
     }
@@ -87,7 +99,8 @@ impl Language for Python<'_> {
 
 impl Model {
     /// A Python module with no dependency. Its `predict(row)` gives the class of a row, and
-    /// `probabilities(row)` the chance of each. A scorecard's `total(row)` gives the points.
+    /// `probabilities(row)` the chance of each. A scorecard's `total(row)` gives the points. For
+    /// amounts, `predict(row)` gives the amount, and `interval(row)` its low and high end.
     pub fn to_python(&self, notation: &Notation) -> String {
         let python = Python(self);
         let mut code = python.cells(notation);
@@ -100,10 +113,13 @@ impl Model {
             .iter()
             .filter(|module| mentions(&code, &format!("{module}.")));
         let imports = String::from_iter(used.map(|module| format!("import {module}\n")));
+        let (about, classes) = match self.amounts() {
+            Some(_) => (ABOUT_AMOUNTS, String::new()),
+            None => (ABOUT, format!("CLASSES = {}\n", texts(self.classes()))),
+        };
         format!(
-            "{ABOUT}\n{imports}from collections.abc import Mapping\n\n{}\n\nCLASSES = {}\n{code}",
+            "{about}\n{imports}from collections.abc import Mapping\n\n{}\n\n{classes}{code}",
             comment(self, "#").join("\n"),
-            texts(self.classes()),
         )
     }
 }
@@ -195,8 +211,13 @@ impl Python<'_> {
         let mut body =
             Vec::from_iter((!list.rules.is_empty()).then(|| "cell = _cells(row)".into()));
         for (index, verdict) in list.verdicts().enumerate() {
-            let class = literal(&self.0.classes()[verdict.class]);
-            let answer = format!("return {class}, {}", numbers(verdict.shares()));
+            let answer = match self.0.amounts() {
+                Some(amounts) => format!("return {}", Self::number(amounts.levels[verdict.class])),
+                None => {
+                    let class = literal(&self.0.classes()[verdict.class]);
+                    format!("return {class}, {}", numbers(verdict.shares()))
+                }
+            };
             match list.rules.get(index) {
                 Some(rule) => {
                     body.extend([
@@ -206,6 +227,10 @@ impl Python<'_> {
                 }
                 None => body.push(answer),
             }
+        }
+        if let Some(amounts) = self.0.amounts() {
+            let about = "The amount of the first rule that holds.";
+            return function("_level", "float", about, &body) + &estimates(amounts, "_level(row)");
         }
         let about = "The class and the chances of the first rule that holds.";
         function("_verdict", "\"tuple[str, list[float]]\"", about, &body)
@@ -228,6 +253,19 @@ impl Python<'_> {
             }
         }
         body.push("return points".into());
+        let points = function(
+            "_points",
+            "\"list[float]\"",
+            "Each total of the scorecard.",
+            &body,
+        );
+        if let Some(amounts) = self.0.amounts() {
+            return points
+                + &estimates(
+                    amounts,
+                    &amounts::of_total::<Self>(amounts, "_points(row)[0]"),
+                );
+        }
         let class = |class: usize| literal(&self.0.classes()[class]);
         let (doubling, even) = (Decimal(card.odds.doubling), &card.odds.even);
         let (total, predict, bits) = match card.choice {
@@ -241,7 +279,7 @@ impl Python<'_> {
                 );
                 ("_points(row)[0]", vec![predict], list(bits))
             }
-            Choice::Most { .. } => {
+            Choice::Most { .. } | Choice::Amount => {
                 let predict = [
                     "points = _points(row)".into(),
                     format!("enough = max(points) - {}", Decimal(Scorecard::TIE)),
@@ -271,18 +309,40 @@ impl Python<'_> {
             "return {name: share * scale + floor for name, share in zip(CLASSES, shares)}".into(),
         ];
         let about = "The points of a row. With many classes, they are those of the predicted one.";
-        function(
-            "_points",
-            "\"list[float]\"",
-            "Each total of the scorecard.",
-            &body,
-        ) + &function(
-            "total",
-            "float",
-            about,
-            &[format!("return round({total}, 9)")],
-        ) + &answers(&predict, &probabilities)
+        points
+            + &function(
+                "total",
+                "float",
+                about,
+                &[format!("return round({total}, 9)")],
+            )
+            + &answers(&predict, &probabilities)
     }
+}
+
+/// The functions of a model of `amounts`, which start from an `amount` that may be outside the range.
+fn estimates(amounts: &Amounts, amount: &str) -> String {
+    let predict = [
+        format!("amount = {amount}"),
+        format!(
+            "return float({})",
+            amounts::prediction::<Python<'_>>(amounts, "amount")
+        ),
+    ];
+    let [low, high] = amounts::ends::<Python<'_>>(amounts, "amount");
+    let interval = [
+        "amount = predict(row)".into(),
+        format!("low = {low}"),
+        format!("high = {high}"),
+        "return low, high".into(),
+    ];
+    function("predict", "float", "The amount of a row.", &predict)
+        + &function(
+            "interval",
+            "\"tuple[float, float]\"",
+            "The low and the high end of a row's amount.",
+            &interval,
+        )
 }
 
 fn answers(predict: &[String], probabilities: &[String]) -> String {

@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::cells::Cells;
 use super::syntax::{Dialect, SqlOptions, chain, literal, number, quoted};
+use crate::logic::export::amounts;
 use crate::logic::export::language::{Case, Language, comment};
 use crate::logic::formula::Threshold;
-use crate::logic::{Body, Choice, Link, Model, Notation, RuleList, Scorecard, Verdict};
+use crate::logic::{Amounts, Body, Choice, Link, Model, Notation, RuleList, Scorecard, Verdict};
 
 /// With more classes, a column for each one's probability would pass the databases' limits.
 const MOST_PROBABILITIES: usize = 500;
@@ -21,6 +22,9 @@ struct Sql<'a> {
 }
 
 impl Language for Sql<'_> {
+    const EXP: &'static str = "EXP";
+    const ABS: &'static str = "ABS";
+
     fn cell(&self, column: usize) -> String {
         self.read.borrow_mut().insert(column);
         quoted(&self.model.alias(column))
@@ -93,7 +97,8 @@ type Step = Vec<(String, String)>;
 
 impl Model {
     /// A query that gives every row of a table with more columns: the rule that decided or the
-    /// total, the probability of each class, and last the `prediction`.
+    /// total, the probability of each class, and last the `prediction`. For amounts, `low` and
+    /// `high` take the place of the probabilities.
     pub fn to_sql(&self, options: &SqlOptions, notation: &Notation) -> String {
         let names: BTreeSet<_> = self
             .used_fields()
@@ -172,6 +177,26 @@ impl Sql<'_> {
         shown.chain([(prediction, "prediction".into())]).collect()
     }
 
+    /// The last steps for amounts, which start from an `amount` that may be outside the range.
+    fn amounts(amounts: &Amounts, first: Step, amount: &str) -> Vec<Step> {
+        let (held, float) = ("prediction_amount", |value: String| {
+            format!("CAST({value} AS FLOAT8)")
+        });
+        let [low, high] = amounts::ends::<Self>(amounts, held).map(float);
+        vec![
+            first,
+            vec![(
+                float(amounts::prediction::<Self>(amounts, amount)),
+                held.into(),
+            )],
+            vec![
+                (low, "low".into()),
+                (high, "high".into()),
+                (held.into(), "prediction".into()),
+            ],
+        ]
+    }
+
     fn rules(&self, list: &RuleList) -> Vec<Step> {
         let rules = (1..).zip(&list.rules);
         let cases: Vec<_> = rules
@@ -196,9 +221,17 @@ impl Sql<'_> {
             };
             first_of(numbers.into_iter().map(case).collect(), otherwise)
         };
+        let first = vec![(self.with_cells(rule), "prediction_rule".into())];
+        if let Some(amounts) = self.model.amounts() {
+            return Self::amounts(
+                amounts,
+                first,
+                &by_rule(&|said| number(amounts.levels[said.class])),
+            );
+        }
         let probability = |class: usize| by_rule(&|said| number(said.probabilities[class].get()));
         vec![
-            vec![(self.with_cells(rule), "prediction_rule".into())],
+            first,
             self.answers(probability, by_rule(&|said| self.class(said.class))),
         ]
     }
@@ -224,6 +257,14 @@ impl Sql<'_> {
                 self.with_cells(chain(&points, "\n    + "))
             )
         };
+        if let Some(amounts) = self.model.amounts() {
+            let first = vec![(sum(0), "prediction_total".into())];
+            return Self::amounts(
+                amounts,
+                first,
+                &amounts::of_total::<Self>(amounts, "prediction_total"),
+            );
+        }
         let (doubling, blend) = (number(card.odds.doubling), card.odds.link.blend());
         let blended = |share: String| match blend {
             0.0 => share,

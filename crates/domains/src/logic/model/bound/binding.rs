@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use super::cells::{Cells, Named};
 use super::mask::{Mask, WORD, ones};
 use super::scoring::{Scoring, Sums};
+use crate::logic::model::amounts::Estimate;
 use crate::logic::model::card::Scorecard;
 use crate::logic::model::description::{Body, Model};
 use crate::logic::model::list::RuleList;
@@ -20,12 +21,36 @@ pub(in crate::logic) const BLOCK: usize = 64 * WORD;
 pub type PredictError = Misfit;
 
 /// What a model says of every row of a table.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Predictions {
     /// For each row, an index into the model's classes.
     pub classes: Vec<u32>,
     /// Row after row, the probability of each class.
     pub probabilities: Vec<f64>,
+    /// What a model of amounts says of each row, in place of those two.
+    pub amounts: Vec<Estimate>,
+}
+
+impl Predictions {
+    /// From what [`BoundModel::fill`] has written for a `model`.
+    pub fn new(model: &Model, classes: Vec<u32>, numbers: Vec<f64>) -> Self {
+        if model.amounts().is_none() {
+            return Self {
+                classes,
+                probabilities: numbers,
+                amounts: Vec::new(),
+            };
+        }
+        let estimate = |&[prediction, low, high]: &[f64; 3]| Estimate {
+            prediction,
+            low,
+            high,
+        };
+        Self {
+            amounts: numbers.as_chunks().0.iter().map(estimate).collect(),
+            ..Self::default()
+        }
+    }
 }
 
 /// A model that has found its columns in a table.
@@ -75,7 +100,7 @@ impl Model {
     /// Predicts every row, in parallel. [`Model::bind`] gives the classes alone, which is quicker,
     /// and each row's rules, total and reasons.
     pub fn predict(&self, table: &Table) -> Result<Predictions, PredictError> {
-        let (bound, width) = (self.bind(table)?, self.classes.len());
+        let (bound, width) = (self.bind(table)?, self.numbers_per_row());
         let mut classes = vec![0; table.rows()];
         let mut probabilities = vec![0.0; table.rows() * width];
         let blocks = classes.par_chunks_mut(BLOCK);
@@ -83,10 +108,13 @@ impl Model {
         blocks.enumerate().for_each(|(block, (classes, shares))| {
             bound.fill(block * BLOCK, classes, shares);
         });
-        Ok(Predictions {
-            classes,
-            probabilities,
-        })
+        Ok(Predictions::new(self, classes, probabilities))
+    }
+
+    /// The numbers that are said of a row: the probability of each class, or an amount with its low
+    /// and its high end.
+    pub fn numbers_per_row(&self) -> usize {
+        self.amounts().map_or(self.classes.len(), |_| 3)
     }
 }
 
@@ -99,8 +127,8 @@ impl BoundModel<'_> {
         classes
     }
 
-    /// Writes the `classes` of the rows from `first` on, on this thread. Their probabilities go
-    /// into `shares`, row after row, unless that is empty.
+    /// Writes the `classes` of the rows from `first` on, on this thread. Their
+    /// [numbers](Model::numbers_per_row) go into `shares`, row after row, unless that is empty.
     ///
     /// # Panics
     ///
@@ -113,7 +141,7 @@ impl BoundModel<'_> {
         let width = if shares.is_empty() {
             0
         } else {
-            self.model.classes.len()
+            self.model.numbers_per_row()
         };
         let (mut sums, mut totals) = (Vec::new(), Vec::new());
         for (word, classes) in classes.chunks_mut(WORD).enumerate() {
@@ -136,8 +164,13 @@ impl BoundModel<'_> {
                     &totals[..]
                 };
                 *class = card.class(totals) as u32;
-                if width > 0 {
-                    card.probabilities(totals, &mut shares[row * width..][..width]);
+                let numbers = &mut shares[row * width..][..width];
+                match self.model.amounts() {
+                    _ if width == 0 => {}
+                    Some(amounts) => {
+                        numbers.copy_from_slice(&amounts.estimate(0, totals[0]).to_array())
+                    }
+                    None => card.probabilities(totals, numbers),
                 }
             }
         }
@@ -158,11 +191,15 @@ impl BoundModel<'_> {
             } else {
                 open
             };
+            let amount = self
+                .model
+                .amounts()
+                .map(|it| it.estimate(verdict.class, 0.0).to_array());
             for row in ones(taken) {
                 classes[row] = verdict.class as u32;
                 let places = shares[row * width..][..width].iter_mut();
                 places
-                    .zip(verdict.shares())
+                    .zip(verdict.shares().chain(amount.into_iter().flatten()))
                     .for_each(|(place, share)| *place = share);
             }
             open &= !taken;

@@ -17,7 +17,7 @@ pub struct Reason {
     /// names it.
     pub rule: usize,
     /// On a scorecard of two classes, its points. With more classes, what it adds to the predicted
-    /// class's lead over the runner-up.
+    /// class's lead over the runner-up. For amounts it is the line's effect, as printed.
     pub points: Option<f64>,
 }
 
@@ -85,6 +85,7 @@ impl Cursor<'_> {
                 said.settle(card, model.classes.len());
             }
         }
+        said.settle_amount(model);
         &self.prediction
     }
 
@@ -120,7 +121,11 @@ impl Cursor<'_> {
         moves.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
         let reason = |(rule, lead)| Reason {
             rule,
-            points: Some(card.total(&[lead], 0)),
+            points: Some(
+                model
+                    .amounts()
+                    .map_or_else(|| card.total(&[lead], 0), |it| it.shown(lead)),
+            ),
         };
         moves.into_iter().map(reason).collect()
     }

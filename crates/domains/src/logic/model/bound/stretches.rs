@@ -23,8 +23,8 @@ pub trait LentColumn: Sync {
 
 impl Model {
     /// Writes the class of each row of `table`, with the `lent` columns beside it. Those are read a
-    /// stretch at a time, and never copied whole. The probabilities go into `shares`, row after
-    /// row, unless that is empty.
+    /// stretch at a time, and never copied whole. The [numbers](Self::numbers_per_row) go into
+    /// `shares`, row after row, unless that is empty.
     ///
     /// # Panics
     ///
@@ -41,7 +41,7 @@ impl Model {
             Values::Categorical(texts) => texts.levels.len(),
         });
         let length = LEAST_ROWS.max(ROWS_PER_NAME * (self.conditions() + levels.sum::<usize>()));
-        let mut shares = shares.chunks_mut(length * self.classes.len());
+        let mut shares = shares.chunks_mut(length * self.numbers_per_row());
         let outputs = classes
             .chunks_mut(length)
             .map(|classes| (classes, shares.next()));

@@ -16,6 +16,7 @@ use crate::logic::model::description::Body;
 pub(super) fn read(reader: &mut Reader<'_>) -> Parsed<Option<Body>> {
     let cutoff = match reader.parser.scan.keyword("the class with the most points") {
         true => None,
+        false if start_of_amount(reader)? => Some(Choice::Amount),
         false => match cutoff(reader)? {
             None => return Ok(None),
             cutoff => cutoff,
@@ -69,6 +70,7 @@ pub(super) fn read(reader: &mut Reader<'_>) -> Parsed<Option<Body>> {
     let dense = |points: &Points| (0..totals).map(|total| points_of(points, total)).collect();
     let (choice, usual) = match cutoff {
         Some(cutoff @ Choice::Cutoff { points, .. }) => (cutoff, vec![(0, points)]),
+        Some(Choice::Amount) => (Choice::Amount, Vec::new()),
         _ => (
             Choice::Most {
                 start: dense(&start),
@@ -79,14 +81,29 @@ pub(super) fn read(reader: &mut Reader<'_>) -> Parsed<Option<Body>> {
     Ok(Some(Body::from(Scorecard {
         conditions: terms.iter().map(Term::conditions).sum(),
         terms,
-        choice,
-        odds: Odds {
-            even: dense(&even.unwrap_or(usual)),
-            doubling,
-            link,
+        odds: match choice {
+            Choice::Amount => Odds::NONE,
+            _ => Odds {
+                even: dense(&even.unwrap_or(usual)),
+                doubling,
+                link,
+            },
         },
+        choice,
         is_centred: false,
     })))
+}
+
+/// Reads `1500 before the points`, if that comes next in a model of amounts.
+fn start_of_amount(reader: &mut Reader<'_>) -> Parsed<bool> {
+    let mut ahead = reader.parser.scan;
+    let is_next =
+        reader.amounts.is_some() && ahead.number().is_ok() && ahead.keyword("before the points");
+    if is_next {
+        reader.class()?;
+        reader.parser.scan = ahead;
+    }
+    Ok(is_next)
 }
 
 /// `bad from 20 points on, else good` or `bad above 20 points, else good`, if that comes next.
@@ -141,9 +158,11 @@ struct Entries {
 
 impl Card<'_, '_> {
     fn points(&mut self) -> Parsed<Points> {
-        match self.is_single {
-            true => Ok(vec![(0, self.reader.parser.scan.number()?)]),
-            false => self.reader.numbers_by_class(),
+        let scan = &mut self.reader.parser.scan;
+        match &self.reader.amounts {
+            Some(amounts) => Ok(vec![(0, amounts.read_points(scan)?)]),
+            None if self.is_single => Ok(vec![(0, scan.number()?)]),
+            None => self.reader.numbers_by_class(),
         }
     }
 

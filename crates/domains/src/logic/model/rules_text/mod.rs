@@ -1,5 +1,6 @@
 //! A model as a text that a person can edit, and that reads back as the same model.
 
+mod amounts;
 mod card;
 mod columns;
 mod list;
@@ -31,11 +32,16 @@ impl Model {
             .scan
             .word("the name of the predicted column")?;
         reader.parser.scan.expect("is")?;
-        let body = match card::read(&mut reader)? {
+        let mut body = match card::read(&mut reader)? {
             Some(body) => body,
             None => list::read(&mut reader)?,
         };
         let costs = reader.costs()?;
+        let mut amounts = None;
+        if let Some(settings) = reader.amounts {
+            let levels = std::mem::take(&mut reader.classes);
+            amounts = Some(Box::new(settings.read_levels(&mut body, &levels, start)?));
+        }
         let model = Self {
             target,
             classes: reader.classes,
@@ -43,6 +49,7 @@ impl Model {
             with_empty: reader.parser.with_empty.into_iter().collect(),
             costs,
             body,
+            amounts,
         };
         let model = model.checked().or_else(|error| start.fail(error.0))?;
         let model = model.with_readings(|field, texts| match declared.contains(field) {

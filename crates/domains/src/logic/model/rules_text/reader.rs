@@ -3,6 +3,7 @@
 use super::columns;
 use crate::logic::Word;
 use crate::logic::formula::{Parsed, Parser, Scanner, words};
+use crate::logic::model::amounts::Amounts;
 use crate::logic::model::costs::costs_by_class;
 use crate::logic::model::description::Model;
 use crate::logic::model::notation::{DateOrder, Notation};
@@ -15,6 +16,8 @@ pub(super) struct Reader<'a> {
     /// As they are listed, or else in the order in which the rules name them.
     pub classes: Vec<String>,
     pub notation: Notation,
+    /// Where there are these, the levels are read as if they were classes.
+    pub amounts: Option<Amounts>,
     are_classes_listed: bool,
     costs: Option<(Scanner<'a>, Vec<Named>)>,
 }
@@ -25,6 +28,7 @@ impl<'a> Reader<'a> {
             parser: Parser::new(text),
             classes: Vec::new(),
             notation: Notation::default(),
+            amounts: None,
             are_classes_listed: false,
             costs: None,
         }
@@ -39,6 +43,8 @@ impl<'a> Reader<'a> {
                 if self.classes.len() > Model::MAX_CLASSES {
                     return too_many_classes(scan);
                 }
+            } else if let Some(amounts) = Amounts::read_settings(scan)? {
+                self.amounts = Some(amounts);
             } else if scan.keyword("costs :") {
                 let (at, mut costs) = (*scan, Vec::new());
                 while costs.is_empty() || scan.symbol(",") {

@@ -23,7 +23,10 @@ impl Model {
     /// A text that a person can edit, and that [`Model::from_rules`] reads back as a model that
     /// predicts the same. `notation` is how the model's table wrote its cells.
     pub fn to_rules(&self, notation: &Notation) -> String {
-        let mut lines = vec![statement(&format!("classes: {}", words(&self.classes)))];
+        let mut lines = match self.amounts() {
+            Some(amounts) => amounts.write_settings(),
+            None => vec![statement(&format!("classes: {}", words(&self.classes)))],
+        };
         let declared: Vec<_> = self
             .used_fields()
             .iter()
@@ -78,14 +81,19 @@ impl Model {
         let always = if list.rules.is_empty() { " always" } else { "" };
         let mut lead = format!("{} is{always}", Word(&self.target));
         for (index, verdict) in list.verdicts().enumerate() {
-            let class = Word(&self.classes[verdict.class]);
+            let class = match self.amounts() {
+                Some(amounts) => plain(amounts.levels[verdict.class]),
+                None => Word(&self.classes[verdict.class]).to_string(),
+            };
             lines.push(statement(&match index < list.rules.len() {
                 true => format!("{lead} {class} if {}", self.rule_text(index)),
                 false => format!("{lead} {class}"),
             }));
-            if verdict.shares().filter(|&share| share > 0.0).ne([1.0])
-                || verdict.probabilities[verdict.class].get() != 1.0
-            {
+            let is_certain = || {
+                verdict.shares().filter(|&share| share > 0.0).eq([1.0])
+                    && verdict.probabilities[verdict.class].get() == 1.0
+            };
+            if self.amounts.is_none() && !is_certain() {
                 lines.push(format!("{INDENT}{}", statement(&self.chances(verdict))));
             }
             lead = "else".into();
@@ -116,7 +124,11 @@ impl Model {
     fn write_points(&self, card: &Scorecard, lines: &mut Vec<String>) {
         let vocabulary = self.vocabulary();
         let spelt = |points: &Points| match card.choice {
-            Choice::Cutoff { .. } => signed(points_of(points, 0)),
+            Choice::Cutoff { .. } | Choice::Amount => {
+                let points = points_of(points, 0);
+                self.amounts()
+                    .map_or_else(|| signed(points), |it| it.write_points(points))
+            }
             Choice::Most { .. } if points.is_empty() => self.by_class([(0, 0.0)], signed),
             Choice::Most { .. } => self.by_class(points.iter().copied(), signed),
         };
@@ -124,6 +136,7 @@ impl Model {
         lines.extend([self.choice_text(&card.choice), String::new()]);
         let usual = match &card.choice {
             Choice::Cutoff { points, .. } => *points,
+            Choice::Amount => 0.0,
             Choice::Most { start } => {
                 lines.push(statement(&format!("points to start: {}", dense(start))));
                 0.0
@@ -146,6 +159,9 @@ impl Model {
                     statement(&format!("{label}: {}", spelt(&points)))
                 ));
             }
+        }
+        if self.amounts.is_some() {
+            return;
         }
         lines.extend([
             String::new(),

@@ -4,6 +4,7 @@ use evidence_math::{Bits, Probability};
 use serde::{Deserialize, Serialize};
 
 use super::version_1;
+use crate::logic::model::amounts::{Amounts, Effects, Margins};
 use crate::logic::model::card::{Choice, Link, Odds, Points, Scorecard, Shape, Term};
 use crate::logic::model::check::{ModelError, require};
 use crate::logic::model::curve::Curve;
@@ -21,6 +22,17 @@ pub(super) struct Stored {
     #[serde(default)]
     costs: Option<Vec<f64>>,
     body: StoredBody,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    amounts: Option<StoredAmounts>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredAmounts {
+    effects: Effects,
+    levels: Vec<f64>,
+    typical_levels: Vec<f64>,
+    range: (f64, f64),
+    margins: Margins,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -71,6 +83,7 @@ enum StoredChoice {
     Most {
         start: Vec<f64>,
     },
+    Amount,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -105,6 +118,7 @@ impl From<Model> for Stored {
             with_empty,
             costs,
             body,
+            amounts,
         } = model;
         let verdict = |verdict: Verdict| StoredVerdict {
             class: verdict.class,
@@ -129,6 +143,13 @@ impl From<Model> for Stored {
             with_empty,
             costs,
             body,
+            amounts: amounts.map(|it| StoredAmounts {
+                effects: it.effects,
+                levels: it.levels,
+                typical_levels: it.typical_levels,
+                range: it.range,
+                margins: it.margins,
+            }),
         }
     }
 }
@@ -144,6 +165,7 @@ impl TryFrom<Stored> for Model {
             with_empty,
             costs,
             body,
+            amounts,
         } = stored;
         let rule = |StoredRule { when, then, bits }| {
             Ok(Rule {
@@ -170,6 +192,15 @@ impl TryFrom<Stored> for Model {
             with_empty,
             costs,
             body,
+            amounts: amounts.map(|it| {
+                Box::new(Amounts {
+                    effects: it.effects,
+                    levels: it.levels,
+                    typical_levels: it.typical_levels,
+                    range: it.range,
+                    margins: it.margins,
+                })
+            }),
         }
         .checked()
     }
@@ -242,6 +273,7 @@ impl From<Scorecard> for StoredCard {
                     inclusive,
                 },
                 Choice::Most { start } => StoredChoice::Most { start },
+                Choice::Amount => StoredChoice::Amount,
             },
             even: card.odds.even,
             doubling: card.odds.doubling,
@@ -304,6 +336,7 @@ impl TryFrom<StoredCard> for Scorecard {
                     inclusive,
                 },
                 StoredChoice::Most { start } => Choice::Most { start },
+                StoredChoice::Amount => Choice::Amount,
             },
             odds: Odds {
                 even: card.even,

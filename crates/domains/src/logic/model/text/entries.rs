@@ -166,9 +166,11 @@ impl Model {
         };
         let choice = self.scorecard().map_or(0, |card| match &card.choice {
             Choice::Cutoff { .. } => 1,
+            Choice::Amount => 0,
             Choice::Most { start } => start.iter().filter(|points| **points != 0.0).count(),
         });
-        tests + all.map(size).sum::<usize>() + choice
+        let levels = self.amounts().map_or(0, |amounts| amounts.levels.len());
+        tests + all.map(size).sum::<usize>() + choice + levels
     }
 
     /// What a rule or a scorecard's line reads from a row: a formula, a column, or both.
@@ -190,6 +192,12 @@ impl Model {
     /// `y is bad from 20 points on, else good`, or what stands for it with many classes.
     pub(in crate::logic::model) fn choice_text(&self, choice: &Choice) -> String {
         let target = Word(&self.target);
+        if let Some(amounts) = self.amounts() {
+            return format!(
+                "{target} is {} before the points",
+                Decimal(amounts.levels[0])
+            );
+        }
         let Choice::Cutoff {
             event,
             points,

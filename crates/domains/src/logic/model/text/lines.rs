@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 use super::grid::{Layout, sentence};
 use super::wrap::{self, WIDTH, hang};
 use crate::logic::Word;
+use crate::logic::model::amounts::grouped;
 use crate::logic::model::card::Scorecard;
 use crate::logic::model::description::{Body, Model};
 use crate::logic::model::list::{RuleList, Verdict};
@@ -82,7 +83,12 @@ impl Model {
             margin,
         };
         match &self.body {
-            Body::Formula(list) => self.write_list(list, &mut page),
+            Body::Formula(list) => {
+                self.write_list(list, &mut page);
+                if let Some(note) = self.amounts().and_then(|amounts| amounts.margins_note()) {
+                    page.push(None, false, wrap::prose(&note, width));
+                }
+            }
             Body::Scorecard(card) => self.write_card(card, &mut page),
         }
         page.lines
@@ -95,12 +101,12 @@ impl Model {
                 let (risks, usual) = (list.first_risk(), self.class_word(&list.otherwise));
                 let rules = list.rules.iter().enumerate().map(|(index, rule)| {
                     let (class, when) = (self.class_word(&rule.then), self.rule_text(index));
+                    if index < risks {
+                        return format!("{class} if {when}");
+                    }
                     let [own, other] = [&rule.then, &list.otherwise].map(risk);
                     let degree = if own > other { "more" } else { "less" };
-                    match index < risks {
-                        true => format!("{class} if {when}"),
-                        false => format!("{} is {degree} likely if {when}", self.rival(list)),
-                    }
+                    format!("{} is {degree} likely if {when}", self.rival(list))
                 });
                 rules.chain([format!("else {usual}")]).collect()
             }
@@ -108,13 +114,18 @@ impl Model {
                 let sheet = self.sheet_of(card);
                 let parts = sheet.parts.iter().map(|part| sentence(&sheet, part));
                 let cutoff = self.event().map(|_| self.choice_text(&card.choice));
+                let cutoff = cutoff.or_else(|| self.amounts().map(|_| sheet.heading.clone()));
                 cutoff.into_iter().chain(parts).collect()
             }
         }
     }
 
-    fn class_word(&self, verdict: &Verdict) -> Word<'_> {
-        Word(&self.classes[verdict.class])
+    /// The class or the amount that a verdict gives.
+    fn class_word(&self, verdict: &Verdict) -> String {
+        match self.amounts() {
+            Some(amounts) => grouped(amounts.levels[verdict.class]),
+            None => Word(&self.classes[verdict.class]).to_string(),
+        }
     }
 
     /// What a row is if it is not of the class that the list ends with.

@@ -1,5 +1,6 @@
 //! A model as a person reads it.
 
+mod amounts;
 pub(super) mod entries;
 mod grid;
 mod lines;

@@ -60,6 +60,12 @@ impl Model {
                 };
                 (vec![word(&self.classes[*event])], None)
             }
+            Choice::Amount => {
+                heading = self
+                    .amounts()
+                    .map_or(heading, |amounts| self.amount_heading(amounts));
+                (vec![word(&self.target)], None)
+            }
             Choice::Most { start } => {
                 heading += ", or in a tie the first.";
                 heading += if card.is_centred {
@@ -96,7 +102,14 @@ impl Model {
         let (shape, vocabulary) = (&card.terms[index].shape, self.vocabulary());
         let row = |(label, points): Entry<'_>| {
             let mut cells: Vec<_> = match shape {
-                _ if card.start().len() == 1 => vec![(0, signed(points_of(&points, 0)))],
+                _ if card.start().len() == 1 => {
+                    let points = points_of(&points, 0);
+                    vec![(
+                        0,
+                        self.amounts()
+                            .map_or_else(|| signed(points), |it| it.effect(points)),
+                    )]
+                }
                 Shape::Curves { curves, .. } if label.is_corner() => {
                     let cell = |total: usize| {
                         let own = points.iter().find(|own| own.0 == total);
@@ -126,6 +139,9 @@ impl Model {
             Shape::Curves { curves, .. } => curves.iter().any(|(_, curve)| !curve.is_steps()),
             _ => false,
         };
+        if let Some(amounts) = self.amounts() {
+            return amounts.card_notes(self.shapes().any(is_sloped));
+        }
         let doubling = Decimal(card.odds.doubling);
         let (line, odds) = match card.choice {
             Choice::Cutoff { .. } => (
@@ -133,7 +149,7 @@ impl Model {
                  stay level.",
                 format!("{doubling} points more about double the odds."),
             ),
-            Choice::Most { .. } => (
+            Choice::Most { .. } | Choice::Amount => (
                 "A class's points follow a straight line between the \"at\" entries where it has a \
                  number, and stay level beyond its first and last.",
                 format!("A lead of {doubling} more about doubles the odds."),

@@ -1,0 +1,70 @@
+//! What the exports share for amounts: the prediction and its ends, as expressions.
+
+use super::language::{Case, Language};
+use crate::logic::{Amounts, Effects, Margin};
+
+fn first_of<L: Language>(cases: Vec<Case>, otherwise: String) -> String {
+    if cases.is_empty() {
+        otherwise
+    } else {
+        L::choose(cases, otherwise)
+    }
+}
+
+/// The amount of a scorecard with this `total`, before it is held within the range.
+pub(super) fn of_total<L: Language>(amounts: &Amounts, total: &str) -> String {
+    let start = L::number(amounts.levels[0]);
+    match amounts.effects {
+        Effects::Add => format!("{start} + {total}"),
+        Effects::Multiply => format!("{start} * {}({total})", L::EXP),
+    }
+}
+
+/// The `amount`, held between two ends.
+fn held<L: Language>(amount: &str, (least, most): (f64, f64)) -> String {
+    let ends = [("<", least, Amounts::ANY.0), (">", most, Amounts::ANY.1)].into_iter();
+    let case = |(sign, end, _)| {
+        (
+            format!("{amount} {sign} {}", L::number(end)),
+            L::number(end),
+        )
+    };
+    first_of::<L>(
+        ends.filter(|end| end.1 != end.2).map(case).collect(),
+        amount.into(),
+    )
+}
+
+/// The prediction, for an `amount` that may be outside the range.
+pub(super) fn prediction<L: Language>(amounts: &Amounts, amount: &str) -> String {
+    held::<L>(amount, amounts.range)
+}
+
+/// The low and the high end around a `prediction`.
+pub(super) fn ends<L: Language>(amounts: &Amounts, prediction: &str) -> [String; 2] {
+    let end = |side: fn(&Margin) -> f64, least: f64| {
+        let moved = |band: &Margin| {
+            let margin = L::number(side(band));
+            let end = match amounts.effects {
+                Effects::Add => format!("{prediction} + {margin}"),
+                Effects::Multiply => format!("{prediction} + {margin} * {}({prediction})", L::ABS),
+            };
+            held::<L>(&end, (least, Amounts::ANY.1))
+        };
+        let bands = amounts.margins.bands.iter();
+        let case = |band: &Margin| {
+            Some((
+                format!("{prediction} <= {}", L::number(Amounts::edge(band.up_to?))),
+                moved(band),
+            ))
+        };
+        first_of::<L>(
+            bands.clone().filter_map(case).collect(),
+            bands.last().map_or(prediction.into(), moved),
+        )
+    };
+    [
+        end(|band| band.below, amounts.floor()),
+        end(|band| band.above, Amounts::ANY.0),
+    ]
+}

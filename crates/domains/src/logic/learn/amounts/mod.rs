@@ -1,0 +1,45 @@
+//! What learning amounts adds to learning classes.
+
+mod balance;
+mod describe;
+mod kind;
+mod slips;
+
+use mdl_select::rules::{self, Effects};
+use serde::{Deserialize, Serialize};
+
+pub(in crate::logic) use self::balance::{Sums, balanced};
+pub use self::kind::{are_amounts, plainly_amounts};
+pub(in crate::logic) use self::slips::{Miss, POWERS, Slips};
+
+/// How a search treats amounts. It is settled beforehand, on a sample of the rows.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(in crate::logic) struct Approach {
+    /// Where amounts do not allow them to multiply, they add.
+    pub effects: Effects,
+    /// Errors are taken to be at least this large.
+    pub least_deviation: f64,
+    /// Which amounts are mistakes. Without it, a model gives typical amounts and not means.
+    pub slips: Option<Slips>,
+}
+
+impl Approach {
+    /// The loss for amounts like the `sample`, unless they are all the same.
+    pub fn loss(&self, sample: Vec<f64>) -> Option<rules::Amounts> {
+        let asked = rules::Amounts::new(sample.clone(), self.effects);
+        let loss = asked.or_else(|| rules::Amounts::new(sample, Effects::Add))?;
+        Some(loss.at_least(self.least_deviation))
+    }
+}
+
+/// The value that a `share` of some `sorted` values are below. There must be one at least.
+pub(in crate::logic) fn quantile(sorted: &[f64], share: f64) -> f64 {
+    sorted[((share * sorted.len() as f64) as usize).min(sorted.len() - 1)]
+}
+
+/// The values in rising order.
+pub(in crate::logic) fn sorted(values: impl Iterator<Item = f64>) -> Vec<f64> {
+    let mut values: Vec<f64> = values.collect();
+    values.sort_unstable_by(f64::total_cmp);
+    values
+}

@@ -1,0 +1,213 @@
+//! How a model's rules or points become an amount, with a low and a high end.
+
+pub use mdl_select::rules::Effects;
+use serde::{Deserialize, Serialize};
+
+use super::check::{ModelError, require};
+use crate::figures::count;
+use crate::logic::Decimal;
+
+/// What a model of amounts has in place of classes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Amounts {
+    /// Whether a scorecard's points add to the amount or to its natural logarithm. Margins are
+    /// differences in the first case, and shares of the amount in the second.
+    pub effects: Effects,
+    /// The amount of each of a formula's verdicts, or the one that a scorecard starts from.
+    pub levels: Vec<f64>,
+    /// What those would be for a typical row. The `levels` are means, and so allow for a tail.
+    pub typical_levels: Vec<f64>,
+    /// The least and the greatest amount that is predicted.
+    pub range: (f64, f64),
+    /// How far from its prediction an amount may lie.
+    pub margins: Margins,
+}
+
+/// How far amounts lie from their predictions.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Margins {
+    /// The share of new rows that fall outside.
+    pub delta: f64,
+    /// In rising order. With none, the low and the high end are the prediction itself.
+    pub bands: Vec<Margin>,
+}
+
+/// The margins of some predictions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Margin {
+    /// The greatest of those predictions. The last band has no end.
+    pub up_to: Option<f64>,
+    /// From the prediction to the low end. It is not positive.
+    pub below: f64,
+    /// From the prediction to the high end.
+    pub above: f64,
+}
+
+/// A predicted amount.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Estimate {
+    /// The mean amount of such rows.
+    pub prediction: f64,
+    /// The amounts of all but a share δ of new rows are at least this, and at most `high`.
+    pub low: f64,
+    /// The other end.
+    pub high: f64,
+}
+
+impl Estimate {
+    /// The prediction, the low end and the high end.
+    pub fn to_array(self) -> [f64; 3] {
+        [self.prediction, self.low, self.high]
+    }
+}
+
+impl Amounts {
+    /// The amounts that are predicted where no range is known.
+    pub const ANY: (f64, f64) = (-1e300, 1e300);
+
+    /// With these `levels`, no limits and no margins.
+    pub fn new(effects: Effects, levels: Vec<f64>) -> Self {
+        Self {
+            effects,
+            typical_levels: levels.clone(),
+            levels,
+            range: Self::ANY,
+            margins: Margins::default(),
+        }
+    }
+
+    /// What is predicted of a row that has this level and this total of points.
+    #[inline]
+    pub fn estimate(&self, level: usize, total: f64) -> Estimate {
+        self.around(self.moved(self.levels[level], total))
+    }
+
+    /// The typical amount of such a row.
+    pub fn typical(&self, level: usize, total: f64) -> f64 {
+        self.moved(self.typical_levels[level], total)
+    }
+
+    #[inline]
+    pub(in crate::logic) fn moved(&self, level: f64, total: f64) -> f64 {
+        let amount = match self.effects {
+            Effects::Add => level + total,
+            Effects::Multiply => level * total.exp(),
+        };
+        amount.max(self.range.0).min(self.range.1)
+    }
+
+    /// A prediction with its margins. Where no amount was negative, no low end is.
+    #[inline]
+    pub fn around(&self, prediction: f64) -> Estimate {
+        let mut bands = self.margins.bands.iter();
+        let band = bands.find(|band| band.up_to.is_none_or(|end| prediction <= Self::edge(end)));
+        let Margin { below, above, .. } = band.copied().unwrap_or_default();
+        let unit = margin_unit(self.effects, prediction);
+        Estimate {
+            prediction,
+            low: (prediction + below * unit).max(self.floor()),
+            high: prediction + above * unit,
+        }
+    }
+
+    /// A little above the end of a band, so that sums in decimals and in binary fall on one side.
+    pub(in crate::logic) fn edge(end: f64) -> f64 {
+        end + 1e-12 * end.abs()
+    }
+
+    /// The least low end.
+    pub(in crate::logic) fn floor(&self) -> f64 {
+        if self.range.0 < 0.0 { Self::ANY.0 } else { 0.0 }
+    }
+
+    /// Points as a person reads them: in the amount's unit, or as a percentage.
+    pub fn shown(&self, points: f64) -> f64 {
+        tidy(self.change(points))
+    }
+
+    #[inline]
+    pub(super) fn change(&self, points: f64) -> f64 {
+        match self.effects {
+            Effects::Add => points,
+            Effects::Multiply => 100.0 * points.exp_m1(),
+        }
+    }
+
+    /// A margin as a person reads it.
+    pub(in crate::logic) fn shown_margin(&self, margin: f64) -> f64 {
+        tidy(margin * margin_unit(self.effects, 100.0))
+    }
+
+    /// A number that is [shown](Self::shown), with its sign, such as `+14000` or `-12%`.
+    pub(super) fn signed(&self, shown: f64, spelt: fn(f64) -> String) -> String {
+        let is_percent = self.effects == Effects::Multiply && shown != 0.0;
+        let (sign, unit) = (
+            if shown > 0.0 { "+" } else { "" },
+            if is_percent { "%" } else { "" },
+        );
+        format!("{sign}{}{unit}", spelt(shown))
+    }
+
+    pub(super) fn check(&self) -> Result<(), ModelError> {
+        let is_amount = |amount: &f64| (Self::ANY.0..=Self::ANY.1).contains(amount);
+        let ((least, most), bands) = (self.range, &self.margins.bands);
+        let numbers = self
+            .levels
+            .iter()
+            .chain(&self.typical_levels)
+            .chain([&least, &most]);
+        require(
+            { numbers }.all(is_amount) && self.levels.len() == self.typical_levels.len(),
+            "its amounts must be numbers",
+        )?;
+        require(
+            least <= most,
+            "the least amount must not be above the greatest",
+        )?;
+        let ends: Vec<f64> = bands
+            .iter()
+            .map(|band| band.up_to.unwrap_or(f64::INFINITY))
+            .collect();
+        require(
+            ends.is_sorted_by(|a, b| a < b) && bands.last().is_none_or(|last| last.up_to.is_none()),
+            "the bands of the margins must rise, and the last must have no end",
+        )?;
+        let fits = |band: &Margin| {
+            (Self::ANY.0..=0.0).contains(&band.below) && (0.0..=Self::ANY.1).contains(&band.above)
+        };
+        require(
+            bands.iter().all(fits) && (0.0..1.0).contains(&self.margins.delta),
+            "margins must run from 0 or less to 0 or more, for a share of the rows",
+        )
+    }
+}
+
+/// What a margin of 1 stands for at a prediction.
+#[inline]
+pub(in crate::logic) fn margin_unit(effects: Effects, prediction: f64) -> f64 {
+    match effects {
+        Effects::Add => 1.0,
+        Effects::Multiply => prediction.abs(),
+    }
+}
+
+/// A number to twelve digits, which is without the dust that binary arithmetic leaves.
+pub fn tidy(number: f64) -> f64 {
+    format!("{number:.11e}").parse().unwrap_or(number) + 0.0
+}
+
+/// The greatest power of ten that is no more than a positive number.
+pub(in crate::logic) fn power_below(number: f64) -> f64 {
+    tidy(10f64.powf(number.log10().floor()))
+}
+
+/// The multiple of a `step` that is nearest to a number.
+pub(in crate::logic) fn to_step(number: f64, step: f64) -> f64 {
+    let rounded = (number / step).round() * step;
+    format!("{rounded:.14e}").parse().unwrap_or(number) + 0.0
+}
+
+/// An amount in full, with its thousands marked.
+pub(in crate::logic) fn grouped(amount: f64) -> String {
+    count(Decimal(amount))
+}

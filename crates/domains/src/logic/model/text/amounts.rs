@@ -1,0 +1,68 @@
+//! The words of a model of amounts.
+
+use crate::figures::confidence;
+use crate::logic::Word;
+use crate::logic::model::amounts::{Amounts, Effects, Margin, grouped};
+use crate::logic::model::description::Model;
+
+impl Model {
+    /// How the lines of a scorecard make up the amount.
+    pub(super) fn amount_heading(&self, amounts: &Amounts) -> String {
+        let (target, start) = (Word(&self.target), grouped(amounts.levels[0]));
+        match amounts.effects {
+            Effects::Add => format!("{target} is {start}, plus what each line adds."),
+            Effects::Multiply => {
+                format!("{target} is {start}, changed by the percentage of each line in turn.")
+            }
+        }
+    }
+}
+
+impl Amounts {
+    /// Points as a card prints them, such as `+14,000` or `-12%`.
+    pub fn effect(&self, points: f64) -> String {
+        self.signed(self.shown(points), grouped)
+    }
+
+    /// How to read a card, which `has_slopes` or not.
+    pub(super) fn card_notes(&self, has_slopes: bool) -> Vec<String> {
+        let between = match self.effects {
+            Effects::Add => "the effect follows a straight line",
+            Effects::Multiply => "each equal step multiplies by the same factor",
+        };
+        let slopes =
+            format!("Between two \"at\" entries {between}. Beyond the ends it stays level.");
+        let mut rest = "What is not listed has no effect.".to_owned();
+        if self.range != Self::ANY {
+            rest += &format!(
+                " Predictions stay between {} and {}.",
+                grouped(self.range.0),
+                grouped(self.range.1)
+            );
+        }
+        let notes = has_slopes.then_some(slopes).into_iter().chain([rest]);
+        notes.chain(self.margins_note()).collect()
+    }
+
+    /// What the low and the high end mean, if the model has them.
+    pub(super) fn margins_note(&self) -> Option<String> {
+        let ends = |band: &Margin| {
+            [band.below, band.above]
+                .map(|side| self.signed(self.shown_margin(side), grouped))
+                .join(" to ")
+        };
+        let widths = match &self.margins.bands[..] {
+            [] => return None,
+            [only] => format!("{} around the prediction", ends(only)),
+            [first, .., last] => format!(
+                "{} around the lowest predictions, and {} around the highest",
+                ends(first),
+                ends(last)
+            ),
+        };
+        Some(format!(
+            "Low and high hold {} of new rows: {widths}.",
+            confidence(self.margins.delta)
+        ))
+    }
+}

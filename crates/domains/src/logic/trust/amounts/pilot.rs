@@ -1,0 +1,213 @@
+//! The trial fits that come before a model of amounts, on a sample of the rows.
+//!
+//! They settle whether effects add or multiply, and which amounts are mistakes. Their errors on
+//! units that they have not seen give the margins.
+
+use std::collections::HashSet;
+use std::f64::consts::LN_2;
+
+use mdl_select::rules::{self, Effects};
+
+use super::margins::Errors;
+use crate::logic::learn::{Approach, Guidance, LearnError, Learned, Miss, Slips, Sums, balanced};
+use crate::logic::trust::learner::{Learner, Progress};
+use crate::logic::trust::split::Split;
+use crate::logic::{Dataset, Model};
+
+/// A trial fit leaves out one of this many parts of the units.
+const FOLDS: usize = 4;
+/// Further parts are left out in turn until this many units have been.
+const ENOUGH_UNITS: usize = 100;
+/// Least squares are tried too if means and typical amounts differ by this share of their spread.
+const HEAVY_TAIL: f64 = 0.2;
+
+/// What the trial fits have found.
+#[derive(Debug)]
+pub(in crate::logic) struct Pilot {
+    pub approach: Approach,
+    pub errors: Errors,
+}
+
+/// One trial fit, which gives means.
+struct Trial {
+    approach: Approach,
+    model: Model,
+    description_bits: f64,
+    /// Of its own rows that have real amounts.
+    seen: Vec<Miss>,
+}
+
+impl Pilot {
+    /// Tries the `learner` on a `sample`, which has this `share` of the rows that it is for.
+    pub fn run(learner: &Learner<'_>, sample: &Dataset, share: f64) -> Result<Self, LearnError> {
+        let learner = &mut Learner {
+            dataset: sample,
+            ..learner.clone()
+        };
+        for (_, effect) in &mut learner.guidance.design_effects {
+            *effect = 1.0 + (*effect - 1.0) * share;
+        }
+        let (table, labels, units) = (
+            learner.dataset.table(),
+            learner.dataset.labels(),
+            learner.dataset.units(),
+        );
+        let deal = Split::Folds(FOLDS).deal(labels, units);
+        let (mut first, mut unseen, mut held_units) = (None::<Trial>, Vec::new(), HashSet::new());
+        // Of rows in time, the latest are the most like those to come.
+        for pair in (0..deal.folds).rev().map(|fold| deal.pair(fold)) {
+            if held_units.len() >= ENOUGH_UNITS || pair.train.is_empty() {
+                break;
+            }
+            let model = match &first {
+                Some(first) => search(learner, &first.approach, &pair.train, false)?.model,
+                None => first
+                    .insert(Trial::best(learner, &pair.train)?)
+                    .model
+                    .clone(),
+            };
+            let rows = pair.test.iter().map(|&row| row as usize);
+            unseen.extend(Miss::all(&model, (table, labels), rows.clone())?);
+            held_units.extend(rows.map(|row| units.of(row)));
+        }
+        let Trial {
+            mut approach,
+            model,
+            mut seen,
+            ..
+        } = match first {
+            Some(first) => first,
+            None => Trial::best(
+                learner,
+                &Vec::from_iter(labels.trials().map(|row| row as u32)),
+            )?,
+        };
+        let slips = Slips::of(&Miss::all(&model, (table, labels), labels.trials())?);
+        seen.retain(|&miss| slips.is_real(miss));
+        unseen.retain(|&miss| slips.is_real(miss));
+        approach.slips = Some(slips);
+        let errors = Errors {
+            effects: approach.effects,
+            seen,
+            unseen,
+            units: held_units.len(),
+        };
+        Ok(Self { approach, errors })
+    }
+}
+
+fn search(
+    learner: &Learner<'_>,
+    approach: &Approach,
+    rows: &[u32],
+    is_sketch: bool,
+) -> Result<Learned, LearnError> {
+    let guidance = Guidance {
+        amounts: approach.clone(),
+        is_sketch,
+        ..learner.guidance.clone()
+    };
+    let progress = |conditions| Progress::Searching { conditions };
+    Learner {
+        guidance,
+        ..learner.clone()
+    }
+    .search_some(rows, progress)
+}
+
+impl Trial {
+    /// The fit of these `rows` by the approach that suits them best.
+    fn best(learner: &Learner<'_>, rows: &[u32]) -> Result<Self, LearnError> {
+        let robust = Self::new(learner, rows, Self::effects(learner, rows)?, None)?;
+        let count = robust.seen.len() as f64;
+        let mean = |of: &dyn Fn(&Miss) -> f64| robust.seen.iter().map(of).sum::<f64>() / count;
+        let centre = mean(&|miss| miss.predicted);
+        let spread = mean(&|miss| (miss.predicted - centre).powi(2));
+        if mean(&|miss| (miss.predicted - miss.typical).powi(2)) <= HEAVY_TAIL.powi(2) * spread {
+            return Ok(robust);
+        }
+        // So large a tail may follow the columns in a way of its own, which the robust fit ignores.
+        let plain = Approach {
+            least_deviation: robust.mean_square().sqrt(),
+            ..Approach::default()
+        };
+        let plain = Self::new(learner, rows, plain, Some(&robust))?;
+        Ok(if plain.normal_bits() < robust.normal_bits() {
+            plain
+        } else {
+            robust
+        })
+    }
+
+    /// The approach whose effects give the shorter sketch.
+    fn effects(learner: &Learner<'_>, rows: &[u32]) -> Result<Approach, LearnError> {
+        let amounts = learner.dataset.labels().amounts().unwrap_or_default();
+        let sample = rows.iter().map(|&row| amounts[row as usize]).collect();
+        let [adding, multiplying] = [Effects::Add, Effects::Multiply].map(|effects| Approach {
+            effects,
+            ..Approach::default()
+        });
+        if rules::Amounts::new(sample, Effects::Multiply).is_none() {
+            return Ok(adding);
+        }
+        let bits = |approach| {
+            search(learner, approach, rows, true).map(|it| it.description_bits + it.label_bits)
+        };
+        Ok(if bits(&multiplying)? < bits(&adding)? {
+            multiplying
+        } else {
+            adding
+        })
+    }
+
+    /// A `rival` says which amounts are real, so that the two are compared on the same rows.
+    fn new(
+        learner: &Learner<'_>,
+        rows: &[u32],
+        mut approach: Approach,
+        rival: Option<&Self>,
+    ) -> Result<Self, LearnError> {
+        let (data, places) = (
+            (learner.dataset.table(), learner.dataset.labels()),
+            rows.iter().map(|&row| row as usize),
+        );
+        let Learned {
+            model,
+            description_bits,
+            ..
+        } = search(learner, &approach, rows, false)?;
+        let slips = Slips::of(&Miss::all(&model, data, places.clone())?);
+        let model = balanced(model, |model| Sums::of(model, &slips, data, places.clone()))?;
+        let all = Miss::all(&model, data, places.clone())?;
+        let judged =
+            match rival.and_then(|rival| Some((&rival.model, rival.approach.slips.as_ref()?))) {
+                Some((model, slips)) => (Miss::all(model, data, places)?, slips),
+                None => (all.clone(), &slips),
+            };
+        let real = all
+            .iter()
+            .zip(judged.0)
+            .filter(|(_, miss)| judged.1.is_real(*miss));
+        let seen = real.map(|(&miss, _)| miss).collect();
+        approach.slips = Some(slips);
+        Ok(Self {
+            approach,
+            model,
+            description_bits,
+            seen,
+        })
+    }
+
+    fn mean_square(&self) -> f64 {
+        self.seen
+            .iter()
+            .map(|miss| miss.error().powi(2))
+            .sum::<f64>()
+            / self.seen.len() as f64
+    }
+
+    /// Its Q if errors are normal, but for a constant.
+    fn normal_bits(&self) -> f64 {
+        self.description_bits + 0.5 * self.seen.len() as f64 * self.mean_square().ln() / LN_2
+    }
+}

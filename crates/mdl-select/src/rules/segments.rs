@@ -1,0 +1,230 @@
+//! Growing a list of segments, each with its own level of an amount.
+//!
+//! A step adds a rule that takes some of the remaining rows, or that splits an earlier rule by going
+//! before it with one more literal. Rules are then revised in their places, or dropped.
+
+use std::f64::consts::LN_2;
+use std::sync::Arc;
+
+use super::amounts::{Amounts, Levels};
+use super::beam::{self, Beam, Limits};
+use super::description::{Description, Grown, Length, Segments};
+use super::feature::{Conjunction, Feature};
+use super::loss::Loss;
+use super::pair::Pair;
+use super::prices::{Prices, Tariff};
+use super::question::{Basis, Listing, Probe, Signal, Tallies, Tally};
+use super::rows::Interrupted;
+use super::scorecard::NewtonStep;
+use super::search::Search;
+use super::tuning::MAX_LITERALS;
+use super::tuning::amounts::{SEGMENT_NATS_PER_ROW, TRIED_SEGMENTS};
+use super::tuning::list::BEAM_WIDTH;
+use super::{revise, split};
+use crate::code;
+
+/// Rules in order, with the level of each and then of the rest.
+#[derive(Clone)]
+struct Levelled {
+    rules: Vec<Conjunction>,
+    fit: Levels,
+    length: Length,
+}
+
+/// The best list found, if it is shorter than "no rule". It starts from the rules of an `earlier`
+/// one, which was found on fewer rows.
+pub(super) fn grow(
+    search: &mut Search<'_>,
+    loss: &Amounts,
+    earlier: Option<&Grown>,
+) -> Result<Option<Grown>, Interrupted> {
+    let mut starts = vec![Vec::new()];
+    if let Some(Description::Segments(earlier)) = earlier.map(|earlier| &earlier.description) {
+        starts.push(earlier.rules.clone());
+    }
+    let (mut path, mut best) = (search.start(), shortest(search, loss, starts)?);
+    let mut informative = None;
+    while let Some(list) = best.take() {
+        let list = polished(search, loss, list)?;
+        if !list.rules.is_empty() && list.length.total() < search.no_rule_bits {
+            search.report(&mut path, conditions(&list.rules), list.length)?;
+            informative = Some((list.clone(), path.clone()));
+        }
+        let longer = extensions(search, &list)?;
+        best = shortest(search, loss, longer)?.filter(|longer| longer.beats(&list));
+    }
+    Ok(informative.map(|(list, path)| Grown {
+        description: Description::Segments(Segments {
+            rules: list.rules,
+            levels: (list.fit.levels.iter())
+                .map(|level| level * loss.points_per_score())
+                .collect(),
+        }),
+        length: list.length,
+        path,
+    }))
+}
+
+fn conditions(rules: &[Conjunction]) -> usize {
+    rules.iter().map(Conjunction::conditions).sum()
+}
+
+fn prices<'a>(search: &Search<'a>, rules: &[Conjunction]) -> Prices<'a> {
+    let features: Vec<Feature> = rules.iter().cloned().map(Feature::When).collect();
+    let mut prices = search.prices(Tariff::LIST, &features, 0.0);
+    prices.per_condition = SEGMENT_NATS_PER_ROW * search.baseline.weight;
+    prices
+}
+
+impl Levelled {
+    /// `None` if a segment has no rows, or the list passes the cap or goes against a direction.
+    fn new(
+        search: &Search<'_>,
+        loss: &Amounts,
+        rules: Vec<Conjunction>,
+        tallies: &Tallies,
+    ) -> Option<Self> {
+        let parts: Vec<&[f64]> = tallies
+            .rules
+            .iter()
+            .chain([&tallies.rest])
+            .map(Vec::as_slice)
+            .collect();
+        let fit = Levels::fit(loss, &parts);
+        let scores = || fit.levels.iter().map(|&level| vec![level]).collect();
+        let is_allowed = fit.weights.iter().all(|&weight| weight > 0.0)
+            && conditions(&rules) <= search.cap
+            && search.directions.admit_list(&rules, scores);
+        let prices = prices(search, &rules);
+        let structure = prices.sent_bits + code::count(rules.len()).get();
+        let blend = 1.0 + 0.25 * (1.0 + fit.blend() * search.baseline.weight).log2();
+        let (numbers, labels) = (search.baseline.bits + blend, fit.nats / LN_2);
+        let charged = prices.rate * (structure + fit.precision() / LN_2)
+            + prices.per_condition * conditions(&rules) as f64;
+        let length = Length {
+            description: structure + numbers + fit.precision() / LN_2,
+            labels,
+            objective: charged / LN_2 + numbers + labels,
+        };
+        is_allowed.then_some(Self { rules, fit, length })
+    }
+
+    fn beats(&self, other: &Self) -> bool {
+        self.length.objective < other.length.objective - 1e-3
+    }
+
+    /// The list cut short before one of its segments, which then is the rest.
+    fn basis_before(&self, segment: usize) -> Basis {
+        Basis::List(Arc::new(Listing {
+            rules: self.rules[..segment].to_vec(),
+            verdicts: self.fit.verdicts()[..=segment].to_vec(),
+        }))
+    }
+}
+
+/// The shortest of some lists that is allowed.
+fn shortest(
+    search: &mut Search<'_>,
+    loss: &Amounts,
+    lists: Vec<Vec<Conjunction>>,
+) -> Result<Option<Levelled>, Interrupted> {
+    let question = |rules: &Vec<_>| Tally {
+        rules: rules.clone(),
+        ..Tally::default()
+    };
+    let answers = search.ask_all(lists.iter().map(question).collect())?;
+    let levelled = |(rules, tallies)| Levelled::new(search, loss, rules, tallies);
+    let all = lists.into_iter().zip(&answers).filter_map(levelled);
+    Ok(all.min_by(|a, b| a.length.objective.total_cmp(&b.length.objective)))
+}
+
+/// The most promising lists that have one rule more than `list`.
+fn extensions(
+    search: &mut Search<'_>,
+    list: &Levelled,
+) -> Result<Vec<Vec<Conjunction>>, Interrupted> {
+    let (space, prices, last) = (search.space, prices(search, &list.rules), list.rules.len());
+    let (room, signal) = (search.cap - conditions(&list.rules), Signal::Statistic(0));
+    let mut beams = [Beam::new(signal)];
+    let limits = Limits {
+        width: BEAM_WIDTH,
+        longest: MAX_LITERALS,
+        room,
+    };
+    beam::run::<NewtonStep>(
+        search,
+        &list.basis_before(last),
+        &prices,
+        &mut beams,
+        limits,
+    )?;
+    let found = beams[0].found.iter();
+    let mut ranked: Vec<_> = found
+        .map(|found| (found.worth, last, found.when.clone()))
+        .collect();
+    for (index, rule) in list.rules.iter().enumerate() {
+        if rule.conditions() >= room || rule.literals().len() >= MAX_LITERALS {
+            continue;
+        }
+        let probe = Probe {
+            signal,
+            within: rule.clone(),
+            zoom: None,
+        };
+        search.histograms(&list.basis_before(index), &[probe], |_, histogram| {
+            let (total, room) = (split::total(space, histogram), room - rule.conditions());
+            let gain = |inside: Pair| <NewtonStep as beam::Merit>::saving(inside, total);
+            let attributes = 0..space.attributes().len();
+            let splits = attributes.filter_map(|attribute| {
+                split::best(space, &prices, attribute, histogram, total, room, gain)
+            });
+            if let Some(split) =
+                splits.max_by(|a, b| (a.gain - a.price).total_cmp(&(b.gain - b.price)))
+            {
+                for (literal, _) in split.sides(space) {
+                    let when = rule.with(literal);
+                    ranked.push((split.gain - prices.conjunction(&when), index, when));
+                }
+            }
+        })?;
+    }
+    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let inserted = |(_, index, when): (f64, usize, Conjunction)| {
+        [&list.rules[..index], &[when], &list.rules[index..]].concat()
+    };
+    Ok(ranked
+        .into_iter()
+        .take(TRIED_SEGMENTS)
+        .map(inserted)
+        .collect())
+}
+
+/// Revises and drops rules while Q falls.
+fn polished(
+    search: &mut Search<'_>,
+    loss: &Amounts,
+    mut list: Levelled,
+) -> Result<Levelled, Interrupted> {
+    loop {
+        let (rules, prices) = (&list.rules, prices(search, &list.rules));
+        let targets: Vec<_> = rules.iter().cloned().enumerate().collect();
+        let (basis, room) = (
+            list.basis_before(rules.len()),
+            search.cap - conditions(rules),
+        );
+        let revisions = revise::revisions(search, &basis, &prices, &targets, room)?;
+        let replaced =
+            |index: usize, by: &[Conjunction]| [&rules[..index], by, &rules[index + 1..]].concat();
+        let revised = revisions
+            .into_iter()
+            .take(TRIED_SEGMENTS)
+            .map(|it| replaced(it.index, &[it.when]));
+        let others = revised
+            .chain((0..rules.len()).map(|index| replaced(index, &[])))
+            .collect();
+        match shortest(search, loss, others)? {
+            Some(other) if other.beats(&list) => list = other,
+            _ => return Ok(list),
+        }
+    }
+}
