@@ -78,7 +78,7 @@ def accuracy(weigh: Weigh, tables: list[Table], is_noisy: bool) -> None:
             task = table.features[~held], y[~held], table.features[held]
             fits = by_weigh(weigh, *task), by_cubist(*task)
             ends = weigh.predict(task[2])[["low", "high"]].to_numpy()
-            said.append(np.c_[table.clean[held], *(fit.predictions for fit in fits), ends])
+            said.append(np.c_[table.clean[held], fits[0].predictions, fits[1].predictions, ends])
             costs.append([*(fit.size for fit in fits), *(fit.cpu_seconds for fit in fits)])
         truth, ours, theirs, low, high = np.concatenate(said).T
         *sizes, our_seconds, their_seconds = np.mean(costs, axis=0)
@@ -113,7 +113,9 @@ def suspects(weigh: Weigh, tables: list[Table]) -> None:
     precisions = []
     for table in tables:
         path = weigh.write("train.csv", table.features, table.noisy)
-        done = run(weigh.program, "suspects", path, "--target", "class", *AMOUNTS, "--all", "--json")
+        done = run(
+            weigh.program, "suspects", path, "--target", "class", *AMOUNTS, "--all", "--json"
+        )
         ranked = [own["row"] - 1 for own in json.loads(done.output)["rows"]]
         slipped = np.isclose(np.abs(np.log10(table.noisy / table.clean)), 1)
         precisions.append(average_precision_score(slipped[ranked], -np.arange(len(ranked))))

@@ -82,7 +82,7 @@ fn classify(args: &Args, saved: &SavedModel, cx: &mut Context) -> Result<(), Fai
     let read = weigh_io::read_fields(&Source::path(&args.table), &options, &fields)?;
     input::tell_notes(&read.summary);
     let table = read.table;
-    for note in weigh_io::unmatched(&table, model) {
+    for note in saved.doubts(&table) {
         terminal::warning(note.worded(as_option));
     }
     let bound = model
