@@ -4,6 +4,7 @@
 mod amounts;
 mod coverage;
 mod design_effects;
+mod directions;
 mod learning;
 mod partitions;
 mod rows;
