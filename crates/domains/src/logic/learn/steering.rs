@@ -19,6 +19,7 @@ pub(super) fn settings(
             Form::Scorecard | Form::Segen => rules::Form::Scorecard,
         },
         max_conditions: settings.max_conditions,
+        is_sketch: false,
         directions: directions(plan, settings)?,
     })
 }
