@@ -69,6 +69,9 @@ pub struct ColumnSummary {
     /// The unit or currency that its numbers were written with.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unit: Option<String>,
+    /// Whether its first rows have numbers such as `$5` or `1,200`, which a database cannot cast.
+    #[serde(skip)]
+    pub is_ornate: bool,
     /// How many of its cells are missing, if it was read whole.
     pub missing: Option<usize>,
 }

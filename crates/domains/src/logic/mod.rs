@@ -17,7 +17,12 @@ pub use dataset::Dataset;
 pub use export::{Dialect, SqlOptions};
 pub use fit::{Fit, learn_watched};
 pub use formula::{Decimal, Formula, ParseError, Test, Word};
-pub use model::*;
+pub use model::{
+    Amounts, Body, BoundModel, Choice, Cursor, Curve, DateOrder, Effects, Estimate, LentColumn,
+    Line, Link, Margin, Margins, Model, ModelError, ModelForm, Notation, Odds, Points,
+    PredictError, Prediction, Predictions, Ramp, Reason, Rule, RuleList, Scorecard, Shape, Sheet,
+    SheetPart, SheetRow, Subject, Term, Typical, Verdict, tidy,
+};
 use table::far_codes;
 pub use table::{
     Categories, Cell, Column, Field, Kind, Meaning, Misfit, Reading, Table, TableError, Values,

@@ -14,6 +14,18 @@ fn a_saved_model_is_shown_in_the_tables_words() {
     );
 }
 
+#[test]
+fn the_standard_query_takes_numbers_apart_only_where_the_table_had_signs() {
+    let sandbox = Sandbox::new();
+    for (sign, is_taken_apart) in [("", false), ("$", true)] {
+        let rows = (0..200).map(|row| format!("{sign}{},{}\n", row % 20, row % 20 > 8));
+        sandbox.write("t.csv", format!("price,y\n{}", String::from_iter(rows)));
+        sandbox.run("learn t.csv -t y --folds 0 --out m.json").ok();
+        let query = sandbox.run("show m.json --as sql").ok();
+        assert_eq!(query.contains('$'), is_taken_apart, "{query}");
+    }
+}
+
 const RUN_BOTH: &str = "
 import csv, sqlite3, model
 rows = list(csv.DictReader(open('new.csv', encoding='utf-8')))

@@ -28,6 +28,8 @@ pub(crate) struct Census {
     huge: usize,
     /// Numbers with a currency sign or a percent sign.
     signed: usize,
+    /// Numbers with more than digits, a sign and a point, such as `$5` or `1,200`.
+    pub ornate: usize,
     /// The unit that its numbers share. They are counted without it.
     pub affix: Option<Affix>,
     /// Cells that are missing among numbers, but may be categories.
@@ -83,6 +85,7 @@ impl Census {
             }
             census.codes += count * usize::from(number::is_code(text));
             let is_signed = text.ends_with('%') || text.contains(number::CURRENCIES);
+            census.ornate += count * usize::from(text.parse::<f64>().is_err());
             census.signed += count * usize::from(is_signed);
             if census.distinct.len() <= FEW {
                 let value = number::parse(text, Decimal::Point);

@@ -92,6 +92,8 @@ impl SavedModel {
             .columns
             .iter()
             .filter(|column| used.contains(&column.name));
+        let ornate = columns.clone().filter(|column| column.is_ornate);
+        saved.notation.ornate = ornate.map(|column| column.name.clone()).collect();
         let units = columns.filter_map(|column| Some((column.name.clone(), column.unit.clone()?)));
         saved.notation.units = units.collect();
         let has_dates = fields.iter().any(|field| field.source().1 == Meaning::Time);

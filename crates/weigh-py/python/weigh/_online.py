@@ -28,6 +28,7 @@ class OnlineLearning(ABC):
 
     classes_: NDArray[Any]
     class_weight: Any
+    costs: Any
     keep: Sequence[str]
     keep_case: bool
     get_params: Callable[[], dict[str, Any]]
@@ -152,8 +153,8 @@ class OnlineLearning(ABC):
         return row
 
     def _start(self, target: str) -> _core.Stream:
-        if self.class_weight is not None or len(self.keep):
-            raise ValueError("class_weight and keep are for fit; a stream takes neither")
+        if self.class_weight is not None or self.costs or len(self.keep):
+            raise ValueError("class_weight, costs and keep are for fit; a stream takes none")
         if self.__sklearn_is_fitted__():
             warnings.warn("a stream starts afresh: it cannot go on from fit or load", stacklevel=3)
         return _core.Stream.start(target, self._options())

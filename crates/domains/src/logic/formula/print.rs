@@ -48,7 +48,7 @@ impl Display for Word<'_> {
     }
 }
 
-/// These texts as [`Word`]s, with commas between them.
+/// These values as [`Word`]s, with commas between them. A truth needs quotes only as a name.
 pub(in crate::logic) fn words(texts: &[String]) -> String {
     // Days and months go by the calendar, and whole numbers by size.
     let place = |text: &&String| {
@@ -61,7 +61,11 @@ pub(in crate::logic) fn words(texts: &[String]) -> String {
     if texts.iter().all(|text| place(text).is_some()) {
         texts.sort_by_key(place);
     }
-    let words: Vec<_> = texts.iter().map(|text| Word(text).to_string()).collect();
+    let word = |text: &String| match text.to_ascii_lowercase().parse::<bool>() {
+        Ok(_) => text.clone(),
+        Err(_) => Word(text).to_string(),
+    };
+    let words: Vec<_> = texts.iter().map(word).collect();
     words.join(", ")
 }
 

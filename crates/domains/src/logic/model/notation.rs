@@ -1,6 +1,6 @@
 //! How the table that a model was learned from wrote its cells.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -42,6 +42,9 @@ pub struct Notation {
     /// By the name of their column, the units or currency signs that stood beside numbers.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub units: BTreeMap<String, String>,
+    /// The columns that had numbers such as `$5` or `1,200`, which a query must take apart.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub ornate: BTreeSet<String>,
     /// How it wrote dates such as `01/02/2024`, if it had any.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dates: Option<DateOrder>,

@@ -540,7 +540,9 @@ fn odds_against_the_rest_become_probabilities_at_any_size() {
 
 #[test]
 fn a_column_must_be_there_and_a_category_may_be_in_any_spelling() {
-    let model = read("y is yes if c IN (rent, 007), else no");
+    let more = String::from_iter((100..5000).map(|code| format!(", {code}")));
+    let models =
+        ["", &more].map(|more| read(&format!("y is yes if c IN (rent, 007{more}), else no")));
     let predict = |name: &str| {
         let texts = ["Rent", "7", "own"].map(Some);
         let values = Values::Categorical(Categories::from_texts(texts));
@@ -552,10 +554,12 @@ fn a_column_must_be_there_and_a_category_may_be_in_any_spelling() {
             }],
         )
         .unwrap();
-        model.predict(&table).map(|said| said.classes)
+        models
+            .each_ref()
+            .map(|model| model.predict(&table).map(|said| said.classes))
     };
-    assert_eq!(predict("c"), Ok(vec![0, 0, 1]));
-    assert_eq!(predict("d"), Err(PredictError::NoColumn("c".into())));
+    assert_eq!(predict("c"), [Ok(vec![0, 0, 1]), Ok(vec![0, 0, 1])]);
+    assert_eq!(predict("d")[0], Err(PredictError::NoColumn("c".into())));
 }
 
 /// The JSON pointer of every value.

@@ -168,19 +168,28 @@ impl LentColumn for Lent {
     }
 
     fn read(&self, rows: Range<usize>, numbers: &mut Vec<f64>) {
+        let first = numbers.len();
         let passed = (self.chunks).partition_point(|(start, _)| *start <= rows.start);
         let chunks = self.chunks[passed.saturating_sub(1)..].iter();
         for (start, chunk) in chunks.take_while(|(start, _)| *start < rows.end) {
             let own =
                 rows.start.saturating_sub(*start)..(rows.end - start).min(chunk.len() / self.step);
             match chunk.data_type() {
-                DataType::Float64 => self.append::<Float64Type>(chunk, own, numbers, meant),
-                DataType::Float32 => {
-                    self.append::<Float32Type>(chunk, own, numbers, |x| meant(x.into()))
-                }
+                DataType::Float64 => self.append::<Float64Type>(chunk, own, numbers, |x| x),
+                DataType::Float32 => self.append::<Float32Type>(chunk, own, numbers, f64::from),
                 DataType::Int64 => self.append::<Int64Type>(chunk, own, numbers, |x| x as f64),
                 _ => self.append::<Int32Type>(chunk, own, numbers, f64::from),
             }
+        }
+        // Apart from the gathering, whose loop must be short to keep many loads under way. Few
+        // doubles end in as many zero bits as a widened 32-bit float does.
+        let added = &mut numbers[first..];
+        let may_be_widened = |number: &f64| number.to_bits() << 35 == 0;
+        if added
+            .iter()
+            .fold(false, |any, number| any | may_be_widened(number))
+        {
+            added.iter_mut().for_each(|number| *number = meant(*number));
         }
     }
 }

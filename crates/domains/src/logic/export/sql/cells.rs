@@ -132,7 +132,11 @@ impl<'a> Cells<'a> {
         let is_spelt = match self.options.dialect {
             Dialect::Text => true,
             // PostgreSQL has no TYPEOF, so it needs its own dialect for decimal commas.
-            Dialect::Standard | Dialect::Sqlite => unit.is_some() || self.notation.decimal_comma,
+            Dialect::Standard | Dialect::Sqlite => {
+                unit.is_some()
+                    || self.notation.decimal_comma
+                    || self.notation.ornate.contains(&field.name)
+            }
             Dialect::Duckdb | Dialect::Postgres => false,
         };
         let float = format!("CAST({cell} AS FLOAT8)");

@@ -8,6 +8,9 @@ use crate::logic::{Field, Formula, Kind, Test};
 /// The rows in one mask.
 pub(in crate::logic) const WORD: usize = u64::BITS as usize;
 
+/// With more places than this, a table of them for each test could take too much memory.
+const MOST_PLACES: usize = 4096;
+
 /// A formula whose texts have become places among those that are named.
 #[derive(Debug)]
 pub(super) enum Mask {
@@ -16,6 +19,8 @@ pub(super) enum Mask {
     NoNumber(usize),
     /// A field, and for each place whether it passes.
     In(usize, Vec<bool>),
+    /// A field that has too many places for that, and those that pass, in order.
+    Among(usize, Vec<usize>),
     Not(Box<Mask>),
     And(Vec<Mask>),
     Or(Vec<Mask>),
@@ -30,16 +35,21 @@ impl Mask {
             Formula::Or(ref parts) => Self::Or(each(parts)),
             Formula::Is { column, ref test } => {
                 let named = &named[column];
-                let mut passes = vec![false; named.places()];
-                match test {
+                let mut places = match test {
                     Test::Above(cut) => return Self::Above(column, *cut),
                     Test::AtMost(cut) => return Self::AtMost(column, *cut),
                     Test::Missing if fields[column].kind == Kind::Numeric => {
                         return Self::NoNumber(column);
                     }
-                    Test::Missing => passes[EMPTY] = true,
-                    Test::In(texts) => texts.iter().for_each(|t| passes[named.place(t)] = true),
+                    Test::Missing => vec![EMPTY],
+                    Test::In(texts) => texts.iter().map(|text| named.place(text)).collect(),
+                };
+                if named.places() > MOST_PLACES {
+                    places.sort_unstable();
+                    return Self::Among(column, places);
                 }
+                let mut passes = vec![false; named.places()];
+                places.into_iter().for_each(|place| passes[place] = true);
                 Self::In(column, passes)
             }
         }
@@ -57,6 +67,11 @@ impl Mask {
                 bits(&cells.codes[rows.clone()], |&code| {
                     passes[cells.place(code)]
                 })
+            }
+            Self::Among(column, ref places) => {
+                let cells = &columns[column];
+                let passes = |&code: &u32| places.binary_search(&cells.place(code)).is_ok();
+                bits(&cells.codes[rows.clone()], passes)
             }
             Self::Not(ref part) => !part.of(columns, rows),
             Self::And(ref parts) => {

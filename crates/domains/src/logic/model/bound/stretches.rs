@@ -48,7 +48,10 @@ impl Model {
         let predict = |buffers: &mut Vec<Vec<f64>>, (stretch, output): (usize, (&mut [u32], _))| {
             let (classes, shares): (_, Option<&mut [f64]>) = output;
             let rows = stretch * length..stretch * length + classes.len();
-            let mut part = table.take(&Vec::from_iter(rows.start as u32..rows.end as u32));
+            let mut part = match table.columns() {
+                [] => Table::new(rows.len(), Vec::new()).expect("it has no columns"),
+                _ => table.take(&Vec::from_iter(rows.start as u32..rows.end as u32)),
+            };
             for column in lent {
                 let mut numbers = buffers.pop().unwrap_or_default();
                 numbers.clear();
