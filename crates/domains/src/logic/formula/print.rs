@@ -61,8 +61,8 @@ pub(in crate::logic) fn words(texts: &[String]) -> String {
     if texts.iter().all(|text| place(text).is_some()) {
         texts.sort_by_key(place);
     }
-    let word = |text: &String| match text.to_ascii_lowercase().parse::<bool>() {
-        Ok(_) => text.clone(),
+    let word = |text: &&String| match text.to_ascii_lowercase().parse::<bool>() {
+        Ok(_) => (*text).clone(),
         Err(_) => Word(text).to_string(),
     };
     let words: Vec<_> = texts.iter().map(word).collect();
