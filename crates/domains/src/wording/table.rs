@@ -44,6 +44,16 @@ impl Table {
         self.rows.push(cells);
     }
 
+    /// Each column's heading, and whether it holds numbers.
+    pub fn columns(&self) -> impl Iterator<Item = (&str, bool)> {
+        self.header.iter().map(Span::text).zip(self.right.iter().copied())
+    }
+
+    /// The cells of each row.
+    pub fn rows(&self) -> &[Vec<Span>] {
+        &self.rows
+    }
+
     /// Its lines of text.
     pub fn lines(&self) -> impl Iterator<Item = Vec<Span>> {
         let header = Some(&self.header).filter(|cells| cells.iter().any(|c| !c.text.is_empty()));

@@ -1,10 +1,11 @@
-//! The `--report` page: one HTML file with inline SVG, no script and no outside resource.
+//! A report: one HTML file with inline SVG, no script and no outside resource.
 //!
-//! A command describes its page with these types, and never writes markup. All words are held as
+//! A caller describes its page with these types, and never writes markup. All words are held as
 //! [`Text`], and the templates escape whatever they print.
 
 mod chart;
 mod confusion;
+pub mod fit;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -18,8 +19,7 @@ pub use chart::{Axis, Chart};
 use confusion::Confusion;
 pub use table::{Cell, Table};
 
-use crate::failure::Failure;
-use crate::terminal;
+use crate::{Result, write_file};
 
 /// Words with their control and reordering characters spelled out, as on the terminal.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -27,7 +27,7 @@ struct Text(String);
 
 impl Text {
     fn new(text: impl Display) -> Self {
-        Self(terminal::safe(&text.to_string()).into_owned())
+        Self(weigh::wording::safe(&text.to_string()).into_owned())
     }
 
     fn is_empty(&self) -> bool {
@@ -46,9 +46,13 @@ impl Display for Text {
 pub enum Ink {
     /// The colour of the n-th of several things, from 0. There are eight, and then they repeat.
     Series(usize),
+    /// Something that can be trusted.
     Good,
+    /// Something in doubt.
     Warn,
+    /// Something wrong or ruled out.
     Bad,
+    /// A background, such as a baseline.
     Muted,
 }
 
@@ -65,7 +69,7 @@ impl Display for Ink {
     }
 }
 
-/// A whole report.
+/// A whole report. It is displayed as HTML.
 #[derive(Template)]
 #[template(path = "page.html")]
 pub struct Page {
@@ -118,22 +122,27 @@ impl Page {
         self
     }
 
+    /// Adds a section.
     pub fn section(mut self, section: Section) -> Self {
         self.sections.push(section);
         self
     }
 
     /// Writes the page, whole or not at all.
-    pub fn save(&self, path: &Path) -> Result<(), Failure> {
-        Ok(weigh_io::write_file(path, self.render()?)?)
+    pub fn save(&self, path: &Path) -> Result<()> {
+        write_file(path, self.to_string())
     }
 }
 
 /// A heading, and what stands under it in the order of adding.
+#[derive(Template)]
+#[template(path = "section.html")]
 pub struct Section {
     heading: Text,
     blocks: Vec<Block>,
 }
+
+impl askama::filters::HtmlSafe for Section {}
 
 enum Block {
     Paragraph(Text),
@@ -142,9 +151,11 @@ enum Block {
     Table(Table),
     Confusion(Confusion),
     Chart(Box<chart::Drawing>),
+    Panels(Vec<Section>),
 }
 
 impl Section {
+    /// A section with nothing in it yet.
     pub fn new(heading: impl Display) -> Self {
         Self {
             heading: Text::new(heading),
@@ -169,6 +180,7 @@ impl Section {
         ))
     }
 
+    /// Adds a table.
     pub fn table(self, table: Table) -> Self {
         self.with(Block::Table(table))
     }
@@ -178,6 +190,12 @@ impl Section {
         self.with(Block::Confusion(Confusion::new(classes, count)))
     }
 
+    /// Adds small sections, as many side by side as fit.
+    pub fn panels(self, panels: Vec<Self>) -> Self {
+        self.with(Block::Panels(panels))
+    }
+
+    /// Adds a chart.
     pub fn chart(self, chart: Chart) -> Self {
         self.with(Block::Chart(Box::new(chart.draw())))
     }

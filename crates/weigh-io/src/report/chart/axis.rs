@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use crate::figures::{count, number};
+use weigh::figures::{count, number};
 use crate::report::Text;
 
 const MINUTES_PER_DAY: f64 = 1440.0;
@@ -14,6 +14,7 @@ pub struct Axis {
     unit: Unit,
     range: Option<(f64, f64)>,
     included: Option<f64>,
+    pub(super) marks: Vec<(f64, Text)>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -68,12 +69,19 @@ impl Axis {
         }
     }
 
+    /// Of a horizontal axis, puts these values and words in place of the round numbers.
+    pub fn marked(self, marks: Vec<(f64, String)>) -> Self {
+        let marks = marks.into_iter().map(|(at, text)| (at, Text::new(text))).collect();
+        Self { marks, ..self }
+    }
+
     fn new(label: impl Display, unit: Unit) -> Self {
         Self {
             label: Text::new(label),
             unit,
             range: None,
             included: None,
+            marks: Vec::new(),
         }
     }
 

@@ -6,7 +6,7 @@ use std::fmt::Display;
 use askama::Template;
 
 use super::{Ink, Text};
-use crate::figures::{count, percent};
+use weigh::figures::{count, percent};
 
 /// A larger grid cannot be read, so it shows only this many of the commonest classes.
 const MAX_CLASSES: usize = 30;

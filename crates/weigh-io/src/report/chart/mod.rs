@@ -1,4 +1,4 @@
-//! Charts: a command adds its data to a [`Chart`], which is then laid out as a [`Drawing`].
+//! Charts: a caller adds its data to a [`Chart`], which is then laid out as a [`Drawing`].
 
 mod axis;
 mod drawing;
@@ -36,12 +36,15 @@ enum Shape {
         upper: Vec<Point>,
     },
     Scatter(Vec<Point>),
+    /// Steps along x, whose heights are shares of the plot and not values of y.
+    Distribution(Vec<Point>),
     Level(f64),
     Point(Point),
     Events(Vec<(f64, Text)>),
 }
 
 impl Chart {
+    /// A chart with no data yet. Its title may be empty.
     pub fn new(title: impl Display, x: Axis, y: Axis) -> Self {
         Self {
             title: Text::new(title),
@@ -73,6 +76,15 @@ impl Chart {
             .map(|(x, low, high)| ((x, low), (x, high)))
             .unzip();
         self.with(name, ink, Shape::Band { lower, upper })
+    }
+
+    /// Shades the foot of the chart by the `shares` of rows in equal bins of a range of x.
+    pub fn distribution(self, (low, high): (f64, f64), shares: &[f64]) -> Self {
+        let most = shares.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
+        let edge = |bin: usize| low + (high - low) * bin as f64 / shares.len() as f64;
+        let bar = |(bin, share): (usize, &f64)| [bin, bin + 1].map(|at| (edge(at), share / most / 2.0));
+        let steps = shares.iter().enumerate().flat_map(bar).collect();
+        self.with("", Ink::Muted, Shape::Distribution(steps))
     }
 
     /// Adds dots, which are darker where they crowd.
@@ -129,6 +141,7 @@ impl Shape {
         match self {
             Self::Line(points) | Self::Scatter(points) => Box::new(points.iter().copied()),
             Self::Band { lower, upper } => Box::new(lower.iter().chain(upper).copied()),
+            Self::Distribution(steps) => Box::new(steps.iter().map(|(x, _)| (*x, f64::NAN))),
             Self::Level(y) => Box::new([(f64::NAN, *y)].into_iter()),
             Self::Point(point) => Box::new([*point].into_iter()),
             Self::Events(events) => Box::new(events.iter().map(|(x, _)| (*x, f64::NAN))),

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use askama::Template;
+use weigh::wording;
 
 use super::{Ink, Text};
 
@@ -18,6 +19,7 @@ pub struct Table {
 impl askama::filters::HtmlSafe for Table {}
 
 impl Table {
+    /// A table with no columns yet.
     pub fn new() -> Self {
         Self::default()
     }
@@ -42,6 +44,20 @@ impl Table {
     }
 }
 
+impl From<&wording::Table> for Table {
+    fn from(worded: &wording::Table) -> Self {
+        let column = |table: Self, (heading, is_right): (&str, bool)| match is_right {
+            true => table.right(heading),
+            false => table.left(heading),
+        };
+        let mut table = worded.columns().fold(Self::new(), column);
+        for row in worded.rows() {
+            table.row(row.iter().map(|cell| cell.text()));
+        }
+        table
+    }
+}
+
 /// One cell of a [`Table`].
 pub struct Cell {
     text: Text,
@@ -57,6 +73,7 @@ enum Kind {
 }
 
 impl Cell {
+    /// Words or a number.
     pub fn text(text: impl Display) -> Self {
         Self {
             text: Text::new(text),
