@@ -18,6 +18,7 @@ each table 'sep=;\r\nTitle\r\n;day;time;"a";c\r\n1;13.03.2025;0:15;1.234,5;X\r\n
 
 for form in formula scorecard segen; do
   "$weigh" learn $samples/loans.csv --target repaid --form $form --out corpus/model/$form
+  "$weigh" show corpus/model/$form --as rules >corpus/formula/$form
 done >/dev/null
 rm -f corpus/*_state/seed
 {
@@ -25,6 +26,7 @@ rm -f corpus/*_state/seed
   for day in {01..20}; do for hour in 0 4 8 12 16 20; do
     echo "2025-03-$day $hour:00,$((hour + (10#$day % 7 < 2 ? 5 : 40)))"
   done; done
-} | "$weigh" profile - --out corpus/model/profile --state corpus/profile_state/seed >/dev/null
+} | "$weigh" profile - --out corpus/model/profile >/dev/null
+cp ../../weigh-cli/tests/cli/saved/profile-state.json corpus/profile_state/seed
 head -n 90 $samples/loans.csv |
   "$weigh" stream - --target repaid --ignore loan,age,income --state corpus/stream_state/seed >/dev/null
