@@ -146,7 +146,7 @@ impl<'a> Parts<'a> {
             .map(|column| self.job.plan(column))
             .collect();
         let scan = scan_rows(&rows, self.rows, &plans, schema);
-        let (loaded, _) = self.job.finish(scan, rows.len(), self.dates)?;
+        let (loaded, ..) = self.job.finish(scan, rows.len(), self.dates)?;
         Ok((loaded.table, loaded.summary, fault.map(|(_, error)| error)))
     }
 }
