@@ -6,7 +6,6 @@ mod input;
 mod interrupt;
 mod live;
 mod overwrite;
-mod report;
 mod terminal;
 
 use std::io::Write;
@@ -15,6 +14,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use weigh::evidence_math::Risk;
 use weigh::figures;
+use weigh_io::report;
 
 use commands::{Command, Context};
 use failure::Failure;

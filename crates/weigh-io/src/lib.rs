@@ -14,6 +14,8 @@ mod names;
 mod options;
 mod output;
 mod reader;
+#[cfg(feature = "report")]
+pub mod report;
 mod row;
 pub mod saved;
 mod source;

@@ -184,3 +184,10 @@ pub fn notes(findings: &str) -> PyResult<Vec<String>> {
         .map(|note| note.worded(as_argument));
     Ok(findings.warning().into_iter().chain(notes).collect())
 }
+
+/// The page of a model, if what was `said` of it as JSON is the findings of a fit.
+#[pyfunction]
+pub fn report(model: &Model, said: &str) -> Option<String> {
+    let findings: Findings = serde_json::from_str(said).ok()?;
+    Some(weigh_io::report::fit::page(&model.0.model, &findings, None, as_argument).to_string())
+}

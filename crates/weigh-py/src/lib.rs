@@ -23,7 +23,7 @@ mod _core {
         check::check_model,
         compare::compare,
         frame::spellings,
-        learn::{account, learn, notes, suspects},
+        learn::{account, learn, notes, report, suspects},
         model::Model,
         partition::{Partition, learn_partitions, merge},
         profile::{Profiles, profile},

@@ -1,3 +1,4 @@
+import html
 import pickle
 import sqlite3
 from decimal import Decimal
@@ -182,8 +183,9 @@ def test_names_stay_text_in_a_notebook():
     model = RuleClassifier()
     assert "RuleClassifier" in model._repr_mimebundle_()["text/html"]
     shown = model.fit({"<b>": ["<i>", "x"] * 30}, ["<u>", "<s>"] * 30)._repr_mimebundle_()
-    assert "&lt;b&gt;" in shown["text/html"] and "<b>" in shown["text/plain"]
-    assert not any(tag in shown["text/html"] for tag in ("<b>", "<i>", "<u>", "<s>"))
+    page = html.unescape(shown["text/html"].split("srcdoc=")[1])
+    assert "<b>" in html.unescape(page) and "<b>" in shown["text/plain"]
+    assert not any(tag in page.split("<h1>")[1] for tag in ("<b>", "<i>", "<u>", "<s>"))
 
 
 def test_suspects_are_the_rows_whose_labels_were_flipped():

@@ -33,12 +33,12 @@ def test_a_fit_gives_the_local_rules_although_a_worker_is_killed(client, monkeyp
     data = planted.table(8000)[["c1", "c2", "label"]]
     pids, merge, rounds = client.run(os.getpid), _core.merge, []
 
-    def merge_and_kill(answers):
+    def merge_and_kill(answers, *question):
         rounds.append(len(answers))
         if len(rounds) == 10:
             holder = next(worker for worker, keys in client.has_what().items() if keys)
             os.kill(pids[holder], 9)
-        return merge(answers)
+        return merge(answers, *question)
 
     monkeypatch.setattr(_core, "merge", merge_and_kill)
     model = weigh.dask.fit(dd.from_pandas(data, npartitions=8), "label", form="formula")
@@ -69,6 +69,17 @@ def test_partitions_may_be_empty_or_lack_a_class_or_a_category(client, monkeypat
     assert np.array_equal(shares[[9, 10]], model.predict_proba(data))
 
 
+@pytest.mark.parametrize(("originals", "copies"), [(100, 20), (2000, 4)])
+def test_copies_in_different_partitions_count_once(client, originals, copies):
+    once = planted.table(originals)[["n0", "n1", "n2"]]
+    data = pd.concat([once.assign(label=once["n0"] > 0.5)] * copies, ignore_index=True)
+    with pytest.warns(UserWarning, match="copies count as one"):
+        there, here = weigh.dask.fit(dd.from_pandas(data, npartitions=copies), "label"), local(data)
+    assert there.rules_[0].text == here.rules_[0].text
+    assert there.rules_[0].reliability == pytest.approx(here.rules_[0].reliability, abs=0.005)
+    assert there.rules_[0].reliability < 1 - 10 / originals
+
+
 def test_an_error_on_a_worker_is_raised_as_it_is(client):
     data = dd.from_pandas(
         pd.DataFrame({"x": [1, 2, 3, 4], "y": ["a", "b", "a", None]}), npartitions=2
@@ -86,7 +97,10 @@ def test_a_partition_answers_the_same_after_it_is_spilled():
         RuleClassifier(form="formula")._options(),
     )
     model, _ = _core.learn_partitions(
-        lambda question, _: pickle.loads(pickle.dumps(rows)).core.answer(question), options
+        lambda question, _: _core.merge(
+            [pickle.loads(pickle.dumps(rows)).core.answer(question)], question
+        ),
+        options,
     )
     assert model.rules() == [rule.text for rule in local(data, form="formula").rules_]
 

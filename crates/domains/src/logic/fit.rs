@@ -4,7 +4,7 @@ use evidence_math::Risk;
 
 use super::learn::{LearnError, Learned, Settings};
 use super::trust::{Learner, Watcher};
-use super::{Claims, Dataset, Findings, Model, Split, Suspects, Validation};
+use super::{Claims, Dataset, Distribution, Findings, Model, Split, Suspects, Validation};
 
 /// Learns the shortest description of a dataset's labels.
 ///
@@ -139,12 +139,9 @@ impl<'a> Fit<'a> {
     /// As [`Fit::claims`].
     pub fn findings(&self, validation: Option<Validation>) -> Result<Findings, LearnError> {
         let units = self.dataset().unit_summary();
-        Ok(Findings::new(
-            &self.learned,
-            units,
-            self.claims()?,
-            validation,
-            self.risk,
-        ))
+        Ok(Findings {
+            distributions: Distribution::all(self.model(), self.dataset().table()),
+            ..Findings::new(&self.learned, units, self.claims()?, validation, self.risk)
+        })
     }
 }

@@ -24,8 +24,8 @@ pub use table::{
     spelling, time,
 };
 pub use trust::{
-    AmountFigures, Band, Claim, Claims, ClassFigures, Cost, Figures, Findings, Measure,
-    NearestRule, Pair, Progress, Ranking, Scheme, Smaller, Split, Suspect, SuspectAmount, Suspects,
-    Validation, Watcher,
+    AmountFigures, Band, Claim, Claims, ClassFigures, Cost, Curves, Distribution, Figures,
+    Findings, Measure, NearestRule, Pair, Progress, Ranking, Scheme, Smaller, Split, Suspect,
+    SuspectAmount, Suspects, Validation, Watcher,
 };
 pub use units::{Hints, Relation, UnitSummary, Units};

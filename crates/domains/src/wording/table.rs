@@ -46,7 +46,10 @@ impl Table {
 
     /// Each column's heading, and whether it holds numbers.
     pub fn columns(&self) -> impl Iterator<Item = (&str, bool)> {
-        self.header.iter().map(Span::text).zip(self.right.iter().copied())
+        self.header
+            .iter()
+            .map(Span::text)
+            .zip(self.right.iter().copied())
     }
 
     /// The cells of each row.

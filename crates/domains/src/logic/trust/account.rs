@@ -6,6 +6,7 @@ use super::amounts::AmountFigures;
 use super::bands::{Band, Measure};
 use super::claims::{Claim, Claims};
 use super::findings::Findings;
+use super::ranking::Ranking;
 use super::split::Scheme;
 use super::suspects::{Suspect, Suspects};
 use super::validation::{Smaller, Validation};
@@ -305,12 +306,10 @@ impl Validation {
     }
 
     fn ranking_in_words(&self) -> Option<String> {
-        let ranking = self.ranking?;
+        let (auc, least) = self.ranking?.figures();
         Some(format!(
-            "AUC on {}: {}, and at least {:.2} with {} confidence. Chance gives 0.50.",
+            "AUC on {}: {auc}, and at least {least} with {} confidence. Chance gives 0.50.",
             self.scheme,
-            auc(ranking.auc),
-            (100.0 * ranking.reliability).floor() / 100.0,
             confidence(self.delta)
         ))
     }
@@ -441,5 +440,30 @@ impl Suspects {
             )
         }));
         lines
+    }
+}
+
+impl Suspect {
+    /// The numbers of the rules that speak against a row's label.
+    pub fn reasons(&self) -> String {
+        if self.rules.is_empty() && self.likely != self.label {
+            return "the default".into();
+        }
+        let numbers: Vec<_> = self
+            .rules
+            .iter()
+            .map(|index| (index + 1).to_string())
+            .collect();
+        numbers.join(", ")
+    }
+}
+
+impl Ranking {
+    /// The area and its bound, as they are printed.
+    pub fn figures(self) -> (String, String) {
+        (
+            auc(self.auc),
+            format!("{:.2}", (100.0 * self.reliability).floor() / 100.0),
+        )
     }
 }

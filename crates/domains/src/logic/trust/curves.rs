@@ -46,7 +46,11 @@ impl Curves {
         let groups = parts(&rows, (rows.len() / GROUPS).max(FEWEST_ROWS));
         Self {
             class: rare.map(|class| classes[class].clone()),
-            roc: if rare.is_some() && all * others > 0.0 { roc } else { Vec::new() },
+            roc: if rare.is_some() && all * others > 0.0 {
+                roc
+            } else {
+                Vec::new()
+            },
             calibration: groups.into_iter().rev().map(calibrate).collect(),
         }
     }

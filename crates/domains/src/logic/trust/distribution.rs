@@ -43,7 +43,8 @@ impl Distribution {
             Some(Self::of(field.label().into(), &cells))
         };
         let own = terms.filter(|term| term.when.is_none());
-        own.filter_map(|term| of_column(term.shape.column()?)).collect()
+        own.filter_map(|term| of_column(term.shape.column()?))
+            .collect()
     }
 
     fn of(column: String, cells: &[Cell<'_>]) -> Self {
@@ -67,7 +68,10 @@ impl Distribution {
             column,
             range,
             bins: counts.into_iter().flatten().map(share).collect(),
-            categories: texts.into_iter().map(|(text, count)| (text.into(), share(count))).collect(),
+            categories: texts
+                .into_iter()
+                .map(|(text, count)| (text.into(), share(count)))
+                .collect(),
             empty: share(empty),
         }
     }
@@ -98,8 +102,14 @@ mod tests {
 
     #[test]
     fn a_few_whole_numbers_get_a_bin_each() {
-        let cells = [0.0, 0.0, 2.0].map(Cell::Number).into_iter().chain([Cell::Missing]);
+        let cells = [0.0, 0.0, 2.0]
+            .map(Cell::Number)
+            .into_iter()
+            .chain([Cell::Missing]);
         let found = Distribution::of("x".into(), &Vec::from_iter(cells));
-        assert_eq!((found.range, found.bins, found.empty), (Some((-0.5, 2.5)), vec![0.5, 0.0, 0.25], 0.25));
+        assert_eq!(
+            (found.range, found.bins, found.empty),
+            (Some((-0.5, 2.5)), vec![0.5, 0.0, 0.25], 0.25)
+        );
     }
 }

@@ -5,9 +5,10 @@ use serde::{Deserialize, Serialize};
 
 use super::bands::Band;
 use super::claims::Claims;
+use super::distribution::Distribution;
 use super::validation::{Smaller, Validation};
 use crate::logic::Effects;
-use crate::logic::learn::Learned;
+use crate::logic::learn::{Learned, Step};
 use crate::logic::units::{Relation, UnitSummary};
 
 /// A learned model's rules, what they save, and how far they can be trusted.
@@ -47,6 +48,12 @@ pub struct Findings {
     pub no_rule_bits: f64,
     /// How much shorter the model and labels are together.
     pub bits_saved: f64,
+    /// Q against size, from no rule to the model.
+    #[serde(default)]
+    pub path: Vec<Step>,
+    /// How the rows are spread over the columns of a scorecard, if they were in one table.
+    #[serde(default)]
+    pub distributions: Vec<Distribution>,
     /// Where nothing was informative, the candidate that came nearest.
     pub nearest: Option<NearestRule>,
     /// Columns that the search did not use, each with the reason.
@@ -116,6 +123,8 @@ impl Findings {
             label_bits: learned.label_bits,
             no_rule_bits: learned.no_rule_bits,
             bits_saved: learned.no_rule_bits - (learned.description_bits + learned.label_bits),
+            path: learned.path.clone(),
+            distributions: Vec::new(),
             nearest: learned.nearest.as_ref().map(|nearest| NearestRule {
                 text: nearest.when.display(model.fields()).to_string(),
                 bits_short: nearest.bits_short,

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::amounts::AmountFigures;
 use super::bands::{Band, Bands, Measure};
+use super::curves::Curves;
 use super::held::Held;
 use super::learner::Learner;
 use super::ranking::Ranking;
@@ -56,6 +57,8 @@ pub struct Validation {
     pub confusion: Vec<Vec<u64>>,
     /// With two classes, how well rows are ranked.
     pub ranking: Option<Ranking>,
+    /// The ROC curve and the calibration.
+    pub curves: Curves,
     /// What the `bands` are of.
     pub banded_by: Option<Measure>,
     /// For a scorecard, how rows fared by their totals.
@@ -305,6 +308,7 @@ impl Validation {
             baseline_class: commonest.map(|it| it.class.clone()).unwrap_or_default(),
             baseline_accuracy: commonest.and_then(|it| share(it.rows, rows)).unwrap_or(0.0),
             ranking: Ranking::of(held, caution).filter(|_| model.classes().len() == 2),
+            curves: Curves::of(held, model.classes()),
             banded_by,
             bands,
             cost: model.costs().and_then(|costs| Cost::of(costs, &figures)),

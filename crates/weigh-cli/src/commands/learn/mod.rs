@@ -1,7 +1,7 @@
 //! `weigh learn`.
 
 pub(super) mod problem;
-pub(super) mod report;
+mod report;
 pub(super) mod saved;
 
 use std::path::{Path, PathBuf};
@@ -123,7 +123,7 @@ impl Results {
             let fit = fit.at_risk(cx.risk);
             let findings = fit.findings(self.validate(problem, &fit)?)?;
             if let Some(path) = &self.report {
-                report::page(problem, &fit, &findings)?.save(path)?;
+                report::page(&problem.read, &fit, &findings)?.save(path)?;
             }
             Ok((findings, fit.into_model()))
         })?;

@@ -9,7 +9,9 @@ use crate::input;
 
 pub fn page(read: &LoadedDataset, fit: &Fit<'_>, findings: &Findings) -> Result<Page, Failure> {
     let model = fit.model();
-    Ok(fit::page(model, findings, Some(&read.summary.file), as_option)
-        .section(fit::suspects(model, &fit.suspects()?, &read.places))
-        .section(Section::new("How the file was read").list(input::describe(&read.summary))))
+    Ok(
+        fit::page(model, findings, Some(&read.summary.file), as_option)
+            .section(fit::suspects(model, &fit.suspects()?, &read.places))
+            .section(Section::new("How the file was read").list(input::describe(&read.summary))),
+    )
 }

@@ -4,9 +4,9 @@ use weigh::logic::Model;
 use weigh::logic::stream::{EventKind, History, STRETCH, Standing};
 
 use super::outcome::Outcome;
-use crate::commands::learn::report::rules;
 use crate::figures::{confidence, count, counted, percent, percent_down};
 use crate::input;
+use crate::report::fit::rules;
 use crate::report::{Axis, Chart, Ink, Page, Section};
 
 /// The latest changes that the page spells out.

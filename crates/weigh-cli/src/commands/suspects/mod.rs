@@ -137,22 +137,9 @@ fn print(
             label,
             percent(suspect.probability),
             likely,
-            reasons(suspect),
+            suspect.reasons(),
         ]);
     }
     out.blank()?;
     out.table(&table)
-}
-
-/// The numbers of the rules that speak against a row's label.
-pub fn reasons(suspect: &Suspect) -> String {
-    if suspect.rules.is_empty() && suspect.likely != suspect.label {
-        return "the default".into();
-    }
-    let numbers: Vec<_> = suspect
-        .rules
-        .iter()
-        .map(|index| (index + 1).to_string())
-        .collect();
-    numbers.join(", ")
 }

@@ -2,8 +2,8 @@
 
 use std::fmt::Display;
 
-use weigh::figures::{count, number};
 use crate::report::Text;
+use weigh::figures::{count, number};
 
 const MINUTES_PER_DAY: f64 = 1440.0;
 
@@ -71,7 +71,10 @@ impl Axis {
 
     /// Of a horizontal axis, puts these values and words in place of the round numbers.
     pub fn marked(self, marks: Vec<(f64, String)>) -> Self {
-        let marks = marks.into_iter().map(|(at, text)| (at, Text::new(text))).collect();
+        let marks = marks
+            .into_iter()
+            .map(|(at, text)| (at, Text::new(text)))
+            .collect();
         Self { marks, ..self }
     }
 

@@ -60,8 +60,16 @@ impl Chart {
         let points = || self.series.iter().flat_map(|series| series.shape.points());
         let x = self.x.fit(points().map(|point| point.0), false);
         let y = self.y.fit(points().map(|point| point.1), true);
-        let marks = self.x.marks.into_iter().map(|(at, text)| (x.place(at), text.0));
-        let x_ticks = if marks.len() > 0 { marks.collect() } else { x.ticks() };
+        let marks = self
+            .x
+            .marks
+            .into_iter()
+            .map(|(at, text)| (x.place(at), text.0));
+        let x_ticks = if marks.len() > 0 {
+            marks.collect()
+        } else {
+            x.ticks()
+        };
         let mut drawing = Drawing {
             title: self.title,
             x_label: self.x.label,
@@ -112,7 +120,12 @@ impl Drawing {
                 stroke("band", path::band(&place(&lower), &place(&upper)))
             }
             Shape::Distribution(steps) => {
-                let at = |top: f64| steps.iter().map(|step| (x.place(step.0), 1.0 - top * step.1)).collect();
+                let at = |top: f64| {
+                    steps
+                        .iter()
+                        .map(|step| (x.place(step.0), 1.0 - top * step.1))
+                        .collect()
+                };
                 let (foot, top): (Vec<Point>, Vec<Point>) = (at(0.0), at(1.0));
                 stroke("band", path::band(&foot, &top))
             }

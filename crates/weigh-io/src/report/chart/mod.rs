@@ -82,7 +82,8 @@ impl Chart {
     pub fn distribution(self, (low, high): (f64, f64), shares: &[f64]) -> Self {
         let most = shares.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
         let edge = |bin: usize| low + (high - low) * bin as f64 / shares.len() as f64;
-        let bar = |(bin, share): (usize, &f64)| [bin, bin + 1].map(|at| (edge(at), share / most / 2.0));
+        let bar =
+            |(bin, share): (usize, &f64)| [bin, bin + 1].map(|at| (edge(at), share / most / 2.0));
         let steps = shares.iter().enumerate().flat_map(bar).collect();
         self.with("", Ink::Muted, Shape::Distribution(steps))
     }

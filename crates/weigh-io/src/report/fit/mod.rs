@@ -5,8 +5,8 @@ mod rules;
 mod suspects;
 mod unseen;
 
-use weigh::figures::{confidence, count, counted, percent, percent_down};
-use weigh::logic::{Findings, Model, Validation, Word};
+use weigh::figures::{confidence, count, counted, number, percent, percent_down};
+use weigh::logic::{AmountFigures, Findings, Model, Validation, Word};
 use weigh::remedy::Wording;
 
 pub use self::rules::rules;
@@ -16,7 +16,11 @@ use super::{Axis, Chart, Ink, Page, Section};
 /// All that is said of `model`. `source` names the table that it was learned from.
 pub fn page(model: &Model, findings: &Findings, source: Option<&str>, wording: Wording) -> Page {
     let rows = findings.class_rows.iter().sum();
-    let size = format!("{} with a label, {}", counted(rows, "row"), counted(model.classes().len(), "class"));
+    let kind = model.amounts().map_or_else(
+        || counted(model.classes().len(), "class"),
+        |_| "amounts".into(),
+    );
+    let size = format!("{} with a label, {}", counted(rows, "row"), kind);
     let lead = source.map_or(size.clone(), |source| format!("{source}: {size}"));
     let mut page = Page::new("learn", format!("What decides {}", model.target()), lead);
     page = match (&findings.validation, findings.warning()) {
@@ -28,9 +32,16 @@ pub fn page(model: &Model, findings: &Findings, source: Option<&str>, wording: W
     if let Some(validation) = &findings.validation {
         page = with_figures(page, validation);
     }
-    let conditions = format!("numbers and categories, in {}", counted(findings.conditions, "condition"));
+    let conditions = format!(
+        "numbers and categories, in {}",
+        counted(findings.conditions, "condition")
+    );
     page = page.figure("To read", count(model.size()), conditions);
-    let notes: Vec<String> = findings.notes().iter().map(|note| note.worded(wording) + ".").collect();
+    let notes: Vec<String> = findings
+        .notes()
+        .iter()
+        .map(|note| note.worded(wording) + ".")
+        .collect();
     let sections = [
         Some(rules(model, &findings.claims, rows, findings.delta)),
         columns::section(model, &findings.distributions),
@@ -43,10 +54,43 @@ pub fn page(model: &Model, findings: &Findings, source: Option<&str>, wording: W
 
 fn with_figures(mut page: Page, validation: &Validation) -> Page {
     let sure = confidence(validation.delta);
-    let least = format!("at least {}, with {sure} confidence", percent_down(validation.reliability));
+    if let Some(near) = validation.amounts {
+        let most = format!(
+            "at most {}, with {sure} confidence",
+            number(near.most_mean_error)
+        );
+        return page
+            .figure(
+                format!("Mean error on {}", validation.scheme),
+                number(near.mean_error),
+                most,
+            )
+            .figure(
+                "Always guessing",
+                number(near.baseline_error),
+                "is the mean error of no rule",
+            )
+            .figure(
+                "R²",
+                AmountFigures::share_explained(near.r2),
+                "of the variance is explained",
+            );
+    }
+    let least = format!(
+        "at least {}, with {sure} confidence",
+        percent_down(validation.reliability)
+    );
     page = page
-        .figure(format!("Right on {}", validation.scheme), percent(validation.accuracy), least)
-        .figure("Always guessing", percent(validation.baseline_accuracy), Word(&validation.baseline_class));
+        .figure(
+            format!("Right on {}", validation.scheme),
+            percent(validation.accuracy),
+            least,
+        )
+        .figure(
+            "Always guessing",
+            percent(validation.baseline_accuracy),
+            Word(&validation.baseline_class),
+        );
     match validation.ranking {
         Some(ranking) => {
             let (auc, least) = ranking.figures();
@@ -57,9 +101,18 @@ fn with_figures(mut page: Page, validation: &Validation) -> Page {
 }
 
 fn length(findings: &Findings) -> Section {
-    let path = || findings.path.iter().map(|step| (step.conditions as f64, step.bits));
-    let mut chart = Chart::new("Q against size", Axis::count("conditions"), Axis::number("bits").including(0.0))
-        .line("Q", Ink::Series(0), path());
+    let path = || {
+        findings
+            .path
+            .iter()
+            .map(|step| (step.conditions as f64, step.bits))
+    };
+    let mut chart = Chart::new(
+        "Q against size",
+        Axis::count("conditions"),
+        Axis::number("bits").including(0.0),
+    )
+    .line("Q", Ink::Series(0), path());
     if let Some(chosen) = path().next_back() {
         chart = chart.point("chosen", Ink::Series(1), chosen);
     }

@@ -8,16 +8,28 @@ use crate::report::{Cell, Ink, Section, Table};
 /// The rules of `model` with their `claims` on so many `rows`, or its scorecard.
 pub fn rules(model: &Model, claims: &Claims, rows: u64, delta: f64) -> Section {
     if claims.otherwise.is_none() {
-        let heading = if model.scorecard().is_some() { "Scorecard" } else { "Rules" };
+        let heading = if model.scorecard().is_some() {
+            "Scorecard"
+        } else {
+            "Rules"
+        };
         return Section::new(heading).code(model);
     }
-    let mut table = Table::new().right("").left("Rule").left("Class").left("Rows");
+    let mut table = Table::new()
+        .right("")
+        .left("Rule")
+        .left("Class")
+        .left("Rows");
     table = table.left("Rate").right("At\u{a0}least").right("Lift");
     for (index, claim) in claims.rules.iter().chain(&claims.otherwise).enumerate() {
         let class = model.classes().iter().position(|name| *name == claim.class);
         let (ink, [own, rate, least, lift]) = (Ink::Series(class.unwrap_or(0)), claim.figures());
         table.row([
-            Cell::text(if index < model.rules() { count(index + 1) } else { String::new() }),
+            Cell::text(if index < model.rules() {
+                count(index + 1)
+            } else {
+                String::new()
+            }),
             Cell::code(&claim.text),
             Cell::tag(&claim.class, ink),
             Cell::bar(claim.rows as f64 / rows as f64, own, Ink::Muted),
@@ -26,7 +38,9 @@ pub fn rules(model: &Model, claims: &Claims, rows: u64, delta: f64) -> Section {
             Cell::text(lift),
         ]);
     }
-    let has_risks = model.rule_list().is_some_and(|list| list.first_risk() < list.rules.len());
+    let has_risks = model
+        .rule_list()
+        .is_some_and(|list| list.first_risk() < list.rules.len());
     let section = match has_risks {
         true => Section::new("Rules").code(model),
         false => Section::new("Rules").text("The first rule that holds gives the class."),

@@ -7,10 +7,21 @@ use weigh::remedy::Wording;
 use crate::report::{Axis, Cell, Chart, Ink, Section, Table};
 
 pub(super) fn section(validation: &Validation, wording: Wording) -> Section {
-    let mut table = Table::new().left("Class").right("Rows").left("Recall").right("At\u{a0}least").left("Precision");
+    let mut section = Section::new("Unseen rows").text(validation.details(wording).join(" "));
+    if validation.amounts.is_some() {
+        return section;
+    }
+    let mut table = Table::new()
+        .left("Class")
+        .right("Rows")
+        .left("Recall")
+        .right("At\u{a0}least")
+        .left("Precision");
     for (index, class) in validation.classes.iter().enumerate() {
         let ink = Ink::Series(index);
-        let bar = |share: Option<f64>| Cell::bar(share.unwrap_or(0.0), share.map_or("-".into(), percent), ink);
+        let bar = |share: Option<f64>| {
+            Cell::bar(share.unwrap_or(0.0), share.map_or("-".into(), percent), ink)
+        };
         table.row([
             Cell::tag(&class.class, ink),
             Cell::text(count(class.rows)),
@@ -19,8 +30,11 @@ pub(super) fn section(validation: &Validation, wording: Wording) -> Section {
             bar(class.precision),
         ]);
     }
-    let names: Vec<&String> = validation.classes.iter().map(|class| &class.class).collect();
-    let mut section = Section::new("Unseen rows").text(validation.details(wording).join(" "));
+    let names: Vec<&String> = validation
+        .classes
+        .iter()
+        .map(|class| &class.class)
+        .collect();
     if let Some(bands) = validation.band_table() {
         section = section.table(Table::from(&bands));
     }
@@ -34,19 +48,44 @@ fn panels(curves: &Curves) -> Vec<Section> {
     let class = curves.class.as_deref().map(|class| Word(class).to_string());
     let share = |label: String, most: f64| Axis::percent(label).range(0.0, most);
     let diagonal = |most| [(0.0, 0.0), (most, most)];
-    let roc = class.as_ref().filter(|_| !curves.roc.is_empty()).map(|class| {
-        let chart = Chart::new("", share("other rows flagged".into(), 1.0), share(format!("{class} found"), 1.0))
+    let roc = class
+        .as_ref()
+        .filter(|_| !curves.roc.is_empty())
+        .map(|class| {
+            let chart = Chart::new(
+                "",
+                share("other rows flagged".into(), 1.0),
+                share(format!("{class} found"), 1.0),
+            )
             .line("chance", Ink::Muted, diagonal(1.0))
-            .line("as the cut-off falls", Ink::Series(0), curves.roc.iter().copied());
-        Section::new("ROC curve").chart(chart)
-    });
+            .line(
+                "as the cut-off falls",
+                Ink::Series(0),
+                curves.roc.iter().copied(),
+            );
+            Section::new("ROC curve").chart(chart)
+        });
     let calibration = (curves.calibration.len() > 1).then(|| {
-        let most = curves.calibration.iter().map(|&(x, y)| x.max(y)).fold(0.0, f64::max);
+        let most = curves
+            .calibration
+            .iter()
+            .map(|&(x, y)| x.max(y))
+            .fold(0.0, f64::max);
         let most = ((10.0 * most).ceil() / 10.0).clamp(0.1, 1.0);
-        let observed = class.map_or("share right".into(), |class| format!("share that are {class}"));
-        let chart = Chart::new("", share("stated probability".into(), most), share(observed, most))
-            .line("as stated", Ink::Muted, diagonal(most))
-            .line("observed", Ink::Series(0), curves.calibration.iter().copied());
+        let observed = class.map_or("share right".into(), |class| {
+            format!("share that are {class}")
+        });
+        let chart = Chart::new(
+            "",
+            share("stated probability".into(), most),
+            share(observed, most),
+        )
+        .line("as stated", Ink::Muted, diagonal(most))
+        .line(
+            "observed",
+            Ink::Series(0),
+            curves.calibration.iter().copied(),
+        );
         Section::new("Calibration").chart(chart)
     });
     roc.into_iter().chain(calibration).collect()
