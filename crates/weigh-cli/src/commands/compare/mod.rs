@@ -40,5 +40,6 @@ pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
     } else {
         text::print(&compared, &mut cx.out)?;
     }
-    ending.and(saved.unwrap_or(Ok(())))
+    ending?;
+    Ok(saved.unwrap_or(Ok(()))?)
 }
