@@ -13,7 +13,7 @@ use super::Cell;
 
 pub(super) use parse::{Name, Parser};
 pub use print::{Decimal, Word};
-pub(super) use print::{Threshold, Vocabulary, words};
+pub(super) use print::{Threshold, Vocabulary, members, words};
 pub use scan::ParseError;
 pub(super) use scan::{Parsed, Scanner};
 

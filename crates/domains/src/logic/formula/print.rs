@@ -48,25 +48,29 @@ impl Display for Word<'_> {
     }
 }
 
-/// These values as [`Word`]s, with commas between them. A truth needs quotes only as a name.
+/// These values as [`Word`]s, in their order, with commas between them. A truth needs quotes only
+/// as a name.
 pub(in crate::logic) fn words(texts: &[String]) -> String {
-    // Days and months go by the calendar, and whole numbers by size.
-    let place = |text: &&String| {
+    let word = |text: &String| match text.to_ascii_lowercase().parse::<bool>() {
+        Ok(_) => text.clone(),
+        Err(_) => Word(text).to_string(),
+    };
+    texts.iter().map(word).collect::<Vec<_>>().join(", ")
+}
+
+/// As [`words`], for a set: days and months go by the calendar, and whole numbers by size.
+pub(in crate::logic) fn members(texts: &[String]) -> String {
+    let place = |text: &String| {
         let named = WEEKDAYS.iter().chain(&MONTHS).position(|name| name == text);
         named
             .map(|place| place as i64)
             .or_else(|| text.parse().ok())
     };
-    let mut texts: Vec<&String> = texts.iter().collect();
+    let mut texts = texts.to_vec();
     if texts.iter().all(|text| place(text).is_some()) {
         texts.sort_by_key(place);
     }
-    let word = |text: &&String| match text.to_ascii_lowercase().parse::<bool>() {
-        Ok(_) => (*text).clone(),
-        Err(_) => Word(text).to_string(),
-    };
-    let words: Vec<_> = texts.iter().map(word).collect();
-    words.join(", ")
+    words(&texts)
 }
 
 /// A number as the shortest decimal that reads back as the same number.
@@ -270,7 +274,7 @@ impl Vocabulary<'_> {
             Test::In(texts) => {
                 let text = match texts.len() {
                     1 => format!("{name} {equals} {}", words(texts)),
-                    _ => format!("{name} {not}IN ({})", words(texts)),
+                    _ => format!("{name} {not}IN ({})", members(texts)),
                 };
                 let is_filled =
                     |other: &Formula| other.as_test() == Some((column, &Test::Missing, true));

@@ -452,6 +452,13 @@ fn any_model_printed_as_rules_and_read_back_predicts_the_same() {
 }
 
 #[test]
+fn classes_and_ranks_keep_their_order_in_a_text_of_rules() {
+    let head = "classes: 10, 2\ncolumns: day (in order: Sun, Mon)\n";
+    let model = read(&format!("{head}y is 2 if day > Sun, else 10"));
+    assert!(model.to_rules(&Notation::default()).starts_with(head));
+}
+
+#[test]
 fn a_table_of_points_can_be_written_by_hand() {
     let model = read(
         "# The old policy.

@@ -1,6 +1,6 @@
 //! The entries of a scorecard's line, as they are printed and counted.
 
-use crate::logic::formula::{Threshold, Vocabulary, words};
+use crate::logic::formula::{Threshold, Vocabulary, members};
 use crate::logic::model::card::{Choice, Points, Shape};
 use crate::logic::model::curve::Curve;
 use crate::logic::model::description::Model;
@@ -37,7 +37,7 @@ impl Label<'_> {
     pub fn text(self, vocabulary: Vocabulary<'_>, column: usize) -> String {
         match self {
             Self::All => String::new(),
-            Self::Texts(texts) => words(texts),
+            Self::Texts(texts) => members(texts),
             Self::AnyOther => "any other".into(),
             Self::Empty => "empty".into(),
             Self::UpTo(cut) => {
