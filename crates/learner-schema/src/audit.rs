@@ -60,6 +60,7 @@ pub struct Audit {
     /// The first row and the latest.
     span: (u64, u64),
     look_at: u64,
+    /// The first of the looks in a row that have shown all the rows to be below the promise.
     shown_below_at: Option<u64>,
     detector: Detector,
     baseline: Baseline,
@@ -160,17 +161,12 @@ impl Audit {
             .fall
             .filter(|fall| self.probation.is_none() && self.is_short(fall.since));
         let whole = self.hits.errors().mirror();
-        let shown_below_at = (self.shown_below_at).or_else(|| {
-            self.is_shown_below(&self.hits, self.risk)
-                .then_some(self.span.1)
+        // An early look may have been misled by a run that had not yet ended, so the test is repeated.
+        let throughout = self.is_shown_below(&self.hits, self.risk).then(|| Breach {
+            began_at: self.span.0,
+            detected_at: self.shown_below_at.unwrap_or(self.span.1),
+            since: whole,
         });
-        let throughout = shown_below_at
-            .filter(|_| self.is_short(whole))
-            .map(|detected_at| Breach {
-                began_at: self.span.0,
-                detected_at,
-                since: whole,
-            });
         match (fall, throughout) {
             (Some(fall), Some(throughout)) if throughout.detected_at < fall.began_at => {
                 Some(throughout)
@@ -205,9 +201,11 @@ impl Audit {
     }
 
     fn look(&mut self) {
-        if self.shown_below_at.is_none() && self.is_shown_below(&self.hits, self.risk) {
-            self.shown_below_at = Some(self.span.1);
-        }
+        let is_below = self.is_shown_below(&self.hits, self.risk);
+        self.shown_below_at = self
+            .shown_below_at
+            .or(Some(self.span.1))
+            .filter(|_| is_below);
         if let Some(probation) = &self.probation
             && self.is_shown_below(probation, self.risk.share(self.falls))
             && let Some(fall) = &mut self.fall

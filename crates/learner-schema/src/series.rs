@@ -19,7 +19,7 @@ pub enum Dependence {
     /// Neighbours, as far as the series shows runs.
     #[default]
     Runs,
-    /// The rows of a group, wherever they stand; and neighbouring groups, as far as they show runs.
+    /// The rows of a group, wherever they stand; and neighbouring groups, as far as they are alike.
     Groups,
     /// None: every row is a trial.
     Independent,
@@ -154,7 +154,7 @@ impl Series {
             runs.observe(mean);
             squared_sizes += (count as f64).powi(2);
         }
-        let mut rows_per_trial = squared_sizes / means.count() * runs.dispersion().get();
+        let mut rows_per_trial = squared_sizes / means.count() * runs.short_dispersion().get();
         // Once groups share slots, their order is lost, and only the rows still show the runs.
         if self.groups.len() == SLOTS
             && let (Some(within), Some(between)) = (self.values.variance(), means.variance())

@@ -59,9 +59,9 @@ pub fn run(
     let fields = model.used_fields();
     let mut parts = Parts::open(source, &options, &fields)?;
     match &request.target {
-        Some(target) => parts.add_target(target, model.target())?,
+        Some(target) => parts.add_target(target, model)?,
         // Without labels there is still drift to be found.
-        None => _ = parts.add_target(model.target(), model.target()),
+        None => _ = parts.add_target(model.target(), model),
     }
     let hints = Hints {
         group: (request.group.as_deref().map(|group| parts.add_key(group))).transpose()?,

@@ -318,3 +318,50 @@ fn bad_input_is_named_and_loses_nothing_of_a_pipe() {
     );
     run.fails(1, &["row 301"]);
 }
+
+#[test]
+fn amounts_get_their_error_their_coverage_and_the_bias_of_their_total() {
+    let houses = |rows: std::ops::Range<u64>, factor: f64| {
+        let line = |row| {
+            let area = (40.0 + 160.0 * noise(row, 0)).round();
+            format!(
+                "{area},{:.1}\n",
+                factor * (50.0 + 2.0 * area + 60.0 * (noise(row, 1) - 0.5))
+            )
+        };
+        format!("area,price\n{}", rows.map(line).collect::<String>())
+    };
+    let sandbox = Sandbox::new();
+    sandbox.write("old.csv", houses(0..500, 1.0));
+    sandbox
+        .run("learn old.csv --target price --out model.json")
+        .ok();
+    let steady = check(&sandbox, houses(1000..9000, 1.0), "--json").json();
+    assert_eq!(steady["verdict"], "holds");
+    // Noise that is uniform within ±30 has a mean size of 15.
+    assert!(
+        (14.7..15.5).contains(&steady["mean_error"].as_f64().unwrap())
+            && steady["coverage"].as_f64() > Some(0.93)
+    );
+
+    let dearer = check(
+        &sandbox,
+        houses(1000..3000, 1.1),
+        "--out refitted.json --json",
+    )
+    .json();
+    let (bias, expected) = (
+        &dearer["bias_bounds"],
+        Some(1.0 / 1.1 - 1.0 + steady["bias"].as_f64().unwrap() / 1.1),
+    );
+    assert_eq!(dearer["verdict"], "broken");
+    assert!(
+        bias[0].as_f64() < expected
+            && expected < bias[1].as_f64()
+            && bias[1].as_f64() < Some(-0.07)
+    );
+    assert!(
+        sandbox.run("check refitted.json new.csv --json").json()["coverage"].as_f64() > Some(0.94)
+    );
+    check(&sandbox, houses(0..9, 1.0) + "50,inf\n", "").fails(1, &["row 10", "price"]);
+}

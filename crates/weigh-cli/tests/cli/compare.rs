@@ -264,6 +264,10 @@ fn amounts_are_judged_by_their_errors_unless_there_is_a_tolerance() {
         measure_and_best(compare(&log, "--tolerance 5 --json")),
         json!(["accuracy", "near"])
     );
+    assert_eq!(
+        compare("truth,a\n1.5,2\n2.5,2\n", "--json").json()["measure"],
+        "absolute_error"
+    );
     let digits = lines("truth,a", |row, _| format!("{},{}", row % 10, row % 5));
     assert_eq!(compare(digits, "--json").json()["measure"], "accuracy");
 }

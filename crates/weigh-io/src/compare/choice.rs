@@ -211,7 +211,7 @@ impl<'a> Sample<'a> {
     }
 
     /// Whether the truth is an amount: most predictors answer between its values, or it has many
-    /// values and nobody hits them often.
+    /// values or fractional ones, and nobody hits them often.
     fn is_continuous(&self) -> bool {
         let numbers = self
             .truths
@@ -233,6 +233,7 @@ impl<'a> Sample<'a> {
         let is_hit =
             speakers().any(|numbers| is_often(numbers, &|said, truth| truth == Cell::Number(said)));
         let has_many = self.classes > MOST_CLASSES.min(self.truths.len() / 2).max(2);
-        2 * between.count() >= speakers().count() || has_many && !is_hit
+        2 * between.count() >= speakers().count()
+            || (has_many || !self.fractions.is_empty()) && !is_hit
     }
 }

@@ -1,6 +1,6 @@
 //! A file as a series of small tables, read as [`read_fields`](super::read_fields) reads a whole one.
 
-use weigh::logic::{Field, Table};
+use weigh::logic::{Field, Model, Table};
 use weigh::remedy::Message;
 
 use super::job::Job;
@@ -46,12 +46,18 @@ impl<'a> Parts<'a> {
         })
     }
 
-    /// Also reads a `column` of labels, under the `name` that a model has for it.
-    pub fn add_target(&mut self, column: &str, name: &'a str) -> Result<()> {
+    /// Also reads a `column` of labels, under the name that the `model` has for it.
+    pub fn add_target(&mut self, column: &str, model: &'a Model) -> Result<()> {
         let column = self.job.reader.column(column)?;
-        self.job.needed.entry(column).or_insert((usize::MAX, name));
+        self.job
+            .needed
+            .entry(column)
+            .or_insert((usize::MAX, model.target()));
         self.target = Some(column);
         self.read_texts(column);
+        if model.amounts().is_some() {
+            self.job.reader.schema.declare(column, Declared::Amounts);
+        }
         Ok(())
     }
 

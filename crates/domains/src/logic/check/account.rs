@@ -2,13 +2,14 @@
 
 use learner_schema::{Breach, Finding};
 
-use super::parts::PartRecord;
+use super::amounts::ErrorRecord;
+use super::parts::{Division, PartRecord};
 use super::report::Checked;
 use crate::figures::{
     confidence, count, counted, more_rows, number, percent, percent_down, percent_up,
 };
+use crate::logic::Word;
 use crate::logic::formula::words;
-use crate::logic::{Measure, Word};
 use crate::remedy::{Message, Remedy, Value, Wording};
 use crate::wording::{Account, Span, Table, bad, bold, dim, good, plain, warn};
 
@@ -25,9 +26,11 @@ impl Checked {
         }
         account.gap();
         account.line(self.headline());
-        if let Some(record) = self.record() {
-            record.into_iter().for_each(|line| account.line(line));
-            account.gap();
+        self.details()
+            .into_iter()
+            .for_each(|line| account.line(line));
+        account.gap();
+        if self.labelled_rows > 0 && self.errors.is_none_or(|errors| errors.coverage.is_some()) {
             account.table(self.part_table());
             account.gap();
             self.blame().into_iter().for_each(|line| account.line(line));
@@ -52,31 +55,57 @@ impl Checked {
 
     /// The verdict, as a sentence.
     pub fn headline(&self) -> Span {
-        let (sure, target) = (confidence(self.delta), Word(&self.target));
-        let Some(promised) = self
+        if self.labelled_rows == 0 {
+            let target = Word(&self.target);
+            return bold(format_args!(
+                "Undecided: no row has a label in column {target}, so only drift is checked."
+            ));
+        }
+        let (sure, right) = (confidence(self.delta), self.right());
+        let of_hits = self
             .promised
-            .map(percent_down)
-            .filter(|_| self.labelled_rows > 0)
-        else {
-            return bold(match self.labelled_rows {
-                0 => format!(
-                    "Undecided: no row has a label in column {target}, so only drift is checked."
-                ),
-                _ => "Undecided: this model promised nothing, so here is its record.".into(),
-            });
-        };
-        match (self.verdict, self.breach) {
-            (_, Some(breach)) => bad(format_args!(
-                "Broken: the model promised {promised}, but from about row {} on it is {} right.",
+            .map(|share| format!("{} {right}", percent_down(share)));
+        let promised_error = self.errors.and_then(|errors| errors.promised_error);
+        let of_errors =
+            promised_error.map(|error| format!("a mean error of at most {}", number(error)));
+        let all =
+            Vec::from_iter(of_errors.iter().chain(&of_hits).map(String::as_str)).join(" and ");
+        match (
+            self.verdict,
+            self.breach.zip(of_hits),
+            self.errors.zip(of_errors),
+        ) {
+            _ if all.is_empty() => {
+                bold("Undecided: this model promised nothing, so here is its record.")
+            }
+            (_, Some((breach, promised)), _) if breach.began_at == 1 => bad(format_args!(
+                "Broken: the model promised {promised}, but has {}.",
+                rate(breach)
+            )),
+            (_, Some((breach, promised)), _) => bad(format_args!(
+                "Broken: the model promised {promised}, but from about row {} on it has {}.",
                 count(breach.began_at),
                 rate(breach)
             )),
-            (Finding::Holds, _) => good(format_args!(
-                "Holds: the model is above the {promised} that it promised, with {sure} confidence."
+            (Finding::Broken, _, Some((errors, promised))) => bad(format_args!(
+                "Broken: the model promised {promised}, but has {}, which is more with {sure} confidence.",
+                number(errors.mean_error)
+            )),
+            (Finding::Holds, ..) => good(format_args!(
+                "Holds: the model keeps its promise of {all}, with {sure} confidence."
             )),
             _ => bold(format_args!(
-                "Undecided: the model is not yet shown to be above or below the {promised} that it promised."
+                "Undecided: the promise of {all} is not yet shown to hold or to be broken."
             )),
+        }
+    }
+
+    /// What a row is called that the model got right.
+    fn right(&self) -> &'static str {
+        if self.baseline.is_some() {
+            "right"
+        } else {
+            "between low and high"
         }
     }
 
@@ -110,45 +139,58 @@ impl Checked {
         related.into_iter().chain(sorted).collect()
     }
 
-    fn record(&self) -> Option<Vec<String>> {
-        let ((class, baseline), bits) = (self.baseline.as_ref()?, self.bits_saved?);
-        let saving = match bits.round() {
-            bits if bits > 0.0 => format!(
-                "The labels take {} less than with no rule.",
-                counted(number(bits), "bit")
-            ),
-            _ => "The labels take no fewer bits than with no rule.".into(),
-        };
-        let sure = confidence(self.delta);
-        let shown = (self.breach).map(|breach| {
+    /// The sentences that follow the verdict.
+    fn details(&self) -> Vec<String> {
+        let (sure, rows) = (
+            confidence(self.delta),
+            counted(self.labelled_rows, "labelled row"),
+        );
+        let mut lines = Vec::new();
+        lines.extend((self.breach).map(|breach| {
             format!(
                 "That was shown at row {}, with {sure} confidence.",
                 count(breach.detected_at)
             )
-        });
-        let outlook = (self.rows_needed)
-            .map(|rows| format!("At this rate, an answer takes {}.", more_rows(rows)));
-        let (rows, accuracy, least) = (
-            counted(self.labelled_rows, "labelled row"),
-            percent(self.accuracy?),
-            percent_down(self.reliability?),
+        }));
+        lines.extend(
+            (self.rows_needed)
+                .map(|rows| format!("At this rate, an answer takes {}.", more_rows(rows))),
         );
-        let record = [
-            format!("On {rows}, {accuracy} right: at least {least} with {sure} confidence."),
-            format!(
-                "Always guessing {} gets {}. {saving}",
-                Word(class),
-                percent(*baseline)
-            ),
-        ];
-        Some(shown.into_iter().chain(outlook).chain(record).collect())
+        if let Some((accuracy, least)) = self.accuracy.zip(self.reliability)
+            && self.errors.is_none_or(|errors| errors.coverage.is_some())
+        {
+            let (accuracy, right, least) = (percent(accuracy), self.right(), at_least(least));
+            lines.push(format!(
+                "On {rows}, {accuracy} {right}: at least {least} with {sure} confidence."
+            ));
+        }
+        if let Some(((class, baseline), bits)) = self.baseline.as_ref().zip(self.bits_saved) {
+            let saving = match bits.round() {
+                bits if bits > 0.0 => format!("{} less", counted(number(bits), "bit")),
+                _ => "no fewer bits".into(),
+            };
+            let (class, baseline) = (Word(class), percent(*baseline));
+            lines.push(format!("Always guessing {class} gets {baseline}. The labels take {saving} than with no rule."));
+        }
+        lines.extend(
+            self.errors
+                .iter()
+                .flat_map(|errors| errors.sentences(&sure)),
+        );
+        lines
     }
 
     fn part_table(&self) -> Table {
-        let (of, rate) = match &self.banded_by {
-            None => ("rule", "right".into()),
-            Some(Measure::Points(class)) => ("points", Word(class).to_string()),
-            Some(Measure::Probability) => ("probability", "right".into()),
+        let right = if self.baseline.is_some() {
+            "right"
+        } else {
+            "within"
+        };
+        let (of, rate) = match &self.division {
+            Division::Rules => ("rule", right.into()),
+            Division::Points(class) => ("points", Word(class).to_string()),
+            Division::Probability => ("probability", right.into()),
+            Division::Amount => ("prediction", right.into()),
         };
         let has_promises = self.parts.iter().any(|part| part.promised_least.is_some());
         let mut table = Table::new()
@@ -163,8 +205,8 @@ impl Checked {
         for (index, part) in self.parts.iter().enumerate() {
             let share = |share: Option<f64>| share.map_or("-".into(), percent);
             let promised = match (
-                part.promised_least.map(percent_down),
-                part.promised_most.map(percent_up),
+                part.promised_least.map(at_least),
+                part.promised_most.map(at_most),
             ) {
                 (Some(least), Some(most)) => format!("{least} to {most}"),
                 (least, _) => least.unwrap_or_default(),
@@ -173,8 +215,8 @@ impl Checked {
                 self.name(index),
                 count(part.rows),
                 share(part.rate),
-                percent_down(part.at_least),
-                percent_up(part.at_most),
+                at_least(part.at_least),
+                at_most(part.at_most),
             ];
             let status = bad(if part.breach.is_some() {
                 "gave way"
@@ -193,24 +235,27 @@ impl Checked {
 
     fn name(&self, index: usize) -> String {
         let PartRecord { text, class, .. } = &self.parts[index];
-        match (&self.banded_by, class) {
-            (None, Some(class)) if index + 1 == self.parts.len() => format!("else {}", Word(class)),
-            (None, Some(class)) => format!("{}  {} if {text}", index + 1, Word(class)),
+        match (&self.division, class) {
+            (Division::Rules, Some(class)) if index + 1 == self.parts.len() => {
+                format!("else {}", Word(class))
+            }
+            (Division::Rules, Some(class)) => format!("{}  {} if {text}", index + 1, Word(class)),
             _ => text.clone(),
         }
     }
 
     /// The parts that gave way or, if the model did and none is shown to have, the likeliest.
     fn blame(&self) -> Vec<Span> {
-        let subject = |index: usize| match self.banded_by {
-            Some(_) => format!("the band {}", self.parts[index].text),
-            None if index + 1 == self.parts.len() => "the last line".into(),
-            None => format!("rule {}", index + 1),
+        let is_banded = self.division != Division::Rules;
+        let subject = |index: usize| match index + 1 {
+            _ if is_banded => format!("the band {}", self.parts[index].text),
+            last if last == self.parts.len() => "the last line".into(),
+            number => format!("rule {number}"),
         };
         let gave_way = self.parts.iter().enumerate().filter_map(|(index, part)| {
             let (row, rate) = (count(part.breach?.began_at), rate(part.breach?));
-            let what = match &self.banded_by {
-                Some(Measure::Points(class)) => Word(class).to_string(),
+            let what = match &self.division {
+                Division::Points(class) => Word(class).to_string(),
                 _ => "right".into(),
             };
             Some(warn(format_args!(
@@ -226,12 +271,7 @@ impl Checked {
             let change = part.was? - part.rate?;
             Some((
                 index,
-                part.rows as f64
-                    * if self.banded_by.is_some() {
-                        change.abs()
-                    } else {
-                        change
-                    },
+                part.rows as f64 * if is_banded { change.abs() } else { change },
             ))
         };
         let furthest = self
@@ -252,4 +292,53 @@ impl Checked {
 /// The rate in the rows of a breach.
 fn rate(breach: Breach) -> String {
     percent(breach.since.hits() / breach.since.trials())
+}
+
+/// A lower bound, without the digits that would only tell it from 0.
+fn at_least(bound: f64) -> String {
+    percent_down(if bound < 1e-3 { 0.0 } else { bound })
+}
+
+/// An upper bound, without the digits that would only tell it from 1.
+fn at_most(bound: f64) -> String {
+    percent_up(if bound > 1.0 - 1e-3 { 1.0 } else { bound })
+}
+
+impl ErrorRecord {
+    fn sentences(&self, sure: &str) -> Vec<String> {
+        let bounded = |bound: Option<String>| {
+            bound.map_or(".".into(), |bound| {
+                format!(": {bound} with {sure} confidence.")
+            })
+        };
+        let signed = |bias: f64| match (if bias > 0.0 { "+" } else { "" }, self.bias_is_share) {
+            (sign, true) => format!("{sign}{:.1}%", 100.0 * bias),
+            (sign, false) => format!("{sign}{} a row", number(bias)),
+        };
+        let most = self
+            .most_mean_error
+            .map(|most| format!("at most {}", number(most)));
+        let ends = self
+            .bias_bounds
+            .map(|(low, high)| format!("from {} to {}", signed(low), signed(high)));
+        let mut lines = vec![
+            format!(
+                "The mean error is {}{}",
+                number(self.mean_error),
+                bounded(most)
+            ),
+            format!(
+                "The total of the predictions is off by {}{}",
+                signed(self.bias),
+                bounded(ends)
+            ),
+        ];
+        if self.mistyped > 0 {
+            lines.push(format!(
+                "Those two figures leave out the amounts that seem mistyped: {}.",
+                count(self.mistyped)
+            ));
+        }
+        lines
+    }
 }

@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::profile::{Profile, commonest, magnitude, numbers};
 use crate::figures::{number, percent};
 use crate::logic::formula::words;
-use crate::logic::{Cell, Field, Word};
+use crate::logic::{Cell, Word};
 
 /// The standard errors by which a difference must exceed what is asked of it.
 const SURE: f64 = 3.0;
@@ -67,7 +67,7 @@ type Found = Option<(DriftKind, String, bool)>;
 
 impl Profile {
     /// The first way in which these `cells` differ from it.
-    pub(super) fn drift(&self, field: &Field, cells: &[Cell]) -> Option<Drift> {
+    pub(super) fn drift(&self, cells: &[Cell]) -> Option<Drift> {
         let filled: Vec<Cell> = cells
             .iter()
             .copied()
@@ -76,9 +76,9 @@ impl Profile {
         let (kind, detail, gross) = (self.emptied(cells.len(), filled.len()))
             .or_else(|| self.rescaled(&filled))
             .or_else(|| self.moved(&filled))
-            .or_else(|| self.recoded(field, &filled))?;
+            .or_else(|| self.recoded(&filled))?;
         Some(Drift {
-            column: field.name.clone(),
+            column: self.field.name.clone(),
             kind,
             detail,
             gross,
@@ -144,8 +144,8 @@ impl Profile {
         })
     }
 
-    fn recoded(&self, field: &Field, filled: &[Cell]) -> Found {
-        let key = |text| field.reading.key(text);
+    fn recoded(&self, filled: &[Cell]) -> Found {
+        let key = |text| self.field.reading.key(text);
         let mut shares: HashMap<_, f64> = self
             .categories
             .iter()

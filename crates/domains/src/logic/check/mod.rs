@@ -1,6 +1,7 @@
 //! A model in use, weighed on new rows: whether it keeps its promise, and which columns have drifted.
 
 mod account;
+mod amounts;
 mod classes;
 mod drift;
 mod order;
@@ -13,9 +14,10 @@ mod sample;
 mod tally;
 mod units;
 
+pub use amounts::ErrorRecord;
 pub use drift::{Drift, DriftKind};
 pub use learner_schema::{Breach, Finding};
-pub use parts::PartRecord;
+pub use parts::{Division, PartRecord};
 pub use promise::Promise;
 pub use report::Checked;
 pub use tally::{Check, CheckError};

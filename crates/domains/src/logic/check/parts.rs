@@ -10,12 +10,36 @@ use crate::logic::{Band, Measure, Model, Prediction};
 /// The probabilities at which the bands of a scorecard begin, if it came with none.
 const PROBABILITIES: [f64; 3] = [0.5, 0.75, 0.9];
 
+/// What the parts of a model are.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Division {
+    /// The rules of a formula, and then the other rows.
+    Rules,
+    /// Bands of a scorecard's total, which speaks for this class.
+    Points(String),
+    /// Bands of the probability of the predicted class.
+    Probability,
+    /// Bands of the predicted amount.
+    Amount,
+}
+
+impl Division {
+    pub(super) fn measure(&self) -> Option<Measure> {
+        match self {
+            Self::Points(class) => Some(Measure::Points(class.clone())),
+            Self::Probability => Some(Measure::Probability),
+            Self::Rules | Self::Amount => None,
+        }
+    }
+}
+
 /// How one rule or band has fared on the new rows.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct PartRecord {
     /// The rule's formula, `otherwise`, or the band's totals.
     pub text: String,
-    /// The class whose rate it states. A band of probabilities states how often it is right.
+    /// The class whose rate it states. Without one, it states how often the model is right.
     pub class: Option<String>,
     /// The labelled rows that it speaks of.
     pub rows: u64,
@@ -37,8 +61,7 @@ pub struct PartRecord {
 
 #[derive(Clone, Debug)]
 pub(super) struct Parts {
-    /// What a scorecard's bands are of. A formula has none.
-    pub banded_by: Option<Measure>,
+    pub division: Division,
     parts: Vec<Part>,
     /// The risk of each side of each part.
     risk: Risk,
@@ -61,35 +84,38 @@ impl Parts {
             ..PartPromise::default()
         };
         let mut promises = promise.parts.clone();
-        let (banded_by, classes): (_, Vec<_>) = match (model.rule_list(), &promise.banded_by) {
-            (Some(list), _) => {
-                if promises.len() != list.rules.len() + 1 {
-                    promises = vec![band(None); list.rules.len() + 1];
-                }
-                (
-                    None,
-                    list.verdicts().map(|verdict| Some(verdict.class)).collect(),
-                )
-            }
-            (None, Some(measure)) if !promises.is_empty() => {
-                let event = model.event().filter(|_| *measure != Measure::Probability);
-                (Some(measure.clone()), vec![event; promises.len()])
-            }
-            (None, _) => {
-                let (measure, edges) = match model.event().zip(model.cut_off()) {
-                    Some((event, cut_off)) => (
-                        Measure::Points(model.classes()[event].clone()),
-                        vec![cut_off],
-                    ),
-                    None => (Measure::Probability, PROBABILITIES.into()),
-                };
-                promises = [None]
-                    .into_iter()
-                    .chain(edges.into_iter().map(Some))
-                    .map(band)
-                    .collect();
-                (Some(measure), vec![model.event(); promises.len()])
-            }
+        let event = model
+            .event()
+            .filter(|_| promise.banded_by != Some(Measure::Probability));
+        let (division, edges) = match (model.rule_list(), model.amounts(), event) {
+            (Some(_), ..) => (Division::Rules, Vec::new()),
+            (_, Some(amounts), _) => (
+                Division::Amount,
+                amounts
+                    .margins
+                    .bands
+                    .iter()
+                    .filter_map(|band| band.up_to)
+                    .collect(),
+            ),
+            (.., Some(event)) => (
+                Division::Points(model.classes()[event].clone()),
+                Vec::from_iter(model.cut_off()),
+            ),
+            _ => (Division::Probability, PROBABILITIES.into()),
+        };
+        if division == Division::Rules && promises.len() != model.rules() + 1 {
+            promises = vec![band(None); model.rules() + 1];
+        } else if promises.is_empty() {
+            promises = [None]
+                .into_iter()
+                .chain(edges.into_iter().map(Some))
+                .map(band)
+                .collect();
+        }
+        let classes: Vec<_> = match model.rule_list().filter(|_| model.amounts().is_none()) {
+            Some(list) => list.verdicts().map(|verdict| Some(verdict.class)).collect(),
+            None => vec![event; promises.len()],
         };
         let risk = risk.split(2 * promises.len() as u64);
         let part = |(promise, class): (PartPromise, _)| Part {
@@ -99,31 +125,39 @@ impl Parts {
             ceiling: (promise.at_most).map(|most| Audit::new(most.complement(), dependence, risk)),
         };
         Self {
-            banded_by,
+            division,
             parts: promises.into_iter().zip(classes).map(part).collect(),
             risk,
         }
     }
 
+    /// Adds a row, of which the model has `said` so. An amount has no `class`.
     #[inline]
-    pub fn observe(&mut self, row: u64, said: &Prediction, label: usize, group: Option<Group>) {
+    pub fn observe(
+        &mut self,
+        row: u64,
+        said: &Prediction,
+        (class, is_right): (Option<usize>, bool),
+        group: Option<Group>,
+    ) {
         let observe = |part: &mut Part| {
-            let is_hit = label == part.class.unwrap_or(said.class);
+            let is_hit = part.class.map_or(is_right, |own| class == Some(own));
             part.floor.observe(row, is_hit, group);
             if let Some(ceiling) = &mut part.ceiling {
                 ceiling.observe(row, !is_hit, group);
             }
         };
-        let place = match self.banded_by {
-            None if said.fired.is_empty() => self.parts.len() - 1,
-            None => {
+        let place = match self.division {
+            Division::Rules if said.fired.is_empty() => self.parts.len() - 1,
+            Division::Rules => {
                 return said
                     .fired
                     .iter()
                     .for_each(|&rule| observe(&mut self.parts[rule]));
             }
-            Some(Measure::Points(_)) => self.band_at(said.total.unwrap_or(0.0)),
-            Some(Measure::Probability) => self.band_at(said.probabilities[said.class]),
+            Division::Amount => self.band_at(said.amount.map_or(0.0, |amount| amount.prediction)),
+            Division::Points(_) => self.band_at(said.total.unwrap_or(0.0)),
+            Division::Probability => self.band_at(said.probabilities[said.class]),
         };
         observe(&mut self.parts[place]);
     }
@@ -169,7 +203,7 @@ impl Parts {
             from: part.promise.from,
             rate: record.rate.and_then(share),
             at_least: share(record.at_least),
-            at_most: share(record.at_most).filter(|_| self.banded_by.is_some()),
+            at_most: share(record.at_most).filter(|_| self.division != Division::Rules),
         };
         self.parts.iter().zip(records).map(promise).collect()
     }
@@ -181,18 +215,20 @@ impl Parts {
 
     fn text(&self, model: &Model, index: usize) -> String {
         let from = |index: usize| self.parts.get(index)?.promise.from;
-        match &self.banded_by {
-            None if index < model.rules() => model.rule_text(index),
-            None => "otherwise".into(),
-            Some(measure) => Band {
-                from: from(index),
-                below: from(index + 1),
-                rows: 0,
-                rate: 0.0,
-                low: 0.0,
-                high: 1.0,
-            }
-            .label(measure),
+        let band = Band {
+            from: from(index),
+            below: from(index + 1),
+            rows: 0,
+            rate: 0.0,
+            low: 0.0,
+            high: 1.0,
+        };
+        match &self.division {
+            Division::Rules if index < model.rules() => model.rule_text(index),
+            Division::Rules => "otherwise".into(),
+            _ if self.parts.len() == 1 => "any".into(),
+            // Amounts are written as totals of points are.
+            division => band.label(&division.measure().unwrap_or(Measure::Points(String::new()))),
         }
     }
 }

@@ -16,8 +16,8 @@ const FEWEST_ROWS: usize = 3;
 /// What a column was like. Shares are of its filled cells.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Profile {
-    /// The field's label.
-    pub column: String,
+    /// The column, and how the model reads it.
+    pub field: Field,
     /// The cells that it is drawn from.
     pub rows: u64,
     /// The share of those that were empty.
@@ -66,7 +66,7 @@ impl Profile {
             .into_iter()
             .take_while(|&(_, count)| count >= FEWEST_ROWS);
         Self {
-            column: field.label().into(),
+            field: field.clone(),
             rows: cells.len() as u64,
             empty: rounded(1.0 - filled as f64 / cells.len().max(1) as f64),
             cuts: edges.into_iter().map(cut).collect(),

@@ -1,12 +1,13 @@
 //! What a model promised when it was learned, and what its columns were like.
 
-use evidence_math::Probability;
+use evidence_math::{Probability, Record, Risk};
 use serde::{Deserialize, Serialize};
 
+use super::amounts::ErrorPromise;
 use super::drift::Drift;
 use super::profile::Profile;
 use crate::logic::units::scramble;
-use crate::logic::{Cell, Field, Findings, Measure, Model, Table, UnitSummary};
+use crate::logic::{Cell, Field, Findings, Measure, Model, Table, UnitSummary, Validation};
 
 /// The most rows that a column's profile is drawn from.
 const PROFILED_ROWS: usize = 10_000;
@@ -19,8 +20,10 @@ const GLANCED_ROWS: usize = 400;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Promise {
-    /// The least accuracy on new rows.
+    /// The least accuracy on new rows. An amount counts as right between its low and high end.
     pub reliability: Option<Probability>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) error: Option<ErrorPromise>,
     /// The same for each rule and then for the other rows, or for each band of a scorecard.
     pub(super) parts: Vec<PartPromise>,
     pub(super) banded_by: Option<Measure>,
@@ -65,10 +68,22 @@ impl Promise {
             at_least: share(band.low),
             at_most: share(band.high),
         });
+        let tested = findings.validation.as_ref();
+        let near = tested.and_then(|tested| tested.amounts);
+        let reliability = tested.map(|tested| match near {
+            Some(near) => promised_coverage(tested, near.mistyped),
+            None => tested.reliability,
+        });
         Self {
-            reliability: findings.reliability.and_then(share),
+            reliability: reliability.and_then(share),
+            error: near
+                .filter(|near| near.most_mean_error > 0.0)
+                .map(|near| ErrorPromise {
+                    at_most: near.most_mean_error,
+                    leaves_out_slips: near.mistyped > 0,
+                }),
             parts: claims.chain(bands).collect(),
-            banded_by: (findings.validation.as_ref()).and_then(|tested| tested.banded_by.clone()),
+            banded_by: tested.and_then(|tested| tested.banded_by.clone()),
             units: Some(findings.units.clone()),
             columns: Vec::new(),
         }
@@ -116,8 +131,30 @@ impl Promise {
         let profile = self
             .columns
             .iter()
-            .find(|profile| profile.column == field.label())?;
-        profile.drift(field, cells)
+            .find(|profile| profile.field == *field)?;
+        profile.drift(cells)
+    }
+}
+
+/// The least share of all new amounts that are between their low and high ends.
+fn promised_coverage(tested: &Validation, mistyped: u64) -> f64 {
+    let (rows, risk) = (
+        tested.rows as f64,
+        Risk::new(tested.delta).unwrap_or_default(),
+    );
+    let least = |errors: f64| {
+        Record::new(rows, errors)
+            .unwrap_or_default()
+            .reliability(risk)
+            .get()
+    };
+    // The margins were drawn on the tested rows, so they promise no more than they were drawn for.
+    let coverage = tested.reliability.min(least(rows * tested.delta));
+    // A mistyped amount is outside its margins, and was left out of the stated figures.
+    if mistyped > 0 {
+        coverage * least(mistyped as f64)
+    } else {
+        coverage
     }
 }
 

@@ -1,14 +1,17 @@
 //! The same rules or points, with probabilities and a promise from the checked rows.
 
-use evidence_math::{Dispersion, Probability};
+use evidence_math::{Dispersion, Probability, Record};
 
+use super::amounts::ErrorPromise;
+use super::parts::Division;
 use super::profile::Profile;
 use super::promise::{Promise, share};
 use super::report::Checked;
-use super::sample::cells;
+use super::sample::{Outcome, cells};
 use super::tally::{Check, CheckError};
+use crate::logic::trust::Errors;
 use crate::logic::{
-    Body, Link, Measure, Model, Odds, Relation, RuleList, Scorecard, UnitSummary, Verdict,
+    Amounts, Body, Link, Model, Odds, Relation, RuleList, Scorecard, UnitSummary, Verdict,
 };
 
 /// The rounds of the fit of a scorecard's odds. Each takes a Newton step in every parameter.
@@ -22,7 +25,7 @@ const LEAST_SLOPE: f64 = 1e-6;
 
 impl Check {
     /// The model with its probabilities estimated from the rows so far, and what those promise of
-    /// it. Every row keeps its predicted class.
+    /// it. A model of amounts gets its margins instead. Every row keeps its prediction.
     ///
     /// # Errors
     ///
@@ -31,6 +34,10 @@ impl Check {
         let (model, checked) = (Model::clone(&self.model), self.report());
         if checked.labelled_rows == 0 {
             return Err(CheckError::NoLabels(checked.target));
+        }
+        if let Some(amounts) = self.model.amounts() {
+            let (amounts, promise) = self.refit_amounts(amounts, &checked);
+            return Ok((model.with_amounts(amounts)?, promise));
         }
         let model = match self.model.body() {
             Body::Formula(list) if checked.new_classes.is_empty() => {
@@ -76,8 +83,7 @@ impl Check {
         };
         let profile = |(place, field)| Profile::of(field, &cells(self.sample.all(), place));
         // Bands of probabilities hold other rows once the probabilities have changed.
-        let banded_by = checked.banded_by.clone();
-        let keeps_parts = banded_by != Some(Measure::Probability);
+        let keeps_parts = checked.division != Division::Probability;
         Promise {
             reliability: reliability.filter(|&least| least > Probability::ZERO),
             parts: if keeps_parts {
@@ -85,10 +91,46 @@ impl Check {
             } else {
                 Vec::new()
             },
-            banded_by: banded_by.filter(|_| keeps_parts),
+            error: None,
+            banded_by: checked.division.measure().filter(|_| keeps_parts),
             units: (!checked.keys.is_empty()).then_some(units),
             columns: self.fields.iter().enumerate().map(profile).collect(),
         }
+    }
+
+    /// The margins are drawn to hold all but δ of the sample, so that is their record.
+    fn refit_amounts(&self, amounts: &Amounts, checked: &Checked) -> (Amounts, Promise) {
+        let misses = self.sample.all().filter_map(|kept| match kept.outcome {
+            Some(Outcome::Amount(miss)) => Some(miss),
+            _ => None,
+        });
+        let misses: Vec<_> = misses.collect();
+        let trials = checked.trials.min(misses.len() as f64).max(1.0);
+        let errors = Errors {
+            effects: amounts.effects,
+            seen: misses.clone(),
+            unseen: misses,
+            units: trials as usize,
+        };
+        let margins = errors.margins(self.risk);
+        let held = Record::new(trials, trials * margins.delta).unwrap_or_default();
+        let most_error = checked.errors.and_then(|errors| errors.most_mean_error);
+        let promise = Promise {
+            reliability: Some(held.clopper_pearson_upper(self.risk).reliability),
+            error: most_error.map(|at_most| ErrorPromise {
+                at_most,
+                leaves_out_slips: self.promise.error.is_some_and(|old| old.leaves_out_slips),
+            }),
+            parts: Vec::new(),
+            ..self.new_promise(checked)
+        };
+        (
+            Amounts {
+                margins,
+                ..amounts.clone()
+            },
+            promise,
+        )
     }
 
     /// Each verdict gets its frequencies, with half a count for each class.
@@ -113,8 +155,11 @@ impl Check {
     /// Fits one slope for all totals, and an offset for each, by maximum likelihood.
     fn refit_card(&self, card: &Scorecard) -> Scorecard {
         let (classes, width) = (self.model.classes().len(), card.start().len());
-        let outcomes = self.sample.all().filter_map(|kept| kept.outcome.as_ref());
-        let mut rows: Vec<_> = outcomes.filter(|(_, class)| *class < classes).collect();
+        let outcomes = self.sample.all().filter_map(|kept| match &kept.outcome {
+            Some(Outcome::Class(totals, class)) if *class < classes => Some((totals, *class)),
+            _ => None,
+        });
+        let mut rows: Vec<_> = outcomes.collect();
         let stride = (rows.len() * width).div_ceil(MOST_TOTALS).max(1);
         rows = rows.into_iter().step_by(stride).collect();
         if rows.is_empty() {
@@ -132,7 +177,7 @@ impl Check {
         let spread = (squares.sum::<f64>() / (rows.len() * width) as f64)
             .sqrt()
             .max(1e-6);
-        let scored = |(totals, class): &&(Vec<f64>, usize)| {
+        let scored = |(totals, class): &(&Vec<f64>, usize)| {
             let mut scores: Vec<f64> = totals
                 .iter()
                 .zip(&means)

@@ -1,20 +1,22 @@
 //! What a check has shown.
 
 use evidence_math::Probability;
-use learner_schema::{Audit, Breach, Finding};
+use learner_schema::{Audit, Breach, Dependence, Finding};
 use serde::Serialize;
 
+use super::amounts::ErrorRecord;
 use super::classes::label_bits;
 use super::drift::Drift;
-use super::parts::PartRecord;
+use super::parts::{Division, PartRecord};
 use super::profile::is_dated;
 use super::promise::once_a_column;
 use super::sample::cells;
 use super::tally::Check;
 use crate::figures::count;
-use crate::logic::{Field, Measure};
+use crate::logic::Field;
 
-/// What new rows have shown of a model. Rows count from 1.
+/// What new rows have shown of a model. Rows count from 1, and an amount counts as right between its
+/// low and high end.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Checked {
     /// Whether the promise holds. It is undecided if there is none, or no row has a label.
@@ -27,7 +29,10 @@ pub struct Checked {
     pub reliability: Option<f64>,
     /// The upper bound.
     pub at_most: Option<f64>,
-    /// The rows that broke the promise, if it is broken.
+    /// For amounts, how near the predictions came.
+    #[serde(flatten)]
+    pub errors: Option<ErrorRecord>,
+    /// The rows that broke the promised accuracy, if that is broken.
     pub breach: Option<Breach>,
     /// If it is undecided, about how many more rows it takes. `None` if no answer is in sight.
     pub rows_needed: Option<u64>,
@@ -51,8 +56,8 @@ pub struct Checked {
     pub new_classes: Vec<String>,
     /// Each rule and the other rows, or each band of a scorecard.
     pub parts: Vec<PartRecord>,
-    /// What the bands are of.
-    pub banded_by: Option<Measure>,
+    /// Which of those they are.
+    pub division: Division,
     /// The columns that have drifted.
     pub drifted: Vec<String>,
     /// How each has.
@@ -73,23 +78,48 @@ impl Check {
         let commonest = (totals.iter().zip(&self.classes.names))
             .rev()
             .max_by_key(|(rows, _)| **rows);
-        let with_model = match self.model.rule_list() {
-            Some(_) => self
-                .classes
-                .by_rule()
-                .map(|counts| label_bits(&counts))
-                .sum(),
-            None => self.scored_bits,
+        let bits_saved = || match self.model.rule_list() {
+            Some(_) => {
+                label_bits(&totals)
+                    - self
+                        .classes
+                        .by_rule()
+                        .map(|counts| label_bits(&counts))
+                        .sum::<f64>()
+            }
+            None => label_bits(&totals) - self.scored_bits,
         };
+        let dependence = match self.keys.dependence {
+            Dependence::Runs if sorted_by.is_some() => Dependence::Independent,
+            dependence => dependence,
+        };
+        let accuracy = audit.hits().values().mean();
+        let has_margins =
+            (self.model.amounts()).is_some_and(|amounts| !amounts.margins.bands.is_empty());
+        let errors = (self.misses).record(accuracy.filter(|_| has_margins), dependence, self.risk);
+        let of_errors = errors.filter(|errors| errors.promised_error.is_some());
+        let verdict = match (
+            promised.map(|_| audit.finding()),
+            of_errors.map(|errors| errors.error_verdict),
+        ) {
+            (Some(Finding::Broken), _) | (_, Some(Finding::Broken)) => Finding::Broken,
+            (Some(Finding::Holds), None | Some(Finding::Holds)) | (None, Some(Finding::Holds)) => {
+                Finding::Holds
+            }
+            _ => Finding::Undecided,
+        };
+        let rows_needed = (promised.and_then(|_| audit.rows_needed(self.rows)))
+            .max(self.misses.rows_needed(dependence, self.risk, self.rows));
         let drifts = self.drifts();
         Checked {
-            verdict: promised.map_or(Finding::Undecided, |_| audit.finding()),
+            verdict,
+            errors,
             promised: promised.map(Probability::get),
-            accuracy: audit.hits().values().mean(),
+            accuracy,
             reliability: if_labelled(estimate.at_least(self.risk)),
             at_most: if_labelled(estimate.at_most(self.risk)),
             breach: audit.breach(),
-            rows_needed: promised.and_then(|_| audit.rows_needed(self.rows)),
+            rows_needed: rows_needed.filter(|_| verdict == Finding::Undecided),
             target: self.model.target().into(),
             rows: self.rows,
             labelled_rows,
@@ -101,10 +131,10 @@ impl Check {
                     if_labelled(rows as f64 / labelled_rows as f64)?,
                 ))
             }),
-            bits_saved: if_labelled(label_bits(&totals) - with_model),
+            bits_saved: (labelled_rows > 0 && !totals.is_empty()).then(bits_saved),
             new_classes: self.classes.names[self.model.classes().len()..].to_vec(),
             parts: self.parts.records(&self.model, sorted_by.is_some()),
-            banded_by: self.parts.banded_by.clone(),
+            division: self.parts.division.clone(),
             sorted_by,
             drifted: drifts.iter().map(|drift| drift.column.clone()).collect(),
             drifts,
@@ -127,7 +157,7 @@ impl Check {
             .iter()
             .filter(|&&rows| rows > 0)
             .count();
-        if self.stretches.is_sorted(classes) {
+        if self.stretches.is_sorted(classes) || self.order_of_amounts.is_sorted() {
             return Some(self.model.target().into());
         }
         let mut fields = self.fields.iter().zip(&self.orders);

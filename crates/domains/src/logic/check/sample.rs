@@ -6,6 +6,7 @@ use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use crate::logic::learn::Miss;
 use crate::logic::units::scramble;
 use crate::logic::{Cell, Values};
 
@@ -30,8 +31,15 @@ pub(super) struct Kept {
     pub row: u64,
     /// One for each field that the model reads.
     cells: Vec<Owned>,
+    pub outcome: Option<Outcome>,
+}
+
+/// What a refit needs to know of a labelled row.
+#[derive(Debug)]
+pub(super) enum Outcome {
     /// A scorecard's totals, and the row's class.
-    pub outcome: Option<(Vec<f64>, usize)>,
+    Class(Vec<f64>, usize),
+    Amount(Miss),
 }
 
 #[derive(Debug)]
@@ -58,7 +66,7 @@ impl Sample {
         earlier: u64,
         count: usize,
         columns: &[Cow<Values>],
-        mut outcome: impl FnMut(usize) -> Option<(Vec<f64>, usize)>,
+        mut outcome: impl FnMut(usize) -> Option<Outcome>,
     ) {
         let key = |index: usize| scramble(earlier + index as u64 + 1);
         let mut keep = |index: usize| {

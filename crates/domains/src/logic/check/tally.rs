@@ -4,15 +4,19 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use evidence_math::Risk;
-use learner_schema::{Audit, Breach};
+use learner_schema::Audit;
 
+use super::amounts::{LARGEST, Misses};
 use super::classes::Classes;
 use super::order::{Order, Stretches};
 use super::parts::Parts;
 use super::promise::Promise;
-use super::sample::Sample;
+use super::sample::{Outcome, Sample};
 use super::units::Keys;
-use crate::logic::{Categories, Field, Hints, Misfit, Model, ModelError, Table, Values};
+use crate::logic::learn::Miss;
+use crate::logic::{
+    Amounts, Categories, Cursor, Field, Hints, Kind, Misfit, Model, ModelError, Table, Values,
+};
 
 /// Why rows cannot be checked, or a model not refitted.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -23,6 +27,16 @@ pub enum CheckError {
     /// The labels are too many to be classes.
     #[error("column {0:?} has more than {limit} classes", limit = Model::MAX_CLASSES)]
     TooManyClasses(String),
+    /// An amount is infinite, or too large to be weighed.
+    #[error("row {row}, column {column:?}: {amount} is no amount from -1e50 to 1e50")]
+    Amount {
+        /// The row, from 1.
+        row: u64,
+        /// The model's target.
+        column: String,
+        /// The cell.
+        amount: f64,
+    },
     /// There is nothing to refit a model to.
     #[error("no row has a label in column {0:?}, so the model cannot be refitted")]
     NoLabels(String),
@@ -63,9 +77,11 @@ pub struct Check {
     pub(super) classes: Classes,
     /// The length of the labels by a scorecard's own probabilities, in bits.
     pub(super) scored_bits: f64,
+    pub(super) misses: Misses,
     pub(super) sample: Sample,
     pub(super) orders: Vec<Order>,
     pub(super) stretches: Stretches,
+    pub(super) order_of_amounts: Order,
 }
 
 /// A label that a scorecard rules out costs as much as one of this probability.
@@ -77,15 +93,19 @@ impl Check {
     /// The units are those that the `hints` give by `group` or `independent`, or else those of the
     /// model's own table, or else those that the `first` rows show. Those rows are not yet counted.
     pub fn new(model: Model, promise: Promise, hints: &Hints, risk: Risk, first: &Table) -> Self {
-        let keys = Keys::find(hints, promise.units.as_ref(), model.target(), first);
+        let keys = Keys::find(hints, promise.units.as_ref(), &model, first);
         let fields = model.used_fields();
+        // A promise about errors has the other half.
+        let risk_of_hits = risk.split(1 + u64::from(promise.error.is_some()));
         Self {
             audit: Audit::new(
                 promise.reliability.unwrap_or_default(),
                 keys.dependence,
-                risk,
+                risk_of_hits,
             ),
             parts: Parts::new(&model, &promise, keys.dependence, risk),
+            misses: Misses::new(promise.error),
+            order_of_amounts: Order::default(),
             classes: Classes::of(&model),
             orders: vec![Order::default(); fields.len()],
             model: model.into(),
@@ -105,9 +125,14 @@ impl Check {
         &self.keys.columns
     }
 
-    /// The rows that break the promise, if those so far do.
-    pub fn breach(&self) -> Option<Breach> {
-        self.audit.breach()
+    /// Whether the rows so far break the promise, if they are in the order of time.
+    pub fn is_broken(&self) -> bool {
+        self.audit.breach().is_some() || self.misses.is_broken(self.keys.dependence, self.risk)
+    }
+
+    /// The rows so far.
+    pub fn rows(&self) -> u64 {
+        self.rows
     }
 
     /// Adds the next rows. Without a column of the model's target, they only show drift.
@@ -127,21 +152,49 @@ impl Check {
             .collect::<Result<Vec<_>, _>>()?;
         let columns = self.fields.iter().map(|field| table.read(field));
         let (columns, bound) = (columns.collect::<Result<Vec<_>, _>>()?, model.bind(table)?);
-        let labels = match values_of(model.target()) {
-            Some(Values::Categorical(texts)) => Cow::Borrowed(texts),
-            Some(Values::Numeric(numbers)) => Cow::Owned(Categories::from_numbers(numbers)),
-            None => Cow::Owned(Categories::default()),
-        };
-        let classes = (self.classes.find(&labels))
-            .ok_or_else(|| CheckError::TooManyClasses(model.target().into()))?;
-        let label = |index: usize| *classes.get(*labels.codes.get(index)? as usize)?;
+        let mut cursor = bound.cursor();
+        match (model.amounts(), values_of(model.target())) {
+            (_, None) => self.sample.add(self.rows, table.rows(), &columns, |_| None),
+            (Some(amounts), Some(_)) => {
+                let given = table.read(&Field::new(model.target(), Kind::Numeric))?;
+                self.observe_amounts(amounts, &given, &mut cursor, &keys, &columns)?;
+            }
+            (None, Some(Values::Categorical(labels))) => {
+                self.observe_classes(labels, &mut cursor, &keys, &columns)?
+            }
+            (None, Some(Values::Numeric(codes))) => {
+                self.observe_classes(
+                    &Categories::from_numbers(codes),
+                    &mut cursor,
+                    &keys,
+                    &columns,
+                )?;
+            }
+        }
+        for (order, values) in self.orders.iter_mut().zip(&columns) {
+            order.see(values);
+        }
+        self.rows += table.rows() as u64;
+        Ok(())
+    }
 
-        let (mut cursor, is_card) = (bound.cursor(), model.rule_list().is_none());
-        for (index, class) in (0..table.rows()).filter_map(|index| Some((index, label(index)?))) {
+    fn observe_classes(
+        &mut self,
+        labels: &Categories,
+        cursor: &mut Cursor,
+        keys: &[&Values],
+        columns: &[Cow<Values>],
+    ) -> Result<(), CheckError> {
+        let classes = (self.classes.find(labels))
+            .ok_or_else(|| CheckError::TooManyClasses(self.model.target().into()))?;
+        let label = |index: usize| *classes.get(labels.codes[index] as usize)?;
+        let (count, is_card) = (labels.codes.len(), self.model.rule_list().is_none());
+        for (index, class) in (0..count).filter_map(|index| Some((index, label(index)?))) {
             let (row, said) = (self.rows + index as u64 + 1, cursor.predict(index));
-            let group = self.keys.group(&keys, index);
-            self.audit.observe(row, said.class == class, group);
-            self.parts.observe(row, said, class, group);
+            let (is_right, group) = (said.class == class, self.keys.group(keys, index));
+            self.audit.observe(row, is_right, group);
+            self.parts
+                .observe(row, said, (Some(class), is_right), group);
             self.stretches.see(class);
             self.classes
                 .count(said.fired.first().copied().filter(|_| !is_card), class);
@@ -150,14 +203,52 @@ impl Check {
                 self.scored_bits -= probability.max(LEAST_PROBABILITY).log2();
             }
         }
-        self.sample.add(self.rows, table.rows(), &columns, |index| {
+        self.sample.add(self.rows, count, columns, |index| {
             let class = label(index).filter(|_| is_card)?;
-            Some((cursor.predict(index).totals.clone(), class))
+            Some(Outcome::Class(cursor.predict(index).totals.clone(), class))
         });
-        for (order, values) in self.orders.iter_mut().zip(&columns) {
-            order.see(values);
+        Ok(())
+    }
+
+    fn observe_amounts(
+        &mut self,
+        amounts: &Amounts,
+        given: &Values,
+        cursor: &mut Cursor,
+        keys: &[&Values],
+        columns: &[Cow<Values>],
+    ) -> Result<(), CheckError> {
+        let amount =
+            |index: usize| Some(given.cell(index).number()).filter(|amount| !amount.is_nan());
+        let labelled = || (0..given.rows()).filter_map(|index| Some((index, amount(index)?)));
+        if let Some((index, amount)) = labelled().find(|(_, amount)| amount.abs() > LARGEST) {
+            let (row, column) = (self.rows + index as u64 + 1, self.model.target().into());
+            return Err(CheckError::Amount {
+                row,
+                column,
+                amount,
+            });
         }
-        self.rows += table.rows() as u64;
+        for (index, amount) in labelled() {
+            let (row, said) = (self.rows + index as u64 + 1, cursor.predict(index));
+            let (ends, group) = (
+                said.amount.unwrap_or_default(),
+                self.keys.group(keys, index),
+            );
+            let is_covered = (ends.low..=ends.high).contains(&amount);
+            self.audit.observe(row, is_covered, group);
+            self.parts.observe(row, said, (None, is_covered), group);
+            self.misses
+                .observe(amount, ends.prediction, is_covered, group);
+        }
+        self.order_of_amounts.see(given);
+        self.sample.add(self.rows, given.rows(), columns, |index| {
+            Some(Outcome::Amount(Miss::of(
+                amount(index)?,
+                amounts,
+                cursor.predict(index),
+            )))
+        });
         Ok(())
     }
 }

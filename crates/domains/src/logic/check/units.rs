@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use learner_schema::{Dependence, Group, Groups};
 
 use crate::logic::learn::Labels;
-use crate::logic::{Cell, Dataset, Hints, Relation, Table, UnitSummary, Values};
+use crate::logic::{Categories, Cell, Dataset, Hints, Model, Relation, Table, UnitSummary, Values};
 
 /// The first rows, in which units are looked for if none are known.
 const SURVEYED_ROWS: usize = 2000;
@@ -21,7 +21,7 @@ pub(super) struct Keys {
 impl Keys {
     /// The units that the `hints` state; or else those that the model's own table had, as far as
     /// `known`; or else those that the `first` rows show.
-    pub fn find(hints: &Hints, known: Option<&UnitSummary>, target: &str, first: &Table) -> Self {
+    pub fn find(hints: &Hints, known: Option<&UnitSummary>, model: &Model, first: &Table) -> Self {
         let of = |units: &UnitSummary| {
             let columns = match units.kind {
                 Relation::Key | Relation::FixedColumns => units.columns.clone(),
@@ -38,7 +38,7 @@ impl Keys {
         let columns = match &hints.group {
             Some(group) => Some(vec![group.clone()]),
             None if hints.independent => None,
-            None => known.and_then(of).or_else(|| of(&survey(target, first)?)),
+            None => known.and_then(of).or_else(|| of(&survey(model, first)?)),
         };
         Self {
             dependence: match columns {
@@ -74,11 +74,17 @@ impl Keys {
     }
 }
 
-fn survey(target: &str, first: &Table) -> Option<UnitSummary> {
+fn survey(model: &Model, first: &Table) -> Option<UnitSummary> {
     let mut table = first.take(&Vec::from_iter(0..first.rows().min(SURVEYED_ROWS) as u32));
-    let Values::Categorical(classes) = table.remove(first.position(target)?).values else {
-        return None;
+    let labels = match table.remove(first.position(model.target())?).values {
+        Values::Categorical(classes) => Labels::new(model.target().into(), classes),
+        Values::Numeric(amounts) if model.amounts().is_some() => {
+            Labels::of_amounts(model.target().into(), amounts)
+        }
+        Values::Numeric(codes) => {
+            Labels::new(model.target().into(), Categories::from_numbers(&codes))
+        }
     };
-    let labels = Labels::new(target.into(), classes).ok()?;
+    let labels = labels.ok()?;
     Some(Dataset::new(table, labels).ok()?.unit_summary())
 }

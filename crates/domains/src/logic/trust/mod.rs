@@ -17,8 +17,8 @@ mod tally;
 mod tests;
 mod validation;
 
-pub(super) use amounts::Pilot;
 pub use amounts::{AmountFigures, SuspectAmount};
+pub(super) use amounts::{Errors, Pilot};
 pub use bands::{Band, Measure};
 pub use claims::{Claim, Claims};
 pub(super) use claims::{Counts, Spreads};

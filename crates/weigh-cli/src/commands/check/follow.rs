@@ -19,7 +19,7 @@ pub fn follow(
     request: Request,
 ) -> Result<(Checking, Result<(), Failure>), Failure> {
     let (path, options, stop) = (args.table.clone(), args.input.options(), args.stop);
-    let flow = move |checking: &Checking| match stop && checking.check.breach().is_some() {
+    let flow = move |checking: &Checking| match stop && checking.check.is_broken() {
         true => ControlFlow::Break(()),
         false => ControlFlow::Continue(()),
     };
@@ -33,17 +33,15 @@ pub fn follow(
     let (latest, ending) = live::until_interrupted(None, move |latest| {
         let mut was_broken = false;
         let observer = |checking: &Checking| {
-            let breach = checking.check.breach();
-            match breach {
-                Some(breach) if !was_broken => terminal::note(format!(
-                    "row {}: the promise is broken, from about row {} on",
-                    count(breach.detected_at),
-                    count(breach.began_at)
-                )),
-                None if was_broken => terminal::note("later rows have made up for that"),
-                _ => {}
+            let is_broken = checking.check.is_broken();
+            if std::mem::replace(&mut was_broken, is_broken) != is_broken {
+                let news = if is_broken {
+                    "the promise is broken"
+                } else {
+                    "later rows have made up for that"
+                };
+                terminal::note(format!("by row {}, {news}", count(checking.check.rows())));
             }
-            was_broken = breach.is_some();
             latest.with(|latest| *latest = Some(checking.clone()));
             flow(checking)
         };
