@@ -220,12 +220,10 @@ impl Stream {
 
     /// The rules that predict a table by themselves.
     fn model(&self, py: Python<'_>) -> PyResult<Model> {
-        py.detach(|| {
-            lock(&self.0)
-                .stream
-                .model()
-                .map(|model| Model::from((*model).clone()))
-                .ok_or_else(unlabelled)
+        work::here(py, || {
+            let stream = &lock(&self.0).stream;
+            let model = Model::from((*stream.model().ok_or_else(unlabelled)?).clone());
+            Ok(model.promising(stream.model_promise()))
         })
     }
 

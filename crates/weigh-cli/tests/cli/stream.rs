@@ -71,6 +71,11 @@ fn the_change_is_reported_and_the_last_rules_are_a_model() {
     assert!((0.1..0.7).contains(&found["rules"][0]["reliability"].as_f64().unwrap()));
     let said = shop.pipe("predict m.json -", "size\n10\n90\n").ok();
     assert!(said.contains("\nno,") && said.contains("\nyes,"), "{said}");
+    let checked = shop.run("check m.json rest.csv --json").json();
+    assert_eq!(
+        (&checked["promised"], &checked["verdict"]),
+        (&found["reliability"], &"holds".into())
+    );
     assert!(shop.read("r.html").contains("Changed near row"));
 }
 

@@ -11,6 +11,10 @@ const GROWTH: [f64; 3] = [0.5, 1.0, 2.0];
 /// Below this age a search costs little and finds much, so the wait is only a small share of it.
 const YOUNG: u64 = 200;
 const YOUNG_GROWTH: f64 = 0.3;
+/// From this age, a leader that reads the past waits as if it had kept the lead through a search. It
+/// follows a moving level by itself, and its searches cost double. That nearly halves the time of
+/// real streams; applied to other leaders, it loses up to six points on concepts that drift.
+const MATURE: u64 = 1000;
 /// The fewest rows between two searches.
 const LEAST_WAIT: u64 = 12;
 /// A search waits for more than this many rows a class. Many classes make it slow, and with fewer
@@ -90,12 +94,12 @@ impl Proposer {
 
     /// Sets the time of the next search, now that one has been made. The `leader` is none if it only
     /// guesses the commonest class.
-    pub fn schedule(&mut self, leader: Option<Id>) {
+    pub fn schedule(&mut self, leader: Option<Id>, reads_past: bool) {
         self.led = match self.led {
             Some((id, searches)) if Some(id) == leader && self.age >= YOUNG => {
                 Some((id, searches.saturating_add(1)))
             }
-            _ => leader.map(|id| (id, 0)),
+            _ => leader.map(|id| (id, u8::from(reads_past && self.age >= MATURE))),
         };
         self.due = self.age + self.wait();
     }

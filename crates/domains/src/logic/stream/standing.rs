@@ -6,8 +6,11 @@ use super::description::{Description, Predictor};
 use super::history::{Change, Difference};
 use super::learner::Stream;
 use super::promise::Promise;
-use super::search;
-use crate::logic::{Claims, ModelForm};
+use super::{past, search};
+use crate::logic::{Claims, ModelForm, check};
+
+/// The latest rows from which a saved model learns what its columns were like.
+const SUMMED_UP_ROWS: usize = 4096;
 
 /// What is said of a stream so far.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -138,6 +141,16 @@ impl Stream {
             change_count: history.change_count,
             changes: self.changes(),
         })
+    }
+
+    /// What is saved with the [model](Self::model), so that it can be [checked](check) later.
+    pub fn model_promise(&self) -> check::Promise {
+        let promise = check::Promise::of_accuracy(self.table_promise().reliability);
+        let Some(model) = self.model() else {
+            return promise;
+        };
+        let (table, _) = past::table(self.window(), SUMMED_UP_ROWS, model.fields().len(), &[]);
+        promise.about(&model, &table)
     }
 
     /// A rule gives up as much for the stream's unsteadiness as the whole description does.

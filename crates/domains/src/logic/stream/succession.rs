@@ -49,7 +49,8 @@ impl Stream {
         let (proposer, leader) = (self.race.family(), self.leader());
         let recalled = proposer.recall(leader.hypothesis());
         let informed = (leader.hypothesis().conditions() > 0).then(|| leader.id());
-        self.race.family_mut().schedule(informed);
+        let reads_past = leader.hypothesis().reads_past();
+        self.race.family_mut().schedule(informed, reads_past);
 
         let recalled = recalled.and_then(|rules| self.admit(rules));
         found.of_part.and_then(|rules| self.admit(rules));

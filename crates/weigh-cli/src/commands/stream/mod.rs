@@ -55,7 +55,11 @@ pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
     let (outcome, rules) = (Outcome { standing, input }, stream.rules());
     if let Some(path) = &args.out {
         let missing = state.saved.missing.clone();
-        SavedModel::new((*model).clone(), missing, &outcome.input).save(path)?;
+        let saved = SavedModel {
+            promise: stream.model_promise(),
+            ..SavedModel::new((*model).clone(), missing, &outcome.input)
+        };
+        saved.save(path)?;
     }
     if let Some(path) = &args.report {
         page::page(&outcome, rules.as_deref(), stream.history()).save(path)?;
