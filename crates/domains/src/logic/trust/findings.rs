@@ -5,8 +5,10 @@ use serde::{Deserialize, Serialize};
 
 use super::bands::Band;
 use super::claims::Claims;
+use super::distribution::Distribution;
 use super::validation::{Smaller, Validation};
-use crate::logic::learn::Learned;
+use crate::logic::Effects;
+use crate::logic::learn::{Learned, Step};
 use crate::logic::units::{Relation, UnitSummary};
 
 /// A learned model's rules, what they save, and how far they can be trusted.
@@ -14,7 +16,10 @@ use crate::logic::units::{Relation, UnitSummary};
 pub struct Findings {
     /// The predicted column.
     pub target: String,
-    /// Its classes.
+    /// Where it holds amounts, whether the lines of a scorecard add to them or multiply them.
+    #[serde(default)]
+    pub effects: Option<Effects>,
+    /// Its classes. Amounts have none.
     pub classes: Vec<String>,
     /// The rows that were learned from, by class.
     pub class_rows: Vec<u64>,
@@ -43,6 +48,12 @@ pub struct Findings {
     pub no_rule_bits: f64,
     /// How much shorter the model and labels are together.
     pub bits_saved: f64,
+    /// Q against size, from no rule to the model.
+    #[serde(default)]
+    pub path: Vec<Step>,
+    /// How the rows are spread over the columns of a scorecard, if they were in one table.
+    #[serde(default)]
+    pub distributions: Vec<Distribution>,
     /// Where nothing was informative, the candidate that came nearest.
     pub nearest: Option<NearestRule>,
     /// Columns that the search did not use, each with the reason.
@@ -55,6 +66,12 @@ pub struct Findings {
     pub reliability: Option<f64>,
     /// With two classes, the area under the ROC curve on unseen rows.
     pub auc: Option<f64>,
+    /// For amounts, the share of their variance that is explained on unseen rows.
+    #[serde(default)]
+    pub r2: Option<f64>,
+    /// The mean distance of those rows' predictions from their amounts.
+    #[serde(default)]
+    pub mean_error: Option<f64>,
     /// For a scorecard, how unseen rows fared by their totals.
     #[serde(default)]
     pub bands: Vec<Band>,
@@ -87,9 +104,12 @@ impl Findings {
             learned.left_out.iter(),
             learned.class_rows.iter().sum::<u64>(),
         );
+        let near = tested.and_then(|tested| tested.amounts);
+        let of_classes = tested.filter(|_| near.is_none());
         let originals = units.count.filter(|_| units.kind == Relation::Copies);
         Self {
             target: model.target().into(),
+            effects: model.amounts().map(|amounts| amounts.effects),
             classes: model.classes().into(),
             class_rows: learned.class_rows.clone(),
             copies: rows - originals.unwrap_or(rows),
@@ -103,6 +123,8 @@ impl Findings {
             label_bits: learned.label_bits,
             no_rule_bits: learned.no_rule_bits,
             bits_saved: learned.no_rule_bits - (learned.description_bits + learned.label_bits),
+            path: learned.path.clone(),
+            distributions: Vec::new(),
             nearest: learned.nearest.as_ref().map(|nearest| NearestRule {
                 text: nearest.when.display(model.fields()).to_string(),
                 bits_short: nearest.bits_short,
@@ -111,8 +133,10 @@ impl Findings {
                 .map(|out| (out.column.clone(), out.reason.to_string()))
                 .collect(),
             delta: risk.get(),
-            accuracy: tested.map(|tested| tested.accuracy),
-            reliability: tested.map(|tested| tested.reliability),
+            r2: near.map(|near| near.r2),
+            mean_error: near.map(|near| near.mean_error),
+            accuracy: of_classes.map(|tested| tested.accuracy),
+            reliability: of_classes.map(|tested| tested.reliability),
             auc: tested.and_then(|tested| Some(tested.ranking?.auc)),
             bands: tested
                 .map(|tested| tested.bands.clone())

@@ -1,8 +1,11 @@
 //! How far a model, its rules and a table's labels can be trusted.
 
 mod account;
+mod amounts;
 mod bands;
 mod claims;
+mod curves;
+mod distribution;
 mod findings;
 mod held;
 mod learner;
@@ -14,9 +17,13 @@ mod tally;
 mod tests;
 mod validation;
 
+pub(super) use amounts::Pilot;
+pub use amounts::{AmountFigures, SuspectAmount};
 pub use bands::{Band, Measure};
 pub use claims::{Claim, Claims};
 pub(super) use claims::{Counts, Spreads};
+pub use curves::Curves;
+pub use distribution::Distribution;
 pub use findings::{Findings, NearestRule};
 pub(super) use learner::Learner;
 pub use learner::{Progress, Watcher};

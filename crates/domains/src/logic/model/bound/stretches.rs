@@ -23,8 +23,8 @@ pub trait LentColumn: Sync {
 
 impl Model {
     /// Writes the class of each row of `table`, with the `lent` columns beside it. Those are read a
-    /// stretch at a time, and never copied whole. The probabilities go into `shares`, row after
-    /// row, unless that is empty.
+    /// stretch at a time, and never copied whole. The [numbers](Self::numbers_per_row) go into
+    /// `shares`, row after row, unless that is empty.
     ///
     /// # Panics
     ///
@@ -41,14 +41,17 @@ impl Model {
             Values::Categorical(texts) => texts.levels.len(),
         });
         let length = LEAST_ROWS.max(ROWS_PER_NAME * (self.conditions() + levels.sum::<usize>()));
-        let mut shares = shares.chunks_mut(length * self.classes.len());
+        let mut shares = shares.chunks_mut(length * self.numbers_per_row());
         let outputs = classes
             .chunks_mut(length)
             .map(|classes| (classes, shares.next()));
         let predict = |buffers: &mut Vec<Vec<f64>>, (stretch, output): (usize, (&mut [u32], _))| {
             let (classes, shares): (_, Option<&mut [f64]>) = output;
             let rows = stretch * length..stretch * length + classes.len();
-            let mut part = table.take(&Vec::from_iter(rows.start as u32..rows.end as u32));
+            let mut part = match table.columns() {
+                [] => Table::new(rows.len(), Vec::new()).expect("it has no columns"),
+                _ => table.take(&Vec::from_iter(rows.start as u32..rows.end as u32)),
+            };
             for column in lent {
                 let mut numbers = buffers.pop().unwrap_or_default();
                 numbers.clear();
