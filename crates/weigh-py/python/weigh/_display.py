@@ -9,6 +9,9 @@ from ._results import Result
 
 def as_text(model: Model, findings: Result | None) -> str:
     """A model from a file has no findings."""
+    if findings and findings.get("table_model"):
+        # The findings are of a stream's rules that read the previous row, and `model` reads none.
+        return str(findings["text"])
     return account(model, None if findings is None else json.dumps(findings))
 
 
