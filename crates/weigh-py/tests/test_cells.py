@@ -157,7 +157,7 @@ def test_partitions_that_spell_a_value_differently_agree_on_one_spelling():
     home = np.tile(["rent", "own", "free"], 200)
     rows = pd.DataFrame({"home": home, "y": np.where(home == "rent", "yes", "no")})
     rows = pd.concat([rows, rows.map(str.upper)], ignore_index=True).assign(nothing=None)
-    loopback = {"host": "127.0.0.1", "dashboard_address": None}
+    loopback = {"protocol": "tcp://", "host": "127.0.0.1", "dashboard_address": None}
     loopback["scheduler_kwargs"] = {"dashboard_address": "127.0.0.1:0"}
     with Client(processes=False, n_workers=1, **loopback) as client:
         model = weigh.dask.fit(dd.from_pandas(rows, 2), "y", client=client, independent=True)

@@ -16,8 +16,12 @@ use crate::logic::{Cell, Field, Meaning, Reading, far_codes, spelling};
 const LEAST_DAYS: [f64; 5] = [13.0, 300.0, 56.0, 1.0, 1.0];
 /// With fewer different whole numbers, a cut or two says all that a set of them could.
 const LEAST_CODES: usize = 5;
-/// The independent rows that each whole number has on average, if it is a code. With fewer, a set of
-/// heights would be a way to learn people by heart.
+/// Fewer different texts of digits are easily listed, and read better so.
+const LEAST_AMOUNTS: usize = 13;
+/// A column with a greater design effect stays fixed within units. Its numbers would name the units,
+/// so they are codes only if its name says so.
+const VARYING_EFFECT: f64 = 1.1;
+/// The independent rows that each whole number has on average, if it is a code.
 const ROWS_A_CODE: f64 = 8.0;
 /// The attributes that codes may add to a table where no name suggests codes. Each takes as long to
 /// search as a column does.
@@ -56,7 +60,9 @@ impl Offer {
                 let rank = |text: &str| ranks.get(text).copied().map(f64::from);
                 vec![self.numbered(Reading::Rank(total.order.clone()), rank)]
             }
-            Meaning::Undeclared if !total.levels.is_empty() => {
+            Meaning::Undeclared
+                if total.levels.len() >= LEAST_AMOUNTS && !self.is_named_for_codes() =>
+            {
                 vec![self.numbered(Reading::Amount, |text| spelling::whole(text)?.parse().ok())]
             }
             _ => Vec::new(),
@@ -147,6 +153,10 @@ impl Offer {
         Shape { steps, sloped }
     }
 
+    fn is_named_for_codes(&self) -> bool {
+        matches!(Named::of(&self.field.name), Named::Category | Named::Code)
+    }
+
     /// Its whole numbers with their rows, if they repeat as codes do.
     fn codes(&self) -> Option<&BTreeMap<i64, u64>> {
         let repeat = |codes: &&BTreeMap<i64, u64>| {
@@ -160,10 +170,11 @@ impl Offer {
 /// The `columns`, each given with its position, whose whole numbers may be codes, read as such.
 pub(super) fn codes<'a>(columns: impl Iterator<Item = (usize, &'a Offer)>) -> Vec<(usize, Offer)> {
     let columns = columns.filter_map(|(column, offer)| Some((column, offer, offer.codes()?)));
-    let (mut chosen, mut unnamed): (Vec<_>, Vec<_>) = columns.partition(|(_, offer, _)| {
-        matches!(Named::of(&offer.field.name), Named::Category | Named::Code)
+    let (mut chosen, mut unnamed): (Vec<_>, Vec<_>) =
+        columns.partition(|(_, offer, _)| offer.is_named_for_codes());
+    unnamed.retain(|(_, offer, codes)| {
+        offer.effect <= VARYING_EFFECT && is_a_numbering(codes) && !is_heaped(codes)
     });
-    unnamed.retain(|(.., codes)| is_a_numbering(codes) && !is_heaped(codes));
     unnamed.sort_by_key(|(.., codes)| codes.len());
     let mut attributes = 0;
     chosen.extend(unnamed.into_iter().take_while(|(.., codes)| {
