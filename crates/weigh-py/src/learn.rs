@@ -156,20 +156,13 @@ pub fn suspects(
     })
 }
 
-/// A model in words, with what a fit or a stream `said` of it as JSON.
+/// A model in words, with what a fit `said` of it as JSON.
 #[pyfunction]
 pub fn account(model: &Model, said: Option<&str>) -> PyResult<String> {
     let (model, mut account) = (&model.0.model, Account::default());
-    match said.map(|said| (serde_json::from_str::<Findings>(said), said)) {
+    match said.map(serde_json::from_str::<Findings>) {
         None => account.table(Claims::default().table(model)),
-        Some((Ok(findings), _)) => findings.tell(model, as_argument, &mut account),
-        Some((Err(_), said)) => {
-            account.table(
-                serde_json::from_str::<Claims>(said)
-                    .map_err(invalid)?
-                    .table(model),
-            );
-        }
+        Some(findings) => (findings.map_err(invalid)?).tell(model, as_argument, &mut account),
     }
     Ok(account.to_string().trim_end().into())
 }

@@ -214,11 +214,15 @@ class RuleClassifier(ModelUse, OnlineLearning, ClassifierMixin, BaseEstimator):
     def __str__(self) -> str:
         if not self.__sklearn_is_fitted__():
             return repr(self)
+        if self._stream:
+            return self._stream.account()
         return _display.as_text(self._fitted(), self._records())
 
     def _repr_html_(self) -> str:
         if not self.__sklearn_is_fitted__():
             return str(estimator_html_repr(self))
+        if self._stream:
+            return _display.as_block(str(self))
         return _display.as_html(self._fitted(), self._records())
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:

@@ -9,9 +9,6 @@ from ._results import Result
 
 def as_text(model: Model, findings: Result | None) -> str:
     """A model from a file has no findings."""
-    if findings and findings.get("table_model"):
-        # The findings are of a stream's rules that read the previous row, and `model` reads none.
-        return str(findings["text"])
     return account(model, None if findings is None else json.dumps(findings))
 
 
@@ -20,5 +17,9 @@ def as_html(model: Model, findings: Result | None) -> str:
     if page := findings and report(model, json.dumps(findings)):
         style = "width:100%;height:720px;border:0;resize:vertical"
         return f'<div><iframe sandbox style="{style}" srcdoc="{escape(page)}"></iframe></div>'
+    return as_block(as_text(model, findings))
+
+
+def as_block(text: str) -> str:
     # Jupyter would set whatever lies between two dollar signs as mathematics.
-    return f'<pre class="tex2jax_ignore mathjax_ignore">{escape(as_text(model, findings))}</pre>'
+    return f'<pre class="tex2jax_ignore mathjax_ignore">{escape(text)}</pre>'
