@@ -2,13 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::description::Grown;
+use super::description::{Description, Grown};
 use super::list;
 use super::rows::Interrupted;
 use super::scorecard::{self, Seed};
 use super::search::Search;
 use super::settings::Form;
 use super::tuning::STAND_IN_CONDITIONS;
+use super::tuning::list::{PLAIN_TREE, SMALL_CAP, TREE_CLASSES, TREE_ONLY_CLASSES};
 
 /// The description that uses no attribute.
 pub(super) fn no_rule(search: &mut Search<'_>) -> Result<Grown, Interrupted> {
@@ -24,11 +25,33 @@ pub(super) fn no_rule(search: &mut Search<'_>) -> Result<Grown, Interrupted> {
 pub(super) struct Rivals {
     list: Option<Grown>,
     card: Option<(Grown, Seed)>,
+    /// A list that spells out a tree. It is grown anew at each stage.
+    tree: Option<Grown>,
 }
 
 impl Rivals {
     /// The descriptions of the search's rows, starting from these, which are of fewer rows.
     pub fn grown(self, search: &mut Search<'_>, form: Form) -> Result<Self, Interrupted> {
+        let uncertainty = (search.no_rule_bits / search.baseline.weight).exp2();
+        let only_tree = form != Form::Scorecard && uncertainty > TREE_ONLY_CLASSES;
+        if search.cap <= SMALL_CAP && (form == Form::List || only_tree) {
+            let list = list::small(search, self.list.as_ref())?;
+            if list.is_some() || only_tree {
+                return Ok(Self { list, ..Self::default() });
+            }
+        }
+        let mut tree = None;
+        if form != Form::Scorecard && search.totals.len() > TREE_CLASSES && search.directions.attributes.is_empty() {
+            tree = list::tree(search)?;
+            if only_tree || tree.as_ref().is_some_and(|tree| is_plain(search, tree)) {
+                return Ok(Self { tree, ..Self::default() });
+            }
+        }
+        Ok(Self { tree, ..self.grown_by_sums(search, form)? })
+    }
+
+    /// A card, and a list that is grown a rule at a time.
+    fn grown_by_sums(self, search: &mut Search<'_>, form: Form) -> Result<Self, Interrupted> {
         let mut list = None;
         if let Some(earlier) = self.list.as_ref().filter(|_| self.list_leads(form)) {
             list = list::resume(search, earlier)?;
@@ -37,7 +60,7 @@ impl Rivals {
                 .as_ref()
                 .is_some_and(|list| form == Form::List || list.conditions() <= earlier.conditions())
             {
-                return Ok(Self { list, card: None });
+                return Ok(Self { list, ..Self::default() });
             }
         }
         // More rows would not change the form of a card that has settled.
@@ -55,7 +78,7 @@ impl Rivals {
             let list = list::grow(search, None, false, true);
             search.cap = cap;
             if let list @ Some(_) = list? {
-                return Ok(Self { list, card: None });
+                return Ok(Self { list, ..Self::default() });
             }
         }
         if form != Form::Scorecard && !is_decided {
@@ -70,7 +93,7 @@ impl Rivals {
                 .chain(other)
                 .min_by(|a, b| a.length.objective.total_cmp(&b.length.objective));
         }
-        Ok(Self { list, card })
+        Ok(Self { list, card, tree: None })
     }
 
     fn list_leads(&self, form: Form) -> bool {
@@ -83,10 +106,19 @@ impl Rivals {
     }
 
     pub fn best(self, form: Form) -> Option<Grown> {
-        if self.list_leads(form) {
+        let best = if self.list_leads(form) {
             self.list
         } else {
             self.card.map(|(card, _)| card)
-        }
+        };
+        let both = best.into_iter().chain(self.tree);
+        both.min_by(|a, b| a.length.objective.total_cmp(&b.length.objective))
     }
+}
+
+/// Whether a tree has about one leaf for each class, and leaves little to be said of the labels.
+fn is_plain(search: &Search<'_>, tree: &Grown) -> bool {
+    let most_rules = PLAIN_TREE.0 * search.totals.len() as f64;
+    matches!(&tree.description, Description::List(list) if list.rules.len() as f64 <= most_rules)
+        && tree.length.labels <= PLAIN_TREE.1 * search.no_rule_bits
 }

@@ -15,6 +15,9 @@ use crate::{RowSet, code};
 /// A lead of this many points doubles the odds of a class.
 pub const POINTS_PER_BIT: f64 = 10.0;
 
+/// With more classes, their weights among some rows are added up row by row.
+const PASSED_CLASSES: usize = 32;
+
 /// The [`Loss`] for labels that are classes, with a score for each.
 ///
 /// On a card, a class's share is proportional to 2^(total / [`POINTS_PER_BIT`]), and its
@@ -107,6 +110,14 @@ struct ClassLabels {
 
 impl Labels for ClassLabels {
     fn statistics(&self, rows: &RowSet, among: &RowSet) -> Vec<f64> {
+        // A pass for each class is quicker only while there are few classes.
+        if self.members.len() > PASSED_CLASSES {
+            let mut weights = vec![0.0; self.members.len()];
+            for row in (rows & among).iter() {
+                weights[usize::from(self.classes[row])] += f64::from(self.weights[row]);
+            }
+            return weights;
+        }
         let weight = |members: &RowSet| {
             if self.unweighted {
                 members.count_and_both(rows, among) as f64

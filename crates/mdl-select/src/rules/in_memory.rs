@@ -1,5 +1,6 @@
 //! Rows that are all in one table.
 
+use super::errand::{Errand, Proposal, Pulse};
 use super::loss::Loss;
 use super::rows::{Answers, Interrupted, Query, Rows, Thinning};
 use super::sample::Sample;
@@ -30,6 +31,15 @@ impl<'a> InMemory<'a> {
 impl Rows for InMemory<'_> {
     fn count(&self) -> u64 {
         self.table.labels().len() as u64
+    }
+
+    fn run(
+        &mut self,
+        errand: &Errand,
+        space: &Space,
+        pulse: &mut Pulse<'_>,
+    ) -> Result<Vec<Proposal>, Interrupted> {
+        errand.run(space, &self.table.excerpt(errand.thinning), pulse)
     }
 
     fn answer(&mut self, query: Query) -> Result<Answers, Interrupted> {

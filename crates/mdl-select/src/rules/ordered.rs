@@ -97,6 +97,20 @@ impl Ordered {
         }
     }
 
+    /// The place among the distinct values of the first that is at least `number`, or of the last.
+    pub(super) fn place(&self, number: f64) -> usize {
+        let below = self.values.partition_point(|&value| value < number);
+        below.min(self.gaps())
+    }
+
+    /// A cut near the middle of `gaps`, and a coarse one if there is one.
+    pub(super) fn cut_among(&self, gaps: Range<usize>) -> Cut {
+        let middle = gaps.start + gaps.len() / 4..gaps.end - gaps.len() / 4;
+        let mut coarse = self.cuts.iter().copied();
+        (coarse.find(|cut| middle.contains(&(cut.gap as usize))))
+            .unwrap_or_else(|| self.cut(gaps.start + gaps.len() / 2))
+    }
+
     pub(super) fn is_coarse(&self, cut: Cut) -> bool {
         self.cuts
             .binary_search_by_key(&cut.gap, |coarse| coarse.gap)

@@ -93,6 +93,7 @@ impl<'a> Prices<'a> {
         label_nats: f64,
     ) -> Self {
         let mut attributes = Urn::new(vec![PRIOR_USES; space.attributes().len()]);
+        attributes.total += PRIOR_USES * space.screened_out() as f64;
         let shapes = (0..=MAX_LITERALS).map(|literals| match literals {
             0 => f64::from(tariff.has_ramps),
             _ => 4.0 / (literals * (literals + 1)) as f64,
@@ -132,10 +133,6 @@ impl<'a> Prices<'a> {
                 .map(|k| shapes.bits(k) - code::order(k).get())
                 .collect(),
         }
-    }
-
-    pub fn set_label_nats(&mut self, label_nats: f64) {
-        self.per_condition = label_nats * CONDITION_SHARE;
     }
 
     /// The bits of naming `attribute`, and then sending `bits` about it.

@@ -3,7 +3,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::errand::{Errand, Proposal, Pulse};
 use super::question::{AnyAnswer, AnyQuestion, Sums};
+use super::space::Space;
 
 /// Rows that answer queries.
 pub trait Rows {
@@ -12,6 +14,17 @@ pub trait Rows {
 
     /// The sum of [`Sample::answer`](super::Sample::answer) over all parts of the rows.
     fn answer(&mut self, query: Query) -> Result<Answers, Interrupted>;
+
+    /// Gathers the rows that `errand` needs in one place, and [runs](Errand::run) it there. Rows
+    /// that cannot be gathered propose nothing, and are searched by their sums alone.
+    fn run(
+        &mut self,
+        _errand: &Errand,
+        _space: &Space,
+        _pulse: &mut Pulse<'_>,
+    ) -> Result<Vec<Proposal>, Interrupted> {
+        Ok(Vec::new())
+    }
 }
 
 /// Why a search ended without a result.
@@ -68,6 +81,12 @@ impl Thinning {
     /// The share of all rows that it takes.
     pub fn share(self) -> f64 {
         self.most as f64 / u64::MAX as f64
+    }
+
+    /// This `share` of the rows that it takes.
+    pub(super) fn times(self, share: f64) -> Self {
+        let most = self.most.min((self.most as f64 * share) as u64);
+        if share < 1.0 { Self { most } } else { self }
     }
 
     /// Those of `rows` that it takes. Each comes with its place among all, from 0.

@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use super::description::{Length, Step};
 use super::directions::Directions;
+use super::errand::{Errand, Goal, Proposal};
 use super::feature::Feature;
 use super::loss::{Baseline, Loss};
 use super::pair::Pair;
@@ -13,7 +14,7 @@ use super::rows::{Interrupted, Query, Rows, Thinning};
 use super::settings::Settings;
 use super::space::Space;
 
-/// Sees each step of a search, and can stop it.
+/// Sees each step of a search, and can stop it. While the next one takes long, it sees the last again.
 pub type Observer<'a> = dyn FnMut(Step) -> ControlFlow<()> + 'a;
 
 /// The most pairs of the histograms of one round, which bounds the memory of an answer.
@@ -36,6 +37,7 @@ pub(super) struct Search<'a> {
     pub baseline: Baseline,
     /// The Q of their labels alone.
     pub no_rule_bits: f64,
+    last_step: Step,
 }
 
 impl<'a> Search<'a> {
@@ -60,6 +62,10 @@ impl<'a> Search<'a> {
             totals: Vec::new(),
             baseline: Baseline::default(),
             no_rule_bits: 0.0,
+            last_step: Step {
+                conditions: 0,
+                bits: f64::INFINITY,
+            },
         }
     }
 
@@ -127,6 +133,19 @@ impl<'a> Search<'a> {
             .into_iter())
     }
 
+    /// What an errand finds among at most about `most_rows` of this stage's rows.
+    pub fn errand(&mut self, goal: Goal, most_rows: u64) -> Result<Vec<Proposal>, Interrupted> {
+        let thinning = self.thinning.times(most_rows as f64 / self.baseline.weight);
+        let errand = Errand {
+            thinning,
+            goal,
+            classes: self.totals.len(),
+            design_effects: self.space.design_effects(thinning.share()),
+        };
+        let pulse = &mut || show(self.observer, self.last_step);
+        self.rows.run(&errand, self.space, pulse)
+    }
+
     /// Gives `visit` each probe's index and histogram.
     pub fn histograms(
         &mut self,
@@ -136,6 +155,9 @@ impl<'a> Search<'a> {
     ) -> Result<(), Interrupted> {
         let batch = (PAIRS_PER_ROUND / self.space.all_bins()).max(1);
         for (number, probes) in probes.chunks(batch).enumerate() {
+            if number > 0 {
+                self.pulse()?;
+            }
             let histograms = self.ask(Histograms {
                 basis: basis.clone(),
                 probes: probes.to_vec(),
@@ -160,10 +182,13 @@ impl<'a> Search<'a> {
         };
         path.retain(|earlier| earlier.conditions < conditions);
         path.push(step);
-        match (self.observer)(step) {
-            ControlFlow::Continue(()) => Ok(()),
-            ControlFlow::Break(()) => Err(Interrupted::Stopped),
-        }
+        self.last_step = step;
+        show(self.observer, step)
+    }
+
+    /// Lets the observer stop the search between two steps.
+    pub fn pulse(&mut self) -> Result<(), Interrupted> {
+        show(self.observer, self.last_step)
     }
 
     /// The path that has only "no rule".
@@ -172,6 +197,13 @@ impl<'a> Search<'a> {
             conditions: 0,
             bits: self.no_rule_bits,
         }]
+    }
+}
+
+fn show(observer: &mut Observer<'_>, step: Step) -> Result<(), Interrupted> {
+    match observer(step) {
+        ControlFlow::Continue(()) => Ok(()),
+        ControlFlow::Break(()) => Err(Interrupted::Stopped),
     }
 }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::feature::{Conjunction, Feature, Literal, MAX_LEVELS, Ramp, Test};
 use super::ordered::Ordered;
-use super::tuning::COARSE_SHARE;
+use super::tuning::{ATTENDANT_BITS, COARSE_SHARE};
 use crate::code;
 
 /// A primitive descriptor.
@@ -63,6 +63,8 @@ pub struct Space {
     test_bits: Vec<Vec<f64>>,
     /// For each attribute, how many rows hold as much evidence about it as one independent row.
     design_effects: Vec<f64>,
+    /// The attributes that these were chosen from. Naming one is a choice among them all.
+    offered: usize,
 }
 
 impl Space {
@@ -81,6 +83,7 @@ impl Space {
         );
         Self {
             design_effects: vec![1.0; attributes.len()],
+            offered: attributes.len(),
             attributes,
             offsets,
             test_bits,
@@ -108,6 +111,33 @@ impl Space {
         }
     }
 
+    /// The space of only the `kept` attributes, which labels may have chosen. Naming one costs as
+    /// much as before.
+    pub fn only(&self, kept: &[usize]) -> Self {
+        Self {
+            design_effects: kept.iter().map(|&at| self.design_effects[at]).collect(),
+            offered: self.offered,
+            ..Self::new(kept.iter().map(|&at| self.attributes[at].clone()).collect())
+        }
+    }
+
+    /// Puts an attribute whose levels labels have made in the place of another. The search charges
+    /// about `bits` more for each level that it names, and a share of that on a share of the rows.
+    /// [`Self::conjunction_bits`] leaves them out.
+    pub fn replace(&mut self, place: usize, attribute: Attribute, bits: f64) {
+        self.test_bits[place] = attribute.test_bits();
+        self.attributes[place] = attribute;
+        self.offsets = offsets(&self.binnings());
+        // A design effect multiplies the bits of a test in just that way.
+        let usual = code::choice(self.offered).get() + self.test_bits[place][0] + ATTENDANT_BITS;
+        self.design_effects[place] *= 1.0 + bits / usual;
+    }
+
+    /// The number of attributes that were offered and not kept.
+    pub(super) fn screened_out(&self) -> usize {
+        self.offered - self.attributes.len()
+    }
+
     /// The design effects in a random `share` of the rows, where each row has fewer relatives.
     pub(super) fn design_effects(&self, share: f64) -> Vec<f64> {
         let thinned = |effect: &f64| 1.0 + (effect - 1.0) * share;
@@ -132,7 +162,7 @@ impl Space {
             .iter()
             .map(|&literal| self.test_bits(literal))
             .sum();
-        let attributes = code::choice(self.attributes.len()) * length as f64;
+        let attributes = code::choice(self.offered) * length as f64;
         code::count(length.saturating_sub(1)) + attributes + Bits::saturating(tests)
             - code::order(length)
     }
@@ -143,7 +173,7 @@ impl Space {
             + match feature {
                 Feature::When(when) => self.conjunction_bits(when),
                 Feature::Ramp(ramp) => {
-                    code::choice(self.attributes.len()) + Bits::saturating(self.ramp_bits(ramp))
+                    code::choice(self.offered) + Bits::saturating(self.ramp_bits(ramp))
                 }
             }
     }

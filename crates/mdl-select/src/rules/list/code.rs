@@ -4,11 +4,14 @@ use std::f64::consts::LN_2;
 
 use crate::code;
 use crate::rules::description::Length;
+use crate::rules::errand::Outline;
 use crate::rules::feature::{Conjunction, Feature};
 use crate::rules::prices::{Prices, Tariff};
 use crate::rules::question::{Listing, Tallies, Tally};
 use crate::rules::rows::Interrupted;
 use crate::rules::search::Search;
+use crate::rules::tuning::CONDITION_SHARE;
+use crate::rules::tuning::list::STRUCTURE_RATE;
 
 /// Rules, with the rows that each takes.
 #[derive(Clone, Debug)]
@@ -20,10 +23,18 @@ pub(super) struct Tallied {
     /// the errors are noise, all of them do, and one number is cheaper than many.
     pooled: usize,
     pub length: Length,
+    /// What is charged for the rules and their classes.
+    pub structure_bits: f64,
 }
 
 pub(super) fn whole(weights: &[f64]) -> Vec<u64> {
     weights.iter().map(|weight| weight.round() as u64).collect()
+}
+
+/// The labels of each rule's rows, then of the rest.
+pub(super) fn counts(tallies: &Tallies) -> Vec<Vec<u64>> {
+    let parts = tallies.rules.iter().chain([&tallies.rest]);
+    parts.map(|weights| whole(weights)).collect()
 }
 
 /// The commonest class, or the first of several.
@@ -74,15 +85,39 @@ pub(super) fn tally_all(
         candidates: Vec::new(),
     };
     let answers = search.ask_all(lists.iter().map(question).collect())?;
-    let tallied = |(rules, tallies): (_, Tallies)| {
-        let parts = tallies.rules.iter().chain([&tallies.rest]);
-        Tallied::new(search, rules, parts.map(|weights| whole(weights)).collect())
-    };
+    let tallied = |(rules, tallies)| Tallied::new(search, rules, counts(&tallies));
     Ok(lists.into_iter().zip(answers).map(tallied).collect())
 }
 
 impl Tallied {
     pub fn new(search: &Search<'_>, rules: Vec<Conjunction>, counts: Vec<Vec<u64>>) -> Self {
+        let classes: Vec<usize> = counts.iter().map(|counts| majority(counts)).collect();
+        let runs = || classes[..rules.len()].chunk_by(|a, b| a == b);
+        let named =
+            code::choice(search.totals.len()) * (runs().count() + 1) as f64 + code::choice(3);
+        let lengths: f64 = runs().map(|run| code::count(run.len() - 1).get() + 1.0).sum();
+        let bits = prices_after(search, &rules, 0.0).sent_bits + named.get() + lengths;
+        // Rules that say the same thing in a row could come in any order.
+        let refund: f64 = runs().map(|run| code::order(run.len()).get()).sum();
+        let structure = |is_pooled| if is_pooled { bits - refund } else { bits };
+        let conditions = rules.iter().map(Conjunction::conditions).sum();
+        Self::priced(search, rules, counts, structure, conditions)
+    }
+
+    /// For rules that are sent as the tree that they spell out.
+    pub fn of_tree(search: &Search<'_>, rules: Vec<Conjunction>, counts: Vec<Vec<u64>>, outline: Outline) -> Self {
+        let bits = outline.bits + code::choice(3).get();
+        Self::priced(search, rules, counts, |_| bits, outline.tests)
+    }
+
+    /// `structure` gives the bits of the rules, which depend on whether they share an error rate.
+    fn priced(
+        search: &Search<'_>,
+        rules: Vec<Conjunction>,
+        counts: Vec<Vec<u64>>,
+        structure: impl Fn(bool) -> f64,
+        conditions: usize,
+    ) -> Self {
         if rules.is_empty() {
             let labels = code::frequencies(&counts[0]).get();
             let total = code::normalised_likelihood(&counts[0]).get();
@@ -96,6 +131,7 @@ impl Tallied {
                 counts,
                 pooled: 0,
                 length,
+                structure_bits: 0.0,
             };
         }
         // A label is sent as a hit or a miss, and a miss as one of the other classes.
@@ -114,27 +150,12 @@ impl Tallied {
                 sent(&[&counts[..class], &counts[class + 1..]].concat())
             });
         let misses = misses.fold([0.0; 2], sum);
-        let classes: Vec<usize> = counts.iter().map(|counts| majority(counts)).collect();
-        let runs = || classes[..rules.len()].chunk_by(|a, b| a == b);
-        let named =
-            code::choice(search.totals.len()) * (runs().count() + 1) as f64 + code::choice(3);
-        let refund: f64 = runs().map(|run| code::order(run.len()).get()).sum();
-        let conditions: usize = rules.iter().map(Conjunction::conditions).sum();
-        let mut prices = prices_after(search, &rules, 0.0);
         let lengths = [0, rules.len(), counts.len()].map(|pooled| {
             let own = counts[pooled..].iter().map(|counts| sent(&record(counts)));
             let [labels, total] =
                 own.fold(sum(misses, sent(&pooled_record(&counts[..pooled]))), sum);
-            // Rules that say the same thing in a row could come in any order.
-            let structure = prices.sent_bits
-                + named.get()
-                + runs()
-                    .map(|run| code::count(run.len() - 1).get() + 1.0)
-                    .sum::<f64>()
-                - if pooled > 0 { refund } else { 0.0 };
-            prices.set_label_nats(labels * LN_2);
-            let discounted =
-                (prices.rate * structure + prices.per_condition * conditions as f64) / LN_2;
+            let structure = structure(pooled > 0);
+            let discounted = STRUCTURE_RATE * structure + CONDITION_SHARE * labels * conditions as f64;
             (
                 pooled,
                 Length {
@@ -153,6 +174,7 @@ impl Tallied {
             counts,
             pooled,
             length,
+            structure_bits: STRUCTURE_RATE * structure(pooled > 0),
         };
         if !search
             .directions

@@ -5,6 +5,7 @@
 
 mod code;
 mod polish;
+mod proposed;
 
 use std::sync::Arc;
 
@@ -12,6 +13,7 @@ use evidence_math::{Bits, Record, Risk};
 
 use self::code::{Tallied, prices, tally};
 use self::polish::polish;
+pub(super) use self::proposed::{small, tree};
 use super::beam::{self, Beam, Limits, Merit};
 use super::description::{Description, Grown, Nearest, Rule, RuleList, Scorecard, Step};
 use super::feature::Conjunction;
@@ -21,7 +23,7 @@ use super::rows::Interrupted;
 use super::search::Search;
 use super::tuning::MAX_LITERALS;
 use super::tuning::list::{
-    BEAM_WIDTH, CATCH_UP_SHARE, OVERSHOOT_BITS, POOLED_LINES, RANKING_RATE, SHORT_CARD_LINES,
+    BEAM_WIDTH, CATCH_UP_SHARE, NAMED_CLASSES, OVERSHOOT_BITS, POOLED_LINES, RANKING_RATE, SHORT_CARD_LINES,
     SLACK_SHARE,
 };
 
@@ -201,6 +203,10 @@ fn finish(search: &mut Search<'_>, best: Tallied) -> Result<Option<Grown>, Inter
         let part = Tallied::new(search, best.rules[..count].to_vec(), counts);
         search.report(&mut path, part.conditions(), part.length)?;
     }
+    Ok(Some(grown(best, path)))
+}
+
+fn grown(best: Tallied, path: Vec<Step>) -> Grown {
     let mut probabilities = best.probabilities();
     let otherwise = probabilities.pop().unwrap_or_default();
     let rules = best
@@ -215,16 +221,18 @@ fn finish(search: &mut Search<'_>, best: Tallied) -> Result<Option<Grown>, Inter
         rules: rules.collect(),
         otherwise,
     });
-    Ok(Some(Grown {
+    Grown {
         description,
         length: best.length,
         path,
-    }))
+    }
 }
 
 /// The single rule with the least Q.
 pub(super) fn nearest(search: &mut Search<'_>) -> Result<Option<Nearest>, Interrupted> {
-    let (list, classes) = (empty(search), (0..search.totals.len()).collect::<Vec<_>>());
+    let (list, mut classes) = (empty(search), rarest_first(search));
+    classes.drain(..classes.len().saturating_sub(NAMED_CLASSES));
+    classes.sort_unstable();
     let candidates = candidates(search, &list, &classes)?;
     let best = extensions(search, &list, &candidates)?
         .into_iter()

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use self::block::Block;
+pub(super) use self::block::bins_by_row;
 use super::card::Card;
 use super::loss::Loss;
 use super::question::{AnyAnswer, AnyQuestion, Sums};

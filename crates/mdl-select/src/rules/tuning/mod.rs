@@ -19,6 +19,18 @@ pub(super) const FIRST_STAGE_ROWS_PER_SCORE: u64 = 50;
 /// large tables, and moves more rows.
 pub(super) const DRAFT_CELLS: u64 = 8 << 20;
 
+// Wide tables.
+
+/// A space is screened if it has more attributes than this, and more than twice as many as are kept.
+pub(super) const UNSCREENED_ATTRIBUTES: usize = 1024;
+/// As many attributes are kept as there are rows, within these limits. More finds attributes that
+/// matter only beside others, and takes longer.
+pub(super) const KEPT_ATTRIBUTES: (u64, u64) = (256, 2048);
+/// The most rows that screening looks at.
+pub(super) const SCREENING_ROWS: u64 = 20_000;
+/// The most scores that it looks at, those with the greatest gradients first.
+pub(super) const SCREENED_SCORES: usize = 32;
+
 // The choice between forms.
 
 /// The most conditions of the formula that takes the place of a card with one condition. A few

@@ -1,0 +1,95 @@
+//! Searches that are made on rows gathered in one place.
+//!
+//! They look at all classes at once, thousands of times, which would take too many rounds of sums.
+//! An errand only proposes lists. The search then prices each by sums over all its rows.
+
+mod literals;
+mod ranked;
+mod rows;
+mod small;
+mod tree;
+
+use serde::{Deserialize, Serialize};
+
+use super::directions::Directions;
+use super::feature::Conjunction;
+use super::prices::{Prices, Tariff};
+use super::rows::{Interrupted, Thinning};
+use super::space::Space;
+use super::table::Table;
+
+pub(super) use self::rows::leaf_nats;
+
+/// Is called often during an errand, and can stop it.
+pub type Pulse<'a> = dyn FnMut() -> Result<(), Interrupted> + 'a;
+
+/// A search to be made where some rows have been gathered.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Errand {
+    /// The rows that it needs.
+    pub thinning: Thinning,
+    pub(super) goal: Goal,
+    pub(super) classes: usize,
+    /// For each attribute, among those rows.
+    pub(super) design_effects: Vec<f64>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) enum Goal {
+    /// The most accurate list of each size up to `cap`.
+    Small {
+        cap: usize,
+        directions: Directions,
+        /// A list to improve on, besides the empty one.
+        start: Vec<Conjunction>,
+    },
+    /// A tree that tells many classes apart.
+    Tree,
+}
+
+/// Rules in order, as an [`Errand`] found them. They hold no row.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Proposal {
+    pub(super) rules: Vec<Conjunction>,
+    /// Set if the rules spell out a tree, which is shorter to send than they are.
+    pub(super) tree: Option<Outline>,
+}
+
+/// The size of a tree.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Outline {
+    /// The length of its shape, its tests and the classes of its leaves.
+    pub bits: f64,
+    pub tests: usize,
+}
+
+impl Errand {
+    /// Runs it on the `excerpt` that its thinning takes.
+    ///
+    /// # Errors
+    ///
+    /// If the `pulse` stops it.
+    pub fn run(
+        &self,
+        space: &Space,
+        excerpt: &Table,
+        pulse: &mut Pulse<'_>,
+    ) -> Result<Vec<Proposal>, Interrupted> {
+        let prices = Prices::new(space, &self.design_effects, Tariff::LIST, &[], 0.0);
+        match &self.goal {
+            Goal::Small {
+                cap,
+                directions,
+                start,
+            } => {
+                let rows = rows::Binned::new(space, excerpt, self.classes, prices, directions);
+                small::best_lists(&rows, *cap, start, pulse)
+            }
+            Goal::Tree => {
+                let effects = &self.design_effects;
+                let rows = ranked::Ranked::new(space, excerpt, self.classes, prices, effects);
+                Ok(vec![tree::grow(&rows, pulse)?])
+            }
+        }
+    }
+}
