@@ -4,7 +4,7 @@ use arrow_pyarrow::PyArrowType;
 use pyo3::buffer::PyBuffer;
 use pyo3::prelude::*;
 use serde::{Deserialize, Serialize};
-use weigh::logic::learn::{Labels, LearnError};
+use weigh::logic::learn::Labels;
 use weigh::logic::{Categories, Column, Field, Meaning, Predictions, Table};
 use weigh_io::cell::Grouping;
 use weigh_io::saved::SavedModel;
@@ -61,11 +61,6 @@ impl Frame {
         Source::arrow("the table", schema, batches)
     }
 
-    /// The table, with all its columns.
-    pub fn table(self) -> PyResult<Table> {
-        Ok(self.read(&Options::default(), &[])?.table)
-    }
-
     /// The table with all its columns, and those of a model's `fields` as the model knows them.
     pub fn read(self, options: &Options, fields: &[Field]) -> PyResult<Loaded> {
         let loaded = weigh_io::read_table_for(&self.source(), options, fields).map_err(refused)?;
@@ -103,7 +98,7 @@ impl Frame {
         let table = self
             .read(&saved.options(Options::default()), &fields)?
             .table;
-        work::note(weigh_io::unmatched(&table, &saved.model));
+        work::note(saved.doubts(&table));
         Ok(table)
     }
 }
@@ -145,11 +140,6 @@ impl Stored {
     }
 }
 
-/// What NumPy makes of a boolean.
-pub fn truth(text: &str) -> Option<f64> {
-    weigh::logic::spelling::truth(text).map(f64::from)
-}
-
 impl Target {
     pub fn of(labels: &Labels) -> Self {
         let texts = Texts(labels.classes().to_vec(), labels.codes().to_vec());
@@ -158,11 +148,7 @@ impl Target {
     }
 
     pub fn labels(self) -> PyResult<Labels> {
-        self.with(Labels::new)
-    }
-
-    fn with(self, make: fn(String, Categories) -> Result<Labels, LearnError>) -> PyResult<Labels> {
-        let labels = make(self.0, self.1.into());
+        let labels = Labels::new(self.0, self.1.into());
         match self.2 {
             Some(Numbers(weights)) => labels.and_then(|labels| labels.weighted(weights)),
             None => labels,

@@ -3,6 +3,7 @@
 use pyo3::prelude::*;
 use serde::Deserialize;
 use serde::de::IntoDeserializer;
+use weigh::logic::check::Promise;
 use weigh::logic::learn::{ClassWeights, Form, Settings};
 use weigh::logic::{self, Claims, Dataset, Field, Findings, Hints, Split};
 use weigh::wording::Account;
@@ -21,6 +22,9 @@ pub struct Options {
     balanced: bool,
     class_weights: Vec<(String, f64)>,
     costs: Vec<(String, f64)>,
+    rising: Vec<String>,
+    falling: Vec<String>,
+    event: Option<String>,
     keep: Vec<String>,
     group: Option<String>,
     time: Option<String>,
@@ -41,6 +45,9 @@ impl Options {
             form: form.map_err(|error: serde::de::value::Error| invalid(error))?,
             max_conditions: self.max_conditions,
             costs: self.costs.clone(),
+            rising: self.rising.clone(),
+            falling: self.falling.clone(),
+            event: self.event.clone(),
             class_weights: match &self.class_weights[..] {
                 _ if self.balanced => ClassWeights::Balanced,
                 [] => ClassWeights::Equal,
@@ -118,10 +125,15 @@ pub fn learn(
             ),
             None => (options.folds > 0).then(|| fit.validate(Split::Folds(options.folds))),
         };
-        let findings = fit.findings(validation.transpose().map_err(refused)?);
+        let findings = fit
+            .findings(validation.transpose().map_err(refused)?)
+            .map_err(refused)?;
+        let promise = Promise::of(&findings).about(fit.model(), dataset.table());
         Ok((
-            options.saved(fit.into_model(), Some(&summary)),
-            json(&findings.map_err(refused)?)?,
+            options
+                .saved(fit.into_model(), Some(&summary))
+                .promising(promise),
+            json(&findings)?,
         ))
     })
 }

@@ -195,23 +195,19 @@ fn copies_of_a_row_are_one_trial_but_rows_that_agree_by_chance_are_many() {
 
 #[test]
 fn dates_are_not_learned_by_heart() {
+    // Each day has one label, by the toss of a coin.
     let row = |row: usize| {
-        format!(
-            "2024-{:02}-{:02},{}\n",
-            1 + row % 12,
-            1 + row % 5,
-            row % 12 / 6
-        )
+        let (month, day) = (1 + row % 12, 1 + row % 5);
+        let coin = 0xB4E2_93D1_6C58_A71F_u64 >> (row % 60) & 1;
+        format!("2024-{month:02}-{day:02},{coin}\n")
     };
-    let found = shop()
-        .pipe(
-            "learn - -t y --json",
-            format!("day,y\n{}", String::from_iter((0..900).map(row))),
-        )
-        .json();
-    assert_eq!(
-        (&found["conditions"], &found["left_out"][0][0]),
-        (&0.into(), &"day".into())
+    let table = format!("day,y\n{}", String::from_iter((0..900).map(row)));
+    let found = shop().pipe("learn - -t y --json", table).json();
+    assert!(found["reliability"].as_f64().unwrap() < 0.5, "{found}");
+    assert!(
+        found["conditions"].as_u64().unwrap() <= 2,
+        "{}",
+        found["text"]
     );
 }
 

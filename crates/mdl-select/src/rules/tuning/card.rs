@@ -4,9 +4,9 @@
 
 /// The share of its structure's bits that a card is charged. A code spends bits on telling apart
 /// descriptions that predict much alike, so at full price small tables are underfitted.
-pub const STRUCTURE_RATE: f64 = 0.47;
+pub const STRUCTURE_RATE: f64 = 0.55;
 /// What a ramp is charged beside a conjunction of as many bits. It has less room to fit chance.
-pub const RAMP_RATE: f64 = 0.5;
+pub const RAMP_RATE: f64 = 0.4;
 /// The share of the bits of a weight's precision that is charged. The prior shrinks a weak weight,
 /// so it does less harm than its bits suggest.
 pub const PRECISION_RATE: f64 = 0.22;
@@ -17,6 +17,8 @@ pub const READING_SHARE: f64 = 4.3e-4;
 /// A card gives up this share of the bits that it saves and this many bits more, but never over
 /// half, so that a formula that is about as accurate is chosen. More chooses less accurate ones.
 pub const FORMULA_PREFERENCE: (f64, f64) = (0.04, 10.0);
+/// A smaller card than this gives up less of that share, since it reads as easily as a formula.
+pub const FULL_PREFERENCE_SIZE: f64 = 16.0;
 
 // The priors.
 
