@@ -2,6 +2,7 @@
 
 accuracy  five folds of each table, trained on clean labels and on 20% wrong ones
 planted   a formula of seven conditions among twenty columns: time, memory, scaling and threads
+shapes    many classes, categories or columns, beside a full tree, at a size and ten times that
 suspects  how well the wrong labels are ranked, beside cleanlab with gradient boosting
 
 JRip needs Debian's `weka` package, or the path of weka.jar in WEKA_JAR.
@@ -11,12 +12,12 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from table_bench import accuracy, datasets, planted, suspects
+from table_bench import accuracy, datasets, planted, shapes, suspects
 from table_bench.peers import PEERS
 from table_bench.program import Weigh
 from threadpoolctl import threadpool_limits
 
-PARTS = ["accuracy", "planted", "suspects"]
+PARTS = ["accuracy", "planted", "shapes", "suspects"]
 BUILT = Path(__file__).resolve().parents[2] / "target" / "peers" / "tables-data"
 
 
@@ -58,6 +59,8 @@ def main() -> None:
             accuracy.compare(weigh, options.forms, options.peers, tables)
         if "planted" in options.parts:
             planted.compare(weigh, options.peers, options.rows)
+        if "shapes" in options.parts:
+            shapes.compare(weigh)
         if "suspects" in options.parts:
             suspects.compare(weigh, tables)
 
