@@ -22,6 +22,7 @@
 //! The search sees rows only through the sums that a [`Query`] asks for. For rows in several
 //! places, let a [`Sample`] answer in each, and add up their [`Answers`].
 
+mod amounts;
 mod beam;
 mod card;
 mod choice;
@@ -45,6 +46,7 @@ mod sample;
 mod scorecard;
 mod screening;
 mod search;
+mod segments;
 mod settings;
 mod space;
 mod split;
@@ -54,10 +56,11 @@ mod table;
 mod tests;
 mod tuning;
 
+pub use amounts::{Amounts, Effects};
 pub use classes::{Classes, POINTS_PER_BIT};
 pub use decimal::shortest_decimal;
 pub use description::{
-    Description, Length, Line, Nearest, Outcome, Rule, RuleList, Scorecard, Step,
+    Description, Length, Line, Nearest, Outcome, Rule, RuleList, Scorecard, Segments, Step,
 };
 pub use directions::{Direction, Directions};
 pub use errand::{Errand, Proposal, Pulse};

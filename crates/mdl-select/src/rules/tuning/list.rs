@@ -20,6 +20,10 @@ pub const OVERSHOOT_BITS: f64 = 20.0;
 /// The share of its bits that a rule pays when rules are ranked by reliability. More favours short
 /// rules over pure ones.
 pub const RANKING_RATE: f64 = 0.5;
+/// A rule that takes at most this share of the rows may be a patch on another's threshold.
+pub const PATCH_SHARE: f64 = 0.04;
+/// The most rules of a list in which that is tried. It takes as long as revising them all.
+pub const PATCHED_RULES: usize = 6;
 
 // Small lists, which are searched for the accuracy of the classes that they print.
 
