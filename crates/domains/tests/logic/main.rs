@@ -8,5 +8,6 @@ mod directions;
 mod learning;
 mod partitions;
 mod rows;
+mod shapes;
 mod streams;
 mod units;

@@ -71,7 +71,8 @@ fn from_partitions((table, labels): &(Table, Labels), settings: &Settings) -> Mo
 
 #[test]
 fn a_nested_concept_is_found_within_as_many_conditions_as_it_has() {
-    let nested: Concept = |Row { x, c }| usize::from(x[0] > 0.3 && (x[1] > 0.7 || c[0] == "a" || x[2] > 0.8));
+    let nested: Concept =
+        |Row { x, c }| usize::from(x[0] > 0.3 && (x[1] > 0.7 || c[0] == "a" || x[2] > 0.8));
     let rows = sample(nested, 3000, 0.1, 1);
     let model = fit(&rows, &capped(4)).model;
     assert_eq!(model.conditions(), 4, "{model}");
@@ -131,7 +132,11 @@ fn a_hundred_intervals_take_one_threshold_each() {
 
 #[test]
 fn many_classes_that_nothing_tells_apart_get_no_rule() {
-    let columns = vec![noise(3000, 1), noise(3000, 2), texts("shop", &draws(3000, 40, 7))];
+    let columns = vec![
+        noise(3000, 1),
+        noise(3000, 2),
+        texts("shop", &draws(3000, 40, 7)),
+    ];
     let rows = rows(columns, &draws(3000, 300, 8));
     assert_eq!(fit(&rows, &Settings::default()).model.rules(), 0);
 }
@@ -140,8 +145,14 @@ fn many_classes_that_nothing_tells_apart_get_no_rule() {
 fn thousands_of_categories_are_looked_up_beside_another_column() {
     let class_of = draws(3000, 2, 9);
     let [train, test] = [(10, 30_000, 0.03), (12, 3000, 0.0)].map(|(seed, count, wrong)| {
-        let (zip, age, mut rng) = (draws(count, 3000, seed), draws(count, 100, seed + 1), seeded(0));
-        let class = |row: usize| usize::from((class_of[zip[row]] == 1 && age[row] >= 10) != rng.random_bool(wrong));
+        let (zip, age, mut rng) = (
+            draws(count, 3000, seed),
+            draws(count, 100, seed + 1),
+            seeded(0),
+        );
+        let class = |row: usize| {
+            usize::from((class_of[zip[row]] == 1 && age[row] >= 10) != rng.random_bool(wrong))
+        };
         let classes: Vec<usize> = (0..count).map(class).collect();
         let age = numbers("age", age.iter().map(|&age| age as f64));
         rows(vec![texts("zip", &zip), age], &classes)
@@ -157,7 +168,10 @@ fn thousands_of_categories_are_looked_up_beside_another_column() {
 fn a_short_rule_on_regions_is_preferred_to_a_lookup_of_their_towns() {
     let town = draws(6000, 300, 14);
     let region: Vec<usize> = town.iter().map(|town| town % 6).collect();
-    let class: Vec<usize> = region.iter().map(|&region| usize::from(region < 2)).collect();
+    let class: Vec<usize> = region
+        .iter()
+        .map(|&region| usize::from(region < 2))
+        .collect();
     let rows = rows(vec![texts("town", &town), texts("region", &region)], &class);
     let model = fit(&rows, &Settings::default()).model;
     assert_eq!((model.conditions(), share_right(&model, &rows)), (2, 1.0));
@@ -167,7 +181,9 @@ fn a_short_rule_on_regions_is_preferred_to_a_lookup_of_their_towns() {
 fn two_columns_are_found_among_thousands_and_none_where_none_matters() {
     let columns: Vec<Column> = (0..1500).map(|seed| noise(150, seed)).collect();
     let above = |column: usize, row: usize| matches!(&columns[column].values, Values::Numeric(x) if x[row] > 0.3);
-    let class: Vec<usize> = (0..150).map(|row| usize::from(above(700, row) && above(1499, row))).collect();
+    let class: Vec<usize> = (0..150)
+        .map(|row| usize::from(above(700, row) && above(1499, row)))
+        .collect();
     let model = fit(&rows(columns.clone(), &class), &Settings::default()).model;
     assert_eq!(model.used_columns(), [700, 1499], "{model}");
     let unrelated = rows(columns, &draws(150, 2, 2000));

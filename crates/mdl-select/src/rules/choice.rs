@@ -43,17 +43,29 @@ impl Rivals {
         if search.cap <= SMALL_CAP && (form == Form::List || only_tree) {
             let list = list::small(search, self.list.as_ref())?;
             if list.is_some() || only_tree {
-                return Ok(Self { list, ..Self::default() });
+                return Ok(Self {
+                    list,
+                    ..Self::default()
+                });
             }
         }
         let mut tree = None;
-        if form != Form::Scorecard && search.totals.len() > TREE_CLASSES && search.directions.attributes.is_empty() {
+        if form != Form::Scorecard
+            && search.totals.len() > TREE_CLASSES
+            && search.directions.attributes.is_empty()
+        {
             tree = list::tree(search)?;
             if only_tree || tree.as_ref().is_some_and(|tree| is_plain(search, tree)) {
-                return Ok(Self { tree, ..Self::default() });
+                return Ok(Self {
+                    tree,
+                    ..Self::default()
+                });
             }
         }
-        Ok(Self { tree, ..self.grown_by_sums(search, form)? })
+        Ok(Self {
+            tree,
+            ..self.grown_by_sums(search, form)?
+        })
     }
 
     /// A card, and a list that is grown a rule at a time.
@@ -66,7 +78,10 @@ impl Rivals {
                 .as_ref()
                 .is_some_and(|list| form == Form::List || list.conditions() <= earlier.conditions())
             {
-                return Ok(Self { list, ..Self::default() });
+                return Ok(Self {
+                    list,
+                    ..Self::default()
+                });
             }
         }
         // More rows would not change the form of a card that has settled.
@@ -86,7 +101,12 @@ impl Rivals {
                 .chain(other)
                 .min_by(|a, b| a.length.objective.total_cmp(&b.length.objective));
         }
-        Self { list, card, tree: None }.without_tiny_card(search, form)
+        Self {
+            list,
+            card,
+            tree: None,
+        }
+        .without_tiny_card(search, form)
     }
 
     /// Puts a short formula in the place of a card that leads with one condition.
@@ -104,7 +124,10 @@ impl Rivals {
         search.cap = cap;
         Ok(match list? {
             None => self,
-            list => Self { list, ..Self::default() },
+            list => Self {
+                list,
+                ..Self::default()
+            },
         })
     }
 
@@ -124,7 +147,11 @@ impl Rivals {
             Form::Either | Form::List => segments::grow(search, loss, self.list.as_ref())?,
             Form::Scorecard => None,
         };
-        Ok(Self { list, card, tree: None })
+        Ok(Self {
+            list,
+            card,
+            tree: None,
+        })
     }
 
     fn list_leads(&self, form: Form) -> bool {

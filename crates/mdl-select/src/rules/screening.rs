@@ -46,10 +46,15 @@ pub fn screen(
         let total = split::total(space, histogram);
         let gain = |inside: Pair| {
             let share = inside.weight / total.weight;
-            split::nats(inside.value - share * total.value, inside.weight * (1.0 - share))
+            split::nats(
+                inside.value - share * total.value,
+                inside.weight * (1.0 - share),
+            )
         };
         for (attribute, worth) in worths.iter_mut().enumerate() {
-            if let Some(split) = split::best(space, &prices, attribute, histogram, total, MAX_SET, gain) {
+            if let Some(split) =
+                split::best(space, &prices, attribute, histogram, total, MAX_SET, gain)
+            {
                 *worth = worth.max(split.gain - split.price);
             }
         }
@@ -65,12 +70,24 @@ pub fn screen(
 /// The first guess at the starting scores.
 fn bare_card(search: &Search<'_>) -> Card {
     let starts = search.baseline.starts.iter();
-    let entries = starts.map(|start| (Slot { score: start.score, feature: 0 }, start.value));
+    let entries = starts.map(|start| {
+        (
+            Slot {
+                score: start.score,
+                feature: 0,
+            },
+            start.value,
+        )
+    });
     let noise = Noise {
         blend: FIRST_BLEND,
         parameters: search.baseline.parameters.clone(),
     };
-    Card::of(&[Feature::When(Conjunction::default())], entries.collect(), noise)
+    Card::of(
+        &[Feature::When(Conjunction::default())],
+        entries.collect(),
+        noise,
+    )
 }
 
 fn probes(search: &Search<'_>) -> Vec<Probe> {

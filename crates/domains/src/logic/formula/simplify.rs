@@ -51,6 +51,14 @@ impl Formula {
 
     /// A formula over one column, rebuilt from its answers to every cell that it can tell apart.
     fn on_one_column(&self) -> Option<Self> {
+        // A set in order is as short as it can be, and may be too long to test each member against.
+        if let Some((_, Test::In(texts), _)) = self.as_test()
+            && self.depth() <= 1
+            && !texts.is_empty()
+            && texts.is_sorted_by(|a, b| a < b)
+        {
+            return None;
+        }
         let column = self.column()?;
         let (mut cuts, mut texts) = (Vec::new(), Vec::new());
         self.for_each_test(&mut |_, test| match test {

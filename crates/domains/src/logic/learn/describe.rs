@@ -1,8 +1,8 @@
 //! The result of a search, in the table's own words.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
-use evidence_math::Probability;
+use evidence_math::{Bits, Probability};
 use mdl_select::rules::{self, Attribute, Conjunction, Description, Feature, Literal, Outcome};
 
 use super::{Learned, Nearest, Plan};
@@ -25,12 +25,17 @@ impl Plan {
             when: self.formula(&nearest.when),
             bits_short: nearest.bits_short,
         };
+        let mut path = outcome.path;
+        if let Some(last) = path.last_mut().filter(|_| !self.layout.lookups.is_empty()) {
+            // The search counted each group of texts as one condition.
+            last.conditions = model.conditions();
+        }
         Learned {
             model,
             description_bits: outcome.length.description,
             label_bits: outcome.length.labels,
             no_rule_bits: outcome.no_rule_bits,
-            path: outcome.path,
+            path,
             nearest: outcome.nearest.map(nearest),
             left_out: self.left_out.clone(),
             class_rows: self.class_rows.clone(),
@@ -73,9 +78,13 @@ impl Plan {
             rules::Test::Above(cut) => is(Test::Above(cut.value)),
             rules::Test::AtMost(cut) => is(Test::AtMost(cut.value)),
             rules::Test::In(set) => {
-                let texts: Vec<String> = rules::Test::levels(set)
-                    .map(|level| texts[level].clone())
-                    .collect();
+                let group = |level: usize| match self.layout.lookups.get(column) {
+                    Some(lookup) => &lookup.groups[&texts[level]][..],
+                    None => &texts[level..=level],
+                };
+                let mut texts: Vec<String> =
+                    (rules::Test::levels(set).flat_map(group).cloned()).collect();
+                texts.sort_unstable();
                 let named = (!texts.is_empty()).then(|| is(Test::In(texts)));
                 let missing = (set & rules::Test::UNKNOWN != 0).then(|| is(Test::Missing));
                 Formula::Or(named.into_iter().chain(missing).collect())
@@ -105,12 +114,23 @@ impl Plan {
         Formula::And(literals.collect()).simplified()
     }
 
+    /// The length of a rule's formula, with each lookup that it needs.
+    fn bits(&self, when: &Conjunction) -> Bits {
+        let field = |literal: &Literal| self.layout.sources[literal.attribute].0;
+        let fields: BTreeSet<usize> = when.literals().iter().map(field).collect();
+        let lookups = fields
+            .iter()
+            .filter_map(|field| self.layout.lookups.get(field));
+        self.space.conjunction_bits(when)
+            + Bits::saturating(lookups.map(|lookup| lookup.bits).sum())
+    }
+
     fn rule_list(&self, list: rules::RuleList) -> RuleList {
         let with_empty = self.with_empty();
         let rule = |rule: rules::Rule| Rule {
             when: self.formula(&rule.when).plain(&with_empty),
             then: verdict(rule.probabilities),
-            bits: self.space.conjunction_bits(&rule.when),
+            bits: self.bits(&rule.when),
         };
         RuleList {
             rules: list.rules.into_iter().map(rule).collect(),
@@ -183,8 +203,9 @@ fn verdict(mut shares: Vec<f64>) -> Verdict {
     let likeliest = Verdict::of(shares.iter().copied()).class;
     let decimals = 3 + shares.len().ilog10() as usize;
     let rounded = |text: String| text.parse().unwrap_or_default();
-    for share in &mut shares {
-        *share = rounded(format!("{share:.decimals$e}"));
+    // Among many classes, most have no row here and so the same share.
+    for run in shares.chunk_by_mut(|a, b| a == b) {
+        run.fill(rounded(format!("{:.decimals$e}", run[0])));
     }
     shares[likeliest] = 0.0;
     shares[likeliest] = rounded(format!("{:.12}", 1.0 - shares.iter().sum::<f64>()));

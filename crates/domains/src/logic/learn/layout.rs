@@ -1,7 +1,7 @@
 //! How columns become the attributes of a search.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 use std::sync::Arc;
 
@@ -9,12 +9,13 @@ use mdl_select::rules::{self, Attribute, Binning, MAX_LEVELS, Ordered, Space};
 use serde::{Deserialize, Serialize};
 
 use super::census::{Census, ColumnTotal, Counter};
+use super::lookup::Lookup;
 use super::readings::{self, Offer};
 use super::{Guidance, LearnError};
 use crate::logic::{Field, Kind, Meaning, Reading, Table, Typical, Values};
 
-/// Rules name only this many of a column's commonest texts.
-const NAMED_LEVELS: usize = 32 * MAX_LEVELS;
+/// Outside a lookup, rules name only this many of a column's commonest texts.
+pub(super) const NAMED_LEVELS: usize = 32 * MAX_LEVELS;
 /// In fewer rows than this, values that all differ prove nothing.
 const IDENTIFIER_ROWS: u64 = 10;
 
@@ -59,13 +60,15 @@ impl fmt::Display for Reason {
 }
 
 /// All that a partition needs to bin its rows.
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(in crate::logic) struct Layout {
     pub binnings: Vec<Binning>,
     /// For each of the model's fields, the column that it reads.
     pub fields: Vec<(usize, Field)>,
     /// For each attribute, its field and the texts of its levels, in order.
     pub sources: Vec<(usize, Vec<String>)>,
+    /// The fields whose levels are groups of texts, each known by its first.
+    pub lookups: BTreeMap<usize, Lookup>,
     pub classes: Vec<String>,
     pub coding: Coding,
     /// What the weights of each class's rows are multiplied by.
@@ -75,7 +78,7 @@ pub(in crate::logic) struct Layout {
 }
 
 /// How the labels are coded.
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(in crate::logic) enum Coding {
     Classes(rules::Classes),
     Amounts(rules::Amounts),
@@ -126,7 +129,10 @@ impl Levels {
                 let places: HashMap<_, usize> = keys.zip(0..).collect();
                 let respelt =
                     |text: &str| is_part.then(|| places.get(&*reading.key(text)).copied())?;
+                let leaders = layout.lookups.get(field).map(Lookup::leaders);
                 let level = |text: &String| {
+                    let leader = leaders.as_ref().and_then(|leaders| leaders.get(text));
+                    let text = leader.copied().unwrap_or(text);
                     let place = named.binary_search(text).ok().or_else(|| respelt(text));
                     place.unwrap_or(named.len()) as u8
                 };
@@ -249,6 +255,7 @@ impl Plan {
             binnings: space.binnings(),
             fields: placed,
             sources,
+            lookups: BTreeMap::new(),
             classes,
             coding,
             factors,

@@ -68,9 +68,12 @@ impl Crosstab {
         for (text, own) in texts {
             let counts: Vec<u64> = own.iter().map(|class| whole(class.1)).collect();
             let rows = counts.iter().sum::<u64>();
-            let regret = regrets.entry(rows).or_insert_with(|| code::regret(classes, rows));
+            let regret = regrets
+                .entry(rows)
+                .or_insert_with(|| code::regret(classes, rows));
             own_bits += (code::frequencies(&counts) + *regret).get();
-            own.iter().for_each(|&(class, weight)| totals[class] += whole(weight));
+            own.iter()
+                .for_each(|&(class, weight)| totals[class] += whole(weight));
             let &(class, weight) = own.iter().min_by(|a, b| b.1.total_cmp(&a.1))?;
             hits += whole(weight);
             sizes[class] += 1;
@@ -78,9 +81,11 @@ impl Crosstab {
         }
         let misses = totals.iter().sum::<u64>() - hits;
         let bits = code::krichevsky_trofimov(&sizes);
-        let labels = code::krichevsky_trofimov(&[hits, misses]) + code::choice(classes - 1) * misses as f64;
+        let labels =
+            code::krichevsky_trofimov(&[hits, misses]) + code::choice(classes - 1) * misses as f64;
         let length: Bits = bits + labels;
-        let is_shorter = length < code::normalised_likelihood(&totals) && (count > singly || length.get() < own_bits);
+        let is_shorter = length < code::normalised_likelihood(&totals)
+            && (count > singly || length.get() < own_bits);
         // With about a text for each class, there is nothing to group.
         if !is_shorter || by_class.len() < 2 || 2 * by_class.len() > count {
             return None;

@@ -10,6 +10,8 @@ mod error;
 mod labels;
 mod layout;
 mod learned;
+mod lookup;
+mod narrow;
 mod partition;
 mod readings;
 mod remote;
@@ -49,6 +51,7 @@ pub(super) fn search_rows(
     let ask = &mut |request: &Request| Ok(part.answer(0, request, &mut binned));
     let plan = plan(ask, settings, guidance)?;
     if settings.form != Form::Segen {
+        let plan = plan.narrowed(ask, settings.max_conditions, observer)?;
         let (rows, settings) = (
             &mut Remote::new(&plan.layout, ask),
             rules::Settings {
@@ -87,14 +90,13 @@ pub(super) fn search_partitions(
     if settings.form == Form::Segen {
         return Err(LearnError::SegenNeedsPlainTable);
     }
-    let plan = plan(ask, settings, guidance)?;
+    let unwatched = &mut |_| ControlFlow::Continue(());
+    let plan = plan(ask, settings, guidance)?.narrowed(ask, settings.max_conditions, unwatched)?;
     let (rows, settings) = (
         &mut Remote::new(&plan.layout, ask),
         steering::settings(&plan, settings)?,
     );
-    let (draft, unwatched) = (rows.draft(&plan.space, &settings)?, &mut |_| {
-        ControlFlow::Continue(())
-    });
+    let draft = rows.draft(&plan.space, &settings)?;
     let outcome = draft.finish(&plan.space, rows, plan.layout.loss(), &settings, unwatched)?;
     with_means(plan.describe(outcome), ask, guidance)
 }

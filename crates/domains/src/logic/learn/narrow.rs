@@ -35,7 +35,8 @@ impl Plan {
     /// The lookups of the fields whose texts fill more than one attribute.
     fn lookups(&self, ask: &mut Asker<'_>) -> Result<Vec<(usize, Lookup)>, LearnError> {
         let sources = self.layout.sources.chunk_by(|a, b| a.0 == b.0);
-        let fields: Vec<usize> = (sources.filter(|own| own.len() > 1).map(|own| own[0].0)).collect();
+        let fields: Vec<usize> =
+            (sources.filter(|own| own.len() > 1).map(|own| own[0].0)).collect();
         if fields.is_empty() || self.layout.loss().amounts().is_some() {
             return Ok(Vec::new());
         }
@@ -43,19 +44,26 @@ impl Plan {
             layout: Arc::clone(&self.layout),
             fields: fields.clone(),
         });
-        let Answer(Reply::Crosstabs(tables)) = ask(&request).map_err(LearnError::Partitions)? else {
+        let Answer(Reply::Crosstabs(tables)) = ask(&request).map_err(LearnError::Partitions)?
+        else {
             return Err(LearnError::mismatch());
         };
         let classes = self.layout.classes.len();
-        let lookups = tables.into_iter().map(|table| table.lookup(classes, NAMED_LEVELS));
+        let lookups = tables
+            .into_iter()
+            .map(|table| table.lookup(classes, NAMED_LEVELS));
         let both = fields.into_iter().zip(lookups);
-        Ok(both.filter_map(|(field, lookup)| Some((field, lookup?))).collect())
+        Ok(both
+            .filter_map(|(field, lookup)| Some((field, lookup?)))
+            .collect())
     }
 
     /// Makes the groups of `lookup` the levels of a field's attributes.
     fn group(&mut self, field: usize, lookup: Lookup) {
         let layout = Arc::make_mut(&mut self.layout);
-        let mut places = (0..layout.sources.len()).filter(|&at| layout.sources[at].0 == field).collect::<Vec<_>>();
+        let mut places = (0..layout.sources.len())
+            .filter(|&at| layout.sources[at].0 == field)
+            .collect::<Vec<_>>();
         let leaders: Vec<String> = lookup.groups.keys().cloned().collect();
         if leaders.len() > places.len() * MAX_LEVELS {
             return;
@@ -67,11 +75,14 @@ impl Plan {
                 has_other: true,
                 has_unknown: self.space.attributes()[place].has_unknown(),
             };
-            self.space.replace(place, attribute, lookup.bits / leaders.len() as f64);
+            self.space
+                .replace(place, attribute, lookup.bits / leaders.len() as f64);
             layout.sources[place].1 = levels.to_vec();
         }
         layout.lookups.insert(field, lookup);
-        let kept: Vec<usize> = (0..layout.sources.len()).filter(|at| !idle.contains(at)).collect();
+        let kept: Vec<usize> = (0..layout.sources.len())
+            .filter(|at| !idle.contains(at))
+            .collect();
         self.keep(&kept);
     }
 

@@ -1,14 +1,16 @@
 //! The rows in one place, and the messages between them and the search.
 //!
 //! Answers are counts, sums, and a bounded sample of each numeric column by itself. Only for a
-//! draft do rows travel, and [`Answer::digest`] leaves none of them.
+//! draft or an errand do rows travel, and [`Answer::digest`] leaves none of them.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use mdl_select::RowSet;
-use mdl_select::rules::{self, Answers, Draft, Label, Query, Sample, Space, Thinning};
+use mdl_select::rules::{
+    self, Answers, Draft, Errand, Label, Proposal, Query, Sample, Space, Thinning,
+};
 use serde::{Deserialize, Serialize};
 
 use super::amounts::{Slips, Sums};
@@ -16,6 +18,7 @@ use super::census::{Census, ColumnTotal};
 use super::error::LearnError;
 use super::labels::Labels;
 use super::layout::{Layout, Levels};
+use super::lookup::Crosstab;
 use crate::logic::{Model, Table, Values};
 
 /// Thresholds lie between the numbers of about this many rows, over all partitions.
@@ -31,6 +34,17 @@ pub(super) enum Ask {
     /// A sample of each numeric column. Each partition learns from this many `rows`.
     Numbers {
         rows: Vec<u64>,
+    },
+    /// The classes of each text of these fields.
+    Crosstabs {
+        layout: Arc<Layout>,
+        fields: Vec<usize>,
+    },
+    /// A part of the search that needs some rows in one place.
+    Errand {
+        layout: Arc<Layout>,
+        errand: Errand,
+        space: Space,
     },
     /// The first stages of the search, on the rows that `thinning` takes.
     Draft {
@@ -58,7 +72,9 @@ pub struct Answer(pub(super) Reply);
 pub(super) enum Reply {
     Census(Census),
     Numbers(Vec<Vec<f64>>),
+    Crosstabs(Vec<Crosstab>),
     Excerpt(rules::Table),
+    Proposals(Vec<Proposal>),
     Draft(Box<Draft>),
     Sums(Answers),
     /// There are none if a partition cannot be read as the model reads it.
@@ -70,13 +86,17 @@ pub(super) enum Reply {
 impl Request {
     /// Whether the partitions answer with some of their rows.
     pub fn gathers_rows(&self) -> bool {
-        matches!(self.0, Ask::Draft { .. })
+        matches!(self.0, Ask::Draft { .. } | Ask::Errand { .. })
     }
 }
 
 impl Answer {
     /// What the merged answer of all partitions to `request` comes to. It holds no row.
     pub fn digest(self, Request(ask): &Request) -> Self {
+        if let (Ask::Errand { errand, space, .. }, Reply::Excerpt(excerpt)) = (ask, &self.0) {
+            let proposals = errand.run(space, excerpt, &mut || Ok(()));
+            return Self(Reply::Proposals(proposals.expect("nothing stops it")));
+        }
         let (
             Ask::Draft {
                 layout,
@@ -115,6 +135,12 @@ impl Answer {
                     .zip(later)
                     .for_each(|(sample, later)| sample.extend(later));
                 Reply::Numbers(samples)
+            }
+            (Reply::Crosstabs(mut tables), Reply::Crosstabs(later))
+                if tables.len() == later.len() =>
+            {
+                (tables.iter_mut().zip(later)).for_each(|(table, later)| table.merge(later));
+                Reply::Crosstabs(tables)
             }
             (Reply::Sums(sums), Reply::Sums(later)) => {
                 Reply::Sums(sums.plus(&later).ok_or_else(LearnError::mismatch)?)
@@ -237,7 +263,25 @@ impl<'a> Part<'a> {
                 let taken = thinning.of(self.rows.iter().zip(rows[..number].iter().sum()..));
                 Reply::Numbers(self.numbers(&taken.map(|(row, _)| row).collect::<Vec<_>>()))
             }
-            Ask::Draft {
+            Ask::Crosstabs { layout, fields } => {
+                let label = self.labeller(layout);
+                let crosstab = |&field: &usize| {
+                    let (column, field) = &layout.fields[field];
+                    let rows = self.rows.iter().map(|row| (row, label(row)));
+                    // A column that cannot be read has no cell in the rows learned from.
+                    let values = self.table.read_column(*column, field);
+                    values
+                        .map(|values| Crosstab::of(&values, rows))
+                        .unwrap_or_default()
+                };
+                Reply::Crosstabs(fields.iter().map(crosstab).collect())
+            }
+            Ask::Errand {
+                layout,
+                errand: Errand { thinning, .. },
+                ..
+            }
+            | Ask::Draft {
                 layout, thinning, ..
             } => {
                 let levels = Levels::new(layout, self.table);

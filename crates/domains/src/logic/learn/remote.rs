@@ -3,7 +3,9 @@
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
-use mdl_select::rules::{Answers, Draft, Interrupted, Query, Rows, Settings, Space};
+use mdl_select::rules::{
+    Answers, Draft, Errand, Interrupted, Proposal, Pulse, Query, Rows, Settings, Space,
+};
 
 use super::error::LearnError;
 use super::layout::Layout;
@@ -52,6 +54,25 @@ impl<'a, 'b> Remote<'a, 'b> {
 impl Rows for Remote<'_, '_> {
     fn count(&self) -> u64 {
         self.layout.partition_rows.iter().sum()
+    }
+
+    fn run(
+        &mut self,
+        errand: &Errand,
+        space: &Space,
+        pulse: &mut Pulse<'_>,
+    ) -> Result<Vec<Proposal>, Interrupted> {
+        let request = Request(Ask::Errand {
+            layout: Arc::clone(self.layout),
+            errand: errand.clone(),
+            space: space.clone(),
+        });
+        match (self.ask)(&request).map_err(Interrupted::Unanswered)? {
+            Answer(Reply::Proposals(proposals)) => Ok(proposals),
+            // The rows of a single table are here already, where the errand can be stopped.
+            Answer(Reply::Excerpt(excerpt)) => errand.run(space, &excerpt, pulse),
+            _ => Err(Interrupted::Unanswered(LearnError::mismatch().to_string())),
+        }
     }
 
     fn answer(&mut self, query: Query) -> Result<Answers, Interrupted> {

@@ -145,7 +145,11 @@ impl Scan<'_> {
     fn offer(&mut self, test: Test, is_opposite: bool, passing: &[f32], price: f32) -> f32 {
         let (width, named) = (self.rows.width, self.rows.named);
         for ((side, &passing), total) in self.side.iter_mut().zip(passing).zip(self.total) {
-            *side = if is_opposite { total - passing } else { passing };
+            *side = if is_opposite {
+                total - passing
+            } else {
+                passing
+            };
         }
         if self.side[..width].iter().all(|&weight| weight < 1e-3) {
             return f32::INFINITY;

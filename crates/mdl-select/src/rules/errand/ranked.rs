@@ -43,7 +43,11 @@ pub(super) struct Mixture {
 }
 
 fn n_ln_n(n: f64) -> f64 {
-    if n > 1e-9 && n != 1.0 { n * n.ln() } else { 0.0 }
+    if n > 1e-9 && n != 1.0 {
+        n * n.ln()
+    } else {
+        0.0
+    }
 }
 
 impl Mixture {
@@ -73,7 +77,9 @@ impl Mixture {
     /// The commonest class, and its weight.
     pub fn commonest(&self) -> (usize, f64) {
         let weights = self.classes.iter().map(|class| class.0).enumerate();
-        weights.min_by(|a, b| b.1.total_cmp(&a.1)).unwrap_or_default()
+        weights
+            .min_by(|a, b| b.1.total_cmp(&a.1))
+            .unwrap_or_default()
     }
 }
 
@@ -87,7 +93,13 @@ impl<'a> Ranked<'a> {
     ) -> Self {
         let ranks = |(kind, values): (&Attribute, Values<'_>)| match (kind, values) {
             (Attribute::Ordered(ordered), Values::Ordered(numbers)) => {
-                let rank = |&x: &f64| if x.is_nan() { 0 } else { 1 + ordered.place(x) as u32 };
+                let rank = |&x: &f64| {
+                    if x.is_nan() {
+                        0
+                    } else {
+                        1 + ordered.place(x) as u32
+                    }
+                };
                 numbers.iter().map(rank).collect()
             }
             (&Attribute::Nominal { levels: named, .. }, Values::Nominal { codes, levels }) => {
@@ -102,8 +114,15 @@ impl<'a> Ranked<'a> {
             space,
             prices,
             design_effects,
-            ranks: space.attributes().iter().zip(table.values()).map(ranks).collect(),
-            labels: labels.map(|label| (label.value as u16, label.weight)).collect(),
+            ranks: space
+                .attributes()
+                .iter()
+                .zip(table.values())
+                .map(ranks)
+                .collect(),
+            labels: labels
+                .map(|label| (label.value as u16, label.weight))
+                .collect(),
             classes,
         }
     }
@@ -204,12 +223,21 @@ impl<'a> Ranked<'a> {
     }
 
     /// A branch for each level, or for just one if that is worth more.
-    fn lookup(&self, attribute: usize, levels: usize, runs: &[&[u64]], all: &Mixture) -> Option<Split> {
+    fn lookup(
+        &self,
+        attribute: usize,
+        levels: usize,
+        runs: &[&[u64]],
+        all: &Mixture,
+    ) -> Option<Split> {
         let (mut rest, mut own) = (all.clone(), Mixture::new(self.classes));
         let (mut unbranched, mut branched) = (all.clone(), Mixture::new(self.classes));
         let (mut branches, mut nats, mut sizes) = (Vec::with_capacity(MAX_LEVELS), 0.0, 0.0);
         let mut best: Option<Split> = None;
-        for run in runs.iter().filter(|run| run.len() > 1 && rank(run[0]) as usize <= levels) {
+        for run in runs
+            .iter()
+            .filter(|run| run.len() > 1 && rank(run[0]) as usize <= levels)
+        {
             let literal = Literal::new(attribute, Test::In(1 << rank(run[0])));
             self.shift(run, &mut rest, &mut own);
             let single = self.in_two(literal, own.nats() + rest.nats(), own.weight, all);
@@ -226,14 +254,21 @@ impl<'a> Ranked<'a> {
         }
         // The attribute is named once, and a bit for each level says whether it has a branch.
         let entries = levels as f64 + branches.len() as f64 * self.leaf_bits();
-        let bits = self.prices.set(attribute, 1) / self.prices.rate + self.design_effects[attribute] * entries;
+        let bits = self.prices.set(attribute, 1) / self.prices.rate
+            + self.design_effects[attribute] * entries;
         let whole = Split {
             branches,
             bits,
             worth: all.nats() - nats - unbranched.nats() - self.prices.rate * bits,
             information: n_ln_n(all.weight) - sizes - n_ln_n(unbranched.weight),
         };
-        best.map(|single| if whole.worth > single.worth { whole } else { single })
+        best.map(|single| {
+            if whole.worth > single.worth {
+                whole
+            } else {
+                single
+            }
+        })
     }
 
     pub fn attributes(&self) -> usize {

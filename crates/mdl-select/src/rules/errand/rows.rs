@@ -132,7 +132,9 @@ impl<'a> Binned<'a> {
             leaves.push(self.leaf(&taken));
         }
         leaves.push(self.leaf(&rest));
-        let chance = |leaf: &Vec<f32>| vec![self.chance(leaf, self.directed).into(); self.directions.score + 1];
+        let chance = |leaf: &Vec<f32>| {
+            vec![self.chance(leaf, self.directed).into(); self.directions.score + 1]
+        };
         if !(self.directions).admit_list(&rules, || leaves.iter().map(chance).collect()) {
             return None;
         }
@@ -155,10 +157,8 @@ impl<'a> Binned<'a> {
     /// Sets the `costs` of `rows` to what they would cost in a `leaf` that stayed as it is.
     pub fn charge(&self, leaf: &[f32], rows: &RowSet, costs: &mut [f32]) {
         let said = (0..self.named).min_by(|&a, &b| leaf[b].total_cmp(&leaf[a]));
-        let cost = |class| {
-            MISS_NATS * f32::from(Some(class) != said)
-                - self.chance(leaf, class).ln()
-        };
+        let cost =
+            |class| MISS_NATS * f32::from(Some(class) != said) - self.chance(leaf, class).ln();
         let by_class: Vec<f32> = (0..self.width).map(cost).collect();
         for row in rows.iter() {
             costs[row] = self.weights[row] * by_class[usize::from(self.classes[row])];

@@ -66,7 +66,8 @@ impl Kept {
         };
         // Lists whose labels cost the same part the rows in the same way.
         let is_alike = |other: &Costed| (other.label_nats - list.label_nats).abs() < 1e-4;
-        let is_no_worse = |(other, _): &(Costed, bool)| is_alike(other) && other.nats <= list.nats + 1e-4;
+        let is_no_worse =
+            |(other, _): &(Costed, bool)| is_alike(other) && other.nats <= list.nats + 1e-4;
         if self.by_size[..=size].iter().flatten().any(is_no_worse) {
             return;
         }
@@ -152,7 +153,8 @@ fn sharpened(rows: &Binned<'_>, mut list: Costed) -> Costed {
     for index in 0..list.rules.len() {
         for position in 0..list.rules[index].literals().len() {
             let literal = list.rules[index].literals()[position];
-            let Some(((cut, _), ordered)) = literal.bound().zip(rows.space.ordered(literal.attribute))
+            let Some(((cut, _), ordered)) =
+                literal.bound().zip(rows.space.ordered(literal.attribute))
             else {
                 continue;
             };
@@ -161,11 +163,14 @@ fn sharpened(rows: &Binned<'_>, mut list: Costed) -> Costed {
                 let step = gaps.len().div_ceil(ZOOM_STEPS);
                 let moved = |gap: usize| {
                     let mut rules = before.rules.clone();
-                    rules[index] = rules[index].without(position).with(literal.at(ordered.cut(gap)));
+                    rules[index] = rules[index]
+                        .without(position)
+                        .with(literal.at(ordered.cut(gap)));
                     Some((gap, rows.costed(rules)?))
                 };
                 let tried = gaps.clone().step_by(step).filter_map(moved);
-                let Some((gap, best)) = tried.min_by(|a, b| a.1.label_nats.total_cmp(&b.1.label_nats))
+                let Some((gap, best)) =
+                    tried.min_by(|a, b| a.1.label_nats.total_cmp(&b.1.label_nats))
                 else {
                     break;
                 };

@@ -73,17 +73,23 @@ impl Node {
                 pulse()?;
             }
             if let Some(split) = ranked.split(attribute, &rows, &all)
-                && best.as_ref().is_none_or(|best| split.merit() > best.merit())
+                && best
+                    .as_ref()
+                    .is_none_or(|best| split.merit() > best.merit())
             {
                 best = Some(split);
             }
         }
         if let Some(Split { branches, bits, .. }) = best {
             for &literal in &branches {
-                let own = rows.extract_if(.., |row| ranked.holds(literal, *row)).collect();
-                node.children.push(Self::grown(ranked, own, depth + 1, pulse)?);
+                let own = rows
+                    .extract_if(.., |row| ranked.holds(literal, *row))
+                    .collect();
+                node.children
+                    .push(Self::grown(ranked, own, depth + 1, pulse)?);
             }
-            node.children.push(Self::grown(ranked, rows, depth + 1, pulse)?);
+            node.children
+                .push(Self::grown(ranked, rows, depth + 1, pulse)?);
             (node.branches, node.bits) = (branches, bits);
         }
         Ok(node)
@@ -102,8 +108,14 @@ impl Node {
 
     /// Makes a leaf of each node whose tests do not pay. Returns the nats that are then charged.
     fn prune(&mut self, miss_nats: f64, nats_per_bit: f64) -> f64 {
-        let below = self.children.iter_mut().map(|child| child.prune(miss_nats, nats_per_bit));
-        let (split, leaf) = (below.sum::<f64>() + nats_per_bit * self.bits, miss_nats * self.misses);
+        let below = self
+            .children
+            .iter_mut()
+            .map(|child| child.prune(miss_nats, nats_per_bit));
+        let (split, leaf) = (
+            below.sum::<f64>() + nats_per_bit * self.bits,
+            miss_nats * self.misses,
+        );
         if self.is_leaf() || leaf <= split {
             (self.children, self.branches, self.bits) = (Vec::new(), Vec::new(), 0.0);
             return leaf;
@@ -121,7 +133,8 @@ impl Node {
         outline.tests += self.branches.len();
         let mut ways: Vec<(Literal, &Self)> = Vec::new();
         for (&literal, child) in self.branches.iter().zip(children) {
-            let says_the_same = |other: &Self| child.is_leaf() && other.is_leaf() && other.class == child.class;
+            let says_the_same =
+                |other: &Self| child.is_leaf() && other.is_leaf() && other.class == child.class;
             let twin = ways.iter_mut().find(|(_, other)| says_the_same(other));
             match (twin.map(|(twin, _)| &mut twin.test), literal.test) {
                 _ if says_the_same(rest) => {}

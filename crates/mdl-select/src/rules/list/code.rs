@@ -95,7 +95,9 @@ impl Tallied {
         let runs = || classes[..rules.len()].chunk_by(|a, b| a == b);
         let named =
             code::choice(search.totals.len()) * (runs().count() + 1) as f64 + code::choice(3);
-        let lengths: f64 = runs().map(|run| code::count(run.len() - 1).get() + 1.0).sum();
+        let lengths: f64 = runs()
+            .map(|run| code::count(run.len() - 1).get() + 1.0)
+            .sum();
         let bits = prices_after(search, &rules, 0.0).sent_bits + named.get() + lengths;
         // Rules that say the same thing in a row could come in any order.
         let refund: f64 = runs().map(|run| code::order(run.len()).get()).sum();
@@ -105,7 +107,12 @@ impl Tallied {
     }
 
     /// For rules that are sent as the tree that they spell out.
-    pub fn of_tree(search: &Search<'_>, rules: Vec<Conjunction>, counts: Vec<Vec<u64>>, outline: Outline) -> Self {
+    pub fn of_tree(
+        search: &Search<'_>,
+        rules: Vec<Conjunction>,
+        counts: Vec<Vec<u64>>,
+        outline: Outline,
+    ) -> Self {
         let bits = outline.bits + code::choice(3).get();
         Self::priced(search, rules, counts, |_| bits, outline.tests)
     }
@@ -155,7 +162,8 @@ impl Tallied {
             let [labels, total] =
                 own.fold(sum(misses, sent(&pooled_record(&counts[..pooled]))), sum);
             let structure = structure(pooled > 0);
-            let discounted = STRUCTURE_RATE * structure + CONDITION_SHARE * labels * conditions as f64;
+            let discounted =
+                STRUCTURE_RATE * structure + CONDITION_SHARE * labels * conditions as f64;
             (
                 pooled,
                 Length {

@@ -23,8 +23,8 @@ use super::rows::Interrupted;
 use super::search::Search;
 use super::tuning::MAX_LITERALS;
 use super::tuning::list::{
-    BEAM_WIDTH, CATCH_UP_SHARE, NAMED_CLASSES, OVERSHOOT_BITS, POOLED_LINES, RANKING_RATE, SHORT_CARD_LINES,
-    SLACK_SHARE,
+    BEAM_WIDTH, CATCH_UP_SHARE, NAMED_CLASSES, OVERSHOOT_BITS, POOLED_LINES, RANKING_RATE,
+    SHORT_CARD_LINES, SLACK_SHARE,
 };
 
 /// Rows are given their own frequency of a class, if it is higher than that of the others.

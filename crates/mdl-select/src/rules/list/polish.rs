@@ -35,18 +35,18 @@ pub(super) fn polish(search: &mut Search<'_>, mut list: Tallied) -> Result<Talli
 
 /// Makes the best small change to each rule, where Q falls.
 fn revised(search: &mut Search<'_>, mut list: Tallied) -> Result<Tallied, Interrupted> {
-        let targets: Vec<_> = list.rules.iter().cloned().enumerate().collect();
-        let (basis, prices) = (Basis::List(Arc::new(list.listing())), prices(search, &list));
-        let room = search.cap - list.conditions();
-        for revision in revise::revisions(search, &basis, &prices, &targets, room)? {
-            let mut rules = list.rules.clone();
-            rules[revision.index] = revision.when;
-            let revised = tally(search, rules)?;
-            if revised.length.objective < list.length.objective {
-                list = revised;
-            }
+    let targets: Vec<_> = list.rules.iter().cloned().enumerate().collect();
+    let (basis, prices) = (Basis::List(Arc::new(list.listing())), prices(search, &list));
+    let room = search.cap - list.conditions();
+    for revision in revise::revisions(search, &basis, &prices, &targets, room)? {
+        let mut rules = list.rules.clone();
+        rules[revision.index] = revision.when;
+        let revised = tally(search, rules)?;
+        if revised.length.objective < list.length.objective {
+            list = revised;
         }
-Ok(list)
+    }
+    Ok(list)
 }
 
 /// A rule that takes few rows may only patch a misplaced threshold of another. Neither dropping it
@@ -61,7 +61,10 @@ fn without_patch(search: &mut Search<'_>, list: Tallied) -> Result<Tallied, Inte
     let Some(index) = smallest.filter(is_patch) else {
         return Ok(list);
     };
-    let shorter = tally(search, [&list.rules[..index], &list.rules[index + 1..]].concat())?;
+    let shorter = tally(
+        search,
+        [&list.rules[..index], &list.rules[index + 1..]].concat(),
+    )?;
     let shorter = revised(search, shorter)?;
     let is_better = shorter.length.objective < list.length.objective;
     Ok(if is_better { shorter } else { list })

@@ -43,9 +43,14 @@ pub(in crate::rules) fn small(
     let mut lists = tally_all(search, lists)?;
     lists.retain(|list| is_informative(search, list));
     // Accuracy chooses, but only among lists that no smaller one beats by Q.
-    let sizes: Vec<_> = lists.iter().map(|list| (list.conditions(), list.length.objective)).collect();
+    let sizes: Vec<_> = lists
+        .iter()
+        .map(|list| (list.conditions(), list.length.objective))
+        .collect();
     lists.retain(|list| {
-        let beats = |&(size, bits): &(usize, f64)| size < list.conditions() && bits <= list.length.objective;
+        let beats = |&(size, bits): &(usize, f64)| {
+            size < list.conditions() && bits <= list.length.objective
+        };
         !sizes.iter().any(beats)
     });
     let charged = lists.into_iter().map(|list| (charge(&list), list));

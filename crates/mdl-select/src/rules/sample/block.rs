@@ -95,26 +95,30 @@ impl Block {
 }
 
 /// The bins of each of `rows`, side by side.
-pub(in crate::rules) fn bins_by_row(binnings: &[Binning], values: &[Values<'_>], rows: Range<usize>) -> Vec<u8> {
-        let mut bins = vec![0; rows.len() * binnings.len()];
-        for (attribute, (binning, own)) in binnings.iter().zip(values).enumerate() {
-            let column = bins.iter_mut().skip(attribute).step_by(binnings.len());
-            match (binning, *own) {
-                (Binning::Cuts(cuts), Values::Ordered(numbers)) => {
-                    let found = bin_numbers(cuts, &numbers[rows.clone()]);
-                    column.zip(found).for_each(|(bin, found)| *bin = found);
-                }
-                (&Binning::Levels(named), Values::Nominal { codes, levels }) => {
-                    for (bin, &code) in column.zip(&codes[rows.clone()]) {
-                        *bin = levels
-                            .get(code as usize)
-                            .map_or(0, |&l| 1 + l.min(named as u8));
-                    }
-                }
-                _ => panic!("the values of attribute {attribute} are of the wrong kind"),
+pub(in crate::rules) fn bins_by_row(
+    binnings: &[Binning],
+    values: &[Values<'_>],
+    rows: Range<usize>,
+) -> Vec<u8> {
+    let mut bins = vec![0; rows.len() * binnings.len()];
+    for (attribute, (binning, own)) in binnings.iter().zip(values).enumerate() {
+        let column = bins.iter_mut().skip(attribute).step_by(binnings.len());
+        match (binning, *own) {
+            (Binning::Cuts(cuts), Values::Ordered(numbers)) => {
+                let found = bin_numbers(cuts, &numbers[rows.clone()]);
+                column.zip(found).for_each(|(bin, found)| *bin = found);
             }
+            (&Binning::Levels(named), Values::Nominal { codes, levels }) => {
+                for (bin, &code) in column.zip(&codes[rows.clone()]) {
+                    *bin = levels
+                        .get(code as usize)
+                        .map_or(0, |&l| 1 + l.min(named as u8));
+                }
+            }
+            _ => panic!("the values of attribute {attribute} are of the wrong kind"),
         }
-bins
+    }
+    bins
 }
 
 kernel::dispatched! {
