@@ -1,4 +1,4 @@
-"""Tables of unusual shapes, beside scikit-learn's full tree: many classes, categories or columns."""
+"""Tables with many classes, categories or columns, beside the full tree of scikit-learn."""
 
 import json
 import time
