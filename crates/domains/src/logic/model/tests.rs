@@ -452,6 +452,13 @@ fn any_model_printed_as_rules_and_read_back_predicts_the_same() {
 }
 
 #[test]
+fn classes_and_ranks_keep_their_order_in_a_text_of_rules() {
+    let head = "classes: 10, 2\ncolumns: day (in order: Sun, Mon)\n";
+    let model = read(&format!("{head}y is 2 if day > Sun, else 10"));
+    assert!(model.to_rules(&Notation::default()).starts_with(head));
+}
+
+#[test]
 fn a_table_of_points_can_be_written_by_hand() {
     let model = read(
         "# The old policy.
@@ -540,7 +547,9 @@ fn odds_against_the_rest_become_probabilities_at_any_size() {
 
 #[test]
 fn a_column_must_be_there_and_a_category_may_be_in_any_spelling() {
-    let model = read("y is yes if c IN (rent, 007), else no");
+    let more = String::from_iter((100..5000).map(|code| format!(", {code}")));
+    let models =
+        ["", &more].map(|more| read(&format!("y is yes if c IN (rent, 007{more}), else no")));
     let predict = |name: &str| {
         let texts = ["Rent", "7", "own"].map(Some);
         let values = Values::Categorical(Categories::from_texts(texts));
@@ -552,10 +561,12 @@ fn a_column_must_be_there_and_a_category_may_be_in_any_spelling() {
             }],
         )
         .unwrap();
-        model.predict(&table).map(|said| said.classes)
+        models
+            .each_ref()
+            .map(|model| model.predict(&table).map(|said| said.classes))
     };
-    assert_eq!(predict("c"), Ok(vec![0, 0, 1]));
-    assert_eq!(predict("d"), Err(PredictError::NoColumn("c".into())));
+    assert_eq!(predict("c"), [Ok(vec![0, 0, 1]), Ok(vec![0, 0, 1])]);
+    assert_eq!(predict("d")[0], Err(PredictError::NoColumn("c".into())));
 }
 
 /// The JSON pointer of every value.
