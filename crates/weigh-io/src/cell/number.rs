@@ -150,6 +150,10 @@ fn unsigned(text: &str) -> (bool, &str) {
         let text = text.trim_end_matches('%');
         text.trim_matches(|c: char| CURRENCIES.contains(&c) || c.is_whitespace())
     }
+    let is_digit = |c: char| c.is_ascii_digit();
+    if text.starts_with(is_digit) && text.ends_with(is_digit) {
+        return (false, text);
+    }
     let text = bare(text);
     let bracketed = text
         .strip_prefix('(')
