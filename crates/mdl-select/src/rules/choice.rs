@@ -12,6 +12,7 @@ use super::segments;
 use super::settings::Form;
 use super::tuning::STAND_IN_CONDITIONS;
 use super::tuning::amounts::RIVALLED_CARD_LINES;
+use super::tuning::list::{PLAIN_TREE, SMALL_CAP, TREE_CLASSES, TREE_ONLY_CLASSES};
 
 /// The description that uses no attribute.
 pub(super) fn no_rule(search: &mut Search<'_>) -> Result<Grown, Interrupted> {
@@ -27,6 +28,8 @@ pub(super) fn no_rule(search: &mut Search<'_>) -> Result<Grown, Interrupted> {
 pub(super) struct Rivals {
     list: Option<Grown>,
     card: Option<(Grown, Seed)>,
+    /// A list that spells out a tree. It is grown anew at each stage.
+    tree: Option<Grown>,
 }
 
 impl Rivals {
@@ -35,6 +38,38 @@ impl Rivals {
         if let Some(loss) = search.loss.amounts() {
             return self.grown_for_amounts(search, loss, form);
         }
+        let uncertainty = (search.no_rule_bits / search.baseline.weight).exp2();
+        let only_tree = form != Form::Scorecard && uncertainty > TREE_ONLY_CLASSES;
+        if search.cap <= SMALL_CAP && (form == Form::List || only_tree) {
+            let list = list::small(search, self.list.as_ref())?;
+            if list.is_some() || only_tree {
+                return Ok(Self {
+                    list,
+                    ..Self::default()
+                });
+            }
+        }
+        let mut tree = None;
+        if form != Form::Scorecard
+            && search.totals.len() > TREE_CLASSES
+            && search.directions.attributes.is_empty()
+        {
+            tree = list::tree(search)?;
+            if only_tree || tree.as_ref().is_some_and(|tree| is_plain(search, tree)) {
+                return Ok(Self {
+                    tree,
+                    ..Self::default()
+                });
+            }
+        }
+        Ok(Self {
+            tree,
+            ..self.grown_by_sums(search, form)?
+        })
+    }
+
+    /// A card, and a list that is grown a rule at a time.
+    fn grown_by_sums(self, search: &mut Search<'_>, form: Form) -> Result<Self, Interrupted> {
         let mut list = None;
         if let Some(earlier) = self.list.as_ref().filter(|_| self.list_leads(form)) {
             list = list::resume(search, earlier)?;
@@ -43,7 +78,10 @@ impl Rivals {
                 .as_ref()
                 .is_some_and(|list| form == Form::List || list.conditions() <= earlier.conditions())
             {
-                return Ok(Self { list, card: None });
+                return Ok(Self {
+                    list,
+                    ..Self::default()
+                });
             }
         }
         // More rows would not change the form of a card that has settled.
@@ -63,7 +101,12 @@ impl Rivals {
                 .chain(other)
                 .min_by(|a, b| a.length.objective.total_cmp(&b.length.objective));
         }
-        Self { list, card }.without_tiny_card(search, form)
+        Self {
+            list,
+            card,
+            tree: None,
+        }
+        .without_tiny_card(search, form)
     }
 
     /// Puts a short formula in the place of a card that leads with one condition.
@@ -81,7 +124,10 @@ impl Rivals {
         search.cap = cap;
         Ok(match list? {
             None => self,
-            list => Self { list, card: None },
+            list => Self {
+                list,
+                ..Self::default()
+            },
         })
     }
 
@@ -101,7 +147,11 @@ impl Rivals {
             Form::Either | Form::List => segments::grow(search, loss, self.list.as_ref())?,
             Form::Scorecard => None,
         };
-        Ok(Self { list, card })
+        Ok(Self {
+            list,
+            card,
+            tree: None,
+        })
     }
 
     fn list_leads(&self, form: Form) -> bool {
@@ -114,10 +164,19 @@ impl Rivals {
     }
 
     pub fn best(self, form: Form) -> Option<Grown> {
-        if self.list_leads(form) {
+        let best = if self.list_leads(form) {
             self.list
         } else {
             self.card.map(|(card, _)| card)
-        }
+        };
+        let both = best.into_iter().chain(self.tree);
+        both.min_by(|a, b| a.length.objective.total_cmp(&b.length.objective))
     }
+}
+
+/// Whether a tree has about one leaf for each class, and leaves little to be said of the labels.
+fn is_plain(search: &Search<'_>, tree: &Grown) -> bool {
+    let most_rules = PLAIN_TREE.0 * search.totals.len() as f64;
+    matches!(&tree.description, Description::List(list) if list.rules.len() as f64 <= most_rules)
+        && tree.length.labels <= PLAIN_TREE.1 * search.no_rule_bits
 }

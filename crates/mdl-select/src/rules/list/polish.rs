@@ -9,6 +9,7 @@ use crate::rules::revise;
 use crate::rules::rows::Interrupted;
 use crate::rules::search::Search;
 use crate::rules::tuning::MAX_LITERALS;
+use crate::rules::tuning::list::{PATCH_SHARE, PATCHED_RULES};
 
 /// Revises and drops rules while Q falls.
 pub(super) fn polish(search: &mut Search<'_>, mut list: Tallied) -> Result<Tallied, Interrupted> {
@@ -21,22 +22,52 @@ pub(super) fn polish(search: &mut Search<'_>, mut list: Tallied) -> Result<Talli
                 list = plainer;
             }
         }
-        let targets: Vec<_> = list.rules.iter().cloned().enumerate().collect();
-        let (basis, prices) = (Basis::List(Arc::new(list.listing())), prices(search, &list));
-        let room = search.cap - list.conditions();
-        for revision in revise::revisions(search, &basis, &prices, &targets, room)? {
-            let mut rules = list.rules.clone();
-            rules[revision.index] = revision.when;
-            let revised = tally(search, rules)?;
-            if revised.length.objective < list.length.objective {
-                list = revised;
-            }
+        list = revised(search, list)?;
+        if list.length.objective == before {
+            list = without_patch(search, list)?;
         }
         if list.length.objective == before {
             break;
         }
     }
     Ok(list)
+}
+
+/// Makes the best small change to each rule, where Q falls.
+fn revised(search: &mut Search<'_>, mut list: Tallied) -> Result<Tallied, Interrupted> {
+    let targets: Vec<_> = list.rules.iter().cloned().enumerate().collect();
+    let (basis, prices) = (Basis::List(Arc::new(list.listing())), prices(search, &list));
+    let room = search.cap - list.conditions();
+    for revision in revise::revisions(search, &basis, &prices, &targets, room)? {
+        let mut rules = list.rules.clone();
+        rules[revision.index] = revision.when;
+        let revised = tally(search, rules)?;
+        if revised.length.objective < list.length.objective {
+            list = revised;
+        }
+    }
+    Ok(list)
+}
+
+/// A rule that takes few rows may only patch a misplaced threshold of another. Neither dropping it
+/// nor moving the threshold pays alone, so both are tried together.
+fn without_patch(search: &mut Search<'_>, list: Tallied) -> Result<Tallied, Interrupted> {
+    let rows = |index: usize| list.counts[index].iter().sum::<u64>();
+    let smallest = (0..list.rules.len()).min_by_key(|&index| rows(index));
+    let is_patch = |&index: &usize| {
+        (2..=PATCHED_RULES).contains(&list.rules.len())
+            && rows(index) as f64 <= PATCH_SHARE * search.baseline.weight
+    };
+    let Some(index) = smallest.filter(is_patch) else {
+        return Ok(list);
+    };
+    let shorter = tally(
+        search,
+        [&list.rules[..index], &list.rules[index + 1..]].concat(),
+    )?;
+    let shorter = revised(search, shorter)?;
+    let is_better = shorter.length.objective < list.length.objective;
+    Ok(if is_better { shorter } else { list })
 }
 
 /// Drops each rule that does not pay, from the last to the first.
