@@ -8,7 +8,7 @@ use super::scan::{Plan, scan_rows};
 use crate::batch::{Batch, Record};
 use crate::cell::Declared;
 use crate::reader::place;
-use crate::{DateOrder, Error, Options, Reader, Result, Role, Source, Summary};
+use crate::{ColumnSummary, DateOrder, Error, Options, Reader, Result, Role, Source, Summary};
 
 /// A part of a file has at least this many rows, unless the file ends first.
 const PART_ROWS: usize = 16_384;
@@ -26,6 +26,8 @@ pub(crate) struct Parts<'a> {
     /// The order of dates, once a part has shown it.
     dates: Option<DateOrder>,
     notes: Vec<Message>,
+    /// What the columns held in the latest part.
+    columns: Vec<ColumnSummary>,
     /// The bad row that ended the latest part.
     fault: Option<Error>,
 }
@@ -42,6 +44,7 @@ impl<'a> Parts<'a> {
             rows: 0,
             dates: options.dates,
             notes: Vec::new(),
+            columns: Vec::new(),
             fault: None,
         })
     }
@@ -103,6 +106,7 @@ impl<'a> Parts<'a> {
         let (table, summary, fault) = self.table(usize::MAX)?;
         self.job.reader.ahead.clear();
         (self.rows, self.dates, self.fault) = (self.rows + table.rows(), summary.dates, fault);
+        self.columns = summary.columns;
         for note in summary.notes {
             if self.notes.len() < MOST_NOTES && !self.notes.contains(&note) {
                 self.notes.push(note);
@@ -114,8 +118,11 @@ impl<'a> Parts<'a> {
     /// How the rows so far have been read.
     pub fn summary(&self) -> Summary {
         let mut summary = self.job.reader.summary();
-        for (about, &role) in summary.columns.iter_mut().zip(&self.job.roles) {
-            about.role = role;
+        for (about, latest) in summary.columns.iter_mut().zip(&self.columns) {
+            *about = ColumnSummary {
+                missing: None,
+                ..latest.clone()
+            };
         }
         if let Some(target) = self.target {
             summary.columns[target].role = Role::Target;

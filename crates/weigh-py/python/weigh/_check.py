@@ -6,7 +6,6 @@ from typing import Any
 
 from . import _core
 from ._arrow import Table
-from ._classifier import RuleClassifier
 from ._results import Result
 
 
@@ -32,7 +31,7 @@ class Checked(Result):
 
 
 def check(
-    model: RuleClassifier | str | PathLike[str],
+    model: Any,
     X: Any,
     y: Any = None,
     *,
@@ -49,16 +48,18 @@ def check(
     column of `X` that the model predicts or that `target` names; without any, only drift is
     checked. `out` saves the same rules with probabilities and a promise from these rows.
     """
-    estimator = RuleClassifier.load(model) if isinstance(model, str | PathLike) else model
-    fitted, table = estimator._fitted(), Table(X)
-    if table.named and hasattr(estimator, "feature_names_in_"):
-        columns = dict(zip(table.names, table.columns, strict=True))
+    table = Table(X)
+    columns = list(zip(table.names, table.columns, strict=True))
+    if isinstance(model, str | PathLike):
+        fitted = _core.Model.load(model)
     else:
-        names = estimator._columns
-        frame = estimator._frame(table, names, range(len(names)))[1]
-        columns = dict(zip(frame.column_names, frame.columns, strict=True))
+        fitted = model._fitted()
+        if not (table.named and hasattr(model, "feature_names_in_")):
+            frame = model._frame(table, model._columns, range(len(model._columns)))[1]
+            columns = list(zip(frame.column_names, frame.columns, strict=True))
     if y is not None:
-        columns[target or fitted.target()] = y
+        labels = target or fitted.target()
+        columns = [(name, cells) for name, cells in columns if name != labels] + [(labels, y)]
     asked = {
         "target": target,
         "group": group,
@@ -66,7 +67,7 @@ def check(
         "refit": out is not None,
         "delta": delta,
     }
-    said, text, refitted = _core.check(fitted, table.frame(columns.items()), asked)
+    said, text, refitted = _core.check(fitted, table.frame(columns), asked)
     if refitted is not None and out is not None:
         refitted.save(out)
     return Checked(json.loads(said), text=text)
