@@ -285,3 +285,30 @@ fn hints_override_what_would_be_found_and_must_fit_the_table() {
             .contains("no order in time")
     );
 }
+
+#[test]
+fn a_cut_on_the_date_stays_only_if_it_helps_later_rows() {
+    let lasting = |row: usize| row > 600;
+    let passing = |row: usize| (100..200).contains(&row);
+    for (is_changed, stays) in [
+        (&lasting as &dyn Fn(usize) -> bool, true),
+        (&passing, false),
+    ] {
+        let mut rng = seeded(8);
+        let x = uniform(1500, &mut rng);
+        let class = |row| usize::from((x[row] > 0.5 || is_changed(row)) != rng.random_bool(0.1));
+        let classes = (0..1500).map(class).collect();
+        let rows = dataset(
+            vec![
+                numbers("day", (0..1500).map(|row| f64::from(row / 3))),
+                numbers("x", x),
+            ],
+            classes,
+        );
+        let text = learn(&rows, &Settings::default())
+            .unwrap()
+            .model()
+            .to_string();
+        assert_eq!(text.contains("day"), stays, "{text}");
+    }
+}

@@ -240,7 +240,11 @@ impl Validation {
         let sure = format!("with {} confidence", confidence(self.delta));
         let mut table = Table::new().left(of).right("rows").right(rate).right(sure);
         for band in &self.bands {
-            let range = format!("{} to {:>5}", percent_down(band.low), percent_up(band.high));
+            let range = format!(
+                "{} to {:>5}",
+                percent_down((1000.0 * band.low).floor() / 1000.0),
+                percent_up(band.high)
+            );
             table.row([
                 band.label(measure),
                 count(band.rows),

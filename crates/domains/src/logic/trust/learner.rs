@@ -14,6 +14,9 @@ use crate::logic::model::costs_by_class;
 use crate::logic::units::Units;
 use crate::logic::{Dataset, Field, Model, Reading};
 
+/// A cut on the time itself must make the loss on later rows less by this share.
+const GAIN_OF_A_DATE: f64 = 0.05;
+
 /// How far a piece of work has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Progress {
@@ -62,9 +65,24 @@ impl<'a> Learner<'a> {
         // A mistake in the costs shows before the search.
         costs_by_class(self.dataset.labels().classes(), &self.settings.costs)?;
         let learned = self.learn()?;
-        match self.without_idle_dates(&learned.model)? {
-            Some(mut undated) => undated.learn().map(|learned| (undated, learned)),
-            None => Ok((self, learned)),
+        let Some(mut undated) = self.undated(&learned.model) else {
+            return Ok((self, learned));
+        };
+        let plain = undated.learn()?;
+        // Every later row is beyond a cut on the time, so the cut may only have fitted what has passed.
+        let (labels, units) = (self.dataset.labels(), self.dataset.units());
+        let deal = Split::Auto.deal(labels, units);
+        let loss = |learner: &Self| learner.hold_out(&deal, units).map(|held| Held::loss(&held));
+        let saved = |it: &Learned| it.no_rule_bits - it.description_bits - it.label_bits;
+        // A late change cannot show on later rows, so dates that are most of the rule need only do no harm.
+        let asked = if saved(&learned) > 2.0 * saved(&plain) {
+            0.0
+        } else {
+            GAIN_OF_A_DATE
+        };
+        match loss(&self)? <= (1.0 - asked) * loss(&undated)? {
+            true => Ok((self, learned)),
+            false => Ok((undated, plain)),
         }
     }
 
@@ -78,10 +96,9 @@ impl<'a> Learner<'a> {
         self.search(None, |conditions| Progress::Searching { conditions })
     }
 
-    /// The learner that makes no cut on the time itself, if `model` has one that does later rows no
-    /// good. Every later row is beyond such a cut, so it may only have fitted what has passed.
-    fn without_idle_dates(&self, model: &Model) -> Result<Option<Self>, LearnError> {
-        let (labels, units) = (self.dataset.labels(), self.dataset.units());
+    /// The learner that makes no cut on the time itself, if rows are in time and `model` has one.
+    fn undated(&self, model: &Model) -> Option<Self> {
+        let units = self.dataset.units();
         let is_the_time = |field: &Field| {
             let is_named = units.survey().time_column() == Some(&field.name);
             field.reading == Reading::Time || is_named && field.reading == Reading::Plain
@@ -89,15 +106,7 @@ impl<'a> Learner<'a> {
         let times = model.used_fields().into_iter().filter(is_the_time);
         let mut undated = self.clone();
         undated.guidance.undated = times.map(|field| field.name).collect();
-        if undated.guidance.undated.is_empty() || !units.are_in_time() {
-            return Ok(None);
-        }
-        let deal = Split::Auto.deal(labels, units);
-        let (with, without) = (
-            self.hold_out(&deal, units)?,
-            undated.hold_out(&deal, units)?,
-        );
-        Ok((Held::loss(&without) < Held::loss(&with)).then_some(undated))
+        (units.are_in_time() && !undated.guidance.undated.is_empty()).then_some(undated)
     }
 
     /// The tested rows of a deal, in order, as the fits without them predict them.
