@@ -7,9 +7,9 @@ use weigh::logic::Kind;
 use weigh::remedy::Message;
 
 use crate::batch::{Batch, Record};
-use crate::cell::Declared;
 use crate::cell::census::{self, Census};
 use crate::cell::missing::Missing;
+use crate::cell::{Declared, times};
 use crate::error::{quoted, setting};
 use crate::format::{self, Blocks};
 use crate::names::{self, Names};
@@ -151,6 +151,12 @@ impl Reader {
     pub fn open(source: &Source, options: &Options) -> Result<Self> {
         let mut reader = Self::at_header(source, options, false)?;
         reader.study(options)?;
+        let days = |(column, name): (usize, &String)| {
+            let cells = reader.upcoming().take(SAMPLE_ROWS);
+            times::spreadsheet_days(name, cells.filter_map(|row| row.raw(column).parse().ok()))
+        };
+        let notes: Vec<_> = reader.names().iter().enumerate().filter_map(days).collect();
+        reader.notes.extend(notes);
         Ok(reader)
     }
 

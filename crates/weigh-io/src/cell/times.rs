@@ -4,9 +4,11 @@
 use jiff::SignedDuration;
 use jiff::civil::{Date, Time};
 use weigh::logic::{Meaning, Reading, time};
+use weigh::remedy::Message;
 
 use super::stamp;
 use crate::DateOrder;
+use crate::error::quoted;
 
 /// How many of a column's different texts show what it holds.
 const SAMPLE: usize = 100;
@@ -49,6 +51,21 @@ pub(crate) fn is_named_for_time(name: &str) -> bool {
         .iter()
         .any(|word| name.contains(word));
     (mentions || name == "ts" || name.ends_with("_at")) && !name.ends_with("id")
+}
+
+/// A note if a column is named for dates, and its `numbers` are those that a spreadsheet gives to
+/// days. Spreadsheets count from 1900 or from 1904, so they are not read as dates.
+pub(crate) fn spreadsheet_days(name: &str, numbers: impl Iterator<Item = f64>) -> Option<Message> {
+    /// From 1954 to 2099.
+    const DAYS: std::ops::Range<f64> = 20_000.0..73_000.0;
+    let is_dated = is_named_for_time(name) && name.to_lowercase().contains("date");
+    let mut filled = numbers.filter(|number| !number.is_nan()).peekable();
+    (is_dated && filled.peek().is_some() && filled.all(|number| DAYS.contains(&number))).then(
+        || {
+            let why = "is read as numbers; if they are a spreadsheet's days, format them as dates";
+            Message::new(format!("column {} {why}", quoted(name)))
+        },
+    )
 }
 
 /// The moments that these numbers spell, such as `20240131` or Unix times, if they all do.

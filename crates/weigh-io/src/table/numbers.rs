@@ -32,19 +32,11 @@ pub(super) fn finish(cx: Context, column: usize, mut numbers: Vec<f64>) -> Finis
 
 /// Notes on numbers that may stand for something else: a missing value, or a date.
 pub(super) fn doubts(name: &str, values: &Values) -> impl Iterator<Item = Message> {
-    /// The numbers that a spreadsheet gives to the days from 1954 to 2099.
-    const DAYS: std::ops::Range<f64> = 20_000.0..73_000.0;
-    let are_days = |numbers: &[f64]| {
-        let mut filled = numbers.iter().filter(|number| !number.is_nan());
-        filled.clone().next().is_some() && filled.all(|number| DAYS.contains(number))
+    let days = match values {
+        Values::Numeric(numbers) => times::spreadsheet_days(name, numbers.iter().copied()),
+        Values::Categorical(_) => None,
     };
-    let is_dated = times::is_named_for_time(name) && name.to_lowercase().contains("date");
     let name = quoted(name);
-    let days = matches!(values, Values::Numeric(numbers) if is_dated && are_days(numbers)).then(|| {
-        Message::new(format!(
-            "column {name} is read as numbers; if they are a spreadsheet's days, format them as dates"
-        ))
-    });
     let codes = values.far_codes().into_iter().flatten().map(move |code| {
         let code = Shortest(code).to_string();
         let note = format!(

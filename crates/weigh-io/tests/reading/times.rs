@@ -1,6 +1,6 @@
 use weigh::logic::Cell::{Missing, Number, Text};
 use weigh::logic::Meaning;
-use weigh_io::{DateOrder, Options};
+use weigh_io::{DateOrder, Options, Reader, Source};
 
 use crate::{beside_words, column, read, read_with, refused};
 
@@ -75,5 +75,15 @@ fn a_year_that_could_come_first_or_last_is_asked_about() {
         let days: Vec<String> = (13..=31).rev().map(spell as fn(i32) -> String).collect();
         let days: Vec<&str> = days.iter().map(String::as_str).collect();
         assert_eq!(read(beside_words(&days)).table.cell(0, 0), Number(DAY));
+    }
+}
+
+#[test]
+fn a_spreadsheets_day_numbers_are_named_in_a_table_and_row_by_row() {
+    let file = "date,income\n45462,45462\n";
+    let rows = Reader::open(&Source::bytes("t", file), &Options::default()).unwrap();
+    for notes in [read(file).summary.notes, rows.summary().notes] {
+        assert_eq!(notes.len(), 1);
+        assert!(notes[0].text.contains("\"date\" is read as numbers"));
     }
 }
