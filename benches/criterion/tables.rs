@@ -66,6 +66,15 @@ fn learning(criterion: &mut Criterion) {
             let id = BenchmarkId::new(format!("{form:?}").to_lowercase(), rows);
             group.bench_function(id, |bencher| bencher.iter(|| fit(&table, &labels, form)));
         }
+        let dataset = Dataset::new(table, labels).unwrap();
+        let settings = Settings {
+            rising: vec!["x0".into()],
+            falling: vec!["x1".into()],
+            ..Settings::default()
+        };
+        group.bench_function(BenchmarkId::new("directions", rows), |bencher| {
+            bencher.iter(|| learn(&dataset, &settings).unwrap().into_model())
+        });
     }
 }
 

@@ -5,7 +5,7 @@ use domains::logic::partitions::{self, Answer, Partition, Request};
 use domains::logic::{Categories, Hints};
 use evidence_math::Risk;
 
-use crate::rows::{Concept, PLANTED, Row, fit, sample};
+use crate::rows::{Concept, PLANTED, Row, accuracy, fit, sample};
 
 #[test]
 fn the_model_is_the_same_on_any_number_of_threads() {
@@ -53,4 +53,21 @@ fn partitions_that_are_rebuilt_midway_give_the_rules_of_the_whole_table() {
         Risk::default(),
     );
     assert_eq!(spread.unwrap().0, fit(&rows, &Settings::default()).model);
+}
+
+#[test]
+fn a_large_table_takes_few_rounds() {
+    let sum: Concept = |Row { x, c }| usize::from(x[0] + x[1] > 1.0 || c[0] == "a");
+    for concept in [PLANTED, sum] {
+        let (table, labels) = sample(concept, 250_000, 0.1, 3);
+        let (mut partition, mut rounds) = (Partition::new(0, table, labels).unwrap(), 0);
+        let mut ask = |request: &Request| {
+            rounds += 1;
+            Ok(partition.answer(request).unwrap().digest(request).unwrap())
+        };
+        let (hints, settings) = (Hints::default(), Settings::default());
+        let (model, _) = partitions::learn(&mut ask, &hints, &settings, Risk::default()).unwrap();
+        assert!(accuracy(&model, concept) > 0.98, "{model}");
+        assert!(rounds <= 100, "{rounds} rounds for {model}");
+    }
 }
