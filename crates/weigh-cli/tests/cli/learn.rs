@@ -138,11 +138,15 @@ fn bad_data_is_named_with_its_place() {
     shop.run("learn t.csv -t y --weights y")
         .fails(1, &["t.csv", "weights need a column"]);
     let measured = String::from_iter((0..200).map(|row| format!("1,{row}.37\n")));
+    let [with_word, with_infinity] = ["ask", "inf"].map(|cell| format!("{measured}1,{cell}\n"));
     for (rows, flags, words) in [
         ("1,a\n2,b\n3,a,7\n4,b\n", "", &["row 3"][..]),
         ("", "", &["no rows"]),
         ("1,a\n2,a\n", "", &["one class"]),
-        (&measured, "", &["continuous"]),
+        (&with_word, "", &["row 201", "\"ask\"", "--categorical"]),
+        (&with_infinity, "", &["row 201", "\"inf\""]),
+        ("1,5\n2,5\n", "--numeric y", &["is 5 in every row"]),
+        (&measured, "--class-weights balanced", &["holds amounts"]),
         ("1,a\n-2,b\n", "--weights x", &["row 2", "\"x\"", "weight"]),
         ("1,a\n,b\n", "--weights x", &["row 2", "\"x\"", "weight"]),
     ] {
@@ -195,23 +199,19 @@ fn copies_of_a_row_are_one_trial_but_rows_that_agree_by_chance_are_many() {
 
 #[test]
 fn dates_are_not_learned_by_heart() {
+    // Each day has one label, by the toss of a coin.
     let row = |row: usize| {
-        format!(
-            "2024-{:02}-{:02},{}\n",
-            1 + row % 12,
-            1 + row % 5,
-            row % 12 / 6
-        )
+        let (month, day) = (1 + row % 12, 1 + row % 5);
+        let coin = 0xB4E2_93D1_6C58_A71F_u64 >> (row % 60) & 1;
+        format!("2024-{month:02}-{day:02},{coin}\n")
     };
-    let found = shop()
-        .pipe(
-            "learn - -t y --json",
-            format!("day,y\n{}", String::from_iter((0..900).map(row))),
-        )
-        .json();
-    assert_eq!(
-        (&found["conditions"], &found["left_out"][0][0]),
-        (&0.into(), &"day".into())
+    let table = format!("day,y\n{}", String::from_iter((0..900).map(row)));
+    let found = shop().pipe("learn - -t y --json", table).json();
+    assert!(found["reliability"].as_f64().unwrap() < 0.5, "{found}");
+    assert!(
+        found["conditions"].as_u64().unwrap() <= 2,
+        "{}",
+        found["text"]
     );
 }
 

@@ -9,7 +9,8 @@ use super::description::Rules;
 use super::past::{self, Past};
 use super::settings::Settings;
 use super::window::Window;
-use crate::logic::{Claims, Dataset, Hints, learn, learn_watched};
+use crate::logic::learn::plainly_amounts;
+use crate::logic::{Claims, Dataset, Field, Hints, Model, learn, learn_watched};
 
 /// A search for better rules. It has its own copy of the rows, so the stream can be saved, or given
 /// up, while it runs.
@@ -76,6 +77,12 @@ impl Search {
         // It fails if there is one class so far, or there are too few rows for so many.
         let mut model = learn_watched(&rows, &settings, &watcher).ok()?.into_model();
         model.drop_unused_after(own);
+        // The window's table holds the parts of a date as columns of their own.
+        let model = model.with_fields(|place, field| {
+            let part =
+                (self.window.fields.get(place)).filter(|own| own.reading.function().is_some());
+            part.unwrap_or(field).clone()
+        });
         past.truncate(model.fields().len() - own);
         (model.rules() > 0).then(|| Rules {
             model: Arc::new(model),
@@ -88,18 +95,24 @@ impl Search {
 /// What each of the `rules` claims on the kept rows, where a run of rows counts as one trial.
 pub(super) fn claims(rules: &Rules, window: &Window, risk: Risk) -> Option<Claims> {
     let (table, labels) = past::table(window, window.len(), rules.own(), &rules.past);
+    let model = Model::clone(&rules.model).with_fields(|_, field| match field.reading.function() {
+        Some(_) => Field::new(field.label(), field.kind),
+        None => field.clone(),
+    });
     Dataset::in_order(table, labels)
         .ok()?
-        .claims(&rules.model, risk)
+        .claims(&model, risk)
         .ok()
 }
+
+/// The most grades, such as 1, 1.5 and 2, that a stream takes as classes.
+const MOST_GRADES: usize = 30;
 
 /// Whether these `classes`, which so many `rows` have, look like measurements.
 pub(super) fn are_amounts(classes: &[String], rows: u64) -> bool {
     let numbers: Option<Vec<f64>> = classes.iter().map(|class| class.parse().ok()).collect();
-    let (count, each) = (classes.len(), rows / classes.len().max(1) as u64);
-    numbers.is_some_and(|numbers| match numbers.iter().any(|n| n.fract() != 0.0) {
-        true => count > 30 || (count > 5 && each < 2),
-        false => count > 30 && each < 3,
-    })
+    // A stream cannot turn to amounts, so it goes on with a few grades that keep coming back.
+    let are_grades = classes.len() <= MOST_GRADES && rows >= 2 * classes.len() as u64;
+    !are_grades
+        && numbers.and_then(|numbers| plainly_amounts(&numbers, rows as usize)) == Some(true)
 }

@@ -1,7 +1,7 @@
 //! `weigh learn`.
 
 pub(super) mod problem;
-pub(super) mod report;
+mod report;
 pub(super) mod saved;
 
 use std::path::{Path, PathBuf};
@@ -25,12 +25,13 @@ const EXAMPLES: &str = "\
 Examples:
   weigh learn loans.csv --target repaid
   weigh learn loans.csv --target repaid --ignore name,phone --out model.json --report loans.html
+  weigh learn houses.csv --target price
   weigh learn payments.csv --target fraud --class-weights balanced --max-conditions 10";
 
 /// Learn readable rules from a table
 ///
 /// Prints the shortest description of the labels, each rule's reliability, and the accuracy on rows
-/// that were held out. Some of the labels may be wrong.
+/// that were held out. The labels are classes or amounts, and some of them may be wrong.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -122,7 +123,7 @@ impl Results {
             let fit = fit.at_risk(cx.risk);
             let findings = fit.findings(self.validate(problem, &fit)?)?;
             if let Some(path) = &self.report {
-                report::page(problem, &fit, &findings)?.save(path)?;
+                report::page(&problem.read, &fit, &findings)?.save(path)?;
             }
             Ok((findings, fit.into_model()))
         })?;

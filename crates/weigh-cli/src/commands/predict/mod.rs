@@ -21,7 +21,8 @@ Examples:
 /// Predict each row of a table with a saved model
 ///
 /// Prints CSV, a row for each row of the table: the class, the probability of each class, and the
-/// numbers of the rules that fired. Columns are matched by name. With a load profile, it gives the
+/// numbers of the rules that fired. An amount comes with its low and high end in place of the
+/// probabilities. Columns are matched by name. With a load profile, it gives the
 /// load at each time.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -81,7 +82,7 @@ fn classify(args: &Args, saved: &SavedModel, cx: &mut Context) -> Result<(), Fai
     let read = weigh_io::read_fields(&Source::path(&args.table), &options, &fields)?;
     input::tell_notes(&read.summary);
     let table = read.table;
-    for note in weigh_io::unmatched(&table, model) {
+    for note in saved.doubts(&table) {
         terminal::warning(note.worded(as_option));
     }
     let bound = model
