@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::amounts::Amounts;
-use super::description::{Description, Grown};
+use super::description::{Description, Grown, Scorecard};
 use super::list;
 use super::rows::Interrupted;
 use super::scorecard::{self, Seed};
@@ -11,7 +11,7 @@ use super::search::Search;
 use super::segments;
 use super::settings::Form;
 use super::tuning::STAND_IN_CONDITIONS;
-use super::tuning::amounts::RIVALLED_CARD_LINES;
+use super::tuning::amounts::{RIVALLED_CARD_LINES, RIVALLED_CARD_RAMPS};
 
 /// The description that uses no attribute.
 pub(super) fn no_rule(search: &mut Search<'_>) -> Result<Grown, Interrupted> {
@@ -95,11 +95,12 @@ impl Rivals {
             Form::List => None,
             _ => scorecard::grow(search, self.card.map(|(_, seed)| seed))?,
         };
-        let is_unrivalled = |(card, _): &(Grown, Seed)| matches!(&card.description, Description::Scorecard(card) if card.lines.len() > RIVALLED_CARD_LINES);
-        let list = match form {
-            Form::Either if card.as_ref().is_some_and(is_unrivalled) => None,
-            Form::Either | Form::List => segments::grow(search, loss, self.list.as_ref())?,
-            Form::Scorecard => None,
+        let is_unrivalled = |(card, _): &(Grown, Seed)| {
+            let Description::Scorecard(Scorecard { lines, .. }) = &card.description else {
+                return false;
+            };
+            let ramps = lines.iter().filter_map(|line| line.feature.ramp()).count();
+            lines.len() > RIVALLED_CARD_LINES || ramps > RIVALLED_CARD_RAMPS || search.is_sketch
         };
         Ok(Self { list, card })
     }

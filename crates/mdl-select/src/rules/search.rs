@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::description::{Length, Step};
+use super::description::{Length, Scorecard, Step};
 use super::directions::Directions;
 use super::feature::Feature;
 use super::loss::{Baseline, Loss};
@@ -28,6 +28,8 @@ pub(super) struct Search<'a> {
     pub cap: usize,
     pub directions: &'a Directions,
     pub is_sketch: bool,
+    /// The card to grow on from in the first stage.
+    pub earlier_card: Option<&'a Scorecard>,
     thinning: Thinning,
     is_first_stage: bool,
     /// For each attribute, among the rows of this stage.
@@ -56,6 +58,7 @@ impl<'a> Search<'a> {
             cap: settings.max_conditions.unwrap_or(usize::MAX),
             directions: &settings.directions,
             is_sketch: settings.is_sketch,
+            earlier_card: settings.start.as_ref(),
             thinning: Thinning::NONE,
             is_first_stage: true,
             design_effects: Vec::new(),

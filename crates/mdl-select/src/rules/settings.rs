@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::description::Scorecard;
 use super::directions::Directions;
 
 /// The forms that a search may return.
@@ -17,7 +18,7 @@ pub enum Form {
 }
 
 /// What a caller may ask of the description.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
     /// Its form.
     pub form: Form,
@@ -28,4 +29,6 @@ pub struct Settings {
     /// Whether a card stops growing after its first few rounds, which is enough to compare two
     /// losses by.
     pub is_sketch: bool,
+    /// A card to grow on from, which an earlier search found in the same space with the same loss.
+    pub start: Option<Scorecard>,
 }

@@ -5,12 +5,13 @@ use std::collections::HashMap;
 use evidence_math::Probability;
 use mdl_select::rules::{self, Attribute, Conjunction, Description, Feature, Literal, Outcome};
 
-use super::{Learned, Nearest, Plan};
+use super::{Learned, Nearest, Plan, Start};
 use crate::logic::model::{Descriptor, Facts, Tally};
 use crate::logic::{Body, Formula, Link, Model, Ramp, Rule, RuleList, Scorecard, Test, Verdict};
 
 impl Plan {
     pub(super) fn describe(&self, outcome: Outcome) -> Learned {
+        let start = Start::of(&outcome, &self.layout);
         let model = match (outcome.description, self.layout.loss().amounts()) {
             (Description::Segments(segments), Some(loss)) => self.segments(loss, segments),
             (Description::Segments(_), None) => unreachable!("only amounts have segments"),
@@ -34,6 +35,7 @@ impl Plan {
             nearest: outcome.nearest.map(nearest),
             left_out: self.left_out.clone(),
             class_rows: self.class_rows.clone(),
+            start,
         }
     }
 

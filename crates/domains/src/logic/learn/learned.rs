@@ -3,6 +3,7 @@
 use mdl_select::rules::Step;
 use serde::{Deserialize, Serialize};
 
+use super::Start;
 use super::layout::LeftOut;
 use crate::logic::{Formula, Model};
 
@@ -25,6 +26,9 @@ pub struct Learned {
     pub left_out: Vec<LeftOut>,
     /// The number of rows learned from, in each class. Amounts count as one.
     pub class_rows: Vec<u64>,
+    /// What a later search of amounts can grow on from.
+    #[serde(skip)]
+    pub(in crate::logic) start: Option<Start>,
 }
 
 /// The best rule, where none was informative.
@@ -48,6 +52,7 @@ impl From<Model> for Learned {
             nearest: None,
             left_out: Vec::new(),
             class_rows: Vec::new(),
+            start: None,
         }
     }
 }

@@ -22,7 +22,9 @@ use std::ops::ControlFlow;
 pub use mdl_select::rules::Step;
 use mdl_select::rules::{self, Observer};
 
-pub(super) use self::amounts::{Approach, Miss, POWERS, Slips, Sums, balanced, quantile, sorted};
+pub(super) use self::amounts::{
+    Approach, Miss, POWERS, Slips, Start, Sums, balanced, quantile, sorted,
+};
 pub use self::amounts::{are_amounts, plainly_amounts};
 pub use self::error::{DirectionError, HintError, LearnError};
 pub use self::labels::Labels;
@@ -32,8 +34,8 @@ pub use self::learned::{Learned, Nearest};
 pub(super) use self::partition::{Answer, Partition, Request};
 use self::partition::{Ask, Part, Reply};
 use self::remote::{Asker, Remote};
-pub(super) use self::settings::Guidance;
 pub use self::settings::{ClassWeights, Form, Settings};
+pub(super) use self::settings::{Effort, Guidance};
 use super::Table;
 pub use super::fit::learn;
 
@@ -47,14 +49,21 @@ pub(super) fn search_rows(
     let part = Part::new(table, labels, rows)?;
     let mut binned = None;
     let ask = &mut |request: &Request| Ok(part.answer(0, request, &mut binned));
-    let plan = plan(ask, settings, guidance)?;
+    let plan = match guidance.effort {
+        Effort::Model => plan(ask, settings, guidance)?,
+        Effort::Trial | Effort::Sketch => {
+            let whole = Part::new(table, labels, None)?;
+            plan(
+                &mut |request| Ok(whole.answer(0, request, &mut None)),
+                settings,
+                guidance,
+            )?
+        }
+    };
     if settings.form != Form::Segen {
         let (rows, settings) = (
             &mut Remote::new(&plan.layout, ask),
-            rules::Settings {
-                is_sketch: guidance.is_sketch,
-                ..steering::settings(&plan, settings)?
-            },
+            steering::settings(&plan, settings, guidance)?,
         );
         let outcome =
             rules::learn_observed(&plan.space, rows, plan.layout.loss(), &settings, observer)?;
@@ -90,7 +99,7 @@ pub(super) fn search_partitions(
     let plan = plan(ask, settings, guidance)?;
     let (rows, settings) = (
         &mut Remote::new(&plan.layout, ask),
-        steering::settings(&plan, settings)?,
+        steering::settings(&plan, settings, guidance)?,
     );
     let (draft, unwatched) = (rows.draft(&plan.space, &settings)?, &mut |_| {
         ControlFlow::Continue(())

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::logic::{Model, ModelError};
 
-use super::Approach;
+use super::{Approach, Start};
 
 /// The form of the description.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -80,6 +80,18 @@ pub(in crate::logic) struct Guidance {
     /// Columns of times whose parts, such as the weekday, may be used, but not the date itself.
     pub undated: Vec<String>,
     pub amounts: Approach,
-    /// Whether the search stops after its first few rounds.
-    pub is_sketch: bool,
+    pub effort: Effort,
+    /// It must come from no rows but those that are searched.
+    pub start: Option<Start>,
+}
+
+/// What a search is for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(in crate::logic) enum Effort {
+    #[default]
+    Model,
+    /// A trial on some rows. Its space is that of all rows, so that they can grow on from its card.
+    Trial,
+    /// A trial that stops after its first few rounds.
+    Sketch,
 }

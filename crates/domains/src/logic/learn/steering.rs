@@ -5,12 +5,13 @@ use mdl_select::rules::{self, Direction, Directions};
 use super::error::DirectionError;
 use super::labels::Labels;
 use super::layout::Plan;
-use super::settings::{Form, Settings};
 use crate::logic::{Field, Kind, Reading};
+use super::settings::{Effort, Form, Guidance, Settings};
 
 pub(super) fn settings(
     plan: &Plan,
     settings: &Settings,
+    guidance: &Guidance,
 ) -> Result<rules::Settings, DirectionError> {
     Ok(rules::Settings {
         form: match settings.form {
@@ -19,8 +20,12 @@ pub(super) fn settings(
             Form::Scorecard | Form::Segen => rules::Form::Scorecard,
         },
         max_conditions: settings.max_conditions,
-        is_sketch: false,
         directions: directions(plan, settings)?,
+        is_sketch: guidance.effort == Effort::Sketch,
+        // Under a cap, the best card is found by growing past it and cutting back.
+        start: (guidance.start.as_ref())
+            .filter(|_| settings.max_conditions.is_none())
+            .and_then(|start| start.within(&plan.layout)),
     })
 }
 

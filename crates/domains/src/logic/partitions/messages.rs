@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::sample::Sample;
 use crate::logic::dataset::{sampled, survey};
-use crate::logic::learn::{self, Approach, Labels, LearnError, Settings};
+use crate::logic::learn::{self, Approach, Labels, LearnError, Settings, Start};
 use crate::logic::trust::{Counts, Learner, Pilot, Spreads};
 use crate::logic::units::{Hints, Sampling, Survey};
 use crate::logic::{Dataset, Margins, Model, Table};
@@ -49,7 +49,7 @@ pub(super) enum Reply {
         units: Option<u64>,
         are_amounts: bool,
     },
-    Pilot(Approach, Margins),
+    Pilot(Box<(Approach, Option<Start>, Margins)>),
     Spreads(Spreads),
     Search(learn::Answer),
     Counts(Counts),
@@ -113,7 +113,11 @@ impl Answer {
                 let share = table.rows() as f64 / rows.iter().sum::<u64>() as f64;
                 let sample = Dataset::surveyed(table, labels, survey.clone());
                 let pilot = Pilot::run(&Learner::new(&sample, settings), &sample, share)?;
-                Reply::Pilot(pilot.approach, pilot.errors.margins(*risk))
+                Reply::Pilot(Box::new((
+                    pilot.approach,
+                    pilot.start,
+                    pilot.errors.margins(*risk),
+                )))
             }
             Purpose::Spreads(model, survey) => {
                 let sample =

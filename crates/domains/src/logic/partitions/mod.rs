@@ -46,7 +46,7 @@ pub fn learn(
     };
     let (mut survey, mut margins) = (*survey, Margins::default());
     if are_amounts {
-        let Reply::Pilot(approach, found) = ask(sample(Purpose::Pilot(
+        let Reply::Pilot(found) = ask(sample(Purpose::Pilot(
             survey.clone(),
             settings.clone(),
             risk,
@@ -54,7 +54,7 @@ pub fn learn(
         else {
             return Err(LearnError::mismatch());
         };
-        (survey.guidance.amounts, margins) = (approach, found);
+        (survey.guidance.amounts, survey.guidance.start, margins) = *found;
     }
     let search = &mut |request: &learn::Request| match ask(Ask::Search(request.clone())) {
         Ok(Reply::Search(answer)) => Ok(answer),

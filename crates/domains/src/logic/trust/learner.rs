@@ -75,7 +75,10 @@ impl<'a> Learner<'a> {
             self.guidance.amounts = pilot.approach.clone();
             self.pilot = Some(Arc::new(pilot));
         }
-        self.search(None, |conditions| Progress::Searching { conditions })
+        // Only the search of all rows may start from a card that some of them chose.
+        let mut whole = self.clone();
+        whole.guidance.start = self.pilot.as_ref().and_then(|pilot| pilot.start.clone());
+        whole.search(None, |conditions| Progress::Searching { conditions })
     }
 
     /// The learner that makes no cut on the time itself, if `model` has one that does later rows no

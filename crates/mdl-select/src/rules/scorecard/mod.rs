@@ -39,7 +39,12 @@ pub(super) fn grow(
     seed: Option<Seed>,
 ) -> Result<Option<(Grown, Seed)>, Interrupted> {
     let cap = search.cap;
-    if let Some(seed) = seed {
+    let earlier = |card| Seed {
+        card: points::card(card, search.loss),
+        prior: fit::Prior::default(),
+        is_settled: false,
+    };
+    if let Some(seed) = seed.or_else(|| search.earlier_card.map(earlier)) {
         let mut growth = Growth::resume(search, seed.card, seed.prior, cap)?;
         if seed.is_settled {
             growth.revise(search, |_| true)?;

@@ -1,10 +1,10 @@
 //! A scorecard in round points, as it is printed and used.
 
-use crate::rules::card::Card;
+use crate::rules::card::{Card, Slot};
 use crate::rules::decimal::rounded;
 use crate::rules::description::{Line, Scorecard};
-use crate::rules::feature::Feature;
-use crate::rules::loss::Loss;
+use crate::rules::feature::{Conjunction, Feature};
+use crate::rules::loss::{Loss, Noise};
 
 fn unit(feature: &Feature) -> f64 {
     match feature {
@@ -67,4 +67,29 @@ pub(super) fn scorecard(card: &Card, loss: &dyn Loss, strengths: &[f64]) -> Scor
         blend: card.noise.blend,
         parameters: card.noise.parameters.clone(),
     }
+}
+
+/// The card that some points stand for.
+pub(super) fn card(points: &Scorecard, loss: &dyn Loss) -> Card {
+    let start = Line {
+        feature: Feature::When(Conjunction::default()),
+        points: points.base.iter().copied().enumerate().collect(),
+    };
+    let (mut features, mut entries) = (Vec::new(), Vec::new());
+    for (feature, line) in [&start].into_iter().chain(&points.lines).enumerate() {
+        let per_point = unit(&line.feature) / loss.points_per_score();
+        entries.extend(
+            (line.points.iter())
+                .map(|&(score, points)| (Slot { score, feature }, points * per_point)),
+        );
+        features.push(line.feature.clone());
+    }
+    Card::of(
+        &features,
+        entries,
+        Noise {
+            blend: points.blend,
+            parameters: points.parameters.clone(),
+        },
+    )
 }

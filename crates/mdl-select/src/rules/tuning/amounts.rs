@@ -37,3 +37,5 @@ pub const SEGMENT_NATS_PER_ROW: f64 = 0.002;
 pub const TRIED_SEGMENTS: usize = 8;
 /// A card with more lines than this is not set against a list, which would be longer still.
 pub const RIVALLED_CARD_LINES: usize = 12;
+/// Nor is a card with more ramps than this, which a list would need many steps to follow.
+pub const RIVALLED_CARD_RAMPS: usize = 1;

@@ -105,6 +105,16 @@ impl LevelSums {
     }
 }
 
+/// A range with round ends, which are at most a little within its own.
+fn inward((least, most): (f64, f64)) -> (f64, f64) {
+    let round = |end: f64, side: f64| {
+        let step = power_below((most - least).min(end.abs()) / 200.0);
+        let ends = [to_step(end, step), to_step(end + side * step / 2.0, step)];
+        (ends.into_iter().find(|own| (least..=most).contains(own))).unwrap_or(end)
+    };
+    (round(least, 1.0), round(most, -1.0))
+}
+
 /// The `model` of typical amounts as one of means, which stay within the range of the real amounts.
 /// `sums` gives the [`Sums`] of a model over the rows that it was learned from.
 pub(in crate::logic) fn balanced(
@@ -121,7 +131,7 @@ pub(in crate::logic) fn balanced(
                 .map(|(sums, &level)| sums.balancing(level, before.effects))
                 .collect(),
             range: if range.0 <= range.1 {
-                range
+                inward(range)
             } else {
                 before.range
             },

@@ -5,12 +5,15 @@ mod describe;
 mod kind;
 mod slips;
 
+use std::sync::Arc;
+
 use mdl_select::rules::{self, Effects};
 use serde::{Deserialize, Serialize};
 
 pub(in crate::logic) use self::balance::{Sums, balanced};
 pub use self::kind::{are_amounts, plainly_amounts};
 pub(in crate::logic) use self::slips::{Miss, POWERS, Slips};
+use super::layout::Layout;
 
 /// How a search treats amounts. It is settled beforehand, on a sample of the rows.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -29,6 +32,39 @@ impl Approach {
         let asked = rules::Amounts::new(sample.clone(), self.effects);
         let loss = asked.or_else(|| rules::Amounts::new(sample, Effects::Add))?;
         Some(loss.at_least(self.least_deviation))
+    }
+}
+
+/// A card that a trial fit found, which a later search can grow on from.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(in crate::logic) struct Start {
+    card: rules::Scorecard,
+    layout: Arc<Layout>,
+}
+
+impl Start {
+    /// From the `outcome` of a search for amounts with this `layout`, if it has a card.
+    pub(super) fn of(outcome: &rules::Outcome, layout: &Arc<Layout>) -> Option<Self> {
+        let rules::Description::Scorecard(card) = &outcome.description else {
+            return None;
+        };
+        layout.loss().amounts().map(|_| Self {
+            card: card.clone(),
+            layout: layout.clone(),
+        })
+    }
+
+    /// The card, if it means the same in this `layout`.
+    pub(super) fn within(&self, layout: &Layout) -> Option<rules::Scorecard> {
+        let own = &self.layout;
+        let is_alike = (&own.binnings, &own.sources, &own.fields, &own.coding)
+            == (
+                &layout.binnings,
+                &layout.sources,
+                &layout.fields,
+                &layout.coding,
+            );
+        is_alike.then(|| self.card.clone())
     }
 }
 

@@ -120,6 +120,7 @@ pub(super) fn learn(
         nearest,
         left_out: plan.left_out.clone(),
         class_rows: plan.class_rows.clone(),
+        start: None,
     })
 }
 

@@ -112,12 +112,13 @@ impl Suspects {
                 count(doubted)
             ),
         }];
-        lines.extend((slipped > 0).then(|| {
+        let how_many = |slipped: usize| {
             format!(
-                "In {} of them it seems to be off by a factor of 10, 100 or 1,000.",
-                count(slipped)
+                "A decimal point seems to have slipped in {}.",
+                counted(slipped, "amount")
             )
-        }));
+        };
+        lines.extend((slipped > 0).then(|| how_many(slipped)));
         lines
     }
 }

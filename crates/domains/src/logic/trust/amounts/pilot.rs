@@ -9,7 +9,9 @@ use std::f64::consts::LN_2;
 use mdl_select::rules::{self, Effects};
 
 use super::margins::Errors;
-use crate::logic::learn::{Approach, Guidance, LearnError, Learned, Miss, Slips, Sums, balanced};
+use crate::logic::learn::{
+    Approach, Effort, Guidance, LearnError, Learned, Miss, Slips, Start, Sums, balanced,
+};
 use crate::logic::trust::learner::{Learner, Progress};
 use crate::logic::trust::split::Split;
 use crate::logic::{Dataset, Model};
@@ -26,6 +28,8 @@ const HEAVY_TAIL: f64 = 0.2;
 pub(in crate::logic) struct Pilot {
     pub approach: Approach,
     pub errors: Errors,
+    /// The card of the first trial, if the sample had all the rows.
+    pub start: Option<Start>,
 }
 
 /// One trial fit, which gives means.
@@ -33,6 +37,7 @@ struct Trial {
     approach: Approach,
     model: Model,
     description_bits: f64,
+    start: Option<Start>,
     /// Of its own rows that have real amounts.
     seen: Vec<Miss>,
 }
@@ -60,7 +65,9 @@ impl Pilot {
                 break;
             }
             let model = match &first {
-                Some(first) => search(learner, &first.approach, &pair.train, false)?.model,
+                Some(first) => {
+                    search(learner, &first.approach, &pair.train, Effort::Trial, None)?.model
+                }
                 None => first
                     .insert(Trial::best(learner, &pair.train)?)
                     .model
@@ -74,6 +81,7 @@ impl Pilot {
             mut approach,
             model,
             mut seen,
+            start,
             ..
         } = match first {
             Some(first) => first,
@@ -92,7 +100,11 @@ impl Pilot {
             unseen,
             units: held_units.len(),
         };
-        Ok(Self { approach, errors })
+        Ok(Self {
+            approach,
+            errors,
+            start: start.filter(|_| share == 1.0),
+        })
     }
 }
 
@@ -100,11 +112,13 @@ fn search(
     learner: &Learner<'_>,
     approach: &Approach,
     rows: &[u32],
-    is_sketch: bool,
+    effort: Effort,
+    start: Option<Start>,
 ) -> Result<Learned, LearnError> {
     let guidance = Guidance {
         amounts: approach.clone(),
-        is_sketch,
+        effort,
+        start,
         ..learner.guidance.clone()
     };
     let progress = |conditions| Progress::Searching { conditions };
@@ -131,7 +145,7 @@ impl Trial {
             least_deviation: robust.mean_square().sqrt(),
             ..Approach::default()
         };
-        let plain = Self::new(learner, rows, plain, Some(&robust))?;
+        let plain = Self::new(learner, rows, (plain, None), Some(&robust))?;
         Ok(if plain.normal_bits() < robust.normal_bits() {
             plain
         } else {
@@ -139,8 +153,11 @@ impl Trial {
         })
     }
 
-    /// The approach whose effects give the shorter sketch.
-    fn effects(learner: &Learner<'_>, rows: &[u32]) -> Result<Approach, LearnError> {
+    /// The approach whose effects give the shorter sketch, with the card of that.
+    fn effects(
+        learner: &Learner<'_>,
+        rows: &[u32],
+    ) -> Result<(Approach, Option<Start>), LearnError> {
         let amounts = learner.dataset.labels().amounts().unwrap_or_default();
         let sample = rows.iter().map(|&row| amounts[row as usize]).collect();
         let [adding, multiplying] = [Effects::Add, Effects::Multiply].map(|effects| Approach {
@@ -148,15 +165,17 @@ impl Trial {
             ..Approach::default()
         });
         if rules::Amounts::new(sample, Effects::Multiply).is_none() {
-            return Ok(adding);
+            return Ok((adding, None));
         }
-        let bits = |approach| {
-            search(learner, approach, rows, true).map(|it| it.description_bits + it.label_bits)
+        let sketch = |approach: Approach| {
+            let it = search(learner, &approach, rows, Effort::Sketch, None)?;
+            Ok::<_, LearnError>((it.description_bits + it.label_bits, (approach, it.start)))
         };
-        Ok(if bits(&multiplying)? < bits(&adding)? {
-            multiplying
+        let (adding, multiplying) = (sketch(adding)?, sketch(multiplying)?);
+        Ok(if multiplying.0 < adding.0 {
+            multiplying.1
         } else {
-            adding
+            adding.1
         })
     }
 
@@ -164,7 +183,7 @@ impl Trial {
     fn new(
         learner: &Learner<'_>,
         rows: &[u32],
-        mut approach: Approach,
+        (mut approach, start): (Approach, Option<Start>),
         rival: Option<&Self>,
     ) -> Result<Self, LearnError> {
         let (data, places) = (
@@ -174,8 +193,9 @@ impl Trial {
         let Learned {
             model,
             description_bits,
+            start,
             ..
-        } = search(learner, &approach, rows, false)?;
+        } = search(learner, &approach, rows, Effort::Trial, start)?;
         let slips = Slips::of(&Miss::all(&model, data, places.clone())?);
         let model = balanced(model, |model| Sums::of(model, &slips, data, places.clone()))?;
         let all = Miss::all(&model, data, places.clone())?;
@@ -194,6 +214,7 @@ impl Trial {
             approach,
             model,
             description_bits,
+            start,
             seen,
         })
     }
