@@ -35,13 +35,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let class = ("prediction".to_owned(), json!(classes[class as usize]));
         serde_json::Map::from_iter(shares.chain([class]))
     };
-    let rows = said
-        .classes
-        .iter()
-        .zip(said.probabilities.chunks(classes.len()));
-    println!(
-        "{}",
-        json!({"text": model.to_string(), "rows": Vec::from_iter(rows.map(row))})
-    );
+    let rows = match model.amounts() {
+        Some(_) => json!(said.amounts),
+        None => (said.classes.iter())
+            .zip(said.probabilities.chunks(classes.len()))
+            .map(row)
+            .collect(),
+    };
+    println!("{}", json!({"text": model.to_string(), "rows": rows}));
     Ok(())
 }

@@ -39,7 +39,13 @@ pub struct Stored(usize, Vec<(Column, Meaning)>);
 
 /// The name of the labels' column, the labels, and the weights of the rows.
 #[derive(FromPyObject, Serialize, Deserialize)]
-pub struct Target(String, Texts, Option<Numbers>);
+pub struct Target(String, Cells, Option<Numbers>);
+
+#[derive(FromPyObject, Serialize, Deserialize)]
+enum Cells {
+    Classes(Texts),
+    Amounts(Numbers),
+}
 
 fn copied<T: pyo3::buffer::Element>(array: &Bound<'_, PyAny>) -> PyResult<Vec<T>> {
     // An array that came over a network, as Dask's do, can start at any byte.
@@ -142,13 +148,19 @@ impl Stored {
 
 impl Target {
     pub fn of(labels: &Labels) -> Self {
-        let texts = Texts(labels.classes().to_vec(), labels.codes().to_vec());
+        let cells = match labels.amounts() {
+            Some(amounts) => Cells::Amounts(Numbers(amounts.into())),
+            None => Cells::Classes(Texts(labels.classes().into(), labels.codes().into())),
+        };
         let weights = labels.weights().map(|weights| Numbers(weights.to_vec()));
-        Self(labels.target().into(), texts, weights)
+        Self(labels.target().into(), cells, weights)
     }
 
     pub fn labels(self) -> PyResult<Labels> {
-        let labels = Labels::new(self.0, self.1.into());
+        let labels = match self.1 {
+            Cells::Classes(texts) => Labels::new(self.0, texts.into()),
+            Cells::Amounts(Numbers(amounts)) => Labels::of_amounts(self.0, amounts),
+        };
         match self.2 {
             Some(Numbers(weights)) => labels.and_then(|labels| labels.weighted(weights)),
             None => labels,

@@ -10,11 +10,11 @@ use weigh::wording::Account;
 use weigh_io::saved::SavedModel;
 use weigh_io::{Loaded, Summary};
 
-use crate::frame::{Frame, Target};
+use crate::frame::{Frame, Numbers, Target};
 use crate::model::Model;
 use crate::work::{self, as_argument, invalid, json, refused};
 
-/// The parameters of a `RuleClassifier`.
+/// The parameters of an estimator.
 #[derive(FromPyObject)]
 pub struct Options {
     form: String,
@@ -134,6 +134,25 @@ pub fn learn(
                 .saved(fit.into_model(), Some(&summary))
                 .promising(promise),
             json(&findings)?,
+        ))
+    })
+}
+
+/// Whether the `numbers` of a target are amounts, and not the codes of classes.
+#[pyfunction]
+pub fn are_amounts(
+    py: Python<'_>,
+    frame: Frame,
+    numbers: Numbers,
+    options: Options,
+) -> PyResult<bool> {
+    work::run(py, options.threads, move |_| {
+        // The fit that follows reads the table again, and gives the notes on it.
+        let read = weigh_io::read_table_for(&frame.source(), &options.reading(), &[]);
+        Ok(logic::learn::are_amounts(
+            &read.map_err(refused)?.table,
+            &numbers.0,
+            &[],
         ))
     })
 }

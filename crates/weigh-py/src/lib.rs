@@ -23,7 +23,7 @@ mod _core {
         check::check_model,
         compare::compare,
         frame::spellings,
-        learn::{account, learn, notes, suspects},
+        learn::{account, are_amounts, learn, notes, suspects},
         model::Model,
         partition::{Partition, learn_partitions, merge},
         profile::{Profiles, profile},

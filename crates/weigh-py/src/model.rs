@@ -93,6 +93,11 @@ impl Model {
         self.0.model.target()
     }
 
+    /// How the effects make up an amount, unless it predicts classes.
+    fn effects(&self) -> Option<&str> {
+        self.0.model.amounts().map(|amounts| amounts.effects.name())
+    }
+
     fn classes(&self) -> Vec<String> {
         self.0.model.classes().into()
     }
@@ -127,22 +132,21 @@ impl Model {
     }
 
     /// Each number of a scorecard: its line from 1, the column, the entry, the class, the points.
+    /// For amounts, the target stands for the class.
     fn points(&self) -> Vec<(Option<usize>, String, String, String, f64)> {
         let (model, mut entries) = (&self.0.model, Vec::new());
         for part in model.sheet().into_iter().flat_map(|sheet| sheet.parts) {
             for row in part.rows {
                 entries.extend(row.cells.iter().filter_map(|(total, points)| {
-                    let class = model
-                        .classes()
-                        .get(model.event().unwrap_or(*total))?
-                        .clone();
+                    let class = model.classes().get(model.event().unwrap_or(*total));
+                    let class = class.map_or(model.target(), String::as_str).to_owned();
                     let line = part.term.map(|term| term + 1);
                     Some((
                         line,
                         part.title.clone(),
                         row.label.clone(),
                         class,
-                        points.parse().ok()?,
+                        points.replace([',', '%'], "").parse().ok()?,
                     ))
                 }));
             }
@@ -168,7 +172,8 @@ impl Model {
         self.0.to_python()
     }
 
-    /// The class of each row as `uint32` and, `with_shares`, row after row the probabilities.
+    /// The class of each row as `uint32` and, `with_shares`, row after row the probabilities,
+    /// or the amount with its two ends.
     fn predict<'py>(
         &self,
         py: Python<'py>,
@@ -177,9 +182,10 @@ impl Model {
         with_shares: bool,
         threads: Option<usize>,
     ) -> PyResult<[Bound<'py, PyByteArray>; 2]> {
-        let said = self.work_on(py, frame, threads, move |saved, frame| {
+        let mut said = self.work_on(py, frame, threads, move |saved, frame| {
             frame.predict(saved, matrix, with_shares)
         })?;
+        (said.probabilities).extend(said.amounts.iter().flat_map(|amount| amount.to_array()));
         Ok([
             buffer(py, &said.classes, u32::to_ne_bytes)?,
             buffer(py, &said.probabilities, f64::to_ne_bytes)?,
@@ -205,6 +211,7 @@ impl Model {
                 let said = cursor.predict(row);
                 classes.push(said.class as u32);
                 shares.extend(&said.probabilities);
+                shares.extend(said.amount.iter().flat_map(|amount| amount.to_array()));
                 totals.push(said.total.unwrap_or(f64::NAN));
                 let reasons = cursor.reasons(row);
                 for reason in (0..count).map(|place| reasons.get(place)) {

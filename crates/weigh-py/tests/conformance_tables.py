@@ -184,3 +184,23 @@ def amounts_with_a_unit_or_leading_zeros(rng, count):
     y = labels(rng, sure((weight > 12) | (size > 10)))
     cells = {"weight": [f"{n} kg" for n in weight], "size": [f"{n:03}" for n in size]}
     return pd.DataFrame(cells | {"y": y})
+
+
+@table("plus what each line adds", 'debt ratio" if home', new=respelt, rows=1000)
+def amounts_that_add_with_a_slope_within_a_condition(rng, count):
+    rows, evidence = loans(rng, count)
+    within = 30 * rows["debt ratio"] * (rows["home"] == "rent")
+    return rows.assign(y=(1000 * (evidence + within + rng.normal(size=count))).round(2))
+
+
+@table("percentage of each line", "%", new=respelt)
+def amounts_that_multiply_and_have_slipped(rng, count):
+    rows, evidence = loans(rng, count)
+    slips = np.where(rng.random(count) < 0.05, 10, 1)
+    return rows.assign(y=(slips * 80 * np.exp(evidence / 3 + rng.normal(0, 0.1, count))).round(2))
+
+
+@table("else", "Low and high", settings={"form": "formula"}, new=respelt)
+def segments_of_amounts(rng, count):
+    rows, evidence = loans(rng, count)
+    return rows.assign(y=evidence + rng.normal(size=count))

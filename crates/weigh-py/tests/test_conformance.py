@@ -56,9 +56,14 @@ class Case:
         fitted.save(self.folder / "fitted.json")
         return self.run("show", "fitted.json").rstrip()
 
+    @property
+    def estimator(self):
+        return weigh.RuleRegressor if "low" in self.said else weigh.RuleClassifier
+
     def assert_predicts(self, said, *besides):
         """`besides` is how the names of more columns start that `said` must have."""
         said = pd.DataFrame(said).reset_index(drop=True)
+        besides += ("low", "high") if besides else ()
         wanted = [name for name in self.said if name.startswith(("prediction", *besides))]
         for name in wanted:
             ours, theirs = said[name], self.said[name]
@@ -86,7 +91,7 @@ def case(request, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def fitted(case):
-    estimator = weigh.RuleClassifier(**case.table.settings)
+    estimator = case.estimator(**case.table.settings)
     return estimator.fit(case.known.drop(columns="y"), case.known["y"])
 
 
@@ -112,21 +117,28 @@ def test_the_library(case):
 def test_a_text_of_rules(case):
     (case.folder / "rules.txt").write_text(case.run("show", "model.json", "--as=rules"), "utf-8")
     case.assert_predicts(case.predict("rules.txt", "parquet"), "p(", "total")
-    loaded = weigh.RuleClassifier.load(case.folder / "rules.txt")
+    loaded = case.estimator.load(case.folder / "rules.txt")
     case.assert_predicts({"prediction": loaded.predict(case.new)})
 
 
 def test_python_in_bulk(case, fitted):
     assert case.text_of(fitted) == case.text
     for model in (fitted, pickle.loads(pickle.dumps(fitted))):
-        shares = dict(zip(model.classes_, model.predict_proba(case.new).T, strict=True))
-        case.assert_predicts({"prediction": model.predict(case.new)} | columns_of(shares), "p(")
+        if case.estimator is weigh.RuleRegressor:
+            more = dict(zip(("low", "high"), model.predict_interval(case.new).T, strict=True))
+        else:
+            shares = model.predict_proba(case.new).T
+            more = columns_of(dict(zip(model.classes_, shares, strict=True)))
+        case.assert_predicts({"prediction": model.predict(case.new)} | more, "p(")
     case.assert_predicts(fitted.explain(case.new), "p(", "total")
 
 
 def test_python_by_row(case, fitted):
-    rows = case.new.to_dict("records")
-    case.assert_predicts({"prediction": [fitted.predict_one(row) for row in rows]})
+    if case.estimator is weigh.RuleRegressor:
+        said = [fitted.predict(case.new[place : place + 1])[0] for place in range(NEW_ROWS)]
+    else:
+        said = [fitted.predict_one(row) for row in case.new.to_dict("records")]
+    case.assert_predicts({"prediction": said})
 
 
 @pytest.fixture(scope="module")
@@ -162,6 +174,12 @@ def test_sql(case, database):
 def test_exported_python(case):
     module = {}
     exec(case.run("show", "model.json", "--as=python"), module)
+
+    def besides(row):
+        if "interval" in module:
+            return dict(zip(("low", "high"), module["interval"](row), strict=True))
+        return columns_of(module["probabilities"](row))
+
     sources = [case.new.to_dict("records")]
     if "csv" in case.table.formats:
         texts = pd.read_csv(case.folder / "new.csv", dtype=str, keep_default_na=False)
@@ -169,8 +187,7 @@ def test_exported_python(case):
     for rows in sources:
         total = module.get("total", lambda row: None)
         said = [
-            {"prediction": module["predict"](row), "total": total(row)}
-            | columns_of(module["probabilities"](row))
+            {"prediction": module["predict"](row), "total": total(row)} | besides(row)
             for row in rows
         ]
         case.assert_predicts(said, "p(", "total")

@@ -1,35 +1,86 @@
 """Labels as the compiled part takes them, and its classes as the user's own values."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any, TypeAlias
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import column_or_1d
 
 from . import _arrow, _core
 from ._arrow import Numbers, Texts, text
+from ._results import Result
 
-Target: TypeAlias = tuple[str, Texts, Numbers | None]
+Target: TypeAlias = tuple[str, Texts | Numbers, Numbers | None]
 
 MIXED = "y holds a mix of strings and other values; make them all one or the other"
+
+
+def name_of(y: Any) -> str:
+    name = getattr(y, "name", None)
+    return name if isinstance(name, str) and name else "y"
+
+
+def as_column(y: Any, rows: int) -> tuple[str, Any, pa.ChunkedArray]:
+    """The name of `y`, its one dimension, and that in Arrow."""
+    if y is None:
+        raise ValueError("learning requires y to be passed, but the target y is None")
+    name = name_of(y)
+    if not (hasattr(y, "__arrow_c_stream__") and np.ndim(y) == 1):
+        y = column_or_1d(_arrow.as_array(y), warn=True)
+    column = _arrow.arrow(name, y)
+    if len(column) != rows:
+        raise ValueError(f"X and y have inconsistent numbers of samples: {rows} and {len(column)}")
+    return name, y, column
+
+
+def amounts(y: Any, sample_weight: Any, rows: int) -> Target:
+    """The amounts of `y`, each of which must be a finite number."""
+    name, _, column = as_column(y, rows)
+    cells = column.to_numpy(zero_copy_only=False)
+    if cells.dtype.kind not in "biuf":
+        cells = np.array([as_number(row, cell) for row, cell in enumerate(cells.tolist())])
+    numbers = np.ascontiguousarray(cells, np.float64)
+    for row in np.flatnonzero(~np.isfinite(numbers))[:1]:
+        what = "NaN or None" if np.isnan(numbers[row]) else "infinity"
+        raise ValueError(f"Input y contains {what} at position {row}; leave out or mend that row")
+    return name, numbers, weights(sample_weight, rows)
+
+
+def as_number(row: int, cell: Any) -> float:
+    try:
+        return np.nan if cell is None else float(cell)
+    except (TypeError, ValueError):
+        raise ValueError(f"y has {cell!r} at position {row}, which is no amount") from None
+
+
+def declared_amounts(name: str, options: Result, columns: Sequence[str]) -> bool | None:
+    """Whether `options` say that the target holds amounts. Its name is taken out of them."""
+    if name not in columns:
+        for setting in ("numeric", "categorical"):
+            if name in options[setting]:
+                options[setting].remove(name)
+                return setting == "numeric"
+    return None
+
+
+def are_amounts(table: _arrow.Table, y: Any, options: Result) -> bool:
+    """Whether the program would take `y` as amounts."""
+    column = as_column(y, table.rows)[2]
+    if not (pa.types.is_integer(column.type) or pa.types.is_floating(column.type)):
+        return False
+    numbers = np.ascontiguousarray(column.to_numpy(zero_copy_only=False), np.float64)
+    return _core.are_amounts(table.frame(), numbers, options)
 
 
 def encode(
     y: Any, sample_weight: Any, rows: int, keep_case: bool = False, known: Iterable[Any] = ()
 ) -> tuple[NDArray[Any], Target]:
     """The classes in order, and the labels. Those that spell a `known` class are that class."""
-    if y is None:
-        raise ValueError("learning requires y to be passed, but the target y is None")
-    name = getattr(y, "name", None)
-    name = name if isinstance(name, str) and name else "y"
-    if not (hasattr(y, "__arrow_c_stream__") and np.ndim(y) == 1):
-        y = column_or_1d(_arrow.as_array(y), warn=True)
-    column = _arrow.arrow(name, y)
-    if len(column) != rows:
-        raise ValueError(f"X and y have inconsistent numbers of samples: {rows} and {len(column)}")
+    name, y, column = as_column(y, rows)
     is_objects = getattr(getattr(y, "dtype", None), "name", None) == "object"
     if is_objects and not column.null_count and len({isinstance(one, str) for one in y}) > 1:
         raise ValueError(MIXED)

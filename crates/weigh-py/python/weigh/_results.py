@@ -39,6 +39,8 @@ class Suspects(Result):
     position: NDArray[np.intp]
     label: NDArray[Any]
     likely: NDArray[Any]
+    #: Only for amounts: what one was probably multiplied by, such as 10 or 0.01, or else NaN.
+    factor: NDArray[np.float64]
     #: The probability of the row's own label, by models that saw none of the row's unit.
     probability: NDArray[np.float64]
     doubted: NDArray[np.bool_]

@@ -1,4 +1,4 @@
-"""The half of `RuleClassifier` that applies a fitted model, and hands it on."""
+"""The half of an estimator that applies a fitted model, and hands it on."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -7,9 +7,8 @@ from typing import Any, Literal
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
 
-from . import _core, _labels
+from . import _core
 from ._arrow import Frame, Table
 from ._results import Result
 
@@ -20,29 +19,10 @@ Matrix = tuple[pa.Table, int, list[tuple[str, int]]]
 class ModelUse(ABC):
     """Predictions, their reasons, and the model as a file, as rules and as code."""
 
-    classes_: NDArray[Any]
     _columns: list[str]
 
-    def predict(self, X: Any) -> NDArray[Any]:
-        """The class of each row. Named columns are found by name, and others are ignored."""
-        model = self._fitted()
-        said, _ = model.predict(*self._inputs(model, X), False, self._options().threads)
-        return self._classes_of(model).take(np.frombuffer(said, np.uint32))
-
-    def predict_proba(self, X: Any) -> NDArray[np.float64]:
-        """For each row, the probability of each of `classes_`."""
-        model = self._fitted()
-        _, flat = model.predict(*self._inputs(model, X), True, self._options().threads)
-        places = _labels.places(model.classes(), self.classes_)
-        shares = np.frombuffer(flat).reshape(-1, len(places))
-        if np.array_equal(places, np.arange(len(self.classes_))):
-            return shares
-        probabilities = np.zeros((len(shares), len(self.classes_)))
-        probabilities[:, places] = shares
-        return probabilities
-
     def explain(self, X: Any, reasons: int = 3) -> Any:
-        """Each row's class, probabilities and total, and the `reasons` that moved it most.
+        """What is predicted of each row, its total, and the `reasons` that moved it most.
 
         The result is a pandas or Polars data frame if `X` is one, and else a dictionary of columns.
         """
@@ -51,9 +31,7 @@ class ModelUse(ABC):
         model = self._fitted()
         frame = self._frame(Table(X), self._columns, self._wanted(model))
         said, flat, totals, rules, points = model.explain(frame, reasons, self._options().threads)
-        shares = np.frombuffer(flat).reshape(frame[0], len(model.classes()))
-        columns = Result(prediction=self._classes_of(model).take(np.frombuffer(said, np.uint32)))
-        columns |= {f"p({name})": shares[:, place] for place, name in enumerate(model.classes())}
+        columns = self._answers(model, said, flat)
         columns["total"] = np.frombuffer(totals)
         names = np.array([*model.rules(), None], dtype=object)
         for place in range(reasons):
@@ -82,19 +60,15 @@ class ModelUse(ABC):
         dialect: Literal["standard", "sqlite", "duckdb", "postgres", "text"] = "standard",
         exact_names: bool = False,
     ) -> str:
-        """A query that adds the probabilities and the `prediction` to each row of `table`.
+        """A query that adds the `prediction`, with its probabilities or ends, to `table`.
 
         `exact_names` is for a PostgreSQL table whose names were quoted with capitals.
         """
         return self._fitted().to_sql(table, dialect, exact_names)
 
     def to_python(self) -> str:
-        """A module with `predict(row)` and `probabilities(row)`, which needs no weigh."""
+        """A module with `predict(row)`, and `probabilities` or `interval`. It needs no weigh."""
         return self._fitted().to_python()
-
-    def _classes_of(self, model: _core.Model) -> NDArray[Any]:
-        """The user's own values for the model's classes, in its order."""
-        return self.classes_[_labels.places(model.classes(), self.classes_)]
 
     def _wanted(self, model: _core.Model) -> list[int]:
         places = {name: place for place, name in enumerate(self._columns)}
@@ -114,6 +88,10 @@ class ModelUse(ABC):
             X.shape[1],
             lent,
         )
+
+    @abstractmethod
+    def _answers(self, model: _core.Model, said: bytearray, numbers: bytearray) -> Result:
+        """The prediction and its probabilities or ends, as columns."""
 
     @abstractmethod
     def _fitted(self) -> _core.Model: ...

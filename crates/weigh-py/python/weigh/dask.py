@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 try:
@@ -22,10 +23,13 @@ from . import _core, _labels, _profiles
 from ._arrow import Table
 from ._classifier import RuleClassifier
 from ._profiles import Profiles
+from ._regressor import RuleRegressor
 from ._results import Result
 
-__all__ = ["fit", "predict", "predict_proba", "profile"]
+__all__ = ["fit", "predict", "predict_interval", "predict_proba", "profile"]
 
+#: The rows that show whether a target's numbers are classes or amounts.
+SAMPLED_ROWS = 5000
 #: The most answers that are merged in one place.
 FAN_IN = 16
 
@@ -46,12 +50,38 @@ class _Rows:
 def _hold(
     part: Any, number: int, names: tuple[str, str | None], options: Result, known: Any
 ) -> _Rows:
+    """`known` has classes whose spellings are kept, or is `None` for amounts."""
     target, weights = names
     table = Table(part.drop(columns=list(filter(None, names))))
     weighted = part[weights] if weights else None
-    classes, labels = _labels.encode(part[target], weighted, table.rows, options.keep_case, known)
+    if known is None:
+        classes, labels = np.array([]), _labels.amounts(part[target], weighted, table.rows)
+    else:
+        y, keep_case = part[target], options.keep_case
+        classes, labels = _labels.encode(y, weighted, table.rows, keep_case, known)
     size = 9 * table.rows * (len(table.columns) + 1)
     return _Rows(_core.Partition.of(number, table.frame(), labels, options), classes, size)
+
+
+def _some(part: Any, rows: int) -> Any:
+    return part.sample(min(len(part), rows), random_state=0)
+
+
+def _judge(parts: list[Any], names: tuple[str, str | None], options: Result) -> bool:
+    rows = pd.concat(parts)
+    table = Table(rows.drop(columns=list(filter(None, names))))
+    return _labels.are_amounts(table, rows[names[0]], options)
+
+
+def _are_amounts(data: Any, names: tuple[str, str | None], options: Result, cluster: Any) -> bool:
+    """Whether the target holds amounts, as a sample shows on one worker."""
+    if (declared := _labels.declared_amounts(names[0], options, ())) is not None:
+        return declared
+    if data._meta[names[0]].dtype.kind not in "iuf":
+        return False
+    parts = [delayed(_some)(it, SAMPLED_ROWS // data.npartitions + 1) for it in data.to_delayed()]
+    judge = delayed(partial(_judge, names=names, options=options))
+    return bool(cluster.compute(judge(parts)).result())
 
 
 def _classes(rows: _Rows) -> NDArray[Any]:
@@ -69,15 +99,16 @@ def fit(
     weights: str | None = None,
     client: Client | None = None,
     **parameters: Any,
-) -> RuleClassifier:
+) -> RuleClassifier | RuleRegressor:
     """Learns to predict the column `target` of a Dask DataFrame from its other columns.
 
-    `weights` names a column of row weights. The other `parameters` are those of `RuleClassifier`,
-    and so is the search. Workers send it sums, and never a row. `traffic_` on the result
+    `weights` names a column of row weights. The other `parameters` are those of the estimator,
+    and so is the search. That is a `RuleRegressor` where the program would take the target as
+    amounts, which `numeric` or `categorical` can settle.
+    Workers send it sums, and never a row. `traffic_` on the result
     counts the `rounds`, and the bytes of their `questions` and `answers` for one partition.
     """
-    classifier = RuleClassifier(**parameters)
-    options = classifier._options()
+    options = RuleClassifier(**parameters)._options()
     if options.folds:
         raise ValueError("folds is for a table in memory; hold some partitions out, and predict")
     for name in filter(None, [target, weights]):
@@ -95,12 +126,16 @@ def fit(
         held = cluster.compute(tasks)
         return held, cluster.gather(cluster.map(_classes, held))
 
-    held, found = hold(())
-    # Each partition has its own commonest spelling of a class, and they must agree on one.
-    spelt = _labels.union(found)
-    classes, _ = _labels.encode(spelt, None, len(spelt), options.keep_case)
-    if len(classes) < len(spelt):
-        held, _ = hold(classes)
+    are_amounts = _are_amounts(data, (target, weights), options, cluster)
+    estimator = (RuleRegressor if are_amounts else RuleClassifier)(**parameters)
+    held, found = hold(None if are_amounts else ())
+    if isinstance(estimator, RuleClassifier):
+        # Each partition has its own commonest spelling of a class, and they must agree on one.
+        spelt = _labels.union(found)
+        classes, _ = _labels.encode(spelt, None, len(spelt), options.keep_case)
+        if len(classes) < len(spelt):
+            held, _ = hold(classes)
+        estimator.classes_ = classes
     traffic = Result(rounds=0, questions=0, answers=0)
 
     def ask(question: bytes, gathers_rows: bool) -> bytes:
@@ -117,24 +152,33 @@ def fit(
         return _core.merge(answers)
 
     model, findings = _core.learn_partitions(ask, options)
-    classifier.traffic_ = traffic
-    return classifier._adopt(model, findings, classes, Table(data._meta).named)
+    estimator.traffic_ = traffic
+    return estimator._adopt(model, findings, Table(data._meta).named)
 
 
 def _merge(answers: list[bytes], question: bytes | None = None) -> bytes:
     return _core.merge(answers, question)
 
 
-def predict(classifier: RuleClassifier, data: Any) -> Any:
-    """A lazy Series of classes, with the partitions and the index of `data`."""
+def predict(classifier: RuleClassifier | RuleRegressor, data: Any) -> Any:
+    """A lazy Series of classes or amounts, with the partitions and the index of `data`."""
     # Only values show that a column of objects holds strings, and an empty table has none.
-    kind = dd.from_pandas(pd.Series(classifier.classes_), 1).dtype
+    kind = dd.from_pandas(pd.Series(getattr(classifier, "classes_", [0.0])), 1).dtype
     meta = _predict(data._meta, classifier, kind)
     return data.map_partitions(_predict, classifier, kind, meta=meta)
 
 
-def _predict(part: Any, classifier: RuleClassifier, kind: Any) -> Any:
+def _predict(part: Any, classifier: RuleClassifier | RuleRegressor, kind: Any) -> Any:
     return pd.Series(classifier.predict(part), part.index, kind, "prediction")
+
+
+def predict_interval(regressor: RuleRegressor, data: Any) -> Any:
+    """A lazy DataFrame with the columns `low` and `high`."""
+    return data.map_partitions(_ends, regressor, meta=_ends(data._meta, regressor))
+
+
+def _ends(part: Any, regressor: RuleRegressor) -> Any:
+    return pd.DataFrame(regressor.predict_interval(part), part.index, ["low", "high"])
 
 
 def predict_proba(classifier: RuleClassifier, data: Any) -> Any:

@@ -20,6 +20,14 @@ pub(super) fn of_total<L: Language>(amounts: &Amounts, total: &str) -> String {
     }
 }
 
+/// A scorecard's total as the program shows it, from the sum of its `points`.
+pub(super) fn shown_total<L: Language>(amounts: &Amounts, points: &str) -> String {
+    match amounts.effects {
+        Effects::Add => points.into(),
+        Effects::Multiply => format!("100 * ({}({points}) - 1)", L::EXP),
+    }
+}
+
 /// The `amount`, held between two ends.
 fn held<L: Language>(amount: &str, (least, most): (f64, f64)) -> String {
     let ends = [("<", least, Amounts::ANY.0), (">", most, Amounts::ANY.1)].into_iter();

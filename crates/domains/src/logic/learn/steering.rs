@@ -5,8 +5,8 @@ use mdl_select::rules::{self, Direction, Directions};
 use super::error::DirectionError;
 use super::labels::Labels;
 use super::layout::Plan;
-use crate::logic::{Field, Kind, Reading};
 use super::settings::{Effort, Form, Guidance, Settings};
+use crate::logic::{Field, Kind, Reading};
 
 pub(super) fn settings(
     plan: &Plan,

@@ -30,6 +30,16 @@ pub enum Effects {
     Multiply,
 }
 
+impl Effects {
+    /// `add` or `multiply`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Add => "add",
+            Self::Multiply => "multiply",
+        }
+    }
+}
+
 /// The [`Loss`] for labels that are amounts, with one score.
 ///
 /// A description's points give the typical amount of a row. Where errors are skewed, the mean lies

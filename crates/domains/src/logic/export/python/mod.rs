@@ -260,7 +260,13 @@ impl Python<'_> {
             &body,
         );
         if let Some(amounts) = self.0.amounts() {
+            let total = format!(
+                "return {}",
+                amounts::shown_total::<Self>(amounts, "_points(row)[0]")
+            );
+            let about = "What the lines add up to. Where they multiply, it is a percentage.";
             return points
+                + &function("total", "float", about, &[total])
                 + &estimates(
                     amounts,
                     &amounts::of_total::<Self>(amounts, "_points(row)[0]"),

@@ -258,12 +258,14 @@ impl Sql<'_> {
             )
         };
         if let Some(amounts) = self.model.amounts() {
-            let first = vec![(sum(0), "prediction_total".into())];
-            return Self::amounts(
-                amounts,
-                first,
-                &amounts::of_total::<Self>(amounts, "prediction_total"),
-            );
+            let (name, first) = ("prediction_points", sum(0));
+            let amount = amounts::of_total::<Self>(amounts, name);
+            let mut steps = Self::amounts(amounts, vec![(first, name.into())], &amount);
+            steps[1].push((
+                amounts::shown_total::<Self>(amounts, name),
+                "prediction_total".into(),
+            ));
+            return steps;
         }
         let (doubling, blend) = (number(card.odds.doubling), card.odds.link.blend());
         let blended = |share: String| match blend {

@@ -20,11 +20,7 @@ fn plain(number: f64) -> String {
 
 impl Amounts {
     pub(super) fn write_settings(&self) -> Vec<String> {
-        let effects = match self.effects {
-            Effects::Add => "add",
-            Effects::Multiply => "multiply",
-        };
-        let mut lines = vec![format!("effects: {effects}")];
+        let mut lines = vec![format!("effects: {}", self.effects.name())];
         if self.range != Self::ANY {
             lines.push(format!(
                 "range: {} to {}",
