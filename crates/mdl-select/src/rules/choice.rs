@@ -102,6 +102,11 @@ impl Rivals {
             let ramps = lines.iter().filter_map(|line| line.feature.ramp()).count();
             lines.len() > RIVALLED_CARD_LINES || ramps > RIVALLED_CARD_RAMPS || search.is_sketch
         };
+        let list = match form {
+            Form::Either if card.as_ref().is_some_and(is_unrivalled) => None,
+            Form::Either | Form::List => segments::grow(search, loss, self.list.as_ref())?,
+            Form::Scorecard => None,
+        };
         Ok(Self { list, card })
     }
 
