@@ -58,7 +58,7 @@ impl<'a> Search<'a> {
             cap: settings.max_conditions.unwrap_or(usize::MAX),
             directions: &settings.directions,
             is_sketch: settings.is_sketch,
-            earlier_card: settings.start.as_ref(),
+            earlier_card: settings.start.as_deref(),
             thinning: Thinning::NONE,
             is_first_stage: true,
             design_effects: Vec::new(),

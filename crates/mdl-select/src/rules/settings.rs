@@ -30,5 +30,5 @@ pub struct Settings {
     /// losses by.
     pub is_sketch: bool,
     /// A card to grow on from, which an earlier search found in the same space with the same loss.
-    pub start: Option<Scorecard>,
+    pub start: Option<Box<Scorecard>>,
 }

@@ -55,7 +55,7 @@ impl Start {
     }
 
     /// The card, if it means the same in this `layout`.
-    pub(super) fn within(&self, layout: &Layout) -> Option<rules::Scorecard> {
+    pub(super) fn within(&self, layout: &Layout) -> Option<Box<rules::Scorecard>> {
         let own = &self.layout;
         let is_alike = (&own.binnings, &own.sources, &own.fields, &own.coding)
             == (
@@ -64,7 +64,7 @@ impl Start {
                 &layout.fields,
                 &layout.coding,
             );
-        is_alike.then(|| self.card.clone())
+        is_alike.then(|| self.card.clone().into())
     }
 }
 
