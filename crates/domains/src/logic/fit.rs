@@ -71,7 +71,7 @@ impl<'a> Fit<'a> {
     /// Of new amounts, that share is outside their low and high ends.
     pub fn at_risk(mut self, risk: Risk) -> Self {
         if let Some(pilot) = &self.learner.pilot {
-            self.learned.model.set_margins(pilot.errors.margins(risk));
+            pilot.errors.margins(risk).give_to(&mut self.learned.model);
         }
         Self { risk, ..self }
     }

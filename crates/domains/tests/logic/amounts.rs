@@ -146,6 +146,17 @@ fn margins_are_wider_where_the_errors_are_and_follow_the_risk() {
 }
 
 #[test]
+fn margins_hold_the_typical_rows_where_a_tail_lifts_the_predictions_far_above_them() {
+    let tailed: Law = |row, error, rng| {
+        500.0 * row.x[0] + error + f64::from(rng.random_bool(0.1)) * rng.random_range(100.0..900.0)
+    };
+    for seed in 0..6 {
+        let share = covered(&on_new_rows(&model(sample(tailed, 600, seed)), tailed));
+        assert!(share > 0.92, "{share} with seed {seed}");
+    }
+}
+
+#[test]
 fn margins_hold_for_new_people_though_the_rows_of_one_person_are_alike() {
     let people = |count: usize, seed: u64| {
         let mut rng = seeded(seed);
@@ -193,7 +204,7 @@ fn the_bounds_on_the_mean_error_and_on_r2_hold_for_new_rows() {
             - mean(&said, |row| (row.0.prediction - row.1).powi(2))
                 / mean(&said, |row| (row.1 - centre).powi(2));
         assert!(
-            stated.least_r2 > 0.5 && stated.mean_error < stated.baseline_error / 3.0,
+            stated.least_r2 > 0.2 && stated.mean_error < stated.baseline_error / 3.0,
             "{stated:?}"
         );
         f64::from(

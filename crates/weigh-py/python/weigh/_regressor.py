@@ -88,6 +88,8 @@ class RuleRegressor(RegressorMixin, RuleEstimator):
         """
         options, table = self._options(), to_learn_from(X)
         target, held_out = _labels.amounts(y, sample_weight, table.rows), None
+        if table.rows == 1:
+            raise ValueError("one sample is too few to learn amounts from")
         if test is not None:
             other = to_learn_from(test[0])
             held_out = other.frame(), _labels.amounts(test[1], None, other.rows)

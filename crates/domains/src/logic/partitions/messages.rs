@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 use super::sample::Sample;
 use crate::logic::dataset::{sampled, survey};
 use crate::logic::learn::{self, Approach, Labels, LearnError, Settings, Start};
-use crate::logic::trust::{Counts, Learner, Pilot, Spreads};
+use crate::logic::trust::{Counts, Learner, Pilot, Spreads, TrialMargins};
 use crate::logic::units::{Hints, Sampling, Survey};
-use crate::logic::{Dataset, Margins, Model, Table};
+use crate::logic::{Dataset, Model, Table};
 
 /// A question for every partition. A partition that was rebuilt can answer it too.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -49,7 +49,7 @@ pub(super) enum Reply {
         units: Option<u64>,
         are_amounts: bool,
     },
-    Pilot(Box<(Approach, Option<Start>, Margins)>),
+    Pilot(Box<(Approach, Option<Start>, TrialMargins)>),
     Spreads(Spreads),
     Search(learn::Answer),
     Counts(Counts),

@@ -11,8 +11,8 @@ use evidence_math::Risk;
 pub use self::messages::{Answer, Partition, Request};
 use self::messages::{Ask, Purpose, Reply};
 use super::learn::{self, LearnError, Settings};
-use super::trust::Spreads;
-use super::{Claims, Findings, Hints, Margins, Model};
+use super::trust::{Spreads, TrialMargins};
+use super::{Claims, Findings, Hints, Model};
 
 /// Learns a model, and bounds its rules at this `risk`.
 ///
@@ -44,7 +44,7 @@ pub fn learn(
     else {
         return Err(LearnError::mismatch());
     };
-    let (mut survey, mut margins) = (*survey, Margins::default());
+    let (mut survey, mut margins) = (*survey, TrialMargins::default());
     if are_amounts {
         let Reply::Pilot(found) = ask(sample(Purpose::Pilot(
             survey.clone(),
@@ -62,7 +62,7 @@ pub fn learn(
     };
     let mut learned = learn::search_partitions(search, (settings, &survey.guidance))?;
     learned.model = settings.costed(learned.model)?;
-    learned.model.set_margins(margins);
+    margins.give_to(&mut learned.model);
     let (model, units) = (&learned.model, survey.summary(units));
     let mut claims = Claims::default();
     if model.rule_list().is_some() && !are_amounts {

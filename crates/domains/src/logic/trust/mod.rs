@@ -15,8 +15,8 @@ mod tally;
 mod tests;
 mod validation;
 
-pub(super) use amounts::Pilot;
 pub use amounts::{AmountFigures, SuspectAmount};
+pub(super) use amounts::{Pilot, TrialMargins};
 pub use bands::{Band, Measure};
 pub use claims::{Claim, Claims};
 pub(super) use claims::{Counts, Spreads};

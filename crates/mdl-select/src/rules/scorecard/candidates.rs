@@ -171,6 +171,12 @@ pub(super) fn gather(
         }
         more.into_iter().for_each(|feature| pool.offer(feature, 0));
     }
+    if search.loss.amounts().is_some() && reach == Reach::Linear && card.is_bare() {
+        let dominant = for_amounts::dominant(search, &basis, &beams[0], prices, room)?;
+        dominant
+            .into_iter()
+            .for_each(|feature| pool.offer(feature, 0));
+    }
     if search.baseline.starts.len() > 1 {
         share_features(search, card, prices, &mut pool, scores, share * 3 / 2)?;
     }

@@ -119,7 +119,7 @@ impl Growth {
         let (mut searched, mut stalls) = (self.scores.clone(), 0);
         let mut objective_at_pairs = f64::INFINITY;
         let rounds = if search.is_sketch {
-            std::env::var("KS").map_or(SKETCH_ROUNDS, |s| s.parse().unwrap())
+            SKETCH_ROUNDS
         } else {
             MAX_ROUNDS
         };
@@ -129,15 +129,6 @@ impl Growth {
             }
             let objective = self.length(search).objective;
             let reach = match phase {
-                // One conjunction may explain most of an amount. Once its literals have taken their
-                // own shares, no single step leads to it.
-                Phase::Linear { .. }
-                    if round == 0
-                        && search.loss.amounts().is_some()
-                        && std::env::var("K0").is_err() =>
-                {
-                    Reach::Beam
-                }
                 Phase::Linear { .. } => Reach::Linear,
                 Phase::Growing => Reach::Beam,
                 Phase::Stalled if objective > PAIRS_AGAIN_SHARE * objective_at_pairs => Reach::Deep,

@@ -4,7 +4,9 @@ use mdl_select::rules::{self, Effects, Feature};
 
 use crate::logic::learn::layout::Plan;
 use crate::logic::model::{power_below, to_step};
-use crate::logic::{Amounts, Body, Choice, Model, Odds, Rule, RuleList, Scorecard, Shape, Verdict};
+use crate::logic::{
+    Amounts, Body, Choice, Model, Odds, Rule, RuleList, Scorecard, Shape, Term, Verdict,
+};
 
 /// Points are rounded to at most this share of σ, so that all their rounding adds little to it.
 const STEP_PER_DEVIATION: f64 = 1.0 / 16.0;
@@ -70,8 +72,22 @@ impl Plan {
             .sum();
         let mut groups: Vec<(Option<rules::Conjunction>, Vec<rules::Line>)> =
             vec![(None, Vec::new())];
+        let mut conjunctions = Vec::new();
         for mut line in std::mem::take(&mut card.lines) {
             line.points[0].1 *= steps_per_point;
+            if let Feature::When(when) = &line.feature
+                && let when = self.formula(when)
+                && when.column().is_none()
+            {
+                // It stays as it was found, even where it holds for a typical row.
+                let steps = line.points[0].1.round();
+                let (when, shape) = (
+                    Some(when.plain(&self.with_empty())),
+                    Shape::Fixed(vec![(0, steps)]),
+                );
+                conjunctions.extend((steps != 0.0).then_some(Term { when, shape }));
+                continue;
+            }
             let mut within = None;
             if let Feature::RampWithin(ramp, when) = line.feature {
                 (within, line.feature) = (Some(when), Feature::Ramp(ramp));
@@ -91,6 +107,7 @@ impl Plan {
         // A card of one total has what a typical row gains as its cut-off, with the sign turned.
         let typical = |card: &Scorecard| -card.odds.even[0];
         let mut whole = by_column(groups.remove(0).1);
+        whole.terms.extend(conjunctions);
         for (when, mut lines) in groups {
             let when = when.map(|when| self.formula(&when).plain(&self.with_empty()));
             let column = |line: &rules::Line| line.feature.ramp().map(|ramp| ramp.attribute);

@@ -6,10 +6,11 @@
 
 use evidence_math::Risk;
 use mdl_select::rules::{Effects, shortest_decimal};
+use serde::{Deserialize, Serialize};
 
 use crate::logic::learn::{Miss, quantile, sorted};
 use crate::logic::model::{margin_unit, power_below, to_step};
-use crate::logic::{Margin, Margins};
+use crate::logic::{Amounts, Margin, Margins, Model};
 
 /// A band has at least this many rows, so that its quantiles are more than chance.
 const BAND_ROWS: usize = 150;
@@ -27,19 +28,61 @@ pub(in crate::logic) struct Errors {
     pub unseen: Vec<Miss>,
     /// The number of those units.
     pub units: usize,
+    /// The [`lifts`] of the model that the seen rows are of.
+    pub lifts: (f64, f64),
+}
+
+/// The margins of a trial fit, which are to go round the predictions of another.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(in crate::logic) struct TrialMargins {
+    margins: Margins,
+    lifts: (f64, f64),
+}
+
+/// The least and the most by which a level lies above its typical one, as margins are measured.
+pub(super) fn lifts(amounts: &Amounts) -> (f64, f64) {
+    let lift =
+        |(&level, typical): (&f64, &f64)| (level - typical) / margin_unit(amounts.effects, level);
+    let all = sorted(amounts.levels.iter().zip(&amounts.typical_levels).map(lift));
+    (quantile(&all, 0.0), quantile(&all, 1.0))
+}
+
+impl TrialMargins {
+    /// Gives them to `model`, rounded outwards. Its levels may allow for more of a tail than the
+    /// trial's did, or for less, and its typical rows must still be within them.
+    pub fn give_to(self, model: &mut Model) {
+        let (
+            Self {
+                mut margins,
+                lifts: trial,
+            },
+            Some(own),
+        ) = (self, model.amounts().map(lifts))
+        else {
+            return;
+        };
+        for band in &mut margins.bands {
+            let step = power_below((band.above - band.below) / 20.0);
+            let outward = |side: f64| to_step(side + 0.5f64.copysign(side) * step, step);
+            band.below = outward(band.below - (own.1 - trial.0).max(0.0));
+            band.above = outward(band.above + (trial.1 - own.0).max(0.0));
+        }
+        model.set_margins(margins);
+    }
 }
 
 impl Errors {
     /// The margins that all but a share `risk` of new rows are within. Few units may only support
     /// a greater risk, which is then stated.
-    pub fn margins(&self, risk: Risk) -> Margins {
+    pub fn margins(&self, risk: Risk) -> TrialMargins {
         if self.seen.is_empty() || self.unseen.is_empty() {
-            return Margins::default();
+            return TrialMargins::default();
         }
         let units = self.units as f64;
-        let delta = risk.get().max(
-            (1000.0 / (units + 1.0)).ceil() / 1000.0 * f64::from(risk.get() * (units + 1.0) < 1.0),
-        );
+        let delta = match risk.get() {
+            asked if asked * (units + 1.0) >= 1.0 => asked,
+            _ => (1000.0 / (units + 1.0)).ceil() / 1000.0,
+        };
         let mut bands = self.bands(delta);
         let stretch_needed = |miss: &Miss| {
             let mut later = bands.iter();
@@ -51,11 +94,12 @@ impl Errors {
         let held = ((1.0 - delta) * (units + 1.0) / units * needed.len() as f64).ceil() as usize;
         let stretch = needed[held.clamp(1, needed.len()) - 1].max(1.0);
         for band in &mut bands {
-            let step = power_below(stretch * (band.above - band.below) / 20.0);
-            let outward = |side: f64| to_step(stretch * side + 0.5f64.copysign(side) * step, step);
-            (band.below, band.above) = (outward(band.below), outward(band.above));
+            (band.below, band.above) = (stretch * band.below, stretch * band.above);
         }
-        Margins { delta, bands }
+        TrialMargins {
+            margins: Margins { delta, bands },
+            lifts: self.lifts,
+        }
     }
 
     fn error(&self, miss: &Miss) -> f64 {

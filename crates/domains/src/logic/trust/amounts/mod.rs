@@ -7,5 +7,6 @@ mod pilot;
 mod suspects;
 
 pub use self::figures::AmountFigures;
+pub(in crate::logic) use self::margins::TrialMargins;
 pub(in crate::logic) use self::pilot::Pilot;
 pub use self::suspects::SuspectAmount;

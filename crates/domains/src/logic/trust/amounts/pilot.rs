@@ -8,7 +8,7 @@ use std::f64::consts::LN_2;
 
 use mdl_select::rules::{self, Effects};
 
-use super::margins::Errors;
+use super::margins::{Errors, lifts};
 use crate::logic::learn::{
     Approach, Effort, Guidance, LearnError, Learned, Miss, Slips, Start, Sums, balanced,
 };
@@ -99,6 +99,7 @@ impl Pilot {
             seen,
             unseen,
             units: held_units.len(),
+            lifts: model.amounts().map(lifts).unwrap_or_default(),
         };
         Ok(Self {
             approach,
