@@ -7,6 +7,7 @@ from typing import Any
 from . import _core
 from ._arrow import Table
 from ._classifier import RuleClassifier
+from ._regressor import RuleRegressor
 from ._results import Result
 
 
@@ -31,8 +32,13 @@ class Checked(Result):
         return self.text
 
 
+def _opened(path: str | PathLike[str]) -> RuleClassifier | RuleRegressor:
+    model = _core.Model.load(path)
+    return (RuleClassifier if model.effects() is None else RuleRegressor)._of(model)
+
+
 def check(
-    model: RuleClassifier | str | PathLike[str],
+    model: RuleClassifier | RuleRegressor | str | PathLike[str],
     X: Any,
     y: Any = None,
     *,
@@ -49,7 +55,7 @@ def check(
     column of `X` that the model predicts or that `target` names; without any, only drift is
     checked. `out` saves the same rules with probabilities and a promise from these rows.
     """
-    estimator = RuleClassifier.load(model) if isinstance(model, str | PathLike) else model
+    estimator = _opened(model) if isinstance(model, str | PathLike) else model
     fitted, table = estimator._fitted(), Table(X)
     if table.named and hasattr(estimator, "feature_names_in_"):
         columns = dict(zip(table.names, table.columns, strict=True))

@@ -28,7 +28,7 @@ pub(in crate::logic) struct Errors {
     pub unseen: Vec<Miss>,
     /// The number of those units.
     pub units: usize,
-    /// The [`lifts`] of the model that the seen rows are of.
+    /// The [`Amounts::lifts`] of the model that the seen rows are of.
     pub lifts: (f64, f64),
 }
 
@@ -39,35 +39,35 @@ pub(in crate::logic) struct TrialMargins {
     lifts: (f64, f64),
 }
 
-/// The least and the most by which a level lies above its typical one, as margins are measured.
-pub(super) fn lifts(amounts: &Amounts) -> (f64, f64) {
-    let lift =
-        |(&level, typical): (&f64, &f64)| (level - typical) / margin_unit(amounts.effects, level);
-    let all = sorted(amounts.levels.iter().zip(&amounts.typical_levels).map(lift));
-    (quantile(&all, 0.0), quantile(&all, 1.0))
+impl Amounts {
+    /// The least and the most by which a level lies above its typical one, as margins are measured.
+    pub(in crate::logic) fn lifts(&self) -> (f64, f64) {
+        let lift =
+            |(&level, typical): (&f64, &f64)| (level - typical) / margin_unit(self.effects, level);
+        let all = sorted(self.levels.iter().zip(&self.typical_levels).map(lift));
+        (quantile(&all, 0.0), quantile(&all, 1.0))
+    }
 }
 
 impl TrialMargins {
-    /// Gives them to `model`, rounded outwards. Its levels may allow for more of a tail than the
-    /// trial's did, or for less, and its typical rows must still be within them.
+    /// Gives them to a `model` of amounts.
     pub fn give_to(self, model: &mut Model) {
-        let (
-            Self {
-                mut margins,
-                lifts: trial,
-            },
-            Some(own),
-        ) = (self, model.amounts().map(lifts))
-        else {
-            return;
-        };
+        if let Some(amounts) = model.amounts() {
+            model.set_margins(self.around(amounts));
+        }
+    }
+
+    /// Those for other `amounts`, rounded outwards. Their levels may allow for more of a tail than
+    /// the trial's did, or for less, and their typical rows must still be within the margins.
+    pub fn around(self, amounts: &Amounts) -> Margins {
+        let (mut margins, trial, own) = (self.margins, self.lifts, amounts.lifts());
         for band in &mut margins.bands {
             let step = power_below((band.above - band.below) / 20.0);
             let outward = |side: f64| to_step(side + 0.5f64.copysign(side) * step, step);
             band.below = outward(band.below - (own.1 - trial.0).max(0.0));
             band.above = outward(band.above + (trial.1 - own.0).max(0.0));
         }
-        model.set_margins(margins);
+        margins
     }
 }
 

@@ -8,13 +8,13 @@ use std::f64::consts::LN_2;
 
 use mdl_select::rules::{self, Effects};
 
-use super::margins::{Errors, lifts};
+use super::margins::Errors;
 use crate::logic::learn::{
     Approach, Effort, Guidance, LearnError, Learned, Miss, Slips, Start, Sums, balanced,
 };
 use crate::logic::trust::learner::{Learner, Progress};
 use crate::logic::trust::split::Split;
-use crate::logic::{Dataset, Model};
+use crate::logic::{Amounts, Dataset, Model};
 
 /// A trial fit leaves out one of this many parts of the units.
 const FOLDS: usize = 4;
@@ -99,7 +99,7 @@ impl Pilot {
             seen,
             unseen,
             units: held_units.len(),
-            lifts: model.amounts().map(lifts).unwrap_or_default(),
+            lifts: model.amounts().map(Amounts::lifts).unwrap_or_default(),
         };
         Ok(Self {
             approach,
