@@ -32,7 +32,7 @@ impl Plan {
         let rule = |(index, when): (usize, &rules::Conjunction)| Rule {
             when: self.formula(when).plain(&with_empty),
             then: Verdict::level(index),
-            bits: self.space.conjunction_bits(when),
+            bits: self.bits(when),
         };
         let list = RuleList {
             rules: segments.rules.iter().enumerate().map(rule).collect(),
