@@ -5,12 +5,13 @@ use std::collections::{BTreeSet, HashMap};
 use evidence_math::{Bits, Probability};
 use mdl_select::rules::{self, Attribute, Conjunction, Description, Feature, Literal, Outcome};
 
-use super::{Learned, Nearest, Plan};
+use super::{Learned, Nearest, Plan, Start};
 use crate::logic::model::{Descriptor, Facts, Tally};
 use crate::logic::{Body, Formula, Link, Model, Ramp, Rule, RuleList, Scorecard, Test, Verdict};
 
 impl Plan {
     pub(super) fn describe(&self, outcome: Outcome) -> Learned {
+        let start = Start::of(&outcome, &self.layout);
         let model = match (outcome.description, self.layout.loss().amounts()) {
             (Description::Segments(segments), Some(loss)) => self.segments(loss, segments),
             (Description::Segments(_), None) => unreachable!("only amounts have segments"),
@@ -39,6 +40,7 @@ impl Plan {
             nearest: outcome.nearest.map(nearest),
             left_out: self.left_out.clone(),
             class_rows: self.class_rows.clone(),
+            start,
         }
     }
 
@@ -115,7 +117,7 @@ impl Plan {
     }
 
     /// The length of a rule's formula, with each lookup that it needs.
-    fn bits(&self, when: &Conjunction) -> Bits {
+    pub(super) fn bits(&self, when: &Conjunction) -> Bits {
         let field = |literal: &Literal| self.layout.sources[literal.attribute].0;
         let fields: BTreeSet<usize> = when.literals().iter().map(field).collect();
         let lookups = fields
