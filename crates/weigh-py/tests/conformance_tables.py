@@ -135,7 +135,7 @@ def a_cut_on_a_date(rng, count):
     return pd.DataFrame({"born": born, "y": labels(rng, sure(is_late))})
 
 
-@table("opens", "wait", formats=("parquet",))
+@table("opens", "wait", formats=("parquet",), dialects=("sqlite", "duckdb", "postgres"))
 def times_of_day_and_durations(rng, count):
     opens = pd.Series(moments(rng, count))
     wait = pd.to_timedelta(rng.integers(0, 300, count), "min")

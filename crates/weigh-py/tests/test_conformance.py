@@ -94,7 +94,11 @@ def test_the_program_learns_what_was_planted_from_each_format(case):
     assert all(words in case.text for words in case.table.says), case.text
     assert case.said["prediction"].nunique() > 1
     for kind in set(case.table.formats) - {"parquet"}:
-        assert case.learn(kind, "other.json") == case.text
+        # A model spells a truth as its file does.
+        assert (
+            case.learn(kind, "other.json").replace("True", "true").replace("False", "false")
+            == case.text
+        )
         case.assert_predicts(case.predict("model.json", kind), "p(", "total")
 
 
@@ -132,6 +136,7 @@ def test_python_by_row(case, fitted):
 @pytest.fixture(scope="module")
 def client():
     loopback = {
+        "protocol": "tcp://",
         "host": "127.0.0.1",
         "dashboard_address": None,
         "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},

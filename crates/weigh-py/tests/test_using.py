@@ -70,6 +70,7 @@ def test_lent_numbers_predict_alike_however_they_lie(kind):
     for rows in (X, np.asfortranarray(X), pd.DataFrame(X)):
         np.testing.assert_array_equal(model.predict(rows) == "a", is_above & (X[:, 1] <= 5))
     whole = pa.table({"x0": X[:, 0], "x1": pa.array(X[:, 1], mask=is_empty)})
+    np.testing.assert_array_equal(model.predict(whole.to_pandas()), model.predict(whole))
     chunks = pa.concat_tables([whole.slice(0, 9001), whole.slice(9001, 5), whole.slice(9006)])
     np.testing.assert_array_equal(
         model.predict(chunks) == "a", is_above & ((X[:, 1] <= 5) | is_empty)

@@ -15,6 +15,8 @@ from ._results import Result
 
 #: A two-dimensional array's cells row after row, its width, and the place of each wanted column.
 Matrix = tuple[pa.Table, int, list[tuple[str, int]]]
+#: From this many rows on, passing over a column costs more than looking at its type.
+MANY_ROWS = 10_000
 
 
 class ModelUse(ABC):
@@ -103,8 +105,15 @@ class ModelUse(ABC):
     def _inputs(self, model: _core.Model, X: Any) -> tuple[Frame, Matrix | None]:
         """The wanted columns. Those of an array of rows are lent as they lie, if they can be."""
         table, wanted = Table(X), self._wanted(model)
+        if table.rows >= MANY_ROWS:
+            table.columns = [unscanned(column) for column in table.columns]
         is_matrix = type(X) is np.ndarray and X.dtype in ("f8", "f4", "i8", "i4")
-        if not (is_matrix and X.flags.carray and X.shape[1] == len(self._columns)):
+        if not (
+            is_matrix
+            and X.flags.c_contiguous
+            and X.flags.aligned
+            and X.shape[1] == len(self._columns)
+        ):
             return self._frame(table, self._columns, wanted), None
         plain = set(model.plain_columns())
         lent = [(self._columns[place], place) for place in wanted if self._columns[place] in plain]
@@ -123,6 +132,14 @@ class ModelUse(ABC):
 
     @abstractmethod
     def _frame(self, table: Table, names: list[str], wanted: Sequence[int]) -> Frame: ...
+
+
+def unscanned(column: Any) -> Any:
+    """A pandas column of floats in Arrow. Its NaNs are empty cells without being made nulls."""
+    is_floats = hasattr(column, "iloc") and column.dtype == np.dtype(np.float64)
+    if is_floats and (cells := column.to_numpy()).flags.c_contiguous and cells.flags.aligned:
+        return pa.chunked_array([cells])
+    return column
 
 
 def like(X: Any, columns: Result) -> Any:
