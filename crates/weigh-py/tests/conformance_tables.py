@@ -156,7 +156,7 @@ def retyped(rows):
     return rows.assign(home=rows["home"].str.title(), zip=rows["zip"].str.lstrip("0"))
 
 
-@table("home", "02134", new=retyped)
+@table("home", "zip", new=retyped)
 def spellings_of_one_value(rng, count):
     home = rng.choice(["rent", "rent", "rent", "RENT", "own", "other"], count)
     code = rng.choice(["02134", "07030", "10001", "60614"], count)
@@ -178,7 +178,8 @@ def infinities_and_a_code_for_missing(rng, count):
     return pd.DataFrame({"ratio": ratio, "score": score, "y": y})
 
 
-@table("weight", "size", settings={"form": "formula"})
+# The standard dialect reads a unit through TYPEOF, which PostgreSQL lacks.
+@table("weight", "size", settings={"form": "formula"}, dialects=("sqlite", "duckdb", "postgres"))
 def amounts_with_a_unit_or_leading_zeros(rng, count):
     weight, size = rng.integers(1, 20, count), rng.integers(0, 15, count)
     y = labels(rng, sure((weight > 12) | (size > 10)))

@@ -64,7 +64,11 @@ def in_sqlite(query, rows):
     database = sqlite3.connect(":memory:")
     database.execute("ATTACH ':memory:' AS bank")
     flags = {name: rows[name].astype("Int64") for name in rows.select_dtypes(["bool", "boolean"])}
-    return through(database, query, *prepared(rows.assign(**flags)))
+    create, cells = prepared(rows.assign(**flags))
+    # SQLite would keep the word "inf" as a text, also in a column of reals.
+    infinities = {"inf": "9e999", "-inf": "-9e999"}
+    cells = [[infinities.get(cell, cell) for cell in row] for row in cells]
+    return through(database, query, create, cells)
 
 
 def in_duckdb(query, rows):

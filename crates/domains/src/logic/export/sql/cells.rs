@@ -142,6 +142,12 @@ impl<'a> Cells<'a> {
         let float = format!("CAST({cell} AS FLOAT8)");
         let value = if is_spelt {
             self.spelt_number(cell, unit)
+        } else if let Some(unit) = unit {
+            let bare = format!("TRIM(REPLACE({text}, {}, ''))", literal(unit));
+            format!(
+                "CASE WHEN {} THEN CAST({bare} AS FLOAT8) END",
+                starts_with_digit(&bare)
+            )
         } else if !self.measures.contains(&column) || field.reading == Reading::Amount {
             // PostgreSQL casts a boolean to no float, and compares no text with one.
             format!(
