@@ -38,29 +38,36 @@ impl Rivals {
         if let Some(loss) = search.loss.amounts() {
             return self.grown_for_amounts(search, loss, form);
         }
-        let uncertainty = (search.no_rule_bits / search.baseline.weight).exp2();
-        let only_tree = form != Form::Scorecard && uncertainty > TREE_ONLY_CLASSES;
-        if search.cap <= SMALL_CAP && (form == Form::List || only_tree) {
-            let list = list::small(search, self.list.as_ref())?;
-            if list.is_some() || only_tree {
-                return Ok(Self {
-                    list,
-                    ..Self::default()
-                });
+        let suits_tree = form != Form::Scorecard
+            && search.totals.len() > TREE_CLASSES
+            && search.directions.attributes.is_empty();
+        let mut only_lists = suits_tree && search.uncertainty() > TREE_ONLY_CLASSES;
+        let mut tree = None;
+        if suits_tree && !(search.cap <= SMALL_CAP && (only_lists || form == Form::List)) {
+            // The whole tree shows whether the concept is one, whatever the cap.
+            let cap = std::mem::replace(&mut search.cap, usize::MAX);
+            let whole = list::tree(search);
+            search.cap = cap;
+            tree = whole?;
+            only_lists |= tree.as_ref().is_some_and(|tree| is_plain(search, tree));
+            if tree.take_if(|tree| tree.conditions() > cap).is_some() && cap > SMALL_CAP {
+                tree = list::tree(search)?;
             }
         }
-        let mut tree = None;
-        if form != Form::Scorecard
-            && search.totals.len() > TREE_CLASSES
-            && search.directions.attributes.is_empty()
-        {
-            tree = list::tree(search)?;
-            if only_tree || tree.as_ref().is_some_and(|tree| is_plain(search, tree)) {
+        if search.cap <= SMALL_CAP && (only_lists || form == Form::List) {
+            let list = list::small(search, self.list.as_ref())?;
+            if list.is_some() || only_lists {
                 return Ok(Self {
+                    list,
+                    card: None,
                     tree,
-                    ..Self::default()
                 });
             }
+        } else if only_lists {
+            return Ok(Self {
+                tree,
+                ..Self::default()
+            });
         }
         Ok(Self {
             tree,

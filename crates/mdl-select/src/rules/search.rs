@@ -80,6 +80,11 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
+    /// The number of equally common classes whose labels would be as uncertain as these.
+    pub fn uncertainty(&self) -> f64 {
+        (self.no_rule_bits / self.baseline.weight).exp2()
+    }
+
     /// Whether no search on fewer rows came before.
     pub fn is_first_stage(&self) -> bool {
         self.is_first_stage

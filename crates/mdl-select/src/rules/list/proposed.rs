@@ -4,14 +4,16 @@ use std::f64::consts::LN_2;
 
 use super::code::{self, Tallied, tally_all};
 use super::{finish, grow_from, grown, resume};
+use crate::code::{choice, count};
 use crate::rules::description::{Description, Grown};
 use crate::rules::errand::{Goal, Proposal, leaf_nats};
 use crate::rules::feature::Conjunction;
+use crate::rules::prices::Tariff;
 use crate::rules::question::Tally;
 use crate::rules::rows::Interrupted;
 use crate::rules::search::Search;
-use crate::rules::tuning::DRAFT_CELLS;
 use crate::rules::tuning::list::{NAMED_CLASSES, SMALL_ROWS};
+use crate::rules::tuning::{DRAFT_CELLS, MAX_LITERALS};
 
 /// The most accurate list within a small cap, if one is shorter than "no rule". An `earlier` one,
 /// found on fewer rows, is only revised.
@@ -24,21 +26,7 @@ pub(in crate::rules) fn small(
             let revised = resume(search, earlier)?;
             vec![rules_of(Some(earlier)), rules_of(revised.as_ref())]
         }
-        None => {
-            // Rules that are grown whole, one at a time, find a concept that is a formula.
-            let start = match search.totals.len() > NAMED_CLASSES {
-                true => None,
-                false => grow_from(search, None, true)?,
-            };
-            let goal = Goal::Small {
-                cap: search.cap,
-                directions: search.directions.clone(),
-                start: rules_of(start.as_ref()),
-            };
-            let proposals = search.errand(goal, SMALL_ROWS)?.into_iter();
-            let lists = proposals.map(|proposal| proposal.rules);
-            lists.chain([rules_of(start.as_ref())]).collect()
-        }
+        None => proposed(search)?,
     };
     let mut lists = tally_all(search, lists)?;
     lists.retain(|list| is_informative(search, list));
@@ -60,21 +48,73 @@ pub(in crate::rules) fn small(
     }
 }
 
-/// The list of a tree, if that is shorter than "no rule". Only its first rules may fit the cap.
-pub(in crate::rules) fn tree(search: &mut Search<'_>) -> Result<Option<Grown>, Interrupted> {
-    let most_rows = DRAFT_CELLS / search.space.attributes().len() as u64;
-    let Some(Proposal {
-        mut rules,
-        tree: Some(outline),
-    }) = search.errand(Goal::Tree, most_rows)?.pop()
-    else {
-        return Ok(None);
+/// Lists within the cap that may be the most accurate.
+fn proposed(search: &mut Search<'_>) -> Result<Vec<Vec<Conjunction>>, Interrupted> {
+    // Rules that are grown whole find a concept that is a formula.
+    let start = if search.totals.len() > NAMED_CLASSES {
+        let mut rules = tree_proposal(search)?
+            .map(|tree| tree.rules)
+            .unwrap_or_default();
+        rules.retain(|when| when.literals().len() <= MAX_LITERALS);
+        within(rules, search.cap)
+    } else {
+        rules_of(grow_from(search, None, true)?.as_ref())
     };
+    // Where no classes are much commoner than the others, a rule for any is as good as any other.
+    if search.uncertainty() > NAMED_CLASSES as f64 && 2 * start.len() > search.cap {
+        return Ok(vec![start]);
+    }
+    let goal = Goal::Small {
+        cap: search.cap,
+        directions: search.directions.clone(),
+        start: start.clone(),
+    };
+    let proposals = search.errand(goal, SMALL_ROWS)?.into_iter();
+    Ok(proposals
+        .map(|proposal| proposal.rules)
+        .chain([start])
+        .collect())
+}
+
+fn tree_proposal(search: &mut Search<'_>) -> Result<Option<Proposal>, Interrupted> {
+    let most_rows = DRAFT_CELLS / search.space.attributes().len() as u64;
+    Ok(search.errand(Goal::Tree, most_rows)?.pop())
+}
+
+/// The first `rules`, as far as they fit the `cap`.
+fn within(mut rules: Vec<Conjunction>, cap: usize) -> Vec<Conjunction> {
     let mut conditions = 0;
     rules.retain(|when| {
         conditions += when.conditions();
-        conditions <= search.cap
+        conditions <= cap
     });
+    rules
+}
+
+/// The list of a tree, if that is shorter than "no rule". Only its first rules may fit the cap.
+pub(in crate::rules) fn tree(search: &mut Search<'_>) -> Result<Option<Grown>, Interrupted> {
+    let Some(Proposal {
+        rules,
+        tree: Some(mut outline),
+    }) = tree_proposal(search)?
+    else {
+        return Ok(None);
+    };
+    let (whole, rules) = (rules.len(), within(rules, search.cap));
+    if rules.len() < whole {
+        // A part of a tree is sent rule by rule: its literals, their number and its class.
+        let prices = search.prices(Tariff::LIST, &[], 0.0);
+        let bits = |when: &Conjunction| {
+            let literals = when
+                .literals()
+                .iter()
+                .map(|&literal| prices.literal(literal));
+            let framing = count(when.literals().len()) + choice(search.totals.len());
+            literals.sum::<f64>() / prices.rate + framing.get()
+        };
+        outline.bits = rules.iter().map(bits).sum();
+        outline.tests = rules.iter().map(Conjunction::conditions).sum();
+    }
     let tallies = search.ask(Tally {
         rules: rules.clone(),
         candidates: Vec::new(),
