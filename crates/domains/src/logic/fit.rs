@@ -2,8 +2,10 @@
 
 use evidence_math::Risk;
 
-use super::learn::{LearnError, Learned, Settings};
+use super::dataset::sampled;
+use super::learn::{LearnError, Learned, Miss, Settings};
 use super::trust::{Learner, Watcher};
+use super::units::Sampling;
 use super::{Claims, Dataset, Distribution, Findings, Model, Split, Suspects, Validation};
 
 /// Learns the shortest description of a dataset's labels.
@@ -53,16 +55,25 @@ pub struct Fit<'a> {
     learner: Learner<'a>,
     learned: Learned,
     risk: Risk,
+    /// For amounts, the model's errors on a sample of its own rows.
+    misses: Vec<Miss>,
 }
 
 impl<'a> Fit<'a> {
     fn of(learner: Learner<'a>) -> Result<Self, LearnError> {
         let (learner, learned) = learner.settle()?;
-        let risk = Risk::default();
+        let (risk, mut misses) = (Risk::default(), Vec::new());
+        if let Some(pilot) = &learner.pilot {
+            let (table, labels) = (learner.dataset.table(), learner.dataset.labels());
+            let rows = sampled(labels, Sampling::of(labels.trials().count() as u64), 0);
+            let rows = rows.into_iter().map(|row| row as usize);
+            misses = (pilot.approach).real_misses(&learned.model, (table, labels), rows)?;
+        }
         Ok(Self {
             learner,
             learned,
             risk,
+            misses,
         }
         .at_risk(risk))
     }
@@ -71,7 +82,8 @@ impl<'a> Fit<'a> {
     /// Of new amounts, that share is outside their low and high ends.
     pub fn at_risk(mut self, risk: Risk) -> Self {
         if let Some(pilot) = &self.learner.pilot {
-            pilot.errors.margins(risk).give_to(&mut self.learned.model);
+            let stretch = pilot.errors.stretch(risk);
+            (self.learned.model).set_margins(stretch.margins(pilot.approach.effects, &self.misses));
         }
         Self { risk, ..self }
     }

@@ -111,9 +111,8 @@ impl Check {
             seen: misses.clone(),
             unseen: misses,
             units: trials as usize,
-            lifts: amounts.lifts(),
         };
-        let margins = errors.margins(self.risk).around(amounts);
+        let margins = errors.margins(self.risk);
         let held = Record::new(trials, trials * margins.delta).unwrap_or_default();
         let most_error = checked.errors.and_then(|errors| errors.most_mean_error);
         let promise = Promise {

@@ -15,6 +15,10 @@ pub(in crate::logic) fn costs_by_class(
     classes: &[String],
     given: &[(String, f64)],
 ) -> Result<Vec<f64>, ModelError> {
+    require(
+        given.is_empty() || !classes.is_empty(),
+        "costs are for classes, and the target holds amounts",
+    )?;
     let reading = Reading::of_texts(classes.iter().map(String::as_str));
     let mut costs = vec![None; classes.len()];
     for (name, cost) in given {
@@ -47,10 +51,6 @@ impl Model {
     ///
     /// If a name is no class, or a cost is not positive.
     pub fn with_costs(mut self, given: &[(String, f64)]) -> Result<Self, ModelError> {
-        require(
-            self.amounts.is_none(),
-            "costs are for classes, and the target holds amounts",
-        )?;
         let costs = costs_by_class(&self.classes, given)?;
         match &mut self.body {
             Body::Formula(list) => {

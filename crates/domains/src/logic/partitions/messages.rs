@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 use super::sample::Sample;
 use crate::logic::dataset::{sampled, survey};
 use crate::logic::learn::{self, Approach, Labels, LearnError, Settings, Start};
-use crate::logic::trust::{Counts, Learner, Pilot, Spreads, TrialMargins};
+use crate::logic::trust::{Counts, Learner, Pilot, Spreads, Stretch};
 use crate::logic::units::{Hints, Sampling, Survey};
-use crate::logic::{Dataset, Model, Table};
+use crate::logic::{Dataset, Margins, Model, Table};
 
 /// A question for every partition. A partition that was rebuilt can answer it too.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -32,6 +32,8 @@ pub(super) enum Purpose {
     Survey(Hints, Settings),
     /// The trial fits of amounts.
     Pilot(Survey, Settings, Risk),
+    /// The margins of a model of amounts.
+    Margins(Box<Model>, Approach, Stretch),
     Spreads(Box<Model>, Survey),
 }
 
@@ -49,7 +51,8 @@ pub(super) enum Reply {
         units: Option<u64>,
         are_amounts: bool,
     },
-    Pilot(Box<(Approach, Option<Start>, TrialMargins)>),
+    Pilot(Box<(Approach, Option<Start>, Stretch)>),
+    Margins(Margins),
     Spreads(Spreads),
     Search(learn::Answer),
     Counts(Counts),
@@ -116,8 +119,12 @@ impl Answer {
                 Reply::Pilot(Box::new((
                     pilot.approach,
                     pilot.start,
-                    pilot.errors.margins(*risk),
+                    pilot.errors.stretch(*risk),
                 )))
+            }
+            Purpose::Margins(model, approach, stretch) => {
+                let misses = approach.real_misses(model, (&table, &labels), labels.trials())?;
+                Reply::Margins(stretch.margins(approach.effects, &misses))
             }
             Purpose::Spreads(model, survey) => {
                 let sample =

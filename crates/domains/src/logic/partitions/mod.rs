@@ -11,7 +11,7 @@ use evidence_math::Risk;
 pub use self::messages::{Answer, Partition, Request};
 use self::messages::{Ask, Purpose, Reply};
 use super::learn::{self, LearnError, Settings};
-use super::trust::{Spreads, TrialMargins};
+use super::trust::Spreads;
 use super::{Claims, Findings, Hints, Model};
 
 /// Learns a model, and bounds its rules at this `risk`.
@@ -44,7 +44,7 @@ pub fn learn(
     else {
         return Err(LearnError::mismatch());
     };
-    let (mut survey, mut margins) = (*survey, TrialMargins::default());
+    let (mut survey, mut stretch) = (*survey, None);
     if are_amounts {
         let Reply::Pilot(found) = ask(sample(Purpose::Pilot(
             survey.clone(),
@@ -54,7 +54,8 @@ pub fn learn(
         else {
             return Err(LearnError::mismatch());
         };
-        (survey.guidance.amounts, survey.guidance.start, margins) = *found;
+        let (approach, start, found) = *found;
+        (survey.guidance.amounts, survey.guidance.start, stretch) = (approach, start, Some(found));
     }
     let search = &mut |request: &learn::Request| match ask(Ask::Search(request.clone())) {
         Ok(Reply::Search(answer)) => Ok(answer),
@@ -62,7 +63,15 @@ pub fn learn(
     };
     let mut learned = learn::search_partitions(search, (settings, &survey.guidance))?;
     learned.model = settings.costed(learned.model)?;
-    margins.give_to(&mut learned.model);
+    if let Some(stretch) = stretch {
+        let (model, approach) = (learned.model.clone(), survey.guidance.amounts.clone());
+        let Reply::Margins(margins) =
+            ask(sample(Purpose::Margins(model.into(), approach, stretch)))?
+        else {
+            return Err(LearnError::mismatch());
+        };
+        learned.model.set_margins(margins);
+    }
     let (model, units) = (&learned.model, survey.summary(units));
     let mut claims = Claims::default();
     if model.rule_list().is_some() && !are_amounts {

@@ -18,7 +18,7 @@ mod tests;
 mod validation;
 
 pub use amounts::{AmountFigures, SuspectAmount};
-pub(super) use amounts::{Errors, Pilot, TrialMargins};
+pub(super) use amounts::{Errors, Pilot, Stretch};
 pub use bands::{Band, Measure};
 pub use claims::{Claim, Claims};
 pub(super) use claims::{Counts, Spreads};

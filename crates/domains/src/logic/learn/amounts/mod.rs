@@ -14,6 +14,8 @@ pub(in crate::logic) use self::balance::{Sums, balanced};
 pub use self::kind::{are_amounts, plainly_amounts};
 pub(in crate::logic) use self::slips::{Miss, POWERS, Slips};
 use super::layout::Layout;
+use super::{Labels, LearnError};
+use crate::logic::{Model, Table};
 
 /// How a search treats amounts. It is settled beforehand, on a sample of the rows.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -27,6 +29,18 @@ pub(in crate::logic) struct Approach {
 }
 
 impl Approach {
+    /// What `model` says of those of these `rows` whose amounts are real.
+    pub fn real_misses(
+        &self,
+        model: &Model,
+        data: (&Table, &Labels),
+        rows: impl Iterator<Item = usize>,
+    ) -> Result<Vec<Miss>, LearnError> {
+        let mut misses = Miss::all(model, data, rows)?;
+        misses.retain(|&miss| self.slips.as_ref().is_none_or(|slips| slips.is_real(miss)));
+        Ok(misses)
+    }
+
     /// The loss for amounts like the `sample`, unless they are all the same.
     pub fn loss(&self, sample: Vec<f64>) -> Option<rules::Amounts> {
         let asked = rules::Amounts::new(sample.clone(), self.effects);

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::logic::learn::{Miss, Slips};
 use crate::logic::trust::held::Held;
 use crate::logic::trust::tally::{Caution, Tally};
-use crate::logic::{Amounts, Validation};
+use crate::logic::{Amounts, Effects, Validation};
 
 /// How near the predictions of held-out rows came. Amounts that look mistyped are left out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -103,8 +103,18 @@ impl Validation {
                 held.scored((ends.low..=ends.high).contains(&miss.given))
             }))
         };
+        // The margins allow for the tail that these levels do, which another fit's may not.
+        let lifted = |miss: Miss| match (
+            &amounts.levels[..],
+            &amounts.typical_levels[..],
+            amounts.effects,
+        ) {
+            ([level], [typical], Effects::Add) => miss.typical + (level - typical),
+            ([level], [typical], Effects::Multiply) => miss.typical * (level / typical),
+            _ => miss.predicted,
+        };
         let (covered, has_total) = (
-            within(&|miss| miss.predicted),
+            within(&lifted),
             baseline > 0.0 && real.iter().all(|row| row.1.given >= 0.0),
         );
         let r2 = explained(squares.mean(), spread.mean());

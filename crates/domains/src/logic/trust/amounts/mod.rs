@@ -7,6 +7,6 @@ mod pilot;
 mod suspects;
 
 pub use self::figures::AmountFigures;
-pub(in crate::logic) use self::margins::{Errors, TrialMargins};
+pub(in crate::logic) use self::margins::{Errors, Stretch};
 pub(in crate::logic) use self::pilot::Pilot;
 pub use self::suspects::SuspectAmount;

@@ -14,7 +14,7 @@ use crate::logic::learn::{
 };
 use crate::logic::trust::learner::{Learner, Progress};
 use crate::logic::trust::split::Split;
-use crate::logic::{Amounts, Dataset, Model};
+use crate::logic::{Dataset, Model};
 
 /// A trial fit leaves out one of this many parts of the units.
 const FOLDS: usize = 4;
@@ -99,7 +99,6 @@ impl Pilot {
             seen,
             unseen,
             units: held_units.len(),
-            lifts: model.amounts().map(Amounts::lifts).unwrap_or_default(),
         };
         Ok(Self {
             approach,
