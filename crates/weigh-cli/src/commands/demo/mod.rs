@@ -1,5 +1,6 @@
 //! `weigh demo`.
 
+use weigh::logic::learn::{Form, Settings};
 use weigh_io::{Options, Source, Task};
 
 use super::Context;
@@ -9,6 +10,8 @@ use crate::failure::Failure;
 use crate::terminal::dim;
 
 const PENGUINS: &[u8] = include_bytes!("penguins.csv");
+/// With no option given, the demo shows rules that can be taken in at a glance.
+const CONDITIONS: usize = 4;
 const CREDIT: &str = "Palmer penguins (CC0): data by Kristen Gorman and the Palmer Station LTER, \
     packaged by Horst, Hill and Gorman";
 
@@ -18,6 +21,8 @@ Examples:
   weigh demo --form scorecard --report penguins.html";
 
 /// Learn the species of 344 penguins, from a table that is built in
+///
+/// With no option given, it gives a formula of at most four conditions.
 ///
 /// The table is the Palmer penguins (CC0), collected by Kristen Gorman and the Palmer Station Long
 /// Term Ecological Research Program, and packaged by Allison Horst, Alison Hill and Kristen Gorman.
@@ -38,7 +43,11 @@ pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
         target: "species".into(),
         ..Task::default()
     };
-    let problem = Problem::read(&source, Options::default(), task, args.search.settings())?;
+    let mut settings = args.search.settings();
+    if settings == Settings::default() {
+        (settings.form, settings.max_conditions) = (Form::Formula, Some(CONDITIONS));
+    }
+    let problem = Problem::read(&source, Options::default(), task, settings)?;
     if !cx.json {
         cx.out.line(dim(CREDIT))?;
     }

@@ -1,7 +1,7 @@
 //! Each column's points, drawn over its distribution.
 
 use weigh::figures::{number, percent};
-use weigh::logic::{self, Curve, Distribution, Effects, Field, Model, Shape, Word};
+use weigh::logic::{self, Curve, Distribution, Effects, Field, Model, Shape};
 
 use crate::report::{Axis, Cell, Chart, Ink, Section, Table};
 
@@ -148,11 +148,11 @@ fn chart(
 
 /// The commonest categories, each with its share of the rows and its points.
 fn categories(shape: &Shape, spread: &Distribution, totals: &Totals) -> Option<Table> {
-    let mut table = Table::new().left("").left("Rows").left(&totals.unit);
+    let mut table = Table::new().left("").left("rows").left(&totals.unit);
     for (text, share) in &spread.categories {
         let points = gains(shape, logic::Cell::Text(text), totals);
         table.row([
-            Cell::text(Word(text)),
+            Cell::text(text),
             Cell::bar(*share, percent(*share), Ink::Muted),
             Cell::text(points),
         ]);

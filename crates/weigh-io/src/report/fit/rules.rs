@@ -1,19 +1,28 @@
 //! A model's text, and the record of each rule.
 
 use weigh::figures::count;
-use weigh::logic::{Claims, Model};
+use weigh::logic::{Claims, Line, Model};
 
 use crate::report::{Cell, Ink, Section, Table};
 
 /// The rules of `model` with their `claims` on so many `rows`, or its scorecard.
 pub fn rules(model: &Model, claims: &Claims, rows: u64, delta: f64) -> Section {
+    if let Some(sheet) = model.sheet() {
+        // Sentences must wrap on a narrow screen, and the table of points must not.
+        let is_of_points = |line: &Line| line.subject.is_some() || line.text.starts_with(' ');
+        let points: Vec<String> = model
+            .lines()
+            .into_iter()
+            .filter(is_of_points)
+            .map(|line| line.text)
+            .collect();
+        return Section::new("Scorecard")
+            .text(sheet.heading)
+            .code(points.join("\n"))
+            .text(sheet.notes.join(" "));
+    }
     if claims.otherwise.is_none() {
-        let heading = if model.scorecard().is_some() {
-            "Scorecard"
-        } else {
-            "Rules"
-        };
-        return Section::new(heading).code(model);
+        return Section::new("Rules").code(model);
     }
     let mut table = Table::new()
         .right("")
