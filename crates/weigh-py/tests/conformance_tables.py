@@ -135,7 +135,7 @@ def a_cut_on_a_date(rng, count):
     return pd.DataFrame({"born": born, "y": labels(rng, sure(is_late))})
 
 
-@table("opens", "wait", formats=("parquet",))
+@table("opens", "wait", formats=("parquet",), dialects=("sqlite", "duckdb", "postgres"))
 def times_of_day_and_durations(rng, count):
     opens = pd.Series(moments(rng, count))
     wait = pd.to_timedelta(rng.integers(0, 300, count), "min")
@@ -156,7 +156,7 @@ def retyped(rows):
     return rows.assign(home=rows["home"].str.title(), zip=rows["zip"].str.lstrip("0"))
 
 
-@table("home", "02134", new=retyped)
+@table("home", "zip", new=retyped)
 def spellings_of_one_value(rng, count):
     home = rng.choice(["rent", "rent", "rent", "RENT", "own", "other"], count)
     code = rng.choice(["02134", "07030", "10001", "60614"], count)
@@ -178,9 +178,30 @@ def infinities_and_a_code_for_missing(rng, count):
     return pd.DataFrame({"ratio": ratio, "score": score, "y": y})
 
 
-@table("weight", "size", settings={"form": "formula"})
+# The standard dialect reads a unit through TYPEOF, which PostgreSQL lacks.
+@table("weight", "size", settings={"form": "formula"}, dialects=("sqlite", "duckdb", "postgres"))
 def amounts_with_a_unit_or_leading_zeros(rng, count):
     weight, size = rng.integers(1, 20, count), rng.integers(0, 15, count)
     y = labels(rng, sure((weight > 12) | (size > 10)))
     cells = {"weight": [f"{n} kg" for n in weight], "size": [f"{n:03}" for n in size]}
     return pd.DataFrame(cells | {"y": y})
+
+
+@table("plus what each line adds", 'debt ratio" if home', new=respelt, rows=1000)
+def amounts_that_add_with_a_slope_within_a_condition(rng, count):
+    rows, evidence = loans(rng, count)
+    within = 30 * rows["debt ratio"] * (rows["home"] == "rent")
+    return rows.assign(y=(1000 * (evidence + within + rng.normal(size=count))).round(2))
+
+
+@table("percentage of each line", "%", new=respelt)
+def amounts_that_multiply_and_have_slipped(rng, count):
+    rows, evidence = loans(rng, count)
+    slips = np.where(rng.random(count) < 0.05, 10, 1)
+    return rows.assign(y=(slips * 80 * np.exp(evidence / 3 + rng.normal(0, 0.1, count))).round(2))
+
+
+@table("else", "Low and high", settings={"form": "formula"}, new=respelt)
+def segments_of_amounts(rng, count):
+    rows, evidence = loans(rng, count)
+    return rows.assign(y=evidence + rng.normal(size=count))

@@ -22,6 +22,8 @@ pub const GAP_RATIO: f64 = 4.0;
 pub const SKETCH_ROUNDS: usize = 6;
 /// An error counts as at most this many σ when patterns are sought among the wild rows.
 pub const MISFIT_LIMIT: f32 = 6.0;
+/// A conjunction comes before the ramps if it is worth this many times the best single test.
+pub const DOMINANCE: f64 = 2.0;
 /// The best conjunctions of a beam, whose tests are tried as the conditions of ramps.
 pub const CONDITIONS_FROM_BEAM: usize = 6;
 /// The most conditions that one round tries. Each costs a pass over its rows.
@@ -37,3 +39,5 @@ pub const SEGMENT_NATS_PER_ROW: f64 = 0.002;
 pub const TRIED_SEGMENTS: usize = 8;
 /// A card with more lines than this is not set against a list, which would be longer still.
 pub const RIVALLED_CARD_LINES: usize = 12;
+/// Nor is a card with more ramps than this, which a list would need many steps to follow.
+pub const RIVALLED_CARD_RAMPS: usize = 1;
