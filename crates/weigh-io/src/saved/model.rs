@@ -129,6 +129,10 @@ impl SavedModel {
     fn from_saved(saved: &Saved) -> Result<Self> {
         let mut loaded: Self = saved.load(Kind::TableModel)?;
         if saved.version() == 1 {
+            // Its queries read any number that was spelt with signs or separators.
+            let fields = loaded.model.used_fields().into_iter();
+            let numeric = fields.filter(|field| field.kind == logic::Kind::Numeric);
+            loaded.notation.ornate = numeric.map(|field| field.name).collect();
             // It did not record whether a column's spellings may be taken for one another.
             // It told `007` from `7`, so such a column keeps doing that.
             let is_padded = |text: &&str| {

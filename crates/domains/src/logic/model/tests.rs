@@ -255,7 +255,7 @@ y is bad from 20 points on, else good. A typical row has about 0.
 2  x  at 0: +10   at 2: -30   at 3: -30   just above: -23   empty: +7
 3  +9 if x > 1 AND c = b
 Between two \"at\" entries the points follow a straight line. Beyond the ends they stay level.
-What is not listed has 0. 10 points more about double the odds.";
+What is not listed has no points. 10 points more about double the odds.";
     assert_eq!(model.to_string(), text);
     // The cut-off; a, +26; three corners, "empty" and five numbers; two tests and +9.
     assert_eq!(model.size(), 1 + 2 + 9 + 3);

@@ -134,14 +134,9 @@ impl Model {
         };
         let dense = |points: &[f64]| spelt(&points.iter().copied().enumerate().collect());
         lines.extend([self.choice_text(&card.choice), String::new()]);
-        let usual = match &card.choice {
-            Choice::Cutoff { points, .. } => *points,
-            Choice::Amount => 0.0,
-            Choice::Most { start } => {
-                lines.push(statement(&format!("points to start: {}", dense(start))));
-                0.0
-            }
-        };
+        if let Choice::Most { start } = &card.choice {
+            lines.push(statement(&format!("points to start: {}", dense(start))));
+        }
         for (index, term) in card.terms.iter().enumerate() {
             let (text, entries) = (self.rule_text(index), entries(&term.shape, vocabulary));
             let Some(column) = term.shape.column() else {
@@ -167,7 +162,9 @@ impl Model {
             String::new(),
             format!("odds double with: {}", Decimal(card.odds.doubling)),
         ]);
-        if card.odds.even.iter().any(|&even| even != usual) {
+        // Without this line the odds are even at the cut-off, and would move when that is edited.
+        let has_cut_off = matches!(card.choice, Choice::Cutoff { .. });
+        if has_cut_off || card.odds.even.iter().any(|&even| even != 0.0) {
             lines.push(statement(&format!(
                 "odds even at: {}",
                 dense(&card.odds.even)

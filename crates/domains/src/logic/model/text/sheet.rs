@@ -151,13 +151,14 @@ impl Model {
             ),
             Choice::Most { .. } | Choice::Amount => (
                 "A class's points follow a straight line between the \"at\" entries where it has a \
-                 number, and stay level beyond its first and last.",
+                 number, through any |, and stay level beyond its first and last. \"Just above\" is a \
+                 jump at the entry before it.",
                 format!("A lead of {doubling} more about doubles the odds."),
             ),
         };
         let line = self.shapes().any(is_sloped).then(|| line.to_owned());
         line.into_iter()
-            .chain([format!("What is not listed has 0. {odds}")])
+            .chain([format!("What is not listed has no points. {odds}")])
             .collect()
     }
 }
