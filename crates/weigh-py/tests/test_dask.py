@@ -73,7 +73,7 @@ def test_partitions_may_be_empty_or_lack_a_class_or_a_category(client, monkeypat
 def test_copies_in_different_partitions_count_once(client, originals, copies):
     once = planted.table(originals)[["n0", "n1", "n2"]]
     data = pd.concat([once.assign(label=once["n0"] > 0.5)] * copies, ignore_index=True)
-    with pytest.warns(UserWarning, match="copies count as one"):
+    with pytest.warns(UserWarning, match="copies count together"):
         there, here = weigh.dask.fit(dd.from_pandas(data, npartitions=copies), "label"), local(data)
     assert there.rules_[0].text == here.rules_[0].text
     assert there.rules_[0].reliability == pytest.approx(here.rules_[0].reliability, abs=0.005)

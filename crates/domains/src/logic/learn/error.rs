@@ -102,6 +102,11 @@ pub enum LearnError {
     /// The labels lack a class of the model that is judged on them.
     #[error("the labels must have the model's classes, in its order")]
     OtherClasses,
+    /// Most rows of a test table are rows that the model was learned from.
+    #[error(
+        "most of its rows were learned from, so they cannot test the rules; give rows that were held out"
+    )]
+    NotHeldOut,
     /// The published method has no weights, and reads rows directly.
     #[error(
         "Segen's method as published takes neither weights nor partitions; choose another form"
@@ -119,7 +124,7 @@ pub enum LearnError {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum HintError {
     /// They name a column that the table does not have.
-    #[error("there is no column {column:?} {purpose}, besides the target")]
+    #[error("there is no column {column:?} {purpose}; the target cannot be one")]
     UnknownColumn {
         /// The name that was given.
         column: String,

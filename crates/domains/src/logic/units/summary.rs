@@ -53,14 +53,17 @@ impl UnitSummary {
         let (text, (setting, value)) = match (self.kind, &self.time) {
             (Relation::Independent, _) => return self.unclear.as_deref().map(unclear),
             (Relation::Key, _) => (
-                format!("Rows with the same {columns} make {units}"),
+                format!("Rows with the same {columns} count together, as {units}"),
                 ("keep", Value::Item(self.columns.concat())),
             ),
             (Relation::FixedColumns, _) => (
-                format!("Rows that agree in {columns} err together, and make {units}"),
+                format!("Rows that agree in {columns} err together, and count as {units}"),
                 group,
             ),
-            (Relation::Copies, _) => (format!("Rows and their copies make {units}"), group),
+            (Relation::Copies, _) => (
+                format!("Rows and their copies count together, as {units}"),
+                group,
+            ),
             (Relation::Runs, _) => (format!("Rows err in runs, and are cut into {units}"), group),
             (Relation::Time, Some(time)) => (
                 format!(
