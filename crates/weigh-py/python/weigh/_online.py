@@ -17,6 +17,7 @@ from sklearn.base import clone
 
 from . import _arrow, _core, _labels
 from ._arrow import Frame, Table, to_learn_from
+from ._labels import Target
 from ._results import Result
 
 #: How alike two names must be, from 0 to 1, for one to pass for a misspelling of the other.
@@ -115,10 +116,9 @@ class OnlineLearning(ABC):
         self, new_params: Mapping[str, Any] | None = None, include_attributes: bool = False
     ) -> Self:
         """As in river: a learner with the same parameters, which has learned nothing by default."""
-        copy: Self = (deepcopy if include_attributes else clone)(self).set_params(
-            **new_params or {}
-        )
-        return copy
+        copy: Any = (deepcopy if include_attributes else clone)(self)
+        cloned: Self = copy.set_params(**new_params or {})
+        return cloned
 
     def _get_params(self) -> dict[str, Any]:
         return self.get_params()
@@ -159,9 +159,7 @@ class OnlineLearning(ABC):
             warnings.warn("a stream starts afresh: it cannot go on from fit or load", stacklevel=3)
         return _core.Stream.start(target, self._options())
 
-    def _encoded(
-        self, y: Any, rows: int, expected: Any = ()
-    ) -> tuple[NDArray[Any], _labels.Target]:
+    def _encoded(self, y: Any, rows: int, expected: Any = ()) -> tuple[NDArray[Any], Target]:
         """The labels, each spelt as its class first was."""
         known = [*(self.classes_ if self._stream else ()), *expected]
         return _labels.encode(y, None, rows, self.keep_case, known)

@@ -57,7 +57,33 @@ struct StoredRule {
 #[derive(Serialize, Deserialize)]
 struct StoredVerdict {
     class: usize,
-    probabilities: Vec<f64>,
+    probabilities: Vec<StoredShare>,
+}
+
+/// Among many classes most have the same probability, so a run of equal ones is written once.
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+enum StoredShare {
+    One(f64),
+    Run(f64, u16),
+}
+
+impl StoredShare {
+    fn all(verdict: &Verdict) -> Vec<Self> {
+        let shares: Vec<f64> = verdict.shares().collect();
+        let stored = |run: &[f64]| match run.len() {
+            ..4 => run.iter().copied().map(Self::One).collect(),
+            classes => vec![Self::Run(run[0], classes as u16)],
+        };
+        shares.chunk_by(|a, b| a == b).flat_map(stored).collect()
+    }
+
+    fn shares(self) -> impl Iterator<Item = f64> {
+        match self {
+            Self::One(share) => std::iter::repeat_n(share, 1),
+            Self::Run(share, classes) => std::iter::repeat_n(share, classes.into()),
+        }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -122,7 +148,7 @@ impl From<Model> for Stored {
         } = model;
         let verdict = |verdict: Verdict| StoredVerdict {
             class: verdict.class,
-            probabilities: verdict.shares().collect(),
+            probabilities: StoredShare::all(&verdict),
         };
         let rule = |Rule { when, then, bits }| StoredRule {
             when,
@@ -215,6 +241,8 @@ impl TryFrom<StoredVerdict> for Verdict {
             probabilities,
         }: StoredVerdict,
     ) -> Result<Self, ModelError> {
+        let shares = probabilities.into_iter().flat_map(StoredShare::shares);
+        let probabilities: Vec<f64> = shares.take(Model::MAX_CLASSES + 1).collect();
         // Version 1 summed the shares of a stream's classes, and could end a little above 1.
         let is_share = |share: &f64| (0.0..=1.0 + 1e-9).contains(share);
         require(
