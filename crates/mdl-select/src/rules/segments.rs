@@ -162,6 +162,10 @@ fn extensions(
     let mut ranked: Vec<_> = found
         .map(|found| (found.worth, last, found.when.clone()))
         .collect();
+    // What stands out among the remaining rows may do so among those of earlier rules too.
+    if let Some(best) = beams[0].found.first().filter(|_| last > 0) {
+        ranked.push((best.worth, 0, best.when.clone()));
+    }
     for (index, rule) in list.rules.iter().enumerate() {
         if rule.conditions() >= room || rule.literals().len() >= MAX_LITERALS {
             continue;
