@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::learn::{Guidance, Labels, LearnError, Miss, Settings, search_rows, sorted};
+use super::search::{Guidance, Labels, LearnError, Miss, Settings, search_rows, sorted};
 use super::units::{Hints, Sampling, Signal, Survey, UnitSummary, Units};
 use super::{Categories, Column, Model, Table, Values};
 

@@ -3,9 +3,10 @@
 use evidence_math::Risk;
 
 use super::dataset::sampled;
-use super::learn::{LearnError, Learned, Miss, Settings};
+use super::search::{LearnError, Learned, Miss, Settings};
 use super::trust::{Learner, Watcher};
 use super::units::Sampling;
+use super::units::repeats;
 use super::{Claims, Dataset, Distribution, Findings, Model, Split, Suspects, Validation};
 
 /// Learns the shortest description of a dataset's labels.
@@ -130,8 +131,11 @@ impl<'a> Fit<'a> {
     ///
     /// # Errors
     ///
-    /// If it lacks a column that the model uses, or has no labels.
+    /// If it lacks a column that the model uses, has no labels, or is mostly rows that were learned from.
     pub fn test(&self, held_out: &Dataset) -> Result<Validation, LearnError> {
+        if repeats(held_out.table(), self.dataset().table()) {
+            return Err(LearnError::NotHeldOut);
+        }
         Validation::by_test(self.model(), held_out, self.risk)
     }
 

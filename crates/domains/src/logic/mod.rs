@@ -8,6 +8,7 @@ mod formula;
 pub mod learn;
 mod model;
 pub mod partitions;
+mod search;
 pub mod stream;
 mod table;
 mod trust;

@@ -229,6 +229,8 @@ fn a_test_table_is_read_as_the_model_knows_it() {
         (&found["accuracy"], &found["validation"]["scheme"]),
         (&0.6.into(), &"test_table".into())
     );
+    shop.run("learn t.csv -t y --test t.csv")
+        .fails(1, &["were learned from"]);
     shop.write("held.csv", "y,colour\nYes,red\nNo,blue\n");
     shop.run("learn t.csv -t y --test held.csv")
         .fails(1, &["held.csv", "size"]);

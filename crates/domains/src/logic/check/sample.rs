@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use crate::logic::learn::Miss;
+use crate::logic::search::Miss;
 use crate::logic::units::scramble;
 use crate::logic::{Cell, Values};
 

@@ -13,7 +13,7 @@ use super::parts::Parts;
 use super::promise::Promise;
 use super::sample::{Outcome, Sample};
 use super::units::Keys;
-use crate::logic::learn::Miss;
+use crate::logic::search::Miss;
 use crate::logic::{
     Amounts, Categories, Cursor, Field, Hints, Kind, Misfit, Model, ModelError, Table, Values,
 };

@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use learner_schema::{Dependence, Group, Groups};
 
-use crate::logic::learn::Labels;
+use crate::logic::search::Labels;
 use crate::logic::{Categories, Cell, Dataset, Hints, Model, Relation, Table, UnitSummary, Values};
 
 /// The first rows, in which units are looked for if none are known.

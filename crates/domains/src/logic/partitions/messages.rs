@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::sample::Sample;
 use crate::logic::dataset::{sampled, survey};
-use crate::logic::learn::{self, Approach, Labels, LearnError, Settings, Start};
+use crate::logic::search::{self, Approach, Labels, LearnError, Settings, Start};
 use crate::logic::trust::{Counts, Learner, Pilot, Spreads, Stretch};
 use crate::logic::units::{Hints, Sampling, Survey};
 use crate::logic::{Dataset, Margins, Model, Table};
@@ -23,7 +23,7 @@ pub(super) enum Ask {
         rows: Vec<u64>,
         purpose: Box<Purpose>,
     },
-    Search(learn::Request),
+    Search(search::Request),
     Counts(Box<Model>),
 }
 
@@ -54,7 +54,7 @@ pub(super) enum Reply {
     Pilot(Box<(Approach, Option<Start>, Stretch)>),
     Margins(Margins),
     Spreads(Spreads),
-    Search(learn::Answer),
+    Search(search::Answer),
     Counts(Counts),
 }
 
@@ -136,7 +136,7 @@ impl Answer {
 }
 
 /// Some of the rows for [`learn`](super::learn). It bins them once.
-pub struct Partition(learn::Partition);
+pub struct Partition(search::Partition);
 
 impl Partition {
     /// The partition with this `number`, from 0.
@@ -145,7 +145,7 @@ impl Partition {
     ///
     /// If there is not one label for each row.
     pub fn new(number: usize, table: Table, labels: Labels) -> Result<Self, LearnError> {
-        learn::Partition::new(number, table, labels).map(Self)
+        search::Partition::new(number, table, labels).map(Self)
     }
 
     /// What it was made from.

@@ -10,7 +10,7 @@ use evidence_math::Risk;
 
 pub use self::messages::{Answer, Partition, Request};
 use self::messages::{Ask, Purpose, Reply};
-use super::learn::{self, LearnError, Settings};
+use super::search::{self, LearnError, Settings};
 use super::trust::Spreads;
 use super::{Claims, Findings, Hints, Model};
 
@@ -57,11 +57,11 @@ pub fn learn(
         let (approach, start, found) = *found;
         (survey.guidance.amounts, survey.guidance.start, stretch) = (approach, start, Some(found));
     }
-    let search = &mut |request: &learn::Request| match ask(Ask::Search(request.clone())) {
+    let search = &mut |request: &search::Request| match ask(Ask::Search(request.clone())) {
         Ok(Reply::Search(answer)) => Ok(answer),
         other => Err(other.err().unwrap_or_else(LearnError::mismatch).to_string()),
     };
-    let mut learned = learn::search_partitions(search, (settings, &survey.guidance))?;
+    let mut learned = search::search_partitions(search, (settings, &survey.guidance))?;
     learned.model = settings.costed(learned.model)?;
     if let Some(stretch) = stretch {
         let (model, approach) = (learned.model.clone(), survey.guidance.amounts.clone());

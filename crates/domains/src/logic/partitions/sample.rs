@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::logic::learn::{Labels, LearnError};
+use crate::logic::search::{Labels, LearnError};
 use crate::logic::{Categories, Column, Meaning, Table, Values};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::window::Window;
-use crate::logic::learn::Labels;
+use crate::logic::search::Labels;
 use crate::logic::{Categories, Cell, Column, Kind, Reading, Table, Values};
 
 /// The past is offered once there are this many rows for each pair of classes. With fewer, rules on

@@ -9,8 +9,8 @@ use super::description::Rules;
 use super::past::{self, Past};
 use super::settings::Settings;
 use super::window::Window;
-use crate::logic::learn::plainly_amounts;
-use crate::logic::{Claims, Dataset, Field, Hints, Model, learn, learn_watched};
+use crate::logic::search::plainly_amounts;
+use crate::logic::{Claims, Dataset, Field, Hints, Model, learn_watched, search};
 
 /// A search for better rules. It has its own copy of the rows, so the stream can be saved, or given
 /// up, while it runs.
@@ -63,10 +63,10 @@ impl Search {
     ) -> Option<Rules> {
         let own = self.window.fields.len();
         let (table, labels) = past::table(&self.window, latest, own, &past);
-        let settings = learn::Settings {
+        let settings = search::Settings {
             form: self.settings.form,
             max_conditions: self.settings.max_conditions,
-            ..learn::Settings::default()
+            ..search::Settings::default()
         };
         // The race judges the rules on later rows, so the search may take every row at face value.
         let hints = Hints {

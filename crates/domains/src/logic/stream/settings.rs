@@ -4,7 +4,7 @@ use evidence_math::Risk;
 use serde::{Deserialize, Serialize};
 
 use crate::logic::Model;
-use crate::logic::learn::Form;
+use crate::logic::search::Form;
 
 /// The defaults need no tuning.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

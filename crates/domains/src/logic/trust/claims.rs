@@ -11,8 +11,8 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::tally::{Caution, Score, Tally, least};
-use crate::logic::learn::{Labels, LearnError};
 use crate::logic::model::{BLOCK, WORD, bits};
+use crate::logic::search::{Labels, LearnError};
 use crate::logic::units::Sampling;
 use crate::logic::{BoundModel, Dataset, Model, Rule, RuleList, Table};
 

@@ -8,7 +8,7 @@ use super::claims::Claims;
 use super::distribution::Distribution;
 use super::validation::{Smaller, Validation};
 use crate::logic::Effects;
-use crate::logic::learn::{Learned, Step};
+use crate::logic::search::{Learned, Step};
 use crate::logic::units::{Relation, UnitSummary};
 
 /// A learned model's rules, what they save, and how far they can be trusted.

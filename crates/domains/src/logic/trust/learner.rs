@@ -9,8 +9,8 @@ use rayon::prelude::*;
 use super::amounts::Pilot;
 use super::held::Held;
 use super::split::{Deal, Scheme, Split};
-use crate::logic::learn::{Guidance, LearnError, Learned, Settings, search_rows};
 use crate::logic::model::costs_by_class;
+use crate::logic::search::{Guidance, LearnError, Learned, Settings, search_rows};
 use crate::logic::units::Units;
 use crate::logic::{Dataset, Field, Model, Reading};
 

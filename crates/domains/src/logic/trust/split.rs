@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use serde::{Deserialize, Serialize};
 
 use crate::logic::Dataset;
-use crate::logic::learn::Labels;
+use crate::logic::search::Labels;
 use crate::logic::units::{Units, scramble};
 
 const AUTO_FOLDS: usize = 5;

@@ -6,7 +6,7 @@ use super::amounts::SuspectAmount;
 use super::learner::Learner;
 use super::split::Deal;
 use crate::logic::Model;
-use crate::logic::learn::LearnError;
+use crate::logic::search::LearnError;
 use crate::logic::units::scramble;
 
 /// The rows are dealt into folds again until about this many have been judged, up to three times.

@@ -11,7 +11,7 @@ use super::learner::Learner;
 use super::ranking::Ranking;
 use super::split::{Scheme, Split};
 use super::tally::{Caution, Tally};
-use crate::logic::learn::LearnError;
+use crate::logic::search::LearnError;
 use crate::logic::units::Units;
 use crate::logic::{Dataset, Model};
 

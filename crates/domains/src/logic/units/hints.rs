@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::names::Named;
-use crate::logic::learn::HintError;
+use crate::logic::search::HintError;
 use crate::logic::{Table, Values};
 
 /// How the rows of a table are related. Whatever is not said is found from the table.

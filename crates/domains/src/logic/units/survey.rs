@@ -11,7 +11,7 @@ use super::signal::Signal;
 use super::tuning::{
     CHARGED_SHARE, CLEAR_Z, LEAST_DESIGN_EFFECT, SOME_Z, SURVEYED_PER_ROOT, SURVEYED_ROWS,
 };
-use crate::logic::learn::{Guidance, HintError};
+use crate::logic::search::{Guidance, HintError};
 use crate::logic::{Column, Meaning, Table};
 
 /// The share of a table's rows that is surveyed.

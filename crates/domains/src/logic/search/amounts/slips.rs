@@ -7,7 +7,7 @@ use mdl_select::rules;
 use serde::{Deserialize, Serialize};
 
 use super::{quantile, sorted};
-use crate::logic::learn::{Labels, LearnError};
+use crate::logic::search::{Labels, LearnError};
 use crate::logic::{Amounts, Model, Prediction, Table};
 
 /// The powers of ten that a decimal point is taken to slip by.

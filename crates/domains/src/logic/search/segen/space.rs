@@ -6,7 +6,7 @@ use mdl_select::{Bits, RowSet, code};
 use rayon::prelude::*;
 
 use crate::logic::Formula;
-use crate::logic::learn::layout::Plan;
+use crate::logic::search::layout::Plan;
 
 /// Formulas are refined up to this many tests, since a step takes time as the square of the size.
 const MOST_REFINED: usize = 12;

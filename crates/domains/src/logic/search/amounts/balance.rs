@@ -7,8 +7,8 @@ use mdl_select::rules::Effects;
 use serde::{Deserialize, Serialize};
 
 use super::slips::{Miss, Slips};
-use crate::logic::learn::{Labels, LearnError};
 use crate::logic::model::{margin_unit, power_below, to_step};
+use crate::logic::search::{Labels, LearnError};
 use crate::logic::{Amounts, Model, Table};
 
 /// The most times that the levels are moved. More than one is needed only where predictions are

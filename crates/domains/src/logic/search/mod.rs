@@ -1,4 +1,4 @@
-//! Learning a [`Model`](super::Model) from a table, or from its partitions.
+//! The search for a [`Model`](super::Model) in a table, or in its partitions.
 //!
 //! The search itself is [`mdl_select::rules`]. This module turns columns into its attributes, and
 //! its result into formulas over the table's own words.
@@ -39,7 +39,6 @@ use self::remote::{Asker, Remote};
 pub use self::settings::{ClassWeights, Form, Settings};
 pub(super) use self::settings::{Effort, Guidance};
 use super::Table;
-pub use super::fit::learn;
 
 /// Searches these `rows` of a table. The model still has all the classes of `labels`.
 pub(super) fn search_rows(

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::{Approach, quantile, sorted};
-use crate::logic::learn::{Guidance, Labels, Settings, search_rows};
+use crate::logic::search::{Guidance, Labels, Settings, search_rows};
 use crate::logic::units::scramble;
 use crate::logic::{Categories, Model, Table};
 

@@ -2,8 +2,8 @@
 
 use mdl_select::rules::{self, Effects, Feature};
 
-use crate::logic::learn::layout::Plan;
 use crate::logic::model::{power_below, to_step};
+use crate::logic::search::layout::Plan;
 use crate::logic::{
     Amounts, Body, Choice, Model, Odds, Rule, RuleList, Scorecard, Shape, Term, Verdict,
 };
@@ -23,7 +23,7 @@ fn level(loss: &rules::Amounts, points: f64) -> f64 {
 }
 
 impl Plan {
-    pub(in crate::logic::learn) fn segments(
+    pub(in crate::logic::search) fn segments(
         &self,
         loss: &rules::Amounts,
         segments: rules::Segments,
@@ -44,7 +44,7 @@ impl Plan {
 
     /// The card with each column once, in round amounts or percentages. Its ramps that hold within
     /// a condition follow.
-    pub(in crate::logic::learn) fn card_of_amounts(
+    pub(in crate::logic::search) fn card_of_amounts(
         &self,
         loss: &rules::Amounts,
         mut card: rules::Scorecard,

@@ -3,7 +3,7 @@ use std::ops::ControlFlow;
 use approx::assert_abs_diff_eq;
 use rand::prelude::*;
 
-use crate::logic::learn::{Form, Guidance, Labels, LearnError, Learned, Settings, search_rows};
+use crate::logic::search::{Form, Guidance, Labels, LearnError, Learned, Settings, search_rows};
 use crate::logic::{Categories, Cell, Column, Formula, Table, Values};
 
 const ROWS: usize = 3000;
