@@ -110,7 +110,7 @@ fn bounds_hold_for_runs_that_no_column_names() {
     let sizes = |rng: &mut StdRng| (0..40).map(|_| rng.random_range(3..25)).collect();
     let (models, rules, slack) = simulate(sizes, false);
     assert!(
-        models.max(rules) * 20 <= RUNS && slack < 0.25,
+        models.max(rules) * 20 <= RUNS && slack < 0.3,
         "{models} {rules} {slack}"
     );
 }

@@ -289,7 +289,7 @@ fn hints_override_what_would_be_found_and_must_fit_the_table() {
 #[test]
 fn a_cut_on_the_date_stays_only_if_it_helps_later_rows() {
     let lasting = |row: usize| row > 600;
-    let passing = |row: usize| (100..200).contains(&row);
+    let passing = |row: usize| row / 150 % 2 == 1;
     for (is_changed, stays) in [
         (&lasting as &dyn Fn(usize) -> bool, true),
         (&passing, false),

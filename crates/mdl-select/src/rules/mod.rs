@@ -7,9 +7,9 @@
 //! use mdl_select::rules::{Classes, Column, Description, InMemory, Label, Settings, Table, learn};
 //!
 //! // Adults pay the full fare, and one label in 13 is wrong.
-//! let ages: Vec<f64> = (0..200).map(|row| f64::from(row * 7 % 60)).collect();
+//! let ages: Vec<f64> = (0..780).map(|row| f64::from(row * 7 % 60)).collect();
 //! let class = |row: usize| usize::from((ages[row] > 17.0) != (row % 13 == 0));
-//! let labels = (0..200).map(|row| Label::class(class(row))).collect();
+//! let labels = (0..780).map(|row| Label::class(class(row))).collect();
 //! let table = Table::new(vec![Column::Ordered(ages)], labels);
 //!
 //! let (space, loss) = (table.space(), Classes::new(2));

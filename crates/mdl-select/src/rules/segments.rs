@@ -18,7 +18,7 @@ use super::rows::Interrupted;
 use super::scorecard::NewtonStep;
 use super::search::Search;
 use super::tuning::MAX_LITERALS;
-use super::tuning::amounts::{SEGMENT_NATS_PER_ROW, TRIED_SEGMENTS};
+use super::tuning::amounts::{FEWEST_SEGMENT_ROWS, SEGMENT_NATS_PER_ROW, TRIED_SEGMENTS};
 use super::tuning::list::BEAM_WIDTH;
 use super::{revise, split};
 use crate::code;
@@ -77,7 +77,7 @@ fn prices<'a>(search: &Search<'a>, rules: &[Conjunction]) -> Prices<'a> {
 }
 
 impl Levelled {
-    /// `None` if a segment has no rows, or the list passes the cap or goes against a direction.
+    /// `None` if a segment has too few rows, or the list passes the cap or goes against a direction.
     fn new(
         search: &Search<'_>,
         loss: &Amounts,
@@ -92,7 +92,10 @@ impl Levelled {
             .collect();
         let fit = Levels::fit(loss, &parts);
         let scores = || fit.levels.iter().map(|&level| vec![level]).collect();
-        let is_allowed = fit.weights.iter().all(|&weight| weight > 0.0)
+        let is_allowed = fit
+            .weights
+            .iter()
+            .all(|&weight| weight >= FEWEST_SEGMENT_ROWS)
             && conditions(&rules) <= search.cap
             && search.directions.admit_list(&rules, scores);
         let prices = prices(search, &rules);

@@ -21,8 +21,11 @@ type Test<'a> = &'a dyn Fn(&str) -> bool;
 pub(crate) fn meaning<'a>(texts: impl Iterator<Item = &'a str>) -> Option<Meaning> {
     let texts: Vec<&str> = texts.take(SAMPLE).collect();
     let is_duration = |text: &str| {
-        let is_plain = text.contains(':') || text.starts_with("PT");
-        (is_plain || texts.len() >= LEAST_DURATIONS) && duration(text).is_some()
+        let is_plain = match text.contains(':') {
+            true => has_minutes(text),
+            false => text.starts_with("PT") || texts.len() >= LEAST_DURATIONS,
+        };
+        is_plain && duration(text).is_some()
     };
     let tests: [(Meaning, Test); 3] = [
         (Meaning::Time, &|text| {
@@ -37,6 +40,12 @@ pub(crate) fn meaning<'a>(texts: impl Iterator<Item = &'a str>) -> Option<Meanin
     let holds = |test: Test| 2 * numbered().filter(|text| test(text)).count() > numbered().count();
     let found = tests.into_iter().find(|(_, test)| holds(*test));
     found.map(|(meaning, _)| meaning)
+}
+
+/// Whether two digits follow the first colon. A score such as `2:1` has only one.
+fn has_minutes(text: &str) -> bool {
+    let digits = |minutes: &str| minutes.bytes().take_while(u8::is_ascii_digit).count();
+    text.split(':').nth(1).map(digits) == Some(2)
 }
 
 /// Whether `text` is more like the version `3.1.12` than like the date `03.01.12`.
@@ -134,9 +143,8 @@ impl Times {
 
 /// A time such as `15:30` or `3:30 PM`. Timetables and stopwatches run on past `24:00`.
 fn time_of_day(text: &str, format: &mut usize) -> Option<f64> {
-    let minutes = text.split(':').nth(1)?.bytes();
-    // A score such as `2:1` is none, and a span such as `9:00-10:00` is a category.
-    if minutes.take_while(u8::is_ascii_digit).count() != 2 || text.contains(['-', '–', '/']) {
+    // A span such as `9:00-10:00` is a category.
+    if !has_minutes(text) || text.contains(['-', '–', '/']) {
         return None;
     }
     match stamp::time(text, format) {

@@ -14,6 +14,8 @@ use crate::logic::{Model, Values};
 
 /// A lookup names at most this many texts, the commonest, so that a model can name each twice.
 const MOST_TEXTS: usize = Model::MAX_CONDITIONS / 2;
+/// A cut costs about as much as naming the classes of this many texts.
+const TEXTS_A_RANGE: usize = 10;
 
 /// For each text of a field, the classes of its rows with their weights, in order. It adds up over
 /// partitions.
@@ -52,11 +54,28 @@ impl Crosstab {
         }
     }
 
+    /// Whether the texts are numbers whose classes come in long ranges, which cuts describe better.
+    fn is_by_ranges(&self) -> bool {
+        let numbered = self.0.iter().map(|(text, own)| {
+            let commonest = own.iter().min_by(|a, b| b.1.total_cmp(&a.1))?;
+            Some((text.parse::<i64>().ok()?, commonest.0))
+        });
+        numbered
+            .collect::<Option<Vec<_>>>()
+            .is_some_and(|mut numbers| {
+                numbers.sort_unstable();
+                numbers.chunk_by(|a, b| a.1 == b.1).count() * TEXTS_A_RANGE < numbers.len()
+            })
+    }
+
     /// The lookup, if it shortens the labels of its rows. It must also do so more than each text's
     /// own frequencies would, unless there are more texts than a search can name `singly`. Those
     /// frequencies win where categories only shift the odds, which groups would hide.
     pub fn lookup(self, classes: usize, singly: usize) -> Option<Lookup> {
         let weight = |own: &[(usize, f64)]| own.iter().map(|class| class.1).sum::<f64>();
+        if self.is_by_ranges() {
+            return None;
+        }
         let mut texts: Vec<_> = self.0.into_iter().collect();
         texts.sort_by(|a, b| weight(&b.1).total_cmp(&weight(&a.1)));
         texts.truncate(MOST_TEXTS);

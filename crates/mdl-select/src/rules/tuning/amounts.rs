@@ -41,3 +41,6 @@ pub const TRIED_SEGMENTS: usize = 8;
 pub const RIVALLED_CARD_LINES: usize = 12;
 /// Nor is a card with more ramps than this, which a list would need many steps to follow.
 pub const RIVALLED_CARD_RAMPS: usize = 1;
+
+/// A segment has at least this many rows. Fewer may be wrong amounts that happen to lie together.
+pub const FEWEST_SEGMENT_ROWS: f64 = 5.0;

@@ -11,7 +11,7 @@ use crate::terminal::dim;
 
 const PENGUINS: &[u8] = include_bytes!("penguins.csv");
 /// With no option given, the demo shows rules that can be taken in at a glance.
-const CONDITIONS: usize = 4;
+const CONDITIONS: usize = 3;
 const CREDIT: &str = "Palmer penguins (CC0): data by Kristen Gorman and the Palmer Station LTER, \
     packaged by Horst, Hill and Gorman";
 
@@ -22,7 +22,7 @@ Examples:
 
 /// Learn the species of 344 penguins, from a table that is built in
 ///
-/// With no option given, it gives a formula of at most four conditions.
+/// With no option given, it gives a formula of at most three conditions.
 ///
 /// The table is the Palmer penguins (CC0), collected by Kristen Gorman and the Palmer Station Long
 /// Term Ecological Research Program, and packaged by Allison Horst, Alison Hill and Kristen Gorman.
