@@ -4,26 +4,32 @@
 //! cargo run -p weigh-io --example predict -- loans.csv repaid applications.csv
 //! ```
 //!
-//! A fourth argument may hold the learner's settings as JSON, such as `{"form": "scorecard"}`.
+//! A fourth argument may hold the learner's settings and the `missing` words as JSON, such as
+//! `{"form": "scorecard", "missing": ["-999"]}`.
 
-use serde_json::json;
+use serde_json::{Value, json};
 use weigh::logic::learn::{Settings, learn};
-use weigh_io::{Options, Source};
+use weigh_io::{Options, Source, Task};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let [known, target, new, settings @ ..] = &arguments[..] else {
         return Err("give a table, the column to learn, and a table of new rows".into());
     };
-    let settings: Settings = serde_json::from_str(settings.first().map_or("{}", String::as_str))?;
+    let asked: Value = serde_json::from_str(settings.first().map_or("{}", String::as_str))?;
+    let options = Options {
+        missing: serde_json::from_value(asked["missing"].clone())?,
+        ..Options::default()
+    };
+    let settings: Settings = serde_json::from_value(asked)?;
 
-    let dataset = weigh_io::dataset(known, target)?;
+    let task = Task {
+        target: target.clone(),
+        ..Task::default()
+    };
+    let dataset = weigh_io::read_dataset(&Source::path(known), &options, &task)?.dataset;
     let model = learn(&dataset, &settings)?.into_model();
-    let rows = weigh_io::read_fields(
-        &Source::path(new),
-        &Options::default(),
-        &model.used_fields(),
-    )?;
+    let rows = weigh_io::read_fields(&Source::path(new), &options, &model.used_fields())?;
     let said = model.predict(&rows.table)?;
 
     let classes = model.classes();

@@ -12,7 +12,7 @@ def visits(seed):
     X = pd.DataFrame(
         {"patient_id": who, "age": rng.integers(20, 90, 80)[who], "pulse": rng.normal(size=800)}
     )
-    return X, rng.integers(2, size=80)[who]
+    return X, rng.permutation(np.arange(80) % 2)[who]
 
 
 def test_a_key_is_found_and_the_warning_names_the_argument():

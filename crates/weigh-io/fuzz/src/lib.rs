@@ -5,7 +5,9 @@ use jiff::ToSpan;
 use jiff::civil::DateTime;
 use serde_json::{Value, json};
 use weigh::logic::learn::{Labels, Settings, learn};
-use weigh::logic::{Categories, Column, Dataset, Field, Kind, Model, Notation, SqlOptions, Table, Values};
+use weigh::logic::{
+    Categories, Column, Dataset, Field, Kind, Model, Notation, SqlOptions, Table, Values,
+};
 use weigh_io::{Format, Options, Reader, Source, read_labelled};
 
 /// Changes a value of a JSON text, or now and then its bytes. Bytes changed at random seldom leave
@@ -109,7 +111,9 @@ pub fn rows(fields: &[Field]) -> Table {
         };
         if table.position(&field.name).is_none() {
             let name = field.name.clone();
-            table.push(Column { name, values }, meaning).expect("the name is new");
+            table
+                .push(Column { name, values }, meaning)
+                .expect("the name is new");
         }
     }
     table
@@ -129,7 +133,11 @@ pub fn use_model(model: &Model) {
     let Ok(all) = model.predict(&table) else {
         return;
     };
-    assert!(all.probabilities.iter().all(|share| (0.0..1.001).contains(share)));
+    assert!(
+        all.probabilities
+            .iter()
+            .all(|share| (0.0..1.001).contains(share))
+    );
     let bound = model.bind(&table).expect("it has just been bound");
     let mut cursor = bound.cursor();
     for row in 0..table.rows() {
@@ -137,7 +145,11 @@ pub fn use_model(model: &Model) {
         cursor.reasons(row);
     }
     let (again, _) = Model::from_rules(&text).unwrap_or_else(|error| panic!("{error}\n{text}"));
-    assert_eq!(again.predict(&table).map(|said| said.classes), Ok(all.classes), "{text}");
+    assert_eq!(
+        again.predict(&table).map(|said| said.classes),
+        Ok(all.classes),
+        "{text}"
+    );
 }
 
 /// Every fifth hour of the nine days from `start`.
