@@ -1,7 +1,7 @@
 //! A report: one HTML file with inline SVG, no script and no outside resource.
 //!
 //! A caller describes its page with these types, and never writes markup. All words are held as
-//! [`Text`], and the templates escape whatever they print.
+//! `Text`, and the templates escape whatever they print.
 
 mod chart;
 mod confusion;

@@ -21,7 +21,7 @@ use super::{Claims, Findings, Hints, Model};
 ///
 /// # Errors
 ///
-/// As [`learn`](learn::learn), or with the message of `ask`. Segen's form needs a whole table.
+/// As [`learn`](crate::logic::learn::learn), or with the message of `ask`. Segen's form needs a whole table.
 pub fn learn(
     ask: &mut dyn FnMut(&Request) -> Result<Answer, String>,
     hints: &Hints,
