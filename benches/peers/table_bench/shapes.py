@@ -60,7 +60,7 @@ SHAPES: dict[str, tuple[Callable[[np.random.Generator, int], Rows], int]] = {
     "clusters": (clusters, 100),
     "zip codes": (zip_codes, 500),
     "columns of 200 rows": (wide, 2000),
-    "columns of 6 rows": (flat, 10_000),
+    "columns of 6 rows": (flat, 9_999),
 }
 
 
