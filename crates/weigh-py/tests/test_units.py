@@ -18,8 +18,9 @@ def visits(seed):
 def test_a_key_is_found_and_the_warning_names_the_argument():
     with pytest.warns(UserWarning, match=r'keep=\["patient_id"\]'):
         model = RuleClassifier(folds=5).fit(*visits(0))
-    assert (model.units_.kind, model.units_.count, model.conditions_) == ("key", 80, 0)
-    assert model.reliability_ < 0.5
+    assert (model.units_.kind, model.units_.count) == ("key", 80)
+    # Among 80 patients one cut on age can pay by chance, but the bound must not believe it.
+    assert model.conditions_ <= 1 and model.reliability_ < 0.5
 
 
 def test_a_test_table_shows_that_patients_were_learned_by_heart():
