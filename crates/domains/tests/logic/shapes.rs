@@ -162,6 +162,28 @@ fn thousands_of_categories_are_looked_up_beside_another_column() {
     assert!(share_right(&model, &test) > 0.98);
     assert!(model.conditions() < 1600, "{}", model.conditions());
     assert_eq!(from_partitions(&train, &Settings::default()), model);
+    assert_eq!(fit(&train, &Settings::default()).crowded, []);
+}
+
+#[test]
+fn a_column_with_more_categories_than_rules_can_name_is_pointed_out() {
+    let shop: Vec<usize> = (0..4200).map(|row| row / 2).collect();
+    let (table, labels) = rows(vec![texts("shop", &shop)], &draws(4200, 2, 1));
+    let hints = Hints {
+        independent: true,
+        ..Hints::default()
+    };
+    let rows = Dataset::with_hints(table, labels, &hints).unwrap();
+    let notes = learn(&rows, &capped(2))
+        .unwrap()
+        .findings(None)
+        .unwrap()
+        .notes();
+    assert!(
+        notes[0]
+            .text
+            .starts_with("Rules name only the 1,984 commonest categories of shop")
+    );
 }
 
 #[test]

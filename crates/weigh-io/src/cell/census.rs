@@ -84,9 +84,17 @@ impl Census {
                 continue;
             }
             census.codes += count * usize::from(number::is_code(text));
-            let is_signed = text.ends_with('%') || text.contains(number::CURRENCIES);
-            census.ornate += count * usize::from(text.parse::<f64>().is_err());
-            census.signed += count * usize::from(is_signed);
+            let is_plain = matches!(
+                reading,
+                Reading::Only(Decimal::Point, _) | Reading::Plain(_)
+            ) && text
+                .bytes()
+                .all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'.'));
+            if !is_plain {
+                let is_signed = text.ends_with('%') || text.contains(number::CURRENCIES);
+                census.ornate += count * usize::from(text.parse::<f64>().is_err());
+                census.signed += count * usize::from(is_signed);
+            }
             if census.distinct.len() <= FEW {
                 let value = number::parse(text, Decimal::Point);
                 let value = value.or_else(|| number::parse(text, Decimal::Comma));

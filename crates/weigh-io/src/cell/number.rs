@@ -194,6 +194,21 @@ pub(crate) enum Reading {
 
 impl Reading {
     pub fn of(text: &str) -> Self {
+        // Most cells are short, and need not be parsed again.
+        if let Some(number) = short(text.as_bytes(), Decimal::Point) {
+            let digits = text.trim_start_matches('-').as_bytes();
+            return match digits.iter().position(|&byte| byte == b'.') {
+                None => Self::Plain(number),
+                Some(at @ 1..=3) if digits.len() == at + 4 && digits[0] != b'0' => {
+                    Self::Either(Decimal::Point)
+                }
+                Some(_) => Self::Only(Decimal::Point, number),
+            };
+        }
+        Self::by_both_marks(text)
+    }
+
+    fn by_both_marks(text: &str) -> Self {
         match (parse(text, Decimal::Point), parse(text, Decimal::Comma)) {
             (None, None) => Self::Word,
             (Some(number), None) => Self::Only(Decimal::Point, number),
@@ -201,6 +216,22 @@ impl Reading {
             (Some(point), Some(comma)) if point == comma => Self::Plain(point),
             _ if text.contains('.') => Self::Either(Decimal::Point),
             _ => Self::Either(Decimal::Comma),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_short_number_is_read_as_it_would_be_with_both_marks() {
+        let wholes = ["", "0", "7", "00", "12", "012", "123", "1234"];
+        let fractions = ["", ".0", ".25", ".000", ".125", ".1250"];
+        for (sign, whole) in ["", "-"].iter().flat_map(|s| wholes.map(|w| (s, w))) {
+            for text in fractions.map(|fraction| format!("{sign}{whole}{fraction}")) {
+                assert_eq!(Reading::of(&text), Reading::by_both_marks(&text), "{text}");
+            }
         }
     }
 }

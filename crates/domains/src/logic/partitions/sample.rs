@@ -64,12 +64,8 @@ impl Sample {
     }
 
     pub fn then(mut self, later: Self) -> Result<Self, LearnError> {
-        let differ = || {
-            let problem = "the partitions differ in the names, order or kinds of their columns";
-            LearnError::Partitions(problem.into())
-        };
         if self.columns.len() != later.columns.len() {
-            return Err(differ());
+            return Err(LearnError::other_columns());
         }
         let rows = [self.labels.len(), later.labels.len()];
         for ((name, meaning, cells), (other, meant, mut more)) in
@@ -84,7 +80,7 @@ impl Sample {
             match (cells, more) {
                 (Cells::Numbers(all), Cells::Numbers(more)) if *name == other => all.extend(more),
                 (Cells::Texts(all), Cells::Texts(more)) if *name == other => all.extend(more),
-                _ => return Err(differ()),
+                _ => return Err(LearnError::other_columns()),
             }
         }
         self.labels.extend(later.labels);

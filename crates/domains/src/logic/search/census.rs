@@ -295,8 +295,7 @@ impl Census {
             }
         }
         if self.fields != later.fields {
-            let problem = "the partitions differ in the names, order or kinds of their columns";
-            return Err(LearnError::Partitions(problem.into()));
+            return Err(LearnError::other_columns());
         }
         self.amounts = self
             .amounts

@@ -39,6 +39,7 @@ impl Plan {
             path,
             nearest: outcome.nearest.map(nearest),
             left_out: self.left_out.clone(),
+            crowded: self.crowded.values().cloned().collect(),
             class_rows: self.class_rows.clone(),
             start,
         }

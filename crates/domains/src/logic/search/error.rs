@@ -175,6 +175,11 @@ pub enum DirectionError {
 }
 
 impl LearnError {
+    pub(in crate::logic) fn other_columns() -> Self {
+        let problem = "the partitions differ in the names, order or kinds of their columns";
+        Self::Partitions(problem.into())
+    }
+
     pub(in crate::logic) fn mismatch() -> Self {
         Self::Partitions("the partitions answered different requests".into())
     }

@@ -28,6 +28,15 @@ pub struct LeftOut {
     pub reason: Reason,
 }
 
+/// A column whose rarer categories count as one, because rules can name only so many.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Crowded {
+    /// Its name.
+    pub column: String,
+    /// How many of its commonest categories rules could name.
+    pub named: usize,
+}
+
 /// Why a column was not used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -177,6 +186,8 @@ pub(in crate::logic) struct Plan {
     /// For each field, the cell of a typical row.
     pub typical: Vec<Typical>,
     pub left_out: Vec<LeftOut>,
+    /// By their fields.
+    pub crowded: BTreeMap<usize, Crowded>,
     pub class_rows: Vec<u64>,
 }
 
@@ -239,6 +250,7 @@ impl Plan {
             attributes,
             sources,
             effects,
+            crowded,
         } = chosen;
         for (attribute, (field, _)) in attributes.iter().zip(&sources) {
             if let Attribute::Ordered(ordered) = attribute {
@@ -268,6 +280,7 @@ impl Plan {
             fields,
             typical,
             left_out,
+            crowded,
             class_rows,
         })
     }
@@ -282,6 +295,7 @@ struct Chosen {
     attributes: Vec<Attribute>,
     sources: Vec<(usize, Vec<String>)>,
     effects: Vec<f64>,
+    crowded: BTreeMap<usize, Crowded>,
 }
 
 impl Chosen {
@@ -334,6 +348,11 @@ impl Chosen {
     }
 
     fn add(&mut self, column: usize, offer: &Offer, made: Vec<(Attribute, Vec<String>)>) {
+        let repeated = offer.total.levels.values().filter(|&&rows| rows > 1);
+        if !made.is_empty() && repeated.count() > NAMED_LEVELS {
+            let (column, named) = (offer.field.name.clone(), NAMED_LEVELS);
+            (self.crowded).insert(self.fields.len(), Crowded { column, named });
+        }
         for (attribute, levels) in made {
             self.attributes.push(attribute);
             self.effects.push(offer.effect);

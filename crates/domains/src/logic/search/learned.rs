@@ -4,7 +4,7 @@ use mdl_select::rules::Step;
 use serde::{Deserialize, Serialize};
 
 use super::Start;
-use super::layout::LeftOut;
+use super::layout::{Crowded, LeftOut};
 use crate::logic::{Formula, Model};
 
 /// A model, and how it was chosen.
@@ -24,6 +24,8 @@ pub struct Learned {
     pub nearest: Option<Nearest>,
     /// The columns that the search did not use.
     pub left_out: Vec<LeftOut>,
+    /// The columns with more categories than rules could name.
+    pub crowded: Vec<Crowded>,
     /// The number of rows learned from, in each class. Amounts count as one.
     pub class_rows: Vec<u64>,
     /// What a later search of amounts can grow on from.
@@ -51,6 +53,7 @@ impl From<Model> for Learned {
             path: Vec::new(),
             nearest: None,
             left_out: Vec::new(),
+            crowded: Vec::new(),
             class_rows: Vec::new(),
             start: None,
         }

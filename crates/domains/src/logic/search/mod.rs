@@ -31,7 +31,7 @@ pub use self::amounts::{are_amounts, plainly_amounts};
 pub use self::error::{DirectionError, HintError, LearnError};
 pub use self::labels::Labels;
 use self::layout::Plan;
-pub use self::layout::{LeftOut, Reason};
+pub use self::layout::{Crowded, LeftOut, Reason};
 pub use self::learned::{Learned, Nearest};
 pub(super) use self::partition::{Answer, Partition, Request};
 use self::partition::{Ask, Part, Reply};

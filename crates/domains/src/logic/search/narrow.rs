@@ -80,6 +80,7 @@ impl Plan {
             layout.sources[place].1 = levels.to_vec();
         }
         layout.lookups.insert(field, lookup);
+        self.crowded.remove(&field);
         let kept: Vec<usize> = (0..layout.sources.len())
             .filter(|at| !idle.contains(at))
             .collect();

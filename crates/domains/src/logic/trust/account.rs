@@ -11,6 +11,7 @@ use super::split::Scheme;
 use super::suspects::{Suspect, Suspects};
 use super::validation::{Smaller, Validation};
 use crate::figures::{confidence, count, counted, number, percent, percent_down, percent_up};
+use crate::logic::search::Crowded;
 use crate::logic::{Model, Subject, Word};
 use crate::remedy::{Message, Remedy, Value, Wording};
 use crate::wording::{Account, Table, bold, dim, plain, warn};
@@ -69,13 +70,20 @@ impl Findings {
         ))
     }
 
-    /// The columns that the search left out, and how the rows are related.
+    /// The columns that the search left out in whole or in part, and how the rows are related.
     pub fn notes(&self) -> Vec<Message> {
         let left_out = self.left_out.iter();
         let note = |(column, why): &(String, String)| {
             Message::new(format_args!("Left out {}: {why}", Word(column)))
         };
-        left_out.map(note).chain(self.units.message()).collect()
+        let crowded = self.crowded.iter().map(|Crowded { column, named }| {
+            let (column, named) = (Word(column), count(*named));
+            Message::new(format_args!(
+                "Rules name only the {named} commonest categories of {column}, and the others count as one"
+            ))
+        });
+        let columns = left_out.map(note).chain(crowded);
+        columns.chain(self.units.message()).collect()
     }
 
     /// What the rules save against no rule or, if there are none, how near one came.

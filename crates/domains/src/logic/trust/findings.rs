@@ -8,7 +8,7 @@ use super::claims::Claims;
 use super::distribution::Distribution;
 use super::validation::{Smaller, Validation};
 use crate::logic::Effects;
-use crate::logic::search::{Learned, Step};
+use crate::logic::search::{Crowded, Learned, Step};
 use crate::logic::units::{Relation, UnitSummary};
 
 /// A learned model's rules, what they save, and how far they can be trusted.
@@ -58,6 +58,9 @@ pub struct Findings {
     pub nearest: Option<NearestRule>,
     /// Columns that the search did not use, each with the reason.
     pub left_out: Vec<(String, String)>,
+    /// Columns with more categories than rules could name.
+    #[serde(default)]
+    pub crowded: Vec<Crowded>,
     /// The risk that a stated bound is wrong.
     pub delta: f64,
     /// The accuracy on unseen rows, if it was measured.
@@ -132,6 +135,7 @@ impl Findings {
             left_out: left_out
                 .map(|out| (out.column.clone(), out.reason.to_string()))
                 .collect(),
+            crowded: learned.crowded.clone(),
             delta: risk.get(),
             r2: near.map(|near| near.r2),
             mean_error: near.map(|near| near.mean_error),

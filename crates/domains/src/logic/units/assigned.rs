@@ -85,6 +85,7 @@ impl Survey {
             time: self.time_column().map(Into::into),
             count,
             unclear: self.unclear.clone(),
+            given: self.is_given,
         }
     }
 }

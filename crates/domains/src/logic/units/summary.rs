@@ -41,6 +41,9 @@ pub struct UnitSummary {
     pub count: Option<u64>,
     /// A column that may be a key or a category. Rules may use it, and both cases are validated.
     pub unclear: Option<String>,
+    /// Whether the user named the key or the time.
+    #[serde(default)]
+    pub given: bool,
 }
 
 impl UnitSummary {
@@ -67,7 +70,7 @@ impl UnitSummary {
             (Relation::Runs, _) => (format!("Rows err in runs, and are cut into {units}"), group),
             (Relation::Time, Some(time)) => (
                 format!(
-                    "Rows are in time by {}, so later rows test the rules",
+                    "Rows are ordered by {}, so later rows test the rules",
                     Word(time)
                 ),
                 group,
@@ -77,6 +80,9 @@ impl UnitSummary {
                 ("time", Value::Unknown),
             ),
         };
+        if self.given {
+            return Some(Message::new(text));
+        }
         let message = Message::new(text).with(Remedy::new(setting, value, ""));
         Some(message.with(Remedy::new("independent", Value::On, "to override")))
     }

@@ -43,6 +43,8 @@ pub(in crate::logic) struct Survey {
     pub(super) link: Option<Link>,
     /// A column that may be a key or a category.
     pub(super) unclear: Option<String>,
+    /// Whether the user named the key or the time.
+    pub(super) is_given: bool,
     /// The correlation within a unit that is assumed of errors too rare to show their own.
     pub assumed_correlation: f64,
     pub guidance: Guidance,
@@ -64,6 +66,7 @@ impl Survey {
         let signs = detect::signs(sample, outcome, hints);
         let mut survey = Self {
             unclear: signs.unclear,
+            is_given: hints.group.is_some() || hints.time.is_some(),
             guidance: Guidance {
                 keys: signs.keys,
                 keep: hints.keep.clone(),

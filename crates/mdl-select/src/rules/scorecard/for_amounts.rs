@@ -2,7 +2,7 @@
 //! conjunction that explains most of the amounts, and groups of rows that are put down as wild.
 
 use super::candidates::{NewtonStep, ramps};
-use crate::rules::beam::{self, Beam, Limits};
+use crate::rules::beam::{self, Beam, Found, Limits};
 use crate::rules::card::Card;
 use crate::rules::feature::{Conjunction, Feature, Literal};
 use crate::rules::pair::Pair;
@@ -77,30 +77,17 @@ pub(super) fn dominant(
     prices: &Prices<'_>,
     room: usize,
 ) -> Result<Option<Feature>, Interrupted> {
-    let (mut beams, longest) = (
-        [Beam::new(Signal::Gradient {
-            score: 0,
-            least: 0.0,
-        })],
-        MAX_LITERALS,
-    );
-    beam::run::<NewtonStep>(
-        search,
-        basis,
-        prices,
-        &mut beams,
-        Limits {
-            width: 2,
-            longest,
-            room,
-        },
-    )?;
+    let gradient = Signal::Gradient {
+        score: 0,
+        least: 0.0,
+    };
+    let found = conjunctions(search, basis, gradient, prices, room)?;
     let enough = DOMINANCE
         * singles
             .found
             .first()
             .map_or(0.0, |found| found.worth.max(0.0));
-    let best = beams[0].found.first().filter(|found| found.worth > enough);
+    let best = found.first().filter(|found| found.worth > enough);
     Ok(best.map(|found| Feature::When(found.when.clone())))
 }
 
@@ -112,21 +99,29 @@ pub(super) fn wild_groups(
     prices: &Prices<'_>,
     room: usize,
 ) -> Result<Vec<Feature>, Interrupted> {
-    let (mut beams, longest) = ([Beam::new(Signal::Misfit(0))], MAX_LITERALS);
-    beam::run::<NewtonStep>(
-        search,
-        basis,
-        prices,
-        &mut beams,
-        Limits {
-            width: 2,
-            longest,
-            room,
-        },
-    )?;
-    let found = beams[0].found.iter().take_while(|found| found.worth > 0.0);
+    let found = conjunctions(search, basis, Signal::Misfit(0), prices, room)?;
+    let found = found.iter().take_while(|found| found.worth > 0.0);
     Ok(found
         .take(CONDITIONS_FROM_BEAM)
         .map(|found| Feature::When(found.when.clone()))
         .collect())
+}
+
+/// What a narrow beam finds for one `signal`, the best first.
+fn conjunctions(
+    search: &mut Search<'_>,
+    basis: &Basis,
+    signal: Signal,
+    prices: &Prices<'_>,
+    room: usize,
+) -> Result<Vec<Found>, Interrupted> {
+    let limits = Limits {
+        width: 2,
+        longest: MAX_LITERALS,
+        room,
+    };
+    let mut beams = [Beam::new(signal)];
+    beam::run::<NewtonStep>(search, basis, prices, &mut beams, limits)?;
+    let [beam] = beams;
+    Ok(beam.found)
 }

@@ -119,6 +119,7 @@ pub(super) fn learn(
         path,
         nearest,
         left_out: plan.left_out.clone(),
+        crowded: plan.crowded.values().cloned().collect(),
         class_rows: plan.class_rows.clone(),
         start: None,
     })
