@@ -204,6 +204,64 @@ fn a_category_stays_a_feature_and_an_unclear_one_gets_both_figures() {
 }
 
 #[test]
+fn a_category_that_is_seen_once_a_year_may_be_the_key_of_a_panel() {
+    let mut rng = seeded(9);
+    let leanings = uniform(40, &mut rng);
+    let mut unclear = |years: Vec<usize>| {
+        let cells = shuffled((0..480).collect());
+        let classes = cells
+            .iter()
+            .map(|cell| leanings[cell / 12] > rng.random_range(0.3..0.7));
+        let classes = classes.map(usize::from).collect();
+        let state = texts("state", cells.iter().map(|cell| cell / 12));
+        let year = numbers("year", cells.iter().map(|&cell| years[cell] as f64));
+        dataset(vec![state, year], classes).unit_summary().unclear
+    };
+    let in_order: Vec<usize> = (0..480).map(|cell| 2000 + cell % 12).collect();
+    assert_eq!(unclear(in_order.clone()), Some("state".into()));
+    let mut drawn = in_order;
+    drawn.shuffle(&mut seeded(10));
+    assert_eq!(unclear(drawn), None);
+}
+
+#[test]
+fn items_that_every_person_answers_stay_a_feature_beside_the_key() {
+    let mut rng = seeded(11);
+    let (ease, skill) = (uniform(25, &mut rng), uniform(60, &mut rng));
+    let (item, person) = (
+        in_turn(25, 60),
+        Vec::from_iter((0..1500).map(|row| row % 60)),
+    );
+    let solves = |row: usize| usize::from(2.0 * ease[item[row]] + skill[person[row]] > 1.5);
+    let columns = vec![
+        texts("item", item.clone()),
+        texts("topic", item.iter().map(|item| item * 7 % 3)),
+        texts("id", person.clone()),
+    ];
+    let rows = dataset(columns, (0..1500).map(solves).collect());
+    assert_eq!(rows.unit_summary().columns, ["id"]);
+    let fit = learn(&rows, &Settings::default()).unwrap();
+    assert!(fit.model().used_columns().contains(&0), "{}", fit.model());
+}
+
+#[test]
+fn a_concept_that_turns_puts_the_rows_in_time_though_its_classes_stay_even() {
+    let mut rng = seeded(12);
+    let [x, y] = [(); 2].map(|()| uniform(2000, &mut rng));
+    for (turn, expected) in [(1.2, Relation::Time), (0.0, Relation::Independent)] {
+        let class = |row: usize| {
+            let (sine, cosine) = (turn * row as f64 / 2000.0).sin_cos();
+            usize::from(cosine * (x[row] - 0.5) + sine * (y[row] - 0.5) > 0.0)
+        };
+        let columns = vec![numbers("x", x.clone()), numbers("y", y.clone())];
+        assert_eq!(
+            relation(&dataset(columns, (0..2000).map(class).collect())),
+            expected
+        );
+    }
+}
+
+#[test]
 fn columns_that_follow_from_others_make_no_units() {
     let mut rng = seeded(7);
     let prices: Vec<f64> = (0..3000)
@@ -274,6 +332,12 @@ fn hints_override_what_would_be_found_and_must_fit_the_table() {
         }),
         Some(40)
     );
+    let given = with(Hints {
+        group: Some("ward".into()),
+        ..Hints::default()
+    });
+    let said = |rows: &Dataset| rows.unit_summary().message().unwrap().to_string();
+    assert!(said(&found).contains("override") && !said(&given.unwrap()).contains("override"));
     let refused = with(Hints {
         time: Some("ward".into()),
         ..Hints::default()

@@ -219,6 +219,7 @@ impl Spreads {
             risk,
             correlation: self.correlation,
             trials_per_row: 1.0,
+            is_moving: false,
         };
         match self.tallies.get(claim) {
             None => 1.0,

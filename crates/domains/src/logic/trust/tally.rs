@@ -31,9 +31,39 @@ pub(in crate::logic) struct Tally {
     between_units: f64,
     /// The size of the unit of a row that is picked at random.
     unit_size: f64,
-    /// The variance from one stretch of time to another, beyond what chance explains.
-    drift: f64,
+    /// The variance of the mean if stretches of time are independent.
+    between_stretches: f64,
     stretches: f64,
+    trend: Trend,
+}
+
+/// Where a straight line through the stretches of time leads in the next one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Trend {
+    /// From the mean, less the part that chance explains.
+    change: f64,
+    /// The variance of that, as a multiple of the mean's.
+    variance: f64,
+}
+
+impl Trend {
+    /// Of `scores` in the order of their stretches, whose `mean` has this `variance`.
+    fn of(scores: &[Score], mean: f64, variance: f64) -> Self {
+        let average =
+            |of: &dyn Fn(&Score) -> f64| scores.iter().map(of).sum::<f64>() / scores.len() as f64;
+        let middle = average(&|score| score.stretch.into());
+        let offset = |score: &Score| f64::from(score.stretch) - middle;
+        let spread = average(&|score| offset(score).powi(2));
+        let slope = average(&|score| offset(score) * (score.value - mean)) / spread;
+        let real_share = 1.0 - variance / spread / (slope * slope);
+        match scores.last().map(|last| offset(last) + 1.0) {
+            Some(ahead) if real_share > 0.0 => Self {
+                change: real_share * slope * ahead,
+                variance: real_share * ahead * ahead / spread,
+            },
+            _ => Self::default(),
+        }
+    }
 }
 
 /// How a [`Tally`] becomes a bound.
@@ -44,6 +74,8 @@ pub(super) struct Caution {
     pub correlation: f64,
     /// The trials that an independent row is worth.
     pub trials_per_row: f64,
+    /// Whether the concept was seen to move. Stretches then differ, even if their means hide it.
+    pub is_moving: bool,
 }
 
 impl Tally {
@@ -63,13 +95,15 @@ impl Tally {
         let stretches = || scores.chunk_by(|a, b| a.stretch == b.stretch);
         let (between_rows, count) = (variance(&mut scores.chunks(1)), stretches().count() as f64);
         let between_stretches = variance(&mut stretches()) * count / (count - 1.0).max(1.0);
+        let between_units = variance(&mut units());
         Self {
             rows,
             mean,
             between_rows,
-            between_units: variance(&mut units()),
+            between_units,
+            trend: Trend::of(&scores, mean, between_units.max(between_rows)),
             unit_size: units().map(|unit| (unit.len() as f64).powi(2)).sum::<f64>() / rows,
-            drift: count * (between_stretches - CHANCE_SPREAD * between_rows).max(0.0),
+            between_stretches,
             stretches: count,
         }
     }
@@ -89,22 +123,37 @@ impl Tally {
         let clump = (1.0 + (self.unit_size - 1.0) * caution.correlation) / self.rows;
         let trials = ((spread + clump) / (variance + clump * clump)).max(units);
         let trials = trials * caution.trials_per_row;
-        if self.drift == 0.0 {
+        let least = f64::from(caution.is_moving) * self.between_rows;
+        let excess = (self.between_stretches - CHANCE_SPREAD * self.between_rows).max(least);
+        if self.stretches < 2.0 || excess == 0.0 {
             return trials;
         }
         // The next stretch differs from the mean of all as much as the past ones did.
-        let drift = self.drift * widening(self.stretches - 1.0, caution.risk);
+        let drift = self.stretches * excess;
+        let drift = drift * widening(self.stretches - 1.0, caution.risk);
         (trials.recip() + (drift / spread).min(1.0)).recip()
     }
 
     /// The least mean on new rows.
     pub(super) fn least(&self, caution: Caution) -> f64 {
-        least(self.mean, self.trials(caution), caution.risk)
+        let level = least(self.mean, self.trials(caution), caution.risk);
+        if self.trend.change >= 0.0 {
+            return level;
+        }
+        // Stretches that fall one after another may go on falling.
+        let steady = Self {
+            stretches: 1.0,
+            ..*self
+        };
+        let trials = steady.trials(caution) / (1.0 + self.trend.variance);
+        level.min(least(self.mean + self.trend.change, trials, caution.risk))
     }
 
     /// The greatest mean on new rows.
     pub(super) fn most(&self, caution: Caution) -> f64 {
-        1.0 - least(1.0 - self.mean, self.trials(caution), caution.risk)
+        let mut opposite = *self;
+        (opposite.mean, opposite.trend.change) = (1.0 - self.mean, -self.trend.change);
+        1.0 - opposite.least(caution)
     }
 }
 
@@ -141,6 +190,7 @@ mod tests {
             risk: Risk::default(),
             correlation: 1.0,
             trials_per_row: 1.0,
+            is_moving: false,
         })
     }
 
@@ -162,6 +212,26 @@ mod tests {
     #[test]
     fn errors_that_are_spread_over_the_units_count_nearly_as_rows() {
         assert!(trials(400, 5, |_, row| row > 0) > 1800.0);
+    }
+
+    #[test]
+    fn a_steady_fall_is_taken_to_go_on_and_a_steady_rise_is_not() {
+        let bound = |rights: [u32; 5]| {
+            let score = |row: u32| Score {
+                unit: row,
+                stretch: row / 10_000,
+                value: f64::from(row % 100 < rights[row as usize / 10_000]),
+            };
+            Tally::of((0..50_000).map(score)).least(Caution {
+                risk: Risk::default(),
+                correlation: 0.0,
+                trials_per_row: 1.0,
+                is_moving: false,
+            })
+        };
+        assert!((0.73..0.75).contains(&bound([90, 87, 84, 81, 78])));
+        assert!(bound([78, 81, 84, 87, 90]) < 0.84);
+        assert!(bound([84; 5]) > 0.835);
     }
 
     #[test]

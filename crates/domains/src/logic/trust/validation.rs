@@ -323,6 +323,7 @@ fn caution(units: &Units, risk: Risk) -> Caution {
     Caution {
         risk,
         correlation: units.survey().assumed_correlation,
+        is_moving: units.survey().is_moving,
         trials_per_row: match units.are_rows() || units.are_in_time() {
             true => TRIALS_PER_ROW,
             false => TRIALS_PER_GROUPED_ROW,

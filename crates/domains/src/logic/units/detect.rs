@@ -10,7 +10,7 @@ use super::near::Nearness;
 use super::order::{self, Order};
 use super::ranked::Ranked;
 use super::signal::Signal;
-use super::tuning::{CLEAR_Z, FEWEST_ROWS, LEAST_DESIGN_EFFECT, SURVEYED_COLUMNS};
+use super::tuning::{CLEAR_Z, FEWEST_ROWS, LEAST_DESIGN_EFFECT};
 use crate::logic::{Column, Meaning, Table};
 
 /// What the columns and the outcomes show, before any model has been fitted.
@@ -58,17 +58,10 @@ pub(super) fn signs(table: &Table, outcome: &Column, hints: &Hints) -> Signs {
 
 impl<'a> Detector<'a> {
     fn new(table: &'a Table, outcome: &'a Column) -> Self {
-        let is_examined = |&(index, column): &(usize, &Column)| {
-            index < SURVEYED_COLUMNS
-                || table.meaning(index) == Meaning::Time
-                || matches!(Named::of(&column.name), Named::Key | Named::Individual)
-        };
-        let columns = table.columns().iter().enumerate().filter(is_examined);
-        let ranked = columns.map(|(index, column)| Ranked::new(column, table.meaning(index)));
         let outcome = Ranked::new(outcome, Meaning::Plain);
         Self {
             table,
-            columns: ranked.take(2 * SURVEYED_COLUMNS).collect(),
+            columns: Ranked::examined(table),
             signal: outcome.signal(),
             outcome,
         }
@@ -131,11 +124,19 @@ impl<'a> Detector<'a> {
     fn keys(&self, hints: &Hints) -> (Vec<Key>, Vec<Key>, Vec<Key>) {
         let judge = |column: &Ranked<'_>| {
             let (verdict, groups) = keys::judge(column, &self.columns, &self.signal)?;
-            let effect = self.signal.within(&groups).design_effect;
-            (!self.are_classes(&groups)).then(|| (effect, verdict, (column.name(), groups)))
+            let alike = self.signal.within(&groups);
+            (!self.are_classes(&groups)).then(|| (alike, verdict, (column.name(), groups)))
         };
         let mut judged: Vec<_> = self.columns.iter().filter_map(judge).collect();
-        judged.sort_by(|a, b| a.0.total_cmp(&b.0));
+        judged.sort_by(|a, b| a.0.design_effect.total_cmp(&b.0.design_effect));
+        // Beside a sure key, what each of its units meets in turn is a category: an item, or a shop.
+        let is_named = |name: &str| matches!(Named::of(name), Named::Key | Named::Individual);
+        let sure = judged.iter().rfind(|(alike, _, (name, _))| {
+            alike.z > CLEAR_Z && Named::of(name) == Named::Key && !hints.keep.contains(name)
+        });
+        if let Some((.., (_, sure))) = sure.cloned() {
+            judged.retain(|(.., (name, groups))| is_named(name) || !groups.cross(&sure));
+        }
         let (mut kept, mut keys, mut unclear) = (Vec::new(), Vec::new(), Vec::new());
         for (_, verdict, key) in judged {
             match verdict {
@@ -185,7 +186,7 @@ impl<'a> Detector<'a> {
         )
     }
 
-    /// The link with its design effect, if it clearly makes outcomes alike.
+    /// The link with its design effect, if it clearly makes outcomes alike, or their causes.
     fn weigh(&self, link: Link) -> Option<Weighed> {
         let scales = link.scales(self.table);
         if !link.is_by_stretches() && self.are_classes(&scales[0]) {
@@ -194,7 +195,11 @@ impl<'a> Detector<'a> {
         let likenesses = scales.iter().map(|groups| self.signal.within(groups));
         let clear =
             likenesses.filter(|it| it.z > CLEAR_Z && it.design_effect > LEAST_DESIGN_EFFECT);
-        Some((link, clear.map(|it| it.design_effect).reduce(f64::max)?))
+        let drifts =
+            || link.is_by_stretches() && order::drifts(&self.columns, &self.signal, &scales[0]);
+        let effect = clear.map(|it| it.design_effect).reduce(f64::max);
+        let effect = effect.or_else(|| drifts().then_some(LEAST_DESIGN_EFFECT))?;
+        Some((link, effect))
     }
 
     /// Whether a class has hardly more than one of these groups. Then they are what is to be learned.

@@ -52,6 +52,17 @@ impl Groups {
         self.of.len()
     }
 
+    /// The ordered pairs of different rows that are in one group.
+    pub fn pairs(&self) -> f64 {
+        let sizes = self.sizes.iter().map(|&size| f64::from(size));
+        sizes.map(|size| size * (size - 1.0)).sum()
+    }
+
+    /// Whether the groups of each are spread over several of the other's, as persons and items are.
+    pub fn cross(&self, other: &Self) -> bool {
+        self.split_by(other).count() > 2 * self.count().max(other.count())
+    }
+
     /// The rows that are together both here and in `other`.
     pub fn split_by(&self, other: &Self) -> Self {
         Self::by(self.of.iter().zip(&other.of).map(Some))

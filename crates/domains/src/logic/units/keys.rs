@@ -8,7 +8,7 @@ use super::names::Named;
 use super::pairs::Pairs;
 use super::ranked::Ranked;
 use super::signal::Signal;
-use super::tuning::{CLEAR_Z, FEWEST_KEYS, MANY_KEYS};
+use super::tuning::{CLEAR_Z, FEWEST_KEYS, MANY_KEYS, MISSED_PAIRS};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Verdict {
@@ -56,16 +56,27 @@ pub(super) fn judge(
     let signs = usize::from(is_named) + usize::from(groups.come_together()) + fixed;
     // The outcome changes smoothly along a measurement by which the table was sorted.
     let alike = outcome.within(&groups);
-    let is_abrupt =
-        column.numbers().is_none() || outcome.across_neighbours(values) < alike.correlation / 2.0;
+    let is_abrupt = is_named
+        || column.numbers().is_none()
+        || outcome.across_neighbours(values) < alike.correlation / 2.0;
     let matters = alike.z > CLEAR_Z && is_abrupt;
+    let is_a_panel = || are_many && columns.iter().any(|wave| comes_once_in_each(wave, &groups));
     let verdict = match (named, signs) {
         (Named::Category, 2..) if matters && groups.come_together() => Verdict::Unclear,
+        (Named::Category, _) | (_, 0) if matters && is_a_panel() => Verdict::Unclear,
         (Named::Category, _) | (_, 0) => return None,
         (_, 2..) if are_many && (is_named || alike.z > CLEAR_Z) => Verdict::Key,
         (_, 2..) if matters => Verdict::Unclear,
-        _ if matters && are_many => Verdict::Unclear,
+        _ if matters && (are_many || named == Named::Individual) => Verdict::Unclear,
         _ => return None,
     };
     Some((verdict, groups))
+}
+
+/// Whether a value of `wave` hardly ever repeats within a group, though by chance it often would.
+/// Then each group was observed once a year, a visit or an item, and its rows are no random draws.
+fn comes_once_in_each(wave: &Ranked<'_>, groups: &Groups) -> bool {
+    let rows = groups.rows() as f64;
+    let by_chance = groups.pairs() * wave.values.pairs() / (rows * (rows - 1.0));
+    by_chance >= MISSED_PAIRS && groups.split_by(&wave.values).pairs() * MISSED_PAIRS <= by_chance
 }

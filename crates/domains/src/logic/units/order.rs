@@ -3,7 +3,8 @@
 use super::groups::Groups;
 use super::names::Named;
 use super::ranked::Ranked;
-use super::tuning::{FEWEST_KEYS, SORT_COLUMNS, WANDERING_LAG};
+use super::signal::Signal;
+use super::tuning::{CLEAR_DRIFT, ERAS, FEWEST_KEYS, SORT_COLUMNS, WANDERING_LAG};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Order {
@@ -48,6 +49,14 @@ pub(super) fn of(columns: &[Ranked<'_>], outcome: &Ranked<'_>) -> Order {
     } else {
         Order::Sorted
     }
+}
+
+/// Whether the way in which a `signal` goes with some column changes along the `stretches`. A concept
+/// can move so while the shares of the classes stay as they are.
+pub(super) fn drifts(columns: &[Ranked<'_>], signal: &Signal, stretches: &Groups) -> bool {
+    let eras = stretches.stretches(ERAS);
+    let mut features = columns.iter().filter(|it| !it.is_sorted());
+    features.any(|it| signal.times(&it.signal()).within(&eras).design_effect > CLEAR_DRIFT)
 }
 
 /// The finer blocks that `column` makes, if each of the `blocks` is sorted by it.

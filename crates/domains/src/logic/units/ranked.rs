@@ -3,7 +3,8 @@
 use super::groups::{Groups, cell_key};
 use super::names::Named;
 use super::signal::Signal;
-use crate::logic::{Column, Meaning, Values};
+use super::tuning::SURVEYED_COLUMNS;
+use crate::logic::{Column, Meaning, Table, Values};
 
 pub(super) struct Ranked<'a> {
     pub column: &'a Column,
@@ -26,6 +27,18 @@ impl<'a> Ranked<'a> {
             is_time: meaning == Meaning::Time,
             values,
         }
+    }
+
+    /// The columns of `table` that a survey looks at.
+    pub fn examined(table: &'a Table) -> Vec<Self> {
+        let is_examined = |&(index, column): &(usize, &Column)| {
+            index < SURVEYED_COLUMNS
+                || table.meaning(index) == Meaning::Time
+                || matches!(Named::of(&column.name), Named::Key | Named::Individual)
+        };
+        let columns = table.columns().iter().enumerate().filter(is_examined);
+        let ranked = columns.map(|(index, column)| Self::new(column, table.meaning(index)));
+        ranked.take(2 * SURVEYED_COLUMNS).collect()
     }
 
     pub fn name(&self) -> String {

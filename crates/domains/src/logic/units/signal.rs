@@ -45,10 +45,16 @@ impl Signal {
         Self::new((0..bits).map(dimension).collect())
     }
 
+    /// The products of its dimensions with those of `other`, taken in pairs.
+    pub(super) fn times(&self, other: &Self) -> Self {
+        let pairs = self.0.iter().cycle().zip(other.0.iter().cycle());
+        let products =
+            |(a, b): (&Vec<f32>, &Vec<f32>)| a.iter().zip(b).map(|(a, b)| a * b).collect();
+        Self::new((pairs.take(self.0.len().max(other.0.len())).map(products)).collect())
+    }
+
     pub(super) fn within(&self, groups: &Groups) -> Likeness {
-        let sizes = groups.sizes.iter().map(|&size| f64::from(size));
-        let pairs: f64 = sizes.map(|size| size * (size - 1.0)).sum();
-        let squares = self.squares();
+        let (pairs, squares) = (groups.pairs(), self.squares());
         if pairs == 0.0 || squares == 0.0 {
             return Likeness {
                 design_effect: 1.0,

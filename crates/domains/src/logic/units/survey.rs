@@ -6,6 +6,7 @@ use super::detect;
 use super::groups::{Groups, scramble};
 use super::hints::Hints;
 use super::link::Link;
+use super::order;
 use super::ranked::Ranked;
 use super::signal::Signal;
 use super::tuning::{
@@ -47,6 +48,8 @@ pub(in crate::logic) struct Survey {
     pub(super) is_given: bool,
     /// The correlation within a unit that is assumed of errors too rare to show their own.
     pub assumed_correlation: f64,
+    /// Whether the way in which the labels go with the columns changes in time.
+    pub is_moving: bool,
     pub guidance: Guidance,
 }
 
@@ -102,7 +105,9 @@ impl Survey {
                     alike.z > CLEAR_Z
                         && sampling.whole_effect(alike.design_effect) > LEAST_DESIGN_EFFECT
                 });
-            if is_declared || err_together {
+            survey.is_moving = link.is_by_stretches()
+                && order::drifts(&Ranked::examined(sample), &residuals, &scales[0]);
+            if is_declared || err_together || survey.is_moving {
                 survey.guidance.design_effects =
                     design_effects(sample, &scales, &residuals, sampling);
                 survey.assumed_correlation = match link.is_by_stretches() {

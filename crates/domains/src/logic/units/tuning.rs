@@ -26,6 +26,9 @@ pub(super) const CHARGED_SHARE: f64 = 0.6;
 pub(super) const FEWEST_KEYS: usize = 4;
 /// A column with fewer values is a key only if its name says so.
 pub(super) const MANY_KEYS: usize = 20;
+/// A column is the wave of a panel if chance would give this many times as many equal pairs within
+/// a key as there are, and at least this many.
+pub(super) const MISSED_PAIRS: f64 = 40.0;
 
 /// The pairs of rows on which a column is judged.
 pub(super) const PAIRS: usize = 1500;
@@ -59,6 +62,10 @@ pub(super) const WANDERING_LAG: usize = 16;
 /// Rows in time are cut into this many stretches, each of which is a unit. Fewer would cover longer
 /// runs, and estimate the spread between them less well.
 pub(super) const STRETCHES: usize = 40;
+/// A slow drift is looked for between this many eras. Fewer show it sooner, and miss quicker ones.
+pub(super) const ERAS: usize = 8;
+/// The eras must differ this many times as much as by chance, which one column in 100,000 does.
+pub(super) const CLEAR_DRIFT: f64 = 4.4;
 
 /// A group with more of the `rows` than this is a common case, and not one thing.
 pub(super) fn largest_unit(rows: usize) -> usize {
