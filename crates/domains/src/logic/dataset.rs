@@ -152,23 +152,10 @@ fn residuals(model: &Model, table: &Table, labels: &Labels) -> Option<Signal> {
     }
     let bound = model.bind(table).ok()?;
     let mut cursor = bound.cursor();
-    let of_row = |row| {
-        cursor
-            .predict(row)
-            .probabilities
-            .iter()
-            .map(|&p| p as f32)
-            .collect()
+    let expected = |row, shares: &mut [f32]| {
+        let said = shares.iter_mut().zip(&cursor.predict(row).probabilities);
+        said.for_each(|(share, &probability)| *share = probability as f32);
     };
-    let expected: Vec<Vec<f32>> = (0..table.rows()).map(of_row).collect();
     let classes = labels.classes().len();
-    Some(Signal::of_categories(
-        classes,
-        table.rows(),
-        |row, is_counted| {
-            let shares = (0..classes).filter(|&class| is_counted(class));
-            let expected: f32 = shares.map(|class| expected[row][class]).sum();
-            f32::from(is_counted(labels.codes()[row] as usize)) - expected
-        },
-    ))
+    Some(Signal::of_surprises(classes, labels.codes(), expected))
 }

@@ -3,7 +3,7 @@
 use evidence_math::Risk;
 
 use super::dataset::sampled;
-use super::search::{LearnError, Learned, Miss, Settings};
+use super::search::{Effort, LearnError, Learned, Miss, Settings};
 use super::trust::{Learner, Watcher};
 use super::units::Sampling;
 use super::units::repeats;
@@ -48,6 +48,17 @@ pub fn learn_watched<'a>(
         watcher,
         ..Learner::new(dataset, settings)
     })
+}
+
+/// As [`learn_watched`], but briskly, for a model that more rows will soon replace.
+pub(super) fn learn_interim<'a>(
+    dataset: &'a Dataset,
+    settings: &Settings,
+    watcher: &'a Watcher<'a>,
+) -> Result<Fit<'a>, LearnError> {
+    let mut learner = Learner::new(dataset, settings);
+    (learner.watcher, learner.guidance.effort) = (watcher, Effort::Interim);
+    Fit::of(learner)
 }
 
 /// A model, with the dataset and the settings that it was learned from.

@@ -9,7 +9,7 @@ use super::rows::Interrupted;
 use super::scorecard::{self, Seed};
 use super::search::Search;
 use super::segments;
-use super::settings::Form;
+use super::settings::{Effort, Form};
 use super::tuning::STAND_IN_CONDITIONS;
 use super::tuning::amounts::{RIVALLED_CARD_LINES, RIVALLED_CARD_RAMPS};
 use super::tuning::list::{PLAIN_TREE, SMALL_CAP, TREE_CLASSES, TREE_ONLY_CLASSES};
@@ -153,7 +153,9 @@ impl Rivals {
                 return false;
             };
             let ramps = lines.iter().filter_map(|line| line.feature.ramp()).count();
-            lines.len() > RIVALLED_CARD_LINES || ramps > RIVALLED_CARD_RAMPS || search.is_sketch
+            lines.len() > RIVALLED_CARD_LINES
+                || ramps > RIVALLED_CARD_RAMPS
+                || search.effort == Effort::Sketch
         };
         let list = match form {
             Form::Either if card.as_ref().is_some_and(is_unrivalled) => None,

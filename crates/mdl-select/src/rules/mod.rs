@@ -72,7 +72,7 @@ pub use rows::{Answers, Interrupted, Query, Rows, Thinning};
 pub use sample::Sample;
 pub use screening::screen;
 pub use search::Observer;
-pub use settings::{Form, Settings};
+pub use settings::{Effort, Form, Settings};
 pub use space::{Attribute, Binning, Space};
 pub use stages::{Draft, learn, learn_observed};
 pub use table::{Column, Part, Table, Values};

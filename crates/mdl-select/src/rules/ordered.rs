@@ -57,9 +57,13 @@ impl Ordered {
     /// As [`Self::new`], for numbers of this `shape`.
     pub fn shaped(mut sample: Vec<f64>, has_unknown: bool, shape: Shape) -> Option<Self> {
         sample.retain(|value| value.is_finite());
-        sample.sort_unstable_by(f64::total_cmp);
-        let runs = sample.chunk_by(|a, b| a == b);
-        let (values, counts): (Vec<f64>, Vec<usize>) = runs.map(|run| (run[0], run.len())).unzip();
+        if !sample.is_sorted() {
+            sample.sort_unstable_by(f64::total_cmp);
+        }
+        let (mut values, mut counts) = (sample.clone(), Vec::with_capacity(sample.len()));
+        counts.extend(sample.chunk_by(|a, b| a == b).map(<[f64]>::len));
+        values.dedup();
+        values.shrink_to_fit();
         if values.len() < 2 - usize::from(has_unknown) {
             return None;
         }

@@ -11,7 +11,7 @@ use super::pair::Pair;
 use super::prices::{Prices, Tariff};
 use super::question::{AnyAnswer, AnyQuestion, Basis, Histograms, Probe, Question, Tally};
 use super::rows::{Interrupted, Query, Rows, Thinning};
-use super::settings::Settings;
+use super::settings::{Effort, Settings};
 use super::space::Space;
 
 /// Sees each step of a search, and can stop it. While the next one takes long, it sees the last again.
@@ -28,7 +28,7 @@ pub(super) struct Search<'a> {
     /// The most conditions allowed.
     pub cap: usize,
     pub directions: &'a Directions,
-    pub is_sketch: bool,
+    pub effort: Effort,
     /// The card to grow on from in the first stage.
     pub earlier_card: Option<&'a Scorecard>,
     thinning: Thinning,
@@ -59,7 +59,7 @@ impl<'a> Search<'a> {
             observer,
             cap: settings.max_conditions.unwrap_or(usize::MAX),
             directions: &settings.directions,
-            is_sketch: settings.is_sketch,
+            effort: settings.effort,
             earlier_card: settings.start.as_deref(),
             thinning: Thinning::NONE,
             is_first_stage: true,

@@ -17,6 +17,19 @@ pub enum Form {
     Scorecard,
 }
 
+/// How hard a search tries.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Effort {
+    /// A card grows until nothing more pays.
+    #[default]
+    Full,
+    /// It has fewer candidates, and leaves out the last small gains. That suits a description which
+    /// will soon be replaced.
+    Brisk,
+    /// It stops after its first few rounds, which is enough to compare two losses by.
+    Sketch,
+}
+
 /// What a caller may ask of the description.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
@@ -26,9 +39,8 @@ pub struct Settings {
     pub max_conditions: Option<usize>,
     /// The directions that it must keep to.
     pub directions: Directions,
-    /// Whether a card stops growing after its first few rounds, which is enough to compare two
-    /// losses by.
-    pub is_sketch: bool,
+    /// How hard a card is searched for.
+    pub effort: Effort,
     /// A card to grow on from, which an earlier search found in the same space with the same loss.
     pub start: Option<Box<Scorecard>>,
 }

@@ -76,7 +76,10 @@ pub(crate) fn date(text: &str, order: DateOrder) -> Option<Date> {
     match (leading, text.as_bytes().get(leading)) {
         (4, _) => YEAR_FIRST.into_iter().find_map(parse),
         (8, None) => parse("%Y%m%d").filter(|date| (1900..2200).contains(&date.year())),
-        _ if trailing != 2 && trailing != 4 => None,
+        // The shortest date that is left is `1.2.24`.
+        _ if trailing != 2 && trailing != 4 || text.len() < 6 => None,
+        // A name such as `x2024` has no day.
+        (0, _) if !text.contains(' ') => None,
         _ if text.bytes().any(|b| b.is_ascii_alphabetic()) => {
             NAMED_MONTH.into_iter().find_map(parse)
         }

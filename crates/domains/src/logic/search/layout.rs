@@ -246,17 +246,12 @@ impl Plan {
         let left_out = chosen.add_columns(columns.collect(), rows, guidance);
         let Chosen {
             fields: placed,
-            mut typical,
+            typical,
             attributes,
             sources,
             effects,
             crowded,
         } = chosen;
-        for (attribute, (field, _)) in attributes.iter().zip(&sources) {
-            if let Attribute::Ordered(ordered) = attribute {
-                typical[*field] = Typical::Number(ordered.typical());
-            }
-        }
         let fields: Vec<Field> = placed.iter().map(|(_, field)| field.clone()).collect();
         let space = Space::new(attributes).with_design_effects(effects);
         let (classes, class_rows) = classes
@@ -300,16 +295,22 @@ struct Chosen {
 
 impl Chosen {
     /// Adds each of the `columns` in every reading that it has, and gives those that are left out.
-    fn add_columns(&mut self, columns: Vec<Offer>, rows: u64, guidance: &Guidance) -> Vec<LeftOut> {
+    fn add_columns(
+        &mut self,
+        mut columns: Vec<Offer>,
+        rows: u64,
+        guidance: &Guidance,
+    ) -> Vec<LeftOut> {
         let (mut left_out, mut further, mut used) = (Vec::new(), Vec::new(), Vec::new());
-        for (column, offer) in columns.iter().enumerate() {
+        let is_alone = columns.len() == 1;
+        for (column, offer) in columns.iter_mut().enumerate() {
             let name = &offer.field.name;
             if guidance.ignored.contains(name) {
                 self.add(column, offer, Vec::new());
                 continue;
             }
             let is_judged = offer.total.known >= IDENTIFIER_ROWS && !guidance.keep.contains(name);
-            let made = match is_judged.then(|| identifier(offer, columns.len() == 1)) {
+            let made = match is_judged.then(|| identifier(offer, is_alone)) {
                 _ if offer.total.known == 0 => Err(Reason::Empty),
                 _ if guidance.keys.contains(name) => Err(Reason::Key),
                 _ if guidance.undated.contains(name) => Err(Reason::Past),
@@ -328,7 +329,7 @@ impl Chosen {
                 Err(_) => false,
             });
             match made {
-                Ok(_) => used.push((column, offer)),
+                Ok(_) => used.push(column),
                 Err(reason) if others.is_empty() => left_out.push(LeftOut {
                     column: name.clone(),
                     reason,
@@ -336,9 +337,13 @@ impl Chosen {
                 Err(_) => {}
             }
             self.add(column, offer, made.unwrap_or_default());
+            // In a wide table, the samples take as much memory as the cells.
+            offer.sample = Vec::new();
             further.extend(others.into_iter().map(|other| (column, other)));
         }
-        further.extend(readings::codes(used.into_iter()));
+        further.extend(readings::codes(
+            used.into_iter().map(|at| (at, &columns[at])),
+        ));
         for (column, offer) in further {
             if let Ok(made) = attributes(&offer, rows) {
                 self.add(column, &offer, made);
@@ -353,13 +358,17 @@ impl Chosen {
             let (column, named) = (offer.field.name.clone(), NAMED_LEVELS);
             (self.crowded).insert(self.fields.len(), Crowded { column, named });
         }
+        let typical = match made.first() {
+            Some((Attribute::Ordered(ordered), _)) => Typical::Number(ordered.typical()),
+            _ => Typical::of(&offer.sample, &offer.total.levels),
+        };
         for (attribute, levels) in made {
             self.attributes.push(attribute);
             self.effects.push(offer.effect);
             self.sources.push((self.fields.len(), levels));
         }
         self.fields.push((column, offer.field.clone()));
-        (self.typical).push(Typical::of(&offer.sample, &offer.total.levels));
+        (self.typical).push(typical);
     }
 }
 

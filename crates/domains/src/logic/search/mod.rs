@@ -51,7 +51,7 @@ pub(super) fn search_rows(
     let mut binned = None;
     let ask = &mut |request: &Request| Ok(part.answer(0, request, &mut binned));
     let plan = match guidance.effort {
-        Effort::Model => plan(ask, settings, guidance)?,
+        Effort::Model | Effort::Interim => plan(ask, settings, guidance)?,
         Effort::Trial | Effort::Sketch => {
             let whole = Part::new(table, labels, None)?;
             plan(

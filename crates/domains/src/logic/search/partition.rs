@@ -203,6 +203,21 @@ impl Partition {
     }
 }
 
+/// Finite `numbers` in order. Whole keys are sorted in half the time that floats take.
+fn ascending(numbers: Vec<f64>) -> Vec<f64> {
+    // Flipping all but the sign of a negative number orders the bits, and is its own inverse.
+    let flipped = |bits: i64| bits ^ (bits >> 63 & i64::MAX);
+    let keys = numbers
+        .into_iter()
+        .map(|number| flipped(number.to_bits() as i64));
+    let mut keys: Vec<i64> = keys.collect();
+    keys.sort_unstable();
+    (keys
+        .into_iter()
+        .map(|key| f64::from_bits(flipped(key) as u64)))
+    .collect()
+}
+
 /// What a partition keeps between the requests of a search.
 pub(super) struct Binned {
     search: u64,
@@ -315,14 +330,10 @@ impl<'a> Part<'a> {
 
     fn numbers(&self, rows: &[usize]) -> Vec<Vec<f64>> {
         let sample = |numbers: &[f64]| {
-            let mut sample: Vec<f64> = rows
-                .iter()
-                .map(|&row| numbers[row])
-                .filter(|x| x.is_finite())
-                .collect();
+            let mut sample: Vec<f64> = rows.iter().map(|&row| numbers[row]).collect();
+            sample.retain(|number| number.is_finite());
             // Once each column is sorted, no row can be put together again.
-            sample.sort_unstable_by(f64::total_cmp);
-            sample
+            ascending(sample)
         };
         let mut samples = self.table.each_column(|column| match &column.values {
             Values::Numeric(numbers) => sample(numbers),

@@ -90,6 +90,8 @@ pub(in crate::logic) struct Guidance {
 pub(in crate::logic) enum Effort {
     #[default]
     Model,
+    /// A model that a later search will soon replace.
+    Interim,
     /// A trial on some rows. Its space is that of all rows, so that they can grow on from its card.
     Trial,
     /// A trial that stops after its first few rounds.

@@ -21,7 +21,11 @@ pub(super) fn settings(
         },
         max_conditions: settings.max_conditions,
         directions: directions(plan, settings)?,
-        is_sketch: guidance.effort == Effort::Sketch,
+        effort: match guidance.effort {
+            Effort::Model | Effort::Trial => rules::Effort::Full,
+            Effort::Interim => rules::Effort::Brisk,
+            Effort::Sketch => rules::Effort::Sketch,
+        },
         // Under a cap, the best card is found by growing past it and cutting back.
         start: (guidance.start.as_ref())
             .filter(|_| settings.max_conditions.is_none())

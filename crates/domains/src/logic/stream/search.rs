@@ -9,8 +9,14 @@ use super::description::Rules;
 use super::past::{self, Past};
 use super::settings::Settings;
 use super::window::Window;
+use crate::logic::fit::learn_interim;
 use crate::logic::search::plainly_amounts;
-use crate::logic::{Claims, Dataset, Field, Hints, Model, learn_watched, search};
+use crate::logic::{Claims, Dataset, Field, Hints, Model, search};
+
+/// Where the past pays, the rules that do without it are learned from at most so many of the latest
+/// rows, or so many for each class. More take as long as the main search, and predict no better.
+const STAND_IN_ROWS: usize = 2048;
+const STAND_IN_ROWS_A_CLASS: usize = 200;
 
 /// A search for better rules. It has its own copy of the rows, so the stream can be saved, or given
 /// up, while it runs.
@@ -24,7 +30,7 @@ pub struct Search {
 /// What a [`Search`] found, for [`Stream::adopt`](super::Stream::adopt).
 #[derive(Default)]
 pub struct Found {
-    /// The rules of all kept rows that read only a row's own cells.
+    /// The rules that read only a row's own cells.
     pub(super) plain: Option<Rules>,
     /// Those that also read the row before, if that paid.
     pub(super) with_past: Option<Rules>,
@@ -40,7 +46,9 @@ impl Search {
         match describe(all, Past::offered(&self.window, all)) {
             Some(rules) if !rules.past.is_empty() => {
                 found.with_past = Some(rules);
-                found.plain = describe(all, Vec::new());
+                let enough =
+                    STAND_IN_ROWS.max(STAND_IN_ROWS_A_CLASS * self.window.classes.all().len());
+                found.plain = describe(all.min(enough), Vec::new());
             }
             plain => found.plain = plain,
         }
@@ -75,7 +83,7 @@ impl Search {
         };
         let (rows, watcher) = (Dataset::with_hints(table, labels, &hints).ok()?, |_| flow());
         // It fails if there is one class so far, or there are too few rows for so many.
-        let mut model = learn_watched(&rows, &settings, &watcher).ok()?.into_model();
+        let mut model = learn_interim(&rows, &settings, &watcher).ok()?.into_model();
         model.drop_unused_after(own);
         // The window's table holds the parts of a date as columns of their own.
         let model = model.with_fields(|place, field| {

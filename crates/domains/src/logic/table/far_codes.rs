@@ -25,14 +25,14 @@ pub(in crate::logic) fn far_codes(numbers: &[f64]) -> [Option<f64>; 2] {
     let others = sample.clone().filter(|number| !ends.contains(number));
     let [low, high] = range(others.clone());
     let code = |code: f64, gap: f64| {
-        let far = if is_nines(code) { FAR_NINES } else { FAR };
-        let is_only_negative = is_nines(code) && code < 0.0 && low >= 0.0;
+        let is_far = |far: f64| gap > far * (high - low);
+        let is_only_negative = code < 0.0 && low >= 0.0;
         let mut different = HashSet::default();
         let mut others = others
             .clone()
             .filter(|number| different.insert(number.to_bits()));
         (code != 0.0
-            && (gap > far * (high - low) || is_only_negative)
+            && (is_far(FAR) || (is_far(FAR_NINES) || is_only_negative) && is_nines(code))
             && sample.clone().filter(|&number| number == code).count() >= LEAST_ROWS
             && others.nth(LEAST_OTHERS - 1).is_some())
         .then_some(code)
@@ -41,8 +41,13 @@ pub(in crate::logic) fn far_codes(numbers: &[f64]) -> [Option<f64>; 2] {
 }
 
 fn range(numbers: impl Iterator<Item = f64>) -> [f64; 2] {
-    let wider = |[low, high]: [f64; 2], number: f64| [low.min(number), high.max(number)];
-    numbers.fold([f64::INFINITY, f64::NEG_INFINITY], wider)
+    let (mut low, mut high) = (f64::INFINITY, f64::NEG_INFINITY);
+    for number in numbers {
+        // Unlike `min` and `max`, these are one instruction each.
+        low = if number < low { number } else { low };
+        high = if number > high { number } else { high };
+    }
+    [low, high]
 }
 
 /// Whether it is such as 99, -999 or 9999.9.

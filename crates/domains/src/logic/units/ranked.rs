@@ -97,9 +97,7 @@ impl<'a> Ranked<'a> {
         let Groups { of, sizes } = &self.values;
         match self.numbers() {
             Some(_) => Signal::new(vec![self.quantiles()]),
-            None => Signal::of_categories(sizes.len(), of.len(), |row, is_counted| {
-                f32::from(is_counted(of[row] as usize))
-            }),
+            None => Signal::of_categories(sizes.len(), of),
         }
     }
 }

@@ -4,6 +4,8 @@ use super::groups::Groups;
 
 /// Categories are told apart by this many bits of their number.
 const CATEGORY_BITS: u32 = 8;
+/// It is odd, and near 2⁸ over the golden ratio, so its multiples spread evenly over those bits.
+const MIXER: u32 = 157;
 
 /// A few numbers for each row, such as a column's ranks or a model's residuals.
 #[derive(Clone, Debug)]
@@ -30,19 +32,35 @@ impl Signal {
         Self(dimensions)
     }
 
-    /// The signal of one of `count` categories for each of the `rows`. `share` gives a row's share
-    /// in the categories that pass a test.
-    pub fn of_categories(
+    /// The signal of the `categories` of some rows, each of which is one of `count`.
+    pub fn of_categories(count: usize, categories: &[u32]) -> Self {
+        // Categories are often numbered as they first appear, which must not look like a trend.
+        let mixed = categories.iter().map(|it| it.wrapping_mul(MIXER));
+        let dimension = |bit| mixed.clone().map(|it| (it >> bit & 1) as f32).collect();
+        Self::new((0..bits(count)).map(dimension).collect())
+    }
+
+    /// Their categories less what is expected: `shares` writes a row's probability of each category.
+    pub fn of_surprises(
         count: usize,
-        rows: usize,
-        share: impl Fn(usize, &dyn Fn(usize) -> bool) -> f32,
+        categories: &[u32],
+        mut shares: impl FnMut(usize, &mut [f32]),
     ) -> Self {
-        let bits = count.next_power_of_two().ilog2().min(CATEGORY_BITS);
-        let dimension = |bit| {
-            let has_bit = |category: usize| category >> bit & 1 == 1;
-            (0..rows).map(|row| share(row, &has_bit)).collect()
-        };
-        Self::new((0..bits).map(dimension).collect())
+        let mut dimensions = vec![Vec::new(); bits(count) as usize];
+        let mut all = vec![0.0; count.next_power_of_two()];
+        for (row, category) in categories.iter().enumerate() {
+            all.fill(0.0);
+            shares(row, &mut all[..count]);
+            // Folding the upper half onto the lower removes the highest bit from the categories.
+            for bit in (0..all.len().ilog2() as usize).rev() {
+                let (lower, upper) = all[..2 << bit].split_at_mut(1 << bit);
+                if let Some(numbers) = dimensions.get_mut(bit) {
+                    numbers.push((category >> bit & 1) as f32 - upper.iter().sum::<f32>());
+                }
+                lower.iter_mut().zip(upper).for_each(|(a, b)| *a += *b);
+            }
+        }
+        Self::new(dimensions)
     }
 
     /// The products of its dimensions with those of `other`, taken in pairs.
@@ -100,4 +118,9 @@ impl Signal {
             sums
         })
     }
+}
+
+/// The bits that tell `count` categories apart.
+fn bits(count: usize) -> u32 {
+    count.next_power_of_two().ilog2().min(CATEGORY_BITS)
 }

@@ -202,22 +202,32 @@ impl Search<'_> {
 }
 
 /// Writes the part of `basis` that satisfies `equation` to `narrowed`, unless all of it does.
+///
+/// A vector is combined only with earlier ones, so it stays zero in as many last places as there are
+/// vectors after it. Those places are left alone: they are zero in `narrowed` too.
 fn narrow(basis: &[Residue], equation: &[Residue], narrowed: &mut [Residue]) -> bool {
     let width = equation.len();
-    let residual = |at: usize| Residue::dot(&basis[at..at + width], equation);
-    let all = (0..).map(|vector| vector * width);
-    let mut starts = all.take_while(|&at| at < basis.len());
-    let mut residuals = starts.by_ref().map(|at| (at, residual(at)));
-    let Some((pivot, scale)) = residuals.find(|&(_, residual)| residual != Residue::ZERO) else {
-        return false;
+    let (mut at, mut length) = (0, width + 1 - basis.len() / width);
+    let (pivot, scale) = loop {
+        let Some(vector) = basis.get(at..at + length).filter(|_| at < basis.len()) else {
+            return false;
+        };
+        match Residue::dot(vector, equation) {
+            Residue::ZERO => (at, length) = (at + width, length + 1),
+            scale => break (&basis[at..at + width], scale),
+        }
     };
-    narrowed[..pivot].copy_from_slice(&basis[..pivot]);
-    for at in starts {
-        let excess = -residual(at);
-        let pairs = basis[at..at + width].iter().zip(&basis[pivot..]);
-        for (entry, (own, &other)) in narrowed[at - width..at].iter_mut().zip(pairs) {
+    if at > 0 {
+        narrowed[..at].copy_from_slice(&basis[..at]);
+    }
+    while at < narrowed.len() {
+        length += 1;
+        let vector = &basis[at + width..][..length];
+        let excess = -Residue::dot(vector, equation);
+        for ((entry, own), &other) in narrowed[at..].iter_mut().zip(vector).zip(pivot) {
             *entry = own.combine(scale, other, excess);
         }
+        at += width;
     }
     true
 }

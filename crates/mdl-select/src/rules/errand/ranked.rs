@@ -1,6 +1,7 @@
 //! Gathered rows with their values ranked, and the best way to split some of them.
 
 use std::f64::consts::LN_2;
+use std::sync::LazyLock;
 
 use crate::rules::feature::{Literal, MAX_LEVELS, Test};
 use crate::rules::ordered::Ordered;
@@ -42,11 +43,16 @@ pub(super) struct Mixture {
     parts: f64,
 }
 
+#[inline]
 fn n_ln_n(n: f64) -> f64 {
-    if n > 1e-9 && n != 1.0 {
-        n * n.ln()
-    } else {
-        0.0
+    /// Rows without weights give whole numbers, and most of them are small.
+    static SMALL: LazyLock<Vec<f64>> = LazyLock::new(|| {
+        Vec::from_iter((0..4096).map(|n| f64::from(n) * f64::from(n.max(1)).ln()))
+    });
+    match SMALL.get(n as usize) {
+        Some(&known) if f64::from(n as u32) == n => known,
+        _ if n > 1e-9 => n * n.ln(),
+        _ => 0.0,
     }
 }
 
@@ -142,14 +148,26 @@ impl<'a> Ranked<'a> {
         2.0 + (self.classes as f64).log2()
     }
 
-    pub fn holds(&self, literal: Literal, row: u32) -> bool {
-        let rank = self.ranks[literal.attribute][row as usize];
-        let passes = match literal.test {
-            Test::AtMost(cut) => (1..=cut.gap + 1).contains(&rank),
-            Test::Above(cut) => rank > cut.gap + 1,
-            Test::In(set) => set.checked_shr(rank).is_some_and(|set| set & 1 == 1),
+    /// The `rows` that pass each of the `branches` of a split, and then the others.
+    pub fn parted(&self, branches: &[Literal], rows: Vec<u32>) -> Vec<Vec<u32>> {
+        let way = |rank: u32| {
+            let passed = branches.iter().position(|&literal| holds(literal, rank));
+            passed.unwrap_or(branches.len())
         };
-        passes != literal.negated
+        let of_level = Vec::from_iter((0..=MAX_LEVELS as u32 + 1).map(way));
+        let (ranks, mut parts) = (
+            &self.ranks[branches[0].attribute],
+            vec![Vec::new(); branches.len() + 1],
+        );
+        for row in rows {
+            let rank = ranks[row as usize];
+            parts[of_level
+                .get(rank as usize)
+                .copied()
+                .unwrap_or_else(|| way(rank))]
+            .push(row);
+        }
+        parts
     }
 
     /// The best split of `rows` on one attribute, if any is worth its price.
@@ -287,4 +305,13 @@ impl Split {
 /// The rank of an entry, whose low half is its row.
 fn rank(entry: u64) -> u32 {
     (entry >> 32) as u32
+}
+
+fn holds(literal: Literal, rank: u32) -> bool {
+    let passes = match literal.test {
+        Test::AtMost(cut) => (1..=cut.gap + 1).contains(&rank),
+        Test::Above(cut) => rank > cut.gap + 1,
+        Test::In(set) => set.checked_shr(rank).is_some_and(|set| set & 1 == 1),
+    };
+    passes != literal.negated
 }

@@ -51,7 +51,7 @@ pub(super) fn grow(rows: &Ranked<'_>, pulse: &mut Pulse<'_>) -> Result<Proposal,
 impl Node {
     fn grown(
         ranked: &Ranked<'_>,
-        mut rows: Vec<u32>,
+        rows: Vec<u32>,
         depth: usize,
         pulse: &mut Pulse<'_>,
     ) -> Result<Self, Interrupted> {
@@ -81,15 +81,10 @@ impl Node {
             }
         }
         if let Some(Split { branches, bits, .. }) = best {
-            for &literal in &branches {
-                let own = rows
-                    .extract_if(.., |row| ranked.holds(literal, *row))
-                    .collect();
+            for own in ranked.parted(&branches, rows) {
                 node.children
                     .push(Self::grown(ranked, own, depth + 1, pulse)?);
             }
-            node.children
-                .push(Self::grown(ranked, rows, depth + 1, pulse)?);
             (node.branches, node.bits) = (branches, bits);
         }
         Ok(node)

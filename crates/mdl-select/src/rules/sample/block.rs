@@ -122,20 +122,56 @@ pub(in crate::rules) fn bins_by_row(
 }
 
 kernel::dispatched! {
-    /// Counting the cuts below each number has no branch to mispredict.
+    /// Counting the cuts below each number has no branch to mispredict. Single precision is twice as
+    /// quick, and can only miss a cut that is very near, so each count is checked afterwards.
     fn bin_numbers(cuts: &[f64], numbers: &[f64]) -> Vec<u8> {
-        let mut bins = Vec::with_capacity(numbers.len().next_multiple_of(32));
-        for chunk in numbers.chunks(32) {
-            let mut lanes = [0.0; 32];
-            lanes[..chunk.len()].copy_from_slice(chunk);
-            let mut counts = lanes.map(|number| u64::from(!number.is_nan()));
-            for &cut in cuts {
-                for (count, &number) in counts.iter_mut().zip(&lanes) {
-                    *count += u64::from(number > cut);
+        let origin = cuts.first().copied().unwrap_or(0.0);
+        let (mut rough, mut exact) = (Vec::with_capacity(cuts.len()), [f64::INFINITY; 256]);
+        for (&cut, exact) in cuts.iter().zip(&mut exact[1..]) {
+            rough.push((cut - origin) as f32);
+            *exact = cut;
+        }
+        let mut bins = vec![0; numbers.len()];
+        for (chunk, bins) in numbers.chunks(32).zip(bins.chunks_mut(32)) {
+            let (mut lanes, mut counts) = ([0.0; 32], [0u32; 32]);
+            for ((lane, count), number) in lanes.iter_mut().zip(&mut counts).zip(chunk) {
+                *lane = (number - origin) as f32;
+                *count = u32::from(!number.is_nan());
+            }
+            for &cut in &rough {
+                for lane in 0..32 {
+                    counts[lane] += u32::from(lanes[lane] > cut);
                 }
             }
-            bins.extend(counts.map(|count| count as u8));
+            for ((bin, count), &number) in bins.iter_mut().zip(counts).zip(chunk) {
+                *bin = count as u8;
+                while number > exact[usize::from(*bin)] {
+                    *bin += 1;
+                }
+            }
         }
         bins
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_number_is_binned_exactly_however_near_a_cut_it_lies() {
+        let cuts = [-1e300, -0.1, 0.0, 0.3, 1e9, 1e9 + 1.0, 1e300];
+        for cuts in [&cuts[..], &cuts[1..6], &[]] {
+            let near = cuts
+                .iter()
+                .flat_map(|&cut: &f64| [cut.next_down(), cut, cut.next_up()]);
+            let numbers = Vec::from_iter(near.chain([f64::NEG_INFINITY, f64::INFINITY]));
+            let bin = |&number: &f64| 1 + cuts.iter().filter(|&&cut| cut < number).count() as u8;
+            assert_eq!(
+                bin_numbers(cuts, &numbers),
+                Vec::from_iter(numbers.iter().map(bin))
+            );
+            assert_eq!(bin_numbers(cuts, &[f64::NAN]), [0]);
+        }
     }
 }

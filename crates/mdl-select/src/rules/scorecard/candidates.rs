@@ -18,7 +18,7 @@ use crate::rules::search::Search;
 use crate::rules::space::Space;
 use crate::rules::split;
 use crate::rules::tuning::MAX_LITERALS;
-use crate::rules::tuning::card::{NEGLIGIBLE_GRADIENT, PAIRED_ATTRIBUTES, POOLED_CONJUNCTIONS};
+use crate::rules::tuning::card::{NEGLIGIBLE_GRADIENT, PAIRED_ATTRIBUTES, Pace};
 
 /// Rows are given a weight of their own by one Newton step, with the starting score refitted.
 pub(in crate::rules) struct NewtonStep;
@@ -131,8 +131,8 @@ pub(super) fn gather(
 
     let mut pool = Pool::of(card);
     // The curvature takes time in the square of the number of slots.
-    let share = (POOLED_CONJUNCTIONS / scores.len())
-        .clamp(POOLED_CONJUNCTIONS / 10, POOLED_CONJUNCTIONS / 2);
+    let pooled = Pace::of(search.effort).pooled_conjunctions;
+    let share = (pooled / scores.len()).clamp(pooled.div_ceil(10), pooled / 2);
     for (beam, &score) in beams.iter().zip(scores) {
         for found in beam.found.iter().take(share) {
             pool.offer(Feature::When(found.when.clone()), score);

@@ -9,13 +9,7 @@ use crate::rules::question::{Basis, Signal};
 use crate::rules::rows::Interrupted;
 use crate::rules::search::Search;
 use crate::rules::tuning::MAX_LITERALS;
-use crate::rules::tuning::amounts::SKETCH_ROUNDS;
-use crate::rules::tuning::card::{
-    ESCAPES, LINEAR_ROUNDS, PAIRS_AGAIN_SHARE, STALL_SHARE, STALLS, TRAP_BLEND,
-};
-
-/// Growth ends long before this, unless rounding lets two changes undo each other.
-const MAX_ROUNDS: usize = 200;
+use crate::rules::tuning::card::{LINEAR_ROUNDS, PAIRS_AGAIN_SHARE, Pace, STALLS, TRAP_BLEND};
 
 /// What the next round of a climb does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,7 +46,7 @@ impl Growth {
     /// Climbs to a peak, and on to another while the card has rows that it gives up on.
     pub fn run(&mut self, search: &mut Search<'_>) -> Result<(), Interrupted> {
         self.climb(search)?;
-        for _ in 0..ESCAPES {
+        for _ in 0..Pace::of(search.effort).escapes {
             if !self.is_trapped(search)? {
                 break;
             }
@@ -118,11 +112,7 @@ impl Growth {
         };
         let (mut searched, mut stalls) = (self.scores.clone(), 0);
         let mut objective_at_pairs = f64::INFINITY;
-        let rounds = if search.is_sketch {
-            SKETCH_ROUNDS
-        } else {
-            MAX_ROUNDS
-        };
+        let Pace { rounds, stall, .. } = Pace::of(search.effort);
         for round in 0..rounds {
             if phase == Phase::Stalled {
                 self.revise(search, |_| true)?;
@@ -140,7 +130,7 @@ impl Growth {
             };
             let changed = self.round(search, &searched, reach)?;
             let gain = objective - self.length(search).objective;
-            let gained = !changed.is_empty() && gain >= STALL_SHARE * objective + 1.0;
+            let gained = !changed.is_empty() && gain >= stall.0 * objective + stall.1;
             phase = phase.next(gained, stalls);
             stalls += usize::from(phase == Phase::Stalled);
             if !self.prior.free_blend && !self.now.card.is_bare() && (!gained || round > 0) {

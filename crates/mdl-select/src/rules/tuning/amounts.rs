@@ -17,9 +17,6 @@ pub const GAP_RATIO: f64 = 4.0;
 
 // The search.
 
-/// The rounds of a sketch. With fewer, it has no conjunction yet, and effects that add within a
-/// condition look as if they multiplied.
-pub const SKETCH_ROUNDS: usize = 6;
 /// An error counts as at most this many σ when patterns are sought among the wild rows.
 pub const MISFIT_LIMIT: f32 = 6.0;
 /// A conjunction comes before the ramps if it is worth this many times the best single test.

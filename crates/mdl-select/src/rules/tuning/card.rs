@@ -1,5 +1,7 @@
 //! The tuned numbers of scorecards.
 
+use crate::rules::settings::Effort;
+
 // What a card is charged.
 
 /// The share of its structure's bits that a card is charged. A code spends bits on telling apart
@@ -46,8 +48,6 @@ pub const MAX_STEP: f64 = 5.0;
 
 // One round of growth.
 
-/// The conjunctions that a round takes from its beams, for all scores together.
-pub const POOLED_CONJUNCTIONS: usize = 40;
 /// A beam passes over a row whose gradient is below this share of the usual one, to save time.
 pub const NEGLIGIBLE_GRADIENT: f64 = 0.06;
 /// The attributes whose pairs are tried. The time goes with their square.
@@ -73,16 +73,49 @@ pub const REVISIONS: usize = 2;
 
 /// The first rounds, which add only single literals and whole ramps.
 pub const LINEAR_ROUNDS: usize = 5;
-/// Growth stalls when a round gains less than one bit plus this share of the objective.
-pub const STALL_SHARE: f64 = 0.002;
 /// Growth ends after this many stalls.
 pub const STALLS: usize = 2;
 /// Pairs of attributes are tried again once the objective has fallen to this share of what it was.
 pub const PAIRS_AGAIN_SHARE: f64 = 0.95;
 /// The least blend that can hide a pattern among the labels that are put down to noise.
 pub const TRAP_BLEND: f64 = 0.03;
-/// The most times that growth starts again to explain such a pattern.
-pub const ESCAPES: usize = 3;
 /// Once each printed number must save this many nats, which is far more than chance gives, a card
 /// is only revised and refitted on more rows. Less saves time on large tables.
 pub const SETTLED_NATS: f64 = 10.0;
+
+/// The numbers that go with an [`Effort`].
+pub struct Pace {
+    /// The conjunctions that a round takes from its beams, for all scores together.
+    pub pooled_conjunctions: usize,
+    /// Growth stalls when a round gains less than this share of the objective, and these bits more.
+    pub stall: (f64, f64),
+    /// The most times that growth starts again to explain a pattern in the noise.
+    pub escapes: usize,
+    /// The most rounds of a climb.
+    pub rounds: usize,
+}
+
+impl Pace {
+    pub fn of(effort: Effort) -> Self {
+        let full = Self {
+            pooled_conjunctions: 40,
+            stall: (0.002, 1.0),
+            escapes: 3,
+            // Growth ends long before this, unless rounding lets two changes undo each other.
+            rounds: 200,
+        };
+        match effort {
+            Effort::Full => full,
+            // On the streams of `docs/benchmarks.md`, this halves the time and loses no accuracy.
+            Effort::Brisk => Self {
+                pooled_conjunctions: 12,
+                stall: (0.02, 4.0),
+                escapes: 0,
+                ..full
+            },
+            // With fewer, it has no conjunction yet, and effects that add within a condition look
+            // as if they multiplied.
+            Effort::Sketch => Self { rounds: 6, ..full },
+        }
+    }
+}

@@ -75,7 +75,10 @@ impl Mask {
             }
             Self::Not(ref part) => !part.of(columns, rows),
             Self::And(ref parts) => {
-                (parts.iter()).fold(u64::MAX, |mask, part| mask & part.of(columns, rows))
+                let narrowed = |mask: u64, part: &Self| {
+                    Some(mask & part.of(columns, rows)).filter(|&mask| mask != 0)
+                };
+                parts.iter().try_fold(u64::MAX, narrowed).unwrap_or(0)
             }
             Self::Or(ref parts) => {
                 (parts.iter()).fold(0, |mask, part| mask | part.of(columns, rows))

@@ -9,7 +9,7 @@ use crate::logic::model::description::Model;
 use crate::logic::{Column, Meaning, Table, Values};
 
 /// The fewest rows in a stretch. Its numbers fit the processor's cache.
-const LEAST_ROWS: usize = 8192;
+const LEAST_ROWS: usize = 2048;
 /// A stretch has this many rows for each condition or category, so that binding it costs little.
 const ROWS_PER_NAME: usize = 64;
 
