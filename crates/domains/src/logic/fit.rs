@@ -168,7 +168,13 @@ impl<'a> Fit<'a> {
         let units = self.dataset().unit_summary();
         Ok(Findings {
             distributions: Distribution::all(self.model(), self.dataset().table()),
-            ..Findings::new(&self.learned, units, self.claims()?, validation, self.risk)
+            ..Findings::new(
+                (&self.learned, &self.learner.settings),
+                units,
+                self.claims()?,
+                validation,
+                self.risk,
+            )
         })
     }
 }

@@ -3,6 +3,6 @@
 
 pub use super::fit::learn;
 pub use super::search::{
-    ClassWeights, Crowded, DirectionError, Form, HintError, Labels, LearnError, Learned, LeftOut,
-    Nearest, Reason, Settings, Step, are_amounts, plainly_amounts,
+    ClassWeights, Crowded, Directed, DirectionError, Form, HintError, Labels, LearnError, Learned,
+    LeftOut, Nearest, Reason, Settings, Step, are_amounts, plainly_amounts,
 };

@@ -3,7 +3,7 @@
 use domains::logic::learn::{DirectionError, Form, LearnError, Settings, learn};
 use domains::logic::{Dataset, Model};
 
-use crate::rows::{Concept, Row, fit, sample, seeded, table};
+use crate::rows::{Concept, Row, dataset, fit, numbers, sample, seeded, table};
 
 /// Class 1 comes with `x0`, but for a dip and for the letter `a`.
 const DIPPED: Concept = |Row { x, c }| {
@@ -93,4 +93,19 @@ fn directions_that_mean_nothing_are_refused() {
     );
     let unknown = refusal("x0", |s| s.event = Some("7".into()));
     assert!(matches!(unknown, DirectionError::UnknownEvent { .. }));
+}
+
+#[test]
+fn the_findings_say_whose_chance_was_kept_to_a_direction() {
+    let dose = Vec::from_iter((0..300).map(f64::from));
+    let classes = dose.iter().map(|&dose| usize::from(dose < 220.0)).collect();
+    let rows = dataset(vec![numbers("dose", dose)], classes);
+    let settings = Settings {
+        rising: vec!["dose".into()],
+        ..Settings::default()
+    };
+    let findings = learn(&rows, &settings).unwrap().findings(None).unwrap();
+    let rarer = &rows.labels().classes()[0];
+    let said = format!("In any row, the chance of {rarer} never falls as dose grows.");
+    assert_eq!(findings.directions.unwrap().to_string(), said);
 }

@@ -85,6 +85,6 @@ pub fn learn(
         };
         claims = Claims::new(model, &counts, &spreads, risk);
     }
-    let findings = Findings::new(&learned, units, claims, None, risk);
+    let findings = Findings::new((&learned, settings), units, claims, None, risk);
     Ok((learned.model, findings))
 }

@@ -38,6 +38,7 @@ use self::partition::{Ask, Part, Reply};
 use self::remote::{Asker, Remote};
 pub use self::settings::{ClassWeights, Form, Settings};
 pub(super) use self::settings::{Effort, Guidance};
+pub use self::steering::Directed;
 use super::Table;
 
 /// Searches these `rows` of a table. The model still has all the classes of `labels`.

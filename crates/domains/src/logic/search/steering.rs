@@ -1,12 +1,15 @@
 //! What a user asks of the learner, in the terms of the search.
 
+use std::fmt;
+
 use mdl_select::rules::{self, Direction, Directions};
+use serde::{Deserialize, Serialize};
 
 use super::error::DirectionError;
 use super::labels::Labels;
 use super::layout::Plan;
 use super::settings::{Effort, Form, Guidance, Settings};
-use crate::logic::{Field, Kind, Reading};
+use crate::logic::{Field, Kind, Reading, Word};
 
 pub(super) fn settings(
     plan: &Plan,
@@ -33,7 +36,43 @@ pub(super) fn settings(
     })
 }
 
+/// The columns whose effect a model keeps to one direction.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Directed {
+    /// The class whose chance they speak of. Amounts have none.
+    pub event: Option<String>,
+    /// As these grow, it never falls.
+    pub rising: Vec<String>,
+    /// As these grow, it never rises.
+    pub falling: Vec<String>,
+}
+
+impl fmt::Display for Directed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ways = [("falls", &self.rising), ("rises", &self.falling)];
+        let clause = |(verb, columns): (&str, &Vec<String>)| {
+            let columns = Vec::from_iter(columns.iter().map(|name| Word(name).to_string()));
+            (!columns.is_empty()).then(|| format!("never {verb} as {} grows", columns.join(" or ")))
+        };
+        let clauses = Vec::from_iter(ways.into_iter().filter_map(clause)).join(", and ");
+        match &self.event {
+            Some(event) => write!(f, "In any row, the chance of {} {clauses}.", Word(event)),
+            None => write!(f, "In any row, the prediction {clauses}."),
+        }
+    }
+}
+
 impl Settings {
+    /// The directions that a model of these `classes`, each with so many `rows`, has been kept to.
+    pub(in crate::logic) fn directed(&self, classes: &[String], rows: &[u64]) -> Option<Directed> {
+        let rarer = || classes.get(rarer(rows.try_into().ok()?)).cloned();
+        self.has_directions().then(|| Directed {
+            event: self.event.clone().or_else(rarer),
+            rising: self.rising.clone(),
+            falling: self.falling.clone(),
+        })
+    }
+
     /// The same settings with the event named, so that it stays the same in every fold.
     pub(in crate::logic) fn with_event_of(&self, labels: &Labels) -> Self {
         let mut settings = self.clone();

@@ -43,6 +43,9 @@ impl Findings {
         if model.rules() == 0 {
             account.line(self.saving());
         }
+        if let Some(directions) = &self.directions {
+            account.line(dim(directions));
+        }
         if self.claims.otherwise.is_some() {
             account.line(dim(Claims::meaning(self.delta)));
         }

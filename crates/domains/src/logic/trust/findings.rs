@@ -8,7 +8,7 @@ use super::claims::Claims;
 use super::distribution::Distribution;
 use super::validation::{Smaller, Validation};
 use crate::logic::Effects;
-use crate::logic::search::{Crowded, Learned, Step};
+use crate::logic::search::{Crowded, Directed, Learned, Settings, Step};
 use crate::logic::units::{Relation, UnitSummary};
 
 /// A learned model's rules, what they save, and how far they can be trusted.
@@ -61,6 +61,9 @@ pub struct Findings {
     /// Columns with more categories than rules could name.
     #[serde(default)]
     pub crowded: Vec<Crowded>,
+    /// The columns whose effect was kept to one direction, if any were.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub directions: Option<Directed>,
     /// The risk that a stated bound is wrong.
     pub delta: f64,
     /// The accuracy on unseen rows, if it was measured.
@@ -96,7 +99,7 @@ pub struct NearestRule {
 
 impl Findings {
     pub(in crate::logic) fn new(
-        learned: &Learned,
+        (learned, settings): (&Learned, &Settings),
         units: UnitSummary,
         claims: Claims,
         validation: Option<Validation>,
@@ -136,6 +139,7 @@ impl Findings {
                 .map(|out| (out.column.clone(), out.reason.to_string()))
                 .collect(),
             crowded: learned.crowded.clone(),
+            directions: settings.directed(model.classes(), &learned.class_rows),
             delta: risk.get(),
             r2: near.map(|near| near.r2),
             mean_error: near.map(|near| near.mean_error),

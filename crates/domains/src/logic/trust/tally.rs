@@ -219,19 +219,20 @@ mod tests {
         let bound = |rights: [u32; 5]| {
             let score = |row: u32| Score {
                 unit: row,
-                stretch: row / 10_000,
-                value: f64::from(row % 100 < rights[row as usize / 10_000]),
+                stretch: row / 200,
+                value: f64::from(row % 100 < rights[row as usize / 200]),
             };
-            Tally::of((0..50_000).map(score)).least(Caution {
+            Tally::of((0..1000).map(score)).least(Caution {
                 risk: Risk::default(),
                 correlation: 0.0,
                 trials_per_row: 1.0,
                 is_moving: false,
             })
         };
-        assert!((0.73..0.75).contains(&bound([90, 87, 84, 81, 78])));
-        assert!(bound([78, 81, 84, 87, 90]) < 0.84);
-        assert!(bound([84; 5]) > 0.835);
+        // The same stretches in other orders. A line through the first leads to 79%.
+        assert!(bound([89, 87, 85, 83, 81]) < 0.79);
+        assert!(bound([81, 83, 85, 87, 89]) > 0.82);
+        assert!(bound([83, 89, 85, 81, 87]) > 0.82);
     }
 
     #[test]

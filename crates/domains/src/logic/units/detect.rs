@@ -124,18 +124,14 @@ impl<'a> Detector<'a> {
     fn keys(&self, hints: &Hints) -> (Vec<Key>, Vec<Key>, Vec<Key>) {
         let judge = |column: &Ranked<'_>| {
             let (verdict, groups) = keys::judge(column, &self.columns, &self.signal)?;
-            let alike = self.signal.within(&groups);
-            (!self.are_classes(&groups)).then(|| (alike, verdict, (column.name(), groups)))
+            let effect = self.signal.within(&groups).design_effect;
+            (!self.are_classes(&groups)).then(|| (effect, verdict, (column.name(), groups)))
         };
         let mut judged: Vec<_> = self.columns.iter().filter_map(judge).collect();
-        judged.sort_by(|a, b| a.0.design_effect.total_cmp(&b.0.design_effect));
-        // Beside a sure key, what each of its units meets in turn is a category: an item, or a shop.
-        let is_named = |name: &str| matches!(Named::of(name), Named::Key | Named::Individual);
-        let sure = judged.iter().rfind(|(alike, _, (name, _))| {
-            alike.z > CLEAR_Z && Named::of(name) == Named::Key && !hints.keep.contains(name)
-        });
-        if let Some((.., (_, sure))) = sure.cloned() {
-            judged.retain(|(.., (name, groups))| is_named(name) || !groups.cross(&sure));
+        judged.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let is_sure = |name: &String| Named::of(name) == Named::Key && !hints.keep.contains(name);
+        if let Some((.., (_, sure))) = judged.iter().rfind(|(.., key)| is_sure(&key.0)).cloned() {
+            judged.retain(|(.., other)| !self.is_met_by(other, &sure));
         }
         let (mut kept, mut keys, mut unclear) = (Vec::new(), Vec::new(), Vec::new());
         for (_, verdict, key) in judged {
@@ -146,6 +142,14 @@ impl<'a> Detector<'a> {
             }
         }
         (kept, keys, unclear)
+    }
+
+    /// Whether a column is what the units of a `sure` key meet in turn, as items or shops, and so
+    /// a category. Those units must differ beyond what it explains.
+    fn is_met_by(&self, (name, groups): &Key, sure: &Groups) -> bool {
+        !matches!(Named::of(name), Named::Key | Named::Individual)
+            && groups.cross(sure)
+            && self.signal.beyond(groups).within(sure).z > CLEAR_Z
     }
 
     /// Runs along a column of times that the table is not sorted by, or along the table itself.

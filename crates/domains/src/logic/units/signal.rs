@@ -71,6 +71,17 @@ impl Signal {
         Self::new((pairs.take(self.0.len().max(other.0.len())).map(products)).collect())
     }
 
+    /// What is left of it once the mean of each group is taken away.
+    pub(super) fn beyond(&self, groups: &Groups) -> Self {
+        let rest = |(numbers, sums): (&Vec<f32>, Vec<f64>)| {
+            let mean = |group: usize| (sums[group] / f64::from(groups.sizes[group])) as f32;
+            let rows = numbers.iter().zip(&groups.of);
+            rows.map(|(number, &group)| number - mean(group as usize))
+                .collect()
+        };
+        Self(self.0.iter().zip(self.sums(groups)).map(rest).collect())
+    }
+
     pub(super) fn within(&self, groups: &Groups) -> Likeness {
         let (pairs, squares) = (groups.pairs(), self.squares());
         if pairs == 0.0 || squares == 0.0 {
