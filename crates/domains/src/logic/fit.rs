@@ -147,7 +147,13 @@ impl<'a> Fit<'a> {
         if repeats(held_out.table(), self.dataset().table()) {
             return Err(LearnError::NotHeldOut);
         }
-        Validation::by_test(self.model(), held_out, self.risk)
+        let total = self
+            .misses
+            .iter()
+            .map(|miss| miss.given)
+            .reduce(|a, b| a + b);
+        let mean = total.map(|total| total / self.misses.len() as f64);
+        Validation::by_test(self.model(), held_out, mean, self.risk)
     }
 
     /// Judges the label of each row.

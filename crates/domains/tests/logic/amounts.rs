@@ -385,3 +385,57 @@ fn amounts_that_teach_nothing_are_refused_and_the_fewest_rows_are_not() {
         assert_eq!(fit.suspects().unwrap().rows.len(), rows);
     }
 }
+
+/// Animals that are weighed on twelve days each, under a number that no name marks as a key.
+fn weighings(animals: std::ops::Range<u32>, seed: u64) -> (Table, Vec<f64>) {
+    let (mut cells, mut weights, rng) = (Vec::new(), Vec::new(), &mut seeded(seed));
+    for animal in animals {
+        let own = 30.0 * normal(rng);
+        for day in (0..12).map(f64::from) {
+            cells.push([f64::from(animal), day]);
+            weights.push(300.0 + own + 25.0 * day + 3.0 * normal(rng));
+        }
+    }
+    let column = |(place, name)| numbers(name, cells.iter().map(|row: &[f64; 2]| row[place]));
+    let columns = ["rat", "age"].into_iter().enumerate().map(column);
+    (
+        Table::new(weights.len(), columns.collect()).unwrap(),
+        weights,
+    )
+}
+
+#[test]
+fn margins_and_bounds_hold_for_new_subjects_of_a_panel_that_nothing_names() {
+    let (known, new) = (dataset(weighings(1..41, 1)), dataset(weighings(41..400, 2)));
+    assert_eq!(known.unit_summary().unclear.as_deref(), Some("rat"));
+    let fit = learn(&known, &Settings::default()).unwrap();
+    let (stated, real) = (fit.validate(Split::Auto).unwrap(), fit.test(&new).unwrap());
+    assert!(real.accuracy > 0.9, "{real}");
+    assert!(real.amounts.unwrap().mean_error < stated.amounts.unwrap().most_mean_error);
+}
+
+#[test]
+fn a_test_table_is_set_against_the_mean_that_was_known_beforehand() {
+    let (table, amounts) = sample(ADDING, 500, 2);
+    let later = dataset((table, amounts.iter().map(|amount| amount + 100.0).collect()));
+    let known = dataset(sample(ADDING, 500, 1));
+    let tested = learn(&known, &Settings::default())
+        .unwrap()
+        .test(&later)
+        .unwrap();
+    let mean = mean(known.labels().amounts().unwrap(), |amount| *amount);
+    assert!((tested.amounts.unwrap().baseline - mean).abs() < 1.0);
+}
+
+#[test]
+fn a_series_without_dates_is_in_time_though_a_growing_total_sorts_it() {
+    let rng = &mut seeded(3);
+    let mut walk = |step: f64| {
+        let steps = Vec::from_iter((0..160).map(|_| step + normal(rng)));
+        Vec::from_iter((1..=160).map(|end| 100.0 + steps[..end].iter().sum::<f64>()))
+    };
+    let columns = [("people", 7.0), ("rate", 0.0), ("jobless", 0.0)];
+    let columns = columns.map(|(name, step)| numbers(name, walk(step)));
+    let rows = dataset((Table::new(160, columns.into()).unwrap(), walk(1.0)));
+    assert!(rows.units().are_in_time());
+}

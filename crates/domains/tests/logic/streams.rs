@@ -342,3 +342,28 @@ fn a_bad_row_is_refused_and_changes_nothing() {
     let damaged = before.replacen("\"labels\":[", "\"labels\":[7,", 1);
     assert!(serde_json::from_str::<Stream>(&damaged).is_err());
 }
+
+#[test]
+fn rows_in_runs_are_promised_nothing_until_a_stretch_has_tried_the_rules() {
+    for is_wandering in [false, true] {
+        let settings = Settings {
+            min_accuracy: Some(0.7),
+            ..Settings::default()
+        };
+        let (mut stream, mut rng) = (stream(settings), seeded(21));
+        let mut run = |stream: &mut Stream, rows: std::ops::Range<u32>| {
+            for place in rows {
+                let mut row = Row::random(&mut rng);
+                if is_wandering {
+                    row.x[4] = (f64::from(place) / 20.0).sin();
+                }
+                let label = usize::from(row.x[0] > 0.5).to_string();
+                stream.learn_one(&cells(&row), &label).unwrap();
+            }
+            (stream.reliability() > 0.0, stream.is_endorsed())
+        };
+        assert_eq!(run(&mut stream, 0..400), (!is_wandering, !is_wandering));
+        assert_eq!(run(&mut stream, 400..900), (true, !is_wandering));
+        assert_eq!(run(&mut stream, 900..2000), (true, true));
+    }
+}

@@ -336,7 +336,7 @@ fn hints_override_what_would_be_found_and_must_fit_the_table() {
         group: Some("ward".into()),
         ..Hints::default()
     });
-    let said = |rows: &Dataset| rows.unit_summary().message().unwrap().to_string();
+    let said = |rows: &Dataset| rows.unit_summary().messages().next().unwrap().to_string();
     assert!(said(&found).contains("override") && !said(&given.unwrap()).contains("override"));
     let refused = with(Hints {
         time: Some("ward".into()),

@@ -95,6 +95,8 @@ fn a_promise_is_undecided_then_holds_and_breaks_where_the_rows_change() {
         let strict = check(&sandbox, changed, "--strict");
         assert!(strict.stdout.contains("Broken") && strict.stdout.contains("gave way"));
         strict.fails(3, &["broken"]);
+        let renamed = loans(10_000..10_100, |_| {}).replacen("repaid", "outcome", 1);
+        check(&sandbox, renamed, "--strict").fails(1, &["no row has a label"]);
     }
 }
 

@@ -357,3 +357,34 @@ fn the_rows_of_a_group_count_as_one_trial() {
     let result = compare(&log, "--group person --json").json();
     assert!(result["best"].is_null() && result["predictors"][0]["trials"].as_f64() < Some(8.0));
 }
+
+#[test]
+fn the_reading_does_not_stop_inside_one_run_of_the_truth() {
+    // Days and nights of 300 rows. `never` is right all night, and `clock` but for every fourth row.
+    let row = |row: u32| {
+        let truth = row / 300 % 2;
+        format!("{truth},0,{}\n", truth ^ u32::from(row.is_multiple_of(4)))
+    };
+    let log = format!(
+        "truth,never,clock\n{}",
+        (0..9000).map(row).collect::<String>()
+    );
+    let result = |options: &str| compare(&log, &format!("--stop --json {options}")).json();
+    assert_ne!(result("")["best"], "never");
+    assert!(result("--min-accuracy 0.9")["endorsed"].is_null());
+    assert_eq!(result("--independent")["best"], "never");
+}
+
+#[test]
+fn a_row_number_is_no_predictor_and_percentages_are_no_amounts() {
+    let row = |row: u32| format!("{row},{},{}\n", row % 2, f64::from(row * 37 % 100) + 0.5);
+    let log = format!("id,truth,model\n{}", (0..60).map(row).collect::<String>());
+    compare(&log, "").fails(1, &["\"model\"", "in percent"]);
+    let result = compare(&log, "--numeric truth --json").json();
+    assert_eq!(result["predictors"].as_array().unwrap().len(), 1);
+    assert!(
+        result["input"]["notes"]
+            .to_string()
+            .contains("numbers the rows")
+    );
+}

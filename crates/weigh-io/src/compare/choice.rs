@@ -77,6 +77,17 @@ pub(super) fn choose(
         (Method::Probabilities, or_costs(Measure::Brier))
     } else if costs.is_none() && !as_labels && (is_numeric || sample.is_continuous()) {
         check_numbers(reader, columns)?;
+        if let Some(column) = sample.percentages().filter(|_| !is_numeric) {
+            let name = quoted(&reader.names()[columns.judged[column]]);
+            let text =
+                format!("column {name} looks like probabilities in percent; divide it by 100");
+            let truth = listing(
+                "numeric",
+                &reader.names()[truth],
+                "if the truth is an amount",
+            );
+            return Err(Error::new(reader.file(), text).with(truth));
+        }
         (Method::Distance, Measure::AbsoluteError)
     } else {
         let are_numbers = reader.kind(truth) == Some(Kind::Numeric);
@@ -208,6 +219,19 @@ impl<'a> Sample<'a> {
                     .iter()
                     .any(|&(said, _)| self.is_between_classes(said))
         })
+    }
+
+    /// The first judged column that runs up to 100, for a truth of 0 or 1.
+    fn percentages(&self) -> Option<usize> {
+        let are_outcomes = self.truths.iter().all(|&truth| outcome(truth).is_some());
+        let are_percentages = |numbers: &Vec<(f64, Cell)>| {
+            let said = || numbers.iter().map(|&(said, _)| said);
+            said().all(|said| (0.0..=100.0).contains(&said)) && said().any(|said| said > 10.0)
+        };
+        self.said
+            .iter()
+            .position(are_percentages)
+            .filter(|_| are_outcomes)
     }
 
     /// Whether the truth is an amount: most predictors answer between its values, or it has many

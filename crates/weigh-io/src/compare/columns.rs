@@ -17,6 +17,8 @@ pub(super) struct Columns {
     ignored: Vec<usize>,
     /// Columns of words in a log of scores, such as the text of a question.
     wordy: Vec<usize>,
+    /// Those that only number the rows.
+    counters: Vec<usize>,
 }
 
 impl Columns {
@@ -30,6 +32,7 @@ impl Columns {
             group: one(&request.group)?,
             ignored: Vec::new(),
             wordy: Vec::new(),
+            counters: Vec::new(),
         };
         let all = |names: &[String]| -> Result<Vec<usize>> {
             let names = names.iter().filter(|_| request.by.is_none());
@@ -66,6 +69,13 @@ impl Columns {
                 _ if reader.is_index(column) => continue,
                 _ if !wanted.is_empty() || unwanted.contains(&column) => &mut columns.ignored,
                 _ if columns.truth.is_none() && holds_words(reader, column) => &mut columns.wordy,
+                _ if counts_rows(reader, column)
+                    && !columns
+                        .truth
+                        .is_some_and(|truth| counts_rows(reader, truth)) =>
+                {
+                    &mut columns.counters
+                }
                 _ => &mut columns.judged,
             };
             place.push(column);
@@ -96,11 +106,15 @@ impl Columns {
                 about.kind = about.kind.or(kind_of_truth);
             }
         }
-        for &column in &self.wordy {
-            let name = quoted(&summary.columns[column].name);
-            summary.notes.push(Message::new(format!(
-                "column {name} holds text, so it is not compared"
-            )));
+        for (columns, why) in [
+            (&self.wordy, "holds text"),
+            (&self.counters, "numbers the rows"),
+        ] {
+            for &column in columns {
+                let name = quoted(&summary.columns[column].name);
+                let note = format!("column {name} {why}, so it is not compared");
+                summary.notes.push(Message::new(note));
+            }
         }
     }
 }
@@ -114,4 +128,13 @@ pub(super) fn holds_words(reader: &Reader, column: usize) -> bool {
     };
     reader.kind(column) == Some(Kind::Categorical)
         && reader.upcoming().take(100).map(lean).sum::<i32>() > 0
+}
+
+/// Whether a column's first twenty cells are whole numbers that rise by one.
+fn counts_rows(reader: &Reader, column: usize) -> bool {
+    let numbers = reader
+        .upcoming()
+        .map_while(|row| row.raw(column).parse::<i32>().ok());
+    let numbers = Vec::from_iter(numbers.take(20).map(i64::from));
+    numbers.len() == 20 && numbers.windows(2).all(|two| two[1] == two[0] + 1)
 }

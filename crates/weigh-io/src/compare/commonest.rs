@@ -8,6 +8,12 @@ use crate::cell::Judge;
 
 /// The most true values that are counted. The commonest is all but sure to be among the first.
 const MOST_CLASSES: usize = 10_000;
+/// The changes of the truth after which runs of errors have had the chance to show.
+const ENOUGH_CHANGES: u64 = 20;
+/// The changes after which it shows whether the truth comes in runs.
+const FIRST_CHANGES: u64 = 6;
+/// Those are waited for no longer than this many rows.
+const PATIENT_ROWS: u64 = 10_000;
 
 /// What a predictor gets for knowing nothing but the commonest class.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -24,6 +30,9 @@ pub struct Commonest {
 pub(super) struct Habits {
     truths: HashMap<String, u64>,
     rows: u64,
+    /// The latest true value, and how often that has changed.
+    latest: String,
+    changes: u64,
     answers: Vec<Answers>,
 }
 
@@ -37,6 +46,10 @@ enum Answers {
 
 impl Habits {
     pub fn see_truth(&mut self, text: &str) {
+        if self.latest != text {
+            self.changes += u64::from(self.rows > 0);
+            text.clone_into(&mut self.latest);
+        }
         self.rows += 1;
         if let Some(count) = self.truths.get_mut(text) {
             *count += 1;
@@ -57,6 +70,20 @@ impl Habits {
             }
             _ => {}
         }
+    }
+
+    /// Whether the rows so far may be only a few long runs of the truth, which say little of the
+    /// next. A predictor's own errors cannot show that while it has said one thing throughout.
+    pub fn may_be_few_runs(&self) -> bool {
+        if self.changes >= ENOUGH_CHANGES {
+            return false;
+        }
+        let others = self.rows - self.truths.values().max().unwrap_or(&0);
+        let is_silent = |answers: &Answers| matches!(answers, Answers::Only(_));
+        let may_change = others > 0 || self.answers.iter().any(is_silent);
+        // Among independent rows, nearly each of another class brings a change or two.
+        others > 2 * self.changes
+            || may_change && self.changes < FIRST_CHANGES && self.rows < PATIENT_ROWS
     }
 
     pub fn commonest(&self, names: &[String], judge: &mut Judge) -> Option<Commonest> {

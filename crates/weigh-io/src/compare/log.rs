@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 use weigh::evidence_math::Interval;
-use weigh::learner_schema::Groups;
 use weigh::learner_schema::compare::{Comparison, Leaderboard, Measure, Milestone, Terms};
+use weigh::learner_schema::{Dependence, Groups};
 use weigh::remedy::Message;
 
 use super::Request;
@@ -165,7 +165,11 @@ impl Log {
 
     /// Whether the request was to stop at the answer, and there is one.
     pub fn is_over(&self) -> bool {
-        self.request.stop && self.comparison.as_ref().is_some_and(Comparison::is_decided)
+        let is_early =
+            || self.request.dependence() == Dependence::Runs && self.habits.may_be_few_runs();
+        self.request.stop
+            && self.comparison.as_ref().is_some_and(Comparison::is_decided)
+            && !is_early()
     }
 
     /// The result of the rows taken, given how they were read.

@@ -160,20 +160,23 @@ impl Profile {
                 unknown.push(text.to_owned());
                 &mut unknown_share
             });
-            *share += count as f64 / filled.len() as f64;
+            *share += count as f64;
         }
+        let rows = filled.len() as f64;
+        shares.values_mut().for_each(|share| *share /= rows);
+        unknown_share /= rows;
         let unnamed = (1.0 - self.categories.iter().map(|(_, share)| share).sum::<f64>()).max(0.0);
         let rise = self.rise(unnamed, unknown_share, filled.len());
         if rise >= MORE_UNKNOWN && unknown_share * filled.len() as f64 > 2.5 {
             let examples = words(&unknown[..unknown.len().min(EXAMPLES)]);
             let detail = format!(
                 "has new categories in {} of rows, such as {examples}",
-                percent(unknown_share.min(1.0))
+                percent(unknown_share)
             );
             return Some((DriftKind::NewCategories, detail, rise >= GROSS_SHARE));
         }
         let changes = self.categories.iter().map(|(text, was)| {
-            let now = shares.get(&key(text)).map_or(0.0, |share| share.min(1.0));
+            let now = shares.get(&key(text)).copied().unwrap_or(0.0);
             (self.change(*was, now, filled.len()), text, *was, now)
         });
         let (change, text, was, now) = changes.max_by(|a, b| a.0.total_cmp(&b.0))?;

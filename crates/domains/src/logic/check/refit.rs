@@ -107,6 +107,7 @@ impl Check {
         let misses: Vec<_> = misses.collect();
         let trials = checked.trials.min(misses.len() as f64).max(1.0);
         let errors = Errors {
+            share: 1.0,
             effects: amounts.effects,
             seen: misses.clone(),
             unseen: misses,

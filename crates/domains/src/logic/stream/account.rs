@@ -66,6 +66,10 @@ impl Standing {
         let (bound, steady) = (self.promise.reliability, self.promise.steady_reliability);
         if self.sorted_by_label {
             lines.push("So far the classes have come one after another, as if sorted.".into());
+        } else if self.untried {
+            lines.push(format!(
+                "The rows come in runs, so the rules must first be tried on {STRETCH} of them."
+            ));
         } else if percent_down(bound) != percent_down(steady) {
             lines.push(format!(
                 "That allows for earlier stretches that fell short. If nothing changes, at least {}.",
@@ -105,7 +109,7 @@ impl Standing {
         };
         let rows = counted(promise.unseen_rows, "unseen row");
         let record = format!("On {rows}, {} right.", percent(accuracy));
-        match self.sorted_by_label {
+        match self.sorted_by_label || self.untried {
             true => format!("{record} Nothing is promised for the rows to come."),
             false => format!(
                 "{record} Of the next {STRETCH}, at least {} with {} confidence.",

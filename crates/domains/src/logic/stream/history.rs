@@ -99,6 +99,15 @@ pub(super) struct Guesses {
     pub commonest: u64,
 }
 
+impl Guesses {
+    /// Whether the label repeats clearly more often than in any stream of independent rows.
+    pub fn show_runs(self) -> bool {
+        let [changes, others] =
+            [self.no_change, self.commonest].map(|right| (self.rows - right) as f64);
+        changes + 2.0 * others.sqrt() < others
+    }
+}
+
 /// The latest events and changes, and samples spread evenly over the whole stream.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct History {

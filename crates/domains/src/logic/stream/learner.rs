@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::description::{Description, Predictor, Rules};
 use super::history::{Change, Event, EventKind, History};
+use super::past;
 use super::promise::{Promise, Track, steady_bound};
 use super::proposer::Proposer;
 use super::search::are_amounts;
@@ -26,6 +27,8 @@ const BASELINE_SHARE: Share = Share::OneOf(16);
 /// Nothing is promised until the label has gone back to an earlier class this often. In a stream
 /// that is sorted by label it never does.
 const LEAST_RETURNS: u64 = 3;
+/// An endorsement picks the moment that looks best, so rows in runs must show more stretches for it.
+const ENDORSING_STRETCHES: usize = 3;
 /// A bound takes a root search, so an endorsement is looked for once in this many labelled rows.
 const ENDORSEMENT_ROWS: u64 = 8;
 
@@ -210,6 +213,7 @@ impl Stream {
             rate.is_some_and(|rate| 1.0 - rate.get() >= least)
                 && self.table_promise().reliability >= least
                 && self.reliability() >= least
+                && !self.is_untried(ENDORSING_STRETCHES)
         })
     }
 
@@ -316,7 +320,11 @@ impl Stream {
         Promise {
             unseen_rows: record.trials() as u64,
             accuracy: record.error_rate().map(|rate| 1.0 - rate.get()),
-            reliability: steady.min(track.ceiling(risk)),
+            reliability: if self.is_untried(1) {
+                0.0
+            } else {
+                steady.min(track.ceiling(risk))
+            },
             steady_reliability: steady,
         }
     }
@@ -324,6 +332,13 @@ impl Stream {
     /// Whether the classes have so far come one after another.
     pub(super) fn is_sorted(&self) -> bool {
         self.history.returns < LEAST_RETURNS
+    }
+
+    /// Whether its rows come in runs, and fewer than so many `stretches` have shown how one follows
+    /// another.
+    pub(super) fn is_untried(&self, stretches: usize) -> bool {
+        self.track.stretches() < stretches
+            && (self.history.guesses.show_runs() || past::wanders(self.window()))
     }
 
     fn count_guesses(&mut self, class: u32, has_come_before: bool) {

@@ -1,5 +1,7 @@
 //! What rules can read of the row before: its label, and how far each number has moved since.
 
+use std::cmp::Ordering;
+
 use serde::{Deserialize, Serialize};
 
 use super::window::Window;
@@ -14,6 +16,9 @@ const ROWS_FOR_A_PAIR: usize = 4;
 const LEAST_CORRELATION: f64 = 0.3;
 /// The latest rows on which that correlation is measured.
 const CORRELATED_ROWS: usize = 1024;
+/// A column wanders if that correlation is above this, on so many of the latest rows.
+const WANDERING_CORRELATION: f64 = 0.7;
+const WANDERING_ROWS: usize = 64;
 /// A change is rounded to this many digits of its terms, so that 0.3 − 0.2 equals 0.2 − 0.1.
 const DIGITS: i32 = 12;
 
@@ -36,9 +41,7 @@ impl Past {
             return Vec::new();
         }
         let is_smooth = |&column: &usize| {
-            window.fields[column].kind == Kind::Numeric
-                && window.fields[column].reading.is_plain()
-                && is_correlated(window, column, latest.min(CORRELATED_ROWS))
+            correlation(&pairs_of(window, column, latest.min(CORRELATED_ROWS))) > LEAST_CORRELATION
         };
         let changes = (0..window.fields.len()).filter(is_smooth).map(Self::Change);
         changes.chain([Self::Label]).collect()
@@ -118,20 +121,47 @@ fn classes(window: &Window, rows: impl Iterator<Item = usize>) -> Categories {
     }
 }
 
-/// For a steady column, the mean squared change is 2·(1 − correlation) times the variance.
-fn is_correlated(window: &Window, column: usize, latest: usize) -> bool {
+/// Whether some measurement drifts up and down from row to row, as it does in time.
+pub(super) fn wanders(window: &Window) -> bool {
+    (0..window.fields.len()).any(|column| {
+        let pairs = pairs_of(window, column, WANDERING_ROWS);
+        let goes = |way| {
+            pairs
+                .iter()
+                .any(|(now, before)| now.total_cmp(before) == way)
+        };
+        // Chance gives a correlation of about one over the root of the count.
+        let least = WANDERING_CORRELATION.max(4.0 / (pairs.len() as f64).sqrt());
+        correlation(&pairs) > least && goes(Ordering::Less) && goes(Ordering::Greater)
+    })
+}
+
+/// The `latest` numbers of a column of measurements, each with the one before it.
+fn pairs_of(window: &Window, column: usize, latest: usize) -> Vec<(f64, f64)> {
+    let field = &window.fields[column];
+    if field.kind != Kind::Numeric || !field.reading.is_plain() {
+        return Vec::new();
+    }
     let number = |row| window.cell(row, column).number();
-    let pairs: Vec<(f64, f64)> = (window.latest(latest))
+    (window.latest(latest))
         .filter_map(|row| Some((number(row), number(window.before(row)?))))
         .filter(|(now, before)| now.is_finite() && before.is_finite())
-        .collect();
+        .collect()
+}
+
+/// For a steady column, the mean squared change is 2·(1 − correlation) times the variance.
+fn correlation(pairs: &[(f64, f64)]) -> f64 {
     let mean = pairs.iter().map(|(now, _)| now).sum::<f64>() / pairs.len() as f64;
     let spread: f64 = pairs.iter().map(|(now, _)| (now - mean).powi(2)).sum();
     let changes: f64 = pairs
         .iter()
         .map(|(now, before)| (now - before).powi(2))
         .sum();
-    changes > 0.0 && changes < 2.0 * (1.0 - LEAST_CORRELATION) * spread
+    if changes > 0.0 {
+        1.0 - changes / (2.0 * spread)
+    } else {
+        0.0
+    }
 }
 
 fn difference(now: f64, before: f64) -> f64 {

@@ -125,6 +125,11 @@ impl Track {
         }
     }
 
+    /// How many stretches, one after the other, have had their trials.
+    pub fn stretches(&self) -> usize {
+        self.ended.len().div_ceil(OVERLAP as usize)
+    }
+
     /// The most that could have been promised all along, with no more than the share `risk` of the
     /// promises broken.
     pub fn ceiling(&self, risk: Risk) -> f64 {

@@ -45,6 +45,8 @@ pub struct Standing {
     pub promise: Promise,
     /// Whether the classes have come one after another, so that nothing is promised.
     pub sorted_by_label: bool,
+    /// Whether its rows come in runs, and no stretch has yet put a promise to the test.
+    pub untried: bool,
     /// If what predicts now reads the row before, the [model](Stream::model) that does without.
     pub table_model: Option<TableModel>,
     /// The risk that a stated bound is wrong.
@@ -130,6 +132,7 @@ impl Stream {
             claim_rows: self.window().len() as u64,
             promise,
             sorted_by_label: self.is_sorted(),
+            untried: self.is_untried(1),
             table_model: description.reads_past().then(|| TableModel {
                 text: table_model.to_string(),
                 conditions: table_model.conditions(),

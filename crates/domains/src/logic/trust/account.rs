@@ -51,6 +51,13 @@ impl Findings {
         }
         if let Some(validation) = &self.validation {
             account.gap();
+            let is_other =
+                validation.amounts.is_none() && validation.accuracy != validation.baseline_accuracy;
+            if model.rules() == 0 && is_other && validation.scheme != Scheme::TestTable {
+                account.line(dim(
+                    "The figures are of fits on fewer rows, some of which guessed otherwise.",
+                ));
+            }
             validation.tell(wording, account);
         }
     }
@@ -86,7 +93,7 @@ impl Findings {
             ))
         });
         let columns = left_out.map(note).chain(crowded);
-        columns.chain(self.units.message()).collect()
+        columns.chain(self.units.messages()).collect()
     }
 
     /// What the rules save against no rule or, if there are none, how near one came.

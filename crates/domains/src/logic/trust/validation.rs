@@ -182,7 +182,7 @@ impl Validation {
                 .and(Ranking::of(&held, caution(units, risk)));
             let near = model
                 .amounts()
-                .map(|it| Self::of_amounts(it, &held, caution(units, risk)));
+                .map(|it| Self::of_amounts(it, &held, None, caution(units, risk)));
             let right = || Tally::of(held.iter().map(|it| it.scored(it.is_right()))).mean;
             validation.smaller.push(Smaller {
                 conditions: cap,
@@ -221,6 +221,7 @@ impl Validation {
     pub(in crate::logic) fn by_test(
         model: &Model,
         test: &Dataset,
+        known_mean: Option<f64>,
         risk: Risk,
     ) -> Result<Self, LearnError> {
         let (labels, mut classes) = (test.labels(), model.classes().to_vec());
@@ -249,9 +250,13 @@ impl Validation {
             trials_per_row: 1.0,
             ..caution(test.units(), risk)
         };
+        let figures = match model.amounts() {
+            Some(amounts) => Self::of_amounts(amounts, &held, known_mean, caution),
+            None => Self::of(model, test, &classes, &held, caution)?,
+        };
         Ok(Self {
             scheme: Scheme::TestTable,
-            ..Self::of(model, test, &classes, &held, caution)?
+            ..figures
         })
     }
 
@@ -265,7 +270,7 @@ impl Validation {
         caution: Caution,
     ) -> Result<Self, LearnError> {
         if let Some(amounts) = model.amounts() {
-            return Ok(Self::of_amounts(amounts, held, caution));
+            return Ok(Self::of_amounts(amounts, held, None, caution));
         }
         let bound = model.bind(dataset.table())?;
         let mut whole = bound.cursor();

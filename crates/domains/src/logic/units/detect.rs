@@ -97,6 +97,12 @@ impl<'a> Detector<'a> {
             Some(link) => self.weigh(link.clone()),
             None => self.in_time(),
         };
+        // A model can follow a trend so closely that its errors show no runs, and still fail beyond it.
+        if let Some((link @ Link::Time(None), _)) = &in_time
+            && order::is_a_series(&self.columns)
+        {
+            signs.declared = Some(link.clone());
+        }
         // What a kept or an unclear key explains is no further sign.
         kept.extend(unclear.iter().cloned());
         let is_explained = |link: &Link| {

@@ -43,7 +43,14 @@ pub(super) fn judge(
     if named == Named::Key || named == Named::Individual && are_many {
         return Some((Verdict::Key, groups));
     }
-    if !are_many && !is_named {
+    // What a panel's waves explain can hide how its subjects differ.
+    let wave = columns
+        .iter()
+        .find(|wave| comes_once_in_each(wave, &groups));
+    let is_a_panel =
+        wave.is_some_and(|wave| outcome.beyond(&wave.values).within(&groups).z > CLEAR_Z);
+    let is_a_panel = is_a_panel && (are_many || named != Named::Category && groups.come_together());
+    if !are_many && !is_named && !is_a_panel {
         return None;
     }
     let pairs = Pairs::of(values, column, largest);
@@ -60,14 +67,14 @@ pub(super) fn judge(
         || column.numbers().is_none()
         || outcome.across_neighbours(values) < alike.correlation / 2.0;
     let matters = alike.z > CLEAR_Z && is_abrupt;
-    let is_a_panel = || are_many && columns.iter().any(|wave| comes_once_in_each(wave, &groups));
+    let is_clear = is_named || is_a_panel || alike.z > CLEAR_Z;
     let verdict = match (named, signs) {
         (Named::Category, 2..) if matters && groups.come_together() => Verdict::Unclear,
-        (Named::Category, _) | (_, 0) if matters && is_a_panel() => Verdict::Unclear,
-        (Named::Category, _) | (_, 0) => return None,
-        (_, 2..) if are_many && (is_named || alike.z > CLEAR_Z) => Verdict::Key,
+        (Named::Category, _) | (_, 0) if !is_a_panel => return None,
+        (Named::Category, _) => Verdict::Unclear,
+        (_, 2..) if are_many && is_clear => Verdict::Key,
         (_, 2..) if matters => Verdict::Unclear,
-        _ if matters && (are_many || named == Named::Individual) => Verdict::Unclear,
+        _ if is_a_panel || matters && (are_many || named == Named::Individual) => Verdict::Unclear,
         _ => return None,
     };
     Some((verdict, groups))

@@ -4,7 +4,7 @@ use super::groups::Groups;
 use super::names::Named;
 use super::ranked::Ranked;
 use super::signal::Signal;
-use super::tuning::{CLEAR_DRIFT, ERAS, FEWEST_KEYS, SORT_COLUMNS, WANDERING_LAG};
+use super::tuning::{CLEAR_DRIFT, ERAS, FEWEST_KEYS, SMOOTH_LAG, SORT_COLUMNS, WANDERING_LAG};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Order {
@@ -38,6 +38,11 @@ pub(super) fn of(columns: &[Ranked<'_>], outcome: &Ranked<'_>) -> Order {
         return Order::AsTheyCame;
     }
     rest.pop();
+    // A total that only grows, such as a population, sorts a series.
+    let is_total = |it: &Ranked<'_>| it.is_sorted() && 2 * it.values.count() > it.values.rows();
+    if rest.iter().copied().chain([outcome]).any(is_total) && is_a_series(columns) {
+        return Order::AsTheyCame;
+    }
     // Sorting gives other columns a trend at most. In time, they also wander.
     let wanders = |column: &&Ranked<'_>| {
         let signal = column.signal();
@@ -49,6 +54,19 @@ pub(super) fn of(columns: &[Ranked<'_>], outcome: &Ranked<'_>) -> Order {
     } else {
         Order::Sorted
     }
+}
+
+/// Whether at least two columns move smoothly up and down along the table, as they do in time.
+pub(super) fn is_a_series(columns: &[Ranked<'_>]) -> bool {
+    let is_smooth = |column: &&Ranked<'_>| {
+        let is_measured =
+            column.numbers().is_some() && 4 * column.values.count() > column.values.rows();
+        is_measured && !column.is_sorted() && {
+            let signal = column.signal();
+            signal.change(1) < signal.change(SMOOTH_LAG) / 2.0
+        }
+    };
+    columns.iter().filter(is_smooth).nth(1).is_some()
 }
 
 /// Whether the way in which a `signal` goes with some column changes along the `stretches`. A concept

@@ -47,14 +47,18 @@ pub struct UnitSummary {
 }
 
 impl UnitSummary {
-    /// What was found and how to override it, unless the rows are simply independent.
-    pub fn message(&self) -> Option<Message> {
+    /// What was found and how to override it. It is nothing if the rows are simply independent.
+    pub fn messages(&self) -> impl Iterator<Item = Message> {
+        (self.relation().into_iter()).chain(self.unclear.as_deref().map(unclear))
+    }
+
+    fn relation(&self) -> Option<Message> {
         let units = self
             .count
             .map_or("units".into(), |units| counted(units, "unit"));
         let (columns, group) = (listed(&self.columns), ("group", Value::Unknown));
         let (text, (setting, value)) = match (self.kind, &self.time) {
-            (Relation::Independent, _) => return self.unclear.as_deref().map(unclear),
+            (Relation::Independent, _) => return None,
             (Relation::Key, _) => (
                 format!("Rows with the same {columns} count together, as {units}"),
                 ("keep", Value::Item(self.columns.concat())),

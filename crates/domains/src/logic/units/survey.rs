@@ -114,7 +114,9 @@ impl Survey {
                     true => residuals.within(&scales[0]).correlation.clamp(0.0, 1.0),
                     false => 1.0,
                 };
-                (survey.link, survey.unclear) = (Some(link), None);
+                // Later rows have as many new keys as the rows to come will.
+                survey.unclear.take_if(|_| matches!(link, Link::Time(_)));
+                survey.link = Some(link);
                 break;
             }
         }

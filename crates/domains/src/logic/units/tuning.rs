@@ -59,6 +59,8 @@ pub(super) const RECENT_ORIGINALS: usize = 256;
 pub(super) const SORT_COLUMNS: usize = 8;
 /// A column wanders if it changes less from one row to the next than over this many.
 pub(super) const WANDERING_LAG: usize = 16;
+/// It is smooth if it does so over this many, in which a trend that sorting gave it hardly shows.
+pub(super) const SMOOTH_LAG: usize = 4;
 /// Rows in time are cut into this many stretches, each of which is a unit. Fewer would cover longer
 /// runs, and estimate the spread between them less well.
 pub(super) const STRETCHES: usize = 40;

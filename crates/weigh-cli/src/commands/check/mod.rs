@@ -53,7 +53,7 @@ pub struct Args {
     #[arg(long, short, value_name = "MODEL")]
     out: Option<PathBuf>,
 
-    /// Exit with status 3 if the promise is broken
+    /// Exit with status 3 if the promise is broken, and 1 if no row has a label
     #[arg(long)]
     strict: bool,
 
@@ -98,6 +98,10 @@ pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
     ending?;
     if let Some(path) = refitted.transpose()? {
         terminal::note(format!("saved the model to {}", path.display()));
+    }
+    if args.strict && checked.labelled_rows == 0 {
+        let why = "no row has a label, so --strict has nothing to check; give --target if the labels have another name";
+        return Err(Failure::data(why).at(&input.file));
     }
     if args.strict && checked.verdict == Finding::Broken {
         return Err(Failure::broken("the model has broken its promise"));

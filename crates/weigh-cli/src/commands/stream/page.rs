@@ -26,7 +26,9 @@ pub fn page(
         counted(standing.classes.len(), "class")
     );
     let is_good = standing.endorsed
-        || standing.min_accuracy.is_none() && standing.conditions > 0 && !standing.sorted_by_label;
+        || standing.min_accuracy.is_none()
+            && standing.conditions > 0
+            && !(standing.sorted_by_label || standing.untried);
     let verdict = [standing.verdict()]
         .into_iter()
         .chain(standing.endorsement());

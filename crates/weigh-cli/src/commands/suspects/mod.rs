@@ -106,7 +106,7 @@ fn print(
     for line in input::describe(&problem.read.summary) {
         out.line(dim(line))?;
     }
-    if let Some(units) = problem.read.dataset.unit_summary().message() {
+    for units in problem.read.dataset.unit_summary().messages() {
         out.line(dim(units.worded(as_option) + "."))?;
     }
     out.blank()?;

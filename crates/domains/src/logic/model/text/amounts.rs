@@ -47,9 +47,17 @@ impl Amounts {
     /// What the low and the high end mean, if the model has them.
     pub(super) fn margins_note(&self) -> Option<String> {
         let ends = |band: &Margin| {
-            [band.below, band.above]
-                .map(|side| self.signed(self.shown_margin(side), grouped))
-                .join(" to ")
+            let has_floor = self.effects == Effects::Multiply && self.floor() == 0.0;
+            [
+                if has_floor {
+                    band.below.max(-1.0)
+                } else {
+                    band.below
+                },
+                band.above,
+            ]
+            .map(|side| self.signed(self.shown_margin(side), grouped))
+            .join(" to ")
         };
         let widths = match &self.margins.bands[..] {
             [] => return None,

@@ -24,8 +24,11 @@ impl AmountFigures {
         tested: &str,
     ) -> Vec<String> {
         let least = match self.least_r2 {
-            least if least > 0.0 => format!("and at least {:.2}", (100.0 * least).floor() / 100.0),
-            _ => "but it may be no more than 0".into(),
+            least if least > 0.0 => {
+                format!(", and at least {:.2}", (100.0 * least).floor() / 100.0)
+            }
+            _ if self.r2 > 0.0 => ", but it may be no more than 0".into(),
+            _ => String::new(),
         };
         let total = self.total_ratio.map(|ratio| {
             format!(
@@ -35,7 +38,7 @@ impl AmountFigures {
         });
         let mut lines = vec![
             format!(
-                "R² is {}, {least}. Always guessing {} gives a mean error of {}.",
+                "R² is {}{least}. Always guessing {} gives a mean error of {}.",
                 Self::share_explained(self.r2),
                 number(self.baseline),
                 number(self.baseline_error)

@@ -19,7 +19,7 @@ pub struct AmountFigures {
     pub mean_error: f64,
     /// The greatest mean error on new rows.
     pub most_mean_error: f64,
-    /// The mean amount.
+    /// The mean amount. For a test table, it is that of the rows that were learned from.
     pub baseline: f64,
     /// The mean error of always guessing it.
     pub baseline_error: f64,
@@ -60,9 +60,11 @@ impl Scaled {
 impl Validation {
     /// The figures of `held` rows. A row counts as right if it is between the ends that these
     /// `amounts` put around its prediction. The bounds allow for one more error as large as any.
+    /// Always guessing is done with their own mean, unless they come after a `known_mean`.
     pub(in crate::logic::trust) fn of_amounts(
         amounts: &Amounts,
         held: &[Held],
+        known_mean: Option<f64>,
         caution: Caution,
     ) -> Self {
         let misses: Vec<Miss> = held.iter().filter_map(|held| held.amount).collect();
@@ -81,10 +83,11 @@ impl Validation {
         let mut real: Vec<(&Held, Miss)> = held.iter().zip(misses.iter().copied()).collect();
         real.retain(|row| slips.is_real(row.1));
         let sum = |of: fn(&Miss) -> f64| real.iter().map(|row| of(&row.1)).sum::<f64>();
-        let baseline = sum(|miss| miss.given) / real.len() as f64;
+        let mean = sum(|miss| miss.given) / real.len() as f64;
+        let baseline = known_mean.unwrap_or(mean);
         let errors = Scaled::of(&real, |miss| miss.error().abs());
         let squares = Scaled::of(&real, |miss| miss.error().powi(2));
-        let spread = Scaled::of(&real, |miss| (miss.given - baseline).powi(2));
+        let spread = Scaled::of(&real, |miss| (miss.given - mean).powi(2));
         // R² is a ratio of two means, which share the risk.
         let halved = Caution {
             risk: Risk::new(caution.risk.get() / 2.0).unwrap_or(caution.risk),
@@ -115,7 +118,7 @@ impl Validation {
         };
         let (covered, has_total) = (
             within(&lifted),
-            baseline > 0.0 && real.iter().all(|row| row.1.given >= 0.0),
+            mean > 0.0 && real.iter().all(|row| row.1.given >= 0.0),
         );
         let r2 = explained(squares.mean(), spread.mean());
         let figures = AmountFigures {

@@ -28,12 +28,17 @@ pub(in crate::logic) struct Errors {
     pub unseen: Vec<Miss>,
     /// The number of those units.
     pub units: usize,
+    /// The rows that the model was learned from, as a share of those of the model to come.
+    pub share: f64,
 }
 
 /// How much wider margins must be for unseen rows than for a model's own.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(in crate::logic) struct Stretch {
     factor: f64,
+    /// The least mean width. A model that fits its own rows more closely than the trial did may only
+    /// have learned more of them by heart, since errors fall no faster than the root of the rows.
+    least_width: f64,
     /// The share of rows that may be outside.
     delta: f64,
 }
@@ -42,10 +47,10 @@ impl Stretch {
     /// The margins of a model that has these errors on its own rows, rounded outwards.
     pub fn margins(self, effects: Effects, seen: &[Miss]) -> Margins {
         let mut bands = bands(effects, seen, self.delta);
+        let factor = self.factor.max(self.least_width / mean_width(&bands));
         for band in &mut bands {
-            let step = power_below(self.factor * (band.above - band.below) / 20.0);
-            let outward =
-                |side: f64| to_step(self.factor * side + 0.5f64.copysign(side) * step, step);
+            let step = power_below(factor * (band.above - band.below) / 20.0);
+            let outward = |side: f64| to_step(factor * side + 0.5f64.copysign(side) * step, step);
             (band.below, band.above) = (outward(band.below), outward(band.above));
         }
         Margins {
@@ -71,7 +76,11 @@ impl Errors {
         };
         let bands = bands(self.effects, &self.seen, delta);
         if bands.is_empty() || self.unseen.is_empty() {
-            return Stretch { factor: 1.0, delta };
+            return Stretch {
+                factor: 1.0,
+                least_width: 0.0,
+                delta,
+            };
         }
         let stretch_needed = |miss: &Miss| {
             let mut later = bands.iter();
@@ -82,8 +91,20 @@ impl Errors {
         let needed = sorted(self.unseen.iter().map(stretch_needed));
         let held = ((1.0 - delta) * (units + 1.0) / units * needed.len() as f64).ceil() as usize;
         let factor = needed[held.clamp(1, needed.len()) - 1].max(1.0);
-        Stretch { factor, delta }
+        Stretch {
+            factor,
+            least_width: factor * mean_width(&bands) * self.share.sqrt(),
+            delta,
+        }
     }
+}
+
+fn mean_width(bands: &[Margin]) -> f64 {
+    bands
+        .iter()
+        .map(|band| band.above - band.below)
+        .sum::<f64>()
+        / bands.len() as f64
 }
 
 fn error(effects: Effects, miss: &Miss) -> f64 {

@@ -52,11 +52,9 @@ impl Pilot {
         for (_, effect) in &mut learner.guidance.design_effects {
             *effect = 1.0 + (*effect - 1.0) * share;
         }
-        let (table, labels, units) = (
-            learner.dataset.table(),
-            learner.dataset.labels(),
-            learner.dataset.units(),
-        );
+        let (table, labels) = (sample.table(), sample.labels());
+        let by_key = sample.units().by_unclear_key(table);
+        let units = by_key.as_ref().unwrap_or(sample.units());
         let deal = Split::Folds(FOLDS).deal(labels, units);
         let (mut first, mut unseen, mut held_units) = (None::<Trial>, Vec::new(), HashSet::new());
         // Of rows in time, the latest are the most like those to come.
@@ -99,6 +97,7 @@ impl Pilot {
             seen,
             unseen,
             units: held_units.len(),
+            share: share * (FOLDS - 1) as f64 / FOLDS as f64,
         };
         Ok(Self {
             approach,
