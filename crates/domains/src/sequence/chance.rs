@@ -46,8 +46,9 @@ pub(super) fn unrivalled(fit: &Fit, evidence: f64, sample: &Sample) -> f64 {
     // The first few bits count in proportion, and more of them by their logarithm.
     let surplus = fit.surplus(sample) / 4.0;
     let family = match fit.rule.family {
-        Family::Linear => LINEAR_RECURRENCE,
-        Family::Polynomial
+        Family::Linear if shows_a_recurrence(fit, sample) => LINEAR_RECURRENCE,
+        Family::Linear
+        | Family::Polynomial
         | Family::Holonomic
         | Family::Interleaved
         | Family::Fraction
@@ -64,6 +65,12 @@ pub(super) fn unrivalled(fit: &Fit, evidence: f64, sample: &Sample) -> f64 {
         + family;
     let odds = log_odds.exp().min((evidence + ALLOWANCE / terms).exp2());
     1.0 / (1.0 + odds.recip()) / (1.0 + odds_of_an_end(fit, sample))
+}
+
+/// Whether there are enough terms to show that they follow a linear recurrence like that of `fit`.
+/// Nearly any 2k terms follow one of order k, so a famous one that they match has no advantage yet.
+fn shows_a_recurrence(fit: &Fit, sample: &Sample) -> bool {
+    sample.len() - fit.opening > 2 * fit.rule.formula.order()
 }
 
 /// The odds that the wrong terms at the very end are no typos, but show that the rule has ended.

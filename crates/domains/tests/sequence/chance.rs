@@ -65,3 +65,26 @@ fn the_answer_comes_first_and_the_bound_is_for_those_who_ask() {
     assert_eq!(text("1 3 7 15 31 ?", false)[0], "Unknown    term 6 is 63");
     assert_eq!(text("31 41 59 26 53", false).len(), 1);
 }
+
+#[test]
+fn a_progression_leads_on_three_or_four_terms() {
+    let steps = (-3..=8).flat_map(|first| (1..=6).map(move |step| (first, 1, step)));
+    let ratios = (1..=5).flat_map(|first| (2..=5).map(move |ratio| (first, ratio, 0)));
+    for (first, ratio, step) in steps.chain(ratios) {
+        let terms = std::iter::successors(Some(first), |term: &i64| Some(ratio * term + step));
+        let terms: Vec<i64> = terms.take(5).collect();
+        for seen in [3, 4] {
+            let next = answer(&terms[..seen])
+                .best()
+                .map(|best| best.next[0].clone());
+            assert_eq!(next, Some(terms[seen].into()), "{:?}", &terms[..seen]);
+        }
+    }
+}
+
+#[test]
+fn fibonaccis_numbers_lead_where_no_progression_fits() {
+    for (terms, next) in [("1 1 2", 3), ("2 3 5", 8), ("1 1 2 3", 5), ("1 2 3 5", 8)] {
+        assert_eq!(best(terms).next[0], next.into(), "{terms}");
+    }
+}

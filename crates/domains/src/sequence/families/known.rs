@@ -15,12 +15,16 @@ use crate::sequence::rule::{Explicit, Family, Formula, Rule, Values, unfold};
 
 /// People begin a sequence at one of its first few terms.
 const BEGINNINGS: usize = 4;
+/// How often they begin at each. Counting from 0 and from 1 are the usual ways.
+const SHARE_OF_BEGINNINGS: [f64; BEGINNINGS] = [0.375, 0.375, 0.125, 0.125];
 /// The values of each that are kept at hand.
 const HEAD: usize = 40 + BEGINNINGS;
 /// A rule has a name if it agrees with the named sequence on this many values.
 pub(super) const COMPARED: usize = 30;
 /// The length of the choice to name a sequence, in place of that of its family.
 const FAME_BITS: f64 = 2.5;
+/// The share of that choice which goes to the few sequences that are taught at school.
+const SHARE_OF_SCHOOL: f64 = 0.5;
 
 enum Definition {
     /// The differences at the first n.
@@ -41,6 +45,7 @@ pub(super) struct Known {
     closed_form: Option<&'static str>,
     /// How it is written as a factor of another sequence, if it is tried as one.
     symbol: Option<&'static str>,
+    is_from_school: bool,
     head: Vec<BigInt>,
 }
 
@@ -52,6 +57,7 @@ impl Known {
             definition,
             closed_form: None,
             symbol: None,
+            is_from_school: false,
             head: Vec::new(),
         };
         known.head = known.values_from(first).take(HEAD).collect();
@@ -66,6 +72,22 @@ impl Known {
     fn factor(mut self, symbol: &'static str) -> Self {
         self.symbol = Some(symbol);
         self
+    }
+
+    fn school(mut self) -> Self {
+        self.is_from_school = true;
+        self
+    }
+
+    /// The length of its name among all names.
+    fn name_bits(&self) -> f64 {
+        let is_as_famous = |other: &&Self| other.is_from_school == self.is_from_school;
+        let share = if self.is_from_school {
+            SHARE_OF_SCHOOL
+        } else {
+            1.0 - SHARE_OF_SCHOOL
+        };
+        cost::choice(KNOWN.iter().filter(is_as_famous).count()) - share.log2()
     }
 
     /// Its formula, for an input that begins `skipped` values after its first.
@@ -164,25 +186,25 @@ static KNOWN: LazyLock<Vec<Known>> = LazyLock::new(|| {
     };
     let listed = |name, first, values| Known::new(name, first, Definition::Values(values));
     vec![
-        listed("the natural numbers", 0, || Box::new((0_u64..).map(BigInt::from))).factor("n"),
+        polynomial("the natural numbers", 0, &[0, 1]).factor("n").school(),
         listed("the alternating signs", 0, || repeated(&[1, -1])).factor("(-1)^n"),
-        polynomial("the odd numbers", 1, &[1, 2]),
-        polynomial("the even numbers", 0, &[0, 2]),
-        polynomial("the squares", 0, &[0, 1, 2]),
-        polynomial("the cubes", 0, &[0, 1, 6, 6]),
-        polynomial("the triangular numbers", 0, &[0, 1, 1]),
+        polynomial("the odd numbers", 1, &[1, 2]).school(),
+        polynomial("the even numbers", 0, &[0, 2]).school(),
+        polynomial("the squares", 0, &[0, 1, 2]).school(),
+        polynomial("the cubes", 0, &[0, 1, 6, 6]).school(),
+        polynomial("the triangular numbers", 0, &[0, 1, 1]).school(),
         polynomial("the oblong numbers", 0, &[0, 2, 2]),
         polynomial("the pentagonal numbers", 0, &[0, 1, 3]),
         polynomial("the hexagonal numbers", 0, &[0, 1, 4]),
         polynomial("the tetrahedral numbers", 0, &[0, 1, 2, 1]),
         polynomial("the square pyramidal numbers", 0, &[0, 1, 3, 2]),
         polynomial("the lazy caterer's sequence", 0, &[1, 1, 1]),
-        recurrence("the powers of 2", &[1], &[(0, 1), (0, -2)], 0).factor("2^n"),
-        recurrence("the powers of 3", &[1], &[(0, 1), (0, -3)], 0).factor("3^n"),
-        recurrence("the powers of 10", &[1], &[(0, 1), (0, -10)], 0),
+        recurrence("the powers of 2", &[1], &[(0, 1), (0, -2)], 0).factor("2^n").school(),
+        recurrence("the powers of 3", &[1], &[(0, 1), (0, -3)], 0).factor("3^n").school(),
+        recurrence("the powers of 10", &[1], &[(0, 1), (0, -10)], 0).school(),
         recurrence("the Mersenne numbers", &[0], &[(0, 1), (0, -2)], -1),
         recurrence("the repunits", &[0], &[(0, 1), (0, -10)], -1),
-        recurrence("the Fibonacci numbers", &[0, 1], &[(0, 1), (0, -1), (0, -1)], 0)
+        recurrence("the Fibonacci numbers", &[0, 1], &[(0, 1), (0, -1), (0, -1)], 0).school()
             .closed("round(((1 + sqrt(5))/2)^n/sqrt(5))").factor("Fibonacci(n)"),
         recurrence("the Lucas numbers", &[2, 1], &[(0, 1), (0, -1), (0, -1)], 0)
             .closed("((1 + sqrt(5))/2)^n + ((1 - sqrt(5))/2)^n"),
@@ -247,7 +269,7 @@ pub(super) fn propose(pool: &mut Pool) {
         if matches!(counts, (Some(own), Some(given)) if own != given) {
             continue;
         }
-        let bits = FAME_BITS + cost::choice(KNOWN.len()) + cost::choice(BEGINNINGS);
+        let bits = FAME_BITS + known.name_bits() - SHARE_OF_BEGINNINGS[skipped].log2();
         pool.offer(Rule {
             family,
             formula,
