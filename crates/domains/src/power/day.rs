@@ -33,6 +33,8 @@ pub struct Day {
     pub(super) temperatures: Vec<f32>,
     /// The number of readings that it had.
     pub readings: u32,
+    /// The usual minutes between them, whichever are absent.
+    pub step: f32,
     /// Their mean, with the spikes that the medians leave out.
     pub mean: f64,
     /// Whether it is a holiday.
@@ -48,12 +50,32 @@ fn slot(minute: f64) -> u16 {
     ((minute / f64::from(SLOT) + 0.5) as u16 * SLOT).min(MINUTES - SLOT)
 }
 
+/// The usual minutes between these rising times of one day. A lone reading stands for the day.
+fn usual_step(minutes: impl Iterator<Item = f64> + Clone) -> f32 {
+    let pairs = minutes.clone().zip(minutes.skip(1));
+    let gaps = pairs.map(|(earlier, later)| (later - earlier) as f32);
+    let mut gaps: Vec<f32> = gaps.filter(|gap| gap.is_normal()).collect();
+    let Some(last) = gaps.len().checked_sub(1) else {
+        return MINUTES.into();
+    };
+    let (shorter, &mut middle, _) = gaps.select_nth_unstable_by(last / 2, f32::total_cmp);
+    if shorter.is_empty() {
+        return middle;
+    }
+    // Where most readings are absent, the median gap is a multiple of the step.
+    let (_, &mut short, _) = shorter.select_nth_unstable_by(last / 4, f32::total_cmp);
+    let steps = middle / short;
+    let is_multiple = steps > 1.5 && (steps - steps.round()).abs() < 0.02;
+    if is_multiple { short } else { middle }
+}
+
 impl Day {
     /// An ordinary day with one reading at each of `minutes`. `temperatures` may be empty.
     pub fn new(date: Date, minutes: Vec<u16>, loads: Vec<f32>, temperatures: Vec<f32>) -> Self {
         Self {
             date,
             readings: loads.len() as u32,
+            step: usual_step(minutes.iter().copied().map(f64::from)),
             mean: loads.iter().copied().map(f64::from).sum::<f64>() / loads.len() as f64,
             minutes,
             loads,
@@ -83,6 +105,7 @@ impl Day {
         }
         Self {
             readings: day.points.len() as u32,
+            step: usual_step(day.points.iter().map(|point| point.minute)),
             mean: day.points.iter().map(|point| point.load).sum::<f64>() / day.points.len() as f64,
             holiday: day.is_holiday(),
             ..Self::new(day.date, minutes, loads, temperatures)
@@ -111,6 +134,14 @@ impl Day {
         known()
             .next()
             .map(|_| known().sum::<f32>() / known().count() as f32)
+    }
+
+    /// What the medians leave out of a reading, on average. It is nothing if each load is one reading.
+    pub(super) fn spikes(&self) -> f64 {
+        if self.step >= SLOT.into() {
+            return 0.0;
+        }
+        self.mean - self.points().map(|(_, load)| load).sum::<f64>() / self.loads.len() as f64
     }
 
     /// The same day with other loads.
@@ -178,6 +209,7 @@ impl Day {
                 .loads
                 .iter()
                 .all(|load| load.abs() <= Reading::MAX_LOAD as f32)
+            && (f32::MIN_POSITIVE..=MINUTES.into()).contains(&self.step)
             && self.mean.abs() <= 2.0 * Reading::MAX_LOAD
             && self.temperatures.iter().all(is_temperature)
             && self.departure.is_none_or(is_departure)

@@ -394,3 +394,11 @@ pub(super) fn usual_temperatures(days: &[Day]) -> Vec<f32> {
         .filter_map(|hour| mean(&mut latest.iter().map(|day| day[hour])).or(overall))
         .collect()
 }
+
+/// The lowest and the highest temperature of the days, if they have any.
+pub(super) fn range(days: &[Day]) -> Option<(f32, f32)> {
+    let all = days.iter().flat_map(|day| &day.temperatures);
+    all.filter(|degrees| !degrees.is_nan())
+        .map(|&degrees| (degrees, degrees))
+        .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+}

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::curve::{MINUTES, rounded};
+use super::curve::MINUTES;
 use super::day::{Day, SLOT};
 use super::median::median;
 use super::profile::{Basis, DayType, Profile};
@@ -11,6 +11,7 @@ use super::sketch::Sketch;
 use super::slots::Slots;
 use super::term::Term;
 use super::tolerance::Tolerance;
+use super::total::Schedule;
 use super::weekday::Weekday;
 use super::{day_types, degrees, drift};
 
@@ -120,25 +121,6 @@ fn in_even_weather<'a>(
     (even, offsets)
 }
 
-/// What the readings of a whole day add up to, from the weighted mean of the `days` that are nearly
-/// whole, each at its factor.
-fn daily_total<'a>(days: impl Iterator<Item = (&'a Day, f32, f32)> + Clone) -> Option<f64> {
-    let whole = median(
-        &mut days
-            .clone()
-            .map(|(day, ..)| day.readings as f32)
-            .collect::<Vec<_>>(),
-    )?;
-    let days = days.filter(|(day, ..)| day.readings as f32 >= 0.9 * whole);
-    let (weight, sum) = days.fold((0.0, 0.0), |(total, sum), (day, factor, weight)| {
-        (
-            total + f64::from(weight),
-            sum + f64::from(weight * factor) * day.mean,
-        )
-    });
-    Some(rounded(f64::from(whole) * sum / weight, 4))
-}
-
 /// What profiles are made from.
 pub(super) struct Fit<'a> {
     /// At least one day.
@@ -223,9 +205,11 @@ impl Fit<'_> {
             } else {
                 Vec::new()
             },
+            temperatures_seen: uses_weather.then(|| degrees::range(days)).flatten(),
         };
         let (even, offsets) = in_even_weather(days, &types, &terms, &basis.usual_temperatures);
         let factors = drift::factors(&even, &types);
+        let schedule = Schedule::of(days);
         let only_draws = uses_weather
             && days
                 .iter()
@@ -249,7 +233,7 @@ impl Fit<'_> {
             let weighted = members
                 .iter()
                 .map(|&day| (&days[day], factors[day], self.weight(day, self.leader)));
-            let daily_total = daily_total(weighted);
+            let daily_total = schedule.daily_total(weighted);
             for (profile, &half_life) in profiles.iter_mut().zip(half_lives) {
                 let mut sketch = sketch.clone();
                 slots.weigh(weights(half_life));

@@ -168,7 +168,7 @@ impl Meter {
         let mut day = self.state.open.remove(0);
         self.state.closed_through = Some(day.date);
         if let Values::Totals(register) = &mut self.state.values {
-            register.read(&mut day);
+            register.read(&mut day, self.state.open.first());
         }
         self.state.learner.learn(day, &self.settings);
     }

@@ -54,6 +54,7 @@ mod store;
 mod summary;
 mod term;
 mod tolerance;
+mod total;
 mod track;
 mod watch;
 mod weekday;

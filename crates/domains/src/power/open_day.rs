@@ -64,11 +64,49 @@ pub struct OpenDay {
     pub points: Vec<Point>,
 }
 
-/// Whether clocks go back in that hour somewhere: in the night to a Sunday, in autumn north or south.
-fn may_come_twice(date: Date, hour: u8) -> bool {
-    Weekday::of(date) == Weekday::Sun
-        && matches!(date.month(), 3 | 4 | 10 | 11)
-        && (1..=3).contains(&hour)
+/// A reading, after its place in the order in which the day's readings came.
+type Arrival = (usize, Point);
+
+/// Whether clocks go back in the night to this date in Europe, North America, Australia or New Zealand.
+fn clocks_may_go_back(date: Date) -> bool {
+    let is_the_week = match (date.month(), date.day()) {
+        (10, 25..) | (4 | 11, ..=7) => true,
+        // The dates that Australia and New Zealand, and most of Europe, once had.
+        (3, 15..) => date.year() <= 2007,
+        (9, 24..) => date.year() <= 1995,
+        _ => false,
+    };
+    is_the_week && Weekday::of(date) == Weekday::Sun
+}
+
+fn by_time(arrivals: &[Arrival]) -> impl Iterator<Item = &[Arrival]> {
+    arrivals.chunk_by(|a, b| a.1.minute == b.1.minute)
+}
+
+/// The times that came twice because the clocks went back, among `arrivals` in order of time. They
+/// are all in one hour of the night, and their second loads came before any new time outside it.
+fn repeated_times(date: Date, arrivals: &[Arrival]) -> Vec<f64> {
+    if !clocks_may_go_back(date) {
+        return Vec::new();
+    }
+    let in_hour = |hour: u8| -> Option<Vec<f64>> {
+        let (within, outside): (Vec<_>, Vec<_>) =
+            by_time(arrivals).partition(|time| (time[0].1.minute / 60.0) as u8 == hour);
+        let begins = within.iter().map(|time| time[0].0).min()?;
+        let others = outside.iter().map(|time| time[0].0);
+        let ends = others.filter(|&other| other > begins).min();
+        let came_twice = |time: &&[Arrival]| {
+            let second = time.iter().find(|other| other.1.load != time[0].1.load);
+            second.is_some_and(|second| ends.is_none_or(|ends| second.0 < ends))
+        };
+        let times = within.into_iter().filter(came_twice);
+        Some(times.map(|time| time[0].1.minute).collect())
+    };
+    let mut hours = (1..=3)
+        .filter_map(in_hour)
+        .filter(|times| !times.is_empty());
+    let first = hours.next();
+    first.filter(|_| hours.next().is_none()).unwrap_or_default()
 }
 
 impl OpenDay {
@@ -81,16 +119,13 @@ impl OpenDay {
         if self.points[known.saturating_sub(1)..].is_sorted_by(|a, b| a.minute < b.minute) {
             return skipped;
         }
-        let mut arrivals: Vec<(usize, Point)> = self.points.drain(..).enumerate().collect();
+        let mut arrivals: Vec<Arrival> = self.points.drain(..).enumerate().collect();
         arrivals.sort_by(|a, b| a.1.minute.total_cmp(&b.1.minute));
-        let times = || arrivals.chunk_by(|a, b| a.1.minute == b.1.minute);
-        let disputed =
-            times().filter(|time| time.iter().any(|other| other.1.load != time[0].1.load));
-        let mut hours = disputed.map(|time| (time[0].1.minute / 60.0) as u8);
-        let came_twice = hours.next().is_some_and(|hour| {
-            may_come_twice(self.date, hour) && hours.all(|other| other == hour)
-        });
-        for time in times() {
+        let repeated = repeated_times(self.date, &arrivals);
+        for time in by_time(&arrivals) {
+            let came_twice = repeated
+                .binary_search_by(|minute| minute.total_cmp(&time[0].1.minute))
+                .is_ok();
             let start = self.points.len();
             for &(arrival, point) in time.iter().rev() {
                 let kept = &self.points[start..];

@@ -13,6 +13,10 @@ use super::term::Term;
 use super::tolerance::Tolerance;
 use super::weekday::Weekday;
 
+/// A term for the weather is believed beyond the temperatures that were seen, by this share of their
+/// range. That allows for next week's season, but seldom for another unit.
+const EXTRAPOLATION: f32 = 0.25;
+
 /// Days of the week that share a curve.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct DayType {
@@ -67,6 +71,9 @@ pub struct Basis {
     /// the weather plays no part.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub usual_temperatures: Vec<f32>,
+    /// The lowest and the highest temperature of those days, if the weather plays a part.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub temperatures_seen: Option<(f32, f32)>,
 }
 
 /// A meter's usual week. Each day of the week has one curve.
@@ -101,6 +108,14 @@ impl Profile {
                 && temperatures.all(|degrees| Reading::TEMPERATURES.contains(degrees)),
             "terms for the weather need possible temperatures, and a usual one for each hour",
         )?;
+        let is_range = |(lowest, highest): (f32, f32)| {
+            let (least, most) = Reading::TEMPERATURES.into_inner();
+            [least, lowest, highest, most].is_sorted()
+        };
+        Error::unless(
+            basis.temperatures_seen.is_none_or(is_range),
+            "the temperatures that were seen must be possible, and the lowest first",
+        )?;
         Ok(Self {
             tolerance,
             day_types,
@@ -116,6 +131,13 @@ impl Profile {
     /// Whether the temperature changes any prediction.
     pub fn uses_weather(&self) -> bool {
         !self.basis.usual_temperatures.is_empty()
+    }
+
+    /// The lowest and the highest temperature that it has seen, if `degrees` is far beyond them.
+    pub fn range_exceeded_by(&self, degrees: f32) -> Option<(f32, f32)> {
+        self.basis.temperatures_seen.filter(|(lowest, highest)| {
+            (lowest - degrees).max(degrees - highest) > EXTRAPOLATION * (highest - lowest)
+        })
     }
 
     /// The half-width of the band.

@@ -18,6 +18,15 @@ const RISES_TO_A_FALL: usize = 30;
 const FALLS_TO_TELL: usize = 3;
 /// The use over more than so many usual steps says nothing about any time of day.
 const LONGEST_GAP: f64 = 3.0;
+/// A lone rise of more than so many times the peak load is a jump of the count, as when a meter is
+/// swapped. A smaller factor finds smaller jumps, and sets aside more bursts of real use.
+const JUMP: f64 = 10.0;
+/// A count that has strayed must be back on its track within so many other values.
+const VALUES_TO_RETURN: usize = 3;
+/// The totals after a rise that show whether such use goes on.
+const TOTALS_AHEAD: usize = 24;
+/// The share of the peak load that is still remembered a day later: half after two weeks.
+const PEAK_KEPT: f64 = 0.95;
 
 /// What a meter's values are.
 #[derive(Clone, Debug, Default)]
@@ -36,7 +45,7 @@ pub enum Values {
 pub struct Metered {
     /// The usual minutes between readings. A load is the use in so many minutes up to its time.
     pub minutes: f64,
-    /// The readings that gave no load: the first, stray zeros, and those after a gap.
+    /// The readings that gave no load: the first, stray values, and those after a jump or a gap.
     pub unused: u64,
 }
 
@@ -58,8 +67,10 @@ pub struct Register {
     pub last: Option<Total>,
     /// The total before a fall, until the next rise shows whether the fall was a reset or a fault.
     pub before_fall: Option<Total>,
-    /// The greatest load of the day before.
+    /// The greatest load so far, which fades from day to day.
     pub peak: f64,
+    /// The load that the latest jump would have been. If its like comes again, that is real use.
+    pub jump: Option<f64>,
 }
 
 fn totals(day: &OpenDay) -> impl Iterator<Item = Total> {
@@ -109,6 +120,7 @@ impl Values {
                     last: None,
                     before_fall: None,
                     peak: 0.0,
+                    jump: None,
                 })
             }
         }
@@ -117,25 +129,81 @@ impl Values {
 
 impl Register {
     /// Replaces each total of the day that follows the last by its load, or drops it if it has none.
-    pub(super) fn read(&mut self, day: &mut OpenDay) {
-        let load = |(total, &point)| {
+    /// The totals of the `next` day help to judge the last ones of this day.
+    pub(super) fn read(&mut self, day: &mut OpenDay, next: Option<&OpenDay>) {
+        let ahead = next.into_iter().flat_map(totals);
+        let totals: Vec<Total> = totals(day).chain(ahead).collect();
+        self.peak *= PEAK_KEPT;
+        let load = |(index, &point): (usize, &Point)| {
             Some(Point {
-                load: self.load(total)?,
+                load: self.load(totals[index], &totals[index + 1..])?,
                 ..point
             })
         };
-        let points: Vec<Point> = totals(day).zip(&day.points).filter_map(load).collect();
+        let points: Vec<Point> = day.points.iter().enumerate().filter_map(load).collect();
         self.metered.unused += (day.points.len() - points.len()) as u64;
-        self.peak = points.iter().map(|point| point.load).fold(0.0, f64::max);
         day.points = points;
     }
 
-    fn load(&mut self, now: Total) -> Option<f64> {
+    /// The use in each usual step from one total to another.
+    fn rate(&self, from: Total, to: Total) -> f64 {
+        (to.value - from.value) / ((to.minute - from.minute) / self.metered.minutes)
+    }
+
+    /// Whether a total is so small that it may be the use since a reset.
+    fn may_follow_reset(&self, total: Total) -> bool {
+        total.value <= 2.0 * self.peak
+    }
+
+    /// Whether the count leaves its track for a higher value `now`, and is soon back.
+    fn is_stray(&self, now: Total, ahead: &[Total]) -> bool {
+        let Some(last) = self.last.filter(|last| last.value < now.value) else {
+            return false;
+        };
+        let others = ahead.iter().filter(|next| next.value != now.value);
+        let next = others
+            .take(VALUES_TO_RETURN)
+            .find(|next| next.value < now.value);
+        next.is_some_and(|&next| {
+            (last.value..now.value).contains(&next.value) && !self.may_follow_reset(next)
+        })
+    }
+
+    /// Whether `load` is far beyond the use both before `now` and after it.
+    fn is_jump(&self, load: f64, now: Total, ahead: &[Total]) -> bool {
+        let has_come_before = |jump: f64| (jump / 2.0..=2.0 * jump).contains(&load);
+        if load <= JUMP * self.peak || self.jump.is_some_and(has_come_before) {
+            return false;
+        }
+        let pairs = [&now]
+            .into_iter()
+            .chain(ahead)
+            .zip(ahead)
+            .take(TOTALS_AHEAD);
+        // The way back from a stray zero is no rise.
+        let pairs = pairs.filter(|(from, _)| from.value >= now.value);
+        let rates = pairs.map(|(&from, &to)| self.rate(from, to));
+        let mut rises: Vec<f64> = rates
+            .filter(|&rate| rate > 0.0 && rate.is_finite())
+            .collect();
+        let next = rises.first().copied().unwrap_or(0.0);
+        // The upper quartile stands for the peak to come, since other faults may lie ahead.
+        rises.sort_by(|a, b| b.total_cmp(a));
+        let high = rises.get(rises.len() / 4).copied().unwrap_or(0.0);
+        let peak = self.peak.max(next).max(high);
+        peak > 0.0 && load > JUMP * peak
+    }
+
+    fn load(&mut self, now: Total, ahead: &[Total]) -> Option<f64> {
+        if self.is_stray(now, ahead) {
+            return None;
+        }
         let mut from = self.last.replace(now)?;
         if now.value < from.value {
             self.before_fall.get_or_insert(from);
             // A register that was reset shows the use since. A zero may as well be a fault.
-            let was_reset = 0.0 < now.value && now.value <= 2.0 * self.peak;
+            let was_reset = 0.0 < now.value && self.may_follow_reset(now);
+            self.jump = self.jump.filter(|_| was_reset);
             from.value = was_reset.then_some(0.0)?;
         } else if now.value > from.value {
             from = self
@@ -154,8 +222,14 @@ impl Register {
             return None;
         }
         let steps = (now.minute - from.minute) / self.metered.minutes;
-        let load = (now.value - from.value) / steps;
-        (steps <= LONGEST_GAP && load.abs() <= Reading::MAX_LOAD).then_some(load)
+        let load = Some(self.rate(from, now))
+            .filter(|load| steps <= LONGEST_GAP && load.abs() <= Reading::MAX_LOAD)?;
+        if self.is_jump(load, now, ahead) {
+            self.jump = Some(load);
+            return None;
+        }
+        self.peak = self.peak.max(load);
+        Some(load)
     }
 
     pub(super) fn is_valid(&self) -> bool {

@@ -6,6 +6,7 @@ mod fleets;
 mod meters;
 mod registers;
 mod resuming;
+mod totals;
 mod trust;
 mod watching;
 mod weather;

@@ -53,6 +53,59 @@ fn stray_zeros_and_gaps_make_no_spike() {
     );
 }
 
+/// Adds `more` to the totals in a range of hours.
+fn raised(mut totals: Vec<Reading>, hours: std::ops::Range<usize>, more: f64) -> Vec<Reading> {
+    for total in &mut totals[hours] {
+        *total = Reading::new(total.time(), total.load() + more).unwrap();
+    }
+    totals
+}
+
+fn greatest_load(meter: &Meter) -> f64 {
+    let days = meter.remembered_days();
+    let loads = days.iter().flat_map(|day| day.points());
+    loads.map(|(_, load)| load).fold(0.0, f64::max)
+}
+
+#[test]
+fn a_stray_high_total_and_a_swapped_meter_are_set_aside_and_counted() {
+    let end = 35 * 24;
+    let strays = [3, 500, 503, end - 1].map(|hour| (hour..hour + 1, 999_999.0));
+    let swaps = [3, 500, 503].map(|hour| (hour..end, 500_000.0));
+    for (hours, more) in strays.into_iter().chain(swaps).chain([(500..501, 300.0)]) {
+        let meter = meter(raised(register(5000.0, |_| false), hours.clone(), more));
+        let summary = meter.summary().unwrap();
+        assert_is_the_office(&summary);
+        assert!(greatest_load(&meter) < 115.0, "{hours:?}");
+        // The first total has no use either.
+        assert_eq!(summary.register.unwrap().unused, 2, "{hours:?}");
+        let weekend = summary.profile.day_types()[1].daily_total.unwrap();
+        assert!((weekend / 480.0 - 1.0).abs() < 0.02, "{hours:?}");
+    }
+}
+
+#[test]
+fn one_fault_of_a_register_does_not_hide_the_one_before() {
+    let strays = raised(register(5000.0, |_| false), 500..502, 800_000.0);
+    let mut swapped = raised(register(5000.0, |_| false), 500..35 * 24, 500_000.0);
+    swapped[501] = Reading::new(swapped[501].time(), 0.0).unwrap();
+    for totals in [raised(strays, 501..502, 200_000.0), swapped] {
+        assert!(greatest_load(&meter(totals)) < 115.0);
+    }
+}
+
+#[test]
+fn heavy_use_that_goes_on_or_comes_again_is_no_jump() {
+    let with_bursts = |hours: &[usize]| {
+        let burst = |totals, &hour: &usize| raised(totals, hour..35 * 24, 5000.0);
+        let meter = meter(hours.iter().fold(register(5000.0, |_| false), burst));
+        assert!(greatest_load(&meter) > 5000.0, "{hours:?}");
+        meter.summary().unwrap().register.unwrap().unused
+    };
+    assert_eq!(with_bursts(&[500, 501, 502]), 1);
+    assert_eq!(with_bursts(&[100, 268, 436, 604]), 2);
+}
+
 #[test]
 fn a_register_that_stands_still_at_first_is_found_when_it_moves() {
     let still = times(-30..0, 60).map(|time| Reading::new(time, 1e6).unwrap());

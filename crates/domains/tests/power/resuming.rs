@@ -43,13 +43,43 @@ fn the_order_of_readings_does_not_matter() {
 
 #[test]
 fn the_hour_that_comes_twice_counts_twice_and_any_other_is_corrected() {
-    // Day 293 is the Sunday on which Europe's clocks go back.
-    for (number, hour, readings) in [(293, 2, 73), (293, 14, 72), (292, 2, 72)] {
-        let mut all: Vec<_> = times(292..295, 60)
-            .map(|time| Reading::new(time, office(time)).unwrap())
-            .collect();
-        all.push(Reading::new(day(number).at(hour, 0, 0, 0), 21.5).unwrap());
-        assert_eq!(summary(all).readings, readings, "{number} {hour}");
+    // Clocks go back on day 293 in Europe, 300 in America and 90 in Australia, but not on the
+    // Sundays 62 and 286. The second reading comes so many rows after the first.
+    for (number, hour, rows_later, comes_twice) in [
+        (293, 2, 1, true),
+        (300, 1, 1, true),
+        (90, 2, 1, true),
+        (293, 2, 2, false),
+        (293, 2, 40, false),
+        (293, 14, 1, false),
+        (292, 2, 1, false),
+        (286, 2, 1, false),
+        (62, 2, 1, false),
+    ] {
+        let mut all = readings(number + 2, 60, office).split_off(24 * (number as usize - 1));
+        let second = Reading::new(day(number).at(hour, 0, 0, 0), 21.5).unwrap();
+        all.insert(24 + hour as usize + rows_later, second);
+        let mut meter = meter(Vec::new());
+        let skipped = meter.extend(&mut all);
+        assert_eq!(
+            (meter.summary().unwrap().readings, skipped.clashes),
+            if comes_twice { (73, 0) } else { (72, 1) },
+            "{number} {hour} {rows_later}"
+        );
+    }
+}
+
+#[test]
+fn a_repeated_hour_outlasts_overlapping_files_and_other_corrections() {
+    let mut all = readings(294, 15, office).split_off(96 * 293);
+    let again = |first: &Reading| Reading::new(first.time(), first.load() + 1.0).unwrap();
+    let second_pass: Vec<_> = all[8..12].iter().map(again).collect();
+    all.splice(12..12, second_pass);
+    for end_of_first_file in [10, 12, 14, 50] {
+        let mut meter = meter(all[..end_of_first_file].to_vec());
+        meter.extend(&mut all);
+        assert_eq!(meter.extend(&mut [again(&all[60])]).corrected, 1);
+        assert_eq!(meter.summary().unwrap().readings, 100);
     }
 }
 

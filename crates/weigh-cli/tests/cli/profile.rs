@@ -55,6 +55,30 @@ fn a_saved_profile_predicts_the_load_and_its_band() {
 }
 
 #[test]
+fn a_predicted_time_keeps_its_offset_and_is_in_utc_without_one() {
+    let sandbox = Sandbox::new();
+    let in_utc = |(time, kw): (DateTime, f64)| format!("{}Z,{kw}\n", time - 9.hours());
+    let file = format!("time,kW\n{}", office(0..21).map(in_utc).collect::<String>());
+    sandbox
+        .pipe("profile - --time-zone Asia/Tokyo --out m", file)
+        .ok();
+    // Each is noon in Tokyo.
+    let times = [
+        "05 03:00:00Z",
+        "05 03:00:00",
+        "05 12:00:00+09:00",
+        "04 23:30:00-03:30",
+    ];
+    let rows = |end: &str| times.map(|time| format!("2026-01-{time}{end}\n")).concat();
+    assert_eq!(
+        sandbox
+            .pipe("predict m -", format!("time\n{}", rows("")))
+            .ok(),
+        format!("time,prediction,low,high\n{}", rows(",90.5,81.45,99.55"))
+    );
+}
+
+#[test]
 fn the_way_a_file_is_written_changes_nothing() {
     let sandbox = Sandbox::new();
     let clean = learned(&sandbox, "", &table(office(0..35)));

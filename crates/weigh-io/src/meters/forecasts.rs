@@ -12,15 +12,15 @@ use super::columns::{Columns, Places};
 use super::zone::WallClock;
 use crate::error::setting;
 use crate::saved::SavedProfiles;
-use crate::{Error, Options, Place, Reader, Result, Source};
+use crate::{Error, Options, Place, Reader, Result, Source, Stamp};
 
 /// What is predicted for one row.
 #[derive(Clone, Copy, Debug)]
 pub struct Predicted<'a> {
     /// The row's meter, if the table has a column of meters.
     pub meter: Option<&'a str>,
-    /// Its time as it was written.
-    pub time: Option<DateTime>,
+    /// Its time as it was written, with its offset if it had one.
+    pub time: Option<Stamp>,
     /// The load and its band, unless the time is missing or the meter is unknown.
     pub forecast: Option<Forecast>,
 }
@@ -46,6 +46,10 @@ pub struct Forecasts<'a> {
     unanswered: Rows,
     /// The rows that needed a temperature and had none, and the lowest and highest that were assumed.
     assumed: (Rows, f32, f32),
+    /// The rows whose temperature is far beyond those that their profile has seen.
+    extrapolated: Rows,
+    /// The temperature of the first of them, and the lowest and highest that its profile has seen.
+    first_extrapolated: Option<[f32; 3]>,
 }
 
 impl<'a> Forecasts<'a> {
@@ -85,10 +89,7 @@ impl<'a> Forecasts<'a> {
             );
         }
         let zone = columns.time_zone.as_deref().or(habits.time_zone.as_deref());
-        let clock = WallClock::new(
-            zone,
-            columns.time_zone.is_some() || habits.bare_times_are_utc,
-        );
+        let clock = WallClock::new(zone);
         Ok(Self {
             saved,
             clock: clock.map_err(|why| Error::new("", why).of_settings())?,
@@ -97,6 +98,8 @@ impl<'a> Forecasts<'a> {
             temperatures: HashMap::new(),
             unanswered: Rows::default(),
             assumed: (Rows::default(), f32::INFINITY, f32::NEG_INFINITY),
+            extrapolated: Rows::default(),
+            first_extrapolated: None,
         })
     }
 
@@ -139,7 +142,13 @@ impl<'a> Forecasts<'a> {
                     .get(name.as_str())
                     .filter(lasts)
                     .map(|latest| latest.1);
-                if conditions.temperature.is_none() {
+                if let Some(degrees) = conditions.temperature {
+                    if let Some((lowest, highest)) = profile.range_exceeded_by(degrees) {
+                        self.extrapolated.add(row.place());
+                        self.first_extrapolated
+                            .get_or_insert([degrees, lowest, highest]);
+                    }
+                } else {
                     let (usual, (rows, lowest, highest)) =
                         (usual_temperature(profile, time), &mut self.assumed);
                     rows.add(row.place());
@@ -153,14 +162,14 @@ impl<'a> Forecasts<'a> {
         }
         Ok(Some(Predicted {
             meter,
-            time: stamp.map(|stamp| stamp.wall),
+            time: stamp,
             forecast,
         }))
     }
 
-    /// What was assumed, and which rows got no forecast.
+    /// What was assumed, and which rows got no forecast or a doubtful one.
     pub fn warnings(&self) -> Vec<Message> {
-        let mut warnings = Vec::new();
+        let mut warnings = Vec::from_iter(self.clock.note_on_bare_times());
         if let Rows(rows, Some(first)) = self.unanswered {
             let rows = counted(rows, "row");
             warnings.push(Message::new(format_args!(
@@ -184,6 +193,15 @@ impl<'a> Forecasts<'a> {
                 .is_none()
                 .then(|| setting("temperature", "with the weather"));
             warnings.push(remedy.into_iter().fold(assumed, Message::with));
+        }
+        if let (&Rows(rows, Some(first)), Some(degrees)) =
+            (&self.extrapolated, self.first_extrapolated)
+        {
+            let [given, lowest, highest] = degrees.map(|degrees| number(degrees.into()));
+            warnings.push(Message::new(format_args!(
+                "the temperature of {} is far beyond the {lowest} to {highest} degrees that the profile was fitted to, so the band does not hold there; check the unit of {given} in {first}",
+                counted(rows, "row")
+            )));
         }
         if self.saved.habits.holiday_column.is_some() && self.places.holiday.is_none() {
             warnings.push(

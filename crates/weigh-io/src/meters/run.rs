@@ -88,7 +88,7 @@ fn feed(
     observer: &mut dyn FnMut(usize) -> ControlFlow<()>,
 ) -> Result<Read> {
     let file = reader.file().to_owned();
-    let mut clock = WallClock::new(columns.time_zone.as_deref(), true)
+    let mut clock = WallClock::new(columns.time_zone.as_deref())
         .map_err(|why| Error::new("", why).of_settings())?;
     let mut places = Places::find(&mut reader, columns)?;
     let loads = loads::find(&reader, &places)?;
@@ -147,7 +147,6 @@ fn feed(
             temperature_column: places.temperature.map(name),
             holiday_column: places.holiday.map(name),
             time_zone: columns.time_zone.clone(),
-            bare_times_are_utc: clock.took_bare_times_for_utc(),
         },
     })
 }

@@ -108,7 +108,7 @@ fn a_time_zone_turns_utc_into_the_wall_clock_also_for_forecasts() {
         time_zone: Some("America/Chicago".into()),
         ..Columns::default()
     });
-    for (suffix, bare_noon) in [("Z", "12:00"), ("", "17:00")] {
+    for suffix in ["Z", ""] {
         let utc = |(time, load): (DateTime, f64)| {
             format!(
                 "{}{suffix},{load}",
@@ -119,10 +119,12 @@ fn a_time_zone_turns_utc_into_the_wall_clock_also_for_forecasts() {
         let zoned = run(&file, &chicago);
         assert_eq!(profile(&zoned), profile(&local));
         assert_eq!(zoned.read.file.notes.len(), usize::from(suffix.is_empty()));
-        let times = format!(
-            "time\n2025-06-02 12:30Z\n2025-06-02 22:00Z\n2025-06-02 {bare_noon}\n2025-06-02 12:00Z\n"
-        );
-        assert_eq!(predicted(&zoned, &times).0[1..], [90.0, 90.0, 20.0]);
+        // Work is from 13:00 to 23:00 in UTC, which a time without an offset is in too.
+        let times =
+            "time\n2025-06-02 22:00Z\n2025-06-02 22:00\n2025-06-02 12:00Z\n2025-06-02 12:00\n";
+        let (loads, warnings) = predicted(&zoned, times);
+        assert_eq!(loads, [90.0, 90.0, 20.0, 20.0]);
+        assert!(warnings.contains("taken for UTC"), "{warnings}");
         let noted = run(&file, &Job::default())
             .read
             .file
@@ -178,6 +180,21 @@ fn forecasts_use_the_weather_and_holidays_that_they_are_given_and_say_what_they_
         warnings.contains("no temperature for 1 row") && warnings.contains("no day is a holiday"),
         "{warnings}"
     );
+
+    // The profile has seen 0 to 24 degrees Celsius.
+    let warnings = |degrees: i32| {
+        let rows = format!("2025-05-05 12:00,20,0\n2025-05-05 13:00,{degrees},0\n");
+        predicted(&run, &format!("time,out,off\n{rows}")).1
+    };
+    assert_eq!([warnings(-4), warnings(28)], ["", ""]);
+    for degrees in [-20, 77] {
+        let warning = warnings(degrees);
+        assert!(
+            warning.contains("1 row is far beyond the 0 to 24 degrees")
+                && warning.contains(&format!("{degrees} in row 2")),
+            "{warning}"
+        );
+    }
 
     let coded = table("time,kW,out,off", ["2025-03-03 00:00,1,-999,0".into()]);
     let error = learn(&coded, &job(columns)).err().unwrap().to_string();

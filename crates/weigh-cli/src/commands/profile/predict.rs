@@ -5,7 +5,7 @@ use std::path::Path;
 use weigh::power::account;
 use weigh_io::meters::{Columns, Forecasts};
 use weigh_io::saved::SavedProfiles;
-use weigh_io::{CsvWriter, Source};
+use weigh_io::{CsvWriter, Source, Stamp};
 
 use crate::commands::Context;
 use crate::failure::{Failure, as_option};
@@ -33,6 +33,19 @@ pub struct ProfileColumns {
     /// With a load profile, the zone to turn times in UTC into [default: as it was learned]
     #[arg(long, value_name = "NAME")]
     time_zone: Option<String>,
+}
+
+/// A time with the offset that it was given, so that different moments never look alike.
+fn written(Stamp { wall, offset }: Stamp) -> String {
+    let offset = match offset.map(|offset| offset.seconds() / 60) {
+        None => String::new(),
+        Some(0) => "Z".into(),
+        Some(minutes) => {
+            let sign = if minutes < 0 { '-' } else { '+' };
+            format!("{sign}{:02}:{:02}", minutes.abs() / 60, minutes.abs() % 60)
+        }
+    };
+    format!("{} {}{offset}", wall.date(), wall.time())
 }
 
 /// Prints a row for each row of `table`. One without a time or a known meter gets empty cells.
@@ -63,9 +76,7 @@ pub fn predict(
     csv.end_row()?;
     while let Some(row) = forecasts.next_row()? {
         row.meter.map(|name| csv.text(name)).transpose()?;
-        csv.text(&row.time.map_or(String::new(), |time| {
-            format!("{} {}", time.date(), time.time())
-        }))?;
+        csv.text(&row.time.map_or(String::new(), written))?;
         match row.forecast {
             Some(said) => [said.prediction, said.low, said.high]
                 .into_iter()

@@ -27,9 +27,6 @@ pub struct Habits {
     /// The zone whose wall clock the times were turned into.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub time_zone: Option<String>,
-    /// Whether times without an offset were taken for UTC.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub bare_times_are_utc: bool,
 }
 
 /// The content of a [`Kind::Profile`].
@@ -116,6 +113,7 @@ pub(super) struct SavedProfile {
     holidays_like: Option<Weekday>,
     #[serde(default)]
     usual_temperatures: Vec<f32>,
+    temperatures_seen: Option<(f32, f32)>,
 }
 
 impl Mirror<Profile> for SavedProfile {
@@ -124,6 +122,7 @@ impl Mirror<Profile> for SavedProfile {
             describes,
             holidays_like,
             usual_temperatures,
+            temperatures_seen,
         } = profile.basis().clone();
         let day_types = profile.day_types().iter().map(Mirror::of).collect();
         Self {
@@ -132,6 +131,7 @@ impl Mirror<Profile> for SavedProfile {
             describes,
             holidays_like,
             usual_temperatures,
+            temperatures_seen,
         }
     }
 
@@ -142,6 +142,7 @@ impl Mirror<Profile> for SavedProfile {
             describes,
             holidays_like,
             usual_temperatures,
+            temperatures_seen,
         } = self;
         Profile::new(
             Tolerance::new(tolerance)?,
@@ -150,6 +151,7 @@ impl Mirror<Profile> for SavedProfile {
                 describes,
                 holidays_like,
                 usual_temperatures,
+                temperatures_seen,
             },
         )
     }

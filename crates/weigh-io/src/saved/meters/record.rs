@@ -17,7 +17,7 @@ use super::profiles::SavedProfile;
 
 mirror!(struct SavedState for State { values: SavedValues, learner: SavedLearner, closed_through: Option<Date>, open: Vec<SavedOpenDay> });
 mirror!(enum SavedValues for Values { Unknown, Loads, Totals(register: SavedRegister) });
-mirror!(struct SavedRegister for Register { metered: SavedMetered, last: Option<SavedTotal>, before_fall: Option<SavedTotal>, peak: f64 });
+mirror!(struct SavedRegister for Register { metered: SavedMetered, last: Option<SavedTotal>, before_fall: Option<SavedTotal>, peak: f64, jump: Option<f64> });
 mirror!(struct SavedMetered for Metered { minutes: f64, unused: u64 });
 mirror!(struct SavedTotal for Total { minute: f64, value: f64 });
 mirror!(struct SavedOpenDay for OpenDay { date: Date, points: Vec<SavedPoint> });
@@ -52,6 +52,7 @@ pub(super) struct SavedDay {
     loads: Vec<f32>,
     temperatures: Vec<f32>,
     readings: u32,
+    usual_step: f32,
     mean: f64,
     holiday: bool,
     departure: Option<SavedDeparture>,
@@ -72,6 +73,7 @@ impl Mirror<Day> for SavedDay {
             loads: loads.into(),
             temperatures: temperatures.into(),
             readings: day.readings,
+            usual_step: day.step,
             mean: day.mean,
             holiday: day.holiday,
             departure: Mirror::of(&day.departure),
@@ -86,6 +88,7 @@ impl Mirror<Day> for SavedDay {
         });
         let mut day = Day::new(self.date, minutes.collect(), self.loads, self.temperatures);
         (day.readings, day.mean, day.holiday) = (self.readings, self.mean, self.holiday);
+        day.step = self.usual_step;
         (day.departure, day.unusual) = (self.departure.restore()?, self.unusual);
         Ok(day)
     }

@@ -98,6 +98,10 @@ impl OldMeter {
             let mut day = Day::new(old.date, old.minutes, old.loads, Vec::new());
             let tested = track.recent.iter().find(|tested| tested.date == old.date);
             day.readings = tested.map_or(usual, |tested| tested.readings);
+            // Loads that are five minutes apart may each be the median of several readings.
+            if day.step == 5.0 {
+                day.step /= (day.readings as f32 / day.columns().1.len() as f32).max(1.0);
+            }
             (day.departure, day.unusual) = (old.departure.restore()?, old.unusual);
             Ok(day)
         };
