@@ -284,8 +284,8 @@ impl Scorecard {
     #[inline]
     pub fn class(&self, totals: &[f64]) -> usize {
         match self.choice {
-            Choice::Cutoff { event, .. } if totals[0] > self.bar() => event,
-            Choice::Cutoff { event, .. } => 1 - event,
+            // A branch here would be mispredicted for every other row.
+            Choice::Cutoff { event, .. } => (1 - event) ^ usize::from(totals[0] > self.bar()),
             Choice::Amount => 0,
             Choice::Most { .. } => {
                 let most = totals.iter().copied().fold(f64::MIN, f64::max);

@@ -59,13 +59,15 @@ impl Ramp {
     }
 
     /// Adds to each of the `points` what is gained up to its number.
-    #[inline]
+    #[inline(always)]
     pub(super) fn add_to(self, points: &mut [f64], numbers: &[f64]) {
-        let pairs = points.iter_mut().zip(numbers);
-        if self.is_step() {
-            pairs.for_each(|(points, &number)| *points += self.at_step(number));
-        } else {
-            pairs.for_each(|(points, &number)| *points += self.at_slope(number));
+        let is_step = self.is_step();
+        for (points, &number) in points.iter_mut().zip(numbers) {
+            *points += if is_step {
+                self.at_step(number)
+            } else {
+                self.at_slope(number)
+            };
         }
     }
 }

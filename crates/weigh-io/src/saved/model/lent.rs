@@ -184,11 +184,8 @@ impl LentColumn for Lent {
         // Apart from the gathering, whose loop must be short to keep many loads under way. Few
         // doubles end in as many zero bits as a widened 32-bit float does.
         let added = &mut numbers[first..];
-        let may_be_widened = |number: &f64| number.to_bits() << 35 == 0;
-        if added
-            .iter()
-            .fold(false, |any, number| any | may_be_widened(number))
-        {
+        let may_be_widened = |number: &f64| u32::from((number.to_bits() as u32) << 3 == 0);
+        if added.iter().map(may_be_widened).sum::<u32>() > 0 {
             added.iter_mut().for_each(|number| *number = meant(*number));
         }
     }

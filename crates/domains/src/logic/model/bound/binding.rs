@@ -155,6 +155,12 @@ impl BoundModel<'_> {
                 }
             };
             self.add_up::<false>(card, &rows, &mut sums, |_| {});
+            if let ([only], 0) = (&sums[..], width) {
+                for (class, &total) in classes.iter_mut().zip(only) {
+                    *class = card.class(&[total]) as u32;
+                }
+                continue;
+            }
             for (row, class) in classes.iter_mut().enumerate() {
                 let totals = if let [only] = &sums[..] {
                     &only[row..=row]

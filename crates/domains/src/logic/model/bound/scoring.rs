@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use multiversion::multiversion;
+
 use super::cells::{Cells, EMPTY, Named};
 use super::mask::{WORD, bits, ones};
 use crate::logic::model::card::{Points, Shape, points_of};
@@ -80,25 +82,39 @@ impl<'a> Scoring<'a> {
             }
             Self::Curves(column, curves, empty) => {
                 let numbers = &columns[column].numbers[rows.clone()];
-                let blank = match numbers
-                    .iter()
-                    .fold(false, |any, number| any | number.is_nan())
-                {
-                    true => bits(numbers, |number| number.is_nan()),
-                    false => 0,
-                };
+                let blank = blanks(numbers);
                 let mut fired = add_fixed(empty, gate & blank, totals);
                 for (total, curve) in curves {
-                    let mut gains = [curve.first(); WORD];
-                    curve
-                        .ramps()
-                        .for_each(|ramp| ramp.add_to(&mut gains, numbers));
+                    let gains = points_on(curve, numbers);
                     fired |= add_gains::<TELL>(gains, gate & !blank, &mut totals[*total]);
                 }
                 fired
             }
         }
     }
+}
+
+/// A bit for each of at most 64 `numbers`, set where it is empty.
+#[multiversion(targets("x86_64+avx2"))]
+fn blanks(numbers: &[f64]) -> u64 {
+    let mut count = 0;
+    for number in numbers {
+        count += u64::from(number.is_nan());
+    }
+    if count == 0 {
+        0
+    } else {
+        bits(numbers, |number| number.is_nan())
+    }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn points_on(curve: &Curve, numbers: &[f64]) -> Sums {
+    let mut points = [curve.first(); WORD];
+    for ramp in curve.ramps() {
+        ramp.add_to(&mut points, numbers);
+    }
+    points
 }
 
 #[inline]
