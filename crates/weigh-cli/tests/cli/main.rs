@@ -16,3 +16,4 @@ mod show;
 mod stream;
 mod suspects;
 mod version_1;
+mod version_2;

@@ -21,6 +21,20 @@ impl Sandbox {
         Self(TempDir::new().unwrap())
     }
 
+    /// One with a copy of each file in a `folder` of those that a release has saved.
+    pub fn with_saved(folder: &str) -> Self {
+        let (sandbox, saved) = (Self::new(), root().join("crates/weigh-cli/tests/cli/saved"));
+        for file in std::fs::read_dir(saved.join(folder)).unwrap() {
+            let file = file.unwrap();
+            std::fs::copy(
+                file.path(),
+                sandbox.path(file.file_name().to_str().unwrap()),
+            )
+            .unwrap();
+        }
+        sandbox
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }

@@ -1,22 +1,11 @@
 //! Files that the first release wrote, which are never edited. Beside each model is what that release
 //! predicted for `rows.csv`.
 
-use std::fs;
-
-use crate::sandbox::{Sandbox, root};
+use crate::sandbox::Sandbox;
 
 /// A folder with a copy of each file.
 pub fn frozen() -> Sandbox {
-    let sandbox = Sandbox::new();
-    for file in fs::read_dir(root().join("crates/weigh-cli/tests/cli/saved/version-1")).unwrap() {
-        let file = file.unwrap();
-        fs::copy(
-            file.path(),
-            sandbox.path(file.file_name().to_str().unwrap()),
-        )
-        .unwrap();
-    }
-    sandbox
+    Sandbox::with_saved("version-1")
 }
 
 #[test]
