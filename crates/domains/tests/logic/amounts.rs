@@ -439,3 +439,37 @@ fn a_series_without_dates_is_in_time_though_a_growing_total_sorts_it() {
     let rows = dataset((Table::new(160, columns.into()).unwrap(), walk(1.0)));
     assert!(rows.units().are_in_time());
 }
+
+#[test]
+fn a_tail_that_no_column_explains_does_not_cost_the_rules_of_the_other_rows() {
+    let tailed: Law = |row, error, rng| {
+        let factor = if rng.random_bool(0.05) {
+            7.0 * (0.4 * normal(rng)).exp()
+        } else {
+            1.0
+        };
+        factor * ADDING(row, error, rng)
+    };
+    for seed in 1..=4 {
+        let model = model(sample(tailed, 1000, seed));
+        assert!(model.conditions() >= 2, "{model}");
+    }
+}
+
+#[test]
+fn errors_that_grow_along_a_table_are_taken_to_go_on_growing() {
+    let rng = &mut seeded(5);
+    let x = Vec::from_iter((0..1200).map(|_| rng.random::<f64>()));
+    let amount = |(row, x): (usize, &f64)| 100.0 * x + (1.0 + row as f64 / 100.0) * normal(rng);
+    let amounts = x.iter().enumerate().map(amount).collect();
+    let rows = dataset((Table::new(1200, vec![numbers("x", x)]).unwrap(), amounts));
+    let tested = learn(&rows, &Settings::default())
+        .unwrap()
+        .validate(Split::Auto)
+        .unwrap();
+    // The next row's deviation is 13, and a normal error is 0.8 deviations on average.
+    assert!(
+        tested.amounts.unwrap().most_mean_error > 0.8 * 13.0,
+        "{tested}"
+    );
+}

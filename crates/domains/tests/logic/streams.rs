@@ -345,7 +345,8 @@ fn a_bad_row_is_refused_and_changes_nothing() {
 
 #[test]
 fn rows_in_runs_are_promised_nothing_until_a_stretch_has_tried_the_rules() {
-    for is_wandering in [false, true] {
+    // The label follows `x0` alone.
+    for (wandering, is_wandering) in [(4, false), (0, true)] {
         let settings = Settings {
             min_accuracy: Some(0.7),
             ..Settings::default()
@@ -354,9 +355,7 @@ fn rows_in_runs_are_promised_nothing_until_a_stretch_has_tried_the_rules() {
         let mut run = |stream: &mut Stream, rows: std::ops::Range<u32>| {
             for place in rows {
                 let mut row = Row::random(&mut rng);
-                if is_wandering {
-                    row.x[4] = (f64::from(place) / 20.0).sin();
-                }
+                row.x[wandering] = 0.5 + (f64::from(place) / 3.0).sin() / 2.0;
                 let label = usize::from(row.x[0] > 0.5).to_string();
                 stream.learn_one(&cells(&row), &label).unwrap();
             }

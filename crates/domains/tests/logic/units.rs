@@ -173,6 +173,30 @@ fn independent_rows_stay_so_however_they_are_sorted() {
 }
 
 #[test]
+fn a_sorted_table_stays_independent_after_rows_are_added_or_another_is_joined_to_it() {
+    let (table, classes) = sample(PLANTED, 1200, 0.05, 13);
+    let label = |row: u32| classes.codes()[row as usize];
+    for parts in [&[0..1190, 1190..1195, 1195..1200][..], &[0..600, 600..1200]] {
+        let mut rows: Vec<u32> = (0..1200).collect();
+        for part in parts {
+            rows[part.clone()].sort_by_key(|&row| label(row));
+        }
+        let sorted = labels(rows.iter().map(|&row| label(row) as usize));
+        let found = Dataset::new(table.take(&rows), sorted).unwrap();
+        assert_eq!(relation(&found), Relation::Independent, "{parts:?}");
+    }
+}
+
+#[test]
+fn a_dozen_people_are_found_by_two_fixed_measurements() {
+    let found = visits(&shuffled(in_turn(14, 60)), Vec::new()).unit_summary();
+    assert_eq!(
+        (found.kind, found.count),
+        (Relation::FixedColumns, Some(14))
+    );
+}
+
+#[test]
 fn a_category_stays_a_feature_and_an_unclear_one_gets_both_figures() {
     for (name, values, is_unclear) in [
         ("region", 40, false),

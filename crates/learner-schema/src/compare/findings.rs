@@ -6,6 +6,9 @@ use serde::Serialize;
 use super::predictor::Shown;
 use super::tallies::Tallies;
 
+/// A finding is tested again once a trial takes this many times the rows that it did.
+const OUTGROWN: f64 = 2.0;
+
 /// The first time that something became true of a predictor.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Milestone {
@@ -66,8 +69,52 @@ impl Findings {
         Some(row)
     }
 
-    /// Makes every test that has not yet passed.
+    /// Takes back what was shown before it was known how long the runs are, unless it still holds.
+    fn review(&mut self, tallies: &Tallies, usual: Dispersion) {
+        let (minimum, count) = (
+            tallies.terms.min_accuracy.map(Probability::get),
+            self.shown.len(),
+        );
+        for (column, shown) in self.shown.iter_mut().enumerate() {
+            if shown
+                .endorsed_at
+                .or(shown.ruled_out_at)
+                .or(shown.best_at)
+                .is_none()
+            {
+                shown.dispersion = None;
+                continue;
+            }
+            let merit = tallies.estimate(column, usual);
+            let now = (tallies.merits[column].count() as f64 / merit.trials()).max(usual.get());
+            if now <= OUTGROWN * *shown.dispersion.get_or_insert(now) {
+                continue;
+            }
+            // A mean that has crossed the minimum is a reversal, which the verdict reports.
+            if let Some((minimum, mean)) = minimum.zip(merit.mean()) {
+                shown
+                    .endorsed_at
+                    .take_if(|_| mean > minimum && !merit.proves_above(minimum, self.risk_each));
+                shown
+                    .ruled_out_at
+                    .take_if(|_| mean < minimum && !merit.proves_below(minimum, self.risk_each));
+            }
+            let beats =
+                |rival| (tallies.contest(column, rival, usual).evidence).is_won(self.risk_of_pair);
+            shown
+                .best_at
+                .take_if(|_| !(0..count).all(|rival| rival == column || beats(rival)));
+            shown.dispersion = Some(now);
+        }
+    }
+
+    /// Makes every test that has not yet passed, and reviews those that have.
     pub(super) fn look(&mut self, tallies: &Tallies, row: u64, leader: usize, usual: Dispersion) {
+        self.test(tallies, row, leader, usual);
+        self.review(tallies, usual);
+    }
+
+    fn test(&mut self, tallies: &Tallies, row: u64, leader: usize, usual: Dispersion) {
         if let Some(minimum) = tallies.terms.min_accuracy.map(Probability::get) {
             for column in 0..self.names.len() {
                 let (shown, merit) = (self.shown[column], tallies.estimate(column, usual));

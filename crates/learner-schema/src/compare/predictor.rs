@@ -44,6 +44,8 @@ pub(super) struct Shown {
     pub(super) endorsed_at: Option<u64>,
     pub(super) ruled_out_at: Option<u64>,
     pub(super) best_at: Option<u64>,
+    /// The rows that made one trial when those were last tested.
+    pub(super) dispersion: Option<f64>,
 }
 
 impl Shown {

@@ -388,3 +388,20 @@ fn a_row_number_is_no_predictor_and_percentages_are_no_amounts() {
             .contains("numbers the rows")
     );
 }
+
+#[test]
+fn an_endorsement_from_before_the_first_run_of_errors_is_tested_again() {
+    // Of every 400 rows the last 50 are wrong, so three such runs cannot show 85%.
+    let row = |row: u32| {
+        if row % 400 < 350 {
+            "yes,yes\n"
+        } else {
+            "yes,no\n"
+        }
+    };
+    let endorsed = |rows: u32| {
+        let log = format!("truth,model\n{}", (0..rows).map(row).collect::<String>());
+        compare(log, "--min-accuracy 0.85 --json").json()["endorsed"].is_string()
+    };
+    assert!(endorsed(300) && !endorsed(1400));
+}

@@ -337,8 +337,14 @@ impl Stream {
     /// Whether its rows come in runs, and fewer than so many `stretches` have shown how one follows
     /// another.
     pub(super) fn is_untried(&self, stretches: usize) -> bool {
+        // Rules that read only steady columns are not moved by the others.
+        let wanders = |column| past::wanders(self.window(), column);
+        let reads_wandering = || match self.for_tables().hypothesis().rules() {
+            Some(rules) => rules.used_columns().any(wanders),
+            None => (0..self.fields().len()).any(wanders),
+        };
         self.track.stretches() < stretches
-            && (self.history.guesses.show_runs() || past::wanders(self.window()))
+            && (self.history.guesses.show_runs() || reads_wandering())
     }
 
     fn count_guesses(&mut self, class: u32, has_come_before: bool) {

@@ -121,19 +121,17 @@ fn classes(window: &Window, rows: impl Iterator<Item = usize>) -> Categories {
     }
 }
 
-/// Whether some measurement drifts up and down from row to row, as it does in time.
-pub(super) fn wanders(window: &Window) -> bool {
-    (0..window.fields.len()).any(|column| {
-        let pairs = pairs_of(window, column, WANDERING_ROWS);
-        let goes = |way| {
-            pairs
-                .iter()
-                .any(|(now, before)| now.total_cmp(before) == way)
-        };
-        // Chance gives a correlation of about one over the root of the count.
-        let least = WANDERING_CORRELATION.max(4.0 / (pairs.len() as f64).sqrt());
-        correlation(&pairs) > least && goes(Ordering::Less) && goes(Ordering::Greater)
-    })
+/// Whether a column drifts up and down from row to row, as it does in time.
+pub(super) fn wanders(window: &Window, column: usize) -> bool {
+    let pairs = pairs_of(window, column, WANDERING_ROWS);
+    let goes = |way| {
+        pairs
+            .iter()
+            .any(|(now, before)| now.total_cmp(before) == way)
+    };
+    // Chance gives a correlation of about one over the root of the count.
+    let least = WANDERING_CORRELATION.max(4.0 / (pairs.len() as f64).sqrt());
+    correlation(&pairs) > least && goes(Ordering::Less) && goes(Ordering::Greater)
 }
 
 /// The `latest` numbers of a column of measurements, each with the one before it.

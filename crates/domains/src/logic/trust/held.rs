@@ -9,7 +9,7 @@ use crate::logic::{Model, Table};
 pub(super) struct Held {
     pub row: usize,
     pub unit: u32,
-    /// For rows in time, the stretch that it was tested in. Otherwise it is 0.
+    /// The stretch of time that it was tested in, where errors may depend on that. Otherwise it is 0.
     pub stretch: u32,
     /// It is beyond the model's classes if the model does not know it.
     pub label: usize,

@@ -12,7 +12,7 @@ use super::ranking::Ranking;
 use super::split::{Scheme, Split};
 use super::tally::{Caution, Tally};
 use crate::logic::search::LearnError;
-use crate::logic::units::Units;
+use crate::logic::units::{Units, eras_of};
 use crate::logic::{Dataset, Model};
 
 /// The trials that one held-out row is worth. The fits share most of their rows, so their errors
@@ -202,7 +202,18 @@ impl Validation {
         risk: Risk,
     ) -> Result<Self, LearnError> {
         let deal = split.deal(learner.dataset.labels(), units);
-        let held = learner.hold_out(&deal, units)?;
+        let mut held = learner.hold_out(&deal, units)?;
+        // Errors that change along a table are a sign of time that no column and no label gave.
+        if units.are_rows() && units.survey().is_unsorted {
+            let error = |held: &Held| {
+                held.amount
+                    .map_or(f64::from(!held.is_right()), |miss| miss.error().abs())
+            };
+            let eras = eras_of(&Vec::from_iter(held.iter().map(error)));
+            for (held, era) in held.iter_mut().zip(eras.into_iter().flatten()) {
+                held.stretch = era;
+            }
+        }
         Ok(Self {
             scheme: deal.scheme,
             folds: deal.folds,

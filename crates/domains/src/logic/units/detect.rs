@@ -24,6 +24,8 @@ pub(super) struct Signs {
     pub keys: Vec<String>,
     /// A column that may be a key or a category.
     pub unclear: Option<String>,
+    /// Whether no sorting explains the order of the rows.
+    pub is_unsorted: bool,
 }
 
 struct Detector<'a> {
@@ -90,12 +92,14 @@ impl<'a> Detector<'a> {
             signs.declared = Some(Link::Key(key));
             return;
         }
+        let order = order::of(&self.columns, &self.outcome);
+        signs.is_unsorted = order == Order::AsTheyCame;
         let mut times = self.columns.iter().filter(|it| order::is_time_of_row(it));
         let sorted_by = times.find(|time| time.is_sorted());
         signs.declared = sorted_by.map(|time| Link::Time(Some(time.name())));
         let in_time = match &signs.declared {
             Some(link) => self.weigh(link.clone()),
-            None => self.in_time(),
+            None => self.in_time(order),
         };
         // A model can follow a trend so closely that its errors show no runs, and still fail beyond it.
         if let Some((link @ Link::Time(None), _)) = &in_time
@@ -159,16 +163,16 @@ impl<'a> Detector<'a> {
     }
 
     /// Runs along a column of times that the table is not sorted by, or along the table itself.
-    fn in_time(&self) -> Option<Weighed> {
+    fn in_time(&self, order: Order) -> Option<Weighed> {
         let times = self.columns.iter().filter(|it| order::is_time_of_row(it));
         let by_column = times.map(|time| Link::Time(Some(time.name())));
-        let by_order = self.weigh(Link::Time(None)).and_then(|(link, effect)| {
-            match order::of(&self.columns, &self.outcome) {
+        let by_order = self
+            .weigh(Link::Time(None))
+            .and_then(|(link, effect)| match order {
                 Order::AsTheyCame => Some((link, effect)),
                 Order::SortedInRuns => Some((Link::Runs, effect)),
                 Order::Sorted => None,
-            }
-        });
+            });
         strongest(
             by_column
                 .filter_map(|link| self.weigh(link))

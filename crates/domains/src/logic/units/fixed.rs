@@ -4,11 +4,12 @@
 //! columns at once. So where rows with an equal number agree in other columns far more often than
 //! rows with the next number do, they are rows of one thing. Copies agree in every column.
 
-use super::groups::Groups;
 use super::names::Named;
 use super::pairs::{Agreement, Pairs};
 use super::ranked::Ranked;
-use super::tuning::{FEWEST_SEED_VALUES, FIXED_SHARE, MANY_KEYS, SEEDS, SEEDS_GROWN, largest_unit};
+use super::tuning::{
+    FEW_KEYS, FEWEST_SEED_VALUES, FIXED_SHARE, MANY_KEYS, SEEDS, SEEDS_GROWN, largest_unit,
+};
 
 /// Sets of `columns`, by index, whose equal cells mark the rows of one thing. The first of
 /// each is the column of numbers from which it was found.
@@ -89,11 +90,14 @@ impl Start {
             }
         }
         chosen[1..].sort_unstable();
-        (purity > 0.5 && is_fine(&groups)).then_some(chosen)
+        // Few groups may each be a kind of thing. Even sizes and two equal measurements speak against that.
+        let is_measured = |&&column: &&usize| {
+            columns[column].numbers().is_some() && columns[column].values.count() >= FEW_KEYS
+        };
+        let are_even =
+            (groups.sizes.iter()).all(|&size| size as usize <= 2 * largest_unit(groups.rows()));
+        let may_be_few = are_even && chosen.iter().filter(is_measured).count() > 1;
+        let fewest = if may_be_few { FEW_KEYS } else { MANY_KEYS };
+        (purity > 0.5 && groups.count() >= fewest).then_some(chosen)
     }
-}
-
-/// Whether there are enough groups for each to be one thing, and not one kind of thing.
-fn is_fine(groups: &Groups) -> bool {
-    groups.count() >= MANY_KEYS
 }

@@ -8,7 +8,7 @@ use super::names::Named;
 use super::pairs::Pairs;
 use super::ranked::Ranked;
 use super::signal::Signal;
-use super::tuning::{CLEAR_Z, FEWEST_KEYS, MANY_KEYS, MISSED_PAIRS};
+use super::tuning::{CLEAR_Z, FEW_KEYS, FEWEST_KEYS, MANY_KEYS, MISSED_PAIRS};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Verdict {
@@ -50,7 +50,8 @@ pub(super) fn judge(
     let is_a_panel =
         wave.is_some_and(|wave| outcome.beyond(&wave.values).within(&groups).z > CLEAR_Z);
     let is_a_panel = is_a_panel && (are_many || named != Named::Category && groups.come_together());
-    if !are_many && !is_named && !is_a_panel {
+    let are_a_few_blocks = values.count() >= FEW_KEYS && groups.come_together();
+    if !are_many && !is_named && !is_a_panel && !are_a_few_blocks {
         return None;
     }
     let pairs = Pairs::of(values, column, largest);
@@ -64,6 +65,7 @@ pub(super) fn judge(
     // The outcome changes smoothly along a measurement by which the table was sorted.
     let alike = outcome.within(&groups);
     let is_abrupt = is_named
+        || fixed == 2
         || column.numbers().is_none()
         || outcome.across_neighbours(values) < alike.correlation / 2.0;
     let matters = alike.z > CLEAR_Z && is_abrupt;
@@ -73,7 +75,7 @@ pub(super) fn judge(
         (Named::Category, _) | (_, 0) if !is_a_panel => return None,
         (Named::Category, _) => Verdict::Unclear,
         (_, 2..) if are_many && is_clear => Verdict::Key,
-        (_, 2..) if matters => Verdict::Unclear,
+        (_, 2..) if matters && (are_many || is_named || fixed == 2) => Verdict::Unclear,
         _ if is_a_panel || matters && (are_many || named == Named::Individual) => Verdict::Unclear,
         _ => return None,
     };

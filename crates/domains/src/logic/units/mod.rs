@@ -22,6 +22,7 @@ mod tuning;
 pub use assigned::Units;
 pub(super) use groups::scramble;
 pub use hints::Hints;
+pub(super) use order::eras_of;
 pub(super) use overlap::repeats;
 pub(super) use signal::Signal;
 pub use summary::{Relation, UnitSummary};

@@ -4,7 +4,10 @@ use super::groups::Groups;
 use super::names::Named;
 use super::ranked::Ranked;
 use super::signal::Signal;
-use super::tuning::{CLEAR_DRIFT, ERAS, FEWEST_KEYS, SMOOTH_LAG, SORT_COLUMNS, WANDERING_LAG};
+use super::tuning::{
+    BLOCKS_A_CLASS, CLEAR_DRIFT, CLEAR_Z, ERAS, FEWEST_KEYS, MANY_KEYS, SMOOTH_LAG, SORT_COLUMNS,
+    STRETCHES, WANDERING_LAG,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Order {
@@ -34,10 +37,13 @@ pub(super) fn of(columns: &[Ranked<'_>], outcome: &Ranked<'_>) -> Order {
         };
         blocks = finer;
     }
-    if blocks.count() == 1 {
-        return Order::AsTheyCame;
-    }
     rest.pop();
+    if blocks.count() == 1 {
+        return match is_nearly_sorted(&rest, outcome) {
+            true => Order::Sorted,
+            false => Order::AsTheyCame,
+        };
+    }
     // A total that only grows, such as a population, sorts a series.
     let is_total = |it: &Ranked<'_>| it.is_sorted() && 2 * it.values.count() > it.values.rows();
     if rest.iter().copied().chain([outcome]).any(is_total) && is_a_series(columns) {
@@ -54,6 +60,43 @@ pub(super) fn of(columns: &[Ranked<'_>], outcome: &Ranked<'_>) -> Order {
     } else {
         Order::Sorted
     }
+}
+
+/// Whether the table is a few blocks of the `outcome`, or rises in one column, but for some rows that
+/// were changed or added since, and no other column shows that neighbours are alike.
+fn is_nearly_sorted(features: &[&Ranked<'_>], outcome: &Ranked<'_>) -> bool {
+    let rising = || {
+        features
+            .iter()
+            .copied()
+            .chain([outcome])
+            .find(|it| it.is_sorted())
+    };
+    let Some(key) = Some(outcome)
+        .filter(|it| is_in_blocks(&it.values))
+        .or_else(rising)
+    else {
+        return false;
+    };
+    let levels = match key.numbers() {
+        Some(_) => key.values.stretches(MANY_KEYS),
+        None => key.values.clone(),
+    };
+    let neighbours = Groups::by((0..levels.rows()).map(|row| Some(row / 2)));
+    let is_in_runs = |column: &&Ranked<'_>| {
+        !std::ptr::eq(*column, key)
+            && column.signal().beyond(&levels).within(&neighbours).z > CLEAR_Z
+    };
+    !features.iter().any(is_in_runs)
+}
+
+/// Whether each of the `values` fills a few long runs, with hardly a row outside them.
+fn is_in_blocks(values: &Groups) -> bool {
+    let runs = values.of.chunk_by(|a, b| a == b);
+    let long: Vec<&[u32]> = runs.filter(|run| run.len() > 2).collect();
+    let rows: usize = long.iter().map(|run| run.len()).sum();
+    let blocks = long.chunk_by(|a, b| a[0] == b[0]).count();
+    blocks > 1 && blocks <= BLOCKS_A_CLASS * values.count() && 20 * rows >= 19 * values.rows()
 }
 
 /// Whether at least two columns move smoothly up and down along the table, as they do in time.
@@ -75,6 +118,14 @@ pub(super) fn drifts(columns: &[Ranked<'_>], signal: &Signal, stretches: &Groups
     let eras = stretches.stretches(ERAS);
     let mut features = columns.iter().filter(|it| !it.is_sorted());
     features.any(|it| signal.times(&it.signal()).within(&eras).design_effect > CLEAR_DRIFT)
+}
+
+/// The era of each of the `errors`, which are in the table's order, if they clearly differ by era.
+pub(in crate::logic) fn eras_of(errors: &[f64]) -> Option<Vec<u32>> {
+    let eras = Groups::by((0..errors.len()).map(|row| Some(row * ERAS / errors.len())));
+    let ranks = Groups::ranking(errors.iter().copied()).stretches(STRETCHES);
+    let signal = Signal::new(vec![ranks.of.iter().map(|&rank| rank as f32).collect()]);
+    (signal.within(&eras).design_effect > CLEAR_DRIFT).then_some(eras.of)
 }
 
 /// The finer blocks that `column` makes, if each of the `blocks` is sorted by it.

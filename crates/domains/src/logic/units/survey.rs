@@ -50,6 +50,8 @@ pub(in crate::logic) struct Survey {
     pub assumed_correlation: f64,
     /// Whether the way in which the labels go with the columns changes in time.
     pub is_moving: bool,
+    /// Whether no sorting explains the order of the rows, so that it may be that of time.
+    pub is_unsorted: bool,
     pub guidance: Guidance,
 }
 
@@ -69,6 +71,7 @@ impl Survey {
         let signs = detect::signs(sample, outcome, hints);
         let mut survey = Self {
             unclear: signs.unclear,
+            is_unsorted: signs.is_unsorted,
             is_given: hints.group.is_some() || hints.time.is_some(),
             guidance: Guidance {
                 keys: signs.keys,

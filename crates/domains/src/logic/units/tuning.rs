@@ -24,6 +24,8 @@ pub(super) const CHARGED_SHARE: f64 = 0.6;
 
 /// A column with fewer values is a category, whatever its name.
 pub(super) const FEWEST_KEYS: usize = 4;
+/// With fewer values than this, only a name or a panel makes a column even an unclear key.
+pub(super) const FEW_KEYS: usize = 8;
 /// A column with fewer values is a key only if its name says so.
 pub(super) const MANY_KEYS: usize = 20;
 /// A column is the wave of a panel if chance would give this many times as many equal pairs within
@@ -57,6 +59,8 @@ pub(super) const RECENT_ORIGINALS: usize = 256;
 
 /// A table is taken to be sorted by at most this many columns.
 pub(super) const SORT_COLUMNS: usize = 8;
+/// Sorted tables that were joined give a class up to this many blocks. Runs in time give more.
+pub(super) const BLOCKS_A_CLASS: usize = 4;
 /// A column wanders if it changes less from one row to the next than over this many.
 pub(super) const WANDERING_LAG: usize = 16;
 /// It is smooth if it does so over this many, in which a trend that sorting gave it hardly shows.

@@ -145,7 +145,9 @@ impl Trial {
             ..Approach::default()
         };
         let plain = Self::new(learner, rows, (plain, None), Some(&robust))?;
-        Ok(if plain.normal_bits() < robust.normal_bits() {
+        // Beside so wide a tail no rule may pay, and then the plain fit is shorter but no better.
+        let is_better = plain.mean_square() < robust.mean_square();
+        Ok(if is_better && plain.normal_bits() < robust.normal_bits() {
             plain
         } else {
             robust
