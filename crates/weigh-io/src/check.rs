@@ -82,9 +82,14 @@ pub fn run(
         check,
         input: parts.summary(),
     };
+    let mut other_units = Vec::new();
     while let Some(table) = parts.next()? {
         (checking.check.observe(&table)).map_err(|error| Error::new(source.name(), error))?;
         checking.input = parts.summary();
+        if other_units.is_empty() {
+            other_units = saved.other_units(&checking.input);
+        }
+        checking.input.notes.extend(other_units.iter().cloned());
         if observer(&checking).is_break() {
             break;
         }

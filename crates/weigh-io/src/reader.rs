@@ -386,6 +386,7 @@ impl Reader {
             kind: self.kind(column),
             time: None,
             unit: (self.schema.sample[column].affix.as_ref()).map(ToString::to_string),
+            symbol: self.schema.sample[column].symbol,
             is_ornate: self.schema.sample[column].ornate > 0,
             missing: None,
         };

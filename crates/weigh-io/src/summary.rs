@@ -69,6 +69,9 @@ pub struct ColumnSummary {
     /// The unit or currency that its numbers were written with.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unit: Option<String>,
+    /// The first sign such as `$` or `%` among its numbers. Those are read with or without one.
+    #[serde(skip)]
+    pub symbol: Option<char>,
     /// Whether its first rows have numbers such as `$5` or `1,200`, which a database cannot cast.
     #[serde(skip)]
     pub is_ornate: bool,

@@ -101,9 +101,9 @@ impl Frame {
         if fields.is_empty() {
             return Table::new(self.0, Vec::new()).map_err(invalid);
         }
-        let table = self
-            .read(&saved.options(Options::default()), &fields)?
-            .table;
+        let Loaded { table, summary, .. } =
+            self.read(&saved.options(Options::default()), &fields)?;
+        work::note(saved.other_units(&summary));
         work::note(saved.doubts(&table));
         Ok(table)
     }

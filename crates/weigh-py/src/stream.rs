@@ -1,5 +1,6 @@
 //! Learning a row at a time.
 
+use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use pyo3::prelude::*;
@@ -7,8 +8,9 @@ use pyo3::types::{PyDict, PyString};
 use weigh::logic::stream::{self, Settings, Standing};
 use weigh::logic::{Cell, Meaning, Prediction};
 use weigh::wording::Account;
+use weigh_io::Loaded;
 use weigh_io::cell::{Intake, Named, Unsuited};
-use weigh_io::saved::{Saved, SavedStream};
+use weigh_io::saved::{Saved, SavedModel, SavedStream};
 
 use crate::frame::{Frame, Target};
 use crate::learn::Options;
@@ -62,8 +64,12 @@ impl Value {
             Self::Text(text.to_string())
         } else if let Ok(truth) = value.extract::<bool>() {
             Self::Text(truth.to_string())
-        } else if let Ok(number) = value.extract() {
-            Self::Number(number)
+        } else if let Ok(number) = value.extract::<f64>() {
+            // Only as texts do whole numbers beyond 2⁵³ stay apart.
+            match number.abs() >= 2_f64.powi(53) && value.hasattr("__index__")? {
+                true => Self::Text(value.str()?.to_string()),
+                false => Self::Number(number),
+            }
         } else if value.is_none() || value.get_type().name()? == "NaTType" {
             Self::Number(f64::NAN)
         } else if let Ok(seconds) = value.call_method0("total_seconds") {
@@ -84,8 +90,13 @@ fn values(x: &Bound<'_, PyDict>) -> PyResult<Vec<(String, Value)>> {
 pub struct Stream(Mutex<State>);
 
 impl Stream {
-    fn of(stream: stream::Stream, options: &weigh_io::Options) -> Self {
-        let intake = Intake::new(options);
+    fn of(
+        stream: stream::Stream,
+        options: &weigh_io::Options,
+        units: BTreeMap<String, String>,
+    ) -> Self {
+        let mut intake = Intake::new(options);
+        intake.units = units;
         Self(Mutex::new(State { stream, intake }))
     }
 }
@@ -102,7 +113,7 @@ impl Stream {
             keep_case: state.keep_case,
             ..weigh_io::Options::default()
         };
-        Ok(Self::of(state.stream, &options))
+        Ok(Self::of(state.stream, &options, state.units))
     }
 
     fn __getnewargs__(&self, py: Python<'_>) -> PyResult<(Vec<u8>,)> {
@@ -111,6 +122,7 @@ impl Stream {
             let saved = SavedStream {
                 missing: intake.options().missing.clone(),
                 keep_case: intake.options().keep_case,
+                units: intake.units.clone(),
                 ..SavedStream::new(stream.clone())
             };
             saved.to_bytes()
@@ -128,7 +140,7 @@ impl Stream {
             ..Settings::default()
         };
         let stream = stream::Stream::new(target, [], settings).map_err(invalid)?;
-        Ok(Self::of(stream, &options.reading()))
+        Ok(Self::of(stream, &options.reading(), BTreeMap::new()))
     }
 
     /// The stream after these rows. This one stays as it is, so an error or Ctrl-C loses nothing.
@@ -141,7 +153,11 @@ impl Stream {
     ) -> PyResult<Self> {
         let mut state = py.detach(|| lock(&self.0).clone());
         work::run(py, threads, move |caller| {
-            let table = frame.read(state.intake.options(), &[])?.table;
+            let Loaded { table, summary, .. } = frame.read(state.intake.options(), &[])?;
+            state
+                .intake
+                .adopt_units(&summary)
+                .map_err(|why| invalid(unsuited(why)))?;
             let labels = target.labels()?;
             for (row, &code) in labels.codes().iter().enumerate() {
                 caller.check()?;
@@ -221,9 +237,12 @@ impl Stream {
     /// The rules that predict a table by themselves.
     fn model(&self, py: Python<'_>) -> PyResult<Model> {
         work::here(py, || {
-            let stream = &lock(&self.0).stream;
-            let model = Model::from((*stream.model().ok_or_else(unlabelled)?).clone());
-            Ok(model.promising(stream.model_promise()))
+            let State { stream, intake } = &*lock(&self.0);
+            let mut saved = SavedModel::from((*stream.model().ok_or_else(unlabelled)?).clone());
+            let (used, mut units) = (saved.model.used_fields(), intake.units.clone());
+            units.retain(|name, _| used.iter().any(|field| field.name == *name));
+            saved.notation.units = units;
+            Ok(Model(saved.into()).promising(stream.model_promise()))
         })
     }
 

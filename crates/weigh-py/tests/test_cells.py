@@ -2,6 +2,10 @@
 
 import datetime
 import json
+import pickle
+import sqlite3
+import warnings
+from contextlib import closing
 
 import dask.dataframe as dd
 import numpy as np
@@ -163,3 +167,84 @@ def test_partitions_that_spell_a_value_differently_agree_on_one_spelling():
         model = weigh.dask.fit(dd.from_pandas(rows, 2), "y", client=client, independent=True)
     assert model.conditions_ == 1
     assert [said.lower() for said in model.predict({"home": ["Rent", "own"]})] == ["yes", "no"]
+
+
+def learned_by_row(cells, y):
+    model = RuleClassifier()
+    for cell, label in zip(cells, y, strict=True):
+        model.learn_one({"x": cell}, label)
+    return model
+
+
+@pytest.mark.parametrize("spelling", ["{} kg", "${}", "{}%"])
+def test_single_rows_read_a_number_with_a_unit_as_a_number(spelling):
+    sizes = np.random.default_rng(0).integers(1, 100, 300)
+    model = learned_by_row(map(spelling.format, sizes), sizes > 50)
+    assert [model.predict_one({"x": spelling.format(x)}) for x in (20.5, 80.5)] == [False, True]
+
+
+@pytest.mark.parametrize("whole", [int, np.int64])
+def test_single_rows_keep_huge_whole_numbers_apart(whole):
+    ends = np.random.default_rng(0).integers(3, size=300)
+    model = learned_by_row([whole(2**60 + end) for end in ends], ends == 1)
+    assert [model.predict_one({"x": 2**60 + end}) for end in range(3)] == [False, True, False]
+
+
+def test_another_unit_than_the_learned_one_is_named_by_every_route():
+    sizes = np.random.default_rng(0).integers(1, 100, 300)
+    X, y = {"x": [f"{size} kg" for size in sizes]}, sizes > 50
+    streams = [learned_by_row(X["x"], y), RuleClassifier().partial_fit(X, y)]
+    for model in RuleClassifier().fit(X, y), *streams:
+        with pytest.warns(UserWarning, match='in "g", but the model was learned in "kg"'):
+            model.predict({"x": ["90 g"]})
+    for model in streams:
+        with pytest.raises(ValueError, match=r'"kg".*"g"'):
+            pickle.loads(pickle.dumps(model)).predict_one({"x": "90 g"})
+        with pytest.raises(ValueError, match=r'"kg".*"g"'):
+            model.partial_fit({"x": ["90 g", "80 g", "70 g"]}, [True] * 3)
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        lambda s: datetime.time(s // 3600, s // 60 % 60, s % 60),
+        lambda s: pd.Timedelta(s, "s"),
+        float,
+    ],
+)
+def test_one_value_near_zero_is_no_change_of_unit(cell):
+    seconds = np.random.default_rng(0).integers(86_400, size=300)
+    model = RuleClassifier().fit(pd.DataFrame({"x": map(cell, seconds.tolist())}), seconds > 40_000)
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        assert not model.predict_one({"x": cell(5)})
+
+
+def exported(model):
+    module = {}
+    exec(model.to_python(), module)
+    return module["predict"]
+
+
+def test_the_exports_read_a_trailing_minus():
+    model = RuleClassifier.from_rules("y is owed if x < -5, else fine")
+    cells, expected = ["637.00-", "$1,200.50-", "2-", "637.00"], ["owed", "owed", "fine", "fine"]
+    assert model.predict({"x": cells}).tolist() == expected
+    assert [exported(model)({"x": cell}) for cell in cells] == expected
+    with closing(sqlite3.connect(":memory:")) as database:
+        pd.DataFrame({"x": cells}).to_sql("t", database, index=False)
+        assert [row[-1] for row in database.execute(model.to_sql("t", dialect="text"))] == expected
+
+
+def test_exported_python_reads_the_dates_that_the_program_does():
+    rules = "y is hit if 2023-02-01 < x <= 2023-02-26 AND hour(x) < 12, else miss"
+    predict = exported(RuleClassifier.from_rules(rules))
+    for spelling in ["%d-%b-%Y", "%a, %b %d, %Y", "%Y/%m/%d", "%d %B %y", "%d%b%Y", "%Y%m%d"]:
+        days = [datetime.date(2023, 2, day).strftime(spelling) for day in (1, 2, 26, 27)]
+        assert [predict({"x": day}) for day in days] == ["miss", "hit", "hit", "miss"], spelling
+    cells = ["Feb 3, 2023 3:30 AM", "Feb 3, 2023 3:30 PM", "2023-02-03 09:00 CET", "NA"]
+    assert [predict({"x": cell}) for cell in cells] == ["hit", "miss", "hit", "miss"]
+    first = exported(RuleClassifier.from_rules("y is hit if 2021-04-30 < x <= 2021-05-01, else no"))
+    assert first({"x": "May 2021"}) == "hit"
+    with pytest.raises(ValueError, match="cannot be read as a date"):
+        predict({"x": "01/02/2023"})

@@ -5,7 +5,7 @@ use std::fmt;
 
 use foldhash::HashSet;
 
-use super::number::{CURRENCIES, GROUP_MARKS, Reading};
+use super::number::{CURRENCIES, GROUP_MARKS, MINUSES, Reading, before_minus};
 
 /// Currencies that are written before the number and have no sign of their own.
 const CURRENCY_WORDS: [&str; 12] = [
@@ -47,11 +47,16 @@ impl<'a> Parts<'a> {
         };
         let end = rest.char_indices().find(ends_number);
         let tail = &rest[end.map_or(rest.len(), |(at, _)| at)..];
+        // A minus may follow the number or its unit, but the hyphen of `5-year` is none.
+        let after_minus =
+            (tail.strip_prefix(MINUSES)).filter(|it| it.starts_with(char::is_whitespace));
+        let unsigned = after_minus.or_else(|| before_minus(tail));
+        let is_sign = |letter: char| letter == '+' || MINUSES.contains(&letter);
         let parts = Self {
-            prefix: head.trim_matches(|c: char| c.is_whitespace() || "+-−".contains(c)),
-            negative: head.contains(['-', '−']),
+            prefix: head.trim_matches(|letter: char| letter.is_whitespace() || is_sign(letter)),
+            negative: head.contains(MINUSES) || unsigned.is_some(),
             digits: &text[head.len()..text.len() - tail.len()],
-            suffix: tail.trim(),
+            suffix: unsigned.unwrap_or(tail).trim(),
             joined: tail.starts_with(|letter: char| letter.is_ascii_alphabetic()),
         };
         let is_affixed = !(parts.prefix.is_empty() && parts.suffix.is_empty());
@@ -60,16 +65,30 @@ impl<'a> Parts<'a> {
     }
 
     fn has(&self, prefix: &str, suffix: &str) -> bool {
-        let singular = |unit: &'_ str| unit.trim_end_matches('s').to_lowercase();
-        self.prefix == prefix
-            && (self.suffix == suffix || singular(self.suffix) == singular(suffix))
+        self.prefix == prefix && is_same_unit(self.suffix, suffix)
     }
+}
+
+/// Whether two units differ at most in case and by a plural. `ms` is no plural of `m`.
+pub(crate) fn is_same_unit(one: &str, other: &str) -> bool {
+    let singular = |unit: &str| {
+        let stem = unit.strip_suffix('s').filter(|stem| stem.len() > 1);
+        stem.unwrap_or(unit).to_lowercase()
+    };
+    one == other || singular(one) == singular(other)
+}
+
+/// Whether `text` is so plainly a number with a unit that no other cells are needed to show it:
+/// `76 kg` is, and `4G` and `12 Main Street` are not.
+pub(super) fn is_measure(text: &str) -> bool {
+    let is_word = |unit: &str| !unit.contains(char::is_whitespace) && !unit.starts_with(MINUSES);
+    Parts::of(text).is_some_and(|parts| !parts.joined && is_word(parts.suffix))
 }
 
 /// Letters before a number mostly make it a name, such as `P12` or `store 7`. A few characters
 /// beyond ASCII are a sign, whichever encoding they were decoded with.
 fn is_currency(prefix: &str, spaced: bool) -> bool {
-    let is_sign = |letter: char| !letter.is_ascii() && !"≤≥".contains(letter);
+    let is_sign = |letter: char| !letter.is_ascii() && !"≤≥±‐‑‒—－△▲".contains(letter);
     let is_code = prefix.len() == 3 && prefix.bytes().all(|byte| byte.is_ascii_uppercase());
     prefix.chars().count() <= 3 && (prefix.chars().all(is_sign) || prefix.ends_with(CURRENCIES))
         || spaced && is_code
@@ -79,7 +98,9 @@ fn is_currency(prefix: &str, spaced: bool) -> bool {
 fn is_unit(suffix: &str) -> bool {
     let base = (suffix.strip_suffix(['2', '3'])).filter(|base| base.ends_with(char::is_alphabetic));
     let is_foreign = |letter: char| letter.is_ascii_digit() || "+<>".contains(letter);
-    suffix.len() <= 20 && !base.unwrap_or(suffix).contains(is_foreign)
+    // Credit and debit are an accountant's signs.
+    let is_sign = matches!(suffix, "CR" | "DR");
+    suffix.len() <= 20 && !is_sign && !base.unwrap_or(suffix).contains(is_foreign)
 }
 
 impl Affix {

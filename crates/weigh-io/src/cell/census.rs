@@ -28,6 +28,8 @@ pub(crate) struct Census {
     huge: usize,
     /// Numbers with a currency sign or a percent sign.
     signed: usize,
+    /// The first such sign.
+    pub symbol: Option<char>,
     /// Numbers with more than digits, a sign and a point, such as `$5` or `1,200`.
     pub ornate: usize,
     /// The unit that its numbers share. They are counted without it.
@@ -87,13 +89,15 @@ impl Census {
             let is_plain = matches!(
                 reading,
                 Reading::Only(Decimal::Point, _) | Reading::Plain(_)
-            ) && text
-                .bytes()
-                .all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'.'));
+            ) && !text.ends_with('-')
+                && text
+                    .bytes()
+                    .all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'.'));
             if !is_plain {
-                let is_signed = text.ends_with('%') || text.contains(number::CURRENCIES);
+                let symbol = number::symbol(text);
+                census.symbol = census.symbol.or(symbol);
                 census.ornate += count * usize::from(text.parse::<f64>().is_err());
-                census.signed += count * usize::from(is_signed);
+                census.signed += count * usize::from(symbol.is_some());
             }
             if census.distinct.len() <= FEW {
                 let value = number::parse(text, Decimal::Point);

@@ -1,18 +1,20 @@
 //! Named cells, as the rows of a stream.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 use weigh::logic::stream::Stream;
 use weigh::logic::{Cell, Decimal as Shortest, Field, Kind, Meaning, Reading, spelling};
 use weigh::remedy::Message;
 
+use super::affix::{self, is_same_unit};
 use super::census::Census;
 use super::missing::Missing;
 use super::times::{self, Times};
 use super::{number, order, spellings};
-use crate::error::quoted;
-use crate::{Decimal, Options};
+use crate::error::{listing, quoted};
+use crate::{Decimal, Options, Summary};
 
 /// A column with more different texts than this is no list of categories, and is taken as typed.
 const MOST_RESPELT: usize = 256;
@@ -61,10 +63,12 @@ impl Arranged<'_> {
     }
 }
 
-/// Turns named cells into the rows of one [`Stream`]. All that it knows comes from the stream, so a
-/// stream that is saved and resumed goes on as if it had not been.
+/// Turns named cells into the rows of one [`Stream`]. All that it knows comes from the stream and
+/// its `units`, so a stream that is saved with them and resumed goes on as if it had not been.
 #[derive(Clone, Debug)]
 pub struct Intake {
+    /// By the name of their column, the units that numbers came with. Another unit is refused.
+    pub units: BTreeMap<String, String>,
     missing: Missing,
     options: Options,
     /// The columns of the stream's first `listed` fields, by name.
@@ -82,6 +86,7 @@ impl Intake {
     /// An intake that reads cells by these `options`.
     pub fn new(options: &Options) -> Self {
         Self {
+            units: BTreeMap::new(),
             missing: Missing::new(options.missing.as_deref()),
             options: options.clone(),
             columns: HashMap::default(),
@@ -112,6 +117,22 @@ impl Intake {
         }
     }
 
+    /// Takes on the units of a table that was `read`, whose cells will come as bare numbers.
+    pub fn adopt_units(&mut self, read: &Summary) -> Result<(), Unsuited> {
+        for column in &read.columns {
+            let Some(unit) = &column.unit else { continue };
+            let known = self
+                .units
+                .entry(column.name.clone())
+                .or_insert_with(|| unit.clone());
+            if !is_same_unit(unit, known) {
+                let (column, why) = (column.name.clone(), other_unit(known, unit));
+                return Err(Unsuited { column, why });
+            }
+        }
+        Ok(())
+    }
+
     /// The row to learn from. A column joins the stream at its first value, which shows its kind.
     pub fn admit<'a>(
         &mut self,
@@ -131,6 +152,12 @@ impl Intake {
                 stream
                     .add_field(field)
                     .map_err(|why| named.unsuited(Message::new(why)))?;
+            }
+            if let Cell::Text(text) = named.cell
+                && stream.fields().get(self.listed).is_some_and(is_amount)
+                && let Some((_, Some(unit))) = amount(text, &self.missing)
+            {
+                self.units.insert(named.name.into(), unit);
             }
             self.list(stream);
             row.0.resize(self.listed, Slot::Given(Cell::Missing));
@@ -191,6 +218,9 @@ impl Intake {
             _ if is_among(&self.options.categorical) => (Kind::Categorical, Meaning::Plain),
             _ if is_among(&self.options.numeric) => (Kind::Numeric, Meaning::Plain),
             Cell::Number(_) => (Kind::Numeric, meaning),
+            Cell::Text(text) if meaning == Meaning::Undeclared && self.has_unit(text) => {
+                (Kind::Numeric, Meaning::Plain)
+            }
             Cell::Text(text) if meaning == Meaning::Undeclared => {
                 // One date cannot show the order of day and month in those to come.
                 let is_clear =
@@ -205,6 +235,12 @@ impl Intake {
             Meaning::Time => PARTS.map(|part| field.read_as(part)).into(),
             _ => vec![field.read_as(meaning.reading())],
         }
+    }
+
+    /// Whether `text` is a number such as `$12`, `12%` or `76 kg`.
+    fn has_unit(&self, text: &str) -> bool {
+        (number::symbol(text).is_some() || affix::is_measure(text))
+            && amount(text, &self.missing).is_some()
     }
 
     /// Puts a cell in its places in `row`, and says whether the stream has its column.
@@ -231,7 +267,12 @@ impl Intake {
                 Some(times) => times
                     .read(text)
                     .ok_or_else(|| order::fault(text, self.options.dates)),
-                None => amount(text, &self.missing).ok_or(None),
+                None => match (amount(text, &self.missing), self.units.get(named.name)) {
+                    (Some((_, Some(unit))), Some(known)) if !is_same_unit(&unit, known) => {
+                        Err(Some(other_unit(known, &unit)))
+                    }
+                    (amount, _) => amount.map(|(number, _)| number).ok_or(None),
+                },
             },
             (Kind::Numeric, Cell::Number(number)) => {
                 let are_moments = [meaning, named.meaning].map(|it| it == Meaning::Time);
@@ -246,7 +287,13 @@ impl Intake {
                 _ => "this row's cell".into(),
             };
             let why = format!("it holds {}, and {found} is none", meaning.words(kind));
-            named.unsuited(fault.unwrap_or_else(|| Message::new(why)))
+            let why = match self.units.contains_key(named.name) {
+                true => {
+                    Message::new(why).with(listing("categorical", named.name, "from the start"))
+                }
+                false => Message::new(why),
+            };
+            named.unsuited(fault.unwrap_or(why))
         })?;
         for &place in &column.fields {
             row.0[place] = Slot::Given(fields[place].reading.part(number));
@@ -281,9 +328,22 @@ fn category<'a>(cell: Cell<'a>, known: &[String], keep_case: bool) -> Slot<'a> {
     }
 }
 
-/// The number that a text in a column of numbers stands for.
-fn amount(text: &str, missing: &Missing) -> Option<f64> {
+fn other_unit(known: &str, found: &str) -> Message {
+    let (known, found) = (quoted(known), quoted(found));
+    Message::new(format!(
+        "its numbers have been in {known}, so convert those in {found}"
+    ))
+}
+
+fn is_amount(field: &Field) -> bool {
+    let (kind, meaning) = field.source();
+    kind == Kind::Numeric && !meaning.is_temporal()
+}
+
+/// The number that a text in a column of numbers stands for, and its unit.
+fn amount(text: &str, missing: &Missing) -> Option<(f64, Option<String>)> {
     let census = Census::of([(text, 1)].into_iter(), missing, true);
     let number = number::parse(&census.bare(text), Decimal::Point);
-    number.or_else(|| spelling::truth(text).map(f64::from))
+    let number = number.or_else(|| spelling::truth(text).map(f64::from))?;
+    Some((number, census.affix.map(|affix| affix.to_string())))
 }

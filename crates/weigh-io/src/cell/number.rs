@@ -9,6 +9,7 @@ use crate::Decimal;
 /// The digits of East Asian keyboards.
 const FULL_WIDTH: RangeInclusive<char> = '０'..='９';
 pub(super) const CURRENCIES: [char; 5] = ['$', '€', '£', '¥', '₹'];
+pub(super) const MINUSES: [char; 3] = ['-', '−', '–'];
 pub(super) const GROUP_MARKS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
 pub(super) const POWERS_OF_TEN: [f64; 16] = [
     1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
@@ -158,10 +159,26 @@ fn unsigned(text: &str) -> (bool, &str) {
     let bracketed = text
         .strip_prefix('(')
         .and_then(|rest| rest.strip_suffix(')'));
-    match text.strip_prefix(['-', '−']).or(bracketed) {
+    let leading = text.strip_prefix(MINUSES);
+    match leading.or(bracketed).or_else(|| before_minus(text)) {
         Some(rest) => (true, bare(rest)),
         None => (false, text.strip_prefix('+').unwrap_or(text)),
     }
+}
+
+/// What stands before a trailing minus, as in `637.00-`. The dash of the price `12.-` is no minus.
+pub(super) fn before_minus(text: &str) -> Option<&str> {
+    (text.strip_suffix(MINUSES))
+        .filter(|rest| !rest.ends_with(['.', ',']) && !rest.ends_with(MINUSES))
+}
+
+/// The sign for a currency or for percent that a number is written with.
+#[inline]
+pub(crate) fn symbol(text: &str) -> Option<char> {
+    if let [b'0'..=b'9', .., b'0'..=b'9'] | [b'-', b'0'..=b'9', .., b'0'..=b'9'] = text.as_bytes() {
+        return None;
+    }
+    (text.chars()).find(|&letter| letter == '%' || CURRENCIES.contains(&letter))
 }
 
 /// Whether the groups are one run of digits, or thousands (with lakhs and crores before the last).

@@ -78,7 +78,9 @@ pub(crate) fn date(text: &str, order: DateOrder) -> Option<Date> {
         (8, None) => parse("%Y%m%d").filter(|date| (1900..2200).contains(&date.year())),
         // The shortest date that is left is `1.2.24`.
         _ if trailing != 2 && trailing != 4 || text.len() < 6 => None,
-        // A name such as `x2024` has no day.
+        // A lone number is no day and year: `May 2021` is not 20 May of the year 21.
+        (0, _) if text.bytes().filter(u8::is_ascii_digit).count() == trailing => month(text),
+        // A name such as `x1_2024` is no date.
         (0, _) if !text.contains(' ') => None,
         _ if text.bytes().any(|b| b.is_ascii_alphabetic()) => {
             NAMED_MONTH.into_iter().find_map(parse)
@@ -95,6 +97,18 @@ pub(crate) fn date(text: &str, order: DateOrder) -> Option<Date> {
         }
         _ => None,
     }
+}
+
+/// The first day of a month such as `May 2021`, `May-2021` or `January 2021`.
+fn month(text: &str) -> Option<Date> {
+    let (name, year) = text.split_at_checked(text.len().checked_sub(4)?)?;
+    let first = format!(
+        "1 {} {year}",
+        name.trim_end_matches([' ', '-', '/', ',', '.'])
+    );
+    let parse = |format| Date::strptime(format, &first).ok();
+    let date = ["%d %b %Y", "%d %B %Y"].into_iter().find_map(parse);
+    date.filter(|date| date.year() >= 1000)
 }
 
 /// `31 Jan 2024` of `Wed, 31 Jan 2024`.

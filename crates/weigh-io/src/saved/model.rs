@@ -12,6 +12,9 @@ use weigh::logic::{self, Field, Meaning, Model, Notation, Reading, SqlOptions, T
 use weigh::remedy::Message;
 
 use super::envelope::{Kind, Saved, read, save};
+use crate::cell::affix::is_same_unit;
+use crate::error::quoted;
+use crate::names::Names;
 use crate::{Decimal, Error, MISSING_TEXTS, Options, Result, Summary};
 
 /// The content of a [`Kind::TableModel`]: a model, and how its table wrote its cells.
@@ -187,6 +190,29 @@ impl SavedModel {
             .map(Message::new)
             .chain(crate::unmatched(table, &self.model))
             .collect()
+    }
+
+    /// Notes on the columns that were `read` with another unit than the model was learned in.
+    pub fn other_units(&self, read: &Summary) -> Vec<Message> {
+        if self.notation.units.is_empty() {
+            return Vec::new();
+        }
+        let header = read.columns.iter().map(|column| column.name.clone());
+        let names = Names::verbatim(&Vec::from_iter(header));
+        let note = |(name, learned): (&String, &String)| {
+            let column = &read.columns[names.find(name).ok()?];
+            let found = (column.unit.clone()).or(column.symbol.map(String::from))?;
+            (!is_same_unit(&found, learned)).then(|| {
+                Message::new(format!(
+                    "column {} is in {}, but the model was learned in {}; convert its numbers, \
+                     which are taken as they stand",
+                    quoted(&column.name),
+                    quoted(&found),
+                    quoted(learned)
+                ))
+            })
+        };
+        self.notation.units.iter().filter_map(note).collect()
     }
 
     /// A text that a person can edit, and that [`SavedModel::open`] reads back.

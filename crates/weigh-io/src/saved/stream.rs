@@ -3,6 +3,8 @@
 mod seen;
 mod version_1;
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use weigh::logic::stream::Stream;
 
@@ -22,6 +24,9 @@ pub struct SavedStream {
     /// Whether they were read with [`Options::keep_case`](crate::Options::keep_case).
     #[serde(default)]
     pub keep_case: bool,
+    /// The [`Intake::units`](crate::cell::Intake::units) of its columns.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub units: BTreeMap<String, String>,
     /// The inputs that it has learned from.
     pub seen: Seen,
     /// The log of its predictions, if there is one.
@@ -45,6 +50,7 @@ impl SavedStream {
             ignored: Vec::new(),
             missing: None,
             keep_case: false,
+            units: BTreeMap::new(),
             seen: Seen::default(),
             predictions: None,
         }

@@ -255,6 +255,7 @@ impl<'a> Job<'a> {
                     values,
                     meaning,
                     unit,
+                    symbol,
                 },
             )) = finished
             else {
@@ -264,6 +265,7 @@ impl<'a> Job<'a> {
                 continue;
             };
             (about.kind, about.missing, about.unit) = (Some(values.kind()), Some(missing), unit);
+            about.symbol = symbol.or(about.symbol);
             about.time = meaning.is_temporal().then_some(meaning);
             let (place, name) = *needed.get(&column).unwrap_or(&(usize::MAX, &about.name));
             match values {

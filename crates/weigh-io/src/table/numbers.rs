@@ -84,7 +84,9 @@ impl Texts {
                 _ => refusal.with(setting("decimal", "")),
             });
         }
+        notes.extend(self.mixed_units(cx, census, &numbers));
         Ok(Finished {
+            symbol: census.symbol,
             unit: census.affix.as_ref().map(ToString::to_string),
             ..finish(
                 cx,
@@ -92,6 +94,32 @@ impl Texts {
                 self.by_row(cx, &numbers, Meaning::Plain, notes),
             )
         })
+    }
+
+    /// A note if its `numbers` may be on two scales: in two currencies, or percentages and bare.
+    fn mixed_units(
+        &self,
+        cx: Context,
+        census: &Census,
+        numbers: &[Option<f64>],
+    ) -> Option<Message> {
+        let symbol = census.symbol?;
+        // Zero is the same on any scale.
+        let counts = |&level: &usize| {
+            numbers[level].is_some_and(|number| number != 0.0 && !cx.schema.missing.is_code(number))
+        };
+        let levels = (0..numbers.len()).filter(counts);
+        let own = |level: usize| number::symbol(&census.bare(&self.levels[level]));
+        let first = levels.clone().find(|&level| own(level) == Some(symbol))?;
+        let other = levels.clone().find(|&level| match own(level) {
+            Some(own) => own != symbol,
+            None => symbol == '%' || census.affix.is_some(),
+        })?;
+        Some(Message::new(format!(
+            "column {} mixes units, and its numbers are not converted: {}; write them in one unit",
+            quoted(self.name(cx)),
+            self.examples(cx, &[first.min(other), first.max(other)])
+        )))
     }
 
     fn decimal(&self, cx: Context, census: &Census) -> Result<Decimal> {

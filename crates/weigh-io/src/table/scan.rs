@@ -200,9 +200,14 @@ impl Part {
 
 fn numbers(rows: &[Record], column: usize, decimal: Option<Decimal>, schema: &Schema) -> Piece {
     let mut numbers = vec![f64::NAN; rows.len()];
+    // A column that mixes signs, or percentages with bare numbers, is read as texts and gets a note.
+    let symbol = schema.sample[column].symbol;
+    let may_be_bare = symbol != Some('%');
+    let is_alike = |cell| number::symbol(cell).map_or(may_be_bare, |own| Some(own) == symbol);
+    let bare_decimal = decimal.filter(|_| may_be_bare);
     for (slot, row) in numbers.iter_mut().zip(rows) {
         let bytes = row.padded(column);
-        if let Some(number) = decimal.and_then(|decimal| number::short(bytes, decimal))
+        if let Some(number) = bare_decimal.and_then(|decimal| number::short(bytes, decimal))
             && !number::is_code(bytes)
         {
             *slot = number;
@@ -217,7 +222,9 @@ fn numbers(rows: &[Record], column: usize, decimal: Option<Decimal>, schema: &Sc
             },
         };
         match number {
-            Some(number) if !number::is_code(cell) && !number::is_huge(cell, number) => {
+            Some(number)
+                if !number::is_code(cell) && !number::is_huge(cell, number) && is_alike(cell) =>
+            {
                 *slot = number
             }
             None if schema.missing.number(cell) => {}

@@ -23,6 +23,7 @@ pub(super) struct Finished {
     pub values: Values,
     pub meaning: Meaning,
     pub unit: Option<String>,
+    pub symbol: Option<char>,
 }
 
 impl Finished {
@@ -31,6 +32,7 @@ impl Finished {
             values,
             meaning,
             unit: None,
+            symbol: None,
         }
     }
 }

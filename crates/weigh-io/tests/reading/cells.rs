@@ -1,5 +1,6 @@
 use weigh::logic::Cell::{Missing, Number, Text};
-use weigh_io::{Decimal, Labelled, Options, Source, read_labelled};
+use weigh_io::saved::SavedModel;
+use weigh_io::{Decimal, Labelled, Options, Source, read_fields, read_labelled};
 
 use crate::{beside_words, column, read, read_with, refused};
 
@@ -191,4 +192,69 @@ fn a_code_far_from_all_other_numbers_is_named() {
         notes[0].to_string().contains("`missing` with \"-999\""),
         "{notes:?}"
     );
+}
+
+#[test]
+fn a_minus_counts_wherever_it_stands_and_is_no_unit() {
+    for cells in [
+        ["637.00-", "2.50-", "7.00-"],
+        ["637,00-", "2,50 €-", "$7-"],
+        ["637- kg", "2.5 kg-", "-7 kg"],
+        ["CHF 637-", "CHF 2.5-", "CHF 7-"],
+        ["–637", "–2.5", "–7"],
+    ] {
+        let table = read(beside_words(&cells)).table;
+        assert_eq!(
+            column(&table, 0),
+            [-637.0, -2.5, -7.0].map(Number),
+            "{cells:?}"
+        );
+    }
+    for cells in [["12.-", "3.-", "7.-"], ["12-year", "3-year", "7-year"]] {
+        let table = read(beside_words(&cells)).table;
+        assert_eq!(column(&table, 0), [12.0, 3.0, 7.0].map(Number));
+    }
+    for cells in [["1 CR", "2 CR", "3 CR"], ["—1", "—2", "—3"]] {
+        assert_eq!(
+            column(&read(beside_words(&cells)).table, 0),
+            cells.map(Text)
+        );
+    }
+}
+
+#[test]
+fn a_column_that_mixes_units_is_named_however_late_the_other_comes() {
+    for (usual, other, is_mixed) in [
+        ("$5", "¥76", true),
+        ("5%", "0.76", true),
+        ("0.76", "5%", true),
+        ("$5", "76", false),
+        ("5%", "0", false),
+    ] {
+        for rows in [2, 500] {
+            let cells = [vec![usual; rows], vec![other]].concat();
+            let notes = read(beside_words(&cells)).summary.notes;
+            let names_both = |text: &str| text.contains(usual) && text.contains(other);
+            assert_eq!(notes.len(), usize::from(is_mixed), "{other}: {notes:?}");
+            assert!(notes.iter().all(|note| names_both(&note.text)), "{notes:?}");
+        }
+    }
+}
+
+#[test]
+fn a_unit_that_is_not_the_models_is_named_with_it() {
+    let rules = "unit of mass: kg\ny is heavy if mass > 50, else light";
+    let saved = SavedModel::from_rules("rules", rules).unwrap();
+    let notes = |cell: &str| {
+        let source = Source::bytes("t", format!("Mass,b\n{cell},w\n"));
+        let read = read_fields(&source, &Options::default(), &saved.model.used_fields());
+        saved.other_units(&read.unwrap().summary)
+    };
+    for (cell, unit) in [("900 g", "\"g\""), ("$900", "\"$\"")] {
+        let note = &notes(cell)[0].text;
+        assert!(note.contains(unit) && note.contains("\"kg\""), "{note}");
+    }
+    for cell in ["76 kg", "76 Kgs", "76"] {
+        assert_eq!(notes(cell), []);
+    }
 }

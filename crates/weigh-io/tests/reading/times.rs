@@ -87,3 +87,20 @@ fn a_spreadsheets_day_numbers_are_named_in_a_table_and_row_by_row() {
         assert!(notes[0].text.contains("\"date\" is read as numbers"));
     }
 }
+
+#[test]
+fn a_month_and_a_year_are_the_first_of_that_month() {
+    for text in [
+        "Jan 2024",
+        "Jan-2024",
+        "January 2024",
+        "JAN2024",
+        "Jan, 2024",
+    ] {
+        let table = read(beside_words(&[text])).table;
+        assert_eq!(column(&table, 0), [Number(DAY - 30.0 * 86_400.0)], "{text}");
+    }
+    for text in ["May 21", "Model 2021", "Jané 21"] {
+        assert_eq!(column(&read(beside_words(&[text])).table, 0), [Text(text)]);
+    }
+}

@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::profile::{Profile, commonest, magnitude, numbers};
 use crate::figures::{number, percent};
 use crate::logic::formula::words;
-use crate::logic::{Cell, Word};
+use crate::logic::{Cell, Reading, Word};
 
 /// The standard errors by which a difference must exceed what is asked of it.
 const SURE: f64 = 3.0;
@@ -23,6 +23,11 @@ const MORE_UNKNOWN: f64 = 0.005;
 const MOVED: f64 = 0.15;
 /// The least factor that is taken for a change of unit, such as pounds for kilograms.
 const UNIT_FACTOR: f64 = 1.8;
+/// Numbers whose logarithms spread more than this may reach down to zero, where one number is any
+/// factor below the others. Those drawn evenly from zero upwards have a spread of 1.
+const WIDE_SPREAD: f64 = 0.5;
+/// The rows that it takes to show that such numbers have become smaller.
+const LEAST_SMALLER_ROWS: f64 = 5.0;
 /// From here on, a rise in a share is gross.
 const GROSS_SHARE: f64 = 0.4;
 /// From here on, a factor is gross.
@@ -108,6 +113,11 @@ impl Profile {
 
     fn rescaled(&self, filled: &[Cell]) -> Found {
         let ((was, spread), (now, _, count)) = (self.magnitude?, magnitude(filled)?);
+        let is_near_zero = now < was && spread > WIDE_SPREAD && count < LEAST_SMALLER_ROWS;
+        // A time of day has no unit, and its zero is only midnight.
+        if is_near_zero || self.field.reading == Reading::TimeOfDay {
+            return None;
+        }
         let chance = SURE * spread * (1.0 / count + 1.0 / self.rows as f64).sqrt();
         let beyond = (now - was).abs() - chance;
         (beyond >= UNIT_FACTOR.ln().max(spread)).then(|| {

@@ -9,7 +9,7 @@ pub(super) const ORNAMENTS: &str = "$€£¥₹%) \t\u{a0}";
 /// What they write between thousands, besides a point or a comma.
 pub(super) const SPACERS: &str = " '\u{a0}\u{202f}";
 /// What they write for a minus.
-pub(super) const MINUSES: &str = "-(−";
+pub(super) const MINUSES: &str = "-(−–";
 
 /// The mark between thousands, and the decimal mark.
 pub(super) fn marks(decimal_comma: bool) -> (char, char) {

@@ -57,7 +57,9 @@ impl SavedModel {
                 Source::arrow(NAME, schema, batches),
                 self.options(Options::default()),
             );
-            let loaded = read_fields(&source, &options, &fields)?;
+            let mut loaded = read_fields(&source, &options, &fields)?;
+            let other_units = self.other_units(&loaded.summary);
+            loaded.summary.notes.extend(other_units);
             (loaded.table, loaded.summary.notes)
         };
 

@@ -174,7 +174,7 @@ impl<'a> Cells<'a> {
         let text = unit.map_or(whole.clone(), |unit| {
             format!("REPLACE({whole}, {}, '')", literal(unit))
         });
-        let unsigned = format!("LTRIM(TRIM({text}, '{ORNAMENTS}'), '{MINUSES}{ORNAMENTS}')");
+        let unsigned = format!("TRIM({text}, '{MINUSES}{ORNAMENTS}')");
         let bare = SPACERS.chars().fold(unsigned, |inner, spacer| {
             format!("REPLACE({inner}, {}, '')", literal(&spacer.to_string()))
         });
@@ -193,7 +193,9 @@ impl<'a> Cells<'a> {
              ELSE s END, ',', '.') AS n\n        \
              FROM (SELECT {bare} AS s) AS bare) AS plain\n        \
              WHERE {})\n        \
-             * CASE WHEN SUBSTR(LTRIM({text}, '{ORNAMENTS}'), 1, 1) IN ({minuses}) THEN -1 ELSE 1 END END",
+             * CASE WHEN SUBSTR(LTRIM({text}, '{ORNAMENTS}'), 1, 1) IN ({minuses}) THEN -1\n        \
+             WHEN {text} LIKE '%.-' OR {text} LIKE '%,-' THEN 1\n        \
+             WHEN RTRIM({text}, '{ORNAMENTS}') <> RTRIM({text}, '{MINUSES}{ORNAMENTS}') THEN -1 ELSE 1 END END",
             is_number("n"),
         )
     }
