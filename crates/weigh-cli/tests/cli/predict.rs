@@ -130,3 +130,29 @@ fn a_model_of_the_first_format_predicts_the_same_as_rules() {
         assert_eq!(predicted, sandbox.read(&format!("{model}.csv")), "{model}");
     }
 }
+
+#[test]
+fn another_unit_than_that_of_the_model_is_named() {
+    let sandbox = Sandbox::new();
+    let row = |row: u32| {
+        format!(
+            "{} kg,{}\n",
+            20 + row % 60,
+            if row % 60 < 30 { "light" } else { "heavy" }
+        )
+    };
+    sandbox.write(
+        "parcels.csv",
+        format!("mass,class\n{}", (0..240).map(row).collect::<String>()),
+    );
+    sandbox
+        .run("learn parcels.csv -t class --independent --out model.json")
+        .ok();
+    let said = |cells: &str| {
+        sandbox
+            .pipe("predict model.json -", format!("mass\n{cells}"))
+            .stderr
+    };
+    assert!(said("60 lb\n45 lb\n").contains("is in \"lb\", but the model was learned in \"kg\""));
+    assert_eq!(said("60 kg\n45 kg\n"), "");
+}

@@ -79,10 +79,10 @@ pub(crate) fn is_same_unit(one: &str, other: &str) -> bool {
 }
 
 /// Whether `text` is so plainly a number with a unit that no other cells are needed to show it:
-/// `76 kg` is, and `4G` and `12 Main Street` are not.
+/// `76 kg` is, and `4G` and `3 bedrooms` are not.
 pub(super) fn is_measure(text: &str) -> bool {
-    let is_word = |unit: &str| !unit.contains(char::is_whitespace) && !unit.starts_with(MINUSES);
-    Parts::of(text).is_some_and(|parts| !parts.joined && is_word(parts.suffix))
+    let is_symbol = |unit: &str| unit.chars().count() <= 3 && !unit.starts_with(MINUSES);
+    Parts::of(text).is_some_and(|parts| !parts.joined && is_symbol(parts.suffix))
 }
 
 /// Letters before a number mostly make it a name, such as `P12` or `store 7`. A few characters

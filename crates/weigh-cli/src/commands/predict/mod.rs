@@ -82,7 +82,11 @@ fn classify(args: &Args, saved: &SavedModel, cx: &mut Context) -> Result<(), Fai
     let read = weigh_io::read_fields(&Source::path(&args.table), &options, &fields)?;
     input::tell_notes(&read.summary);
     let table = read.table;
-    for note in saved.doubts(&table) {
+    for note in saved
+        .other_units(&read.summary)
+        .into_iter()
+        .chain(saved.doubts(&table))
+    {
         terminal::warning(note.worded(as_option));
     }
     let bound = model
