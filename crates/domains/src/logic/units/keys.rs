@@ -44,12 +44,9 @@ pub(super) fn judge(
         return Some((Verdict::Key, groups));
     }
     // What a panel's waves explain can hide how its subjects differ.
-    let wave = columns
-        .iter()
-        .find(|wave| comes_once_in_each(wave, &groups));
-    let is_a_panel =
-        wave.is_some_and(|wave| outcome.beyond(&wave.values).within(&groups).z > CLEAR_Z);
-    let is_a_panel = is_a_panel && (are_many || named != Named::Category && groups.come_together());
+    let wave = || columns.iter().find(|it| comes_once_in_each(it, &groups));
+    let is_a_panel = (are_many || named != Named::Category && groups.come_together())
+        && wave().is_some_and(|wave| outcome.beyond(&wave.values).within(&groups).z > CLEAR_Z);
     let are_a_few_blocks = values.count() >= FEW_KEYS && groups.come_together();
     if !are_many && !is_named && !is_a_panel && !are_a_few_blocks {
         return None;

@@ -141,7 +141,8 @@ fn sorted_within(column: &Ranked<'_>, blocks: &Groups) -> Option<Groups> {
             &mut falls
         }) += 1;
         // Empty cells may have been sorted to either end of each block.
-        if column.numbers().is_some() && rises.min(falls) > blocks.count() {
+        let turns = column.numbers().is_some() && rises.min(falls) > blocks.count();
+        if turns || rises + falls >= blocks.count() * column.values.count() {
             return None;
         }
     }

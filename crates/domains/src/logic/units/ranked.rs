@@ -69,8 +69,10 @@ impl<'a> Ranked<'a> {
             let neighbours = self.values.of.windows(2);
             neighbours.filter(move |two| two[0] != two[1] && (two[0] < two[1]) == rising)
         };
-        let (rises, falls) = (steps(true).count(), steps(false).count());
-        self.numbers().is_some() && rises.min(falls) * 50 < rises.max(falls)
+        self.numbers().is_some() && {
+            let (rises, falls) = (steps(true).count(), steps(false).count());
+            rises.min(falls) * 50 < rises.max(falls)
+        }
     }
 
     /// Whether it only tells the rows apart, as a row number or a reference does.
