@@ -4,11 +4,9 @@ use fastrand::Rng;
 use jiff::ToSpan;
 use jiff::civil::DateTime;
 use serde_json::{Value, json};
-use weigh::logic::learn::{Labels, Settings, learn};
-use weigh::logic::{
-    Categories, Column, Dataset, Field, Kind, Model, Notation, SqlOptions, Table, Values,
-};
-use weigh_io::{Format, Options, Reader, Source, read_labelled};
+use weigh::logic::learn::{Settings, learn};
+use weigh::logic::{Categories, Column, Field, Kind, Model, Notation, SqlOptions, Table, Values};
+use weigh_io::{Format, Options, Reader, Source, Task, read_dataset};
 
 /// Changes a value of a JSON text, or now and then its bytes. Bytes changed at random seldom leave
 /// JSON, and so seldom reach the checks behind the syntax.
@@ -178,11 +176,14 @@ pub fn use_table(bytes: &[u8], format: Option<Format>) {
             clock.as_mut().map(|clock| clock.read(&row)),
         );
     }
-    let Ok(read) = read_labelled(&source, &options, &target, &[]) else {
+    let task = Task {
+        target,
+        ..Task::default()
+    };
+    let Ok(read) = read_dataset(&source, &options, &task) else {
         return;
     };
-    let labels = Labels::new(read.target, read.labels).unwrap();
-    let rows = Dataset::new(read.table, labels).unwrap();
+    let rows = read.dataset;
     if let Ok(fit) = learn(&rows, &Settings::default()) {
         fit.model().predict(rows.table()).unwrap();
     }

@@ -131,10 +131,9 @@ impl Model {
             self.with_empty.is_sorted() && self.with_empty.last() < Some(&self.fields.len()),
             "the columns with empty cells must be known ones, in order",
         )?;
-        let is_cost = |cost: &f64| (1.0 / HUGE..HUGE).contains(cost);
         require(
             (self.costs()).is_none_or(|costs| costs.len() == classes && costs.iter().all(is_cost)),
-            "costs must be positive numbers",
+            "each class must have a cost from 1e-9 to 1e9",
         )?;
         let terms = self.scorecard().into_iter().flat_map(|card| &card.terms);
         let printed = terms.map(|term| term.conditions()).sum();
@@ -281,4 +280,8 @@ fn is_usable(points: f64) -> bool {
 fn distinct<T: Eq + std::hash::Hash>(mut items: impl Iterator<Item = T>) -> bool {
     let mut seen = HashSet::new();
     items.all(|item| seen.insert(item))
+}
+
+pub(super) fn is_cost(cost: &f64) -> bool {
+    (1e-9..=1e9).contains(cost)
 }

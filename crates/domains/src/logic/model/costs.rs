@@ -1,7 +1,7 @@
 //! Decisions that weigh what each mistake costs.
 
 use super::card::{Choice, Odds};
-use super::check::{ModelError, require};
+use super::check::{ModelError, is_cost, require};
 use super::description::{Body, Model};
 use super::list::first_greatest;
 use crate::logic::{Reading, Word};
@@ -31,8 +31,8 @@ pub(in crate::logic) fn costs_by_class(
             return Err(ModelError(problem));
         };
         require(
-            (1e-9..=1e9).contains(cost),
-            format_args!("the cost for {word} is {cost}; it must be positive, and at most 1e9"),
+            is_cost(cost),
+            format_args!("the cost for {word} is {cost}; it must be from 1e-9 to 1e9"),
         )?;
         require(
             costs[class].replace(*cost).is_none(),

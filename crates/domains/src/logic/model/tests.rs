@@ -382,6 +382,19 @@ fn reasons_are_the_lines_that_moved_the_total_most() {
 }
 
 #[test]
+fn a_saved_cost_has_the_limits_of_a_given_one() {
+    for (cost, is_valid) in [(1e9, true), (1e99, false), (1e-99, false)] {
+        let mut saved = serde_json::to_value(loans()).unwrap();
+        saved["costs"] = serde_json::json!([cost, 1.0]);
+        assert_eq!(serde_json::from_value::<Model>(saved).is_ok(), is_valid);
+        assert_eq!(
+            loans().with_costs(&[("bad".into(), cost)]).is_ok(),
+            is_valid
+        );
+    }
+}
+
+#[test]
 fn costs_choose_the_cheapest_class_and_leave_the_probabilities() {
     let formula =
         read("y is ok if x > 1 (chances: ok 0.7, bad 0.3) else ok (chances: ok 0.9, bad 0.1)");
