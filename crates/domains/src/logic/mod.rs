@@ -1,37 +1,33 @@
 //! Readable rules over tables of numbers, categories and empty cells.
 
-pub mod check;
-mod dataset;
-mod export;
-mod fit;
-mod formula;
+mod data;
 pub mod learn;
 mod model;
-pub mod partitions;
-mod search;
-pub mod stream;
-mod table;
+mod notation;
 mod trust;
-mod units;
+mod wording;
 
-pub use dataset::Dataset;
-pub use export::{Dialect, SqlOptions};
-pub use fit::{Fit, learn_watched};
-pub use formula::{Decimal, Formula, ParseError, Test, Word};
-pub use model::{
-    Amounts, Body, BoundModel, Choice, Cursor, Curve, DateOrder, Effects, Estimate, LentColumn,
-    Line, Link, Margin, Margins, Model, ModelError, ModelForm, Notation, Odds, Points,
-    PredictError, Prediction, Predictions, Ramp, Reason, Rule, RuleList, Scorecard, Shape, Sheet,
-    SheetPart, SheetRow, Subject, Term, Typical, Verdict, tidy,
-};
-use table::far_codes;
-pub use table::{
+pub use data::dataset::Dataset;
+use data::table::far_codes;
+pub use data::table::{
     Categories, Cell, Column, Field, Kind, Meaning, Misfit, Reading, Table, TableError, Values,
     spelling, time,
 };
+pub use data::units::{Hints, Relation, UnitSummary, Units};
+pub use learn::partitions;
+pub use model::formula::{Decimal, Formula, ParseError, Test, Word};
+pub use model::{
+    Amounts, Body, BoundModel, Choice, Cursor, Curve, DateOrder, Effects, Estimate, LentColumn,
+    Link, Margin, Margins, Model, ModelError, ModelForm, Notation, Odds, Points, PredictError,
+    Prediction, Predictions, Ramp, Reason, Rule, RuleList, Scorecard, Shape, Term, Typical,
+    Verdict, tidy,
+};
+pub use notation::export::{Dialect, SqlOptions};
+pub use notation::text::{Line, Sheet, SheetPart, SheetRow, Subject};
+pub use trust::fit::{Fit, learn_watched};
 pub use trust::{
     AmountFigures, Band, Claim, Claims, ClassFigures, Cost, Curves, Distribution, Figures,
     Findings, Measure, NearestRule, Pair, Progress, Ranking, Scheme, Smaller, Split, Suspect,
     SuspectAmount, Suspects, Validation, Watcher,
 };
-pub use units::{Hints, Relation, UnitSummary, Units};
+pub use trust::{check, stream};

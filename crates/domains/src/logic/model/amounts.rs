@@ -126,7 +126,7 @@ impl Amounts {
     }
 
     #[inline]
-    pub(super) fn change(&self, points: f64) -> f64 {
+    pub(in crate::logic) fn change(&self, points: f64) -> f64 {
         match self.effects {
             Effects::Add => points,
             Effects::Multiply => 100.0 * points.exp_m1(),
@@ -139,7 +139,7 @@ impl Amounts {
     }
 
     /// A number that is [shown](Self::shown), with its sign, such as `+14000` or `-12%`.
-    pub(super) fn signed(&self, shown: f64, spelt: fn(f64) -> String) -> String {
+    pub(in crate::logic) fn signed(&self, shown: f64, spelt: fn(f64) -> String) -> String {
         let is_percent = self.effects == Effects::Multiply && shown != 0.0;
         let (sign, unit) = (
             if shown > 0.0 { "+" } else { "" },
@@ -148,7 +148,7 @@ impl Amounts {
         format!("{sign}{}{unit}", spelt(shown))
     }
 
-    pub(super) fn check(&self) -> Result<(), ModelError> {
+    pub(in crate::logic) fn check(&self) -> Result<(), ModelError> {
         let is_amount = |amount: &f64| (Self::ANY.0..=Self::ANY.1).contains(amount);
         let ((least, most), bands) = (self.range, &self.margins.bands);
         let numbers = self

@@ -14,11 +14,11 @@ const HUGE: f64 = 1e100;
 /// Why parts do not make a model.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct ModelError(pub(super) String);
+pub struct ModelError(pub(in crate::logic) String);
 
 type Checked = Result<(), ModelError>;
 
-pub(super) fn require(holds: bool, problem: impl std::fmt::Display) -> Checked {
+pub(in crate::logic) fn require(holds: bool, problem: impl std::fmt::Display) -> Checked {
     if holds {
         Ok(())
     } else {
@@ -26,7 +26,7 @@ pub(super) fn require(holds: bool, problem: impl std::fmt::Display) -> Checked {
     }
 }
 
-pub(super) fn in_rule(index: usize) -> impl Fn(ModelError) -> ModelError {
+pub(in crate::logic) fn in_rule(index: usize) -> impl Fn(ModelError) -> ModelError {
     move |error| ModelError(format!("rule {}: {error}", index + 1))
 }
 
@@ -105,7 +105,7 @@ impl Model {
         self
     }
 
-    pub(super) fn checked(self) -> Result<Self, ModelError> {
+    pub(in crate::logic) fn checked(self) -> Result<Self, ModelError> {
         let classes = self.classes.len();
         match self.amounts() {
             Some(amounts) => {
@@ -282,6 +282,6 @@ fn distinct<T: Eq + std::hash::Hash>(mut items: impl Iterator<Item = T>) -> bool
     items.all(|item| seen.insert(item))
 }
 
-pub(super) fn is_cost(cost: &f64) -> bool {
+pub(in crate::logic) fn is_cost(cost: &f64) -> bool {
     (1e-9..=1e9).contains(cost)
 }

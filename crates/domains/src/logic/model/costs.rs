@@ -25,7 +25,7 @@ pub(in crate::logic) fn costs_by_class(
         let word = Word(name);
         let is_it = |class: &String| reading.key(class) == reading.key(name);
         let Some(class) = classes.iter().position(is_it) else {
-            let some = crate::logic::formula::words(&classes[..classes.len().min(12)]);
+            let some = crate::logic::model::formula::words(&classes[..classes.len().min(12)]);
             let problem =
                 format!("there is a cost for {word}, which is no class; there are {some}");
             return Err(ModelError(problem));

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::amounts::{Amounts, Effects, Margins};
 use super::card::{Choice, Scorecard, Shape};
 use super::list::{RuleList, Verdict};
-use crate::logic::formula::Vocabulary;
+use crate::logic::model::formula::Vocabulary;
 use crate::logic::{Field, Formula, Test};
 
 /// A description that predicts one column of a table from the others.
@@ -16,15 +16,15 @@ use crate::logic::{Field, Formula, Test};
 /// A model that exists is valid: it is checked when it is [made](Model::new), read or loaded.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Model {
-    pub(super) target: String,
-    pub(super) classes: Vec<String>,
-    pub(super) fields: Vec<Field>,
+    pub(in crate::logic) target: String,
+    pub(in crate::logic) classes: Vec<String>,
+    pub(in crate::logic) fields: Vec<Field>,
     /// The fields that had empty cells, in order.
-    pub(super) with_empty: Vec<usize>,
-    pub(super) costs: Option<Vec<f64>>,
-    pub(super) body: Body,
+    pub(in crate::logic) with_empty: Vec<usize>,
+    pub(in crate::logic) costs: Option<Vec<f64>>,
+    pub(in crate::logic) body: Body,
     /// A model that has these has no classes.
-    pub(super) amounts: Option<Box<Amounts>>,
+    pub(in crate::logic) amounts: Option<Box<Amounts>>,
 }
 
 /// The forms that a description takes.
@@ -292,7 +292,7 @@ impl Model {
         (0..self.rules()).filter_map(|index| self.formula(index))
     }
 
-    pub(super) fn formula(&self, index: usize) -> Option<&Formula> {
+    pub(in crate::logic) fn formula(&self, index: usize) -> Option<&Formula> {
         match &self.body {
             Body::Formula(list) => Some(&list.rules[index].when),
             Body::Scorecard(card) => card.terms[index].when.as_ref(),

@@ -1,21 +1,20 @@
 //! A description of a table's classes, which predicts and can be printed.
 
-mod amounts;
+pub(super) mod amounts;
 mod bound;
-mod card;
+pub(super) mod card;
 mod check;
-mod costs;
-mod curve;
-mod description;
-mod list;
-mod notation;
+pub(super) mod costs;
+pub(super) mod curve;
+pub(super) mod description;
+pub(super) mod formula;
+pub(super) mod list;
+pub(super) mod notation;
 mod predict;
-mod rules_text;
 mod saved;
 mod tally;
 #[cfg(test)]
 pub(super) mod tests;
-mod text;
 mod typical;
 
 pub use amounts::{Amounts, Effects, Estimate, Margin, Margins, tidy};
@@ -32,5 +31,4 @@ pub use list::{Rule, RuleList, Verdict};
 pub use notation::{DateOrder, Notation};
 pub use predict::Prediction;
 pub(super) use tally::{Descriptor, Facts, Tally};
-pub use text::{Line, Sheet, SheetPart, SheetRow, Subject};
 pub use typical::Typical;

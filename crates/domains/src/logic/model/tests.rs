@@ -9,7 +9,7 @@ use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
 
 use super::*;
-use crate::logic::formula::tests::{fields, random_formula, rows};
+use crate::logic::model::formula::tests::{fields, random_formula, rows};
 use crate::logic::{Categories, Cell, Column, Field, Formula, Table, Values};
 
 pub(crate) fn model(classes: &[&str], body: Body) -> Model {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::held::Held;
 use super::tally::{Caution, Tally};
-use crate::logic::search::LearnError;
+use crate::logic::learn::search::LearnError;
 use crate::logic::{Model, Table};
 
 /// A band has at least this many rows, or its bounds would say little.

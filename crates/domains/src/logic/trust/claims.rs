@@ -11,9 +11,9 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::tally::{Caution, Score, Tally, least};
+use crate::logic::data::units::Sampling;
+use crate::logic::learn::search::{Labels, LearnError};
 use crate::logic::model::{BLOCK, WORD, bits};
-use crate::logic::search::{Labels, LearnError};
-use crate::logic::units::Sampling;
 use crate::logic::{BoundModel, Dataset, Model, Rule, RuleList, Table};
 
 /// A claim is of a rule, or of what is left when no rule holds.

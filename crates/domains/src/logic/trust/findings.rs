@@ -8,8 +8,8 @@ use super::claims::Claims;
 use super::distribution::Distribution;
 use super::validation::{Smaller, Validation};
 use crate::logic::Effects;
-use crate::logic::search::{Crowded, Directed, Learned, Settings, Step};
-use crate::logic::units::{Relation, UnitSummary};
+use crate::logic::data::units::{Relation, UnitSummary};
+use crate::logic::learn::search::{Crowded, Directed, Learned, Settings, Step};
 
 /// A learned model's rules, what they save, and how far they can be trusted.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

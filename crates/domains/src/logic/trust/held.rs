@@ -1,7 +1,7 @@
 //! What a model says of rows that it has not seen.
 
 use super::tally::Score;
-use crate::logic::search::{Labels, LearnError, Miss};
+use crate::logic::learn::search::{Labels, LearnError, Miss};
 use crate::logic::{Model, Table};
 
 /// A row, and what was said of it by a model that had not seen its unit.

@@ -9,9 +9,9 @@ use rayon::prelude::*;
 use super::amounts::Pilot;
 use super::held::Held;
 use super::split::{Deal, Scheme, Split};
+use crate::logic::data::units::Units;
+use crate::logic::learn::search::{Guidance, LearnError, Learned, Settings, search_rows};
 use crate::logic::model::costs_by_class;
-use crate::logic::search::{Guidance, LearnError, Learned, Settings, search_rows};
-use crate::logic::units::Units;
 use crate::logic::{Dataset, Field, Model, Reading};
 
 /// A cut on the time itself must make the loss on later rows less by this share.

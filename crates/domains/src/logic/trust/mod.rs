@@ -1,16 +1,18 @@
 //! How far a model, its rules and a table's labels can be trusted.
 
-mod account;
 mod amounts;
 mod bands;
+pub mod check;
 mod claims;
 mod curves;
 mod distribution;
 mod findings;
+pub(super) mod fit;
 mod held;
 mod learner;
 mod ranking;
 mod split;
+pub mod stream;
 mod suspects;
 mod tally;
 #[cfg(test)]

@@ -6,8 +6,8 @@ use std::collections::BinaryHeap;
 use serde::{Deserialize, Serialize};
 
 use crate::logic::Dataset;
-use crate::logic::search::Labels;
-use crate::logic::units::{Units, scramble};
+use crate::logic::data::units::{Units, scramble};
+use crate::logic::learn::search::Labels;
 
 const AUTO_FOLDS: usize = 5;
 /// No more folds are tested once they hold this many rows, and this many units.

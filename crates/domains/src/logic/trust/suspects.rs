@@ -6,8 +6,8 @@ use super::amounts::SuspectAmount;
 use super::learner::Learner;
 use super::split::Deal;
 use crate::logic::Model;
-use crate::logic::search::LearnError;
-use crate::logic::units::scramble;
+use crate::logic::data::units::scramble;
+use crate::logic::learn::search::LearnError;
 
 /// The rows are dealt into folds again until about this many have been judged, up to three times.
 const ENOUGH_JUDGED: usize = 60_000;

@@ -4,8 +4,8 @@ use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
 use super::*;
-use crate::logic::formula::tests::rows;
 use crate::logic::learn::{Form, Labels, Settings, learn};
+use crate::logic::model::formula::tests::rows;
 use crate::logic::model::tests::{formula, list, model, random_model, table};
 use crate::logic::{Body, Categories, Cell, Column, Dataset, Hints, Table, Values};
 

@@ -11,8 +11,8 @@ use super::learner::Learner;
 use super::ranking::Ranking;
 use super::split::{Scheme, Split};
 use super::tally::{Caution, Tally};
-use crate::logic::search::LearnError;
-use crate::logic::units::{Units, eras_of};
+use crate::logic::data::units::{Units, eras_of};
+use crate::logic::learn::search::LearnError;
 use crate::logic::{Dataset, Model};
 
 /// The trials that one held-out row is worth. The fits share most of their rows, so their errors

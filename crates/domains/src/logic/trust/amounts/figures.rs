@@ -3,7 +3,7 @@
 use evidence_math::Risk;
 use serde::{Deserialize, Serialize};
 
-use crate::logic::search::{Miss, Slips};
+use crate::logic::learn::search::{Miss, Slips};
 use crate::logic::trust::held::Held;
 use crate::logic::trust::tally::{Caution, Tally};
 use crate::logic::{Amounts, Effects, Validation};

@@ -8,8 +8,8 @@ use evidence_math::Risk;
 use mdl_select::rules::{Effects, shortest_decimal};
 use serde::{Deserialize, Serialize};
 
+use crate::logic::learn::search::{Miss, quantile, sorted};
 use crate::logic::model::{margin_unit, power_below, to_step};
-use crate::logic::search::{Miss, quantile, sorted};
 use crate::logic::{Margin, Margins};
 
 /// A band has at least this many rows, so that its quantiles are more than chance.

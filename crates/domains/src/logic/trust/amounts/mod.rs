@@ -1,6 +1,5 @@
 //! How far a model of amounts can be trusted.
 
-mod account;
 mod figures;
 mod margins;
 mod pilot;

@@ -9,7 +9,7 @@ use std::f64::consts::LN_2;
 use mdl_select::rules::{self, Effects};
 
 use super::margins::Errors;
-use crate::logic::search::{
+use crate::logic::learn::search::{
     Approach, Effort, Guidance, LearnError, Learned, Miss, Slips, Start, Sums, balanced,
 };
 use crate::logic::trust::learner::{Learner, Progress};

@@ -9,8 +9,8 @@ use std::f64::consts::PI;
 use mdl_select::rules::{self, Effects};
 use serde::{Deserialize, Serialize};
 
+use crate::logic::learn::search::{LearnError, Miss, POWERS, Slips, quantile, sorted};
 use crate::logic::model::tidy;
-use crate::logic::search::{LearnError, Miss, POWERS, Slips, quantile, sorted};
 use crate::logic::trust::held::Held;
 use crate::logic::{Dataset, Model, Suspect, Suspects};
 

@@ -1,0 +1,163 @@
+//! A table with its target, and with the unit that each row belongs to.
+
+use std::ops::ControlFlow;
+
+use super::units::{Hints, Sampling, Signal, Survey, UnitSummary, Units};
+use crate::logic::learn::search::{
+    Guidance, Labels, LearnError, Miss, Settings, search_rows, sorted,
+};
+use crate::logic::{Categories, Column, Model, Table, Values};
+
+/// All that is learned from: a table, its labels and their weights, and its units.
+///
+/// Rows that err together, such as the visits of one patient, are found when it is made. Every
+/// fold, bound and description length then counts them as one.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Dataset {
+    table: Table,
+    labels: Labels,
+    units: Units,
+}
+
+impl Dataset {
+    /// The `labels` of a `table`'s rows.
+    ///
+    /// # Errors
+    ///
+    /// If there is not one label for each row.
+    pub fn new(table: Table, labels: Labels) -> Result<Self, LearnError> {
+        Self::with_hints(table, labels, &Hints::default())
+    }
+
+    /// As [`Dataset::new`], with what is known about how the rows are related.
+    ///
+    /// # Errors
+    ///
+    /// As [`Dataset::new`], or if the hints do not fit the table.
+    pub fn with_hints(table: Table, labels: Labels, hints: &Hints) -> Result<Self, LearnError> {
+        labels.check_length(table.rows())?;
+        let labelled = labels.trials().count() as u64;
+        let sampling = Sampling::of(labelled);
+        let rows = if hints.independent {
+            Vec::new()
+        } else {
+            sampled(&labels, sampling, 0)
+        };
+        let survey = survey(&table.take(&rows), &labels.take(&rows), sampling, hints)?;
+        Ok(Self::surveyed(table, labels, survey))
+    }
+
+    /// As [`Dataset::new`], for rows that are known to be in the order of time, as a stream's are.
+    ///
+    /// # Errors
+    ///
+    /// As [`Dataset::new`].
+    pub fn in_order(table: Table, labels: Labels) -> Result<Self, LearnError> {
+        labels.check_length(table.rows())?;
+        let survey = Survey::in_order(&table, &outcome(&labels));
+        Ok(Self::surveyed(table, labels, survey))
+    }
+
+    pub(in crate::logic) fn surveyed(table: Table, labels: Labels, survey: Survey) -> Self {
+        Self {
+            units: Units::new(survey, &table),
+            table,
+            labels,
+        }
+    }
+
+    /// The rows that a survey takes, and their share of all that have labels.
+    pub(in crate::logic) fn sample(&self) -> (Self, f64) {
+        let labelled = self.labels.trials().count();
+        let rows = sampled(&self.labels, Sampling::of(labelled as u64), 0);
+        let (table, labels) = (self.table.take(&rows), self.labels.take(&rows));
+        (
+            Self::surveyed(table, labels, self.units.survey().clone()),
+            rows.len() as f64 / labelled as f64,
+        )
+    }
+
+    /// The columns other than the target.
+    pub fn table(&self) -> &Table {
+        &self.table
+    }
+
+    /// The target, and the weights of the rows.
+    pub fn labels(&self) -> &Labels {
+        &self.labels
+    }
+
+    /// The unit of each row.
+    pub fn units(&self) -> &Units {
+        &self.units
+    }
+
+    /// How the rows are related.
+    pub fn unit_summary(&self) -> UnitSummary {
+        let count = self.units.count(self.labels.trials());
+        self.units.survey().summary(Some(count))
+    }
+}
+
+/// The labelled rows that `sampling` takes, after so many `earlier` ones in other partitions.
+pub(in crate::logic) fn sampled(labels: &Labels, sampling: Sampling, earlier: u64) -> Vec<u32> {
+    let places = labels.trials().zip(earlier..);
+    let taken = places.filter(|&(_, place)| sampling.takes(place));
+    taken.map(|(row, _)| row as u32).collect()
+}
+
+/// How the rows are related of which these are a sample.
+pub(in crate::logic) fn survey(
+    sample: &Table,
+    labels: &Labels,
+    sampling: Sampling,
+    hints: &Hints,
+) -> Result<Survey, LearnError> {
+    let pilot = |guidance: &Guidance| {
+        let (asked, go_on) = ((&Settings::default(), guidance), &mut |_| {
+            ControlFlow::Continue(())
+        });
+        let learned = search_rows((sample, labels), None, asked, go_on).ok()?;
+        residuals(&learned.model, sample, labels)
+    };
+    Ok(Survey::of(
+        (sample, &outcome(labels)),
+        sampling,
+        hints,
+        pilot,
+    )?)
+}
+
+fn outcome(labels: &Labels) -> Column {
+    Column {
+        name: labels.target().into(),
+        values: match labels.amounts() {
+            Some(amounts) => Values::Numeric(amounts.into()),
+            None => Values::Categorical(Categories {
+                levels: labels.classes().into(),
+                codes: labels.codes().into(),
+            }),
+        },
+    }
+}
+
+/// How each row's label differs from what `model` expects.
+fn residuals(model: &Model, table: &Table, labels: &Labels) -> Option<Signal> {
+    if model.amounts().is_some() {
+        // Ranks keep a few wild amounts from deciding how alike rows are.
+        let misses = Miss::all(model, (table, labels), 0..table.rows()).ok()?;
+        let order = sorted(misses.iter().map(|miss| miss.error()));
+        let rank = |miss: &Miss| {
+            order.partition_point(|&error| error < miss.error()) as f32 / order.len() as f32
+        };
+        return Some(Signal::new(vec![misses.iter().map(rank).collect()]));
+    }
+    let bound = model.bind(table).ok()?;
+    let mut cursor = bound.cursor();
+    let expected = |row, shares: &mut [f32]| {
+        let said = shares.iter_mut().zip(&cursor.predict(row).probabilities);
+        said.for_each(|(share, &probability)| *share = probability as f32);
+    };
+    let classes = labels.classes().len();
+    Some(Signal::of_surprises(classes, labels.codes(), expected))
+}

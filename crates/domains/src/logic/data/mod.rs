@@ -1,0 +1,5 @@
+//! Tables, what is read from their columns, and which of their rows belong together.
+
+pub(super) mod dataset;
+pub(super) mod table;
+pub(super) mod units;

@@ -1,0 +1,29 @@
+//! Which rows err together, and so count as one trial: the visits of a patient, a row and its
+//! copies, a stretch of time. Units decide the folds, the bounds, and how much the labels weigh in Q.
+
+mod assigned;
+mod detect;
+mod fixed;
+mod groups;
+mod hints;
+mod keys;
+mod link;
+pub(in crate::logic) mod names;
+mod near;
+mod order;
+mod overlap;
+mod pairs;
+mod ranked;
+mod signal;
+mod summary;
+mod survey;
+mod tuning;
+
+pub use assigned::Units;
+pub(in crate::logic) use groups::scramble;
+pub use hints::Hints;
+pub(in crate::logic) use order::eras_of;
+pub(in crate::logic) use overlap::repeats;
+pub(in crate::logic) use signal::Signal;
+pub use summary::{Relation, UnitSummary};
+pub(in crate::logic) use survey::{Sampling, Survey};

@@ -1,0 +1,11 @@
+//! Learning a [`Model`](super::Model) from a [`Dataset`](super::Dataset): what is asked for, and what
+//! comes of it.
+
+pub mod partitions;
+pub(super) mod search;
+
+pub use self::search::{
+    ClassWeights, Crowded, Directed, DirectionError, Form, HintError, Labels, LearnError, Learned,
+    LeftOut, Nearest, Reason, Settings, Step, are_amounts, plainly_amounts,
+};
+pub use super::trust::fit::learn;

@@ -1,0 +1,180 @@
+//! What is asked of every partition, and how their answers are put together.
+
+use evidence_math::Risk;
+use serde::{Deserialize, Serialize};
+
+use super::sample::Sample;
+use crate::logic::data::dataset::{sampled, survey};
+use crate::logic::data::units::{Hints, Sampling, Survey};
+use crate::logic::learn::search::{self, Approach, Labels, LearnError, Settings, Start};
+use crate::logic::trust::{Counts, Learner, Pilot, Spreads, Stretch};
+use crate::logic::{Dataset, Margins, Model, Table};
+
+/// A question for every partition. A partition that was rebuilt can answer it too.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Request(pub(super) Ask);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) enum Ask {
+    /// The number of labelled rows.
+    Rows,
+    /// Something that a sample shows. Each partition has this many labelled `rows`.
+    Sample {
+        rows: Vec<u64>,
+        purpose: Box<Purpose>,
+    },
+    Search(search::Request),
+    Counts(Box<Model>),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) enum Purpose {
+    Survey(Hints, Settings),
+    /// The trial fits of amounts.
+    Pilot(Survey, Settings, Risk),
+    /// The margins of a model of amounts.
+    Margins(Box<Model>, Approach, Stretch),
+    Spreads(Box<Model>, Survey),
+}
+
+/// The answer of one partition, or of several in a row.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Answer(pub(super) Reply);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) enum Reply {
+    Rows(Vec<u64>),
+    Sample(Sample),
+    Survey {
+        survey: Box<Survey>,
+        /// Their number, if the sample was the whole table.
+        units: Option<u64>,
+        are_amounts: bool,
+    },
+    Pilot(Box<(Approach, Option<Start>, Stretch)>),
+    Margins(Margins),
+    Spreads(Spreads),
+    Search(search::Answer),
+    Counts(Counts),
+}
+
+impl Request {
+    /// Whether the partitions answer with some of their rows. [`Answer::digest`] then leaves none.
+    pub fn gathers_rows(&self) -> bool {
+        match &self.0 {
+            Ask::Search(request) => request.gathers_rows(),
+            ask => matches!(ask, Ask::Sample { .. }),
+        }
+    }
+}
+
+impl Answer {
+    /// The answer of these partitions and the `later` ones together.
+    ///
+    /// # Errors
+    ///
+    /// If they answer different requests, or their columns differ.
+    pub fn merge(self, later: Self) -> Result<Self, LearnError> {
+        Ok(Self(match (self.0, later.0) {
+            (Reply::Rows(rows), Reply::Rows(later)) => Reply::Rows([rows, later].concat()),
+            (Reply::Sample(sample), Reply::Sample(later)) => Reply::Sample(sample.then(later)?),
+            (Reply::Search(answer), Reply::Search(later)) => Reply::Search(answer.merge(later)?),
+            (Reply::Counts(counts), Reply::Counts(later)) => Reply::Counts(counts.merge(later)),
+            _ => return Err(LearnError::mismatch()),
+        }))
+    }
+
+    /// What the merged answer of all partitions to `request` comes to. It holds no row.
+    ///
+    /// # Errors
+    ///
+    /// If the hints do not fit the table.
+    pub fn digest(self, request: &Request) -> Result<Self, LearnError> {
+        let (rows, purpose, sample) = match (&request.0, self.0) {
+            (Ask::Sample { rows, purpose }, Reply::Sample(sample)) => (rows, purpose, sample),
+            (Ask::Search(request), Reply::Search(answer)) => {
+                return Ok(Self(Reply::Search(answer.digest(request))));
+            }
+            (_, reply) => return Ok(Self(reply)),
+        };
+        let (sampling, (table, labels)) = (Sampling::of(rows.iter().sum()), sample.into_rows()?);
+        Ok(Self(match &**purpose {
+            Purpose::Survey(hints, settings) => {
+                let mut found = survey(&table, &labels, sampling, hints)?;
+                let sample = Dataset::surveyed(table, labels, found.clone());
+                if sample.units().are_in_time() {
+                    found.guidance = Learner::new(&sample, settings).settle()?.0.guidance;
+                }
+                let count = sample.unit_summary().count;
+                Reply::Survey {
+                    survey: Box::new(found),
+                    units: count.filter(|_| sampling == Sampling::ALL),
+                    are_amounts: sample.labels().amounts().is_some(),
+                }
+            }
+            Purpose::Pilot(survey, settings, risk) => {
+                let share = table.rows() as f64 / rows.iter().sum::<u64>() as f64;
+                let sample = Dataset::surveyed(table, labels, survey.clone());
+                let pilot = Pilot::run(&Learner::new(&sample, settings), &sample, share)?;
+                Reply::Pilot(Box::new((
+                    pilot.approach,
+                    pilot.start,
+                    pilot.errors.stretch(*risk),
+                )))
+            }
+            Purpose::Margins(model, approach, stretch) => {
+                let misses = approach.real_misses(model, (&table, &labels), labels.trials())?;
+                Reply::Margins(stretch.margins(approach.effects, &misses))
+            }
+            Purpose::Spreads(model, survey) => {
+                let sample =
+                    Dataset::surveyed(table, labels.among(model.classes()), survey.clone());
+                Reply::Spreads(Spreads::of(model, &sample, sampling)?)
+            }
+        }))
+    }
+}
+
+/// Some of the rows for [`learn`](super::learn). It bins them once.
+pub struct Partition(search::Partition);
+
+impl Partition {
+    /// The partition with this `number`, from 0.
+    ///
+    /// # Errors
+    ///
+    /// If there is not one label for each row.
+    pub fn new(number: usize, table: Table, labels: Labels) -> Result<Self, LearnError> {
+        search::Partition::new(number, table, labels).map(Self)
+    }
+
+    /// What it was made from.
+    pub fn contents(&self) -> (usize, &Table, &Labels) {
+        self.0.contents()
+    }
+
+    /// Its answer.
+    ///
+    /// # Errors
+    ///
+    /// If it lacks a column of the other partitions.
+    ///
+    /// # Panics
+    ///
+    /// If the request is from a search that this partition took no part in.
+    pub fn answer(&mut self, request: &Request) -> Result<Answer, LearnError> {
+        let (number, table, labels) = self.0.contents();
+        Ok(Answer(match &request.0 {
+            Ask::Rows => Reply::Rows(vec![labels.trials().count() as u64]),
+            Ask::Sample { rows, .. } => {
+                let sampling = Sampling::of(rows.iter().sum());
+                let taken = sampled(labels, sampling, rows[..number].iter().sum());
+                Reply::Sample(Sample::of(table, labels, &taken))
+            }
+            Ask::Search(request) => Reply::Search(self.0.answer(request)),
+            Ask::Counts(model) => {
+                Reply::Counts(Counts::of(model, table, &labels.among(model.classes()))?)
+            }
+        }))
+    }
+}

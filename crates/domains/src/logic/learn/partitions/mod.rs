@@ -1,0 +1,90 @@
+//! Learning from rows that stay where they are, such as on the workers of a cluster.
+//!
+//! The steps are those of a [`Dataset`](crate::logic::Dataset) and its [`Fit`](crate::logic::Fit). The search sees
+//! only sums. Units are found on a sample of the rows, which is brought together in one place.
+
+mod messages;
+mod sample;
+
+use evidence_math::Risk;
+
+pub use self::messages::{Answer, Partition, Request};
+use self::messages::{Ask, Purpose, Reply};
+use super::search::{self, LearnError, Settings};
+use crate::logic::trust::Spreads;
+use crate::logic::{Claims, Findings, Hints, Model};
+
+/// Learns a model, and bounds its rules at this `risk`.
+///
+/// `ask` must put each request to every [`Partition`], [merge](Answer::merge) their answers in the
+/// order of their numbers, and [digest](Answer::digest) the result. It stops the work by failing.
+///
+/// # Errors
+///
+/// As [`learn`](crate::logic::learn::learn), or with the message of `ask`. Segen's form needs a whole table.
+pub fn learn(
+    ask: &mut dyn FnMut(&Request) -> Result<Answer, String>,
+    hints: &Hints,
+    settings: &Settings,
+    risk: Risk,
+) -> Result<(Model, Findings), LearnError> {
+    let mut ask = |question| Ok(ask(&Request(question)).map_err(LearnError::Partitions)?.0);
+    let Reply::Rows(rows) = ask(Ask::Rows)? else {
+        return Err(LearnError::mismatch());
+    };
+    let sample = |purpose| Ask::Sample {
+        rows: rows.clone(),
+        purpose: Box::new(purpose),
+    };
+    let Reply::Survey {
+        survey,
+        units,
+        are_amounts,
+    } = ask(sample(Purpose::Survey(hints.clone(), settings.clone())))?
+    else {
+        return Err(LearnError::mismatch());
+    };
+    let (mut survey, mut stretch) = (*survey, None);
+    if are_amounts {
+        let Reply::Pilot(found) = ask(sample(Purpose::Pilot(
+            survey.clone(),
+            settings.clone(),
+            risk,
+        )))?
+        else {
+            return Err(LearnError::mismatch());
+        };
+        let (approach, start, found) = *found;
+        (survey.guidance.amounts, survey.guidance.start, stretch) = (approach, start, Some(found));
+    }
+    let search = &mut |request: &search::Request| match ask(Ask::Search(request.clone())) {
+        Ok(Reply::Search(answer)) => Ok(answer),
+        other => Err(other.err().unwrap_or_else(LearnError::mismatch).to_string()),
+    };
+    let mut learned = search::search_partitions(search, (settings, &survey.guidance))?;
+    learned.model = settings.costed(learned.model)?;
+    if let Some(stretch) = stretch {
+        let (model, approach) = (learned.model.clone(), survey.guidance.amounts.clone());
+        let Reply::Margins(margins) =
+            ask(sample(Purpose::Margins(model.into(), approach, stretch)))?
+        else {
+            return Err(LearnError::mismatch());
+        };
+        learned.model.set_margins(margins);
+    }
+    let (model, units) = (&learned.model, survey.summary(units));
+    let mut claims = Claims::default();
+    if model.rule_list().is_some() && !are_amounts {
+        let spreads = match survey.are_rows_independent() {
+            true => Reply::Spreads(Spreads::NONE),
+            false => ask(sample(Purpose::Spreads(model.clone().into(), survey)))?,
+        };
+        let counts = ask(Ask::Counts(Box::new(model.clone())))?;
+        let (Reply::Counts(counts), Reply::Spreads(spreads)) = (counts, spreads) else {
+            return Err(LearnError::mismatch());
+        };
+        claims = Claims::new(model, &counts, &spreads, risk);
+    }
+    let findings = Findings::new((&learned, settings), units, claims, None, risk);
+    Ok((learned.model, findings))
+}

@@ -1,0 +1,144 @@
+//! The search for a [`Model`](crate::logic::Model) in a table, or in its partitions.
+//!
+//! The search itself is [`mdl_select::rules`]. This module turns columns into its attributes, and
+//! its result into formulas over the table's own words.
+
+mod amounts;
+mod census;
+mod describe;
+mod error;
+mod labels;
+mod layout;
+mod learned;
+mod lookup;
+mod narrow;
+mod partition;
+mod readings;
+mod remote;
+mod segen;
+mod settings;
+mod steering;
+
+use std::ops::ControlFlow;
+
+pub use mdl_select::rules::Step;
+use mdl_select::rules::{self, Observer};
+
+pub(in crate::logic) use self::amounts::{
+    Approach, Miss, POWERS, Slips, Start, Sums, balanced, quantile, sorted,
+};
+pub use self::amounts::{are_amounts, plainly_amounts};
+pub use self::error::{DirectionError, HintError, LearnError};
+pub use self::labels::Labels;
+use self::layout::Plan;
+pub use self::layout::{Crowded, LeftOut, Reason};
+pub use self::learned::{Learned, Nearest};
+pub(in crate::logic) use self::partition::{Answer, Partition, Request};
+use self::partition::{Ask, Part, Reply};
+use self::remote::{Asker, Remote};
+pub use self::settings::{ClassWeights, Form, Settings};
+pub(in crate::logic) use self::settings::{Effort, Guidance};
+pub use self::steering::Directed;
+use crate::logic::Table;
+
+/// Searches these `rows` of a table. The model still has all the classes of `labels`.
+pub(in crate::logic) fn search_rows(
+    (table, labels): (&Table, &Labels),
+    rows: Option<&[u32]>,
+    (settings, guidance): (&Settings, &Guidance),
+    observer: &mut Observer<'_>,
+) -> Result<Learned, LearnError> {
+    let part = Part::new(table, labels, rows)?;
+    let mut binned = None;
+    let ask = &mut |request: &Request| Ok(part.answer(0, request, &mut binned));
+    let plan = match guidance.effort {
+        Effort::Model | Effort::Interim => plan(ask, settings, guidance)?,
+        Effort::Trial | Effort::Sketch => {
+            let whole = Part::new(table, labels, None)?;
+            plan(
+                &mut |request| Ok(whole.answer(0, request, &mut None)),
+                settings,
+                guidance,
+            )?
+        }
+    };
+    if settings.form != Form::Segen {
+        let plan = plan.narrowed(ask, settings.max_conditions, observer)?;
+        let (rows, settings) = (
+            &mut Remote::new(&plan.layout, ask),
+            steering::settings(&plan, settings, guidance)?,
+        );
+        let outcome =
+            rules::learn_observed(&plan.space, rows, plan.layout.loss(), &settings, observer)?;
+        return with_means(plan.describe(outcome), ask, guidance);
+    }
+    if labels.amounts().is_some() {
+        return Err(LearnError::NeedsClasses("Segen's method as published is"));
+    }
+    if part.labels.weights().is_some() || settings.class_weights != ClassWeights::Equal {
+        return Err(LearnError::SegenNeedsPlainTable);
+    }
+    if settings.has_directions() {
+        return Err(DirectionError::Segen.into());
+    }
+    let place = |class| plan.layout.classes.iter().position(|known| known == class);
+    let places: Vec<_> = part.labels.classes().iter().map(place).collect();
+    let class = |row| places[part.labels.of(row).filter(|_| part.rows.contains(row))?.0];
+    let classes: Vec<_> = (0..part.table.rows()).map(class).collect();
+    let levels = layout::Levels::new(&plan.layout, part.table);
+    let values = levels.values(&plan.layout, part.table);
+    segen::learn(&plan, &values, &classes, settings.max_conditions, observer)
+}
+
+/// Searches rows that stay where they are. `ask` must put each request to every [`Partition`] and
+/// [merge](Answer::merge) their answers, always in the order of their numbers.
+pub(in crate::logic) fn search_partitions(
+    ask: &mut Asker<'_>,
+    (settings, guidance): (&Settings, &Guidance),
+) -> Result<Learned, LearnError> {
+    if settings.form == Form::Segen {
+        return Err(LearnError::SegenNeedsPlainTable);
+    }
+    let unwatched = &mut |_| ControlFlow::Continue(());
+    let plan = plan(ask, settings, guidance)?.narrowed(ask, settings.max_conditions, unwatched)?;
+    let (rows, settings) = (
+        &mut Remote::new(&plan.layout, ask),
+        steering::settings(&plan, settings, guidance)?,
+    );
+    let draft = rows.draft(&plan.space, &settings)?;
+    let outcome = draft.finish(&plan.space, rows, plan.layout.loss(), &settings, unwatched)?;
+    with_means(plan.describe(outcome), ask, guidance)
+}
+
+/// What was learned, with its typical amounts moved to means once it is known which are mistakes.
+fn with_means(
+    mut learned: Learned,
+    ask: &mut Asker<'_>,
+    guidance: &Guidance,
+) -> Result<Learned, LearnError> {
+    if let Some(slips) = &guidance.amounts.slips {
+        learned.model = balanced(learned.model, |model| {
+            let request = Request(Ask::Totals(Box::new(model.clone()), slips.clone()));
+            match ask(&request).map_err(LearnError::Partitions)? {
+                Answer(Reply::Totals(Some(sums))) => Ok(sums),
+                _ => Err(LearnError::mismatch()),
+            }
+        })?;
+    }
+    Ok(learned)
+}
+
+fn plan(ask: &mut Asker<'_>, settings: &Settings, guidance: &Guidance) -> Result<Plan, LearnError> {
+    let mut ask = |question| ask(&Request(question)).map_err(LearnError::Partitions);
+    let Answer(Reply::Census(census)) = ask(Ask::Census)? else {
+        return Err(LearnError::mismatch());
+    };
+    let factors = census.class_factors(settings)?;
+    let Answer(Reply::Numbers(samples)) = ask(Ask::Numbers {
+        rows: census.partition_rows.clone(),
+    })?
+    else {
+        return Err(LearnError::mismatch());
+    };
+    Plan::new(census, samples, factors, guidance)
+}

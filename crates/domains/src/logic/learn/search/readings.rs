@@ -1,0 +1,217 @@
+//! The further ways to read a column that are offered to the search, which chooses among them by Q.
+//!
+//! They are picked from the columns alone, before any label is looked at.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use mdl_select::rules::{MAX_LEVELS, Shape};
+
+use super::census::ColumnTotal;
+use crate::logic::data::units::names::Named;
+use crate::logic::time::{DAY, HOUR};
+use crate::logic::{Cell, Field, Meaning, Reading, far_codes, spelling};
+
+/// A part of a date is offered if the dates span this many days. In less it does not come round
+/// again, and would only stand in for the date itself.
+const LEAST_DAYS: [f64; 5] = [13.0, 300.0, 56.0, 1.0, 1.0];
+/// With fewer different whole numbers, a cut or two says all that a set of them could.
+const LEAST_CODES: usize = 5;
+/// Fewer different texts of digits are easily listed, and read better so.
+const LEAST_AMOUNTS: usize = 13;
+/// A column with a greater design effect stays fixed within units. Its numbers would name the units,
+/// so they are codes only if its name says so.
+const VARYING_EFFECT: f64 = 1.1;
+/// The independent rows that each whole number has on average, if it is a code.
+const ROWS_A_CODE: f64 = 8.0;
+/// The attributes that codes may add to a table where no name suggests codes. Each takes as long to
+/// search as a column does.
+const UNNAMED_ATTRIBUTES: usize = 8;
+/// The numbers that stand in for the rows of a column of texts.
+const SAMPLED: u64 = 10_000;
+
+/// A field, with what the census and the sample show of its values.
+pub(super) struct Offer {
+    pub field: Field,
+    pub total: ColumnTotal,
+    pub sample: Vec<f64>,
+    /// How many of its rows count as one independent observation.
+    pub effect: f64,
+}
+
+impl Offer {
+    /// Its parts if it is a date, its ranks if it is ordered, and its amounts if it is digits.
+    pub fn further(&self) -> Vec<Self> {
+        let total = &self.total;
+        match total.meaning {
+            Meaning::Time => {
+                let days = total.range.map_or(0.0, |(low, high)| (high - low) / DAY);
+                let parts = Reading::PARTS.into_iter().zip(LEAST_DAYS);
+                let on_the_hour = self.sample.iter().all(|seconds| seconds % HOUR == 0.0);
+                parts
+                    .filter(|(part, least)| {
+                        days >= *least && !(on_the_hour && *part == Reading::Clock)
+                    })
+                    .map(|(part, _)| self.part(part))
+                    .collect()
+            }
+            Meaning::Ordered => {
+                let ranks: BTreeMap<&str, u32> =
+                    (total.order.iter().map(String::as_str)).zip(0..).collect();
+                let rank = |text: &str| ranks.get(text).copied().map(f64::from);
+                vec![self.numbered(Reading::Rank(total.order.clone()), rank)]
+            }
+            Meaning::Undeclared
+                if total.levels.len() >= LEAST_AMOUNTS && !self.is_named_for_codes() =>
+            {
+                vec![self.numbered(Reading::Amount, |text| spelling::whole(text)?.parse().ok())]
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn part(&self, part: Reading) -> Self {
+        let (mut sample, mut levels) = (Vec::new(), BTreeMap::new());
+        for &seconds in &self.sample {
+            match part.part(seconds) {
+                Cell::Number(number) => sample.push(number),
+                Cell::Text(name) => *levels.entry(name).or_default() += 1,
+                Cell::Missing => {}
+            }
+        }
+        // The rows of each name are estimated from the sample.
+        let scaled = |rows: u64| rows * self.total.known / self.sample.len() as u64;
+        let levels = levels
+            .into_iter()
+            .map(|(name, rows)| (name.into(), scaled(rows)));
+        // However slowly the date moves, only the rows of one day share its weekday for that reason.
+        let effect = match part {
+            Reading::Weekday | Reading::Day => self.effect.min(self.rows_a_day()),
+            Reading::Hour | Reading::Clock => 1.0,
+            _ => self.effect,
+        };
+        Self {
+            effect,
+            ..self.read_as(part, self.total.known, levels.collect(), sample)
+        }
+    }
+
+    fn rows_a_day(&self) -> f64 {
+        let days = self
+            .sample
+            .iter()
+            .map(|seconds| (seconds / DAY).floor() as i64);
+        self.total.known as f64 / days.collect::<BTreeSet<_>>().len().max(1) as f64
+    }
+
+    /// A column of texts as the `number` of each.
+    fn numbered(&self, reading: Reading, number: impl Fn(&str) -> Option<f64>) -> Self {
+        let (mut sample, mut known) = (Vec::new(), self.total.known);
+        let thinning = known.div_ceil(SAMPLED);
+        for (text, &rows) in &self.total.levels {
+            match number(text) {
+                Some(number) => sample.extend((0..rows.div_ceil(thinning)).map(|_| number)),
+                None => known -= rows,
+            }
+        }
+        self.read_as(reading, known, BTreeMap::new(), sample)
+    }
+
+    fn read_as(
+        &self,
+        reading: Reading,
+        known: u64,
+        levels: BTreeMap<String, u64>,
+        sample: Vec<f64>,
+    ) -> Self {
+        Self {
+            field: self.field.read_as(reading),
+            total: ColumnTotal {
+                known,
+                levels,
+                ..ColumnTotal::default()
+            },
+            sample,
+            effect: self.effect,
+        }
+    }
+
+    /// Where its numbers may be cut, and where slopes may run.
+    pub fn shape(&self) -> Shape {
+        const ROUND_TIMES: &[f64] = &[DAY, HOUR, 1800.0, 900.0, 300.0, 60.0, 1.0];
+        let [low, high] = far_codes(&self.sample);
+        let sloped = Some((
+            low.map_or(f64::NEG_INFINITY, f64::next_up),
+            high.map_or(f64::INFINITY, f64::next_down),
+        ));
+        let (steps, sloped) = match self.field.reading {
+            // Later rows all lie beyond a slope over the dates, and ranks are not evenly spaced.
+            Reading::Time => (ROUND_TIMES, None),
+            Reading::Rank(_) => (&[1.0][..], None),
+            Reading::TimeOfDay | Reading::Clock | Reading::Duration => (ROUND_TIMES, sloped),
+            _ => (&[][..], sloped),
+        };
+        Shape { steps, sloped }
+    }
+
+    fn is_named_for_codes(&self) -> bool {
+        matches!(Named::of(&self.field.name), Named::Category | Named::Code)
+    }
+
+    /// Its whole numbers with their rows, if they repeat as codes do.
+    fn codes(&self) -> Option<&BTreeMap<i64, u64>> {
+        let repeat = |codes: &&BTreeMap<i64, u64>| {
+            let rows = self.total.known as f64 / self.effect;
+            codes.len() >= LEAST_CODES && codes.len() as f64 * ROWS_A_CODE <= rows
+        };
+        self.total.wholes.as_ref().filter(repeat)
+    }
+}
+
+/// The `columns`, each given with its position, whose whole numbers may be codes, read as such.
+pub(super) fn codes<'a>(columns: impl Iterator<Item = (usize, &'a Offer)>) -> Vec<(usize, Offer)> {
+    let columns = columns.filter_map(|(column, offer)| Some((column, offer, offer.codes()?)));
+    let (mut chosen, mut unnamed): (Vec<_>, Vec<_>) =
+        columns.partition(|(_, offer, _)| offer.is_named_for_codes());
+    unnamed.retain(|(_, offer, codes)| {
+        offer.effect <= VARYING_EFFECT && is_a_numbering(codes) && !is_heaped(codes)
+    });
+    unnamed.sort_by_key(|(.., codes)| codes.len());
+    let mut attributes = 0;
+    chosen.extend(unnamed.into_iter().take_while(|(.., codes)| {
+        attributes += codes.len().div_ceil(MAX_LEVELS);
+        attributes <= UNNAMED_ATTRIBUTES
+    }));
+    chosen.sort_by_key(|&(column, ..)| column);
+    let offer = |(column, offer, codes): (usize, &Offer, &BTreeMap<i64, u64>)| {
+        let levels = codes.iter().map(|(code, &rows)| (code.to_string(), rows));
+        let codes = offer.read_as(
+            Reading::Code,
+            offer.total.known,
+            levels.collect(),
+            Vec::new(),
+        );
+        (column, codes)
+    };
+    chosen.into_iter().map(offer).collect()
+}
+
+/// Whether the numbers run on with few gaps or have equally many digits, as codes do and sums of
+/// money do not.
+fn is_a_numbering(codes: &BTreeMap<i64, u64>) -> bool {
+    let ends = codes.keys().next().zip(codes.keys().next_back());
+    ends.is_some_and(|(&low, &high)| {
+        high.abs_diff(low) < 2 * codes.len() as u64 || low > 0 && low.ilog10() == high.ilog10()
+    })
+}
+
+/// Whether neighbouring numbers are about equally common, though not all numbers are. Ages and
+/// counts form such a heap. The rows of one code say nothing of those of the next.
+fn is_heaped(codes: &BTreeMap<i64, u64>) -> bool {
+    // The root of a count varies by a half by chance, whatever its size.
+    let roots: Vec<f64> = codes.values().map(|&rows| (rows as f64).sqrt()).collect();
+    let mean = roots.iter().sum::<f64>() / roots.len() as f64;
+    let spread: f64 = roots.iter().map(|root| (root - mean).powi(2)).sum();
+    let jumps: f64 = roots.windows(2).map(|two| (two[1] - two[0]).powi(2)).sum();
+    // Von Neumann's ratio is 2 for a series in no order, and the spread a quarter each by chance.
+    spread > roots.len() as f64 && jumps < spread
+}

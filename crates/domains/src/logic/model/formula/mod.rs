@@ -1,0 +1,193 @@
+//! Formulas over the cells of a row.
+
+mod parse;
+mod print;
+mod scan;
+mod simplify;
+#[cfg(test)]
+pub(in crate::logic) mod tests;
+
+use serde::{Deserialize, Serialize};
+
+use crate::logic::Cell;
+
+pub(in crate::logic) use parse::{Name, Parser};
+pub use print::{Decimal, Word};
+pub(in crate::logic) use print::{Threshold, Vocabulary, members, words};
+pub use scan::ParseError;
+pub(in crate::logic) use scan::{Parsed, Scanner};
+
+/// A question about one cell. Only [`Test::Missing`] holds for an empty cell.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Test {
+    /// The number is greater than this.
+    Above(f64),
+    /// The number is at most this.
+    AtMost(f64),
+    /// The text is one of these.
+    In(Vec<String>),
+    /// The cell is empty.
+    Missing,
+}
+
+impl Test {
+    /// Whether the cell passes. A number that is NaN is an empty cell.
+    #[inline]
+    pub fn holds(&self, cell: Cell<'_>) -> bool {
+        match (self, cell) {
+            (Self::Above(threshold), Cell::Number(number)) => number > *threshold,
+            (Self::AtMost(threshold), Cell::Number(number)) => number <= *threshold,
+            (Self::In(texts), Cell::Text(text)) => texts.iter().any(|member| member == text),
+            (Self::Missing, Cell::Number(number)) => number.is_nan(),
+            (Self::Missing, Cell::Missing) => true,
+            _ => false,
+        }
+    }
+}
+
+/// Tests joined by AND, OR and NOT, in two-valued logic: `NOT x > 3` holds where `x` is empty.
+///
+/// ```
+/// use domains::logic::{Cell, Field, Formula, Kind};
+///
+/// let fields = [Field::new("length", Kind::Numeric)];
+/// let formula = Formula::parse("4 < length <= 5 OR 5 < length <= 6", &fields)?.simplified();
+/// assert_eq!(formula.display(&fields).to_string(), "4 < length <= 6");
+/// assert!(formula.holds(&[Cell::Number(5.2)]));
+/// # Ok::<(), domains::logic::ParseError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Formula {
+    /// A test of one cell.
+    Is {
+        /// An index into the model's fields.
+        column: usize,
+        /// What is asked of the cell.
+        test: Test,
+    },
+    /// The formula does not hold.
+    Not(Box<Formula>),
+    /// All hold. With no parts it is true.
+    And(Vec<Formula>),
+    /// At least one holds. With no parts it is false.
+    Or(Vec<Formula>),
+}
+
+impl Formula {
+    /// The most levels of AND, OR and NOT that a parsed or loaded formula may have.
+    pub const MAX_DEPTH: usize = 32;
+
+    /// A test of one cell.
+    pub fn is(column: usize, test: Test) -> Self {
+        Self::Is { column, test }
+    }
+
+    /// Whether it holds for a row, given as one cell for each field. Absent cells are empty.
+    #[inline]
+    pub fn holds(&self, row: &[Cell<'_>]) -> bool {
+        self.holds_for(&|column| row.get(column).copied().unwrap_or(Cell::Missing))
+    }
+
+    pub(in crate::logic) fn holds_for<'a>(&self, cell: &impl Fn(usize) -> Cell<'a>) -> bool {
+        match self {
+            Self::Is { column, test } => test.holds(cell(*column)),
+            Self::Not(part) => !part.holds_for(cell),
+            Self::And(parts) => parts.iter().all(|part| part.holds_for(cell)),
+            Self::Or(parts) => parts.iter().any(|part| part.holds_for(cell)),
+        }
+    }
+
+    /// The comparisons that a reader must read: an interval is two, and a set of k texts is k.
+    pub fn conditions(&self) -> usize {
+        let mut count = 0;
+        self.for_each_test(&mut |_, test| {
+            count += match test {
+                Test::In(texts) => texts.len(),
+                _ => 1,
+            }
+        });
+        count
+    }
+
+    /// The levels of AND, OR and NOT above its deepest test.
+    pub fn depth(&self) -> usize {
+        match self {
+            Self::Is { .. } => 0,
+            _ => 1 + self.parts().iter().map(Self::depth).max().unwrap_or(0),
+        }
+    }
+
+    /// Visits each test with its column, from left to right.
+    pub fn for_each_test<'a>(&'a self, visit: &mut impl FnMut(usize, &'a Test)) {
+        if let Self::Is { column, test } = self {
+            visit(*column, test);
+        }
+        for part in self.parts() {
+            part.for_each_test(visit);
+        }
+    }
+
+    /// Its column and test, and whether that is negated, if it is no more than that.
+    pub(in crate::logic) fn as_test(&self) -> Option<(usize, &Test, bool)> {
+        match self {
+            Self::Is { column, test } => Some((*column, test, false)),
+            Self::Not(part) => part
+                .as_test()
+                .map(|(column, test, negated)| (column, test, !negated)),
+            _ => None,
+        }
+    }
+
+    /// The same formula, or the opposite one if `negated`, in which only tests are negated.
+    pub(in crate::logic) fn with_nots_inside(&self, negated: bool) -> Self {
+        match self {
+            Self::Is { .. } if negated => !self.clone(),
+            Self::Is { .. } => self.clone(),
+            Self::Not(part) => part.with_nots_inside(!negated),
+            Self::And(parts) | Self::Or(parts) => {
+                let parts = parts.iter().map(|part| part.with_nots_inside(negated));
+                Self::joined(parts.collect(), matches!(self, Self::And(_)) != negated)
+            }
+        }
+    }
+
+    /// A formula that holds for the same rows, as long as only the columns `with_empty` have empty
+    /// cells. For the others, `NOT x > 3` becomes `x <= 3`.
+    pub(in crate::logic) fn plain(&self, with_empty: &[usize]) -> Self {
+        fn rewrite(formula: Formula, with_empty: &[usize]) -> Formula {
+            let each = |parts: Vec<_>| parts.into_iter().map(|part| rewrite(part, with_empty));
+            match formula.as_test() {
+                Some((column, ..)) if with_empty.binary_search(&column).is_ok() => formula,
+                Some((column, &Test::Above(cut), true)) => Formula::is(column, Test::AtMost(cut)),
+                Some((column, &Test::AtMost(cut), true)) => Formula::is(column, Test::Above(cut)),
+                _ => match formula {
+                    Formula::And(parts) => Formula::And(each(parts).collect()),
+                    Formula::Or(parts) => Formula::Or(each(parts).collect()),
+                    test => test,
+                },
+            }
+        }
+        rewrite(self.with_nots_inside(false), with_empty)
+    }
+
+    fn parts(&self) -> &[Self] {
+        match self {
+            Self::Is { .. } => &[],
+            Self::Not(part) => std::slice::from_ref(part),
+            Self::And(parts) | Self::Or(parts) => parts,
+        }
+    }
+}
+
+impl std::ops::Not for Formula {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        match self {
+            Self::Not(part) => *part,
+            other => Self::Not(Box::new(other)),
+        }
+    }
+}

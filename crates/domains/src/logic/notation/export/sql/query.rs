@@ -1,0 +1,368 @@
+//! The query: it scores each row, and then turns the score into a class and probabilities.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::cells::Cells;
+use super::syntax::{Dialect, SqlOptions, chain, literal, number, quoted};
+use crate::logic::model::formula::Threshold;
+use crate::logic::notation::export::amounts;
+use crate::logic::notation::export::language::{Case, Language, comment};
+use crate::logic::{Amounts, Body, Choice, Link, Model, Notation, RuleList, Scorecard, Verdict};
+
+/// With more classes, a column for each one's probability would pass the databases' limits.
+const MOST_PROBABILITIES: usize = 500;
+
+struct Sql<'a> {
+    model: &'a Model,
+    dialect: Dialect,
+    cells: Cells<'a>,
+    /// The fields that the expression in the making has read.
+    read: RefCell<BTreeSet<usize>>,
+}
+
+impl Language for Sql<'_> {
+    const EXP: &'static str = "EXP";
+    const ABS: &'static str = "ABS";
+
+    fn cell(&self, column: usize) -> String {
+        self.read.borrow_mut().insert(column);
+        quoted(&self.model.alias(column))
+    }
+
+    fn is_among(&self, column: usize, texts: &[String]) -> String {
+        format!(
+            "{} IN ({})",
+            self.cell(column),
+            self.cells.keys(column, texts)
+        )
+    }
+
+    fn is_empty(&self, column: usize) -> String {
+        format!("{} IS NULL", self.cell(column))
+    }
+
+    /// Under AND, OR and WHEN a null acts as false already. NOT alone would keep it null.
+    fn not(inner: String) -> String {
+        format!("({inner}) IS NOT TRUE")
+    }
+
+    fn join(parts: Vec<String>, all: bool) -> String {
+        let (word, none) = if all {
+            (" AND ", "TRUE")
+        } else {
+            (" OR ", "FALSE")
+        };
+        if parts.is_empty() {
+            none.into()
+        } else {
+            chain(&parts, word)
+        }
+    }
+
+    fn choose(cases: Vec<Case>, otherwise: String) -> String {
+        let gap = if cases.len() > 2 { "\n        " } else { " " };
+        let cases = cases
+            .iter()
+            .map(|(when, value)| format!("WHEN {when} THEN {value}{gap}"));
+        format!("CASE {}ELSE {otherwise} END", String::from_iter(cases))
+    }
+
+    fn number(value: f64) -> String {
+        number(value)
+    }
+
+    /// A 32-bit 0.3 is a little above 0.3, but stands for it. SQLite's REAL has 64 bits.
+    fn compare(&self, column: usize, cut: Threshold, above: bool) -> String {
+        let (cell, value) = (self.cell(column), number(cut.value));
+        let plain = format!("{cell} {} {value}", cut.sign(above));
+        let narrow = cut.value as f32;
+        let strays = narrow.to_string().parse() == Ok(cut.value)
+            && cut.value.fract() != 0.0
+            && match cut.is_above {
+                true => f64::from(narrow) < cut.value,
+                false => f64::from(narrow) > cut.value,
+            };
+        let narrow = format!("CAST({value} AS REAL)");
+        match strays && self.dialect != Dialect::Sqlite {
+            true if above == cut.is_above => format!("({plain} OR {cell} = {narrow})"),
+            true => format!("{plain} AND {cell} <> {narrow}"),
+            false => plain,
+        }
+    }
+}
+
+/// The columns that a step of the query adds, each as its value and its name.
+type Step = Vec<(String, String)>;
+
+impl Model {
+    /// A query that gives every row of a table with more columns: the rule that decided or the
+    /// total, the probability of each class, and last the `prediction`. For amounts, `low` and
+    /// `high` take the place of the probabilities.
+    pub fn to_sql(&self, options: &SqlOptions, notation: &Notation) -> String {
+        let names: BTreeSet<_> = self
+            .used_fields()
+            .into_iter()
+            .map(|field| field.name)
+            .collect();
+        let folded: BTreeSet<_> = names.iter().map(|name| name.to_ascii_lowercase()).collect();
+        let options = &SqlOptions {
+            exact_names: options.exact_names || folded.len() < names.len(),
+            ..options.clone()
+        };
+        let sql = Sql {
+            model: self,
+            dialect: options.dialect,
+            cells: Cells::new(self, options, notation),
+            read: RefCell::default(),
+        };
+        let steps = match self.body() {
+            Body::Formula(list) => sql.rules(list),
+            Body::Scorecard(card) => sql.scorecard(card),
+        };
+        let mut lines = comment(self, "--");
+        let mut source = format!("{} AS t", options.table());
+        for (index, step) in steps.iter().enumerate() {
+            let columns = step
+                .iter()
+                .map(|(value, name)| format!(",\n  {value} AS {name}"));
+            let select = format!("SELECT *{}\nFROM {source}", String::from_iter(columns));
+            source = format!("weigh_{}", index + 1);
+            // Otherwise a database works a total out again wherever it is named.
+            lines.push(match index {
+                _ if index + 1 == steps.len() => select + ";\n",
+                0 => format!("WITH {source} AS MATERIALIZED (\n{select})"),
+                _ => format!(", {source} AS MATERIALIZED (\n{select})"),
+            });
+        }
+        lines.join("\n")
+    }
+}
+
+impl Sql<'_> {
+    /// An expression that has just been made, with the cells that it reads.
+    fn with_cells(&self, expression: String) -> String {
+        let cell = |column| {
+            format!(
+                "{} AS {}",
+                self.cells.read(column),
+                quoted(&self.model.alias(column))
+            )
+        };
+        let cells: Vec<_> = self.read.take().into_iter().map(cell).collect();
+        if cells.is_empty() {
+            return expression;
+        }
+        let cells = cells.join(",\n      ");
+        format!("(SELECT {expression}\n    FROM (SELECT\n      {cells}\n    ) AS cells)")
+    }
+
+    fn class(&self, class: usize) -> String {
+        literal(&self.model.classes()[class])
+    }
+
+    /// The last step.
+    fn answers(&self, probability: impl Fn(usize) -> String, prediction: String) -> Step {
+        let classes = self.model.classes();
+        let shown = classes
+            .iter()
+            .enumerate()
+            .filter(|_| classes.len() <= MOST_PROBABILITIES);
+        let shown = shown.map(|(class, name)| {
+            (
+                format!("CAST({} AS FLOAT8)", probability(class)),
+                quoted(&format!("p({name})")),
+            )
+        });
+        shown.chain([(prediction, "prediction".into())]).collect()
+    }
+
+    /// The last steps for amounts, which start from an `amount` that may be outside the range.
+    fn amounts(amounts: &Amounts, first: Step, amount: &str) -> Vec<Step> {
+        let (held, float) = ("prediction_amount", |value: String| {
+            format!("CAST({value} AS FLOAT8)")
+        });
+        let [low, high] = amounts::ends::<Self>(amounts, held).map(float);
+        vec![
+            first,
+            vec![(
+                float(amounts::prediction::<Self>(amounts, amount)),
+                held.into(),
+            )],
+            vec![
+                (low, "low".into()),
+                (high, "high".into()),
+                (held.into(), "prediction".into()),
+            ],
+        ]
+    }
+
+    fn rules(&self, list: &RuleList) -> Vec<Step> {
+        let rules = (1..).zip(&list.rules);
+        let cases: Vec<_> = rules
+            .map(|(n, rule)| (self.formula(&rule.when), format!("{n}")))
+            .collect();
+        let rule = first_of(cases, "0".into());
+        let by_rule = |value: &dyn Fn(&Verdict) -> String| {
+            let otherwise = value(&list.otherwise);
+            let mut numbers = BTreeMap::<String, Vec<String>>::new();
+            for (number, rule) in (1..).zip(&list.rules) {
+                numbers
+                    .entry(value(&rule.then))
+                    .or_default()
+                    .push(format!("{number}"));
+            }
+            numbers.remove(&otherwise);
+            let case = |(value, numbers): (String, Vec<String>)| {
+                (
+                    format!("prediction_rule IN ({})", numbers.join(", ")),
+                    value,
+                )
+            };
+            first_of(numbers.into_iter().map(case).collect(), otherwise)
+        };
+        let first = vec![(self.with_cells(rule), "prediction_rule".into())];
+        if let Some(amounts) = self.model.amounts() {
+            return Self::amounts(
+                amounts,
+                first,
+                &by_rule(&|said| number(amounts.levels[said.class])),
+            );
+        }
+        let probability = |class: usize| by_rule(&|said| number(said.probabilities[class].get()));
+        vec![
+            first,
+            self.answers(probability, by_rule(&|said| self.class(said.class))),
+        ]
+    }
+
+    fn scorecard(&self, card: &Scorecard) -> Vec<Step> {
+        let mut terms = vec![Vec::new(); card.start().len()];
+        for term in &card.terms {
+            term.shape
+                .totals()
+                .into_iter()
+                .for_each(|total| terms[total].push(term));
+        }
+        let sum = |total: usize| {
+            let points = terms[total]
+                .iter()
+                .filter_map(|term| self.points(term, total));
+            let points: Vec<_> = [number(card.start()[total])]
+                .into_iter()
+                .chain(points)
+                .collect();
+            format!(
+                "CAST({} AS FLOAT8)",
+                self.with_cells(chain(&points, "\n    + "))
+            )
+        };
+        if let Some(amounts) = self.model.amounts() {
+            let (name, first) = ("prediction_points", sum(0));
+            let amount = amounts::of_total::<Self>(amounts, name);
+            let mut steps = Self::amounts(amounts, vec![(first, name.into())], &amount);
+            steps[1].push((
+                amounts::shown_total::<Self>(amounts, name),
+                "prediction_total".into(),
+            ));
+            return steps;
+        }
+        let (doubling, blend) = (number(card.odds.doubling), card.odds.link.blend());
+        let blended = |share: String| match blend {
+            0.0 => share,
+            _ => {
+                let (blend, classes) = (number(blend), self.model.classes().len());
+                format!("(1 - {blend}) * {share} + {blend} / {classes}")
+            }
+        };
+        if let Choice::Cutoff { event, .. } = card.choice {
+            let even = number(card.odds.even[0]);
+            let probability = |class| {
+                let lead = match class == event {
+                    true => format!("{even} - prediction_total"),
+                    false => format!("prediction_total - {even}"),
+                };
+                blended(format!(
+                    "1 / (1 + {})",
+                    power(format!("({lead}) / {doubling}"))
+                ))
+            };
+            let case = (
+                format!("prediction_total > {}", number(card.bar())),
+                self.class(event),
+            );
+            let prediction = Self::choose(vec![case], self.class(1 - event));
+            return vec![
+                vec![(sum(0), "prediction_total".into())],
+                self.answers(probability, prediction),
+            ];
+        }
+        let classes = 0..terms.len();
+        let name = |class: usize| format!("prediction_total_{}", class + 1);
+        let share = |class: usize| {
+            let own = match card.odds.even[class] {
+                0.0 => name(class),
+                even => format!("{} - {}", name(class), number(even)),
+            };
+            match card.odds.link {
+                Link::Shared { .. } => power(format!("({own} - prediction_total) / {doubling}")),
+                Link::EachAgainstRest => {
+                    format!(
+                        "(1 / (1 + {}))",
+                        power(format!("(0 - ({own})) / {doubling}"))
+                    )
+                }
+            }
+        };
+        // MAX of several values and GREATEST are each unknown to some databases.
+        let others = classes
+            .clone()
+            .skip(1)
+            .map(|class| format!("({})", name(class)));
+        let others = others.collect::<Vec<_>>().join(", ");
+        let most = match self.dialect {
+            _ if terms.len() == 1 => name(0),
+            Dialect::Duckdb | Dialect::Postgres => format!("GREATEST({}, {others})", name(0)),
+            _ => format!(
+                "(SELECT MAX(p) FROM (SELECT {} AS p UNION ALL VALUES {others}) AS totals)",
+                name(0)
+            ),
+        };
+        let wins = |class| {
+            let tie = number(Scorecard::TIE);
+            (
+                format!("{} >= prediction_total - {tie}", name(class)),
+                self.class(class),
+            )
+        };
+        let last = terms.len() - 1;
+        let prediction = first_of((0..last).map(wins).collect(), self.class(last));
+        let shares: Vec<_> = classes.clone().map(share).collect();
+        let probability = |class| blended(format!("{} / prediction_scale", share(class)));
+        let mut steps = vec![
+            classes.map(|class| (sum(class), name(class))).collect(),
+            vec![(most, "prediction_total".into())],
+        ];
+        if terms.len() <= MOST_PROBABILITIES {
+            steps.push(vec![(
+                chain(&shares, "\n    + "),
+                "prediction_scale".into(),
+            )]);
+        }
+        steps.push(self.answers(probability, prediction));
+        steps
+    }
+}
+
+fn first_of(cases: Vec<Case>, otherwise: String) -> String {
+    if cases.is_empty() {
+        otherwise
+    } else {
+        Sql::choose(cases, otherwise)
+    }
+}
+
+/// Two to the power of `bits`. PostgreSQL refuses to overflow or underflow, so they are limited.
+fn power(bits: String) -> String {
+    format!("POWER(2, CASE WHEN ABS({bits}) < 500 THEN {bits} ELSE 500 * SIGN({bits}) END)")
+}

@@ -1,0 +1,61 @@
+//! A model as a text that a person can edit, and that reads back as the same model.
+
+mod amounts;
+mod card;
+mod columns;
+mod list;
+mod reader;
+mod writer;
+
+use crate::logic::model::description::Model;
+use crate::logic::model::notation::Notation;
+use crate::logic::{ParseError, Reading};
+use reader::Reader;
+
+impl Model {
+    /// Reads a model from the text that [`Model::to_rules`] gives, or from one written by hand.
+    ///
+    /// ```
+    /// use domains::logic::Model;
+    ///
+    /// let (model, _) = Model::from_rules("repaid is no if late_payments > 2, else yes")?;
+    /// assert_eq!(model.classes(), ["no", "yes"]);
+    /// # Ok::<(), domains::logic::ParseError>(())
+    /// ```
+    pub fn from_rules(text: &str) -> Result<(Self, Notation), ParseError> {
+        let mut reader = Reader::new(text);
+        reader.settings()?;
+        let declared = reader.parser.fields.clone();
+        let start = reader.parser.scan;
+        let target = reader
+            .parser
+            .scan
+            .word("the name of the predicted column")?;
+        reader.parser.scan.expect("is")?;
+        let mut body = match card::read(&mut reader)? {
+            Some(body) => body,
+            None => list::read(&mut reader)?,
+        };
+        let costs = reader.costs()?;
+        let mut amounts = None;
+        if let Some(settings) = reader.amounts {
+            let levels = std::mem::take(&mut reader.classes);
+            amounts = Some(Box::new(settings.read_levels(&mut body, &levels, start)?));
+        }
+        let model = Self {
+            target,
+            classes: reader.classes,
+            fields: reader.parser.fields,
+            with_empty: reader.parser.with_empty.into_iter().collect(),
+            costs,
+            body,
+            amounts,
+        };
+        let model = model.checked().or_else(|error| start.fail(error.0))?;
+        let model = model.with_readings(|field, texts| match declared.contains(field) {
+            true => Reading::Plain,
+            false => Reading::of_texts(texts.iter().copied()),
+        });
+        Ok((model, reader.notation))
+    }
+}

@@ -1,0 +1,186 @@
+//! The one way from a [`Dataset`] to a model, and to all that is said about it.
+
+use evidence_math::Risk;
+
+use crate::logic::data::dataset::sampled;
+use crate::logic::data::units::Sampling;
+use crate::logic::data::units::repeats;
+use crate::logic::learn::search::{Effort, LearnError, Learned, Miss, Settings};
+use crate::logic::trust::{Learner, Watcher};
+use crate::logic::{Claims, Dataset, Distribution, Findings, Model, Split, Suspects, Validation};
+
+/// Learns the shortest description of a dataset's labels.
+///
+/// ```
+/// use domains::logic::learn::{Labels, Settings, learn};
+/// use domains::logic::{Categories, Column, Dataset, Split, Table, Values};
+///
+/// let ages: Vec<f64> = (0..200).map(|row| f64::from(row * 7 % 60)).collect();
+/// let fares = ages.iter().map(|&age| Some(if age > 17.0 { "full" } else { "half" }));
+/// let labels = Labels::new("fare".into(), Categories::from_texts(fares))?;
+/// let table = Table::new(200, vec![Column { name: "age".into(), values: Values::Numeric(ages) }])?;
+/// let tickets = Dataset::new(table, labels)?;
+///
+/// let fit = learn(&tickets, &Settings::default())?;
+/// assert_eq!(fit.model().conditions(), 1);
+/// assert!(fit.validate(Split::default())?.reliability > 0.9);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+///
+/// If all labels are the same, or a limit is passed. See [`LearnError`].
+pub fn learn<'a>(dataset: &'a Dataset, settings: &Settings) -> Result<Fit<'a>, LearnError> {
+    Fit::of(Learner::new(dataset, settings))
+}
+
+/// As [`learn`], with a `watcher` of this search and of those that the fit makes later.
+///
+/// # Errors
+///
+/// As [`learn`], or if the watcher stops it.
+pub fn learn_watched<'a>(
+    dataset: &'a Dataset,
+    settings: &Settings,
+    watcher: &'a Watcher<'a>,
+) -> Result<Fit<'a>, LearnError> {
+    Fit::of(Learner {
+        watcher,
+        ..Learner::new(dataset, settings)
+    })
+}
+
+/// As [`learn_watched`], but briskly, for a model that more rows will soon replace.
+pub(in crate::logic) fn learn_interim<'a>(
+    dataset: &'a Dataset,
+    settings: &Settings,
+    watcher: &'a Watcher<'a>,
+) -> Result<Fit<'a>, LearnError> {
+    let mut learner = Learner::new(dataset, settings);
+    (learner.watcher, learner.guidance.effort) = (watcher, Effort::Interim);
+    Fit::of(learner)
+}
+
+/// A model, with the dataset and the settings that it was learned from.
+#[derive(Clone)]
+pub struct Fit<'a> {
+    learner: Learner<'a>,
+    learned: Learned,
+    risk: Risk,
+    /// For amounts, the model's errors on a sample of its own rows.
+    misses: Vec<Miss>,
+}
+
+impl<'a> Fit<'a> {
+    fn of(learner: Learner<'a>) -> Result<Self, LearnError> {
+        let (learner, learned) = learner.settle()?;
+        let (risk, mut misses) = (Risk::default(), Vec::new());
+        if let Some(pilot) = &learner.pilot {
+            let (table, labels) = (learner.dataset.table(), learner.dataset.labels());
+            let rows = sampled(labels, Sampling::of(labels.trials().count() as u64), 0);
+            let rows = rows.into_iter().map(|row| row as usize);
+            misses = (pilot.approach).real_misses(&learned.model, (table, labels), rows)?;
+        }
+        Ok(Self {
+            learner,
+            learned,
+            risk,
+            misses,
+        }
+        .at_risk(risk))
+    }
+
+    /// The same fit, whose bounds are wrong with this `risk` and not with one in twenty.
+    /// Of new amounts, that share is outside their low and high ends.
+    pub fn at_risk(mut self, risk: Risk) -> Self {
+        if let Some(pilot) = &self.learner.pilot {
+            let stretch = pilot.errors.stretch(risk);
+            (self.learned.model).set_margins(stretch.margins(pilot.approach.effects, &self.misses));
+        }
+        Self { risk, ..self }
+    }
+
+    /// The description. It has no rules if nothing was informative.
+    pub fn model(&self) -> &Model {
+        &self.learned.model
+    }
+
+    /// The description, given up by the fit.
+    pub fn into_model(self) -> Model {
+        self.learned.model
+    }
+
+    /// How the model was chosen.
+    pub fn learned(&self) -> &Learned {
+        &self.learned
+    }
+
+    /// What it was learned from.
+    pub fn dataset(&self) -> &'a Dataset {
+        self.learner.dataset
+    }
+
+    /// What each rule of a formula claims, on the rows that chose it.
+    ///
+    /// # Errors
+    ///
+    /// As [`Dataset::claims`].
+    pub fn claims(&self) -> Result<Claims, LearnError> {
+        self.dataset().claims(self.model(), self.risk)
+    }
+
+    /// Learns again without some units at a time, and measures how their rows fare.
+    ///
+    /// # Errors
+    ///
+    /// If the watcher stops it.
+    pub fn validate(&self, split: Split) -> Result<Validation, LearnError> {
+        Validation::by_folds(&self.learner, self.model(), split, self.risk)
+    }
+
+    /// Measures how the rows of another dataset fare. Its classes are matched by their texts.
+    ///
+    /// # Errors
+    ///
+    /// If it lacks a column that the model uses, has no labels, or is mostly rows that were learned from.
+    pub fn test(&self, held_out: &Dataset) -> Result<Validation, LearnError> {
+        if repeats(held_out.table(), self.dataset().table()) {
+            return Err(LearnError::NotHeldOut);
+        }
+        let total = self
+            .misses
+            .iter()
+            .map(|miss| miss.given)
+            .reduce(|a, b| a + b);
+        let mean = total.map(|total| total / self.misses.len() as f64);
+        Validation::by_test(self.model(), held_out, mean, self.risk)
+    }
+
+    /// Judges the label of each row.
+    ///
+    /// # Errors
+    ///
+    /// If the watcher stops it.
+    pub fn suspects(&self) -> Result<Suspects, LearnError> {
+        Suspects::find(&self.learner, self.model())
+    }
+
+    /// Everything that is said about the model, with a `validation` of it if there is one.
+    ///
+    /// # Errors
+    ///
+    /// As [`Fit::claims`].
+    pub fn findings(&self, validation: Option<Validation>) -> Result<Findings, LearnError> {
+        let units = self.dataset().unit_summary();
+        Ok(Findings {
+            distributions: Distribution::all(self.model(), self.dataset().table()),
+            ..Findings::new(
+                (&self.learned, &self.learner.settings),
+                units,
+                self.claims()?,
+                validation,
+                self.risk,
+            )
+        })
+    }
+}

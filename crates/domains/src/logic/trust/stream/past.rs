@@ -1,0 +1,172 @@
+//! What rules can read of the row before: its label, and how far each number has moved since.
+
+use std::cmp::Ordering;
+
+use serde::{Deserialize, Serialize};
+
+use super::window::Window;
+use crate::logic::learn::search::Labels;
+use crate::logic::{Categories, Cell, Column, Kind, Reading, Table, Values};
+
+/// The past is offered once there are this many rows for each pair of classes. With fewer, rules on
+/// the previous label seldom pay, and "no change" stands in for them at no cost.
+const ROWS_FOR_A_PAIR: usize = 4;
+/// The change in a column is offered if the column's correlation with its previous value is at least
+/// this. So independent rows, whose changes are noise, are searched no more slowly.
+const LEAST_CORRELATION: f64 = 0.3;
+/// The latest rows on which that correlation is measured.
+const CORRELATED_ROWS: usize = 1024;
+/// A column wanders if that correlation is above this, on so many of the latest rows.
+const WANDERING_CORRELATION: f64 = 0.7;
+const WANDERING_ROWS: usize = 64;
+/// A change is rounded to this many digits of its terms, so that 0.3 − 0.2 equals 0.2 − 0.1.
+const DIGITS: i32 = 12;
+
+/// A column that is made from the row before.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Past {
+    Label,
+    /// The number in this column, less the number before it.
+    Change(usize),
+}
+
+impl Past {
+    /// Those that are worth a search of the window's `latest` rows.
+    pub fn offered(window: &Window, latest: usize) -> Vec<Self> {
+        let rows = window.latest(latest);
+        let pairs = rows.clone().filter_map(|row| window.before(row)).count();
+        // Where most rows come after one with no label, the past can seldom be read.
+        if 2 * pairs < rows.len() || pairs < ROWS_FOR_A_PAIR * window.classes.all().len().pow(2) {
+            return Vec::new();
+        }
+        let is_smooth = |&column: &usize| {
+            correlation(&pairs_of(window, column, latest.min(CORRELATED_ROWS))) > LEAST_CORRELATION
+        };
+        let changes = (0..window.fields.len()).filter(is_smooth).map(Self::Change);
+        changes.chain([Self::Label]).collect()
+    }
+
+    /// Its cell in a row that has these `cells`, and comes after the kept row `before`.
+    #[inline]
+    pub fn cell<'a>(
+        self,
+        window: &'a Window,
+        before: usize,
+        cells: impl Fn(usize) -> Cell<'a>,
+    ) -> Cell<'a> {
+        match self {
+            Self::Label => Cell::Text(&window.classes.all()[window.labels()[before] as usize]),
+            Self::Change(column) => Cell::Number(difference(
+                cells(column).number(),
+                window.cell(before, column).number(),
+            )),
+        }
+    }
+
+    /// Whether the window has what it reads.
+    pub fn fits(self, window: &Window) -> bool {
+        match self {
+            Self::Label => true,
+            Self::Change(column) => column < window.fields.len(),
+        }
+    }
+
+    fn name(self, window: &Window) -> String {
+        match self {
+            Self::Label => format!("previous_{}", window.target),
+            Self::Change(column) => format!("change_in_{}", window.fields[column].name),
+        }
+    }
+
+    /// Its cells in these `rows`, each of which comes straight after another.
+    fn values(self, window: &Window, rows: &[usize]) -> Values {
+        if self == Self::Label {
+            return Values::Categorical(classes(window, rows.iter().map(|row| row - 1)));
+        }
+        let cell = |&row: &usize| self.cell(window, row - 1, |column| window.cell(row, column));
+        Values::Numeric(rows.iter().map(cell).map(Cell::number).collect())
+    }
+}
+
+/// The window's `latest` rows, with its first `own` columns and then those of the `past`. A row whose
+/// past cannot be read is left out if there are any of those.
+pub(super) fn table(window: &Window, latest: usize, own: usize, past: &[Past]) -> (Table, Labels) {
+    let is_whole = |&row: &usize| past.is_empty() || window.before(row).is_some();
+    let rows: Vec<usize> = window.latest(latest).filter(is_whole).collect();
+    let mut columns = window.columns(own, &rows);
+    for past in past {
+        let mut name = past.name(window);
+        while columns.iter().any(|column| column.name == name) {
+            name.push('_');
+        }
+        let values = past.values(window, &rows);
+        columns.push(Column { name, values });
+    }
+    let labels = Labels::with_classes(window.target.clone(), classes(window, rows.iter().copied()));
+    let table = Table::new(rows.len(), columns);
+    let (mut table, labels) = table.ok().zip(labels.ok()).expect("a window is whole");
+    for (column, field) in window.fields[..own].iter().enumerate() {
+        if matches!(field.reading, Reading::TimeOfDay | Reading::Duration) {
+            table = table.with_meaning(column, field.source().1);
+        }
+    }
+    (table, labels)
+}
+
+fn classes(window: &Window, rows: impl Iterator<Item = usize>) -> Categories {
+    Categories {
+        levels: window.classes.all().to_vec(),
+        codes: rows.map(|row| window.labels()[row]).collect(),
+    }
+}
+
+/// Whether a column drifts up and down from row to row, as it does in time.
+pub(super) fn wanders(window: &Window, column: usize) -> bool {
+    let pairs = pairs_of(window, column, WANDERING_ROWS);
+    let goes = |way| {
+        pairs
+            .iter()
+            .any(|(now, before)| now.total_cmp(before) == way)
+    };
+    // Chance gives a correlation of about one over the root of the count.
+    let least = WANDERING_CORRELATION.max(4.0 / (pairs.len() as f64).sqrt());
+    correlation(&pairs) > least && goes(Ordering::Less) && goes(Ordering::Greater)
+}
+
+/// The `latest` numbers of a column of measurements, each with the one before it.
+fn pairs_of(window: &Window, column: usize, latest: usize) -> Vec<(f64, f64)> {
+    let field = &window.fields[column];
+    if field.kind != Kind::Numeric || !field.reading.is_plain() {
+        return Vec::new();
+    }
+    let number = |row| window.cell(row, column).number();
+    (window.latest(latest))
+        .filter_map(|row| Some((number(row), number(window.before(row)?))))
+        .filter(|(now, before)| now.is_finite() && before.is_finite())
+        .collect()
+}
+
+/// For a steady column, the mean squared change is 2·(1 − correlation) times the variance.
+fn correlation(pairs: &[(f64, f64)]) -> f64 {
+    let mean = pairs.iter().map(|(now, _)| now).sum::<f64>() / pairs.len() as f64;
+    let spread: f64 = pairs.iter().map(|(now, _)| (now - mean).powi(2)).sum();
+    let changes: f64 = pairs
+        .iter()
+        .map(|(now, before)| (now - before).powi(2))
+        .sum();
+    if changes > 0.0 {
+        1.0 - changes / (2.0 * spread)
+    } else {
+        0.0
+    }
+}
+
+fn difference(now: f64, before: f64) -> f64 {
+    // Three tenths of the binary exponent is near enough to the decimal one, and is the same on
+    // every machine.
+    let exponent = (now.abs().max(before.abs()).to_bits() >> 52) as i32 - 1023;
+    let places = (DIGITS - exponent * 3 / 10).clamp(0, 22);
+    let scale = 10_u128.pow(places as u32) as f64;
+    ((now - before) * scale).round() / scale
+}

@@ -1,0 +1,126 @@
+//! The table learner, put to a copy of the kept rows.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use evidence_math::Risk;
+
+use super::description::Rules;
+use super::past::{self, Past};
+use super::settings::Settings;
+use super::window::Window;
+use crate::logic::learn::search::plainly_amounts;
+use crate::logic::trust::fit::learn_interim;
+use crate::logic::{Claims, Dataset, Field, Hints, Model, learn::search};
+
+/// Where the past pays, the rules that do without it are learned from at most so many of the latest
+/// rows, or so many for each class. More take as long as the main search, and predict no better.
+const STAND_IN_ROWS: usize = 2048;
+const STAND_IN_ROWS_A_CLASS: usize = 200;
+
+/// A search for better rules. It has its own copy of the rows, so the stream can be saved, or given
+/// up, while it runs.
+pub struct Search {
+    pub(super) window: Window,
+    pub(super) settings: Settings,
+    /// The latest rows that are also described by themselves, if any are.
+    pub(super) part: Option<usize>,
+}
+
+/// What a [`Search`] found, for [`Stream::adopt`](super::Stream::adopt).
+#[derive(Default)]
+pub struct Found {
+    /// The rules that read only a row's own cells.
+    pub(super) plain: Option<Rules>,
+    /// Those that also read the row before, if that paid.
+    pub(super) with_past: Option<Rules>,
+    pub(super) of_part: Option<Rules>,
+}
+
+impl Search {
+    /// Searches for as long as `flow` says to go on, and gives nothing if it was stopped.
+    pub fn run(self, flow: &(dyn Fn() -> ControlFlow<()> + Sync)) -> Option<Found> {
+        let all = self.window.len();
+        let describe = |latest, past| self.describe(latest, past, flow);
+        let mut found = Found::default();
+        match describe(all, Past::offered(&self.window, all)) {
+            Some(rules) if !rules.past.is_empty() => {
+                found.with_past = Some(rules);
+                let enough =
+                    STAND_IN_ROWS.max(STAND_IN_ROWS_A_CLASS * self.window.classes.all().len());
+                found.plain = describe(all.min(enough), Vec::new());
+            }
+            plain => found.plain = plain,
+        }
+        if let Some(part) = self.part {
+            let (rules, only_from) = (
+                describe(part, Past::offered(&self.window, part)),
+                self.window.place_of(part),
+            );
+            found.of_part = rules.map(|rules| Rules { only_from, ..rules });
+        }
+        flow().continue_value().map(|()| found)
+    }
+
+    /// The shortest description of the `latest` rows, unless no rule pays for itself.
+    fn describe(
+        &self,
+        latest: usize,
+        mut past: Vec<Past>,
+        flow: &(dyn Fn() -> ControlFlow<()> + Sync),
+    ) -> Option<Rules> {
+        let own = self.window.fields.len();
+        let (table, labels) = past::table(&self.window, latest, own, &past);
+        let settings = search::Settings {
+            form: self.settings.form,
+            max_conditions: self.settings.max_conditions,
+            ..search::Settings::default()
+        };
+        // The race judges the rules on later rows, so the search may take every row at face value.
+        let hints = Hints {
+            independent: true,
+            ..Hints::default()
+        };
+        let (rows, watcher) = (Dataset::with_hints(table, labels, &hints).ok()?, |_| flow());
+        // It fails if there is one class so far, or there are too few rows for so many.
+        let mut model = learn_interim(&rows, &settings, &watcher).ok()?.into_model();
+        model.drop_unused_after(own);
+        // The window's table holds the parts of a date as columns of their own.
+        let model = model.with_fields(|place, field| {
+            let part =
+                (self.window.fields.get(place)).filter(|own| own.reading.function().is_some());
+            part.unwrap_or(field).clone()
+        });
+        past.truncate(model.fields().len() - own);
+        (model.rules() > 0).then(|| Rules {
+            model: Arc::new(model),
+            past,
+            only_from: None,
+        })
+    }
+}
+
+/// What each of the `rules` claims on the kept rows, where a run of rows counts as one trial.
+pub(super) fn claims(rules: &Rules, window: &Window, risk: Risk) -> Option<Claims> {
+    let (table, labels) = past::table(window, window.len(), rules.own(), &rules.past);
+    let model = Model::clone(&rules.model).with_fields(|_, field| match field.reading.function() {
+        Some(_) => Field::new(field.label(), field.kind),
+        None => field.clone(),
+    });
+    Dataset::in_order(table, labels)
+        .ok()?
+        .claims(&model, risk)
+        .ok()
+}
+
+/// The most grades, such as 1, 1.5 and 2, that a stream takes as classes.
+const MOST_GRADES: usize = 30;
+
+/// Whether these `classes`, which so many `rows` have, look like measurements.
+pub(super) fn are_amounts(classes: &[String], rows: u64) -> bool {
+    let numbers: Option<Vec<f64>> = classes.iter().map(|class| class.parse().ok()).collect();
+    // A stream cannot turn to amounts, so it goes on with a few grades that keep coming back.
+    let are_grades = classes.len() <= MOST_GRADES && rows >= 2 * classes.len() as u64;
+    !are_grades
+        && numbers.and_then(|numbers| plainly_amounts(&numbers, rows as usize)) == Some(true)
+}

@@ -1,0 +1,6 @@
+//! Results as documents.
+
+mod amounts;
+mod check;
+mod findings;
+mod stream;

@@ -1,0 +1,164 @@
+//! What is said of a stream, in the words of the person who must act on it.
+
+use std::fmt;
+
+use crate::figures::{confidence, count, counted, number, percent, percent_down};
+use crate::logic::trust::stream::Standing;
+use crate::logic::trust::stream::{Change, Difference};
+use crate::logic::trust::stream::{Promise, STRETCH};
+use crate::logic::{Claims, Model};
+use crate::wording::{Account, bold, dim};
+
+/// The latest changes that an account tells of.
+const CHANGES: usize = 5;
+/// The dropped rules, and the added ones, that it shows of each.
+const LINES: usize = 6;
+
+impl Standing {
+    /// Adds the latest changes, the [`rules`](crate::logic::trust::stream::Stream::rules) that predict now, and all that
+    /// is said of them, to an `account`.
+    pub fn tell(&self, rules: Option<&Model>, account: &mut Account) {
+        let shown = &self.changes[self.changes.len().saturating_sub(CHANGES)..];
+        if self.change_count > shown.len() as u64 {
+            let all = counted(self.change_count, "time");
+            account.line(format!("The concept changed {all}. These are the latest."));
+        }
+        for one in shown {
+            account.line(one.change.to_string());
+            for line in one.difference.lines(LINES) {
+                account.line(format!("  {line}"));
+            }
+            account.gap();
+        }
+        if self.conditions == 0 {
+            account.line(bold("No rule found yet."));
+        }
+        match rules {
+            Some(rules) => account.table(self.claims.table(rules)),
+            None => account.line(format!("  {}", self.text)),
+        }
+        account.gap();
+        if self.claims.otherwise.is_some() {
+            account.line(dim(self.counted_on()));
+            account.line(dim(Claims::meaning(self.delta)));
+            account.gap();
+        }
+        account.line(bold(self.verdict()));
+        for line in self.details().into_iter().chain(self.endorsement()) {
+            account.line(line);
+        }
+    }
+
+    /// The rows on which each rule's record is counted.
+    pub fn counted_on(&self) -> String {
+        let rows = counted(self.claim_rows, "labelled row");
+        format!("The rules are counted on the latest {rows}.")
+    }
+
+    /// The sentence that leads: the record of what predicts now, and what is promised of it.
+    pub fn verdict(&self) -> String {
+        self.promised(&self.promise)
+    }
+
+    /// The sentences that follow the verdict.
+    pub fn details(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        let (bound, steady) = (self.promise.reliability, self.promise.steady_reliability);
+        if self.sorted_by_label {
+            lines.push("So far the classes have come one after another, as if sorted.".into());
+        } else if self.untried {
+            lines.push(format!(
+                "The rows come in runs, so the rules must first be tried on {STRETCH} of them."
+            ));
+        } else if percent_down(bound) != percent_down(steady) {
+            lines.push(format!(
+                "That allows for earlier stretches that fell short. If nothing changes, at least {}.",
+                percent_down(steady)
+            ));
+        }
+        lines.push(self.overall());
+        if let Some((same, commonest)) = self.baselines.no_change.zip(self.baselines.commonest) {
+            lines.push(format!(
+                "Guessing no change from the previous label got {}, and the commonest class {}.",
+                percent(same),
+                percent(commonest)
+            ));
+        }
+        if let Some(model) = &self.table_model {
+            lines.push(format!(
+                "A table has no previous row, so a saved model has other rules, with {}:",
+                counted(model.conditions, "condition")
+            ));
+            lines.push(format!("  {}", self.promised(&model.promise)));
+        }
+        lines
+    }
+
+    /// Whether the accuracy that was asked for has been shown, if one was.
+    pub fn endorsement(&self) -> Option<String> {
+        let minimum = number(100.0 * self.min_accuracy?);
+        Some(match self.endorsed {
+            true => format!("Endorsed: the rules are at least {minimum}% right."),
+            false => format!("Not yet endorsed at {minimum}%."),
+        })
+    }
+
+    fn promised(&self, promise: &Promise) -> String {
+        let Some(accuracy) = promise.accuracy else {
+            return "These rules have not been tried on an unseen row yet.".into();
+        };
+        let rows = counted(promise.unseen_rows, "unseen row");
+        let record = format!("On {rows}, {} right.", percent(accuracy));
+        match self.sorted_by_label || self.untried {
+            true => format!("{record} Nothing is promised for the rows to come."),
+            false => format!(
+                "{record} Of the next {STRETCH}, at least {} with {} confidence.",
+                percent_down(promise.reliability),
+                confidence(self.delta)
+            ),
+        }
+    }
+
+    fn overall(&self) -> String {
+        let unlabelled = match self.rows.saturating_sub(self.labelled_rows) {
+            0 => String::new(),
+            rows => format!(
+                " Nothing was learned from {} besides.",
+                counted(rows, "row")
+            ),
+        };
+        format!(
+            "Over all {}, the predictions were {} right.{unlabelled}",
+            counted(self.labelled_rows, "labelled row"),
+            percent(self.overall_accuracy)
+        )
+    }
+}
+
+impl fmt::Display for Change {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "Changed near row {}: by row {}, rules that had been at least {} right got {}.",
+            count(self.row),
+            count(self.detected_at),
+            percent_down(self.reliability_before),
+            percent(self.accuracy_since)
+        )
+    }
+}
+
+impl Difference {
+    /// At `most` so many dropped rules and as many added ones, marked as in a diff.
+    pub fn lines(&self, most: usize) -> Vec<String> {
+        let mut lines = Vec::new();
+        for (mark, rules) in [("was", &self.dropped), ("now", &self.added)] {
+            let shown = rules.iter().take(most);
+            lines.extend(shown.map(|rule| format!("{mark}: {rule}")));
+            if rules.len() > most {
+                lines.push(format!("{mark}: and {} more", count(rules.len() - most)));
+            }
+        }
+        lines
+    }
+}
