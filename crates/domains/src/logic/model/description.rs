@@ -252,10 +252,15 @@ impl Model {
         columns
     }
 
-    /// The fields that the rules mention: all that a table needs to be predicted.
+    /// The fields that the rules mention, and then any others that those are derived from: all that
+    /// a table needs to be predicted.
     pub fn used_fields(&self) -> Vec<Field> {
         let columns = self.used_columns().into_iter();
-        columns.map(|column| self.fields[column].clone()).collect()
+        let mut fields: Vec<_> = columns.map(|column| self.fields[column].clone()).collect();
+        for second in Vec::from_iter(fields.iter().filter_map(Field::second)) {
+            fields.extend((!fields.contains(&second)).then_some(second));
+        }
+        fields
     }
 
     /// The categories that the rules name, by the name of their column.

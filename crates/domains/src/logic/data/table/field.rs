@@ -1,12 +1,13 @@
-//! The ways in which rules read a column.
+//! A column with the way in which rules read it.
 
 use std::borrow::Cow;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use super::time::{self, DAY, HOUR, MONTHS, WEEKDAYS};
-use super::{Categories, Cell, Kind, Meaning, Table, Values, spelling};
+use super::columns::{Categories, Column, Kind, Meaning, Table, Values};
+use super::reading::Reading;
+use super::spelling;
 
 /// A column as a model reads it. A model may read one column in several ways.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -18,41 +19,6 @@ pub struct Field {
     /// How those come from the column's cells.
     #[serde(default, skip_serializing_if = "Reading::is_plain")]
     pub reading: Reading,
-}
-
-/// How the values that rules test come from the cells of a column.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Reading {
-    /// Numbers as they are, or texts in any [spelling](spelling::key).
-    #[default]
-    Plain,
-    /// Texts exactly as typed, since the column holds different values such as `a` and `A`.
-    Exact,
-    /// Texts in any spelling, where all the words for one [truth](spelling::truth) are one value.
-    Truth,
-    /// A date or a moment, in seconds since 1970 on the wall clock.
-    Time,
-    /// A time of day, in seconds since midnight.
-    TimeOfDay,
-    /// A length of time, in seconds.
-    Duration,
-    /// The day of the week of a date, as one of the [`WEEKDAYS`].
-    Weekday,
-    /// The month of a date, as one of the [`MONTHS`].
-    Month,
-    /// The day of the month of a date, from 1.
-    Day,
-    /// The hour of a moment, from 0 to 23.
-    Hour,
-    /// The time of day of a moment, in seconds since midnight.
-    Clock,
-    /// A whole number as the name of a category.
-    Code,
-    /// A text of digits, such as `007`, as a number.
-    Amount,
-    /// The place of a text among these, from 0. Any other text is an empty cell.
-    Rank(Vec<String>),
 }
 
 /// Why a table does not fit a model's field.
@@ -95,174 +61,62 @@ impl Field {
     /// What rules call it: `left`, or `weekday(left)`.
     pub fn label(&self) -> Cow<'_, str> {
         match self.reading.function() {
-            Some(function) => format!("{function}({})", self.name).into(),
+            Some(_) => self.spelt(str::to_owned).into(),
             None => self.name.as_str().into(),
+        }
+    }
+
+    /// As [`Field::label`], with each name written by `word`.
+    pub(in crate::logic) fn spelt(&self, word: impl Fn(&str) -> String) -> String {
+        let mut words = vec![word(&self.name)];
+        words.extend(self.reading.arguments().iter().map(|text| word(text)));
+        match self.reading.function() {
+            Some(function) => format!("{function}({})", words.join(", ")),
+            None => words.concat(),
         }
     }
 
     /// What the column itself holds.
     pub fn source(&self) -> (Kind, Meaning) {
-        use Reading::*;
         match self.reading {
-            Plain | Exact | Truth => (self.kind, Meaning::Plain),
-            Time | Weekday | Month | Day | Hour | Clock => (Kind::Numeric, Meaning::Time),
-            TimeOfDay => (Kind::Numeric, Meaning::TimeOfDay),
-            Duration => (Kind::Numeric, Meaning::Duration),
-            Code => (Kind::Numeric, Meaning::Plain),
-            Amount | Rank(_) => (Kind::Categorical, Meaning::Plain),
-        }
-    }
-}
-
-impl Reading {
-    /// The parts of a date or a moment that rules may speak of.
-    pub const PARTS: [Self; 5] = [
-        Self::Weekday,
-        Self::Month,
-        Self::Day,
-        Self::Hour,
-        Self::Clock,
-    ];
-
-    /// Whether it is [`Reading::Plain`].
-    pub fn is_plain(&self) -> bool {
-        *self == Self::Plain
-    }
-
-    /// What it gives. A plain reading gives what the column holds.
-    pub fn kind(&self) -> Option<Kind> {
-        use Reading::*;
-        match self {
-            Plain => None,
-            Exact | Truth | Weekday | Month | Code => Some(Kind::Categorical),
-            Time | TimeOfDay | Duration | Day | Hour | Clock | Amount | Rank(_) => {
-                Some(Kind::Numeric)
-            }
+            _ if let Some(derived) = self.reading.derivation() => derived.source(),
+            Reading::Time => (Kind::Numeric, Meaning::Time),
+            Reading::TimeOfDay => (Kind::Numeric, Meaning::TimeOfDay),
+            Reading::Duration => (Kind::Numeric, Meaning::Duration),
+            Reading::Code => (Kind::Numeric, Meaning::Plain),
+            Reading::Amount | Reading::Rank(_) => (Kind::Categorical, Meaning::Plain),
+            _ => (self.kind, Meaning::Plain),
         }
     }
 
-    /// The most lenient reading of a column that keeps all these different `texts` apart.
-    pub fn of_texts<'a>(texts: impl Iterator<Item = &'a str> + Clone) -> Self {
-        let keeps_apart = |reading: &Self| {
-            let mut keys = HashSet::default();
-            texts.clone().all(|text| keys.insert(reading.key(text)))
-        };
-        let truths = texts.clone().all(|text| spelling::truth(text).is_some());
-        let lenient = truths.then_some(Self::Truth).into_iter();
-        (lenient.chain([Self::Plain]).find(keeps_apart)).unwrap_or(Self::Exact)
+    /// Its own column, read as it is: what a derived reading starts from.
+    pub(in crate::logic) fn first(&self) -> Self {
+        let (kind, meaning) = self.source();
+        Self::new(&self.name, kind).read_as(meaning.reading())
     }
 
-    /// As [`Reading::of_texts`], where only the texts that the rules name are known. Short words
-    /// are read exactly, since `a` or `hid` may have had an `A` or a `hId` beside it.
-    pub fn of_named<'a>(named: impl IntoIterator<Item = &'a str>) -> Self {
-        let named: HashSet<&str> = named.into_iter().collect();
-        let is_short =
-            |text: &&str| text.len() <= 3 && text.is_ascii() && text.contains(char::is_alphabetic);
-        let is_letter = |text: &&str| text.len() == 1 && is_short(text);
-        match Self::of_texts(named.iter().copied()) {
-            Self::Truth if named.iter().any(is_letter) => Self::Exact,
-            Self::Plain if named.iter().any(is_short) => Self::Exact,
-            reading => reading,
-        }
+    /// The other column that its values are derived from, if there is one.
+    pub(in crate::logic) fn second(&self) -> Option<Self> {
+        let (name, meaning) = self.reading.derivation()?.second()?;
+        Some(Self::new(name, Kind::Numeric).read_as(meaning.reading()))
     }
 
-    /// A cell is the text of a rule if their keys are equal.
-    pub fn key<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        match self {
-            Self::Exact => text.into(),
-            Self::Truth if let Some(truth) = spelling::truth(text) => {
-                spelling::TRUTHS[usize::from(truth)][0].into()
-            }
-            _ => spelling::key(text),
-        }
-    }
-
-    /// The word that rules put before the column's name, for a part of a date.
-    pub fn function(&self) -> Option<&'static str> {
-        Some(match self {
-            Self::Weekday => "weekday",
-            Self::Month => "month",
-            Self::Day => "day",
-            Self::Hour => "hour",
-            Self::Clock => "time",
-            _ => return None,
-        })
-    }
-
-    /// One of its numbers as people write it, unless that is as a number.
-    pub fn show(&self, number: f64) -> Option<String> {
-        match self {
-            Self::Time => time::show_moment(number),
-            Self::TimeOfDay | Self::Clock => time::show_time_of_day(number),
-            Self::Duration => time::show_duration(number),
-            Self::Rank(levels) if number >= 0.0 && number.fract() == 0.0 => {
-                levels.get(number as usize).cloned()
-            }
-            _ => None,
-        }
-    }
-
-    /// The number that [`Reading::show`] writes as `text`.
-    pub fn parse(&self, text: &str) -> Option<f64> {
-        match self {
-            Self::Time => time::parse_moment(text),
-            Self::TimeOfDay | Self::Clock => time::parse_time_of_day(text),
-            Self::Duration => time::parse_duration(text),
-            Self::Rank(levels) => Some(levels.iter().position(|level| level == text)? as f64),
-            _ => None,
-        }
-    }
-
-    /// This part of the moment so many `seconds` after 1970. Other readings give the seconds.
-    pub fn part(&self, seconds: f64) -> Cell<'static> {
-        match (self.part_number(seconds), self.names()) {
-            (number, _) if number.is_nan() => Cell::Missing,
-            (number, Some(names)) => Cell::Text(names[number as usize]),
-            (number, None) => Cell::Number(number),
-        }
-    }
-
-    fn names(&self) -> Option<&'static [&'static str]> {
-        match self {
-            Self::Weekday => Some(&WEEKDAYS),
-            Self::Month => Some(&MONTHS),
-            _ => None,
-        }
-    }
-
-    /// A weekday or a month is its place among the names.
-    fn part_number(&self, seconds: f64) -> f64 {
-        let date = |part: fn(jiff::civil::DateTime) -> i8| {
-            time::wall(seconds).map_or(f64::NAN, |wall| part(wall).into())
-        };
-        match self {
-            // 1970 began on a Thursday.
-            Self::Weekday => ((seconds / DAY).floor() + 3.0).rem_euclid(7.0),
-            Self::Month => date(|wall| wall.month() - 1),
-            Self::Day => date(|wall| wall.day()),
-            Self::Hour => (seconds / HOUR).floor().rem_euclid(24.0),
-            Self::Clock => seconds - (seconds / DAY).floor() * DAY,
-            _ => seconds,
-        }
-    }
-
-    fn parts(&self, seconds: &[f64]) -> Values {
-        let numbers = seconds.iter().map(|&seconds| self.part_number(seconds));
-        let Some(names) = self.names() else {
-            return Values::Numeric(numbers.collect());
-        };
-        let code = |place: f64| match place.is_nan() {
-            true => Categories::MISSING,
-            false => place as u32,
-        };
-        Values::Categorical(Categories {
-            levels: names.iter().map(|&name| name.into()).collect(),
-            codes: numbers.map(code).collect(),
-        })
+    /// Whether its number never falls as its column grows.
+    pub(in crate::logic) fn keeps_order(&self) -> bool {
+        let derived = self.reading.derivation();
+        self.kind == Kind::Numeric && derived.is_none_or(|derived| derived.keeps_order())
     }
 }
 
 impl Table {
+    /// Each column, read as it is.
+    pub fn fields(&self) -> Vec<Field> {
+        let field = |(place, column): (usize, &Column)| {
+            Field::new(&column.name, column.values.kind()).read_as(self.meaning(place).reading())
+        };
+        self.columns().iter().enumerate().map(field).collect()
+    }
+
     /// The values that the rules on `field` test, from the column of its name.
     pub fn read(&self, field: &Field) -> Result<Cow<'_, Values>, Misfit> {
         let column = self.position(&field.name);
@@ -275,6 +129,11 @@ impl Table {
     ///
     /// If the table has no such column.
     pub fn read_column(&self, column: usize, field: &Field) -> Result<Cow<'_, Values>, Misfit> {
+        if let Some(derived) = field.reading.derivation() {
+            let xs = self.read_column(column, &field.first())?;
+            let ys = field.second().map(|y| self.read(&y)).transpose()?;
+            return Ok(Cow::Owned(derived.values(&xs, ys.as_deref())));
+        }
         let values = &self.columns()[column].values;
         let (found, wanted) = ((values.kind(), self.meaning(column)), field.source());
         let fits = match (found.1, wanted.1) {
@@ -295,9 +154,6 @@ impl Table {
             });
         }
         Ok(match (values, &field.reading) {
-            (Values::Numeric(seconds), part) if part.function().is_some() => {
-                Cow::Owned(part.parts(seconds))
-            }
             (Values::Numeric(numbers), Reading::Rank(levels)) => {
                 Cow::Owned(ranks(&Categories::from_numbers(numbers), levels))
             }
@@ -324,7 +180,7 @@ fn ranks(texts: &Categories, levels: &[String]) -> Values {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::logic::Column;
+    use crate::logic::Cell;
 
     fn table(values: Values, meaning: Meaning) -> Table {
         let (rows, name) = (values.rows(), "x".into());

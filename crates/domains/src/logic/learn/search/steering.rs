@@ -9,7 +9,7 @@ use super::error::DirectionError;
 use super::labels::Labels;
 use super::layout::Plan;
 use super::settings::{Effort, Form, Guidance, Settings};
-use crate::logic::{Field, Kind, Reading, Word};
+use crate::logic::{Field, Word};
 
 pub(super) fn settings(
     plan: &Plan,
@@ -136,13 +136,13 @@ fn directions(plan: &Plan, settings: &Settings) -> Result<Directions, DirectionE
             .peekable();
         if readings.peek().is_none() {
             return Err(DirectionError::UnknownColumn(column.clone()));
-        } else if !readings.any(keeps_order) {
+        } else if !readings.any(Field::keeps_order) {
             return Err(DirectionError::Unordered(column.clone()));
         }
         for (attribute, (field, _)) in plan.layout.sources.iter().enumerate() {
             match &plan.fields[*field] {
                 field if field.name != *column => {}
-                field if keeps_order(field) => attributes.push((attribute, direction)),
+                field if field.keeps_order() => attributes.push((attribute, direction)),
                 // A reading such as the hour of a time goes up and down, so it cannot be used.
                 _ => attributes.extend([
                     (attribute, Direction::Rising),
@@ -152,9 +152,4 @@ fn directions(plan: &Plan, settings: &Settings) -> Result<Directions, DirectionE
         }
     }
     Ok(Directions { score, attributes })
-}
-
-/// Whether the field's number rises whenever its column does.
-fn keeps_order(field: &Field) -> bool {
-    field.kind == Kind::Numeric && !Reading::PARTS.contains(&field.reading)
 }

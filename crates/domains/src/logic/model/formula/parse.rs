@@ -241,13 +241,19 @@ impl<'a> Parser<'a> {
     /// `age`, or `weekday(left)`.
     pub fn name(&mut self) -> Parsed<Name<'a>> {
         let at = self.scan;
-        let part = Reading::PARTS.into_iter().find(|part| {
-            let function = part.function().unwrap_or_default();
-            self.scan.keyword(&format!("{function} ("))
-        });
+        let function = Reading::functions().find(|name| self.scan.keyword(&format!("{name} (")));
         let column = self.scan.word("a column's name")?;
-        if part.is_some() {
+        let mut part = None;
+        if let Some(function) = function {
+            let mut arguments = Vec::new();
+            while self.scan.symbol(",") {
+                arguments.push(self.scan.word("a value")?);
+            }
             self.scan.expect(")")?;
+            part = Reading::called(function, &arguments);
+            if part.is_none() {
+                return at.fail(format!("these are not the arguments of {function}"));
+            }
         }
         Ok(Name { at, column, part })
     }
@@ -290,11 +296,11 @@ impl<'a> Parser<'a> {
     }
 
     fn find(&self, name: &Name<'_>, kind: Option<Kind>) -> Option<usize> {
-        let function = name.part.as_ref().and_then(Reading::function);
         let namesakes = self.by_name.get(&name.column)?;
         namesakes.iter().copied().find(|&column| {
             let field = &self.fields[column];
-            field.reading.function() == function && kind.is_none_or(|kind| kind == field.kind)
+            let derived = field.reading.function().map(|_| &field.reading);
+            derived == name.part.as_ref() && kind.is_none_or(|kind| kind == field.kind)
         })
     }
 

@@ -178,11 +178,7 @@ impl Side {
 impl Vocabulary<'_> {
     /// What rules call a field: `left`, or `weekday(left)`.
     pub fn name(self, column: usize) -> String {
-        let field = &self.fields[column];
-        match field.reading.function() {
-            Some(function) => format!("{function}({})", Word(&field.name)),
-            None => Word(&field.name).to_string(),
-        }
+        self.fields[column].spelt(|name| Word(name).to_string())
     }
 
     /// One of a field's numbers, such as `3.5` or `15:30`.

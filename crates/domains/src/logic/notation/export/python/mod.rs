@@ -3,10 +3,10 @@
 use super::amounts;
 use super::language::{Case, Language, MINUSES, ORNAMENTS, SPACERS, comment, marks};
 use crate::logic::spelling::TRUTHS;
-use crate::logic::time::{MONTHS, WEEKDAYS};
+use crate::logic::time::MONTHS;
 use crate::logic::{
-    Amounts, Body, Choice, DateOrder, Decimal, Kind, Link, Model, Notation, Reading, RuleList,
-    Scorecard,
+    Amounts, Body, Choice, DateOrder, Decimal, Field, Kind, Link, Model, Notation, Reading,
+    RuleList, Scorecard,
 };
 
 /// The functions that read cells. A module gets those that it needs.
@@ -155,7 +155,6 @@ fn with_helpers(code: String, notation: &Notation) -> String {
         ("_ORNAMENTS", literal(&[ORNAMENTS, SPACERS].concat())),
         ("_MINUSES", literal(MINUSES)),
         ("_TRUTHS", list(TRUTHS.map(texts))),
-        ("_WEEKDAYS", lower(&WEEKDAYS)),
         ("_MONTHS", lower(&MONTHS)),
     ];
     let constants = constants.iter().filter(|(name, _)| mentions(&all, name));
@@ -173,29 +172,38 @@ fn function(name: &str, gives: &str, about: &str, body: &[String]) -> String {
     )
 }
 
+/// The value that the rules on a field test, as an expression in `row`.
+fn read(field: &Field, notation: &Notation) -> String {
+    let cell = format!("row[{}]", literal(&field.name));
+    match &field.reading {
+        reading if let Some(derived) = reading.derivation() => {
+            let inputs = [field.first()].into_iter().chain(field.second());
+            let inputs = Vec::from_iter(inputs.map(|input| read(&input, notation)));
+            let (names, inputs) = (["x", "y"][..inputs.len()].join(", "), inputs.join(", "));
+            let value = format!("_derived(lambda {names}: {}, {inputs})", derived.python());
+            let keys = |names: &[&str]| texts(names.iter().map(|name| reading.key(name)));
+            match derived.names() {
+                Some(names) => format!("_name({value}, {})", keys(names)),
+                None => value,
+            }
+        }
+        Reading::Exact => format!("_text({cell})"),
+        Reading::Truth => format!("_truth({cell})"),
+        Reading::Time => format!("_since_1970({cell})"),
+        Reading::TimeOfDay | Reading::Duration => format!("_seconds({cell})"),
+        Reading::Rank(levels) => format!("_rank({cell}, {})", texts(levels)),
+        _ if field.kind == Kind::Categorical => format!("_key({cell})"),
+        _ => match notation.units.get(&field.name) {
+            Some(unit) => format!("_number({cell}, {})", literal(unit)),
+            None => format!("_number({cell})"),
+        },
+    }
+}
+
 impl Python<'_> {
     fn cells(&self, notation: &Notation) -> String {
         let read = |column: usize| {
-            let field = &self.0.fields()[column];
-            let cell = format!("row[{}]", literal(&field.name));
-            let value = match &field.reading {
-                Reading::Plain | Reading::Amount if field.kind == Kind::Numeric => {
-                    let unit = notation.units.get(&field.name);
-                    let unit = unit.map_or(String::new(), |unit| format!(", {}", literal(unit)));
-                    format!("_number({cell}{unit})")
-                }
-                Reading::Plain | Reading::Amount | Reading::Code => format!("_key({cell})"),
-                Reading::Exact => format!("_text({cell})"),
-                Reading::Truth => format!("_truth({cell})"),
-                Reading::Time => format!("_since_1970({cell})"),
-                Reading::Clock => format!("_since_1970({cell}) % 86400"),
-                Reading::TimeOfDay | Reading::Duration => format!("_seconds({cell})"),
-                Reading::Weekday => format!("_weekday({cell})"),
-                Reading::Month => format!("_month({cell})"),
-                Reading::Day => format!("_part({cell}, \"day\")"),
-                Reading::Hour => format!("_part({cell}, \"hour\")"),
-                Reading::Rank(levels) => format!("_rank({cell}, {})", texts(levels)),
-            };
+            let value = read(&self.0.fields()[column], notation);
             format!("    {}: {value},", literal(&self.0.alias(column)))
         };
         let cells = self.0.used_columns().into_iter().map(read);

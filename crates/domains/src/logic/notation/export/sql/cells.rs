@@ -6,7 +6,7 @@ use super::syntax::{Dialect, SqlOptions, literal, literals, number};
 use super::times;
 use crate::logic::notation::export::language::{MINUSES, ORNAMENTS, SPACERS, marks};
 use crate::logic::spelling::{self, TRUTHS};
-use crate::logic::{Kind, Model, Notation, Reading, Shape, Test};
+use crate::logic::{Field, Kind, Model, Notation, Reading, Shape, Test};
 
 /// What a cell may be padded with.
 const PADDING: &str = " \t\u{a0}";
@@ -75,6 +75,29 @@ impl<'a> Cells<'a> {
     /// The value that the rules on a field test.
     pub fn read(&self, column: usize) -> String {
         let field = &self.model.fields()[column];
+        let Some(derived) = field.reading.derivation() else {
+            return self.cell(field, Some(column));
+        };
+        let inputs = [field.first()].into_iter().chain(field.second());
+        let inputs = inputs.zip(["x", "y"]);
+        let inputs = inputs.map(|(input, name)| format!("{} AS {name}", self.cell(&input, None)));
+        let value = match derived.names() {
+            None => format!("CAST({} AS FLOAT8)", derived.sql()),
+            Some(names) => {
+                let case = |(place, name): (usize, &&str)| {
+                    format!(" WHEN {place} THEN {}", literal(&name.to_lowercase()))
+                };
+                let cases = String::from_iter(names.iter().enumerate().map(case));
+                format!("CASE {}\n       {cases} END", derived.sql())
+            }
+        };
+        let inputs = Vec::from_iter(inputs).join(", ");
+        format!("(SELECT {value}\n        FROM (SELECT {inputs}) AS inputs)")
+    }
+
+    /// A field's cell as it is. It has a `column` among the model's fields if rules test it.
+    fn cell(&self, field: &Field, column: Option<usize>) -> String {
+        let is_among = |columns: &HashSet<usize>| column.is_none_or(|it| columns.contains(&it));
         // Unqualified, SQLite would take the name of an absent column for a text.
         let cell = format!("t.{}", self.options.name(&field.name));
         if let Some(time) = times::read(&cell, &field.reading, self.options.dialect) {
@@ -100,15 +123,15 @@ impl<'a> Cells<'a> {
             let cases = String::from_iter(levels.iter().enumerate().map(case));
             return format!("CAST(CASE {text}{cases} END AS FLOAT8)");
         } else if field.kind == Kind::Numeric {
-            return self.number(column, &cell, &text);
+            return self.number(field, is_among(&self.measures), &cell, &text);
         }
         let key = match field.reading {
             Reading::Exact => text.clone(),
-            _ if self.wordy.contains(&column) => format!("LOWER({text})"),
+            _ if is_among(&self.wordy) => format!("LOWER({text})"),
             _ => format!("LTRIM({text}, '0')"),
         };
         // Without its zeros, the code 0 would be a blank.
-        if self.with_empty.contains(&column) || !self.wordy.contains(&column) {
+        if is_among(&self.with_empty) || !is_among(&self.wordy) {
             let empty = literals(self.notation.empty_words());
             return format!("CASE WHEN {text} NOT IN ({empty})\n        THEN {key} END");
         }
@@ -126,8 +149,7 @@ impl<'a> Cells<'a> {
         literals(all.map(key).collect::<BTreeSet<_>>())
     }
 
-    fn number(&self, column: usize, cell: &str, text: &str) -> String {
-        let field = &self.model.fields()[column];
+    fn number(&self, field: &Field, is_measure: bool, cell: &str, text: &str) -> String {
         let unit = self.notation.units.get(&field.name);
         let is_spelt = match self.options.dialect {
             Dialect::Text => true,
@@ -148,7 +170,7 @@ impl<'a> Cells<'a> {
                 "CASE WHEN {} THEN CAST({bare} AS FLOAT8) END",
                 starts_with_digit(&bare)
             )
-        } else if !self.measures.contains(&column) || field.reading == Reading::Amount {
+        } else if !is_measure || field.reading == Reading::Amount {
             // PostgreSQL casts a boolean to no float, and compares no text with one.
             format!(
                 "CASE LOWER({text}) WHEN 'true' THEN 1 WHEN 'false' THEN 0\n        \

@@ -2,43 +2,24 @@
 
 use super::syntax::Dialect;
 use crate::logic::Reading;
-use crate::logic::time::{MONTHS, WEEKDAYS};
 
-/// What a reading of a time gives for a `cell`, unless it is no such reading.
+/// The seconds that a reading of a time gives for a `cell`, unless it is no such reading.
 pub(super) fn read(cell: &str, reading: &Reading, dialect: Dialect) -> Option<String> {
     let number = match dialect {
         Dialect::Duckdb | Dialect::Postgres => extracted(cell, reading)?,
         _ => from_text(cell, reading)?,
     };
-    let name = |names: &[&str]| {
-        let names = names.concat().to_lowercase();
-        format!("SUBSTR('{names}', CAST(3 * {number} - 2 AS INTEGER), 3)")
-    };
-    Some(match reading {
-        Reading::Weekday => name(&WEEKDAYS),
-        Reading::Month => name(&MONTHS),
-        _ => format!("CAST({number} AS FLOAT8)"),
-    })
+    Some(format!("CAST({number} AS FLOAT8)"))
 }
 
-/// The number, where weekdays count from 1 on Monday.
 fn extracted(cell: &str, reading: &Reading) -> Option<String> {
-    let (part, kind) = match reading {
-        Reading::Time => ("EPOCH", "TIMESTAMP"),
-        Reading::Weekday => ("ISODOW", "TIMESTAMP"),
-        Reading::Month => ("MONTH", "TIMESTAMP"),
-        Reading::Day => ("DAY", "TIMESTAMP"),
-        Reading::Hour => ("HOUR", "TIMESTAMP"),
-        Reading::TimeOfDay => ("EPOCH", "TIME"),
-        Reading::Duration => ("EPOCH", "INTERVAL"),
-        Reading::Clock => {
-            return Some(format!(
-                "EXTRACT(EPOCH FROM CAST(CAST({cell} AS TIMESTAMP) AS TIME))"
-            ));
-        }
+    let kind = match reading {
+        Reading::Time => "TIMESTAMP",
+        Reading::TimeOfDay => "TIME",
+        Reading::Duration => "INTERVAL",
         _ => return None,
     };
-    Some(format!("EXTRACT({part} FROM CAST({cell} AS {kind}))"))
+    Some(format!("EXTRACT(EPOCH FROM CAST({cell} AS {kind}))"))
 }
 
 /// As [`extracted`], from the ISO text that all three databases give: they share no function for
@@ -70,11 +51,6 @@ fn from_text(cell: &str, reading: &Reading) -> Option<String> {
             format!("86400.0 * ({} - 719468) + {}", days(), clock(12)),
             date,
         ),
-        Reading::Weekday => (format!("({} + 2) % 7 + 1", days()), date),
-        Reading::Month => (digits(6, 2), date),
-        Reading::Day => (digits(9, 2), date),
-        Reading::Hour => (digits(12, 2), date),
-        Reading::Clock => (clock(12), date),
         Reading::TimeOfDay => (clock(1), time),
         _ => return None,
     };
