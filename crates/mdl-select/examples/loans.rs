@@ -1,14 +1,19 @@
 //! Learns a scorecard from rows in memory, and prints it.
 
 use mdl_select::rules::{
-    Classes, Column, Description, Feature, InMemory, Interrupted, Label, Literal, Settings, Table,
-    Test, learn,
+    Classes, Column, InMemory, Interrupted, Label, Names, Settings, Table, learn,
 };
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
-const NAMES: [&str; 3] = ["income", "age", "home"];
-const HOMES: [&str; 3] = ["own", "rent", "parents"];
+const NAMES: Names<'_> = Names {
+    attributes: &[
+        ("income", &[]),
+        ("age", &[]),
+        ("home", &["own", "rent", "parents"]),
+    ],
+    scores: &["good", "bad"],
+};
 
 /// Loans that go bad more often with a low income and a rented home. Age plays no part.
 fn loans() -> Table {
@@ -34,19 +39,6 @@ fn loans() -> Table {
     )
 }
 
-fn words(literal: &Literal) -> String {
-    let test = match literal.test {
-        Test::Above(cut) => format!("above {}", cut.value),
-        Test::AtMost(cut) => format!("at most {}", cut.value),
-        Test::In(set) => Test::levels(set)
-            .map(|level| HOMES[level])
-            .collect::<Vec<_>>()
-            .join(" or "),
-    };
-    let not = if literal.negated { "not " } else { "" };
-    format!("{} is {not}{test}", NAMES[literal.attribute])
-}
-
 fn main() -> Result<(), Interrupted> {
     let (table, loss) = (loans(), Classes::new(2));
     let space = table.space();
@@ -61,24 +53,6 @@ fn main() -> Result<(), Interrupted> {
         outcome.length.total(),
         outcome.no_rule_bits
     );
-    if let Description::Scorecard(card) = outcome.description {
-        println!("{:+} points for a bad loan to start with", card.base[1]);
-        for line in card.lines {
-            let points = line.points[0].1;
-            match line.feature {
-                Feature::When(when) => {
-                    let literals: Vec<String> = when.literals().iter().map(words).collect();
-                    println!("{points:+} if {}", literals.join(" and "));
-                }
-                Feature::Ramp(ramp) | Feature::RampWithin(ramp, _) => {
-                    let name = NAMES[ramp.attribute];
-                    println!(
-                        "{points:+} for each unit of {name} from {} to {}",
-                        ramp.low, ramp.high
-                    );
-                }
-            }
-        }
-    }
+    print!("{}", outcome.description.to_text(&loss, NAMES));
     Ok(())
 }

@@ -1,11 +1,11 @@
 //! A beam search for conjunctions, for several signals in the same passes over the rows.
 
 use super::feature::{Conjunction, Literal, Test};
+use super::interrupted::Interrupted;
 use super::pair::Pair;
 use super::prices::Prices;
 use super::question::{Basis, Probe, Signal};
-use super::rows::Interrupted;
-use super::search::Search;
+use super::search::SearchState;
 use super::space::{Attribute, Space};
 use super::split;
 use super::tuning::MIN_GAIN_TO_PRICE;
@@ -17,6 +17,20 @@ pub(super) trait Merit {
 
     /// About the nats saved by treating the rows of `sum` apart from the others of `root`.
     fn saving(sum: Pair, root: Pair) -> f64;
+}
+
+/// Rows are given a weight of their own by one Newton step, with the starting score refitted.
+pub(super) struct NewtonStep;
+
+impl Merit for NewtonStep {
+    fn variance(_: f64) -> f64 {
+        1.0
+    }
+
+    fn saving(sum: Pair, root: Pair) -> f64 {
+        let share = sum.weight / root.weight;
+        split::nats(sum.value - share * root.value, sum.weight * (1.0 - share))
+    }
 }
 
 /// A conjunction that may be worth having.
@@ -85,7 +99,7 @@ struct Child {
 
 /// Runs `beams` until no conjunction is worth extending.
 pub(super) fn run<M: Merit>(
-    search: &mut Search<'_>,
+    search: &mut SearchState<'_>,
     basis: &Basis,
     prices: &Prices<'_>,
     beams: &mut [Beam],

@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::amounts::Amounts;
 use super::description::{Description, Grown, Scorecard};
+use super::interrupted::Interrupted;
 use super::list;
-use super::rows::Interrupted;
+use super::loss::{LevelFit, Lists};
 use super::scorecard::{self, Seed};
-use super::search::Search;
+use super::search::SearchState;
 use super::segments;
 use super::settings::{Effort, Form};
 use super::tuning::STAND_IN_CONDITIONS;
@@ -15,8 +15,8 @@ use super::tuning::amounts::{RIVALLED_CARD_LINES, RIVALLED_CARD_RAMPS};
 use super::tuning::list::{PLAIN_TREE, SMALL_CAP, TREE_CLASSES, TREE_ONLY_CLASSES};
 
 /// The description that uses no attribute.
-pub(super) fn no_rule(search: &mut Search<'_>) -> Result<Grown, Interrupted> {
-    if search.loss.amounts().is_none() {
+pub(super) fn no_rule(search: &mut SearchState<'_>) -> Result<Grown, Interrupted> {
+    if matches!(search.loss.lists(), Lists::Classes) {
         Ok(list::no_rule(search))
     } else {
         scorecard::bare(search)
@@ -34,10 +34,22 @@ pub(super) struct Rivals {
 
 impl Rivals {
     /// The descriptions of the search's rows, starting from these, which are of fewer rows.
-    pub fn grown(self, search: &mut Search<'_>, form: Form) -> Result<Self, Interrupted> {
-        if let Some(loss) = search.loss.amounts() {
-            return self.grown_for_amounts(search, loss, form);
+    pub fn grown(self, search: &mut SearchState<'_>, form: Form) -> Result<Self, Interrupted> {
+        match search.loss.lists() {
+            Lists::None => Ok(Self {
+                card: scorecard::grow(search, self.card.map(|(_, seed)| seed))?,
+                ..Self::default()
+            }),
+            Lists::Levels(loss) => self.grown_for_levels(search, loss, form),
+            Lists::Classes => self.grown_for_classes(search, form),
         }
+    }
+
+    fn grown_for_classes(
+        self,
+        search: &mut SearchState<'_>,
+        form: Form,
+    ) -> Result<Self, Interrupted> {
         let suits_tree = form != Form::Scorecard
             && search.totals.len() > TREE_CLASSES
             && search.directions.attributes.is_empty();
@@ -76,7 +88,7 @@ impl Rivals {
     }
 
     /// A card, and a list that is grown a rule at a time.
-    fn grown_by_sums(self, search: &mut Search<'_>, form: Form) -> Result<Self, Interrupted> {
+    fn grown_by_sums(self, search: &mut SearchState<'_>, form: Form) -> Result<Self, Interrupted> {
         let mut list = None;
         if let Some(earlier) = self.list.as_ref().filter(|_| self.list_leads(form)) {
             list = list::resume(search, earlier)?;
@@ -117,7 +129,11 @@ impl Rivals {
     }
 
     /// Puts a short formula in the place of a card that leads with one condition.
-    fn without_tiny_card(self, search: &mut Search<'_>, form: Form) -> Result<Self, Interrupted> {
+    fn without_tiny_card(
+        self,
+        search: &mut SearchState<'_>,
+        form: Form,
+    ) -> Result<Self, Interrupted> {
         let is_tiny = self
             .card
             .as_ref()
@@ -138,10 +154,10 @@ impl Rivals {
         })
     }
 
-    fn grown_for_amounts(
+    fn grown_for_levels(
         self,
-        search: &mut Search<'_>,
-        loss: &Amounts,
+        search: &mut SearchState<'_>,
+        loss: &dyn LevelFit,
         form: Form,
     ) -> Result<Self, Interrupted> {
         let card = match form {
@@ -190,7 +206,7 @@ impl Rivals {
 }
 
 /// Whether a tree has about one leaf for each class, and leaves little to be said of the labels.
-fn is_plain(search: &Search<'_>, tree: &Grown) -> bool {
+fn is_plain(search: &SearchState<'_>, tree: &Grown) -> bool {
     let most_rules = PLAIN_TREE.0 * search.totals.len() as f64;
     matches!(&tree.description, Description::List(list) if list.rules.len() as f64 <= most_rules)
         && tree.length.labels <= PLAIN_TREE.1 * search.no_rule_bits

@@ -7,9 +7,8 @@
 use std::cell::OnceCell;
 use std::f64::consts::LN_2;
 
-use super::amounts::Amounts;
 use super::kernel::{self, dispatched};
-use super::loss::{Baseline, Label, Labels, Likelihood, Loss, Noise, Start, Total};
+use super::loss::{Baseline, Label, Labels, Likelihood, Lists, Loss, Noise, Start, Total};
 use super::pair::Pair;
 use crate::{RowSet, code};
 
@@ -44,10 +43,7 @@ impl Classes {
 impl Label {
     /// One observation of a class, for [`Classes`].
     pub fn class(class: usize) -> Self {
-        Self {
-            value: class as f64,
-            weight: 1.0,
-        }
+        Self::new(class as f64)
     }
 }
 
@@ -60,8 +56,16 @@ impl Loss for Classes {
         POINTS_PER_BIT / LN_2
     }
 
-    fn amounts(&self) -> Option<&Amounts> {
-        None
+    fn to_prediction(&self, scores: &mut [f64], blend: f64) {
+        let top = scores.iter().copied().fold(f64::MIN, f64::max);
+        let odds: f64 = scores.iter().map(|score| (score - top).exp()).sum();
+        for score in scores {
+            *score = (1.0 - blend) * (*score - top).exp() / odds + blend / self.0 as f64;
+        }
+    }
+
+    fn lists(&self) -> Lists<'_> {
+        Lists::Classes
     }
 
     fn baseline(&self, totals: &[f64]) -> Baseline {
@@ -84,17 +88,18 @@ impl Loss for Classes {
         }
     }
 
-    fn labels(&self, values: &[f64], weights: &[f32], rows: usize) -> Box<dyn Labels> {
-        let classes: Vec<u16> = values.iter().map(|&class| class as u16).collect();
+    fn labels(&self, labels: &[Label], rows: usize) -> Box<dyn Labels> {
+        let classes: Vec<u16> = labels.iter().map(|label| label.value as u16).collect();
+        let weights: Vec<f32> = labels.iter().map(|label| label.weight).collect();
         let mut members = vec![RowSet::empty(rows); self.0];
         for row in (0..rows).filter(|&row| weights[row] > 0.0) {
             members[usize::from(classes[row])].insert(row);
         }
         Box::new(ClassLabels {
             classes,
-            weights: weights.to_vec(),
             members,
             unweighted: weights.iter().all(|&weight| weight == 0.0 || weight == 1.0),
+            weights,
         })
     }
 }

@@ -188,6 +188,19 @@ pub struct Ramp {
     pub(super) whole: bool,
 }
 
+impl Ramp {
+    /// How many units above its low end a number counts as. NaN is unknown.
+    #[inline]
+    pub fn units(&self, number: f64) -> f64 {
+        let known = if number.is_nan() {
+            self.unknown
+        } else {
+            number
+        };
+        known.max(self.low).min(self.high) - self.low
+    }
+}
+
 // A space makes ramps of finite numbers only.
 impl Eq for Ramp {}
 
@@ -204,7 +217,7 @@ pub enum Feature {
     When(Conjunction),
     /// Segen's parametric kind.
     Ramp(Ramp),
-    /// The ramp where the conjunction holds, else zero. Only a card of amounts has these.
+    /// The ramp where the conjunction holds, else zero. Only a card of one score has these.
     RampWithin(Ramp, Conjunction),
 }
 

@@ -1,11 +1,14 @@
 //! Rows that are all in one table.
 
-use super::errand::{Errand, Proposal, Pulse};
+use super::errand::{Errand, Proposal};
+use super::interrupted::{Interrupted, Pulse};
 use super::loss::Loss;
-use super::rows::{Answers, Interrupted, Query, Rows, Thinning};
-use super::sample::Sample;
+use super::question::{Answers, Query};
+use super::rows::Rows;
+use super::shard::Shard;
 use super::space::{Binning, Space};
 use super::table::Table;
+use super::thinning::Thinning;
 
 /// The [`Rows`] of a [`Table`].
 #[derive(Debug)]
@@ -13,7 +16,7 @@ pub struct InMemory<'a> {
     table: &'a Table,
     binnings: Vec<Binning>,
     loss: &'a dyn Loss,
-    sample: Option<Sample>,
+    shard: Option<Shard>,
 }
 
 impl<'a> InMemory<'a> {
@@ -23,7 +26,7 @@ impl<'a> InMemory<'a> {
             table,
             binnings: space.binnings(),
             loss,
-            sample: None,
+            shard: None,
         }
     }
 }
@@ -43,15 +46,15 @@ impl Rows for InMemory<'_> {
     }
 
     fn answer(&mut self, query: Query) -> Result<Answers, Interrupted> {
-        self.sample
-            .take_if(|sample| sample.thinning() != query.thinning);
+        self.shard
+            .take_if(|shard| shard.thinning() != query.thinning);
         let (binnings, loss, table) = (&self.binnings, self.loss, self.table);
-        let sample = self.sample.get_or_insert_with(|| match query.thinning {
+        let shard = self.shard.get_or_insert_with(|| match query.thinning {
             Thinning::NONE => {
-                table.as_part(|part| Sample::new(binnings, loss, part, Thinning::NONE))
+                table.as_part(|part| Shard::new(binnings, loss, part, Thinning::NONE))
             }
-            thinning => Sample::of_excerpt(binnings, loss, table.excerpt(thinning), thinning),
+            thinning => Shard::of_excerpt(binnings, loss, table.excerpt(thinning), thinning),
         });
-        Ok(sample.answer(&query, &self.table.values()))
+        Ok(shard.answer(&query, &self.table.values()))
     }
 }

@@ -7,7 +7,6 @@ use std::fmt::Debug;
 
 use serde::{Deserialize, Serialize};
 
-use super::amounts::Amounts;
 use super::pair::Pair;
 use crate::RowSet;
 
@@ -18,10 +17,29 @@ pub struct Label {
     pub value: f64,
     /// The number of observations that it stands for. It must be positive.
     pub weight: f32,
+    /// How long or how much the row was observed, for a loss of rates or of durations.
+    pub exposure: f32,
 }
 
-/// A code for labels, given the scores of their rows. [`Classes`](crate::rules::Classes) and
-/// [`Amounts`] are the two.
+impl Label {
+    /// What pads a block, and stands for a row that takes no part.
+    pub const NONE: Self = Self {
+        weight: 0.0,
+        ..Self::new(0.0)
+    };
+
+    /// One observation of a value, with an exposure of 1.
+    pub const fn new(value: f64) -> Self {
+        Self {
+            value,
+            weight: 1.0,
+            exposure: 1.0,
+        }
+    }
+}
+
+/// A code for labels, given the scores of their rows. `Classes` and `Amounts` are two. Where each
+/// row has one score and speaks for itself, `RowLoss` is a shorter way to write another.
 ///
 /// No length is negative, since the search measures its gains against the length of all labels.
 /// Scores are in units in which 1 is a fair effect, and 5 a very large one.
@@ -32,15 +50,55 @@ pub trait Loss: Debug + Sync {
     /// The points that a card prints for a score of 1.
     fn points_per_score(&self) -> f64;
 
-    /// Itself, if its labels are amounts. Otherwise its statistics are the weights of classes.
-    fn amounts(&self) -> Option<&Amounts>;
-
-    /// What is known before any attribute is used, from the statistics of all rows.
+    /// What is known before any attribute is used, from the [`Labels::statistics`] of all rows.
     fn baseline(&self, statistics: &[f64]) -> Baseline;
 
-    /// The labels of one block, ready for sums. Their `values` and `weights` are padded to whole
-    /// lanes, beyond the block's `rows`. Padding, like a row that takes no part, weighs 0.
-    fn labels(&self, values: &[f64], weights: &[f32], rows: usize) -> Box<dyn Labels>;
+    /// The `labels` of one block, ready for sums. Beyond the block's `rows` they are padded with
+    /// [`Label::NONE`].
+    fn labels(&self, labels: &[Label], rows: usize) -> Box<dyn Labels>;
+
+    /// Turns a row's `scores`, under a card with this `blend`, into what they say of its label,
+    /// such as the probability of each class. By default they stay as they are.
+    fn to_prediction(&self, _scores: &mut [f64], _blend: f64) {}
+
+    /// The lists of rules that can describe its labels. By default only a card can.
+    fn lists(&self) -> Lists<'_> {
+        Lists::None
+    }
+}
+
+/// What the rules of a list say under one [`Loss`].
+#[derive(Clone, Copy)]
+pub enum Lists<'a> {
+    /// The loss has no lists.
+    None,
+    /// Each rule gives a class. The statistics of some rows are the weight of each class.
+    Classes,
+    /// Each rule gives a level of the only score.
+    Levels(&'a dyn LevelFit),
+}
+
+/// A loss that can give each segment of the rows a level of its own.
+pub trait LevelFit {
+    /// The best levels for segments with these [`Labels::statistics`].
+    fn levels(&self, statistics: &[&[f64]]) -> SegmentLevels;
+}
+
+/// A level for each segment of the rows.
+#[derive(Clone, Debug)]
+pub struct SegmentLevels {
+    /// In scores.
+    pub levels: Vec<f64>,
+    /// The weight of each segment's rows.
+    pub weights: Vec<f64>,
+    /// The length of the labels.
+    pub nats: f64,
+    /// The nats of sending the levels as finely as their rows fix them.
+    pub precision: f64,
+    /// The share of labels taken to be drawn at random.
+    pub blend: f64,
+    /// What each segment says of its rows, as [`Labels::verdict_savings`] reads it.
+    pub verdicts: Vec<Vec<f32>>,
 }
 
 /// Where a card starts.
@@ -59,6 +117,7 @@ pub struct Baseline {
 /// One score, before any attribute is used.
 #[derive(Clone, Copy, Debug)]
 pub struct Start {
+    /// Which score it is.
     pub score: usize,
     /// A first guess, which is then fitted.
     pub value: f64,
@@ -81,14 +140,23 @@ pub trait Labels: Debug + Send {
     fn statistics(&self, rows: &RowSet, among: &RowSet) -> Vec<f64>;
 
     /// Each row's part in one of the statistics, where a list gives it the verdict `otherwise`.
-    fn statistic(&self, index: usize, otherwise: &[f32], parts: &mut [f32]);
+    /// For levels, it is the row's error in standard deviations. Only [`Lists`] need it.
+    fn statistic(&self, _index: usize, _otherwise: &[f32], _parts: &mut [f32]) {}
 
     /// The nats that each of `rows` saves under the verdict `with`, against the verdict `without`.
-    fn verdict_savings(&self, with: &[f32], without: &[f32], rows: &RowSet, savings: &mut [f32]);
+    /// Only [`Lists`] need it.
+    fn verdict_savings(
+        &self,
+        _with: &[f32],
+        _without: &[f32],
+        _rows: &RowSet,
+        _savings: &mut [f32],
+    ) {
+    }
 
     /// Turns `scores`, which has all rows for each score in turn, into what [`Self::likelihood`]
     /// works from. The result is kept while the card stays the same.
-    fn predict(&self, scores: &mut [f32]);
+    fn predict(&self, _scores: &mut [f32]) {}
 
     /// The labels, given these `predictions`.
     fn likelihood<'a>(&'a self, predictions: &'a [f32], noise: &Noise) -> Box<dyn Likelihood + 'a>;
@@ -96,6 +164,7 @@ pub trait Labels: Debug + Send {
 
 /// The log likelihood of a block's labels under one card, in nats.
 pub trait Likelihood {
+    /// The sums over all its rows.
     fn total(&self) -> Total;
 
     /// Each row's derivative in a score.
@@ -107,7 +176,10 @@ pub trait Likelihood {
 
     /// By how much each label exceeds what a score expects, and the variance of that. Rows that are
     /// put down to the blend count in full, so that a pattern among them shows.
-    fn misfit(&self, score: usize, excess: &mut [f32], variance: &mut [f32]);
+    fn misfit(&self, score: usize, excess: &mut [f32], variance: &mut [f32]) {
+        self.gradient(score, excess);
+        self.information((score, score), variance);
+    }
 
     /// The nats that each row saves by having these `shifts` of its scores. The rows of `shifted`
     /// have them now, and the others do not.
@@ -115,6 +187,7 @@ pub trait Likelihood {
 }
 
 /// Sums over a block.
+#[derive(Clone, Debug, Default)]
 pub struct Total {
     /// The length of the labels, which is minus the log likelihood.
     pub nats: f64,

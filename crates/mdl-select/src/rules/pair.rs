@@ -9,11 +9,14 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[repr(C)]
 pub struct Pair {
+    /// The sum.
     pub value: f64,
+    /// What it is measured against.
     pub weight: f64,
 }
 
 impl Pair {
+    /// The sums of no rows.
     pub const ZERO: Self = Self {
         value: 0.0,
         weight: 0.0,

@@ -1,6 +1,6 @@
 //! The questions that a search asks of the rows, each with the type of its answer.
 //!
-//! A new question is a struct here, a line in `questions!`, and an arm in the sample's `answer`.
+//! A new question is a struct here, a line in `questions!`, and an arm in the shard's `answer`.
 
 use std::sync::Arc;
 
@@ -9,6 +9,27 @@ use serde::{Deserialize, Serialize};
 use super::card::{Card, Slot};
 use super::feature::{Conjunction, Feature};
 use super::pair::Pair;
+use super::thinning::Thinning;
+
+/// The questions of one round.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Query {
+    pub(super) questions: Vec<AnyQuestion>,
+    /// The rows that they are put to. A search stays with one thinning for many rounds.
+    pub thinning: Thinning,
+}
+
+/// What some rows say to a [`Query`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Answers(pub(super) Vec<AnyAnswer>);
+
+impl Answers {
+    /// The answers of these rows and the `other` rows together. `None` if they answer different
+    /// queries.
+    pub fn plus(mut self, other: &Self) -> Option<Self> {
+        self.0.add(&other.0).map(|()| self)
+    }
+}
 
 /// A question whose answer adds up over rows.
 pub(super) trait Question {
@@ -65,7 +86,7 @@ macro_rules! questions {
 }
 
 questions! {
-    Tally => Tallies,
+    Coverage => CoverageSums,
     Fit => FitSums,
     Curvature => Vec<Quadratic>,
     Screen => Vec<Vec<Moments>>,
@@ -74,7 +95,7 @@ questions! {
 
 /// The loss's statistics of the rows that rules take. For classes, they are the weight of each.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Tally {
+pub(super) struct Coverage {
     /// Each takes the rows that it holds for and that no earlier one took.
     pub rules: Vec<Conjunction>,
     /// Each is tried by itself, as one more rule.
@@ -82,7 +103,7 @@ pub(super) struct Tally {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Tallies {
+pub(super) struct CoverageSums {
     pub rules: Vec<Vec<f64>>,
     /// Of the rows that no rule takes.
     pub rest: Vec<f64>,
@@ -179,7 +200,7 @@ pub(super) enum Signal {
     /// Under a card, by how much the label exceeds what this score expects, and the variance of
     /// that. Unlike the gradient, it shows rows that are surely wrong and put down to noise.
     Misfit(usize),
-    /// Under a list, the row's part in this statistic of a [`Tally`] and its weight, if no rule
+    /// Under a list, the row's part in this statistic of a [`Coverage`] and its weight, if no rule
     /// takes it.
     Statistic(usize),
     /// The nats that the row saves if this feature or rule holds for it, and its weight.
@@ -197,14 +218,14 @@ impl AnyQuestion {
                 basis: Basis::Card(card),
                 ..
             }) => Some(card),
-            Self::Tally(_) | Self::Histograms(_) => None,
+            Self::Coverage(_) | Self::Histograms(_) => None,
         }
     }
 
     /// About how many numbers its answer has.
     pub fn numbers(&self, scores: usize, all_bins: usize) -> usize {
         match self {
-            Self::Tally(tally) => (tally.rules.len() + tally.candidates.len()) * scores,
+            Self::Coverage(tally) => (tally.rules.len() + tally.candidates.len()) * scores,
             Self::Fit(Fit(card)) => card.slots.len(),
             Self::Curvature(asked) => asked.groups.iter().map(|g| g.len().pow(2) / 2).sum(),
             Self::Screen(screen) => 3 * scores * screen.features.len(),
@@ -240,7 +261,7 @@ macro_rules! sums_by_field {
 
 sums_by_field! {
     Pair { value, weight }
-    Tallies { rules, rest, candidates }
+    CoverageSums { rules, rest, candidates }
     FitSums { nats, blend, parameters, gradient }
     Quadratic { gradient, information }
     Moments { gradient, first, second }

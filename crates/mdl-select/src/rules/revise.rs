@@ -3,11 +3,11 @@
 //! gain from being covered is known exactly, so one histogram prices all changes of a kind.
 
 use super::feature::{Conjunction, Cut, Literal};
+use super::interrupted::Interrupted;
 use super::pair::Pair;
 use super::prices::Prices;
 use super::question::{Basis, Probe, Signal};
-use super::rows::Interrupted;
-use super::search::Search;
+use super::search::SearchState;
 use super::split;
 use super::tuning::MIN_REVISION_NATS;
 
@@ -23,7 +23,7 @@ pub(super) struct Revision {
 /// The best change to each of `targets` that has one, the best first. None adds more than `room`
 /// conditions.
 pub(super) fn revisions(
-    search: &mut Search<'_>,
+    search: &mut SearchState<'_>,
     basis: &Basis,
     prices: &Prices<'_>,
     targets: &[(usize, Conjunction)],

@@ -1,10 +1,9 @@
 //! Rows, as a search sees them. Every answer is a sum over rows, and no query depends on an
 //! earlier one, so the rows can be in any number of places and a lost place can be rebuilt.
 
-use serde::{Deserialize, Serialize};
-
-use super::errand::{Errand, Proposal, Pulse};
-use super::question::{AnyAnswer, AnyQuestion, Sums};
+use super::errand::{Errand, Proposal};
+use super::interrupted::{Interrupted, Pulse};
+use super::question::{Answers, Query};
 use super::space::Space;
 
 /// Rows that answer queries.
@@ -12,7 +11,7 @@ pub trait Rows {
     /// How many there are.
     fn count(&self) -> u64;
 
-    /// The sum of [`Sample::answer`](super::Sample::answer) over all parts of the rows.
+    /// The sum of `Shard::answer` over all parts of the rows.
     fn answer(&mut self, query: Query) -> Result<Answers, Interrupted>;
 
     /// Gathers the rows that `errand` needs in one place, and [runs](Errand::run) it there. Rows
@@ -24,81 +23,5 @@ pub trait Rows {
         _pulse: &mut Pulse<'_>,
     ) -> Result<Vec<Proposal>, Interrupted> {
         Ok(Vec::new())
-    }
-}
-
-/// Why a search ended without a result.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Interrupted {
-    /// The observer asked it to.
-    #[error("the search was stopped")]
-    Stopped,
-    /// The rows could not answer.
-    #[error("{0}")]
-    Unanswered(String),
-}
-
-/// The questions of one round.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Query {
-    pub(super) questions: Vec<AnyQuestion>,
-    /// The rows that they are put to. A search stays with one thinning for many rounds.
-    pub thinning: Thinning,
-}
-
-/// What some rows say to a [`Query`].
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Answers(pub(super) Vec<AnyAnswer>);
-
-impl Answers {
-    /// The answers of these rows and the `other` rows together. `None` if they answer different
-    /// queries.
-    pub fn plus(mut self, other: &Self) -> Option<Self> {
-        self.0.add(&other.0).map(|()| self)
-    }
-}
-
-/// A share of the rows, picked by their places, so that it does not depend on where they are held.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Thinning {
-    /// The rows whose scrambled place is at most this.
-    most: u64,
-}
-
-impl Thinning {
-    /// Every row.
-    pub const NONE: Self = Self { most: u64::MAX };
-
-    /// About `rows` of all `count`.
-    pub fn to(rows: u64, count: u64) -> Self {
-        if rows >= count {
-            return Self::NONE;
-        }
-        let most = u128::from(u64::MAX) * u128::from(rows) / u128::from(count);
-        Self { most: most as u64 }
-    }
-
-    /// The share of all rows that it takes.
-    pub fn share(self) -> f64 {
-        self.most as f64 / u64::MAX as f64
-    }
-
-    /// This `share` of the rows that it takes.
-    pub(super) fn times(self, share: f64) -> Self {
-        let most = self.most.min((self.most as f64 * share) as u64);
-        if share < 1.0 { Self { most } } else { self }
-    }
-
-    /// Those of `rows` that it takes. Each comes with its place among all, from 0.
-    pub fn of<T>(self, rows: impl Iterator<Item = (T, u64)>) -> impl Iterator<Item = (T, u64)> {
-        rows.filter(move |&(_, place)| self.takes(place))
-    }
-
-    /// Whether it takes the row at this place.
-    #[inline]
-    fn takes(self, place: u64) -> bool {
-        // Scrambled, so that a table with a period is not sampled in step with it.
-        let mixed = (place + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        (mixed ^ mixed >> 32).wrapping_mul(0xD6E8_FEB8_6659_FD93) <= self.most
     }
 }

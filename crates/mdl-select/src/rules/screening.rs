@@ -4,15 +4,17 @@ use std::sync::Arc;
 
 use super::card::{Card, Slot};
 use super::feature::{Conjunction, Feature};
+use super::interrupted::Interrupted;
 use super::loss::{Loss, Noise};
 use super::pair::Pair;
 use super::prices::Tariff;
 use super::question::{Basis, Probe, Signal};
-use super::rows::{Interrupted, Rows, Thinning};
-use super::search::{Observer, Search};
+use super::rows::Rows;
+use super::search::{Observer, SearchState};
 use super::settings::Settings;
 use super::space::Space;
 use super::split;
+use super::thinning::Thinning;
 use super::tuning::card::FIRST_BLEND;
 use super::tuning::{
     KEPT_ATTRIBUTES, MAX_SET, SCREENED_SCORES, SCREENING_ROWS, UNSCREENED_ATTRIBUTES,
@@ -36,7 +38,7 @@ pub fn screen(
         return Ok(None);
     }
     let settings = Settings::default();
-    let mut search = Search::new(space, rows, loss, &settings, observer);
+    let mut search = SearchState::new(space, rows, loss, &settings, observer);
     search.enter_stage(Thinning::to(SCREENING_ROWS, count), true)?;
     search.pulse()?;
     let (basis, probes) = (Basis::Card(Arc::new(bare_card(&search))), probes(&search));
@@ -68,7 +70,7 @@ pub fn screen(
 }
 
 /// The first guess at the starting scores.
-fn bare_card(search: &Search<'_>) -> Card {
+fn bare_card(search: &SearchState<'_>) -> Card {
     let starts = search.baseline.starts.iter();
     let entries = starts.map(|start| {
         (
@@ -90,7 +92,7 @@ fn bare_card(search: &Search<'_>) -> Card {
     )
 }
 
-fn probes(search: &Search<'_>) -> Vec<Probe> {
+fn probes(search: &SearchState<'_>) -> Vec<Probe> {
     let mut starts = search.baseline.starts.clone();
     starts.sort_by(|a, b| b.usual_gradient.total_cmp(&a.usual_gradient));
     let scores = starts.iter().take(SCREENED_SCORES).map(|start| start.score);

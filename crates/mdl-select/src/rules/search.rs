@@ -6,13 +6,17 @@ use super::description::{Length, Scorecard, Step};
 use super::directions::Directions;
 use super::errand::{Errand, Goal, Proposal};
 use super::feature::Feature;
+use super::interrupted::Interrupted;
 use super::loss::{Baseline, Loss};
 use super::pair::Pair;
 use super::prices::{Prices, Tariff};
-use super::question::{AnyAnswer, AnyQuestion, Basis, Histograms, Probe, Question, Tally};
-use super::rows::{Interrupted, Query, Rows, Thinning};
+use super::question::{
+    AnyAnswer, AnyQuestion, Basis, Coverage, Histograms, Probe, Query, Question,
+};
+use super::rows::Rows;
 use super::settings::{Effort, Settings};
 use super::space::Space;
+use super::thinning::Thinning;
 
 /// Sees each step of a search, and can stop it. While the next one takes long, it sees the last again.
 pub type Observer<'a> = dyn FnMut(Step) -> ControlFlow<()> + 'a;
@@ -20,7 +24,7 @@ pub type Observer<'a> = dyn FnMut(Step) -> ControlFlow<()> + 'a;
 /// The most pairs of the histograms of one round, which bounds the memory of an answer.
 const PAIRS_PER_ROUND: usize = 1 << 16;
 
-pub(super) struct Search<'a> {
+pub(super) struct SearchState<'a> {
     pub space: &'a Space,
     pub loss: &'a dyn Loss,
     rows: &'a mut dyn Rows,
@@ -43,7 +47,7 @@ pub(super) struct Search<'a> {
     last_step: Step,
 }
 
-impl<'a> Search<'a> {
+impl<'a> SearchState<'a> {
     /// It can be asked nothing until it has entered a stage.
     pub fn new(
         space: &'a Space,
@@ -78,7 +82,7 @@ impl<'a> Search<'a> {
     pub fn enter_stage(&mut self, thinning: Thinning, is_first: bool) -> Result<(), Interrupted> {
         (self.thinning, self.is_first_stage) = (thinning, is_first);
         self.design_effects = self.space.design_effects(thinning.share());
-        self.totals = self.ask(Tally::default())?.rest;
+        self.totals = self.ask(Coverage::default())?.rest;
         self.baseline = self.loss.baseline(&self.totals);
         Ok(())
     }

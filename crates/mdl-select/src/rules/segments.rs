@@ -6,17 +6,15 @@
 use std::f64::consts::LN_2;
 use std::sync::Arc;
 
-use super::amounts::{Amounts, Levels};
-use super::beam::{self, Beam, Limits};
+use super::beam::{self, Beam, Limits, NewtonStep};
 use super::description::{Description, Grown, Length, Segments};
 use super::feature::{Conjunction, Feature};
-use super::loss::Loss;
+use super::interrupted::Interrupted;
+use super::loss::{LevelFit, SegmentLevels};
 use super::pair::Pair;
 use super::prices::{Prices, Tariff};
-use super::question::{Basis, Listing, Probe, Signal, Tallies, Tally};
-use super::rows::Interrupted;
-use super::scorecard::NewtonStep;
-use super::search::Search;
+use super::question::{Basis, Coverage, CoverageSums, Listing, Probe, Signal};
+use super::search::SearchState;
 use super::tuning::MAX_LITERALS;
 use super::tuning::amounts::{FEWEST_SEGMENT_ROWS, SEGMENT_NATS_PER_ROW, TRIED_SEGMENTS};
 use super::tuning::list::BEAM_WIDTH;
@@ -27,15 +25,15 @@ use crate::code;
 #[derive(Clone)]
 struct Levelled {
     rules: Vec<Conjunction>,
-    fit: Levels,
+    fit: SegmentLevels,
     length: Length,
 }
 
 /// The best list found, if it is shorter than "no rule". It starts from the rules of an `earlier`
 /// one, which was found on fewer rows.
 pub(super) fn grow(
-    search: &mut Search<'_>,
-    loss: &Amounts,
+    search: &mut SearchState<'_>,
+    loss: &dyn LevelFit,
     earlier: Option<&Grown>,
 ) -> Result<Option<Grown>, Interrupted> {
     let mut starts = vec![Vec::new()];
@@ -57,7 +55,7 @@ pub(super) fn grow(
         description: Description::Segments(Segments {
             rules: list.rules,
             levels: (list.fit.levels.iter())
-                .map(|level| level * loss.points_per_score())
+                .map(|level| level * search.loss.points_per_score())
                 .collect(),
         }),
         length: list.length,
@@ -69,7 +67,7 @@ fn conditions(rules: &[Conjunction]) -> usize {
     rules.iter().map(Conjunction::conditions).sum()
 }
 
-fn prices<'a>(search: &Search<'a>, rules: &[Conjunction]) -> Prices<'a> {
+fn prices<'a>(search: &SearchState<'a>, rules: &[Conjunction]) -> Prices<'a> {
     let features: Vec<Feature> = rules.iter().cloned().map(Feature::When).collect();
     let mut prices = search.prices(Tariff::LIST, &features, 0.0);
     prices.per_condition = SEGMENT_NATS_PER_ROW * search.baseline.weight;
@@ -79,10 +77,10 @@ fn prices<'a>(search: &Search<'a>, rules: &[Conjunction]) -> Prices<'a> {
 impl Levelled {
     /// `None` if a segment has too few rows, or the list passes the cap or goes against a direction.
     fn new(
-        search: &Search<'_>,
-        loss: &Amounts,
+        search: &SearchState<'_>,
+        loss: &dyn LevelFit,
         rules: Vec<Conjunction>,
-        tallies: &Tallies,
+        tallies: &CoverageSums,
     ) -> Option<Self> {
         let parts: Vec<&[f64]> = tallies
             .rules
@@ -90,7 +88,7 @@ impl Levelled {
             .chain([&tallies.rest])
             .map(Vec::as_slice)
             .collect();
-        let fit = Levels::fit(loss, &parts);
+        let fit = loss.levels(&parts);
         let scores = || fit.levels.iter().map(|&level| vec![level]).collect();
         let is_allowed = fit
             .weights
@@ -100,12 +98,12 @@ impl Levelled {
             && search.directions.admit_list(&rules, scores);
         let prices = prices(search, &rules);
         let structure = prices.sent_bits + code::count(rules.len()).get();
-        let blend = 1.0 + 0.25 * (1.0 + fit.blend() * search.baseline.weight).log2();
+        let blend = 1.0 + 0.25 * (1.0 + fit.blend * search.baseline.weight).log2();
         let (numbers, labels) = (search.baseline.bits + blend, fit.nats / LN_2);
-        let charged = prices.rate * (structure + fit.precision() / LN_2)
+        let charged = prices.rate * (structure + fit.precision / LN_2)
             + prices.per_condition * conditions(&rules) as f64;
         let length = Length {
-            description: structure + numbers + fit.precision() / LN_2,
+            description: structure + numbers + fit.precision / LN_2,
             labels,
             objective: charged / LN_2 + numbers + labels,
         };
@@ -120,20 +118,20 @@ impl Levelled {
     fn basis_before(&self, segment: usize) -> Basis {
         Basis::List(Arc::new(Listing {
             rules: self.rules[..segment].to_vec(),
-            verdicts: self.fit.verdicts()[..=segment].to_vec(),
+            verdicts: self.fit.verdicts[..=segment].to_vec(),
         }))
     }
 }
 
 /// The shortest of some lists that is allowed.
 fn shortest(
-    search: &mut Search<'_>,
-    loss: &Amounts,
+    search: &mut SearchState<'_>,
+    loss: &dyn LevelFit,
     lists: Vec<Vec<Conjunction>>,
 ) -> Result<Option<Levelled>, Interrupted> {
-    let question = |rules: &Vec<_>| Tally {
+    let question = |rules: &Vec<_>| Coverage {
         rules: rules.clone(),
-        ..Tally::default()
+        ..Coverage::default()
     };
     let answers = search.ask_all(lists.iter().map(question).collect())?;
     let levelled = |(rules, tallies)| Levelled::new(search, loss, rules, tallies);
@@ -143,7 +141,7 @@ fn shortest(
 
 /// The most promising lists that have one rule more than `list`.
 fn extensions(
-    search: &mut Search<'_>,
+    search: &mut SearchState<'_>,
     list: &Levelled,
 ) -> Result<Vec<Vec<Conjunction>>, Interrupted> {
     let (space, prices, last) = (search.space, prices(search, &list.rules), list.rules.len());
@@ -208,8 +206,8 @@ fn extensions(
 
 /// Revises and drops rules while Q falls.
 fn polished(
-    search: &mut Search<'_>,
-    loss: &Amounts,
+    search: &mut SearchState<'_>,
+    loss: &dyn LevelFit,
     mut list: Levelled,
 ) -> Result<Levelled, Interrupted> {
     loop {

@@ -11,7 +11,8 @@ pub enum Form {
     /// Whichever describes the labels better.
     #[default]
     Either,
-    /// A [`RuleList`](super::RuleList), or [`Segments`](super::Segments) of amounts.
+    /// A [`RuleList`](super::RuleList), or [`Segments`](super::Segments) of amounts. A loss that
+    /// has no lists then gets no rule.
     List,
     /// A [`Scorecard`](super::Scorecard), unless nothing is informative.
     Scorecard,

@@ -149,7 +149,7 @@ impl Space {
         &self.attributes
     }
 
-    /// What a [`Sample`](super::Sample) needs to bin its rows.
+    /// What a shard needs to bin its rows.
     pub fn binnings(&self) -> Vec<Binning> {
         self.attributes.iter().map(Attribute::binning).collect()
     }

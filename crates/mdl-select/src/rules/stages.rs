@@ -9,13 +9,15 @@ use serde::{Deserialize, Serialize};
 use super::choice::{self, Rivals};
 use super::description::{Grown, Outcome};
 use super::in_memory::InMemory;
+use super::interrupted::Interrupted;
 use super::list;
-use super::loss::Loss;
-use super::rows::{Interrupted, Rows, Thinning};
-use super::search::{Observer, Search};
+use super::loss::{Lists, Loss};
+use super::rows::Rows;
+use super::search::{Observer, SearchState};
 use super::settings::Settings;
 use super::space::Space;
 use super::table::Table;
+use super::thinning::Thinning;
 use super::tuning::{DRAFT_CELLS, FIRST_STAGE_ROWS, FIRST_STAGE_ROWS_PER_SCORE, STAGE_FACTOR};
 
 /// Finds a short description of the labels of `rows`. One is returned only if its Q, with no
@@ -83,7 +85,7 @@ impl Draft {
         let (rows, observer) = (&mut InMemory::new(excerpt, space, loss), &mut |_| {
             ControlFlow::Continue(())
         });
-        let mut search = Search::new(space, rows, loss, settings, observer);
+        let mut search = SearchState::new(space, rows, loss, settings, observer);
         let mut draft = Self::default();
         for thinning in draft_stages(space, count, loss, settings) {
             draft
@@ -107,7 +109,7 @@ impl Draft {
         observer: &mut Observer<'_>,
     ) -> Result<Outcome, Interrupted> {
         let count = rows.count();
-        let mut search = Search::new(space, rows, loss, settings, observer);
+        let mut search = SearchState::new(space, rows, loss, settings, observer);
         for rows in early_stages(space, count, loss, settings)
             .into_iter()
             .skip(self.stages)
@@ -117,7 +119,7 @@ impl Draft {
         let no_rule = self.stage(&mut search, Thinning::NONE, settings)?;
         let best = self.rivals.best(settings.form);
         let nearest = match best {
-            None if is_open(space, settings) && loss.amounts().is_none() => {
+            None if is_open(space, settings) && matches!(loss.lists(), Lists::Classes) => {
                 list::nearest(&mut search)?
             }
             _ => None,
@@ -130,7 +132,7 @@ impl Draft {
     /// Runs the next stage. Returns the description of its rows that has no rule.
     fn stage(
         &mut self,
-        search: &mut Search<'_>,
+        search: &mut SearchState<'_>,
         thinning: Thinning,
         settings: &Settings,
     ) -> Result<Grown, Interrupted> {

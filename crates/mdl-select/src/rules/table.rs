@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::feature::{Literal, MAX_LEVELS, Test};
 use super::loss::Label;
 use super::ordered::Ordered;
-use super::rows::Thinning;
 use super::space::{Attribute, Space};
+use super::thinning::Thinning;
 use crate::RowSet;
 
 /// The values of one attribute, for each row.
@@ -78,7 +78,14 @@ impl Column {
     /// The level of a row that has none.
     pub const UNKNOWN: u32 = u32::MAX;
 
-    fn values(&self) -> Values<'_> {
+    pub(super) fn rows(&self) -> usize {
+        match self {
+            Self::Ordered(numbers) => numbers.len(),
+            Self::Nominal(codes) => codes.len(),
+        }
+    }
+
+    pub(super) fn values(&self) -> Values<'_> {
         static LEVELS: [u8; MAX_LEVELS + 1] = {
             let (mut levels, mut level) = ([0; MAX_LEVELS + 1], 0);
             while level <= MAX_LEVELS {
@@ -133,18 +140,14 @@ impl Table {
     pub fn new(columns: Vec<Column>, labels: Vec<Label>) -> Self {
         let is_level = |&code: &u32| code <= MAX_LEVELS as u32 || code == Column::UNKNOWN;
         for (index, column) in columns.iter().enumerate() {
-            let rows = match column {
-                Column::Ordered(numbers) => numbers.len(),
-                Column::Nominal(codes) => {
-                    assert!(
-                        codes.iter().all(is_level),
-                        "column {index} has too many levels"
-                    );
-                    codes.len()
-                }
-            };
+            if let Column::Nominal(codes) = column {
+                assert!(
+                    codes.iter().all(is_level),
+                    "column {index} has too many levels"
+                );
+            }
             assert_eq!(
-                rows,
+                column.rows(),
                 labels.len(),
                 "column {index} needs one value for each label"
             );
@@ -159,6 +162,11 @@ impl Table {
     /// The space whose attributes are its columns.
     pub fn space(&self) -> Space {
         Space::new(self.columns.iter().map(Column::attribute).collect())
+    }
+
+    /// Its columns.
+    pub fn columns(&self) -> &[Column] {
+        &self.columns
     }
 
     /// The values of each attribute.

@@ -4,7 +4,7 @@ use super::law::{self, Law};
 use super::{Amounts, Effects, levels};
 use crate::RowSet;
 use crate::rules::kernel::{self, dispatched};
-use crate::rules::loss::{Labels, Likelihood, Noise, Total};
+use crate::rules::loss::{Label, Labels, Likelihood, Noise, Total};
 use crate::rules::pair::Pair;
 use crate::rules::tuning::amounts::MISFIT_LIMIT;
 
@@ -25,10 +25,10 @@ pub(super) struct AmountLabels {
 }
 
 impl AmountLabels {
-    pub fn new(loss: &Amounts, amounts: &[f64], weights: &[f32]) -> Self {
+    pub fn new(loss: &Amounts, labels: &[Label]) -> Self {
         let (centre, unit) = (loss.spread.centre, loss.spread.unit);
         let steps = (unit / loss.step).ln();
-        let target = |&amount: &f64| {
+        let target = |&Label { value: amount, .. }: &Label| {
             let (score, stretch) = match loss.effects {
                 Effects::Add => ((amount - centre) / unit, 0.0),
                 Effects::Multiply if amount > 0.0 => ((amount.ln() - centre) / unit, amount.ln()),
@@ -39,10 +39,10 @@ impl AmountLabels {
                 (steps + stretch) as f32,
             )
         };
-        let (targets, jacobians) = amounts.iter().map(target).unzip();
+        let (targets, jacobians) = labels.iter().map(target).unzip();
         Self {
             targets,
-            weights: weights.to_vec(),
+            weights: labels.iter().map(|label| label.weight).collect(),
             jacobians,
             least: loss.least(),
         }
@@ -72,8 +72,6 @@ impl Labels for AmountLabels {
             savings[row] = self.weights[row] * law.saving(target - with, target - without);
         }
     }
-
-    fn predict(&self, _: &mut [f32]) {}
 
     fn likelihood<'a>(&'a self, scores: &'a [f32], noise: &Noise) -> Box<dyn Likelihood + 'a> {
         let variance = law::variance(noise.parameters[0], self.least);

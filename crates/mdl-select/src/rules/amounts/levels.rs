@@ -3,8 +3,8 @@
 //! The statistics of a segment are the sum of its Jacobians, and then for each bin the sums of 1, of
 //! the targets and of their squares.
 
-use super::Amounts;
 use super::law::Law;
+use crate::rules::loss::SegmentLevels;
 
 /// The bins on each side of the median. Eight span the first unit, eight the next two, and so on.
 const BINS_PER_SIDE: usize = 48;
@@ -37,7 +37,7 @@ pub(super) fn weight(statistics: &[f64]) -> f64 {
     statistics[1..].iter().step_by(3).sum()
 }
 
-/// The level and the law in one of [`Levels::verdicts`].
+/// The level and the law in one of [`SegmentLevels::verdicts`].
 pub(super) fn read_verdict(verdict: &[f32]) -> (f32, Law) {
     (
         verdict[0],
@@ -76,85 +76,58 @@ impl Bin {
     }
 }
 
-/// A level for each segment, and one law for the errors of all.
-#[derive(Clone, Debug)]
-pub(in crate::rules) struct Levels {
-    /// In scores.
-    pub levels: Vec<f64>,
-    /// The weight of each segment's rows.
-    pub weights: Vec<f64>,
-    /// The length of the amounts.
-    pub nats: f64,
-    law: Law,
-}
-
-impl Levels {
-    /// The best levels for segments with these `statistics`.
-    pub fn fit(loss: &Amounts, statistics: &[&[f64]]) -> Self {
-        let segments: Vec<Vec<Bin>> = statistics.iter().map(|own| Bin::all(own)).collect();
-        let weights: Vec<f64> = statistics.iter().map(|own| weight(own)).collect();
-        let median = |(bins, &weight): (&Vec<Bin>, &f64)| {
-            let mut left = weight / 2.0;
-            let middle = bins.iter().find(|bin| {
-                left -= bin.weight;
-                left <= 0.0
-            });
-            middle.map_or(0.0, |bin| bin.mean)
-        };
-        let mut levels: Vec<f64> = segments.iter().zip(&weights).map(median).collect();
-        let (mut law, all) = (
-            Law {
-                blend: 0.05,
-                sharpness: 2.0,
-            },
-            weights.iter().sum::<f64>(),
-        );
-        for _ in 0..STEPS {
-            let (mut trusted, mut squares) = (0.0, 0.0);
-            for (bins, level) in segments.iter().zip(&mut levels) {
-                let (mut pulls, mut gradient) = (f64::MIN_POSITIVE, 0.0);
-                for bin in bins {
-                    let error = bin.error(*level);
-                    let [trust, pull] =
-                        [law.trust(error), law.pull(error)].map(|x| bin.weight * f64::from(x));
-                    (trusted, squares) =
-                        (trusted + trust, squares + trust * f64::from(error).powi(2));
-                    (pulls, gradient) = (pulls + pull, gradient + pull * (bin.mean - *level));
-                }
-                *level += gradient / pulls;
+/// The best level for each segment with these `statistics`, under one law for the errors of all,
+/// whose σ is at least `least`.
+pub(super) fn fit(least: f64, statistics: &[&[f64]]) -> SegmentLevels {
+    let segments: Vec<Vec<Bin>> = statistics.iter().map(|own| Bin::all(own)).collect();
+    let weights: Vec<f64> = statistics.iter().map(|own| weight(own)).collect();
+    let median = |(bins, &weight): (&Vec<Bin>, &f64)| {
+        let mut left = weight / 2.0;
+        let middle = bins.iter().find(|bin| {
+            left -= bin.weight;
+            left <= 0.0
+        });
+        middle.map_or(0.0, |bin| bin.mean)
+    };
+    let mut levels: Vec<f64> = segments.iter().zip(&weights).map(median).collect();
+    let (mut law, all) = (
+        Law {
+            blend: 0.05,
+            sharpness: 2.0,
+        },
+        weights.iter().sum::<f64>(),
+    );
+    for _ in 0..STEPS {
+        let (mut trusted, mut squares) = (0.0, 0.0);
+        for (bins, level) in segments.iter().zip(&mut levels) {
+            let (mut pulls, mut gradient) = (f64::MIN_POSITIVE, 0.0);
+            for bin in bins {
+                let error = bin.error(*level);
+                let [trust, pull] =
+                    [law.trust(error), law.pull(error)].map(|x| bin.weight * f64::from(x));
+                (trusted, squares) = (trusted + trust, squares + trust * f64::from(error).powi(2));
+                (pulls, gradient) = (pulls + pull, gradient + pull * (bin.mean - *level));
             }
-            law = Law {
-                blend: ((all - trusted + 0.5) / (all + 2.0)) as f32,
-                sharpness: (squares / trusted).sqrt().max(loss.least()).recip() as f32,
-            };
+            *level += gradient / pulls;
         }
-        let mut nats: f64 = statistics.iter().map(|own| own[0]).sum();
-        for (bins, &level) in segments.iter().zip(&levels) {
-            let bin_nats = |bin: &Bin| -bin.weight * f64::from(law.density(bin.error(level))).ln();
-            nats += bins.iter().map(bin_nats).sum::<f64>();
-        }
-        Self {
-            levels,
-            weights,
-            nats,
-            law,
-        }
+        law = Law {
+            blend: ((all - trusted + 0.5) / (all + 2.0)) as f32,
+            sharpness: (squares / trusted).sqrt().max(least).recip() as f32,
+        };
     }
-
-    /// The share of amounts that count as wild.
-    pub fn blend(&self) -> f64 {
-        self.law.blend.into()
+    let mut nats: f64 = statistics.iter().map(|own| own[0]).sum();
+    for (bins, &level) in segments.iter().zip(&levels) {
+        let bin_nats = |bin: &Bin| -bin.weight * f64::from(law.density(bin.error(level))).ln();
+        nats += bins.iter().map(bin_nats).sum::<f64>();
     }
-
-    /// The nats of sending the levels as finely as their rows fix them.
-    pub fn precision(&self) -> f64 {
-        let nats = |weight: &f64| 0.5 * (weight * f64::from(self.law.sharpness).powi(2)).ln_1p();
-        self.weights[1..].iter().map(nats).sum()
-    }
-
-    /// What each segment says of its rows, as the labels read it.
-    pub fn verdicts(&self) -> Vec<Vec<f32>> {
-        let verdict = |&level: &f64| vec![level as f32, self.law.blend, self.law.sharpness];
-        self.levels.iter().map(verdict).collect()
+    let precision = |weight: &f64| 0.5 * (weight * f64::from(law.sharpness).powi(2)).ln_1p();
+    let verdict = |&level: &f64| vec![level as f32, law.blend, law.sharpness];
+    SegmentLevels {
+        precision: weights[1..].iter().map(precision).sum(),
+        verdicts: levels.iter().map(verdict).collect(),
+        blend: law.blend.into(),
+        levels,
+        weights,
+        nats,
     }
 }

@@ -14,9 +14,8 @@ mod spread;
 use serde::{Deserialize, Serialize};
 
 use self::labels::AmountLabels;
-pub(super) use self::levels::Levels;
 use self::spread::Spread;
-use super::loss::{Baseline, Label, Labels, Loss, Start};
+use super::loss::{Baseline, Label, Labels, LevelFit, Lists, Loss, SegmentLevels, Start};
 use super::tuning::amounts::{LEAST_POSITIVE_SHARE, POINTS_PER_SCORE};
 
 /// How the lines of a card make up an amount.
@@ -145,7 +144,7 @@ impl Amounts {
 impl Label {
     /// One observation of an amount, for [`Amounts`].
     pub fn amount(value: f64) -> Self {
-        Self { value, weight: 1.0 }
+        Self::new(value)
     }
 }
 
@@ -158,8 +157,16 @@ impl Loss for Amounts {
         POINTS_PER_SCORE
     }
 
-    fn amounts(&self) -> Option<&Amounts> {
-        Some(self)
+    fn to_prediction(&self, scores: &mut [f64], _: f64) {
+        let value = self.spread.centre + scores[0] * self.spread.unit;
+        scores[0] = match self.effects {
+            Effects::Add => value,
+            Effects::Multiply => value.exp(),
+        };
+    }
+
+    fn lists(&self) -> Lists<'_> {
+        Lists::Levels(self)
     }
 
     fn baseline(&self, statistics: &[f64]) -> Baseline {
@@ -177,7 +184,13 @@ impl Loss for Amounts {
         }
     }
 
-    fn labels(&self, values: &[f64], weights: &[f32], _: usize) -> Box<dyn Labels> {
-        Box::new(AmountLabels::new(self, values, weights))
+    fn labels(&self, labels: &[Label], _: usize) -> Box<dyn Labels> {
+        Box::new(AmountLabels::new(self, labels))
+    }
+}
+
+impl LevelFit for Amounts {
+    fn levels(&self, statistics: &[&[f64]]) -> SegmentLevels {
+        levels::fit(self.least(), statistics)
     }
 }

@@ -1,6 +1,6 @@
 //! The best literals for one place in a small list, read from a histogram of all classes.
 
-use super::rows::{Binned, leaf_nats};
+use super::gathered::{Gathered, leaf_nats};
 use crate::RowSet;
 use crate::rules::feature::{Literal, Test};
 use crate::rules::space::Attribute;
@@ -18,7 +18,7 @@ pub(super) enum Others<'a> {
 /// The literals of at most `room` conditions that promise most, if a rule takes those of the rows
 /// `within` for which one holds.
 pub(super) fn best(
-    rows: &Binned<'_>,
+    rows: &Gathered<'_>,
     within: &RowSet,
     others: Others<'_>,
     room: usize,
@@ -76,7 +76,7 @@ fn add(sums: &mut [f32], more: &[f32]) {
 
 /// Goes through the tests of one attribute after another.
 struct Scan<'a> {
-    rows: &'a Binned<'a>,
+    rows: &'a Gathered<'a>,
     others: Others<'a>,
     total: &'a [f32],
     /// Room for the sums of one side of a test.

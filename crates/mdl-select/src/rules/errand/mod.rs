@@ -3,9 +3,10 @@
 //! They look at all classes at once, thousands of times, which would take too many rounds of sums.
 //! An errand only proposes lists. The search then prices each by sums over all its rows.
 
+mod gathered;
 mod literals;
+mod proposal;
 mod ranked;
-mod rows;
 mod small;
 mod tree;
 
@@ -13,15 +14,15 @@ use serde::{Deserialize, Serialize};
 
 use super::directions::Directions;
 use super::feature::Conjunction;
+use super::interrupted::{Interrupted, Pulse};
 use super::prices::{Prices, Tariff};
-use super::rows::{Interrupted, Thinning};
 use super::space::Space;
 use super::table::Table;
+use super::thinning::Thinning;
 
-pub(super) use self::rows::leaf_nats;
-
-/// Is called often during an errand, and can stop it.
-pub type Pulse<'a> = dyn FnMut() -> Result<(), Interrupted> + 'a;
+pub(super) use self::gathered::leaf_nats;
+pub(super) use self::proposal::Outline;
+pub use self::proposal::Proposal;
 
 /// A search to be made where some rows have been gathered.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -47,22 +48,6 @@ pub(super) enum Goal {
     Tree,
 }
 
-/// Rules in order, as an [`Errand`] found them. They hold no row.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Proposal {
-    pub(super) rules: Vec<Conjunction>,
-    /// Set if the rules spell out a tree, which is shorter to send than they are.
-    pub(super) tree: Option<Outline>,
-}
-
-/// The size of a tree.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Outline {
-    /// The length of its shape, its tests and the classes of its leaves.
-    pub bits: f64,
-    pub tests: usize,
-}
-
 impl Errand {
     /// Runs it on the `excerpt` that its thinning takes.
     ///
@@ -82,7 +67,8 @@ impl Errand {
                 directions,
                 start,
             } => {
-                let rows = rows::Binned::new(space, excerpt, self.classes, prices, directions);
+                let rows =
+                    gathered::Gathered::new(space, excerpt, self.classes, prices, directions);
                 small::best_lists(&rows, *cap, start, pulse)
             }
             Goal::Tree => {

@@ -22,7 +22,7 @@ pub(super) struct Ranked<'a> {
 }
 
 /// Tests of one attribute that exclude each other. Rows that pass none go on together.
-pub(super) struct Split {
+pub(super) struct Fork {
     pub branches: Vec<Literal>,
     /// The length of the tests, and of the leaves that they add.
     pub bits: f64,
@@ -171,7 +171,7 @@ impl<'a> Ranked<'a> {
     }
 
     /// The best split of `rows` on one attribute, if any is worth its price.
-    pub fn split(&self, attribute: usize, rows: &[u32], all: &Mixture) -> Option<Split> {
+    pub fn split(&self, attribute: usize, rows: &[u32], all: &Mixture) -> Option<Fork> {
         let ranks = &self.ranks[attribute];
         let mut sorted: Vec<u64> = (rows.iter())
             .map(|&row| u64::from(ranks[row as usize]) << 32 | u64::from(row))
@@ -197,9 +197,9 @@ impl<'a> Ranked<'a> {
     }
 
     /// One test, which `passing` of the weight of `all` passes, and which leaves the labels `nats`.
-    fn in_two(&self, literal: Literal, nats: f64, passing: f64, all: &Mixture) -> Split {
+    fn in_two(&self, literal: Literal, nats: f64, passing: f64, all: &Mixture) -> Fork {
         let bits = self.prices.literal(literal) / self.prices.rate + self.leaf_bits();
-        Split {
+        Fork {
             branches: vec![literal],
             bits,
             worth: all.nats() - nats - self.prices.rate * bits,
@@ -213,7 +213,7 @@ impl<'a> Ranked<'a> {
         ordered: &Ordered,
         runs: &[&[u64]],
         all: &Mixture,
-    ) -> Option<Split> {
+    ) -> Option<Fork> {
         let has_unknown = rank(runs[0][0]) == 0;
         let mut known = runs[usize::from(has_unknown)..].to_vec();
         let mut best: Option<(f64, f64, u32, Option<u32>)> = None;
@@ -247,11 +247,11 @@ impl<'a> Ranked<'a> {
         levels: usize,
         runs: &[&[u64]],
         all: &Mixture,
-    ) -> Option<Split> {
+    ) -> Option<Fork> {
         let (mut rest, mut own) = (all.clone(), Mixture::new(self.classes));
         let (mut unbranched, mut branched) = (all.clone(), Mixture::new(self.classes));
         let (mut branches, mut nats, mut sizes) = (Vec::with_capacity(MAX_LEVELS), 0.0, 0.0);
-        let mut best: Option<Split> = None;
+        let mut best: Option<Fork> = None;
         for run in runs
             .iter()
             .filter(|run| run.len() > 1 && rank(run[0]) as usize <= levels)
@@ -274,7 +274,7 @@ impl<'a> Ranked<'a> {
         let entries = levels as f64 + branches.len() as f64 * self.leaf_bits();
         let bits = self.prices.set(attribute, 1) / self.prices.rate
             + self.design_effects[attribute] * entries;
-        let whole = Split {
+        let whole = Fork {
             branches,
             bits,
             worth: all.nats() - nats - unbranched.nats() - self.prices.rate * bits,
@@ -294,7 +294,7 @@ impl<'a> Ranked<'a> {
     }
 }
 
-impl Split {
+impl Fork {
     /// Quinlan's gain ratio, after the price. Among many classes any split saves much by chance, the
     /// more the finer it is, but only one that keeps the rows of each class together nears 1.
     pub fn merit(&self) -> f64 {

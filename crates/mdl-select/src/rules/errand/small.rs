@@ -6,17 +6,17 @@
 
 use foldhash::HashSet;
 
+use super::gathered::{Costed, Gathered};
 use super::literals::{self, Others};
-use super::rows::{Binned, Costed};
-use super::{Proposal, Pulse};
+use super::proposal::Proposal;
 use crate::rules::feature::Conjunction;
-use crate::rules::rows::Interrupted;
+use crate::rules::interrupted::{Interrupted, Pulse};
 use crate::rules::tuning::MAX_LITERALS;
 use crate::rules::tuning::list::{IDLE_SIZES, MOST_KEPT, SMALL_WORK, ZOOM_STEPS};
 
 /// The best list of each size that costs less than all smaller ones.
 pub(super) fn best_lists(
-    rows: &Binned<'_>,
+    rows: &Gathered<'_>,
     cap: usize,
     start: &[Conjunction],
     pulse: &mut Pulse<'_>,
@@ -56,7 +56,7 @@ struct Kept {
 }
 
 impl Kept {
-    fn offer(&mut self, rows: &Binned<'_>, rules: Vec<Conjunction>) {
+    fn offer(&mut self, rows: &Gathered<'_>, rules: Vec<Conjunction>) {
         let size: usize = rules.iter().map(Conjunction::conditions).sum();
         if size >= self.by_size.len() || !self.seen.insert(rules.clone()) {
             return;
@@ -90,7 +90,7 @@ impl Kept {
 }
 
 /// The promising lists that differ from `list` in one place, by at most `room` conditions more.
-fn changes(rows: &Binned<'_>, list: &Costed, room: usize) -> Vec<Vec<Conjunction>> {
+fn changes(rows: &Gathered<'_>, list: &Costed, room: usize) -> Vec<Vec<Conjunction>> {
     let (rules, all) = (&list.rules, rows.all());
     let spliced = |from: usize, to: usize, between: &[Conjunction]| {
         [&rules[..from], between, &rules[to..]].concat()
@@ -149,7 +149,7 @@ fn changes(rows: &Binned<'_>, list: &Costed, room: usize) -> Vec<Vec<Conjunction
 }
 
 /// `list` with each threshold moved to a gap that histograms do not resolve, where that pays.
-fn sharpened(rows: &Binned<'_>, mut list: Costed) -> Costed {
+fn sharpened(rows: &Gathered<'_>, mut list: Costed) -> Costed {
     for index in 0..list.rules.len() {
         for position in 0..list.rules[index].literals().len() {
             let literal = list.rules[index].literals()[position];

@@ -3,10 +3,10 @@
 //! One test serves all the classes on either side of it, and a row is weighed only against the
 //! classes that reach its node. So the time grows with the rows and the depth, not with the classes.
 
-use super::ranked::{Ranked, Split};
-use super::{Outline, Proposal, Pulse};
+use super::proposal::{Outline, Proposal};
+use super::ranked::{Fork, Ranked};
 use crate::rules::feature::{Conjunction, Literal, Test};
-use crate::rules::rows::Interrupted;
+use crate::rules::interrupted::{Interrupted, Pulse};
 use crate::rules::tuning::list::{MAX_TREE_DEPTH, PRUNINGS};
 
 /// A node with fewer rows is split before anyone could want to stop it.
@@ -67,7 +67,7 @@ impl Node {
         if node.misses < 1.0 || depth == MAX_TREE_DEPTH {
             return Ok(node);
         }
-        let mut best: Option<Split> = None;
+        let mut best: Option<Fork> = None;
         for attribute in 0..ranked.attributes() {
             if rows.len() >= PULSE_ROWS {
                 pulse()?;
@@ -80,7 +80,7 @@ impl Node {
                 best = Some(split);
             }
         }
-        if let Some(Split { branches, bits, .. }) = best {
+        if let Some(Fork { branches, bits, .. }) = best {
             for own in ranked.parted(&branches, rows) {
                 node.children
                     .push(Self::grown(ranked, own, depth + 1, pulse)?);

@@ -6,10 +6,10 @@ use crate::code;
 use crate::rules::description::Length;
 use crate::rules::errand::Outline;
 use crate::rules::feature::{Conjunction, Feature};
+use crate::rules::interrupted::Interrupted;
 use crate::rules::prices::{Prices, Tariff};
-use crate::rules::question::{Listing, Tallies, Tally};
-use crate::rules::rows::Interrupted;
-use crate::rules::search::Search;
+use crate::rules::question::{Coverage, CoverageSums, Listing};
+use crate::rules::search::SearchState;
 use crate::rules::tuning::CONDITION_SHARE;
 use crate::rules::tuning::list::STRUCTURE_RATE;
 
@@ -32,7 +32,7 @@ pub(super) fn whole(weights: &[f64]) -> Vec<u64> {
 }
 
 /// The labels of each rule's rows, then of the rest.
-pub(super) fn counts(tallies: &Tallies) -> Vec<Vec<u64>> {
+pub(super) fn counts(tallies: &CoverageSums) -> Vec<Vec<u64>> {
     let parts = tallies.rules.iter().chain([&tallies.rest]);
     parts.map(|weights| whole(weights)).collect()
 }
@@ -59,28 +59,32 @@ fn pooled_record(counts: &[Vec<u64>]) -> [u64; 2] {
 }
 
 /// The prices of one more rule.
-pub(super) fn prices<'a>(search: &Search<'a>, list: &Tallied) -> Prices<'a> {
+pub(super) fn prices<'a>(search: &SearchState<'a>, list: &Tallied) -> Prices<'a> {
     prices_after(search, &list.rules, list.length.labels)
 }
 
-fn prices_after<'a>(search: &Search<'a>, rules: &[Conjunction], label_bits: f64) -> Prices<'a> {
+fn prices_after<'a>(
+    search: &SearchState<'a>,
+    rules: &[Conjunction],
+    label_bits: f64,
+) -> Prices<'a> {
     let features: Vec<Feature> = rules.iter().cloned().map(Feature::When).collect();
     search.prices(Tariff::LIST, &features, label_bits * LN_2)
 }
 
 pub(super) fn tally(
-    search: &mut Search<'_>,
+    search: &mut SearchState<'_>,
     rules: Vec<Conjunction>,
 ) -> Result<Tallied, Interrupted> {
     Ok(tally_all(search, vec![rules])?.remove(0))
 }
 
-/// Tallies several lists in one round.
+/// CoverageSums several lists in one round.
 pub(super) fn tally_all(
-    search: &mut Search<'_>,
+    search: &mut SearchState<'_>,
     lists: Vec<Vec<Conjunction>>,
 ) -> Result<Vec<Tallied>, Interrupted> {
-    let question = |rules: &Vec<_>| Tally {
+    let question = |rules: &Vec<_>| Coverage {
         rules: rules.clone(),
         candidates: Vec::new(),
     };
@@ -90,7 +94,7 @@ pub(super) fn tally_all(
 }
 
 impl Tallied {
-    pub fn new(search: &Search<'_>, rules: Vec<Conjunction>, counts: Vec<Vec<u64>>) -> Self {
+    pub fn new(search: &SearchState<'_>, rules: Vec<Conjunction>, counts: Vec<Vec<u64>>) -> Self {
         let classes: Vec<usize> = counts.iter().map(|counts| majority(counts)).collect();
         let runs = || classes[..rules.len()].chunk_by(|a, b| a == b);
         let named =
@@ -108,7 +112,7 @@ impl Tallied {
 
     /// For rules that are sent as the tree that they spell out.
     pub fn of_tree(
-        search: &Search<'_>,
+        search: &SearchState<'_>,
         rules: Vec<Conjunction>,
         counts: Vec<Vec<u64>>,
         outline: Outline,
@@ -119,7 +123,7 @@ impl Tallied {
 
     /// `structure` gives the bits of the rules, which depend on whether they share an error rate.
     fn priced(
-        search: &Search<'_>,
+        search: &SearchState<'_>,
         rules: Vec<Conjunction>,
         counts: Vec<Vec<u64>>,
         structure: impl Fn(bool) -> f64,

@@ -17,10 +17,10 @@ pub(super) use self::proposed::{small, tree};
 use super::beam::{self, Beam, Limits, Merit};
 use super::description::{Description, Grown, Nearest, Rule, RuleList, Scorecard, Step};
 use super::feature::Conjunction;
+use super::interrupted::Interrupted;
 use super::pair::Pair;
-use super::question::{Basis, Signal, Tallies, Tally};
-use super::rows::Interrupted;
-use super::search::Search;
+use super::question::{Basis, Coverage, CoverageSums, Signal};
+use super::search::SearchState;
 use super::tuning::MAX_LITERALS;
 use super::tuning::list::{
     BEAM_WIDTH, CATCH_UP_SHARE, NAMED_CLASSES, OVERSHOOT_BITS, POOLED_LINES, RANKING_RATE,
@@ -54,11 +54,11 @@ impl Merit for OwnFrequency {
     }
 }
 
-fn empty(search: &Search<'_>) -> Tallied {
+fn empty(search: &SearchState<'_>) -> Tallied {
     Tallied::new(search, Vec::new(), vec![code::whole(&search.totals)])
 }
 
-pub(super) fn no_rule(search: &Search<'_>) -> Grown {
+pub(super) fn no_rule(search: &SearchState<'_>) -> Grown {
     let length = empty(search).length;
     let total = search.baseline.weight + 0.5 * search.totals.len() as f64;
     let otherwise = search
@@ -84,7 +84,7 @@ pub(super) fn no_rule(search: &Search<'_>) -> Grown {
 /// start, and lists are also started `afresh`, if asked. If the list is to `compete` with the card,
 /// one that falls far behind is given up.
 pub(super) fn grow(
-    search: &mut Search<'_>,
+    search: &mut SearchState<'_>,
     card: Option<&Grown>,
     compete: bool,
     afresh: bool,
@@ -126,7 +126,7 @@ pub(super) fn grow(
 }
 
 fn grow_from(
-    search: &mut Search<'_>,
+    search: &mut SearchState<'_>,
     start: Option<Tallied>,
     afresh: bool,
 ) -> Result<Option<Grown>, Interrupted> {
@@ -153,7 +153,7 @@ fn grow_from(
 
 /// `earlier`, which was found on fewer rows, revised and completed.
 pub(super) fn resume(
-    search: &mut Search<'_>,
+    search: &mut SearchState<'_>,
     earlier: &Grown,
 ) -> Result<Option<Grown>, Interrupted> {
     let Description::List(RuleList { rules, .. }) = &earlier.description else {
@@ -168,7 +168,7 @@ pub(super) fn resume(
     finish(search, better(search, empty(search), list))
 }
 
-fn rarest_first(search: &Search<'_>) -> Vec<usize> {
+fn rarest_first(search: &SearchState<'_>) -> Vec<usize> {
     let mut classes: Vec<usize> = (0..search.totals.len())
         .filter(|&class| search.totals[class] > 0.0)
         .collect();
@@ -177,13 +177,13 @@ fn rarest_first(search: &Search<'_>) -> Vec<usize> {
 }
 
 /// At a tie the earlier stays, so that rules are about the rarer class.
-fn better(search: &Search<'_>, best: Tallied, other: Tallied) -> Tallied {
+fn better(search: &SearchState<'_>, best: Tallied, other: Tallied) -> Tallied {
     let is_better = other.length.objective < best.length.objective - 1e-6
         && other.length.total() < search.no_rule_bits;
     if is_better { other } else { best }
 }
 
-fn finish(search: &mut Search<'_>, best: Tallied) -> Result<Option<Grown>, Interrupted> {
+fn finish(search: &mut SearchState<'_>, best: Tallied) -> Result<Option<Grown>, Interrupted> {
     if best.rules.is_empty() {
         return Ok(None);
     }
@@ -229,7 +229,7 @@ fn grown(best: Tallied, path: Vec<Step>) -> Grown {
 }
 
 /// The single rule with the least Q.
-pub(super) fn nearest(search: &mut Search<'_>) -> Result<Option<Nearest>, Interrupted> {
+pub(super) fn nearest(search: &mut SearchState<'_>) -> Result<Option<Nearest>, Interrupted> {
     let (list, mut classes) = (empty(search), rarest_first(search));
     classes.drain(..classes.len().saturating_sub(NAMED_CLASSES));
     classes.sort_unstable();
@@ -245,7 +245,7 @@ pub(super) fn nearest(search: &mut Search<'_>) -> Result<Option<Nearest>, Interr
 
 /// The most promising next rules for `classes`.
 fn candidates(
-    search: &mut Search<'_>,
+    search: &mut SearchState<'_>,
     list: &Tallied,
     classes: &[usize],
 ) -> Result<Vec<Conjunction>, Interrupted> {
@@ -272,15 +272,15 @@ fn candidates(
 
 /// `list` with each of `candidates` as its last rule, where that takes some rows but not all.
 fn extensions(
-    search: &mut Search<'_>,
+    search: &mut SearchState<'_>,
     list: &Tallied,
     candidates: &[Conjunction],
 ) -> Result<Vec<Tallied>, Interrupted> {
-    let Tallies {
+    let CoverageSums {
         rest,
         candidates: taken,
         ..
-    } = search.ask(Tally {
+    } = search.ask(Coverage {
         rules: list.rules.clone(),
         candidates: candidates.to_vec(),
     })?;
@@ -311,7 +311,7 @@ fn extensions(
 /// `list` with the most reliable of the `candidates` that shorten it. The `aim` is a class, and
 /// the least share of a rule's rows that it must have; without one, any class will do.
 fn extended(
-    search: &mut Search<'_>,
+    search: &mut SearchState<'_>,
     list: &Tallied,
     candidates: &[Conjunction],
     aim: Option<(usize, f64)>,
@@ -349,7 +349,10 @@ fn extended(
 }
 
 /// A list made of conjunctions from `pool`, or of the opposites of its single literals.
-fn from_pool(search: &mut Search<'_>, mut pool: Vec<Conjunction>) -> Result<Tallied, Interrupted> {
+fn from_pool(
+    search: &mut SearchState<'_>,
+    mut pool: Vec<Conjunction>,
+) -> Result<Tallied, Interrupted> {
     pool.truncate(POOLED_LINES);
     for index in 0..pool.len() {
         if let &[literal] = pool[index].literals() {
@@ -366,7 +369,7 @@ fn from_pool(search: &mut Search<'_>, mut pool: Vec<Conjunction>) -> Result<Tall
 
 /// Adds rules for each of `classes` in turn, polishes the list, and tries again while that helps.
 fn complete(
-    search: &mut Search<'_>,
+    search: &mut SearchState<'_>,
     mut list: Tallied,
     classes: &[usize],
 ) -> Result<Tallied, Interrupted> {
@@ -380,7 +383,7 @@ fn complete(
 
 /// As [`complete`], with rules that are right on at least the `least` share of their rows.
 fn cover(
-    search: &mut Search<'_>,
+    search: &mut SearchState<'_>,
     mut list: Tallied,
     classes: &[usize],
     least: f64,

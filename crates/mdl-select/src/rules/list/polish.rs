@@ -4,15 +4,18 @@ use std::sync::Arc;
 
 use super::code::{self, Tallied, prices, tally, tally_all};
 use crate::rules::feature::Conjunction;
+use crate::rules::interrupted::Interrupted;
 use crate::rules::question::Basis;
 use crate::rules::revise;
-use crate::rules::rows::Interrupted;
-use crate::rules::search::Search;
+use crate::rules::search::SearchState;
 use crate::rules::tuning::MAX_LITERALS;
 use crate::rules::tuning::list::{PATCH_SHARE, PATCHED_RULES};
 
 /// Revises and drops rules while Q falls.
-pub(super) fn polish(search: &mut Search<'_>, mut list: Tallied) -> Result<Tallied, Interrupted> {
+pub(super) fn polish(
+    search: &mut SearchState<'_>,
+    mut list: Tallied,
+) -> Result<Tallied, Interrupted> {
     for _ in 0..8 {
         let before = list.length.objective;
         list = pruned(search, list)?;
@@ -34,7 +37,7 @@ pub(super) fn polish(search: &mut Search<'_>, mut list: Tallied) -> Result<Talli
 }
 
 /// Makes the best small change to each rule, where Q falls.
-fn revised(search: &mut Search<'_>, mut list: Tallied) -> Result<Tallied, Interrupted> {
+fn revised(search: &mut SearchState<'_>, mut list: Tallied) -> Result<Tallied, Interrupted> {
     let targets: Vec<_> = list.rules.iter().cloned().enumerate().collect();
     let (basis, prices) = (Basis::List(Arc::new(list.listing())), prices(search, &list));
     let room = search.cap - list.conditions();
@@ -51,7 +54,7 @@ fn revised(search: &mut Search<'_>, mut list: Tallied) -> Result<Tallied, Interr
 
 /// A rule that takes few rows may only patch a misplaced threshold of another. Neither dropping it
 /// nor moving the threshold pays alone, so both are tried together.
-fn without_patch(search: &mut Search<'_>, list: Tallied) -> Result<Tallied, Interrupted> {
+fn without_patch(search: &mut SearchState<'_>, list: Tallied) -> Result<Tallied, Interrupted> {
     let rows = |index: usize| list.counts[index].iter().sum::<u64>();
     let smallest = (0..list.rules.len()).min_by_key(|&index| rows(index));
     let is_patch = |&index: &usize| {
@@ -71,7 +74,7 @@ fn without_patch(search: &mut Search<'_>, list: Tallied) -> Result<Tallied, Inte
 }
 
 /// Drops each rule that does not pay, from the last to the first.
-fn pruned(search: &mut Search<'_>, mut list: Tallied) -> Result<Tallied, Interrupted> {
+fn pruned(search: &mut SearchState<'_>, mut list: Tallied) -> Result<Tallied, Interrupted> {
     /// Most rules stay, so several are tried in a round.
     const BATCH: usize = 8;
     let mut untried = list.rules.len();
@@ -90,7 +93,7 @@ fn pruned(search: &mut Search<'_>, mut list: Tallied) -> Result<Tallied, Interru
 }
 
 /// For a list that ends "no if a, else yes if b, else no", the rules that end "yes if b AND NOT a".
-fn without_exception(search: &Search<'_>, list: &Tallied) -> Option<Vec<Conjunction>> {
+fn without_exception(search: &SearchState<'_>, list: &Tallied) -> Option<Vec<Conjunction>> {
     let [earlier @ .., exception, last] = &list.rules[..] else {
         return None;
     };

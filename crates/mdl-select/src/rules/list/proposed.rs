@@ -8,17 +8,17 @@ use crate::code::{choice, count};
 use crate::rules::description::{Description, Grown};
 use crate::rules::errand::{Goal, Proposal, leaf_nats};
 use crate::rules::feature::Conjunction;
+use crate::rules::interrupted::Interrupted;
 use crate::rules::prices::Tariff;
-use crate::rules::question::Tally;
-use crate::rules::rows::Interrupted;
-use crate::rules::search::Search;
+use crate::rules::question::Coverage;
+use crate::rules::search::SearchState;
 use crate::rules::tuning::list::{NAMED_CLASSES, SMALL_ROWS};
 use crate::rules::tuning::{DRAFT_CELLS, MAX_LITERALS};
 
 /// The most accurate list within a small cap, if one is shorter than "no rule". An `earlier` one,
 /// found on fewer rows, is only revised.
 pub(in crate::rules) fn small(
-    search: &mut Search<'_>,
+    search: &mut SearchState<'_>,
     earlier: Option<&Grown>,
 ) -> Result<Option<Grown>, Interrupted> {
     let lists = match earlier {
@@ -49,7 +49,7 @@ pub(in crate::rules) fn small(
 }
 
 /// Lists within the cap that may be the most accurate.
-fn proposed(search: &mut Search<'_>) -> Result<Vec<Vec<Conjunction>>, Interrupted> {
+fn proposed(search: &mut SearchState<'_>) -> Result<Vec<Vec<Conjunction>>, Interrupted> {
     // Rules that are grown whole find a concept that is a formula.
     let start = if search.totals.len() > NAMED_CLASSES {
         let mut rules = tree_proposal(search)?
@@ -76,7 +76,7 @@ fn proposed(search: &mut Search<'_>) -> Result<Vec<Vec<Conjunction>>, Interrupte
         .collect())
 }
 
-fn tree_proposal(search: &mut Search<'_>) -> Result<Option<Proposal>, Interrupted> {
+fn tree_proposal(search: &mut SearchState<'_>) -> Result<Option<Proposal>, Interrupted> {
     let most_rows = DRAFT_CELLS / search.space.attributes().len() as u64;
     Ok(search.errand(Goal::Tree, most_rows)?.pop())
 }
@@ -92,7 +92,7 @@ fn within(mut rules: Vec<Conjunction>, cap: usize) -> Vec<Conjunction> {
 }
 
 /// The list of a tree, if that is shorter than "no rule". Only its first rules may fit the cap.
-pub(in crate::rules) fn tree(search: &mut Search<'_>) -> Result<Option<Grown>, Interrupted> {
+pub(in crate::rules) fn tree(search: &mut SearchState<'_>) -> Result<Option<Grown>, Interrupted> {
     let Some(Proposal {
         rules,
         tree: Some(mut outline),
@@ -115,7 +115,7 @@ pub(in crate::rules) fn tree(search: &mut Search<'_>) -> Result<Option<Grown>, I
         outline.bits = rules.iter().map(bits).sum();
         outline.tests = rules.iter().map(Conjunction::conditions).sum();
     }
-    let tallies = search.ask(Tally {
+    let tallies = search.ask(Coverage {
         rules: rules.clone(),
         candidates: Vec::new(),
     })?;
@@ -135,7 +135,7 @@ fn rules_of(grown: Option<&Grown>) -> Vec<Conjunction> {
     }
 }
 
-fn is_informative(search: &Search<'_>, list: &Tallied) -> bool {
+fn is_informative(search: &SearchState<'_>, list: &Tallied) -> bool {
     !list.rules.is_empty() && list.length.total().max(list.length.objective) < search.no_rule_bits
 }
 

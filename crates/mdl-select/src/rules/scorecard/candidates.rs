@@ -6,33 +6,18 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::fit::Fitted;
-use super::for_amounts;
-use crate::rules::beam::{self, Beam, Limits, Merit};
+use super::one_score;
+use super::ramps::ramps;
+use crate::rules::beam::{self, Beam, Limits, NewtonStep};
 use crate::rules::card::{Card, Slot};
-use crate::rules::feature::{Conjunction, Feature, Ramp};
-use crate::rules::pair::Pair;
+use crate::rules::feature::{Conjunction, Feature};
+use crate::rules::interrupted::Interrupted;
 use crate::rules::prices::Prices;
 use crate::rules::question::{Basis, Moments, Screen, Signal};
-use crate::rules::rows::Interrupted;
-use crate::rules::search::Search;
-use crate::rules::space::Space;
+use crate::rules::search::SearchState;
 use crate::rules::split;
 use crate::rules::tuning::MAX_LITERALS;
 use crate::rules::tuning::card::{NEGLIGIBLE_GRADIENT, PAIRED_ATTRIBUTES, Pace};
-
-/// Rows are given a weight of their own by one Newton step, with the starting score refitted.
-pub(in crate::rules) struct NewtonStep;
-
-impl Merit for NewtonStep {
-    fn variance(_: f64) -> f64 {
-        1.0
-    }
-
-    fn saving(sum: Pair, root: Pair) -> f64 {
-        let share = sum.weight / root.weight;
-        split::nats(sum.value - share * root.value, sum.weight * (1.0 - share))
-    }
-}
 
 /// A card's features and slots, with more that it might have.
 pub(super) struct Pool {
@@ -79,7 +64,7 @@ pub(super) enum Reach {
 
 /// Searches for slots for each of `scores`, of at most `room` conditions.
 pub(super) fn gather(
-    search: &mut Search<'_>,
+    search: &mut SearchState<'_>,
     now: &Fitted,
     prices: &Prices<'_>,
     scores: &[usize],
@@ -164,15 +149,15 @@ pub(super) fn gather(
             }
         }
     }
-    if search.loss.amounts().is_some() && reach > Reach::Linear {
-        let mut more = for_amounts::ramps_within(search, (&basis, card), &beams[0], prices, deep)?;
+    if search.loss.scores() == 1 && reach > Reach::Linear {
+        let mut more = one_score::ramps_within(search, (&basis, card), &beams[0], prices, deep)?;
         if deep {
-            more.extend(for_amounts::wild_groups(search, &basis, prices, room)?);
+            more.extend(one_score::wild_groups(search, &basis, prices, room)?);
         }
         more.into_iter().for_each(|feature| pool.offer(feature, 0));
     }
-    if search.loss.amounts().is_some() && reach == Reach::Linear && card.is_bare() {
-        let dominant = for_amounts::dominant(search, &basis, &beams[0], prices, room)?;
+    if search.loss.scores() == 1 && reach == Reach::Linear && card.is_bare() {
+        let dominant = one_score::dominant(search, &basis, &beams[0], prices, room)?;
         dominant
             .into_iter()
             .for_each(|feature| pool.offer(feature, 0));
@@ -187,7 +172,7 @@ pub(super) fn gather(
 
 /// Starts the beams of the least explained scores from a half of each attribute too.
 fn seed_pairs(
-    search: &mut Search<'_>,
+    search: &mut SearchState<'_>,
     basis: &Basis,
     beams: &mut [Beam],
 ) -> Result<(), Interrupted> {
@@ -213,7 +198,7 @@ fn seed_pairs(
 
 /// Gives each of `scores` the `count` most promising slots with features found for other scores.
 fn share_features(
-    search: &mut Search<'_>,
+    search: &mut SearchState<'_>,
     card: &Arc<Card>,
     prices: &Prices<'_>,
     pool: &mut Pool,
@@ -261,74 +246,4 @@ fn share_features(
     }
     pool.slots.extend(added);
     Ok(())
-}
-
-/// Each ordered attribute's whole ramp, and its best part if `parts`. Each comes with about the nats
-/// that it would save after its price, and the most promising is first.
-pub(super) fn ramps(
-    space: &Space,
-    prices: &Prices<'_>,
-    root: &[Pair],
-    parts: bool,
-) -> Vec<(f64, Ramp)> {
-    let total = split::total(space, root);
-    let mut ranked = Vec::new();
-    for attribute in 0..space.attributes().len() {
-        let Some(ordered) = space
-            .ordered(attribute)
-            .filter(|ordered| !ordered.knots.is_empty())
-        else {
-            continue;
-        };
-        let bins = &root[space.bins(attribute)];
-        let origin = ordered.knots[0].0;
-        // Up to each knot: the sums of the bins times 1, times x and times x².
-        let mut moments = vec![[Pair::default(); 3]];
-        for ends in ordered.knots.windows(2) {
-            let mut sums = moments[moments.len() - 1];
-            for bin in ends[0].1..ends[1].1 {
-                let (pair, x) = (bins[bin + 1], ordered.means[bin] - origin);
-                sums[0] += pair;
-                sums[1] += pair * x;
-                sums[2] += pair * (x * x);
-            }
-            moments.push(sums);
-        }
-        let last = moments.len() - 1;
-        let nats = |from: usize, to: usize| {
-            let ramp = &ordered.ramps[to * (to - 1) / 2 + from];
-            let (low, span, unknown) = (
-                ramp.low - origin,
-                ramp.high - ramp.low,
-                ramp.unknown - ramp.low,
-            );
-            let [ones, xs, squares] =
-                [0, 1, 2].map(|power| moments[to][power] - moments[from][power]);
-            let above = moments[last][0] - moments[to][0];
-            let first = xs - ones * low + above * span + bins[0] * unknown;
-            let second = squares - xs * (2.0 * low)
-                + ones * (low * low)
-                + above * (span * span)
-                + bins[0] * (unknown * unknown);
-            let mean = first.weight / total.weight;
-            let variance = (second.weight - mean * first.weight).max(0.0);
-            let nats = split::nats(
-                (first.value - mean * total.value) / ramp.unit,
-                variance / (ramp.unit * ramp.unit),
-            );
-            let ramp = Ramp { attribute, ..*ramp };
-            (nats, ramp)
-        };
-        let partial = (1..=last)
-            .flat_map(|to| (0..to).map(move |from| (from, to)))
-            .filter(|&ends| parts && ends != (0, last));
-        let partial = partial
-            .map(|(from, to)| nats(from, to))
-            .filter(|(_, ramp)| !ordered.is_step(ramp))
-            .max_by(|a, b| a.0.total_cmp(&b.0));
-        let priced = |(nats, ramp)| (nats - prices.feature(&Feature::Ramp(ramp)), ramp);
-        ranked.extend([nats(0, last)].into_iter().chain(partial).map(priced));
-    }
-    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-    ranked
 }

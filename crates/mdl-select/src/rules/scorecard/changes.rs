@@ -9,18 +9,18 @@ use super::size;
 use super::stepwise::{self, Ledger, Selection};
 use crate::rules::card::{Card, Slot};
 use crate::rules::feature::Feature;
+use crate::rules::interrupted::Interrupted;
 use crate::rules::prices::Prices;
 use crate::rules::question::{Basis, Curvature};
 use crate::rules::revise;
-use crate::rules::rows::Interrupted;
-use crate::rules::search::Search;
+use crate::rules::search::SearchState;
 use crate::rules::tuning::card::{OPTIMISM, REVISIONS, SELECTIONS};
 
 impl Growth {
     /// Refits `card`, and keeps it if it saves more than the `price` of its bits and of its size.
     fn attempt(
         &mut self,
-        search: &mut Search<'_>,
+        search: &mut SearchState<'_>,
         card: Card,
         price: f64,
     ) -> Result<bool, Interrupted> {
@@ -38,7 +38,7 @@ impl Growth {
 
     fn selections<'g, 's: 'g>(
         &self,
-        search: &mut Search<'s>,
+        search: &mut SearchState<'s>,
         pool: &'g Pool,
         groups: &'g [Vec<Slot>],
     ) -> Result<Vec<Selection<'g>>, Interrupted> {
@@ -68,7 +68,7 @@ impl Growth {
     /// Adds and drops slots of `pool`. Returns the scores whose slots changed.
     pub fn select(
         &mut self,
-        search: &mut Search<'_>,
+        search: &mut SearchState<'_>,
         pool: &Pool,
         prices: &Prices<'_>,
         deep: bool,
@@ -79,34 +79,34 @@ impl Growth {
         let mut optimism = 1.0;
         for _ in 0..SELECTIONS {
             let mut ledger = Ledger::new(search.space, &card, pool, prices, self.scores.len());
-            let mut stages = Vec::new();
+            let mut checkpoints = Vec::new();
             for (group, selection) in selections.iter().enumerate() {
                 selection
                     .clone()
-                    .extend(group, &mut ledger, optimism, &mut stages);
+                    .extend(group, &mut ledger, optimism, &mut checkpoints);
             }
-            if stages.is_empty() {
+            if checkpoints.is_empty() {
                 if optimism > 1.0 || !deep {
                     break;
                 }
                 optimism = OPTIMISM;
             }
-            while let Some(last) = stages.last() {
+            while let Some(last) = checkpoints.last() {
                 if self.attempt(
                     search,
-                    stepwise::card_after(&card, pool, &groups, &stages),
+                    stepwise::card_after(&card, pool, &groups, &checkpoints),
                     last.price,
                 )? {
-                    let mut scores: Vec<usize> = stages
+                    let mut scores: Vec<usize> = checkpoints
                         .iter()
-                        .flat_map(|stage| &stage.changed)
+                        .flat_map(|checkpoint| &checkpoint.changed)
                         .map(|slot| slot.score)
                         .collect();
                     scores.sort_unstable();
                     scores.dedup();
                     return Ok(scores);
                 }
-                if let [only] = &stages[..] {
+                if let [only] = &checkpoints[..] {
                     for slot in &only.changed {
                         self.refused
                             .insert((slot.score, pool.features[slot.feature].clone()));
@@ -115,7 +115,7 @@ impl Growth {
                             .for_each(|selection| selection.freeze(*slot));
                     }
                 }
-                stages.truncate(stages.len() / 2);
+                checkpoints.truncate(checkpoints.len() / 2);
             }
         }
         Ok(Vec::new())
@@ -124,7 +124,7 @@ impl Growth {
     /// Makes small changes to the conjunctions that `chosen` picks.
     pub fn revise(
         &mut self,
-        search: &mut Search<'_>,
+        search: &mut SearchState<'_>,
         chosen: impl Fn(&Feature) -> bool,
     ) -> Result<(), Interrupted> {
         let features = self
@@ -182,7 +182,7 @@ impl Growth {
     }
 
     /// For each feature, about the nats lost by dropping it.
-    pub fn losses(&self, search: &mut Search<'_>) -> Result<Vec<f64>, Interrupted> {
+    pub fn losses(&self, search: &mut SearchState<'_>) -> Result<Vec<f64>, Interrupted> {
         let pool = Pool::of(&self.now.card);
         let mut losses = vec![0.0; pool.features.len()];
         for selection in self.selections(search, &pool, &fit::groups(&pool.slots))? {
@@ -192,7 +192,7 @@ impl Growth {
     }
 
     /// Drops the features that do least for their conditions, until at most `cap` remain.
-    pub fn shrink(&mut self, search: &mut Search<'_>, cap: usize) -> Result<(), Interrupted> {
+    pub fn shrink(&mut self, search: &mut SearchState<'_>, cap: usize) -> Result<(), Interrupted> {
         self.cap = cap;
         self.refused.clear();
         while self.now.card.conditions() > cap {

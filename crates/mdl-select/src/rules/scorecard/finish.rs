@@ -6,14 +6,17 @@ use super::growth::{Best, Growth, Seed, reading_price};
 use super::{fit, points};
 use crate::rules::card::Card;
 use crate::rules::description::{Description, Grown};
+use crate::rules::interrupted::Interrupted;
 use crate::rules::question::{Fit, Screen};
-use crate::rules::rows::Interrupted;
-use crate::rules::search::Search;
+use crate::rules::search::SearchState;
 use crate::rules::tuning::card::SETTLED_NATS;
 
 impl Growth {
     /// The best card that was within the cap and shorter than "no rule", in round points.
-    pub fn finish(mut self, search: &mut Search<'_>) -> Result<Option<(Grown, Seed)>, Interrupted> {
+    pub fn finish(
+        mut self,
+        search: &mut SearchState<'_>,
+    ) -> Result<Option<(Grown, Seed)>, Interrupted> {
         self.record(search)?;
         let Some(Best {
             card, prior, path, ..
@@ -34,7 +37,7 @@ impl Growth {
     }
 
     /// The card in round points, with the Q that it then has.
-    pub fn rounded(mut self, search: &mut Search<'_>) -> Result<Grown, Interrupted> {
+    pub fn rounded(mut self, search: &mut SearchState<'_>) -> Result<Grown, Interrupted> {
         let strengths = self.losses(search)?;
         let mut card = Card::clone(&self.now.card);
         let moments = search.ask(Screen {

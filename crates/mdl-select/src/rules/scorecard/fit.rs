@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::sweep::Sweep;
 use crate::rules::card::{Card, Slot};
 use crate::rules::feature::Feature;
+use crate::rules::interrupted::Interrupted;
 use crate::rules::question::{Curvature, Fit, FitSums, Quadratic};
-use crate::rules::rows::Interrupted;
-use crate::rules::search::Search;
+use crate::rules::search::SearchState;
 use crate::rules::tuning::card::{
     BLEND_PSEUDO_COUNTS, JOINT_SLOTS, MAX_STEP, MAX_WEIGHT_VARIANCE, STEPS_PER_CURVATURE,
     VARIANCE_PSEUDO_COUNT, WEIGHT_VARIANCE,
@@ -143,7 +143,11 @@ struct Point {
 }
 
 impl Point {
-    fn at(search: &mut Search<'_>, card: Arc<Card>, prior: Prior) -> Result<Self, Interrupted> {
+    fn at(
+        search: &mut SearchState<'_>,
+        card: Arc<Card>,
+        prior: Prior,
+    ) -> Result<Self, Interrupted> {
         Ok(Self::new(search.ask(Fit(card.clone()))?, card, prior))
     }
 
@@ -193,7 +197,7 @@ fn dot(first: &[f64], second: &[f64]) -> f64 {
 
 /// Fits `card`, without the slots whose weights would go against the search's directions.
 pub(super) fn refit(
-    search: &mut Search<'_>,
+    search: &mut SearchState<'_>,
     mut card: Card,
     prior: Prior,
     tolerance: f64,
@@ -222,7 +226,7 @@ pub(super) fn refit(
 /// Fits by L-BFGS, which starts from the inverse of the Fisher information, and renews it now and
 /// then. It ends when a step promises less than `tolerance` nats.
 fn fit_all(
-    search: &mut Search<'_>,
+    search: &mut SearchState<'_>,
     card: Card,
     prior: Prior,
     tolerance: f64,
@@ -268,7 +272,7 @@ fn fit_all(
 
 /// A few steps down, and whether they reached the bottom.
 fn descend(
-    search: &mut Search<'_>,
+    search: &mut SearchState<'_>,
     mut point: Point,
     prior: Prior,
     sweeps: &[Sweep],

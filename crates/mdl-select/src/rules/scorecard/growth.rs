@@ -11,10 +11,10 @@ use crate::code;
 use crate::rules::card::{Card, Slot};
 use crate::rules::description::{Length, Step};
 use crate::rules::feature::{Conjunction, Feature};
+use crate::rules::interrupted::Interrupted;
 use crate::rules::loss::Noise;
 use crate::rules::prices::{Prices, Tariff};
-use crate::rules::rows::Interrupted;
-use crate::rules::search::Search;
+use crate::rules::search::SearchState;
 use crate::rules::tuning::card::{
     FIRST_BLEND, FIT_TOLERANCE, FORMULA_PREFERENCE, FULL_PREFERENCE_SIZE, PRECISION_RATE,
     READING_SHARE,
@@ -52,18 +52,18 @@ pub(super) struct Best {
 }
 
 /// The smallest blend that is fitted: about one wrong label in the whole table.
-pub(super) fn least_blend(search: &Search<'_>) -> f64 {
+pub(super) fn least_blend(search: &SearchState<'_>) -> f64 {
     (search.baseline.weight + 10.0).recip().max(1e-7)
 }
 
 /// The nats that each threshold, knot, category and number of a card must save.
-pub(super) fn reading_price(search: &Search<'_>) -> f64 {
+pub(super) fn reading_price(search: &SearchState<'_>) -> f64 {
     READING_SHARE * LN_2 * search.no_rule_bits.min(search.baseline.weight)
 }
 
 impl Growth {
     /// The card that has only its starting scores.
-    pub fn new(search: &mut Search<'_>, cap: usize) -> Result<Self, Interrupted> {
+    pub fn new(search: &mut SearchState<'_>, cap: usize) -> Result<Self, Interrupted> {
         let starts = search.baseline.starts.iter();
         let entries = starts.map(|start| {
             (
@@ -87,7 +87,7 @@ impl Growth {
     }
 
     pub fn resume(
-        search: &mut Search<'_>,
+        search: &mut SearchState<'_>,
         card: Card,
         prior: Prior,
         cap: usize,
@@ -104,13 +104,13 @@ impl Growth {
         })
     }
 
-    pub fn prices<'a>(&self, search: &Search<'a>) -> Prices<'a> {
+    pub fn prices<'a>(&self, search: &SearchState<'a>) -> Prices<'a> {
         let mut prices = search.prices(Tariff::CARD, &self.now.card.features[1..], self.now.nats);
         prices.per_condition = reading_price(search);
         prices
     }
 
-    pub fn length(&self, search: &Search<'_>) -> Length {
+    pub fn length(&self, search: &SearchState<'_>) -> Length {
         let (card, prices, scores) = (&self.now.card, self.prices(search), self.scores.len());
         let count = card.features.len() - 1;
         let further = [false, true].map(|ramps| {
@@ -144,12 +144,12 @@ impl Growth {
         FIT_TOLERANCE * (1.0 + 0.1 * self.now.card.slots.len() as f64)
     }
 
-    pub fn fitted(&self, search: &mut Search<'_>, card: Card) -> Result<Fitted, Interrupted> {
+    pub fn fitted(&self, search: &mut SearchState<'_>, card: Card) -> Result<Fitted, Interrupted> {
         fit::refit(search, card, self.prior, self.tolerance())
     }
 
     /// Sets the prior's variances to those of the weights.
-    pub fn adapt_prior(&mut self, search: &mut Search<'_>) -> Result<(), Interrupted> {
+    pub fn adapt_prior(&mut self, search: &mut SearchState<'_>) -> Result<(), Interrupted> {
         if let Some(prior) = self.prior.adapted(&self.now) {
             self.prior = prior;
             self.now = self.fitted(search, Card::clone(&self.now.card))?;
@@ -157,7 +157,7 @@ impl Growth {
         Ok(())
     }
 
-    pub fn free_blend(&mut self, search: &mut Search<'_>) -> Result<(), Interrupted> {
+    pub fn free_blend(&mut self, search: &mut SearchState<'_>) -> Result<(), Interrupted> {
         self.prior.free_blend = true;
         let mut card = Card::clone(&self.now.card);
         card.noise.blend = FIRST_BLEND;
@@ -166,7 +166,7 @@ impl Growth {
     }
 
     /// Adds the card to the path, and remembers it if it could be the result.
-    pub fn record(&mut self, search: &mut Search<'_>) -> Result<(), Interrupted> {
+    pub fn record(&mut self, search: &mut SearchState<'_>) -> Result<(), Interrupted> {
         let (length, conditions) = (self.length(search), self.now.card.conditions());
         search.report(&mut self.path, conditions, length)?;
         if length.total().max(length.objective) < search.no_rule_bits

@@ -7,23 +7,23 @@ mod candidates;
 mod changes;
 mod finish;
 mod fit;
-mod for_amounts;
 mod growth;
+mod one_score;
 mod phases;
 mod points;
+mod ramps;
 mod size;
 mod stepwise;
 mod sweep;
 
-pub(super) use self::candidates::NewtonStep;
 use self::growth::Growth;
 pub(super) use self::growth::Seed;
 use super::description::Grown;
-use super::rows::Interrupted;
-use super::search::Search;
+use super::interrupted::Interrupted;
+use super::search::SearchState;
 
 /// The card that has only its starting scores.
-pub(super) fn bare(search: &mut Search<'_>) -> Result<Grown, Interrupted> {
+pub(super) fn bare(search: &mut SearchState<'_>) -> Result<Grown, Interrupted> {
     let mut growth = Growth::new(search, 0)?;
     growth.free_blend(search)?;
     let mut grown = growth.rounded(search)?;
@@ -35,7 +35,7 @@ pub(super) fn bare(search: &mut Search<'_>) -> Result<Grown, Interrupted> {
 
 /// The best scorecard found, if it is shorter than "no rule".
 pub(super) fn grow(
-    search: &mut Search<'_>,
+    search: &mut SearchState<'_>,
     seed: Option<Seed>,
 ) -> Result<Option<(Grown, Seed)>, Interrupted> {
     let cap = search.cap;

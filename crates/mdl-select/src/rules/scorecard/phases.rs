@@ -3,11 +3,11 @@
 use super::candidates::{self, Reach};
 use super::fit::Prior;
 use super::growth::{Growth, least_blend};
-use crate::rules::beam::{self, Beam, Limits};
+use crate::rules::beam::{self, Beam, Limits, NewtonStep};
 use crate::rules::card::Card;
+use crate::rules::interrupted::Interrupted;
 use crate::rules::question::{Basis, Signal};
-use crate::rules::rows::Interrupted;
-use crate::rules::search::Search;
+use crate::rules::search::SearchState;
 use crate::rules::tuning::MAX_LITERALS;
 use crate::rules::tuning::card::{LINEAR_ROUNDS, PAIRS_AGAIN_SHARE, Pace, STALLS, TRAP_BLEND};
 
@@ -44,7 +44,7 @@ impl Phase {
 
 impl Growth {
     /// Climbs to a peak, and on to another while the card has rows that it gives up on.
-    pub fn run(&mut self, search: &mut Search<'_>) -> Result<(), Interrupted> {
+    pub fn run(&mut self, search: &mut SearchState<'_>) -> Result<(), Interrupted> {
         self.climb(search)?;
         for _ in 0..Pace::of(search.effort).escapes {
             if !self.is_trapped(search)? {
@@ -72,9 +72,9 @@ impl Growth {
 
     /// Whether the labels that the card puts down to noise have a pattern. Where it is sure of
     /// them, the likelihood is flat, and no small step would mend that.
-    fn is_trapped(&self, search: &mut Search<'_>) -> Result<bool, Interrupted> {
-        // The likelihood of amounts is nowhere flat, and their rounds look among the wild rows.
-        let is_flat = search.loss.amounts().is_none();
+    fn is_trapped(&self, search: &mut SearchState<'_>) -> Result<bool, Interrupted> {
+        // A card of one score looks among the wild rows in its deep rounds.
+        let is_flat = search.loss.scores() > 1;
         if !is_flat || self.now.card.noise.blend < TRAP_BLEND || self.now.card.is_bare() {
             return Ok(false);
         }
@@ -89,7 +89,7 @@ impl Growth {
             longest: MAX_LITERALS,
             room: usize::MAX,
         };
-        beam::run::<candidates::NewtonStep>(search, &basis, &prices, &mut beams, limits)?;
+        beam::run::<NewtonStep>(search, &basis, &prices, &mut beams, limits)?;
         // This is far more than chance gives, and more than a round must gain to go on.
         let enough = 10.0 + 0.01 * self.now.nats;
         Ok(beams
@@ -99,7 +99,7 @@ impl Growth {
     }
 
     /// Adds, drops and revises features until a search of every kind finds little.
-    fn climb(&mut self, search: &mut Search<'_>) -> Result<(), Interrupted> {
+    fn climb(&mut self, search: &mut SearchState<'_>) -> Result<(), Interrupted> {
         let mut phase = if self.now.card.is_bare() {
             Phase::Linear {
                 rounds_left: LINEAR_ROUNDS,
@@ -150,7 +150,7 @@ impl Growth {
     /// One round of growth for these `scores`. Returns those whose slots changed.
     fn round(
         &mut self,
-        search: &mut Search<'_>,
+        search: &mut SearchState<'_>,
         scores: &[usize],
         reach: Reach,
     ) -> Result<Vec<usize>, Interrupted> {

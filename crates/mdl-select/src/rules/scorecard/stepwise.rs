@@ -14,12 +14,12 @@ use crate::rules::tuning::card::{
 
 /// A state of one group that the model expects to beat all before it.
 #[derive(Debug)]
-pub(super) struct Stage {
+pub(super) struct Checkpoint {
     group: usize,
     weights: Vec<(Slot, f64)>,
-    /// How much dearer the card's bits are, over all stages so far.
+    /// How much dearer the card's bits are, over all checkpoints so far.
     pub price: f64,
-    /// The slots added or dropped since the stage before.
+    /// The slots added or dropped since the checkpoint before.
     pub changed: Vec<Slot>,
 }
 
@@ -123,14 +123,14 @@ struct Move {
 }
 
 impl Selection<'_> {
-    /// Appends this group's stages. With `optimism` above 1, gains are taken to be that much more
-    /// than the model says, and only one stage is made.
+    /// Appends this group's checkpoints. With `optimism` above 1, gains are taken to be that much more
+    /// than the model says, and only one checkpoint is made.
     pub fn extend(
         mut self,
         group: usize,
         ledger: &mut Ledger<'_>,
         optimism: f64,
-        stages: &mut Vec<Stage>,
+        checkpoints: &mut Vec<Checkpoint>,
     ) {
         let mut trial = ledger.clone();
         self.sizes = self
@@ -154,7 +154,7 @@ impl Selection<'_> {
             }
             worth += step.worth;
             if worth > 0.0 {
-                stages.push(self.stage(group, &trial, std::mem::take(&mut changed)));
+                checkpoints.push(self.checkpoint(group, &trial, std::mem::take(&mut changed)));
                 (*ledger, worth) = (trial.clone(), 0.0);
                 if optimism > 1.0 {
                     break;
@@ -179,12 +179,12 @@ impl Selection<'_> {
         }
     }
 
-    fn stage(&self, group: usize, ledger: &Ledger<'_>, changed: Vec<Slot>) -> Stage {
+    fn checkpoint(&self, group: usize, ledger: &Ledger<'_>, changed: Vec<Slot>) -> Checkpoint {
         let active = (0..self.slots.len()).filter(|&index| self.sweep.active[index]);
         let weights = active
             .map(|index| (self.slots[index], self.sweep.solution(index)))
             .collect();
-        Stage {
+        Checkpoint {
             group,
             weights,
             price: ledger.price,
@@ -324,24 +324,35 @@ impl Selection<'_> {
     }
 }
 
-/// The card after `stages`, with weights to start a fit from.
-pub(super) fn card_after(card: &Card, pool: &Pool, groups: &[Vec<Slot>], stages: &[Stage]) -> Card {
+/// The card after `checkpoints`, with weights to start a fit from.
+pub(super) fn card_after(
+    card: &Card,
+    pool: &Pool,
+    groups: &[Vec<Slot>],
+    checkpoints: &[Checkpoint],
+) -> Card {
     let now = |slot: &Slot| card.weight(*slot);
     let mut entries = Vec::new();
     for (number, group) in groups.iter().enumerate() {
-        match stages.iter().rfind(|stage| stage.group == number) {
+        match checkpoints
+            .iter()
+            .rfind(|checkpoint| checkpoint.group == number)
+        {
             None => entries.extend(group.iter().filter_map(|slot| Some((*slot, now(slot)?)))),
-            Some(stage) => {
+            Some(checkpoint) => {
                 // The model does not hold far from where it was made.
-                let fresh = stage.weights.iter().filter(|(slot, _)| now(slot).is_none());
+                let fresh = checkpoint
+                    .weights
+                    .iter()
+                    .filter(|(slot, _)| now(slot).is_none());
                 let longest =
                     fresh.fold(0.0, |longest: f64, (_, weight)| longest.max(weight.abs()));
                 let dropped = group.iter().filter_map(|slot| {
-                    now(slot).filter(|_| stage.weights.iter().all(|(kept, _)| kept != slot))
+                    now(slot).filter(|_| checkpoint.weights.iter().all(|(kept, _)| kept != slot))
                 });
                 let reach = dropped.fold(MAX_STEP, |reach, weight| reach.max(weight.abs()));
                 let scale = (reach / longest).min(1.0);
-                entries.extend(stage.weights.iter().map(|&(slot, weight)| {
+                entries.extend(checkpoint.weights.iter().map(|&(slot, weight)| {
                     let from = now(&slot).unwrap_or(0.0);
                     (slot, from + scale * (weight - from))
                 }));

@@ -122,6 +122,9 @@ fn segments_get_their_levels_though_a_tenth_of_the_amounts_are_wild() {
         (level + 2.0 * error) * if rng.random_bool(0.1) { 10.0 } else { 1.0 }
     });
     let (loss, outcome) = learn(&table, Effects::Add, Form::Either);
+    let said = outcome.description.predict(&loss, table.columns());
+    let is_near = |(said, label): &(&Vec<f64>, &Label)| (said[0] - label.value).abs() < 8.0;
+    assert!(said.iter().zip(table.labels()).filter(is_near).count() > 1750);
     let Description::Segments(segments) = outcome.description else {
         panic!("{outcome:?}");
     };

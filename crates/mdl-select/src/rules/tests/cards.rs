@@ -5,7 +5,8 @@ use std::ops::ControlFlow;
 use approx::assert_relative_eq;
 
 use super::tables::{fit, logistic, probabilities, table};
-use crate::rules::{Classes, Description, Draft, Form, InMemory, Line, Outcome, Settings, Table};
+use crate::rules::cluster::Draft;
+use crate::rules::{Classes, Description, Form, InMemory, Line, Outcome, Settings, Table};
 
 fn smooth(rows: usize, seed: u64) -> Table {
     table(rows, seed, |row, rng| {

@@ -8,14 +8,12 @@ use rand::RngExt;
 use super::tables::table;
 use crate::RowSet;
 use crate::rules::card::{Card, Slot};
+use crate::rules::cluster::{Part, Query, Rows, Shard, Thinning};
 use crate::rules::loss::Noise;
 use crate::rules::question::{
-    Basis, Curvature, Fit, Histograms, Listing, Probe, Question, Screen, Signal, Tally,
+    Basis, Coverage, Curvature, Fit, Histograms, Listing, Probe, Question, Screen, Signal,
 };
-use crate::rules::{
-    Classes, Conjunction, Feature, InMemory, Label, Literal, Part, Query, Rows, Sample, Table,
-    Test, Thinning,
-};
+use crate::rules::{Classes, Conjunction, Feature, InMemory, Label, Literal, Table, Test};
 
 const CLASSES: usize = 3;
 
@@ -113,7 +111,7 @@ fn the_information_matches_finite_differences_where_labels_follow_the_card() {
             questions: vec![question.into_any()],
             thinning: Thinning::NONE,
         };
-        let mut sample = Sample::new(&space.binnings(), &loss, part, Thinning::NONE);
+        let mut sample = Shard::new(&space.binnings(), &loss, part, Thinning::NONE);
         Fit::read(sample.answer(&query, &values).0.remove(0)).unwrap()
     };
     let probability = |row: usize, class: usize| {
@@ -258,7 +256,7 @@ fn the_answers_of_parts_add_up_to_those_of_the_whole() {
         ],
     };
     let questions = vec![
-        Tally {
+        Coverage {
             rules: rules[..1].to_vec(),
             candidates: rules.clone(),
         }
@@ -286,7 +284,7 @@ fn the_answers_of_parts_add_up_to_those_of_the_whole() {
                     label: &|row| table.labels()[row],
                     earlier: ends[0] as u64,
                 };
-                Sample::new(&binnings, &Classes::new(CLASSES), part, thinning)
+                Shard::new(&binnings, &Classes::new(CLASSES), part, thinning)
                     .answer(&query, &values)
             };
             let all = ends

@@ -3,10 +3,8 @@
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
-use crate::RowSet;
 use crate::rules::{
-    Column, Conjunction, Description, Feature, InMemory, Label, Loss, Outcome, POINTS_PER_BIT,
-    Settings, Table, Values, learn,
+    Classes, Column, Description, InMemory, Label, Loss, Outcome, Settings, Table, learn,
 };
 
 /// Three numbers from 0 to 1 in hundredths, which are attributes 0 to 2, and two levels below 4.
@@ -51,52 +49,9 @@ pub fn fit(table: &Table, loss: &dyn Loss, settings: &Settings) -> Outcome {
 
 /// The probability of each class, for each row of `table`.
 pub fn probabilities(description: &Description, table: &Table) -> Vec<Vec<f64>> {
-    let (values, rows) = (table.values(), table.labels().len());
-    let cover = |when: &Conjunction| {
-        let literals = when.literals().iter();
-        literals.fold(RowSet::full(rows), |cover, literal| {
-            &cover & &literal.rows(&values)
-        })
+    let classes = match description {
+        Description::Scorecard(card) => card.base.len(),
+        _ => 2,
     };
-    match description {
-        Description::Segments(_) => unreachable!("the labels are classes"),
-        Description::List(list) => {
-            let mut all = vec![list.otherwise.clone(); rows];
-            for rule in list.rules.iter().rev() {
-                cover(&rule.when)
-                    .iter()
-                    .for_each(|row| all[row].clone_from(&rule.probabilities));
-            }
-            all
-        }
-        Description::Scorecard(card) => {
-            let mut totals = vec![card.base.clone(); rows];
-            for line in &card.lines {
-                let mut add = |row: usize, units: f64| {
-                    line.points
-                        .iter()
-                        .for_each(|&(class, points)| totals[row][class] += units * points);
-                };
-                match line.feature {
-                    Feature::When(ref when) => cover(when).iter().for_each(|row| add(row, 1.0)),
-                    Feature::RampWithin(..) => unreachable!("the labels are classes"),
-                    Feature::Ramp(ramp) => {
-                        let Values::Ordered(numbers) = values[ramp.attribute] else {
-                            panic!("a ramp reads numbers");
-                        };
-                        (0..rows).for_each(|row| {
-                            add(row, numbers[row].clamp(ramp.low, ramp.high) - ramp.low)
-                        });
-                    }
-                }
-            }
-            let shares = |totals: Vec<f64>| {
-                let odds = totals.iter().map(|total| (total / POINTS_PER_BIT).exp2());
-                let (sum, floor) = (odds.clone().sum::<f64>(), card.blend / totals.len() as f64);
-                odds.map(|odds| (1.0 - card.blend) * odds / sum + floor)
-                    .collect()
-            };
-            totals.into_iter().map(shares).collect()
-        }
-    }
+    description.predict(&Classes::new(classes), table.columns())
 }

@@ -12,7 +12,7 @@ use crate::logic::{Body, Formula, Link, Model, Ramp, Rule, RuleList, Scorecard, 
 impl Plan {
     pub(super) fn describe(&self, outcome: Outcome) -> Learned {
         let start = Start::of(&outcome, &self.layout);
-        let model = match (outcome.description, self.layout.loss().amounts()) {
+        let model = match (outcome.description, self.layout.amounts()) {
             (Description::Segments(segments), Some(loss)) => self.segments(loss, segments),
             (Description::Segments(_), None) => unreachable!("only amounts have segments"),
             (Description::Scorecard(card), Some(loss)) => self.card_of_amounts(loss, card),

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 use std::sync::Arc;
 
-use mdl_select::rules::{self, Attribute, Binning, MAX_LEVELS, Ordered, Space};
+use mdl_select::rules::cluster::Binning;
+use mdl_select::rules::{self, Attribute, MAX_LEVELS, Ordered, Space};
 use serde::{Deserialize, Serialize};
 
 use super::census::{Census, ColumnTotal, Counter};
@@ -94,6 +95,13 @@ pub(in crate::logic) enum Coding {
 }
 
 impl Layout {
+    pub fn amounts(&self) -> Option<&rules::Amounts> {
+        match &self.coding {
+            Coding::Classes(_) => None,
+            Coding::Amounts(loss) => Some(loss),
+        }
+    }
+
     pub fn loss(&self) -> &dyn rules::Loss {
         match &self.coding {
             Coding::Classes(loss) => loss,

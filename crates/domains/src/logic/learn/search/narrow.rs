@@ -37,7 +37,7 @@ impl Plan {
         let sources = self.layout.sources.chunk_by(|a, b| a.0 == b.0);
         let fields: Vec<usize> =
             (sources.filter(|own| own.len() > 1).map(|own| own[0].0)).collect();
-        if fields.is_empty() || self.layout.loss().amounts().is_some() {
+        if fields.is_empty() || self.layout.amounts().is_some() {
             return Ok(Vec::new());
         }
         let request = Request(Ask::Crosstabs {

@@ -8,9 +8,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use mdl_select::RowSet;
-use mdl_select::rules::{
-    self, Answers, Draft, Errand, Label, Proposal, Query, Sample, Space, Thinning,
-};
+use mdl_select::rules::cluster::{self, Answers, Draft, Errand, Proposal, Query, Shard, Thinning};
+use mdl_select::rules::{self, Label, Space};
 use serde::{Deserialize, Serialize};
 
 use super::amounts::{Slips, Sums};
@@ -223,7 +222,7 @@ pub(super) struct Binned {
     search: u64,
     layout: Arc<Layout>,
     levels: Levels,
-    sample: Option<Sample>,
+    sample: Option<Shard>,
 }
 
 /// A table, and the rows of it to learn from.
@@ -354,7 +353,7 @@ impl<'a> Part<'a> {
         sample.take_if(|sample| sample.thinning() != query.thinning);
         let sample = sample.get_or_insert_with(|| {
             self.lend(number, layout, &values, |part| {
-                Sample::new(&layout.binnings, layout.loss(), part, query.thinning)
+                Shard::new(&layout.binnings, layout.loss(), part, query.thinning)
             })
         });
         sample.answer(query, &values)
@@ -366,9 +365,9 @@ impl<'a> Part<'a> {
         number: usize,
         layout: &Layout,
         values: &[rules::Values<'_>],
-        work: impl FnOnce(rules::Part<'_>) -> T,
+        work: impl FnOnce(cluster::Part<'_>) -> T,
     ) -> T {
-        work(rules::Part {
+        work(cluster::Part {
             values,
             rows: &self.rows,
             label: &self.labeller(layout),

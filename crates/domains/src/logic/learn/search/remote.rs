@@ -3,9 +3,8 @@
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
-use mdl_select::rules::{
-    Answers, Draft, Errand, Interrupted, Proposal, Pulse, Query, Rows, Settings, Space,
-};
+use mdl_select::rules::cluster::{Answers, Draft, Errand, Proposal, Pulse, Query, Rows};
+use mdl_select::rules::{Interrupted, Settings, Space};
 
 use super::error::LearnError;
 use super::layout::Layout;

@@ -62,7 +62,7 @@ impl Start {
         let rules::Description::Scorecard(card) = &outcome.description else {
             return None;
         };
-        layout.loss().amounts().map(|_| Self {
+        layout.amounts().map(|_| Self {
             card: card.clone(),
             layout: layout.clone(),
         })

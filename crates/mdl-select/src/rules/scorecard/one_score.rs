@@ -1,15 +1,15 @@
-//! Candidates that only a card of amounts has: ramps that count only where a condition holds, a
+//! Candidates that only a card of one score has: ramps that count only where a condition holds, a
 //! conjunction that explains most of the amounts, and groups of rows that are put down as wild.
 
-use super::candidates::{NewtonStep, ramps};
-use crate::rules::beam::{self, Beam, Found, Limits};
+use super::ramps::ramps;
+use crate::rules::beam::{self, Beam, Found, Limits, NewtonStep};
 use crate::rules::card::Card;
 use crate::rules::feature::{Conjunction, Feature, Literal};
+use crate::rules::interrupted::Interrupted;
 use crate::rules::pair::Pair;
 use crate::rules::prices::Prices;
 use crate::rules::question::{Basis, Signal};
-use crate::rules::rows::Interrupted;
-use crate::rules::search::Search;
+use crate::rules::search::SearchState;
 use crate::rules::tuning::MAX_LITERALS;
 use crate::rules::tuning::amounts::{
     CONDITIONS_FROM_BEAM, DOMINANCE, POOLED_RAMPS_WITHIN, TRIED_CONDITIONS,
@@ -18,7 +18,7 @@ use crate::rules::tuning::amounts::{
 /// The most promising ramps within a condition, and their conditions. The conditions are either
 /// side of the tests that `beam` has found and, in a `deep` search, of those that `card` has.
 pub(super) fn ramps_within(
-    search: &mut Search<'_>,
+    search: &mut SearchState<'_>,
     (basis, card): (&Basis, &Card),
     beam: &Beam,
     prices: &Prices<'_>,
@@ -71,7 +71,7 @@ pub(super) fn ramps_within(
 /// The best conjunction, if it is worth far more than any that `singles` has found. It must come
 /// first: once its literals have taken their own shares, no single step leads to it.
 pub(super) fn dominant(
-    search: &mut Search<'_>,
+    search: &mut SearchState<'_>,
     basis: &Basis,
     singles: &Beam,
     prices: &Prices<'_>,
@@ -94,7 +94,7 @@ pub(super) fn dominant(
 /// Conjunctions whose rows are all far off in one direction. Such rows hardly pull, so the
 /// gradient does not lead to them.
 pub(super) fn wild_groups(
-    search: &mut Search<'_>,
+    search: &mut SearchState<'_>,
     basis: &Basis,
     prices: &Prices<'_>,
     room: usize,
@@ -109,7 +109,7 @@ pub(super) fn wild_groups(
 
 /// What a narrow beam finds for one `signal`, the best first.
 fn conjunctions(
-    search: &mut Search<'_>,
+    search: &mut SearchState<'_>,
     basis: &Basis,
     signal: Signal,
     prices: &Prices<'_>,

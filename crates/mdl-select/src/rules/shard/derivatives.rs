@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::block::Block;
-use super::readings::Reading;
+use super::features::FeatureValues;
 use crate::rules::card::Slot;
 use crate::rules::loss::{Likelihood, Total};
 use crate::rules::question::{Curvature, Fit, FitSums, Moments, Quadratic, Screen};
@@ -75,11 +75,11 @@ pub(super) fn screen(
     let of_score = |score: usize| {
         likelihood.gradient(score, &mut gradient);
         likelihood.information((score, score), &mut information);
-        let moments = |reading: &Reading| {
+        let moments = |reading: &FeatureValues| {
             let first = reading.dot(&information);
             let second = match reading {
-                Reading::Flags(_) => first,
-                Reading::Numbers(_) => {
+                FeatureValues::Flags(_) => first,
+                FeatureValues::Numbers(_) => {
                     reading.times(&information, &mut products);
                     reading.dot(&products)
                 }
@@ -99,7 +99,7 @@ pub(super) fn screen(
 fn gradient(
     likelihood: &dyn Likelihood,
     slots: &[Slot],
-    readings: &[Reading],
+    readings: &[FeatureValues],
     scratch: &mut [f32],
 ) -> Vec<f64> {
     let mut gradient = Vec::with_capacity(slots.len());

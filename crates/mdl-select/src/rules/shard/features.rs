@@ -11,12 +11,12 @@ use crate::rules::kernel;
 use crate::rules::table::Values;
 
 #[derive(Clone, Debug)]
-pub(super) enum Reading {
+pub(super) enum FeatureValues {
     Flags(Arc<RowSet>),
     Numbers(Arc<Vec<f32>>),
 }
 
-impl Reading {
+impl FeatureValues {
     pub fn dot(&self, values: &[f32]) -> f64 {
         match self {
             Self::Flags(rows) => kernel::sum_where(rows.words(), values),
@@ -59,11 +59,11 @@ impl Reader {
         }
     }
 
-    pub fn read_all(&mut self, features: &[Feature], values: &[Values<'_>]) -> Vec<Reading> {
+    pub fn read_all(&mut self, features: &[Feature], values: &[Values<'_>]) -> Vec<FeatureValues> {
         let read = |feature: &Feature| match feature {
-            Feature::When(when) => Reading::Flags(self.cover(when, values)),
+            Feature::When(when) => FeatureValues::Flags(self.cover(when, values)),
             Feature::Ramp(ramp) | Feature::RampWithin(ramp, _) => {
-                Reading::Numbers(self.ramps.get(feature).unwrap_or_else(|| {
+                FeatureValues::Numbers(self.ramps.get(feature).unwrap_or_else(|| {
                     let mut numbers = read_ramp(ramp, self.numbers(ramp.attribute, values));
                     if let Some(when) = feature.condition() {
                         let cover = self.cover(when, values);
@@ -111,12 +111,10 @@ impl Reader {
 
 kernel::dispatched! {
     fn read_ramp(ramp: &Ramp, numbers: &[f64]) -> Vec<f32> {
-        let Ramp { low, high, unknown, unit, .. } = *ramp;
         let mut readings = vec![0.0; kernel::padded(numbers.len())];
-        let scale = 1.0 / unit;
+        let (ramp, scale) = (*ramp, 1.0 / ramp.unit);
         for (reading, &number) in readings.iter_mut().zip(numbers) {
-            let known = if number.is_nan() { unknown } else { number };
-            *reading = ((known.max(low).min(high) - low) * scale) as f32;
+            *reading = (ramp.units(number) * scale) as f32;
         }
         readings
     }

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use super::readings::Reader;
+use super::features::Reader;
 use crate::RowSet;
 use crate::rules::card::Card;
 use crate::rules::feature::Conjunction;
 use crate::rules::kernel;
 use crate::rules::loss::{Label, Labels, Likelihood, Loss};
-use crate::rules::question::{Tallies, Tally};
+use crate::rules::question::{Coverage, CoverageSums};
 use crate::rules::space::Binning;
 use crate::rules::table::{Part, Values};
 
@@ -33,16 +33,16 @@ impl Block {
         cache_bytes: usize,
     ) -> Self {
         let padded = kernel::padded(rows.len());
-        let (mut labels, mut weights) = (vec![0.0; padded], vec![0.0; padded]);
+        let mut labels = vec![Label::NONE; padded];
         for row in rows.clone().filter(|&row| part.rows.contains(row)) {
-            let Label { value, weight } = (part.label)(row);
-            (labels[row - rows.start], weights[row - rows.start]) = (value, weight);
+            labels[row - rows.start] = (part.label)(row);
         }
+        let weights: Vec<f32> = labels.iter().map(|label| label.weight).collect();
         let bins = bins_by_row(binnings, part.values, rows.clone());
         let labelled = RowSet::from_values(&weights[..rows.len()], |weight| weight > 0.0);
         Self {
             bins,
-            labels: loss.labels(&labels, &weights, rows.len()),
+            labels: loss.labels(&labels, rows.len()),
             weights,
             predictions: Vec::new(),
             reader: Reader::new(rows, labelled, cache_bytes),
@@ -72,7 +72,7 @@ impl Block {
         self.labels.likelihood(&self.predictions, &card.noise)
     }
 
-    pub fn tally(&mut self, asked: &Tally, values: &[Values<'_>]) -> Tallies {
+    pub fn tally(&mut self, asked: &Coverage, values: &[Values<'_>]) -> CoverageSums {
         let mut rest = self.reader.labelled.clone();
         let take = |when: &Conjunction| {
             let cover = self.reader.cover(when, values);
@@ -86,7 +86,7 @@ impl Block {
                 .statistics(&self.reader.cover(when, values), &rest)
         };
         let candidates = asked.candidates.iter().map(try_out).collect();
-        Tallies {
+        CoverageSums {
             rules,
             rest: self.labels.statistics(&rest, &rest),
             candidates,

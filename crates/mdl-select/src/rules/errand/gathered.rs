@@ -10,7 +10,7 @@ use crate::rules::directions::Directions;
 use crate::rules::feature::{Conjunction, Literal};
 use crate::rules::kernel;
 use crate::rules::prices::Prices;
-use crate::rules::sample::bins_by_row;
+use crate::rules::shard::bins_by_row;
 use crate::rules::space::Space;
 use crate::rules::table::{Table, Values};
 use crate::rules::tuning::list::{MISS_NATS, NAMED_CLASSES};
@@ -29,7 +29,7 @@ pub(in crate::rules) fn leaf_nats(weights: &[f32], named: usize) -> f32 {
     MISS_NATS * (all - hits) + n_ln_n(all) - parts
 }
 
-pub(super) struct Binned<'a> {
+pub(super) struct Gathered<'a> {
     pub space: &'a Space,
     pub prices: Prices<'a>,
     directions: &'a Directions,
@@ -66,7 +66,7 @@ impl Costed {
     }
 }
 
-impl<'a> Binned<'a> {
+impl<'a> Gathered<'a> {
     pub fn new(
         space: &'a Space,
         table: &'a Table,

@@ -2,8 +2,8 @@
 
 mod block;
 mod derivatives;
+mod features;
 mod histogram;
-mod readings;
 
 use std::sync::Arc;
 
@@ -13,10 +13,10 @@ use self::block::Block;
 pub(super) use self::block::bins_by_row;
 use super::card::Card;
 use super::loss::Loss;
-use super::question::{AnyAnswer, AnyQuestion, Sums};
-use super::rows::{Answers, Query, Thinning};
+use super::question::{Answers, AnyAnswer, AnyQuestion, Query, Sums};
 use super::space::{self, Binning};
 use super::table::{Part, Table, Values};
+use super::thinning::Thinning;
 
 /// Sums are taken over blocks of this many rows and added in order, whatever the threads.
 const BLOCK: usize = 8192;
@@ -29,14 +29,14 @@ const KEPT_PREDICTIONS: usize = 32 << 20;
 
 /// The binned rows that one [`Thinning`] takes, and their labels.
 #[derive(Debug)]
-pub struct Sample {
+pub struct Shard {
     thinning: Thinning,
     /// A copy of the rows, unless they are all the rows of a part.
     excerpt: Option<Table>,
     binned: Binned,
 }
 
-impl Sample {
+impl Shard {
     /// Bins the rows of `part` that `thinning` takes.
     ///
     /// # Panics
@@ -134,7 +134,7 @@ impl Binned {
                 block.apply(card, scores, values);
             }
             let answer = match question {
-                AnyQuestion::Tally(asked) => AnyAnswer::Tally(block.tally(asked, values)),
+                AnyQuestion::Coverage(asked) => AnyAnswer::Coverage(block.tally(asked, values)),
                 AnyQuestion::Fit(asked) => AnyAnswer::Fit(derivatives::fit(block, asked, values)),
                 AnyQuestion::Curvature(asked) => {
                     AnyAnswer::Curvature(derivatives::curvature(block, asked, values))
