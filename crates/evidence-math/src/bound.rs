@@ -2,12 +2,11 @@
 
 use libm::{exp, floor, log, log1p};
 
+use crate::limits::MOST_SUMMED_ERRORS;
 use crate::{
     Error, Probability, Real, Record, Risk,
     beta::{Beta, Point},
 };
-
-const MOST_TERMS: f64 = 1e6;
 
 /// A bound on an error rate, and one minus it. Each has full relative precision, which a
 /// subtraction would lose when the other is near 1.
@@ -77,7 +76,7 @@ impl<F: Real> Record<F> {
     ///
     /// [`Posterior::complement`]: crate::Posterior::complement
     pub fn equation_6(self, p_hat: Probability<F>) -> Result<Probability<F>, Error> {
-        if self.r != floor(self.r) || self.r > MOST_TERMS {
+        if self.r != floor(self.r) || self.r > MOST_SUMMED_ERRORS {
             return Err(Error::Terms(self.r));
         }
         let p: f64 = p_hat.get().as_();

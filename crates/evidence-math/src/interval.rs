@@ -1,7 +1,5 @@
 use crate::Error;
-
-/// The largest size of a value. Sums of its fourth power stay far inside the range of an `f64`.
-const LARGEST: f64 = 1e60;
+use crate::limits::LARGEST;
 
 /// The numbers from a least to a greatest: where values can lie, or where their mean does.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -8,6 +8,7 @@ mod bound;
 mod error;
 mod figures;
 mod interval;
+mod limits;
 mod mean;
 mod planning;
 mod posterior;
@@ -18,6 +19,7 @@ mod risk;
 mod runs;
 #[cfg(feature = "serde")]
 mod saved;
+mod tuning;
 
 pub use bits::Bits;
 pub use bound::Bound;

@@ -11,6 +11,7 @@
 use libm::{exp, log};
 
 use crate::interval::checked;
+use crate::limits::HALVINGS;
 use crate::{Bits, Dispersion, Error, Interval, Risk};
 
 /// One share of the wealth that is staked on every value.
@@ -46,9 +47,6 @@ const BETS: [Bet; 32] = {
     }
     bets
 };
-
-/// The halvings that find a bound.
-const HALVINGS: usize = 52;
 
 /// A series of numbers, kept as sums of their first four powers.
 ///

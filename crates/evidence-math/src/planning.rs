@@ -1,6 +1,6 @@
 //! How many more trials, if errors go on at the rate seen so far?
 
-use crate::{Probability, Real, Record, Risk, record::MOST_TRIALS};
+use crate::{Probability, Real, Record, Risk, limits::MOST_TRIALS};
 
 impl<F: Real> Record<F> {
     /// How many more trials until Laird's δ-reliability reaches `reliability`, if errors go on at

@@ -4,10 +4,8 @@ use core::{
     ops::{Add, AddAssign},
 };
 
+use crate::limits::MOST_TRIALS;
 use crate::{Error, Posterior, Probability, Real, beta::Beta};
-
-/// 2⁵³: past it, adding one trial no longer changes an `f64`.
-pub(crate) const MOST_TRIALS: f64 = 9_007_199_254_740_992.0;
 
 /// A hypothesis's track record: `n` trials, `r` of them wrong, with 0 ≤ r ≤ n ≤ 2⁵³.
 ///

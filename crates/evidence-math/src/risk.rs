@@ -2,10 +2,8 @@ use core::{f64::consts::LN_2, marker::PhantomData};
 
 use libm::{exp, exp2, log};
 
+use crate::limits::LEAST_LN;
 use crate::{Bits, Error, Probability, Real};
-
-/// The least ln δ. Paying saturates here, far past any code length that fits in a computer.
-const LEAST_LN: f64 = -1e15;
 
 /// Laird's δ: the accepted chance that a stated bound is wrong, with 0 < δ ≤ ½.
 ///

@@ -7,27 +7,8 @@
 
 use libm::{exp, log, sqrt};
 
+use crate::tuning::{CAUTION, CAUTIOUS_RUNS, FURTHER, LEVELS, MARGINS, OWN_RUNS, SIGNIFICANT};
 use crate::{Error, Real, Record};
-
-/// The number of block sizes: 4, 16, and so on up to 65,536 values.
-const LEVELS: usize = 8;
-
-// The numbers below trade coverage under runs against rows lost under independence.
-// `tests/math/runs.rs` measures both.
-
-/// A block size shows runs if its variance is this many standard deviations above independence.
-const SIGNIFICANT: f64 = 2.5;
-/// It must also be this many above what neighbours and smaller blocks have shown.
-const FURTHER: f64 = 1.0;
-/// A measured excess is raised by a factor, since a stretch that looks good has had short runs by
-/// luck. These are the factor for a new series, and the one that it falls to.
-const MARGINS: (f64, f64) = (2.75, 1.2);
-/// After this many runs of its own, a series counts as much as what is usual for its source.
-const OWN_RUNS: f64 = 4.0;
-/// The dispersion of a new series is raised by this factor, since runs may be yet to come.
-const CAUTION: f64 = 1.25;
-/// After this many runs, half of that caution is left, and half of the fall in the margin.
-const CAUTIOUS_RUNS: f64 = 30.0;
 
 /// How many values make one independent trial: 1 if they are independent, and more if they are not.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]

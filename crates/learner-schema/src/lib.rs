@@ -6,26 +6,28 @@ pub mod compare;
 mod detector;
 mod entry;
 mod error;
-mod estimate;
 mod event;
 mod family;
 mod field;
 mod race;
 mod rules;
-mod series;
 mod share;
 mod standing;
+mod trials;
 
 pub use audit::{Audit, Breach, Finding};
 pub use change::Change;
 pub use entry::{Candidate, Entry, Id};
 pub use error::Error;
-pub use estimate::Estimate;
 pub use event::{Event, Retirement, Stop};
 pub use evidence_math::{Dispersion, Interval, Probability, Record, Risk};
 pub use family::Family;
 pub use field::Field;
 pub use race::Race;
 pub use rules::{Counting, Preference, Retention, Rules, Stopping};
-pub use series::{Dependence, Group, Groups, Scale, Series};
 pub use share::Share;
+use trials::estimate;
+pub use trials::{
+    Backtest, Caution, Dependence, Estimate, FixedSample, Group, Groups, OneLook, Scale, Score,
+    Series,
+};

@@ -9,23 +9,25 @@ use core::f64::consts::{FRAC_PI_2, SQRT_2};
 use libm::{erfc, exp, sqrt};
 
 use super::{Beta, Point, polynomial};
-
-/// The number of terms of f that are kept.
-const TERMS: usize = 22;
+use crate::limits::EXPANSION_TERMS;
 
 /// A polynomial in d.
-type Polynomial = [f64; TERMS];
+type Polynomial = [f64; EXPANSION_TERMS];
 
 /// `SERIES[j]` holds the coefficients of η²ʲ and of d·η²ʲ⁺¹ in f, as polynomials of degree j in d².
-const SERIES: [[[f64; 2]; TERMS / 2]; TERMS / 2] = {
-    const ZERO: Polynomial = [0.0; TERMS];
+const SERIES: [[[f64; 2]; EXPANSION_TERMS / 2]; EXPANSION_TERMS / 2] = {
+    const ZERO: Polynomial = [0.0; EXPANSION_TERMS];
     let (mut d, mut g) = (ZERO, ZERO);
     (d[1], g[0], g[2]) = (1.0, 0.25, -0.25);
     // The coefficients of ηᵏ in u/η, in its square, and in f.
-    let (mut u, mut square, mut f) = ([ZERO; TERMS], [ZERO; TERMS], [ZERO; TERMS]);
+    let (mut u, mut square, mut f) = (
+        [ZERO; EXPANSION_TERMS],
+        [ZERO; EXPANSION_TERMS],
+        [ZERO; EXPANSION_TERMS],
+    );
     (u[0][0], square[0][0], f[0][0]) = (1.0, 1.0, 1.0);
     let mut k = 1;
-    while k < TERMS {
+    while k < EXPANSION_TERMS {
         let weight = 2.0 / (k + 2) as f64;
         square[k] = add_product(ZERO, weight, &d, &u[k - 1]);
         if k >= 2 {
@@ -42,10 +44,10 @@ const SERIES: [[[f64; 2]; TERMS / 2]; TERMS / 2] = {
         }
         k += 1;
     }
-    let mut series = [[[0.0; 2]; TERMS / 2]; TERMS / 2];
+    let mut series = [[[0.0; 2]; EXPANSION_TERMS / 2]; EXPANSION_TERMS / 2];
     let mut cell = 0;
-    while cell < TERMS * TERMS / 4 {
-        let (j, i) = (cell / (TERMS / 2), cell % (TERMS / 2));
+    while cell < EXPANSION_TERMS * EXPANSION_TERMS / 4 {
+        let (j, i) = (cell / (EXPANSION_TERMS / 2), cell % (EXPANSION_TERMS / 2));
         series[j][i] = [f[2 * j][2 * i], f[2 * j + 1][2 * i + 1]];
         cell += 1;
     }
@@ -60,9 +62,9 @@ const fn add_product(
     right: &Polynomial,
 ) -> Polynomial {
     let mut i = 0;
-    while i < TERMS {
+    while i < EXPANSION_TERMS {
         let mut j = 0;
-        while left[i] != 0.0 && i + j < TERMS {
+        while left[i] != 0.0 && i + j < EXPANSION_TERMS {
             sum[i + j] += weight * left[i] * right[j];
             j += 1;
         }
@@ -100,7 +102,7 @@ impl Beta {
         let mut rest = coefficients(0, q - p)[1] * moments[1];
         // The coefficient of ηᵏ is below 3⁻ᵏ.
         let mut negligible = 1e-17 * first;
-        for j in 1..TERMS / 2 {
+        for j in 1..EXPANSION_TERMS / 2 {
             let k = 2.0 * j as f64;
             moments = [
                 power + (k - 1.0) * variance * moments[0],

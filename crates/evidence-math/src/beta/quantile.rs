@@ -9,16 +9,8 @@ use core::f64::consts::LN_2;
 use libm::{exp, frexp, log, log1p, sqrt};
 
 use super::{Beta, Point, kernel::Scaled, polynomial};
+use crate::limits::{LEAST_Q, MOST_QUANTILE_STEPS, UNDERFLOW_Y};
 use crate::risk::Level;
-
-/// Far more than any start needs.
-const MOST_STEPS: u32 = 40;
-
-/// Below this, 1 − p is about to underflow, and the starting values are already at their limits.
-const LEAST_Q: f64 = 1e-305;
-
-/// Past this y, 1 − p is 0 as a float.
-const UNDERFLOW_Y: f64 = 750.0;
 
 impl Beta {
     /// The point with the probability `level` above it.
@@ -39,7 +31,7 @@ impl Beta {
         if x.q < LEAST_Q {
             return x;
         }
-        for step in 1..=MOST_STEPS {
+        for step in 1..=MOST_QUANTILE_STEPS {
             let (excess, reach) = self.residual(x, level, peak);
             let size = excess.abs();
             let is_near = size < (0.5 * depth).min(30.0);
@@ -53,7 +45,7 @@ impl Beta {
                 break;
             }
             debug_assert!(
-                step < MOST_STEPS,
+                step < MOST_QUANTILE_STEPS,
                 "no convergence for {self:?} at {level:?}"
             );
         }
@@ -82,7 +74,7 @@ impl Beta {
                 x = guess;
             }
         }
-        for step in 1..=MOST_STEPS {
+        for step in 1..=MOST_QUANTILE_STEPS {
             let ln_evidence = self.ln_evidence(x);
             let excess = depth - ln_evidence;
             // Halley's step, from the first two derivatives of the log evidence, times p and p².
@@ -96,7 +88,7 @@ impl Beta {
                 break;
             }
             debug_assert!(
-                step < MOST_STEPS,
+                step < MOST_QUANTILE_STEPS,
                 "no convergence for {self:?} at {level:?}"
             );
         }

@@ -3,9 +3,7 @@
 use libm::{log, log1p};
 
 use super::polynomial;
-
-/// From here on, seven terms of Stirling's series are exact to an absolute 10⁻¹⁹.
-const ASYMPTOTIC: usize = 16;
+use crate::limits::ASYMPTOTIC;
 
 const WHOLE: [f64; ASYMPTOTIC] = {
     let mut table = [f64::INFINITY; ASYMPTOTIC];

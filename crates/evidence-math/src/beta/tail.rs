@@ -3,9 +3,7 @@
 use libm::{log, log1p};
 
 use super::{Beta, Point, kernel::Scaled};
-
-/// Where it is used, the continued fraction ends in about half of this at worst.
-const MOST_TERMS: u32 = 200;
+use crate::limits::MOST_FRACTION_TERMS;
 
 /// The tail that lies away from the bulk, as a multiple of the kernel. The other is 1 minus it.
 #[derive(Clone, Copy, Debug)]
@@ -93,7 +91,7 @@ impl Beta {
         let mut inverse = 1.0 / (a + 1.0);
         // The last two convergents are top/bottom; they differ by gap/(bottom[0]·bottom[1]).
         let (mut top, mut bottom, mut gap) = ([0.0, 1.0], [1.0, a * c * inverse], 1.0);
-        for k in (1..=MOST_TERMS).map(f64::from) {
+        for k in (1..=MOST_FRACTION_TERMS).map(f64::from) {
             let shared = k * (b - k) * x.p * inverse;
             let numerator = shared * (a + (k - 1.0)) * (s + (k - 1.0)) * x.p * inverse;
             inverse = 1.0 / (a + (2.0 * k + 1.0));
@@ -105,7 +103,7 @@ impl Beta {
                 break;
             }
             debug_assert!(
-                k < f64::from(MOST_TERMS),
+                k < f64::from(MOST_FRACTION_TERMS),
                 "no convergence for {self:?} at {x:?}"
             );
             if bottom[1] > 1e100 {

@@ -2,10 +2,8 @@
 
 use evidence_math::{Bits, BoundedMean, Interval, Probability, Record, Risk, trials_until};
 
-/// The steps of a search for a bound or for the least evidence.
-const SEARCH_STEPS: usize = 30;
-/// A forecast of more rows than this comes from a mean that is on its level but for rounding.
-const MOST_ROWS: u64 = 1_000_000_000_000_000;
+use super::fixed::OneLook;
+use super::tuning::{MOST_ROWS, SEARCH_STEPS};
 
 /// The evidence about one mean. Every test and bound holds however often it is asked for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,6 +52,19 @@ impl Estimate {
         match self {
             Self::Share(record) => record.anytime_lower(risk).reliability.get(),
             Self::Mean(mean) => mean.anytime_upper(risk),
+        }
+    }
+
+    /// The same trials as a finished sample. Its bounds are closer, and hold only if the number of
+    /// rows did not depend on what they showed.
+    pub fn once(&self) -> OneLook {
+        let (mean, range) = (self.mean().unwrap_or(self.range().low()), self.range());
+        match self {
+            Self::Share(_) => OneLook::of_share(mean, self.trials()),
+            Self::Mean(bounded) => {
+                let variance = bounded.values().variance().unwrap_or(0.0);
+                OneLook::of_mean(mean, variance, self.trials(), (range.low(), range.high()))
+            }
         }
     }
 
@@ -189,6 +200,16 @@ impl Gap {
             }
         }
         low
+    }
+
+    /// The lower bound for two finished samples, by Newcombe's sum of squares of their own margins.
+    #[expect(dead_code)]
+    pub(crate) fn at_least_once(&self, risk: Risk) -> f64 {
+        let (Some(first), Some(second)) = (self.0.mean(), self.1.mean()) else {
+            return self.range().low();
+        };
+        let below = first - self.0.once().at_least(risk);
+        first - second - below.hypot(self.1.once().at_most(risk) - second)
     }
 
     pub(crate) fn rows_until_positive(&self, risk: Risk, rows: u64) -> Option<u64> {

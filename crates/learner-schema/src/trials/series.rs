@@ -6,11 +6,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use evidence_math::{Dispersion, Interval, Moments, Probability, Record, Runs};
 use serde::Serialize;
 
-use crate::Estimate;
-
-/// The most groups that are kept apart. Further ones join these, which keeps memory flat, and
-/// leaves every group whole.
-const SLOTS: usize = 4096;
+use super::estimate::Estimate;
+use super::tuning::SLOTS;
 
 /// Which rows may err together, and so count as one trial.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
