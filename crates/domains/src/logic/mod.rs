@@ -19,15 +19,15 @@ pub use model::formula::{Decimal, Formula, ParseError, Test, Word};
 pub use model::{
     Amounts, Body, BoundModel, Choice, Cursor, Curve, DateOrder, Effects, Estimate, LentColumn,
     Link, Margin, Margins, Model, ModelError, ModelForm, Notation, Odds, Points, PredictError,
-    Prediction, Predictions, Ramp, Reason, Rule, RuleList, Scorecard, Shape, Term, Typical,
+    Prediction, Predictions, Ramp, Reason, Rule, RuleList, Scorecard, Shape, Target, Term, Typical,
     Verdict, tidy,
 };
 pub use notation::export::{Dialect, SqlOptions};
 pub use notation::text::{Line, Sheet, SheetPart, SheetRow, Subject};
 pub use trust::fit::{Fit, learn_watched};
 pub use trust::{
-    AmountFigures, Band, Claim, Claims, ClassFigures, Cost, Curves, Distribution, Figures,
-    Findings, Measure, NearestRule, Pair, Progress, Ranking, Scheme, Smaller, Split, Suspect,
-    SuspectAmount, Suspects, Validation, Watcher,
+    AmountFigures, AmountPerformance, Band, Claim, Claims, ClassFigures, ClassPerformance, Cost,
+    Curves, Distribution, Findings, Measure, NearestRule, Pair, Performance, Progress, Ranking,
+    Scheme, Smaller, Split, Suspect, SuspectAmount, Suspects, Validation, Watcher,
 };
 pub use trust::{check, stream};

@@ -8,6 +8,7 @@ use rand::RngExt;
 use rand::rngs::StdRng;
 
 use crate::rows::{Row, numbers, seeded, table};
+use domains::logic::Performance;
 
 /// The amount of a row, given a standard normal error.
 type Law = fn(&Row, f64, &mut StdRng) -> f64;
@@ -196,7 +197,7 @@ fn the_bounds_on_the_mean_error_and_on_r2_hold_for_new_rows() {
         let rows = dataset(sample(MULTIPLYING, 120, *seed));
         let fit = learn(&rows, &Settings::default()).unwrap();
         let (stated, said) = (
-            fit.validate(Split::Auto).unwrap().amounts.unwrap(),
+            *fit.validate(Split::Auto).unwrap().errors().unwrap(),
             on_new_rows(fit.model(), MULTIPLYING),
         );
         let centre = mean(&said, |row| row.1);
@@ -377,7 +378,7 @@ fn amounts_that_teach_nothing_are_refused_and_the_fewest_rows_are_not() {
         assert!(
             fit.validate(Split::Auto)
                 .unwrap()
-                .amounts
+                .errors()
                 .unwrap()
                 .mean_error
                 .is_finite()
@@ -410,8 +411,11 @@ fn margins_and_bounds_hold_for_new_subjects_of_a_panel_that_nothing_names() {
     assert_eq!(known.unit_summary().unclear.as_deref(), Some("rat"));
     let fit = learn(&known, &Settings::default()).unwrap();
     let (stated, real) = (fit.validate(Split::Auto).unwrap(), fit.test(&new).unwrap());
-    assert!(real.accuracy > 0.9, "{real}");
-    assert!(real.amounts.unwrap().mean_error < stated.amounts.unwrap().most_mean_error);
+    assert!(
+        matches!(&real.performance, Performance::Amounts(it) if it.coverage > 0.9),
+        "{real}"
+    );
+    assert!(real.errors().unwrap().mean_error < stated.errors().unwrap().most_mean_error);
 }
 
 #[test]
@@ -424,7 +428,7 @@ fn a_test_table_is_set_against_the_mean_that_was_known_beforehand() {
         .test(&later)
         .unwrap();
     let mean = mean(known.labels().amounts().unwrap(), |amount| *amount);
-    assert!((tested.amounts.unwrap().baseline - mean).abs() < 1.0);
+    assert!((tested.errors().unwrap().baseline - mean).abs() < 1.0);
 }
 
 #[test]
@@ -469,7 +473,7 @@ fn errors_that_grow_along_a_table_are_taken_to_go_on_growing() {
         .unwrap();
     // The next row's deviation is 13, and a normal error is 0.8 deviations on average.
     assert!(
-        tested.amounts.unwrap().most_mean_error > 0.8 * 13.0,
+        tested.errors().unwrap().most_mean_error > 0.8 * 13.0,
         "{tested}"
     );
 }

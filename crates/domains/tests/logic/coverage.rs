@@ -70,7 +70,8 @@ fn simulate(sizes: impl Fn(&mut StdRng) -> Vec<usize>, is_named: bool) -> (u64, 
             },
         )
         .unwrap();
-        let gap = fit.test(&new).unwrap().accuracy - fit.validate(Split::Auto).unwrap().reliability;
+        let gap = fit.test(&new).unwrap().classes().unwrap().accuracy
+            - fit.validate(Split::Auto).unwrap().reliability;
         (models, slack) = (models + u64::from(gap < 0.0), slack + gap / RUNS as f64);
         let (stated, real) = (
             fit.claims().unwrap(),

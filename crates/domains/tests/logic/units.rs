@@ -138,7 +138,10 @@ fn rows_in_time_are_tested_on_later_ones_whichever_way_the_table_runs() {
             .validate(Split::Auto)
             .unwrap();
         assert_eq!(tested.scheme, Scheme::LaterRows);
-        assert!(tested.accuracy - tested.reliability < 0.1, "{tested}");
+        assert!(
+            tested.classes().unwrap().accuracy - tested.reliability < 0.1,
+            "{tested}"
+        );
     }
 }
 
@@ -220,6 +223,7 @@ fn a_category_stays_a_feature_and_an_unclear_one_gets_both_figures() {
         assert!(
             tested
                 .known_keys
+                .as_ref()
                 .map_or(tested.reliability, |known| known.reliability)
                 > 0.9
         );

@@ -6,6 +6,7 @@ use super::amounts::Amounts;
 use super::card::{Choice, Points, Scorecard, Shape};
 use super::description::{Body, Model};
 use super::list::Verdict;
+use super::target::Target;
 use crate::logic::{Field, Formula, Kind, Reading, Test};
 
 /// Far above any real total of points, and far enough below infinity to add up safely.
@@ -47,15 +48,12 @@ impl Model {
         fields: Vec<Field>,
         body: Body,
     ) -> Result<Self, ModelError> {
-        let (with_empty, costs) = (Vec::new(), None);
         Self {
             target,
-            classes,
+            output: classes.into(),
             fields,
-            with_empty,
-            costs,
+            with_empty: Vec::new(),
             body,
-            amounts: None,
         }
         .checked()
     }
@@ -76,7 +74,7 @@ impl Model {
     /// As [`Model::new`], or if it predicts classes.
     pub fn with_amounts(self, amounts: Amounts) -> Result<Self, ModelError> {
         Self {
-            amounts: Some(Box::new(amounts)),
+            output: amounts.into(),
             ..self
         }
         .checked()
@@ -106,17 +104,7 @@ impl Model {
     }
 
     pub(in crate::logic) fn checked(self) -> Result<Self, ModelError> {
-        let classes = self.classes.len();
-        match self.amounts() {
-            Some(amounts) => {
-                require(classes == 0, "a model of amounts has no classes").and(amounts.check())?
-            }
-            None => require(
-                (1..=Self::MAX_CLASSES).contains(&classes),
-                format_args!("a model has from 1 to {} classes", Self::MAX_CLASSES),
-            )?,
-        }
-        require(distinct(self.classes.iter()), "two classes have one name")?;
+        self.output.check()?;
         let names = self
             .fields
             .iter()
@@ -131,10 +119,6 @@ impl Model {
             self.with_empty.is_sorted() && self.with_empty.last() < Some(&self.fields.len()),
             "the columns with empty cells must be known ones, in order",
         )?;
-        require(
-            (self.costs()).is_none_or(|costs| costs.len() == classes && costs.iter().all(is_cost)),
-            "each class must have a cost from 1e-9 to 1e9",
-        )?;
         let terms = self.scorecard().into_iter().flat_map(|card| &card.terms);
         let printed = terms.map(|term| term.conditions()).sum();
         require(
@@ -146,11 +130,11 @@ impl Model {
                 for (index, rule) in list.rules.iter().enumerate() {
                     let bits = (0.0..HUGE).contains(&rule.bits.get());
                     self.check_formula(&rule.when)
-                        .and(self.check_verdict(&rule.then))
+                        .and(self.output.check_verdict(&rule.then))
                         .and(require(bits, "its length in bits must not be negative"))
                         .map_err(in_rule(index))?;
                 }
-                self.check_verdict(&list.otherwise)?;
+                self.output.check_verdict(&list.otherwise)?;
             }
             Body::Scorecard(card) => self.check_scorecard(card)?,
         }
@@ -179,28 +163,12 @@ impl Model {
         (self.fields.get(column)).is_some_and(|field| field.kind == kind)
     }
 
-    fn check_verdict(&self, verdict: &Verdict) -> Checked {
-        let classes = self.classes.len();
-        if let Some(amounts) = self.amounts() {
-            let fits = verdict.class < amounts.levels.len() && verdict.probabilities.is_empty();
-            return require(fits, "a rule names no known amount");
-        }
-        require(verdict.class < classes, "a rule names no known class")?;
-        require(
-            verdict.probabilities.len() == classes
-                && (verdict.shares().sum::<f64>() - 1.0).abs() < 1e-3,
-            "probabilities must be one for each class, and add up to 1",
-        )
-    }
-
     fn check_scorecard(&self, card: &Scorecard) -> Checked {
-        let (classes, totals) = (self.classes.len(), card.start().len());
+        let (classes, totals) = (self.classes().len(), card.start().len());
         let chooses = match card.choice {
             Choice::Cutoff { event, points, .. } => classes == 2 && event < 2 && is_usable(points),
             Choice::Most { .. } => classes == totals && classes > 0,
-            Choice::Amount => self
-                .amounts()
-                .is_some_and(|amounts| amounts.levels.len() == 1),
+            Choice::Amount => self.output.levels().len() == 1,
         };
         let even = &card.odds.even;
         require(
@@ -269,6 +237,40 @@ impl Model {
         require(
             adds,
             "its points must be numbers, for different known classes",
+        )
+    }
+}
+
+impl Target {
+    fn check(&self) -> Checked {
+        match self {
+            Self::Classes { names, costs } => {
+                require(
+                    (1..=Model::MAX_CLASSES).contains(&names.len()),
+                    format_args!("a model has from 1 to {} classes", Model::MAX_CLASSES),
+                )?;
+                require(distinct(names.iter()), "two classes have one name")?;
+                let fit =
+                    |costs: &Vec<f64>| costs.len() == names.len() && costs.iter().all(is_cost);
+                require(
+                    costs.as_ref().is_none_or(fit),
+                    "each class must have a cost from 1e-9 to 1e9",
+                )
+            }
+            Self::Amounts(amounts) => amounts.check(),
+        }
+    }
+
+    fn check_verdict(&self, verdict: &Verdict) -> Checked {
+        let Self::Classes { names, .. } = self else {
+            let fits = verdict.class < self.levels().len() && verdict.probabilities.is_empty();
+            return require(fits, "a rule names no known amount");
+        };
+        require(verdict.class < names.len(), "a rule names no known class")?;
+        require(
+            verdict.probabilities.len() == names.len()
+                && (verdict.shares().sum::<f64>() - 1.0).abs() < 1e-3,
+            "probabilities must be one for each class, and add up to 1",
         )
     }
 }

@@ -4,6 +4,7 @@ use super::card::{Choice, Odds};
 use super::check::{ModelError, is_cost, require};
 use super::description::{Body, Model};
 use super::list::first_greatest;
+use super::target::Target;
 use crate::logic::{Reading, Word};
 
 /// The least share that a cut-off is moved to. Under a large blend, a costly class can be the
@@ -51,7 +52,7 @@ impl Model {
     ///
     /// If a name is no class, or a cost is not positive.
     pub fn with_costs(mut self, given: &[(String, f64)]) -> Result<Self, ModelError> {
-        let costs = costs_by_class(&self.classes, given)?;
+        let costs = costs_by_class(self.classes(), given)?;
         match &mut self.body {
             Body::Formula(list) => {
                 let ruled = list.rules.iter_mut().map(|rule| &mut rule.then);
@@ -84,7 +85,9 @@ impl Model {
                 }
             }
         }
-        self.costs = Some(costs);
+        if let Target::Classes { costs: own, .. } = &mut self.output {
+            *own = Some(costs);
+        }
         Ok(self)
     }
 }

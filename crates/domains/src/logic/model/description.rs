@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::amounts::{Amounts, Effects, Margins};
 use super::card::{Choice, Scorecard, Shape};
 use super::list::{RuleList, Verdict};
+use super::target::Target;
 use crate::logic::model::formula::Vocabulary;
 use crate::logic::{Field, Formula, Test};
 
@@ -17,14 +18,12 @@ use crate::logic::{Field, Formula, Test};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Model {
     pub(in crate::logic) target: String,
-    pub(in crate::logic) classes: Vec<String>,
+    pub(in crate::logic) output: Target,
     pub(in crate::logic) fields: Vec<Field>,
     /// The fields that had empty cells, in order.
     pub(in crate::logic) with_empty: Vec<usize>,
-    pub(in crate::logic) costs: Option<Vec<f64>>,
+
     pub(in crate::logic) body: Body,
-    /// A model that has these has no classes.
-    pub(in crate::logic) amounts: Option<Box<Amounts>>,
 }
 
 /// The forms that a description takes.
@@ -79,27 +78,25 @@ impl Model {
     ) -> Self {
         Self {
             target: target.into(),
-            classes: classes.into(),
+            output: classes.to_vec().into(),
             fields: fields.into(),
             with_empty,
-            costs: None,
+
             body,
-            amounts: None,
         }
     }
 
     /// The learned model, whose rules or points give these `amounts`.
     pub(in crate::logic) fn of_amounts(self, amounts: Amounts) -> Self {
         Self {
-            classes: Vec::new(),
-            amounts: Some(Box::new(amounts)),
+            output: amounts.into(),
             ..self
         }
     }
 
     /// Gives a learned model of amounts its margins.
     pub(in crate::logic) fn set_margins(&mut self, margins: Margins) {
-        if let Some(amounts) = &mut self.amounts {
+        if let Target::Amounts(amounts) = &mut self.output {
             amounts.margins = margins;
         }
     }
@@ -137,14 +134,24 @@ impl Model {
         &self.target
     }
 
+    /// What kind of thing it predicts.
+    pub fn output(&self) -> &Target {
+        &self.output
+    }
+
     /// How its rules or points give an amount, if it predicts amounts and not classes.
     pub fn amounts(&self) -> Option<&Amounts> {
-        self.amounts.as_deref()
+        self.output.amounts()
+    }
+
+    /// Whether its predictions have a low and a high end that differ.
+    pub(in crate::logic) fn has_margins(&self) -> bool {
+        matches!(&self.output, Target::Amounts(amounts) if !amounts.margins.bands.is_empty())
     }
 
     /// The classes, as they were typed. A model of amounts has none.
     pub fn classes(&self) -> &[String] {
-        &self.classes
+        self.output.classes()
     }
 
     /// The columns that it was learned from. It needs only those that its rules mention.
@@ -154,7 +161,10 @@ impl Model {
 
     /// For each class, the cost of missing one of its rows, if [costs](Model::with_costs) were given.
     pub fn costs(&self) -> Option<&[f64]> {
-        self.costs.as_deref()
+        match &self.output {
+            Target::Classes { costs, .. } => costs.as_deref(),
+            _ => None,
+        }
     }
 
     /// The rules or the points.
@@ -229,8 +239,7 @@ impl Model {
 
     /// Whether the two are written to give the same class to every row.
     pub fn decides_as(&self, other: &Self) -> bool {
-        let levels = |model: &Self| model.amounts().map(|amounts| amounts.levels.clone());
-        levels(self) == levels(other)
+        self.output.levels() == other.output.levels()
             && match (&self.body, &other.body) {
                 (Body::Formula(first), Body::Formula(second)) => {
                     let class = |verdict: &Verdict| verdict.class;

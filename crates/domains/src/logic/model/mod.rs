@@ -1,4 +1,4 @@
-//! A description of a table's classes, which predicts and can be printed.
+//! A description of a table's target, which predicts and can be printed.
 
 pub(super) mod amounts;
 mod bound;
@@ -13,6 +13,7 @@ pub(super) mod notation;
 mod predict;
 mod saved;
 mod tally;
+mod target;
 #[cfg(test)]
 pub(super) mod tests;
 mod typical;
@@ -31,4 +32,5 @@ pub use list::{Rule, RuleList, Verdict};
 pub use notation::{DateOrder, Notation};
 pub use predict::Prediction;
 pub(super) use tally::{Descriptor, Facts, Tally};
+pub use target::Target;
 pub use typical::Typical;

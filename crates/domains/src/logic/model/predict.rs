@@ -23,23 +23,14 @@ pub struct Prediction {
     pub totals: Vec<f64>,
     /// What a model of amounts says.
     pub amount: Option<Estimate>,
+    /// The amount of a typical row like this one, which leaves out the tail that the mean allows for.
+    pub(in crate::logic) typical: f64,
 }
 
 impl Prediction {
     /// Its level, and its total of points, in a model of amounts.
     pub(in crate::logic) fn level_and_total(&self) -> (usize, f64) {
         (self.class, self.totals.first().copied().unwrap_or(0.0))
-    }
-
-    /// Draws the amount from those, if the `model` predicts one.
-    pub(super) fn settle_amount(&mut self, model: &Model) {
-        let (level, total) = self.level_and_total();
-        self.amount = model
-            .amounts()
-            .map(|amounts| amounts.estimate(level, total));
-        if let Some((amounts, shown)) = model.amounts().zip(self.total.as_mut()) {
-            *shown = amounts.change(total);
-        }
     }
 
     pub(super) fn follow(&mut self, verdict: &Verdict) {
@@ -81,10 +72,10 @@ impl Model {
                     });
                     into.fired.extend(fired.then_some(index));
                 }
-                into.settle(card, self.classes.len());
+                into.settle(card, self.classes().len());
             }
         }
-        into.settle_amount(self);
+        self.output.settle(into);
     }
 
     /// The class alone, which is quicker than its probability, for the `cell` in each column.

@@ -211,7 +211,7 @@ fn a_table_is_predicted_as_its_rows_are() {
         let (all, bound) = (model.predict(&table).unwrap(), model.bind(&table).unwrap());
         assert_eq!(bound.classes(), all.classes);
         let mut cursor = bound.cursor();
-        for (index, shares) in all.probabilities.chunks(model.classes.len()).enumerate() {
+        for (index, shares) in all.probabilities.chunks(model.classes().len()).enumerate() {
             let one = said(&model, &rows[index]);
             assert_eq!(cursor.predict(index), &one);
             assert_eq!(

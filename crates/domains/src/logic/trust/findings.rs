@@ -110,8 +110,8 @@ impl Findings {
             learned.left_out.iter(),
             learned.class_rows.iter().sum::<u64>(),
         );
-        let near = tested.and_then(|tested| tested.amounts);
-        let of_classes = tested.filter(|_| near.is_none());
+        let near = tested.and_then(Validation::errors);
+        let of_classes = tested.and_then(Validation::classes);
         let originals = units.count.filter(|_| units.kind == Relation::Copies);
         Self {
             target: model.target().into(),
@@ -144,9 +144,9 @@ impl Findings {
             r2: near.map(|near| near.r2),
             mean_error: near.map(|near| near.mean_error),
             accuracy: of_classes.map(|tested| tested.accuracy),
-            reliability: of_classes.map(|tested| tested.reliability),
-            auc: tested.and_then(|tested| Some(tested.ranking?.auc)),
-            bands: tested
+            reliability: of_classes.and(tested).map(|tested| tested.reliability),
+            auc: of_classes.and_then(|tested| Some(tested.ranking?.auc)),
+            bands: of_classes
                 .map(|tested| tested.bands.clone())
                 .unwrap_or_default(),
             smaller: tested

@@ -32,7 +32,8 @@ impl Held {
         stretch: u32,
         rows: impl Iterator<Item = (usize, u32, usize)>,
     ) -> Result<Vec<Self>, LearnError> {
-        if model.amounts().is_some() != labels.amounts().is_some() {
+        let given = labels.amounts();
+        if model.classes().is_empty() != given.is_some() {
             return Err(LearnError::OtherTarget);
         }
         let bound = model.bind(table)?;
@@ -49,10 +50,7 @@ impl Held {
                 of_label: probability(label),
                 of_said: probability(said.class),
                 of_last: probability(model.classes().len().saturating_sub(1)),
-                amount: model
-                    .amounts()
-                    .zip(labels.amounts())
-                    .map(|(amounts, given)| Miss::of(given[row], amounts, said)),
+                amount: given.map(|given| Miss::of(given[row], said)),
             }
         };
         Ok(rows.map(held).collect())

@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::amounts::SuspectAmount;
 use super::learner::Learner;
 use super::split::Deal;
-use crate::logic::Model;
 use crate::logic::data::units::scramble;
 use crate::logic::learn::search::LearnError;
+use crate::logic::{Model, Target};
 
 /// The rows are dealt into folds again until about this many have been judged, up to three times.
 const ENOUGH_JUDGED: usize = 60_000;
@@ -58,9 +58,9 @@ impl Suspects {
     pub(in crate::logic) fn find(learner: &Learner<'_>, model: &Model) -> Result<Self, LearnError> {
         let (table, labels) = (learner.dataset.table(), learner.dataset.labels());
         let (units, mut unseen) = (learner.dataset.units(), vec![0.0; table.rows()]);
-        if model.amounts().is_some() {
+        if let Target::Amounts(amounts) = model.output() {
             let held = learner.hold_out(&Deal::at_random(labels, units, FOLDS, 0), units)?;
-            return Self::of_amounts(model, learner.dataset, &held);
+            return Self::of_amounts(model, amounts.effects, learner.dataset, &held);
         }
         let deals = (ENOUGH_JUDGED / table.rows().max(1)).clamp(1, 3);
         for seed in 0..deals {

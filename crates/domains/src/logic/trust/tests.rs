@@ -199,7 +199,7 @@ fn stated_reliabilities_hold_in_95_of_100_simulations() {
                 .filter(|(a, b)| a == b)
                 .count();
             models_failed += usize::from((right as f64) < stated.reliability * said.len() as f64);
-            slack += (stated.accuracy - stated.reliability) / RUNS as f64;
+            slack += (stated.classes().unwrap().accuracy - stated.reliability) / RUNS as f64;
         }
         assert!(
             rules_failed.max(models_failed) * 20 <= RUNS,
@@ -224,9 +224,10 @@ fn validation_counts_each_row_once_even_where_a_class_has_one_row() {
         .validate(Split::Folds(99))
         .unwrap();
     assert_eq!(
-        (found.folds, &found.confusion[..]),
+        (found.folds, &found.classes().unwrap().confusion[..]),
         (10, &[vec![0, 1], vec![0, 9]][..])
     );
+    let found = found.classes().unwrap();
     assert_eq!(
         (
             found.accuracy,
@@ -325,7 +326,7 @@ fn a_rule_that_marks_out_risk_is_about_the_rare_class() {
     // A row of the class outranks three quarters less those of it, and ties with the rest.
     let tested = fit.validate(Split::Auto).unwrap();
     assert_relative_eq!(
-        tested.ranking.unwrap().auc,
+        tested.classes().unwrap().ranking.unwrap().auc,
         (0.75 + 0.1) / 0.95,
         epsilon = 0.02
     );
@@ -342,7 +343,12 @@ fn the_bands_of_a_scorecard_hold_its_rates_on_new_rows() {
     let rows = independent(table, labels);
     let fit = learn(&rows, &Settings::default()).unwrap();
     let (bands, event) = (
-        fit.validate(Split::Auto).unwrap().bands,
+        fit.validate(Split::Auto)
+            .unwrap()
+            .classes()
+            .unwrap()
+            .bands
+            .clone(),
         fit.model().event().unwrap(),
     );
     assert!(bands.len() >= 4 && bands.iter().map(|band| band.rows).sum::<u64>() == 3000);

@@ -1,32 +1,48 @@
 //! What is said of a model of amounts.
 
+use super::findings::PerformanceWords;
 use crate::figures::{confidence, count, counted, number, percent};
 use crate::logic::trust::AmountFigures;
 use crate::logic::trust::SuspectAmount;
-use crate::logic::{Decimal, Suspects, Validation};
+use crate::logic::{AmountPerformance, Decimal, Smaller, Suspects, Validation};
+use crate::wording::Table;
 
-impl AmountFigures {
-    /// The sentence that leads, for a `validation` that has these figures.
-    pub(in crate::logic) fn verdict(&self, validation: &Validation) -> String {
-        format!(
-            "On {}, the mean error is {}: at most {} with {} confidence.",
-            validation.scheme,
-            number(self.mean_error),
-            number(self.most_mean_error),
-            confidence(validation.delta)
-        )
+impl PerformanceWords for AmountPerformance {
+    fn is_useful(&self) -> bool {
+        self.errors.r2 > 0.0 || self.errors.mean_error < self.errors.baseline_error
     }
 
-    /// The sentences that follow it. `tested` says which rows were.
-    pub(in crate::logic) fn details(&self, validation: &Validation, tested: &str) -> Vec<String> {
-        let least = match self.least_r2 {
+    fn verdict(&self, tested: &Validation) -> String {
+        let (figure, sure) = (self.in_brief(tested), confidence(tested.delta));
+        format!("On {}, {figure} with {sure} confidence.", tested.scheme)
+    }
+
+    fn in_brief(&self, _: &Validation) -> String {
+        let [mean, most] = [self.errors.mean_error, self.errors.most_mean_error].map(number);
+        format!("the mean error is {mean}: at most {most}")
+    }
+
+    fn of_smaller(&self, _: &Validation, smaller: &Smaller) -> Option<String> {
+        Some(format!(
+            "R² {}",
+            AmountFigures::share_explained(smaller.r2?)
+        ))
+    }
+
+    fn tables(&self, _: &Validation) -> Vec<Table> {
+        Vec::new()
+    }
+
+    fn details(&self, tested: &Validation) -> Vec<String> {
+        let near = &self.errors;
+        let least = match near.least_r2 {
             least if least > 0.0 => {
                 format!(", and at least {:.2}", (100.0 * least).floor() / 100.0)
             }
-            _ if self.r2 > 0.0 => ", but it may be no more than 0".into(),
+            _ if near.r2 > 0.0 => ", but it may be no more than 0".into(),
             _ => String::new(),
         };
-        let total = self.total_ratio.map(|ratio| {
+        let total = near.total_ratio.map(|ratio| {
             format!(
                 " The predictions added up to {:.1}% of the amounts.",
                 100.0 * ratio
@@ -35,39 +51,41 @@ impl AmountFigures {
         let mut lines = vec![
             format!(
                 "R² is {}{least}. Always guessing {} gives a mean error of {}.",
-                Self::share_explained(self.r2),
-                number(self.baseline),
-                number(self.baseline_error)
+                AmountFigures::share_explained(near.r2),
+                number(near.baseline),
+                number(near.baseline_error)
             ),
             format!(
                 "{} of the amounts lay between low and high.{}",
-                percent(validation.accuracy),
+                percent(self.coverage),
                 total.unwrap_or_default()
             ),
-            tested.into(),
+            tested.tested_in_words(),
         ];
-        lines.extend((self.mistyped > 0).then(|| {
+        lines.extend((near.mistyped > 0).then(|| {
             format!(
                 "The figures leave out {} that seem{} mistyped. With all rows, the mean error is {}.",
-                counted(self.mistyped, "amount"),
-                if self.mistyped == 1 { "s" } else { "" },
-                number(self.mean_error_with_mistyped)
+                counted(near.mistyped, "amount"),
+                if near.mistyped == 1 { "s" } else { "" },
+                number(near.mean_error_with_mistyped)
             )
         }));
         lines
     }
 
-    /// That the rules are no better than none.
-    pub(in crate::logic) fn warning(&self, validation: &Validation) -> String {
+    fn warning(&self, tested: &Validation) -> String {
+        let near = &self.errors;
         format!(
             "These rules do no better than always guessing {}: a mean error of {} on {}, against {}.",
-            number(self.baseline),
-            number(self.mean_error),
-            validation.scheme,
-            number(self.baseline_error)
+            number(near.baseline),
+            number(near.mean_error),
+            tested.scheme,
+            number(near.baseline_error)
         )
     }
+}
 
+impl AmountFigures {
     /// An R². Only a perfect fit shows as 1.
     pub fn share_explained(r2: f64) -> String {
         match r2 {

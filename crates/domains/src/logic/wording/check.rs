@@ -30,13 +30,14 @@ impl Checked {
             .into_iter()
             .for_each(|line| account.line(line));
         account.gap();
-        if self.labelled_rows > 0 && self.errors.is_none_or(|errors| errors.coverage.is_some()) {
+        if self.labelled_rows > 0 && self.errors().is_none_or(|errors| errors.coverage.is_some()) {
             account.table(self.part_table());
             account.gap();
             self.blame().into_iter().for_each(|line| account.line(line));
         }
-        if !self.new_classes.is_empty() {
-            let some = words(&self.new_classes[..self.new_classes.len().min(NAMED)]);
+        let new = self.classes().map_or(&[][..], |it| &it.new_classes);
+        if !new.is_empty() {
+            let some = words(&new[..new.len().min(NAMED)]);
             account.line(warn(format_args!(
                 "The model never says {some}, so those labels count as errors."
             )));
@@ -65,7 +66,7 @@ impl Checked {
         let of_hits = self
             .promised
             .map(|share| format!("{} {right}", percent_down(share)));
-        let promised_error = self.errors.and_then(|errors| errors.promised_error);
+        let promised_error = self.errors().and_then(|errors| errors.promised_error);
         let of_errors =
             promised_error.map(|error| format!("a mean error of at most {}", number(error)));
         let all =
@@ -73,7 +74,7 @@ impl Checked {
         match (
             self.verdict,
             self.breach.zip(of_hits),
-            self.errors.zip(of_errors),
+            self.errors().zip(of_errors),
         ) {
             _ if all.is_empty() => {
                 bold("Undecided: this model promised nothing, so here is its record.")
@@ -102,7 +103,7 @@ impl Checked {
 
     /// What a row is called that the model got right.
     fn right(&self) -> &'static str {
-        if self.baseline.is_some() {
+        if self.classes().is_some_and(|it| it.baseline.is_some()) {
             "right"
         } else {
             "between low and high"
@@ -157,14 +158,17 @@ impl Checked {
                 .map(|rows| format!("At this rate, an answer takes {}.", more_rows(rows))),
         );
         if let Some((accuracy, least)) = self.accuracy.zip(self.reliability)
-            && self.errors.is_none_or(|errors| errors.coverage.is_some())
+            && self.errors().is_none_or(|errors| errors.coverage.is_some())
         {
             let (accuracy, right, least) = (percent(accuracy), self.right(), at_least(least));
             lines.push(format!(
                 "On {rows}, {accuracy} {right}: at least {least} with {sure} confidence."
             ));
         }
-        if let Some(((class, baseline), bits)) = self.baseline.as_ref().zip(self.bits_saved) {
+        if let Some(((class, baseline), bits)) = self
+            .classes()
+            .and_then(|it| it.baseline.as_ref().zip(it.bits_saved))
+        {
             let saving = match bits.round() {
                 bits if bits > 0.0 => format!("{} less", counted(number(bits), "bit")),
                 _ => "no fewer bits".into(),
@@ -173,7 +177,7 @@ impl Checked {
             lines.push(format!("Always guessing {class} gets {baseline}. The labels take {saving} than with no rule."));
         }
         lines.extend(
-            self.errors
+            self.errors()
                 .iter()
                 .flat_map(|errors| errors.sentences(&sure)),
         );
@@ -181,7 +185,7 @@ impl Checked {
     }
 
     fn part_table(&self) -> Table {
-        let right = if self.baseline.is_some() {
+        let right = if self.classes().is_some_and(|it| it.baseline.is_some()) {
             "right"
         } else {
             "within"

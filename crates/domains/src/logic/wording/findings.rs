@@ -2,15 +2,15 @@
 
 use std::fmt;
 
-use crate::figures::{confidence, count, counted, number, percent, percent_down, percent_up};
+use crate::figures::{confidence, count, counted, number, percent, percent_down};
 use crate::logic::learn::search::Crowded;
-use crate::logic::trust::AmountFigures;
+
 use crate::logic::trust::Findings;
-use crate::logic::trust::Ranking;
+
 use crate::logic::trust::Scheme;
-use crate::logic::trust::{Band, Measure};
+
 use crate::logic::trust::{Claim, Claims};
-use crate::logic::trust::{Smaller, Validation};
+use crate::logic::trust::{Performance, Smaller, Validation};
 use crate::logic::trust::{Suspect, Suspects};
 use crate::logic::{Model, Subject, Word};
 use crate::remedy::{Message, Remedy, Value, Wording};
@@ -20,10 +20,6 @@ use crate::wording::{Account, Table, bold, dim, plain, warn};
 const CARD_WIDTH: usize = 98;
 /// The same for a formula, which has figures beside it.
 const FORMULA_WIDTH: usize = 66;
-/// Accuracy hides how a class fares that has less than this share of the rows.
-const RARE_SHARE: f64 = 0.25;
-/// Unless the class is found this often.
-const GOOD_RECALL: f64 = 0.8;
 
 impl Findings {
     /// Adds the `model` that they are about, and all that is said of it, to an `account`.
@@ -52,7 +48,7 @@ impl Findings {
         if let Some(validation) = &self.validation {
             account.gap();
             let is_other =
-                validation.amounts.is_none() && validation.accuracy != validation.baseline_accuracy;
+                (validation.classes()).is_some_and(|it| it.accuracy != it.baseline_accuracy);
             if model.rules() == 0 && is_other && validation.scheme != Scheme::TestTable {
                 account.line(dim(
                     "The figures are of fits on fewer rows, some of which guessed otherwise.",
@@ -68,16 +64,7 @@ impl Findings {
             .validation
             .as_ref()
             .filter(|tested| self.conditions > 0 && !tested.is_useful())?;
-        if let Some(near) = &tested.amounts {
-            return Some(near.warning(tested));
-        }
-        Some(format!(
-            "These rules do no better than always guessing {}: {} right on {}, against {}.",
-            Word(&tested.baseline_class),
-            percent(tested.accuracy),
-            tested.scheme,
-            percent(tested.baseline_accuracy)
-        ))
+        Some(tested.performance.words().warning(tested))
     }
 
     /// The columns that the search left out in whole or in part, and how the rows are related.
@@ -191,53 +178,50 @@ impl fmt::Display for Scheme {
     }
 }
 
+/// What is said of held-out rows, for one kind of target. `tested` is the validation that has them.
+pub(super) trait PerformanceWords {
+    /// Whether the model beats always guessing, or at least puts rows in a useful order.
+    fn is_useful(&self) -> bool;
+    /// That it does not.
+    fn warning(&self, tested: &Validation) -> String;
+    /// The sentence that leads.
+    fn verdict(&self, tested: &Validation) -> String;
+    /// The sentences that follow it.
+    fn details(&self, tested: &Validation) -> Vec<String>;
+    /// The leading figure and its bound, as a clause.
+    fn in_brief(&self, tested: &Validation) -> String;
+    /// The leading figure of a smaller model.
+    fn of_smaller(&self, tested: &Validation, smaller: &Smaller) -> Option<String>;
+    /// The tables that follow the sentences.
+    fn tables(&self, tested: &Validation) -> Vec<Table>;
+}
+
+impl Performance {
+    fn words(&self) -> &dyn PerformanceWords {
+        match self {
+            Self::Classes(classes) => &**classes,
+            Self::Amounts(amounts) => amounts,
+        }
+    }
+}
+
 impl Validation {
     /// Whether the model beats always guessing, or at least puts rows in a useful order.
     pub fn is_useful(&self) -> bool {
-        if let Some(near) = &self.amounts {
-            return near.r2 > 0.0 || near.mean_error < near.baseline_error;
-        }
-        self.accuracy > self.baseline_accuracy
-            || (self.cost.as_ref()).is_some_and(|cost| cost.mean < cost.baseline)
-            || self.ranking.is_some_and(|it| it.reliability > 0.5)
+        self.performance.words().is_useful()
     }
 
-    /// The sentence that leads: the AUC where accuracy would mislead, and else the accuracy.
+    /// The sentence that leads.
     pub fn verdict(&self) -> String {
-        if let Some(near) = &self.amounts {
-            return near.verdict(self);
-        }
-        self.ranking_in_words()
-            .filter(|_| self.accuracy_misleads())
-            .unwrap_or_else(|| self.accuracy_in_words())
+        self.performance.words().verdict(self)
     }
 
     /// The sentences that follow the verdict.
     pub fn details(&self, wording: Wording) -> Vec<String> {
-        let mut lines = Vec::new();
-        if let Some(near) = &self.amounts {
-            lines.extend(near.details(self, &self.tested_in_words()));
-        } else if self.accuracy_misleads() {
-            lines.push(self.accuracy_in_words());
-        } else if !self.bands.is_empty() {
-            lines.extend(self.ranking_in_words());
-        }
-        lines.extend(self.amounts.is_none().then(|| self.comparison()));
-        lines.extend(self.cost.as_ref().map(|cost| {
-            let (mean, class, baseline) = (cost.mean, Word(&cost.baseline_class), cost.baseline);
-            format!(
-                "The mistakes cost {mean:.3} a row. Always guessing {class} costs {baseline:.3}."
-            )
-        }));
-        lines.extend(self.known_keys.map(|known| {
-            if let Some(near) = known.amounts {
-                return format!("That is for new keys. For those that the table has, the mean error is {}: at most {}.", number(near.mean_error), number(near.most_mean_error));
-            }
-            format!(
-                "That is for new keys. For those that the table has, {} right: at least {}.",
-                percent(known.accuracy),
-                percent_down(known.reliability)
-            )
+        let mut lines = self.performance.words().details(self);
+        lines.extend(self.known_keys.as_ref().map(|known| {
+            let figure = known.performance.words().in_brief(known);
+            format!("That is for new keys. For those that the table has, {figure}.")
         }));
         if self.scheme == Scheme::LaterRows {
             lines.push(
@@ -248,49 +232,9 @@ impl Validation {
         lines
     }
 
-    /// The bands of a scorecard, if it has some.
-    pub fn band_table(&self) -> Option<Table> {
-        let measure = self.banded_by.as_ref()?;
-        let (of, rate) = match measure {
-            Measure::Points(class) => ("points", Word(class).to_string()),
-            Measure::Probability => ("probability", "right".into()),
-        };
-        let sure = format!("with {} confidence", confidence(self.delta));
-        let mut table = Table::new().left(of).right("rows").right(rate).right(sure);
-        for band in &self.bands {
-            let range = format!(
-                "{} to {:>5}",
-                percent_down((1000.0 * band.low).floor() / 1000.0),
-                percent_up(band.high)
-            );
-            table.row([
-                band.label(measure),
-                count(band.rows),
-                percent(band.rate),
-                range,
-            ]);
-        }
-        Some(table)
-    }
-
-    /// The recall and the precision of each class.
-    pub fn class_table(&self) -> Table {
-        let mut table = Table::new().left("class").right("rows").right("recall");
-        table = table.right("at least").right("precision");
-        for class in &self.classes {
-            let (name, least) = (
-                Word(&class.class).to_string(),
-                percent_down(class.reliability),
-            );
-            table.row([
-                name,
-                count(class.rows),
-                share(class.recall),
-                least,
-                share(class.precision),
-            ]);
-        }
-        table
+    /// The tables that follow the sentences.
+    pub fn tables(&self) -> Vec<Table> {
+        self.performance.words().tables(self)
     }
 
     fn tell(&self, wording: Wording, account: &mut Account) {
@@ -298,46 +242,14 @@ impl Validation {
         self.details(wording)
             .into_iter()
             .for_each(|line| account.line(line));
-        for table in self
-            .band_table()
-            .into_iter()
-            .chain(self.amounts.is_none().then(|| self.class_table()))
-        {
+        for table in self.tables() {
             account.gap();
             account.table(table);
         }
     }
 
-    fn accuracy_misleads(&self) -> bool {
-        let is_missed = |recall: Option<f64>| recall.is_some_and(|recall| recall < GOOD_RECALL);
-        let hides_a_class = 1.0 - self.baseline_accuracy < RARE_SHARE
-            && self.classes.iter().any(|class| is_missed(class.recall));
-        self.ranking
-            .is_some_and(|ranking| ranking.reliability > 0.5)
-            && (hides_a_class || self.reliability <= self.baseline_accuracy)
-    }
-
-    fn accuracy_in_words(&self) -> String {
-        format!(
-            "On {}, {} right: at least {} with {} confidence.",
-            self.scheme,
-            percent(self.accuracy),
-            percent_down(self.reliability),
-            confidence(self.delta)
-        )
-    }
-
-    fn ranking_in_words(&self) -> Option<String> {
-        let (auc, least) = self.ranking?.figures();
-        Some(format!(
-            "AUC on {}: {auc}, and at least {least} with {} confidence. Chance gives 0.50.",
-            self.scheme,
-            confidence(self.delta)
-        ))
-    }
-
     /// Which rows were tested.
-    fn tested_in_words(&self) -> String {
+    pub(super) fn tested_in_words(&self) -> String {
         let folds = match self.scheme {
             Scheme::TestTable => String::new(),
             Scheme::LaterRows => format!(" in {} of time", counted(self.folds, "step")),
@@ -349,36 +261,16 @@ impl Validation {
         format!("Tested on {}{folds}.", counted(self.rows, "row"))
     }
 
-    /// The baseline, and which rows were tested.
-    fn comparison(&self) -> String {
-        let weighted = self.weighted_accuracy.map(percent);
-        format!(
-            "Always guessing {} gets {}. {}{}",
-            Word(&self.baseline_class),
-            percent(self.baseline_accuracy),
-            self.tested_in_words(),
-            weighted
-                .map(|share| format!(" By weight, the rules get {share} right."))
-                .unwrap_or_default()
-        )
-    }
-
     fn smaller_in_words(&self, wording: Wording) -> Option<String> {
-        let figure = |smaller: &Smaller| match smaller.auc.filter(|_| self.accuracy_misleads()) {
-            Some(area) => format!("AUC {}", auc(area)),
-            None => smaller.r2.map_or_else(
-                || percent(smaller.accuracy),
-                |r2| format!("R² {}", AmountFigures::share_explained(r2)),
-            ),
-        };
+        let figure = |smaller: &Smaller| self.performance.words().of_smaller(self, smaller);
         let (first, others) = self.smaller.split_first()?;
         let mut text = format!(
             "Smaller: {} conditions get {}",
             first.conditions,
-            figure(first)
+            figure(first)?
         );
         for smaller in others {
-            text += &format!(", {} get {}", smaller.conditions, figure(smaller));
+            text += &format!(", {} get {}", smaller.conditions, figure(smaller)?);
         }
         let cap = Remedy::new("max_conditions", Value::Unknown, "to choose");
         Some(Message::new(text).with(cap).worded(wording) + ".")
@@ -393,33 +285,9 @@ impl fmt::Display for Validation {
     }
 }
 
-impl Band {
-    /// The totals that it holds, such as `10 to under 20`.
-    pub fn label(&self, measure: &Measure) -> String {
-        let edge = |edge: f64| match measure {
-            Measure::Points(_) => number(edge),
-            Measure::Probability => format!("{:.0}%", 100.0 * edge),
-        };
-        match (self.from.map(edge), self.below.map(edge)) {
-            (Some(from), Some(below)) => format!("{from} to under {below}"),
-            (Some(from), None) => format!("{from} and more"),
-            (None, below) => format!("under {}", below.unwrap_or_default()),
-        }
-    }
-}
-
 /// A share of rows, of which there may be none.
-fn share(share: Option<f64>) -> String {
+pub(super) fn share(share: Option<f64>) -> String {
     share.map_or("-".into(), percent)
-}
-
-/// Only a perfect order shows as 1.00.
-fn auc(area: f64) -> String {
-    if area < 0.995 {
-        format!("{area:.2}")
-    } else {
-        format!("{:.3}", (area * 1000.0).floor() / 1000.0)
-    }
 }
 
 impl Suspect {
@@ -436,7 +304,7 @@ impl Suspect {
 impl Suspects {
     /// How many labels are in doubt, and where the rules are too weak to say.
     pub fn verdict(&self, model: &Model) -> Vec<String> {
-        if model.amounts().is_some() {
+        if model.classes().is_empty() {
             return self.verdict_on_amounts();
         }
         if self.too_weak_for.len() == model.classes().len() {
@@ -477,15 +345,5 @@ impl Suspect {
             .map(|index| (index + 1).to_string())
             .collect();
         numbers.join(", ")
-    }
-}
-
-impl Ranking {
-    /// The area and its bound, as they are printed.
-    pub fn figures(self) -> (String, String) {
-        (
-            auc(self.auc),
-            format!("{:.2}", (100.0 * self.reliability).floor() / 100.0),
-        )
     }
 }

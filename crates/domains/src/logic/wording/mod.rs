@@ -2,5 +2,6 @@
 
 mod amounts;
 mod check;
+mod classes;
 mod findings;
 mod stream;

@@ -6,7 +6,7 @@ mod suspects;
 mod unseen;
 
 use weigh::figures::{confidence, count, counted, number, percent, percent_down};
-use weigh::logic::{AmountFigures, Findings, Model, Validation, Word};
+use weigh::logic::{AmountFigures, Findings, Model, Performance, Validation, Word};
 use weigh::remedy::Wording;
 
 pub use self::rules::rules;
@@ -16,10 +16,10 @@ use super::{Axis, Chart, Ink, Page, Section};
 /// All that is said of `model`. `source` names the table that it was learned from.
 pub fn page(model: &Model, findings: &Findings, source: Option<&str>, wording: Wording) -> Page {
     let rows = findings.class_rows.iter().sum();
-    let kind = model.amounts().map_or_else(
-        || counted(model.classes().len(), "class"),
-        |_| "amounts".into(),
-    );
+    let kind = match model.classes().len() {
+        0 => "amounts".into(),
+        classes => counted(classes, "class"),
+    };
     let size = format!("{} with a label, {}", counted(rows, "row"), kind);
     let lead = source.map_or(size.clone(), |source| format!("{source}: {size}"));
     let mut page = Page::new("learn", format!("What decides {}", model.target()), lead);
@@ -54,28 +54,32 @@ pub fn page(model: &Model, findings: &Findings, source: Option<&str>, wording: W
 
 fn with_figures(mut page: Page, validation: &Validation) -> Page {
     let sure = confidence(validation.delta);
-    if let Some(near) = validation.amounts {
-        let most = format!(
-            "at most {}, with {sure} confidence",
-            number(near.most_mean_error)
-        );
-        return page
-            .figure(
-                format!("Mean error on {}", validation.scheme),
-                number(near.mean_error),
-                most,
-            )
-            .figure(
-                "Always guessing",
-                number(near.baseline_error),
-                "is the mean error of no rule",
-            )
-            .figure(
-                "R²",
-                AmountFigures::share_explained(near.r2),
-                "of the variance is explained",
+    let classes = match &validation.performance {
+        Performance::Classes(classes) => classes,
+        Performance::Amounts(amounts) => {
+            let near = &amounts.errors;
+            let most = format!(
+                "at most {}, with {sure} confidence",
+                number(near.most_mean_error)
             );
-    }
+            return page
+                .figure(
+                    format!("Mean error on {}", validation.scheme),
+                    number(near.mean_error),
+                    most,
+                )
+                .figure(
+                    "Always guessing",
+                    number(near.baseline_error),
+                    "is the mean error of no rule",
+                )
+                .figure(
+                    "R²",
+                    AmountFigures::share_explained(near.r2),
+                    "of the variance is explained",
+                );
+        }
+    };
     let least = format!(
         "at least {}, with {sure} confidence",
         percent_down(validation.reliability)
@@ -83,15 +87,15 @@ fn with_figures(mut page: Page, validation: &Validation) -> Page {
     page = page
         .figure(
             format!("Right on {}", validation.scheme),
-            percent(validation.accuracy),
+            percent(classes.accuracy),
             least,
         )
         .figure(
             "Always guessing",
-            percent(validation.baseline_accuracy),
-            Word(&validation.baseline_class),
+            percent(classes.baseline_accuracy),
+            Word(&classes.baseline_class),
         );
-    match validation.ranking {
+    match classes.ranking {
         Some(ranking) => {
             let (auc, least) = ranking.figures();
             page.figure("AUC", auc, format!("at least {least}; chance gives 0.50"))

@@ -8,16 +8,17 @@ use crate::report::{Axis, Cell, Chart, Ink, Section, Table};
 
 pub(super) fn section(validation: &Validation, wording: Wording) -> Section {
     let mut section = Section::new("Unseen rows").text(validation.details(wording).join(" "));
-    if validation.amounts.is_some() {
-        return section;
-    }
+    let Some(classes) = validation.classes() else {
+        let tables = validation.tables();
+        return tables.iter().map(Table::from).fold(section, Section::table);
+    };
     let mut table = Table::new()
         .left("Class")
         .right("Rows")
         .left("Recall")
         .right("At\u{a0}least")
         .left("Precision");
-    for (index, class) in validation.classes.iter().enumerate() {
+    for (index, class) in classes.classes.iter().enumerate() {
         let ink = Ink::Series(index);
         let bar = |share: Option<f64>| {
             Cell::bar(share.unwrap_or(0.0), share.map_or("-".into(), percent), ink)
@@ -30,18 +31,14 @@ pub(super) fn section(validation: &Validation, wording: Wording) -> Section {
             bar(class.precision),
         ]);
     }
-    let names: Vec<&String> = validation
-        .classes
-        .iter()
-        .map(|class| &class.class)
-        .collect();
-    if let Some(bands) = validation.band_table() {
+    let names: Vec<&String> = classes.classes.iter().map(|class| &class.class).collect();
+    if let Some(bands) = classes.band_table(validation.delta) {
         section = section.table(Table::from(&bands));
     }
     section
-        .panels(panels(&validation.curves))
+        .panels(panels(&classes.curves))
         .table(table)
-        .confusion(&names, |label, said| validation.confusion[label][said])
+        .confusion(&names, |label, said| classes.confusion[label][said])
 }
 
 fn panels(curves: &Curves) -> Vec<Section> {

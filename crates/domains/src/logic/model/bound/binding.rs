@@ -34,7 +34,7 @@ pub struct Predictions {
 impl Predictions {
     /// From what [`BoundModel::fill`] has written for a `model`.
     pub fn new(model: &Model, classes: Vec<u32>, numbers: Vec<f64>) -> Self {
-        if model.amounts().is_none() {
+        if !model.classes().is_empty() {
             return Self {
                 classes,
                 probabilities: numbers,
@@ -114,7 +114,7 @@ impl Model {
     /// The numbers that are said of a row: the probability of each class, or an amount with its low
     /// and its high end.
     pub fn numbers_per_row(&self) -> usize {
-        self.amounts().map_or(self.classes.len(), |_| 3)
+        self.output.numbers_per_row()
     }
 }
 
@@ -170,13 +170,9 @@ impl BoundModel<'_> {
                     &totals[..]
                 };
                 *class = card.class(totals) as u32;
-                let numbers = &mut shares[row * width..][..width];
-                match self.model.amounts() {
-                    _ if width == 0 => {}
-                    Some(amounts) => {
-                        numbers.copy_from_slice(&amounts.estimate(0, totals[0]).to_array())
-                    }
-                    None => card.probabilities(totals, numbers),
+                if width > 0 {
+                    let numbers = &mut shares[row * width..][..width];
+                    self.model.output.numbers_of_totals(card, totals, numbers);
                 }
             }
         }
@@ -197,16 +193,12 @@ impl BoundModel<'_> {
             } else {
                 open
             };
-            let amount = self
-                .model
-                .amounts()
-                .map(|it| it.estimate(verdict.class, 0.0).to_array());
             for row in ones(taken) {
                 classes[row] = verdict.class as u32;
-                let places = shares[row * width..][..width].iter_mut();
-                places
-                    .zip(verdict.shares().chain(amount.into_iter().flatten()))
-                    .for_each(|(place, share)| *place = share);
+                if width > 0 {
+                    let numbers = &mut shares[row * width..][..width];
+                    self.model.output.numbers_of_verdict(verdict, numbers);
+                }
             }
             open &= !taken;
             if open == 0 {

@@ -82,10 +82,10 @@ impl Cursor<'_> {
                 said.totals.clear();
                 said.totals
                     .extend(self.sums.iter().map(|sums| sums[row % WORD]));
-                said.settle(card, model.classes.len());
+                said.settle(card, model.classes().len());
             }
         }
-        said.settle_amount(model);
+        model.output.settle(said);
         &self.prediction
     }
 
@@ -121,11 +121,7 @@ impl Cursor<'_> {
         moves.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
         let reason = |(rule, lead)| Reason {
             rule,
-            points: Some(
-                model
-                    .amounts()
-                    .map_or_else(|| card.total(&[lead], 0), |it| it.shown(lead)),
-            ),
+            points: Some(model.output.shown(lead)),
         };
         moves.into_iter().map(reason).collect()
     }

@@ -10,7 +10,7 @@ use crate::logic::model::check::{ModelError, require};
 use crate::logic::model::curve::Curve;
 use crate::logic::model::description::{Body, Model};
 use crate::logic::model::list::{Rule, RuleList, Verdict};
-use crate::logic::{Field, Formula};
+use crate::logic::{Field, Formula, Target};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Stored {
@@ -139,13 +139,15 @@ impl From<Model> for Stored {
     fn from(model: Model) -> Self {
         let Model {
             target,
-            classes,
+            output,
             fields,
             with_empty,
-            costs,
             body,
-            amounts,
         } = model;
+        let (classes, costs, amounts) = match output {
+            Target::Classes { names, costs } => (names, costs, None),
+            Target::Amounts(amounts) => (Vec::new(), None, Some(amounts)),
+        };
         let verdict = |verdict: Verdict| StoredVerdict {
             class: verdict.class,
             probabilities: StoredShare::all(&verdict),
@@ -211,22 +213,28 @@ impl TryFrom<Stored> for Model {
             StoredBody::Points(card) => Scorecard::try_from(card)?.into(),
             StoredBody::Scorecard(card) => card.migrate(classes.len())?.into(),
         };
-        Self {
-            target,
-            classes,
-            fields,
-            with_empty,
-            costs,
-            body,
-            amounts: amounts.map(|it| {
-                Box::new(Amounts {
+        let output = match amounts {
+            None => Target::Classes {
+                names: classes,
+                costs,
+            },
+            Some(it) => {
+                require(classes.is_empty(), "a model of amounts has no classes")?;
+                Target::from(Amounts {
                     effects: it.effects,
                     levels: it.levels,
                     typical_levels: it.typical_levels,
                     range: it.range,
                     margins: it.margins,
                 })
-            }),
+            }
+        };
+        Self {
+            target,
+            output,
+            fields,
+            with_empty,
+            body,
         }
         .checked()
     }

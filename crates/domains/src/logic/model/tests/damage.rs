@@ -56,7 +56,7 @@ fn a_damaged_model_is_refused_or_still_gives_probabilities() {
             );
             for row in &rows {
                 let prediction = said(&model, row);
-                assert!(prediction.class < model.classes.len());
+                assert!(prediction.class < model.classes().len());
                 assert_relative_eq!(
                     prediction.probabilities.iter().sum::<f64>(),
                     1.0,

@@ -46,10 +46,6 @@ impl Amounts {
         lines
     }
 
-    pub(super) fn write_points(&self, points: f64) -> String {
-        self.signed(self.shown(points), plain)
-    }
-
     /// The settings, if they come next.
     pub(super) fn read_settings(scan: &mut Scanner<'_>) -> Parsed<Option<Self>> {
         let effects = if !scan.keyword("effects :") {

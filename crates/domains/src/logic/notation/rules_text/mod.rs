@@ -9,7 +9,7 @@ mod writer;
 
 use crate::logic::model::description::Model;
 use crate::logic::model::notation::Notation;
-use crate::logic::{ParseError, Reading};
+use crate::logic::{ParseError, Reading, Target};
 use reader::Reader;
 
 impl Model {
@@ -37,19 +37,21 @@ impl Model {
             None => list::read(&mut reader)?,
         };
         let costs = reader.costs()?;
-        let mut amounts = None;
-        if let Some(settings) = reader.amounts {
-            let levels = std::mem::take(&mut reader.classes);
-            amounts = Some(Box::new(settings.read_levels(&mut body, &levels, start)?));
-        }
+        let output = match reader.amounts {
+            Some(settings) => settings
+                .read_levels(&mut body, &reader.classes, start)?
+                .into(),
+            None => Target::Classes {
+                names: reader.classes,
+                costs,
+            },
+        };
         let model = Self {
             target,
-            classes: reader.classes,
+            output,
             fields: reader.parser.fields,
             with_empty: reader.parser.with_empty.into_iter().collect(),
-            costs,
             body,
-            amounts,
         };
         let model = model.checked().or_else(|error| start.fail(error.0))?;
         let model = model.with_readings(|field, texts| match declared.contains(field) {

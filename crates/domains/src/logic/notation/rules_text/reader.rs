@@ -121,8 +121,13 @@ impl<'a> Reader<'a> {
 
     /// The cost of each class, once the classes are known.
     pub fn costs(&self) -> Parsed<Option<Vec<f64>>> {
+        let classes = if self.amounts.is_some() {
+            &[]
+        } else {
+            &self.classes[..]
+        };
         let by_class = |(at, given): &(Scanner<'_>, Vec<Named>)| {
-            costs_by_class(&self.classes, given).or_else(|error| at.fail(error.0))
+            costs_by_class(classes, given).or_else(|error| at.fail(error.0))
         };
         self.costs.as_ref().map(by_class).transpose()
     }

@@ -9,8 +9,9 @@ use crate::logic::model::formula::words;
 use crate::logic::model::list::{RuleList, Verdict};
 use crate::logic::model::notation::Notation;
 use crate::logic::notation::text::entries::{entries, signed};
+use crate::logic::notation::text::target::Spelling;
 use crate::logic::notation::text::wrap::{self, WIDTH};
-use crate::logic::{Decimal, Word};
+use crate::logic::{Decimal, Target, Word};
 
 const INDENT: &str = "    ";
 
@@ -23,9 +24,9 @@ impl Model {
     /// A text that a person can edit, and that [`Model::from_rules`] reads back as a model that
     /// predicts the same. `notation` is how the model's table wrote its cells.
     pub fn to_rules(&self, notation: &Notation) -> String {
-        let mut lines = match self.amounts() {
-            Some(amounts) => amounts.write_settings(),
-            None => vec![statement(&format!("classes: {}", words(&self.classes)))],
+        let mut lines = match &self.output {
+            Target::Classes { names, .. } => vec![statement(&format!("classes: {}", words(names)))],
+            Target::Amounts(amounts) => amounts.write_settings(),
         };
         let declared: Vec<_> = self
             .used_fields()
@@ -35,7 +36,7 @@ impl Model {
         if !declared.is_empty() {
             lines.push(statement(&format!("columns: {}", declared.join(", "))));
         }
-        if let Some(costs) = &self.costs {
+        if let Some(costs) = self.costs() {
             let costs = costs.iter().copied().enumerate();
             lines.push(statement(&format!(
                 "costs: {}",
@@ -72,7 +73,7 @@ impl Model {
         spelt: fn(f64) -> String,
     ) -> String {
         let one = |(class, number): (usize, f64)| {
-            format!("{} {}", Word(&self.classes[class]), spelt(number))
+            format!("{} {}", Word(&self.classes()[class]), spelt(number))
         };
         numbers.into_iter().map(one).collect::<Vec<_>>().join(", ")
     }
@@ -81,10 +82,7 @@ impl Model {
         let always = if list.rules.is_empty() { " always" } else { "" };
         let mut lead = format!("{} is{always}", Word(&self.target));
         for (index, verdict) in list.verdicts().enumerate() {
-            let class = match self.amounts() {
-                Some(amounts) => plain(amounts.levels[verdict.class]),
-                None => Word(&self.classes[verdict.class]).to_string(),
-            };
+            let class = self.output.verdict_text(verdict, Spelling::Plain);
             lines.push(statement(&match index < list.rules.len() {
                 true => format!("{lead} {class} if {}", self.rule_text(index)),
                 false => format!("{lead} {class}"),
@@ -93,7 +91,7 @@ impl Model {
                 verdict.shares().filter(|&share| share > 0.0).eq([1.0])
                     && verdict.probabilities[verdict.class].get() == 1.0
             };
-            if self.amounts.is_none() && !is_certain() {
+            if !verdict.probabilities.is_empty() && !is_certain() {
                 lines.push(format!("{INDENT}{}", statement(&self.chances(verdict))));
             }
             lead = "else".into();
@@ -124,11 +122,9 @@ impl Model {
     fn write_points(&self, card: &Scorecard, lines: &mut Vec<String>) {
         let vocabulary = self.vocabulary();
         let spelt = |points: &Points| match card.choice {
-            Choice::Cutoff { .. } | Choice::Amount => {
-                let points = points_of(points, 0);
-                self.amounts()
-                    .map_or_else(|| signed(points), |it| it.write_points(points))
-            }
+            Choice::Cutoff { .. } | Choice::Amount => self
+                .output
+                .points_text(points_of(points, 0), Spelling::Plain),
             Choice::Most { .. } if points.is_empty() => self.by_class([(0, 0.0)], signed),
             Choice::Most { .. } => self.by_class(points.iter().copied(), signed),
         };
@@ -155,7 +151,7 @@ impl Model {
                 ));
             }
         }
-        if self.amounts.is_some() {
+        if card.choice == Choice::Amount {
             return;
         }
         lines.extend([

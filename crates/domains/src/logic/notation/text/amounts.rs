@@ -3,22 +3,19 @@
 use crate::figures::confidence;
 use crate::logic::Word;
 use crate::logic::model::amounts::{Amounts, Effects, Margin, grouped};
-use crate::logic::model::description::Model;
 
-impl Model {
+impl Amounts {
     /// How the lines of a scorecard make up the amount.
-    pub(super) fn amount_heading(&self, amounts: &Amounts) -> String {
-        let (target, start) = (Word(&self.target), grouped(amounts.levels[0]));
-        match amounts.effects {
+    pub(super) fn heading(&self, name: &str) -> String {
+        let (target, start) = (Word(name), grouped(self.levels[0]));
+        match self.effects {
             Effects::Add => format!("{target} is {start}, plus what each line adds."),
             Effects::Multiply => {
                 format!("{target} is {start}, changed by the percentage of each line in turn.")
             }
         }
     }
-}
 
-impl Amounts {
     /// Points as a card prints them, such as `+14,000` or `-12%`.
     pub fn effect(&self, points: f64) -> String {
         self.signed(self.shown(points), grouped)

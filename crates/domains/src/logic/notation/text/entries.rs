@@ -169,8 +169,8 @@ impl Model {
             Choice::Amount => 0,
             Choice::Most { start } => start.iter().filter(|points| **points != 0.0).count(),
         });
-        let levels = self.amounts().map_or(0, |amounts| amounts.levels.len());
-        tests + all.map(size).sum::<usize>() + choice + levels
+
+        tests + all.map(size).sum::<usize>() + choice + self.output.levels().len()
     }
 
     /// What a rule or a scorecard's line reads from a row: a formula, a column, or both.
@@ -192,11 +192,8 @@ impl Model {
     /// `y is bad from 20 points on, else good`, or what stands for it with many classes.
     pub(in crate::logic) fn choice_text(&self, choice: &Choice) -> String {
         let target = Word(&self.target);
-        if let Some(amounts) = self.amounts() {
-            return format!(
-                "{target} is {} before the points",
-                Decimal(amounts.levels[0])
-            );
+        if let [start] = self.output.levels() {
+            return format!("{target} is {} before the points", Decimal(*start));
         }
         let Choice::Cutoff {
             event,
@@ -206,7 +203,7 @@ impl Model {
         else {
             return format!("{target} is the class with the most points");
         };
-        let [event, other] = [event, 1 - event].map(|class| Word(&self.classes[class]));
+        let [event, other] = [event, 1 - event].map(|class| Word(&self.classes()[class]));
         let (before, after) = if inclusive {
             ("from", " on")
         } else {

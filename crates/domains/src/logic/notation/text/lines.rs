@@ -5,7 +5,8 @@ use std::fmt::{self, Display};
 use super::grid::{Layout, sentence};
 use super::wrap::{self, WIDTH, hang};
 use crate::logic::Word;
-use crate::logic::model::amounts::grouped;
+
+use super::target::Spelling;
 use crate::logic::model::card::Scorecard;
 use crate::logic::model::description::{Body, Model};
 use crate::logic::model::list::{RuleList, Verdict};
@@ -85,7 +86,7 @@ impl Model {
         match &self.body {
             Body::Formula(list) => {
                 self.write_list(list, &mut page);
-                if let Some(note) = self.amounts().and_then(|amounts| amounts.margins_note()) {
+                if let Some(note) = self.output.list_note() {
                     page.push(None, false, wrap::prose(&note, width));
                 }
             }
@@ -114,7 +115,7 @@ impl Model {
                 let sheet = self.sheet_of(card);
                 let parts = sheet.parts.iter().map(|part| sentence(&sheet, part));
                 let cutoff = self.event().map(|_| self.choice_text(&card.choice));
-                let cutoff = cutoff.or_else(|| self.amounts().map(|_| sheet.heading.clone()));
+                let cutoff = cutoff.or_else(|| self.output.heading(&self.target));
                 cutoff.into_iter().chain(parts).collect()
             }
         }
@@ -122,16 +123,13 @@ impl Model {
 
     /// The class or the amount that a verdict gives.
     fn class_word(&self, verdict: &Verdict) -> String {
-        match self.amounts() {
-            Some(amounts) => grouped(amounts.levels[verdict.class]),
-            None => Word(&self.classes[verdict.class]).to_string(),
-        }
+        self.output.verdict_text(verdict, Spelling::Printed)
     }
 
     /// What a row is if it is not of the class that the list ends with.
     fn rival(&self, list: &RuleList) -> String {
-        match self.classes.len() {
-            2 => Word(&self.classes[1 - list.otherwise.class]).to_string(),
+        match self.classes().len() {
+            2 => Word(&self.classes()[1 - list.otherwise.class]).to_string(),
             _ => "another class".into(),
         }
     }

@@ -5,6 +5,7 @@ pub(in crate::logic) mod entries;
 mod grid;
 mod lines;
 mod sheet;
+pub(super) mod target;
 pub(in crate::logic) mod wrap;
 
 pub use lines::{Line, Subject};

@@ -1,6 +1,7 @@
 //! A scorecard as cells of text, for a terminal, a page or a notebook to lay out.
 
 use super::entries::{Entry, entries, signed};
+use super::target::Spelling;
 use crate::logic::model::card::{Choice, Scorecard, Shape, points_of};
 use crate::logic::model::description::Model;
 use crate::logic::{Decimal, Word};
@@ -58,12 +59,10 @@ impl Model {
                 } else {
                     "."
                 };
-                (vec![word(&self.classes[*event])], None)
+                (vec![word(&self.classes()[*event])], None)
             }
             Choice::Amount => {
-                heading = self
-                    .amounts()
-                    .map_or(heading, |amounts| self.amount_heading(amounts));
+                heading = self.output.heading(&self.target).unwrap_or(heading);
                 (vec![word(&self.target)], None)
             }
             Choice::Most { start } => {
@@ -86,7 +85,7 @@ impl Model {
                         cells,
                     }],
                 };
-                (self.classes.iter().map(word).collect(), Some(start))
+                (self.classes().iter().map(word).collect(), Some(start))
             }
         };
         let parts = (0..card.terms.len()).map(|index| self.part(card, index));
@@ -104,11 +103,7 @@ impl Model {
             let mut cells: Vec<_> = match shape {
                 _ if card.start().len() == 1 => {
                     let points = points_of(&points, 0);
-                    vec![(
-                        0,
-                        self.amounts()
-                            .map_or_else(|| signed(points), |it| it.effect(points)),
-                    )]
+                    vec![(0, self.output.points_text(points, Spelling::Printed))]
                 }
                 Shape::Curves { curves, .. } if label.is_corner() => {
                     let cell = |total: usize| {
@@ -139,8 +134,8 @@ impl Model {
             Shape::Curves { curves, .. } => curves.iter().any(|(_, curve)| !curve.is_steps()),
             _ => false,
         };
-        if let Some(amounts) = self.amounts() {
-            return amounts.card_notes(self.shapes().any(is_sloped));
+        if let Some(notes) = self.output.card_notes(self.shapes().any(is_sloped)) {
+            return notes;
         }
         let doubling = Decimal(card.odds.doubling);
         let (line, odds) = match card.choice {

@@ -6,7 +6,18 @@ use serde::{Deserialize, Serialize};
 use crate::logic::learn::search::{Miss, Slips};
 use crate::logic::trust::held::Held;
 use crate::logic::trust::tally::{Caution, Tally};
-use crate::logic::{Amounts, Effects, Validation};
+use crate::logic::{Amounts, Effects, Performance};
+
+/// How held-out rows fared with a model of amounts.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct AmountPerformance {
+    /// The share of them whose amount was between its low and high end.
+    #[serde(alias = "accuracy")]
+    pub coverage: f64,
+    /// How near the predictions came.
+    #[serde(rename = "amounts")]
+    pub errors: AmountFigures,
+}
 
 /// How near the predictions of held-out rows came. Amounts that look mistyped are left out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -57,27 +68,19 @@ impl Scaled {
     }
 }
 
-impl Validation {
-    /// The figures of `held` rows. A row counts as right if it is between the ends that these
+impl AmountPerformance {
+    /// The least coverage, and the figures of `held` rows. A row is covered if it is between the ends that these
     /// `amounts` put around its prediction. The bounds allow for one more error as large as any.
     /// Always guessing is done with their own mean, unless they come after a `known_mean`.
-    pub(in crate::logic::trust) fn of_amounts(
+    pub(in crate::logic::trust) fn of(
         amounts: &Amounts,
         held: &[Held],
         known_mean: Option<f64>,
         caution: Caution,
-    ) -> Self {
+    ) -> (f64, Performance) {
         let misses: Vec<Miss> = held.iter().filter_map(|held| held.amount).collect();
-        let unmeasured = Self {
-            rows: held.len() as u64,
-            delta: caution.risk.get(),
-            ..Self::default()
-        };
         if misses.is_empty() {
-            return Self {
-                amounts: Some(AmountFigures::default()),
-                ..unmeasured
-            };
+            return (0.0, Performance::Amounts(Self::default()));
         }
         let slips = Slips::of(&misses);
         let mut real: Vec<(&Held, Miss)> = held.iter().zip(misses.iter().copied()).collect();
@@ -100,13 +103,7 @@ impl Validation {
                 0.0
             }
         };
-        let within = |prediction: &dyn Fn(Miss) -> f64| {
-            Tally::of(real.iter().map(|&(held, miss)| {
-                let ends = amounts.around(prediction(miss));
-                held.scored((ends.low..=ends.high).contains(&miss.given))
-            }))
-        };
-        // The margins allow for the tail that these levels do, which another fit's may not.
+        // The margins are drawn around this model's mean, so each fold's typical amount is moved to it.
         let lifted = |miss: Miss| match (
             &amounts.levels[..],
             &amounts.typical_levels[..],
@@ -116,12 +113,13 @@ impl Validation {
             ([level], [typical], Effects::Multiply) => miss.typical * (level / typical),
             _ => miss.predicted,
         };
-        let (covered, has_total) = (
-            within(&lifted),
-            mean > 0.0 && real.iter().all(|row| row.1.given >= 0.0),
-        );
+        let covered = Tally::of(real.iter().map(|&(held, miss)| {
+            let ends = amounts.around(lifted(miss));
+            held.scored((ends.low..=ends.high).contains(&miss.given))
+        }));
+        let has_total = mean > 0.0 && real.iter().all(|row| row.1.given >= 0.0);
         let r2 = explained(squares.mean(), spread.mean());
-        let figures = AmountFigures {
+        let errors = AmountFigures {
             r2,
             least_r2: r2.min(explained(
                 squares.tally.most(halved) * squares.greatest,
@@ -135,12 +133,10 @@ impl Validation {
             mistyped: (held.len() - real.len()) as u64,
             mean_error_with_mistyped: Held::loss(held),
         };
-        Self {
-            accuracy: covered.mean,
-            reliability: covered.least(caution),
-            baseline_accuracy: within(&|_| baseline).mean,
-            amounts: Some(figures),
-            ..unmeasured
-        }
+        let coverage = covered.mean;
+        (
+            covered.least(caution),
+            Performance::Amounts(Self { coverage, errors }),
+        )
     }
 }

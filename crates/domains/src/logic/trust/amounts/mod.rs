@@ -5,7 +5,7 @@ mod margins;
 mod pilot;
 mod suspects;
 
-pub use self::figures::AmountFigures;
+pub use self::figures::{AmountFigures, AmountPerformance};
 pub(in crate::logic) use self::margins::{Errors, Stretch};
 pub(in crate::logic) use self::pilot::Pilot;
 pub use self::suspects::SuspectAmount;

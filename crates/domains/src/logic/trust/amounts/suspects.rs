@@ -137,14 +137,11 @@ impl Suspects {
     /// Judges each of the `held` rows by its prediction. `model` gives the rules.
     pub(in crate::logic::trust) fn of_amounts(
         model: &Model,
+        effects: Effects,
         dataset: &Dataset,
         held: &[Held],
     ) -> Result<Self, LearnError> {
         let misses: Vec<Miss> = held.iter().filter_map(|held| held.amount).collect();
-        let effects = model
-            .amounts()
-            .map(|amounts| amounts.effects)
-            .unwrap_or_default();
         let (mut rows, too_weak_for) = (Vec::new(), Vec::new());
         let Some(densities) =
             densities(&misses, effects).or_else(|| densities(&misses, Effects::Add))

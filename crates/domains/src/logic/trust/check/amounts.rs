@@ -4,6 +4,8 @@ use evidence_math::{Dispersion, Interval, Risk};
 use learner_schema::{Dependence, Estimate, Finding, Group, Scale, Series};
 use serde::{Deserialize, Serialize};
 
+use super::order::Order;
+
 /// The largest amount, and the largest error, that can be weighed.
 pub(super) const LARGEST: f64 = 1e50;
 /// An amount outside its margins, and off by this factor, may have a slipped decimal point.
@@ -52,6 +54,7 @@ pub(super) struct Misses {
     total: f64,
     has_negatives: bool,
     mistyped: u64,
+    pub order: Order,
 }
 
 impl Misses {

@@ -2,7 +2,24 @@
 
 use std::collections::HashMap;
 
-use crate::logic::{Categories, Model, Reading};
+use serde::Serialize;
+
+use super::order::Stretches;
+use crate::logic::{Categories, Model, Prediction, Reading};
+
+/// A label that a scorecard rules out costs as much as one of this probability.
+const LEAST_PROBABILITY: f64 = 1e-9;
+
+/// What new rows show of a model of classes.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct ClassRecord {
+    /// The commonest class among the labels, and the accuracy of always guessing it.
+    pub baseline: Option<(String, f64)>,
+    /// By how much the labels are shorter with the model than with no rule.
+    pub bits_saved: Option<f64>,
+    /// The labels that are none of the model's classes. They count as errors.
+    pub new_classes: Vec<String>,
+}
 
 #[derive(Clone, Debug)]
 pub(super) struct Classes {
@@ -13,6 +30,9 @@ pub(super) struct Classes {
     /// For each rule that decided, and then for the other rows, the rows of each class. A scorecard
     /// has only the other rows.
     counts: Vec<Vec<u64>>,
+    /// For a scorecard, the length of the labels by its own probabilities, in bits.
+    scored_bits: Option<f64>,
+    stretches: Stretches,
 }
 
 impl Classes {
@@ -25,6 +45,8 @@ impl Classes {
             counts: vec![Vec::new(); model.rule_list().map_or(0, |list| list.rules.len()) + 1],
             names,
             reading,
+            scored_bits: model.scorecard().map(|_| 0.0),
+            stretches: Stretches::default(),
         }
     }
 
@@ -45,9 +67,16 @@ impl Classes {
         labels.levels.iter().map(class).collect()
     }
 
-    /// Counts a row of a `class`, which this `rule` decided.
+    /// Counts a row of a `class`, of which the model has `said` so.
     #[inline]
-    pub fn count(&mut self, rule: Option<usize>, class: usize) {
+    pub fn count(&mut self, said: &Prediction, class: usize) {
+        self.stretches.see(class);
+        let mut rule = said.fired.first().copied();
+        if let Some(bits) = &mut self.scored_bits {
+            let probability = said.probabilities.get(class).unwrap_or(&0.0);
+            *bits -= probability.max(LEAST_PROBABILITY).log2();
+            rule = None;
+        }
         let otherwise = self.counts.len() - 1;
         let counts = &mut self.counts[rule.unwrap_or(otherwise)];
         if class >= counts.len() {
@@ -64,8 +93,33 @@ impl Classes {
         })
     }
 
+    /// Whether each class has come in one stretch.
+    pub fn is_sorted(&self) -> bool {
+        let present = self.totals().into_iter().filter(|&rows| rows > 0);
+        self.stretches.is_sorted(present.count())
+    }
+
+    /// What the labels so far show, if the model knew the first `known` classes.
+    pub fn record(&self, known: usize) -> ClassRecord {
+        let totals = self.totals();
+        let rows: u64 = totals.iter().sum();
+        let commonest = totals
+            .iter()
+            .zip(&self.names)
+            .rev()
+            .max_by_key(|own| own.0)
+            .filter(|_| rows > 0);
+        let by_rule = || self.by_rule().map(|counts| label_bits(&counts)).sum();
+        ClassRecord {
+            baseline: commonest.map(|(&own, class)| (class.clone(), own as f64 / rows as f64)),
+            bits_saved: (rows > 0)
+                .then(|| label_bits(&totals) - self.scored_bits.unwrap_or_else(by_rule)),
+            new_classes: self.names[known..].to_vec(),
+        }
+    }
+
     /// The rows of every class.
-    pub fn totals(&self) -> Vec<u64> {
+    fn totals(&self) -> Vec<u64> {
         let add = |sums: Vec<u64>, counts: Vec<u64>| {
             sums.iter().zip(counts).map(|(a, b)| a + b).collect()
         };
@@ -74,7 +128,7 @@ impl Classes {
 }
 
 /// The length of labels with these `counts`: their entropy, and ½ log n for each frequency.
-pub(super) fn label_bits(counts: &[u64]) -> f64 {
+fn label_bits(counts: &[u64]) -> f64 {
     let rows = counts.iter().sum::<u64>() as f64;
     let length = |&count: &u64| count as f64 * (rows / count as f64).log2();
     let entropy: f64 = counts.iter().filter(|&&count| count > 0).map(length).sum();

@@ -14,9 +14,10 @@ mod tally;
 mod units;
 
 pub use amounts::ErrorRecord;
+pub use classes::ClassRecord;
 pub use drift::{Drift, DriftKind};
 pub use learner_schema::{Breach, Finding};
 pub use parts::{Division, PartRecord};
 pub use promise::Promise;
-pub use report::Checked;
+pub use report::{Checked, TargetRecord};
 pub use tally::{Check, CheckError};

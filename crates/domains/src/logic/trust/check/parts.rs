@@ -5,7 +5,7 @@ use learner_schema::{Audit, Breach, Dependence, Group};
 use serde::Serialize;
 
 use super::promise::{PartPromise, Promise, share};
-use crate::logic::{Band, Measure, Model, Prediction};
+use crate::logic::{Band, Measure, Model, Prediction, Target};
 
 /// The probabilities at which the bands of a scorecard begin, if it came with none.
 const PROBABILITIES: [f64; 3] = [0.5, 0.75, 0.9];
@@ -87,9 +87,9 @@ impl Parts {
         let event = model
             .event()
             .filter(|_| promise.banded_by != Some(Measure::Probability));
-        let (division, edges) = match (model.rule_list(), model.amounts(), event) {
+        let (division, edges) = match (model.rule_list(), model.output(), event) {
             (Some(_), ..) => (Division::Rules, Vec::new()),
-            (_, Some(amounts), _) => (
+            (_, Target::Amounts(amounts), _) => (
                 Division::Amount,
                 amounts
                     .margins
@@ -113,7 +113,7 @@ impl Parts {
                 .map(band)
                 .collect();
         }
-        let classes: Vec<_> = match model.rule_list().filter(|_| model.amounts().is_none()) {
+        let classes: Vec<_> = match model.rule_list().filter(|_| !model.classes().is_empty()) {
             Some(list) => list.verdicts().map(|verdict| Some(verdict.class)).collect(),
             None => vec![event; promises.len()],
         };

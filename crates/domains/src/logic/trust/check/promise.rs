@@ -69,7 +69,7 @@ impl Promise {
             at_most: share(band.high),
         });
         let tested = findings.validation.as_ref();
-        let near = tested.and_then(|tested| tested.amounts);
+        let near = tested.and_then(Validation::errors);
         let reliability = tested.map(|tested| match near {
             Some(near) => promised_coverage(tested, near.mistyped),
             None => tested.reliability,
@@ -83,7 +83,7 @@ impl Promise {
                     leaves_out_slips: near.mistyped > 0,
                 }),
             parts: claims.chain(bands).collect(),
-            banded_by: tested.and_then(|tested| tested.banded_by.clone()),
+            banded_by: tested.and_then(|tested| tested.classes()?.banded_by.clone()),
             units: Some(findings.units.clone()),
             columns: Vec::new(),
         }

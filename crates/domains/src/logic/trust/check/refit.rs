@@ -3,15 +3,16 @@
 use evidence_math::{Dispersion, Probability, Record};
 
 use super::amounts::ErrorPromise;
+use super::classes::Classes;
 use super::parts::Division;
 use super::profile::Profile;
 use super::promise::{Promise, share};
 use super::report::Checked;
 use super::sample::{Outcome, cells};
-use super::tally::{Check, CheckError};
+use super::tally::{Check, CheckError, Seen};
 use crate::logic::trust::Errors;
 use crate::logic::{
-    Amounts, Body, Link, Model, Odds, Relation, RuleList, Scorecard, UnitSummary, Verdict,
+    Amounts, Body, Link, Model, Odds, Relation, RuleList, Scorecard, Target, UnitSummary, Verdict,
 };
 
 /// The rounds of the fit of a scorecard's odds. Each takes a Newton step in every parameter.
@@ -35,20 +36,26 @@ impl Check {
         if checked.labelled_rows == 0 {
             return Err(CheckError::NoLabels(checked.target));
         }
-        if let Some(amounts) = self.model.amounts() {
-            let (amounts, promise) = self.refit_amounts(amounts, &checked);
-            return Ok((model.with_amounts(amounts)?, promise));
-        }
+        let classes = match (self.model.output(), &self.seen) {
+            (Target::Amounts(amounts), _) => {
+                let (amounts, promise) = self.refit_amounts(amounts, &checked);
+                return Ok((model.with_amounts(amounts)?, promise));
+            }
+            (_, Seen::Classes(classes)) => classes,
+            _ => return Err(CheckError::NoLabels(checked.target)),
+        };
         let model = match self.model.body() {
-            Body::Formula(list) if checked.new_classes.is_empty() => {
-                model.with_body(Body::Formula(self.refit_list(list)))?
+            Body::Formula(list) if classes.names == model.classes() => {
+                model.with_body(Body::Formula(refit_list(list, classes)))?
             }
             Body::Formula(list) => {
-                let (classes, body) = (
-                    self.classes.names.clone(),
-                    Body::Formula(self.refit_list(list)),
-                );
-                Model::new(model.target().into(), classes, model.fields().into(), body)?
+                let body = Body::Formula(refit_list(list, classes));
+                Model::new(
+                    model.target().into(),
+                    classes.names.clone(),
+                    model.fields().into(),
+                    body,
+                )?
             }
             Body::Scorecard(card) => model.with_body(self.refit_card(card).into())?,
         };
@@ -115,7 +122,7 @@ impl Check {
         };
         let margins = errors.margins(self.risk);
         let held = Record::new(trials, trials * margins.delta).unwrap_or_default();
-        let most_error = checked.errors.and_then(|errors| errors.most_mean_error);
+        let most_error = checked.errors().and_then(|errors| errors.most_mean_error);
         let promise = Promise {
             reliability: Some(held.clopper_pearson_upper(self.risk).reliability),
             error: most_error.map(|at_most| ErrorPromise {
@@ -132,25 +139,6 @@ impl Check {
             },
             promise,
         )
-    }
-
-    /// Each verdict gets its frequencies, with half a count for each class.
-    fn refit_list(&self, list: &RuleList) -> RuleList {
-        let mut list = list.clone();
-        let ruled = list.rules.iter_mut().map(|rule| &mut rule.then);
-        for (verdict, counts) in ruled
-            .chain([&mut list.otherwise])
-            .zip(self.classes.by_rule())
-        {
-            let rows = counts.iter().sum::<u64>() as f64;
-            let mut shares: Vec<f64> = verdict.shares().collect();
-            shares.resize(counts.len(), 0.0);
-            for (share, &count) in shares.iter_mut().zip(&counts).filter(|_| rows > 0.0) {
-                *share = (count as f64 + 0.5) / (rows + 0.5 * counts.len() as f64);
-            }
-            verdict.probabilities = Verdict::of(shares).probabilities;
-        }
-        list
     }
 
     /// Fits one slope for all totals, and an offset for each, by maximum likelihood.
@@ -210,6 +198,22 @@ impl Check {
             ..card.clone()
         }
     }
+}
+
+/// Each verdict gets its frequencies, with half a count for each class.
+fn refit_list(list: &RuleList, classes: &Classes) -> RuleList {
+    let mut list = list.clone();
+    let ruled = list.rules.iter_mut().map(|rule| &mut rule.then);
+    for (verdict, counts) in ruled.chain([&mut list.otherwise]).zip(classes.by_rule()) {
+        let rows = counts.iter().sum::<u64>() as f64;
+        let mut shares: Vec<f64> = verdict.shares().collect();
+        shares.resize(counts.len(), 0.0);
+        for (share, &count) in shares.iter_mut().zip(&counts).filter(|_| rows > 0.0) {
+            *share = (count as f64 + 0.5) / (rows + 0.5 * counts.len() as f64);
+        }
+        verdict.probabilities = Verdict::of(shares).probabilities;
+    }
+    list
 }
 
 /// The slope and the first `width` offsets at which a softmax of the scores best fits the classes.

@@ -5,13 +5,13 @@ use learner_schema::{Audit, Breach, Dependence, Finding};
 use serde::Serialize;
 
 use super::amounts::ErrorRecord;
-use super::classes::label_bits;
+use super::classes::ClassRecord;
 use super::drift::Drift;
 use super::parts::{Division, PartRecord};
 use super::profile::is_dated;
 use super::promise::once_a_column;
 use super::sample::cells;
-use super::tally::Check;
+use super::tally::{Check, Seen};
 use crate::figures::count;
 use crate::logic::Field;
 
@@ -29,9 +29,9 @@ pub struct Checked {
     pub reliability: Option<f64>,
     /// The upper bound.
     pub at_most: Option<f64>,
-    /// For amounts, how near the predictions came.
+    /// The figures that suit the target. Amounts have none until a row has a label.
     #[serde(flatten)]
-    pub errors: Option<ErrorRecord>,
+    pub record: Option<TargetRecord>,
     /// The rows that broke the promised accuracy, if that is broken.
     pub breach: Option<Breach>,
     /// If it is undecided, about how many more rows it takes. `None` if no answer is in sight.
@@ -48,12 +48,6 @@ pub struct Checked {
     pub keys: Vec<String>,
     /// The column by which the rows are sorted, so that their order was not taken for time.
     pub sorted_by: Option<String>,
-    /// The commonest class among the labels, and the accuracy of always guessing it.
-    pub baseline: Option<(String, f64)>,
-    /// By how much the labels are shorter with the model than with no rule.
-    pub bits_saved: Option<f64>,
-    /// The labels that are none of the model's classes. They count as errors.
-    pub new_classes: Vec<String>,
     /// Each rule and the other rows, or each band of a scorecard.
     pub parts: Vec<PartRecord>,
     /// Which of those they are.
@@ -68,36 +62,61 @@ pub struct Checked {
     pub delta: f64,
 }
 
+/// The figures of a check that differ with the target.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+pub enum TargetRecord {
+    /// How the classes compare with always guessing.
+    Classes(ClassRecord),
+    /// How near the predicted amounts came.
+    Amounts(ErrorRecord),
+}
+
+impl Checked {
+    /// The figures of classes, if those are the target.
+    pub fn classes(&self) -> Option<&ClassRecord> {
+        match &self.record {
+            Some(TargetRecord::Classes(classes)) => Some(classes),
+            _ => None,
+        }
+    }
+
+    /// The errors of amounts, if those are the target and a row had one.
+    pub fn errors(&self) -> Option<ErrorRecord> {
+        match self.record {
+            Some(TargetRecord::Amounts(errors)) => Some(errors),
+            _ => None,
+        }
+    }
+}
+
 impl Check {
     /// What the rows so far have shown.
     pub fn report(&self) -> Checked {
         let (sorted_by, promised) = (self.sorted_by(), self.promise.reliability);
-        let (audit, totals) = (self.settled_audit(), self.classes.totals());
+        let audit = self.settled_audit();
         let (estimate, labelled_rows) = (audit.estimate(), audit.hits().count());
         let if_labelled = |figure: f64| (labelled_rows > 0).then_some(figure);
-        let commonest = (totals.iter().zip(&self.classes.names))
-            .rev()
-            .max_by_key(|(rows, _)| **rows);
-        let bits_saved = || match self.model.rule_list() {
-            Some(_) => {
-                label_bits(&totals)
-                    - self
-                        .classes
-                        .by_rule()
-                        .map(|counts| label_bits(&counts))
-                        .sum::<f64>()
-            }
-            None => label_bits(&totals) - self.scored_bits,
-        };
         let dependence = match self.keys.dependence {
             Dependence::Runs if sorted_by.is_some() => Dependence::Independent,
             dependence => dependence,
         };
         let accuracy = audit.hits().values().mean();
-        let has_margins =
-            (self.model.amounts()).is_some_and(|amounts| !amounts.margins.bands.is_empty());
-        let errors = (self.misses).record(accuracy.filter(|_| has_margins), dependence, self.risk);
-        let of_errors = errors.filter(|errors| errors.promised_error.is_some());
+        let (record, of_errors, rows_for_errors) = match &self.seen {
+            Seen::Classes(classes) => {
+                let record = classes.record(self.model.classes().len());
+                (Some(TargetRecord::Classes(record)), None, None)
+            }
+            Seen::Amounts(misses) => {
+                let coverage = accuracy.filter(|_| self.model.has_margins());
+                let errors = misses.record(coverage, dependence, self.risk);
+                (
+                    errors.map(TargetRecord::Amounts),
+                    errors.filter(|errors| errors.promised_error.is_some()),
+                    misses.rows_needed(dependence, self.risk, self.rows),
+                )
+            }
+        };
         let verdict = match (
             promised.map(|_| audit.finding()),
             of_errors.map(|errors| errors.error_verdict),
@@ -108,12 +127,12 @@ impl Check {
             }
             _ => Finding::Undecided,
         };
-        let rows_needed = (promised.and_then(|_| audit.rows_needed(self.rows)))
-            .max(self.misses.rows_needed(dependence, self.risk, self.rows));
+        let rows_needed =
+            (promised.and_then(|_| audit.rows_needed(self.rows))).max(rows_for_errors);
         let drifts = self.drifts();
         Checked {
             verdict,
-            errors,
+            record,
             promised: promised.map(Probability::get),
             accuracy,
             reliability: if_labelled(estimate.at_least(self.risk)),
@@ -125,14 +144,6 @@ impl Check {
             labelled_rows,
             trials: estimate.trials(),
             keys: self.keys.columns.clone(),
-            baseline: commonest.and_then(|(&rows, class)| {
-                Some((
-                    class.clone(),
-                    if_labelled(rows as f64 / labelled_rows as f64)?,
-                ))
-            }),
-            bits_saved: (labelled_rows > 0 && !totals.is_empty()).then(bits_saved),
-            new_classes: self.classes.names[self.model.classes().len()..].to_vec(),
             parts: self.parts.records(&self.model, sorted_by.is_some()),
             division: self.parts.division.clone(),
             sorted_by,
@@ -151,13 +162,7 @@ impl Check {
     }
 
     fn sorted_by(&self) -> Option<String> {
-        let classes = self
-            .classes
-            .totals()
-            .iter()
-            .filter(|&&rows| rows > 0)
-            .count();
-        if self.stretches.is_sorted(classes) || self.order_of_amounts.is_sorted() {
+        if self.seen.is_sorted() {
             return Some(self.model.target().into());
         }
         let mut fields = self.fields.iter().zip(&self.orders);

@@ -8,14 +8,14 @@ use learner_schema::Audit;
 
 use super::amounts::{LARGEST, Misses};
 use super::classes::Classes;
-use super::order::{Order, Stretches};
+use super::order::Order;
 use super::parts::Parts;
 use super::promise::Promise;
 use super::sample::{Outcome, Sample};
 use super::units::Keys;
 use crate::logic::learn::search::Miss;
 use crate::logic::{
-    Amounts, Categories, Cursor, Field, Hints, Kind, Misfit, Model, ModelError, Table, Values,
+    Categories, Field, Hints, Kind, Misfit, Model, ModelError, Prediction, Table, Target, Values,
 };
 
 /// Why rows cannot be checked, or a model not refitted.
@@ -74,18 +74,27 @@ pub struct Check {
     pub(super) rows: u64,
     pub(super) audit: Audit,
     pub(super) parts: Parts,
-    pub(super) classes: Classes,
-    /// The length of the labels by a scorecard's own probabilities, in bits.
-    pub(super) scored_bits: f64,
-    pub(super) misses: Misses,
+    pub(super) seen: Seen,
     pub(super) sample: Sample,
     pub(super) orders: Vec<Order>,
-    pub(super) stretches: Stretches,
-    pub(super) order_of_amounts: Order,
 }
 
-/// A label that a scorecard rules out costs as much as one of this probability.
-const LEAST_PROBABILITY: f64 = 1e-9;
+/// What is kept of the labels so far, which differs with the target.
+#[derive(Clone, Debug)]
+pub(super) enum Seen {
+    Classes(Classes),
+    Amounts(Box<Misses>),
+}
+
+impl Seen {
+    /// Whether the labels have come in order, so that their order is not that of time.
+    pub fn is_sorted(&self) -> bool {
+        match self {
+            Self::Classes(classes) => classes.is_sorted(),
+            Self::Amounts(misses) => misses.order.is_sorted(),
+        }
+    }
+}
 
 impl Check {
     /// A check of `model` against its `promise`.
@@ -104,9 +113,10 @@ impl Check {
                 risk_of_hits,
             ),
             parts: Parts::new(&model, &promise, keys.dependence, risk),
-            misses: Misses::new(promise.error),
-            order_of_amounts: Order::default(),
-            classes: Classes::of(&model),
+            seen: match model.output() {
+                Target::Classes { .. } => Seen::Classes(Classes::of(&model)),
+                Target::Amounts(_) => Seen::Amounts(Misses::new(promise.error).into()),
+            },
             orders: vec![Order::default(); fields.len()],
             model: model.into(),
             promise: promise.into(),
@@ -114,9 +124,8 @@ impl Check {
             risk,
             keys,
             rows: 0,
-            scored_bits: 0.0,
+
             sample: Sample::default(),
-            stretches: Stretches::default(),
         }
     }
 
@@ -127,7 +136,9 @@ impl Check {
 
     /// Whether the rows so far break the promise, if they are in the order of time.
     pub fn is_broken(&self) -> bool {
-        self.audit.breach().is_some() || self.misses.is_broken(self.keys.dependence, self.risk)
+        let (dependence, risk) = (self.keys.dependence, self.risk);
+        self.audit.breach().is_some()
+            || matches!(&self.seen, Seen::Amounts(misses) if misses.is_broken(dependence, risk))
     }
 
     /// The rows so far.
@@ -153,102 +164,67 @@ impl Check {
         let columns = self.fields.iter().map(|field| table.read(field));
         let (columns, bound) = (columns.collect::<Result<Vec<_>, _>>()?, model.bind(table)?);
         let mut cursor = bound.cursor();
-        match (model.amounts(), values_of(model.target())) {
-            (_, None) => self.sample.add(self.rows, table.rows(), &columns, |_| None),
-            (Some(amounts), Some(_)) => {
+        let (earlier, rows) = (self.rows, table.rows());
+        // Each labelled row is a hit or a miss for the whole model, and for its rule or band.
+        let mut count = |index: usize, said: &Prediction, class: Option<usize>, is_hit: bool| {
+            let (row, group) = (earlier + index as u64 + 1, self.keys.group(&keys, index));
+            self.audit.observe(row, is_hit, group);
+            self.parts.observe(row, said, (class, is_hit), group);
+            group
+        };
+        match (&mut self.seen, values_of(model.target())) {
+            (_, None) => self.sample.add(earlier, rows, &columns, |_| None),
+            (Seen::Classes(classes), Some(given)) => {
+                let labels = match given {
+                    Values::Categorical(labels) => Cow::Borrowed(labels),
+                    Values::Numeric(codes) => Cow::Owned(Categories::from_numbers(codes)),
+                };
+                let places = (classes.find(&labels))
+                    .ok_or_else(|| CheckError::TooManyClasses(model.target().into()))?;
+                let label = |index: usize| *places.get(labels.codes[index] as usize)?;
+                for (index, class) in (0..rows).filter_map(|index| Some((index, label(index)?))) {
+                    let said = cursor.predict(index);
+                    count(index, said, Some(class), said.class == class);
+                    classes.count(said, class);
+                }
+                self.sample.add(earlier, rows, &columns, |index| {
+                    let class = label(index).filter(|_| model.scorecard().is_some())?;
+                    Some(Outcome::Class(cursor.predict(index).totals.clone(), class))
+                });
+            }
+            (Seen::Amounts(misses), Some(_)) => {
                 let given = table.read(&Field::new(model.target(), Kind::Numeric))?;
-                self.observe_amounts(amounts, &given, &mut cursor, &keys, &columns)?;
-            }
-            (None, Some(Values::Categorical(labels))) => {
-                self.observe_classes(labels, &mut cursor, &keys, &columns)?
-            }
-            (None, Some(Values::Numeric(codes))) => {
-                self.observe_classes(
-                    &Categories::from_numbers(codes),
-                    &mut cursor,
-                    &keys,
-                    &columns,
-                )?;
+                let amount =
+                    |index: usize| Some(given.cell(index).number()).filter(|it| !it.is_nan());
+                let labelled = || (0..rows).filter_map(|index| Some((index, amount(index)?)));
+                if let Some((index, amount)) = labelled().find(|own| own.1.abs() > LARGEST) {
+                    let (row, column) = (earlier + index as u64 + 1, model.target().into());
+                    return Err(CheckError::Amount {
+                        row,
+                        column,
+                        amount,
+                    });
+                }
+                for (index, amount) in labelled() {
+                    let said = cursor.predict(index);
+                    let ends = said.amount.unwrap_or_default();
+                    let is_covered = (ends.low..=ends.high).contains(&amount);
+                    let group = count(index, said, None, is_covered);
+                    misses.observe(amount, ends.prediction, is_covered, group);
+                }
+                misses.order.see(&given);
+                self.sample.add(earlier, rows, &columns, |index| {
+                    Some(Outcome::Amount(Miss::of(
+                        amount(index)?,
+                        cursor.predict(index),
+                    )))
+                });
             }
         }
         for (order, values) in self.orders.iter_mut().zip(&columns) {
             order.see(values);
         }
         self.rows += table.rows() as u64;
-        Ok(())
-    }
-
-    fn observe_classes(
-        &mut self,
-        labels: &Categories,
-        cursor: &mut Cursor,
-        keys: &[&Values],
-        columns: &[Cow<Values>],
-    ) -> Result<(), CheckError> {
-        let classes = (self.classes.find(labels))
-            .ok_or_else(|| CheckError::TooManyClasses(self.model.target().into()))?;
-        let label = |index: usize| *classes.get(labels.codes[index] as usize)?;
-        let (count, is_card) = (labels.codes.len(), self.model.rule_list().is_none());
-        for (index, class) in (0..count).filter_map(|index| Some((index, label(index)?))) {
-            let (row, said) = (self.rows + index as u64 + 1, cursor.predict(index));
-            let (is_right, group) = (said.class == class, self.keys.group(keys, index));
-            self.audit.observe(row, is_right, group);
-            self.parts
-                .observe(row, said, (Some(class), is_right), group);
-            self.stretches.see(class);
-            self.classes
-                .count(said.fired.first().copied().filter(|_| !is_card), class);
-            if is_card {
-                let probability = said.probabilities.get(class).unwrap_or(&0.0);
-                self.scored_bits -= probability.max(LEAST_PROBABILITY).log2();
-            }
-        }
-        self.sample.add(self.rows, count, columns, |index| {
-            let class = label(index).filter(|_| is_card)?;
-            Some(Outcome::Class(cursor.predict(index).totals.clone(), class))
-        });
-        Ok(())
-    }
-
-    fn observe_amounts(
-        &mut self,
-        amounts: &Amounts,
-        given: &Values,
-        cursor: &mut Cursor,
-        keys: &[&Values],
-        columns: &[Cow<Values>],
-    ) -> Result<(), CheckError> {
-        let amount =
-            |index: usize| Some(given.cell(index).number()).filter(|amount| !amount.is_nan());
-        let labelled = || (0..given.rows()).filter_map(|index| Some((index, amount(index)?)));
-        if let Some((index, amount)) = labelled().find(|(_, amount)| amount.abs() > LARGEST) {
-            let (row, column) = (self.rows + index as u64 + 1, self.model.target().into());
-            return Err(CheckError::Amount {
-                row,
-                column,
-                amount,
-            });
-        }
-        for (index, amount) in labelled() {
-            let (row, said) = (self.rows + index as u64 + 1, cursor.predict(index));
-            let (ends, group) = (
-                said.amount.unwrap_or_default(),
-                self.keys.group(keys, index),
-            );
-            let is_covered = (ends.low..=ends.high).contains(&amount);
-            self.audit.observe(row, is_covered, group);
-            self.parts.observe(row, said, (None, is_covered), group);
-            self.misses
-                .observe(amount, ends.prediction, is_covered, group);
-        }
-        self.order_of_amounts.see(given);
-        self.sample.add(self.rows, given.rows(), columns, |index| {
-            Some(Outcome::Amount(Miss::of(
-                amount(index)?,
-                amounts,
-                cursor.predict(index),
-            )))
-        });
         Ok(())
     }
 }

@@ -78,7 +78,7 @@ fn survey(model: &Model, first: &Table) -> Option<UnitSummary> {
     let mut table = first.take(&Vec::from_iter(0..first.rows().min(SURVEYED_ROWS) as u32));
     let labels = match table.remove(first.position(model.target())?).values {
         Values::Categorical(classes) => Labels::new(model.target().into(), classes),
-        Values::Numeric(amounts) if model.amounts().is_some() => {
+        Values::Numeric(amounts) if model.classes().is_empty() => {
             Labels::of_amounts(model.target().into(), amounts)
         }
         Values::Numeric(codes) => {

@@ -56,7 +56,7 @@ impl Sums {
         let mut cursor = bound.cursor();
         for row in rows {
             let said = cursor.predict(row);
-            let (miss, level) = (Miss::of(given[row], amounts, said), said.class);
+            let (miss, level) = (Miss::of(given[row], said), said.class);
             let predicted = miss.predicted;
             let (real, sums) = (slips.real_share(miss), &mut levels[level]);
             let weight = real * labels.of(row).map_or(0.0, |(_, weight)| weight);

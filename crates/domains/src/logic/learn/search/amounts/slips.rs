@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{quantile, sorted};
 use crate::logic::learn::search::{Labels, LearnError};
-use crate::logic::{Amounts, Model, Prediction, Table};
+use crate::logic::{Model, Prediction, Table};
 
 /// The powers of ten that a decimal point is taken to slip by.
 pub(in crate::logic) const POWERS: [i32; 6] = [-3, -2, -1, 1, 2, 3];
@@ -39,13 +39,12 @@ pub(in crate::logic) struct Miss {
 }
 
 impl Miss {
-    /// For a `given` amount, of which a model with these `amounts` has `said` so.
-    pub fn of(given: f64, amounts: &Amounts, said: &Prediction) -> Self {
-        let (level, total) = said.level_and_total();
+    /// For a `given` amount, of which a model has `said` so.
+    pub fn of(given: f64, said: &Prediction) -> Self {
         Self {
             given,
-            predicted: amounts.moved(amounts.levels[level], total),
-            typical: amounts.typical(level, total),
+            predicted: said.amount.map_or(0.0, |amount| amount.prediction),
+            typical: said.typical,
         }
     }
 
@@ -55,13 +54,11 @@ impl Miss {
         (table, labels): (&Table, &Labels),
         rows: impl Iterator<Item = usize>,
     ) -> Result<Vec<Self>, LearnError> {
-        let (Some(amounts), Some(given)) = (model.amounts(), labels.amounts()) else {
-            return Err(LearnError::OtherTarget);
-        };
+        let given = labels.amounts().ok_or(LearnError::OtherTarget)?;
         let bound = model.bind(table)?;
         let mut cursor = bound.cursor();
         Ok(rows
-            .map(|row| Self::of(given[row], amounts, cursor.predict(row)))
+            .map(|row| Self::of(given[row], cursor.predict(row)))
             .collect())
     }
 

@@ -1,0 +1,59 @@
+//! The words that depend on what a model predicts. The printed model and the rules as text share them.
+
+use super::entries::signed;
+use crate::logic::model::amounts::grouped;
+use crate::logic::{Decimal, Target, Verdict, Word};
+
+/// How numbers are spelt.
+#[derive(Clone, Copy)]
+pub(in crate::logic) enum Spelling {
+    /// For a reader, with thousands marked.
+    Printed,
+    /// For a text that is read back.
+    Plain,
+}
+
+impl Spelling {
+    fn of(self) -> fn(f64) -> String {
+        match self {
+            Self::Printed => grouped,
+            Self::Plain => |number| Decimal(number).to_string(),
+        }
+    }
+}
+
+impl Target {
+    /// The class or the amount that a verdict gives.
+    pub(in crate::logic) fn verdict_text(&self, verdict: &Verdict, spelling: Spelling) -> String {
+        match self {
+            Self::Classes { names, .. } => Word(&names[verdict.class]).to_string(),
+            _ => spelling.of()(self.levels()[verdict.class]),
+        }
+    }
+
+    /// Points with their sign, such as `+24`, `+14,000` or `-12%`.
+    pub(in crate::logic) fn points_text(&self, points: f64, spelling: Spelling) -> String {
+        match self.amounts() {
+            Some(amounts) => amounts.signed(amounts.shown(points), spelling.of()),
+            None => signed(points),
+        }
+    }
+
+    /// How the lines of a scorecard make up the column called `name`, unless they decide a class.
+    pub(super) fn heading(&self, name: &str) -> Option<String> {
+        match self {
+            Self::Classes { .. } => None,
+            Self::Amounts(amounts) => Some(amounts.heading(name)),
+        }
+    }
+
+    /// How to read a card, which `has_slopes` or not, unless it has odds to explain.
+    pub(super) fn card_notes(&self, has_slopes: bool) -> Option<Vec<String>> {
+        Some(self.amounts()?.card_notes(has_slopes))
+    }
+
+    /// What follows a list of rules.
+    pub(super) fn list_note(&self) -> Option<String> {
+        self.amounts()?.margins_note()
+    }
+}
