@@ -1,15 +1,11 @@
 //! Whether a promised share of hits is kept.
 
-use evidence_math::{Dispersion, Probability, Record, Risk};
+use evidence_math::{Dispersion, Interval, Probability, Record, Risk};
 use serde::Serialize;
 
 use crate::detector::{Baseline, Detector};
+use crate::tuning::{BASELINE_RENEWAL, LOOKS_AT_GROUPS};
 use crate::{Dependence, Estimate, Group, Scale, Series};
-
-/// The tests are made whenever the rows have grown by one part in this many.
-const LOOKS: u64 = 64;
-/// The detector's dispersion is renewed after this many rows.
-const RENEWAL: u64 = 16;
 
 /// Where a promise stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -34,7 +30,8 @@ pub struct Breach {
     pub since: Record,
 }
 
-/// Tests a promise that at least some share of rows are hits, as the rows come.
+/// Tests a promise that at least some share of rows are hits, as the rows come. A row may be part of
+/// a hit, so the promise can be of any mean from 0 to 1.
 ///
 /// If the share never falls below the promised one, the chance that the promise is ever found
 /// broken is at most the risk. Half of that is for a test of all the rows together, and half for a
@@ -57,6 +54,7 @@ pub struct Audit {
     dependence: Dependence,
     risk: Risk,
     hits: Series,
+    scale: Scale,
     /// The first row and the latest.
     span: (u64, u64),
     look_at: u64,
@@ -79,6 +77,7 @@ impl Audit {
             dependence,
             risk,
             hits: Series::default(),
+            scale: Scale::Binary,
             span: (0, 0),
             look_at: 0,
             shown_below_at: None,
@@ -94,17 +93,21 @@ impl Audit {
 
     /// Adds a row, which has this number among all rows and may belong to a group.
     #[inline]
-    pub fn observe(&mut self, row: u64, is_hit: bool, group: Option<Group>) {
-        self.hits.observe(is_hit.into(), group);
+    pub fn observe(&mut self, row: u64, hit: impl Into<Probability>, group: Option<Group>) {
+        let hit: Probability = hit.into();
+        if hit != Probability::ZERO && hit != Probability::ONE {
+            self.scale = Scale::Within(Interval::UNIT);
+        }
+        self.hits.observe(hit.get(), group);
         let count = self.hits.count();
         self.span = (if count == 1 { row } else { self.span.0 }, row);
         if let Some(probation) = &mut self.probation {
-            probation.observe(is_hit.into(), group);
+            probation.observe(hit.get(), group);
         }
         if let Some(fall) = &mut self.fall {
-            fall.since.observe_miss(!is_hit);
+            fall.since.observe(hit.complement());
         }
-        if let Some(onset) = (self.detector).settle(row, (!is_hit).into(), self.baseline, self.risk)
+        if let Some(onset) = (self.detector).settle(row, hit.complement(), self.baseline, self.risk)
             && self.fall.is_none_or(|fall| !self.is_short(fall.since))
         {
             self.fall = Some(Breach {
@@ -115,7 +118,7 @@ impl Audit {
             self.falls += 1;
             self.probation = (self.dependence == Dependence::Groups).then(Series::default);
         }
-        if count.is_multiple_of(RENEWAL) {
+        if count.is_multiple_of(BASELINE_RENEWAL) {
             let (mut baseline, mut detector) = (self.baseline, std::mem::take(&mut self.detector));
             let runs = (self.hits.runs(), Dispersion::NONE);
             detector.renew(&mut baseline, runs, |dispersion| {
@@ -125,7 +128,7 @@ impl Audit {
         }
         if count >= self.look_at {
             self.look();
-            self.look_at = count + count / LOOKS;
+            self.look_at = count + count / LOOKS_AT_GROUPS;
         }
     }
 
@@ -141,7 +144,7 @@ impl Audit {
 
     /// What all the rows show about the share of hits.
     pub fn estimate(&self) -> Estimate {
-        (self.hits).estimate(Scale::Binary, self.dependence, Dispersion::NONE)
+        (self.hits).estimate(self.scale, self.dependence, Dispersion::NONE)
     }
 
     /// Where the promise stands. A fall no longer counts once the rows since have made up for it.
@@ -175,18 +178,25 @@ impl Audit {
         }
     }
 
-    /// The same audit of rows whose order means nothing, such as those of a sorted file. It looks
-    /// only at all the rows together.
+    /// The same audit of rows whose order means nothing, such as those of a file that is sorted by
+    /// its labels. It looks only at all the rows together, and sees no runs in them.
     #[must_use]
     pub fn unordered(&self) -> Self {
-        let dependence = match self.dependence {
-            Dependence::Runs => Dependence::Independent,
-            other => other,
-        };
+        let mut audit = self.as_a_whole();
+        if audit.dependence == Dependence::Runs {
+            audit.dependence = Dependence::Independent;
+        }
+        audit
+    }
+
+    /// The same audit without its search for a fall. Runs still count.
+    #[must_use]
+    pub fn as_a_whole(&self) -> Self {
         Self {
             hits: self.hits.clone(),
+            scale: self.scale,
             span: self.span,
-            ..Self::new(self.promised, dependence, self.risk)
+            ..Self::new(self.promised, self.dependence, self.risk)
         }
     }
 
@@ -219,7 +229,7 @@ impl Audit {
         hits.values()
             .mean()
             .is_some_and(|share| share < self.promised())
-            && (hits.estimate(Scale::Binary, self.dependence, Dispersion::NONE))
+            && (hits.estimate(self.scale, self.dependence, Dispersion::NONE))
                 .proves_below(self.promised(), risk.split(2))
     }
 

@@ -4,6 +4,7 @@ use evidence_math::{Dispersion, Probability, Record, Risk};
 use serde::{Deserialize, Serialize};
 
 use crate::detector::{Baseline, Detector};
+use crate::tuning::BASELINE_RENEWAL;
 use crate::{Entry, Field, Id};
 
 /// A hypothesis has begun to err more often than its record allows.
@@ -23,9 +24,6 @@ pub struct Change {
     /// Its record from `began_at` on.
     pub since: Record,
 }
-
-/// A bound takes a root search, so it is renewed only so often.
-const RENEWAL: u64 = 16;
 
 /// One detector, which follows the best proven hypothesis. Half of δ is for the detector, and half
 /// for the anytime bounds that are its baselines.
@@ -72,7 +70,7 @@ impl Watch {
     ///
     /// A leader that has only just overtaken a failing one is not, so the failure is still seen.
     pub(crate) fn renew<H>(&mut self, field: &Field<H>) {
-        if !field.examples.is_multiple_of(RENEWAL) {
+        if !field.examples.is_multiple_of(BASELINE_RENEWAL) {
             return;
         }
         self.watched.take_if(|old| field.get(old.id).is_none());

@@ -3,17 +3,7 @@
 use evidence_math::{Dispersion, Probability, Record, Risk, Runs};
 use serde::{Deserialize, Serialize};
 
-/// The rises that are bet on, as factors on the odds of an error.
-const ODDS: [f64; 4] = [1.4, 2.5, 8.0, 100.0];
-/// Half of the prior on the time of a change lies within this many examples.
-const PRIOR_SPAN: f64 = 1000.0;
-/// No rise is under way while no single stake has grown by this factor, at one example a trial.
-const CALM_GROWTH: f64 = 8.0;
-/// A faultless record shorter than this may not have met a run yet, so its dispersion is taken to
-/// be at least this over its length. Each independent error shortens the wait.
-const MATURE_TRIALS: f64 = 1500.0;
-/// A dispersion that has grown by this factor discredits the bound that was found without it.
-const DISCREDITING_GROWTH: f64 = 2.0;
+use crate::tuning::{CALM_GROWTH, DISCREDITING_GROWTH, MATURE_TRIALS, ODDS, PRIOR_SPAN};
 
 /// What a rise is measured against.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -91,6 +91,9 @@ pub trait Family: Sync {
     }
 
     /// The family as a list, simplest first, counted from 0. `None` is its end.
+    ///
+    /// Every hypothesis in it gets a turn. While some wait for a place, the field keeps the better
+    /// half of those that have had theirs, and the rest make room.
     fn nth(&self, _index: u64) -> Option<Self::Hypothesis> {
         None
     }
@@ -103,7 +106,7 @@ pub trait Family: Sync {
         field: &Field<Self::Hypothesis>,
         fresh: &mut Vec<Candidate<Self::Hypothesis>>,
     ) {
-        let listed = (field.admitted()..).map_while(|index| self.nth(index));
+        let listed = (field.proposed()..).map_while(|index| self.nth(index));
         fresh.extend(listed.take(field.vacancies()).map(Candidate::new));
     }
 

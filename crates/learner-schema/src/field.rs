@@ -6,6 +6,7 @@ use evidence_math::Dispersion;
 use serde::{Deserialize, Serialize};
 
 use crate::standing::{Gauge, Standard};
+use crate::tuning::FORMER_WEIGHT;
 use crate::{Entry, Error, Id};
 
 /// The active hypotheses, in order of admission.
@@ -15,14 +16,14 @@ pub struct Field<H> {
     pub(crate) preferred: Option<Id>,
     pub(crate) capacity: usize,
     pub(crate) admitted: u64,
+    /// How many of those came by [`Race::admit`](crate::Race::admit), and not from the family.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) guests: Option<u64>,
     pub(crate) examples: u64,
     /// The dispersion from before the records last started afresh.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) former_dispersion: Option<Dispersion>,
 }
-
-/// The dispersion from before a restart counts as much as that of this many active hypotheses.
-const FORMER_WEIGHT: f64 = 4.0;
 
 impl<H> Field<H> {
     /// The entries, in order of admission.
@@ -48,6 +49,11 @@ impl<H> Field<H> {
     /// How many have been admitted so far.
     pub fn admitted(&self) -> u64 {
         self.admitted
+    }
+
+    /// How many of those the family has proposed, which is the place in its list of the next.
+    pub fn proposed(&self) -> u64 {
+        self.admitted.saturating_sub(self.guests.unwrap_or(0))
     }
 
     /// How many examples have gone by.
@@ -78,7 +84,7 @@ impl<H> Field<H> {
         let entries = &self.entries;
         Error::intact(entries.len() <= self.capacity, "the field is overfull")?;
         Error::intact(
-            self.examples.max(self.admitted) < 1 << 62,
+            self.examples.max(self.admitted) < 1 << 62 && self.guests <= Some(self.admitted),
             "a count is too large",
         )?;
         Error::intact(

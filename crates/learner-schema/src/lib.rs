@@ -14,6 +14,7 @@ mod rules;
 mod share;
 mod standing;
 mod trials;
+mod tuning;
 
 pub use audit::{Audit, Breach, Finding};
 pub use change::Change;
@@ -26,7 +27,6 @@ pub use field::Field;
 pub use race::Race;
 pub use rules::{Counting, Preference, Retention, Rules, Stopping};
 pub use share::Share;
-use trials::estimate;
 pub use trials::{
     Backtest, Caution, Dependence, Estimate, FixedSample, Group, Groups, OneLook, Scale, Score,
     Series,

@@ -9,13 +9,8 @@ use super::findings::Findings;
 use super::predictor::{Lookout, Shown};
 use super::tallies::Tallies;
 use super::{Measure, Milestone, MilestoneKind, Terms, Verdict};
+use crate::tuning::{LOOKS, LOOKS_AT_GROUPS};
 use crate::{Dependence, Error, Group};
-
-/// The tests are made after every row at first, and then whenever the rows have grown by one part
-/// in this many. Skipping a look never makes an anytime test wrong.
-const LOOKS: u64 = 512;
-/// The same where rows are in groups, since a look then goes through all the groups.
-const LOOKS_AT_GROUPS: u64 = 64;
 
 /// A comparison in progress. Its memory grows only with the logarithm of the number of rows.
 #[derive(Clone, Debug)]
@@ -220,7 +215,9 @@ impl Comparison {
     fn look(&mut self) {
         let (row, ranking) = (self.rows(), self.tallies.ranking());
         self.usual = self.tallies.usual();
-        (self.findings).look(&self.tallies, row, ranking[0], self.usual);
+        if !self.tallies.terms.once {
+            (self.findings).look(&self.tallies, row, ranking[0], self.usual);
+        }
         self.tallies.follow(&ranking);
         if self.course.is_due(row) {
             let estimates =

@@ -3,11 +3,11 @@
 use evidence_math::Risk;
 use serde::Serialize;
 
-use super::Measure;
+use super::Terms;
 use crate::Estimate;
 
-/// A predictor's mean with its anytime bounds. With probability 1 − δ, every predictor's true mean
-/// is within its bounds at every row.
+/// A predictor's mean with its bounds. With probability 1 − δ, every predictor's true mean is
+/// within its bounds at every row or, if the rows are looked at [once](Terms::once), at the last.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Span {
     /// The share of its predictions that were right, or its mean score, if it made any. `None`
@@ -22,8 +22,8 @@ pub struct Span {
 }
 
 impl Span {
-    pub(super) fn of(merit: &Estimate, measure: Measure, risk: Risk) -> Self {
-        let (mut worst, best) = (merit.at_least(risk), merit.at_most(risk));
+    pub(super) fn of(merit: &Estimate, terms: Terms, risk: Risk) -> Self {
+        let (measure, (mut worst, best)) = (terms.measure, terms.bounds(merit, risk));
         if measure.range().is_none() && worst == merit.range().low() {
             worst = f64::NEG_INFINITY;
         }

@@ -5,9 +5,7 @@ use serde::Serialize;
 
 use super::predictor::Shown;
 use super::tallies::Tallies;
-
-/// A finding is tested again once a trial takes this many times the rows that it did.
-const OUTGROWN: f64 = 2.0;
+use crate::tuning::DISCREDITING_GROWTH;
 
 /// The first time that something became true of a predictor.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -87,7 +85,7 @@ impl Findings {
             }
             let merit = tallies.estimate(column, usual);
             let now = (tallies.merits[column].count() as f64 / merit.trials()).max(usual.get());
-            if now <= OUTGROWN * *shown.dispersion.get_or_insert(now) {
+            if now <= DISCREDITING_GROWTH * *shown.dispersion.get_or_insert(now) {
                 continue;
             }
             // A mean that has crossed the minimum is a reversal, which the verdict reports.
@@ -99,8 +97,11 @@ impl Findings {
                     .ruled_out_at
                     .take_if(|_| mean < minimum && !merit.proves_below(minimum, self.risk_each));
             }
-            let beats =
-                |rival| (tallies.contest(column, rival, usual).evidence).is_won(self.risk_of_pair);
+            let beats = |rival| {
+                tallies
+                    .contest(column, rival, usual)
+                    .is_won(self.risk_of_pair)
+            };
             shown
                 .best_at
                 .take_if(|_| !(0..count).all(|rival| rival == column || beats(rival)));
@@ -115,14 +116,15 @@ impl Findings {
     }
 
     fn test(&mut self, tallies: &Tallies, row: u64, leader: usize, usual: Dispersion) {
-        if let Some(minimum) = tallies.terms.min_accuracy.map(Probability::get) {
+        let (terms, risk) = (tallies.terms, self.risk_each);
+        if let Some(minimum) = terms.min_accuracy.map(Probability::get) {
             for column in 0..self.names.len() {
                 let (shown, merit) = (self.shown[column], tallies.estimate(column, usual));
-                if shown.endorsed_at.is_none() && merit.proves_above(minimum, self.risk_each) {
+                if shown.endorsed_at.is_none() && terms.shows_above(&merit, minimum, risk) {
                     self.shown[column].endorsed_at =
                         self.mark(row, column, MilestoneKind::Endorsed);
                 }
-                if shown.ruled_out_at.is_none() && merit.proves_below(minimum, self.risk_each) {
+                if shown.ruled_out_at.is_none() && terms.shows_below(&merit, minimum, risk) {
                     self.shown[column].ruled_out_at =
                         self.mark(row, column, MilestoneKind::RuledOut);
                 }
@@ -132,8 +134,11 @@ impl Findings {
         if count == 1 || self.shown[leader].best_at.is_some() {
             return;
         }
-        let beats =
-            |rival| (tallies.contest(leader, rival, usual).evidence).is_won(self.risk_of_pair);
+        let beats = |rival| {
+            tallies
+                .contest(leader, rival, usual)
+                .is_won(self.risk_of_pair)
+        };
         let mut rivals = (self.obstacle..count).chain(0..self.obstacle);
         match rivals.find(|&rival| rival != leader && !beats(rival)) {
             Some(unbeaten) => self.obstacle = unbeaten,

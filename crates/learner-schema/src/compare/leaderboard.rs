@@ -4,7 +4,6 @@ use evidence_math::{Dispersion, Probability};
 use serde::Serialize;
 
 use super::findings::Findings;
-use super::tallies::Evidence;
 use super::{Comparison, Decline, Measure, Milestone, Snapshot, Span, Verdict};
 use crate::Dependence;
 
@@ -21,6 +20,8 @@ pub struct Leaderboard {
     pub measure: Measure,
     /// Which rows count as one trial.
     pub dependence: Dependence,
+    /// Whether the bounds are those of one look at a finished sample.
+    pub once: bool,
     /// The accuracy that was asked for.
     pub min_accuracy: Option<f64>,
     /// The first predictor to be endorsed, of those whose endorsement stands.
@@ -132,6 +133,7 @@ impl Comparison {
             delta: terms.risk.get(),
             measure: terms.measure,
             dependence: terms.dependence,
+            once: terms.once,
             min_accuracy: terms.min_accuracy.map(Probability::get),
             endorsed: endorsed.map(|one| one.name.clone()),
             endorsed_at: endorsed.and_then(|one| one.endorsed_at),
@@ -153,7 +155,7 @@ impl Comparison {
         let now = self.tallies.estimate(column, self.tallies.usual());
         let snapshot = |(row, merit)| Snapshot {
             row,
-            span: Span::of(&merit, self.tallies.terms.measure, self.findings.risk_each),
+            span: Span::of(&merit, self.tallies.terms, self.findings.risk_each),
         };
         Some(earlier.chain([(self.rows(), now)]).map(snapshot).collect())
     }
@@ -166,13 +168,13 @@ impl Comparison {
             terms.min_accuracy.map(Probability::get),
         );
         // Bounds hold at every row, so the one that brought a verdict may be kept.
-        let mut span = Span::of(&merit, terms.measure, risk);
+        let mut span = Span::of(&merit, terms, risk);
         match (verdict, minimum) {
             (Verdict::Endorsed, Some(minimum)) => span.at_least = span.at_least.max(minimum),
             (Verdict::RuledOut, Some(minimum)) => span.at_most = span.at_most.min(minimum),
             _ => {}
         }
-        let open = minimum.filter(|_| verdict == Verdict::Open);
+        let open = minimum.filter(|_| verdict == Verdict::Open && !terms.once);
         Standing {
             name: findings.names[column].clone(),
             predictions: self.tallies.merits[column].count(),
@@ -192,18 +194,18 @@ impl Comparison {
     fn duel(&self, leader: usize, rival: usize, usual: Dispersion) -> Duel {
         let risk = self.findings.risk_of_pair;
         let ours = self.tallies.contest(leader, rival, usual);
-        let theirs = self.tallies.contest(rival, leader, usual).evidence;
+        let theirs = self.tallies.contest(rival, leader, usual);
         Duel {
             rival: self.findings.names[rival].clone(),
-            paired: matches!(ours.evidence, Evidence::Paired { .. }),
-            difference: ours.evidence.lead(),
-            at_least: ours.evidence.least_lead(risk),
+            paired: ours.is_paired(),
+            difference: ours.lead(),
+            at_least: ours.least_lead(risk),
             at_most: theirs.least_lead(risk).map(|lead| 0.0 - lead),
             wins: ours.wins,
             losses: ours.losses,
-            better: ours.evidence.is_won(risk),
+            better: ours.is_won(risk),
             worse: theirs.is_won(risk),
-            rows_needed: ours.evidence.rows_to_win(risk, self.rows()),
+            rows_needed: ours.rows_to_win(risk, self.rows()),
         }
     }
 }

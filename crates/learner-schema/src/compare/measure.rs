@@ -4,9 +4,7 @@ use evidence_math::{Interval, Moments};
 use serde::{Serialize, Serializer};
 
 use crate::Scale;
-
-/// The largest error that can be weighed.
-const LARGEST_ERROR: f64 = 1e50;
+use crate::tuning::LARGEST_ERROR;
 
 /// What the value of one prediction is. Predictors are compared by its mean.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

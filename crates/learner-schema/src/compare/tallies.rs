@@ -3,18 +3,9 @@
 use evidence_math::{Dispersion, Interval, Probability, Record, Risk};
 
 use super::Measure;
-use crate::estimate::Gap;
+use crate::trials::estimate::Gap;
+use crate::tuning::{ALL_PAIRS_UP_TO, CONTENDERS, LEAST_SHARED, RANKING_MARGIN};
 use crate::{Dependence, Estimate, Group, Scale, Series};
-
-/// With up to this many predictors, every pair is followed on every row.
-const ALL_PAIRS_UP_TO: usize = 32;
-/// With more, a pair is followed while one of the two is among this many at the top.
-const CONTENDERS: usize = 8;
-/// Two predictors are compared as separate arms if they share less than this part of the rows of
-/// the one that has fewer.
-const LEAST_SHARED: f64 = 0.05;
-/// The standard errors that a mean is marked down by in the ranking, as p̂ is at 95%.
-const RANKING_MARGIN: f64 = 1.645;
 
 /// How a [`Comparison`](super::Comparison) is run.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -26,8 +17,38 @@ pub struct Terms {
     pub min_accuracy: Option<Probability>,
     /// Which rows count as one trial.
     pub dependence: Dependence,
+    /// The rows are a finished sample, and the leaderboard is read only after the last. Its bounds
+    /// are then those of one look, which are closer, and nothing is declared on the way.
+    pub once: bool,
     /// δ.
     pub risk: Risk,
+}
+
+impl Terms {
+    /// The lower and the upper bound on a mean, each at this `risk`.
+    pub(super) fn bounds(self, estimate: &Estimate, risk: Risk) -> (f64, f64) {
+        match self.once {
+            true => (
+                estimate.once().at_least(risk),
+                estimate.once().at_most(risk),
+            ),
+            false => (estimate.at_least(risk), estimate.at_most(risk)),
+        }
+    }
+
+    pub(super) fn shows_above(self, estimate: &Estimate, level: f64, risk: Risk) -> bool {
+        match self.once {
+            true => estimate.once().at_least(risk) > level,
+            false => estimate.proves_above(level, risk),
+        }
+    }
+
+    pub(super) fn shows_below(self, estimate: &Estimate, level: f64, risk: Risk) -> bool {
+        match self.once {
+            true => estimate.once().at_most(risk) < level,
+            false => estimate.proves_below(level, risk),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -55,10 +76,11 @@ struct Pair {
 pub(super) struct Contest {
     pub(super) wins: u64,
     pub(super) losses: u64,
-    pub(super) evidence: Evidence,
+    evidence: Evidence,
+    terms: Terms,
 }
 
-pub(super) enum Evidence {
+enum Evidence {
     /// The differences on shared rows. Where they are only wins and losses, the sign test on those
     /// decides a little sooner.
     Paired {
@@ -181,6 +203,7 @@ impl Tallies {
             wins,
             losses,
             evidence,
+            terms: self.terms,
         }
     }
 
@@ -202,46 +225,53 @@ impl Tallies {
     }
 }
 
-impl Evidence {
+impl Contest {
+    pub(super) fn is_paired(&self) -> bool {
+        matches!(self.evidence, Evidence::Paired { .. })
+    }
+
     /// Whether the first of the two is shown to be the better.
     pub(super) fn is_won(&self, risk: Risk) -> bool {
-        match self {
-            Self::Paired {
+        match &self.evidence {
+            Evidence::Paired {
                 signs: Some(signs), ..
-            } => signs.proves_above(0.5, risk),
-            Self::Paired { lead, .. } => lead.proves_above(0.0, risk),
-            Self::Apart(gap) => gap.proves_above(0.0, risk),
+            } => self.terms.shows_above(signs, 0.5, risk),
+            Evidence::Paired { lead, .. } => self.terms.shows_above(lead, 0.0, risk),
+            Evidence::Apart(gap) if self.terms.once => gap.at_least_once(risk) > 0.0,
+            Evidence::Apart(gap) => gap.proves_above(0.0, risk),
         }
     }
 
     /// By how much it is the better so far.
     pub(super) fn lead(&self) -> Option<f64> {
-        match self {
-            Self::Paired { lead, .. } => lead.mean(),
-            Self::Apart(gap) => gap.mean(),
+        match &self.evidence {
+            Evidence::Paired { lead, .. } => lead.mean(),
+            Evidence::Apart(gap) => gap.mean(),
         }
     }
 
     /// The least that its true lead is, if the rows show anything of that.
     pub(super) fn least_lead(&self, risk: Risk) -> Option<f64> {
-        let (bound, range) = match self {
-            Self::Paired { lead, .. } => (lead.at_least(risk), lead.range()),
-            Self::Apart(gap) => (gap.at_least(risk), gap.range()),
+        let (bound, range) = match &self.evidence {
+            Evidence::Paired { lead, .. } => (self.terms.bounds(lead, risk).0, lead.range()),
+            Evidence::Apart(gap) if self.terms.once => (gap.at_least_once(risk), gap.range()),
+            Evidence::Apart(gap) => (gap.at_least(risk), gap.range()),
         };
         match self.is_won(risk) {
             true => Some(bound.max(0.0)),
-            false => (bound > range.low()).then_some(bound),
+            false => (bound > range.low()).then_some(bound.min(0.0)),
         }
     }
 
     /// About how many more rows, after these `rows`, until it is shown to be the better.
     pub(super) fn rows_to_win(&self, risk: Risk, rows: u64) -> Option<u64> {
-        match self {
-            Self::Paired {
+        match &self.evidence {
+            _ if self.terms.once => None,
+            Evidence::Paired {
                 signs: Some(signs), ..
             } => signs.rows_until_above(0.5, risk, rows),
-            Self::Paired { lead, .. } => lead.rows_until_above(0.0, risk, rows),
-            Self::Apart(gap) => gap.rows_until_positive(risk, rows),
+            Evidence::Paired { lead, .. } => lead.rows_until_above(0.0, risk, rows),
+            Evidence::Apart(gap) => gap.rows_until_positive(risk, rows),
         }
     }
 }

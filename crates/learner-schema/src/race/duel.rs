@@ -4,10 +4,8 @@ use evidence_math::{Dispersion, Probability, Record, Risk, Runs};
 use serde::{Deserialize, Serialize};
 
 use super::Race;
+use crate::tuning::LEVEL_AFTER;
 use crate::{Entry, Family, Id, Preference};
-
-/// The fewest shared examples on which two hypotheses can be called level.
-const LEVEL_AFTER: u64 = 30;
 
 /// One hypothesis against the preferred one, since that became so.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

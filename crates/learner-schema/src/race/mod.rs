@@ -51,6 +51,7 @@ impl<F: Family> Race<F> {
                 preferred: None,
                 capacity: rules.capacity,
                 admitted: 0,
+                guests: None,
                 examples: 0,
                 former_dispersion: None,
             },
@@ -123,6 +124,7 @@ impl<F: Family> Race<F> {
     /// Adds a hypothesis from outside the family's schedule, with an empty record.
     pub fn admit(&mut self, candidate: Candidate<F::Hypothesis>) -> Id {
         let id = self.seat(candidate, &mut |_| {});
+        *self.field.guests.get_or_insert(0) += 1;
         self.rank(&mut |_| {});
         id
     }

@@ -1,13 +1,17 @@
 //! Who enters the field and who leaves it: Laird's steps 1 and 3.3.
 
-use evidence_math::{Record, Runs};
+use evidence_math::{Probability, Record, Runs};
 
 use super::{Duel, Race};
 use crate::standing::{Gate, is_clearly_above, plausible};
+use crate::tuning::TURN;
 use crate::{Candidate, Entry, Event, Family, Id, Retention, Retirement};
 
 impl<F: Family> Race<F> {
     pub(super) fn introduce(&mut self, observer: &mut impl FnMut(Event<'_, F::Hypothesis>)) {
+        if self.field.vacancies() == 0 && self.has_waiting() {
+            self.displace(self.worst_after_its_turn(), observer);
+        }
         let mut fresh = Vec::new();
         self.family.introduce(&self.field, &mut fresh);
         if !fresh.is_empty() {
@@ -23,12 +27,8 @@ impl<F: Family> Race<F> {
         Candidate { hypothesis, share }: Candidate<F::Hypothesis>,
         observer: &mut impl FnMut(Event<'_, F::Hypothesis>),
     ) -> Id {
-        if self.field.vacancies() == 0
-            && let Some(at) = self.least_promising()
-        {
-            let entry = self.field.entries.remove(at);
-            observer(Event::Retired(&entry, Retirement::Displaced));
-            self.family.retired(entry, Retirement::Displaced);
+        if self.field.vacancies() == 0 {
+            self.displace(self.least_promising(), observer);
         }
         let id = Id(self.field.admitted);
         let entry = Entry {
@@ -53,6 +53,39 @@ impl<F: Family> Race<F> {
         id
     }
 
+    fn displace(&mut self, at: Option<usize>, observer: &mut impl FnMut(Event<'_, F::Hypothesis>)) {
+        if let Some(entry) = at.map(|at| self.field.entries.remove(at)) {
+            observer(Event::Retired(&entry, Retirement::Displaced));
+            self.family.retired(entry, Retirement::Displaced);
+        }
+    }
+
+    /// Whether the family's list has a hypothesis that has not been admitted yet.
+    fn has_waiting(&self) -> bool {
+        self.family.nth(self.field.proposed()).is_some()
+    }
+
+    /// The entry that errs most among those that have had their turn, if they fill over half of the
+    /// field. Hypotheses that are nearly alike are never shown to be worse than the leader, so
+    /// without this they would keep the rest of the list out for ever.
+    fn worst_after_its_turn(&self) -> Option<usize> {
+        let entries = self.field.entries.iter().enumerate();
+        let tried = entries.filter(|(_, entry)| {
+            self.field.examples - entry.admitted_at >= TURN.saturating_add(entry.latency as u64)
+        });
+        if 2 * tried.clone().count() <= self.field.capacity {
+            return None;
+        }
+        let rates = tried
+            .filter(|(_, entry)| !self.is_protected(entry) && !self.is_wanted(entry))
+            .map(|(at, entry)| (at, entry.recent.error_rate().unwrap_or(Probability::ONE)));
+        rates.max_by_key(|&(_, rate)| rate).map(|(at, _)| at)
+    }
+
+    fn is_wanted(&self, entry: &Entry<F::Hypothesis>) -> bool {
+        self.family.retain(entry, &self.field) == Some(true)
+    }
+
     /// Whether the loop's own policies leave this entry alone.
     fn is_protected(&self, entry: &Entry<F::Hypothesis>) -> bool {
         [self.field.preferred, self.watch.watched()].contains(&Some(entry.id))
@@ -62,9 +95,12 @@ impl<F: Family> Race<F> {
     fn least_promising(&self) -> Option<usize> {
         let entries = self.field.entries.iter().enumerate();
         let prospects = entries.map(|(at, entry)| {
-            let wanted = self.family.retain(entry, &self.field) == Some(true);
             let (at_best, _) = plausible(entry.recent, self.rules.risk);
-            (at, (!self.is_protected(entry), !wanted), at_best)
+            (
+                at,
+                (!self.is_protected(entry), !self.is_wanted(entry)),
+                at_best,
+            )
         });
         let worst = prospects.max_by(|a, b| a.1.cmp(&b.1).then(a.2.total_cmp(&b.2)));
         worst.map(|(at, ..)| at)
@@ -110,13 +146,13 @@ impl<F: Family> Race<F> {
         self.rank(observer);
     }
 
-    /// Whether nothing in the field can still reach the target.
+    /// Whether nothing in the field can still reach the target, and nothing waits for a place.
     pub(super) fn is_exhausted(&self) -> bool {
         self.field.entries.iter().all(|entry| {
             self.rules.target_error.is_some_and(|target| {
                 let is_out = |record| is_clearly_above(record, target.get(), self.rules.risk);
                 is_out(entry.recent) && is_out(entry.recent.discounted(entry.dispersion()))
             })
-        })
+        }) && !self.has_waiting()
     }
 }

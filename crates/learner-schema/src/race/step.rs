@@ -4,12 +4,8 @@ use evidence_math::{Probability, Record};
 use rayon::prelude::*;
 
 use super::{Race, window};
+use crate::tuning::{DISPERSION_RENEWAL, MAX_LENGTH};
 use crate::{Counting, Entry, Error, Event, Family, Id, Preference, Stop, Stopping};
-
-/// Keeps every record far inside the range of an `f64`.
-const MAX_LENGTH: f64 = 1e12;
-/// The usual dispersion is renewed after this many examples, and before any endorsement.
-const DISPERSION_RENEWAL: u64 = 64;
 
 impl<F: Family> Race<F> {
     /// Scores the field on one example, renews it, and says if there is a reason to stop.

@@ -203,7 +203,6 @@ impl Gap {
     }
 
     /// The lower bound for two finished samples, by Newcombe's sum of squares of their own margins.
-    #[expect(dead_code)]
     pub(crate) fn at_least_once(&self, risk: Risk) -> f64 {
         let (Some(first), Some(second)) = (self.0.mean(), self.1.mean()) else {
             return self.range().low();

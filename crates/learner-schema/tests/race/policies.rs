@@ -2,7 +2,7 @@
 
 use approx::assert_relative_eq;
 use learner_schema::{
-    Candidate, Error, Event, Id, Race, Retention, Retirement, Risk, Rules, Stop, Stopping,
+    Candidate, Error, Event, Family, Id, Race, Retention, Retirement, Risk, Rules, Stop, Stopping,
 };
 use rand::RngExt;
 
@@ -240,4 +240,52 @@ fn threads_do_not_change_the_result() {
         serde_json::to_string(&race).unwrap()
     }
     assert_eq!(final_state::<2>(), final_state::<1000>());
+}
+
+/// Hypothesis k says: "a number is flagged if it is at least k".
+struct Thresholds;
+
+impl Family for Thresholds {
+    type Input = u64;
+    type Value = bool;
+    type Hypothesis = u64;
+
+    fn nth(&self, index: u64) -> Option<u64> {
+        (index < 1000).then_some(index)
+    }
+
+    fn predict(&self, k: &u64, number: &u64, _: &[bool]) -> Option<bool> {
+        Some(number >= k)
+    }
+}
+
+#[test]
+fn every_one_of_a_thousand_thresholds_gets_its_turn() {
+    for (truth, retention) in [
+        (30, Retention::Plausible),
+        (750, Retention::Plausible),
+        (990, Retention::KeepAll),
+    ] {
+        let rules = Rules {
+            retention,
+            ..Rules::default()
+        };
+        let (mut race, mut rng) = (Race::new(Thresholds, rules).unwrap(), seeded(truth));
+        // A guest takes a place in the field, but none in the list.
+        race.admit(Candidate::new(5000));
+        let mut admitted = Vec::from_iter(0..64);
+        for _ in 0..20_000 {
+            let number = rng.random_range(0..1000);
+            let label = (number >= truth) != rng.random_bool(0.05);
+            let note = |event: Event<u64>| {
+                if let Event::Admitted(entry) = event {
+                    admitted.push(*entry.hypothesis());
+                }
+            };
+            race.step_observed(&number, &label, note).unwrap();
+        }
+        assert_eq!(admitted, Vec::from_iter(0..1000));
+        let preferred = *race.preferred().unwrap().hypothesis();
+        assert!(preferred.abs_diff(truth) <= 10, "{preferred} for {truth}");
+    }
 }
