@@ -62,7 +62,7 @@ impl Schema {
         }
         if let Some(column) = record
             .cells()
-            .position(|cell| cell.len() > limits::CELL_BYTES)
+            .position(|cell| cell.len() > crate::limits::CELL_BYTES)
         {
             let (column, limit) = (column + 1, limits::CELL_BYTES >> 20);
             let why = format!("cell {column} is longer than the limit of {limit} MiB");
@@ -276,6 +276,36 @@ impl Reader {
             }
         }
         Ok(false)
+    }
+
+    /// Reads ahead until a row fails a test, the rows end, or too many bytes are held.
+    /// In a file, a batch more is then read, so that there are rows after that one.
+    pub(crate) fn read_ahead_while(&mut self, mut passes: impl FnMut(Row) -> bool) -> Result<()> {
+        let mut held = 0;
+        for at in 0.. {
+            if held > crate::limits::LOOKAHEAD_BYTES
+                || at == self.ahead.len() && !self.read_ahead()?
+            {
+                return Ok(());
+            }
+            held += self.ahead[at].bytes();
+            let passes = |record| {
+                self.schema.fault(record).is_none()
+                    && passes(Row::new(&self.schema, record, place(0, 0)))
+            };
+            if !self.ahead[at].records().all(passes) {
+                break;
+            }
+        }
+        if !self.live {
+            self.read_ahead()?;
+        }
+        Ok(())
+    }
+
+    /// Whether its rows come from a pipe that may never end.
+    pub(crate) fn is_live(&self) -> bool {
+        self.live
     }
 
     /// The name of the file, as messages give it.

@@ -3,8 +3,8 @@
 use pyo3::prelude::*;
 use weigh::evidence_math::{Interval, Probability};
 use weigh::learner_schema::compare::Tolerance;
+use weigh_io::Options;
 use weigh_io::compare::{Log, Request};
-use weigh_io::{Options, Reader};
 
 use crate::frame::Frame;
 use crate::work::{self, file_error, invalid, json};
@@ -25,13 +25,14 @@ pub struct Asked {
     ignore: Vec<String>,
     by: Option<String>,
     value: Option<String>,
-    item: Option<String>,
+    item: Vec<String>,
     group: Option<String>,
     independent: bool,
     numeric: Vec<String>,
     categorical: Vec<String>,
     min_accuracy: Option<f64>,
     stop: bool,
+    once: bool,
     delta: f64,
 }
 
@@ -65,6 +66,7 @@ pub fn compare(py: Python<'_>, frame: Frame, asked: Asked) -> PyResult<String> {
             .transpose()
             .map_err(invalid)?,
         stop: asked.stop,
+        once: asked.once,
         risk: work::risk(asked.delta)?,
     };
     let options = Options {
@@ -73,8 +75,8 @@ pub fn compare(py: Python<'_>, frame: Frame, asked: Asked) -> PyResult<String> {
         ..Options::default()
     };
     work::run(py, Some(1), move |caller| {
-        let mut reader = Reader::open(&frame.source(), &options).map_err(file_error)?;
-        let mut log = Log::new(&reader, &options, request).map_err(file_error)?;
+        let opened = Log::open(&frame.source(), &options, request);
+        let (mut log, mut reader) = opened.map_err(file_error)?;
         while !log.is_over()
             && let Some(row) = reader.next_row().map_err(file_error)?
         {

@@ -8,14 +8,12 @@ use crate::sandbox::{Run, Sandbox};
 
 /// A log in which `good` errs on every 50th row and `poor` on every 3rd.
 fn log(rows: u32) -> String {
-    let said = |row: u32, every| {
-        if row.is_multiple_of(every) {
-            "no"
-        } else {
-            "yes"
-        }
+    let line = |row: u32| {
+        let said = |errs: bool| ["yes", "no"][usize::from((row % 5 == 1) != errs)];
+        let [poor, good] = [3, 50].map(|every| said(row.is_multiple_of(every)));
+        format!("{},{poor},{good}\n", said(false))
     };
-    let lines = (1..=rows).map(|row| format!("yes,{},{}\n", said(row, 3), said(row, 50)));
+    let lines = (1..=rows).map(line);
     format!("truth,poor,good\n{}", lines.collect::<String>())
 }
 
@@ -404,4 +402,58 @@ fn an_endorsement_from_before_the_first_run_of_errors_is_tested_again() {
         compare(log, "--min-accuracy 0.85 --json").json()["endorsed"].is_string()
     };
     assert!(endorsed(300) && !endorsed(1400));
+}
+
+#[test]
+fn a_truth_that_has_not_changed_is_an_unfinished_run() {
+    // Each predictor errs on every fourth row of one class, and the log is sorted by class.
+    let log = lines("truth,a,b", |row, _| {
+        let (truth, errs) = (row > 300, row.is_multiple_of(4));
+        format!("{truth},{},{}", truth || errs, truth && !errs)
+    });
+    let result = Sandbox::new()
+        .pipe("compare - --truth truth --stop --json", log)
+        .json();
+    assert_eq!(json!([result["rows"], result["best"]]), json!([600, null]));
+}
+
+#[test]
+fn in_a_file_an_early_answer_stands_only_if_the_later_rows_bear_it_out() {
+    let result = |block: u32| {
+        let log = lines("a,b", |row, x| {
+            let (easy, hard) = (u32::from(x < 0.95), u32::from(x < 0.5));
+            match row / block % 2 {
+                0 => format!("{easy},{hard}"),
+                _ => format!("{hard},{easy}"),
+            }
+        });
+        weigh(log, "--scores --stop --json").json()
+    };
+    let (steady, in_blocks) = (result(1000), result(150));
+    assert!(steady["best"] == "a" && steady["rows"] == steady["best_at"]);
+    assert!(in_blocks["best"].is_null() && in_blocks["rows"] == 600);
+}
+
+#[test]
+fn a_finished_log_is_decided_where_mcnemars_test_decides() {
+    // The exact two-sided p-value is 0.0066 for 39 wins to 18, and 0.11 for 35 to 22.
+    let log = |wins: u32| {
+        lines("truth,new,old", |row, _| match row * 23 % 600 * 37 % 600 {
+            place if place < wins => "yes,yes,no".into(),
+            place if place < 57 => "yes,no,yes".into(),
+            _ => "yes,yes,yes".into(),
+        })
+    };
+    let best = |wins| compare(log(wins), "--once --json").json()["best"].take();
+    assert_eq!([best(39), best(35)], [json!("new"), json!(null)]);
+    compare(log(39), "--once --stop").fails(2, &["--once", "--stop"]);
+}
+
+#[test]
+fn an_item_may_take_several_columns_and_averaged_rows_are_told_of() {
+    let log = "task,id,model,score\na,11,new,1\na1,1,new,0\nb,1,new,0\n";
+    let run = |item| weigh(log, &format!("--by model --value score --item {item}"));
+    assert!(run("id").ok().contains("several rows for 1 item"));
+    assert!(!run("task,id").ok().contains("several rows"));
+    assert_eq!(run("task,id --json").json()["rows"], 3);
 }

@@ -8,17 +8,10 @@ use weigh::remedy::{Message, Remedy, Value};
 use super::Request;
 use super::columns::{Columns, holds_words};
 use super::judging::{Judging, Method, outcome};
+use super::tuning::{MOST_CLASSES, OFTEN, OPENING_ROWS, SAMPLE_ROWS};
 use crate::cell::{Judge, Spellings};
 use crate::error::{listing, quoted, setting};
 use crate::{Error, Options, Reader, Result};
-
-/// The rows that the choice is made from, if that many have come.
-const SAMPLE_ROWS: usize = 1000;
-/// Numbers are not classes if there are more different ones than this, or than half of the rows,
-/// and no predictor hits them often.
-const MOST_CLASSES: usize = 20;
-/// The share of exact hits that counts as often.
-const OFTEN: f64 = 1.0 / 3.0;
 
 /// How the log is judged, and the measure that this gives.
 pub(super) fn choose(
@@ -157,7 +150,17 @@ fn spelt(cell: Cell) -> String {
     }
 }
 
-/// The first rows that have a truth.
+/// Reads ahead until a truth of numbers has varied. Forecasts may begin with a long run of zeros,
+/// which could as well be a class.
+pub(super) fn read_past_opening(reader: &mut Reader, truth: usize) -> Result<()> {
+    let mut first = None;
+    reader.read_ahead_while(|row| match row.value(truth) {
+        Ok(Cell::Number(number)) => *first.get_or_insert(number) == number,
+        cell => cell == Ok(Cell::Missing),
+    })
+}
+
+/// The first rows that have a truth, with no more than the end of an opening run of one value.
 struct Sample<'a> {
     truths: Vec<Cell<'a>>,
     /// For each judged column, its numbers with their truths.
@@ -171,10 +174,14 @@ impl<'a> Sample<'a> {
     fn of(reader: &'a Reader, truth: usize, judged: &[usize]) -> Self {
         let (mut truths, mut said) = (Vec::new(), vec![Vec::new(); judged.len()]);
         let mut classes = Spellings::new(false);
-        for row in reader.upcoming().take(SAMPLE_ROWS) {
-            let Some(truth) = row.value(truth).ok().filter(|&cell| cell != Cell::Missing) else {
-                continue;
-            };
+        let rows = || {
+            let cells = (reader.upcoming()).filter_map(|row| Some((row.value(truth).ok()?, row)));
+            cells.filter(|&(cell, _)| cell != Cell::Missing)
+        };
+        let first = rows().next().map(|(cell, _)| cell);
+        let opening = rows().position(|(cell, _)| Some(cell) != first);
+        let skipped = opening.unwrap_or(0).saturating_sub(OPENING_ROWS);
+        for (truth, row) in rows().skip(skipped).take(SAMPLE_ROWS) {
             truths.push(truth);
             classes.adopt(&spelt(truth));
             for (numbers, &column) in said.iter_mut().zip(judged) {

@@ -12,7 +12,7 @@ pub(super) struct Columns {
     /// The columns that are judged: one for each predictor, or the one of a long log.
     pub judged: Vec<usize>,
     pub by: Option<usize>,
-    pub item: Option<usize>,
+    pub item: Vec<usize>,
     pub group: Option<usize>,
     ignored: Vec<usize>,
     /// Columns of words in a log of scores, such as the text of a question.
@@ -28,7 +28,7 @@ impl Columns {
             truth: one(&request.truth)?,
             judged: Vec::from_iter(one(&request.value)?),
             by: one(&request.by)?,
-            item: one(&request.item)?,
+            item: (request.item.iter().map(|name| reader.column(name))).collect::<Result<_>>()?,
             group: one(&request.group)?,
             ignored: Vec::new(),
             wordy: Vec::new(),
@@ -40,14 +40,9 @@ impl Columns {
         };
         let (unwanted, wanted) = (all(&request.ignore)?, all(&request.predictors)?);
         // One column may name both the item and the group.
-        let keys = [
-            columns.item,
-            columns.group.filter(|_| columns.group != columns.item),
-        ];
-        let parts = [columns.truth, columns.by]
-            .into_iter()
-            .chain(keys)
-            .flatten();
+        let group = columns.group.filter(|group| !columns.item.contains(group));
+        let parts = [columns.truth, columns.by, group].into_iter().flatten();
+        let parts = parts.chain(columns.item.iter().copied());
         let mut taken = columns.judged.clone();
         for column in parts {
             let is_unwanted = Some(column) == columns.truth && unwanted.contains(&column);

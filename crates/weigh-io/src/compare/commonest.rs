@@ -4,16 +4,8 @@ use foldhash::HashMap;
 use serde::Serialize;
 use weigh::logic::Cell;
 
+use super::tuning::{COUNTED_CLASSES, ENOUGH_CHANGES, FIRST_CHANGES};
 use crate::cell::Judge;
-
-/// The most true values that are counted. The commonest is all but sure to be among the first.
-const MOST_CLASSES: usize = 10_000;
-/// The changes of the truth after which runs of errors have had the chance to show.
-const ENOUGH_CHANGES: u64 = 20;
-/// The changes after which it shows whether the truth comes in runs.
-const FIRST_CHANGES: u64 = 6;
-/// Those are waited for no longer than this many rows.
-const PATIENT_ROWS: u64 = 10_000;
 
 /// What a predictor gets for knowing nothing but the commonest class.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -26,7 +18,7 @@ pub struct Commonest {
     pub always_said_by: Vec<String>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Habits {
     truths: HashMap<String, u64>,
     rows: u64,
@@ -53,7 +45,7 @@ impl Habits {
         self.rows += 1;
         if let Some(count) = self.truths.get_mut(text) {
             *count += 1;
-        } else if self.truths.len() < MOST_CLASSES {
+        } else if self.truths.len() < COUNTED_CLASSES {
             self.truths.insert(text.into(), 1);
         }
     }
@@ -72,18 +64,15 @@ impl Habits {
         }
     }
 
-    /// Whether the rows so far may be only a few long runs of the truth, which say little of the
-    /// next. A predictor's own errors cannot show that while it has said one thing throughout.
+    /// Whether the rows so far may be only a few long runs of the truth, as in a log that is sorted
+    /// by class. A truth that has not changed yet is one unfinished run.
     pub fn may_be_few_runs(&self) -> bool {
-        if self.changes >= ENOUGH_CHANGES {
+        if self.rows == 0 || self.changes >= ENOUGH_CHANGES {
             return false;
         }
-        let others = self.rows - self.truths.values().max().unwrap_or(&0);
-        let is_silent = |answers: &Answers| matches!(answers, Answers::Only(_));
-        let may_change = others > 0 || self.answers.iter().any(is_silent);
         // Among independent rows, nearly each of another class brings a change or two.
-        others > 2 * self.changes
-            || may_change && self.changes < FIRST_CHANGES && self.rows < PATIENT_ROWS
+        let others = self.rows - self.truths.values().max().unwrap_or(&0);
+        self.changes < FIRST_CHANGES || others > 2 * self.changes
     }
 
     pub fn commonest(&self, names: &[String], judge: &mut Judge) -> Option<Commonest> {

@@ -2,22 +2,25 @@
 
 use serde::Serialize;
 use weigh::evidence_math::Interval;
-use weigh::learner_schema::compare::{Comparison, Leaderboard, Measure, Milestone, Terms};
+use weigh::figures::{count, counted};
+use weigh::learner_schema::compare::{Comparison, Leaderboard, Measure, Milestone, Terms, Verdict};
 use weigh::learner_schema::{Dependence, Groups};
 use weigh::remedy::Message;
 
 use super::Request;
-use super::choice::choose;
+use super::choice::{choose, read_past_opening};
 use super::columns::Columns;
 use super::commonest::{Commonest, Habits};
 use super::judging::{Judging, Method};
 use super::long::{Long, Value};
-use crate::error::{quoted, setting};
-use crate::{Error, Options, Reader, Result, Row, Summary};
+use super::tuning::CONFIRMING_ROWS;
+use crate::error::{quoted, setting, switch};
+use crate::{Error, Options, Reader, Result, Row, Source, Summary};
 
 /// A comparison of the predictors in a log, which takes the log's rows one at a time.
 pub struct Log {
     file: String,
+    is_live: bool,
     request: Request,
     columns: Columns,
     judging: Judging,
@@ -29,6 +32,11 @@ pub struct Log {
     /// The rows without a truth that came while there was no comparison.
     skipped: u64,
     values: Vec<Option<f64>>,
+    /// Whether an answer that would stop the reading must be borne out by later rows. Nothing can see
+    /// a run before it ends, so in a file the rows after the answer are examined too.
+    confirms: bool,
+    /// The comparison and the habits as they were at the first answer, while that is examined.
+    early: Option<(Comparison, Habits)>,
 }
 
 /// What a log has shown.
@@ -41,12 +49,30 @@ pub struct Compared {
     pub commonest: Option<Commonest>,
     /// How the log was read.
     pub input: Summary,
+    /// What might settle a question that the whole file has left open.
+    #[serde(skip)]
+    pub advice: Option<Message>,
     /// The comparison itself, for the course of its bounds.
     #[serde(skip)]
     pub comparison: Comparison,
 }
 
 impl Log {
+    /// Opens a log, and reads ahead as far as it takes to see how it is to be judged. The reader
+    /// then gives the rows to [`take`](Self::take).
+    pub fn open(source: &Source, options: &Options, request: Request) -> Result<(Self, Reader)> {
+        let mut reader = Reader::open(source, options)?;
+        let is_stated = request.tolerance.is_some() || request.event.is_some();
+        if let Some(truth) = request.truth.as_ref().filter(|_| !is_stated) {
+            let truth = reader.column(truth)?;
+            let mut stated = options.numeric.iter().chain(&options.categorical);
+            if !stated.any(|name| reader.column(name) == Ok(truth)) {
+                read_past_opening(&mut reader, truth)?;
+            }
+        }
+        Ok((Self::new(&reader, options, request)?, reader))
+    }
+
     /// Chooses the columns and how to judge them, from the rows that `reader` has read ahead.
     pub fn new(reader: &Reader, options: &Options, request: Request) -> Result<Self> {
         request
@@ -62,6 +88,9 @@ impl Log {
             comparison: None,
             skipped: 0,
             values: Vec::new(),
+            confirms: !reader.is_live() && request.dependence() == Dependence::Runs,
+            early: None,
+            is_live: reader.is_live(),
             columns,
             request,
         };
@@ -71,7 +100,7 @@ impl Log {
                 .map(|&column| reader.names()[column].clone())
                 .collect();
         }
-        let waits_for_repeats = log.columns.item.is_some() && !log.request.stop;
+        let waits_for_repeats = !log.columns.item.is_empty() && !log.request.stop;
         if !log.long.names.is_empty() && !waits_for_repeats {
             log.comparison = Some(log.begin(log.judging.measure)?);
         }
@@ -82,6 +111,7 @@ impl Log {
     pub fn delay(&self) -> Option<Message> {
         let message = Message::new("a long log is weighed when it ends");
         match self.comparison {
+            _ if self.request.once => Some(Message::new("the log is weighed when it ends")),
             Some(_) => None,
             None if self.request.predictors.is_empty() => {
                 Some(message.with(setting("predictors", "to weigh it as it comes")))
@@ -92,6 +122,12 @@ impl Log {
 
     /// Takes the next row, and gives the milestones that it brought.
     pub fn take(&mut self, row: &Row) -> Result<&[Milestone]> {
+        if self.confirms
+            && self.early.is_none()
+            && let Some(comparison) = self.comparison.as_ref().filter(|it| self.may_stop(it))
+        {
+            self.early = Some((comparison.clone(), self.habits.clone()));
+        }
         let predictor = match self
             .columns
             .by
@@ -137,7 +173,7 @@ impl Log {
             let Some(value) = self.values[0] else {
                 return Ok(&[]);
             };
-            let item = self.long.item(row, self.columns.item)?;
+            let item = self.long.item(row, &self.columns.item)?;
             let value = Value {
                 item,
                 predictor,
@@ -148,10 +184,7 @@ impl Log {
                 self.long.hold(value);
                 return Ok(&[]);
             }
-            match self
-                .long
-                .complete(value, self.columns.item.and_then(|item| row.text(item)))
-            {
+            match self.long.complete(value) {
                 Some(whole) => (self.values, group) = whole,
                 None => return Ok(&[]),
             }
@@ -165,11 +198,20 @@ impl Log {
 
     /// Whether the request was to stop at the answer, and there is one.
     pub fn is_over(&self) -> bool {
+        let Some(comparison) = &self.comparison else {
+            return false;
+        };
+        match &self.early {
+            Some((early, _)) if comparison.rows() < early.rows() + CONFIRMING_ROWS => false,
+            None if self.confirms => false,
+            _ => self.may_stop(comparison),
+        }
+    }
+
+    fn may_stop(&self, comparison: &Comparison) -> bool {
         let is_early =
             || self.request.dependence() == Dependence::Runs && self.habits.may_be_few_runs();
-        self.request.stop
-            && self.comparison.as_ref().is_some_and(Comparison::is_decided)
-            && !is_early()
+        self.request.stop && comparison.is_decided() && !is_early()
     }
 
     /// The result of the rows taken, given how they were read.
@@ -198,15 +240,26 @@ impl Log {
             None => self.begin(Measure::Score(Interval::UNIT))?,
         };
         for (values, group) in rest {
-            if self.request.stop && comparison.is_decided() {
-                break;
+            if self.early.is_none() && self.may_stop(&comparison) {
+                self.early = Some((comparison.clone(), self.habits.clone()));
             }
             comparison
                 .observe_values(values, group)
                 .map_err(|error| refuse(&error))?;
         }
         (0..self.skipped).for_each(|_| comparison.skip());
-        let board = comparison.leaderboard();
+        let mut board = comparison.leaderboard();
+        if let Some((early, habits)) = self.early.take() {
+            let then = early.leaderboard();
+            if self.request.dependence() != Dependence::Runs || bears_out(&board, &then) {
+                (comparison, board, self.habits) = (early, then, habits);
+            } else {
+                input.notes.push(Message::new(format!(
+                    "later rows do not bear out the answer that the first {} gave, so the reading went on",
+                    count(then.rows)
+                )));
+            }
+        }
         if board.rows == board.rows_without_truth {
             return Err(nothing());
         }
@@ -217,7 +270,26 @@ impl Log {
                 quoted(class)
             )));
         }
+        if let repeated @ 1.. = self.long.repeated_items() {
+            let text = format!(
+                "a predictor has several rows for {}, and they count as their mean",
+                counted(repeated as u64, "item")
+            );
+            let remedy = setting(
+                "item",
+                "with more columns if those rows are different items",
+            );
+            input.notes.push(Message::new(text).with(remedy));
+        }
+        let may_look_once = !(self.is_live || self.request.once || self.request.stop);
+        let is_open = match board.min_accuracy {
+            Some(_) => board.rows_needed.is_some(),
+            None => board.best.is_none() && !board.duels.is_empty(),
+        };
+        let advice = Message::new("These bounds allow for rows to come")
+            .with(switch("once", "if the log is finished, for closer ones"));
         Ok(Compared {
+            advice: (may_look_once && is_open).then_some(advice),
             board,
             commonest: self
                 .habits
@@ -232,8 +304,21 @@ impl Log {
             measure,
             min_accuracy: self.request.min_accuracy,
             dependence: self.request.dependence(),
+            once: self.request.once,
             risk: self.request.risk,
         };
         Comparison::on_terms(&self.long.names, terms).map_err(|error| Error::new(&self.file, error))
+    }
+}
+
+/// Whether all the rows give the answer that the first ones gave.
+fn bears_out(all: &Leaderboard, first: &Leaderboard) -> bool {
+    let is = |verdict, name: &str| {
+        (all.predictors.iter()).any(|one| one.name == name && one.verdict == verdict)
+    };
+    match (&first.min_accuracy, &first.endorsed) {
+        (None, _) => all.best == first.best,
+        (_, Some(name)) => is(Verdict::Endorsed, name),
+        (_, None) => (all.predictors.iter()).all(|one| one.verdict == Verdict::RuledOut),
     }
 }

@@ -7,6 +7,9 @@ use weigh::learner_schema::compare::Comparison;
 use super::Request;
 use crate::{Result, Row};
 
+/// A byte that no UTF-8 text has.
+const KEY_SEPARATOR: u8 = 0xFF;
+
 /// One item: a value for each predictor that has one, and the group that it belongs to.
 pub(super) type Item = (Vec<Option<f64>>, Option<Group>);
 
@@ -17,8 +20,10 @@ pub(super) struct Long {
     /// Whether the request names the predictors, so that all others are left out.
     are_named: bool,
     /// The number of each item that waits, and how many items have begun.
-    items: HashMap<String, usize>,
+    items: HashMap<Vec<u8>, usize>,
     begun: usize,
+    /// The key of the latest row's item.
+    key: Vec<u8>,
     /// The values that wait, by the number of their item.
     waiting: Vec<Value>,
     /// The same, for items that are weighed as soon as they are whole.
@@ -64,16 +69,18 @@ impl Long {
         Ok(Some(self.names.len() - 1))
     }
 
-    /// The number of the item that a row names in `column`. Without one, each row is an item.
-    pub fn item(&mut self, row: &Row, column: Option<usize>) -> Result<usize> {
-        if let Some(column) = column {
-            let key = row
-                .text(column)
-                .ok_or_else(|| row.error(column, "the row names no item"))?;
-            if let Some(&item) = self.items.get(key) {
-                return Ok(item);
-            }
-            self.items.insert(key.into(), self.begun);
+    /// The number of the item that a row names in these `columns`. Without any, each row is an item.
+    pub fn item(&mut self, row: &Row, columns: &[usize]) -> Result<usize> {
+        self.key.clear();
+        for &column in columns {
+            let part = (row.text(column)).ok_or_else(|| row.error(column, "the row names no item"));
+            self.key.extend(part?.bytes().chain([KEY_SEPARATOR]));
+        }
+        if let Some(&item) = self.items.get(&self.key) {
+            return Ok(item);
+        }
+        if !self.key.is_empty() {
+            self.items.insert(self.key.clone(), self.begun);
         }
         self.begun += 1;
         Ok(self.begun - 1)
@@ -84,19 +91,19 @@ impl Long {
         self.waiting.push(value);
     }
 
-    /// Adds a value to the item with this `key`, and gives the item once it is whole. An item
+    /// Adds a value to the latest row's item, and gives the item once it is whole. An item
     /// without a key is whole at once, and a predictor's second value begins its item anew.
-    pub fn complete(&mut self, value: Value, key: Option<&str>) -> Option<Item> {
+    pub fn complete(&mut self, value: Value) -> Option<Item> {
         let empty = || (vec![None; self.names.len()], value.group);
         let item = self.open.entry(value.item).or_insert_with(empty);
         let is_repeat = item.0[value.predictor].is_some();
         let earlier = is_repeat.then(|| std::mem::replace(item, empty()));
         item.0[value.predictor] = Some(value.value);
-        if let Some(key) = key {
+        if !self.key.is_empty() {
             if item.0.contains(&None) {
                 return earlier;
             }
-            self.items.remove(key);
+            self.items.remove(&self.key);
         }
         self.open.remove(&value.item)
     }
@@ -117,6 +124,16 @@ impl Long {
         }
         self.waiting
             .sort_by_key(|value| (value.item, value.predictor));
+    }
+
+    /// How many of the items that wait have several values of one predictor.
+    pub fn repeated_items(&self) -> usize {
+        let has_repeats = |item: &&[Value]| {
+            item.windows(2)
+                .any(|two| two[0].predictor == two[1].predictor)
+        };
+        let items = self.waiting.chunk_by(|a, b| a.item == b.item);
+        items.filter(has_repeats).count()
     }
 
     /// The items that wait, in the order in which they began. A predictor with several values for

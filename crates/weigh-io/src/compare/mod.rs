@@ -4,13 +4,12 @@
 //!
 //! ```
 //! use weigh_io::compare::{Log, Request};
-//! use weigh_io::{Options, Reader, Source};
+//! use weigh_io::{Options, Source};
 //!
 //! let rows = "1,0.9,0.5\n0,0.2,0.5\n".repeat(50);
 //! let source = Source::bytes("forecasts", format!("rain,sharp,vague\n{rows}"));
-//! let mut reader = Reader::open(&source, &Options::default())?;
 //! let request = Request { truth: Some("rain".into()), ..Request::default() };
-//! let mut log = Log::new(&reader, &Options::default(), request)?;
+//! let (mut log, mut reader) = Log::open(&source, &Options::default(), request)?;
 //! while let Some(row) = reader.next_row()? {
 //!     log.take(&row)?;
 //! }
@@ -26,6 +25,7 @@ mod judging;
 mod log;
 mod long;
 mod request;
+mod tuning;
 
 pub use commonest::Commonest;
 pub use log::{Compared, Log};

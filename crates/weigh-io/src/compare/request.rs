@@ -32,8 +32,8 @@ pub struct Request {
     pub by: Option<String>,
     /// In a long log, the column of scores, losses or predictions.
     pub value: Option<String>,
-    /// In a long log, the column that says which rows are about the same item.
-    pub item: Option<String>,
+    /// In a long log, the columns in which the rows about one item agree.
+    pub item: Vec<String>,
     /// The column whose rows with one value count as one trial.
     pub group: Option<String>,
     /// Every row is a trial of its own, even if errors come in runs.
@@ -42,6 +42,8 @@ pub struct Request {
     pub min_accuracy: Option<Probability>,
     /// Stop as soon as the question is answered.
     pub stop: bool,
+    /// The log is finished, and is looked at only this once, which gives closer bounds.
+    pub once: bool,
     /// δ.
     pub risk: Risk,
 }
@@ -62,7 +64,7 @@ impl Request {
                 .with(switch("scores", "if each cell is a score"))
                 .with(switch("losses", "if each is a loss")));
         }
-        if self.by.is_some() != self.value.is_some() || self.item.is_some() && self.by.is_none() {
+        if self.by.is_some() != self.value.is_some() || !self.item.is_empty() && self.by.is_none() {
             let missing = if self.by.is_none() { "by" } else { "value" };
             let text = "a long log needs a column of predictors' names and a column of values";
             return Err(Message::new(text).with(setting(missing, "")));
@@ -78,6 +80,9 @@ impl Request {
         }
         match self.truth {
             _ if self.scores && self.losses => clash("cells cannot be both scores and losses"),
+            _ if self.once && self.stop => {
+                clash("a log that is looked at once cannot be stopped at its answer")
+            }
             _ if self.independent && self.group.is_some() => {
                 clash("rows cannot be both independent and in groups")
             }

@@ -80,13 +80,14 @@ def compare(
     costs: Mapping[Any, float] | None = None,
     by: str | None = None,
     value: str | None = None,
-    item: str | None = None,
+    item: str | Sequence[str] | None = None,
     group: str | None = None,
     independent: bool = False,
     numeric: Sequence[str] = (),
     categorical: Sequence[str] = (),
     min_accuracy: float | None = None,
     stop: bool = False,
+    once: bool = False,
     delta: float = 0.05,
 ) -> Leaderboard:
     """Weighs predictors as `weigh compare` does. The bounds hold however often you look.
@@ -96,8 +97,10 @@ def compare(
     amounts by their errors. With a `tolerance`, a number is right within that distance or, if
     `relative`, that share of the true value. With `scores` or `losses`, each cell is already one,
     within `range`. A long log names its predictors in `by`, has their values in `value`, and pairs
-    its rows by `item`. The rows of one `group` count as one trial.
+    its rows by the columns in `item`. The rows of one `group` count as one trial. With `once`, the
+    log is finished and looked at only this once, which gives closer bounds.
     """
+    items = _names(() if item is None else item)
     asked = {
         "truth": truth,
         "predictors": _names(() if predictors is None else predictors),
@@ -111,18 +114,19 @@ def compare(
         "costs": [(str(label), cost) for label, cost in (costs or {}).items()],
         "by": by,
         "value": value,
-        "item": item,
+        "item": items,
         "group": group,
         "independent": independent,
         "numeric": _names(numeric),
         "categorical": _names(categorical),
         "min_accuracy": min_accuracy,
         "stop": stop,
+        "once": once,
         "delta": delta,
     }
     table = Table(log)
     # Only the columns in use are converted, so the others may hold anything.
-    names = [name for name in (truth, by, value, item, group) if name is not None]
+    names = [name for name in (truth, by, value, *items, group) if name is not None]
     if by is None:
         names += _names(table.names if predictors is None else predictors)
         names = [name for name in names if name not in _names(ignore) or name in (truth, group)]

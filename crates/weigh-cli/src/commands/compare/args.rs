@@ -13,7 +13,7 @@ Examples:
   weigh compare prices.csv --truth paid --tolerance 5%
   weigh compare forecasts.csv --truth rained
   weigh compare evaluation.csv --scores --ignore id
-  weigh compare runs.csv --by model --value score --item question
+  weigh compare runs.csv --by model --value score --item task,question --once
   weigh compare ab-test.csv --by variant --value bought --group visitor
   tail -n +1 -f log.csv | weigh compare - --truth actual --min-accuracy 0.95 --stop";
 
@@ -61,9 +61,9 @@ pub struct Args {
     #[arg(long, value_name = "COL")]
     value: Option<String>,
 
-    /// In a long log, the column that pairs the rows; without it, predictors share no rows
-    #[arg(long, value_name = "COL")]
-    item: Option<String>,
+    /// In a long log, the columns that pair the rows; without any, predictors share no rows
+    #[arg(long, value_name = "COLS", value_delimiter = ',')]
+    item: Vec<String>,
 
     /// Rows with the same value in this column, such as a person, count as one trial
     #[arg(long, value_name = "COL")]
@@ -99,6 +99,10 @@ pub struct Args {
     #[arg(long)]
     stop: bool,
 
+    /// The log is finished and you look only this once, as at a benchmark; the bounds are then closer
+    #[arg(long, conflicts_with = "stop")]
+    once: bool,
+
     /// Also write a page with the bounds over time
     #[arg(long, value_name = "FILE.html")]
     pub(super) report: Option<PathBuf>,
@@ -126,6 +130,7 @@ impl Args {
             independent: self.independent,
             min_accuracy: self.min_accuracy,
             stop: self.stop,
+            once: self.once,
             risk,
         }
     }
