@@ -3,6 +3,8 @@
 pub mod figures;
 #[cfg(feature = "logic")]
 pub mod logic;
+#[cfg(any(feature = "logic", feature = "power"))]
+mod nines;
 #[cfg(feature = "power")]
 pub mod power;
 pub mod remedy;

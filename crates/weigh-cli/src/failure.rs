@@ -60,6 +60,14 @@ impl Failure {
         }
     }
 
+    /// What is left of a failure to print. A reader that has seen enough is no reason to stop.
+    pub fn unless_closed_pipe(self) -> Result<(), Self> {
+        match self.cause {
+            Cause::ClosedPipe => Ok(()),
+            _ => Err(self),
+        }
+    }
+
     /// Tells the user and gives the exit code.
     pub fn report(self) -> ExitCode {
         let code = match self.cause {

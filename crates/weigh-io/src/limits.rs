@@ -12,20 +12,39 @@ pub const ROW_BYTES: usize = 16 << 20;
 pub const LOOKAHEAD_BYTES: usize = 64 << 20;
 /// The most bytes in a saved model or state.
 pub const SAVED_BYTES: usize = 256 << 20;
-/// The bytes that any compressed file may unpack to.
-pub const UNPACKED_BYTES: u64 = 128 << 20;
-/// How many times its own size a compressed file may unpack to, where that is more.
-pub const PACKING: u64 = 200;
+/// What gzip or Parquet may unpack to. A one-hot table packs to a thousandth of its size, so the
+/// ratio alone would refuse ordinary files.
+pub const COMPRESSED: Unpacking = Unpacking {
+    mebibytes: 2048,
+    times: 200,
+};
+/// What a workbook may unpack to. Every cell names its place, so no real sheet packs that well, and
+/// the library holds a cell whole however long it is.
+pub const WORKBOOK: Unpacking = Unpacking {
+    mebibytes: 128,
+    times: 200,
+};
 
-/// The most that so many `packed` bytes may unpack to.
-pub(crate) fn unpacked(packed: u64) -> u64 {
-    packed.saturating_mul(PACKING).max(UNPACKED_BYTES)
+/// How large a compressed file may become.
+#[derive(Clone, Copy, Debug)]
+pub struct Unpacking {
+    /// The size that any file may unpack to.
+    pub mebibytes: u64,
+    /// How many times its own size a file may unpack to, where that is more.
+    pub times: u64,
 }
 
-pub(crate) fn too_well_packed() -> String {
-    format!(
-        "it unpacks to more than the limit of {} MiB and {PACKING} times its size; if that is \
-         meant, save it as plain CSV",
-        UNPACKED_BYTES >> 20
-    )
+impl Unpacking {
+    /// The most that so many `packed` bytes may unpack to.
+    pub(crate) fn bytes(self, packed: u64) -> u64 {
+        packed.saturating_mul(self.times).max(self.mebibytes << 20)
+    }
+
+    pub(crate) fn exceeded(self) -> String {
+        let Self { mebibytes, times } = self;
+        format!(
+            "it unpacks to more than the limit of {mebibytes} MiB and {times} times its size; if that \
+             is meant, save it as plain CSV"
+        )
+    }
 }

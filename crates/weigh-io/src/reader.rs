@@ -28,6 +28,8 @@ pub(crate) struct Schema {
     pub names: Names,
     /// What the caller or the file says of each column.
     pub declared: Vec<Option<Declared>>,
+    /// The time zone of each column, for as many as the file declares.
+    zones: Vec<Option<String>>,
     pub sample: Vec<Census>,
     pub missing: Missing,
     pub has_nulls: bool,
@@ -184,6 +186,7 @@ impl Reader {
                 layout: opened.layout,
                 names,
                 declared,
+                zones: opened.zones,
                 sample: vec![Census::default(); width],
                 missing: Missing::new(options.missing.as_deref()),
                 has_nulls: opened.has_nulls,
@@ -415,6 +418,7 @@ impl Reader {
             },
             kind: self.kind(column),
             time: None,
+            zone: self.schema.zones.get(column).cloned().flatten(),
             unit: (self.schema.sample[column].affix.as_ref()).map(ToString::to_string),
             symbol: self.schema.sample[column].symbol,
             is_ornate: self.schema.sample[column].ornate > 0,

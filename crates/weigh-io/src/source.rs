@@ -148,7 +148,7 @@ impl Source {
             let mut reader = BufReader::new(stream);
             let gzip = reader.fill_buf()?.starts_with(b"\x1f\x8b");
             if gzip {
-                reader = BufReader::new(Box::new(Unpacked::new(reader)));
+                reader = BufReader::new(Box::new(Unpacked::new(reader, limits::COMPRESSED)));
                 reader.fill_buf()?;
             }
             Ok(Bytes {
@@ -219,13 +219,15 @@ struct Unpacked {
     /// `Take` counts the packed bytes, down from the greatest number.
     decoder: MultiGzDecoder<io::Take<BufReader<Stream>>>,
     bytes: u64,
+    limit: limits::Unpacking,
 }
 
 impl Unpacked {
-    fn new(packed: BufReader<Stream>) -> Self {
+    fn new(packed: BufReader<Stream>, limit: limits::Unpacking) -> Self {
         Self {
             decoder: MultiGzDecoder::new(packed.take(u64::MAX)),
             bytes: 0,
+            limit,
         }
     }
 }
@@ -234,8 +236,8 @@ impl Read for Unpacked {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let read = self.decoder.read(buffer)?;
         self.bytes += read as u64;
-        match self.bytes > limits::unpacked(u64::MAX - self.decoder.get_ref().limit()) {
-            true => Err(io::Error::other(limits::too_well_packed())),
+        match self.bytes > self.limit.bytes(u64::MAX - self.decoder.get_ref().limit()) {
+            true => Err(io::Error::other(self.limit.exceeded())),
             false => Ok(read),
         }
     }
@@ -251,5 +253,33 @@ impl Read for Tee {
         let read = self.stream.read(buffer)?;
         self.copy.write_all(&buffer[..read])?;
         Ok(read)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use flate2::Compression;
+    use flate2::write::GzEncoder;
+
+    use super::*;
+
+    #[test]
+    fn gzip_may_unpack_to_the_limit_and_no_further() {
+        let unpack = |bytes: usize| {
+            let mut packed = GzEncoder::new(Vec::new(), Compression::default());
+            packed.write_all(&vec![b'x'; bytes])?;
+            let packed: Stream = Box::new(Cursor::new(packed.finish()?));
+            let limit = limits::Unpacking {
+                mebibytes: 1,
+                ..limits::COMPRESSED
+            };
+            io::copy(
+                &mut Unpacked::new(BufReader::new(packed), limit),
+                &mut io::sink(),
+            )
+        };
+        assert_eq!(unpack(1 << 20).unwrap(), 1 << 20);
+        let refusal = unpack((1 << 20) + 1).unwrap_err().to_string();
+        assert!(refusal.contains("unpacks to more than the limit"));
     }
 }

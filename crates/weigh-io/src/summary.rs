@@ -66,6 +66,9 @@ pub struct ColumnSummary {
     /// What its numbers stand for, if they are dates, times of day or durations.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub time: Option<Meaning>,
+    /// The time zone whose wall clock they show, if the file declares one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub zone: Option<String>,
     /// The unit or currency that its numbers were written with.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unit: Option<String>,

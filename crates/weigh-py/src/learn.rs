@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde::de::IntoDeserializer;
 use weigh::logic::check::Promise;
 use weigh::logic::learn::{ClassWeights, Form, Settings};
-use weigh::logic::{self, Claims, Dataset, Field, Findings, Hints, Split};
+use weigh::logic::{self, Claims, Dataset, DateOrder, Field, Findings, Hints, Split};
 use weigh::wording::Account;
 use weigh_io::saved::SavedModel;
 use weigh_io::{Loaded, Summary};
@@ -33,6 +33,8 @@ pub struct Options {
     numeric: Vec<String>,
     categorical: Vec<String>,
     keep_case: bool,
+    /// The order of day and month, where another partition has shown it.
+    dates: Option<String>,
     pub folds: usize,
     pub delta: f64,
     pub threads: Option<usize>,
@@ -73,6 +75,13 @@ impl Options {
             numeric: self.numeric.clone(),
             categorical: self.categorical.clone(),
             keep_case: self.keep_case,
+            dates: [
+                DateOrder::DayFirst,
+                DateOrder::MonthFirst,
+                DateOrder::YearFirst,
+            ]
+            .into_iter()
+            .find(|order| Some(order.words()) == self.dates.as_deref()),
             ..weigh_io::Options::default()
         }
     }
@@ -83,6 +92,7 @@ impl Options {
             Some(summary) => SavedModel::new(model, None, summary),
             None => model.into(),
         };
+        saved.notation.dates = saved.notation.dates.or(self.reading().dates);
         saved.notation.missing.clone_from(&self.missing);
         Model(saved.into())
     }

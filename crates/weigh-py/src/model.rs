@@ -106,6 +106,11 @@ impl Model {
         names(self.0.model.fields())
     }
 
+    /// Whether its `columns` are in the order of a text of rules, and not of a table.
+    fn is_written(&self) -> bool {
+        self.0.is_written
+    }
+
     fn used_columns(&self) -> Vec<String> {
         let fields = self.0.model.used_fields();
         names(&fields).into_iter().map(String::from).collect()

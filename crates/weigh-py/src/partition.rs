@@ -6,9 +6,9 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use weigh::logic::Table;
 use weigh::logic::check::Promise;
 use weigh::logic::partitions::{self, Answer, Request};
+use weigh::logic::{DateOrder, Table};
 
 use crate::frame::{Frame, Stored, Target};
 use crate::learn::Options;
@@ -23,14 +23,19 @@ fn decode<T: DeserializeOwned>(bytes: &[u8]) -> PyResult<T> {
     rmp_serde::from_slice(bytes).map_err(invalid)
 }
 
-/// Rows that stay on their worker.
+/// Rows that stay on their worker, and the order of day and month that they were read in.
 #[pyclass(frozen, module = "weigh._core")]
-pub struct Partition(Mutex<partitions::Partition>);
+pub struct Partition(Mutex<partitions::Partition>, Option<DateOrder>);
 
 impl Partition {
-    fn holding(number: usize, table: Table, target: Target) -> PyResult<Self> {
+    fn holding(
+        number: usize,
+        table: Table,
+        target: Target,
+        dates: Option<DateOrder>,
+    ) -> PyResult<Self> {
         let partition = partitions::Partition::new(number, table, target.labels()?);
-        Ok(Self(Mutex::new(partition.map_err(invalid)?)))
+        Ok(Self(Mutex::new(partition.map_err(invalid)?), dates))
     }
 }
 
@@ -39,8 +44,8 @@ impl Partition {
     #[new]
     fn new(py: Python<'_>, saved: &[u8]) -> PyResult<Self> {
         work::here(py, || {
-            let (number, table, target): (_, Stored, _) = decode(saved)?;
-            Self::holding(number, table.table()?, target)
+            let (number, table, target, dates): (_, Stored, _, _) = decode(saved)?;
+            Self::holding(number, table.table()?, target, dates)
         })
     }
 
@@ -49,7 +54,12 @@ impl Partition {
         py.detach(|| {
             let partition = lock(&self.0);
             let (number, table, labels) = partition.contents();
-            Ok((encode(&(number, Stored::of(table), Target::of(labels)))?,))
+            Ok((encode(&(
+                number,
+                Stored::of(table),
+                Target::of(labels),
+                self.1,
+            ))?,))
         })
     }
 
@@ -62,8 +72,13 @@ impl Partition {
         options: Options,
     ) -> PyResult<Self> {
         work::here(py, || {
-            Self::holding(number, frame.read(&options.reading(), &[])?.table, target)
+            let read = frame.read(&options.reading(), &[])?;
+            Self::holding(number, read.table, target, read.summary.dates)
         })
+    }
+
+    fn dates(&self) -> Option<&str> {
+        self.1.map(DateOrder::words)
     }
 
     /// It uses one thread, since Dask runs a task on each core.

@@ -66,7 +66,7 @@ def test_partitions_may_be_empty_or_lack_a_class_or_a_category(client, monkeypat
         pd.Series(model.predict(data), name="prediction"),
     )
     shares = weigh.dask.predict_proba(model, spread).compute()
-    assert np.array_equal(shares[[9, 10]], model.predict_proba(data))
+    assert np.array_equal(shares[["9", "10"]], model.predict_proba(data))
 
 
 @pytest.mark.parametrize(("originals", "copies"), [(100, 20), (2000, 4)])
@@ -114,3 +114,14 @@ def test_a_thousand_meters_give_the_profiles_of_the_program(client, program, tmp
     assert [line | profiles[line["meter"]] for line in lines] == lines
     profiles.save(tmp_path / "ours.json")
     assert (tmp_path / "ours.json").read_text() == (tmp_path / "theirs.json").read_text()
+
+
+def test_one_partition_shows_the_order_of_day_and_month_for_all(client, tmp_path):
+    days = pd.date_range("2024-01-01", periods=364).to_series().sort_values(key=lambda d: d.dt.day)
+    weekend = (days.dt.weekday > 4).astype(int)
+    data = pd.DataFrame({"day": days.dt.strftime("%d/%m/%Y"), "y": weekend}).reset_index(drop=True)
+    spread = dd.from_pandas(data, 4)
+    model = weigh.dask.fit(spread, "y")
+    assert weigh.dask.predict(model, spread).compute().tolist() == weekend.tolist()
+    weigh.dask.predict_proba(model, spread).to_parquet(tmp_path / "shares")
+    assert (pd.read_parquet(tmp_path / "shares")["1"] > 0.5).tolist() == (weekend == 1).tolist()

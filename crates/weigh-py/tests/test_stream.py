@@ -113,3 +113,13 @@ def test_a_column_of_the_rules_that_seems_misspelt_gets_a_warning(rows):
         with warnings.catch_warnings(action="error"):
             assert model.predict_one({"other": 1, "incomes": 0.1, "income": 0.9}) == 1
             model.predict_one({"other": 1})
+
+
+def test_river_can_report_the_memory(capsys):
+    from river import evaluate, metrics
+
+    rows = [({"x": row % 7}, row % 7 > 3) for row in range(100)]
+    evaluate.progressive_val_score(
+        rows, RuleClassifier(), metrics.Accuracy(), print_every=50, show_memory=True
+    )
+    assert "KiB" in capsys.readouterr().out

@@ -5,16 +5,16 @@
 #[non_exhaustive]
 pub enum Error {
     /// The tolerance is out of range.
-    #[error("the tolerance is {0}, but must be from 0.001 to below 1 (0.1 means within 10%)")]
+    #[error("the tolerance is {0:?}, but must be from 0.001 to below 1 (0.1 means within 10%)")]
     Tolerance(f64),
     /// The wanted reliability is out of range.
-    #[error("the wanted reliability is {0}, but must be above 0 and below 1")]
+    #[error("the wanted reliability is {0:?}, but must be above 0 and below 1")]
     Wanted(f64),
     /// A load is not a number, or is beyond [`Reading::MAX_LOAD`](super::Reading::MAX_LOAD).
     #[error("the load {0:e} is not a number between -1e18 and 1e18")]
     Load(f64),
     /// A temperature is outside [`Reading::TEMPERATURES`](super::Reading::TEMPERATURES).
-    #[error("{0} is not a temperature of the air; correct it, or leave the cell empty")]
+    #[error("{0:?} is not a temperature of the air; correct it, or leave the cell empty")]
     Temperature(f64),
     /// A [`Store`](super::Store) could not read or write a meter.
     #[error("{0}")]

@@ -95,10 +95,12 @@ impl Lane {
                 corrected,
                 clashes,
                 late,
+                coded,
             } = self.skipped;
             let outcome = &mut self.outcome;
             (outcome.repeated, outcome.corrected, outcome.late) =
                 (repeated, corrected + clashes, late);
+            outcome.coded = coded;
             if clashes > FEW_CLASHES && 4 * clashes > self.taken {
                 let why = format!(
                     "{clashes} of {} readings have the time of another but not its load",

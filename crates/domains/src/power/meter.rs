@@ -11,6 +11,7 @@ use super::register::Values;
 use super::settings::Settings;
 use super::summary::Summary;
 use super::weekday::days_between;
+use crate::nines;
 
 /// The latest days stay open, to take readings in any order.
 const OPEN_DAYS: usize = 3;
@@ -86,14 +87,19 @@ impl Meter {
     }
 
     /// Takes readings, which it first puts in order of date. One replaces any before it that has the
-    /// same time.
+    /// same time, and one whose load is a code such as -9999 is left out.
     pub fn extend(&mut self, readings: &mut [Reading]) -> Skipped {
         let date = |reading: &Reading| reading.time().date();
         if !readings.is_sorted_by_key(date) {
             readings.sort_by_key(date);
         }
-        let mut skipped = Skipped::default();
-        for readings in readings.chunk_by(|a, b| date(a) == date(b)) {
+        let uncoded = self.without_codes(readings);
+        let kept = uncoded.as_deref().unwrap_or(readings);
+        let mut skipped = Skipped {
+            coded: (readings.len() - kept.len()) as u64,
+            ..Skipped::default()
+        };
+        for readings in kept.chunk_by(|a, b| date(a) == date(b)) {
             let (date, state) = (date(&readings[0]), &mut self.state);
             if Some(date) <= state.closed_through {
                 match state.values {
@@ -118,6 +124,37 @@ impl Meter {
             self.close_days();
         }
         skipped
+    }
+
+    /// The `readings` whose loads are no codes beside the others and those that the meter
+    /// remembers, or `None` if all are plainly loads.
+    fn without_codes(&self, readings: &[Reading]) -> Option<Vec<Reading>> {
+        // A load that is usually 20 may well be 99 once.
+        let may_be_code = |load: f64| (load <= -99.0 || load >= 999.0) && nines::is_nines(load);
+        let loads = || readings.iter().map(|reading| reading.load());
+        loads().find(|&load| may_be_code(load))?;
+        let State { learner, open, .. } = &self.state;
+        let open = open
+            .iter()
+            .flat_map(|day| &day.points)
+            .map(|point| point.load);
+        let closed = learner
+            .window
+            .iter()
+            .flat_map(Day::points)
+            .map(|(_, load)| load);
+        let others = (loads().chain(open).chain(closed)).filter(|&load| !may_be_code(load));
+        let range = others
+            .map(|load| [load; 2])
+            .reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+        let is_code = |load: f64| match range {
+            Some([low, high]) if low < high => nines::is_code(load, [low, high]),
+            // A load that is either off or 999 is no code, so only a negative one is.
+            _ => load < 0.0 && range.is_none_or(|[low, _]| low >= 0.0),
+        };
+        let is_load =
+            |reading: &&Reading| !(may_be_code(reading.load()) && is_code(reading.load()));
+        Some(readings.iter().filter(is_load).copied().collect())
     }
 
     fn stretches(&self) -> impl Iterator<Item = &[OpenDay]> {

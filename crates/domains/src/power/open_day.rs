@@ -19,6 +19,8 @@ pub struct Skipped {
     pub clashes: u64,
     /// Those of days that are [closed](super::Meter::closed_through), which could not be used.
     pub late: u64,
+    /// Those with a code such as -9999 in place of a load.
+    pub coded: u64,
 }
 
 impl AddAssign for Skipped {
@@ -27,6 +29,7 @@ impl AddAssign for Skipped {
         self.corrected += more.corrected;
         self.clashes += more.clashes;
         self.late += more.late;
+        self.coded += more.coded;
     }
 }
 

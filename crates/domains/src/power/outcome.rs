@@ -6,11 +6,14 @@ use serde::Serialize;
 use super::meter::Meter;
 use super::profile::Profiles;
 use super::summary::Summary;
+use super::weekday::days_between;
 use crate::figures::counted;
 use crate::remedy::{Message, Remedy, Value};
 
 /// The most stray days that a note names.
 const NAMED: usize = 5;
+/// Lone readings that are usually more days apart than this are bills, and not days with gaps.
+const LONGEST_STEP: i64 = 4;
 
 /// What became of one meter in a call to [`Fleet::learn`](super::Fleet::learn).
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -26,6 +29,8 @@ pub struct Outcome {
     pub error: Option<Message>,
     /// The rows without a time or without a load.
     pub missing: u64,
+    /// The rows with a code such as -9999 in place of a load.
+    pub coded: u64,
     /// The readings that the meter already had, in time and in load.
     pub repeated: u64,
     /// The readings that replaced an earlier one of the same time.
@@ -40,12 +45,18 @@ pub struct Outcome {
 impl Outcome {
     /// Adds the meter's summary, or the reason why it has none.
     pub(super) fn summarise(&mut self, meter: &Meter) {
-        self.summary = meter.summary();
-        if self.summary.is_none() {
-            self.error = Some(Message::new(
+        let summary = meter.summary();
+        self.error = match summary.as_ref().map(days_apart) {
+            None => Some(Message::new(
                 "there is no reading with both a time and a load",
-            ));
-        }
+            )),
+            Some(Some(days)) if days > LONGEST_STEP => Some(Message::new(format_args!(
+                "the readings are about {days} days apart, and a profile needs one for each day; \
+                 learn weekly or monthly figures as a table of amounts"
+            ))),
+            Some(_) => None,
+        };
+        self.summary = summary.filter(|_| self.error.is_none());
     }
 
     /// What the user should check: why the meter failed, or which readings were not taken as written.
@@ -82,6 +93,12 @@ impl Outcome {
                 named.join(", ")
             )));
         }
+        if self.coded > 0 {
+            notes.push(Message::new(format_args!(
+                "left out {} with a code such as -9999, far from all other loads",
+                counted(self.coded, "reading")
+            )));
+        }
         if self.corrected > 0 {
             notes.push(Message::new(format_args!(
                 "replaced {} by a later one of the same time",
@@ -96,6 +113,17 @@ impl Outcome {
         }
         notes
     }
+}
+
+/// The median number of days between the latest readings, if each is alone in its day.
+fn days_apart(summary: &Summary) -> Option<i64> {
+    let pairs = summary.recent_tests.windows(2);
+    let mut gaps: Vec<i64> = pairs
+        .map(|pair| days_between(pair[0].date, pair[1].date))
+        .collect();
+    gaps.sort_unstable();
+    let middle = gaps.get(gaps.len().checked_sub(1)? / 2).copied();
+    middle.filter(|_| summary.readings == summary.days)
 }
 
 impl Profiles {

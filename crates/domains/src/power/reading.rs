@@ -17,11 +17,14 @@ pub struct Conditions {
 }
 
 impl Conditions {
-    /// Refuses a temperature that can only be a code, such as -999.
+    /// Takes a code such as -999 for an unknown temperature, and refuses any other impossible one.
     pub fn new(temperature: Option<f64>, holiday: bool) -> Result<Self, Error> {
         match temperature {
             Some(degrees) if !Reading::TEMPERATURES.contains(&(degrees as f32)) => {
-                Err(Error::Temperature(degrees))
+                match crate::nines::is_nines(degrees) {
+                    true => Self::new(None, holiday),
+                    false => Err(Error::Temperature(degrees)),
+                }
             }
             _ => Ok(Self {
                 temperature: temperature.map(|degrees| degrees as f32),

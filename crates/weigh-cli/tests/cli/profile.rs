@@ -265,3 +265,23 @@ fn a_fleet_of_format_version_1_predicts_what_it_did() {
         Some("north,2025-03-25 12:00:00,39.89667,35.907,43.88633")
     );
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_run_whose_output_fails_leaves_no_state() {
+    let sandbox = Sandbox::new();
+    sandbox.write("t.csv", table(office(0..7)));
+    for command in ["profile t.csv", "stream t.csv -t kW"] {
+        let mut command = sandbox.command(&format!("{command} --state s"));
+        let full = fs::OpenOptions::new()
+            .write(true)
+            .open("/dev/full")
+            .unwrap();
+        let run = command.stdout(full).output().unwrap();
+        assert!(
+            String::from_utf8_lossy(&run.stderr).contains("space"),
+            "{run:?}"
+        );
+        assert!(!sandbox.path("s").exists());
+    }
+}

@@ -16,7 +16,7 @@ use weigh::logic::{Meaning, time};
 use super::{Declared, number, times};
 use crate::error::quoted;
 
-const EPOCH: DateTime = Date::constant(1970, 1, 1).at(0, 0, 0, 0);
+pub(super) const EPOCH: DateTime = Date::constant(1970, 1, 1).at(0, 0, 0, 0);
 
 /// One typed cell. Its text is what a CSV file would hold.
 #[derive(Clone, Copy)]
@@ -138,19 +138,19 @@ fn each_plain<'a>(array: &'a dyn Array, mut visit: impl FnMut(Value<'a>)) {
         DataType::FixedSizeBinary(_) => cells!(array.as_fixed_size_binary(), Value::Bytes),
         DataType::Timestamp(_, Some(name)) => {
             let zone = zone(name).unwrap_or(TimeZone::UTC);
-            cells!(lengths(array), |&since| {
+            cells!(lengths(array), |since| {
                 let instant = Timestamp::from_duration(since).unwrap_or_default();
                 let offset = zone.to_offset(instant);
                 let wall = since.saturating_add(offset.duration_since(Offset::UTC));
                 Value::Moment(wall, Some(offset))
             });
         }
-        DataType::Timestamp(..) => cells!(lengths(array), |&wall| Value::Moment(wall, None)),
-        DataType::Date32 | DataType::Date64 => cells!(lengths(array), |&day| Value::Date(day)),
+        DataType::Timestamp(..) => cells!(lengths(array), |wall| Value::Moment(wall, None)),
+        DataType::Date32 | DataType::Date64 => cells!(lengths(array), |day| Value::Date(day)),
         DataType::Time32(_) | DataType::Time64(_) => {
-            cells!(lengths(array), |&since| Value::TimeOfDay(since));
+            cells!(lengths(array), |since| Value::TimeOfDay(since));
         }
-        DataType::Duration(_) => cells!(lengths(array), |&length| Value::Duration(length)),
+        DataType::Duration(_) => cells!(lengths(array), |length| Value::Duration(length)),
         _ => (0..array.len()).for_each(|_| visit(Value::Null)),
     }
 }
@@ -176,15 +176,7 @@ fn scaled<'a>(digits: impl Display, scale: i8) -> Value<'a> {
 }
 
 /// The cells of any type of time, as lengths of time since its zero.
-struct Lengths(Vec<Option<SignedDuration>>);
-
-impl Lengths {
-    fn iter(&self) -> impl Iterator<Item = Option<&SignedDuration>> {
-        self.0.iter().map(Option::as_ref)
-    }
-}
-
-fn lengths(array: &dyn Array) -> Lengths {
+fn lengths(array: &dyn Array) -> Vec<Option<SignedDuration>> {
     use DataType::*;
     use TimeUnit::*;
     fn of<T>(array: &dyn Array, unit: fn(i64) -> SignedDuration) -> Vec<Option<SignedDuration>>
@@ -196,7 +188,7 @@ fn lengths(array: &dyn Array) -> Lengths {
     }
     let (s, ms) = (SignedDuration::from_secs, SignedDuration::from_millis);
     let (us, ns) = (SignedDuration::from_micros, SignedDuration::from_nanos);
-    Lengths(match array.data_type() {
+    match array.data_type() {
         Date32 => of::<Date32Type>(array, |days| SignedDuration::from_hours(24 * days)),
         Date64 => of::<Date64Type>(array, ms),
         Timestamp(Second, _) => of::<TimestampSecondType>(array, s),
@@ -211,7 +203,7 @@ fn lengths(array: &dyn Array) -> Lengths {
         Duration(Millisecond) => of::<DurationMillisecondType>(array, ms),
         Duration(Microsecond) => of::<DurationMicrosecondType>(array, us),
         _ => of::<DurationNanosecondType>(array, ns),
-    })
+    }
 }
 
 impl Value<'_> {

@@ -4,6 +4,8 @@ pub(crate) mod affix;
 #[cfg(feature = "arrow")]
 pub(crate) mod arrow;
 pub(crate) mod census;
+#[cfg(feature = "arrow")]
+pub(crate) mod extension;
 pub(crate) mod fit;
 mod intake;
 mod judge;

@@ -40,7 +40,21 @@ const NAMED_MONTH: [&str; 9] = [
     "%B %d, %Y",
     "%B %d %Y",
 ];
-const TIMES: [&str; 4] = ["%H:%M:%S%.f", "%H:%M", "%I:%M:%S%.f %p", "%I:%M %p"];
+const TIMES: [&str; 2] = ["%H:%M:%S%.f", "%H:%M"];
+/// What follows a time on a clock of twelve hours, in any case, and the hours that it adds.
+const HALVES: [(&str, i8); 6] = [
+    ("am", 0),
+    ("pm", 12),
+    ("a.m.", 0),
+    ("p.m.", 12),
+    ("a. m.", 0),
+    ("p. m.", 12),
+];
+/// The abbreviations of time zones. Other letters after a time may change what it means.
+const ZONES: &str = "ACDT ACST ADT AEDT AEST AET AKDT AKST AMT ART AST AWST BOT BRST BRT BST CAT CDT \
+    CEST CET CLST CLT COT CST CT EAT ECT EDT EEST EET EST ET FJT GET GST HDT HKT HST ICT IDT IRST IST JST \
+    KST MDT MEST MESZ MET MEZ MMT MSD MSK MST MT MYT NDT NPT NST NZDT NZST NZT PDT PET PHT PKT PST PT PYT \
+    SAST SGT SST TRT UT UYT UZT VET WAT WEST WET WIB WIT WITA";
 
 /// Cuts a cell before its time of day. Either part may be empty.
 pub(crate) fn split(text: &str) -> (&str, &str) {
@@ -156,11 +170,8 @@ pub(crate) fn time(text: &str, format: &mut usize) -> Option<TimeOfDay> {
         _ => text.strip_prefix("0 days ").unwrap_or(text),
     };
     let is_clock = |byte: &u8| matches!(byte, b'0'..=b':' | b'.');
-    let mut length = text.bytes().take_while(is_clock).count();
-    if let [b' ', b'A' | b'P' | b'a' | b'p', b'M' | b'm', ..] = text.as_bytes()[length..] {
-        length += 3;
-    }
-    let (clock, rest) = text.split_at(length);
+    let (clock, rest) = text.split_at(text.bytes().take_while(is_clock).count());
+    let (half, rest) = half_of_day(rest).map_or((None, rest), |(half, rest)| (Some(half), rest));
     let offset = if rest.is_empty() { None } else { zone(rest)? };
     let ends_day = clock.strip_prefix("24:00");
     let ends_day = ends_day.is_some_and(|rest| rest.bytes().all(|byte| b":.0".contains(&byte)));
@@ -173,10 +184,24 @@ pub(crate) fn time(text: &str, format: &mut usize) -> Option<TimeOfDay> {
             Some(time)
         })?,
     };
+    let time = match (half, time.hour()) {
+        (None, _) | (Some(12), 13..) => time,
+        (Some(half), hour @ ..=12) => time.with().hour(hour % 12 + half).build().ok()?,
+        _ => return None,
+    };
     Some(TimeOfDay {
         time,
         ends_day,
         offset,
+    })
+}
+
+/// The hours that an `AM` or `PM` at the start of `text` adds, and what follows it.
+fn half_of_day(text: &str) -> Option<(i8, &str)> {
+    HALVES.into_iter().find_map(|(word, hours)| {
+        let (start, rest) = text.trim_start().split_at_checked(word.len())?;
+        let is_word = start.eq_ignore_ascii_case(word) && !rest.starts_with(char::is_alphabetic);
+        is_word.then_some((hours, rest))
     })
 }
 
@@ -189,7 +214,11 @@ fn zone(text: &str) -> Option<Option<Offset>> {
     let is_letter = |letter: char| letter.is_ascii_uppercase() || "()".contains(letter);
     match text.trim_matches(is_letter).trim() {
         _ if matches!(text, "Z" | "z" | "UTC" | "GMT") => Some(Some(Offset::UTC)),
-        "" => (text.len() != 1 && text.len() <= 7).then_some(None),
+        "" => {
+            let name = text.trim_matches(['(', ')']);
+            let mut known = ZONES.split(' ').chain(["", "UTC", "GMT"]);
+            known.any(|zone| zone == name).then_some(None)
+        }
         numeric => {
             let parse = |format| strtime::parse(format, numeric).ok()?.offset();
             ["%:::z", "%z"].into_iter().find_map(parse).map(Some)

@@ -27,12 +27,13 @@ pub(crate) fn meaning<'a>(texts: impl Iterator<Item = &'a str>) -> Option<Meanin
         };
         is_plain && duration(text).is_some()
     };
+    let has_negative = (texts.iter()).any(|text| text.starts_with('-') && is_duration(text));
     let tests: [(Meaning, Test); 3] = [
         (Meaning::Time, &|text| {
             stamp::has_date(text) && !is_version(text)
         }),
         (Meaning::TimeOfDay, &|text| {
-            !text.contains("day") && time_of_day(text, &mut 0).is_some()
+            !has_negative && !text.contains("day") && time_of_day(text, &mut 0).is_some()
         }),
         (Meaning::Duration, &is_duration),
     ];

@@ -81,6 +81,8 @@ pub(crate) struct Opened {
     pub header: Vec<String>,
     /// What the file declares, for as many columns as it does.
     pub declared: Vec<Option<Declared>>,
+    /// The time zones that it declares, likewise.
+    pub zones: Vec<Option<String>>,
     /// Whether missing values are written in a way of their own, so that `NA` is a name.
     pub has_nulls: bool,
     /// The rows that were read with the header.
@@ -100,6 +102,7 @@ impl Opened {
             layout: Layout::new(format),
             header,
             declared: Vec::new(),
+            zones: Vec::new(),
             has_nulls: !matches!(format, Format::Csv | Format::Xlsx),
             first: Batch::default(),
             rest: Box::new(rest),

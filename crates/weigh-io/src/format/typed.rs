@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use arrow_array::{ArrayRef, RecordBatch};
-use arrow_schema::Field;
+use arrow_schema::{DataType, Field};
 
 use super::{Block, Blocks, Opened};
 use crate::batch::Batch;
-use crate::cell::arrow;
+use crate::cell::extension::Extension;
+use crate::cell::{Declared, arrow};
 use crate::source::Batches;
 use crate::{Error, Format, Result, limits};
 
@@ -32,13 +33,16 @@ pub(super) fn open(
     fields: &[Field],
     table: Arc<dyn Typed>,
 ) -> Result<Opened> {
-    let declared = |field: &Field| {
-        let declared = match arrow::is_read(field.data_type()) {
-            true => arrow::declared(field),
-            false => Err(format!("it holds {}, not single values", field.data_type())),
+    let about = |field: &Field| {
+        let about = || match Extension::of(field)? {
+            Some(extension) => Ok((Some(Declared::Strings), Some(extension))),
+            None if arrow::is_read(field.data_type()) => Ok((arrow::declared(field)?, None)),
+            None => Err(format!("it holds {}, not single values", field.data_type())),
         };
-        declared.map_err(|why| Error::new(file, why).in_column(field.name()))
+        about().map_err(|why| Error::new(file, why).in_column(field.name()))
     };
+    let (declared, extensions) = fields.iter().map(about).collect::<Result<_>>()?;
+    let table: Arc<dyn Typed> = Arc::new(Spelt { table, extensions });
     let rows = (BLOCK_CELLS / fields.len().max(1)).clamp(100, 1024);
     let rest = Rows {
         file: file.into(),
@@ -46,9 +50,36 @@ pub(super) fn open(
     };
     let names = fields.iter().map(|field| field.name().clone()).collect();
     let mut opened = Opened::new(format, names, rest);
-    opened.declared = fields.iter().map(declared).collect::<Result<_>>()?;
-    opened.typed = Some(table);
+    let zone = |field: &Field| match field.data_type() {
+        DataType::Timestamp(_, zone) => zone.as_deref().map(String::from),
+        _ => None,
+    };
+    opened.zones = fields.iter().map(zone).collect();
+    (opened.declared, opened.typed) = (declared, Some(table));
     Ok(opened)
+}
+
+/// A table whose columns of an extension type come as texts.
+struct Spelt {
+    table: Arc<dyn Typed>,
+    extensions: Vec<Option<Extension>>,
+}
+
+impl Typed for Spelt {
+    fn rows(&self) -> usize {
+        self.table.rows()
+    }
+
+    fn read(self: Arc<Self>, columns: Vec<usize>, rows: usize) -> Stretches {
+        let stretches = self.table.clone().read(columns.clone(), rows);
+        Box::new(stretches.map(move |arrays| {
+            let spelt = |(array, &column): (ArrayRef, &usize)| match self.extensions[column] {
+                Some(extension) => extension.spelt(array),
+                None => array,
+            };
+            Ok(arrays?.into_iter().zip(&columns).map(spelt).collect())
+        }))
+    }
 }
 
 struct Rows {

@@ -2,6 +2,7 @@
 
 use weigh::logic::spelling::truth;
 use weigh::power::Conditions;
+use weigh::remedy::Message;
 
 use crate::error::quoted;
 use crate::{Clock, Error, Reader, Result, Row};
@@ -48,6 +49,8 @@ pub(super) struct Places {
     pub(super) meter: Option<usize>,
     pub(super) temperature: Option<usize>,
     pub(super) holiday: Option<usize>,
+    /// The first code, such as -999, that stood for a temperature.
+    code: Option<f64>,
 }
 
 impl Places {
@@ -59,6 +62,7 @@ impl Places {
             meter: place(&columns.meter)?,
             temperature: place(&columns.temperature)?,
             holiday: place(&columns.holiday)?,
+            code: None,
             clock: reader.clock(&columns.time.iter().map(String::as_str).collect::<Vec<_>>())?,
         };
         let mut taken = places.taken();
@@ -84,7 +88,7 @@ impl Places {
             .collect()
     }
 
-    pub(super) fn conditions(&self, row: &Row) -> Result<Conditions> {
+    pub(super) fn conditions(&mut self, row: &Row) -> Result<Conditions> {
         let holiday = self
             .holiday
             .and_then(|column| row.text(column))
@@ -98,6 +102,20 @@ impl Places {
                 holiday,
             });
         };
-        Conditions::new(row.number(column)?, holiday).map_err(|error| row.error(column, error))
+        let degrees = row.number(column)?;
+        let conditions =
+            Conditions::new(degrees, holiday).map_err(|error| row.error(column, error))?;
+        self.code = self
+            .code
+            .or(degrees.filter(|_| conditions.temperature.is_none()));
+        Ok(conditions)
+    }
+
+    /// What the user should know about the rows so far.
+    pub(super) fn note(&self) -> Option<Message> {
+        Some(Message::new(format!(
+            "a temperature of {} counts as missing",
+            self.code?
+        )))
     }
 }

@@ -170,6 +170,7 @@ impl<'a> Forecasts<'a> {
     /// What was assumed, and which rows got no forecast or a doubtful one.
     pub fn warnings(&self) -> Vec<Message> {
         let mut warnings = Vec::from_iter(self.clock.note_on_bare_times());
+        warnings.extend(self.places.note());
         if let Rows(rows, Some(first)) = self.unanswered {
             let rows = counted(rows, "row");
             warnings.push(Message::new(format_args!(

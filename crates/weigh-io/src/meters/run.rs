@@ -120,7 +120,8 @@ fn feed(
 
     let name = |column: usize| reader.names()[column].clone();
     let mut file = reader.summary();
-    file.notes.extend(clock.note());
+    file.notes
+        .extend(clock.note().into_iter().chain(places.note()));
     for (role, place) in [
         ("temperature", places.temperature),
         ("holiday", places.holiday),

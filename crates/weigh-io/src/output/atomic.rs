@@ -25,7 +25,7 @@ enum Sink {
 }
 
 impl AtomicFile {
-    /// Starts a file that will replace `path`, or what `path` links to, and keep its permissions.
+    /// Starts a file that will replace `path`, or what `path` links to, and keep its group and permissions.
     pub fn create(path: impl AsRef<Path>) -> Result<Self> {
         let name = path.as_ref().display().to_string();
         let sink = Sink::open(path.as_ref()).map_err(|error| Error::io(&name, error))?;

@@ -3,7 +3,7 @@
 #[cfg(feature = "arrow")]
 mod lent;
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -29,6 +29,13 @@ pub struct SavedModel {
     /// What it promised, and what its columns were like. Version 1 has neither.
     #[serde(default, skip_serializing_if = "Promise::is_empty")]
     pub promise: Promise,
+    /// By the name of their column, the time zones on whose wall clock its times were read.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub zones: BTreeMap<String, String>,
+    /// Whether it was written as rules. Its columns are then in the order in which the text mentions
+    /// them, which says nothing about those of a table.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_written: bool,
 }
 
 /// A file that a command was given as a model.
@@ -79,6 +86,8 @@ impl From<Model> for SavedModel {
             model,
             notation: Notation::default(),
             promise: Promise::default(),
+            zones: BTreeMap::new(),
+            is_written: false,
         }
     }
 }
@@ -97,6 +106,9 @@ impl SavedModel {
             .filter(|column| used.contains(&column.name));
         let ornate = columns.clone().filter(|column| column.is_ornate);
         saved.notation.ornate = ornate.map(|column| column.name.clone()).collect();
+        let zones = (columns.clone())
+            .filter_map(|column| Some((column.name.clone(), column.zone.clone()?)));
+        saved.zones = zones.collect();
         let units = columns.filter_map(|column| Some((column.name.clone(), column.unit.clone()?)));
         saved.notation.units = units.collect();
         let has_dates = fields.iter().any(|field| field.source().1 == Meaning::Time);
@@ -125,6 +137,7 @@ impl SavedModel {
         let (model, notation) = Model::from_rules(text).map_err(mistake)?;
         Ok(Self {
             notation,
+            is_written: true,
             ..model.into()
         })
     }
@@ -174,11 +187,10 @@ impl SavedModel {
     /// The same model with the probabilities, and the promise, that a `check` of it gives.
     pub fn refitted(&self, check: &Check) -> std::result::Result<Self, CheckError> {
         let (model, promise) = check.refit()?;
-        let notation = self.notation.clone();
         Ok(Self {
             model,
-            notation,
             promise,
+            ..self.clone()
         })
     }
 
@@ -192,9 +204,9 @@ impl SavedModel {
             .collect()
     }
 
-    /// Notes on the columns that were `read` with another unit than the model was learned in.
+    /// Notes on the columns that were `read` in another unit or time zone than the model was learned in.
     pub fn other_units(&self, read: &Summary) -> Vec<Message> {
-        if self.notation.units.is_empty() {
+        if self.notation.units.is_empty() && self.zones.is_empty() {
             return Vec::new();
         }
         let header = read.columns.iter().map(|column| column.name.clone());
@@ -212,7 +224,24 @@ impl SavedModel {
                 ))
             })
         };
-        self.notation.units.iter().filter_map(note).collect()
+        let zone_note = |(name, learned): (&String, &String)| {
+            let column = &read.columns[names.find(name).ok()?];
+            let found = column
+                .zone
+                .as_ref()
+                .filter(|found| !is_same_zone(found, learned))?;
+            Some(Message::new(format!(
+                "column {} is in the time zone {}, but the model was learned in {}; convert its \
+                 times, which are taken as their wall clock shows them",
+                quoted(&column.name),
+                quoted(found),
+                quoted(learned)
+            )))
+        };
+        let units = self.notation.units.iter().filter_map(note);
+        units
+            .chain(self.zones.iter().filter_map(zone_note))
+            .collect()
     }
 
     /// A text that a person can edit, and that [`SavedModel::open`] reads back.
@@ -243,4 +272,10 @@ impl SavedModel {
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         save(path, Kind::TableModel, self)
     }
+}
+
+/// Writers have several names for UTC.
+fn is_same_zone(a: &str, b: &str) -> bool {
+    let is_utc = |name| matches!(name, "UTC" | "Etc/UTC" | "Z" | "+00:00");
+    a.eq_ignore_ascii_case(b) || is_utc(a) && is_utc(b)
 }

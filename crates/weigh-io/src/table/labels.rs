@@ -64,8 +64,9 @@ pub(super) fn numbers(texts: &Texts, cx: Context) -> Result<Option<Numbers>> {
         (_, Some(level)) => {
             let text = &texts.levels[level];
             let why = Message::new(format!(
-                "{} is no amount, and the target needs a finite number or an empty cell",
-                quoted(text)
+                "{} is no amount; the target needs a number within ±{:e}, or an empty cell",
+                quoted(text),
+                Labels::GREATEST_AMOUNT
             ));
             let why = why.with(listing("missing", text, "if it stands for a missing value"));
             Err(texts.refuse(

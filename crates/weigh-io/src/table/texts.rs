@@ -1,6 +1,6 @@
 //! A column read as texts, made into whatever it holds.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use weigh::logic::{Categories, Kind, Meaning, Values};
 use weigh::remedy::Message;
 
@@ -171,7 +171,12 @@ impl Texts {
                 let number = text.trim_end_matches(|c: char| !c.is_ascii_digit());
                 number.len() < text.len() && Reading::of(number) != Reading::Word
             });
-            let all = measures.len() > 12 && 2 * self.cells(&measures) > self.codes.len();
+            // In codes such as `7590-VHVEG`, the letters do not repeat as units do.
+            let unit = |&level: &usize| self.levels[level].rsplit(char::is_numeric).next();
+            let units: HashSet<_> = measures.iter().map(unit).collect();
+            let all = measures.len() > 12.max(3 * units.len())
+                && units.len() <= 12
+                && 2 * self.cells(&measures) > self.codes.len();
             let cause = of(all.then_some(measures)?)?;
             return Some(because(&format!(
                 "{cause}; with one unit they would be numbers"

@@ -196,10 +196,56 @@ fn forecasts_use_the_weather_and_holidays_that_they_are_given_and_say_what_they_
         );
     }
 
-    let coded = table("time,kW,out,off", ["2025-03-03 00:00,1,-999,0".into()]);
+    let coded = table("time,kW,out,off", ["2025-03-03 00:00,1,-888,0".into()]);
     let error = learn(&coded, &job(columns)).err().unwrap().to_string();
     assert!(
-        error.contains("row 1") && error.contains("\"out\": -999"),
+        error.contains("row 1") && error.contains("\"out\": -888"),
         "{error}"
     );
+}
+
+#[test]
+fn a_code_for_missing_is_neither_a_load_nor_a_temperature() {
+    let with = |code: &'static str| {
+        let rows = office(0..21)
+            .enumerate()
+            .map(|(row, (time, load))| match row {
+                _ if row % 37 == 5 || (240..264).contains(&row) => format!("{time},{code},{code}"),
+                _ => format!("{time},{load},{}", row % 9),
+            });
+        let temperature = Some("out".into());
+        learn(
+            &table("time,kW,out", rows),
+            &job(Columns {
+                temperature,
+                ..Columns::default()
+            }),
+        )
+        .unwrap()
+    };
+    for code in ["-9999", "9999.9"] {
+        let run = with(code);
+        assert_eq!(profile(&run), profile(&with("")));
+        assert!(
+            run.warnings()[0]
+                .to_string()
+                .contains("left out 37 readings")
+        );
+        assert!(run.read.file.notes[0].to_string().contains(code));
+    }
+}
+
+#[test]
+fn monthly_bills_are_not_days() {
+    let bills = (0..24).map(|month| {
+        format!(
+            "{}-{:02}-01,{}",
+            2023 + month / 12,
+            month % 12 + 1,
+            300 + month * 7 % 40
+        )
+    });
+    let run = learn(&table("date,kWh", bills), &Job::default()).unwrap();
+    let error = run.check().unwrap_err().to_string();
+    assert!(error.contains("about 31 days apart"), "{error}");
 }

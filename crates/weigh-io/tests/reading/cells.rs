@@ -258,3 +258,17 @@ fn a_unit_that_is_not_the_models_is_named_with_it() {
         assert_eq!(notes(cell), []);
     }
 }
+
+#[test]
+fn only_letters_that_repeat_are_called_units() {
+    let notes = |cell: fn(u8) -> String| {
+        let cells: Vec<String> = (0..26).map(cell).collect();
+        let cells: Vec<&str> = cells.iter().map(String::as_str).collect();
+        read(beside_words(&cells)).summary.notes.len()
+    };
+    assert_eq!(
+        notes(|n| format!("{n} {}", ["kg", "g", "t"][usize::from(n % 3)])),
+        1
+    );
+    assert_eq!(notes(|n| format!("75{n}-VH{}", char::from(b'A' + n))), 0);
+}

@@ -62,20 +62,12 @@ fn a_huge_model_is_refused_unread() {
 }
 
 #[test]
-fn gzip_that_unpacks_beyond_the_limit_is_refused() {
+fn gzip_of_150_megabytes_is_read_however_well_it_packs() {
     let mut member = GzEncoder::new(Vec::new(), Compression::default());
-    member
-        .write_all(format!("{}\n", "x".repeat(1 << 19)).as_bytes())
-        .unwrap();
-    let members = 2 * (limits::UNPACKED_BYTES >> 20) as usize + 1;
-    let source = Source::bytes("t", member.finish().unwrap().repeat(members));
+    let line = format!("{}1\n", "0,".repeat(250_000));
+    member.write_all(line.as_bytes()).unwrap();
+    let source = Source::bytes("t", member.finish().unwrap().repeat(300));
     let mut lines = Lines::open(&source, &Options::default()).unwrap();
-    let error = std::iter::repeat_with(|| lines.next_line().map(|line| assert!(line.is_some())))
-        .find_map(Result::err);
-    assert!(
-        error
-            .unwrap()
-            .to_string()
-            .contains("unpacks to more than the limit")
-    );
+    let read = std::iter::from_fn(|| lines.next_line().unwrap().map(drop));
+    assert_eq!(read.count(), 300);
 }

@@ -20,6 +20,20 @@ fn times_are_seconds_on_the_wall_clock() {
         ("20240131T153000Z", Meaning::Time, DAY + 55_800.0),
         ("15:30", Meaning::TimeOfDay, 55_800.0),
         ("3:30 PM", Meaning::TimeOfDay, 55_800.0),
+        ("2024-01-31 3:30PM", Meaning::Time, DAY + 55_800.0),
+        (
+            "2024-01-31 3:30\u{202f}pm CET",
+            Meaning::Time,
+            DAY + 55_800.0,
+        ),
+        (
+            "2024-01-31 3:30  p.m. +01:00",
+            Meaning::Time,
+            DAY + 55_800.0,
+        ),
+        ("2024-01-31 3:30 AMT", Meaning::Time, DAY + 12_600.0),
+        ("12:15AM", Meaning::TimeOfDay, 900.0),
+        ("12:15PM", Meaning::TimeOfDay, 44_100.0),
         ("25:10:00", Meaning::TimeOfDay, 90_600.0),
         ("2 days 01:30:00", Meaning::Duration, 178_200.0),
         ("-1 days +23:00:00", Meaning::Duration, -3_600.0),
@@ -33,7 +47,7 @@ fn times_are_seconds_on_the_wall_clock() {
 
 #[test]
 fn versions_scores_and_shifts_are_no_times() {
-    for text in ["3.1.12", "2:1", "09:00-17:00", "3d"] {
+    for text in ["3.1.12", "2:1", "09:00-17:00", "3d", "3:30 NM", "15:30AM"] {
         assert_eq!(column(&read(beside_words(&[text])).table, 0), [Text(text)]);
     }
 }
@@ -103,4 +117,10 @@ fn a_month_and_a_year_are_the_first_of_that_month() {
     for text in ["May 21", "Model 2021", "Jané 21"] {
         assert_eq!(column(&read(beside_words(&[text])).table, 0), [Text(text)]);
     }
+}
+
+#[test]
+fn one_negative_length_makes_a_column_one_of_durations() {
+    let table = read(beside_words(&["01:30:00", "-0:30:00", "02:00:00"])).table;
+    assert_eq!(column(&table, 0), [5400.0, -1800.0, 7200.0].map(Number));
 }

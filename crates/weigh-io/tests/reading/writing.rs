@@ -118,3 +118,37 @@ fn a_saved_file_says_why_it_cannot_be_opened() {
         assert!(message.contains(why), "{message}");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_a_file_that_does_not_exist_yet_stays_a_link() {
+    let folder = tempfile::tempdir().unwrap();
+    let [link, circle] = ["link", "circle"].map(|name| folder.path().join(name));
+    std::os::unix::fs::symlink("model", &link).unwrap();
+    write_file(&link, "rules").unwrap();
+    assert!(link.is_symlink());
+    assert_eq!(fs::read(folder.path().join("model")).unwrap(), b"rules");
+    std::os::unix::fs::symlink("circle", &circle).unwrap();
+    assert!(write_file(&circle, "rules").is_err());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_is_replaced_keeps_its_group() {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("state");
+    fs::write(&path, "old").unwrap();
+    fs::set_permissions(&path, fs::Permissions::from_mode(0o640)).unwrap();
+    // Any group that this user may choose will do; with no other, the file keeps its first.
+    let first = path.metadata().unwrap().gid();
+    let other = (1..1100).find(|&group| group != first && chown(&path, None, Some(group)).is_ok());
+    write_file(&path, "model").unwrap();
+    StateFile::take(&path).unwrap().write(b"rows").unwrap();
+    let file = path.metadata().unwrap();
+    assert_eq!(
+        (file.gid(), file.mode() & 0o777),
+        (other.unwrap_or(first), 0o640)
+    );
+}

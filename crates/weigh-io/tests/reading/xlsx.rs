@@ -110,7 +110,7 @@ fn a_cell_that_unpacks_beyond_the_limit_is_refused() {
     let options = SimpleFileOptions::default().compression_level(Some(2));
     zip.start_file("xl/sharedStrings.xml", options).unwrap();
     let mebibyte = vec![b'x'; 1 << 20];
-    (0..=limits::UNPACKED_BYTES >> 20).for_each(|_| zip.write_all(&mebibyte).unwrap());
+    (0..=limits::WORKBOOK.mebibytes).for_each(|_| zip.write_all(&mebibyte).unwrap());
     refused(
         zip.finish().unwrap().into_inner(),
         &["unpacks to more than the limit"],

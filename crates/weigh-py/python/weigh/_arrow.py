@@ -45,13 +45,14 @@ class Table:
                     ".reshape(-1, 1) for one column, or .reshape(1, -1) for one row."
                 )
             self.columns, self.rows = list(array.T), len(array)
-        self._keys = [str(name) for name in names]
+        self._keys = [header(name) for name in names]
         #: Columns that are only numbered in order, as an array's are, have no names.
         self.named = any(isinstance(name, str) or name != place for place, name in enumerate(names))
         self.names = self._keys if self.named else numbered(len(self.columns))
 
     def find(self, name: str) -> Any:
         """The column of that name."""
+        name = header(name)
         if self.names.count(name) != 1:
             problem = "two columns are" if name in self.names else "no column is"
             raise ValueError(f"{problem} named {name!r}; there are {self.names[:12]}")
@@ -89,6 +90,11 @@ class Table:
         return self.rows, pa.table(arrays)
 
 
+def header(name: Any) -> str:
+    """The name of a column, without the padding that a file's header would lose too."""
+    return str(name).strip()
+
+
 def numbered(count: int) -> list[str]:
     return [f"x{column}" for column in range(count)]
 
@@ -118,8 +124,16 @@ def arrow(name: str, column: Any) -> pa.ChunkedArray:
     is_spelt = isinstance(values, pa.ExtensionType) or (
         pa.types.is_dictionary(array.type) and pa.types.is_struct(values)
     )
-    array = one_by_one(column) if is_spelt else array
+    array = one_by_one(column) if is_spelt or has_several_zones(column, array) else array
     return array if isinstance(array, pa.ChunkedArray) else pa.chunked_array([array])
+
+
+def has_several_zones(column: Any, array: pa.Array) -> bool:
+    """Arrow gives all datetime objects the zone of the first, which moves their wall clocks."""
+    are_objects = getattr(getattr(column, "dtype", None), "kind", "O") == "O"
+    if not (are_objects and pa.types.is_timestamp(array.type)):
+        return False
+    return len({repr(getattr(cell, "tzinfo", None)) for cell in column if not is_null(cell)}) > 1
 
 
 def one_by_one(column: Iterable[Any]) -> pa.Array:

@@ -128,16 +128,17 @@ class RuleEstimator(ModelUse, BaseEstimator):
         check("threads", threads is None or between(threads, 1, 1024), "None, or from 1 to 1024")
         return Result(
             self.get_params(),
-            keep=[str(name) for name in self.keep],
-            rising=[str(name) for name in self.rising],
-            falling=[str(name) for name in self.falling],
+            keep=list(map(_arrow.header, self.keep)),
+            rising=list(map(_arrow.header, self.rising)),
+            falling=list(map(_arrow.header, self.falling)),
             event=None if self.event is None else _arrow.text(self.event),
             missing=None if self.missing is None else list(map(_arrow.text, self.missing)),
-            numeric=list(map(str, self.numeric)),
-            categorical=list(map(str, self.categorical)),
+            numeric=list(map(_arrow.header, self.numeric)),
+            categorical=list(map(_arrow.header, self.categorical)),
             keep_case=bool(self.keep_case),
-            group=None if self.group is None else str(self.group),
-            time=None if self.time is None else str(self.time),
+            dates=None,
+            group=None if self.group is None else _arrow.header(self.group),
+            time=None if self.time is None else _arrow.header(self.time),
             independent=bool(self.independent),
             delta=float(self.delta),
             costs=[(_arrow.text(name), float(cost)) for name, cost in (self.costs or {}).items()],
@@ -179,10 +180,16 @@ class RuleEstimator(ModelUse, BaseEstimator):
         """The `wanted` ones among the columns that the model knows by these `names`."""
         if find := table.arranged(names, hasattr(self, "feature_names_in_")):
             return table.frame((names[index], find(index)) for index in wanted)
-        if len(table.columns) != len(names):
-            # A text of rules knows only the columns of an array that it mentions.
-            if not self._stream and self._findings is None and set(names) <= set(table.names):
+        if not self._stream and self._fitted().is_written():
+            # A text of rules knows only the columns that it mentions, and not their places.
+            if set(names) <= set(table.names):
                 return table.frame((names[index], table.find(names[index])) for index in wanted)
+            if hasattr(self, "feature_names_in_"):
+                raise ValueError(
+                    f"the rules name the columns {names[:12]}, and X has no names; pass a data "
+                    "frame or a dictionary, or call the columns x0, x1 and so on in the rules"
+                )
+        if len(table.columns) != len(names):
             raise ValueError(
                 f"X has {len(table.columns)} features, but {type(self).__name__} is expecting "
                 f"{len(names)} features as input"

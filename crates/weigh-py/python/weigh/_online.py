@@ -1,5 +1,6 @@
 """The half of `RuleClassifier` that learns as the rows come."""
 
+import pickle
 import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -76,7 +77,9 @@ class OnlineLearning(ABC):
             known, label = self._classes_with([found]), _arrow.text(found[0])
             stream = stream or self._start("y")
             is_search_due = stream.take_one(x, label)
-            names = dict.fromkeys([*(self._columns if self._stream else []), *map(str, x)])
+            names = dict.fromkeys(
+                [*(self._columns if self._stream else []), *map(_arrow.header, x)]
+            )
             keys = self._keys if self._stream else set()
             self._begin(None, list(names), named=not self._is_numbered())
             self._stream, self.classes_, self._keys = stream, known, keys | x.keys()
@@ -120,6 +123,15 @@ class OnlineLearning(ABC):
         cloned: Self = copy.set_params(**new_params or {})
         return cloned
 
+    @property
+    def _raw_memory_usage(self) -> int:
+        """The bytes that river reports. Python cannot see the compiled part, but can pickle it."""
+        return len(pickle.dumps(self))
+
+    @property
+    def _memory_usage(self) -> str:
+        return f"{self._raw_memory_usage / 1024:.2f} KiB"
+
     def _get_params(self) -> dict[str, Any]:
         return self.get_params()
 
@@ -138,7 +150,7 @@ class OnlineLearning(ABC):
         row = self._row(x)
         if self._stream and row.keys() <= self._keys:
             return row
-        given = set(map(str, row))
+        given = set(map(_arrow.header, row))
         if strangers := {name.casefold(): name for name in sorted(given - set(self._columns))}:
             used = self._stream.used_columns() if self._stream else self._fitted().used_columns()
             for name in used:
@@ -177,8 +189,8 @@ class OnlineLearning(ABC):
         return {f"x{key}" if isinstance(key, Integral) else key: x[key] for key in dict(x)}
 
     def _one(self, row: dict[Any, Any]) -> dict[str, list[Any]]:
-        given = {str(name): value for name, value in row.items()}
-        return {name: [given.get(name)] for name in self._columns}
+        given = {_arrow.header(name): value for name, value in row.items()}
+        return {name: [given.get(_arrow.header(name))] for name in self._columns}
 
     @abstractmethod
     def predict(self, X: Any) -> NDArray[Any]: ...

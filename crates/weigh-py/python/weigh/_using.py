@@ -87,6 +87,7 @@ class ModelUse(ABC):
             and X.flags.c_contiguous
             and X.flags.aligned
             and X.shape[1] == len(self._columns)
+            and not model.is_written()
         ):
             return self._frame(table, self._columns, wanted), None
         plain = set(model.plain_columns())

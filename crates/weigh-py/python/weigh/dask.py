@@ -20,7 +20,7 @@ except ImportError as error:
     raise ImportError(f'{error}; install "dask[dataframe,distributed]" for weigh.dask') from error
 
 from . import _core, _labels, _profiles
-from ._arrow import Table
+from ._arrow import Table, text
 from ._classifier import RuleClassifier
 from ._profiles import Profiles
 from ._regressor import RuleRegressor
@@ -84,8 +84,8 @@ def _are_amounts(data: Any, names: tuple[str, str | None], options: Result, clus
     return bool(cluster.compute(judge(parts)).result())
 
 
-def _classes(rows: _Rows) -> NDArray[Any]:
-    return rows.classes
+def _about(rows: _Rows) -> tuple[NDArray[Any], str | None]:
+    return rows.classes, rows.core.dates()
 
 
 def _answer(rows: _Rows, question: bytes) -> bytes:
@@ -116,15 +116,21 @@ def fit(
     cluster = client or get_client()
 
     def hold(known: Any) -> tuple[list[Any], list[NDArray[Any]]]:
-        parts = enumerate(data.to_delayed())
+        parts, names = enumerate(data.to_delayed()), (target, weights)
         tasks = [
-            delayed(
-                partial(_hold, number=n, names=(target, weights), options=options, known=known)
-            )(part)
+            delayed(partial(_hold, number=n, names=names, options=Result(options), known=known))(
+                part
+            )
             for n, part in parts
         ]
         held = cluster.compute(tasks)
-        return held, cluster.gather(cluster.map(_classes, held))
+        classes, orders = zip(*cluster.gather(cluster.map(_about, held)), strict=True)
+        # One partition may show the order of day and month that another needs.
+        if not options.dates and any(orders):
+            options["dates"] = next(filter(None, orders))
+            if len(set(orders)) > 1:
+                return hold(known)
+        return held, list(classes)
 
     are_amounts = _are_amounts(data, (target, weights), options, cluster)
     estimator = (RuleRegressor if are_amounts else RuleClassifier)(**parameters)
@@ -182,12 +188,13 @@ def _ends(part: Any, regressor: RuleRegressor) -> Any:
 
 
 def predict_proba(classifier: RuleClassifier, data: Any) -> Any:
-    """A lazy DataFrame of probabilities, with a column for each class."""
+    """A lazy DataFrame of probabilities, with a column named for each class, as a string."""
     return data.map_partitions(_shares, classifier, meta=_shares(data._meta, classifier))
 
 
 def _shares(part: Any, classifier: RuleClassifier) -> Any:
-    return pd.DataFrame(classifier.predict_proba(part), part.index, classifier.classes_)
+    names = [text(name) for name in classifier.classes_]
+    return pd.DataFrame(classifier.predict_proba(part), part.index, names)
 
 
 def profile(
@@ -211,7 +218,13 @@ def profile(
     # The first rows show a mistake in the arguments before the shuffle, and settle the columns.
     first = readings.partitions[0].map_partitions(lambda part: part.head(100)).compute()
     if len(first):
-        told = _profiles.learn(first, columns, asked).told
+        try:
+            told = _profiles.learn(first, columns, asked).told
+        except ValueError:
+            # A few days may not tell the day from the month, as all those of one meter do.
+            Table(first).find(meter)
+            whole = readings[readings[meter] == first[meter].iloc[0]].compute()
+            told = _profiles.learn(whole, columns, asked).told
         columns |= {"time": told["time"], "value": told["value"]}
     parts = readings.shuffle(on=meter).to_delayed()
     tasks = [delayed(_profiles.learn_part)(part, columns, asked) for part in parts]

@@ -3,6 +3,7 @@
 mod page;
 mod predict;
 
+use std::io::Write;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
@@ -146,13 +147,20 @@ pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
     )?;
     let mut run = learn(&args, cx)?;
     let silent = run.silent_meters()?;
-    save(&args, &mut run)?;
+    save(&args, &run)?;
     for note in run.read.file.notes.iter().chain(&silent) {
         terminal::note(note.worded(as_option));
     }
     for warning in run.warnings() {
         terminal::warning(warning.worded(as_option));
     }
+    let printed = print(&args, &run, cx).and_then(|()| Ok(cx.out.flush()?));
+    printed.or_else(Failure::unless_closed_pipe)?;
+    // The state comes last: if any output fails, the run can be made again as it was.
+    Ok(run.commit()?)
+}
+
+fn print(args: &Args, run: &Run, cx: &mut Context) -> Result<(), Failure> {
     if !cx.json {
         page::reading(&run.read)
             .into_iter()
@@ -203,8 +211,7 @@ fn learn(args: &Args, cx: &Context) -> Result<Run, Failure> {
     Ok(run)
 }
 
-/// The state comes last: if another file cannot be written, the run can be made again as it was.
-fn save(args: &Args, run: &mut Run) -> Result<(), Failure> {
+fn save(args: &Args, run: &Run) -> Result<(), Failure> {
     if let Some(path) = &args.out {
         run.profiles()?.save(path)?;
         terminal::note(format_args!("Saved the profile to {}.", path.display()));
@@ -212,5 +219,5 @@ fn save(args: &Args, run: &mut Run) -> Result<(), Failure> {
     if let Some(path) = &args.report {
         page::page(run)?.save(path)?;
     }
-    Ok(run.commit()?)
+    Ok(())
 }

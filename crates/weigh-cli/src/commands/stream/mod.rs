@@ -10,6 +10,8 @@ mod page;
 mod predictions;
 mod state;
 
+use std::io::Write;
+
 use weigh_io::saved::SavedModel;
 
 pub use self::args::Args;
@@ -64,16 +66,16 @@ pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
     if let Some(path) = &args.report {
         page::page(&outcome, rules.as_deref(), stream.history()).save(path)?;
     }
-    // The state comes last, so that a run on a file that fails leaves it as it was.
-    if ending.is_ok() {
-        state.save()?;
-    }
-    if cx.json {
-        cx.out.json(&outcome)?;
+    let printed = if cx.json {
+        cx.out.json(&outcome)
     } else if args.predicts_to_stdout() {
         terminal::note(outcome.standing.verdict());
+        Ok(())
     } else {
-        cx.out.account(&outcome.account(rules.as_deref()))?;
-    }
-    ending
+        cx.out.account(&outcome.account(rules.as_deref()))
+    };
+    let printed = printed.and_then(|()| cx.out.flush());
+    printed.or_else(|error| Failure::from(error).unless_closed_pipe())?;
+    // The state comes last, so that a run on a file that fails leaves it as it was.
+    ending.and_then(|()| state.save())
 }

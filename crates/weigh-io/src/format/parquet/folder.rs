@@ -8,6 +8,7 @@ use percent_encoding::percent_decode_str;
 /// The files in `folder` and below it, with `part.2` before `part.10`. Writers keep their own notes
 /// in files such as `_SUCCESS`, which are left out.
 pub(super) fn parts(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    refuse_versioned(folder)?;
     let mut entries = folder.read_dir()?.collect::<io::Result<Vec<_>>>()?;
     entries.sort_by_cached_key(|entry| in_order(&entry.file_name().to_string_lossy()));
     let mut files = Vec::new();
@@ -21,6 +22,42 @@ pub(super) fn parts(folder: &Path) -> io::Result<Vec<PathBuf>> {
         }
     }
     Ok(files)
+}
+
+/// Refuses a table that keeps its deleted rows among its files, and any part of one. Only its log
+/// says which files count.
+fn refuse_versioned(folder: &Path) -> io::Result<()> {
+    let is_part = |folder: &Path| {
+        let name = folder.file_name().unwrap_or_default().to_string_lossy();
+        name == "data" || name.contains('=')
+    };
+    let folder = folder.canonicalize()?;
+    let mut upwards = std::iter::successors(Some(&*folder), |part| {
+        part.parent().filter(|_| is_part(part))
+    });
+    match upwards.find_map(versioned_format) {
+        None => Ok(()),
+        Some(format) => Err(io::Error::other(format!(
+            "this is {format} table, whose files include deleted rows; export it as plain Parquet"
+        ))),
+    }
+}
+
+fn versioned_format(folder: &Path) -> Option<&'static str> {
+    let mut metadata = folder
+        .join("metadata")
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten();
+    if folder.join("_delta_log").is_dir() {
+        Some("a Delta")
+    } else if folder.join(".hoodie").is_dir() {
+        Some("a Hudi")
+    } else {
+        let is_log = |name: &str| name.contains(".metadata.json");
+        (metadata.any(|file| is_log(&file.file_name().to_string_lossy()))).then_some("an Iceberg")
+    }
 }
 
 /// A key by which runs of digits sort as numbers.

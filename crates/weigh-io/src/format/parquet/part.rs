@@ -9,16 +9,18 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef, BooleanArray, RecordBatch};
-use arrow_schema::{DataType, Field, Fields, Schema};
+use arrow_schema::{DataType, Field, Fields, Schema, TimeUnit};
 use arrow_select::nullif::nullif;
 use parquet::arrow::arrow_reader::{
     ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReaderBuilder,
 };
 use parquet::arrow::{ARROW_SCHEMA_META_KEY, ProjectionMask};
+use parquet::basic::{LogicalType, Type as Physical};
 use parquet::errors::ParquetError;
 use parquet::file::reader::{ChunkReader, Length};
+use parquet::schema::types::TypePtr;
 
-use crate::cell::arrow;
+use crate::cell::{arrow, extension};
 use crate::{Error, Result, limits};
 
 type Decoded<T> = std::result::Result<T, ParquetError>;
@@ -65,17 +67,21 @@ impl Part {
             let chunks = group.columns().iter();
             chunks.map(|chunk| chunk.uncompressed_size().max(group.num_rows()) as u64)
         });
-        if chunks.fold(0, u64::saturating_add) > limits::unpacked(file.length) {
-            return Err(Error::new(name, limits::too_well_packed()));
+        if chunks.fold(0, u64::saturating_add) > limits::COMPRESSED.bytes(file.length) {
+            return Err(Error::new(name, limits::COMPRESSED.exceeded()));
         }
+        let columns = stored.parquet_schema().root_schema().get_fields();
+        let fields = retyped(stored.schema().fields(), columns);
+        let metadata = (read_as(&stored, with_coded_strings(&fields)))
+            .or_else(|_| guarded(name, || read_as(&stored, fields.clone())))?;
         let mut part = Self {
             name: name.into(),
             place: Place::Open(file),
-            metadata: with_coded_strings(&stored).unwrap_or_else(|_| stored.clone()),
+            metadata,
             leaves: Vec::new(),
             unread: Vec::new(),
         };
-        part.add_leaves(stored.schema().fields(), "", &[]);
+        part.add_leaves(&fields, "", &[]);
         Ok(part)
     }
 
@@ -173,10 +179,33 @@ fn child(outer: ArrayRef, &place: &usize) -> Decoded<ArrayRef> {
     })
 }
 
-/// The same file with its strings as codes into a list of texts, which is how most are stored.
-fn with_coded_strings(stored: &ArrowReaderMetadata) -> Decoded<ArrowReaderMetadata> {
+/// The `fields` with what the library leaves out of the types of their `columns`. It reads INT96 in
+/// nanoseconds, in which a date after 2262 wraps around, and does not mark a UUID.
+fn retyped(fields: &Fields, columns: &[TypePtr]) -> Fields {
+    let retype =
+        |(field, column): (&Arc<Field>, &TypePtr)| match (field.data_type(), Field::clone(field)) {
+            (DataType::Struct(inner), field) if column.is_group() => {
+                field.with_data_type(DataType::Struct(retyped(inner, column.get_fields())))
+            }
+            (DataType::Timestamp(_, zone), field)
+                if column.get_physical_type() == Physical::INT96 =>
+            {
+                field.with_data_type(DataType::Timestamp(TimeUnit::Microsecond, zone.clone()))
+            }
+            (_, field)
+                if column.get_basic_info().logical_type_ref() == Some(&LogicalType::Uuid) =>
+            {
+                extension::as_uuid(field)
+            }
+            (_, field) => field,
+        };
+    fields.iter().zip(columns).map(retype).collect()
+}
+
+/// The `fields` with their strings as codes into a list of texts, which is how most are stored.
+fn with_coded_strings(fields: &Fields) -> Fields {
     let coded = DataType::Dictionary(DataType::Int32.into(), DataType::Utf8.into());
-    let fields = stored.schema().fields().iter().map(|field| {
+    let fields = fields.iter().map(|field| {
         let values = match field.data_type() {
             DataType::Dictionary(_, values) => values,
             other => other,
@@ -186,7 +215,12 @@ fn with_coded_strings(stored: &ArrowReaderMetadata) -> Decoded<ArrowReaderMetada
             false => Field::clone(field),
         }
     });
-    let schema = Arc::new(Schema::new(fields.collect::<Fields>()));
+    fields.collect()
+}
+
+/// The `stored` file, to be read as these `fields`.
+fn read_as(stored: &ArrowReaderMetadata, fields: Fields) -> Decoded<ArrowReaderMetadata> {
+    let schema = Arc::new(Schema::new(fields));
     let options = ArrowReaderOptions::new().with_schema(schema);
     ArrowReaderMetadata::try_new(stored.metadata().clone(), options)
 }

@@ -3,7 +3,9 @@
 use std::fs::File;
 use std::io::{self, BufReader, Read, Write};
 
+use foldhash::HashMap;
 use memchr::memmem;
+use quick_xml::events::Event;
 use zip::ZipArchive;
 
 use crate::limits;
@@ -20,6 +22,10 @@ const FOREIGN: [(&str, &str); 3] = [
 pub(super) struct Contents {
     pub formulas: bool,
     pub merged_cells: bool,
+    /// Whether its writer calculated nothing, and asks the spreadsheet to do so on opening.
+    pub uncalculated: bool,
+    /// By the name of a table, the row from 0 that it declares to hold its totals.
+    pub total_rows: HashMap<String, u32>,
     /// The last bytes seen, since a tag may lie across two writes.
     tail: Vec<u8>,
 }
@@ -35,7 +41,7 @@ pub(super) fn inspect(file: &File) -> Result<Contents, String> {
     if let Some((_, what)) = FOREIGN.iter().find(|(part, _)| has(part)) {
         return Err(format!("this is {what}; save it as .xlsx or .csv"));
     }
-    let (mut contents, mut left) = (Contents::default(), limits::unpacked(size));
+    let (mut contents, mut left) = (Contents::default(), limits::WORKBOOK.bytes(size));
     for index in 0..archive.len() {
         let part = archive
             .by_index(index)
@@ -49,9 +55,54 @@ pub(super) fn inspect(file: &File) -> Result<Contents, String> {
         let bytes = io::copy(&mut part.take(left + 1), sink).map_err(|error| unreadable(&error))?;
         left = left
             .checked_sub(bytes)
-            .ok_or_else(limits::too_well_packed)?;
+            .ok_or_else(|| limits::WORKBOOK.exceeded())?;
+    }
+    for index in 0..archive.len() {
+        let part = (archive.by_index(index)).map_err(|error| unreadable(&error))?;
+        let name = part.name_raw();
+        if name.ends_with(b"/workbook.xml") {
+            let calculation = attributes(part, "calcPr");
+            let mark = calculation.get("fullCalcOnLoad");
+            contents.uncalculated = mark.is_some_and(|mark| mark == "1" || mark == "true");
+        } else if memmem::find(name, b"/tables/").is_some() {
+            contents
+                .total_rows
+                .extend(total_row(&attributes(part, "table")));
+        }
     }
     Ok(contents)
+}
+
+/// The attributes of the first element of this name. The library keeps these to itself.
+fn attributes(part: impl Read, element: &str) -> HashMap<String, String> {
+    let (mut xml, mut buffer) = (
+        quick_xml::Reader::from_reader(BufReader::new(part)),
+        Vec::new(),
+    );
+    loop {
+        match xml.read_event_into(&mut buffer) {
+            Ok(Event::Start(tag) | Event::Empty(tag)) if tag.local_name().as_ref() == element => {
+                let pairs = tag.attributes().flatten();
+                return pairs
+                    .map(|pair| (pair.key.as_ref().into(), pair.value.into()))
+                    .collect();
+            }
+            Ok(Event::Eof) | Err(_) => return HashMap::default(),
+            Ok(_) => buffer.clear(),
+        }
+    }
+}
+
+/// The name and the last row of a table, if that row holds its totals.
+fn total_row(table: &HashMap<String, String>) -> Option<(String, u32)> {
+    table.get("totalsRowCount").filter(|count| *count != "0")?;
+    let last: u32 = table
+        .get("ref")?
+        .rsplit(char::is_alphabetic)
+        .next()?
+        .parse()
+        .ok()?;
+    Some((table.get("displayName")?.clone(), last.checked_sub(1)?))
 }
 
 impl Write for Contents {

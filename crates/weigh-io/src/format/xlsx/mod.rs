@@ -11,6 +11,7 @@ use std::thread::{self, JoinHandle};
 
 use calamine::{DataRef, Dimensions, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
 use foldhash::HashMap;
+use weigh::remedy::Message;
 
 use super::header::{self, Heading};
 use super::{Block, Blocks, Opened};
@@ -40,9 +41,12 @@ pub(super) fn open(bytes: Bytes, options: &Options) -> Result<Opened> {
         Some(name) => named(&workbook, name).map_err(|why| Error::new(&file, why))?,
         None => first_table(&mut workbook).map_err(|error| damaged(&file, error))?,
     };
+    let totals = total_rows(&mut workbook, &name, &contents).map_err(|e| damaged(&file, e))?;
+    let left_out = |row: &u32| format!("line {} holds a table's totals, and is left out", row + 1);
+    let notes: Vec<Message> = totals.iter().map(left_out).map(Message::new).collect();
     if contents.formulas {
-        let found =
-            unsolved_formula(&mut workbook, &name).map_err(|error| damaged(&file, error))?;
+        let found = unsolved_formula(&mut workbook, &name, &totals, contents.uncalculated)
+            .map_err(|error| damaged(&file, error))?;
         found.map_or(Ok(()), |cell| Err(unsolved(&file, cell)))?;
     }
     let merged = match contents.merged_cells {
@@ -54,7 +58,7 @@ pub(super) fn open(bytes: Bytes, options: &Options) -> Result<Opened> {
     let (sender, batches) = sync_channel(1);
     let sheet = name.clone();
     let read = move || {
-        read(&mut workbook, &sheet, &merged, |batch| {
+        read(&mut workbook, &sheet, &merged, &totals, |batch| {
             sender.send(batch).is_ok()
         })
     };
@@ -90,7 +94,7 @@ pub(super) fn open(bytes: Bytes, options: &Options) -> Result<Opened> {
     names.resize(width, String::new());
     let mut opened = Opened::new(Format::Xlsx, names, rest);
     (opened.first, opened.layout.sheet, opened.layout.header_line) = (first, Some(name), line);
-    opened.notes.extend(note);
+    opened.notes.extend(note.into_iter().chain(notes));
     Ok(opened)
 }
 
@@ -119,7 +123,7 @@ fn first_table(workbook: &mut Workbook) -> std::result::Result<String, XlsxError
     let mut fallback = None;
     for name in &names {
         let (mut rows, mut wide_rows) = (0, 0);
-        read(workbook, name, &[], |batch| {
+        read(workbook, name, &[], &[], |batch| {
             rows = batch.len();
             wide_rows = batch.records().filter(|row| row.filled() > 1).count();
             false
@@ -133,18 +137,49 @@ fn first_table(workbook: &mut Workbook) -> std::result::Result<String, XlsxError
     name.ok_or(XlsxError::Unexpected("it has no visible sheet"))
 }
 
+/// The rows that the tables of a sheet declare to hold their totals.
+fn total_rows(
+    workbook: &mut Workbook,
+    sheet: &str,
+    contents: &archive::Contents,
+) -> std::result::Result<Vec<u32>, XlsxError> {
+    if contents.total_rows.is_empty() {
+        return Ok(Vec::new());
+    }
+    workbook.load_tables()?;
+    let tables = workbook.table_names_in_sheet(sheet).into_iter();
+    Ok(tables
+        .filter_map(|table| contents.total_rows.get(table).copied())
+        .collect())
+}
+
 /// The row and the column of the first formula whose value the workbook does not store.
+///
+/// XlsxWriter stores 0 unless it is given the value. So in a workbook that is marked as
+/// `uncalculated`, a column whose formulas are all 0 has no values either.
 fn unsolved_formula(
     workbook: &mut Workbook,
     sheet: &str,
+    totals: &[u32],
+    uncalculated: bool,
 ) -> std::result::Result<Option<(u32, u32)>, XlsxError> {
     let mut cells = workbook.worksheet_cells_reader(sheet)?;
+    // By column, its first formula, as long as all have been 0.
+    let mut zeros = HashMap::default();
     while let Some(cell) = cells.next_cell_with_formula_metadata()? {
-        if cell.formula.is_some() && cell.value == DataRef::Empty {
-            return Ok(Some(cell.pos));
+        if cell.formula.is_none() || totals.contains(&cell.pos.0) {
+            continue;
         }
+        let is_zero = match cell.value {
+            DataRef::Empty => return Ok(Some(cell.pos)),
+            DataRef::Float(number) => number == 0.0,
+            DataRef::DateTime(moment) => moment.as_f64() == 0.0,
+            _ => false,
+        };
+        let first = zeros.entry(cell.pos.1).or_insert(Some(cell.pos));
+        *first = first.filter(|_| is_zero);
     }
-    Ok(None)
+    Ok(zeros.into_values().flatten().min().filter(|_| uncalculated))
 }
 
 fn unsolved(file: &str, (row, column): (u32, u32)) -> Error {
@@ -158,11 +193,12 @@ fn unsolved(file: &str, (row, column): (u32, u32)) -> Error {
     Error::new(file, why).at(cell)
 }
 
-/// Gives the rows of a sheet to `take`, until that returns false.
+/// Gives the rows of a sheet, but for those of `totals`, to `take`, until that returns false.
 fn read(
     workbook: &mut Workbook,
     sheet: &str,
     merged: &[Dimensions],
+    totals: &[u32],
     mut take: impl FnMut(Batch) -> bool,
 ) -> std::result::Result<(), XlsxError> {
     let mut cells = workbook.worksheet_cells_reader(sheet)?;
@@ -176,7 +212,7 @@ fn read(
     };
     while let Some((cell, style)) = cells.next_cell_with_style_id()? {
         let (row, column) = cell.get_position();
-        if *cell.get_value() == DataRef::Empty {
+        if *cell.get_value() == DataRef::Empty || totals.contains(&row) {
             continue;
         } else if column as usize >= limits::COLUMNS || Some((row, column)) < rows.open {
             return Err(XlsxError::Unexpected("a cell is out of place"));

@@ -4,8 +4,13 @@ use std::borrow::Cow;
 
 use calamine::{DataRef, ExcelDateTime, Style};
 use jiff::SignedDuration;
+use jiff::civil::{Date, DateTime, Time};
+use weigh::logic::time::DAY;
 
 use crate::cell::times;
+
+/// A moment this near a whole minute is on it. A year of quarter-hours drifts by up to 0.01.
+const DRIFT_SECONDS: f64 = 0.1;
 
 /// What a number format does to the meaning of a number.
 #[derive(Clone, Copy, Default)]
@@ -15,15 +20,18 @@ pub(super) enum Look {
     Percent,
     /// Padded with zeros to this many digits, as a code is.
     Padded(usize),
+    /// With a year or a day.
+    Date,
 }
 
 impl Look {
     pub fn of(style: &Style) -> Self {
         let code = (style.number_format.as_ref()).map_or("", |format| &format.format_code);
-        // A sign in quotes or after a backslash is only text.
-        let mut bare = code.split('"').step_by(2);
-        if bare.any(|part| part.replace("\\%", "").contains('%')) {
+        let symbols = symbols(code);
+        if symbols.contains('%') {
             Self::Percent
+        } else if symbols.contains(['y', 'd', 'Y', 'D']) {
+            Self::Date
         } else if (2..=20).contains(&code.len()) && code.bytes().all(|byte| byte == b'0') {
             Self::Padded(code.len())
         } else {
@@ -42,7 +50,7 @@ impl Look {
             DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => {
                 text.into()
             }
-            DataRef::DateTime(moment) => moment_text(moment).into(),
+            DataRef::DateTime(moment) => self.moment(moment).into(),
         }
     }
 
@@ -58,29 +66,54 @@ impl Look {
             _ => number.to_string(),
         }
     }
+
+    /// To the millisecond. A column that is filled by adding 15 minutes drifts by a hair, so a
+    /// moment that is very near a whole minute is taken to be on it.
+    fn moment(self, moment: &ExcelDateTime) -> String {
+        let serial = moment.as_f64();
+        let length = |days: f64| SignedDuration::from_millis((days * DAY * 1e3).round() as i64);
+        // A spreadsheet has no dates before its first, but does have negative times.
+        if moment.is_duration() || serial < 0.0 && !matches!(self, Self::Date) {
+            return times::spell_duration(length(serial));
+        }
+        let minute = (serial.fract() * DAY / 60.0).round();
+        let time = match (serial.fract() * DAY - 60.0 * minute).abs() < DRIFT_SECONDS {
+            true => SignedDuration::from_mins(minute as i64),
+            false => length(serial.fract()),
+        };
+        let day = moment.to_ymd_hms_milli();
+        let wall = Date::new(day.0 as i16, day.1 as i8, day.2 as i8).and_then(|date| {
+            // The library rounds a moment within half a millisecond of midnight up to the next day.
+            let is_next_day = day.3 == 0 && serial.fract() > 0.5;
+            DateTime::from(date).checked_add(if is_next_day {
+                SignedDuration::ZERO
+            } else {
+                time
+            })
+        });
+        match wall {
+            _ if (0.0..1.0).contains(&serial) && time.as_hours() < 24 => {
+                (Time::midnight() + time).to_string()
+            }
+            _ if serial > 0.0 && (serial - 1.0).abs() * DAY < DRIFT_SECONDS => "24:00:00".into(),
+            Ok(wall) if serial > 0.0 && wall.time() == Time::midnight() => wall.date().to_string(),
+            Ok(wall) if serial > 0.0 => format!("{} {}", wall.date(), wall.time()),
+            _ => serial.to_string(),
+        }
+    }
 }
 
-/// To the nearest second, since a column filled by adding 15 minutes drifts by a hair. Durations are
-/// kept to the millisecond.
-fn moment_text(moment: &ExcelDateTime) -> String {
-    if moment.is_duration() {
-        let length = SignedDuration::from_millis((moment.as_f64() * 86_400_000.0).round() as i64);
-        return times::spell_duration(length);
+/// The characters of a number format that act on the number. The others are text: those in quotes
+/// or brackets, and the one after a `\`, after a `_` that reserves its width, or after a `*`.
+fn symbols(code: &str) -> String {
+    let (mut symbols, mut letters) = (String::new(), code.chars());
+    while let Some(letter) = letters.next() {
+        match letter {
+            '"' => _ = letters.find(|&end| end == '"'),
+            '[' => _ = letters.find(|&end| end == ']'),
+            '\\' | '_' | '*' => _ = letters.next(),
+            _ => symbols.push(letter),
+        }
     }
-    let seconds = (moment.as_f64() * 86_400.0).round() as u64;
-    let clock = |s: u64| format!("{:02}:{:02}:{:02}", s / 3600, s / 60 % 60, s % 60);
-    if seconds <= 86_400 {
-        return clock(seconds);
-    }
-    let (year, month, day, hour, ..) = moment.to_ymd_hms_milli();
-    let date = jiff::civil::Date::new(year as i16, month as i8, day as i8);
-    let date = match hour == 23 && seconds.is_multiple_of(86_400) {
-        true => date.and_then(|date| date.tomorrow()),
-        false => date,
-    };
-    match (date, seconds % 86_400) {
-        (Ok(date), 0) => date.to_string(),
-        (Ok(date), time) => format!("{date} {}", clock(time)),
-        (Err(_), _) => moment.as_f64().to_string(),
-    }
+    symbols
 }

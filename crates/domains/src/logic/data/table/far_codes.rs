@@ -2,6 +2,8 @@
 
 use foldhash::HashSet;
 
+use crate::nines;
+
 /// About this many of a column's numbers are looked at.
 const SAMPLE: usize = 10_000;
 /// A code is repeated at least this often.
@@ -10,8 +12,6 @@ const LEAST_ROWS: usize = 3;
 const LEAST_OTHERS: usize = 6;
 /// A number is far if the gap to the others is so many times their whole range.
 const FAR: f64 = 3.0;
-/// The same for one that is all nines, which people choose as codes.
-const FAR_NINES: f64 = 0.5;
 
 /// The least and the greatest of `numbers`, if they are repeated and far from all the others.
 pub(in crate::logic) fn far_codes(numbers: &[f64]) -> [Option<f64>; 2] {
@@ -25,14 +25,12 @@ pub(in crate::logic) fn far_codes(numbers: &[f64]) -> [Option<f64>; 2] {
     let others = sample.clone().filter(|number| !ends.contains(number));
     let [low, high] = range(others.clone());
     let code = |code: f64, gap: f64| {
-        let is_far = |far: f64| gap > far * (high - low);
-        let is_only_negative = code < 0.0 && low >= 0.0;
         let mut different = HashSet::default();
         let mut others = others
             .clone()
             .filter(|number| different.insert(number.to_bits()));
         (code != 0.0
-            && (is_far(FAR) || (is_far(FAR_NINES) || is_only_negative) && is_nines(code))
+            && (gap > FAR * (high - low) || nines::is_code(code, [low, high]))
             && sample.clone().filter(|&number| number == code).count() >= LEAST_ROWS
             && others.nth(LEAST_OTHERS - 1).is_some())
         .then_some(code)
@@ -48,12 +46,6 @@ fn range(numbers: impl Iterator<Item = f64>) -> [f64; 2] {
         high = if number > high { number } else { high };
     }
     [low, high]
-}
-
-/// Whether it is such as 99, -999 or 9999.9.
-fn is_nines(number: f64) -> bool {
-    let digits = number.abs().to_string();
-    digits.len() > 1 && digits.bytes().all(|byte| b"9.".contains(&byte))
 }
 
 #[cfg(test)]

@@ -1,0 +1,116 @@
+//! Arrow's extension types, whose stored numbers or bytes are not what their users see.
+
+use std::sync::Arc;
+
+use arrow_array::cast::AsArray;
+use arrow_array::types::Int64Type;
+use arrow_array::{ArrayRef, StringArray};
+use arrow_schema::Field;
+use jiff::SignedDuration;
+use weigh::logic::time::WEEKDAYS;
+
+use super::arrow::EPOCH;
+use crate::error::quoted;
+
+const NAME: &str = "ARROW:extension:name";
+const UUID: &str = "arrow.uuid";
+
+/// A type whose cells are spelt as pandas writes them to CSV.
+#[derive(Clone, Copy)]
+pub(crate) enum Extension {
+    Uuid,
+    /// The periods of pandas, which are counted from 1970.
+    Years,
+    Quarters,
+    Months,
+    /// Weeks that end so many days after a Sunday.
+    Weeks(i64),
+    /// Periods of so many seconds, with the format of their start.
+    Fixed(i64, &'static str),
+}
+
+/// The `field`, marked as one of UUIDs.
+#[cfg(feature = "parquet")]
+pub(crate) fn as_uuid(mut field: Field) -> Field {
+    field.metadata_mut().insert(NAME, UUID);
+    field
+}
+
+impl Extension {
+    /// The extension that a `field` has, unless its stored cells are what it means.
+    pub fn of(field: &Field) -> Result<Option<Self>, String> {
+        match field.extension_type_name() {
+            Some(UUID) => return Ok(Some(Self::Uuid)),
+            Some("pandas.period") => {}
+            _ => return Ok(None),
+        }
+        let about = serde_json::from_str(field.extension_type_metadata().unwrap_or_default());
+        let about: serde_json::Value = about.unwrap_or_default();
+        let frequency = about["freq"].as_str().unwrap_or_default();
+        let (unit, end) = frequency.split_once('-').unwrap_or((frequency, ""));
+        let weekday = WEEKDAYS
+            .iter()
+            .position(|day| day.eq_ignore_ascii_case(end));
+        Ok(Some(
+            match (unit.trim_start_matches(char::is_numeric), weekday) {
+                ("Y" | "A", _) => Self::Years,
+                ("Q", _) => Self::Quarters,
+                ("M", _) => Self::Months,
+                ("W", Some(day)) => Self::Weeks((day as i64 + 1) % 7),
+                ("D", _) => Self::Fixed(86_400, "%F"),
+                ("h" | "H", _) => Self::Fixed(3600, "%F %R"),
+                ("min" | "T", _) => Self::Fixed(60, "%F %R"),
+                ("s" | "S", _) => Self::Fixed(1, "%F %T"),
+                _ => {
+                    return Err(format!(
+                        "periods of {} are not read; save them as timestamps",
+                        quoted(frequency)
+                    ));
+                }
+            },
+        ))
+    }
+
+    /// The cells of `array` as texts.
+    pub fn spelt(self, array: ArrayRef) -> ArrayRef {
+        let texts: StringArray = match (
+            array.as_fixed_size_binary_opt(),
+            array.as_primitive_opt::<Int64Type>(),
+        ) {
+            (Some(ids), _) => ids.iter().map(|bytes| uuid(bytes?)).collect(),
+            (_, Some(periods)) => periods.iter().map(|count| self.period(count?)).collect(),
+            _ => return array,
+        };
+        Arc::new(texts)
+    }
+
+    fn period(self, count: i64) -> Option<String> {
+        let start = |count: i64, seconds: i64| {
+            EPOCH
+                .checked_add(SignedDuration::from_secs(count.checked_mul(seconds)?))
+                .ok()
+        };
+        let year = |parts: i64| count.div_euclid(parts).saturating_add(1970);
+        Some(match self {
+            Self::Uuid => return None,
+            Self::Years => year(1).to_string(),
+            Self::Quarters => format!("{}Q{}", year(4), count.rem_euclid(4) + 1),
+            Self::Months => format!("{}-{:02}", year(12), count.rem_euclid(12) + 1),
+            Self::Weeks(end) => {
+                // Of the weeks that end on a Sunday, the first ends on 4 January 1970.
+                let day =
+                    |shift: i64| start(count.checked_mul(7)?.checked_add(end + shift)?, 86_400);
+                format!("{}/{}", day(-10)?.date(), day(-4)?.date())
+            }
+            Self::Fixed(seconds, format) => start(count, seconds)?.strftime(format).to_string(),
+        })
+    }
+}
+
+fn uuid(bytes: &[u8]) -> Option<String> {
+    let mut text = format!("{:032x}", u128::from_be_bytes(bytes.try_into().ok()?));
+    [20, 16, 12, 8]
+        .into_iter()
+        .for_each(|place| text.insert(place, '-'));
+    Some(text)
+}
