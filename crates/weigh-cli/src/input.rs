@@ -2,6 +2,7 @@
 
 use clap::ValueEnum;
 use weigh::logic::{Kind, Meaning};
+use weigh::wording::{Document, dim};
 use weigh_io::{
     ColumnSummary, DateOrder, Decimal, Encoding, Format, Header, Options, Role, Summary,
 };
@@ -209,6 +210,12 @@ pub fn describe(summary: &Summary) -> Vec<String> {
             .map(|note| format!("Note: {}.", note.worded(as_option))),
     );
     lines
+}
+
+/// Starts a `document` with how its file was read.
+pub fn tell(summary: &Summary, document: &mut Document) {
+    document.heading("The data");
+    document.lines(describe(summary).iter().map(dim));
 }
 
 /// Tells the notes alone, on standard error, for a command whose output is data.

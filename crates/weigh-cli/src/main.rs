@@ -14,7 +14,6 @@ use std::process::ExitCode;
 use clap::Parser;
 use weigh::evidence_math::Risk;
 use weigh::figures;
-use weigh_io::report;
 
 use commands::{Command, Context};
 use failure::Failure;

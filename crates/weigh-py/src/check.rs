@@ -1,7 +1,7 @@
 //! A model, checked against new rows.
 
 use pyo3::prelude::*;
-use weigh::wording::Account;
+use weigh::wording::Document;
 use weigh_io::Options;
 use weigh_io::check::{self, Request};
 
@@ -45,15 +45,15 @@ pub fn check_model(
         );
         let check::Checking { check, input } = checking.map_err(file_error)?;
         work::note(input.notes);
-        let (checked, mut account) = (check.report(), Account::default());
-        checked.tell(as_argument, &mut account);
+        let (checked, mut document) = (check.report(), Document::default());
+        checked.tell(as_argument, &mut document);
         let refitted = refit
             .then(|| saved.refitted(&check))
             .transpose()
             .map_err(refused)?;
         Ok((
             json(&checked)?,
-            account.to_string(),
+            document.to_string(),
             refitted.map(|saved| Model(saved.into())),
         ))
     })

@@ -6,7 +6,7 @@ use serde::de::IntoDeserializer;
 use weigh::logic::check::Promise;
 use weigh::logic::learn::{ClassWeights, Form, Settings};
 use weigh::logic::{self, Claims, Dataset, DateOrder, Field, Findings, Hints, Split};
-use weigh::wording::Account;
+use weigh::wording::Document;
 use weigh_io::saved::SavedModel;
 use weigh_io::{Loaded, Summary};
 
@@ -188,12 +188,12 @@ pub fn suspects(
 /// A model in words, with what a fit `said` of it as JSON.
 #[pyfunction]
 pub fn account(model: &Model, said: Option<&str>) -> PyResult<String> {
-    let (model, mut account) = (&model.0.model, Account::default());
+    let (model, mut document) = (&model.0.model, Document::default());
     match said.map(serde_json::from_str::<Findings>) {
-        None => account.table(Claims::default().table(model)),
-        Some(findings) => (findings.map_err(invalid)?).tell(model, as_argument, &mut account),
+        None => document.table(Claims::default().table(model)),
+        Some(findings) => (findings.map_err(invalid)?).tell(model, as_argument, &mut document),
     }
-    Ok(account.to_string().trim_end().into())
+    Ok(document.to_string().trim_end().into())
 }
 
 /// What the program would note and warn of, given the `findings` of a fit as JSON.
@@ -211,5 +211,7 @@ pub fn notes(findings: &str) -> PyResult<Vec<String>> {
 #[pyfunction]
 pub fn report(model: &Model, said: &str) -> Option<String> {
     let findings: Findings = serde_json::from_str(said).ok()?;
-    Some(weigh_io::report::fit::page(&model.0.model, &findings, None, as_argument).to_string())
+    let mut document = Document::default();
+    findings.tell(&model.0.model, as_argument, &mut document);
+    Some(weigh_io::report::Page::new("learn", &document).to_string())
 }

@@ -6,7 +6,8 @@ use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 use serde::Serialize;
 use weigh::evidence_math::Probability;
-use weigh::power::{Outcome, Tolerance, account};
+use weigh::power::{Outcome, Tolerance, document};
+use weigh::wording::Document;
 use weigh_io::Options;
 use weigh_io::meters::{self, Forecasts, Job};
 use weigh_io::saved::{self, Kind, Saved, SavedProfiles};
@@ -114,11 +115,13 @@ pub fn profile(
         }
         let mut notes = [run.read.file.notes.clone(), run.warnings()].concat();
         notes.extend(run.silent_meters().map_err(file_error)?);
+        let mut text = Document::default();
+        run.tell(&mut text, false).map_err(file_error)?;
         let told = json(&Told {
             outcomes: &run.outcomes,
             failure: failure.as_deref(),
             notes: notes.iter().map(|note| note.worded(as_argument)).collect(),
-            text: run.account().to_string(),
+            text: text.to_string(),
             time: &run.read.time_columns,
             value: run.read.value_column.as_deref(),
         })?;
@@ -158,7 +161,7 @@ impl Profiles {
     }
 
     fn __str__(&self) -> String {
-        account::profiles(&self.0.profiles, self.0.habits.holiday_column.is_some()).to_string()
+        document::profiles(&self.0.profiles, self.0.habits.holiday_column.is_some()).to_string()
     }
 
     #[staticmethod]

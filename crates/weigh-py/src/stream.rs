@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
 use weigh::logic::stream::{self, Settings, Standing};
 use weigh::logic::{Cell, Meaning, Prediction};
-use weigh::wording::Account;
+use weigh::wording::Document;
 use weigh_io::Loaded;
 use weigh_io::cell::{Intake, Named, Unsuited};
 use weigh_io::saved::{Saved, SavedModel, SavedStream};
@@ -249,9 +249,9 @@ impl Stream {
     /// The rules that predict now, and all that is said of them.
     fn account(&self, py: Python<'_>) -> PyResult<String> {
         work::here(py, || {
-            let (state, mut account) = (lock(&self.0), Account::default());
-            standing(&state.stream)?.tell(state.stream.rules().as_deref(), &mut account);
-            Ok(account.to_string())
+            let (state, mut document) = (lock(&self.0), Document::default());
+            standing(&state.stream)?.tell(state.stream.rules().as_deref(), &mut document);
+            Ok(document.to_string())
         })
     }
 

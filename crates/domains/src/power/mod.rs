@@ -24,11 +24,12 @@
 //! # Ok::<(), domains::power::Error>(())
 //! ```
 
-pub mod account;
+mod charts;
 mod curve;
 mod day;
 mod day_types;
 mod degrees;
+pub mod document;
 mod drift;
 mod error;
 mod fit;
@@ -60,6 +61,7 @@ mod watch;
 mod weekday;
 pub mod words;
 
+pub use charts::Readings;
 pub use curve::{Curve, Knot, MINUTES};
 pub use day::Day;
 pub use error::Error;

@@ -6,65 +6,71 @@
 use super::fit::Fit;
 use super::rule::Family;
 use super::sample::Sample;
+use super::tuning::{ALLOWANCE, CHANCE_WEIGHTS};
 
 /// The next terms that a chance speaks of.
 pub(super) const PROMISED: usize = 10;
 
-// These were fitted by maximum likelihood on every other sequence of the OEIS sample in
-// docs/benchmarks.md, cut to between 5 and 25 terms, and on random sequences. All but the last two
-// add to the natural logarithm of the odds.
-const BASE: f64 = -3.91;
-/// For the bits by which the tests that were passed outweigh the search and the typos.
-const SURPLUS: f64 = 0.7;
-/// For the tests that were passed, as a share of all terms.
-const HITS: f64 = 0.95;
-/// For the bits that the terms take without a rule. Small terms begin many sequences.
-const INFORMATION: f64 = 1.3;
-/// For the share of those bits that they take as a random walk, if that is shorter. Small steps
-/// fall into patterns by luck.
-const WALK: f64 = 3.39;
-/// For the share of those bits that the rule saves.
-const SAVING: f64 = 1.64;
-/// For the share of the terms that are irregular or mistyped.
-const EXCEPTIONS: f64 = -9.36;
-/// For the families that sequences most often truly belong to. The others more often imitate a
-/// sequence for a while, and linear recurrences do so least.
-const COMMON_FAMILY: f64 = 0.94;
-const LINEAR_RECURRENCE: f64 = COMMON_FAMILY + 1.22;
-/// How fast a rival's share falls with each bit. At ln 2 the code would be the true prior.
-const SHARE_PER_BIT: f64 = 0.15;
-/// How far a rival's share follows its own chance.
-const SHARE_OF_CHANCE: f64 = 0.5;
+/// A weight for each sign of a rule, and the two by which rivals share a chance.
+pub type Weights = [f64; SIGNS + 2];
+const SIGNS: usize = CHANCE_WEIGHTS.len() - 2;
 
-/// A rule that is longer than the terms without a rule, by these bits over the number of terms, is
-/// never more likely than not. A few terms leave a true rule no room to pay for itself, but many do.
-const ALLOWANCE: f64 = 150.0;
+/// What the terms show of one rule.
+#[derive(Clone, Debug)]
+pub struct Rival {
+    /// In the order of [`CHANCE_WEIGHTS`].
+    signs: [f64; SIGNS],
+    bits: f64,
+    most_odds: f64,
+    odds_of_an_end: f64,
+}
 
-/// The chance of `fit` if it had no rivals. `evidence` is the bits that it saves.
-pub(super) fn unrivalled(fit: &Fit, evidence: f64, sample: &Sample) -> f64 {
-    let (terms, information) = (sample.len() as f64, sample.bits());
-    // The first few bits count in proportion, and more of them by their logarithm.
-    let surplus = fit.surplus(sample) / 4.0;
-    let family = match fit.rule.family {
-        Family::Linear if shows_a_recurrence(fit, sample) => LINEAR_RECURRENCE,
-        Family::Linear
-        | Family::Polynomial
-        | Family::Holonomic
-        | Family::Interleaved
-        | Family::Fraction
-        | Family::Ratio => COMMON_FAMILY,
-        _ => 0.0,
-    };
-    let log_odds = BASE
-        + SURPLUS * surplus.signum() * surplus.abs().ln_1p()
-        + HITS * ((fit.passed(sample).count() + 1) as f64 / (terms + 1.0)).ln()
-        + INFORMATION * information.ln_1p()
-        + WALK * (sample.bits_as_walk().ln_1p() - information.ln_1p()).min(0.0)
-        + SAVING * evidence / (information + 10.0)
-        + EXCEPTIONS * (fit.opening + fit.typos.len()) as f64 / terms
-        + family;
-    let odds = log_odds.exp().min((evidence + ALLOWANCE / terms).exp2());
-    1.0 / (1.0 + odds.recip()) / (1.0 + odds_of_an_end(fit, sample))
+impl Rival {
+    /// `evidence` is the bits that `fit` saves.
+    pub(super) fn of(fit: &Fit, evidence: f64, sample: &Sample) -> Self {
+        let (terms, information) = (sample.len() as f64, sample.bits());
+        // The first few bits count in proportion, and more of them by their logarithm.
+        let surplus = fit.surplus(sample) / 4.0;
+        let is_common = matches!(
+            fit.rule.family,
+            Family::Linear
+                | Family::Polynomial
+                | Family::Holonomic
+                | Family::Interleaved
+                | Family::Fraction
+                | Family::Ratio
+        );
+        let signs = [
+            1.0,
+            surplus.signum() * surplus.abs().ln_1p(),
+            ((fit.passed(sample).count() + 1) as f64 / (terms + 1.0)).ln(),
+            information.ln_1p(),
+            (sample.bits_as_walk().ln_1p() - information.ln_1p()).min(0.0),
+            evidence / (information + 10.0),
+            (fit.opening + fit.typos.len()) as f64 / terms,
+            f64::from(is_common),
+            f64::from(fit.rule.family == Family::Linear && shows_a_recurrence(fit, sample)),
+            (3.0 / terms).powi(3).min(1.0),
+        ];
+        Self {
+            signs,
+            bits: fit.bits,
+            most_odds: (evidence + ALLOWANCE / terms).exp2(),
+            odds_of_an_end: odds_of_an_end(fit, sample),
+        }
+    }
+
+    /// Its chance if it had no rivals.
+    pub(super) fn unrivalled(&self, weights: &Weights) -> f64 {
+        let log_odds: f64 = self
+            .signs
+            .iter()
+            .zip(weights)
+            .map(|(sign, weight)| sign * weight)
+            .sum();
+        let odds = log_odds.exp().min(self.most_odds);
+        1.0 / (1.0 + odds.recip()) / (1.0 + self.odds_of_an_end)
+    }
 }
 
 /// Whether there are enough terms to show that they follow a linear recurrence like that of `fit`.
@@ -84,22 +90,27 @@ fn odds_of_an_end(fit: &Fit, sample: &Sample) -> f64 {
     }
 }
 
-/// The chances of rivals, from the bits and the [`unrivalled`] chance of each.
-pub(super) fn shared(rivals: &[(f64, f64)]) -> Vec<f64> {
+/// The chances of rivals, which add up to at most 1.
+pub fn chances(rivals: &[Rival], weights: &Weights) -> Vec<f64> {
+    let [.., per_bit, of_chance] = *weights;
     let shortest = rivals
         .iter()
-        .map(|&(bits, _)| bits)
+        .map(|rival| rival.bits)
         .fold(f64::MAX, f64::min);
-    let weight = |&(bits, chance): &(f64, f64)| {
-        (SHARE_PER_BIT * (shortest - bits)).exp() * chance.powf(SHARE_OF_CHANCE)
+    let alone_and_share = |rival: &Rival| {
+        let alone = rival.unrivalled(weights);
+        (
+            alone,
+            (per_bit * (shortest - rival.bits)).exp() * alone.powf(of_chance),
+        )
     };
-    let total = rivals
+    let each: Vec<_> = rivals.iter().map(alone_and_share).collect();
+    let total = each
         .iter()
-        .map(weight)
+        .map(|(_, share)| share)
         .sum::<f64>()
         .max(f64::MIN_POSITIVE);
-    rivals
-        .iter()
-        .map(|rival| rival.1 * weight(rival) / total)
+    each.iter()
+        .map(|(alone, share)| alone * share / total)
         .collect()
 }

@@ -4,16 +4,14 @@ use evidence_math::{Bits, Probability, Risk};
 use learner_schema::{Candidate, Race, Rules};
 
 use super::answer::{Answer, Correction, Explanation, Filled};
+use super::chance::{PROMISED, Rival};
 use super::families::forms;
 use super::fit::{Fit, Miss};
 use super::runner::{Runner, Runners};
 use super::sample::Sample;
+use super::tuning::{FITTED_ON, RUNNERS_UP};
 use super::verdict::{Finalist, judge};
-use super::{Error, MAX_NEXT, Terms, cost, families, trust};
-
-/// Rules are fitted on this many terms at most, and checked on all.
-pub(super) const FITTED_ON: usize = 512;
-const RUNNERS_UP: usize = 3;
+use super::{Error, MAX_NEXT, Number, Terms, cost, families, trust};
 
 /// What to ask of [`explain`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -88,6 +86,19 @@ pub fn explain(terms: &Terms, settings: &Settings) -> Answer {
         needed_bits: Bits::saturating(settings.needed_bits()),
         stopped_early: false,
     }
+}
+
+/// The rules that share the chance of `terms`, each with the next terms that a chance speaks of.
+pub fn rivals(terms: &Terms) -> Vec<(Rival, Vec<Number>)> {
+    let (sample, settings) = (Sample::of(terms, terms.count()), Settings::default());
+    let mut finalists = finalists(&sample, &settings);
+    finalists.retain(|finalist| finalist.supports_its_typos(&sample, settings.needed_bits()));
+    let with_next = |mut finalist: Finalist| {
+        let rival = finalist.rival(&sample);
+        let next = finalist.runner.ahead().take(PROMISED);
+        (rival, next.map(|value| terms.written(value)).collect())
+    };
+    finalists.into_iter().map(with_next).collect()
 }
 
 /// The rules that last through all terms.

@@ -6,12 +6,8 @@ use super::number::Fraction;
 use super::rule::Rule;
 use super::sample::Sample;
 use super::surprise::surprises;
+use super::tuning::{LAST_TYPO_BITS, TYPO_BITS};
 use super::{cost, notation};
-
-/// Typos are rarer than the code of counts supposes.
-const TYPO_BITS: f64 = 1.0;
-/// A wrong last term has no later one to show that the rule goes on.
-const LAST_TYPO_BITS: f64 = 3.0;
 
 /// A position where the input has another value than the rule, or none.
 #[derive(Clone)]

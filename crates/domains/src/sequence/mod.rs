@@ -34,6 +34,7 @@ mod sample;
 mod surprise;
 mod terms;
 mod trust;
+mod tuning;
 mod verdict;
 mod watch;
 mod wording;
@@ -50,3 +51,11 @@ pub use reader::Reader;
 pub use rule::Family;
 pub use terms::Terms;
 pub use watch::Watch;
+
+/// What the example `chance_weights` needs to fit the weights of the chance.
+#[doc(hidden)]
+pub mod calibration {
+    pub use super::chance::{Rival, Weights, chances};
+    pub use super::explain::rivals;
+    pub use super::tuning::CHANCE_WEIGHTS;
+}

@@ -8,13 +8,7 @@ use super::limits::{MAX_BITS, MAX_FRACTION_BITS};
 use super::number::Fraction;
 use super::rule::{Family, Rule};
 use super::sample::Sample;
-
-/// A rule for integers must give this many further ones. Two rules count as one if they agree on
-/// those that a chance speaks of.
-const OUTLOOK: usize = 16;
-/// A rule that is this much longer than the best, or than no rule, is not worth a mention.
-const MENTION_BITS: f64 = 20.0;
-const CAPACITY: usize = 6;
+use super::tuning::{MENTION_BITS, OUTLOOK, POOL_CAPACITY};
 
 /// A family's way to offer rules.
 pub(super) type Propose = fn(&mut Pool);
@@ -103,7 +97,7 @@ impl<'a> Pool<'a> {
         self.fits.insert(place, (fit, outlook));
         let bar = self.bar();
         self.fits.retain(|(fit, _)| fit.bits < bar);
-        self.fits.truncate(CAPACITY);
+        self.fits.truncate(POOL_CAPACITY);
     }
 
     /// Whether the best rule has passed so many tests that no later family is likely to beat it.

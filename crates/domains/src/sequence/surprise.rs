@@ -9,6 +9,7 @@ use num_traits::{ToPrimitive, Zero};
 
 use super::cost;
 use super::limits::MAX_BITS;
+use super::tuning::{DECAY, FORGETTING, SCEPTICAL_TERMS};
 
 /// Rough extrapolations: the weights of the terms before, latest first.
 const TRENDS: [&[i32]; 10] = [
@@ -27,12 +28,6 @@ const TRENDS: [&[i32]; 10] = [
 const RECENT: usize = 4;
 /// The trends and the last ratio, each expecting to miss as it did lately or two terms ago.
 const EXPERTS: usize = 2 * (TRENDS.len() + 1);
-/// How much less likely a miss becomes with each bit of distance from the expected size.
-const DECAY: f64 = 0.42;
-/// The share of belief that is spread out again after each term, so that one typo is forgotten.
-const FORGETTING: f64 = 0.04;
-/// For this many terms a trend is expected to miss by at least 1: an exact one is itself a rule.
-const SCEPTICAL: usize = 10;
 
 /// The bits of each term. An unknown term has none.
 pub(super) fn surprises<'a>(terms: impl Iterator<Item = Option<&'a BigInt>>) -> Vec<f64> {
@@ -58,7 +53,7 @@ pub(super) fn surprises<'a>(terms: impl Iterator<Item = Option<&'a BigInt>>) -> 
         for (i, guess) in guesses.chain([ratio(&recent)]).enumerate() {
             let size = (term - guess).bits();
             let (smoothed, [last, before]) = misses[i];
-            let least = u64::from(position < SCEPTICAL && i > 1);
+            let least = u64::from(position < SCEPTICAL_TERMS && i > 1);
             lengths[2 * i] = miss_length(size, least.max(f64::round(smoothed) as u64));
             lengths[2 * i + 1] = miss_length(size, least.max(before));
             let weight = if recent.is_empty() { 1.0 } else { 0.5 };

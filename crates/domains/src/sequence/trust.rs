@@ -4,13 +4,11 @@
 //! hold for a while and end, and then all terms miss together. Both take their part of the risk, and
 //! the record gets what is left.
 
+use super::tuning::LEAST_SHARE;
 use evidence_math::{Bits, Probability, Record, Risk};
 
 /// The lengths of a rule's further life that are tried, as shares of the horizon.
 const STEPS: usize = 10;
-/// A smaller share would still promise the very next term, on the least evidence that allows it.
-/// That promise fails too often where a well-known sequence is imitated.
-const LEAST_SHARE: f64 = 0.01;
 
 /// The coming terms that a reliability speaks of: as many as were seen, and at least ten.
 pub(super) fn horizon(terms: usize) -> usize {

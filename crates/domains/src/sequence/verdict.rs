@@ -3,17 +3,10 @@
 use evidence_math::Record;
 
 use super::answer::Doubt;
-use super::chance;
+use super::chance::{Rival, chances};
 use super::runner::Runner;
 use super::sample::Sample;
-
-/// The least chance of a rule that is not a guess. A lower one gives more rules that are right, and
-/// about as many more that are wrong.
-const CONVINCING: f64 = 0.6;
-/// The least chance of a guess that calls a term a typo.
-const CORRECTING: f64 = 1.0 / 3.0;
-/// The least chance of a runner-up, and of a guess that is worth reading.
-pub(super) const REAL_CHANCE: f64 = 0.05;
+use super::tuning::{CHANCE_WEIGHTS, CONVINCING, CORRECTING, REAL_CHANCE};
 
 /// A rule that has been run over all terms.
 pub(super) struct Finalist {
@@ -23,8 +16,12 @@ pub(super) struct Finalist {
 }
 
 impl Finalist {
+    pub(super) fn rival(&self, sample: &Sample) -> Rival {
+        Rival::of(&self.runner.fit, self.evidence, sample)
+    }
+
     /// Whether the other terms bear out the rule well enough to put its misses down to typing.
-    fn supports_its_typos(&self, sample: &Sample, needed_bits: f64) -> bool {
+    pub(super) fn supports_its_typos(&self, sample: &Sample, needed_bits: f64) -> bool {
         let fit = &self.runner.fit;
         let needed_hits = 2 * fit.typos.len() + fit.last_typos(sample).min(1);
         fit.typos.is_empty()
@@ -40,13 +37,14 @@ pub(super) fn judge(
     needed_bits: f64,
 ) -> (Vec<(Finalist, f64)>, Option<Doubt>) {
     finalists.retain(|finalist| finalist.supports_its_typos(sample, needed_bits));
-    let unrivalled =
-        |finalist: &Finalist| chance::unrivalled(&finalist.runner.fit, finalist.evidence, sample);
     let rivals: Vec<_> = finalists
         .iter()
-        .map(|f| (f.runner.fit.bits, unrivalled(f)))
+        .map(|finalist| finalist.rival(sample))
         .collect();
-    let mut ranked: Vec<_> = finalists.into_iter().zip(chance::shared(&rivals)).collect();
+    let mut ranked: Vec<_> = finalists
+        .into_iter()
+        .zip(chances(&rivals, &CHANCE_WEIGHTS))
+        .collect();
     ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
     let Some((best, chance)) = ranked.first() else {
         return (ranked, Some(Doubt::NothingFits));
@@ -59,7 +57,7 @@ pub(super) fn judge(
         Some(Doubt::TooManyTypos)
     } else if best.evidence < needed_bits
         || best.record.hits() < 2.0
-        || unrivalled(best) < CONVINCING
+        || best.rival(sample).unrivalled(&CHANCE_WEIGHTS) < CONVINCING
     {
         Some(Doubt::TooLittleEvidence)
     } else {

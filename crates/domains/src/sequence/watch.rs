@@ -3,13 +3,10 @@
 use evidence_math::Probability;
 use learner_schema::{Candidate, Race, Rules};
 
-use super::explain::FITTED_ON;
 use super::runner::{Runner, Runners};
 use super::sample::Sample;
+use super::tuning::{EAGER_TERMS, FITTED_ON};
 use super::{Answer, Error, Number, Settings, Terms, explain, families};
-
-/// Up to this many terms, rules are sought after each one; later, each time that their number doubles.
-const EAGER: usize = 64;
 
 /// Laird's loop on terms as they arrive.
 ///
@@ -82,7 +79,7 @@ impl Watch {
     /// Seeks a rule if none in the field predicted the last term.
     fn introduce(&mut self) {
         let (count, entries) = (self.terms.count(), self.race.field().entries());
-        let due = count <= EAGER || (count.is_power_of_two() && count <= FITTED_ON);
+        let due = count <= EAGER_TERMS || (count.is_power_of_two() && count <= FITTED_ON);
         if !due || entries.iter().any(|entry| entry.last_error() != Some(1.0)) {
             return;
         }

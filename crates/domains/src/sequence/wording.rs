@@ -1,14 +1,9 @@
 //! An answer as people read it.
 
-use super::verdict::REAL_CHANCE;
+use super::tuning::{GLIMPSE, LISTED, REAL_CHANCE};
 use super::{Answer, Doubt, Explanation, Family, Number, Settings, notation};
 use crate::figures::{confidence, count, counted, percent_down};
-use crate::wording::{Account, Span, bold, good, plain, warn};
-
-/// The most corrections of each kind that are listed.
-const LISTED: usize = 20;
-/// The most terms that are shown of a runner-up.
-const GLIMPSE: usize = 5;
+use crate::wording::{Document, Span, bold, good, plain, warn};
 
 type Tone = fn(String) -> Span;
 
@@ -16,15 +11,15 @@ impl Answer {
     /// The answer in words: the next terms and their chance, then the rule and its rivals.
     /// `settings` are those that it was found with. `with_evidence` adds the strict verdict, the
     /// rule's record and Laird's bound, which an answer that stopped early always has.
-    pub fn account(&self, settings: &Settings, with_evidence: bool) -> Account {
+    pub fn account(&self, settings: &Settings, with_evidence: bool) -> Document {
         let mut page = Page {
             answer: self,
-            account: Account::default(),
+            document: Document::default(),
         };
         let worth_reading = |best: &&Explanation| with_evidence || best.chance.get() >= REAL_CHANCE;
         let Some(best) = self.best().filter(worth_reading) else {
             page.add("No rule", warn, without_a_guess(self));
-            return page.account;
+            return page.document;
         };
         page.terms(best, settings.next);
         page.rule(best);
@@ -38,18 +33,18 @@ impl Answer {
         {
             page.runner_up(other);
         }
-        page.account
+        page.document
     }
 }
 
 struct Page<'a> {
     answer: &'a Answer,
-    account: Account,
+    document: Document,
 }
 
 impl Page<'_> {
     fn add(&mut self, label: &str, tone: Tone, text: impl AsRef<str>) {
-        self.account
+        self.document
             .line(tone(format!("{label:<11}{}", text.as_ref())));
     }
 

@@ -20,17 +20,96 @@ pub enum Tone {
     Bad,
 }
 
+/// A colour, by its meaning.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ink {
+    /// The colour of the n-th of several things, from 0. After [`Ink::SERIES`] they repeat.
+    Series(usize),
+    /// Something that can be trusted.
+    Good,
+    /// Something in doubt.
+    Warn,
+    /// Something wrong or ruled out.
+    Bad,
+    /// A background, such as a baseline.
+    Muted,
+}
+
+impl Ink {
+    /// So many things can be told apart by their colours.
+    pub const SERIES: usize = 8;
+}
+
+impl From<Tone> for Ink {
+    fn from(tone: Tone) -> Self {
+        match tone {
+            Tone::Plain | Tone::Dim => Self::Muted,
+            Tone::Bold | Tone::Good => Self::Good,
+            Tone::Warn => Self::Warn,
+            Tone::Bad => Self::Bad,
+        }
+    }
+}
+
+/// How a page sets a piece of text. As plain text, all look alike.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Look {
+    /// Words, or a number.
+    Words,
+    /// In a fixed-width face, with its spaces kept.
+    Code,
+    /// A class or a status, as a coloured label.
+    Tag(Ink),
+    /// A figure beside a bar that is this share full.
+    Bar(Ink, f64),
+}
+
 /// Text in one tone. It holds no character that a terminal acts on.
 #[derive(Clone, Debug)]
 pub struct Span {
     pub(super) text: String,
     tone: Tone,
+    look: Look,
 }
 
 impl Span {
     fn new(text: impl Display, tone: Tone) -> Self {
         let text = safe(&text.to_string()).into_owned();
-        Self { text, tone }
+        let look = Look::Words;
+        Self { text, tone, look }
+    }
+
+    /// The same, set as code.
+    pub fn code(self) -> Self {
+        self.set(Look::Code)
+    }
+
+    /// The same, set as a label in the colour of its tone.
+    pub fn status(self) -> Self {
+        let ink = self.tone.into();
+        self.tag(ink)
+    }
+
+    /// The same, set as a coloured label.
+    pub fn tag(self, ink: Ink) -> Self {
+        self.set(Look::Tag(ink))
+    }
+
+    /// The same, beside a bar that is `share` full.
+    pub fn bar(self, share: f64, ink: Ink) -> Self {
+        self.set(Look::Bar(
+            ink,
+            if share > 0.0 { share.min(1.0) } else { 0.0 },
+        ))
+    }
+
+    fn set(self, look: Look) -> Self {
+        Self { look, ..self }
+    }
+
+    /// How a page sets it.
+    pub fn look(&self) -> Look {
+        self.look
     }
 
     /// The text.

@@ -7,4 +7,4 @@ mod progress;
 pub use message::{error, note, warning};
 pub use output::Output;
 pub use progress::Progress;
-pub use weigh::wording::{Span, Table, bad, bold, dim, good, plain, safe, warn};
+pub use weigh::wording::{Table, bold, dim, safe};

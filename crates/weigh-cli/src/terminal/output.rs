@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
-use weigh::wording::{Account, Span, Table, Tone, safe};
+use weigh::wording::{Document, Span, Table, Tone, safe};
 
 /// Buffered standard output. Call `flush` before waiting for input that answers it.
 ///
@@ -62,8 +62,11 @@ impl Output {
     }
 
     /// Prints a result as the library words it.
-    pub fn account(&mut self, account: &Account) -> io::Result<()> {
-        account.lines().try_for_each(|line| self.spans(line))
+    pub fn document(&mut self, document: &Document) -> io::Result<()> {
+        document
+            .text()
+            .into_iter()
+            .try_for_each(|line| self.spans(line))
     }
 
     /// Prints a value as one line of JSON.

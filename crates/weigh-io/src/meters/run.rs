@@ -5,10 +5,10 @@ use std::ops::ControlFlow;
 use serde::Serialize;
 use weigh::figures::{count, counted};
 use weigh::power::{
-    self, Day, Intake, Memory, Outcome, Profiles, Reading, Settings, Store, account, words,
+    self, Day, Intake, Memory, Outcome, Profiles, Reading, Readings, Settings, Store, words,
 };
 use weigh::remedy::Message;
-use weigh::wording::Account;
+use weigh::wording::{Document, Medium};
 
 use super::columns::{Columns, Places};
 use super::job::Job;
@@ -22,6 +22,8 @@ use crate::{Error, Reader, Result, Row, Source, Stamp, Summary, message_of};
 const ROWS_BETWEEN_CALLS: usize = 1 << 12;
 /// The most warnings that a run gives. Its outcomes have the rest.
 const WARNINGS: usize = 10;
+/// The page of a fleet draws so many of its meters.
+const DRAWN_METERS: usize = 12;
 
 /// How a table of readings was read.
 #[derive(Clone, Debug, Serialize)]
@@ -302,7 +304,7 @@ impl Run {
     }
 
     /// The days that a meter's profile is fitted to.
-    pub fn remembered_days(&self, meter: &str) -> Result<Vec<Day>> {
+    fn remembered_days(&self, meter: &str) -> Result<Vec<Day>> {
         let meter = store(&self.state, &self.memory)
             .accepted(meter, self.settings)
             .map_err(refused)?;
@@ -346,17 +348,29 @@ impl Run {
         Ok((silent > 0).then(|| note.with(switch("all", "to list every meter"))))
     }
 
-    /// The result as a person reads it.
-    pub fn account(&self) -> Account {
-        match self.lone() {
-            Some((outcome, summary)) => account::meter(
-                outcome,
-                summary,
-                &self.settings,
-                self.read.habits.holiday_column.is_some(),
-            ),
-            None => account::fleet(&self.outcomes, &self.settings),
+    /// Adds the result to a `document`. If that is to be `drawn`, it gets the readings too, which
+    /// must be asked for before [`Run::commit`].
+    pub fn tell(&self, document: &mut Document, drawn: bool) -> Result<()> {
+        let (settings, holidays) = (&self.settings, self.read.habits.holiday_column.is_some());
+        let readings = |outcome: &Outcome| -> Result<Readings> {
+            let name = self.read.value_column.as_deref().unwrap_or("load");
+            let days = self.remembered_days(&outcome.meter)?;
+            Ok(Readings { name, days })
+        };
+        if let Some(lone) = self.lone() {
+            let readings = drawn.then(|| readings(lone.0)).transpose()?;
+            power::document::meter(document, lone, settings, holidays, readings.as_ref());
+            return Ok(());
         }
+        power::document::fleet(document, &self.outcomes, settings);
+        let profiled = (self.outcomes.iter()).filter_map(|one| Some((one, one.summary.as_ref()?)));
+        for meter in profiled.take(if drawn { DRAWN_METERS } else { 0 }) {
+            let readings = readings(meter.0)?;
+            document.only(Medium::Page, |page| {
+                power::document::meter_of_fleet(page, meter, settings, holidays, &readings);
+            });
+        }
+        Ok(())
     }
 
     /// Saves what was learned to the job's state, if it has one, and lets other runs have that.

@@ -1,4 +1,4 @@
-use askama::Template;
+use weigh::wording::{Axis, Chart, Confusion, Ink, Table, good, plain};
 
 use super::*;
 
@@ -7,9 +7,9 @@ fn page_of(word: &str) -> String {
     let ink = Ink::Good;
     let mut table = Table::new().left(word).left(word).left(word).right(word);
     table.row([
-        Cell::code(word),
-        Cell::tag(word, ink),
-        Cell::bar(f64::NAN, word, ink),
+        plain(word).code(),
+        plain(word).tag(ink),
+        plain(word).bar(f64::NAN, ink),
         word.into(),
     ]);
     let points = [
@@ -24,18 +24,38 @@ fn page_of(word: &str) -> String {
         .scatter(word, ink, points)
         .level(word, ink, f64::NAN)
         .events(word, ink, [(2.0, word), (f64::NAN, word)]);
-    let section = Section::new(word)
-        .text(word)
-        .list([word])
-        .code(word)
-        .table(table)
-        .confusion(&[word, word], |label, _| label as u64)
-        .chart(chart)
-        .chart(Chart::new(word, Axis::log_count(word), Axis::percent(word)));
-    let page = Page::new("learn", word, word)
-        .verdict(ink, word)
-        .figure(word, word, word);
-    page.section(section).render().unwrap()
+    let mut document = Document::default();
+    document.title(word, word);
+    document.verdict(good(word));
+    document.figure(word, word, word);
+    document.heading(word);
+    document.lines([plain(word), plain(word).code()]);
+    document.table(table);
+    document.add(Block::Confusion(matrix(&[word, word])));
+    document.chart(chart);
+    document.chart(Chart::new(word, Axis::log_count(word), Axis::percent(word)));
+    document.add(Block::Panels(vec![document.clone()]));
+    Page::new("learn", &document).to_string()
+}
+
+/// Each class has more rows than the one before.
+fn matrix(classes: &[impl std::fmt::Display]) -> Confusion {
+    let row = |label: usize| vec![label as u64; classes.len()];
+    Confusion {
+        classes: classes.iter().map(plain).collect(),
+        rows: (0..classes.len()).map(row).collect(),
+    }
+}
+
+#[test]
+fn each_medium_shows_what_is_meant_for_it() {
+    let mut document = Document::default();
+    document.line("both");
+    document.only(Medium::Page, |page| page.line("drawn"));
+    document.only(Medium::Text, |text| text.line("typed"));
+    assert_eq!(document.to_string(), "both\ntyped");
+    let page = Page::new("learn", &document).to_string();
+    assert!(page.contains(">both<") && page.contains(">drawn<") && !page.contains("typed"));
 }
 
 #[test]
@@ -64,7 +84,7 @@ fn values_that_are_not_numbers_never_reach_the_page() {
 #[test]
 fn a_large_confusion_matrix_keeps_its_commonest_classes_and_says_so() {
     let classes: Vec<String> = (0..40).map(|class| format!("class {class}.")).collect();
-    let grid = Confusion::new(&classes, |label, _| label as u64).to_string();
+    let grid = confusion::Confusion::new(&matrix(&classes)).to_string();
     assert!(grid.contains("class 10.") && !grid.contains("class 9."));
     assert!(grid.contains("30 commonest of 40 classes"));
 }

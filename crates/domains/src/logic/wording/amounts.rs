@@ -1,11 +1,11 @@
 //! What is said of a model of amounts.
 
-use super::findings::PerformanceWords;
+use super::validation::PerformanceWords;
 use crate::figures::{confidence, count, counted, number, percent};
 use crate::logic::trust::AmountFigures;
 use crate::logic::trust::SuspectAmount;
 use crate::logic::{AmountPerformance, Decimal, Smaller, Suspects, Validation};
-use crate::wording::Table;
+use crate::wording::Document;
 
 impl PerformanceWords for AmountPerformance {
     fn is_useful(&self) -> bool {
@@ -29,8 +29,27 @@ impl PerformanceWords for AmountPerformance {
         ))
     }
 
-    fn tables(&self, _: &Validation) -> Vec<Table> {
-        Vec::new()
+    fn illustrate(&self, tested: &Validation, document: &mut Document) {
+        let (near, sure) = (&self.errors, confidence(tested.delta));
+        let most = format!(
+            "at most {}, with {sure} confidence",
+            number(near.most_mean_error)
+        );
+        document.figure(
+            format_args!("Mean error on {}", tested.scheme),
+            number(near.mean_error),
+            most,
+        );
+        document.figure(
+            "Always guessing",
+            number(near.baseline_error),
+            "is the mean error of no rule",
+        );
+        document.figure(
+            "R²",
+            AmountFigures::share_explained(near.r2),
+            "of the variance is explained",
+        );
     }
 
     fn details(&self, tested: &Validation) -> Vec<String> {

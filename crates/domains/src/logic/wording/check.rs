@@ -11,7 +11,7 @@ use crate::logic::trust::check::Checked;
 use crate::logic::trust::check::ErrorRecord;
 use crate::logic::trust::check::{Division, PartRecord};
 use crate::remedy::{Message, Remedy, Value, Wording};
-use crate::wording::{Account, Span, Table, bad, bold, dim, good, plain, warn};
+use crate::wording::{Document, Span, Table, bad, bold, dim, good, plain, warn};
 
 /// From this many rows to a trial on, the reader is told of runs.
 const NOTABLE_RUNS: f64 = 3.0;
@@ -19,36 +19,38 @@ const NOTABLE_RUNS: f64 = 3.0;
 const NAMED: usize = 5;
 
 impl Checked {
-    /// Adds all that it says to an `account`.
-    pub fn tell(&self, wording: Wording, account: &mut Account) {
+    /// Adds all that it says to a `document`.
+    pub fn tell(&self, wording: Wording, document: &mut Document) {
         for note in self.notes() {
-            account.line(dim(format_args!("{}.", note.worded(wording))));
+            document.line(dim(format_args!("{}.", note.worded(wording))));
         }
-        account.gap();
-        account.line(self.headline());
+        document.gap();
+        document.line(self.headline());
         self.details()
             .into_iter()
-            .for_each(|line| account.line(line));
-        account.gap();
+            .for_each(|line| document.line(line));
+        document.gap();
         if self.labelled_rows > 0 && self.errors().is_none_or(|errors| errors.coverage.is_some()) {
-            account.table(self.part_table());
-            account.gap();
-            self.blame().into_iter().for_each(|line| account.line(line));
+            document.table(self.part_table());
+            document.gap();
+            self.blame()
+                .into_iter()
+                .for_each(|line| document.line(line));
         }
         let new = self.classes().map_or(&[][..], |it| &it.new_classes);
         if !new.is_empty() {
             let some = words(&new[..new.len().min(NAMED)]);
-            account.line(warn(format_args!(
+            document.line(warn(format_args!(
                 "The model never says {some}, so those labels count as errors."
             )));
         }
         for drift in &self.drifts {
-            account.line(warn(format_args!("Drifted: {drift}.")));
+            document.line(warn(format_args!("Drifted: {drift}.")));
         }
         match self.has_summary {
-            true if self.drifts.is_empty() => account.line("No column has drifted."),
+            true if self.drifts.is_empty() => document.line("No column has drifted."),
             true => {}
-            false => account.line(dim(
+            false => document.line(dim(
                 "The model has no summary of its columns, so drift cannot be seen.",
             )),
         }

@@ -1,9 +1,11 @@
 //! What is said of held-out rows, for a model of classes.
 
-use super::findings::{PerformanceWords, share};
+use super::claims::share;
+use super::curves;
+use super::validation::PerformanceWords;
 use crate::figures::{confidence, count, number, percent, percent_down, percent_up};
 use crate::logic::{Band, ClassPerformance, Measure, Ranking, Smaller, Validation, Word};
-use crate::wording::Table;
+use crate::wording::{Block, Confusion, Document, Ink, Table, plain};
 
 /// Accuracy hides how a class fares that has less than this share of the rows.
 const RARE_SHARE: f64 = 0.25;
@@ -71,15 +73,46 @@ impl PerformanceWords for ClassPerformance {
         }
     }
 
-    fn tables(&self, tested: &Validation) -> Vec<Table> {
-        let bands = self.band_table(tested.delta).into_iter();
-        bands.chain([self.class_table()]).collect()
+    fn illustrate(&self, tested: &Validation, document: &mut Document) {
+        let (least, sure) = (percent_down(tested.reliability), confidence(tested.delta));
+        let least = format!("at least {least}, with {sure} confidence");
+        document.figure(
+            format_args!("Right on {}", tested.scheme),
+            percent(self.accuracy),
+            least,
+        );
+        let guessed = percent(self.baseline_accuracy);
+        document.figure("Always guessing", guessed, Word(&self.baseline_class));
+        if let Some((auc, least)) = self.ranking.map(Ranking::figures) {
+            document.figure(
+                "AUC",
+                auc,
+                format_args!("at least {least}; chance gives 0.50"),
+            );
+        }
+        for table in self
+            .band_table(tested.delta)
+            .into_iter()
+            .chain([self.class_table()])
+        {
+            document.gap();
+            document.table(table);
+        }
+        document.add(Block::Panels(curves::panels(&self.curves)));
+        document.add(Block::Confusion(Confusion {
+            classes: self
+                .classes
+                .iter()
+                .map(|class| plain(&class.class))
+                .collect(),
+            rows: self.confusion.clone(),
+        }));
     }
 }
 
 impl ClassPerformance {
     /// The bands of a scorecard, if it has some.
-    pub fn band_table(&self, delta: f64) -> Option<Table> {
+    fn band_table(&self, delta: f64) -> Option<Table> {
         let measure = self.banded_by.as_ref()?;
         let (of, rate) = match measure {
             Measure::Points(class) => ("points", Word(class).to_string()),
@@ -94,10 +127,10 @@ impl ClassPerformance {
                 percent_up(band.high)
             );
             table.row([
-                band.label(measure),
-                count(band.rows),
-                percent(band.rate),
-                range,
+                plain(band.label(measure)),
+                plain(count(band.rows)),
+                share(Some(band.rate), Ink::Series(0)),
+                plain(range),
             ]);
         }
         Some(table)
@@ -107,17 +140,14 @@ impl ClassPerformance {
     fn class_table(&self) -> Table {
         let mut table = Table::new().left("class").right("rows").right("recall");
         table = table.right("at least").right("precision");
-        for class in &self.classes {
-            let (name, least) = (
-                Word(&class.class).to_string(),
-                percent_down(class.reliability),
-            );
+        for (index, class) in self.classes.iter().enumerate() {
+            let ink = Ink::Series(index);
             table.row([
-                name,
-                count(class.rows),
-                share(class.recall),
-                least,
-                share(class.precision),
+                plain(Word(&class.class)).tag(ink),
+                plain(count(class.rows)),
+                share(class.recall, ink),
+                plain(percent_down(class.reliability)),
+                share(class.precision, ink),
             ]);
         }
         table

@@ -2,6 +2,12 @@
 
 mod amounts;
 mod check;
+mod claims;
 mod classes;
+mod columns;
+mod curves;
 mod findings;
 mod stream;
+mod stream_charts;
+mod suspects;
+mod validation;

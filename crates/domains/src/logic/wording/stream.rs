@@ -3,54 +3,81 @@
 use std::fmt;
 
 use crate::figures::{confidence, count, counted, number, percent, percent_down};
-use crate::logic::trust::stream::Standing;
-use crate::logic::trust::stream::{Change, Difference};
-use crate::logic::trust::stream::{Promise, STRETCH};
+use crate::logic::trust::stream::{Change, Difference, Promise, STRETCH, Standing};
 use crate::logic::{Claims, Model};
-use crate::wording::{Account, bold, dim};
+use crate::wording::{Document, bold, dim, plain, warn};
 
-/// The latest changes that an account tells of.
+/// The latest changes that a document tells of.
 const CHANGES: usize = 5;
 /// The dropped rules, and the added ones, that it shows of each.
 const LINES: usize = 6;
 
 impl Standing {
     /// Adds the latest changes, the [`rules`](crate::logic::trust::stream::Stream::rules) that predict now, and all that
-    /// is said of them, to an `account`.
-    pub fn tell(&self, rules: Option<&Model>, account: &mut Account) {
+    /// is said of them, to a `document`.
+    pub fn tell(&self, rules: Option<&Model>, document: &mut Document) {
+        self.figures(rules, document);
+        document.heading("Changes");
         let shown = &self.changes[self.changes.len().saturating_sub(CHANGES)..];
         if self.change_count > shown.len() as u64 {
             let all = counted(self.change_count, "time");
-            account.line(format!("The concept changed {all}. These are the latest."));
+            document.line(format!("The concept changed {all}. These are the latest."));
         }
         for one in shown {
-            account.line(one.change.to_string());
+            document.line(one.change.to_string());
             for line in one.difference.lines(LINES) {
-                account.line(format!("  {line}"));
+                document.line(plain(format!("  {line}")).code());
             }
-            account.gap();
+            document.gap();
         }
+        document.heading("Rules");
         if self.conditions == 0 {
-            account.line(bold("No rule found yet."));
+            document.line(bold("No rule found yet."));
         }
         match rules {
-            Some(rules) => account.table(self.claims.table(rules)),
-            None => account.line(format!("  {}", self.text)),
+            Some(rules) => document.table(self.claims.table(rules)),
+            None => document.line(plain(format!("  {}", self.text)).code()),
         }
-        account.gap();
+        document.gap();
         if self.claims.otherwise.is_some() {
-            account.line(dim(self.counted_on()));
-            account.line(dim(Claims::meaning(self.delta)));
-            account.gap();
+            document.line(dim(self.counted_on()));
+            document.line(dim(Claims::meaning(self.delta)));
+            document.gap();
         }
-        account.line(bold(self.verdict()));
-        for line in self.details().into_iter().chain(self.endorsement()) {
-            account.line(line);
-        }
+        document.heading("Accuracy");
+        let is_tried = self.conditions > 0 && !(self.sorted_by_label || self.untried);
+        let is_good = self.endorsed || self.min_accuracy.is_none() && is_tried;
+        document.verdict(if is_good {
+            bold(self.verdict())
+        } else {
+            warn(self.verdict())
+        });
+        document.lines(self.details().into_iter().chain(self.endorsement()));
+    }
+
+    fn figures(&self, rules: Option<&Model>, document: &mut Document) {
+        let size = [
+            counted(self.rows, "row"),
+            counted(self.classes.len(), "class"),
+        ];
+        document.title(
+            format_args!("What decides {} now", self.target),
+            size.join(", "),
+        );
+        let right = percent(self.overall_accuracy);
+        document.figure("Predicted rightly", right, "over the whole stream");
+        let sure = format!(
+            "of the next {STRETCH} rows, with {} confidence",
+            confidence(self.delta)
+        );
+        document.figure("At least", percent_down(self.promise.reliability), sure);
+        let rules = format!("in {}", counted(rules.map_or(1, Model::rules), "rule"));
+        document.figure("Conditions", count(self.conditions), rules);
+        document.figure("Changes", count(self.change_count), "of concept");
     }
 
     /// The rows on which each rule's record is counted.
-    pub fn counted_on(&self) -> String {
+    fn counted_on(&self) -> String {
         let rows = counted(self.claim_rows, "labelled row");
         format!("The rules are counted on the latest {rows}.")
     }
@@ -61,7 +88,7 @@ impl Standing {
     }
 
     /// The sentences that follow the verdict.
-    pub fn details(&self) -> Vec<String> {
+    fn details(&self) -> Vec<String> {
         let mut lines = Vec::new();
         let (bound, steady) = (self.promise.reliability, self.promise.steady_reliability);
         if self.sorted_by_label {

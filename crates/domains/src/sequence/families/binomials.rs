@@ -13,18 +13,13 @@ use super::polynomial;
 use crate::sequence::fit::tolerated;
 use crate::sequence::pool::Pool;
 use crate::sequence::rule::{Family, Formula, Rule, Values, unfold};
+use crate::sequence::tuning::{FRACTION_DEGREE, FRACTION_WINDOW, MAX_FACTORS, MAX_OPENING};
 use crate::sequence::{cost, notation};
 
-const WINDOW: usize = 40;
-const MAX_DEGREE: usize = 28;
-/// The most factors other than 1 − x.
-const MAX_FACTORS: usize = 4;
 /// The fewest and the most coefficients of the product that are checked.
 const CHECKED: (usize, usize) = (3, 12);
-/// The most irregular opening terms that the numerator takes in.
-const MAX_OPENING: usize = 6;
 
-type Series = [i64; WINDOW];
+type Series = [i64; FRACTION_WINDOW];
 type Checksum = [i64; 3];
 
 /// Any numbers without a pattern will do, if they are small enough to keep the sums in a word.
@@ -96,11 +91,11 @@ fn expand(factors: &[usize]) -> Vec<i64> {
 pub(super) fn propose(pool: &mut Pool) {
     let terms: Vec<i64> = pool
         .sample
-        .small_head(WINDOW)
+        .small_head(FRACTION_WINDOW)
         .iter()
         .map(|term| term.unwrap_or(0))
         .collect();
-    let (mut product, mut denominator) = ([0; WINDOW], [0; WINDOW]);
+    let (mut product, mut denominator) = ([0; FRACTION_WINDOW], [0; FRACTION_WINDOW]);
     product[..terms.len()].copy_from_slice(&terms);
     denominator[0] = 1;
     Search {
@@ -120,7 +115,7 @@ struct Search<'a, 'b> {
 impl Search<'_, '_> {
     /// Tries each further factor. `product` is the terms times `denominator`.
     fn extend(&mut self, product: &Series, denominator: &Series, degree: usize) {
-        let most = MAX_DEGREE.min(self.terms.len().saturating_sub(1 + CHECKED.0));
+        let most = FRACTION_DEGREE.min(self.terms.len().saturating_sub(1 + CHECKED.0));
         let ones = self.factors.iter().take_while(|&&k| k == 1).count();
         let others = self.factors.len() - ones;
         if others >= MAX_FACTORS || self.factors.len() >= 12 {
@@ -251,7 +246,7 @@ fn repairs(product: &[i64], denominator: &[i64]) -> Vec<Repair> {
         return vec![[(0, 0); 2]];
     }
     // What an excess of 1 at each position would add to the checksums.
-    let mut traces = [[0; 3]; WINDOW];
+    let mut traces = [[0; 3]; FRACTION_WINDOW];
     for (lag, &q) in denominator.iter().enumerate().filter(|(_, q)| **q != 0) {
         let reached = traces[first - lag..count - lag].iter_mut();
         reached
@@ -259,7 +254,7 @@ fn repairs(product: &[i64], denominator: &[i64]) -> Vec<Repair> {
             .for_each(|(trace, weights)| add(trace, weights, q));
     }
     // Seen along the checksums, one typo's trace vanishes, and those of two typos are parallel.
-    let (mut shadows, mut reach) = ([(0, 0, 0); WINDOW], 0);
+    let (mut shadows, mut reach) = ([(0, 0, 0); FRACTION_WINDOW], 0);
     let mut found = Vec::new();
     for (position, trace) in traces[..count]
         .iter()

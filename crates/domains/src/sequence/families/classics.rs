@@ -9,9 +9,9 @@ use super::divisors::{divisors, is_squarefree, prime_factors};
 use super::polynomial::Polynomial;
 use crate::sequence::pool::Pool;
 use crate::sequence::rule::{Explicit, Family, Formula, Rule, Values, unfold};
+use crate::sequence::tuning::CLASSIC_WINDOW;
 use crate::sequence::{cost, notation};
 
-const WINDOW: usize = 40;
 /// The n of the first term, the likeliest first.
 const ORIGINS: [i64; 5] = [1, 0, 2, 3, -1];
 
@@ -216,7 +216,7 @@ static CLASSICS: [Classic; 26] = [
 static TABLES: LazyLock<Vec<Vec<i64>>> = LazyLock::new(|| {
     let small = |value: BigInt| value.to_i64().filter(|&value| value < 1 << 40);
     let table = |classic: &Classic| {
-        let later = (classic.values)().take(WINDOW + 2).map_while(small);
+        let later = (classic.values)().take(CLASSIC_WINDOW + 2).map_while(small);
         [classic.at_zero.unwrap_or(0)]
             .into_iter()
             .chain(later)
@@ -273,7 +273,7 @@ fn third_difference(terms: &[i64]) -> i64 {
 
 /// Third differences take out the polynomial, and leave the terms proportional to the classic.
 pub(super) fn propose(pool: &mut Pool) {
-    let head = pool.sample.small_head(WINDOW);
+    let head = pool.sample.small_head(CLASSIC_WINDOW);
     let head: Vec<i64> = head.iter().map(|term| term.unwrap_or(0)).collect();
     for (choice, origin) in ORIGINS.into_iter().enumerate() {
         for (index, (classic, table)) in CLASSICS.iter().zip(&*TABLES).enumerate() {

@@ -7,9 +7,7 @@ use num_bigint::BigInt;
 use num_traits::{One, Zero};
 
 use crate::sequence::rule::{Values, unfold};
-
-/// Each term reads all before it, and those of an exponential generating function are huge.
-const REACH: usize = 600;
+use crate::sequence::tuning::SERIES_REACH;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Convolution {
@@ -46,7 +44,7 @@ impl Convolution {
         let mut inner = Vec::new();
         unfold(move |earlier| match earlier.len() {
             0 => Some(BigInt::one()),
-            REACH => None,
+            SERIES_REACH => None,
             _ => {
                 inner.push(source.next()?);
                 Some(self.sum(earlier, &inner))

@@ -8,12 +8,12 @@ use std::sync::LazyLock;
 
 use num_integer::Integer;
 
+use crate::sequence::tuning::DECODED_BITS;
 use crate::sequence::{cost, notation};
 
 /// The most terms that are read.
 pub(super) const WINDOW: usize = 32;
 const MAX_STEP: i64 = 500;
-const MAX_BITS: f64 = 80.0;
 /// The places in the beam for each number of typos. Readings with fewer would crowd out the rest.
 const WIDTHS: [usize; 4] = [4, 8, 6, 1];
 
@@ -224,7 +224,7 @@ pub(super) fn decode(
     terms: &[Option<i64>],
     budget: f64,
 ) -> Vec<Inner> {
-    let budget = (4.0 * budget.min(MAX_BITS)) as u32;
+    let budget = (4.0 * budget.min(DECODED_BITS)) as u32;
     let mut readings = vec![BLANK];
     let mut beam = vec![Branch {
         parent: 0,

@@ -10,12 +10,10 @@ use num_traits::Zero;
 
 use super::residue::Residue;
 use crate::sequence::sample::Sample;
+use crate::sequence::tuning::{KEPT_SOLUTIONS, RESTART};
 
 /// The number of terms that equations may read: one bit of a mask each.
 pub(super) const WINDOW: usize = 96;
-/// In a long sample the search starts afresh this many equations earlier, to get past more typos.
-const RESTART: usize = 30;
-const KEPT: usize = 2;
 
 /// The terms that equations may read.
 pub(super) fn residues(sample: &Sample) -> Vec<Option<Residue>> {
@@ -182,7 +180,7 @@ impl Search<'_> {
         let support = holding.count_ones() as usize;
         let confirmed = support >= self.width;
         let place = self.best.partition_point(|best| best.support() >= support);
-        if place >= KEPT || self.best.iter().any(|best| best.holding == holding) {
+        if place >= KEPT_SOLUTIONS || self.best.iter().any(|best| best.holding == holding) {
             return;
         }
         // With no equation left to confirm it, a solution must at least be in whole numbers.
@@ -196,7 +194,7 @@ impl Search<'_> {
                     holding,
                 },
             );
-            self.best.truncate(KEPT);
+            self.best.truncate(KEPT_SOLUTIONS);
         }
     }
 }

@@ -11,10 +11,8 @@ use super::decode::{self, Inner, Pattern, Reading, Transform};
 use super::divisors::divisors;
 use crate::sequence::pool::Pool;
 use crate::sequence::rule::{Family, Formula, Rule, Values, unfold};
+use crate::sequence::tuning::EULER_REACH;
 use crate::sequence::{cost, notation};
-
-/// Each term reads all before it, so the time grows with the square of this.
-const REACH: usize = 12_000;
 
 struct Euler {
     exponents: Inner,
@@ -31,7 +29,7 @@ impl Formula for Euler {
         let scale = self.scale;
         let series = unfold(move |earlier| match earlier.len() {
             0 => Some(scale.into()),
-            REACH => None,
+            EULER_REACH => None,
             n => {
                 exponents.push(source.next()?);
                 sums.push(

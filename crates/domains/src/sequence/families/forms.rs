@@ -8,13 +8,7 @@ use crate::sequence::fit::Fit;
 use crate::sequence::notation;
 use crate::sequence::number::{Fraction, over_common_denominator};
 use crate::sequence::rule::Explicit;
-
-/// The most summands in a sum of powers that is still simple.
-const MAX_SUMMANDS: usize = 6;
-/// The greatest numerator or denominator of a base that is sought in a sum of several powers.
-const MAX_BASE: i128 = 1000;
-/// A form with numbers of more bits than this, or a greater n or degree, would not be simple.
-const MAX_SIZE: usize = 100;
+use crate::sequence::tuning::{MAX_BASE, MAX_SIZE, MAX_SUMMANDS};
 
 /// The well-known sequence that `fit` is after its opening, and the n there of the input's first term.
 fn identify(fit: &Fit) -> Option<(&'static Known, i64)> {

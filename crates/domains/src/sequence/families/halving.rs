@@ -11,9 +11,6 @@ use crate::sequence::pool::Pool;
 use crate::sequence::rule::{Family, Formula, Rule, Values, unfold};
 use crate::sequence::{cost, notation};
 
-const MAX_BASE: usize = 4;
-const MAX_SEEDS: usize = 5;
-
 /// What a(base·m + r) may be made of.
 #[derive(Clone, Copy, PartialEq)]
 enum Source {
@@ -24,6 +21,7 @@ enum Source {
     One,
 }
 
+use crate::sequence::tuning::{HALVING_BASE, HALVING_SEEDS};
 use Source::{M, One, Parent, Previous};
 
 const SHAPES: [&[Source]; 6] = [
@@ -125,7 +123,7 @@ impl Formula for Halving {
 
 pub(super) fn propose(pool: &mut Pool) {
     let terms = equations::residues(pool.sample);
-    for base in 2..=MAX_BASE.min(terms.len() / 5) {
+    for base in 2..=HALVING_BASE.min(terms.len() / 5) {
         for origin in 0..=2 {
             let layout = Layout { base, origin };
             let cases = (0..base).map(|remainder| best_case(layout, remainder, &terms));
@@ -140,7 +138,7 @@ pub(super) fn propose(pool: &mut Pool) {
             {
                 continue;
             }
-            for count in 1..=MAX_SEEDS {
+            for count in 1..=HALVING_SEEDS {
                 let Some(seeds) = pool.sample.head(count).iter().cloned().collect() else {
                     break;
                 };

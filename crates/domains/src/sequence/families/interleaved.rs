@@ -9,8 +9,7 @@ use crate::sequence::cost;
 use crate::sequence::fit::Fit;
 use crate::sequence::pool::{Pool, Propose, best_among};
 use crate::sequence::rule::{Family, Formula, Rule, Values};
-
-const MAX_STRANDS: usize = 8;
+use crate::sequence::tuning::MAX_STRANDS;
 
 /// The values of `fit`, with zeros in place of an opening that its formula does not reach.
 fn padded(fit: &Fit) -> Values {

@@ -12,6 +12,7 @@ use crate::sequence::cost;
 use crate::sequence::fit::tolerated;
 use crate::sequence::pool::Pool;
 use crate::sequence::rule::{Explicit, Family, Formula, Rule, Values, unfold};
+use crate::sequence::tuning::{FAME_BITS, SHARE_OF_SCHOOL};
 
 /// People begin a sequence at one of its first few terms.
 const BEGINNINGS: usize = 4;
@@ -21,10 +22,6 @@ const SHARE_OF_BEGINNINGS: [f64; BEGINNINGS] = [0.375, 0.375, 0.125, 0.125];
 const HEAD: usize = 40 + BEGINNINGS;
 /// A rule has a name if it agrees with the named sequence on this many values.
 pub(super) const COMPARED: usize = 30;
-/// The length of the choice to name a sequence, in place of that of its family.
-const FAME_BITS: f64 = 2.5;
-/// The share of that choice which goes to the few sequences that are taught at school.
-const SHARE_OF_SCHOOL: f64 = 0.5;
 
 enum Definition {
     /// The differences at the first n.

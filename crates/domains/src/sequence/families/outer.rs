@@ -10,9 +10,8 @@ use super::{classics, equations, known, periodic, polynomial, shapes};
 use crate::sequence::fit::Fit;
 use crate::sequence::pool::{Pool, Propose, best_among};
 use crate::sequence::rule::{Family, Formula, Rule, Values, unfold};
+use crate::sequence::tuning::TRIANGLE_WINDOW;
 
-/// The most terms that are read: twelve rows.
-const WINDOW: usize = 78;
 const EDGES: [Propose; 5] = [
     periodic::propose,
     known::propose,
@@ -52,7 +51,7 @@ impl Formula for Outer {
 }
 
 pub(super) fn propose(pool: &mut Pool) {
-    if let Some(rule) = rule(pool.sample.head(WINDOW)) {
+    if let Some(rule) = rule(pool.sample.head(TRIANGLE_WINDOW)) {
         pool.offer(rule);
     }
 }

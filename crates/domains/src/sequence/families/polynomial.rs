@@ -10,10 +10,8 @@ use crate::sequence::limits::MAX_BITS;
 use crate::sequence::number::Fraction;
 use crate::sequence::pool::Pool;
 use crate::sequence::rule::{Explicit, Family, Formula, Fractions, Rule, Values, while_whole};
+use crate::sequence::tuning::{POLYNOMIAL_DEGREE, POLYNOMIAL_WINDOW};
 use crate::sequence::{cost, notation};
-
-const MAX_DEGREE: usize = 30;
-const WINDOW: usize = 96;
 
 pub(super) struct Polynomial {
     /// From the constant up.
@@ -158,9 +156,9 @@ pub(super) fn differenced(mut polynomial: Vec<i128>, times: usize) -> Vec<i128> 
 /// A zero among the differences of order d + 1 marks d + 2 terms in a row that lie on a polynomial
 /// of degree d.
 pub(super) fn propose(pool: &mut Pool) {
-    let terms = pool.sample.head(WINDOW);
+    let terms = pool.sample.head(POLYNOMIAL_WINDOW);
     let mut row = terms.to_vec();
-    for order in 1..=terms.len().saturating_sub(1).min(MAX_DEGREE + 1) {
+    for order in 1..=terms.len().saturating_sub(1).min(POLYNOMIAL_DEGREE + 1) {
         let difference = |pair: &[Option<BigInt>]| Some(pair[1].as_ref()? - pair[0].as_ref()?);
         row = row.windows(2).map(difference).collect();
         let is_zero = |&at: &usize| row[at].as_ref().is_some_and(BigInt::is_zero);

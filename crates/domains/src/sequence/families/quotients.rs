@@ -10,12 +10,7 @@ use crate::sequence::cost;
 use crate::sequence::fit::tolerated;
 use crate::sequence::pool::Pool;
 use crate::sequence::rule::{Explicit, Family, Formula, Rule, Values, unfold};
-
-const WINDOW: usize = 40;
-/// The n of the first term is below this.
-const ORIGINS: usize = 4;
-/// The greatest q for which the digits of 1/q are tried.
-const MAX_DENOMINATOR: u32 = 2000;
+use crate::sequence::tuning::{MAX_DENOMINATOR, QUOTIENT_ORIGINS, QUOTIENT_WINDOW};
 
 /// What is divided, with its values from n = 0.
 struct Dividend(&'static str, fn() -> Values);
@@ -79,7 +74,12 @@ static DIVIDENDS: [Dividend; 15] = [
 
 static TABLES: LazyLock<Vec<Vec<i64>>> = LazyLock::new(|| {
     let small = |value: BigInt| value.to_i64().expect("the first values are small");
-    let table = |of: &Dividend| of.1().take(WINDOW + ORIGINS).map(small).collect();
+    let table = |of: &Dividend| {
+        of.1()
+            .take(QUOTIENT_WINDOW + QUOTIENT_ORIGINS)
+            .map(small)
+            .collect()
+    };
     DIVIDENDS.iter().map(table).collect()
 });
 
@@ -166,9 +166,9 @@ fn rule(formula: impl Formula + 'static, shape_bits: f64, divisor: i64) -> Rule 
 }
 
 pub(super) fn propose(pool: &mut Pool) {
-    let terms = pool.sample.small_head(WINDOW);
+    let terms = pool.sample.small_head(QUOTIENT_WINDOW);
     for (dividend, table) in DIVIDENDS.iter().zip(&*TABLES) {
-        for origin in 0..ORIGINS {
+        for origin in 0..QUOTIENT_ORIGINS {
             let table = &table[origin..];
             let latest = terms.iter().zip(table).rev().take(3);
             let ratios = latest.filter_map(|(term, value)| value.checked_div((*term)?));

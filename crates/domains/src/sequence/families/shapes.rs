@@ -7,10 +7,7 @@ use super::recurrence::{Monomial, Shape};
 use crate::sequence::cost;
 use crate::sequence::pool::Pool;
 use crate::sequence::rule::Family;
-
-const MAX_ORDER: usize = 24;
-const MAX_STRIDE: usize = 12;
-const MAX_SPARSE_ORDER: usize = 32;
+use crate::sequence::tuning::{MAX_ORDER, MAX_SPARSE_ORDER, MAX_STRIDE};
 
 /// Each is the lags of its products, with a(n) in the first.
 const NONLINEAR: [&[&[usize]]; 8] = [

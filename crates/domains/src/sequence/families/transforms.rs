@@ -17,8 +17,6 @@ use crate::sequence::rule::{Explicit, Family, Formula, Rule, Values, unfold};
 use crate::sequence::sample::Sample;
 use crate::sequence::{cost, notation};
 
-/// The most terms that a transform other than totals is undone on.
-const WINDOW: usize = 40;
 /// The exponents of the powers that are tried.
 const EXPONENTS: [u32; 3] = [2, 3, 4];
 
@@ -35,6 +33,7 @@ enum Transform {
     Series(Convolution, usize),
 }
 
+use crate::sequence::tuning::TRANSFORM_WINDOW;
 use Transform::{Power, Products, Series, Times, Totals};
 
 /// `dividend`/`divisor` if that is an integer.
@@ -45,7 +44,7 @@ fn exact_quotient(dividend: &Option<BigInt>, divisor: Option<&BigInt>) -> Option
 impl Transform {
     /// The inner terms. One that cannot be worked out, as at a typo, is unknown.
     fn undo(self, sample: &Sample) -> Option<Vec<Option<BigInt>>> {
-        let terms = sample.head(WINDOW);
+        let terms = sample.head(TRANSFORM_WINDOW);
         match self {
             Totals => {
                 let step = |pair: &[Option<BigInt>]| Some(pair[1].as_ref()? - pair[0].as_ref()?);

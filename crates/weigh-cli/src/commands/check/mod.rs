@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use weigh::logic::check::{Checked, Finding};
-use weigh::wording::Account;
+use weigh::wording::Document;
 use weigh_io::Summary;
 use weigh_io::check::{Checking, Request};
 use weigh_io::saved::SavedModel;
@@ -113,12 +113,10 @@ fn print(checked: &Checked, input: &Summary, cx: &mut Context) -> Result<(), Fai
     if cx.json {
         cx.out.json(&Json { checked, input })?;
     } else {
-        let mut account = Account::default();
-        for line in input::describe(input) {
-            account.line(terminal::dim(line));
-        }
-        checked.tell(as_option, &mut account);
-        cx.out.account(&account)?;
+        let mut document = Document::default();
+        input::tell(input, &mut document);
+        checked.tell(as_option, &mut document);
+        cx.out.document(&document)?;
     }
     Ok(std::io::Write::flush(&mut cx.out)?)
 }

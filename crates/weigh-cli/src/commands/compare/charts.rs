@@ -3,13 +3,11 @@
 use weigh::learner_schema::compare::{
     Comparison, Leaderboard, Measure, MilestoneKind, Snapshot, Span,
 };
+use weigh::wording::{Axis, Chart, Document, Ink};
 
 use super::values::Values;
 use super::wording;
-use crate::report::{Axis, Chart, Ink, Section};
 
-/// So many predictors can be told apart in a chart.
-pub const COLOURS: usize = 8;
 /// Beyond this many rows, the axis is logarithmic, so that the early verdicts can be seen.
 const LINEAR_ROWS: u64 = 2000;
 
@@ -19,8 +17,8 @@ struct Courses<'a> {
     courses: Vec<(&'a str, Vec<Snapshot>)>,
 }
 
-pub fn section(board: &Leaderboard, comparison: &Comparison) -> Section {
-    let courses = board.predictors.iter().take(COLOURS).filter_map(|one| {
+pub fn add(board: &Leaderboard, comparison: &Comparison, page: &mut Document) {
+    let courses = board.predictors.iter().take(Ink::SERIES).filter_map(|one| {
         let mut course = comparison.course(&one.name)?;
         course.retain(|at| at.span.mean.is_some() && at.span.at_most.is_finite());
         Some((one.name.as_str(), course))
@@ -50,23 +48,23 @@ pub fn section(board: &Leaderboard, comparison: &Comparison) -> Section {
     );
     let lower = courses.frame(&format!("Lower bounds: the {measure} is at least"));
     let upper = courses.frame(&format!("Upper bounds: the {measure} is at most"));
-    let section = Section::new("Bounds over time")
-        .chart(means)
-        .chart(courses.draw(lower, |span| span.at_least, &[MilestoneKind::Endorsed]))
-        .chart(courses.draw(upper, |span| span.at_most, &[MilestoneKind::RuledOut]));
-    if board.predictors.len() <= COLOURS {
-        return section;
+    page.heading("Bounds over time");
+    page.chart(means);
+    page.chart(courses.draw(lower, |span| span.at_least, &[MilestoneKind::Endorsed]));
+    page.chart(courses.draw(upper, |span| span.at_most, &[MilestoneKind::RuledOut]));
+    if board.predictors.len() > Ink::SERIES {
+        page.line(format!(
+            "The lines are those of the first {} on the leaderboard.",
+            Ink::SERIES
+        ));
     }
-    section.text(format!(
-        "The lines are those of the first {COLOURS} on the leaderboard."
-    ))
 }
 
 impl Courses<'_> {
     /// The axes. The first rows have very wide bounds, which would flatten all that follows, so
     /// the range is set by the last row.
     fn frame(&self, title: &str) -> Chart {
-        let shown = self.board.predictors.iter().take(COLOURS);
+        let shown = self.board.predictors.iter().take(Ink::SERIES);
         let ends = shown
             .filter(|one| one.predictions > 0 && one.span.accuracy != Some(0.0))
             .flat_map(|one| [one.span.at_least, one.span.at_most])

@@ -2,13 +2,13 @@
 
 mod args;
 mod charts;
+mod document;
 mod follow;
-mod page;
-mod text;
 mod values;
 mod wording;
 
 use weigh_io::compare::Log;
+use weigh_io::report::Page;
 use weigh_io::{Reader, Source};
 
 pub use args::{Args, parse_accuracy};
@@ -34,11 +34,12 @@ pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
     };
 
     // A pipe cannot be read again, so what it has shown is given even after a bad row.
-    let saved = (args.report.as_deref()).map(|path| page::page(&compared).save(path));
+    let document = document::document(&compared);
+    let saved = (args.report.as_deref()).map(|path| Page::new("compare", &document).save(path));
     if cx.json {
         cx.out.json(&compared)?;
     } else {
-        text::print(&compared, &mut cx.out)?;
+        cx.out.document(&document)?;
     }
     ending?;
     Ok(saved.unwrap_or(Ok(()))?)

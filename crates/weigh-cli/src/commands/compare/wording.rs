@@ -1,10 +1,11 @@
-//! The sentences that the terminal and the report share.
+//! The sentences of a comparison.
 
 use weigh::learner_schema::compare::{
     Duel, Leaderboard, Measure, Milestone, MilestoneKind, Standing, Verdict,
 };
 
 use weigh::learner_schema::Dependence;
+use weigh::wording::{Span, bad, good, plain};
 use weigh_io::compare::Compared;
 
 use super::values::Values;
@@ -12,14 +13,6 @@ use crate::figures::{confidence, count, counted, more_rows, number, percent};
 
 /// From this many rows to a trial on, the reader is told of runs.
 const NOTABLE_RUNS: f64 = 3.0;
-
-/// How good a piece of news is.
-#[derive(Clone, Copy)]
-pub enum Tone {
-    Good,
-    Open,
-    Bad,
-}
 
 /// What the predictors are judged by.
 pub fn judging(compared: &Compared) -> String {
@@ -41,14 +34,14 @@ pub fn judging(compared: &Compared) -> String {
 }
 
 /// The answer to the question that was asked.
-pub fn answer(board: &Leaderboard) -> (Tone, String) {
+pub fn answer(board: &Leaderboard) -> Span {
     match board.min_accuracy {
         Some(minimum) => endorsement(board, minimum),
         None => lead(board).unwrap_or_else(|| alone(board)),
     }
 }
 
-fn endorsement(board: &Leaderboard, minimum: f64) -> (Tone, String) {
+fn endorsement(board: &Leaderboard, minimum: f64) -> Span {
     let (values, sure) = (Values::of(board), confidence(board.delta));
     let (minimum, measure) = (values.at_least(minimum), values.name());
     let all = &board.predictors;
@@ -61,11 +54,11 @@ fn endorsement(board: &Leaderboard, minimum: f64) -> (Tone, String) {
             "{name} is endorsed at row {row}: its {measure} is above {minimum}{}, with {sure} confidence.",
             scope(board, one)
         );
-        return (Tone::Good, text);
+        return good(text);
     }
     if all.iter().all(|one| one.verdict == Verdict::RuledOut) {
         let text = format!("All are ruled out: none reaches {minimum}, with {sure} confidence.");
-        return (Tone::Bad, text);
+        return bad(text);
     }
     let soonest = board.rows_needed.and_then(|rows| {
         let one = all.iter().find(|one| one.rows_to_endorse == Some(rows))?;
@@ -77,11 +70,11 @@ fn endorsement(board: &Leaderboard, minimum: f64) -> (Tone, String) {
     });
     let outlook = soonest.unwrap_or_else(|| "None is on course for it.".into());
     let text = format!("Not yet: none is shown to be above {minimum}. {outlook}");
-    (Tone::Open, text)
+    plain(text)
 }
 
 /// Whether the leader is really better than the others, if there are others.
-pub fn lead(board: &Leaderboard) -> Option<(Tone, String)> {
+pub fn lead(board: &Leaderboard) -> Option<Span> {
     let name = board.leader.as_ref().filter(|_| !board.duels.is_empty())?;
     if let Some(row) = board.best_at {
         let others = match &board.duels[..] {
@@ -92,16 +85,16 @@ pub fn lead(board: &Leaderboard) -> Option<(Tone, String)> {
         let text = format!(
             "{name} is better than {others}, with {sure} confidence (first shown at row {row})."
         );
-        return Some((Tone::Good, text));
+        return Some(good(text));
     }
     if let Some(Duel { rival, .. }) = board.duels.iter().find(|duel| duel.worse) {
         let text = format!("{name} leads, but {rival} is better on the rows where both predict.");
-        return Some((Tone::Open, text));
+        return Some(plain(text));
     }
     let close: Vec<_> = board.duels.iter().filter(|duel| !duel.better).collect();
     if close.is_empty() {
         let text = format!("{name} has the best record over all rows, but not over the latest.");
-        return Some((Tone::Open, text));
+        return Some(plain(text));
     }
     let rivals = match close[..] {
         [only] => only.rival.clone(),
@@ -114,19 +107,19 @@ pub fn lead(board: &Leaderboard) -> Option<(Tone, String)> {
     let outlook = needed.map(|rows| format!(" At this rate, that needs {}.", more_rows(rows)));
     let outlook = outlook.unwrap_or_default();
     let text = format!("{name} leads, but is not yet shown to be better than {rivals}.{outlook}");
-    Some((Tone::Open, text))
+    Some(plain(text))
 }
 
-fn alone(board: &Leaderboard) -> (Tone, String) {
+fn alone(board: &Leaderboard) -> Span {
     let one = &board.predictors[0];
     if one.predictions == 0 {
-        return (Tone::Open, "No predictions were made.".into());
+        return plain("No predictions were made.");
     }
     let (values, sure) = (Values::of(board), confidence(board.delta));
     let ((side, bound), measure) = (values.at_worst(one.span), values.name());
     let (name, scope) = (&one.name, scope(board, one));
     let text = format!("The {measure} of {name} is {side} {bound}{scope}, with {sure} confidence.");
-    (Tone::Open, text)
+    plain(text)
 }
 
 /// Limits a claim to the rows on which a predictor did not abstain.
@@ -140,38 +133,32 @@ fn scope(board: &Leaderboard, one: &Standing) -> String {
 }
 
 /// Where one predictor stands against the minimum accuracy.
-pub fn status(one: &Standing) -> (Tone, String) {
+pub fn status(one: &Standing) -> Span {
     let at = |row: Option<u64>| row.map(count).unwrap_or_default();
     match (one.verdict, one.rows_to_endorse, one.rows_to_rule_out) {
-        (Verdict::Endorsed, ..) => (
-            Tone::Good,
-            format!("endorsed at row {}", at(one.endorsed_at)),
-        ),
-        (Verdict::RuledOut, ..) => (
-            Tone::Bad,
-            format!("ruled out at row {}", at(one.ruled_out_at)),
-        ),
-        (Verdict::Reversed, ..) if one.endorsed_at > one.ruled_out_at => (
-            Tone::Bad,
-            format!("endorsed at row {}, but withdrawn", at(one.endorsed_at)),
-        ),
-        (Verdict::Reversed, ..) => (
-            Tone::Open,
-            format!("ruled out at row {}, but recovering", at(one.ruled_out_at)),
-        ),
-        (_, Some(rows), _) => (Tone::Open, format!("needs {}", more_rows(rows))),
-        (_, _, Some(rows)) => (Tone::Open, format!("out in {}", more_rows(rows))),
-        _ => (Tone::Open, "not yet".into()),
+        (Verdict::Endorsed, ..) => good(format!("endorsed at row {}", at(one.endorsed_at))),
+        (Verdict::RuledOut, ..) => bad(format!("ruled out at row {}", at(one.ruled_out_at))),
+        (Verdict::Reversed, ..) if one.endorsed_at > one.ruled_out_at => bad(format!(
+            "endorsed at row {}, but withdrawn",
+            at(one.endorsed_at)
+        )),
+        (Verdict::Reversed, ..) => plain(format!(
+            "ruled out at row {}, but recovering",
+            at(one.ruled_out_at)
+        )),
+        (_, Some(rows), _) => plain(format!("needs {}", more_rows(rows))),
+        (_, _, Some(rows)) => plain(format!("out in {}", more_rows(rows))),
+        _ => plain("not yet"),
     }
 }
 
 /// How the leader stands against one rival.
-pub fn duel(duel: &Duel) -> (Tone, String) {
+pub fn duel(duel: &Duel) -> Span {
     match duel.rows_needed {
-        _ if duel.better => (Tone::Good, "better".into()),
-        _ if duel.worse => (Tone::Bad, "worse".into()),
-        Some(rows) => (Tone::Open, format!("needs {}", more_rows(rows))),
-        None => (Tone::Open, "not ahead".into()),
+        _ if duel.better => good("better"),
+        _ if duel.worse => bad("worse"),
+        Some(rows) => plain(format!("needs {}", more_rows(rows))),
+        None => plain("not ahead"),
     }
 }
 

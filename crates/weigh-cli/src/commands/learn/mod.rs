@@ -1,7 +1,6 @@
 //! `weigh learn`.
 
 pub(super) mod problem;
-mod report;
 pub(super) mod saved;
 
 use std::path::{Path, PathBuf};
@@ -9,7 +8,8 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use weigh::logic::check::Promise;
 use weigh::logic::{Findings, Fit, Split, Validation};
-use weigh::wording::Account;
+use weigh::wording::{Document, Medium};
+use weigh_io::report::Page;
 use weigh_io::{Source, Summary};
 
 use super::Context;
@@ -20,6 +20,7 @@ use saved::SavedModel;
 
 /// Each fold costs one more fit.
 const MAX_FOLDS: usize = 1000;
+const SUSPECTS_ON_A_PAGE: usize = 25;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -84,6 +85,22 @@ pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
     args.results.learn(&args.data.read()?, cx)
 }
 
+fn tell_suspects(problem: &Problem, fit: &Fit<'_>, page: &mut Document) -> Result<(), Failure> {
+    let (found, number) = (fit.suspects()?, |row| problem.read.places.of(row).row);
+    found.tell(
+        fit.model(),
+        found.doubted().take(SUSPECTS_ON_A_PAGE),
+        number,
+        page,
+    );
+    if found.doubted().count() > SUSPECTS_ON_A_PAGE {
+        page.line(format!(
+            "These are the first {SUSPECTS_ON_A_PAGE}. The command “weigh suspects” lists them all."
+        ));
+    }
+    Ok(())
+}
+
 impl Results {
     /// Refuses files that cannot be written, or that are among the `inputs`.
     pub fn check(&self, inputs: &[&Path]) -> Result<(), Failure> {
@@ -119,11 +136,15 @@ impl Results {
     /// Learns, validates, saves and prints.
     pub fn learn(&self, problem: &Problem, cx: &mut Context) -> Result<(), Failure> {
         let summary = &problem.read.summary;
+        let mut document = Document::default();
+        input::tell(summary, &mut document);
         let (findings, model) = problem.learn(|fit| {
             let fit = fit.at_risk(cx.risk);
             let findings = fit.findings(self.validate(problem, &fit)?)?;
+            findings.tell(fit.model(), as_option, &mut document);
             if let Some(path) = &self.report {
-                report::page(&problem.read, &fit, &findings)?.save(path)?;
+                document.only(Medium::Page, |page| tell_suspects(problem, &fit, page))?;
+                Page::new("learn", &document).save(path)?;
             }
             Ok((findings, fit.into_model()))
         })?;
@@ -138,12 +159,7 @@ impl Results {
                 input: summary,
             })?;
         } else {
-            let mut account = Account::default();
-            input::describe(summary)
-                .into_iter()
-                .for_each(|line| account.line(terminal::dim(line)));
-            findings.tell(&model, as_option, &mut account);
-            cx.out.account(&account)?;
+            cx.out.document(&document)?;
         }
         for (what, path) in [("model", &self.out), ("report", &self.report)] {
             if let Some(path) = path {

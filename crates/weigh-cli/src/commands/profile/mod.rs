@@ -1,6 +1,5 @@
 //! `weigh profile`, and what `weigh predict` and `weigh show` do with a profile.
 
-mod page;
 mod predict;
 
 use std::io::Write;
@@ -10,8 +9,10 @@ use std::path::PathBuf;
 use serde::Serialize;
 use weigh::evidence_math::Probability;
 use weigh::power::{Outcome, Settings, Tolerance};
+use weigh::wording::{Document, Medium};
 use weigh_io::Source;
 use weigh_io::meters::{self, Columns, Job, Read, Run};
+use weigh_io::report::Page;
 
 pub use self::predict::{ProfileColumns, predict, show};
 use super::Context;
@@ -147,28 +148,23 @@ pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
     )?;
     let mut run = learn(&args, cx)?;
     let silent = run.silent_meters()?;
-    save(&args, &run)?;
+    let document = document(&args, &run, cx.json)?;
+    save(&args, &run, &document)?;
     for note in run.read.file.notes.iter().chain(&silent) {
         terminal::note(note.worded(as_option));
     }
     for warning in run.warnings() {
         terminal::warning(warning.worded(as_option));
     }
-    let printed = print(&args, &run, cx).and_then(|()| Ok(cx.out.flush()?));
+    let printed = print(&args, &run, &document, cx).and_then(|()| Ok(cx.out.flush()?));
     printed.or_else(Failure::unless_closed_pipe)?;
     // The state comes last: if any output fails, the run can be made again as it was.
     Ok(run.commit()?)
 }
 
-fn print(args: &Args, run: &Run, cx: &mut Context) -> Result<(), Failure> {
+fn print(args: &Args, run: &Run, document: &Document, cx: &mut Context) -> Result<(), Failure> {
     if !cx.json {
-        page::reading(&run.read)
-            .into_iter()
-            .try_for_each(|line| cx.out.line(dim(line)))?;
-        if run.lone().is_none() {
-            cx.out.blank()?;
-        }
-        return Ok(cx.out.account(&run.account())?);
+        return Ok(cx.out.document(document)?);
     }
     for outcome in &run.outcomes {
         cx.out.json(&Line {
@@ -211,13 +207,42 @@ fn learn(args: &Args, cx: &Context) -> Result<Run, Failure> {
     Ok(run)
 }
 
-fn save(args: &Args, run: &Run) -> Result<(), Failure> {
+/// The result, and how the file was read. It is empty if only JSON is asked for.
+fn document(args: &Args, run: &Run, json: bool) -> Result<Document, Failure> {
+    let mut document = Document::default();
+    if json && args.report.is_none() {
+        return Ok(document);
+    }
+    let name = args
+        .readings
+        .file_name()
+        .unwrap_or(args.readings.as_os_str());
+    document.title(
+        format_args!("Load profile of {}", name.display()),
+        run.read.columns(),
+    );
+    // The last line names the columns that matter, so the others are not counted.
+    let mut file = run.read.file.clone();
+    file.columns
+        .iter_mut()
+        .for_each(|column| column.kind = None);
+    let notes = [std::mem::take(&mut file.notes), run.warnings()].concat();
+    input::tell(&file, &mut document);
+    document.only(Medium::Text, |text| text.line(dim(run.read.columns())));
+    document.only(Medium::Page, |page| {
+        page.lines(notes.iter().map(|note| note.worded(as_option)))
+    });
+    run.tell(&mut document, args.report.is_some())?;
+    Ok(document)
+}
+
+fn save(args: &Args, run: &Run, document: &Document) -> Result<(), Failure> {
     if let Some(path) = &args.out {
         run.profiles()?.save(path)?;
         terminal::note(format_args!("Saved the profile to {}.", path.display()));
     }
     if let Some(path) = &args.report {
-        page::page(run)?.save(path)?;
+        Page::new("profile", document).save(path)?;
     }
     Ok(())
 }

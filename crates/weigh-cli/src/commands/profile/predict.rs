@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use weigh::power::account;
+use weigh::power::document;
 use weigh_io::meters::{Columns, Forecasts};
 use weigh_io::saved::SavedProfiles;
 use weigh_io::{CsvWriter, Source, Stamp};
@@ -100,7 +100,7 @@ pub fn show(saved: &SavedProfiles, cx: &mut Context) -> Result<(), Failure> {
     if cx.json {
         return Ok(cx.out.json(saved)?);
     }
-    Ok(cx.out.account(&account::profiles(
+    Ok(cx.out.document(&document::profiles(
         &saved.profiles,
         saved.habits.holiday_column.is_some(),
     ))?)

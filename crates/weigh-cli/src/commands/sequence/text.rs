@@ -23,7 +23,7 @@ pub fn print(
     if let Some(title) = answer.name.clone().or(numbered) {
         out.line(bold(title))?;
     }
-    out.account(&answer.account(settings, args.evidence))?;
+    out.document(&answer.account(settings, args.evidence))?;
     match args.stop_at {
         Some(_) if answer.stopped_early => {
             out.line(format!("Stopped after {}.", counted(answer.terms, "term")))

@@ -6,12 +6,12 @@ mod columns;
 mod doubts;
 mod follow;
 mod outcome;
-mod page;
 mod predictions;
 mod state;
 
 use std::io::Write;
 
+use weigh_io::report::Page;
 use weigh_io::saved::SavedModel;
 
 pub use self::args::Args;
@@ -63,8 +63,10 @@ pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
         };
         saved.save(path)?;
     }
+    let mut document = outcome.document(rules.as_deref());
     if let Some(path) = &args.report {
-        page::page(&outcome, rules.as_deref(), stream.history()).save(path)?;
+        stream.history().tell(&outcome.standing, &mut document);
+        Page::new("stream", &document).save(path)?;
     }
     let printed = if cx.json {
         cx.out.json(&outcome)
@@ -72,7 +74,7 @@ pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
         terminal::note(outcome.standing.verdict());
         Ok(())
     } else {
-        cx.out.account(&outcome.account(rules.as_deref()))
+        cx.out.document(&document)
     };
     let printed = printed.and_then(|()| cx.out.flush());
     printed.or_else(|error| Failure::from(error).unless_closed_pipe())?;

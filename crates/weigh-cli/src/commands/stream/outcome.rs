@@ -3,7 +3,7 @@
 use serde::Serialize;
 use weigh::logic::Model;
 use weigh::logic::stream::Standing;
-use weigh::wording::{Account, dim};
+use weigh::wording::Document;
 use weigh_io::Summary;
 
 use crate::input;
@@ -17,13 +17,11 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    pub fn account(&self, rules: Option<&Model>) -> Account {
-        let mut account = Account::default();
-        for line in input::describe(&self.input) {
-            account.line(dim(line));
-        }
-        account.gap();
-        self.standing.tell(rules, &mut account);
-        account
+    pub fn document(&self, rules: Option<&Model>) -> Document {
+        let mut document = Document::default();
+        input::tell(&self.input, &mut document);
+        document.gap();
+        self.standing.tell(rules, &mut document);
+        document
     }
 }

@@ -2,14 +2,14 @@
 
 use serde::Serialize;
 use serde_json::Value;
-use weigh::logic::{Model, Suspect, Suspects, UnitSummary};
+use weigh::logic::{Claims, Model, Suspect, Suspects, UnitSummary};
+use weigh::wording::Document;
 use weigh_io::Summary;
 
 use super::Context;
 use super::learn::problem::{Data, Problem};
 use crate::failure::{Failure, as_option};
-use crate::figures::percent;
-use crate::terminal::{Output, Table, bold, dim};
+use crate::terminal::{Output, dim};
 use crate::{input, overwrite};
 
 const EXAMPLES: &str = "\
@@ -103,43 +103,21 @@ fn print(
     found: &Suspects,
     listed: &[&Suspect],
 ) -> std::io::Result<()> {
-    for line in input::describe(&problem.read.summary) {
-        out.line(dim(line))?;
+    let mut document = Document::default();
+    input::tell(&problem.read.summary, &mut document);
+    let units = problem.read.dataset.unit_summary();
+    document.lines(
+        units
+            .messages()
+            .map(|units| dim(units.worded(as_option) + ".")),
+    );
+    document.gap();
+    if model.rules() == 0 && !model.classes().is_empty() {
+        document.line("No rule found, so there is nothing to judge the labels by.");
     }
-    for units in problem.read.dataset.unit_summary().messages() {
-        out.line(dim(units.worded(as_option) + "."))?;
-    }
-    out.blank()?;
-    if model.rules() == 0 && model.amounts().is_none() {
-        out.line("No rule found, so there is nothing to judge the labels by.")?;
-    }
-    for line in model.lines() {
-        out.line(format!("  {}", line.text))?;
-    }
-    out.blank()?;
-    for line in found.verdict(model) {
-        out.line(bold(line))?;
-    }
-    if listed.is_empty() {
-        return Ok(());
-    }
-    let mut table = Table::new()
-        .right("row")
-        .left("label")
-        .right("its probability")
-        .left("likely")
-        .left("rules");
-    for suspect in listed {
-        let row = problem.read.places.of(suspect.row).row.to_string();
-        let [label, likely] = suspect.words(model);
-        table.row([
-            row,
-            label,
-            percent(suspect.probability),
-            likely,
-            suspect.reasons(),
-        ]);
-    }
-    out.blank()?;
-    out.table(&table)
+    document.table(Claims::default().table(model));
+    document.gap();
+    let number = |row| problem.read.places.of(row).row;
+    found.tell(model, listed.iter().copied(), number, &mut document);
+    out.document(&document)
 }

@@ -1,141 +1,55 @@
-//! Axes: the range that they span, and round places for their ticks.
+//! Axes fitted to their data: the range that they span, and round places for their ticks.
 
-use std::fmt::Display;
-
-use crate::report::Text;
 use weigh::figures::{count, number};
+use weigh::wording::{Axis, Unit};
 
-const MINUTES_PER_DAY: f64 = 1440.0;
-
-/// What one direction of a chart measures.
-#[derive(Clone)]
-pub struct Axis {
-    pub(super) label: Text,
-    unit: Unit,
-    range: Option<(f64, f64)>,
-    included: Option<f64>,
-    pub(super) marks: Vec<(f64, Text)>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Unit {
-    Number,
-    Count,
-    LogCount,
-    Share,
-    Minutes,
-}
-
-impl Axis {
-    /// Any quantity.
-    pub fn number(label: impl Display) -> Self {
-        Self::new(label, Unit::Number)
-    }
-
-    /// Rows, days or conditions: ticks fall on integers.
-    pub fn count(label: impl Display) -> Self {
-        Self::new(label, Unit::Count)
-    }
-
-    /// A count from 1 on a logarithmic scale, for when the early rows matter most.
-    pub fn log_count(label: impl Display) -> Self {
-        Self::new(label, Unit::LogCount)
-    }
-
-    /// A share from 0 to 1, shown as a percentage.
-    pub fn percent(label: impl Display) -> Self {
-        Self::new(label, Unit::Share)
-    }
-
-    /// Minutes since midnight, over a whole day.
-    pub fn time_of_day() -> Self {
-        Self::new("", Unit::Minutes).range(0.0, MINUTES_PER_DAY)
-    }
-
-    /// Spans exactly this range, and cuts off what lies outside. By default an axis fits its data.
-    pub fn range(self, low: f64, high: f64) -> Self {
-        let valid = low < high && (high - low).is_finite();
-        Self {
-            range: valid.then_some((low, high)),
-            ..self
-        }
-    }
-
-    /// Reaches at least to `value`, such as zero.
-    pub fn including(self, value: f64) -> Self {
-        Self {
-            included: Some(value),
-            ..self
-        }
-    }
-
-    /// Of a horizontal axis, puts these values and words in place of the round numbers.
-    pub fn marked(self, marks: Vec<(f64, String)>) -> Self {
-        let marks = marks
-            .into_iter()
-            .map(|(at, text)| (at, Text::new(text)))
-            .collect();
-        Self { marks, ..self }
-    }
-
-    fn new(label: impl Display, unit: Unit) -> Self {
-        Self {
-            label: Text::new(label),
-            unit,
-            range: None,
-            included: None,
-            marks: Vec::new(),
-        }
-    }
-
-    /// Fits the axis to `values`. With `round_out`, it starts and ends on a tick.
-    pub(super) fn fit(&self, values: impl Iterator<Item = f64>, round_out: bool) -> Scale {
-        let unit = self.unit;
-        let (mut low, mut high) = self.range.unwrap_or_else(|| self.extent(values));
-        if unit == Unit::LogCount {
-            let low = low.max(1.0);
-            return Scale {
-                unit,
-                low,
-                high: high.max(10.0 * low),
-                step: 1.0,
-            };
-        }
-        let step = match unit {
-            Unit::Minutes => 180.0,
-            Unit::Count => round_step(high - low).max(1.0),
-            _ => round_step(high - low),
-        };
-        if round_out && self.range.is_none() {
-            low = (low / step + SLACK).floor() * step;
-            high = (high / step - SLACK).ceil() * step;
-        }
-        Scale {
+/// Fits the axis to `values`. With `round_out`, it starts and ends on a tick.
+pub(super) fn fit(axis: &Axis, values: impl Iterator<Item = f64>, round_out: bool) -> Scale {
+    let unit = axis.unit;
+    let (mut low, mut high) = axis.range.unwrap_or_else(|| extent(axis, values));
+    if unit == Unit::LogCount {
+        let low = low.max(1.0);
+        return Scale {
             unit,
             low,
-            high,
-            step,
-        }
+            high: high.max(10.0 * low),
+            step: 1.0,
+        };
     }
+    let step = match unit {
+        Unit::Minutes => 180.0,
+        Unit::Count => round_step(high - low).max(1.0),
+        _ => round_step(high - low),
+    };
+    if round_out && axis.range.is_none() {
+        low = (low / step + SLACK).floor() * step;
+        high = (high / step - SLACK).ceil() * step;
+    }
+    Scale {
+        unit,
+        low,
+        high,
+        step,
+    }
+}
 
-    /// The range of the values, widened where it is too narrow to be divided.
-    fn extent(&self, values: impl Iterator<Item = f64>) -> (f64, f64) {
-        let values = values
-            .chain(self.included)
-            .filter(|value| value.is_finite());
-        let ends = values
-            .map(|value| (value, value))
-            .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
-        let (low, high) = ends.unwrap_or((0.0, 1.0));
-        let (low, high) = (low.clamp(-1e300, 1e300), high.clamp(-1e300, 1e300));
-        if high - low > 1e-9 * high.abs().max(1e-290) {
-            return (low, high);
-        }
-        match self.unit {
-            Unit::Share => (0.0, 1.0),
-            _ if low.abs() < 1e-290 => (0.0, 1.0),
-            _ => ((2.0 * low).min(0.0), (2.0 * low).max(0.0)),
-        }
+/// The range of the values, widened where it is too narrow to be divided.
+fn extent(axis: &Axis, values: impl Iterator<Item = f64>) -> (f64, f64) {
+    let values = values
+        .chain(axis.included)
+        .filter(|value| value.is_finite());
+    let ends = values
+        .map(|value| (value, value))
+        .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+    let (low, high) = ends.unwrap_or((0.0, 1.0));
+    let (low, high) = (low.clamp(-1e300, 1e300), high.clamp(-1e300, 1e300));
+    if high - low > 1e-9 * high.abs().max(1e-290) {
+        return (low, high);
+    }
+    match axis.unit {
+        Unit::Share => (0.0, 1.0),
+        _ if low.abs() < 1e-290 => (0.0, 1.0),
+        _ => ((2.0 * low).min(0.0), (2.0 * low).max(0.0)),
     }
 }
 
@@ -216,10 +130,10 @@ impl Scale {
 
 #[cfg(test)]
 mod tests {
-    use super::Axis;
+    use super::{Axis, fit};
 
     fn labels(axis: Axis, values: &[f64]) -> String {
-        let ticks = axis.fit(values.iter().copied(), true).ticks();
+        let ticks = fit(&axis, values.iter().copied(), true).ticks();
         ticks
             .into_iter()
             .map(|(_, label)| label)
@@ -264,7 +178,7 @@ mod tests {
         ];
         for (a, b) in odd.iter().flat_map(|&a| odd.map(|b| (a, b))) {
             for axis in [Axis::number(""), Axis::count(""), Axis::percent("")] {
-                let ticks = axis.fit([a, b].into_iter(), true).ticks();
+                let ticks = fit(&axis, [a, b].into_iter(), true).ticks();
                 assert!((2..=10).contains(&ticks.len()), "{a} {b}: {ticks:?}");
                 assert!(
                     ticks.iter().all(|(at, _)| (-1e-3..1.001).contains(at)),

@@ -6,11 +6,11 @@
 use std::collections::BTreeMap;
 
 use askama::Template;
+use weigh::wording::{Chart, Series, Shape, Span};
 
-use super::axis::Scale;
+use super::axis::{Scale, fit};
 use super::path::{self, Point, is_inside};
-use super::{Chart, Series, Shape};
-use crate::report::{Ink, Text};
+use crate::report::ink::class_of;
 
 /// The marker of each lane of events, so that lanes differ by more than colour.
 const MARKERS: [char; 4] = ['▲', '▼', '◆', '■'];
@@ -21,9 +21,9 @@ const MAX_GUIDES: usize = 6;
 #[derive(Template)]
 #[template(path = "chart.html")]
 pub struct Drawing {
-    title: Text,
-    x_label: Text,
-    y_label: Text,
+    title: String,
+    x_label: String,
+    y_label: String,
     /// Each tick's place in percent, from the left or the top, and its label.
     x_ticks: Vec<(f64, String)>,
     y_ticks: Vec<(f64, String)>,
@@ -35,45 +35,45 @@ pub struct Drawing {
 impl askama::filters::HtmlSafe for Drawing {}
 
 struct Stroke {
-    name: Text,
-    ink: Ink,
+    name: String,
+    ink: &'static str,
     class: &'static str,
     path: String,
 }
 
 struct Lane {
-    ink: Ink,
+    ink: &'static str,
     marker: char,
     guides: bool,
     events: Vec<(f64, String)>,
 }
 
 struct Key {
-    name: Text,
-    ink: Ink,
+    name: String,
+    ink: &'static str,
     class: &'static str,
     marker: Option<char>,
 }
 
-impl Chart {
-    pub(in crate::report) fn draw(self) -> Drawing {
-        let points = || self.series.iter().flat_map(|series| series.shape.points());
-        let x = self.x.fit(points().map(|point| point.0), false);
-        let y = self.y.fit(points().map(|point| point.1), true);
-        let marks = self
+impl Drawing {
+    pub(in crate::report) fn new(chart: &Chart) -> Self {
+        let points = || chart.series.iter().flat_map(|series| series.shape.points());
+        let x = fit(&chart.x, points().map(|point| point.0), false);
+        let y = fit(&chart.y, points().map(|point| point.1), true);
+        let marks = chart
             .x
             .marks
-            .into_iter()
-            .map(|(at, text)| (x.place(at), text.0));
+            .iter()
+            .map(|(at, text)| (x.place(*at), text.text().to_owned()));
         let x_ticks = if marks.len() > 0 {
             marks.collect()
         } else {
             x.ticks()
         };
-        let mut drawing = Drawing {
-            title: self.title,
-            x_label: self.x.label,
-            y_label: self.y.label,
+        let mut drawing = Self {
+            title: chart.title.text().into(),
+            x_label: chart.x.label.text().into(),
+            y_label: chart.y.label.text().into(),
             x_ticks: x_ticks
                 .into_iter()
                 .map(|(at, text)| (100.0 * at, text))
@@ -87,15 +87,14 @@ impl Chart {
             lanes: Vec::new(),
             legend: Vec::new(),
         };
-        for series in self.series {
+        for series in &chart.series {
             drawing.add(series, &x, &y);
         }
         drawing
     }
-}
 
-impl Drawing {
-    fn add(&mut self, Series { name, ink, shape }: Series, x: &Scale, y: &Scale) {
+    fn add(&mut self, Series { name, ink, shape }: &Series, x: &Scale, y: &Scale) {
+        let (name, ink) = (name.text().to_owned(), class_of(*ink));
         let place = |points: &[Point]| -> Vec<Point> {
             points
                 .iter()
@@ -115,10 +114,8 @@ impl Drawing {
         };
         let mut marker = None;
         let class = match shape {
-            Shape::Line(points) => stroke("line", path::line(&place(&points))),
-            Shape::Band { lower, upper } => {
-                stroke("band", path::band(&place(&lower), &place(&upper)))
-            }
+            Shape::Line(points) => stroke("line", path::line(&place(points))),
+            Shape::Band(lower, upper) => stroke("band", path::band(&place(lower), &place(upper))),
             Shape::Distribution(steps) => {
                 let at = |top: f64| {
                     steps
@@ -130,13 +127,13 @@ impl Drawing {
                 stroke("band", path::band(&foot, &top))
             }
             Shape::Level(level) => {
-                let at = 1.0 - y.place(level);
+                let at = 1.0 - y.place(*level);
                 stroke("dashed", path::line(&[(0.0, at), (1.0, at)]))
             }
-            Shape::Point(point) => stroke("ring", path::dots(&place(&[point])).concat()),
+            Shape::Point(point) => stroke("ring", path::dots(&place(&[*point])).concat()),
             Shape::Scatter(points) => {
                 let classes: [_; path::SHADES] = ["dots-1", "dots-2", "dots-3", "dots-4"];
-                for (class, path) in classes.into_iter().zip(path::dots(&place(&points))) {
+                for (class, path) in classes.into_iter().zip(path::dots(&place(points))) {
                     stroke(class, path);
                 }
                 "dot"
@@ -175,9 +172,9 @@ impl Drawing {
 }
 
 impl Lane {
-    fn new(ink: Ink, marker: char, events: Vec<(f64, Text)>, x: &Scale) -> Self {
-        let mut slots: BTreeMap<u16, (f64, Text, usize)> = BTreeMap::new();
-        for (at, what) in events.into_iter().map(|(at, what)| (x.place(at), what)) {
+    fn new(ink: &'static str, marker: char, events: &[(f64, Span)], x: &Scale) -> Self {
+        let mut slots: BTreeMap<u16, (f64, &str, usize)> = BTreeMap::new();
+        for (at, what) in events.iter().map(|(at, what)| (x.place(*at), what.text())) {
             if is_inside(at) {
                 slots
                     .entry((at * SLOTS) as u16)
@@ -185,8 +182,8 @@ impl Lane {
                     .2 += 1;
             }
         }
-        let describe = |(at, what, crowd): (f64, Text, usize)| match crowd {
-            1 => (at, what.0),
+        let describe = |(at, what, crowd): (f64, &str, usize)| match crowd {
+            1 => (at, what.to_owned()),
             _ => (at, format!("{what}, and {} more", crowd - 1)),
         };
         let guides = slots.len() <= MAX_GUIDES;

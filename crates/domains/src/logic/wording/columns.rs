@@ -1,12 +1,9 @@
 //! Each column's points, drawn over its distribution.
 
-use weigh::figures::{number, percent};
-use weigh::logic::{self, Curve, Distribution, Effects, Field, Model, Shape};
+use crate::figures::{number, percent};
+use crate::logic::{Cell, Curve, Distribution, Effects, Field, Model, Shape, Term};
+use crate::wording::{Axis, Block, Chart, Document, Ink, Table, plain};
 
-use crate::report::{Axis, Cell, Chart, Ink, Section, Table};
-
-/// More lines than there are colours could not be told apart.
-const MOST_CLASSES: usize = 8;
 const MOST_PANELS: usize = 30;
 
 /// What a scorecard's points are of.
@@ -37,8 +34,17 @@ impl Totals {
     }
 }
 
-/// A panel for each column of a scorecard.
-pub(super) fn section(model: &Model, distributions: &[Distribution]) -> Option<Section> {
+/// Adds a panel for each column of a scorecard.
+pub(super) fn add(model: &Model, distributions: &[Distribution], page: &mut Document) {
+    if let Some((towards, panels)) = panels(model, distributions) {
+        page.heading("What each column does");
+        page.line(format!("{towards} Grey shows where the rows are."));
+        page.add(Block::Panels(panels));
+    }
+}
+
+/// What the points speak for, and the panels.
+fn panels(model: &Model, distributions: &[Distribution]) -> Option<(String, Vec<Document>)> {
     let (card, effects) = (
         model.scorecard()?,
         model.amounts().map(|amounts| amounts.effects),
@@ -52,7 +58,7 @@ pub(super) fn section(model: &Model, distributions: &[Distribution]) -> Option<S
         },
         multiply: effects == Some(Effects::Multiply),
     };
-    let panel = |(index, term): (usize, &logic::Term)| {
+    let panel = |(index, term): (usize, &Term)| {
         let field = &model.fields()[term.shape.column().filter(|_| term.when.is_none())?];
         let spread = distributions
             .iter()
@@ -61,24 +67,21 @@ pub(super) fn section(model: &Model, distributions: &[Distribution]) -> Option<S
             spread.cloned().unwrap_or_default(),
             format!("{}. {}", index + 1, field.label()),
         );
-        let panel = match &term.shape {
-            Shape::Curves { curves, .. } => {
-                Section::new(title).chart(chart(field, curves, &spread, &totals)?)
-            }
-            _ => Section::new(title).table(categories(&term.shape, &spread, &totals)?),
-        };
+        let mut panel = Document::default();
+        panel.heading(title);
+        match &term.shape {
+            Shape::Curves { curves, .. } => panel.chart(chart(field, curves, &spread, &totals)?),
+            _ => panel.table(categories(&term.shape, &spread, &totals)?),
+        }
         let empty = format!(
             "Empty in {} of rows: {}.",
             percent(spread.empty),
-            gains(&term.shape, logic::Cell::Missing, &totals)
+            gains(&term.shape, Cell::Missing, &totals)
         );
-        Some(if spread.empty > 0.0 {
-            panel.text(empty)
-        } else {
-            panel
-        })
+        panel.lines((spread.empty > 0.0).then_some(empty));
+        Some(panel)
     };
-    let panels: Vec<Section> = card
+    let panels: Vec<Document> = card
         .terms
         .iter()
         .enumerate()
@@ -90,11 +93,7 @@ pub(super) fn section(model: &Model, distributions: &[Distribution]) -> Option<S
         [only] => format!("More points speak for {only}."),
         _ => "Each class has points of its own.".into(),
     };
-    (!panels.is_empty() && totals.names.len() <= MOST_CLASSES).then(|| {
-        Section::new("What each column does")
-            .text(format!("{towards} Grey shows where the rows are."))
-            .panels(panels)
-    })
+    (!panels.is_empty() && totals.names.len() <= Ink::SERIES).then_some((towards, panels))
 }
 
 fn chart(
@@ -150,18 +149,18 @@ fn chart(
 fn categories(shape: &Shape, spread: &Distribution, totals: &Totals) -> Option<Table> {
     let mut table = Table::new().left("").left("rows").left(&totals.unit);
     for (text, share) in &spread.categories {
-        let points = gains(shape, logic::Cell::Text(text), totals);
+        let points = gains(shape, Cell::Text(text), totals);
         table.row([
-            Cell::text(text),
-            Cell::bar(*share, percent(*share), Ink::Muted),
-            Cell::text(points),
+            plain(text),
+            plain(percent(*share)).bar(*share, Ink::Muted),
+            plain(points),
         ]);
     }
     (!spread.categories.is_empty()).then_some(table)
 }
 
 /// The points of a cell, such as `+12` or `van +3, bus -7`.
-fn gains(shape: &Shape, cell: logic::Cell<'_>, totals: &Totals) -> String {
+fn gains(shape: &Shape, cell: Cell<'_>, totals: &Totals) -> String {
     let mut gains = Vec::new();
     shape.add(cell, |total, points| {
         let (sign, unit) = (

@@ -1,0 +1,70 @@
+//! A model's lines, each rule beside its record.
+
+use crate::figures::{confidence, count, percent, percent_down};
+use crate::logic::trust::{Claim, Claims};
+use crate::logic::{Model, Subject};
+use crate::wording::{Ink, Span, Table, bold, plain};
+
+/// The columns that a scorecard's text may take, so that it fits 100 when it is indented.
+const CARD_WIDTH: usize = 98;
+/// The same for a formula, which has figures beside it.
+const FORMULA_WIDTH: usize = 66;
+
+impl Claims {
+    /// The lines of `model`, each rule beside its record.
+    pub fn table(&self, model: &Model) -> Table {
+        let (mut table, mut width) = (Table::new().left(""), CARD_WIDTH);
+        if self.otherwise.is_some() {
+            table = table
+                .right("rows")
+                .right("rate")
+                .right("at least")
+                .right("lift");
+            width = FORMULA_WIDTH;
+        }
+        for line in model.lines_within(width) {
+            let claim = line.subject.and_then(|subject| match subject {
+                Subject::Rule(index) => self.rules.get(index),
+                Subject::Otherwise => self.otherwise.as_ref(),
+            });
+            let text = if line.is_heading {
+                bold(line.text)
+            } else {
+                plain(line.text)
+            };
+            let figures = claim
+                .filter(|_| self.otherwise.is_some())
+                .into_iter()
+                .flat_map(|claim| claim.cells(model));
+            table.row([text.code()].into_iter().chain(figures));
+        }
+        table
+    }
+
+    /// What the figures beside a rule mean, at the risk `delta`.
+    pub(super) fn meaning(delta: f64) -> String {
+        format!(
+            "The rate is how often a rule's rows have its class. At least is for new rows, with {} confidence.",
+            confidence(delta)
+        )
+    }
+}
+
+impl Claim {
+    /// Its rows, the share of them that have its class, its bound and its lift.
+    fn cells(&self, model: &Model) -> [Span; 4] {
+        let class = model.classes().iter().position(|name| *name == self.class);
+        let lift = self.lift.map_or("-".into(), |lift| format!("{lift:.1}"));
+        [
+            plain(count(self.rows)),
+            share(self.rate, Ink::Series(class.unwrap_or(0))),
+            plain(percent_down(self.reliability)),
+            plain(lift),
+        ]
+    }
+}
+
+/// A share of rows, of which there may be none.
+pub(super) fn share(share: Option<f64>, ink: Ink) -> Span {
+    share.map_or(plain("-"), |share| plain(percent(share)).bar(share, ink))
+}

@@ -1,0 +1,116 @@
+//! What is said of held-out rows, whatever the target.
+
+use std::fmt;
+
+use crate::figures::counted;
+use crate::logic::trust::{Performance, Scheme, Smaller, Validation};
+use crate::remedy::{Message, Remedy, Value, Wording};
+use crate::wording::{Document, bold};
+
+impl fmt::Display for Scheme {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::UnseenRows => "unseen rows",
+            Self::UnseenUnits => "unseen units",
+            Self::LaterRows => "later rows",
+            Self::TestTable => "the test table",
+        })
+    }
+}
+
+/// What is said of held-out rows, for one kind of target. `tested` is the validation that has them.
+pub(super) trait PerformanceWords {
+    /// Whether the model beats always guessing, or at least puts rows in a useful order.
+    fn is_useful(&self) -> bool;
+    /// That it does not.
+    fn warning(&self, tested: &Validation) -> String;
+    /// The sentence that leads.
+    fn verdict(&self, tested: &Validation) -> String;
+    /// The sentences that follow it.
+    fn details(&self, tested: &Validation) -> Vec<String>;
+    /// The leading figure and its bound, as a clause.
+    fn in_brief(&self, tested: &Validation) -> String;
+    /// The leading figure of a smaller model.
+    fn of_smaller(&self, tested: &Validation, smaller: &Smaller) -> Option<String>;
+    /// Adds the headline figures, and the tables and charts that follow the sentences.
+    fn illustrate(&self, tested: &Validation, document: &mut Document);
+}
+
+impl Performance {
+    pub(super) fn words(&self) -> &dyn PerformanceWords {
+        match self {
+            Self::Classes(classes) => &**classes,
+            Self::Amounts(amounts) => amounts,
+        }
+    }
+}
+
+impl Validation {
+    /// Whether the model beats always guessing, or at least puts rows in a useful order.
+    pub fn is_useful(&self) -> bool {
+        self.performance.words().is_useful()
+    }
+
+    /// The sentence that leads.
+    pub fn verdict(&self) -> String {
+        self.performance.words().verdict(self)
+    }
+
+    /// The sentences that follow the verdict.
+    pub fn details(&self, wording: Wording) -> Vec<String> {
+        let mut lines = self.performance.words().details(self);
+        lines.extend(self.known_keys.as_ref().map(|known| {
+            let figure = known.performance.words().in_brief(known);
+            format!("That is for new keys. For those that the table has, {figure}.")
+        }));
+        if self.scheme == Scheme::LaterRows {
+            lines.push(
+                "The bounds are for a next stretch that follows as the past ones did.".into(),
+            );
+        }
+        lines.extend(self.smaller_in_words(wording));
+        lines
+    }
+
+    pub(super) fn tell(&self, wording: Wording, document: &mut Document) {
+        document.verdict(bold(self.verdict()));
+        document.lines(self.details(wording));
+        self.performance.words().illustrate(self, document);
+    }
+
+    /// Which rows were tested.
+    pub(super) fn tested_in_words(&self) -> String {
+        let folds = match self.scheme {
+            Scheme::TestTable => String::new(),
+            Scheme::LaterRows => format!(" in {} of time", counted(self.folds, "step")),
+            _ if self.folds_tested < self.folds => {
+                format!(" in {} of {} folds", self.folds_tested, self.folds)
+            }
+            _ => format!(" in {}", counted(self.folds, "fold")),
+        };
+        format!("Tested on {}{folds}.", counted(self.rows, "row"))
+    }
+
+    fn smaller_in_words(&self, wording: Wording) -> Option<String> {
+        let figure = |smaller: &Smaller| self.performance.words().of_smaller(self, smaller);
+        let (first, others) = self.smaller.split_first()?;
+        let mut text = format!(
+            "Smaller: {} conditions get {}",
+            first.conditions,
+            figure(first)?
+        );
+        for smaller in others {
+            text += &format!(", {} get {}", smaller.conditions, figure(smaller)?);
+        }
+        let cap = Remedy::new("max_conditions", Value::Unknown, "to choose");
+        Some(Message::new(text).with(cap).worded(wording) + ".")
+    }
+}
+
+impl fmt::Display for Validation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut document = Document::default();
+        self.tell(crate::remedy::plainly, &mut document);
+        document.fmt(f)
+    }
+}
