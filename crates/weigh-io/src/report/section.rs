@@ -79,7 +79,7 @@ impl<'a> Section<'a> {
                 Block::Confusion(matrix) => parts.push(Part::Confusion(Confusion::new(matrix))),
                 Block::Panels(panels) => {
                     let blocks = panels.iter().flat_map(|panel| panel.blocks(Medium::Page));
-                    parts.push(Part::Panels(Self::all(blocks)));
+                    parts.push(Part::Panels(Self::all(Vec::from_iter(blocks))));
                 }
                 Block::Gap | Block::Title(..) | Block::Figure(_) => {}
             }
