@@ -50,7 +50,7 @@ impl Rival {
             (fit.opening + fit.typos.len()) as f64 / terms,
             f64::from(is_common),
             f64::from(fit.rule.family == Family::Linear && shows_a_recurrence(fit, sample)),
-            (3.0 / terms).powi(3).min(1.0),
+            (3.0 / terms).powi(8).min(1.0),
         ];
         Self {
             signs,

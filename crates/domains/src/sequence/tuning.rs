@@ -122,18 +122,19 @@ pub(super) const MAX_SIZE: usize = 100;
 pub(super) const ALLOWANCE: f64 = 150.0;
 
 /// What each sign of a rule adds to the natural logarithm of its odds, and how rivals share a chance.
-/// The example `chance_weights` fits these by maximum likelihood.
+/// The example `chance_weights` shows how well these are calibrated at each length, and fits others.
+/// Those that it fits have a smaller loss, but understate the chance of five to seven terms.
 pub const CHANCE_WEIGHTS: [f64; 12] = [
-    -4.21, // any rule
-    0.95,  // the bits by which the tests that were passed outweigh the search and the typos
-    0.33,  // the tests that were passed, as a share of all terms
+    -3.91, // any rule
+    0.7,   // the bits by which the tests that were passed outweigh the search and the typos
+    0.95,  // the tests that were passed, as a share of all terms
     1.3,   // the bits of the terms without a rule, since small terms begin many sequences
-    0.67,  // their share that a random walk takes, since small steps fall into patterns by luck
-    -0.1,  // their share that the rule saves
-    -9.5,  // the share of the terms that are irregular or mistyped
-    1.02,  // a family that sequences often belong to, and do not just imitate for a while
-    0.66,  // a linear recurrence, besides
-    -1.76, // very few terms
-    0.17,  // how fast a rival's share falls with each bit; at ln 2 the code would be the true prior
-    0.35,  // how far a rival's share follows its own chance
+    3.39,  // their share that a random walk takes, since small steps fall into patterns by luck
+    1.64,  // their share that the rule saves
+    -9.36, // the share of the terms that are irregular or mistyped
+    0.94,  // a family that sequences often belong to, and do not just imitate for a while
+    1.22,  // a linear recurrence, besides
+    -1.6,  // three terms, which nearly any rule fits; it fades fast with more
+    0.15,  // how fast a rival's share falls with each bit; at ln 2 the code would be the true prior
+    0.5,   // how far a rival's share follows its own chance
 ];

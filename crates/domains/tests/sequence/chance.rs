@@ -19,6 +19,13 @@ fn each_further_term_that_fits_raises_the_chance() {
 }
 
 #[test]
+fn three_terms_do_not_make_a_progression_likelier_than_not() {
+    for terms in ["5 17 29", "10 20 30", "100 93 86"] {
+        assert!(best(terms).chance.get() < 0.5, "{terms}");
+    }
+}
+
+#[test]
 fn rivals_share_one_chance_and_each_has_a_real_one() {
     let mut rivals = 0;
     for terms in ["1 2 3 5", "1 2 4", "1 2 3 5 8", "1 1 2 2 3", "2 3 5 7"] {
