@@ -6,6 +6,7 @@ mod coverage;
 mod design_effects;
 mod directions;
 mod learning;
+mod panels;
 mod partitions;
 mod rows;
 mod shapes;

@@ -10,7 +10,7 @@ use rand::seq::SliceRandom;
 
 use crate::rows::{PLANTED, dataset, labels, numbers, sample, seeded};
 
-fn texts(name: &str, codes: impl IntoIterator<Item = usize>) -> Column {
+pub fn texts(name: &str, codes: impl IntoIterator<Item = usize>) -> Column {
     let texts = codes.into_iter().map(|code| Some(format!("k{code}")));
     Column {
         name: name.into(),
@@ -18,7 +18,7 @@ fn texts(name: &str, codes: impl IntoIterator<Item = usize>) -> Column {
     }
 }
 
-fn uniform(rows: usize, rng: &mut StdRng) -> Vec<f64> {
+pub fn uniform(rows: usize, rng: &mut StdRng) -> Vec<f64> {
     (0..rows).map(|_| rng.random()).collect()
 }
 
@@ -43,7 +43,7 @@ fn visits(who: &[usize], mut columns: Vec<Column>) -> Dataset {
     dataset(columns, classes)
 }
 
-fn in_turn(people: usize, each: usize) -> Vec<usize> {
+pub fn in_turn(people: usize, each: usize) -> Vec<usize> {
     (0..people * each).map(|row| row / each).collect()
 }
 

@@ -4,9 +4,9 @@ use std::ops::ControlFlow;
 
 use super::units::{Hints, Sampling, Signal, Survey, UnitSummary, Units};
 use crate::logic::learn::search::{
-    Guidance, Labels, LearnError, Miss, Settings, search_rows, sorted,
+    Guidance, HintError, Labels, LearnError, Miss, Settings, search_rows, sorted,
 };
-use crate::logic::{Categories, Column, Model, Table, Values};
+use crate::logic::{Categories, Column, Meaning, Model, Table, Values};
 
 /// All that is learned from: a table, its labels and their weights, and its units.
 ///
@@ -38,13 +38,39 @@ impl Dataset {
         labels.check_length(table.rows())?;
         let labelled = labels.trials().count() as u64;
         let sampling = Sampling::of(labelled);
-        let rows = if hints.independent {
-            Vec::new()
-        } else {
-            sampled(&labels, sampling, 0)
-        };
+        let rows = sampled(&labels, sampling, 0);
         let survey = survey(&table.take(&rows), &labels.take(&rows), sampling, hints)?;
         Ok(Self::surveyed(table, labels, survey))
+    }
+
+    /// As [`Dataset::with_hints`], with the key of each row given beside the table.
+    ///
+    /// # Errors
+    ///
+    /// As [`Dataset::with_hints`], or if there is not one key for each row, or the hints name another.
+    pub fn with_groups(
+        mut table: Table,
+        labels: Labels,
+        hints: &Hints,
+        keys: Values,
+    ) -> Result<Self, LearnError> {
+        let (rows, given, what) = (table.rows(), keys.rows(), "groups");
+        let mut name = String::from(what);
+        while table.position(&name).is_some() {
+            name.push('_');
+        }
+        if hints.group.is_some() {
+            return Err(HintError::TwoGroupings.into());
+        }
+        let hints = Hints {
+            group: Some(name.clone()),
+            ..hints.clone()
+        };
+        (table.push(Column { name, values: keys }, Meaning::Plain))
+            .map_err(|_| LearnError::Length { rows, given, what })?;
+        let mut dataset = Self::with_hints(table, labels, &hints)?;
+        dataset.table.remove(dataset.table.columns().len() - 1);
+        Ok(dataset)
     }
 
     /// As [`Dataset::new`], for rows that are known to be in the order of time, as a stream's are.
@@ -70,11 +96,12 @@ impl Dataset {
     pub(in crate::logic) fn sample(&self) -> (Self, f64) {
         let labelled = self.labels.trials().count();
         let rows = sampled(&self.labels, Sampling::of(labelled as u64), 0);
-        let (table, labels) = (self.table.take(&rows), self.labels.take(&rows));
-        (
-            Self::surveyed(table, labels, self.units.survey().clone()),
-            rows.len() as f64 / labelled as f64,
-        )
+        let sample = Self {
+            table: self.table.take(&rows),
+            labels: self.labels.take(&rows),
+            units: self.units.take(&rows),
+        };
+        (sample, rows.len() as f64 / labelled as f64)
     }
 
     /// The columns other than the target.

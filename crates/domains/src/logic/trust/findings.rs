@@ -58,6 +58,9 @@ pub struct Findings {
     pub nearest: Option<NearestRule>,
     /// Columns that the search did not use, each with the reason.
     pub left_out: Vec<(String, String)>,
+    /// Columns that give the label away, and so may not be known when it is to be predicted.
+    #[serde(default)]
+    pub leaks: Vec<String>,
     /// Columns with more categories than rules could name.
     #[serde(default)]
     pub crowded: Vec<Crowded>,
@@ -138,6 +141,7 @@ impl Findings {
             left_out: left_out
                 .map(|out| (out.column.clone(), out.reason.to_string()))
                 .collect(),
+            leaks: Vec::new(),
             crowded: learned.crowded.clone(),
             directions: settings.directed(model.classes(), &learned.class_rows),
             delta: risk.get(),

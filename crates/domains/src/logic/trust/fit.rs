@@ -6,7 +6,7 @@ use crate::logic::data::dataset::sampled;
 use crate::logic::data::units::Sampling;
 use crate::logic::data::units::repeats;
 use crate::logic::learn::search::{Effort, LearnError, Learned, Miss, Settings};
-use crate::logic::trust::{Learner, Watcher};
+use crate::logic::trust::{Learner, Watcher, leaks};
 use crate::logic::{Claims, Dataset, Distribution, Findings, Model, Split, Suspects, Validation};
 
 /// Learns the shortest description of a dataset's labels.
@@ -82,8 +82,8 @@ impl<'a> Fit<'a> {
             misses = (pilot.approach).real_misses(&learned.model, (table, labels), rows)?;
         }
         Ok(Self {
+            learned: learner.with_offsets(learned, None)?,
             learner,
-            learned,
             risk,
             misses,
         }
@@ -138,7 +138,8 @@ impl<'a> Fit<'a> {
         Validation::by_folds(&self.learner, self.model(), split, self.risk)
     }
 
-    /// Measures how the rows of another dataset fare. Its classes are matched by their texts.
+    /// Measures how the rows of another dataset fare. Its classes are matched by their texts, and
+    /// its rows are taken to be related as those are that were learned from.
     ///
     /// # Errors
     ///
@@ -153,7 +154,8 @@ impl<'a> Fit<'a> {
             .map(|miss| miss.given)
             .reduce(|a, b| a + b);
         let mean = total.map(|total| total / self.misses.len() as f64);
-        Validation::by_test(self.model(), held_out, mean, self.risk)
+        let units = (self.dataset().units()).carried_to((held_out.table(), held_out.units()));
+        Validation::by_test(self.model(), (held_out, &units), mean, self.risk)
     }
 
     /// Judges the label of each row.
@@ -173,6 +175,7 @@ impl<'a> Fit<'a> {
     pub fn findings(&self, validation: Option<Validation>) -> Result<Findings, LearnError> {
         let units = self.dataset().unit_summary();
         Ok(Findings {
+            leaks: leaks(self.dataset().units().survey(), self.model()),
             distributions: Distribution::all(self.model(), self.dataset().table()),
             ..Findings::new(
                 (&self.learned, &self.learner.settings),

@@ -10,6 +10,7 @@ use super::amounts::Pilot;
 use super::held::Held;
 use super::split::{Deal, Scheme, Split};
 use crate::logic::data::units::Units;
+use crate::logic::learn::offsets::{self, KeySums};
 use crate::logic::learn::search::{Guidance, LearnError, Learned, Settings, search_rows};
 use crate::logic::model::costs_by_class;
 use crate::logic::{Dataset, Field, Model, Reading};
@@ -46,15 +47,21 @@ pub(in crate::logic) struct Learner<'a> {
     pub watcher: &'a Watcher<'a>,
     /// For amounts, what the trial fits found, once it has settled.
     pub pilot: Option<Arc<Pilot>>,
+    /// Whether its fits are for rows whose keys they have seen, and so have offsets for those.
+    pub knows_keys: bool,
 }
 
 impl<'a> Learner<'a> {
     /// A learner that nobody watches.
     pub fn new(dataset: &'a Dataset, settings: &Settings) -> Self {
+        let mut settings = settings.with_event_of(dataset.labels());
+        let mut guidance = dataset.units().survey().guidance.clone();
+        offsets::prepare(&mut settings, &mut guidance);
         Self {
             dataset,
-            settings: settings.with_event_of(dataset.labels()),
-            guidance: dataset.units().survey().guidance.clone(),
+            settings,
+            guidance,
+            knows_keys: false,
             watcher: &|_| ControlFlow::Continue(()),
             pilot: None,
         }
@@ -148,6 +155,33 @@ impl<'a> Learner<'a> {
         let asked = (&self.settings, &self.guidance);
         let mut learned = search_rows((table, labels), rows, asked, &mut |step| {
             (self.watcher)(progress(step.conditions))
+        })?;
+        learned.model = self.settings.costed(learned.model)?;
+        match self.knows_keys {
+            true => self.with_offsets(learned, rows),
+            false => Ok(learned),
+        }
+    }
+
+    /// What was `learned` from these `rows`, or from all, with the offsets of the keys that they have.
+    pub(super) fn with_offsets(
+        &self,
+        learned: Learned,
+        rows: Option<&[u32]>,
+    ) -> Result<Learned, LearnError> {
+        let Some(key) = &self.guidance.last_key else {
+            return Ok(learned);
+        };
+        let (table, labels) = (self.dataset.table(), self.dataset.labels());
+        let slips = self.guidance.amounts.slips.as_ref();
+        let mut learned = offsets::with_offsets(learned, key, |model| match rows {
+            Some(rows) => KeySums::of(
+                model,
+                slips,
+                (table, labels),
+                rows.iter().map(|&row| row as usize),
+            ),
+            None => KeySums::of(model, slips, (table, labels), labels.trials()),
         })?;
         learned.model = self.settings.costed(learned.model)?;
         Ok(learned)

@@ -2,6 +2,7 @@
 
 mod amounts;
 mod bands;
+mod cases;
 pub mod check;
 mod claims;
 mod classes;
@@ -23,6 +24,7 @@ mod validation;
 pub use amounts::{AmountFigures, AmountPerformance, SuspectAmount};
 pub(super) use amounts::{Errors, Pilot, Stretch};
 pub use bands::{Band, Measure};
+pub(super) use cases::leaks;
 pub use claims::{Claim, Claims};
 pub(super) use claims::{Counts, Spreads};
 pub use classes::{ClassFigures, ClassPerformance, Cost};

@@ -10,7 +10,7 @@ use super::learner::Learner;
 
 use super::split::{Scheme, Split};
 use super::tally::Caution;
-use crate::logic::data::units::{Units, eras_of};
+use crate::logic::data::units::Units;
 use crate::logic::learn::search::LearnError;
 use crate::logic::{Dataset, Model, Target};
 
@@ -44,6 +44,12 @@ pub struct Validation {
     pub performance: Performance,
     /// Where a column may be a key, the figures above are for new keys, and these for known ones.
     pub known_keys: Option<Box<Validation>>,
+    /// Where the order of the rows may or may not matter, the figures for the less likely case.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub alternative: Option<Box<Validation>>,
+    /// Where columns give the label away, the figures of a model without them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub without_leaks: Option<Box<Validation>>,
     /// How smaller models fared.
     pub smaller: Vec<Smaller>,
 }
@@ -103,13 +109,9 @@ impl Validation {
         risk: Risk,
     ) -> Result<Self, LearnError> {
         let dataset = learner.dataset;
-        let by_key = dataset.units().by_unclear_key(dataset.table());
-        let units = by_key.as_ref().unwrap_or(dataset.units());
+        let units = dataset.units();
         let mut validation = Self::by_units(learner, model, units, split, risk)?;
-        if by_key.is_some() {
-            let known = Self::by_units(learner, model, dataset.units(), split, risk)?;
-            validation.known_keys = Some(Box::new(known));
-        }
+        validation.add_cases(learner, model, split, risk)?;
         let deal = split.deal(dataset.labels(), units);
         for cap in SMALLER_CAPS
             .into_iter()
@@ -142,7 +144,7 @@ impl Validation {
         }
     }
 
-    fn by_units(
+    pub(super) fn by_units(
         learner: &Learner<'_>,
         model: &Model,
         units: &Units,
@@ -150,18 +152,7 @@ impl Validation {
         risk: Risk,
     ) -> Result<Self, LearnError> {
         let deal = split.deal(learner.dataset.labels(), units);
-        let mut held = learner.hold_out(&deal, units)?;
-        // Errors that change along a table are a sign of time that no column and no label gave.
-        if units.are_rows() && units.survey().is_unsorted {
-            let error = |held: &Held| {
-                held.amount
-                    .map_or(f64::from(!held.is_right()), |miss| miss.error().abs())
-            };
-            let eras = eras_of(&Vec::from_iter(held.iter().map(error)));
-            for (held, era) in held.iter_mut().zip(eras.into_iter().flatten()) {
-                held.stretch = era;
-            }
-        }
+        let held = learner.hold_out(&deal, units)?;
         Ok(Self {
             scheme: deal.scheme,
             folds: deal.folds,
@@ -173,7 +164,7 @@ impl Validation {
     /// Tests `model` on the labelled rows of another dataset, whose classes it may not all know.
     pub(in crate::logic) fn by_test(
         model: &Model,
-        test: &Dataset,
+        (test, units): (&Dataset, &Units),
         known_mean: Option<f64>,
         risk: Risk,
     ) -> Result<Self, LearnError> {
@@ -184,7 +175,7 @@ impl Validation {
         let row = |row| {
             (
                 row,
-                test.units().of(row),
+                units.of(row),
                 places.get(labels.class(row)).copied().unwrap_or(0),
             )
         };
@@ -194,7 +185,7 @@ impl Validation {
         }
         let caution = Caution {
             trials_per_row: 1.0,
-            ..caution(test.units(), risk)
+            ..caution(units, risk)
         };
         Ok(Self {
             scheme: Scheme::TestTable,

@@ -2,10 +2,11 @@
 
 use super::columns;
 use crate::figures::{count, counted, number};
+use crate::logic::data::units::listed;
 use crate::logic::learn::search::Crowded;
 use crate::logic::trust::{Claims, Findings, Scheme};
 use crate::logic::{Model, Word};
-use crate::remedy::{Message, Wording};
+use crate::remedy::{Message, Remedy, Value, Wording};
 use crate::wording::{Axis, Chart, Document, Ink, Medium, dim, warn};
 
 impl Findings {
@@ -83,8 +84,27 @@ impl Findings {
         page.chart(chart.point("chosen", Ink::Series(1), chosen));
     }
 
-    /// What comes before all else: that the rules are no better than none.
+    /// What comes before all else: that a column gives the label away, or that the rules are no
+    /// better than none.
     pub fn warning(&self) -> Option<String> {
+        if !self.leaks.is_empty() {
+            let (gives, it) = if self.leaks.len() == 1 {
+                ("gives", "it")
+            } else {
+                ("each give", "them")
+            };
+            let without = self
+                .validation
+                .as_ref()
+                .and_then(|it| it.without_leaks.as_ref());
+            let without = without.map(|tested| format!(" Without {it}, {}.", tested.in_brief()));
+            return Some(format!(
+                "Likely leak: {} {gives} {} away, and may be known only afterwards.{}",
+                listed(&self.leaks),
+                Word(&self.target),
+                without.unwrap_or_default()
+            ));
+        }
         let tested = self
             .validation
             .as_ref()
@@ -104,7 +124,14 @@ impl Findings {
                 "Rules name only the {named} commonest categories of {column}, and the others count as one"
             ))
         });
-        let columns = left_out.map(note).chain(crowded);
+        let leaks = self.leaks.iter().map(|column| {
+            Message::new(format_args!(
+                "Leave out {} unless it is known beforehand",
+                Word(column)
+            ))
+            .with(Remedy::new("keep", Value::Item(column.clone()), "if it is"))
+        });
+        let columns = leaks.chain(left_out.map(note)).chain(crowded);
         columns.chain(self.units.messages()).collect()
     }
 

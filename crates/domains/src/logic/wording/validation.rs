@@ -56,12 +56,27 @@ impl Validation {
         self.performance.words().verdict(self)
     }
 
+    /// The leading figure and its bound, as a clause.
+    pub(super) fn in_brief(&self) -> String {
+        self.performance.words().in_brief(self)
+    }
+
     /// The sentences that follow the verdict.
     pub fn details(&self, wording: Wording) -> Vec<String> {
         let mut lines = self.performance.words().details(self);
         lines.extend(self.known_keys.as_ref().map(|known| {
-            let figure = known.performance.words().in_brief(known);
+            let figure = known.in_brief();
             format!("That is for new keys. For those that the table has, {figure}.")
+        }));
+        lines.extend(self.alternative.as_ref().map(|other| match other.scheme {
+            Scheme::LaterRows => format!(
+                "That is for any new rows. For later ones, {}.",
+                other.in_brief()
+            ),
+            _ => format!(
+                "That is for new runs. If the order of the rows means nothing, {}.",
+                other.in_brief()
+            ),
         }));
         if self.scheme == Scheme::LaterRows {
             lines.push(

@@ -4,6 +4,7 @@ use super::groups::Groups;
 use super::link::Link;
 use super::summary::{Relation, UnitSummary};
 use super::survey::Survey;
+use super::tuning::largest_unit;
 use crate::logic::Table;
 
 /// The unit that each row belongs to. One unit is one trial, whose error may be a fraction.
@@ -48,14 +49,56 @@ impl Units {
         &self.survey
     }
 
-    /// The units that there would be if the unclear column were a key.
-    pub(in crate::logic) fn by_unclear_key(&self, table: &Table) -> Option<Self> {
-        let survey = Survey {
-            link: Some(Link::Key(self.survey.unclear.clone()?)),
-            assumed_correlation: 1.0,
-            ..Survey::default()
+    /// The units of these `rows`.
+    pub(in crate::logic) fn take(&self, rows: &[u32]) -> Self {
+        let ranked = |_| Groups::ranking(rows.iter().map(|&row| self.of(row as usize).into()));
+        Self {
+            survey: self.survey.clone(),
+            groups: self.groups.as_ref().map(ranked),
+        }
+    }
+
+    /// Where the table cannot tell which rows are to come, the units of the less likely case: known
+    /// keys in place of new ones, single rows in place of runs, or later rows in place of any.
+    pub(in crate::logic) fn alternative(&self, table: &Table) -> Option<Self> {
+        let Survey {
+            link,
+            unclear_time,
+            guidance,
+            ..
+        } = &self.survey;
+        let is_unclear = guidance.last_key.is_some() || *link == Some(Link::Runs);
+        let link = unclear_time.clone().map(|time| Link::Time(Some(time)));
+        (is_unclear || link.is_some()).then(|| {
+            Self::new(
+                Survey {
+                    link,
+                    ..Survey::default()
+                },
+                table,
+            )
+        })
+    }
+
+    /// The units of a `later` table, whose rows are related as these are. Only where these are
+    /// independent, or it lacks their columns, do those that were found in it stand.
+    pub(in crate::logic) fn carried_to(&self, (later, found): (&Table, &Self)) -> Self {
+        let Some((link, own)) = self.survey.link.as_ref().zip(self.groups.as_ref()) else {
+            return found.clone();
         };
-        Some(Self::new(survey, table))
+        let has = |column: &&str| later.position(column).is_some();
+        let link = match link.columns().iter().all(has) {
+            true => link,
+            false if found.are_rows() => &Link::Runs,
+            false => return found.clone(),
+        };
+        Self {
+            groups: Some(link.groups_within(later, largest_unit(own.rows().max(later.rows())))),
+            survey: Survey {
+                link: Some(link.clone()),
+                ..self.survey.clone()
+            },
+        }
     }
 
     /// How many units have some of these `rows`.
@@ -84,7 +127,8 @@ impl Survey {
             columns,
             time: self.time_column().map(Into::into),
             count,
-            unclear: self.unclear.clone(),
+            unclear: self.guidance.last_key.clone(),
+            unclear_time: self.unclear_time.clone(),
             given: self.is_given,
         }
     }

@@ -58,9 +58,9 @@ impl Groups {
         sizes.map(|size| size * (size - 1.0)).sum()
     }
 
-    /// Whether the groups of each are spread over several of the other's, as persons and items are.
-    pub fn cross(&self, other: &Self) -> bool {
-        self.split_by(other).count() > 2 * self.count().max(other.count())
+    /// Whether `other` puts the same rows together.
+    pub fn is_same_division(&self, other: &Self) -> bool {
+        self.count() == other.count() && self.split_by(other).count() == self.count()
     }
 
     /// The rows that are together both here and in `other`.

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::link::Link;
 use super::names::Named;
 use crate::logic::learn::search::HintError;
 use crate::logic::{Table, Values};
@@ -32,7 +33,8 @@ impl Hints {
         is_given || !self.independent && matches!(Named::of(name), Named::Key | Named::Individual)
     }
 
-    pub(super) fn check(&self, table: &Table) -> Result<(), HintError> {
+    /// The link that they state, if they fit the `table`.
+    pub(super) fn link(&self, table: &Table) -> Result<Option<Link>, HintError> {
         if self.independent && (self.group.is_some() || self.time.is_some()) {
             return Err(HintError::Contradiction);
         }
@@ -49,12 +51,24 @@ impl Hints {
         if let Some(column) = &self.group {
             find(column, "to group by")?;
         }
-        match &self.time {
-            Some(column) => match table.columns()[find(column, "of times")?].values {
-                Values::Numeric(_) => Ok(()),
-                Values::Categorical(_) => Err(HintError::NotTimes(column.clone())),
-            },
-            None => Ok(()),
+        if let Some(column) = &self.time
+            && let Values::Categorical(_) = table.columns()[find(column, "of times")?].values
+        {
+            return Err(HintError::NotTimes(column.clone()));
+        }
+        let link = match (self.group.clone(), self.time.clone()) {
+            (Some(key), Some(time)) => Some(Link::KeyInTime { key, time }),
+            (Some(key), None) => Some(Link::Key(key)),
+            (None, time) => time.map(|time| Link::Time(Some(time))),
+        };
+        match link
+            .as_ref()
+            .zip(self.group.as_ref().or(self.time.as_ref()))
+        {
+            Some((link, column)) if link.groups(table).count() == 1 => {
+                Err(HintError::OneUnit(column.clone()))
+            }
+            _ => Ok(link),
         }
     }
 }

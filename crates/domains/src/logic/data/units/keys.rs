@@ -1,7 +1,8 @@
 //! Columns whose equal cells mark the rows of one person, machine or other thing.
 //!
-//! A key shows itself by its name, by rows that come together, and by other columns that stay fixed
-//! within it. A real category, such as a region, may show some of those signs too.
+//! A key shows itself by its name, by rows that come together, by columns that stay fixed within it,
+//! and by one row for each year or item. A real category, such as a region, may show some of those
+//! signs too, and then the table cannot tell which it is.
 
 use super::groups::Groups;
 use super::names::Named;
@@ -10,45 +11,79 @@ use super::ranked::Ranked;
 use super::signal::Signal;
 use super::tuning::{CLEAR_Z, FEW_KEYS, FEWEST_KEYS, MANY_KEYS, MISSED_PAIRS};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Verdict {
-    Key,
-    /// It may be a key or a category.
-    Unclear,
+/// A column that is a key, or may be one.
+pub(super) struct Key<'a> {
+    pub column: &'a Ranked<'a>,
+    pub groups: Groups,
+    /// Otherwise it may also be a category, whose values will come again.
+    pub is_sure: bool,
 }
 
-/// Whether `column` is a key, given all `columns` and the `outcome` of each row.
-pub(super) fn judge(
-    column: &Ranked<'_>,
-    columns: &[Ranked<'_>],
-    outcome: &Signal,
-) -> Option<(Verdict, Groups)> {
-    let (values, named) = (&column.values, column.named);
-    let is_of_time = matches!(named, Named::Time | Named::Birth);
-    if is_of_time || !(FEWEST_KEYS..values.rows()).contains(&values.count()) {
-        return None;
+/// The keys among the `columns`. The last is the one to make units: the surest, and then the finest.
+pub(super) fn find<'a>(columns: &'a [Ranked<'a>], outcome: &Signal) -> Vec<Key<'a>> {
+    let mut keys = Vec::from_iter(columns.iter().filter_map(|it| judge(it, columns, outcome)));
+    // Of keys that are named so, as a patient and a visit are, the one that costs most evidence leads.
+    let effect = |key: &Key<'_>| {
+        key.is_named()
+            .then(|| outcome.within(&key.groups).design_effect.to_bits())
+    };
+    keys.sort_by_cached_key(|key| (key.is_sure, effect(key), key.groups.count()));
+    keys
+}
+
+impl Key<'_> {
+    /// Whether it is a key by its name alone.
+    pub fn is_named(&self) -> bool {
+        self.is_sure && matches!(self.column.named, Named::Key | Named::Individual)
     }
-    let is_named = matches!(named, Named::Key | Named::Individual | Named::Code);
-    // Numbers that neither their name nor their order marks as a key are measurements.
-    let is_a_measurement = column.numbers().is_some() && !is_named && !column.is_sorted();
-    if is_a_measurement || !column.could_be_a_code() {
+}
+
+fn judge<'a>(column: &'a Ranked<'a>, columns: &[Ranked<'_>], outcome: &Signal) -> Option<Key<'a>> {
+    let (values, named) = (&column.values, column.named);
+    let are_many = values.count() >= MANY_KEYS;
+    if matches!(named, Named::Time | Named::Birth)
+        || !(FEWEST_KEYS..values.rows()).contains(&values.count())
+        || !column.could_be_a_code()
+    {
         return None;
     }
     let groups = column.as_key();
     let largest = groups.sizes.iter().max().map_or(0, |&size| size as usize);
-    let are_many = values.count() >= MANY_KEYS;
     if largest < 2 || largest * 2 > groups.rows() {
         return None;
     }
+    let key = |is_sure, groups| {
+        Some(Key {
+            column,
+            groups,
+            is_sure,
+        })
+    };
     if named == Named::Key || named == Named::Individual && are_many {
-        return Some((Verdict::Key, groups));
+        return key(true, groups);
+    }
+    let is_named = matches!(named, Named::Individual | Named::Code);
+    let (is_together, is_text) = (groups.come_together(), column.numbers().is_none());
+    if !are_many
+        && !(is_together && (is_named || values.count() >= FEW_KEYS))
+        && !(is_text && named == Named::Individual)
+    {
+        return None;
     }
     // What a panel's waves explain can hide how its subjects differ.
-    let wave = || columns.iter().find(|it| comes_once_in_each(it, &groups));
-    let is_a_panel = (are_many || named != Named::Category && groups.come_together())
-        && wave().is_some_and(|wave| outcome.beyond(&wave.values).within(&groups).z > CLEAR_Z);
-    let are_a_few_blocks = values.count() >= FEW_KEYS && groups.come_together();
-    if !are_many && !is_named && !is_a_panel && !are_a_few_blocks {
+    let is_wave = |wave: &&Ranked<'_>| {
+        (is_text || is_together || wave.values.count() < values.count())
+            && comes_once_in_each(wave, &groups)
+    };
+    let differ = |wave: &Ranked<'_>| outcome.beyond(&wave.values).within(&groups).z > CLEAR_Z;
+    let is_a_panel = columns.iter().find(is_wave).is_some_and(differ);
+    let alike = outcome.within(&groups);
+    // The outcome changes smoothly along a measurement, but not from one key to the next.
+    let is_a_code = is_text
+        || is_a_panel
+        || is_named && are_many
+        || column.is_sorted() && outcome.across_neighbours(values) < alike.correlation / 2.0;
+    if !is_a_code {
         return None;
     }
     let pairs = Pairs::of(values, column, largest);
@@ -58,25 +93,17 @@ pub(super) fn judge(
             && !pairs.is_restated(column, other)
     };
     let fixed = columns.iter().filter(is_fixed).take(2).count();
-    let signs = usize::from(is_named) + usize::from(groups.come_together()) + fixed;
-    // The outcome changes smoothly along a measurement by which the table was sorted.
-    let alike = outcome.within(&groups);
-    let is_abrupt = is_named
-        || fixed == 2
-        || column.numbers().is_none()
-        || outcome.across_neighbours(values) < alike.correlation / 2.0;
-    let matters = alike.z > CLEAR_Z && is_abrupt;
-    let is_clear = is_named || is_a_panel || alike.z > CLEAR_Z;
-    let verdict = match (named, signs) {
-        (Named::Category, 2..) if matters && groups.come_together() => Verdict::Unclear,
-        (Named::Category, _) | (_, 0) if !is_a_panel => return None,
-        (Named::Category, _) => Verdict::Unclear,
-        (_, 2..) if are_many && is_clear => Verdict::Key,
-        (_, 2..) if matters && (are_many || is_named || fixed == 2) => Verdict::Unclear,
-        _ if is_a_panel || matters && (are_many || named == Named::Individual) => Verdict::Unclear,
-        _ => return None,
-    };
-    Some((verdict, groups))
+    let signs = usize::from(is_named) + usize::from(is_together) + fixed;
+    let matters = is_a_panel || alike.z > CLEAR_Z;
+    let asked =
+        1 + usize::from(named == Named::Category || !are_many && named != Named::Individual);
+    if are_many && signs >= 2 && named != Named::Category && (is_named || matters || signs > 2) {
+        key(true, groups)
+    } else if is_a_panel || matters && signs >= asked && (is_together || named != Named::Category) {
+        key(false, groups)
+    } else {
+        None
+    }
 }
 
 /// Whether a value of `wave` hardly ever repeats within a group, though by chance it often would.

@@ -32,6 +32,11 @@ impl Link {
     /// The units of a table that has the columns which the link names. Those in time are numbered
     /// in the order of time.
     pub fn groups(&self, table: &Table) -> Groups {
+        self.groups_within(table, largest_unit(table.rows()))
+    }
+
+    /// The same, where more than `most` rows that agree are a common case, and not one thing.
+    pub fn groups_within(&self, table: &Table, most: usize) -> Groups {
         let rows = || 0..table.rows();
         match self {
             Self::Key(key) => {
@@ -47,7 +52,7 @@ impl Link {
                     cell_key(columns[0], row)
                         .map(|_| cells.fold(0, |print, cell| scramble(print ^ cell)))
                 };
-                Groups::by(rows().map(print)).at_most(largest_unit(table.rows()))
+                Groups::by(rows().map(print)).at_most(most)
             }
             Self::Near(nearness) => nearness.groups(table),
             Self::Runs | Self::Time(_) => self.moments(table).stretches(STRETCHES),
@@ -75,6 +80,19 @@ impl Link {
         let counts = std::iter::successors(Some(STRETCHES), |count| Some(4 * count));
         let counts = counts.take_while(|&count| count == STRETCHES || 2 * count <= table.rows());
         counts.map(|count| moments.stretches(count)).collect()
+    }
+
+    /// The columns that it reads.
+    pub fn columns(&self) -> Vec<&str> {
+        match self {
+            Self::Key(key) => vec![key],
+            Self::Agreeing(names) | Self::Copies(names) => {
+                names.iter().map(String::as_str).collect()
+            }
+            Self::Near(nearness) => nearness.columns().collect(),
+            Self::Runs | Self::Time(_) => self.time_column().into_iter().collect(),
+            Self::KeyInTime { key, time } => vec![key, time],
+        }
     }
 
     pub fn is_by_stretches(&self) -> bool {

@@ -1,110 +1,23 @@
 //! What a column's name says about it.
 
 /// Words for a number or a code that stands for something.
-const IDENTIFIERS: &[&str] = &[
-    "code",
-    "guid",
-    "id",
-    "ident",
-    "identifier",
-    "ids",
-    "key",
-    "name",
-    "no",
-    "nr",
-    "num",
-    "number",
-    "serial",
-    "uid",
-    "uuid",
-];
+const IDENTIFIERS: &str = "code guid id ident identifier ids key name no nr num number serial \
+    uid uuid";
 
 /// Things that usually have several rows, and of which new ones will come.
-const INDIVIDUALS: &[&str] = &[
-    "account",
-    "animal",
-    "author",
-    "batch",
-    "case",
-    "child",
-    "client",
-    "cluster",
-    "customer",
-    "device",
-    "driver",
-    "employee",
-    "engine",
-    "family",
-    "firm",
-    "household",
-    "individual",
-    "machine",
-    "member",
-    "participant",
-    "patient",
-    "person",
-    "player",
-    "respondent",
-    "sensor",
-    "session",
-    "speaker",
-    "student",
-    "subj",
-    "subject",
-    "unit",
-    "user",
-    "vehicle",
-    "visitor",
-];
+const INDIVIDUALS: &str = "account animal author batch case child client cluster customer device \
+    driver employee engine family firm household individual machine member participant patient \
+    person player respondent sensor session speaker student subj subject unit user vehicle \
+    visitor";
 
 /// Things of which the same ones will come again.
-const CATEGORIES: &[&str] = &[
-    "area",
-    "branch",
-    "brand",
-    "category",
-    "city",
-    "class",
-    "country",
-    "county",
-    "department",
-    "district",
-    "grade",
-    "kind",
-    "level",
-    "neighborhood",
-    "neighbourhood",
-    "postal",
-    "postcode",
-    "province",
-    "region",
-    "sector",
-    "segment",
-    "state",
-    "status",
-    "type",
-    "zip",
-    "zipcode",
-    "zone",
-];
+const CATEGORIES: &str = "area branch brand category city class country county department \
+    district grade kind level neighborhood neighbourhood postal postcode province region sector \
+    segment state status type zip zipcode zone";
 
-const TIMES: &[&str] = &[
-    "date",
-    "datetime",
-    "day",
-    "epoch",
-    "month",
-    "period",
-    "quarter",
-    "t",
-    "time",
-    "timestamp",
-    "ts",
-    "week",
-    "year",
-];
+const TIMES: &str = "date datetime day epoch month period quarter t time timestamp ts week year";
 
-const BIRTHS: &[&str] = &["birth", "birthdate", "birthday", "born", "built", "dob"];
+const BIRTHS: &str = "birth birthdate birthday born built dob";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::logic) enum Named {
@@ -126,12 +39,11 @@ pub(in crate::logic) enum Named {
 impl Named {
     pub fn of(name: &str) -> Self {
         let words = words(name);
-        let is_any = |word: &String, list: &[&str]| list.contains(&word.as_str());
         let has = |list| words.iter().any(|word| is_any(word, list));
         // `num_children` counts something, and `patient_age` measures it.
         let ends_with = |list| words.last().is_some_and(|word| is_any(word, list));
         let is_code = ends_with(IDENTIFIERS) || words.first().is_some_and(|word| word == "id");
-        let is_bare = words.len() == 1 && !has(&["code", "name", "num", "number"]);
+        let is_bare = words.len() == 1 && !has("code name num number");
         match () {
             _ if has(BIRTHS) => Self::Birth,
             _ if has(CATEGORIES) => Self::Category,
@@ -142,6 +54,10 @@ impl Named {
             _ => Self::Otherwise,
         }
     }
+}
+
+fn is_any(word: &str, list: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
 }
 
 /// The words of a name in lower case: `PatientID`, `patient_id` and `patientid` are the same two.
@@ -159,7 +75,7 @@ fn words(name: &str) -> Vec<String> {
         );
     }
     let parts = |word: &str| match word.strip_suffix("id") {
-        Some(thing) if INDIVIDUALS.contains(&thing) => vec![thing.into(), "id".into()],
+        Some(thing) if is_any(thing, INDIVIDUALS) => vec![thing.into(), "id".into()],
         _ => vec![word.to_owned()],
     };
     spaced.split_whitespace().flat_map(parts).collect()

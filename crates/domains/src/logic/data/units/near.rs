@@ -64,6 +64,10 @@ impl Nearness {
         (radii.len() >= COPIED_PROBES && parted * 6 >= PROBES * 5).then_some(nearness)
     }
 
+    pub fn columns(&self) -> impl Iterator<Item = &str> {
+        self.scales.iter().map(|(name, _)| name.as_str())
+    }
+
     /// Each row joins the first row that is near it, among the recent ones in the first column.
     pub fn groups(&self, table: &Table) -> Groups {
         let coordinates = self.coordinates(table);

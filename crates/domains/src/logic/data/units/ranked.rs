@@ -3,7 +3,7 @@
 use super::groups::{Groups, cell_key};
 use super::names::Named;
 use super::signal::Signal;
-use super::tuning::SURVEYED_COLUMNS;
+use super::tuning::{MISSED_TIES, SURVEYED_COLUMNS};
 use crate::logic::{Column, Meaning, Table, Values};
 
 pub(super) struct Ranked<'a> {
@@ -65,14 +65,30 @@ impl<'a> Ranked<'a> {
 
     /// Whether its numbers rise through the table, or fall, but for a few rows that came late.
     pub fn is_sorted(&self) -> bool {
-        let steps = |rising: bool| {
-            let neighbours = self.values.of.windows(2);
-            neighbours.filter(move |two| two[0] != two[1] && (two[0] < two[1]) == rising)
-        };
-        self.numbers().is_some() && {
-            let (rises, falls) = (steps(true).count(), steps(false).count());
-            rises.min(falls) * 50 < rises.max(falls)
-        }
+        let (most, fewest) = self.steps(|_| true);
+        self.numbers().is_some() && fewest * 50 < most
+    }
+
+    /// Of the rows that `count`, how many step from the row before in the commoner direction, and
+    /// how many in the other.
+    pub fn steps(&self, count: impl Fn(usize) -> bool) -> (usize, usize) {
+        let ranks = &self.values.of;
+        let rows = || (1..ranks.len()).filter(|&row| count(row));
+        let rises = rows().filter(|&row| ranks[row] > ranks[row - 1]).count();
+        let falls = rows().filter(|&row| ranks[row] < ranks[row - 1]).count();
+        (rises.max(falls), rises.min(falls))
+    }
+
+    /// Whether the table is sorted by whole numbers that never repeat, although they lie so close
+    /// that measurements often would.
+    pub fn is_a_serial(&self) -> bool {
+        let rows = self.values.rows();
+        let ties = |all: &[f64]| (rows * rows) as f64 / (2.0 * (all[rows - 1] - all[0]).abs());
+        self.values.count() == rows
+            && self.named != Named::Time
+            && self.could_be_a_code()
+            && self.is_sorted()
+            && self.numbers().is_some_and(|all| ties(all) >= MISSED_TIES)
     }
 
     /// Whether it only tells the rows apart, as a row number or a reference does.

@@ -106,14 +106,14 @@ impl Signal {
         self.sums(groups).map(lagged).sum::<f64>() / pairs / (self.squares() / groups.rows() as f64)
     }
 
-    /// The mean squared change from a row to the one `lag` rows later.
-    pub(super) fn change(&self, lag: usize) -> f64 {
+    /// The mean squared difference between the two rows of these `pairs`, over that of any two rows.
+    pub(super) fn unlikeness(&self, pairs: &[[u32; 2]]) -> f64 {
         let mean = |numbers: &Vec<f32>| {
-            let later = numbers.iter().skip(lag).zip(numbers);
-            let count = later.len().max(1) as f64;
-            later.map(|(a, b)| f64::from(a - b).powi(2)).sum::<f64>() / count
+            let apart = |&[a, b]: &[u32; 2]| f64::from(numbers[a as usize] - numbers[b as usize]);
+            let squares: f64 = pairs.iter().map(|pair| apart(pair).powi(2)).sum();
+            squares * numbers.len() as f64 / pairs.len() as f64
         };
-        self.0.iter().map(mean).sum()
+        self.0.iter().map(mean).sum::<f64>() / (2.0 * self.squares())
     }
 
     fn squares(&self) -> f64 {

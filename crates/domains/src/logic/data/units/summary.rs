@@ -39,8 +39,11 @@ pub struct UnitSummary {
     pub time: Option<String>,
     /// The units that have a label. It is not known for the partitions of a large table.
     pub count: Option<u64>,
-    /// A column that may be a key or a category. Rules may use it, and both cases are validated.
+    /// A column that may be a key or a category. It is fitted last, and both cases are validated.
     pub unclear: Option<String>,
+    /// A column of times that the rows do not follow. Later rows are validated too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unclear_time: Option<String>,
     /// Whether the user named the key or the time.
     #[serde(default)]
     pub given: bool,
@@ -49,7 +52,21 @@ pub struct UnitSummary {
 impl UnitSummary {
     /// What was found and how to override it. It is nothing if the rows are simply independent.
     pub fn messages(&self) -> impl Iterator<Item = Message> {
-        (self.relation().into_iter()).chain(self.unclear.as_deref().map(unclear))
+        let shuffled = self.unclear_time.as_deref().map(|time| {
+            Message::new(format_args!("Rows are not in the order of {}", Word(time))).with(
+                Remedy::new(
+                    "time",
+                    Value::Text(time.into()),
+                    "if new rows will all be later",
+                ),
+            )
+        });
+        let relation = self
+            .unclear
+            .as_deref()
+            .map(unclear)
+            .or_else(|| self.relation());
+        relation.into_iter().chain(shuffled)
     }
 
     fn relation(&self) -> Option<Message> {
@@ -71,7 +88,10 @@ impl UnitSummary {
                 format!("Rows and their copies count together, as {units}"),
                 group,
             ),
-            (Relation::Runs, _) => (format!("Rows err in runs, and are cut into {units}"), group),
+            (Relation::Runs, _) => (
+                format!("Neighbouring rows err together, and are held out in {units}"),
+                group,
+            ),
             (Relation::Time, Some(time)) => (
                 format!(
                     "Rows are ordered by {}, so later rows test the rules",
@@ -80,7 +100,7 @@ impl UnitSummary {
                 group,
             ),
             (Relation::Time, None) => (
-                "Rows err in runs, so later rows test the rules".into(),
+                "Rows change along the file as in time, so later rows test the rules".into(),
                 ("time", Value::Unknown),
             ),
         };
@@ -109,7 +129,8 @@ fn unclear(column: &str) -> Message {
     ))
 }
 
-fn listed(columns: &[String]) -> String {
+/// Some `columns` by name, as in "a, b and c".
+pub(in crate::logic) fn listed(columns: &[String]) -> String {
     let mut words: Vec<String> = columns.iter().map(|name| Word(name).to_string()).collect();
     if words.len() > NAMED_COLUMNS {
         words.truncate(NAMED_COLUMNS - 1);

@@ -2,15 +2,17 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::detect;
+use super::detect::{Detector, Suspicion};
 use super::groups::{Groups, scramble};
 use super::hints::Hints;
+use super::keys::Key;
 use super::link::Link;
 use super::order;
 use super::ranked::Ranked;
 use super::signal::Signal;
 use super::tuning::{
-    CHARGED_SHARE, CLEAR_Z, LEAST_DESIGN_EFFECT, SOME_Z, SURVEYED_PER_ROOT, SURVEYED_ROWS,
+    CHARGED_SHARE, CLEAR_Z, FEWEST_ROWS, LEAST_DESIGN_EFFECT, PILOT_CORRELATION, SOME_Z,
+    SURVEYED_PER_ROOT, SURVEYED_ROWS,
 };
 use crate::logic::learn::search::{Guidance, HintError};
 use crate::logic::{Column, Meaning, Table};
@@ -42,16 +44,16 @@ impl Sampling {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(in crate::logic) struct Survey {
     pub(super) link: Option<Link>,
-    /// A column that may be a key or a category.
-    pub(super) unclear: Option<String>,
+    /// A column of times that the rows do not follow, although new rows may all be later.
+    pub(super) unclear_time: Option<String>,
     /// Whether the user named the key or the time.
     pub(super) is_given: bool,
     /// The correlation within a unit that is assumed of errors too rare to show their own.
     pub assumed_correlation: f64,
     /// Whether the way in which the labels go with the columns changes in time.
     pub is_moving: bool,
-    /// Whether no sorting explains the order of the rows, so that it may be that of time.
-    pub is_unsorted: bool,
+    /// Columns that give the label away.
+    pub leaks: Vec<String>,
     pub guidance: Guidance,
 }
 
@@ -67,63 +69,120 @@ impl Survey {
         hints: &Hints,
         pilot: impl Fn(&Guidance) -> Option<Signal>,
     ) -> Result<Self, HintError> {
-        hints.check(sample)?;
-        let signs = detect::signs(sample, outcome, hints);
+        let (given, detector) = (hints.link(sample)?, Detector::new(sample, outcome));
         let mut survey = Self {
-            unclear: signs.unclear,
-            is_unsorted: signs.is_unsorted,
-            is_given: hints.group.is_some() || hints.time.is_some(),
+            is_given: given.is_some(),
+            link: given,
             guidance: Guidance {
-                keys: signs.keys,
+                keys: Vec::from_iter(hints.group.clone()),
                 keep: hints.keep.clone(),
                 ignored: hints.ignore.clone(),
                 ..Guidance::default()
             },
             ..Self::default()
         };
-        let suspected = signs
-            .suspected
-            .filter(|link| Some(link) != signs.declared.as_ref());
-        let links = suspected.map(|link| (link, false)).into_iter();
-        for (link, is_declared) in links.chain(signs.declared.map(|link| (link, true))) {
+        let suspicions = match !hints.independent && sample.rows() >= FEWEST_ROWS {
+            true => survey.read_columns(&detector),
+            false => Vec::new(),
+        };
+        let is_open = |name: &String| !hints.keep.contains(name) && !hints.ignore.contains(name);
+        survey.guidance.keys.retain(is_open);
+        survey.guidance.serials.retain(is_open);
+        let declared = survey
+            .link
+            .clone()
+            .map(|link| Suspicion { link, sorted: None });
+        for Suspicion { link, sorted } in declared.into_iter().chain(suspicions) {
             let scales = link.scales(sample);
-            if let (1, Some(column)) = (
-                scales[0].count(),
-                hints.group.as_ref().or(hints.time.as_ref()),
-            ) {
-                return Err(HintError::OneUnit(column.clone()));
-            }
-            let mut residuals = Ranked::new(outcome, Meaning::Plain).signal();
+            let unsorted = |signal: Signal| match &sorted {
+                Some(blocks) => signal.beyond(blocks),
+                None => signal,
+            };
+            let outcomes = unsorted(detector.signal.clone());
+            let least = if matches!(link, Link::Key(_)) {
+                PILOT_CORRELATION
+            } else {
+                0.0
+            };
             let cautious = Guidance {
-                design_effects: design_effects(sample, &scales, &residuals, Sampling::ALL),
+                design_effects: design_effects(sample, &scales, (&outcomes, least), Sampling::ALL),
                 ..survey.guidance.clone()
             };
-            if !cautious.design_effects.is_empty() {
-                residuals = pilot(&cautious).unwrap_or(residuals);
-            }
-            let err_together = scales
-                .iter()
-                .map(|groups| residuals.within(groups))
-                .any(|alike| {
-                    alike.z > CLEAR_Z
-                        && sampling.whole_effect(alike.design_effect) > LEAST_DESIGN_EFFECT
-                });
-            survey.is_moving = link.is_by_stretches()
-                && order::drifts(&Ranked::examined(sample), &residuals, &scales[0]);
-            if is_declared || err_together || survey.is_moving {
+            let needs_a_fit = sorted.is_some() || !cautious.design_effects.is_empty();
+            let residuals = needs_a_fit.then(|| pilot(&cautious)).flatten();
+            let residuals = residuals.map_or(outcomes, unsorted);
+            let is_moving = matches!(link, Link::Time(_))
+                && order::drifts(&detector.columns, &residuals, &scales[0]);
+            let err_together = scales.iter().map(|it| residuals.within(it)).any(|alike| {
+                alike.z > CLEAR_Z
+                    && sampling.whole_effect(alike.design_effect) > LEAST_DESIGN_EFFECT
+            });
+            let is_borne_out = if matches!(link, Link::Time(_)) {
+                is_moving
+            } else {
+                err_together
+            };
+            if survey.link.is_some() || is_borne_out {
                 survey.guidance.design_effects =
-                    design_effects(sample, &scales, &residuals, sampling);
+                    design_effects(sample, &scales, (&residuals, 0.0), sampling);
                 survey.assumed_correlation = match link.is_by_stretches() {
                     true => residuals.within(&scales[0]).correlation.clamp(0.0, 1.0),
                     false => 1.0,
                 };
-                // Later rows have as many new keys as the rows to come will.
-                survey.unclear.take_if(|_| matches!(link, Link::Time(_)));
-                survey.link = Some(link);
+                (survey.link, survey.is_moving, survey.unclear_time) =
+                    (Some(link), is_moving, None);
                 break;
             }
         }
+        let Guidance { keys, serials, .. } = &survey.guidance;
+        survey.leaks = detector.leaks(survey.link.as_ref());
+        (survey.leaks).retain(|it| is_open(it) && !keys.contains(it) && !serials.contains(it));
         Ok(survey)
+    }
+
+    /// Takes the link that the columns declare, and the columns that are no features. Where there
+    /// is no such link, it gives those that the errors may bear out.
+    fn read_columns(&mut self, detector: &Detector<'_>) -> Vec<Suspicion> {
+        let guidance = &mut self.guidance;
+        let is_kept = |key: &Key<'_>| guidance.keep.contains(&key.column.name());
+        let (kept, keys): (Vec<_>, Vec<_>) = detector.keys().into_iter().partition(is_kept);
+        let named = keys.iter().filter(|key| key.is_named());
+        guidance.keys.extend(named.map(|key| key.column.name()));
+        let time = detector.time();
+        // Later rows have as many new keys as the rows to come will, so a time settles an unclear one.
+        let key = keys
+            .last()
+            .filter(|key| self.link.is_none() && (key.is_sure || time.is_none()));
+        if let Some(key) = key {
+            // A table may have both the number and the name of each state. The name reads better.
+            let is_same = |it: &&Ranked<'_>| {
+                it.could_be_a_code()
+                    && it.values.is_same_division(&key.column.values)
+                    && (it.numbers().is_none()
+                        || keys.iter().any(|key| std::ptr::eq(key.column, *it)))
+            };
+            let same = Vec::from_iter(detector.columns.iter().filter(is_same));
+            let text = same
+                .iter()
+                .find(|it| !key.is_sure && it.numbers().is_none());
+            let name = text.unwrap_or(&key.column).name();
+            guidance.keys.extend(same.iter().map(|it| it.name()));
+            guidance.last_key = (!key.is_sure).then(|| name.clone());
+            self.link = Some(Link::Key(name));
+        }
+        self.link = self.link.take().or(time);
+        let serials = detector.columns.iter().filter(|it| it.is_a_serial());
+        let time = self.link.as_ref().and_then(Link::time_column);
+        let is_spared = |name: &String| time == Some(name) || detector.columns.len() == 1;
+        guidance.serials = serials
+            .map(Ranked::name)
+            .filter(|it| !is_spared(it))
+            .collect();
+        if self.link.is_some() {
+            return Vec::new();
+        }
+        self.unclear_time = detector.shuffled_time();
+        detector.suspicions(&kept)
     }
 
     /// The survey of rows that are known to be in the order of time.
@@ -155,24 +214,32 @@ impl Survey {
 /// What a condition on each column is charged, where it is above 1. With m rows to a unit, Moulton's
 /// factor is 1 + (m − 1)·ρₓ·ρₑ, where ρₓ and ρₑ are the correlations of the column and of the residuals
 /// within a unit. Here ρₓ is squared, because an effect that also shows within units is seldom chance.
+/// ρₑ is taken to be at least `least`.
 fn design_effects(
     table: &Table,
     scales: &[Groups],
-    residuals: &Signal,
+    (residuals, least): (&Signal, f64),
     sampling: Sampling,
 ) -> Vec<(String, f64)> {
-    let alike = scales
-        .iter()
-        .map(|groups| (groups, residuals.within(groups)));
-    let alike: Vec<_> = alike.filter(|(_, alike)| alike.z > SOME_Z).collect();
+    let excess = |groups: &Groups| {
+        let alike = residuals.within(groups);
+        let seen = if alike.z > SOME_Z {
+            alike.design_effect - 1.0
+        } else {
+            0.0
+        };
+        seen.max(least * groups.pairs() / groups.rows() as f64)
+    };
+    let alike = scales.iter().map(|groups| (groups, excess(groups)));
+    let alike = Vec::from_iter(alike.filter(|(_, excess)| *excess > 0.0));
     if alike.is_empty() {
         return Vec::new();
     }
     let effect = |column: &Column| {
         let signal = Ranked::new(column, Meaning::Plain).signal();
-        let effects = alike.iter().map(|(groups, alike)| {
+        let effects = alike.iter().map(|(groups, excess)| {
             let fixedness = signal.within(groups).correlation.clamp(0.0, 1.0);
-            1.0 + CHARGED_SHARE * (alike.design_effect - 1.0) * fixedness.powi(2)
+            1.0 + CHARGED_SHARE * excess * fixedness.powi(2)
         });
         (
             column.name.clone(),

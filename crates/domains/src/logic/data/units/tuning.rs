@@ -21,6 +21,9 @@ pub(super) const LEAST_DESIGN_EFFECT: f64 = 1.15;
 /// The share of a design effect's excess over 1 that a condition is charged. A price in bits is
 /// cautious already: the whole of it misses real effects, and far less learns units by heart.
 pub(super) const CHARGED_SHARE: f64 = 0.6;
+/// The pilot fit takes a key's errors to be at least this alike. Outcomes that grow with time can
+/// hide how the keys differ, and a trusting pilot would then learn each by heart.
+pub(super) const PILOT_CORRELATION: f64 = 0.5;
 
 /// A column with fewer values is a category, whatever its name.
 pub(super) const FEWEST_KEYS: usize = 4;
@@ -31,6 +34,8 @@ pub(super) const MANY_KEYS: usize = 20;
 /// A column is the wave of a panel if chance would give this many times as many equal pairs within
 /// a key as there are, and at least this many.
 pub(super) const MISSED_PAIRS: f64 = 40.0;
+/// Sorted whole numbers are serial numbers if none repeats where this many would by chance.
+pub(super) const MISSED_TIES: f64 = 20.0;
 
 /// The pairs of rows on which a column is judged.
 pub(super) const PAIRS: usize = 1500;
@@ -61,9 +66,9 @@ pub(super) const RECENT_ORIGINALS: usize = 256;
 pub(super) const SORT_COLUMNS: usize = 8;
 /// Sorted tables that were joined give a class up to this many blocks. Runs in time give more.
 pub(super) const BLOCKS_A_CLASS: usize = 4;
-/// A column wanders if it changes less from one row to the next than over this many.
-pub(super) const WANDERING_LAG: usize = 16;
-/// It is smooth if it does so over this many, in which a trend that sorting gave it hardly shows.
+/// A column is smooth if its squared change from one row to the next is at most this share of that
+/// over `SMOOTH_LAG` rows. A random walk has a quarter, and places listed in order about 0.4.
+pub(super) const SMOOTH_SHARE: f64 = 1.0 / 3.0;
 pub(super) const SMOOTH_LAG: usize = 4;
 /// Rows in time are cut into this many stretches, each of which is a unit. Fewer would cover longer
 /// runs, and estimate the spread between them less well.
@@ -77,3 +82,9 @@ pub(super) const CLEAR_DRIFT: f64 = 4.4;
 pub(super) fn largest_unit(rows: usize) -> usize {
     rows / 10
 }
+
+/// A column is a likely leak if it leaves less than this share of the variance of the classes, as
+/// one wrong label in 130 does. Strong but honest columns of public tables leave more.
+pub(super) const LEAKED_CLASS: f64 = 0.03;
+/// The same for the ranks of amounts, which honest columns follow more closely.
+pub(super) const LEAKED_AMOUNT: f64 = 0.002;

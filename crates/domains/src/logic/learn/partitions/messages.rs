@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::sample::Sample;
 use crate::logic::data::dataset::{sampled, survey};
 use crate::logic::data::units::{Hints, Sampling, Survey};
-use crate::logic::learn::search::{self, Approach, Labels, LearnError, Settings, Start};
+use crate::logic::learn::offsets::KeySums;
+use crate::logic::learn::search::{self, Approach, Labels, LearnError, Settings, Slips, Start};
 use crate::logic::trust::{Counts, Learner, Pilot, Spreads, Stretch};
 use crate::logic::{Dataset, Margins, Model, Table};
 
@@ -25,6 +26,7 @@ pub(super) enum Ask {
     },
     Search(search::Request),
     Counts(Box<Model>),
+    KeySums(Box<Model>, Option<Slips>),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -56,6 +58,7 @@ pub(super) enum Reply {
     Spreads(Spreads),
     Search(search::Answer),
     Counts(Counts),
+    KeySums(KeySums),
 }
 
 impl Request {
@@ -80,6 +83,7 @@ impl Answer {
             (Reply::Sample(sample), Reply::Sample(later)) => Reply::Sample(sample.then(later)?),
             (Reply::Search(answer), Reply::Search(later)) => Reply::Search(answer.merge(later)?),
             (Reply::Counts(counts), Reply::Counts(later)) => Reply::Counts(counts.merge(later)),
+            (Reply::KeySums(sums), Reply::KeySums(later)) => Reply::KeySums(sums.merge(later)),
             _ => return Err(LearnError::mismatch()),
         }))
     }
@@ -172,6 +176,12 @@ impl Partition {
                 Reply::Sample(Sample::of(table, labels, &taken))
             }
             Ask::Search(request) => Reply::Search(self.0.answer(request)),
+            Ask::KeySums(model, slips) => Reply::KeySums(KeySums::of(
+                model,
+                slips.as_ref(),
+                (table, labels),
+                labels.trials(),
+            )?),
             Ask::Counts(model) => {
                 Reply::Counts(Counts::of(model, table, &labels.among(model.classes()))?)
             }

@@ -10,8 +10,9 @@ use evidence_math::Risk;
 
 pub use self::messages::{Answer, Partition, Request};
 use self::messages::{Ask, Purpose, Reply};
+use super::offsets;
 use super::search::{self, LearnError, Settings};
-use crate::logic::trust::Spreads;
+use crate::logic::trust::{Spreads, leaks};
 use crate::logic::{Claims, Findings, Hints, Model};
 
 /// Learns a model, and bounds its rules at this `risk`.
@@ -44,7 +45,9 @@ pub fn learn(
     else {
         return Err(LearnError::mismatch());
     };
-    let (mut survey, mut stretch) = (*survey, None);
+    let (mut survey, mut stretch, settings) = (*survey, None, &mut settings.clone());
+    let units = survey.summary(units);
+    offsets::prepare(settings, &mut survey.guidance);
     if are_amounts {
         let Reply::Pilot(found) = ask(sample(Purpose::Pilot(
             survey.clone(),
@@ -72,7 +75,17 @@ pub fn learn(
         };
         learned.model.set_margins(margins);
     }
-    let (model, units) = (&learned.model, survey.summary(units));
+    if let Some(key) = &survey.guidance.last_key {
+        learned = offsets::with_offsets(learned, key, |model| {
+            let slips = survey.guidance.amounts.slips.clone();
+            match ask(Ask::KeySums(model.clone().into(), slips))? {
+                Reply::KeySums(sums) => Ok(sums),
+                _ => Err(LearnError::mismatch()),
+            }
+        })?;
+        learned.model = settings.costed(learned.model)?;
+    }
+    let (model, leaks) = (&learned.model, leaks(&survey, &learned.model));
     let mut claims = Claims::default();
     if model.rule_list().is_some() && !are_amounts {
         let spreads = match survey.are_rows_independent() {
@@ -86,5 +99,5 @@ pub fn learn(
         claims = Claims::new(model, &counts, &spreads, risk);
     }
     let findings = Findings::new((&learned, settings), units, claims, None, risk);
-    Ok((learned.model, findings))
+    Ok((learned.model, Findings { leaks, ..findings }))
 }

@@ -142,6 +142,9 @@ pub enum HintError {
     /// Rows are said to be both independent and related.
     #[error("independent rows have no group and no time; give only one of the two")]
     Contradiction,
+    /// Groups are given both as a column of the table and beside it.
+    #[error("groups are given twice, as a column and beside the table; give only one of the two")]
+    TwoGroupings,
 }
 
 /// Why the columns that must be rising or falling, or their event, do not fit a table.

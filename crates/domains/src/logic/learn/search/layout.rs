@@ -52,7 +52,7 @@ pub enum Reason {
     Key,
     /// It is the rows' time, and a cut on it did later rows no good.
     Past,
-    /// It counts the rows from 0 or 1.
+    /// It counts the rows from 0 or 1, or is a serial number by which they are sorted.
     RowNumber,
 }
 
@@ -321,6 +321,7 @@ impl Chosen {
             let made = match is_judged.then(|| identifier(offer, is_alone)) {
                 _ if offer.total.known == 0 => Err(Reason::Empty),
                 _ if guidance.keys.contains(name) => Err(Reason::Key),
+                _ if guidance.serials.contains(name) => Err(Reason::RowNumber),
                 _ if guidance.undated.contains(name) => Err(Reason::Past),
                 Some(Some(reason)) => Err(reason),
                 _ => attributes(offer, rows),

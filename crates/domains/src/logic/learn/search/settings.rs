@@ -71,6 +71,10 @@ impl Settings {
 pub(in crate::logic) struct Guidance {
     /// Columns that are no features, because they name the units.
     pub keys: Vec<String>,
+    /// One of those that may also be a category. Its values get offsets once all else is fitted.
+    pub last_key: Option<String>,
+    /// Columns that are no features, because they number the rows.
+    pub serials: Vec<String>,
     /// Columns that are no features, because the user said so.
     pub ignored: Vec<String>,
     /// Columns to use although they look like identifiers.

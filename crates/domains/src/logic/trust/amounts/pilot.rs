@@ -53,8 +53,7 @@ impl Pilot {
             *effect = 1.0 + (*effect - 1.0) * share;
         }
         let (table, labels) = (sample.table(), sample.labels());
-        let by_key = sample.units().by_unclear_key(table);
-        let units = by_key.as_ref().unwrap_or(sample.units());
+        let units = sample.units();
         let deal = Split::Folds(FOLDS).deal(labels, units);
         let (mut first, mut unseen, mut held_units) = (None::<Trial>, Vec::new(), HashSet::new());
         // Of rows in time, the latest are the most like those to come.
