@@ -20,7 +20,7 @@ pub use model::{
     Amounts, Body, BoundModel, Choice, Cursor, Curve, DateOrder, Effects, Estimate, LentColumn,
     Link, Margin, Margins, Model, ModelError, ModelForm, Notation, Odds, Points, PredictError,
     Prediction, Predictions, Ramp, Reason, Rule, RuleList, Scorecard, Shape, Target, Term, Typical,
-    Verdict, tidy,
+    Verdict, Widening, tidy,
 };
 pub use notation::export::{Dialect, SqlOptions};
 pub use notation::text::{Line, Sheet, SheetPart, SheetRow, Subject};

@@ -477,3 +477,82 @@ fn errors_that_grow_along_a_table_are_taken_to_go_on_growing() {
         "{tested}"
     );
 }
+
+/// A quarter of the rows, which a column names, have errors six times as large.
+const NOISY_GROUP: Law =
+    |row, error, _| 500.0 + 300.0 * row.x[0] + error * if row.c[1] == "b" { 30.0 } else { 5.0 };
+
+#[test]
+fn a_noisy_group_gets_wider_margins_and_is_not_doubted() {
+    let rows = dataset(sample(NOISY_GROUP, 2000, 11));
+    let fit = learn(&rows, &Settings::default()).unwrap();
+    let (model, said) = (fit.model(), on_new_rows(fit.model(), NOISY_GROUP));
+    let [widening] = model.widenings() else {
+        panic!("{model}");
+    };
+    assert!(
+        (5.0..7.0).contains(&widening.factor.max(widening.factor.recip())),
+        "{model}"
+    );
+    let (wide, narrow): (Vec<_>, Vec<_>) =
+        said.iter().partition(|row| row.0.high - row.0.low > 50.0);
+    for part in [wide, narrow] {
+        assert!(
+            (0.92..0.98).contains(&covered(&part)),
+            "{} by {model}",
+            covered(&part)
+        );
+    }
+    assert!(fit.suspects().unwrap().doubted().count() <= 2);
+
+    let saved: Model = serde_json::from_str(&serde_json::to_string(model).unwrap()).unwrap();
+    assert_eq!(&saved, model);
+    let (read, _) = Model::from_rules(&model.to_rules(&Notation::default())).unwrap();
+    let (table, _) = sample(NOISY_GROUP, 4000, 999);
+    let bound = read.bind(&table).unwrap();
+    let mut cursor = bound.cursor();
+    for (row, (own, _)) in said.iter().enumerate() {
+        assert!((cursor.predict(row).amount.unwrap().high - own.high).abs() < 1e-8);
+    }
+}
+
+#[test]
+fn errors_of_one_size_get_no_widening() {
+    for seed in 0..5 {
+        let model = model(sample(ADDING, 600, seed));
+        assert_eq!(model.widenings(), [], "{model}");
+    }
+}
+
+#[test]
+fn the_figures_of_amounts_count_rows_by_their_weights() {
+    // Rows that count a hundredth lie 400 higher, and nothing tells them from the others.
+    let (table, mut amounts) = sample(ADDING, 1000, 12);
+    amounts
+        .iter_mut()
+        .step_by(2)
+        .for_each(|amount| *amount += 400.0);
+    let weights = (0..1000).map(|row| [0.01, 1.0][row % 2]).collect();
+    let labels = Labels::of_amounts("y".into(), amounts).unwrap();
+    let rows = Dataset::new(table, labels.weighted(weights).unwrap()).unwrap();
+    let fit = learn(&rows, &Settings::default()).unwrap();
+    let tested = *fit.validate(Split::Auto).unwrap().errors().unwrap();
+    assert!(
+        (tested.total_ratio.unwrap() - 1.0).abs() < 0.01,
+        "{tested:?}"
+    );
+    assert!((16.0..24.0).contains(&tested.mean_error), "{tested:?}");
+    assert!(tested.most_unweighted_error.unwrap() > 200.0, "{tested:?}");
+}
+
+#[test]
+fn the_bound_on_r2_is_near_enough_to_be_of_use() {
+    let noisy: Law = |row, error, rng| ADDING(row, 3.0 * error, rng);
+    let rows = dataset(sample(noisy, 500, 13));
+    let fit = learn(&rows, &Settings::default()).unwrap();
+    let tested = *fit.validate(Split::Auto).unwrap().errors().unwrap();
+    assert!(
+        (0.02..0.08).contains(&(tested.r2 - tested.least_r2)),
+        "{tested:?}"
+    );
+}

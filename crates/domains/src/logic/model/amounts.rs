@@ -4,6 +4,7 @@ pub use mdl_select::rules::Effects;
 use serde::{Deserialize, Serialize};
 
 use super::check::{ModelError, require};
+use super::widening::Widening;
 use crate::figures::count;
 use crate::logic::Decimal;
 
@@ -21,6 +22,8 @@ pub struct Amounts {
     pub range: (f64, f64),
     /// How far from its prediction an amount may lie.
     pub margins: Margins,
+    /// The conditions under which it may lie further than that, or less far.
+    pub widenings: Vec<Widening>,
 }
 
 /// How far amounts lie from their predictions.
@@ -30,6 +33,22 @@ pub struct Margins {
     pub delta: f64,
     /// In rising order. With none, the low and the high end are the prediction itself.
     pub bands: Vec<Margin>,
+}
+
+impl Margins {
+    /// Those of one prediction.
+    #[inline]
+    pub fn at(&self, prediction: f64) -> Margin {
+        let is_within = |band: &&Margin| {
+            band.up_to
+                .is_none_or(|end| prediction <= Amounts::edge(end))
+        };
+        self.bands
+            .iter()
+            .find(is_within)
+            .copied()
+            .unwrap_or_default()
+    }
 }
 
 /// The margins of some predictions.
@@ -73,6 +92,7 @@ impl Amounts {
             levels,
             range: Self::ANY,
             margins: Margins::default(),
+            widenings: Vec::new(),
         }
     }
 
@@ -96,13 +116,17 @@ impl Amounts {
         amount.max(self.range.0).min(self.range.1)
     }
 
-    /// A prediction with its margins. Where no amount was negative, no low end is.
+    /// A prediction with its margins, where no widening holds.
     #[inline]
     pub fn around(&self, prediction: f64) -> Estimate {
-        let mut bands = self.margins.bands.iter();
-        let band = bands.find(|band| band.up_to.is_none_or(|end| prediction <= Self::edge(end)));
-        let Margin { below, above, .. } = band.copied().unwrap_or_default();
-        let unit = margin_unit(self.effects, prediction);
+        self.widened(prediction, 1.0)
+    }
+
+    /// A prediction with its margins times a `factor`. Where no amount was negative, no low end is.
+    #[inline]
+    pub fn widened(&self, prediction: f64, factor: f64) -> Estimate {
+        let Margin { below, above, .. } = self.margins.at(prediction);
+        let unit = factor * margin_unit(self.effects, prediction);
         Estimate {
             prediction,
             low: (prediction + below * unit).max(self.floor()),
@@ -175,6 +199,11 @@ impl Amounts {
         let fits = |band: &Margin| {
             (Self::ANY.0..=0.0).contains(&band.below) && (0.0..=Self::ANY.1).contains(&band.above)
         };
+        let is_factor = |it: &Widening| (1e-6..=1e6).contains(&it.factor);
+        require(
+            self.widenings.len() <= 40 && self.widenings.iter().all(is_factor),
+            "margins are multiplied under at most 40 conditions, each time by 0.000001 to 1,000,000",
+        )?;
         require(
             bands.iter().all(fits) && (0.0..1.0).contains(&self.margins.delta),
             "margins must run from 0 or less to 0 or more, for a share of the rows",

@@ -125,6 +125,7 @@ impl Model {
             self.conditions().max(self.rules()).max(printed) <= Self::MAX_CONDITIONS,
             format_args!("a model has at most {} conditions", Self::MAX_CONDITIONS),
         )?;
+        (self.widenings().iter()).try_for_each(|widening| self.check_formula(&widening.when))?;
         match &self.body {
             Body::Formula(list) => {
                 for (index, rule) in list.rules.iter().enumerate() {

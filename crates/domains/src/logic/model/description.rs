@@ -253,7 +253,7 @@ impl Model {
     /// The indices of the fields that the rules mention, in order.
     pub fn used_columns(&self) -> Vec<usize> {
         let mut columns: Vec<_> = self.shapes().filter_map(Shape::column).collect();
-        for formula in self.formulas() {
+        for formula in self.all_formulas() {
             formula.for_each_test(&mut |column, _| columns.push(column));
         }
         columns.sort_unstable();
@@ -292,7 +292,7 @@ impl Model {
                 texts.for_each(|text| visit(*column, text));
             }
         }
-        for formula in self.formulas() {
+        for formula in self.all_formulas() {
             formula.for_each_test(&mut |column, test| {
                 if let Test::In(texts) = test {
                     texts.iter().for_each(|text| visit(column, text));

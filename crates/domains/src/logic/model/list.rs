@@ -92,6 +92,10 @@ impl RuleList {
                 break;
             }
             if holds(index) {
+                // Each rule that marks out risk gives a chance of its own, so none is joined to another.
+                if decided.is_some() && index >= self.first_risk() {
+                    break;
+                }
                 decided.get_or_insert(&rule.then);
                 fired.push(index);
             }

@@ -17,6 +17,7 @@ mod target;
 #[cfg(test)]
 pub(super) mod tests;
 mod typical;
+mod widening;
 
 pub use amounts::{Amounts, Effects, Estimate, Margin, Margins, tidy};
 pub(super) use amounts::{margin_unit, power_below, to_step};
@@ -34,3 +35,4 @@ pub use predict::Prediction;
 pub(super) use tally::{Descriptor, Facts, Tally};
 pub use target::Target;
 pub use typical::Typical;
+pub use widening::Widening;

@@ -25,6 +25,8 @@ pub struct Prediction {
     pub amount: Option<Estimate>,
     /// The amount of a typical row like this one, which leaves out the tail that the mean allows for.
     pub(in crate::logic) typical: f64,
+    /// The product of the factors of the widenings that hold.
+    pub(in crate::logic) widening: f64,
 }
 
 impl Prediction {
@@ -75,6 +77,8 @@ impl Model {
                 into.settle(card, self.classes().len());
             }
         }
+        let holding = self.widenings().iter().filter(|it| it.when.holds(row));
+        into.widening = holding.map(|it| it.factor).product();
         self.output.settle(into);
     }
 

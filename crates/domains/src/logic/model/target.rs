@@ -94,7 +94,8 @@ impl Target {
         let (level, total) = said.level_and_total();
         said.amount = None;
         if let Some(amounts) = self.amounts() {
-            said.amount = Some(amounts.estimate(level, total));
+            let prediction = amounts.moved(amounts.levels[level], total);
+            said.amount = Some(amounts.widened(prediction, said.widening));
             said.typical = amounts.typical(level, total);
             said.total = said.total.map(|_| amounts.change(total));
         }

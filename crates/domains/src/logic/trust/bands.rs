@@ -1,18 +1,12 @@
 //! What a scorecard's total means: how unseen rows fared in each band of it.
 
+use learner_schema::Caution;
 use serde::{Deserialize, Serialize};
 
 use super::held::Held;
-use super::tally::{Caution, Tally};
 use crate::logic::learn::search::LearnError;
+use crate::logic::trust::tuning::{BAND_PROBABILITIES, BAND_ROWS, BAND_SHARES};
 use crate::logic::{Model, Table};
-
-/// A band has at least this many rows, or its bounds would say little.
-const FEWEST_ROWS: usize = 25;
-/// The shares of rows at which bands of points begin, besides the cut-off.
-const SHARES: [f64; 4] = [0.25, 0.5, 0.75, 0.9];
-/// The probabilities at which bands begin where there are many classes.
-const PROBABILITIES: [f64; 3] = [0.5, 0.75, 0.9];
 
 /// What bands are of, and what their rates mean.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -81,14 +75,14 @@ impl Bands {
             let place = |held: &Held| (held.of_said, held.is_right());
             (
                 Measure::Probability,
-                divide(held, place, &PROBABILITIES.map(edge), caution),
+                divide(held, place, &BAND_PROBABILITIES.map(edge), caution),
             )
         };
         Ok((bands.len() > 1).then_some(Self { measure, bands }))
     }
 }
 
-/// The cut-off, and then round totals near the [`SHARES`] of rows.
+/// The cut-off, and then round totals near the [`BAND_SHARES`] of rows.
 fn edges_of_points(
     model: &Model,
     event: usize,
@@ -114,7 +108,7 @@ fn edges_of_points(
         .into_iter()
         .find(|step| width >= 5.0 * step)
         .unwrap_or(1.0);
-    let round = SHARES
+    let round = BAND_SHARES
         .into_iter()
         .filter_map(total_at)
         .map(|it| (it / step).round() * step + 0.0);
@@ -149,28 +143,22 @@ fn divide(
         let start = rows.partition_point(|held| place(held).0 < edge.probability);
         if starts
             .iter()
-            .all(|&(other, _)| start.abs_diff(other) >= FEWEST_ROWS)
+            .all(|&(other, _)| start.abs_diff(other) >= BAND_ROWS)
         {
             starts.push((start, Some(edge.printed)));
         }
     }
     starts.sort_by_key(|&(start, _)| start);
-    let caution = Caution {
-        risk: caution.risk.split(2),
-        ..caution
-    };
     let band = |two: &[(usize, Option<f64>)]| {
-        let scores = rows[two[0].0..two[1].0]
-            .iter()
-            .map(|held| held.scored(place(held).1));
-        let tally = Tally::of(scores);
+        let own = rows[two[0].0..two[1].0].iter().copied();
+        let hits = Held::share(own, |held| place(held).1);
         Band {
             from: two[0].1,
             below: two[1].1,
-            rows: tally.rows as u64,
-            rate: tally.mean,
-            low: tally.least(caution),
-            high: tally.most(caution),
+            rows: hits.rows(),
+            rate: hits.mean(),
+            low: hits.at_least(caution.split(2)),
+            high: hits.at_most(caution.split(2)),
         }
     };
     starts.windows(2).map(band).collect()

@@ -1,23 +1,23 @@
-//! The reliability of each rule, on the rows that chose it, with the search paid for.
+//! The least rate of each rule on new rows. It is the better of two bounds, which share the risk.
 //!
-//! A claim is a set of rows and a class. Its bound is Clopper and Pearson's at risk δ·2⁻ˢ, where S
-//! is its length in a prefix code of all possible claims. By Kraft's inequality those risks add up
-//! to at most δ, so the bounds hold all at once, whichever claims the search picks. Where rows are
-//! related, the bound counts the independent trials that they are worth.
+//! One is from held-out rows, as every other part of a validation is bounded. The other is from the
+//! rows that chose the rule, with the search paid for. A claim is a set of rows and a class. Its bound
+//! is Clopper and Pearson's at risk δ·2⁻ˢ, where S is its length in a prefix code of all possible
+//! claims. By Kraft's inequality those risks add up to at most δ, so the bounds hold all at once,
+//! whichever claims the search picks. Both count related rows as the trials that they are worth.
 
 use evidence_math::{Bits, Risk};
+use learner_schema::{Backtest, Caution, FixedSample, OneLook, Score};
 use mdl_select::code;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::tally::{Caution, Score, Tally, least};
+use super::held::Held;
+use super::tuning::CODE_LENGTH_PARTS;
 use crate::logic::data::units::Sampling;
 use crate::logic::learn::search::{Labels, LearnError};
 use crate::logic::model::{BLOCK, WORD, bits};
-use crate::logic::{BoundModel, Dataset, Model, Rule, RuleList, Table};
-
-/// A claim is of a rule, or of what is left when no rule holds.
-const KINDS: usize = 2;
+use crate::logic::{BoundModel, Dataset, Model, Rule, RuleList, Scheme, Table, Validation};
 
 /// What one rule says of some rows, and how often it is right.
 ///
@@ -65,7 +65,7 @@ pub(in crate::logic) struct Counts {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(in crate::logic) struct Spreads {
     /// None if the rows are independent.
-    tallies: Vec<Tally>,
+    tallies: Vec<FixedSample>,
     sampling: Sampling,
     correlation: f64,
 }
@@ -97,6 +97,25 @@ impl Dataset {
 }
 
 impl Claims {
+    /// The claims that `at` gives for a risk, each with the better of its own bound and that from a
+    /// `validation`. Of later rows, only a validation says anything.
+    pub(in crate::logic) fn tested<E>(
+        at: impl FnOnce(Risk) -> Result<Self, E>,
+        validation: Option<&Validation>,
+        risk: Risk,
+    ) -> Result<Self, E> {
+        let Some((tested, classes)) = validation.and_then(|it| Some((it, it.classes()?))) else {
+            return at(risk);
+        };
+        let mut claims = at(risk.split(CODE_LENGTH_PARTS))?;
+        let all = claims.rules.iter_mut().chain(&mut claims.otherwise);
+        for (claim, &least) in all.zip(&classes.least_rates) {
+            let own = f64::from(tested.scheme != Scheme::LaterRows) * claim.reliability;
+            claim.reliability = own.max(least.min(claim.rate.unwrap_or(0.0)));
+        }
+        Ok(claims)
+    }
+
     pub(in crate::logic) fn new(
         model: &Model,
         counts: &Counts,
@@ -108,7 +127,8 @@ impl Claims {
         };
         let all_rows: u64 = counts.classes.iter().sum();
         let claim = |(index, Statement { class, bits }): (usize, Statement)| {
-            let ([rows, errors], bits) = (counts.claims[index], bits + code::choice(KINDS));
+            // One more bit tells a rule from what is left when no rule holds.
+            let ([rows, errors], bits) = (counts.claims[index], bits + code::choice(2));
             let rate = (rows > 0).then(|| 1.0 - errors as f64 / rows as f64);
             let share =
                 (counts.classes[class] > 0).then(|| counts.classes[class] as f64 / all_rows as f64);
@@ -125,7 +145,7 @@ impl Claims {
                 errors,
                 rate,
                 lift: rate.zip(share).map(|(rate, share)| rate / share),
-                reliability: least(rate.unwrap_or(0.0), trials, risk),
+                reliability: OneLook::of_share(rate.unwrap_or(0.0), trials).at_least(risk),
                 bits: bits.get(),
             }
         };
@@ -191,23 +211,14 @@ impl Spreads {
             scores.resize(judge.classes.len(), Vec::new());
             for word in 0..sample.table().rows().div_ceil(WORD) {
                 for (scores, [rows, errors]) in scores.iter_mut().zip(judge.rows_and_errors(word)) {
-                    scores.extend(
-                        (0..WORD)
-                            .filter(|bit| rows >> bit & 1 == 1)
-                            .map(|bit| Score {
-                                unit: units.of(word * WORD + bit),
-                                stretch: 0,
-                                value: f64::from(errors >> bit & 1 == 0),
-                            }),
-                    );
+                    scores.extend((0..WORD).filter(|bit| rows >> bit & 1 == 1).map(|bit| {
+                        Score::new(units.of(word * WORD + bit), errors >> bit & 1 == 0)
+                    }));
                 }
             }
         }
         Ok(Self {
-            tallies: scores
-                .into_iter()
-                .map(|scores| Tally::of(scores.into_iter()))
-                .collect(),
+            tallies: scores.into_iter().map(FixedSample::of_shares).collect(),
             sampling,
             correlation: units.survey().assumed_correlation,
         })
@@ -216,17 +227,15 @@ impl Spreads {
     /// How many of a claim's `rows` make one trial. Rows that the sample missed may all be one unit.
     fn design_effect(&self, claim: usize, rows: u64, risk: Risk) -> f64 {
         let caution = Caution {
-            risk,
             correlation: self.correlation,
-            trials_per_row: 1.0,
-            is_moving: false,
+            ..Caution::at(risk)
         };
         match self.tallies.get(claim) {
             None => 1.0,
-            Some(tally) if tally.rows == 0.0 => rows.max(1) as f64,
+            Some(tally) if tally.rows() == 0 => rows.max(1) as f64,
             Some(tally) => self
                 .sampling
-                .whole_effect(tally.rows / tally.trials(caution)),
+                .whole_effect(tally.rows() as f64 / tally.trials(caution)),
         }
     }
 }
@@ -289,6 +298,45 @@ impl<'a> Judge<'a> {
                 ],
             })
     }
+}
+
+/// For each claim of a formula, its least rate by the `held` rows that it speaks of.
+///
+/// Those rows helped to choose the rule, so their own rate flatters it. A label that agrees counts in
+/// full only if the fit that had not seen it gave it as high a probability as `model` does, and else
+/// in proportion. A rule that no other fit finds thus falls back to the rate without it. Since that
+/// allows for the luck of the fits already, a row counts as a whole trial.
+pub(super) fn least_rates(
+    model: &Model,
+    table: &Table,
+    held: &[Held],
+    caution: Caution,
+) -> Result<Vec<f64>, LearnError> {
+    let Some(list) = model.rule_list() else {
+        return Ok(Vec::new());
+    };
+    let (claims, bound) = (
+        list_statements(list, model.classes().len()),
+        model.bind(table)?,
+    );
+    let (mut scores, mut whole) = (vec![Vec::new(); claims.len()], bound.cursor());
+    for held in held {
+        let said = whole.predict(held.row);
+        let otherwise = said.fired.is_empty().then_some(list.rules.len());
+        for claim in said.fired.iter().copied().chain(otherwise) {
+            let class = claims[claim].class;
+            let borne_out = (held.of_label / said.probabilities[class]).min(1.0);
+            scores[claim].push(held.scored(if held.label == class { borne_out } else { 0.0 }));
+        }
+    }
+    let share = (1.0 - (CODE_LENGTH_PARTS as f64).recip()) / claims.len() as f64;
+    let caution = Caution {
+        risk: caution.risk.paying(Bits::saturating(-share.log2())),
+        trials_per_row: 1.0,
+        ..caution
+    };
+    let least = |scores| Backtest::of_shares(scores).at_least(caution);
+    Ok(scores.into_iter().map(least).collect())
 }
 
 /// The runs of rules that are joined by OR. Each rule that marks out risk stands alone.

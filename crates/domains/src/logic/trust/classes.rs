@@ -1,12 +1,13 @@
 //! How often the classes of held-out rows were right.
 
+use learner_schema::{Backtest, Caution, Score};
 use serde::{Deserialize, Serialize};
 
 use super::bands::{Band, Bands, Measure};
+use super::claims::least_rates;
 use super::curves::Curves;
 use super::held::Held;
 use super::ranking::Ranking;
-use super::tally::{Caution, Tally};
 use super::validation::Performance;
 use crate::logic::learn::search::{Labels, LearnError};
 use crate::logic::{Dataset, Model};
@@ -39,6 +40,9 @@ pub struct ClassPerformance {
     pub banded_by: Option<Measure>,
     /// For a scorecard, how rows fared by their totals.
     pub bands: Vec<Band>,
+    /// For a formula, what these rows alone show of each rule's least rate, and then of the other rows'.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub least_rates: Vec<f64>,
 }
 
 /// What the mistakes on held-out rows cost, as a mean over all those rows.
@@ -100,8 +104,8 @@ pub(super) fn classes_of_both(model: &Model, labels: &Labels) -> Vec<String> {
 impl ClassPerformance {
     /// The least accuracy, and the figures.
     ///
-    /// A bound counts a row as right only if both the fit without it and `model` itself get its
-    /// label, so that it also covers a `model` that came out worse than the other fits.
+    /// A bound is the lower of two: from the fits that had not seen the rows, and from `model` itself,
+    /// in case that came out worse than they did.
     pub(super) fn of(
         model: &Model,
         dataset: &Dataset,
@@ -112,12 +116,18 @@ impl ClassPerformance {
         let bound = model.bind(dataset.table())?;
         let mut whole = bound.cursor();
         let mut confusion = vec![vec![0; classes.len()]; classes.len()];
-        let mut both_right = vec![Vec::new(); classes.len()];
+        let mut scores = vec![Vec::new(); classes.len()];
         for held in held {
             confusion[held.label][held.said] += 1;
-            let both = held.is_right() && whole.predict(held.row).class == held.label;
-            both_right[held.label].push(held.scored(both));
+            let both = [held.said, whole.predict(held.row).class];
+            scores[held.label].push(both.map(|said| held.scored(said == held.label)));
         }
+        let least = |classes: &[Vec<[Score; 2]>]| {
+            let rows = || classes.iter().flatten();
+            let of =
+                |fit: usize| Backtest::of_shares(rows().map(|both| both[fit])).at_least(caution);
+            of(0).min(of(1))
+        };
         let share = |part: u64, whole: u64| (whole > 0).then(|| part as f64 / whole as f64);
         let figures = |(class, name): (usize, &String)| {
             let (rows, found) = (confusion[class].iter().sum(), confusion[class][class]);
@@ -125,7 +135,7 @@ impl ClassPerformance {
                 class: name.clone(),
                 rows,
                 recall: share(found, rows),
-                reliability: Tally::of(both_right[class].iter().copied()).least(caution),
+                reliability: least(&scores[class..=class]),
                 precision: share(found, confusion.iter().map(|said| said[class]).sum()),
             }
         };
@@ -140,7 +150,6 @@ impl ClassPerformance {
         let (banded_by, bands) = bands
             .map(|it| (Some(it.measure), it.bands))
             .unwrap_or_default();
-        let reliability = Tally::of(both_right.iter().flatten().copied()).least(caution);
         let figures = Self {
             accuracy: share(right().count() as u64, rows).unwrap_or(0.0),
             weighted_accuracy: dataset.labels().weights().map(by_weight),
@@ -151,10 +160,11 @@ impl ClassPerformance {
             curves: Curves::of(held, model.classes()),
             banded_by,
             bands,
+            least_rates: least_rates(model, dataset.table(), held, caution)?,
             cost: model.costs().and_then(|costs| Cost::of(costs, &figures)),
             classes: figures,
             confusion,
         };
-        Ok((reliability, Performance::Classes(Box::new(figures))))
+        Ok((least(&scores), Performance::Classes(Box::new(figures))))
     }
 }

@@ -3,12 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::held::Held;
-
-/// The ROC curve has about this many points.
-const ROC_POINTS: usize = 50;
-/// Calibration is shown in at most this many groups of rows, of at least [`FEWEST_ROWS`] each.
-const GROUPS: usize = 10;
-const FEWEST_ROWS: usize = 25;
+use crate::logic::trust::tuning::{BAND_ROWS, CALIBRATION_GROUPS, ROC_POINTS};
 
 /// With two classes both curves are of the rarer one. With more, there is only the calibration of
 /// the class that was predicted.
@@ -43,7 +38,7 @@ impl Curves {
             let (sum, size) = (part.iter().map(|row| row.0).sum::<f64>(), part.len() as f64);
             rounded(sum / size, members(part) / size)
         };
-        let groups = parts(&rows, (rows.len() / GROUPS).max(FEWEST_ROWS));
+        let groups = parts(&rows, (rows.len() / CALIBRATION_GROUPS).max(BAND_ROWS));
         Self {
             class: rare.map(|class| classes[class].clone()),
             roc: if rare.is_some() && all * others > 0.0 {

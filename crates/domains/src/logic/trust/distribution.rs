@@ -4,16 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::logic::trust::tuning::{
+    HISTOGRAM_BINS, HISTOGRAM_CATEGORIES, HISTOGRAM_ROWS, HISTOGRAM_TAIL, NAMED_ROWS,
+};
 use crate::logic::{Cell, Model, Table};
-
-/// About this many rows are counted.
-const ROWS: usize = 5000;
-const BINS: usize = 24;
-/// The bins leave out this share of the numbers at each end, so that outliers do not squeeze them.
-const TAIL: f64 = 0.01;
-const MOST_CATEGORIES: usize = 10;
-/// A category in fewer rows is not named, since it might point to a person.
-const FEWEST_ROWS: usize = 3;
 
 /// The shares of rows in one column.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -38,7 +32,7 @@ impl Distribution {
         let of_column = |column: usize| {
             let field = &model.fields()[column];
             let values = table.read(field).ok()?;
-            let rows = (0..table.rows()).step_by(table.rows().div_ceil(ROWS).max(1));
+            let rows = (0..table.rows()).step_by(table.rows().div_ceil(HISTOGRAM_ROWS).max(1));
             let cells: Vec<Cell<'_>> = rows.map(|row| values.cell(row)).collect();
             Some(Self::of(field.label().into(), &cells))
         };
@@ -58,12 +52,12 @@ impl Distribution {
         }
         let share = |count: usize| (1e4 * count as f64 / cells.len() as f64).round() / 1e4;
         numbers.sort_by(f64::total_cmp);
-        let tail = (TAIL * numbers.len() as f64) as usize;
+        let tail = (HISTOGRAM_TAIL * numbers.len() as f64) as usize;
         let inner = &numbers[tail..numbers.len() - tail];
         let (range, counts) = bins(inner).unzip();
-        let mut texts: Vec<_> = texts.into_iter().filter(|it| it.1 >= FEWEST_ROWS).collect();
+        let mut texts: Vec<_> = texts.into_iter().filter(|it| it.1 >= NAMED_ROWS).collect();
         texts.sort_by_key(|&(_, count)| usize::MAX - count);
-        texts.truncate(MOST_CATEGORIES);
+        texts.truncate(HISTOGRAM_CATEGORIES);
         Self {
             column,
             range,
@@ -80,7 +74,7 @@ impl Distribution {
 /// The range of some `sorted` numbers, and how many are in each bin of it.
 fn bins(sorted: &[f64]) -> Option<((f64, f64), Vec<usize>)> {
     let (mut low, high) = (*sorted.first()?, *sorted.last()?);
-    let mut width = (high - low) / BINS as f64;
+    let mut width = (high - low) / HISTOGRAM_BINS as f64;
     // Bins that held now two and now three whole numbers would look like a comb.
     if sorted.iter().all(|number| number.fract() == 0.0) {
         (low, width) = (low - 0.5, width.ceil().max(1.0));
@@ -88,7 +82,7 @@ fn bins(sorted: &[f64]) -> Option<((f64, f64), Vec<usize>)> {
     if !width.is_normal() {
         return None;
     }
-    let mut counts = vec![0; (((high - low) / width).ceil() as usize).clamp(1, BINS + 1)];
+    let mut counts = vec![0; (((high - low) / width).ceil() as usize).clamp(1, HISTOGRAM_BINS + 1)];
     let last = counts.len() - 1;
     for number in sorted {
         counts[(((number - low) / width) as usize).min(last)] += 1;

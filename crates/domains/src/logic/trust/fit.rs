@@ -73,11 +73,12 @@ pub struct Fit<'a> {
 
 impl<'a> Fit<'a> {
     fn of(learner: Learner<'a>) -> Result<Self, LearnError> {
-        let (learner, learned) = learner.settle()?;
+        let (learner, mut learned) = learner.settle()?;
         let (risk, mut misses) = (Risk::default(), Vec::new());
         if let Some(pilot) = &learner.pilot {
             let (table, labels) = (learner.dataset.table(), learner.dataset.labels());
             let rows = sampled(labels, Sampling::of(labels.trials().count() as u64), 0);
+            learned.model = (pilot.approach).widen(learned.model, (table, labels), &rows)?;
             let rows = rows.into_iter().map(|row| row as usize);
             misses = (pilot.approach).real_misses(&learned.model, (table, labels), rows)?;
         }
@@ -120,7 +121,8 @@ impl<'a> Fit<'a> {
         self.learner.dataset
     }
 
-    /// What each rule of a formula claims, on the rows that chose it.
+    /// What each rule of a formula claims, on the rows that chose it. The [findings](Self::findings)
+    /// of a validation have closer bounds.
     ///
     /// # Errors
     ///
@@ -174,13 +176,15 @@ impl<'a> Fit<'a> {
     /// As [`Fit::claims`].
     pub fn findings(&self, validation: Option<Validation>) -> Result<Findings, LearnError> {
         let units = self.dataset().unit_summary();
+        let at = |risk| self.dataset().claims(self.model(), risk);
+        let claims = Claims::tested(at, validation.as_ref(), self.risk)?;
         Ok(Findings {
             leaks: leaks(self.dataset().units().survey(), self.model()),
             distributions: Distribution::all(self.model(), self.dataset().table()),
             ..Findings::new(
                 (&self.learned, &self.learner.settings),
                 units,
-                self.claims()?,
+                claims,
                 validation,
                 self.risk,
             )

@@ -1,6 +1,7 @@
 //! What a model says of rows that it has not seen.
 
-use super::tally::Score;
+use learner_schema::{Backtest, Score};
+
 use crate::logic::learn::search::{Labels, LearnError, Miss};
 use crate::logic::{Model, Table};
 
@@ -78,11 +79,19 @@ impl Held {
         all.iter().map(loss).sum::<f64>() / all.len().max(1) as f64
     }
 
-    pub(super) fn scored(&self, value: impl Into<f64>) -> Score {
+    /// The `value` of this row, as one of the trials of a bound.
+    pub fn scored(&self, value: impl Into<f64>) -> Score {
         Score {
-            unit: self.unit,
-            stretch: self.stretch,
-            value: value.into(),
+            period: self.stretch,
+            ..Score::new(self.unit, value)
         }
+    }
+
+    /// The share of some `rows` that are hits. Every rule, band and class is bounded in this way.
+    pub fn share<'a>(
+        rows: impl IntoIterator<Item = &'a Self>,
+        is_hit: impl Fn(&Self) -> bool,
+    ) -> Backtest {
+        Backtest::of_shares(rows.into_iter().map(|held| held.scored(is_hit(held))))
     }
 }

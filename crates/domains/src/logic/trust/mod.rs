@@ -16,9 +16,9 @@ mod ranking;
 mod split;
 pub mod stream;
 mod suspects;
-mod tally;
 #[cfg(test)]
 mod tests;
+mod tuning;
 mod validation;
 
 pub use amounts::{AmountFigures, AmountPerformance, SuspectAmount};

@@ -1,9 +1,9 @@
 //! How well a model of two classes puts rows in order, wherever its cut-off is.
 
+use learner_schema::{Backtest, Caution, OneLook};
 use serde::{Deserialize, Serialize};
 
 use super::held::Held;
-use super::tally::{Caution, Tally, least};
 
 /// The area under the ROC curve: the chance that a row of one class is ranked above a row of the
 /// other, where a tie counts as half.
@@ -23,7 +23,7 @@ impl Ranking {
         let placements = |class: usize| {
             let mut others: Vec<f64> = of_class(1 - class).map(|it| it.of_class(class)).collect();
             others.sort_by(f64::total_cmp);
-            Tally::of(of_class(class).map(|held| {
+            Backtest::of_shares(of_class(class).map(|held| {
                 let own = held.of_class(class);
                 let below = others.partition_point(|&other| other < own);
                 let at_most = others.partition_point(|&other| other <= own);
@@ -31,14 +31,15 @@ impl Ranking {
             }))
         };
         let both = [placements(0), placements(1)];
-        both.iter().all(|tally| tally.rows > 0.0).then(|| {
+        both.iter().all(|class| class.rows() > 0).then(|| {
             let trials = both
                 .iter()
-                .map(|tally| tally.trials(caution).recip())
+                .map(|class| class.trials(caution).recip())
                 .sum::<f64>();
             Self {
-                auc: both[1].mean,
-                reliability: least(both[1].mean, trials.recip(), caution.risk),
+                auc: both[1].mean(),
+                reliability: OneLook::of_share(both[1].mean(), trials.recip())
+                    .at_least(caution.risk),
             }
         })
     }

@@ -7,15 +7,11 @@ use super::learner::Learner;
 use super::split::Deal;
 use crate::logic::data::units::scramble;
 use crate::logic::learn::search::LearnError;
-use crate::logic::{Model, Target};
-
-/// The rows are dealt into folds again until about this many have been judged, up to three times.
-const ENOUGH_JUDGED: usize = 60_000;
-const FOLDS: usize = 5;
-/// A class is recognised if this share of its rows get it with a probability above a half.
-const RECOGNISED_SHARE: f64 = 0.15;
-/// Wrong labels are counted in this share of the rows that are least like a class.
-const LEAST_ALIKE: f64 = 0.25;
+use crate::logic::trust::tuning::{
+    BAND_ROWS, BEYOND_CHANCE, ENOUGH_JUDGED, JUDGING_FOLDS, LEAST_ALIKE, RECOGNISED_SHARE,
+    UNSURE_CLASS,
+};
+use crate::logic::{Model, Prediction, Target};
 
 /// A labelled row, and how the evidence bears on its label.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,12 +36,16 @@ pub struct Suspect {
 }
 
 /// Every labelled row of a dataset, judged by the rules.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Suspects {
     /// The doubted rows and then the others, each with the least probable labels first.
     pub rows: Vec<Suspect>,
     /// The classes that the rules recognise too seldom to doubt a row that has one.
     pub too_weak_for: Vec<String>,
+    /// For classes, how many rows the model expects to have another class than it gives them, even
+    /// if every label is right.
+    #[serde(default)]
+    pub expected_surprises: f64,
 }
 
 impl Suspects {
@@ -59,17 +59,18 @@ impl Suspects {
         let (table, labels) = (learner.dataset.table(), learner.dataset.labels());
         let (units, mut unseen) = (learner.dataset.units(), vec![0.0; table.rows()]);
         if let Target::Amounts(amounts) = model.output() {
-            let held = learner.hold_out(&Deal::at_random(labels, units, FOLDS, 0), units)?;
+            let held =
+                learner.hold_out(&Deal::at_random(labels, units, JUDGING_FOLDS, 0), units)?;
             return Self::of_amounts(model, amounts.effects, learner.dataset, &held);
         }
         let deals = (ENOUGH_JUDGED / table.rows().max(1)).clamp(1, 3);
         for seed in 0..deals {
-            let deal = Deal::at_random(labels, units, FOLDS, seed as u32);
+            let deal = Deal::at_random(labels, units, JUDGING_FOLDS, seed as u32);
             for held in learner.hold_out(&deal, units)? {
                 unseen[held.row] += held.of_label / deals as f64;
             }
         }
-        let limits = limits(learner, model, &unseen)?;
+        let (limits, expected_surprises) = limits(learner, model, &unseen)?;
         let bound = model.bind(table)?;
         let mut cursor = bound.cursor();
         let judge = |row: usize| {
@@ -98,21 +99,23 @@ impl Suspects {
         Ok(Self {
             rows,
             too_weak_for: weak.map(|(class, _)| class.clone()).collect(),
+            expected_surprises,
         })
     }
 }
 
 /// For each class, the probability below which a label of it is more likely wrong than right. A
-/// class that the rules do not recognise has none.
+/// class that the rules do not recognise has none. Then, the surprises that `model` expects.
 ///
 /// Wrong labels fall on rows of every kind, while a class's real members are rare among the rows
-/// that are least like it. So the share of those rows that have the class is about the rate of wrong
-/// labels, and where the class is less than twice as probable as that, most labels of it are wrong.
+/// that are least like it. So the share of those rows that have the class, beyond the share that the
+/// model expects, is about the rate of wrong labels. Where the class is less than twice as probable
+/// as that, most labels of it are wrong.
 fn limits(
     learner: &Learner<'_>,
     model: &Model,
     unseen: &[f64],
-) -> Result<Vec<Option<f64>>, LearnError> {
+) -> Result<(Vec<Option<f64>>, f64), LearnError> {
     let (table, labels) = (learner.dataset.table(), learner.dataset.labels());
     let mut rows: Vec<usize> = labels.trials().collect();
     let every = (rows.len() * model.classes().len()).div_ceil(50 * ENOUGH_JUDGED);
@@ -123,6 +126,15 @@ fn limits(
         .iter()
         .map(|&row| cursor.predict(row).clone())
         .collect();
+    let blend = model.scorecard().map_or(0.0, |card| card.odds.link.blend());
+    let is_law = model.rule_list().is_some() && !states_chances(&said);
+    // The chance of a class if no label were wrong.
+    let expected = |said: &Prediction, class: usize| match is_law {
+        true => f64::from(said.class == class),
+        false => {
+            (said.probabilities[class] - blend / said.probabilities.len() as f64) / (1.0 - blend)
+        }
+    };
     let limit = |class: usize| {
         let has_class = |row: usize| labels.codes()[row] as usize == class;
         let members = || rows.iter().filter(|&&row| has_class(row));
@@ -138,14 +150,36 @@ fn limits(
             .zip(&said)
             .filter(|(_, said)| said.class != class);
         let mut unlike: Vec<_> = unlike
-            .map(|(&row, it)| (it.probabilities[class], row))
+            .map(|(&row, it)| (it.probabilities[class], row, expected(it, class)))
             .collect();
         let shuffled = |row: usize| scramble(!(row as u64));
         unlike.sort_by(|a, b| a.0.total_cmp(&b.0).then(shuffled(a.1).cmp(&shuffled(b.1))));
         unlike.truncate((LEAST_ALIKE * unlike.len() as f64).ceil() as usize);
-        let wrong = unlike.iter().filter(|&&(_, row)| has_class(row)).count();
-        let rate = (wrong + 1) as f64 / (unlike.len() + 2) as f64;
+        let found = unlike.iter().filter(|it| has_class(it.1)).count() as f64;
+        let real = unlike.iter().map(|it| it.2).sum::<f64>().max(0.0);
+        let wrong = Some(found - real).filter(|&excess| excess > BEYOND_CHANCE * real.sqrt());
+        let rate = (wrong.unwrap_or(0.0) + 1.0) / (unlike.len() + 2) as f64;
         Some((2.0 * rate).min(all as f64 / rows.len() as f64))
     };
-    Ok((0..model.classes().len()).map(limit).collect())
+    let surprises: f64 = said.iter().map(|it| 1.0 - expected(it, it.class)).sum();
+    Ok((
+        (0..model.classes().len()).map(limit).collect(),
+        surprises * labels.trials().count() as f64 / rows.len().max(1) as f64,
+    ))
+}
+
+/// Whether a formula that has `said` this of the rows is unsure of a class. Wrong labels would spoil
+/// all its classes alike, so its errors are then the ordinary ones of a risk.
+fn states_chances(said: &[Prediction]) -> bool {
+    let classes = said.first().map_or(0, |it| it.probabilities.len());
+    let mut sums = vec![(0.0, 0.0); classes];
+    for it in said {
+        let (errors, rows) = &mut sums[it.class];
+        (*errors, *rows) = (*errors + 1.0 - it.probabilities[it.class], *rows + 1.0);
+    }
+    let usual = sums.iter().map(|sum| sum.0).sum::<f64>() / said.len() as f64;
+    let unsure = UNSURE_CLASS.0.max(UNSURE_CLASS.1 * usual);
+    let judged = sums.iter().filter(|sum| sum.1 >= BAND_ROWS as f64);
+    let is_one_class = sums.iter().filter(|sum| sum.1 > 0.0).count() < 2;
+    is_one_class || { judged }.any(|(errors, rows)| errors / rows > unsure)
 }

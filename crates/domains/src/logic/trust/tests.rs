@@ -94,12 +94,10 @@ fn a_rule_claims_the_rows_for_which_it_fires() {
         let mut cursor = bound.cursor();
         for row in (0..table.rows()).filter(|row| row % 11 != 0 && row % 7 != 0) {
             let said = cursor.predict(row);
-            let is_risk = said.fired.first() >= Some(&model.rule_list().unwrap().first_risk());
             for rule in said
                 .fired
                 .iter()
                 .copied()
-                .take(if is_risk { 1 } else { usize::MAX })
                 .chain(said.fired.is_empty().then_some(model.rules()))
             {
                 counts[rule].0 += 1;
@@ -179,19 +177,20 @@ fn stated_reliabilities_hold_in_95_of_100_simulations() {
             let fit = learn(&rows, &settings).unwrap();
             let model = fit.model();
 
-            let claims = |rows: &Dataset| {
-                let Claims { rules, otherwise } = rows.claims(model, Risk::default()).unwrap();
-                rules.into_iter().chain(otherwise)
-            };
-            let mut pairs = claims(&rows).zip(claims(&new_rows));
+            let stated = fit.validate(Split::Auto).unwrap();
+            let all =
+                |claims: Claims| Vec::from_iter(claims.rules.into_iter().chain(claims.otherwise));
+            let claims = all(fit.findings(Some(stated.clone())).unwrap().claims);
+            let mut pairs =
+                (claims.iter()).zip(all(new_rows.claims(model, Risk::default()).unwrap()));
             rules_failed += usize::from(pairs.any(|(stated, new)| {
                 ((new.rows - new.errors) as f64) < stated.reliability * new.rows as f64
             }));
-            claims_made += claims(&rows)
+            claims_made += claims
+                .iter()
                 .filter(|claim| claim.reliability > 0.5)
                 .count();
 
-            let stated = fit.validate(Split::Auto).unwrap();
             let said = model.predict(&new_table).unwrap().classes;
             let right = said
                 .iter()
@@ -368,5 +367,56 @@ fn the_bands_of_a_scorecard_hold_its_rates_on_new_rows() {
             .count() as f64
             / inside().count() as f64;
         assert!((band.low..band.high).contains(&rate), "{band:?} {rate}");
+    }
+}
+
+#[test]
+fn held_out_rows_bound_a_rule_near_its_rate() {
+    let (table, labels) = sample(FORMULA, 1000, &mut StdRng::seed_from_u64(12));
+    let rows = independent(table, labels);
+    let fit = learn(&rows, &Settings::default()).unwrap();
+    let tested = fit
+        .findings(Some(fit.validate(Split::Auto).unwrap()))
+        .unwrap();
+    let by_length = fit.claims().unwrap();
+    assert_eq!(by_length.rules.len(), 2);
+    for (claim, other) in tested.claims.rules.iter().zip(by_length.rules) {
+        assert!((0.8..0.9).contains(&claim.reliability), "{claim:?}");
+        assert!(claim.reliability > other.reliability, "{claim:?}");
+    }
+}
+
+#[test]
+fn the_bound_closes_in_although_fits_disagree_on_the_rows_near_a_boundary() {
+    let weak: Concept = |x| 0.25 + 0.1 * x.iter().sum::<f64>();
+    let (table, labels) = sample(weak, 10_000, &mut StdRng::seed_from_u64(13));
+    let rows = independent(table, labels);
+    let fit = learn(&rows, &Settings::default()).unwrap();
+    let tested = fit.validate(Split::Auto).unwrap();
+    // The standard error is half a point.
+    assert!(
+        tested.classes().unwrap().accuracy - tested.reliability < 0.012,
+        "{tested:?}"
+    );
+}
+
+#[test]
+fn surprises_that_the_model_expects_are_not_doubted() {
+    let smooth: Concept = |x| 1.0 / (1.0 + (5.2 - 2.5 * (x[0] + x[1] + x[2])).exp());
+    let stepped: Concept = |x| if x[0] > 0.8 { 0.6 } else { 0.08 };
+    for risk in [smooth, stepped] {
+        let (table, labels) = sample(risk, 3000, &mut StdRng::seed_from_u64(14));
+        let judged = judge(table, labels);
+        let surprises = judged.rows.iter().filter(|row| row.label != row.likely);
+        assert_relative_eq!(
+            judged.expected_surprises,
+            surprises.count() as f64,
+            max_relative = 0.1
+        );
+        assert!(
+            judged.doubted().count() <= 15,
+            "{}",
+            judged.doubted().count()
+        );
     }
 }

@@ -1,6 +1,7 @@
 //! A model's accuracy, from rows that were held out of its learning.
 
 use evidence_math::Risk;
+use learner_schema::Caution;
 use serde::{Deserialize, Serialize};
 
 use super::amounts::{AmountFigures, AmountPerformance};
@@ -9,16 +10,11 @@ use super::held::Held;
 use super::learner::Learner;
 
 use super::split::{Scheme, Split};
-use super::tally::Caution;
+use super::tuning::{STEADY_ROWS, TRIALS_PER_ROW};
 use crate::logic::data::units::Units;
 use crate::logic::learn::search::LearnError;
 use crate::logic::{Dataset, Model, Target};
 
-/// The trials that one held-out row is worth. The fits share most of their rows, so their errors
-/// go together, and counting each row as a whole trial gives bounds that fail too often.
-const TRIALS_PER_ROW: f64 = 0.5;
-/// The same for groups of rows, whose count of trials is cautious already.
-const TRIALS_PER_GROUPED_ROW: f64 = 0.75;
 /// The caps on conditions at which smaller models are tried, if they are at most two thirds as large.
 const SMALLER_CAPS: [usize; 3] = [3, 8, 20];
 
@@ -120,7 +116,7 @@ impl Validation {
             let mut capped = learner.clone();
             capped.settings.max_conditions = Some(cap);
             let held = capped.hold_out(&deal, units)?;
-            let tested = Self::of(model, dataset, &held, None, caution(units, risk))?;
+            let tested = Self::of(model, dataset, &held, None, caution(units, &held, risk))?;
             validation.smaller.push(tested.as_smaller(cap));
         }
         Ok(validation)
@@ -157,7 +153,13 @@ impl Validation {
             scheme: deal.scheme,
             folds: deal.folds,
             folds_tested: deal.tested,
-            ..Self::of(model, learner.dataset, &held, None, caution(units, risk))?
+            ..Self::of(
+                model,
+                learner.dataset,
+                &held,
+                None,
+                caution(units, &held, risk),
+            )?
         })
     }
 
@@ -185,7 +187,7 @@ impl Validation {
         }
         let caution = Caution {
             trials_per_row: 1.0,
-            ..caution(units, risk)
+            ..caution(units, &held, risk)
         };
         Ok(Self {
             scheme: Scheme::TestTable,
@@ -204,7 +206,9 @@ impl Validation {
     ) -> Result<Self, LearnError> {
         let (reliability, performance) = match model.output() {
             Target::Classes { .. } => ClassPerformance::of(model, dataset, held, caution)?,
-            Target::Amounts(amounts) => AmountPerformance::of(amounts, held, known_mean, caution),
+            Target::Amounts(amounts) => {
+                AmountPerformance::of((model, amounts), dataset, held, known_mean, caution)?
+            }
         };
         Ok(Self {
             rows: held.len() as u64,
@@ -216,14 +220,17 @@ impl Validation {
     }
 }
 
-fn caution(units: &Units, risk: Risk) -> Caution {
+fn caution(units: &Units, held: &[Held], risk: Risk) -> Caution {
+    let ((least, most), rows) = (TRIALS_PER_ROW, held.len() as f64);
     Caution {
         risk,
         correlation: units.survey().assumed_correlation,
         is_moving: units.survey().is_moving,
-        trials_per_row: match units.are_rows() || units.are_in_time() {
-            true => TRIALS_PER_ROW,
-            false => TRIALS_PER_GROUPED_ROW,
+        trials_per_row: match (units.are_in_time(), units.are_rows()) {
+            (true, _) => least,
+            (false, true) => least + (most - least) * rows / (rows + STEADY_ROWS),
+            // The trials of groups are counted cautiously already.
+            (false, false) => most,
         },
     }
 }

@@ -55,10 +55,9 @@ impl PerformanceWords for AmountPerformance {
     fn details(&self, tested: &Validation) -> Vec<String> {
         let near = &self.errors;
         let least = match near.least_r2 {
-            least if least > 0.0 => {
+            least if least >= 0.01 => {
                 format!(", and at least {:.2}", (100.0 * least).floor() / 100.0)
             }
-            _ if near.r2 > 0.0 => ", but it may be no more than 0".into(),
             _ => String::new(),
         };
         let total = near.total_ratio.map(|ratio| {
@@ -81,6 +80,8 @@ impl PerformanceWords for AmountPerformance {
             ),
             tested.tested_in_words(),
         ];
+        let by_weight = "The errors, R² and the total count each row by its weight.";
+        lines.extend(near.most_unweighted_error.map(|_| by_weight.into()));
         lines.extend((near.mistyped > 0).then(|| {
             format!(
                 "The figures leave out {} that seem{} mistyped. With all rows, the mean error is {}.",

@@ -58,10 +58,20 @@ impl Claim {
         [
             plain(count(self.rows)),
             share(self.rate, Ink::Series(class.unwrap_or(0))),
-            plain(percent_down(self.reliability)),
+            at_least(self.reliability, self.rate),
             plain(lift),
         ]
     }
+}
+
+/// The lower bound of a `rate`, or a dash if the rows support none that a reader could use.
+pub(super) fn at_least(least: f64, rate: Option<f64>) -> Span {
+    let is_useful = least >= 0.001 && rate.is_some_and(|rate| least >= rate / 10.0);
+    plain(if is_useful {
+        percent_down(least)
+    } else {
+        "-".into()
+    })
 }
 
 /// A share of rows, of which there may be none.

@@ -1,6 +1,6 @@
 //! What is said of held-out rows, for a model of classes.
 
-use super::claims::share;
+use super::claims::{at_least, share};
 use super::curves;
 use super::validation::PerformanceWords;
 use crate::figures::{confidence, count, number, percent, percent_down, percent_up};
@@ -146,7 +146,7 @@ impl ClassPerformance {
                 plain(Word(&class.class)).tag(ink),
                 plain(count(class.rows)),
                 share(class.recall, ink),
-                plain(percent_down(class.reliability)),
+                at_least(class.reliability, class.recall),
                 share(class.precision, ink),
             ]);
         }

@@ -51,6 +51,14 @@ impl Suspects {
                 count(doubted)
             ),
         }];
+        let surprises = self.rows.iter().filter(|row| row.label != row.likely);
+        lines.extend((self.expected_surprises >= 0.5).then(|| {
+            format!(
+                "They give another class to {}, and would to about {} if every label were right.",
+                counted(surprises.count(), "row"),
+                count(self.expected_surprises.round())
+            )
+        }));
         let weak: Vec<String> = self
             .too_weak_for
             .iter()

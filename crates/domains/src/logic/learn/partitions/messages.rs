@@ -9,7 +9,7 @@ use crate::logic::data::units::{Hints, Sampling, Survey};
 use crate::logic::learn::offsets::KeySums;
 use crate::logic::learn::search::{self, Approach, Labels, LearnError, Settings, Slips, Start};
 use crate::logic::trust::{Counts, Learner, Pilot, Spreads, Stretch};
-use crate::logic::{Dataset, Margins, Model, Table};
+use crate::logic::{Dataset, Model, Table};
 
 /// A question for every partition. A partition that was rebuilt can answer it too.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -54,7 +54,7 @@ pub(super) enum Reply {
         are_amounts: bool,
     },
     Pilot(Box<(Approach, Option<Start>, Stretch)>),
-    Margins(Margins),
+    Margins(Box<Model>),
     Spreads(Spreads),
     Search(search::Answer),
     Counts(Counts),
@@ -127,8 +127,11 @@ impl Answer {
                 )))
             }
             Purpose::Margins(model, approach, stretch) => {
-                let misses = approach.real_misses(model, (&table, &labels), labels.trials())?;
-                Reply::Margins(stretch.margins(approach.effects, &misses))
+                let (data, rows) = ((&table, &labels), labels.trials().map(|row| row as u32));
+                let mut model = approach.widen(Model::clone(model), data, &Vec::from_iter(rows))?;
+                let misses = approach.real_misses(&model, data, labels.trials())?;
+                model.set_margins(stretch.margins(approach.effects, &misses));
+                Reply::Margins(model.into())
             }
             Purpose::Spreads(model, survey) => {
                 let sample =

@@ -68,12 +68,11 @@ pub fn learn(
     learned.model = settings.costed(learned.model)?;
     if let Some(stretch) = stretch {
         let (model, approach) = (learned.model.clone(), survey.guidance.amounts.clone());
-        let Reply::Margins(margins) =
-            ask(sample(Purpose::Margins(model.into(), approach, stretch)))?
+        let Reply::Margins(model) = ask(sample(Purpose::Margins(model.into(), approach, stretch)))?
         else {
             return Err(LearnError::mismatch());
         };
-        learned.model.set_margins(margins);
+        learned.model = *model;
     }
     if let Some(key) = &survey.guidance.last_key {
         learned = offsets::with_offsets(learned, key, |model| {

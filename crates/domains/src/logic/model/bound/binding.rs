@@ -63,6 +63,8 @@ pub struct BoundModel<'a> {
     masks: Vec<Option<Mask>>,
     /// For each line of a scorecard, its points.
     scorings: Vec<Scoring<'a>>,
+    /// For each widening of the margins, its formula and its factor.
+    widenings: Vec<(Mask, f64)>,
 }
 
 impl Model {
@@ -94,6 +96,9 @@ impl Model {
             columns,
             masks: (0..self.rules()).map(mask).collect(),
             scorings: self.shapes().map(scoring).collect(),
+            widenings: (self.widenings().iter())
+                .map(|it| (Mask::new(&it.when, &self.fields, &named), it.factor))
+                .collect(),
         })
     }
 
@@ -176,6 +181,37 @@ impl BoundModel<'_> {
                 }
             }
         }
+        self.widen(first, &mut shares[..classes.len() * width]);
+    }
+
+    /// Widens the margins among the `numbers` that have been written for the rows from `first` on.
+    fn widen(&self, first: usize, numbers: &mut [f64]) {
+        let Some(amounts) = self.model.amounts().filter(|it| !it.widenings.is_empty()) else {
+            return;
+        };
+        let rows: &mut [[f64; 3]] = numbers.as_chunks_mut().0;
+        for (word, rows) in rows.chunks_mut(WORD).enumerate() {
+            let start = first + word * WORD;
+            let factors = self.widenings(&(start..start + rows.len()));
+            for (row, factor) in rows.iter_mut().zip(factors) {
+                *row = amounts.widened(row[0], factor).to_array();
+            }
+        }
+    }
+
+    /// For each of at most 64 rows, the product of the factors of the widenings that hold.
+    pub(super) fn widenings(&self, rows: &Range<usize>) -> [f64; WORD] {
+        let mut factors = [1.0; WORD];
+        for (mask, factor) in &self.widenings {
+            ones(all_of(rows) & mask.of(&self.columns, rows))
+                .for_each(|row| factors[row] *= factor);
+        }
+        factors
+    }
+
+    /// Whether the widening with this `index` holds for a row.
+    pub(in crate::logic) fn is_widened(&self, index: usize, row: usize) -> bool {
+        self.widenings[index].0.of(&self.columns, &(row..row + 1)) & 1 == 1
     }
 
     fn fill_by_rules(

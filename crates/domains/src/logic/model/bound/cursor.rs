@@ -30,6 +30,7 @@ pub struct Cursor<'a> {
     /// For each rule, the rows where it holds; for each line, those that it gave points.
     masks: Vec<u64>,
     sums: Vec<Sums>,
+    widenings: [f64; WORD],
     prediction: Prediction,
     /// For each line, the first that reads the same. It is filled when reasons are asked for.
     first_alike: Vec<usize>,
@@ -43,6 +44,7 @@ impl BoundModel<'_> {
             word: None,
             masks: Vec::new(),
             sums: Vec::new(),
+            widenings: [1.0; WORD],
             prediction: Prediction::default(),
             first_alike: Vec::new(),
         }
@@ -58,6 +60,7 @@ impl Cursor<'_> {
         assert!(row < self.bound.rows, "the table has no row {row}");
         let (model, word) = (self.bound.model, row / WORD);
         if self.word.replace(word) != self.word {
+            self.widenings = self.bound.widenings(&self.bound.rows_of(word));
             self.masks.clear();
             match &model.body {
                 Body::Formula(_) => self.masks.extend(self.bound.masks(word)),
@@ -85,6 +88,7 @@ impl Cursor<'_> {
                 said.settle(card, model.classes().len());
             }
         }
+        said.widening = self.widenings[row % WORD];
         model.output.settle(said);
         &self.prediction
     }

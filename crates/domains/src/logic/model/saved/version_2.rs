@@ -10,6 +10,7 @@ use crate::logic::model::check::{ModelError, require};
 use crate::logic::model::curve::Curve;
 use crate::logic::model::description::{Body, Model};
 use crate::logic::model::list::{Rule, RuleList, Verdict};
+use crate::logic::model::widening::Widening;
 use crate::logic::{Field, Formula, Target};
 
 #[derive(Serialize, Deserialize)]
@@ -33,6 +34,8 @@ struct StoredAmounts {
     typical_levels: Vec<f64>,
     range: (f64, f64),
     margins: Margins,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    widenings: Vec<Widening>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -177,6 +180,7 @@ impl From<Model> for Stored {
                 typical_levels: it.typical_levels,
                 range: it.range,
                 margins: it.margins,
+                widenings: it.widenings,
             }),
         }
     }
@@ -226,6 +230,7 @@ impl TryFrom<Stored> for Model {
                     typical_levels: it.typical_levels,
                     range: it.range,
                     margins: it.margins,
+                    widenings: it.widenings,
                 })
             }
         };

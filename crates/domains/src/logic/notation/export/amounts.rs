@@ -1,7 +1,7 @@
 //! What the exports share for amounts: the prediction and its ends, as expressions.
 
 use super::language::{Case, Language};
-use crate::logic::{Amounts, Effects, Margin};
+use crate::logic::{Amounts, Effects, Margin, Widening};
 
 fn first_of<L: Language>(cases: Vec<Case>, otherwise: String) -> String {
     if cases.is_empty() {
@@ -48,11 +48,28 @@ pub(super) fn prediction<L: Language>(amounts: &Amounts, amount: &str) -> String
     held::<L>(amount, amounts.range)
 }
 
-/// The low and the high end around a `prediction`.
-pub(super) fn ends<L: Language>(amounts: &Amounts, prediction: &str) -> [String; 2] {
+/// The product of the factors of the widenings that hold for a row, if there are widenings.
+pub(super) fn widening<L: Language>(language: &L, amounts: &Amounts) -> Option<String> {
+    let factor = |Widening { when, factor }: &Widening| {
+        let case = (language.formula(when), L::number(*factor));
+        L::choose(vec![case], L::number(1.0))
+    };
+    let factors = Vec::from_iter(amounts.widenings.iter().map(factor));
+    (!factors.is_empty()).then(|| factors.join(" * "))
+}
+
+/// The low and the high end around a `prediction`. `widening` names what [`widening`] gives.
+pub(super) fn ends<L: Language>(
+    amounts: &Amounts,
+    prediction: &str,
+    widening: &str,
+) -> [String; 2] {
     let end = |side: fn(&Margin) -> f64, least: f64| {
         let moved = |band: &Margin| {
-            let margin = L::number(side(band));
+            let mut margin = L::number(side(band));
+            if !amounts.widenings.is_empty() {
+                margin += &format!(" * {widening}");
+            }
             let end = match amounts.effects {
                 Effects::Add => format!("{prediction} + {margin}"),
                 Effects::Multiply => format!("{prediction} + {margin} * {}({prediction})", L::ABS),

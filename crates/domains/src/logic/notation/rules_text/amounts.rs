@@ -6,16 +6,43 @@
 //! share outside the margins: 0.05
 //! margins up to 150000: -25% to +30%
 //! margins: -15% to +20%
+//! margins if sold = auction: times 2.5
 //! ```
 
-use crate::logic::Decimal;
+use super::reader::Reader;
 use crate::logic::model::amounts::{Amounts, Effects, Margin};
 use crate::logic::model::description::Body;
 use crate::logic::model::formula::{Parsed, Scanner};
 use crate::logic::model::list::Verdict;
+use crate::logic::{Decimal, Model, Widening};
 
 fn plain(number: f64) -> String {
     Decimal(number).to_string()
+}
+
+impl Model {
+    /// A line for each widening of the margins.
+    pub(super) fn write_widenings(&self) -> impl Iterator<Item = String> {
+        self.widenings().iter().map(|Widening { when, factor }| {
+            let when = self.vocabulary().formula(when);
+            format!("margins if {when}: times {}", plain(*factor))
+        })
+    }
+}
+
+impl Reader<'_> {
+    /// The widenings of the margins, which come after the settings of amounts.
+    pub(super) fn widenings(&mut self) -> Parsed<()> {
+        while let Some(amounts) = &mut self.amounts
+            && self.parser.scan.keyword("margins if")
+        {
+            let when = self.parser.formula()?;
+            self.parser.scan.expect(": times")?;
+            let factor = self.parser.scan.number()?;
+            amounts.widenings.push(Widening { when, factor });
+        }
+        Ok(())
+    }
 }
 
 impl Amounts {

@@ -26,6 +26,7 @@ impl Model {
         let mut reader = Reader::new(text);
         reader.settings()?;
         let declared = reader.parser.fields.clone();
+        reader.widenings()?;
         let start = reader.parser.scan;
         let target = reader
             .parser

@@ -59,6 +59,7 @@ impl Model {
         );
         let units = notation.units.iter();
         lines.extend(units.map(|(name, unit)| format!("unit of {}: {}", Word(name), Word(unit))));
+        lines.extend(self.write_widenings().map(|line| statement(&line)));
         lines.push(String::new());
         match &self.body {
             Body::Formula(list) => self.write_rules(list, &mut lines),

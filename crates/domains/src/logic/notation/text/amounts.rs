@@ -66,7 +66,7 @@ impl Amounts {
             ),
         };
         Some(format!(
-            "Low and high hold {} of new rows: {widths}.",
+            "Low and high are set to hold {} of new rows: {widths}.",
             confidence(self.margins.delta)
         ))
     }

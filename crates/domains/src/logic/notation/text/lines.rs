@@ -10,6 +10,7 @@ use super::target::Spelling;
 use crate::logic::model::card::Scorecard;
 use crate::logic::model::description::{Body, Model};
 use crate::logic::model::list::{RuleList, Verdict};
+use crate::logic::{Decimal, Widening};
 
 /// One line of a model's text.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -91,6 +92,11 @@ impl Model {
                 }
             }
             Body::Scorecard(card) => self.write_card(card, &mut page),
+        }
+        for Widening { when, factor } in self.widenings() {
+            let (when, factor) = (self.vocabulary().formula(when), Decimal(*factor));
+            let note = format!("They lie {factor} times as far from the prediction if {when}.");
+            page.push(None, false, wrap::formula(&note, width));
         }
         page.lines
     }

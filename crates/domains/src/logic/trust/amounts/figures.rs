@@ -1,12 +1,12 @@
 //! How near the predictions of unseen rows came to their amounts.
 
-use evidence_math::Risk;
+use learner_schema::{Backtest, Caution, Score};
 use serde::{Deserialize, Serialize};
 
-use crate::logic::learn::search::{Miss, Slips};
+use crate::logic::learn::search::{LearnError, Miss, Slips};
 use crate::logic::trust::held::Held;
-use crate::logic::trust::tally::{Caution, Tally};
-use crate::logic::{Amounts, Effects, Performance};
+use crate::logic::trust::tuning::TRIALS_FOR_R2;
+use crate::logic::{Amounts, Dataset, Effects, Model, Performance};
 
 /// How held-out rows fared with a model of amounts.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -19,7 +19,8 @@ pub struct AmountPerformance {
     pub errors: AmountFigures,
 }
 
-/// How near the predictions of held-out rows came. Amounts that look mistyped are left out.
+/// How near the predictions of held-out rows came. Amounts that look mistyped are left out, and
+/// the others count by their weights.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct AmountFigures {
     /// The share of the amounts' variance that the predictions explain.
@@ -40,69 +41,76 @@ pub struct AmountFigures {
     pub mistyped: u64,
     /// The mean error with those rows too.
     pub mean_error_with_mistyped: f64,
+    /// If rows have weights, the greatest mean error on new rows that each count once.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub most_unweighted_error: Option<f64>,
 }
 
-/// Something measured of each row, as a share of the greatest.
-struct Scaled {
-    tally: Tally,
-    greatest: f64,
+impl AmountFigures {
+    /// The greatest mean error on new rows that each count once, as they do in a check.
+    pub fn promised_error(&self) -> Option<f64> {
+        Some(self.most_unweighted_error.unwrap_or(self.most_mean_error)).filter(|&most| most > 0.0)
+    }
 }
 
-impl Scaled {
-    fn of(rows: &[(&Held, Miss)], measure: impl Fn(Miss) -> f64) -> Self {
-        let greatest = rows
-            .iter()
-            .map(|row| measure(row.1))
-            .fold(f64::MIN_POSITIVE, f64::max);
-        let scores = rows
-            .iter()
-            .map(|(held, miss)| held.scored(measure(*miss) / greatest));
-        Self {
-            tally: Tally::of(scores),
-            greatest,
-        }
+/// Held-out rows, each with its miss and its weight.
+struct Weighted<'a>(Vec<(&'a Held, Miss, f64)>);
+
+impl Weighted<'_> {
+    fn of(&self, measure: impl Fn(Miss) -> f64) -> Backtest {
+        Backtest::of_amounts(self.0.iter().map(|&(held, miss, weight)| Score {
+            weight,
+            ..held.scored(measure(miss))
+        }))
     }
 
-    fn mean(&self) -> f64 {
-        self.tally.mean * self.greatest
+    /// R² about this `mean`, and its lower bound.
+    ///
+    /// 1 − R² is a ratio of two means of squares, which rise and fall together. The error of its
+    /// logarithm is about the mean of one difference for each row, and that mean is what is bounded.
+    fn r2(&self, mean: f64, caution: Caution) -> (f64, f64) {
+        let left = |miss: Miss| miss.error().powi(2);
+        let all = |miss: Miss| (miss.given - mean).powi(2);
+        let (unexplained, variance) = (self.of(left).mean(), self.of(all).mean());
+        if variance <= 0.0 || unexplained <= 0.0 {
+            let r2 = f64::from(variance > 0.0);
+            return (r2, r2);
+        }
+        let caution = Caution {
+            trials_per_row: caution.trials_per_row * TRIALS_FOR_R2,
+            ..caution
+        };
+        let differences = self.of(|miss| left(miss) / unexplained - all(miss) / variance);
+        let r2 = |excess: f64| (1.0 - unexplained / variance * excess.exp()).max(f64::MIN);
+        (r2(0.0), r2(differences.at_most(caution).max(0.0)))
     }
 }
 
 impl AmountPerformance {
-    /// The least coverage, and the figures of `held` rows. A row is covered if it is between the ends that these
-    /// `amounts` put around its prediction. The bounds allow for one more error as large as any.
-    /// Always guessing is done with their own mean, unless they come after a `known_mean`.
+    /// The least coverage, and the figures of `held` rows. A row is covered if it is between the ends
+    /// that `model`, which has these `amounts`, puts around its prediction. Always guessing is done
+    /// with the rows' own mean, unless they come after a `known_mean`.
     pub(in crate::logic::trust) fn of(
-        amounts: &Amounts,
+        (model, amounts): (&Model, &Amounts),
+        dataset: &Dataset,
         held: &[Held],
         known_mean: Option<f64>,
         caution: Caution,
-    ) -> (f64, Performance) {
+    ) -> Result<(f64, Performance), LearnError> {
         let misses: Vec<Miss> = held.iter().filter_map(|held| held.amount).collect();
         if misses.is_empty() {
-            return (0.0, Performance::Amounts(Self::default()));
+            return Ok((0.0, Performance::Amounts(Self::default())));
         }
-        let slips = Slips::of(&misses);
-        let mut real: Vec<(&Held, Miss)> = held.iter().zip(misses.iter().copied()).collect();
-        real.retain(|row| slips.is_real(row.1));
-        let sum = |of: fn(&Miss) -> f64| real.iter().map(|row| of(&row.1)).sum::<f64>();
-        let mean = sum(|miss| miss.given) / real.len() as f64;
-        let baseline = known_mean.unwrap_or(mean);
-        let errors = Scaled::of(&real, |miss| miss.error().abs());
-        let squares = Scaled::of(&real, |miss| miss.error().powi(2));
-        let spread = Scaled::of(&real, |miss| (miss.given - mean).powi(2));
-        // R² is a ratio of two means, which share the risk.
-        let halved = Caution {
-            risk: Risk::new(caution.risk.get() / 2.0).unwrap_or(caution.risk),
-            ..caution
-        };
-        let explained = |squares: f64, spread: f64| {
-            if spread > 0.0 {
-                (1.0 - squares / spread).max(f64::MIN)
-            } else {
-                0.0
-            }
-        };
+        let (slips, weights) = (Slips::of(&misses), dataset.labels().weights());
+        let weight = |held: &Held| weights.map_or(1.0, |weights| weights[held.row]);
+        let rows = held.iter().zip(misses);
+        let mut real = Weighted(
+            rows.map(|(held, miss)| (held, miss, weight(held)))
+                .collect(),
+        );
+        let size = |miss: Miss| miss.error().abs();
+        let mean_error_with_mistyped = real.of(size).mean();
+        real.0.retain(|row| slips.is_real(row.1));
         // The margins are drawn around this model's mean, so each fold's typical amount is moved to it.
         let lifted = |miss: Miss| match (
             &amounts.levels[..],
@@ -113,30 +121,31 @@ impl AmountPerformance {
             ([level], [typical], Effects::Multiply) => miss.typical * (level / typical),
             _ => miss.predicted,
         };
-        let covered = Tally::of(real.iter().map(|&(held, miss)| {
-            let ends = amounts.around(lifted(miss));
+        let bound = model.bind(dataset.table())?;
+        let mut whole = bound.cursor();
+        let covered = Backtest::of_shares(real.0.iter().map(|&(held, miss, _)| {
+            let ends = amounts.widened(lifted(miss), whole.predict(held.row).widening);
             held.scored((ends.low..=ends.high).contains(&miss.given))
         }));
-        let has_total = mean > 0.0 && real.iter().all(|row| row.1.given >= 0.0);
-        let r2 = explained(squares.mean(), spread.mean());
+        let (mean, sizes) = (real.of(|miss| miss.given).mean(), real.of(size));
+        let (baseline, (r2, least_r2)) = (known_mean.unwrap_or(mean), real.r2(mean, caution));
+        let has_total = mean > 0.0 && real.0.iter().all(|row| row.1.given >= 0.0);
+        let unweighted = real.0.iter().map(|row| row.0.scored(size(row.1)));
         let errors = AmountFigures {
             r2,
-            least_r2: r2.min(explained(
-                squares.tally.most(halved) * squares.greatest,
-                spread.tally.least(halved) * spread.greatest,
-            )),
-            mean_error: errors.mean(),
-            most_mean_error: errors.tally.most(caution) * errors.greatest,
+            least_r2,
+            mean_error: sizes.mean(),
+            most_mean_error: sizes.at_most(caution),
             baseline,
-            baseline_error: Scaled::of(&real, |miss| (miss.given - baseline).abs()).mean(),
-            total_ratio: has_total.then(|| sum(|miss| miss.predicted) / sum(|miss| miss.given)),
-            mistyped: (held.len() - real.len()) as u64,
-            mean_error_with_mistyped: Held::loss(held),
+            baseline_error: real.of(|miss| (miss.given - baseline).abs()).mean(),
+            total_ratio: has_total.then(|| real.of(|miss| miss.predicted).mean() / mean),
+            mistyped: (held.len() - real.0.len()) as u64,
+            mean_error_with_mistyped,
+            most_unweighted_error: weights
+                .map(|_| Backtest::of_amounts(unweighted).at_most(caution)),
         };
-        let coverage = covered.mean;
-        (
-            covered.least(caution),
-            Performance::Amounts(Self { coverage, errors }),
-        )
+        let coverage = covered.mean();
+        let figures = Performance::Amounts(Self { coverage, errors });
+        Ok((covered.at_least(caution), figures))
     }
 }

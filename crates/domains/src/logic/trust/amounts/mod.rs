@@ -4,6 +4,7 @@ mod figures;
 mod margins;
 mod pilot;
 mod suspects;
+mod widenings;
 
 pub use self::figures::{AmountFigures, AmountPerformance};
 pub(in crate::logic) use self::margins::{Errors, Stretch};

@@ -14,14 +14,8 @@ use crate::logic::learn::search::{
 };
 use crate::logic::trust::learner::{Learner, Progress};
 use crate::logic::trust::split::Split;
+use crate::logic::trust::tuning::{CALIBRATING_UNITS, HEAVY_TAIL, TRIAL_FOLDS};
 use crate::logic::{Dataset, Model};
-
-/// A trial fit leaves out one of this many parts of the units.
-const FOLDS: usize = 4;
-/// Further parts are left out in turn until this many units have been.
-const ENOUGH_UNITS: usize = 100;
-/// Least squares are tried too if means and typical amounts differ by this share of their spread.
-const HEAVY_TAIL: f64 = 0.2;
 
 /// What the trial fits have found.
 #[derive(Debug)]
@@ -54,21 +48,22 @@ impl Pilot {
         }
         let (table, labels) = (sample.table(), sample.labels());
         let units = sample.units();
-        let deal = Split::Folds(FOLDS).deal(labels, units);
+        let deal = Split::Folds(TRIAL_FOLDS).deal(labels, units);
         let (mut first, mut unseen, mut held_units) = (None::<Trial>, Vec::new(), HashSet::new());
         // Of rows in time, the latest are the most like those to come.
         for pair in (0..deal.folds).rev().map(|fold| deal.pair(fold)) {
-            if held_units.len() >= ENOUGH_UNITS || pair.train.is_empty() {
+            if held_units.len() >= CALIBRATING_UNITS || pair.train.is_empty() {
                 break;
             }
             let model = match &first {
                 Some(first) => {
-                    search(learner, &first.approach, &pair.train, Effort::Trial, None)?.model
+                    let model = search(learner, &first.approach, &pair.train, Effort::Trial, None)?;
+                    (first.approach).widen(model.model, (table, labels), &pair.train)?
                 }
-                None => first
-                    .insert(Trial::best(learner, &pair.train)?)
-                    .model
-                    .clone(),
+                None => {
+                    let best = Trial::best(learner, &pair.train)?.widened(learner, &pair.train)?;
+                    first.insert(best).model.clone()
+                }
             };
             let rows = pair.test.iter().map(|&row| row as usize);
             unseen.extend(Miss::all(&model, (table, labels), rows.clone())?);
@@ -96,7 +91,7 @@ impl Pilot {
             seen,
             unseen,
             units: held_units.len(),
-            share: share * (FOLDS - 1) as f64 / FOLDS as f64,
+            share: share * (TRIAL_FOLDS - 1) as f64 / TRIAL_FOLDS as f64,
         };
         Ok(Self {
             approach,
@@ -217,6 +212,20 @@ impl Trial {
             start,
             seen,
         })
+    }
+
+    /// The same fit of these `rows`, with wider margins where its errors are larger.
+    fn widened(mut self, learner: &Learner<'_>, rows: &[u32]) -> Result<Self, LearnError> {
+        let (data, approach) = (
+            (learner.dataset.table(), learner.dataset.labels()),
+            &mut self.approach,
+        );
+        approach.conditions =
+            approach.find_conditions(&self.model, data, rows, &learner.guidance)?;
+        self.model = approach.widen(self.model, data, rows)?;
+        self.seen =
+            approach.real_misses(&self.model, data, rows.iter().map(|&row| row as usize))?;
+        Ok(self)
     }
 
     fn mean_square(&self) -> f64 {

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::logic::learn::search::{LearnError, Miss, POWERS, Slips, quantile, sorted};
 use crate::logic::model::tidy;
 use crate::logic::trust::held::Held;
+use crate::logic::trust::tuning::{MIXTURE_STEPS, SCALE_ROWS, SUREST_STRAY};
 use crate::logic::{Dataset, Model, Suspect, Suspects};
 
 /// The places of the first kinds among the shares. Those of [`POWERS`] follow.
@@ -19,12 +20,6 @@ const NEAR: usize = 0;
 const ASTRAY: usize = 1;
 const ABSURD: usize = 2;
 const KINDS: usize = 3 + POWERS.len();
-/// The steps of the fit of the shares.
-const STEPS: usize = 15;
-/// The scale of the errors is measured among this many rows with like typical amounts.
-const BAND_ROWS: usize = 200;
-/// The most that an amount astray is believed to be wrong. A slip is the surer mistake.
-const SUREST_STRAY: f64 = 0.9;
 
 /// The amount of a [`Suspect`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -100,11 +95,13 @@ fn densities(misses: &[Miss], effects: Effects) -> Option<Vec<Densities>> {
     let mut order: Vec<usize> = (0..misses.len()).collect();
     order.sort_by(|&a, &b| misses[a].typical.total_cmp(&misses[b].typical));
     let mut near = vec![0.0; misses.len()];
-    for band in order.chunks(misses.len().div_ceil((misses.len() / BAND_ROWS).max(1))) {
-        let size = |&row: &usize| error(effects, misses[row].given, misses[row].typical).abs();
+    for band in order.chunks(misses.len().div_ceil((misses.len() / SCALE_ROWS).max(1))) {
+        let size = |miss: Miss| error(effects, miss.given, miss.typical).abs() / miss.widening;
+        let size = |&row: &usize| size(misses[row]);
         // Two thirds of the errors of Student's law with four degrees are within about its scale.
         let scale = quantile(&sorted(band.iter().map(size)), 0.65).max(loss.least_deviation());
-        band.iter().for_each(|&row| near[row] = scale);
+        band.iter()
+            .for_each(|&row| near[row] = scale * misses[row].widening);
     }
     let of_row = |(&miss, near): (&Miss, f64)| {
         Densities::of(miss, effects, near, near.hypot(1.4 * loss.spread()))
@@ -116,7 +113,7 @@ fn densities(misses: &[Miss], effects: Effects) -> Option<Vec<Densities>> {
 fn kinds(densities: &[Densities], slips: &Slips) -> Vec<[f64; KINDS]> {
     let (rows, mut shares) = (densities.len() as f64, [0.01; KINDS]);
     shares[NEAR] = 0.9;
-    for _ in 0..STEPS {
+    for _ in 0..MIXTURE_STEPS {
         let mut counts = [0.1; KINDS];
         for row in densities {
             counts
@@ -141,12 +138,21 @@ impl Suspects {
         dataset: &Dataset,
         held: &[Held],
     ) -> Result<Self, LearnError> {
-        let misses: Vec<Miss> = held.iter().filter_map(|held| held.amount).collect();
-        let (mut rows, too_weak_for) = (Vec::new(), Vec::new());
+        let bound = model.bind(dataset.table())?;
+        let (mut cursor, mut rows) = (bound.cursor(), Vec::new());
+        // A large error is no surprise where the model expects one.
+        let miss = |held: &Held| {
+            let widening = cursor.predict(held.row).widening;
+            Some(Miss {
+                widening,
+                ..held.amount?
+            })
+        };
+        let misses: Vec<Miss> = held.iter().filter_map(miss).collect();
         let Some(densities) =
             densities(&misses, effects).or_else(|| densities(&misses, Effects::Add))
         else {
-            return Ok(Self { rows, too_weak_for });
+            return Ok(Self::default());
         };
         let kinds = kinds(&densities, &Slips::of(&misses));
         // Mistakes stray both ways, and a real tail only one.
@@ -159,8 +165,6 @@ impl Suspects {
         };
         let (above, below) = (strays(true), strays(false));
         let wrong_strays = SUREST_STRAY * 2.0 * above.min(below) / (above + below);
-        let bound = model.bind(dataset.table())?;
-        let mut cursor = bound.cursor();
         for ((held, miss), kinds) in held.iter().zip(&misses).zip(&kinds) {
             let probability = kinds[NEAR] + (1.0 - wrong_strays) * kinds[ASTRAY];
             let slip = POWERS
@@ -190,6 +194,9 @@ impl Suspects {
             });
         }
         rows.sort_by(|a, b| a.probability.total_cmp(&b.probability));
-        Ok(Self { rows, too_weak_for })
+        Ok(Self {
+            rows,
+            ..Self::default()
+        })
     }
 }

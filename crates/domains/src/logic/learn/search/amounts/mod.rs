@@ -26,6 +26,8 @@ pub(in crate::logic) struct Approach {
     pub least_deviation: f64,
     /// Which amounts are mistakes. Without it, a model gives typical amounts and not means.
     pub slips: Option<Slips>,
+    /// A model whose widenings are the conditions under which a trial fit erred differently.
+    pub conditions: Option<Model>,
 }
 
 impl Approach {

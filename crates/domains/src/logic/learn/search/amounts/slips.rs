@@ -36,6 +36,8 @@ pub(in crate::logic) struct Miss {
     pub given: f64,
     pub predicted: f64,
     pub typical: f64,
+    /// How many times as wide the margins of its row are as those of others with its prediction.
+    pub widening: f64,
 }
 
 impl Miss {
@@ -45,6 +47,7 @@ impl Miss {
             given,
             predicted: said.amount.map_or(0.0, |amount| amount.prediction),
             typical: said.typical,
+            widening: said.widening,
         }
     }
 

@@ -238,7 +238,8 @@ impl Python<'_> {
         }
         if let Some(amounts) = self.0.amounts() {
             let about = "The amount of the first rule that holds.";
-            return function("_level", "float", about, &body) + &estimates(amounts, "_level(row)");
+            return function("_level", "float", about, &body)
+                + &estimates(self, amounts, "_level(row)");
         }
         let about = "The class and the chances of the first rule that holds.";
         function("_verdict", "\"tuple[str, list[float]]\"", about, &body)
@@ -276,6 +277,7 @@ impl Python<'_> {
             return points
                 + &function("total", "float", about, &[total])
                 + &estimates(
+                    self,
                     amounts,
                     &amounts::of_total::<Self>(amounts, "_points(row)[0]"),
                 );
@@ -335,7 +337,7 @@ impl Python<'_> {
 }
 
 /// The functions of a model of `amounts`, which start from an `amount` that may be outside the range.
-fn estimates(amounts: &Amounts, amount: &str) -> String {
+fn estimates(python: &Python<'_>, amounts: &Amounts, amount: &str) -> String {
     let predict = [
         format!("amount = {amount}"),
         format!(
@@ -343,13 +345,15 @@ fn estimates(amounts: &Amounts, amount: &str) -> String {
             amounts::prediction::<Python<'_>>(amounts, "amount")
         ),
     ];
-    let [low, high] = amounts::ends::<Python<'_>>(amounts, "amount");
-    let interval = [
+    let [low, high] = amounts::ends::<Python<'_>>(amounts, "amount", "widening");
+    let widening = amounts::widening(python, amounts)
+        .map(|factors| ["cell = _cells(row)".into(), format!("widening = {factors}")]);
+    let interval = Vec::from_iter(widening.into_iter().flatten().chain([
         "amount = predict(row)".into(),
         format!("low = {low}"),
         format!("high = {high}"),
         "return low, high".into(),
-    ];
+    ]));
     function("predict", "float", "The amount of a row.", &predict)
         + &function(
             "interval",

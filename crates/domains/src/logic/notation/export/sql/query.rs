@@ -178,11 +178,13 @@ impl Sql<'_> {
     }
 
     /// The last steps for amounts, which start from an `amount` that may be outside the range.
-    fn amounts(amounts: &Amounts, first: Step, amount: &str) -> Vec<Step> {
+    fn amounts(&self, amounts: &Amounts, mut first: Step, amount: &str) -> Vec<Step> {
+        let (factors, widening) = (amounts::widening(self, amounts), "prediction_widening");
+        first.extend(factors.map(|factors| (self.with_cells(factors), widening.into())));
         let (held, float) = ("prediction_amount", |value: String| {
             format!("CAST({value} AS FLOAT8)")
         });
-        let [low, high] = amounts::ends::<Self>(amounts, held).map(float);
+        let [low, high] = amounts::ends::<Self>(amounts, held, widening).map(float);
         vec![
             first,
             vec![(
@@ -223,7 +225,7 @@ impl Sql<'_> {
         };
         let first = vec![(self.with_cells(rule), "prediction_rule".into())];
         if let Some(amounts) = self.model.amounts() {
-            return Self::amounts(
+            return self.amounts(
                 amounts,
                 first,
                 &by_rule(&|said| number(amounts.levels[said.class])),
@@ -260,7 +262,7 @@ impl Sql<'_> {
         if let Some(amounts) = self.model.amounts() {
             let (name, first) = ("prediction_points", sum(0));
             let amount = amounts::of_total::<Self>(amounts, name);
-            let mut steps = Self::amounts(amounts, vec![(first, name.into())], &amount);
+            let mut steps = self.amounts(amounts, vec![(first, name.into())], &amount);
             steps[1].push((
                 amounts::shown_total::<Self>(amounts, name),
                 "prediction_total".into(),

@@ -1,0 +1,97 @@
+//! The numbers by which held-out rows become figures, bounds, margins and suspects.
+//!
+//! Those of bounds and margins were chosen on `cargo xtask bench corpus`, among the values that
+//! kept 95% coverage in seeded simulations such as those of `tests/logic/coverage.rs`.
+
+// Validation
+
+/// The trials that one held-out row is worth, in a tiny table and in a large one. The fits share most
+/// of their rows, so their errors go together, and most where a few rows can change a model. With
+/// the second number throughout, a bound on 100 rows fails in up to a tenth of the simulations.
+pub(super) const TRIALS_PER_ROW: (f64, f64) = (0.5, 0.75);
+/// With this many rows, a row is worth the mean of those two.
+pub(super) const STEADY_ROWS: f64 = 500.0;
+/// The share of its trials that a bound on R² counts, since its variance is that of a linearised
+/// ratio. With all of them, it fails in a tenth of the simulations with heavy tails.
+pub(super) const TRIALS_FOR_R2: f64 = 0.75;
+/// Where rules have held-out rows, the bounds from their code lengths get one part in this many of
+/// the risk. Those pay many bits already, so that three more cost them little.
+pub(super) const CODE_LENGTH_PARTS: u64 = 8;
+
+// Bands, curves and histograms
+
+/// A band or a point of a curve has at least this many rows. With fewer, its rate says little.
+pub(super) const BAND_ROWS: usize = 25;
+/// The shares of rows at which bands of points begin, besides the cut-off.
+pub(super) const BAND_SHARES: [f64; 4] = [0.25, 0.5, 0.75, 0.9];
+/// The probabilities at which bands begin where there are many classes.
+pub(super) const BAND_PROBABILITIES: [f64; 3] = [0.5, 0.75, 0.9];
+/// The ROC curve has about this many points. More look no smoother, and lengthen the JSON.
+pub(super) const ROC_POINTS: usize = 50;
+/// Calibration is shown in at most this many groups of rows.
+pub(super) const CALIBRATION_GROUPS: usize = 10;
+/// A column's histogram counts about this many rows. More would not show, and take longer.
+pub(super) const HISTOGRAM_ROWS: usize = 5000;
+/// The bins of a histogram of numbers.
+pub(super) const HISTOGRAM_BINS: usize = 24;
+/// They leave out this share of the numbers at each end, so that outliers do not squeeze them.
+pub(super) const HISTOGRAM_TAIL: f64 = 0.01;
+/// The most categories in a histogram of texts.
+pub(super) const HISTOGRAM_CATEGORIES: usize = 10;
+/// A category in fewer rows is not named, since it might point to a person.
+pub(super) const NAMED_ROWS: usize = 3;
+
+// Low and high
+
+/// A trial fit leaves out one of this many parts of the units.
+pub(super) const TRIAL_FOLDS: usize = 4;
+/// Further parts are left out in turn until this many units have been. They set the coverage to within
+/// 2 points, and each further part costs a fit.
+pub(super) const CALIBRATING_UNITS: usize = 100;
+/// Least squares are tried too if means and typical amounts differ by this share of their spread.
+pub(super) const HEAVY_TAIL: f64 = 0.2;
+/// The shares of the predictions at which bands of margins end. The outer bands are narrow, since
+/// errors change fastest there: with equal bands, 93.8% of the top tenth lay within, and now 94.7%.
+pub(super) const BAND_ENDS: [f64; 7] = [0.05, 0.12, 0.25, 0.5, 0.75, 0.88, 0.95];
+/// The fewest rows of such a band. They give the size of its errors to within a sixth.
+pub(super) const MARGIN_ROWS: usize = 30;
+/// The nats that each further band must save. At 2, the top tenth loses 0.7 points of coverage.
+pub(super) const BAND_PRICE: f64 = 0.5;
+/// The tails of all bands count as this many rows of each. More hide a band's own skew.
+pub(super) const POOLED_ROWS: f64 = 50.0;
+/// The share of errors that count as large, where rules are sought that mark them out.
+pub(super) const LARGE_ERRORS: f64 = 0.2;
+/// The most conditions that widen the margins. Each is one more for a person to read.
+pub(super) const MOST_WIDENINGS: usize = 3;
+/// The nats that each test of such a condition must save. Chance gives that once in 2,000 tests.
+pub(super) const WIDENING_PRICE: f64 = 6.0;
+/// A factor nearer to 1 than this is left out. It would move the coverage of its rows by 5 points at most.
+pub(super) const LEAST_WIDENING: f64 = 1.2;
+/// A factor is drawn towards 1 as by this many more rows, so that a few rows make no narrow margin.
+pub(super) const WIDENING_PRIOR_ROWS: f64 = 10.0;
+/// The rounds in which factors and bands are fitted in turn.
+pub(super) const WIDENING_ROUNDS: usize = 3;
+
+// Suspects
+
+/// Rows are dealt into folds again until about this many have been judged, up to three times. More
+/// deals steady the order of the suspects, and each costs as much as a validation.
+pub(super) const ENOUGH_JUDGED: usize = 60_000;
+/// The folds of each deal.
+pub(super) const JUDGING_FOLDS: usize = 5;
+/// A class is recognised if this share of its rows get it with a probability above a half.
+pub(super) const RECOGNISED_SHARE: f64 = 0.15;
+/// Wrong labels are counted in this share of the rows that are least like a class. A larger share
+/// counts them more exactly, and leans more on what the model expects there.
+pub(super) const LEAST_ALIKE: f64 = 0.25;
+/// The standard deviations by which those labels must exceed what the model expects.
+pub(super) const BEYOND_CHANCE: f64 = 2.5;
+/// A formula states chances, and not a law with wrong labels, if one of the classes that it gives is
+/// wrong more often than the first number, and more than the second times as often as all are.
+pub(super) const UNSURE_CLASS: (f64, f64) = (0.25, 1.5);
+/// The steps of the fit of the shares of each kind of wrong amount.
+pub(super) const MIXTURE_STEPS: usize = 15;
+/// The scale of an amount's error is measured among this many rows with like typical amounts.
+pub(super) const SCALE_ROWS: usize = 200;
+/// The most that an amount astray is believed to be wrong. A slip is the surer mistake.
+pub(super) const SUREST_STRAY: f64 = 0.9;
