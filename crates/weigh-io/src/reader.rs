@@ -1,6 +1,6 @@
 //! A table row by row, in bounded memory.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::OnceLock;
 
 use weigh::logic::Kind;
@@ -30,6 +30,8 @@ pub(crate) struct Schema {
     pub declared: Vec<Option<Declared>>,
     /// The time zone of each column, for as many as the file declares.
     zones: Vec<Option<String>>,
+    /// The headers as they were written, by their names without padding.
+    padded: BTreeMap<String, String>,
     pub sample: Vec<Census>,
     pub missing: Missing,
     pub has_nulls: bool,
@@ -187,6 +189,9 @@ impl Reader {
                 names,
                 declared,
                 zones: opened.zones,
+                padded: (opened.padded.into_iter().rev())
+                    .map(|header| (header.trim().to_owned(), header))
+                    .collect(),
                 sample: vec![Census::default(); width],
                 missing: Missing::new(options.missing.as_deref()),
                 has_nulls: opened.has_nulls,
@@ -418,6 +423,12 @@ impl Reader {
             },
             kind: self.kind(column),
             time: None,
+            padded: self
+                .schema
+                .padded
+                .get(name)
+                .filter(|it| *it != name)
+                .cloned(),
             zone: self.schema.zones.get(column).cloned().flatten(),
             unit: (self.schema.sample[column].affix.as_ref()).map(ToString::to_string),
             symbol: self.schema.sample[column].symbol,

@@ -59,6 +59,9 @@ pub enum Role {
 pub struct ColumnSummary {
     /// Its name.
     pub name: String,
+    /// Its header, if that has padding around the name.
+    #[serde(skip)]
+    pub padded: Option<String>,
     /// What became of it.
     pub role: Role,
     /// What it holds, if that is known.

@@ -5,6 +5,7 @@ The function makes a data frame from a generator of random numbers and a count o
 """
 
 from dataclasses import dataclass, field
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
@@ -178,8 +179,7 @@ def infinities_and_a_code_for_missing(rng, count):
     return pd.DataFrame({"ratio": ratio, "score": score, "y": y})
 
 
-# The standard dialect reads a unit through TYPEOF, which PostgreSQL lacks.
-@table("weight", "size", settings={"form": "formula"}, dialects=("sqlite", "duckdb", "postgres"))
+@table("weight", "size", settings={"form": "formula"})
 def amounts_with_a_unit_or_leading_zeros(rng, count):
     weight, size = rng.integers(1, 20, count), rng.integers(0, 15, count)
     y = labels(rng, sure((weight > 12) | (size > 10)))
@@ -205,3 +205,23 @@ def amounts_that_multiply_and_have_slipped(rng, count):
 def segments_of_amounts(rng, count):
     rows, evidence = loans(rng, count)
     return rows.assign(y=evidence + rng.normal(size=count))
+
+
+@table("branch_code IN (3, 9, 17)", rows=900)
+def codes_with_two_decimals(rng, count):
+    branch = rng.integers(1, 21, count)
+    y = labels(rng, sure(np.isin(branch, [3, 9, 17])))
+    return pd.DataFrame({"branch_code": [Decimal(f"{n}.00") for n in branch], "y": y})
+
+
+@table("BMI > ", "İzmir", settings={"form": "formula"})
+def a_padded_header_and_a_dotted_capital(rng, count):
+    mass, city = rng.integers(18, 40, count), rng.choice(["İzmir", "Ankara", "Bursa"], count)
+    y = labels(rng, sure((mass > 33) | (city == "İzmir")))
+    return pd.DataFrame({" BMI ": mass, "city": city, "y": y})
+
+
+@table("weekday(day)")
+def dates_with_the_month_first(rng, count):
+    days = moments(rng, count)
+    return pd.DataFrame({"day": days.strftime("%m/%d/%Y"), "y": labels(rng, sure(days.weekday > 4))})

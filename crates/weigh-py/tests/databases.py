@@ -20,6 +20,7 @@ RESERVED = {"order", "left", "when"}
 TYPES = [
     (pa.types.is_float32, "REAL"),
     (pa.types.is_floating, "DOUBLE PRECISION"),
+    (pa.types.is_decimal, "DECIMAL(12, 2)"),
     (pa.types.is_integer, "BIGINT"),
     (pa.types.is_boolean, "BOOLEAN"),
     (pa.types.is_date, "DATE"),

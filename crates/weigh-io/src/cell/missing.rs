@@ -6,9 +6,7 @@ use crate::Decimal;
 /// The cells that are missing in any column, spelt exactly so.
 pub const MISSING_TEXTS: [&str; 9] = ["", "?", "null", "NULL", "NaN", "nan", "#N/A", "<NA>", "\\N"];
 /// The cells that are also missing among numbers, in any case.
-pub const MISSING_NUMBERS: [&str; 11] = [
-    "na", "n/a", "n.a.", "nan", "none", "null", "nil", "-", "--", "–", ".",
-];
+pub const MISSING_NUMBERS: [&str; 11] = weigh::logic::spelling::NO_NUMBERS;
 
 /// What stands for a missing value: the user's words, or else the usual ones.
 #[derive(Clone, Debug, Default)]

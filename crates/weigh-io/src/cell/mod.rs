@@ -37,6 +37,8 @@ pub(crate) enum Declared {
     Categories,
     /// Categories whose spellings are left for a model to match.
     AsTyped,
+    /// Categories that were numbers when a model learned them, however a file spells those.
+    Numbered,
     /// Categories from a list, in which `a`, `A` and `null` are three values.
     Nominal,
     /// Categories from a list that is in order.

@@ -76,6 +76,7 @@ pub(super) fn open(mut text: Text, options: &Options) -> Result<Opened> {
     }
     let Heading {
         mut names,
+        padded,
         line,
         note,
     } = header::take(rest.text.name(), &mut first, options.header)?;
@@ -93,7 +94,7 @@ pub(super) fn open(mut text: Text, options: &Options) -> Result<Opened> {
     rest.text.block_bytes = BLOCK_BYTES.max(256 * names.len().min(limits::COLUMNS));
     let mut opened = Opened::new(Format::Csv, names, rest);
     opened.layout.separator = Some(separator.into());
-    opened.layout.header_line = line;
+    (opened.layout.header_line, opened.padded) = (line, padded);
     opened.notes.extend(note);
     (opened.first, opened.has_nulls) = (first, quotes_texts);
     Ok(opened)

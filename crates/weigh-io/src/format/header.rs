@@ -15,6 +15,8 @@ const SAMPLE_ROWS: usize = 100;
 /// The names of the columns.
 pub(super) struct Heading {
     pub names: Vec<String>,
+    /// The same with their padding.
+    pub padded: Vec<String>,
     pub line: Option<u64>,
     /// That a row of units was passed over.
     pub note: Option<Message>,
@@ -34,6 +36,7 @@ pub(super) fn take(file: &str, batch: &mut Batch, header: Header) -> Result<Head
         Header::Absent => {
             return Ok(Heading {
                 names: vec![String::new(); first.len()],
+                padded: Vec::new(),
                 line: None,
                 note: None,
             });
@@ -55,6 +58,8 @@ pub(super) fn take(file: &str, batch: &mut Batch, header: Header) -> Result<Head
             .with(choice("header_line", line, "if these are the names"))
             .on_line(line));
     }
+    let padded = |column| String::from_utf8_lossy(names.padded(column)).replace('\r', "");
+    let padded = (0..names.len()).map(padded).collect();
     let names = names.cells().map(String::from).collect();
     let units = rows[at + 1..]
         .split_first()
@@ -70,6 +75,7 @@ pub(super) fn take(file: &str, batch: &mut Batch, header: Header) -> Result<Head
     batch.skip(indices[at + usize::from(note.is_some())] + 1);
     Ok(Heading {
         names,
+        padded,
         line: Some(line),
         note,
     })

@@ -79,6 +79,8 @@ pub(crate) struct Opened {
     pub layout: Layout,
     /// The names as written. Some may be empty, or the same.
     pub header: Vec<String>,
+    /// Some of those with the padding that they have lost.
+    pub padded: Vec<String>,
     /// What the file declares, for as many columns as it does.
     pub declared: Vec<Option<Declared>>,
     /// The time zones that it declares, likewise.
@@ -101,6 +103,7 @@ impl Opened {
         Self {
             layout: Layout::new(format),
             header,
+            padded: Vec::new(),
             declared: Vec::new(),
             zones: Vec::new(),
             has_nulls: !matches!(format, Format::Csv | Format::Xlsx),

@@ -54,6 +54,8 @@ pub(super) fn open(
         DataType::Timestamp(_, zone) => zone.as_deref().map(String::from),
         _ => None,
     };
+    let padded = |field: &Field| field.metadata().get("weigh:header").cloned();
+    opened.padded = fields.iter().filter_map(padded).collect();
     opened.zones = fields.iter().map(zone).collect();
     (opened.declared, opened.typed) = (declared, Some(table));
     Ok(opened)

@@ -106,6 +106,9 @@ impl SavedModel {
             .filter(|column| used.contains(&column.name));
         let ornate = columns.clone().filter(|column| column.is_ornate);
         saved.notation.ornate = ornate.map(|column| column.name.clone()).collect();
+        let headers = (columns.clone())
+            .filter_map(|column| Some((column.name.clone(), column.padded.clone()?)));
+        saved.notation.headers = headers.collect();
         let zones = (columns.clone())
             .filter_map(|column| Some((column.name.clone(), column.zone.clone()?)));
         saved.zones = zones.collect();

@@ -92,6 +92,7 @@ impl<'a> Job<'a> {
                 (_, meaning) if meaning.is_temporal() => Declared::Times(meaning),
                 (Kind::Numeric, _) if field.reading != Reading::Code => Declared::Amounts,
                 _ if is_typed_number => Declared::Codes,
+                _ if field.reading == Reading::Code => Declared::Numbered,
                 _ => Declared::AsTyped,
             };
             // Numbers will do where a field reads codes, but not the other way round.

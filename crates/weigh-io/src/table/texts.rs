@@ -11,7 +11,7 @@ use crate::cell::number::{self, Reading};
 use crate::cell::spellings::Grouping;
 use crate::error::{listing, quoted, some_of};
 use crate::reader::Schema;
-use crate::{DateOrder, Error, Options, Place, Result};
+use crate::{DateOrder, Error, MISSING_NUMBERS, Options, Place, Result};
 
 /// How many examples a note gives.
 pub(super) const EXAMPLES: usize = 3;
@@ -122,6 +122,7 @@ impl Texts {
         let meaning = match cx.schema.declared[self.column] {
             Some(Declared::Amounts) => return self.numbers(cx, &self.census(cx), notes).map(Some),
             Some(Declared::Times(meaning)) => return self.times(cx, meaning, notes),
+            Some(Declared::Numbered) => return self.numbered(cx).map(Some),
             Some(Declared::Ordered) => Meaning::Ordered,
             Some(
                 Declared::Categories | Declared::Codes | Declared::AsTyped | Declared::Nominal,
@@ -129,6 +130,26 @@ impl Texts {
             Some(Declared::Numbers | Declared::Strings) | None => return self.guess(cx, notes),
         };
         Ok(Some(self.finish_categories(cx, meaning, notes)))
+    }
+
+    /// The column as categories, in which each number has one spelling.
+    fn numbered(&self, cx: Context) -> Result<Finished> {
+        let missing = &cx.schema.missing;
+        let name = |(text, number): (&String, Option<f64>)| match number {
+            _ if missing.text(text) || MISSING_NUMBERS.contains(&&*text.to_lowercase()) => None,
+            Some(number) => Some((number + 0.0).to_string()),
+            None => Some(text.clone()),
+        };
+        let numbers = self.numbers_of_levels(cx, &self.census(cx))?;
+        let names = Vec::from_iter(self.levels.iter().zip(numbers).map(name));
+        let Categories { levels, codes } = Categories::from_texts(names);
+        let codes = self
+            .codes
+            .iter()
+            .map(|&level| codes[level as usize])
+            .collect();
+        let values = Values::Categorical(Categories { levels, codes });
+        Ok(Finished::new(values, Meaning::Plain))
     }
 
     fn guess(self, cx: Context, notes: &mut Vec<Message>) -> Result<Option<Finished>> {

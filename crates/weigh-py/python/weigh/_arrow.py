@@ -46,6 +46,7 @@ class Table:
                 )
             self.columns, self.rows = list(array.T), len(array)
         self._keys = [header(name) for name in names]
+        self._padded = {header(name): str(name) for name in names if header(name) != str(name)}
         #: Columns that are only numbered in order, as an array's are, have no names.
         self.named = any(isinstance(name, str) or name != place for place, name in enumerate(names))
         self.names = self._keys if self.named else numbered(len(self.columns))
@@ -87,7 +88,10 @@ class Table:
                 )
             if len(array) != self.rows:
                 raise ValueError(f'column "{name}" does not have one cell for each row')
-        return self.rows, pa.table(arrays)
+        # An exported query names a column as a database would keep it.
+        notes = {name: {"weigh:header": padded} for name, padded in self._padded.items()}
+        fields = [pa.field(name, it.type, metadata=notes.get(name)) for name, it in arrays.items()]
+        return self.rows, pa.table(arrays, schema=pa.schema(fields))
 
 
 def header(name: Any) -> str:

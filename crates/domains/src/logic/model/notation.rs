@@ -45,6 +45,9 @@ pub struct Notation {
     /// The columns that had numbers such as `$5` or `1,200`, which a query must take apart.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub ornate: BTreeSet<String>,
+    /// By the name of their column, the headers that had padding, which a database keeps.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub headers: BTreeMap<String, String>,
     /// How it wrote dates such as `01/02/2024`, if it had any.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dates: Option<DateOrder>,

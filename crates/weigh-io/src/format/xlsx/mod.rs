@@ -84,6 +84,7 @@ pub(super) fn open(bytes: Bytes, options: &Options) -> Result<Opened> {
     }
     let Heading {
         mut names,
+        padded,
         line,
         note,
     } = header::take(&rest.file, &mut first, options.header)?;
@@ -94,6 +95,7 @@ pub(super) fn open(bytes: Bytes, options: &Options) -> Result<Opened> {
     names.resize(width, String::new());
     let mut opened = Opened::new(Format::Xlsx, names, rest);
     (opened.first, opened.layout.sheet, opened.layout.header_line) = (first, Some(name), line);
+    opened.padded = padded;
     opened.notes.extend(note.into_iter().chain(notes));
     Ok(opened)
 }

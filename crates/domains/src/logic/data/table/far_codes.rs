@@ -4,21 +4,14 @@ use foldhash::HashSet;
 
 use crate::nines;
 
-/// About this many of a column's numbers are looked at.
-const SAMPLE: usize = 10_000;
-/// A code is repeated at least this often.
-const LEAST_ROWS: usize = 3;
-/// With fewer different numbers beside it, a far one is as likely a value.
-const LEAST_OTHERS: usize = 6;
-/// A number is far if the gap to the others is so many times their whole range.
-const FAR: f64 = 3.0;
+use super::limits::{CODE_OTHERS, CODE_ROWS, CODE_SAMPLE, FAR, FAR_NINES};
 
 /// The least and the greatest of `numbers`, if they are repeated and far from all the others.
 pub(in crate::logic) fn far_codes(numbers: &[f64]) -> [Option<f64>; 2] {
     // An odd step does not fall in with rows that alternate.
     let sample = numbers
         .iter()
-        .step_by((numbers.len() / SAMPLE) | 1)
+        .step_by((numbers.len() / CODE_SAMPLE) | 1)
         .copied();
     let sample = sample.filter(|number| number.is_finite());
     let ends = range(sample.clone());
@@ -31,8 +24,8 @@ pub(in crate::logic) fn far_codes(numbers: &[f64]) -> [Option<f64>; 2] {
             .filter(|number| different.insert(number.to_bits()));
         (code != 0.0
             && (gap > FAR * (high - low) || nines::is_code(code, [low, high]))
-            && sample.clone().filter(|&number| number == code).count() >= LEAST_ROWS
-            && others.nth(LEAST_OTHERS - 1).is_some())
+            && sample.clone().filter(|&number| number == code).count() >= CODE_ROWS
+            && others.nth(CODE_OTHERS - 1).is_some())
         .then_some(code)
     };
     [code(ends[0], low - ends[0]), code(ends[1], ends[1] - high)]

@@ -3,6 +3,8 @@
 mod columns;
 mod far_codes;
 mod field;
+mod limits;
+mod rarity;
 mod reading;
 pub mod spelling;
 pub mod time;
@@ -10,4 +12,5 @@ pub mod time;
 pub use columns::{Categories, Cell, Column, Kind, Meaning, Table, TableError, Values};
 pub(in crate::logic) use far_codes::far_codes;
 pub use field::{Field, Misfit};
+pub(in crate::logic) use rarity::Rarity;
 pub use reading::Reading;

@@ -10,18 +10,25 @@ pub const TRUTHS: [[&str; 5]; 2] = [
     ["1", "true", "t", "yes", "y"],
 ];
 
+/// The words that stand for no number among numbers, in lower case.
+pub const NO_NUMBERS: [&str; 11] = [
+    "na", "n/a", "n.a.", "nan", "none", "null", "nil", "-", "--", "–", ".",
+];
+
 /// What the spellings of one value have in common. They may differ in case, in padding and in how
-/// an accent is stored, and a whole number may have leading zeros or end in `.0`.
+/// an accent is stored, and a whole number may have leading zeros or end in `.0` or `.00`.
 ///
 /// ```
 /// use domains::logic::spelling::key;
 ///
 /// assert_eq!(key(" Rent"), key("RENT"));
-/// assert_eq!(key("02134"), key("2134.0"));
+/// assert_eq!(key("02134"), key("2134.00"));
 /// assert_ne!(key("1.10"), key("1.1"));
 /// ```
 pub fn key(text: &str) -> Cow<'_, str> {
     match cased_key(text) {
+        // Sigma has two small forms, and which one a capital gets depends on its neighbours.
+        text if text.contains(['Σ', 'ς']) => text.to_lowercase().replace('ς', "σ").into(),
         text if text.chars().any(char::is_uppercase) => text.to_lowercase().into(),
         text => text,
     }
@@ -37,9 +44,9 @@ pub fn cased_key(text: &str) -> Cow<'_, str> {
     whole(text).unwrap_or(text).into()
 }
 
-/// The whole number that `text` spells, without leading zeros or a final `.0`.
+/// The whole number that `text` spells, without leading zeros or a fraction of zeros.
 pub fn whole(text: &str) -> Option<&str> {
-    let number = text.strip_suffix(".0").unwrap_or(text);
+    let number = text.trim_end_matches('0').strip_suffix('.').unwrap_or(text);
     let digits = number.strip_prefix('-').unwrap_or(number);
     if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
         return None;

@@ -10,6 +10,7 @@ use mdl_select::code;
 use mdl_select::rules::Label;
 use serde::{Deserialize, Serialize};
 
+use crate::logic::data::table::Rarity;
 use crate::logic::{Model, Values};
 
 /// A lookup names at most this many texts, the commonest, so that a model can name each twice.
@@ -17,10 +18,14 @@ const MOST_TEXTS: usize = Model::MAX_CONDITIONS / 2;
 /// A cut costs about as much as naming the classes of this many texts.
 const TEXTS_A_RANGE: usize = 10;
 
-/// For each text of a field, the classes of its rows with their weights, in order. It adds up over
-/// partitions.
+/// The labels of the texts of a field. It adds up over partitions.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Crosstab(BTreeMap<String, Vec<(usize, f64)>>);
+pub(super) struct Crosstab {
+    /// For each text, the classes of its rows with their weights, in order.
+    classes: BTreeMap<String, Vec<(usize, f64)>>,
+    /// For each text, its rows.
+    rows: BTreeMap<String, u64>,
+}
 
 /// A field's texts in groups. The largest group is left out: it is all texts that are not named.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -38,25 +43,39 @@ impl Crosstab {
             return Self::default();
         };
         let mut cells = vec![Vec::new(); texts.levels.len()];
+        let mut counts = vec![0; texts.levels.len()];
         for (row, label) in rows {
             if let Some(classes) = cells.get_mut(texts.codes[row] as usize) {
                 add(classes, (label.value as usize, label.weight.into()));
+                counts[texts.codes[row] as usize] += 1;
             }
         }
         let all = texts.levels.iter().cloned().zip(cells);
-        Self(all.filter(|(_, classes)| !classes.is_empty()).collect())
+        Self {
+            classes: all.filter(|(_, classes)| !classes.is_empty()).collect(),
+            rows: texts
+                .levels
+                .iter()
+                .cloned()
+                .zip(counts)
+                .filter(|it| it.1 > 0)
+                .collect(),
+        }
     }
 
     pub fn merge(&mut self, later: Self) {
-        for (text, classes) in later.0 {
-            let own = self.0.entry(text).or_default();
+        for (text, rows) in later.rows {
+            *self.rows.entry(text).or_default() += rows;
+        }
+        for (text, classes) in later.classes {
+            let own = self.classes.entry(text).or_default();
             classes.into_iter().for_each(|class| add(own, class));
         }
     }
 
     /// Whether the texts are numbers whose classes come in long ranges, which cuts describe better.
     fn is_by_ranges(&self) -> bool {
-        let numbered = self.0.iter().map(|(text, own)| {
+        let numbered = self.classes.iter().map(|(text, own)| {
             let commonest = own.iter().min_by(|a, b| b.1.total_cmp(&a.1))?;
             Some((text.parse::<i64>().ok()?, commonest.0))
         });
@@ -76,10 +95,12 @@ impl Crosstab {
         if self.is_by_ranges() {
             return None;
         }
-        let mut texts: Vec<_> = self.0.into_iter().collect();
+        let rarity = Rarity::of(self.rows.values().sum(), self.rows.values().copied());
+        let mut texts: Vec<_> = self.classes.into_iter().collect();
+        let whole = |weight: f64| weight.round() as u64;
+        texts.retain(|(text, _)| rarity.may_name(text, self.rows[text]));
         texts.sort_by(|a, b| weight(&b.1).total_cmp(&weight(&a.1)));
         texts.truncate(MOST_TEXTS);
-        let whole = |weight: f64| weight.round() as u64;
         let (mut totals, mut sizes) = (vec![0; classes], vec![0; classes]);
         let (mut hits, mut own_bits) = (0, 0.0);
         let (count, mut regrets) = (texts.len(), HashMap::new());

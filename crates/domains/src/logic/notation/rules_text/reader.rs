@@ -69,6 +69,10 @@ impl<'a> Reader<'a> {
                 let column = scan.word("a column's name")?;
                 scan.expect(":")?;
                 self.notation.units.insert(column, scan.word("a unit")?);
+            } else if scan.keyword("header of") {
+                let column = scan.word("a column's name")?;
+                scan.expect(":")?;
+                self.notation.headers.insert(column, scan.word("a header")?);
             } else if scan.keyword("columns :") {
                 self.columns()?;
             } else {

@@ -60,6 +60,10 @@ impl Model {
         let units = notation.units.iter();
         lines.extend(units.map(|(name, unit)| format!("unit of {}: {}", Word(name), Word(unit))));
         lines.extend(self.write_widenings().map(|line| statement(&line)));
+        let header = |(name, header): (&String, &String)| {
+            format!("header of {}: {}", Word(name), Word(header))
+        };
+        lines.extend(notation.headers.iter().map(header));
         lines.push(String::new());
         match &self.body {
             Body::Formula(list) => self.write_rules(list, &mut lines),

@@ -2,7 +2,7 @@
 
 use super::amounts;
 use super::language::{Case, Language, MINUSES, ORNAMENTS, SPACERS, comment, marks};
-use crate::logic::spelling::TRUTHS;
+use crate::logic::spelling::{NO_NUMBERS, TRUTHS};
 use crate::logic::time::MONTHS;
 use crate::logic::{
     Amounts, Body, Choice, DateOrder, Decimal, Field, Kind, Link, Model, Notation, Reading,
@@ -154,6 +154,7 @@ fn with_helpers(code: String, notation: &Notation) -> String {
         ("_POINT", literal(&point.to_string())),
         ("_ORNAMENTS", literal(&[ORNAMENTS, SPACERS].concat())),
         ("_MINUSES", literal(MINUSES)),
+        ("_NO_NUMBERS", texts(NO_NUMBERS)),
         ("_TRUTHS", list(TRUTHS.map(texts))),
         ("_MONTHS", lower(&MONTHS)),
     ];
@@ -174,7 +175,9 @@ fn function(name: &str, gives: &str, about: &str, body: &[String]) -> String {
 
 /// The value that the rules on a field test, as an expression in `row`.
 fn read(field: &Field, notation: &Notation) -> String {
-    let cell = format!("row[{}]", literal(&field.name));
+    let cell = format!("_cell(row, {})", literal(&field.name));
+    let unit = notation.units.get(&field.name);
+    let unit = unit.map_or(String::new(), |unit| format!(", {}", literal(unit)));
     match &field.reading {
         reading if let Some(derived) = reading.derivation() => {
             let inputs = [field.first()].into_iter().chain(field.second());
@@ -187,16 +190,14 @@ fn read(field: &Field, notation: &Notation) -> String {
                 None => value,
             }
         }
+        Reading::Code => format!("_code({cell}{unit})"),
         Reading::Exact => format!("_text({cell})"),
         Reading::Truth => format!("_truth({cell})"),
         Reading::Time => format!("_since_1970({cell})"),
         Reading::TimeOfDay | Reading::Duration => format!("_seconds({cell})"),
         Reading::Rank(levels) => format!("_rank({cell}, {})", texts(levels)),
         _ if field.kind == Kind::Categorical => format!("_key({cell})"),
-        _ => match notation.units.get(&field.name) {
-            Some(unit) => format!("_number({cell}, {})", literal(unit)),
-            None => format!("_number({cell})"),
-        },
+        _ => format!("_number({cell}{unit})"),
     }
 }
 

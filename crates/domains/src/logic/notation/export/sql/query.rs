@@ -99,15 +99,13 @@ impl Model {
     /// A query that gives every row of a table with more columns: the rule that decided or the
     /// total, the probability of each class, and last the `prediction`. For amounts, `low` and
     /// `high` take the place of the probabilities.
+    ///
+    /// The columns that later steps read come before the table's own. Where a table that was scored
+    /// before has their names too, SQLite and DuckDB take the first, and PostgreSQL fails.
     pub fn to_sql(&self, options: &SqlOptions, notation: &Notation) -> String {
-        let names: BTreeSet<_> = self
-            .used_fields()
-            .into_iter()
-            .map(|field| field.name)
-            .collect();
-        let folded: BTreeSet<_> = names.iter().map(|name| name.to_ascii_lowercase()).collect();
+        let twins = self.twins();
         let options = &SqlOptions {
-            exact_names: options.exact_names || folded.len() < names.len(),
+            exact_names: options.exact_names || twins.is_some(),
             ..options.clone()
         };
         let sql = Sql {
@@ -122,20 +120,46 @@ impl Model {
         };
         let mut lines = comment(self, "--");
         let mut source = format!("{} AS t", options.table());
+        if let Some([one, other]) = twins {
+            let why =
+                format!("weigh cannot tell the columns {one} and {other} apart in this database");
+            let [one, other] = [one, other].map(quoted);
+            let failure = options
+                .dialect
+                .failure(&format!("{} || twins.{one}", literal(&why)));
+            source += &format!(
+                "\nWHERE (SELECT CASE WHEN twins.{one} <> twins.{other} THEN 1 ELSE {failure} END\n  \
+                 FROM (SELECT 1 AS {one}, 2 AS {other} LIMIT 1) AS twins) = 1"
+            );
+        }
         for (index, step) in steps.iter().enumerate() {
-            let columns = step
-                .iter()
-                .map(|(value, name)| format!(",\n  {value} AS {name}"));
-            let select = format!("SELECT *{}\nFROM {source}", String::from_iter(columns));
+            let mut columns = Vec::from_iter(
+                step.iter()
+                    .map(|(value, name)| format!("{value} AS {name}")),
+            );
+            let is_last = index + 1 == steps.len();
+            columns.insert(if is_last { 0 } else { columns.len() }, "*".into());
+            let select = format!("SELECT\n  {}\nFROM {source}", columns.join(",\n  "));
             source = format!("weigh_{}", index + 1);
             // Otherwise a database works a total out again wherever it is named.
             lines.push(match index {
-                _ if index + 1 == steps.len() => select + ";\n",
+                _ if is_last => select + ";\n",
                 0 => format!("WITH {source} AS MATERIALIZED (\n{select})"),
                 _ => format!(", {source} AS MATERIALIZED (\n{select})"),
             });
         }
         lines.join("\n")
+    }
+
+    /// A column that the rules read, and another of its table whose name differs only in case.
+    fn twins(&self) -> Option<[&str; 2]> {
+        let names = self.fields().iter().map(|field| field.name.as_str());
+        let names = names.chain([self.target()]);
+        self.used_columns().into_iter().find_map(|column| {
+            let own = self.fields()[column].name.as_str();
+            let is_twin = |name: &&str| *name != own && name.eq_ignore_ascii_case(own);
+            Some([own, names.clone().find(is_twin)?])
+        })
     }
 }
 

@@ -2,8 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::logic::Decimal;
+use crate::logic::{Decimal, Notation};
 
+pub(super) const DIGITS: &str = "0123456789";
+pub(super) const LETTERS: &str = "abcdefghijklmnopqrstuvwxyz";
+/// What a cell may be padded with.
+const PADDING: &str = " \t\u{a0}\u{2009}\u{202f}\u{3000}\r\n";
 /// SQLite refuses a chain of 1,000 operators, so longer ones are grouped in brackets.
 const LONGEST_CHAIN: usize = 100;
 
@@ -16,9 +20,9 @@ pub enum Dialect {
     Standard,
     /// SQLite.
     Sqlite,
-    /// DuckDB, with its own types for times and durations.
+    /// DuckDB, with its own type for durations.
     Duckdb,
-    /// PostgreSQL, with its own types for times and durations.
+    /// PostgreSQL, with its own type for durations.
     #[serde(alias = "postgresql")]
     Postgres,
     /// Any of the three, for a table that holds its numbers as the texts of a file, with currency
@@ -74,6 +78,84 @@ impl SqlOptions {
         };
         parts.map(part).collect::<Vec<_>>().join(".")
     }
+}
+
+impl Dialect {
+    /// An integer that cannot be worked out, so that the query fails and says `why`, which is a text
+    /// in SQL. SQLite casts any text to a number, so what it runs of a standard query overflows.
+    pub(super) fn failure(self, why: &str) -> String {
+        match self {
+            Self::Sqlite => format!("JSON_EXTRACT('0', {why})"),
+            _ => format!("ABS(CAST({why} AS BIGINT) - 9223372036854775807 - 1)"),
+        }
+    }
+}
+
+/// The cell of one column in the row that is being scored.
+pub(super) struct Cell<'a> {
+    /// The column, as the model names it.
+    pub column: &'a str,
+    /// The cell, as the query names it.
+    pub name: String,
+    pub options: &'a SqlOptions,
+    pub notation: &'a Notation,
+}
+
+impl<'a> Cell<'a> {
+    pub fn new(column: &'a str, options: &'a SqlOptions, notation: &'a Notation) -> Self {
+        let header = notation.headers.get(column).map_or(column, String::as_str);
+        Self {
+            column,
+            // Unqualified, SQLite would take the name of an absent column for a text.
+            name: format!("t.{}", options.name(header)),
+            options,
+            notation,
+        }
+    }
+
+    /// Its text, without padding.
+    pub fn text(&self) -> String {
+        format!("TRIM(CAST({} AS TEXT), '{PADDING}')", self.name)
+    }
+
+    /// Whether its text is a word for an empty cell.
+    pub fn is_empty(&self) -> String {
+        let decimals = |code| [".0", ".00"].map(|zeros| format!("{}{zeros}", Decimal(code)));
+        let words = self.notation.empty_words().map(String::from);
+        let words = words.chain(self.notation.sentinels().flat_map(decimals));
+        format!("{} IN ({})", self.text(), literals(words))
+    }
+
+    /// The number of a cell that could not be read as `what` it should be: null for a mere word, as
+    /// in the program, and otherwise a failure.
+    pub fn unread(&self, what: &str) -> String {
+        let (text, why) = (
+            self.text(),
+            format!("weigh cannot read {what} in {}: ", self.column),
+        );
+        format!(
+            "CASE WHEN (TRIM(LOWER({text}), '{LETTERS} -–./?#_') <> ''\n          \
+             OR LTRIM(LOWER({text}), '+-') IN ('inf', 'infinity'))\n          \
+             AND NOT {}\n        THEN {} END",
+            self.is_empty(),
+            (self.options.dialect).failure(&format!("{} || {text}", literal(&why)))
+        )
+    }
+}
+
+/// The value `last`, worked out in `stages` that each select from the one before. Nested queries
+/// would soon be too deep for SQLite, and merged ones would repeat each stage in the next.
+pub(super) fn steps(stages: &[String], last: &str) -> String {
+    let stage = |(index, columns): (usize, &String)| {
+        let from = if index == 0 {
+            String::new()
+        } else {
+            format!(" FROM s{index}")
+        };
+        format!("s{} AS MATERIALIZED (SELECT {columns}{from})", index + 1)
+    };
+    let all = Vec::from_iter(stages.iter().enumerate().map(stage)).join(",\n        ");
+    format!("(WITH {all}\n        SELECT {last} FROM s{})", stages.len())
 }
 
 pub(super) fn quoted(name: &str) -> String {
