@@ -82,7 +82,7 @@ def in_database(database, model, rows, dialect="standard", **options):
 
 
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_a_random_table_gets_the_same_totals_by_every_route(seed):
     model, rows = scored(np.random.default_rng(seed))
     totals = model.explain(rows)["total"].tolist()

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use crate::nines;
 
-use super::limits::{CODE_OTHERS, CODE_ROWS, CODE_SAMPLE, FAR, FAR_NINES};
+use super::limits::{CODE_OTHERS, CODE_ROWS, CODE_SAMPLE, FAR};
 
 /// The least and the greatest of `numbers`, if they are repeated and far from all the others.
 pub(in crate::logic) fn far_codes(numbers: &[f64]) -> [Option<f64>; 2] {

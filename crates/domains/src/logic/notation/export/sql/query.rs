@@ -72,7 +72,7 @@ impl Language for Sql<'_> {
         number(value)
     }
 
-    /// A 32-bit 0.3 is a little above 0.3, but stands for it. SQLite's REAL has 64 bits.
+    /// A 32-bit 0.3 is a little above 0.3, but stands for it, also once it has been widened.
     fn compare(&self, column: usize, cut: Threshold, above: bool) -> String {
         let (cell, value) = (self.cell(column), number(cut.value));
         let plain = format!("{cell} {} {value}", cut.sign(above));
@@ -83,8 +83,8 @@ impl Language for Sql<'_> {
                 true => f64::from(narrow) < cut.value,
                 false => f64::from(narrow) > cut.value,
             };
-        let narrow = format!("CAST({value} AS REAL)");
-        match strays && self.dialect != Dialect::Sqlite {
+        let narrow = number(narrow.into());
+        match strays {
             true if above == cut.is_above => format!("({plain} OR {cell} = {narrow})"),
             true => format!("{plain} AND {cell} <> {narrow}"),
             false => plain,
