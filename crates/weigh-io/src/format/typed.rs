@@ -12,6 +12,8 @@ use crate::cell::{Declared, arrow};
 use crate::source::Batches;
 use crate::{Error, Format, Result, limits};
 
+/// The key of a field's metadata that has its name with the padding that it has lost.
+pub(super) const HEADER: &str = "weigh:header";
 /// How many cells make a block of rows.
 const BLOCK_CELLS: usize = 1 << 15;
 
@@ -54,7 +56,7 @@ pub(super) fn open(
         DataType::Timestamp(_, zone) => zone.as_deref().map(String::from),
         _ => None,
     };
-    let padded = |field: &Field| field.metadata().get("weigh:header").cloned();
+    let padded = |field: &Field| field.metadata().get(HEADER).cloned();
     opened.padded = fields.iter().filter_map(padded).collect();
     opened.zones = fields.iter().map(zone).collect();
     (opened.declared, opened.typed) = (declared, Some(table));

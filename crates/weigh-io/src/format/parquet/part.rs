@@ -21,6 +21,7 @@ use parquet::file::reader::{ChunkReader, Length};
 use parquet::schema::types::TypePtr;
 
 use crate::cell::{arrow, extension};
+use crate::format::typed;
 use crate::{Error, Result, limits};
 
 type Decoded<T> = std::result::Result<T, ParquetError>;
@@ -92,7 +93,9 @@ impl Part {
             match field.data_type() {
                 DataType::Struct(inner) => self.add_leaves(inner, &format!("{name}."), &path),
                 other if arrow::is_read(other) => {
-                    let field = Field::clone(field).with_name(name);
+                    let header = format!("{outer}{}", field.name());
+                    let mut field = Field::clone(field).with_name(name);
+                    field.metadata_mut().insert(typed::HEADER, header);
                     self.leaves.push(Leaf { field, path });
                 }
                 _ => self.unread.push(name),

@@ -13,6 +13,7 @@ use super::census::{Census, ColumnTotal, Counter};
 use super::lookup::Lookup;
 use super::readings::{self, Offer};
 use super::{Guidance, LearnError};
+use crate::logic::data::table::Rarity;
 use crate::logic::{Field, Kind, Meaning, Reading, Table, Typical, Values};
 
 /// Outside a lookup, rules name only this many of a column's commonest texts.
@@ -459,11 +460,16 @@ fn nominal(total: &ColumnTotal, rows: u64) -> Made {
     if total.levels.values().any(|&count| count == rows) {
         return Err(Reason::Constant);
     }
-    let mut levels: Vec<(String, u64)> = total.levels.clone().into_iter().collect();
+    let rarity = Rarity::of(total.known, total.levels.values().copied());
+    let nameable = total
+        .levels
+        .iter()
+        .filter(|(text, rows)| rarity.may_name(text, **rows));
+    let mut levels = Vec::from_iter(nameable.map(|(text, &rows)| (text.clone(), rows)));
     levels.sort_by_key(|&(_, count)| u64::MAX - count);
-    // Naming a text that one row has costs more than that row's label.
-    let repeated = levels.iter().take_while(|level| level.1 > 1).count();
-    levels.truncate(repeated.clamp(1, NAMED_LEVELS));
+    levels.truncate(NAMED_LEVELS);
+    // With no text to name, rules may still ask whether the cell is empty.
+    levels.extend(levels.is_empty().then(Default::default));
     let attribute = |levels: &[(String, u64)]| {
         let named: u64 = levels.iter().map(|level| level.1).sum();
         let mut texts: Vec<String> = levels.iter().map(|level| level.0.clone()).collect();
