@@ -22,7 +22,7 @@ pub(super) struct Cells<'a> {
 impl<'a> Cells<'a> {
     pub fn new(model: &'a Model, options: &'a SqlOptions, notation: &'a Notation) -> Self {
         let (mut measures, mut with_empty) = (HashSet::new(), HashSet::new());
-        for formula in model.formulas() {
+        for formula in model.all_formulas() {
             formula.for_each_test(&mut |column, test| match test {
                 Test::Above(cut) | Test::AtMost(cut) if *cut != 0.0 => _ = measures.insert(column),
                 Test::Missing => _ = with_empty.insert(column),
