@@ -4,7 +4,7 @@ use evidence_math::{Dispersion, Interval, Probability, Record, Risk};
 use serde::Serialize;
 
 use crate::detector::{Baseline, Detector};
-use crate::tuning::{BASELINE_RENEWAL, LOOKS_AT_GROUPS};
+use crate::tuning::{BASELINE_RENEWAL, LOOKS_AT_GROUPS, STAKES};
 use crate::{Dependence, Estimate, Group, Scale, Series};
 
 /// Where a promise stands.
@@ -63,10 +63,21 @@ pub struct Audit {
     detector: Detector,
     baseline: Baseline,
     /// The latest fall that the detector found.
-    fall: Option<Breach>,
-    /// The detector does not know groups, so there a fall must be borne out by the rows after it.
-    probation: Option<Series>,
+    fall: Option<Fall>,
     falls: u64,
+    /// For each of [`STAKES`], the logarithm of its wealth, and the factor since that was taken.
+    wealth: [(f64, f64); STAKES.len()],
+}
+
+#[derive(Clone, Debug)]
+struct Fall {
+    breach: Breach,
+    /// The dispersion before it.
+    before: Dispersion,
+    /// The rows since it was found.
+    after: Series,
+    /// The detector does not know groups, so there a fall must be borne out by those rows alone.
+    is_on_probation: bool,
 }
 
 impl Audit {
@@ -84,8 +95,8 @@ impl Audit {
             detector: Detector::default(),
             baseline: Baseline::UNKNOWN,
             fall: None,
-            probation: None,
             falls: 0,
+            wealth: [(0.0, 1.0); STAKES.len()],
         };
         audit.baseline = audit.baseline_at(Dispersion::NONE);
         audit
@@ -101,24 +112,32 @@ impl Audit {
         self.hits.observe(hit.get(), group);
         let count = self.hits.count();
         self.span = (if count == 1 { row } else { self.span.0 }, row);
-        if let Some(probation) = &mut self.probation {
-            probation.observe(hit.get(), group);
-        }
         if let Some(fall) = &mut self.fall {
-            fall.since.observe(hit.complement());
+            fall.breach.since.observe(hit.complement());
+            fall.after.observe(hit.get(), group);
         }
         if let Some(onset) = (self.detector).settle(row, hit.complement(), self.baseline, self.risk)
-            && self.fall.is_none_or(|fall| !self.is_short(fall.since))
+            && self.fall.as_ref().is_none_or(|fall| !self.stands(fall))
         {
-            self.fall = Some(Breach {
+            let breach = Breach {
                 began_at: onset.example,
                 detected_at: row,
                 since: onset.since,
+            };
+            self.fall = Some(Fall {
+                breach,
+                before: self.baseline.dispersion,
+                after: Series::default(),
+                is_on_probation: self.dependence == Dependence::Groups,
             });
             self.falls += 1;
-            self.probation = (self.dependence == Dependence::Groups).then(Series::default);
+        }
+        let shortfall = (self.promised() - hit.get()) / (1.0 - self.promised()).max(f64::EPSILON);
+        for ((_, factor), stake) in self.wealth.iter_mut().zip(STAKES) {
+            *factor *= 1.0 + stake * shortfall;
         }
         if count.is_multiple_of(BASELINE_RENEWAL) {
+            self.wealth = self.wealth.map(|(log, factor)| (log + factor.ln(), 1.0));
             let (mut baseline, mut detector) = (self.baseline, std::mem::take(&mut self.detector));
             let runs = (self.hits.runs(), Dispersion::NONE);
             detector.renew(&mut baseline, runs, |dispersion| {
@@ -160,12 +179,11 @@ impl Audit {
 
     /// The rows that break the promise, if it is broken.
     pub fn breach(&self) -> Option<Breach> {
-        let fall = self
-            .fall
-            .filter(|fall| self.probation.is_none() && self.is_short(fall.since));
+        let fall = (self.fall.as_ref()).filter(|fall| !fall.is_on_probation && self.stands(fall));
+        let fall = fall.map(|fall| fall.breach);
         let whole = self.hits.errors().mirror();
         // An early look may have been misled by a run that had not yet ended, so the test is repeated.
-        let throughout = self.is_shown_below(&self.hits, self.risk).then(|| Breach {
+        let throughout = self.is_short_throughout().then(|| Breach {
             began_at: self.span.0,
             detected_at: self.shown_below_at.unwrap_or(self.span.1),
             since: whole,
@@ -195,6 +213,7 @@ impl Audit {
         Self {
             hits: self.hits.clone(),
             scale: self.scale,
+            wealth: self.wealth,
             span: self.span,
             ..Self::new(self.promised, self.dependence, self.risk)
         }
@@ -211,30 +230,61 @@ impl Audit {
     }
 
     fn look(&mut self) {
-        let is_below = self.is_shown_below(&self.hits, self.risk);
+        let is_below = self.is_short_throughout();
         self.shown_below_at = self
             .shown_below_at
             .or(Some(self.span.1))
             .filter(|_| is_below);
-        if let Some(probation) = &self.probation
-            && self.is_shown_below(probation, self.risk.share(self.falls))
-            && let Some(fall) = &mut self.fall
-        {
-            (fall.detected_at, self.probation) = (self.span.1, None);
+        let is_borne_out = (self.fall.as_ref()).is_some_and(|fall| {
+            fall.is_on_probation
+                && self.is_shown_below(&fall.after, self.risk.share(self.falls).split(2))
+        });
+        if let Some(fall) = self.fall.as_mut().filter(|_| is_borne_out) {
+            (fall.breach.detected_at, fall.is_on_probation) = (self.span.1, false);
         }
     }
 
-    /// The anytime test, at half of `risk`.
     fn is_shown_below(&self, hits: &Series, risk: Risk) -> bool {
         hits.values()
             .mean()
             .is_some_and(|share| share < self.promised())
             && (hits.estimate(self.scale, self.dependence, Dispersion::NONE))
-                .proves_below(self.promised(), risk.split(2))
+                .proves_below(self.promised(), risk)
     }
 
-    fn is_short(&self, record: Record) -> bool {
-        record.hits() < self.promised() * record.trials()
+    /// The anytime test of all the rows, at half of the risk. An [`Estimate`] of parts of hits knows
+    /// only a floor under its bets, which is far too low for large stakes. So those are followed
+    /// exactly, and share the risk with it as equals.
+    fn is_short_throughout(&self) -> bool {
+        let risk = self.risk.split(2);
+        if self.scale == Scale::Binary || self.dependence == Dependence::Groups {
+            return self.is_shown_below(&self.hits, risk);
+        }
+        let weight = self.estimate().trials() / self.hits.count() as f64;
+        let wealth = self
+            .wealth
+            .map(|(log, factor)| ((log + factor.ln()) * weight).exp());
+        let each = risk.split(STAKES.len() as u64 + 1);
+        wealth.iter().sum::<f64>() * each.get() >= 1.0 || self.is_shown_below(&self.hits, each)
+    }
+
+    /// Whether the rows since a fall began are still too far below the promise for chance. The
+    /// detector cannot tell a fall from a first long run, but the rows after it can.
+    fn stands(&self, fall: &Fall) -> bool {
+        let (since, promised) = (fall.breach.since, self.promised());
+        let dispersion = match self.dependence {
+            Dependence::Independent => Dispersion::NONE,
+            _ => fall.before.max(fall.after.runs().short_dispersion()),
+        };
+        let variance = self
+            .hits
+            .values()
+            .variance()
+            .unwrap_or(0.0)
+            .min(promised * (1.0 - promised));
+        let chance =
+            (-2.0 * self.risk.split(2).ln() * variance * dispersion.get() * since.trials()).sqrt();
+        promised * since.trials() - since.hits() > chance
     }
 
     fn baseline_at(&self, dispersion: Dispersion) -> Baseline {

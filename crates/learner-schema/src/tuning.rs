@@ -45,6 +45,9 @@ pub(crate) const BASELINE_RENEWAL: u64 = 16;
 pub(crate) const LOOKS: u64 = 512;
 /// The same where a look may go through all the groups, as in an audit.
 pub(crate) const LOOKS_AT_GROUPS: u64 = 64;
+/// The large shares of its wealth that an audit of parts of hits stakes on each row. They show a gross
+/// failure in few rows, and each takes a share of the risk.
+pub(crate) const STAKES: [f64; 3] = [0.9, 0.6, 0.3];
 /// With up to this many predictors, every pair is followed on every row. The time grows with its
 /// square.
 pub(crate) const ALL_PAIRS_UP_TO: usize = 32;

@@ -19,6 +19,8 @@ pub struct Request {
     pub group: Option<String>,
     /// Every row is a trial of its own.
     pub independent: bool,
+    /// The column for whose values the figures are also given apart.
+    pub by: Option<String>,
     /// δ.
     pub risk: Risk,
 }
@@ -68,7 +70,7 @@ pub fn run(
         independent: request.independent,
         ..Hints::default()
     };
-    let check = Check::new(
+    let mut check = Check::new(
         model.clone(),
         saved.promise.clone(),
         &hints,
@@ -77,6 +79,9 @@ pub fn run(
     );
     for key in check.keys() {
         parts.add_key(key)?;
+    }
+    if let Some(by) = &request.by {
+        check = check.by(&parts.add_key(by)?);
     }
     let mut checking = Checking {
         check,

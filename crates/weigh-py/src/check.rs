@@ -1,9 +1,12 @@
 //! A model, checked against new rows.
 
+use std::path::PathBuf;
+
 use pyo3::prelude::*;
 use weigh::wording::Document;
 use weigh_io::Options;
 use weigh_io::check::{self, Request};
+use weigh_io::report::Page;
 
 use crate::frame::Frame;
 use crate::model::Model;
@@ -16,6 +19,8 @@ pub struct Asked {
     target: Option<String>,
     group: Option<String>,
     independent: bool,
+    by: Option<String>,
+    report: Option<PathBuf>,
     refit: bool,
     delta: f64,
 }
@@ -33,6 +38,7 @@ pub fn check_model(
         target: asked.target,
         group: asked.group,
         independent: asked.independent,
+        by: asked.by,
         risk: work::risk(asked.delta)?,
     };
     work::run(py, Some(1), move |caller| {
@@ -47,6 +53,8 @@ pub fn check_model(
         work::note(input.notes);
         let (checked, mut document) = (check.report(), Document::default());
         checked.tell(as_argument, &mut document);
+        let page = Page::new("check", &document);
+        (asked.report.iter().try_for_each(|path| page.save(path))).map_err(file_error)?;
         let refitted = refit
             .then(|| saved.refitted(&check))
             .transpose()

@@ -98,3 +98,31 @@ fn a_lapse_that_later_rows_have_made_up_for_no_longer_counts() {
     (1101..=3000).for_each(|row| audit.observe(row, row % 20 != 0, None));
     assert_eq!(audit.finding(), Finding::Holds);
 }
+
+/// Errors of a mean size of 1 and a `memory`, as parts of hits, where a mean of 1.05 is promised.
+/// They are shifted by what `drift` gives for each row.
+fn audit_of_errors(seed: u64, memory: f64, rows: u64, drift: impl Fn(f64) -> f64) -> Finding {
+    let (mut audit, mut rng) = (audit(1.0 - 1.05 / 8.0, Dependence::Runs), seeded(seed));
+    let mut normal = || (0..12).map(|_| rng.random::<f64>()).sum::<f64>() - 6.0;
+    let mut error = normal();
+    for row in 1..=rows {
+        error = memory * error + (1.0 - memory * memory).sqrt() * normal();
+        let size = (error + drift(row as f64 / rows as f64)).abs() / 0.798;
+        audit.observe(row, share(1.0 - (size / 8.0).min(1.0)), None);
+    }
+    audit.finding()
+}
+
+#[test]
+fn errors_that_wander_are_seldom_taken_for_a_fall_but_a_step_and_a_steady_rise_are() {
+    let broken = |memory, rows, drift: fn(f64) -> f64| {
+        let is_broken = |&seed: &u64| audit_of_errors(seed, memory, rows, drift) == Finding::Broken;
+        (0..200).filter(is_broken).count()
+    };
+    let steady =
+        [(0.8, 720), (0.97, 720), (0.99, 2000)].map(|(memory, rows)| broken(memory, rows, |_| 0.0));
+    let step = broken(0.5, 720, |time| if time > 0.9 { 3.0 } else { 0.0 });
+    let rise = broken(0.5, 720, |time| 4.0 * time);
+    println!("of 200: {steady:?} steady ones, {step} steps and {rise} rises are broken");
+    assert!(steady.iter().all(|&broken| broken <= 5) && step >= 175 && rise >= 190);
+}

@@ -188,6 +188,8 @@ fn a_rule_written_by_hand_gets_its_record_and_can_be_saved_with_probabilities() 
     );
     let near = |value: &Value, expected: f64| (value.as_f64().unwrap() - expected).abs() < 1e-3;
     assert!(near(&result["accuracy"], 0.8) && near(&result["parts"][0]["rate"], 0.75));
+    // The rule finds 3/4 of the 120 bad loans and 5/6 of the good ones, and a tie counts as half.
+    assert!(near(&result["auc"], (0.75 + 5.0 / 6.0) / 2.0));
     // 300·H(0.4) − 120·H(1/4) − 180·H(1/6), less ½ log₂ (120·180/300) for the second frequency.
     assert!(near(&result["bits_saved"], 73.843), "{result}");
 
@@ -366,4 +368,63 @@ fn amounts_get_their_error_their_coverage_and_the_bias_of_their_total() {
         sandbox.run("check refitted.json new.csv --json").json()["coverage"].as_f64() > Some(0.94)
     );
     check(&sandbox, houses(0..9, 1.0) + "50,inf\n", "").fails(1, &["row 10", "price"]);
+}
+
+#[test]
+fn segments_get_their_rates_and_only_one_that_is_worse_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("model.json", "hired is yes if score > 50, else no");
+    // In the east, every other good applicant has a low score.
+    let line = |row: u64| {
+        let town = ["north", "east", "", "North"][(4.0 * noise(row, 0)) as usize];
+        let is_good = noise(row, 1) < 0.5;
+        let is_wrong = noise(row, 2) < if town == "east" && is_good { 0.5 } else { 0.1 };
+        let score = if is_good != is_wrong { 80 } else { 20 };
+        format!(
+            "{row},{town},{score},{}\n",
+            ["no", "yes"][usize::from(is_good)]
+        )
+    };
+    let table = format!(
+        "id,town,score,hired\n{}",
+        (0..4000).map(line).collect::<String>()
+    );
+    let result = check(&sandbox, table, "--by town --json").json();
+    let segments = result["segments"].as_array().unwrap();
+    assert_eq!(segments.len(), 3);
+    for segment in segments {
+        let (misses, worse) = match segment["value"] == "east" {
+            true => (0.5, json!(["accuracy", "miss_rate"])),
+            false => (0.1, json!([])),
+        };
+        let selected = (0.1 + 1.0 - misses) / 2.0;
+        for (key, rate) in [
+            ("miss_rate", misses),
+            ("false_alarm_rate", 0.1),
+            ("selection_rate", selected),
+        ] {
+            let [low, high] = [0, 1].map(|end| segment["bounds"][key][end].as_f64().unwrap());
+            assert!(low < rate && rate < high && high - low < 0.17, "{segment}");
+        }
+        assert_eq!(segment["worse"], worse);
+    }
+    assert!(
+        sandbox
+            .run("check model.json new.csv --by town")
+            .ok()
+            .contains("Where town is east")
+    );
+    (sandbox.run("check model.json new.csv --by id")).fails(1, &["\"id\"", "100 values"]);
+}
+
+#[test]
+fn the_report_has_the_record_over_time_and_keeps_values_as_text() {
+    let sandbox = learned("formula");
+    let table = loans(10_000..14_500, tenants_improve).replace("family", "<script>");
+    check(&sandbox, table, "--by home --report page.html --strict").fails(3, &["broken"]);
+    let page = sandbox.read("page.html");
+    assert!(page.contains("<svg") && page.contains("Broken") && !page.contains("<script>"));
+    sandbox
+        .run("check model.json new.csv --report new.csv")
+        .fails(2, &["new.csv"]);
 }

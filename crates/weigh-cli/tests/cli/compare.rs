@@ -446,6 +446,8 @@ fn a_finished_log_is_decided_where_mcnemars_test_decides() {
     };
     let best = |wins| compare(log(wins), "--once --json").json()["best"].take();
     assert_eq!([best(39), best(35)], [json!("new"), json!(null)]);
+    assert!(compare(log(39), "").ok().contains("--once"));
+    assert!(!compare(log(39), "--once").ok().contains("however often"));
     compare(log(39), "--once --stop").fails(2, &["--once", "--stop"]);
 }
 
@@ -456,4 +458,13 @@ fn an_item_may_take_several_columns_and_averaged_rows_are_told_of() {
     assert!(run("id").ok().contains("several rows for 1 item"));
     assert!(!run("task,id").ok().contains("several rows"));
     assert_eq!(run("task,id --json").json()["rows"], 3);
+}
+
+#[test]
+fn forecasts_that_begin_with_a_long_run_of_zeros_are_amounts() {
+    let day = lines("", |_, x| format!("{:.1},{:.1}", 90.0 * x, 90.0 * x + 1.0));
+    let log = format!("truth,model{}{day}", "\n0,0".repeat(50_000));
+    assert_eq!(compare(&log, "--json").json()["measure"], "absolute_error");
+    let piped = Sandbox::new().pipe("compare - --truth truth --json", log);
+    assert_eq!(piped.json()["measure"], "absolute_error");
 }

@@ -14,6 +14,10 @@ class Checked(Result):
 
     #: `holds`, `broken` or `undecided`.
     verdict: str
+    #: Whether it is broken, or the latest rows are far from the promise although that is not shown.
+    failing: bool
+    #: How each promised figure stands, with its record over time.
+    standings: list[dict[str, Any]]
     #: The accuracy that the model promised, the one that it has had, and the lower bound on that.
     promised: float | None
     accuracy: float | None
@@ -24,6 +28,9 @@ class Checked(Result):
     parts: list[dict[str, Any]]
     #: The names of the columns that have drifted.
     drifted: list[str]
+    #: The population stability index of the predictions, and that of each column.
+    psi: float | None
+    column_psi: dict[str, float]
     text: str
 
     def __str__(self) -> str:
@@ -38,6 +45,8 @@ def check(
     target: str | None = None,
     group: str | None = None,
     independent: bool = False,
+    by: str | None = None,
+    report: str | PathLike[str] | None = None,
     out: str | PathLike[str] | None = None,
     delta: float = 0.05,
 ) -> Checked:
@@ -46,7 +55,8 @@ def check(
     `model` is a fitted estimator, or the path of a saved model or of a text of rules. An estimator
     promises an accuracy if it was fitted with `folds` or `test`. The labels are `y`, or else the
     column of `X` that the model predicts or that `target` names; without any, only drift is
-    checked. `out` saves the same rules with probabilities and a promise from these rows.
+    checked. `by` names a column of `X` whose values get `segments`, and `report` writes a page. `out`
+    saves the same rules with probabilities and a promise from these rows.
     """
     table = Table(X)
     columns = list(zip(table.names, table.columns, strict=True))
@@ -64,6 +74,8 @@ def check(
         "target": target,
         "group": group,
         "independent": independent,
+        "by": by,
+        "report": report,
         "refit": out is not None,
         "delta": delta,
     }

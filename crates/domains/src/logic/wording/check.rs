@@ -2,16 +2,16 @@
 
 use learner_schema::{Breach, Finding};
 
-use crate::figures::{
-    confidence, count, counted, more_rows, number, percent, percent_down, percent_up,
-};
+use crate::figures::{confidence, count, counted, more_rows, number, percent};
 use crate::logic::Word;
 use crate::logic::model::formula::words;
-use crate::logic::trust::check::Checked;
-use crate::logic::trust::check::ErrorRecord;
-use crate::logic::trust::check::{Division, PartRecord};
+use crate::logic::trust::check::{
+    Checked, ClassRecord, Division, ErrorRecord, Metric, PartRecord, Standing,
+};
 use crate::remedy::{Message, Remedy, Value, Wording};
-use crate::wording::{Document, Span, Table, bad, bold, dim, good, plain, warn};
+use crate::wording::{
+    Axis, Chart, Document, Ink, Medium, Span, Table, bad, bold, dim, good, plain, warn,
+};
 
 /// From this many rows to a trial on, the reader is told of runs.
 const NOTABLE_RUNS: f64 = 3.0;
@@ -21,21 +21,23 @@ const NAMED: usize = 5;
 impl Checked {
     /// Adds all that it says to a `document`.
     pub fn tell(&self, wording: Wording, document: &mut Document) {
-        for note in self.notes() {
-            document.line(dim(format_args!("{}.", note.worded(wording))));
-        }
+        let rows = counted(self.rows, "new row");
+        document.title(
+            format_args!("A check of the model of {}", self.target),
+            format_args!("Checked on {rows}."),
+        );
+        let notes = self.notes().into_iter();
+        document.lines(notes.map(|note| dim(format_args!("{}.", note.worded(wording)))));
         document.gap();
-        document.line(self.headline());
-        self.details()
-            .into_iter()
-            .for_each(|line| document.line(line));
+        document.verdict(self.headline());
+        document.lines(self.details());
         document.gap();
+        document.only(Medium::Page, |page| self.tell_history(page));
         if self.labelled_rows > 0 && self.errors().is_none_or(|errors| errors.coverage.is_some()) {
+            document.heading("Parts of the model");
             document.table(self.part_table());
             document.gap();
-            self.blame()
-                .into_iter()
-                .for_each(|line| document.line(line));
+            document.lines(self.blame());
         }
         let new = self.classes().map_or(&[][..], |it| &it.new_classes);
         if !new.is_empty() {
@@ -44,16 +46,11 @@ impl Checked {
                 "The model never says {some}, so those labels count as errors."
             )));
         }
-        for drift in &self.drifts {
-            document.line(warn(format_args!("Drifted: {drift}.")));
+        if let Some(breakdown) = self.breakdown.as_ref().filter(|_| self.labelled_rows > 0) {
+            document.gap();
+            breakdown.tell(self.delta, document);
         }
-        match self.has_summary {
-            true if self.drifts.is_empty() => document.line("No column has drifted."),
-            true => {}
-            false => document.line(dim(
-                "The model has no summary of its columns, so drift cannot be seen.",
-            )),
-        }
+        self.tell_drift(document);
     }
 
     /// The verdict, as a sentence.
@@ -64,37 +61,15 @@ impl Checked {
                 "Undecided: no row has a label in column {target}, so only drift is checked."
             ));
         }
-        let (sure, right) = (confidence(self.delta), self.right());
-        let of_hits = self
-            .promised
-            .map(|share| format!("{} {right}", percent_down(share)));
-        let promised_error = self.errors().and_then(|errors| errors.promised_error);
-        let of_errors =
-            promised_error.map(|error| format!("a mean error of at most {}", number(error)));
-        let all =
-            Vec::from_iter(of_errors.iter().chain(&of_hits).map(String::as_str)).join(" and ");
-        match (
-            self.verdict,
-            self.breach.zip(of_hits),
-            self.errors().zip(of_errors),
-        ) {
+        let all = Vec::from_iter(self.standings.iter().filter_map(Standing::promise)).join(" and ");
+        let sure = confidence(self.delta);
+        match (self.verdict, self.shortfalls().first()) {
             _ if all.is_empty() => {
                 bold("Undecided: this model promised nothing, so here is its record.")
             }
-            (_, Some((breach, promised)), _) if breach.began_at == 1 => bad(format_args!(
-                "Broken: the model promised {promised}, but has {}.",
-                rate(breach)
-            )),
-            (_, Some((breach, promised)), _) => bad(format_args!(
-                "Broken: the model promised {promised}, but from about row {} on it has {}.",
-                count(breach.began_at),
-                rate(breach)
-            )),
-            (Finding::Broken, _, Some((errors, promised))) => bad(format_args!(
-                "Broken: the model promised {promised}, but has {}, which is more with {sure} confidence.",
-                number(errors.mean_error)
-            )),
-            (Finding::Holds, ..) => good(format_args!(
+            (Finding::Broken, Some(first)) => bad(format_args!("Broken: the model {first}.")),
+            (_, Some(first)) => bad(format_args!("Failing: the model {first}.")),
+            (Finding::Holds, _) => good(format_args!(
                 "Holds: the model keeps its promise of {all}, with {sure} confidence."
             )),
             _ => bold(format_args!(
@@ -103,13 +78,104 @@ impl Checked {
         }
     }
 
-    /// What a row is called that the model got right.
-    fn right(&self) -> &'static str {
-        if self.classes().is_some_and(|it| it.baseline.is_some()) {
-            "right"
-        } else {
-            "between low and high"
+    /// Each promise that is not kept, in words that follow the subject. Those that are broken come first.
+    fn shortfalls(&self) -> Vec<String> {
+        let mut standings = Vec::from_iter(&self.standings);
+        standings.sort_by_key(|it| (it.verdict != Finding::Broken, it.metric == Metric::Coverage));
+        let words = |standing: &Standing| {
+            let (promise, shortfall) = (standing.promise()?, standing.shortfall?);
+            let since = shortfall
+                .began_at
+                .map(|row| format!("from about row {} on it ", count(row)));
+            let (since, value) = (
+                since.unwrap_or_default(),
+                standing.metric.show(shortfall.value),
+            );
+            Some(format!("promised {promise}, but {since}has {value}"))
+        };
+        standings.into_iter().filter_map(words).collect()
+    }
+
+    fn tell_history(&self, page: &mut Document) {
+        page.figure("Rows", count(self.labelled_rows), "with a label");
+        page.heading("The record over time");
+        for standing in self.standings.iter().filter(|it| !it.history.is_empty()) {
+            let (metric, name) = (standing.metric, standing.metric.name());
+            if metric == Metric::Coverage && self.errors().is_none_or(|it| it.coverage.is_none()) {
+                continue;
+            }
+            let promised = standing
+                .promise()
+                .map(|promise| format!("promised {promise}"));
+            let value = standing.value.map(|value| metric.show(value));
+            page.figure(
+                name[..1].to_uppercase() + &name[1..],
+                value.unwrap_or_default(),
+                promised.unwrap_or_default(),
+            );
+            let axis = match metric {
+                Metric::MeanError => Axis::number(name).including(0.0),
+                _ => Axis::percent(name),
+            };
+            let points = standing
+                .history
+                .iter()
+                .map(|&(row, value)| (row as f64, value));
+            let began = standing
+                .shortfall
+                .and_then(|it| Some((it.began_at? as f64, "falls short from here")));
+            let chart = Chart::new("", Axis::count("row"), axis).line(name, Ink::Series(0), points);
+            let chart = (standing.promised.iter()).fold(chart, |chart, &level| {
+                chart.level("promised", Ink::Muted, level)
+            });
+            page.chart(chart.events("falls short", Ink::Series(1), began));
         }
+    }
+
+    fn tell_drift(&self, document: &mut Document) {
+        document.heading("Drift");
+        document.lines(
+            self.drifts
+                .iter()
+                .map(|drift| warn(format_args!("Drifted: {drift}."))),
+        );
+        match self.has_summary {
+            true if self.drifts.is_empty() => document.line("No column has drifted."),
+            true => {}
+            false => document.line(dim(
+                "The model has no summary of its columns, so drift cannot be seen.",
+            )),
+        }
+        let mut columns = Vec::from_iter(&self.column_psi);
+        columns.sort_by(|a, b| b.1.total_cmp(a.1));
+        let columns = columns
+            .into_iter()
+            .map(|(name, &psi)| (Word(name).to_string(), psi));
+        let all = (self
+            .psi
+            .map(|psi| ("the predictions".to_owned(), psi))
+            .into_iter())
+        .chain(columns);
+        let all = Vec::from_iter(all.map(|(name, psi)| [name, format!("{psi:.3}")]));
+        if all.is_empty() {
+            return;
+        }
+        let named = Vec::from_iter(
+            all.iter()
+                .take(NAMED)
+                .map(|[name, psi]| format!("{psi} for {name}")),
+        );
+        let rest = if all.len() > NAMED {
+            ", and less for the other columns"
+        } else {
+            ""
+        };
+        document.only(Medium::Text, |text| {
+            text.line(dim(format_args!("The PSI is {}{rest}.", named.join(", "))))
+        });
+        let mut table = Table::new().left("").right("population stability index");
+        all.into_iter().for_each(|row| table.row(row));
+        document.only(Medium::Page, |page| page.table(table));
     }
 
     /// How the rows were counted, if not one by one in the order of time.
@@ -119,7 +185,7 @@ impl Checked {
         let related = match &self.keys[..] {
             _ if self.labelled_rows == 0 => None,
             // A fall looks like one long run, and has been told of already.
-            [] if self.breach.is_some() => None,
+            [] if self.verdict == Finding::Broken => None,
             [] if (self.labelled_rows as f64) < NOTABLE_RUNS * self.trials => None,
             [] => Some(format!(
                 "Errors come in runs, so the rows are worth about {trials}"
@@ -144,59 +210,43 @@ impl Checked {
 
     /// The sentences that follow the verdict.
     fn details(&self) -> Vec<String> {
-        let (sure, rows) = (
-            confidence(self.delta),
-            counted(self.labelled_rows, "labelled row"),
-        );
-        let mut lines = Vec::new();
-        lines.extend((self.breach).map(|breach| {
-            format!(
-                "That was shown at row {}, with {sure} confidence.",
-                count(breach.detected_at)
-            )
-        }));
-        lines.extend(
-            (self.rows_needed)
-                .map(|rows| format!("At this rate, an answer takes {}.", more_rows(rows))),
-        );
+        let sure = confidence(self.delta);
+        let others = self.shortfalls().into_iter().skip(1);
+        let mut lines = Vec::from_iter(others.map(|shortfall| format!("It also {shortfall}.")));
+        let shown = self
+            .standings
+            .iter()
+            .filter_map(|it| it.shortfall?.detected_at);
+        lines.extend(match shown.min() {
+            Some(row) => Some(format!("The breach was shown at row {}, with {sure} confidence.", count(row))),
+            None if self.failing => Some("That is far from the promise, although errors come in such long runs that chance is not ruled out.".into()),
+            None => (self.rows_needed).map(|rows| format!("At this rate, an answer takes {}.", more_rows(rows))),
+        });
         if let Some((accuracy, least)) = self.accuracy.zip(self.reliability)
             && self.errors().is_none_or(|errors| errors.coverage.is_some())
         {
-            let (accuracy, right, least) = (percent(accuracy), self.right(), at_least(least));
+            let (rows, accuracy) = (
+                counted(self.labelled_rows, "labelled row"),
+                percent(accuracy),
+            );
+            let right = self.classes().map_or("between low and high", |_| "right");
             lines.push(format!(
-                "On {rows}, {accuracy} {right}: at least {least} with {sure} confidence."
+                "On {rows}, {accuracy} {right}: at least {} with {sure} confidence.",
+                at_least(least)
             ));
         }
-        if let Some(((class, baseline), bits)) = self
-            .classes()
-            .and_then(|it| it.baseline.as_ref().zip(it.bits_saved))
-        {
-            let saving = match bits.round() {
-                bits if bits > 0.0 => format!("{} less", counted(number(bits), "bit")),
-                _ => "no fewer bits".into(),
-            };
-            let (class, baseline) = (Word(class), percent(*baseline));
-            lines.push(format!("Always guessing {class} gets {baseline}. The labels take {saving} than with no rule."));
-        }
-        lines.extend(
-            self.errors()
-                .iter()
-                .flat_map(|errors| errors.sentences(&sure)),
-        );
+        lines.extend(self.classes().into_iter().flat_map(ClassRecord::sentences));
+        lines.extend(self.errors().iter().flat_map(|it| it.sentences(&sure)));
         lines
     }
 
     fn part_table(&self) -> Table {
-        let right = if self.classes().is_some_and(|it| it.baseline.is_some()) {
-            "right"
-        } else {
-            "within"
-        };
-        let (of, rate) = match &self.division {
-            Division::Rules => ("rule", right.into()),
-            Division::Points(class) => ("points", Word(class).to_string()),
-            Division::Probability => ("probability", right.into()),
-            Division::Amount => ("prediction", right.into()),
+        let (of, rate) = match (&self.division, self.classes()) {
+            (Division::Rules, Some(_)) => ("rule", "rate".into()),
+            (Division::Rules, None) => ("rule", "within".into()),
+            (Division::Points(class), _) => ("points", Word(class).to_string()),
+            (Division::Probability, _) => ("probability", "right".into()),
+            (Division::Amount, _) => ("prediction", "within".into()),
         };
         let has_promises = self.parts.iter().any(|part| part.promised_least.is_some());
         let mut table = Table::new()
@@ -260,10 +310,11 @@ impl Checked {
         };
         let gave_way = self.parts.iter().enumerate().filter_map(|(index, part)| {
             let (row, rate) = (count(part.breach?.began_at), rate(part.breach?));
-            let what = match &self.division {
-                Division::Points(class) => Word(class).to_string(),
-                _ => "right".into(),
-            };
+            let hit = self.classes().map_or("within its range", |_| "right");
+            let what = part
+                .class
+                .as_ref()
+                .map_or(hit.into(), |class| Word(class).to_string());
             Some(warn(format_args!(
                 "From about row {row} on, {} is {rate} {what}.",
                 subject(index)
@@ -300,14 +351,41 @@ fn rate(breach: Breach) -> String {
     percent(breach.since.hits() / breach.since.trials())
 }
 
-/// A lower bound, without the digits that would only tell it from 0.
 fn at_least(bound: f64) -> String {
-    percent_down(if bound < 1e-3 { 0.0 } else { bound })
+    Metric::Accuracy.show_bounds((bound, 1.0))[0].clone()
 }
 
-/// An upper bound, without the digits that would only tell it from 1.
 fn at_most(bound: f64) -> String {
-    percent_up(if bound > 1.0 - 1e-3 { 1.0 } else { bound })
+    Metric::Accuracy.show_bounds((0.0, bound))[1].clone()
+}
+
+impl Standing {
+    fn promise(&self) -> Option<String> {
+        let (promised, least) = (self.promised?, at_least(self.promised?));
+        Some(match self.metric {
+            Metric::MeanError => format!("a mean error of at most {}", number(promised)),
+            Metric::Coverage => format!("{least} between low and high"),
+            Metric::Skill => format!("a skill of at least {least}"),
+            _ => format!("{least} right"),
+        })
+    }
+}
+
+impl ClassRecord {
+    fn sentences(&self) -> Vec<String> {
+        let baseline = (self.baseline.iter()).map(|(class, right)| {
+            format!("Always guessing {} gets {}.", Word(class), percent(*right))
+        });
+        let skill = self.skill.map(|skill| {
+            let skill = Metric::Skill.show(skill);
+            format!("Its skill is {skill}, where knowing only how common each class is gives 0% and a perfect model 100%.")
+        });
+        let auc = self.auc.map(|auc| match self.promised_auc {
+            Some(least) => format!("Its AUC is {auc:.3}, where at least {least:.3} was promised."),
+            None => format!("Its AUC is {auc:.3}."),
+        });
+        baseline.chain(skill).chain(auc).collect()
+    }
 }
 
 impl ErrorRecord {
@@ -317,32 +395,43 @@ impl ErrorRecord {
                 format!(": {bound} with {sure} confidence.")
             })
         };
-        let signed = |bias: f64| match (if bias > 0.0 { "+" } else { "" }, self.bias_is_share) {
-            (sign, true) => format!("{sign}{:.1}%", 100.0 * bias),
-            (sign, false) => format!("{sign}{} a row", number(bias)),
+        let share = |share: f64| format!("{:+.1}%", 100.0 * share);
+        let units =
+            |excess: f64| format!("{}{}", if excess > 0.0 { "+" } else { "" }, number(excess));
+        let most = (self.most_mean_error).map(|most| format!("at most {}", number(most)));
+        let mut lines = vec![format!(
+            "The mean error is {}{}",
+            number(self.mean_error),
+            bounded(most)
+        )];
+        if let Some((cv_rmse, nmbe)) = self.cv_rmse.zip(self.nmbe) {
+            lines.push(format!(
+                "CV(RMSE) is {:.1}%, and NMBE is {}.",
+                100.0 * cv_rmse,
+                share(nmbe)
+            ));
+        }
+        let (total, predicted) = (self.predicted_total + self.excess, self.predicted_total);
+        lines.push(format!(
+            "The total is {}, where {} was predicted.",
+            number(total),
+            number(predicted)
+        ));
+        let both = |excess: f64| match self.change {
+            Some(_) => format!("{} ({})", share(excess / predicted), units(excess)),
+            None => units(excess),
         };
-        let most = self
-            .most_mean_error
-            .map(|most| format!("at most {}", number(most)));
-        let ends = self
-            .bias_bounds
-            .map(|(low, high)| format!("from {} to {}", signed(low), signed(high)));
-        let mut lines = vec![
-            format!(
-                "The mean error is {}{}",
-                number(self.mean_error),
-                bounded(most)
-            ),
-            format!(
-                "The total of the predictions is off by {}{}",
-                signed(self.bias),
-                bounded(ends)
-            ),
-        ];
+        let ends =
+            (self.excess_bounds).map(|(low, high)| format!("from {} to {}", both(low), both(high)));
+        lines.push(format!(
+            "That is a change of {}{}",
+            both(self.excess),
+            bounded(ends)
+        ));
         if self.mistyped > 0 {
             lines.push(format!(
-                "Those two figures leave out the amounts that seem mistyped: {}.",
-                count(self.mistyped)
+                "The errors and the total leave out {} that may be mistyped.",
+                counted(self.mistyped, "amount")
             ));
         }
         lines

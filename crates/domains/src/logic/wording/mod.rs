@@ -7,6 +7,7 @@ mod classes;
 mod columns;
 mod curves;
 mod findings;
+mod segments;
 mod stream;
 mod stream_charts;
 mod suspects;

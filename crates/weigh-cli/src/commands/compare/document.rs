@@ -7,6 +7,7 @@ use weigh_io::compare::Compared;
 use super::charts::{self, heading};
 use super::values::Values;
 use super::wording;
+use crate::failure::as_option;
 use crate::figures::{confidence, count, counted};
 
 pub fn document(compared: &Compared) -> Document {
@@ -37,6 +38,11 @@ pub fn document(compared: &Compared) -> Document {
     }
     document.lines(wording::cautions(compared).iter().map(warn));
     document.line(dim(wording::guarantee(board)));
+    let advice = compared
+        .advice
+        .iter()
+        .map(|advice| advice.worded(as_option));
+    document.lines(advice.map(|advice| dim(format_args!("{advice}."))));
     document.only(Medium::Page, |page| {
         charts::add(board, &compared.comparison, page)
     });

@@ -7,9 +7,9 @@ mod follow;
 mod values;
 mod wording;
 
+use weigh_io::Source;
 use weigh_io::compare::Log;
 use weigh_io::report::Page;
-use weigh_io::{Reader, Source};
 
 pub use args::{Args, parse_accuracy};
 
@@ -21,8 +21,7 @@ pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
     (request.check()).map_err(|message| Failure::usage(message.worded(as_option)))?;
     crate::overwrite::check(&[&args.table], &[("--report", args.report.as_deref())])?;
     let options = args.input.options();
-    let reader = Reader::open(&Source::path(&args.table), &options)?;
-    let log = Log::new(&reader, &options, request)?;
+    let (log, reader) = Log::open(&Source::path(&args.table), &options, request)?;
 
     let (log, input, ending) = match crate::live::is_live(&args.table) {
         true => follow::pipe(reader, log)?,

@@ -68,6 +68,9 @@ fn endorsement(board: &Leaderboard, minimum: f64) -> Span {
             more_rows(rows)
         ))
     });
+    if board.once {
+        return plain(format!("None is shown to be above {minimum}."));
+    }
     let outlook = soonest.unwrap_or_else(|| "None is on course for it.".into());
     let text = format!("Not yet: none is shown to be above {minimum}. {outlook}");
     plain(text)
@@ -82,9 +85,9 @@ pub fn lead(board: &Leaderboard) -> Option<Span> {
             _ => "each of the others",
         };
         let (row, sure) = (count(row), confidence(board.delta));
-        let text = format!(
-            "{name} is better than {others}, with {sure} confidence (first shown at row {row})."
-        );
+        let when = (!board.once).then(|| format!(" (first shown at row {row})"));
+        let when = when.unwrap_or_default();
+        let text = format!("{name} is better than {others}, with {sure} confidence{when}.");
         return Some(good(text));
     }
     if let Some(Duel { rival, .. }) = board.duels.iter().find(|duel| duel.worse) {
@@ -106,7 +109,8 @@ pub fn lead(board: &Leaderboard) -> Option<Span> {
         .try_fold(0, |most, duel| Some(duel.rows_needed?.max(most)));
     let outlook = needed.map(|rows| format!(" At this rate, that needs {}.", more_rows(rows)));
     let outlook = outlook.unwrap_or_default();
-    let text = format!("{name} leads, but is not yet shown to be better than {rivals}.{outlook}");
+    let yet = if board.once { "" } else { " yet" };
+    let text = format!("{name} leads, but is not{yet} shown to be better than {rivals}.{outlook}");
     Some(plain(text))
 }
 
@@ -148,7 +152,7 @@ pub fn status(one: &Standing) -> Span {
         )),
         (_, Some(rows), _) => plain(format!("needs {}", more_rows(rows))),
         (_, _, Some(rows)) => plain(format!("out in {}", more_rows(rows))),
-        _ => plain("not yet"),
+        _ => plain("not shown"),
     }
 }
 
@@ -158,6 +162,7 @@ pub fn duel(duel: &Duel) -> Span {
         _ if duel.better => good("better"),
         _ if duel.worse => bad("worse"),
         Some(rows) => plain(format!("needs {}", more_rows(rows))),
+        None if duel.difference > Some(0.0) => plain("not shown"),
         None => plain("not ahead"),
     }
 }
@@ -242,5 +247,9 @@ pub fn guarantee(board: &Leaderboard) -> String {
         _ => "",
     };
     let sure = confidence(board.delta);
-    format!("With {sure} confidence, all bounds hold together, however often you look{proviso}.")
+    let looks = match board.once {
+        true => "if you look only this once",
+        false => "however often you look",
+    };
+    format!("With {sure} confidence, all bounds hold together, {looks}{proviso}.")
 }

@@ -1,28 +1,22 @@
-//! How near a model's amounts come to those of new rows.
+//! How near a model's amounts come to those of new rows, and how their total has changed.
 
-use evidence_math::{Dispersion, Interval, Risk};
-use learner_schema::{Dependence, Estimate, Finding, Group, Scale, Series};
-use serde::{Deserialize, Serialize};
+use evidence_math::{Dispersion, Interval, Risk, Runs};
+use learner_schema::{
+    Caution, Dependence, Estimate, Finding, FixedSample, Group, Scale, Score, Series,
+};
+use serde::Serialize;
 
-use super::order::Order;
-
-/// The largest amount, and the largest error, that can be weighed.
-pub(super) const LARGEST: f64 = 1e50;
-/// An amount outside its margins, and off by this factor, may have a slipped decimal point.
-const SLIP_FACTOR: f64 = 5.0;
-
-/// What a model of amounts promised of its errors.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct ErrorPromise {
-    /// The greatest mean error.
-    pub at_most: f64,
-    /// Whether that left out amounts that looked mistyped, as the check then does.
-    pub leaves_out_slips: bool,
-}
+use super::history::{History, Period};
+use super::order::{Order, Sorting};
+use super::segments::{Metric, Segments};
+use super::tracked::{Standing, Tracked};
+use super::tuning::{LARGEST_AMOUNT, LEAST_SLIP, SLIP_OVERLAP, SLIP_ROWS, TOTAL_BLOCKS};
+use crate::logic::learn::search::{Miss, Slips};
 
 /// The errors of a model of amounts on new rows.
 ///
-/// Errors have no limit, so the bounds suppose that none is more than twice the largest so far.
+/// Errors have no limit, so the bound on their mean supposes that none is more than twice the largest
+/// so far. The bounds on the total are those of one look, and allow for the model's own error.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct ErrorRecord {
     /// The mean distance of a prediction from its amount.
@@ -33,10 +27,24 @@ pub struct ErrorRecord {
     pub promised_error: Option<f64>,
     /// Where that promise stands.
     pub error_verdict: Finding,
+    /// The sum of the predictions.
+    pub predicted_total: f64,
+    /// By how much the sum of the amounts is above that.
+    pub excess: f64,
+    /// The lower and the upper bound on that, once the rows show them.
+    pub excess_bounds: Option<(f64, f64)>,
+    /// The excess as a share of the predicted total, if no amount is negative.
+    pub change: Option<f64>,
+    /// The lower and the upper bound on that.
+    pub change_bounds: Option<(f64, f64)>,
+    /// The root of the mean squared error over the mean amount, if no amount is negative.
+    pub cv_rmse: Option<f64>,
+    /// The excess as a share of the sum of the amounts, if none of those is negative.
+    pub nmbe: Option<f64>,
     /// By how much the sum of the predictions is above that of the amounts: as a share of it if no
     /// amount is negative, and else for each row.
     pub bias: f64,
-    /// The lower and the upper bound on that, once the rows show them.
+    /// The lower and the upper bound on that.
     pub bias_bounds: Option<(f64, f64)>,
     /// Whether the bias is a share.
     pub bias_is_share: bool,
@@ -46,107 +54,203 @@ pub struct ErrorRecord {
     pub mistyped: u64,
 }
 
-#[derive(Clone, Debug, Default)]
+/// A labelled row, which waits until there are enough others to tell whether it is mistyped.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Waiting {
+    pub row: u64,
+    pub miss: Miss,
+    pub is_covered: bool,
+    pub group: Option<Group>,
+    pub segment: Option<usize>,
+}
+
+#[derive(Clone, Debug)]
 pub(super) struct Misses {
-    promise: Option<ErrorPromise>,
+    pub order: Order,
+    waiting: Vec<Waiting>,
+    error: Tracked,
     distances: Series,
+    /// The amounts less their predictions, where rows are in groups.
     excesses: Series,
-    total: f64,
+    /// The amounts over their predictions.
+    totals: History,
     has_negatives: bool,
     mistyped: u64,
-    pub order: Order,
 }
 
 impl Misses {
-    pub fn new(promise: Option<ErrorPromise>) -> Self {
+    pub fn new(error: Tracked) -> Self {
         Self {
-            promise,
-            ..Self::default()
+            order: Order::default(),
+            waiting: Vec::new(),
+            error,
+            distances: Series::default(),
+            excesses: Series::default(),
+            totals: History::default(),
+            has_negatives: false,
+            mistyped: 0,
         }
     }
 
     #[inline]
-    pub fn observe(&mut self, given: f64, predicted: f64, is_covered: bool, group: Option<Group>) {
-        let is_near = (SLIP_FACTOR.recip()..SLIP_FACTOR).contains(&(given / predicted));
-        if !is_covered && !is_near && self.promise.is_some_and(|promise| promise.leaves_out_slips) {
-            self.mistyped += 1;
-            return;
+    pub fn observe(&mut self, row: Waiting, segments: &mut Option<Segments<Series>>) {
+        self.waiting.push(row);
+        if self.waiting.len() == SLIP_ROWS {
+            self.count_waiting(SLIP_OVERLAP, segments);
         }
-        let excess = (predicted - given).clamp(-LARGEST, LARGEST);
-        self.distances.observe(excess.abs(), group);
-        self.excesses.observe(excess, group);
-        self.total += given;
-        self.has_negatives |= given < 0.0;
     }
 
-    /// The record, if any amount has been counted. `risk` is that of each bound and of the test.
-    pub fn record(
+    /// Counts the rows that wait, but for the `last` ones. It sets aside the amounts that `learn`
+    /// would, unless they are within their margins.
+    pub fn count_waiting(&mut self, last: usize, segments: &mut Option<Segments<Series>>) {
+        let is_doubtful = |it: &Waiting| {
+            let ratio = it.miss.given / it.miss.typical;
+            !it.is_covered && !(LEAST_SLIP.recip()..LEAST_SLIP).contains(&ratio)
+        };
+        let misses = || Vec::from_iter(self.waiting.iter().map(|it| it.miss));
+        let slips = (self.waiting.iter().any(is_doubtful)).then(|| Slips::of(&misses()));
+        for it in self.waiting.drain(..self.waiting.len() - last) {
+            if (slips.as_ref()).is_some_and(|slips| is_doubtful(&it) && !slips.is_real(it.miss)) {
+                self.mistyped += 1;
+                continue;
+            }
+            let excess = it.miss.error().clamp(-LARGEST_AMOUNT, LARGEST_AMOUNT);
+            self.error.observe(it.row, excess.abs(), 1.0, it.group);
+            self.distances.observe(excess.abs(), it.group);
+            if it.group.is_some() {
+                self.excesses.observe(excess, it.group);
+            }
+            self.totals
+                .observe(it.row, it.miss.given, it.miss.given - excess);
+            self.has_negatives |= it.miss.given < 0.0;
+            if let Some((segments, place)) = segments.as_mut().zip(it.segment) {
+                (segments.scores(place, Metric::MeanError)).observe(excess.abs(), it.group);
+            }
+        }
+    }
+
+    /// Where the promised mean error stands. The audit cuts off large errors, so it can break the
+    /// promise, but only the whole errors can show that it holds.
+    pub fn standing(
         &self,
-        coverage: Option<f64>,
+        sorting: Sorting,
         dependence: Dependence,
         risk: Risk,
+        rows: u64,
+    ) -> Standing {
+        let mut standing = self.error.standing(sorting, rows);
+        let distance = self.distance(dependence);
+        if let Some(most) = standing
+            .promised
+            .filter(|&most| !distance.proves_below(most, risk))
+        {
+            if standing.verdict == Finding::Holds {
+                standing.verdict = Finding::Undecided;
+            }
+            standing.rows_needed =
+                (standing.rows_needed).max(distance.rows_until_below(most, risk, rows));
+        }
+        standing
+    }
+
+    /// The record, if any amount has been counted, for a model that was learned from so many rows.
+    pub fn record(
+        &self,
+        standing: &Standing,
+        coverage: Option<f64>,
+        learned_rows: Option<u64>,
+        (sorting, dependence, risk): (Sorting, Dependence, Risk),
     ) -> Option<ErrorRecord> {
-        let (distance, excess) = (self.distance(dependence), self.excess(dependence));
-        let promised_error = self.promise.map(|promise| promise.at_most);
-        let bias_is_share = !self.has_negatives && self.total > 0.0;
-        let unit = if bias_is_share {
-            self.total / self.excesses.count() as f64
-        } else {
-            1.0
-        };
-        let (low, high) = (
-            excess.at_least(risk.split(2)),
-            excess.at_most(risk.split(2)),
+        let (distance, all) = (
+            self.distance(sorting.dependence(dependence)),
+            Period::of(&self.totals.periods),
         );
-        let are_shown = excess.range().low() < low && high < excess.range().high();
+        let (mean_error, rows) = (self.distances.values().mean()?, all.rows as f64);
+        let (excess, is_share) = (all.sum - all.base, !self.has_negatives && all.base > 0.0);
+        // The model's level is a mean of the errors that it was learned from, which varied as these do.
+        let own_error = learned_rows.map_or(0.0, |learned| rows / learned.max(1) as f64);
+        let margin = self.margin(all, is_share, dependence, risk.split(2));
+        let margin = margin.map(|margin| margin * (1.0 + own_error).sqrt());
+        let least = if is_share { -all.base } else { f64::MIN };
+        let excess_bounds = margin.map(|margin| ((excess - margin).max(least), excess + margin));
+        let bias_is_share = is_share && all.sum > 0.0;
+        let bias = |excess: f64| {
+            0.0 - excess
+                / if bias_is_share {
+                    all.base + excess
+                } else {
+                    rows
+                }
+        };
+        let squares = self.distances.values().variance()? + mean_error.powi(2);
         Some(ErrorRecord {
-            mean_error: self.distances.values().mean()?,
+            mean_error,
             most_mean_error: Some(distance.at_most(risk))
                 .filter(|&most| most < distance.range().high()),
-            promised_error,
-            error_verdict: match promised_error {
-                Some(_) if self.is_broken(dependence, risk) => Finding::Broken,
-                Some(most) if distance.proves_below(most, risk) => Finding::Holds,
-                _ => Finding::Undecided,
-            },
-            bias: self.excesses.values().mean()? / unit,
-            bias_bounds: are_shown.then_some((low / unit, high / unit)),
+            promised_error: standing.promised,
+            error_verdict: standing.verdict,
+            predicted_total: all.base,
+            excess,
+            excess_bounds,
+            change: is_share.then(|| excess / all.base),
+            change_bounds: (excess_bounds.filter(|_| is_share))
+                .map(|(low, high)| (low / all.base, high / all.base)),
+            cv_rmse: bias_is_share.then(|| squares.sqrt() * rows / all.sum),
+            nmbe: bias_is_share.then(|| excess / all.sum),
+            bias: bias(excess),
+            bias_bounds: (excess_bounds.map(|(low, high)| (bias(high), bias(low))))
+                .filter(|bounds| bounds.1.is_finite()),
             bias_is_share,
             coverage,
             mistyped: self.mistyped,
         })
     }
 
-    /// Whether the mean error is shown to be above the promised one, at half of `risk`.
-    pub fn is_broken(&self, dependence: Dependence, risk: Risk) -> bool {
-        (self.promise).is_some_and(|promise| {
-            self.distance(dependence)
-                .proves_above(promise.at_most, risk.split(2))
-        })
-    }
-
-    /// About how many more rows, after these `rows`, until the promise about errors is decided.
-    pub fn rows_needed(&self, dependence: Dependence, risk: Risk, rows: u64) -> Option<u64> {
-        let (distance, most) = (self.distance(dependence), self.promise?.at_most);
-        (distance.rows_until_below(most, risk, rows))
-            .or_else(|| distance.rows_until_above(most, risk.split(2), rows))
+    /// How far chance may have moved the total, by the method of batch means. The change itself is
+    /// taken out first, or a saving of a tenth would look like runs of errors wherever the load has
+    /// seasons. Blocks that are like their neighbours count as fewer.
+    fn margin(
+        &self,
+        all: Period,
+        is_share: bool,
+        dependence: Dependence,
+        risk: Risk,
+    ) -> Option<f64> {
+        let periods = Some(&self.totals.periods).filter(|periods| periods.len() > 2)?;
+        let rest = |it: &Period| match is_share {
+            true => it.sum - it.base * all.sum / all.base,
+            false => it.sum - it.base - (all.sum - all.base) * it.rows as f64 / all.rows as f64,
+        };
+        let (mut runs, mut length) = (Runs::default(), 1);
+        if dependence != Dependence::Independent {
+            length = periods.len().div_ceil(TOTAL_BLOCKS);
+            (periods.chunks(length)).for_each(|block| runs.observe(block.iter().map(rest).sum()));
+        }
+        let score = |(place, it)| Score::new((place / length) as u32, rest(it));
+        let rests = FixedSample::of_amounts(periods.iter().enumerate().map(score));
+        let caution = Caution {
+            correlation: 0.0,
+            ..Caution::at(risk)
+        };
+        let widening = if runs.is_empty() {
+            1.0
+        } else {
+            runs.short_dispersion().get().sqrt()
+        };
+        let by_blocks = (rests.at_most(caution) - rests.at_least(caution)) * periods.len() as f64;
+        let range = Scale::Within(self.excesses.values().seen());
+        let by_groups = self
+            .excesses
+            .estimate(range, dependence, Dispersion::NONE)
+            .once();
+        let by_groups = (by_groups.at_most(risk) - by_groups.at_least(risk)) * all.rows as f64;
+        Some((by_blocks * widening).max(by_groups) / 2.0)
     }
 
     /// A few small errors say nothing of how large one can be, so the range reaches past the promise.
     fn distance(&self, dependence: Dependence) -> Estimate {
-        let promised = self
-            .promise
-            .and_then(|promise| Interval::new(0.0, promise.at_most).ok());
+        let promised = (self.error.promised).and_then(|most| Interval::new(0.0, most).ok());
         let range = (self.distances.values().seen()).hull(promised.unwrap_or(Interval::ZERO));
         (self.distances).estimate(Scale::Within(range.doubled()), dependence, Dispersion::NONE)
-    }
-
-    fn excess(&self, dependence: Dependence) -> Estimate {
-        let seen = self.excesses.values().seen();
-        (self.excesses).estimate(
-            Scale::Within(seen.hull(seen.mirror()).doubled()),
-            dependence,
-            Dispersion::NONE,
-        )
     }
 }

@@ -2,13 +2,16 @@
 
 use std::collections::HashMap;
 
+use learner_schema::Group;
 use serde::Serialize;
 
-use super::order::Stretches;
+use super::order::{Sorting, Stretches};
+use super::promise::Promise;
+use super::ranking::Ranks;
+use super::skill::Gain;
+use super::tracked::{Standing, Tracked};
+use super::tuning::LEAST_PROBABILITY;
 use crate::logic::{Categories, Model, Prediction, Reading};
-
-/// A label that a scorecard rules out costs as much as one of this probability.
-const LEAST_PROBABILITY: f64 = 1e-9;
 
 /// What new rows show of a model of classes.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -17,6 +20,14 @@ pub struct ClassRecord {
     pub baseline: Option<(String, f64)>,
     /// By how much the labels are shorter with the model than with no rule.
     pub bits_saved: Option<f64>,
+    /// The model's [skill](super::Skill), if it promised any.
+    pub skill: Option<f64>,
+    /// The least skill that it promised.
+    pub promised_skill: Option<f64>,
+    /// With two classes, the area under the ROC curve.
+    pub auc: Option<f64>,
+    /// The lower bound on that when the model was learned.
+    pub promised_auc: Option<f64>,
     /// The labels that are none of the model's classes. They count as errors.
     pub new_classes: Vec<String>,
 }
@@ -33,14 +44,28 @@ pub(super) struct Classes {
     /// For a scorecard, the length of the labels by its own probabilities, in bits.
     scored_bits: Option<f64>,
     stretches: Stretches,
+    ranks: Ranks,
+    skill: Tracked,
+    /// The shares of the classes that skill is measured against, as multiples of a total.
+    shares: (Vec<f64>, f64),
+    /// Whether the promise has none, so that they are the mean of the probabilities so far.
+    are_shares_guessed: bool,
 }
 
 impl Classes {
-    pub fn of(model: &Model) -> Self {
+    pub fn of(model: &Model, promise: &Promise, skill: Tracked) -> Self {
         let names = model.classes().to_vec();
         let reading = Reading::of_texts(names.iter().map(String::as_str));
         let keys = names.iter().map(|name| reading.key(name).into_owned());
+        let shares = promise
+            .skill
+            .as_ref()
+            .map(|skill| (skill.shares.clone(), 1.0));
         Self {
+            ranks: Ranks::default(),
+            skill,
+            are_shares_guessed: shares.is_none(),
+            shares: shares.unwrap_or_else(|| (vec![0.0; names.len()], 0.0)),
             by_key: keys.zip(0..).collect(),
             counts: vec![Vec::new(); model.rule_list().map_or(0, |list| list.rules.len()) + 1],
             names,
@@ -69,11 +94,26 @@ impl Classes {
 
     /// Counts a row of a `class`, of which the model has `said` so.
     #[inline]
-    pub fn count(&mut self, said: &Prediction, class: usize) {
+    pub fn count(&mut self, row: u64, said: &Prediction, class: usize, group: Option<Group>) {
+        let (probabilities, (shares, total)) = (&said.probabilities[..], &mut self.shares);
+        let probability = *probabilities.get(class).unwrap_or(&0.0);
+        if self.are_shares_guessed {
+            shares
+                .iter_mut()
+                .zip(probabilities)
+                .for_each(|(sum, more)| *sum += more);
+            *total += 1.0;
+        }
+        if self.skill.promised.is_some() {
+            let gain = Gain::of(probability, shares.get(class).unwrap_or(&0.0) / *total);
+            self.skill.observe(row, gain.saved, gain.possible, group);
+        }
+        if let &[first, second] = probabilities {
+            self.ranks.count([first, second], class);
+        }
         self.stretches.see(class);
         let mut rule = said.fired.first().copied();
         if let Some(bits) = &mut self.scored_bits {
-            let probability = said.probabilities.get(class).unwrap_or(&0.0);
             *bits -= probability.max(LEAST_PROBABILITY).log2();
             rule = None;
         }
@@ -99,8 +139,15 @@ impl Classes {
         self.stretches.is_sorted(present.count())
     }
 
+    /// Where the promised skill stands. Guessed shares follow labels that are sorted, and are then no
+    /// fair rival.
+    pub fn standing(&self, sorting: Sorting, rows: u64) -> Option<Standing> {
+        let is_unfair = self.are_shares_guessed && self.is_sorted();
+        (self.skill.promised.is_some() && !is_unfair).then(|| self.skill.standing(sorting, rows))
+    }
+
     /// What the labels so far show, if the model knew the first `known` classes.
-    pub fn record(&self, known: usize) -> ClassRecord {
+    pub fn record(&self, known: usize, skill: Option<&Standing>, promise: &Promise) -> ClassRecord {
         let totals = self.totals();
         let rows: u64 = totals.iter().sum();
         let commonest = totals
@@ -114,12 +161,16 @@ impl Classes {
             baseline: commonest.map(|(&own, class)| (class.clone(), own as f64 / rows as f64)),
             bits_saved: (rows > 0)
                 .then(|| label_bits(&totals) - self.scored_bits.unwrap_or_else(by_rule)),
+            skill: skill.and_then(|skill| skill.value),
+            promised_skill: self.skill.promised,
+            auc: self.ranks.auc(),
+            promised_auc: promise.least_auc,
             new_classes: self.names[known..].to_vec(),
         }
     }
 
     /// The rows of every class.
-    fn totals(&self) -> Vec<u64> {
+    pub fn totals(&self) -> Vec<u64> {
         let add = |sums: Vec<u64>, counts: Vec<u64>| {
             sums.iter().zip(counts).map(|(a, b)| a + b).collect()
         };

@@ -1,39 +1,20 @@
 //! How a column's new cells differ from its profile.
 //!
-//! A difference is named only if it is both large and beyond chance. It says where to look, and is
-//! no bound.
+//! A difference is named if it is beyond chance, and is either large or moves the predictions. It
+//! says where to look, and is no bound.
 
-use std::collections::HashMap;
 use std::fmt;
 
 use serde::Serialize;
 
-use super::profile::{Profile, commonest, magnitude, numbers};
+use super::profile::{Profile, commonest, magnitude};
+use super::tuning::{
+    EXAMPLES, FEWEST_ROWS, GROSS_FACTOR, GROSS_SHARE, LEAST_SMALLER_ROWS, NOTABLE_EFFECT,
+    NOTABLE_PSI, NOTABLE_RISE, SURE, UNIT_FACTOR, WIDE_SPREAD,
+};
 use crate::figures::{number, percent};
 use crate::logic::model::formula::words;
 use crate::logic::{Cell, Reading, Word};
-
-/// The standard errors by which a difference must exceed what is asked of it.
-const SURE: f64 = 3.0;
-/// The rise in the share of empty cells that is named.
-const MORE_EMPTY: f64 = 0.1;
-/// The rise in the share of unknown categories that is named.
-const MORE_UNKNOWN: f64 = 0.005;
-/// The share of the cells that must have moved to other bins or categories.
-const MOVED: f64 = 0.15;
-/// The least factor that is taken for a change of unit, such as pounds for kilograms.
-const UNIT_FACTOR: f64 = 1.8;
-/// Numbers whose logarithms spread more than this may reach down to zero, where one number is any
-/// factor below the others. Those drawn evenly from zero upwards have a spread of 1.
-const WIDE_SPREAD: f64 = 0.5;
-/// The rows that it takes to show that such numbers have become smaller.
-const LEAST_SMALLER_ROWS: f64 = 5.0;
-/// From here on, a rise in a share is gross.
-const GROSS_SHARE: f64 = 0.4;
-/// From here on, a factor is gross.
-const GROSS_FACTOR: f64 = 8.0;
-/// The new categories that are named.
-const EXAMPLES: usize = 3;
 
 /// A column that is not as it was when the model was learned.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -52,7 +33,7 @@ pub struct Drift {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum DriftKind {
-    /// Many more of its cells are empty.
+    /// More of its cells are empty.
     Empty,
     /// Its numbers are larger or smaller by one factor.
     Unit,
@@ -70,61 +51,93 @@ impl fmt::Display for Drift {
 
 type Found = Option<(DriftKind, String, bool)>;
 
-impl Profile {
-    /// The first way in which these `cells` differ from it.
-    pub(super) fn drift(&self, cells: &[Cell]) -> Option<Drift> {
-        let filled: Vec<Cell> = cells
-            .iter()
-            .copied()
-            .filter(|&cell| cell != Cell::Missing)
-            .collect();
-        let (kind, detail, gross) = (self.emptied(cells.len(), filled.len()))
-            .or_else(|| self.rescaled(&filled))
-            .or_else(|| self.moved(&filled))
-            .or_else(|| self.recoded(&filled))?;
+/// Some new cells, sorted into the bins of a profile.
+pub(super) struct Binned<'a> {
+    profile: &'a Profile,
+    cells: &'a [Cell<'a>],
+    /// The bin of each cell.
+    bins: Vec<usize>,
+    /// The share of each bin, before and now.
+    shares: Vec<(f64, f64)>,
+}
+
+impl<'a> Binned<'a> {
+    pub fn new(profile: &'a Profile, cells: &'a [Cell<'a>]) -> Self {
+        let bins = profile.bins(cells);
+        let mut shares = Vec::from_iter(profile.shares().into_iter().map(|was| (was, 0.0)));
+        bins.iter().for_each(|&bin| shares[bin].1 += 1.0);
+        for (_, now) in &mut shares {
+            *now /= cells.len().max(1) as f64;
+        }
+        Self {
+            profile,
+            cells,
+            bins,
+            shares,
+        }
+    }
+
+    /// The population stability index. Each share gains half a row, so that an empty bin has a logarithm.
+    pub fn psi(&self) -> f64 {
+        let half_row = 0.5
+            / (self.profile.rows as f64)
+                .min(self.cells.len() as f64)
+                .max(1.0);
+        let part =
+            |&(was, now): &(f64, f64)| (now - was) * ((now + half_row) / (was + half_row)).ln();
+        self.shares.iter().map(part).sum()
+    }
+
+    /// The first way in which the cells differ. `scores` has the model's score for each, or nothing.
+    pub fn drift(&self, scores: &[f64]) -> Option<Drift> {
+        let (kind, detail, gross) = (self.emptied())
+            .or_else(|| self.rescaled())
+            .or_else(|| self.recoded())
+            .or_else(|| self.moved(scores))?;
         Some(Drift {
-            column: self.field.name.clone(),
+            column: self.profile.field.name.clone(),
             kind,
             detail,
             gross,
         })
     }
 
-    /// By how much a share of `rows` has risen from what it `was`, less what chance explains.
-    fn rise(&self, was: f64, now: f64, rows: usize) -> f64 {
-        let (rows, before) = (rows as f64, self.rows as f64);
+    /// The variance of the difference of two means of values with a variance of 1.
+    fn chance(&self) -> f64 {
+        (self.cells.len() as f64).recip() + (self.profile.rows as f64).recip()
+    }
+
+    /// The standard error of the difference between a share before and now.
+    fn standard_error(&self, (was, now): (f64, f64)) -> f64 {
+        let (rows, before) = (self.cells.len() as f64, self.profile.rows as f64);
         let pooled = (was * before + now * rows + 0.5) / (before + rows + 1.0);
-        now - was - SURE * (pooled * (1.0 - pooled) * (1.0 / rows + 1.0 / before)).sqrt()
+        (pooled * (1.0 - pooled) * self.chance()).sqrt()
     }
 
-    fn emptied(&self, rows: usize, filled: usize) -> Found {
-        let empty = 1.0 - filled as f64 / rows as f64;
-        let rise = self.rise(self.empty, empty, rows);
-        // One row with an empty cell is no column gone empty.
-        (rise >= MORE_EMPTY && rows - filled > 2).then(|| {
-            let detail = format!(
-                "is empty in {} of rows, against {} before",
-                percent(empty),
-                percent(self.empty)
-            );
-            (DriftKind::Empty, detail, rise >= GROSS_SHARE)
-        })
+    /// Whether the rise of a bin is gross, if it is at least `notable` beyond chance.
+    fn rise(&self, (was, now): (f64, f64), notable: f64) -> Option<bool> {
+        let rise = now - was - SURE * self.standard_error((was, now));
+        let rows = (now * self.cells.len() as f64).round() as usize;
+        (rise >= notable && rows >= FEWEST_ROWS).then_some(rise >= GROSS_SHARE)
     }
 
-    fn rescaled(&self, filled: &[Cell]) -> Found {
-        let ((was, spread), (now, _, count)) = (self.magnitude?, magnitude(filled)?);
+    fn emptied(&self) -> Found {
+        let (empty, gross) = (self.shares[0], self.rise(self.shares[0], NOTABLE_RISE[0])?);
+        Some((DriftKind::Empty, against("is empty", empty), gross))
+    }
+
+    fn rescaled(&self) -> Found {
+        let ((was, spread), (now, _, count)) = (self.profile.magnitude?, magnitude(self.cells)?);
         let is_near_zero = now < was && spread > WIDE_SPREAD && count < LEAST_SMALLER_ROWS;
         // A time of day has no unit, and its zero is only midnight.
-        if is_near_zero || self.field.reading == Reading::TimeOfDay {
+        if is_near_zero || self.profile.field.reading == Reading::TimeOfDay {
             return None;
         }
-        let chance = SURE * spread * (1.0 / count + 1.0 / self.rows as f64).sqrt();
+        let chance = SURE * spread * (1.0 / count + 1.0 / self.profile.rows as f64).sqrt();
         let beyond = (now - was).abs() - chance;
         (beyond >= UNIT_FACTOR.ln().max(spread)).then(|| {
-            let factor = format!("{:.1e}", (now - was).abs().exp())
-                .parse()
-                .map(number)
-                .unwrap_or_default();
+            let factor = format!("{:.1e}", (now - was).abs().exp()).parse();
+            let factor = factor.map(number).unwrap_or_default();
             let way = if now > was { "larger" } else { "smaller" };
             let detail =
                 format!("is about {factor} times {way} than before, as if its unit had changed");
@@ -132,78 +145,66 @@ impl Profile {
         })
     }
 
-    /// Finds the cut at which the share of smaller numbers has changed most.
-    fn moved(&self, filled: &[Cell]) -> Found {
-        let change = |&(edge, was): &(f64, f64)| {
-            let now = numbers(filled).filter(|&number| number <= edge).count() as f64
-                / filled.len() as f64;
-            (self.change(was, now, filled.len()), edge, was, now)
-        };
-        let (change, edge, was, now) = self
-            .cuts
-            .iter()
-            .map(change)
-            .max_by(|a, b| a.0.total_cmp(&b.0))?;
-        (change >= MOVED).then(|| {
-            let (edge, was, now) = (number(edge), percent(1.0 - was), percent(1.0 - now));
-            (
-                DriftKind::Shift,
-                format!("is above {edge} in {now} of rows, against {was} before"),
-                false,
-            )
-        })
+    fn recoded(&self) -> Found {
+        let last = Some(self.shares.len() - 1).filter(|_| !self.profile.categories.is_empty())?;
+        let gross = self.rise(self.shares[last], NOTABLE_RISE[1])?;
+        let cells = self.cells.iter().zip(&self.bins);
+        let unknown = Vec::from_iter(cells.filter(|it| *it.1 == last).map(|it| *it.0));
+        let examples = commonest(&unknown).into_iter().take(EXAMPLES);
+        let detail = format!(
+            "has new categories in {} of rows, such as {}",
+            percent(self.shares[last].1),
+            words(&Vec::from_iter(examples.map(|(text, _)| text.to_owned())))
+        );
+        Some((DriftKind::NewCategories, detail, gross))
     }
 
-    fn recoded(&self, filled: &[Cell]) -> Found {
-        let key = |text| self.field.reading.key(text);
-        let mut shares: HashMap<_, f64> = self
-            .categories
-            .iter()
-            .map(|(text, _)| (key(text), 0.0))
-            .collect();
-        let (mut unknown, mut unknown_share) = (Vec::new(), 0.0);
-        for (text, count) in commonest(filled)
-            .into_iter()
-            .filter(|_| !self.categories.is_empty())
+    /// Names the cut, the category or the empty cells whose share has changed most surely.
+    fn moved(&self, scores: &[f64]) -> Found {
+        let tests = self.shares.len() as f64;
+        let is_large = self.psi() - (tests - 1.0) * self.chance() >= NOTABLE_PSI;
+        if !is_large
+            && self
+                .effect(scores)
+                .is_none_or(|effect| effect < NOTABLE_EFFECT)
         {
-            let share = shares.get_mut(&key(text)).unwrap_or_else(|| {
-                unknown.push(text.to_owned());
-                &mut unknown_share
-            });
-            *share += count as f64;
+            return None;
         }
-        let rows = filled.len() as f64;
-        shares.values_mut().for_each(|share| *share /= rows);
-        unknown_share /= rows;
-        let unnamed = (1.0 - self.categories.iter().map(|(_, share)| share).sum::<f64>()).max(0.0);
-        let rise = self.rise(unnamed, unknown_share, filled.len());
-        if rise >= MORE_UNKNOWN && unknown_share * filled.len() as f64 > 2.5 {
-            let examples = words(&unknown[..unknown.len().min(EXAMPLES)]);
-            let detail = format!(
-                "has new categories in {} of rows, such as {examples}",
-                percent(unknown_share)
-            );
-            return Some((DriftKind::NewCategories, detail, rise >= GROSS_SHARE));
-        }
-        let changes = self.categories.iter().map(|(text, was)| {
-            let now = shares.get(&key(text)).copied().unwrap_or(0.0);
-            (self.change(*was, now, filled.len()), text, *was, now)
-        });
-        let (change, text, was, now) = changes.max_by(|a, b| a.0.total_cmp(&b.0))?;
-        (change >= MOVED).then(|| {
-            let detail = format!(
-                "is {} in {} of rows, against {} before",
-                Word(text),
-                percent(now),
-                percent(was)
-            );
-            (DriftKind::Shift, detail, false)
-        })
+        let above = |(place, &(edge, _)): (usize, &(f64, f64))| {
+            let bins = self.shares[place + 2..].iter();
+            let shares = bins.fold((0.0, 0.0), |sum, it| (sum.0 + it.0, sum.1 + it.1));
+            (format!("is above {}", number(edge)), shares)
+        };
+        let named = self.profile.categories.iter().zip(&self.shares[1..]);
+        let named = named.map(|((text, _), &shares)| (format!("is {}", Word(text)), shares));
+        let all = self.profile.cuts.iter().enumerate().map(above).chain(named);
+        let sureness = |(was, now): (f64, f64)| (now - was).abs() / self.standard_error((was, now));
+        let (what, shares) = (all.chain([("is empty".into(), self.shares[0])]))
+            .max_by(|a, b| sureness(a.1).total_cmp(&sureness(b.1)))?;
+        (sureness(shares).powi(2) >= SURE.powi(2) + 2.0 * tests.ln())
+            .then(|| (DriftKind::Shift, against(&what, shares), false))
     }
 
-    /// As [`rise`](Self::rise), in either direction.
-    fn change(&self, was: f64, now: f64, rows: usize) -> f64 {
-        self.rise(was, now, rows)
-            .max(self.rise(1.0 - was, 1.0 - now, rows))
+    /// How far the mean of the `scores` is from what it would be if each bin had its former share,
+    /// in standard deviations.
+    fn effect(&self, scores: &[f64]) -> Option<f64> {
+        let rows = scores.len() as f64;
+        let mean = scores.iter().sum::<f64>() / rows;
+        let variance = scores
+            .iter()
+            .map(|score| (score - mean).powi(2))
+            .sum::<f64>()
+            / rows;
+        let reweighted = |(score, &bin): (&f64, &usize)| {
+            let (was, now) = self.shares[bin];
+            (score - mean) * was / now
+        };
+        let shift = scores.iter().zip(&self.bins).map(reweighted).sum::<f64>() / rows;
+        Some(shift.abs() / variance.sqrt()).filter(|effect| effect.is_finite())
     }
+}
+
+fn against(what: &str, (was, now): (f64, f64)) -> String {
+    let [was, now] = [was, now].map(|share| percent(share.min(1.0)));
+    format!("{what} in {now} of rows, against {was} before")
 }

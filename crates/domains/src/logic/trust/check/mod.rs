@@ -1,16 +1,26 @@
 //! A model in use, weighed on new rows: whether it keeps its promise, and which columns have drifted.
+//!
+//! A model promises two figures: its accuracy and its skill, or for amounts its coverage and its mean
+//! error. Each is followed by an anytime test at half of the risk, and the promise is broken if either
+//! fails. Drift, and the refit of `--out`, work on a sample of the rows.
 
 mod amounts;
 mod classes;
 mod drift;
+mod history;
 mod order;
 mod parts;
 mod profile;
 mod promise;
+mod ranking;
 mod refit;
 mod report;
 mod sample;
+mod segments;
+mod skill;
 mod tally;
+mod tracked;
+mod tuning;
 mod units;
 
 pub use amounts::ErrorRecord;
@@ -20,4 +30,7 @@ pub use learner_schema::{Breach, Finding};
 pub use parts::{Division, PartRecord};
 pub use promise::Promise;
 pub use report::{Checked, TargetRecord};
+pub use segments::{Breakdown, Metric, Segment, TooManySegments};
+pub use skill::Skill;
 pub use tally::{Check, CheckError};
+pub use tracked::{Shortfall, Standing};

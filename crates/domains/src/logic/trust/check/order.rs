@@ -1,11 +1,46 @@
-//! Noticing that a table is sorted, so that the order of its rows says nothing about time.
+//! Noticing that a table is sorted, so that the order of its rows may say nothing about time.
 
 use std::cmp::Ordering;
 
+use learner_schema::{Audit, Dependence};
+
+use super::tuning::FEWEST_SORTED;
 use crate::logic::{Cell, Values};
 
-/// Fewer cells may be in order by chance.
-const FEWEST_CELLS: u64 = 50;
+/// What the order of the rows means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Sorting {
+    /// They are taken to be in the order of time.
+    None,
+    /// They are sorted, so a hard part of them is no fall, but their errors come in runs all the same.
+    /// So it is in a year that is sorted by its months.
+    WithRuns,
+    /// They are sorted, and that explains any runs.
+    Mere,
+}
+
+impl Sorting {
+    pub fn is_in_time(self) -> bool {
+        self == Self::None
+    }
+
+    /// Which rows err together, if they would by this `dependence` in the order of time.
+    pub fn dependence(self, dependence: Dependence) -> Dependence {
+        match (self, dependence) {
+            (Self::Mere, Dependence::Runs) => Dependence::Independent,
+            _ => dependence,
+        }
+    }
+
+    /// What is left of an `audit` that took the rows to be in the order of time.
+    pub fn apply(self, audit: &Audit) -> Audit {
+        match self {
+            Self::None => audit.clone(),
+            Self::WithRuns => audit.as_a_whole(),
+            Self::Mere => audit.unordered(),
+        }
+    }
+}
 
 /// Whether a column has only risen so far, or only fallen.
 #[derive(Clone, Debug, Default)]
@@ -39,7 +74,7 @@ impl Order {
     }
 
     pub fn is_sorted(&self) -> bool {
-        self.cells >= FEWEST_CELLS && self.has_risen != self.has_fallen
+        self.cells >= FEWEST_SORTED && self.has_risen != self.has_fallen
     }
 }
 
@@ -59,6 +94,6 @@ impl Stretches {
     }
 
     pub fn is_sorted(&self, classes: usize) -> bool {
-        self.rows >= FEWEST_CELLS && classes > 1 && self.count == classes as u64
+        self.rows >= FEWEST_SORTED && classes > 1 && self.count == classes as u64
     }
 }

@@ -4,11 +4,10 @@ use evidence_math::{Probability, Risk};
 use learner_schema::{Audit, Breach, Dependence, Group};
 use serde::Serialize;
 
+use super::order::Sorting;
 use super::promise::{PartPromise, Promise, share};
-use crate::logic::{Band, Measure, Model, Prediction, Target};
-
-/// The probabilities at which the bands of a scorecard begin, if it came with none.
-const PROBABILITIES: [f64; 3] = [0.5, 0.75, 0.9];
+use super::tuning::BAND_EDGES;
+use crate::logic::{Band, Measure, Model, Prediction, Target, Verdict};
 
 /// What the parts of a model are.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -102,7 +101,7 @@ impl Parts {
                 Division::Points(model.classes()[event].clone()),
                 Vec::from_iter(model.cut_off()),
             ),
-            _ => (Division::Probability, PROBABILITIES.into()),
+            _ => (Division::Probability, BAND_EDGES.into()),
         };
         if division == Division::Rules && promises.len() != model.rules() + 1 {
             promises = vec![band(None); model.rules() + 1];
@@ -114,15 +113,17 @@ impl Parts {
                 .collect();
         }
         let classes: Vec<_> = match model.rule_list().filter(|_| !model.classes().is_empty()) {
-            Some(list) => list.verdicts().map(|verdict| Some(verdict.class)).collect(),
+            Some(list) => (list.verdicts().zip(&promises))
+                .map(|(verdict, promise)| Some(promised_class(model, verdict, promise)))
+                .collect(),
             None => vec![event; promises.len()],
         };
         let risk = risk.split(2 * promises.len() as u64);
         let part = |(promise, class): (PartPromise, _)| Part {
-            promise,
             class,
             floor: Audit::new(promise.at_least.unwrap_or_default(), dependence, risk),
             ceiling: (promise.at_most).map(|most| Audit::new(most.complement(), dependence, risk)),
+            promise,
         };
         Self {
             division,
@@ -162,20 +163,13 @@ impl Parts {
         observe(&mut self.parts[place]);
     }
 
-    /// Each part's record. If the rows are `sorted`, their order is not held against it.
-    pub fn records(&self, model: &Model, sorted: bool) -> Vec<PartRecord> {
-        let settled = |audit: &Audit| {
-            if sorted {
-                audit.unordered()
-            } else {
-                audit.clone()
-            }
-        };
+    /// Each part's record.
+    pub fn records(&self, model: &Model, sorting: Sorting) -> Vec<PartRecord> {
         let record = |(index, part): (usize, &Part)| {
-            let floor = settled(&part.floor);
+            let floor = sorting.apply(&part.floor);
             let estimate = floor.estimate();
             let from_above = || {
-                let breach = settled(part.ceiling.as_ref()?).breach()?;
+                let breach = sorting.apply(part.ceiling.as_ref()?).breach()?;
                 Some(Breach {
                     since: breach.since.mirror(),
                     ..breach
@@ -200,6 +194,10 @@ impl Parts {
     /// What these `records` of the parts promise for the rows to come.
     pub fn promises(&self, records: &[PartRecord]) -> Vec<PartPromise> {
         let promise = |(part, record): (&Part, &PartRecord)| PartPromise {
+            class: record
+                .class
+                .clone()
+                .filter(|_| self.division == Division::Rules),
             from: part.promise.from,
             rate: record.rate.and_then(share),
             at_least: share(record.at_least),
@@ -231,4 +229,15 @@ impl Parts {
             division => band.label(&division.measure().unwrap_or(Measure::Points(String::new()))),
         }
     }
+}
+
+/// The class whose rate a rule promised. A rule that marks out the risk of one of two classes speaks
+/// of that, although it predicts the other. Version 2 did not name the class, but kept its rate.
+fn promised_class(model: &Model, verdict: &Verdict, promise: &PartPromise) -> usize {
+    let is_named = |class: &String| Some(class) == promise.class.as_ref();
+    let own = verdict.shares().nth(verdict.class).unwrap_or(1.0);
+    let is_of_other =
+        |rate: Probability| model.classes().len() == 2 && (rate.get() - 0.5) * (own - 0.5) < 0.0;
+    let guess = verdict.class ^ usize::from(promise.rate.is_some_and(is_of_other));
+    model.classes().iter().position(is_named).unwrap_or(guess)
 }

@@ -1,17 +1,11 @@
 //! A small summary of one column, which holds no row.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use serde::{Deserialize, Serialize};
 
-use crate::logic::{Cell, Field, Meaning};
-
-/// The shares of a column's numbers at which it is cut into bins.
-const QUANTILES: [f64; 5] = [0.05, 0.25, 0.5, 0.75, 0.95];
-/// The most categories that are named.
-const MOST_CATEGORIES: usize = 200;
-/// A category in fewer rows is not named, since it might point to a person.
-const FEWEST_ROWS: usize = 3;
+use super::tuning::{FEWEST_ROWS, MOST_CATEGORIES, QUANTILES};
+use crate::logic::{Cell, Field, Meaning, Model, Prediction};
 
 /// What a column was like. Shares are of its filled cells.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -76,9 +70,58 @@ impl Profile {
                 .collect(),
         }
     }
+
+    /// The share of each bin: the empty cells, the numbers up to each cut, each category, and the rest.
+    pub fn shares(&self) -> Vec<f64> {
+        let below = [0.0].into_iter().chain(self.cuts.iter().map(|cut| cut.1));
+        let between = self
+            .cuts
+            .iter()
+            .zip(below)
+            .map(|(cut, below)| cut.1 - below);
+        let named = between.chain(self.categories.iter().map(|category| category.1));
+        let rest = 1.0 - named.clone().sum::<f64>();
+        let filled = named.chain([rest]).map(|share| share * (1.0 - self.empty));
+        Vec::from_iter(
+            [self.empty]
+                .into_iter()
+                .chain(filled)
+                .map(|share| share.clamp(0.0, 1.0)),
+        )
+    }
+
+    /// The bin of each of these `cells`.
+    pub fn bins(&self, cells: &[Cell]) -> Vec<usize> {
+        let key = |text| self.field.reading.key(text);
+        let keys = self.categories.iter().map(|(text, _)| key(text));
+        let named: HashMap<_, _> = keys.zip(1 + self.cuts.len()..).collect();
+        let rest = 1 + self.cuts.len() + self.categories.len();
+        let bin = |cell: &Cell| match *cell {
+            Cell::Missing => 0,
+            Cell::Number(number) => 1 + self.cuts.partition_point(|cut| cut.0 < number),
+            Cell::Text(text) => *named.get(&*self.field.reading.key(text)).unwrap_or(&rest),
+        };
+        cells.iter().map(bin).collect()
+    }
 }
 
-pub(super) fn numbers<'a>(cells: &'a [Cell]) -> impl Iterator<Item = f64> + 'a {
+/// One number for what a `model` has `said`: the amount, the probability of the last of two classes,
+/// or that of the predicted one among more.
+pub(super) fn score(model: &Model, said: &Prediction) -> f64 {
+    match (said.amount, model.classes().len()) {
+        (Some(amount), _) => amount.prediction,
+        (_, 2) => said.probabilities[1],
+        _ => said.probabilities[said.class],
+    }
+}
+
+/// Scores as the cells of a profile. They are rounded as its cuts are, so that the few scores of a
+/// formula each fall into a bin of their own.
+pub(super) fn score_cells(scores: impl Iterator<Item = f64>) -> Vec<Cell<'static>> {
+    scores.map(|score| Cell::Number(rounded(score))).collect()
+}
+
+fn numbers<'a>(cells: &'a [Cell]) -> impl Iterator<Item = f64> + 'a {
     cells.iter().filter_map(|cell| match *cell {
         Cell::Number(number) => Some(number),
         _ => None,

@@ -3,16 +3,12 @@
 use evidence_math::{Probability, Record, Risk};
 use serde::{Deserialize, Serialize};
 
-use super::amounts::ErrorPromise;
-use super::drift::Drift;
-use super::profile::Profile;
+use super::drift::{Binned, Drift};
+use super::profile::{Profile, score, score_cells};
+use super::skill::Skill;
+use super::tuning::{GLANCED_ROWS, PROFILED_ROWS};
 use crate::logic::data::units::scramble;
-use crate::logic::{Cell, Field, Findings, Measure, Model, Table, UnitSummary, Validation};
-
-/// The most rows that a column's profile is drawn from.
-const PROFILED_ROWS: usize = 10_000;
-/// The most rows that are looked at for gross drift, so that a prediction is hardly slowed.
-const GLANCED_ROWS: usize = 400;
+use crate::logic::{Cell, Field, Findings, Kind, Measure, Model, Table, UnitSummary, Validation};
 
 /// What is saved with a model so that it can be checked later. It holds no rows.
 ///
@@ -24,17 +20,39 @@ pub struct Promise {
     pub reliability: Option<Probability>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) error: Option<ErrorPromise>,
-    /// The same for each rule and then for the other rows, or for each band of a scorecard.
+    /// Its skill. The bound on that is promised, or 0 if that is more.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) skill: Option<Skill>,
+    /// The least AUC. It is shown beside the new one, and not tested.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) least_auc: Option<f64>,
+    /// The rows that the model was learned from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) rows: Option<u64>,
+    /// The rate of each rule and then for the other rows, or for each band of a scorecard.
     pub(super) parts: Vec<PartPromise>,
     pub(super) banded_by: Option<Measure>,
     /// How the rows were related.
     pub(super) units: Option<UnitSummary>,
     pub(super) columns: Vec<Profile>,
+    /// How the model's scores were spread.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) score: Option<Profile>,
+}
+
+/// What a model of amounts promised of its errors.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct ErrorPromise {
+    /// The greatest mean error, without the amounts that look mistyped.
+    pub at_most: f64,
 }
 
 /// The rate of a rule or a band.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct PartPromise {
+    /// The class whose rate it is, for a rule. That need not be the one that the rule predicts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub class: Option<String>,
     /// The least total of a band. The first band has none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub from: Option<f64>,
@@ -58,11 +76,13 @@ impl Promise {
             .iter()
             .chain(&findings.claims.otherwise);
         let claims = claims.map(|claim| PartPromise {
+            class: Some(claim.class.clone()),
             rate: claim.rate.and_then(share),
             at_least: share(claim.reliability),
             ..PartPromise::default()
         });
         let bands = findings.bands.iter().map(|band| PartPromise {
+            class: None,
             from: band.from,
             rate: share(band.rate),
             at_least: share(band.low),
@@ -70,22 +90,21 @@ impl Promise {
         });
         let tested = findings.validation.as_ref();
         let near = tested.and_then(Validation::errors);
+        let classes = tested.and_then(Validation::classes);
         let reliability = tested.map(|tested| match near {
             Some(near) => promised_coverage(tested, near.mistyped),
             None => tested.reliability,
         });
         Self {
             reliability: reliability.and_then(share),
-            error: near
-                .filter(|near| near.most_mean_error > 0.0)
-                .map(|near| ErrorPromise {
-                    at_most: near.most_mean_error,
-                    leaves_out_slips: near.mistyped > 0,
-                }),
+            error: (near.and_then(|near| near.promised_error()))
+                .map(|at_most| ErrorPromise { at_most }),
+            least_auc: classes.and_then(|classes| Some(classes.ranking?.reliability)),
+            rows: Some(findings.class_rows.iter().sum()),
             parts: claims.chain(bands).collect(),
-            banded_by: tested.and_then(|tested| tested.classes()?.banded_by.clone()),
+            banded_by: classes.and_then(|classes| classes.banded_by.clone()),
             units: Some(findings.units.clone()),
-            columns: Vec::new(),
+            ..Self::default()
         }
     }
 
@@ -100,10 +119,20 @@ impl Promise {
     /// The same promise, with a summary of the columns of `table` that `model` reads.
     #[must_use]
     pub fn about(self, model: &Model, table: &Table) -> Self {
-        let columns = each_field(model, table, PROFILED_ROWS, |field, cells| {
+        let sample = table.take(&spread(table.rows(), PROFILED_ROWS));
+        let score = model.bind(&sample).ok().map(|bound| {
+            let mut cursor = bound.cursor();
+            let scores = (0..sample.rows()).map(|row| score(model, cursor.predict(row)));
+            Profile::of(&Field::new("score", Kind::Numeric), &score_cells(scores))
+        });
+        let columns = each_field(model, &sample, |field, cells| {
             Some(Profile::of(field, cells))
         });
-        Self { columns, ..self }
+        Self {
+            columns,
+            score,
+            ..self
+        }
     }
 
     /// Whether there is nothing in it.
@@ -117,9 +146,11 @@ impl Promise {
         if self.columns.is_empty() {
             return Vec::new();
         }
-        let drift =
-            |field: &Field, cells: &[Cell]| self.drift(field, cells).filter(|drift| drift.gross);
-        once_a_column(each_field(model, table, GLANCED_ROWS, drift))
+        let drift = |field: &Field, cells: &[Cell]| {
+            (Binned::new(self.profile(field)?, cells).drift(&[])).filter(|drift| drift.gross)
+        };
+        let sample = table.take(&Self::glanced_rows(table.rows()));
+        once_a_column(each_field(model, &sample, drift))
     }
 
     /// The rows, of so many, that [`gross_drifts`](Self::gross_drifts) looks at.
@@ -127,12 +158,25 @@ impl Promise {
         spread(rows, GLANCED_ROWS)
     }
 
-    pub(super) fn drift(&self, field: &Field, cells: &[Cell]) -> Option<Drift> {
-        let profile = self
-            .columns
-            .iter()
-            .find(|profile| profile.field == *field)?;
-        profile.drift(cells)
+    pub(super) fn profile(&self, field: &Field) -> Option<&Profile> {
+        self.columns.iter().find(|profile| profile.field == *field)
+    }
+
+    /// The least skill. A model that was validated before skill was measured must still do no worse
+    /// than one that has none.
+    pub(super) fn least_skill(&self) -> Option<f64> {
+        let was_validated =
+            self.reliability.is_some() && !(self.parts.is_empty() && self.columns.is_empty());
+        let least = self
+            .skill
+            .as_ref()
+            .map(|skill| skill.reliability.clamp(0.0, 1.0));
+        least.or(was_validated.then_some(0.0))
+    }
+
+    /// The rows that the model was learned from, or as many of them as its summary has.
+    pub(super) fn learned_rows(&self) -> Option<u64> {
+        self.rows.or_else(|| Some(self.columns.first()?.rows))
     }
 }
 
@@ -165,14 +209,12 @@ pub(super) fn once_a_column(mut drifts: Vec<Drift>) -> Vec<Drift> {
     drifts
 }
 
-/// What `look` finds in each field that `model` reads, on at most so many rows from all over `table`.
+/// What `look` finds in each field that `model` reads from a `sample`.
 fn each_field<T>(
     model: &Model,
-    table: &Table,
-    most: usize,
+    sample: &Table,
     look: impl Fn(&Field, &[Cell]) -> Option<T>,
 ) -> Vec<T> {
-    let sample = table.take(&spread(table.rows(), most));
     let found = |field: &Field| {
         let values = sample.read(field).ok()?;
         look(

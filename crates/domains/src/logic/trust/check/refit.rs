@@ -2,27 +2,19 @@
 
 use evidence_math::{Dispersion, Probability, Record};
 
-use super::amounts::ErrorPromise;
 use super::classes::Classes;
 use super::parts::Division;
 use super::profile::Profile;
-use super::promise::{Promise, share};
+use super::promise::{ErrorPromise, Promise, share};
 use super::report::Checked;
 use super::sample::{Outcome, cells};
+use super::skill::Skill;
 use super::tally::{Check, CheckError, Seen};
+use super::tuning::{LEAST_SLOPE, MOST_TOTALS, RIDGE, ROUNDS};
 use crate::logic::trust::Errors;
 use crate::logic::{
     Amounts, Body, Link, Model, Odds, Relation, RuleList, Scorecard, Target, UnitSummary, Verdict,
 };
-
-/// The rounds of the fit of a scorecard's odds. Each takes a Newton step in every parameter.
-const ROUNDS: usize = 60;
-/// The most totals that the fit looks at in one round.
-const MOST_TOTALS: usize = 100_000;
-/// The precision of the prior on each parameter, which keeps it finite if no row is ever wrong.
-const RIDGE: f64 = 0.02;
-/// The least slope, for points that say nothing or speak for the wrong class.
-const LEAST_SLOPE: f64 = 1e-6;
 
 impl Check {
     /// The model with its probabilities estimated from the rows so far, and what those promise of
@@ -59,7 +51,20 @@ impl Check {
             }
             Body::Scorecard(card) => model.with_body(self.refit_card(card).into())?,
         };
-        Ok((model, self.new_promise(&checked)))
+        // The new probabilities were fitted to these very rows, so they promise only to have some skill.
+        let share = |&rows: &u64| (rows as f64 + 0.5) / (checked.labelled_rows as f64 + 1.0);
+        let skill = Some(Skill {
+            skill: 0.0,
+            reliability: 0.0,
+            shares: classes.totals().iter().map(share).collect(),
+        });
+        Ok((
+            model,
+            Promise {
+                skill,
+                ..self.new_promise(&checked)
+            },
+        ))
     }
 
     fn new_promise(&self, checked: &Checked) -> Promise {
@@ -98,10 +103,11 @@ impl Check {
             } else {
                 Vec::new()
             },
-            error: None,
+            rows: self.promise.learned_rows(),
             banded_by: checked.division.measure().filter(|_| keeps_parts),
             units: (!checked.keys.is_empty()).then_some(units),
             columns: self.fields.iter().enumerate().map(profile).collect(),
+            ..Promise::default()
         }
     }
 
@@ -125,11 +131,9 @@ impl Check {
         let most_error = checked.errors().and_then(|errors| errors.most_mean_error);
         let promise = Promise {
             reliability: Some(held.clopper_pearson_upper(self.risk).reliability),
-            error: most_error.map(|at_most| ErrorPromise {
-                at_most,
-                leaves_out_slips: self.promise.error.is_some_and(|old| old.leaves_out_slips),
-            }),
+            error: most_error.map(|at_most| ErrorPromise { at_most }),
             parts: Vec::new(),
+            score: self.promise.score.clone(),
             ..self.new_promise(checked)
         };
         (

@@ -1,19 +1,25 @@
 //! What a check has shown.
 
-use evidence_math::Probability;
-use learner_schema::{Audit, Breach, Dependence, Finding};
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use evidence_math::{Dispersion, Interval, Risk};
+use learner_schema::{Breach, Dependence, Finding, Scale, Series};
 use serde::Serialize;
 
 use super::amounts::ErrorRecord;
 use super::classes::ClassRecord;
-use super::drift::Drift;
+use super::drift::{Binned, Drift};
+use super::order::Sorting;
 use super::parts::{Division, PartRecord};
-use super::profile::is_dated;
+use super::profile::{is_dated, score_cells};
 use super::promise::once_a_column;
 use super::sample::cells;
+use super::segments::{Bounded, Breakdown, Metric};
 use super::tally::{Check, Seen};
+use super::tracked::Standing;
+use super::tuning::RUNS_IN_SORTED;
 use crate::figures::count;
-use crate::logic::Field;
 
 /// What new rows have shown of a model. Rows count from 1, and an amount counts as right between its
 /// low and high end.
@@ -21,6 +27,10 @@ use crate::logic::Field;
 pub struct Checked {
     /// Whether the promise holds. It is undecided if there is none, or no row has a label.
     pub verdict: Finding,
+    /// Whether the promise is broken, or the latest rows are far from it although that cannot be shown.
+    pub failing: bool,
+    /// How each promised figure stands.
+    pub standings: Vec<Standing>,
     /// The accuracy that was promised.
     pub promised: Option<f64>,
     /// The share of the labelled rows that the model got right.
@@ -52,6 +62,13 @@ pub struct Checked {
     pub parts: Vec<PartRecord>,
     /// Which of those they are.
     pub division: Division,
+    /// The figures for each value of a column, if they were asked for.
+    #[serde(flatten)]
+    pub breakdown: Option<Breakdown>,
+    /// The population stability index of the model's scores.
+    pub psi: Option<f64>,
+    /// The same of each column that it reads.
+    pub column_psi: BTreeMap<String, f64>,
     /// The columns that have drifted.
     pub drifted: Vec<String>,
     /// How each has.
@@ -91,62 +108,114 @@ impl Checked {
 }
 
 impl Check {
+    /// Whether the rows so far break the promise.
+    pub fn is_broken(&self) -> bool {
+        let standings = self.counted().standings(self.sorting().0);
+        standings
+            .iter()
+            .any(|standing| standing.verdict == Finding::Broken)
+    }
+
     /// What the rows so far have shown.
     pub fn report(&self) -> Checked {
-        let (sorted_by, promised) = (self.sorted_by(), self.promise.reliability);
-        let audit = self.settled_audit();
+        self.counted().report_counted()
+    }
+
+    /// The same check, with no amount still waiting to be told from a slip.
+    fn counted(&self) -> Cow<'_, Self> {
+        let mut check = Cow::Borrowed(self);
+        if matches!(self.seen, Seen::Amounts(_))
+            && let Self {
+                seen: Seen::Amounts(misses),
+                segments,
+                ..
+            } = check.to_mut()
+        {
+            misses.count_waiting(0, segments);
+        }
+        check
+    }
+
+    /// That of the hits, and then that of the skill or the mean error.
+    fn standings(&self, sorting: Sorting) -> Vec<Standing> {
+        let dependence = sorting.dependence(self.keys.dependence);
+        let second = match &self.seen {
+            Seen::Classes(classes) => classes.standing(sorting, self.rows),
+            Seen::Amounts(misses) => {
+                Some(misses.standing(sorting, dependence, self.risk, self.rows))
+            }
+        };
+        [self.hits.standing(sorting, self.rows)]
+            .into_iter()
+            .chain(second)
+            .collect()
+    }
+
+    fn report_counted(&self) -> Checked {
+        let (sorting, sorted_by) = self.sorting();
+        let (audit, standings) = (sorting.apply(&self.hits.audit), self.standings(sorting));
         let (estimate, labelled_rows) = (audit.estimate(), audit.hits().count());
         let if_labelled = |figure: f64| (labelled_rows > 0).then_some(figure);
-        let dependence = match self.keys.dependence {
-            Dependence::Runs if sorted_by.is_some() => Dependence::Independent,
-            dependence => dependence,
-        };
-        let accuracy = audit.hits().values().mean();
-        let (record, of_errors, rows_for_errors) = match &self.seen {
+        let (accuracy, dependence) = (standings[0].value, sorting.dependence(self.keys.dependence));
+        let record = match &self.seen {
             Seen::Classes(classes) => {
-                let record = classes.record(self.model.classes().len());
-                (Some(TargetRecord::Classes(record)), None, None)
+                let known = self.model.classes().len();
+                Some(TargetRecord::Classes(classes.record(
+                    known,
+                    standings.get(1),
+                    &self.promise,
+                )))
             }
             Seen::Amounts(misses) => {
                 let coverage = accuracy.filter(|_| self.model.has_margins());
-                let errors = misses.record(coverage, dependence, self.risk);
-                (
-                    errors.map(TargetRecord::Amounts),
-                    errors.filter(|errors| errors.promised_error.is_some()),
-                    misses.rows_needed(dependence, self.risk, self.rows),
-                )
+                let learned_rows = self.promise.learned_rows();
+                (misses.record(
+                    &standings[1],
+                    coverage,
+                    learned_rows,
+                    (sorting, self.keys.dependence, self.risk),
+                ))
+                .map(TargetRecord::Amounts)
             }
         };
-        let verdict = match (
-            promised.map(|_| audit.finding()),
-            of_errors.map(|errors| errors.error_verdict),
-        ) {
-            (Some(Finding::Broken), _) | (_, Some(Finding::Broken)) => Finding::Broken,
-            (Some(Finding::Holds), None | Some(Finding::Holds)) | (None, Some(Finding::Holds)) => {
-                Finding::Holds
-            }
-            _ => Finding::Undecided,
+        let promised = || {
+            standings
+                .iter()
+                .filter(|standing| standing.promised.is_some())
         };
-        let rows_needed =
-            (promised.and_then(|_| audit.rows_needed(self.rows))).max(rows_for_errors);
-        let drifts = self.drifts();
+        let is_any = |finding| promised().any(|standing| standing.verdict == finding);
+        let verdict = [Finding::Broken, Finding::Undecided, Finding::Holds]
+            .into_iter()
+            .find(|&it| is_any(it));
+        let verdict = verdict.unwrap_or(Finding::Undecided);
+        let failing = promised().any(|standing| standing.shortfall.is_some());
+        let rows_needed = promised().filter_map(|standing| standing.rows_needed).max();
+        let (drifts, column_psi) = self.drifts(sorting);
+        let scores = score_cells(self.sample.all().map(|kept| kept.score));
+        let bound = |metric, series: &Series, risk| bounded(metric, series, dependence, risk);
         Checked {
             verdict,
+            failing,
             record,
-            promised: promised.map(Probability::get),
+            promised: self.hits.promised,
             accuracy,
             reliability: if_labelled(estimate.at_least(self.risk)),
             at_most: if_labelled(estimate.at_most(self.risk)),
             breach: audit.breach(),
-            rows_needed: rows_needed.filter(|_| verdict == Finding::Undecided),
+            rows_needed: rows_needed.filter(|_| verdict == Finding::Undecided && !failing),
+            standings,
             target: self.model.target().into(),
             rows: self.rows,
             labelled_rows,
             trials: estimate.trials(),
             keys: self.keys.columns.clone(),
-            parts: self.parts.records(&self.model, sorted_by.is_some()),
+            parts: self.parts.records(&self.model, sorting),
             division: self.parts.division.clone(),
-            sorted_by,
+            sorted_by: sorted_by.map(String::from),
+            breakdown: (self.segments.as_ref())
+                .map(|segments| segments.breakdown(self.risk, bound)),
+            psi: (self.promise.score.as_ref()).map(|profile| Binned::new(profile, &scores).psi()),
+            column_psi,
             drifted: drifts.iter().map(|drift| drift.column.clone()).collect(),
             drifts,
             has_summary: !self.promise.columns.is_empty() || self.fields.is_empty(),
@@ -154,40 +223,72 @@ impl Check {
         }
     }
 
-    fn settled_audit(&self) -> Audit {
-        match self.sorted_by() {
-            Some(_) => self.audit.unordered(),
-            None => self.audit.clone(),
+    /// What the order of the rows means, and the column that they are sorted by. Rows that follow a
+    /// date are in the order of time, even if their amounts only grow.
+    fn sorting(&self) -> (Sorting, Option<&str>) {
+        let fields = self.fields.iter().zip(&self.orders);
+        let mut sorted = fields
+            .filter(|(_, order)| order.is_sorted())
+            .map(|(field, _)| field);
+        match (sorted.clone().any(is_dated), sorted.next()) {
+            (true, _) => (Sorting::None, None),
+            (_, Some(field)) if self.has_runs() => (Sorting::WithRuns, Some(&field.name)),
+            (_, Some(field)) => (Sorting::Mere, Some(&field.name)),
+            _ if self.seen.is_sorted() => (Sorting::Mere, Some(self.model.target())),
+            _ => (Sorting::None, None),
         }
     }
 
-    fn sorted_by(&self) -> Option<String> {
-        if self.seen.is_sorted() {
-            return Some(self.model.target().into());
-        }
-        let mut fields = self.fields.iter().zip(&self.orders);
-        let (field, _) = fields.find(|(field, order)| order.is_sorted() && !is_dated(field))?;
-        Some(field.name.clone())
+    /// Whether neighbours err alike. The model allows for the columns that it reads, so sorting by one
+    /// of those does not make them.
+    fn has_runs(&self) -> bool {
+        let both = [&self.surprises, self.hits.audit.hits().runs()];
+        both.iter()
+            .any(|runs| runs.short_dispersion().get() > RUNS_IN_SORTED)
     }
 
-    /// A fault that began lately is lost among all the rows, so the latest are looked at as well.
-    fn drifts(&self) -> Vec<Drift> {
-        let is_in_time = self.sorted_by().is_none();
-        let drift = |(place, field): (usize, &Field)| {
-            let throughout = self.promise.drift(field, &cells(self.sample.all(), place));
+    /// The drifts, and the index of each column. A fault that began lately is lost among all the
+    /// rows, so the latest are looked at as well.
+    fn drifts(&self, sorting: Sorting) -> (Vec<Drift>, BTreeMap<String, f64>) {
+        let (mut drifts, mut indices) = (Vec::new(), BTreeMap::new());
+        let scores = Vec::from_iter(self.sample.all().map(|kept| kept.score));
+        for (place, field) in self.fields.iter().enumerate() {
+            let Some(profile) = self.promise.profile(field) else {
+                continue;
+            };
+            let (all, latest) = (
+                cells(self.sample.all(), place),
+                cells(self.sample.latest(), place),
+            );
+            let all = Binned::new(profile, &all);
+            let index = indices.entry(field.name.clone()).or_insert(0.0);
+            *index = all.psi().max(*index);
             let lately = || {
-                let drift = self
-                    .promise
-                    .drift(field, &cells(self.sample.latest(), place))?;
+                let drift = Binned::new(profile, &latest).drift(&[])?;
                 let rows = self.rows - self.sample.latest().next()?.row + 1;
                 let detail = format!("{}, in the latest {} rows", drift.detail, count(rows));
-                (drift.gross && is_in_time).then_some(Drift { detail, ..drift })
+                (drift.gross && sorting.is_in_time()).then_some(Drift { detail, ..drift })
             };
-            match throughout {
+            drifts.extend(match all.drift(&scores) {
                 Some(drift) if drift.gross => Some(drift),
                 throughout => lately().or(throughout),
-            }
-        };
-        once_a_column(self.fields.iter().enumerate().filter_map(drift).collect())
+            });
+        }
+        (once_a_column(drifts), indices)
     }
+}
+
+/// The mean of a segment's scores, with the bounds of one look.
+fn bounded(metric: Metric, series: &Series, dependence: Dependence, risk: Risk) -> Option<Bounded> {
+    let scale = match metric {
+        Metric::MeanError => Scale::Within(series.values().seen().hull(Interval::ZERO).doubled()),
+        _ => Scale::Binary,
+    };
+    let look = series.estimate(scale, dependence, Dispersion::NONE).once();
+    Some(Bounded {
+        rows: series.count(),
+        mean: series.values().mean()?,
+        low: look.at_least(risk),
+        high: look.at_most(risk),
+    })
 }

@@ -6,16 +6,10 @@ use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use super::tuning::{LATEST_ROWS, LATEST_SPACING, SAMPLED_ROWS};
 use crate::logic::data::units::scramble;
 use crate::logic::learn::search::Miss;
 use crate::logic::{Cell, Values};
-
-/// The most rows that stand for all.
-const MOST_ROWS: usize = 8192;
-/// The rows that stand for the latest.
-const LATEST_ROWS: usize = 128;
-/// Those are one in this many of the latest.
-const LATEST_SPACING: u64 = 4;
 
 #[derive(Clone, Debug)]
 pub(super) struct Sample {
@@ -31,6 +25,8 @@ pub(super) struct Kept {
     pub row: u64,
     /// One for each field that the model reads.
     cells: Vec<Owned>,
+    /// What the model said of it, as one number.
+    pub score: f64,
     pub outcome: Option<Outcome>,
 }
 
@@ -66,7 +62,7 @@ impl Sample {
         earlier: u64,
         count: usize,
         columns: &[Cow<Values>],
-        mut outcome: impl FnMut(usize) -> Option<Outcome>,
+        mut said: impl FnMut(usize) -> (f64, Option<Outcome>),
     ) {
         let key = |index: usize| scramble(earlier + index as u64 + 1);
         let mut keep = |index: usize| {
@@ -75,17 +71,19 @@ impl Sample {
                 Cell::Number(number) => Owned::Number(number),
                 Cell::Text(text) => Owned::Text(text.into()),
             };
+            let (score, outcome) = said(index);
             Arc::new(Kept {
                 row: earlier + index as u64 + 1,
                 cells: columns.iter().map(own).collect(),
-                outcome: outcome(index),
+                score,
+                outcome,
             })
         };
         for index in 0..count {
             if key(index) <= self.limit {
                 self.all.push(keep(index));
             }
-            while self.all.len() > MOST_ROWS {
+            while self.all.len() > SAMPLED_ROWS {
                 self.limit /= 2;
                 self.all.retain(|kept| scramble(kept.row) <= self.limit);
             }

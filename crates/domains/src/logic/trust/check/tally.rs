@@ -3,15 +3,19 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use evidence_math::Risk;
-use learner_schema::Audit;
+use evidence_math::{Probability, Risk, Runs};
+use learner_schema::Series;
 
-use super::amounts::{LARGEST, Misses};
+use super::amounts::{Misses, Waiting};
 use super::classes::Classes;
 use super::order::Order;
 use super::parts::Parts;
+use super::profile::score;
 use super::promise::Promise;
 use super::sample::{Outcome, Sample};
+use super::segments::{Metric, Numbering, Segments, TooManySegments};
+use super::tracked::Tracked;
+use super::tuning::LARGEST_AMOUNT;
 use super::units::Keys;
 use crate::logic::learn::search::Miss;
 use crate::logic::{
@@ -28,7 +32,7 @@ pub enum CheckError {
     #[error("column {0:?} has more than {limit} classes", limit = Model::MAX_CLASSES)]
     TooManyClasses(String),
     /// An amount is infinite, or too large to be weighed.
-    #[error("row {row}, column {column:?}: {amount} is no amount from -1e50 to 1e50")]
+    #[error("row {row}, column {column:?}: {amount:?} is no amount from -1e50 to 1e50")]
     Amount {
         /// The row, from 1.
         row: u64,
@@ -37,6 +41,9 @@ pub enum CheckError {
         /// The cell.
         amount: f64,
     },
+    /// The column of segments has too many values.
+    #[error(transparent)]
+    Segments(#[from] TooManySegments),
     /// There is nothing to refit a model to.
     #[error("no row has a label in column {0:?}, so the model cannot be refitted")]
     NoLabels(String),
@@ -72,7 +79,11 @@ pub struct Check {
     pub(super) risk: Risk,
     pub(super) keys: Keys,
     pub(super) rows: u64,
-    pub(super) audit: Audit,
+    /// The accuracy, or the coverage of amounts.
+    pub(super) hits: Tracked,
+    /// How far each label was from what the model expected.
+    pub(super) surprises: Runs,
+    pub(super) segments: Option<Segments<Series>>,
     pub(super) parts: Parts,
     pub(super) seen: Seen,
     pub(super) sample: Sample,
@@ -82,7 +93,7 @@ pub struct Check {
 /// What is kept of the labels so far, which differs with the target.
 #[derive(Clone, Debug)]
 pub(super) enum Seen {
-    Classes(Classes),
+    Classes(Box<Classes>),
     Amounts(Box<Misses>),
 }
 
@@ -104,18 +115,26 @@ impl Check {
     pub fn new(model: Model, promise: Promise, hints: &Hints, risk: Risk, first: &Table) -> Self {
         let keys = Keys::find(hints, promise.units.as_ref(), &model, first);
         let fields = model.used_fields();
-        // A promise about errors has the other half.
-        let risk_of_hits = risk.split(1 + u64::from(promise.error.is_some()));
-        Self {
-            audit: Audit::new(
-                promise.reliability.unwrap_or_default(),
-                keys.dependence,
-                risk_of_hits,
+        let least_skill = promise.least_skill().filter(|_| !fields.is_empty());
+        let (first, (second, promised)) = match model.output() {
+            Target::Classes { .. } => (Metric::Accuracy, (Metric::Skill, least_skill)),
+            Target::Amounts(_) => (
+                Metric::Coverage,
+                (Metric::MeanError, promise.error.map(|it| it.at_most)),
             ),
+        };
+        let each = risk.split(1 + u64::from(promised.is_some()));
+        let track = |metric, promised| Tracked::new(metric, promised, keys.dependence, each);
+        Self {
+            hits: track(first, promise.reliability.map(Probability::get)),
+            surprises: Runs::default(),
+            segments: None,
             parts: Parts::new(&model, &promise, keys.dependence, risk),
-            seen: match model.output() {
-                Target::Classes { .. } => Seen::Classes(Classes::of(&model)),
-                Target::Amounts(_) => Seen::Amounts(Misses::new(promise.error).into()),
+            seen: match (second, track(second, promised)) {
+                (Metric::Skill, skill) => {
+                    Seen::Classes(Classes::of(&model, &promise, skill).into())
+                }
+                (_, error) => Seen::Amounts(Misses::new(error).into()),
             },
             orders: vec![Order::default(); fields.len()],
             model: model.into(),
@@ -124,21 +143,20 @@ impl Check {
             risk,
             keys,
             rows: 0,
-
             sample: Sample::default(),
         }
+    }
+
+    /// The same check, with figures for each value of a `column`. Each table needs that column.
+    #[must_use]
+    pub fn by(self, column: &str) -> Self {
+        let segments = Some(Segments::new(Numbering::new(column), &self.model));
+        Self { segments, ..self }
     }
 
     /// The columns in which the rows of one unit agree. Each table needs them, besides the model's.
     pub fn keys(&self) -> &[String] {
         &self.keys.columns
-    }
-
-    /// Whether the rows so far break the promise, if they are in the order of time.
-    pub fn is_broken(&self) -> bool {
-        let (dependence, risk) = (self.keys.dependence, self.risk);
-        self.audit.breach().is_some()
-            || matches!(&self.seen, Seen::Amounts(misses) if misses.is_broken(dependence, risk))
     }
 
     /// The rows so far.
@@ -150,7 +168,7 @@ impl Check {
     ///
     /// # Errors
     ///
-    /// If the table does not fit the model, lacks a key, or has too many classes.
+    /// If the table does not fit the model, lacks a key, or has too many classes or segments.
     pub fn observe(&mut self, table: &Table) -> Result<(), CheckError> {
         let model = Arc::clone(&self.model);
         let values_of = |name: &str| Some(&table.columns()[table.position(name)?].values);
@@ -163,33 +181,54 @@ impl Check {
             .collect::<Result<Vec<_>, _>>()?;
         let columns = self.fields.iter().map(|field| table.read(field));
         let (columns, bound) = (columns.collect::<Result<Vec<_>, _>>()?, model.bind(table)?);
+        let by = self
+            .segments
+            .as_mut()
+            .map(|segments| &mut segments.numbering);
+        let places = by
+            .map(|by| Ok::<_, CheckError>(by.places(key(&by.by)?)?))
+            .transpose()?;
+        let segment = |index: usize| Some(places.as_ref()?[index]);
         let mut cursor = bound.cursor();
         let (earlier, rows) = (self.rows, table.rows());
         // Each labelled row is a hit or a miss for the whole model, and for its rule or band.
         let mut count = |index: usize, said: &Prediction, class: Option<usize>, is_hit: bool| {
             let (row, group) = (earlier + index as u64 + 1, self.keys.group(&keys, index));
-            self.audit.observe(row, is_hit, group);
+            self.hits.observe(row, is_hit.into(), 1.0, group);
             self.parts.observe(row, said, (class, is_hit), group);
-            group
+            (row, group)
         };
         match (&mut self.seen, values_of(model.target())) {
-            (_, None) => self.sample.add(earlier, rows, &columns, |_| None),
+            (_, None) => self.sample.add(earlier, rows, &columns, |index| {
+                (score(&model, cursor.predict(index)), None)
+            }),
             (Seen::Classes(classes), Some(given)) => {
                 let labels = match given {
                     Values::Categorical(labels) => Cow::Borrowed(labels),
                     Values::Numeric(codes) => Cow::Owned(Categories::from_numbers(codes)),
                 };
-                let places = (classes.find(&labels))
+                let of_level = (classes.find(&labels))
                     .ok_or_else(|| CheckError::TooManyClasses(model.target().into()))?;
-                let label = |index: usize| *places.get(labels.codes[index] as usize)?;
+                let label = |index: usize| *of_level.get(labels.codes[index] as usize)?;
                 for (index, class) in (0..rows).filter_map(|index| Some((index, label(index)?))) {
                     let said = cursor.predict(index);
-                    count(index, said, Some(class), said.class == class);
-                    classes.count(said, class);
+                    let (row, group) = count(index, said, Some(class), said.class == class);
+                    classes.count(row, said, class, group);
+                    let expected = said.probabilities[0];
+                    (self.surprises).observe(f64::from(class == 0) - expected);
+                    if let Some((segments, place)) = self.segments.as_mut().zip(segment(index)) {
+                        segments.add_class(place, said.class, class, |series, score| {
+                            series.observe(score, group)
+                        });
+                    }
                 }
                 self.sample.add(earlier, rows, &columns, |index| {
-                    let class = label(index).filter(|_| model.scorecard().is_some())?;
-                    Some(Outcome::Class(cursor.predict(index).totals.clone(), class))
+                    let said = cursor.predict(index);
+                    let class = label(index).filter(|_| model.scorecard().is_some());
+                    (
+                        score(&model, said),
+                        class.map(|class| Outcome::Class(said.totals.clone(), class)),
+                    )
                 });
             }
             (Seen::Amounts(misses), Some(_)) => {
@@ -197,7 +236,7 @@ impl Check {
                 let amount =
                     |index: usize| Some(given.cell(index).number()).filter(|it| !it.is_nan());
                 let labelled = || (0..rows).filter_map(|index| Some((index, amount(index)?)));
-                if let Some((index, amount)) = labelled().find(|own| own.1.abs() > LARGEST) {
+                if let Some((index, amount)) = labelled().find(|own| own.1.abs() > LARGEST_AMOUNT) {
                     let (row, column) = (earlier + index as u64 + 1, model.target().into());
                     return Err(CheckError::Amount {
                         row,
@@ -209,15 +248,29 @@ impl Check {
                     let said = cursor.predict(index);
                     let ends = said.amount.unwrap_or_default();
                     let is_covered = (ends.low..=ends.high).contains(&amount);
-                    let group = count(index, said, None, is_covered);
-                    misses.observe(amount, ends.prediction, is_covered, group);
+                    let (row, group) = count(index, said, None, is_covered);
+                    let (miss, segment) = (Miss::of(amount, said), segment(index));
+                    self.surprises.observe(miss.error());
+                    if let Some((segments, place)) = self.segments.as_mut().zip(segment) {
+                        (segments.scores(place, Metric::Coverage))
+                            .observe(is_covered.into(), group);
+                    }
+                    misses.observe(
+                        Waiting {
+                            row,
+                            miss,
+                            is_covered,
+                            group,
+                            segment,
+                        },
+                        &mut self.segments,
+                    );
                 }
                 misses.order.see(&given);
                 self.sample.add(earlier, rows, &columns, |index| {
-                    Some(Outcome::Amount(Miss::of(
-                        amount(index)?,
-                        cursor.predict(index),
-                    )))
+                    let said = cursor.predict(index);
+                    let miss = amount(index).map(|amount| Miss::of(amount, said));
+                    (score(&model, said), miss.map(Outcome::Amount))
                 });
             }
         }
