@@ -5,8 +5,9 @@ use std::sync::Mutex;
 
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
-use weigh::logic::stream::{self, Settings, Standing};
-use weigh::logic::{Cell, Meaning, Prediction};
+use weigh::logic::stream::{self, Key, Settings, Standing};
+use weigh::logic::{Cell, Meaning};
+use weigh::remedy::Message;
 use weigh::wording::Document;
 use weigh_io::Loaded;
 use weigh_io::cell::{Intake, Named, Unsuited};
@@ -24,13 +25,21 @@ struct State {
 }
 
 impl State {
-    fn learn(&mut self, cells: &[Named], label: &str) -> Result<(), String> {
+    fn learn(&mut self, cells: &[Named], label: &str, id: Option<&str>) -> Result<(), String> {
         let row = self
             .intake
             .admit(&mut self.stream, cells)
             .map_err(unsuited)?;
-        let taken = self.stream.take_one(&row.cells(), label);
-        taken.map(drop).map_err(|error| error.to_string())
+        let taken = self.stream.answer(key(cells, id), &row.cells(), label);
+        taken.map_err(|error| error.to_string())?;
+        self.tell_of_columns();
+        Ok(())
+    }
+
+    fn tell_of_columns(&self) {
+        let emptied =
+            (self.stream.column_news().iter()).filter(|column| column.filled_at.is_none());
+        work::note(emptied.map(Message::new).collect::<Vec<_>>());
     }
 
     fn named<'a>(&self, values: &'a [(String, Value)]) -> Vec<Named<'a, 'a>> {
@@ -45,6 +54,13 @@ impl State {
         };
         values.iter().map(named).collect()
     }
+}
+
+fn key(cells: &[Named], id: Option<&str>) -> Key {
+    id.map_or_else(
+        || Key::cells(cells.iter().map(|named| (named.name, named.cell))),
+        Key::id,
+    )
 }
 
 fn unsuited(Unsuited { column, why }: Unsuited) -> String {
@@ -82,7 +98,7 @@ impl Value {
 
 fn values(x: &Bound<'_, PyDict>) -> PyResult<Vec<(String, Value)>> {
     x.iter()
-        .map(|(name, given)| Ok((name.str()?.to_string(), Value::of(&given)?)))
+        .map(|(name, given)| Ok((name.str()?.to_string().trim().into(), Value::of(&given)?)))
         .collect()
 }
 
@@ -168,7 +184,11 @@ impl Stream {
                     meaning: table.meaning(index),
                 });
                 state
-                    .learn(&cells.collect::<Vec<_>>(), &labels.classes()[code as usize])
+                    .learn(
+                        &cells.collect::<Vec<_>>(),
+                        &labels.classes()[code as usize],
+                        None,
+                    )
                     .map_err(|error| invalid(format!("at index {row}: {error}")))?;
                 let search = state.stream.due_search();
                 if let Some(found) = search.and_then(|search| search.run(&|| caller.flow())) {
@@ -180,12 +200,12 @@ impl Stream {
     }
 
     /// Learns from a row, and says whether a search is due.
-    fn take_one(&self, x: &Bound<'_, PyDict>, label: &str) -> PyResult<bool> {
+    fn take_one(&self, x: &Bound<'_, PyDict>, label: &str, id: Option<&str>) -> PyResult<bool> {
         let values = values(x)?;
         work::here(x.py(), || {
             let mut state = lock(&self.0);
             let cells = state.named(&values);
-            state.learn(&cells, label).map_err(invalid)?;
+            state.learn(&cells, label, id).map_err(invalid)?;
             Ok(state.stream.is_search_due())
         })
     }
@@ -204,24 +224,39 @@ impl Stream {
         })
     }
 
-    /// The class, and the probability of each, both in the order in which the classes came. Unless
-    /// the row `is_next` after the latest that was learned from, it is predicted as in a table.
-    fn predict_one(&self, x: &Bound<'_, PyDict>, is_next: bool) -> PyResult<(usize, Vec<f64>)> {
+    /// The class, and the probability of each, both in the order in which the classes came. The
+    /// row then waits for its label.
+    fn ask(&self, x: &Bound<'_, PyDict>, id: Option<&str>) -> PyResult<Option<(usize, Vec<f64>)>> {
         let values = values(x)?;
         work::here(x.py(), || {
             let state = &mut *lock(&self.0);
             let cells = state.named(&values);
-            let row = state.intake.arrange(&state.stream, &cells);
+            // The label of a row with an id may come alone, so all its columns must be kept now.
+            let row = match id {
+                Some(_) => state.intake.admit(&mut state.stream, &cells),
+                None => state.intake.arrange(&state.stream, &cells),
+            };
             let row = row.map_err(|why| invalid(unsuited(why)))?;
-            let (stream, row, mut said) = (&state.stream, row.cells(), Prediction::default());
-            match is_next {
-                true => stream.predict_row(&row, &mut said).map(drop),
-                false => stream
-                    .model()
-                    .map(|model| model.predict_row(&row, &mut said)),
-            }
-            .ok_or_else(unlabelled)?;
-            Ok((said.class, said.probabilities))
+            let said = state
+                .stream
+                .ask(key(&cells, id), &row.cells())
+                .map_err(invalid)?
+                .cloned();
+            state.tell_of_columns();
+            let said = said.or_else(|| state.stream.say(&row.cells()));
+            Ok(said.map(|said| (said.class, said.probabilities)))
+        })
+    }
+
+    /// The columns that have had a value.
+    fn columns(&self, py: Python<'_>) -> Vec<String> {
+        py.detach(|| {
+            lock(&self.0)
+                .stream
+                .fields()
+                .iter()
+                .map(|field| field.name.clone())
+                .collect()
         })
     }
 

@@ -224,4 +224,6 @@ def a_padded_header_and_a_dotted_capital(rng, count):
 @table("weekday(day)")
 def dates_with_the_month_first(rng, count):
     days = moments(rng, count)
-    return pd.DataFrame({"day": days.strftime("%m/%d/%Y"), "y": labels(rng, sure(days.weekday > 4))})
+    return pd.DataFrame(
+        {"day": days.strftime("%m/%d/%Y"), "y": labels(rng, sure(days.weekday > 4))}
+    )

@@ -123,3 +123,27 @@ def test_river_can_report_the_memory(capsys):
         rows, RuleClassifier(), metrics.Accuracy(), print_every=50, show_memory=True
     )
     assert "KiB" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("scaled", [False, True])
+def test_with_a_delay_the_learner_scores_itself_as_river_does(scaled):
+    model = RuleClassifier()
+    learner = preprocessing.StandardScaler() | model if scaled else model
+    live = evaluate.progressive_val_score(sticky(1500), learner, metrics.Accuracy(), delay=60).get()
+    # river leaves out the first rows, of which nothing could be said.
+    assert model.findings_.overall_accuracy == pytest.approx(live * 1440 / 1500, abs=0.02)
+    assert model.reliability_ < live and live > 0.6
+
+
+def test_a_label_with_an_id_needs_no_cells_and_counts_once():
+    model, rows = RuleClassifier(), [{"x": place * 7 % 10} for place in range(200)]
+    for place, x in enumerate(rows):
+        model.predict_one(x, id=place)
+        if place >= 20:
+            for _ in range(2):
+                model.learn_one({}, rows[place - 20]["x"] > 4, id=place - 20)
+    assert (model.findings_.labelled_rows, model.findings_.late["waiting"]) == (180, 20)
+    assert model.predict(pd.DataFrame({"x": [1, 8]})).tolist() == [False, True]
+    with pytest.warns(UserWarning, match='"x" has been empty'):
+        for place in range(40):
+            model.predict_one({}, id=f"new {place}")

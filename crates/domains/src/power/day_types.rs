@@ -6,13 +6,11 @@
 use multiversion::multiversion;
 
 use super::day::{Day, HOURS};
-use super::slots::{FLOOR, nearness};
+use super::slots::nearness;
 use super::tolerance::Tolerance;
+use super::tuning::COMPARED_DAYS;
+use super::tuning::REACH_FLOOR;
 use super::weekday::Weekday;
-
-/// Days are compared with so many before them. The same weekday and the others are then equally
-/// far back on average, so that a trend favours neither.
-const LAGS: usize = 20;
 
 /// A sum of likenesses, and their number.
 #[derive(Clone, Copy, Default)]
@@ -102,9 +100,9 @@ pub(super) fn find(
         like: [Sum::default(); 7],
     };
     let mut rows: Vec<Row> = weekdays.iter().map(row).collect();
-    let (floor, reach) = (FLOOR * unit as f32, tolerance.reach());
+    let (floor, reach) = (REACH_FLOOR * unit as f32, tolerance.reach());
     for (late, day) in days.iter().enumerate() {
-        for (early, other) in days[..late].iter().enumerate().rev().take(LAGS) {
+        for (early, other) in days[..late].iter().enumerate().rev().take(COMPARED_DAYS) {
             let like = likeness(day.hours(), other.hours(), floor, reach);
             for (one, other) in [(early, late), (late, early)] {
                 let weekday = rows[other].weekday as usize;

@@ -8,22 +8,12 @@ use super::day::{Day, HOURS};
 use super::median::median;
 use super::reading::Reading;
 use super::term::{Side, Term};
+use super::tuning::{
+    BALANCES, LEAST_ACTING_SHARE, LEAST_WEATHER_DAYS, SMOOTHING, TRIALS_A_DAY, USUAL_WEATHER_DAYS,
+};
 
-/// Fewer days with temperatures give no terms.
-const LEAST_DAYS: usize = 10;
-/// The most balance points that are tried.
-const BALANCES: usize = 12;
-/// A term is fitted only if it acts in this share of the hours, since a few would set its slope.
-const LEAST_SHARE: f32 = 0.1;
 /// The numbers of knots that a term's slope may have over the day.
 const KNOTS: [usize; 3] = [1, 4, 8];
-/// The hours of a day err together, and tell as much as so many independent ones.
-const TRIALS_A_DAY: f64 = 8.0;
-/// How strongly a slope is drawn to its neighbours, as a share of the evidence on an average knot.
-/// It settles the times of day at which a term has seldom acted.
-const SMOOTHING: f64 = 0.03;
-/// The days whose mean temperatures are assumed where none is given.
-const USUAL_DAYS: usize = 14;
 
 /// A side of a balance point.
 type Hinge = (Side, f32);
@@ -321,7 +311,7 @@ pub(super) fn terms(days: &[Day], types: &[Vec<usize>]) -> Vec<Vec<Term>> {
         .iter()
         .filter(|day| !day.temperatures.is_empty())
         .count();
-    if with_weather < LEAST_DAYS {
+    if with_weather < LEAST_WEATHER_DAYS {
         return terms;
     }
     let hourly: Vec<[f32; HOURS]> = days
@@ -353,8 +343,8 @@ pub(super) fn terms(days: &[Day], types: &[Vec<usize>]) -> Vec<Vec<Term>> {
     };
     let quantile = |share: f32| sorted[(share * last as f32) as usize];
     let acts_often = |(side, balance): Hinge| match side {
-        Side::Below => balance > quantile(LEAST_SHARE),
-        Side::Above => balance < quantile(1.0 - LEAST_SHARE),
+        Side::Below => balance > quantile(LEAST_ACTING_SHARE),
+        Side::Above => balance < quantile(1.0 - LEAST_ACTING_SHARE),
     };
     let (lowest, highest) = (quantile(0.02).round(), quantile(0.98).round());
     let step = ((highest - lowest) / (BALANCES - 1) as f32).ceil().max(1.0);
@@ -380,7 +370,7 @@ pub(super) fn usual_temperatures(days: &[Day]) -> Vec<f32> {
         .iter()
         .rev()
         .filter(|day| !day.temperatures.is_empty())
-        .take(USUAL_DAYS);
+        .take(USUAL_WEATHER_DAYS);
     let latest: Vec<[f32; HOURS]> = latest.map(|day| day.by_hour(&day.temperatures)).collect();
     let mean = |values: &mut dyn Iterator<Item = f32>| {
         let known = values.filter(|degrees| !degrees.is_nan());

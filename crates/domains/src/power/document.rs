@@ -2,6 +2,7 @@
 
 use super::charts::{self, Readings};
 use super::curve::Knot;
+use super::limits::{KNOTS_IN_A_LINE, TOLD_FLAGS};
 use super::outcome::Outcome;
 use super::plot::{self, Scale};
 use super::profile::{Profile, Profiles};
@@ -12,10 +13,6 @@ use super::watch::Flag;
 use super::words;
 use crate::figures::{count, counted, number};
 use crate::wording::{Document, Medium, Span, Table, bad, bold, dim, good, plain, warn};
-
-const KNOTS_IN_A_LINE: usize = 5;
-/// The most unusual days, and the most changes, that plain text lists.
-const FLAGS: usize = 10;
 
 /// Adds all that is known of one meter. A page draws its curves over the `readings`, if given.
 pub fn meter(
@@ -195,7 +192,7 @@ fn flags(document: &mut Document, heading: &str, flags: &[Flag]) {
     if flags.is_empty() {
         return;
     }
-    let earlier = flags.len().saturating_sub(FLAGS);
+    let earlier = flags.len().saturating_sub(TOLD_FLAGS);
     document.gap();
     document.line(bold(heading));
     let line = |flag| format!("  {}", words::flag(flag));

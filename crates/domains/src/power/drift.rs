@@ -5,11 +5,7 @@
 
 use super::day::{Day, HOURS};
 use super::median::median;
-
-/// The half-life, in days, of the estimate of the present level.
-const LEVEL_HALF_LIFE: f32 = 3.0;
-/// How much of a move in level is expected to stay. The rest is weather.
-const PERSISTENCE: f32 = 0.75;
+use super::tuning::{LEVEL_HALF_LIFE, PERSISTENCE};
 
 /// Each day's load as a multiple of the usual one of its type. An unusual day has none.
 fn levels(days: &[Day], types: &[Vec<usize>]) -> Vec<Option<f32>> {

@@ -12,20 +12,9 @@ use super::slots::Slots;
 use super::term::Term;
 use super::tolerance::Tolerance;
 use super::total::Schedule;
+use super::tuning::{KNOT_BY_CHANCE, LEAST_FOR_KNOTS, LEVEL_CLIMBS, UNUSUAL_WEIGHT, WORTH_READING};
 use super::weekday::Weekday;
 use super::{day_types, degrees, drift};
-
-/// A knot must earn this share of the week's readings to be worth reading,
-const WORTH_READING: f32 = 0.001;
-/// and this many readings more, which a knot would earn by chance.
-const BY_CHANCE: f32 = 0.2;
-/// The weight of an unusual day, beside an ordinary one of its age.
-const UNUSUAL_WEIGHT: f32 = 0.5;
-/// The shortest half-life that sees enough days to place knots. One that is shorter is for a level
-/// that keeps moving: it borrows the knots, and takes the whole of the latest move to stay.
-const LEAST_FOR_KNOTS: u16 = 14;
-/// The rounds of hill climbing that fit the levels to each half-life.
-const CLIMBS: usize = 2;
 
 /// The median size of the loads that are not zero.
 fn typical_load(days: &[Day]) -> f64 {
@@ -81,7 +70,7 @@ fn table(
 /// What a knot must earn, in slots hit on one day.
 fn price(slots: &Slots, days_a_week: usize) -> f32 {
     let slots_a_week = 7.0 * slots.len() as f32;
-    WORTH_READING * slots_a_week / days_a_week as f32 + BY_CHANCE / slots.effective_days()
+    WORTH_READING * slots_a_week / days_a_week as f32 + KNOT_BY_CHANCE / slots.effective_days()
 }
 
 /// The days as they would have been if the weather had always added the same, and that amount for
@@ -237,7 +226,7 @@ impl Fit<'_> {
             for (profile, &half_life) in profiles.iter_mut().zip(half_lives) {
                 let mut sketch = sketch.clone();
                 slots.weigh(weights(half_life));
-                (0..CLIMBS).for_each(|_| sketch.relevel(&slots));
+                (0..LEVEL_CLIMBS).for_each(|_| sketch.relevel(&slots));
                 if half_life < LEAST_FOR_KNOTS {
                     let remainders = members.iter().map(|&day| drift::remainder(factors[day]));
                     let sum: f32 = remainders

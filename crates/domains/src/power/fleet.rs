@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use super::error::Error;
-use super::intake::{self, Intake};
+use super::intake::Intake;
 use super::meter::Meter;
 use super::outcome::Outcome;
 use super::settings::Settings;
@@ -20,7 +20,7 @@ pub struct Fleet {
 
 impl Fleet {
     /// The most meters in one source.
-    pub const MAX_METERS: usize = intake::MAX_METERS;
+    pub const MAX_METERS: usize = super::limits::MAX_METERS;
 
     /// A fleet without meters.
     pub fn new(settings: Settings) -> Result<Self, Error> {

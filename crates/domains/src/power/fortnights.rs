@@ -7,20 +7,9 @@
 use evidence_math::{Probability, Risk};
 
 use super::profile::Profile;
-
-pub(super) const FORTNIGHT: usize = 14;
-/// The days from the start of one trial to that of the next.
-const DAYS_BETWEEN_TRIALS: u8 = 7;
-/// The spread of the angle that is assumed of a new meter. Real ones have from 0.05 to 0.2.
-const FIRST_SPREAD: f64 = 0.15;
-/// The number of fortnights that this assumption counts as.
-const FIRST_WEIGHT: f64 = 2.0;
-/// The share of its weight that a fortnight keeps with each later one: a third after a year, so that
-/// last winter is not forgotten before the next.
-const FADING: f64 = 0.98;
-/// The margin in spreads for each unit of ln(1/δ), which makes 1.74 spreads at δ = 0.05. Large falls
-/// are commoner than a normal distribution has them, so the tail is taken to be exponential.
-const TAIL: f64 = 0.58;
+use super::tuning::{
+    DAYS_BETWEEN_TRIALS, FIRST_SPREAD, FIRST_WEIGHT, FORTNIGHT, FORTNIGHT_FADING, MARGIN_TAIL,
+};
 
 /// A frozen profile on trial.
 #[derive(Clone, Debug)]
@@ -79,7 +68,7 @@ impl Fortnights {
             let goes_on = usize::from(trial.days) < FORTNIGHT;
             if !goes_on {
                 let fall = angle(trial.stated.get()) - angle(trial.hits / trial.readings);
-                self.squared_falls = FADING * self.squared_falls + fall.max(0.0).powi(2);
+                self.squared_falls = FORTNIGHT_FADING * self.squared_falls + fall.max(0.0).powi(2);
                 self.ended = self.ended.saturating_add(1);
             }
             goes_on
@@ -88,10 +77,10 @@ impl Fortnights {
 
     /// The hit rate that the next fortnight reaches at this `risk`, after the `present` one.
     pub(super) fn bound(&self, present: Probability, risk: Risk) -> Probability {
-        let weight = (1.0 - FADING.powf(self.ended.into())) / (1.0 - FADING);
+        let weight = (1.0 - FORTNIGHT_FADING.powf(self.ended.into())) / (1.0 - FORTNIGHT_FADING);
         // Only falls are summed, and they are half of a spread that has two sides.
         let squares = FIRST_WEIGHT * FIRST_SPREAD.powi(2) + 2.0 * self.squared_falls;
-        let margin = (squares / (FIRST_WEIGHT + weight)).sqrt() * TAIL * -risk.ln();
+        let margin = (squares / (FIRST_WEIGHT + weight)).sqrt() * MARGIN_TAIL * -risk.ln();
         let lowest = (angle(present.get()) - margin).max(0.0);
         Probability::new(lowest.sin().powi(2)).unwrap_or(Probability::ZERO)
     }

@@ -3,11 +3,7 @@
 //! All are tried on the same days, so Laird's most reliable hypothesis is the one that missed least.
 
 use super::profile::Profile;
-
-/// The half-lives in days, in the order in which they are preferred while their records are equal.
-pub(super) const HALF_LIVES: [u16; 3] = [28, 14, 7];
-/// The days after which a day's misses count half in the race.
-const RECORD_HALF_LIFE: f64 = 28.0;
+use super::tuning::{HALF_LIVES, RECORD_HALF_LIFE};
 
 /// A half-life in the race.
 #[derive(Clone, Debug)]

@@ -2,6 +2,7 @@
 
 use super::day::Day;
 use super::profile::Profile;
+use super::tuning::HOLIDAY_FADING;
 use super::watch::departure;
 use super::weekday::Weekday::{self, Fri, Mon, Sat, Sun, Thu, Tue, Wed};
 
@@ -16,8 +17,6 @@ const CHOICES: [Option<Weekday>; 8] = [
     Some(Thu),
     Some(Fri),
 ];
-/// The share of its weight that a holiday keeps with each later one.
-const FADING: f32 = 0.9;
 
 /// How well each choice would have predicted the holidays so far.
 #[derive(Clone, Debug, Default)]
@@ -34,7 +33,7 @@ impl Holidays {
         let weight = 1.0 / (1 + remembered.iter().filter(|day| day.holiday).count()) as f32;
         for (distance, choice) in self.distances.iter_mut().zip(CHOICES) {
             let counts_as = choice.unwrap_or_else(|| Weekday::of(holiday.date));
-            *distance = FADING.powf(weight) * *distance
+            *distance = HOLIDAY_FADING.powf(weight) * *distance
                 + weight * departure(holiday, profile, counts_as).distance;
         }
     }

@@ -5,23 +5,14 @@ use std::collections::HashMap;
 use rayon::prelude::*;
 
 use super::error::Error;
+use super::limits::{BATCH_READINGS, FULL_SHARES, LEAST_SHARE_OF_BATCH, MAX_METERS};
 use super::meter::Meter;
 use super::open_day::Skipped;
 use super::outcome::Outcome;
 use super::reading::Reading;
 use super::store::Store;
+use super::tuning::FEW_CLASHES;
 use crate::remedy::{Message, Remedy, Value};
-
-pub(super) const MAX_METERS: usize = 200_000;
-/// The readings that are gathered for each meter before the meters take them: 1 MB.
-const BATCH: usize = 1 << 15;
-/// More meters than this share their batches,
-const FULL_SHARES: usize = 64;
-/// down to so many readings each. A day of quarter-hours fits, so a daily run fetches a meter once.
-const LEAST_SHARE: usize = 128;
-/// More readings than this with the time of another are no corrections, if they are also a quarter
-/// of all.
-const FEW_CLASHES: u64 = 60;
 
 /// How a meter's readings are taken.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -177,7 +168,9 @@ impl<'a> Intake<'a> {
                 lane.waiting.push(reading);
                 self.waiting += 1;
                 let lanes = self.lanes.len();
-                if self.waiting >= (BATCH * lanes.min(FULL_SHARES)).max(LEAST_SHARE * lanes) {
+                if self.waiting
+                    >= (BATCH_READINGS * lanes.min(FULL_SHARES)).max(LEAST_SHARE_OF_BATCH * lanes)
+                {
                     self.flush()?;
                 }
             }

@@ -10,9 +10,7 @@ use super::reading::Reading;
 use super::sketch::Sketch;
 use super::slots::Slots;
 use super::tolerance::Tolerance;
-
-/// Rounds of hill climbing after each split.
-const CLIMBS: usize = 8;
+use super::tuning::LAIRD_CLIMBS;
 
 /// The family of Laird's "An Application". An example is a minute of the day and its load.
 ///
@@ -120,7 +118,7 @@ impl LairdCurves {
         };
         let mut size = sketch.len();
         loop {
-            (0..CLIMBS).for_each(|_| sketch.climb(&slots));
+            (0..LAIRD_CLIMBS).for_each(|_| sketch.climb(&slots));
             if size >= knots {
                 return sketch.curve(&slots, 0.0, -Reading::MAX_LOAD);
             }

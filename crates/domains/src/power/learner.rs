@@ -5,7 +5,7 @@ use jiff::civil::Date;
 use super::day::Day;
 use super::error::Error;
 use super::fit::Fit;
-use super::half_lives::{self, HALF_LIVES, Rival};
+use super::half_lives::{self, Rival};
 use super::holidays::Holidays;
 use super::open_day::{OpenDay, Point, Skipped};
 use super::profile::Profile;
@@ -13,13 +13,11 @@ use super::reading::Reading;
 use super::settings::Settings;
 use super::summary::Summary;
 use super::track::{Tested, Track};
-use super::watch::{DAYS_TO_JUDGE, Watch};
+use super::tuning::{DAYS_BETWEEN_FITS, WINDOW_DAYS};
+use super::tuning::{DAYS_TO_JUDGE, HALF_LIVES};
+use super::watch::Watch;
 
-/// The days that are remembered.
-const WINDOW: usize = 42;
 const WEEK: usize = 7;
-/// The days for which curves stay as they are.
-const DAYS_BETWEEN_FITS: u8 = 7;
 
 /// All that a meter has learned from the days that are closed.
 #[derive(Clone, Debug, Default)]
@@ -79,9 +77,18 @@ impl Learner {
         if let Some(leader) = half_lives::leader(&self.rivals) {
             self.watch.judge(&mut self.window, &leader.profile);
         }
-        if self.watch.notice_change(&mut self.window) || self.days_since_fit >= DAYS_BETWEEN_FITS {
+        let is_due = self.days_since_fit >= DAYS_BETWEEN_FITS;
+        if self.notice_change(is_due) || is_due {
             self.refit(settings);
         }
+    }
+
+    fn notice_change(&mut self, by_hour: bool) -> bool {
+        let leader = half_lives::leader(&self.rivals);
+        leader.is_some_and(|leader| {
+            self.watch
+                .notice_change(&mut self.window, &leader.profile, by_hour)
+        })
     }
 
     /// Scores every profile on the day, and adds the score of the leader to the track.
@@ -114,10 +121,10 @@ impl Learner {
         self.days += 1;
         self.readings += u64::from(day.readings);
         self.days_since_fit += 1;
-        if self.window.len() == WINDOW {
+        if self.window.len() == WINDOW_DAYS {
             // Holidays fill at most half of the window, so that working days outlast a summer.
-            let holidays = || (0..WINDOW).filter(|&day| self.window[day].holiday);
-            let crowded = holidays().count() >= WINDOW / 2;
+            let holidays = || (0..WINDOW_DAYS).filter(|&day| self.window[day].holiday);
+            let crowded = holidays().count() >= WINDOW_DAYS / 2;
             let oldest = holidays().next().filter(|_| crowded);
             self.window.remove(oldest.unwrap_or(0));
         }
@@ -155,7 +162,7 @@ impl Learner {
     fn refit(&mut self, settings: &Settings) {
         // The types of day change slowly. Once the window is full they serve for a second week,
         // unless the first had an unusual day.
-        let keep_types = self.window.len() == WINDOW
+        let keep_types = self.window.len() == WINDOW_DAYS
             && (self.days / u64::from(DAYS_BETWEEN_FITS)).is_multiple_of(2)
             && self.window.iter().rev().take(WEEK).all(|day| !day.unusual);
         let profiles = self.fit(settings, keep_types).profiles(&HALF_LIVES);
@@ -170,7 +177,8 @@ impl Learner {
     }
 
     /// The profile as of the last day, with its record; `None` before the first day.
-    pub(super) fn into_summary(self, settings: &Settings) -> Option<Summary> {
+    pub(super) fn into_summary(mut self, settings: &Settings) -> Option<Summary> {
+        self.notice_change(true);
         let (first_day, last_day) = (self.first_day?, self.window.last()?.date);
         let fit = self.fit(settings, false);
         let profile = fit.profiles(&[fit.leader]).pop()?;
@@ -206,11 +214,12 @@ impl Learner {
     pub(super) fn check(&self) -> Result<(), Error> {
         let ordered = self.window.is_sorted_by(|a, b| a.date < b.date);
         let window =
-            ordered && self.window.len() <= WINDOW && self.window.iter().all(Day::is_valid);
+            ordered && self.window.len() <= WINDOW_DAYS && self.window.iter().all(Day::is_valid);
         Error::unless(window, "a remembered day is impossible")?;
         let counts = self.days.max(self.readings) < 1 << 53
             && self.days_since_fit < DAYS_BETWEEN_FITS
             && self.first_day.is_some() != self.window.is_empty()
+            && self.watch.peak >= 0.0
             && self.rivals.iter().all(|rival| rival.half_life > 0);
         Error::unless(
             counts && self.track.is_valid(),

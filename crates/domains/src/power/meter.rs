@@ -5,25 +5,15 @@ use jiff::civil::Date;
 use super::day::Day;
 use super::error::Error;
 use super::learner::Learner;
+use super::limits::MOST_OPEN_DAYS;
 use super::open_day::{OpenDay, Skipped};
 use super::reading::Reading;
 use super::register::Values;
 use super::settings::Settings;
 use super::summary::Summary;
+use super::tuning::{FAR_DAYS, OPEN_DAYS, OPEN_STRETCH_DAYS, OPEN_WHILE_UNKNOWN};
 use super::weekday::days_between;
 use crate::nines;
-
-/// The latest days stay open, to take readings in any order.
-const OPEN_DAYS: usize = 3;
-/// So many stay open while it is unknown whether the values are loads or totals.
-const OPEN_WHILE_UNKNOWN: usize = 14;
-/// Days that are farther apart than this are in different stretches. A later stretch may be a slip
-/// of a clock or a finger, so it closes no day until it has more than this many days itself.
-const STRETCH: usize = 7;
-/// The most days that are open in all stretches together.
-const MOST_OPEN: usize = 64;
-/// A stretch that begins so many days after the last is doubted, however whole its days are.
-const FAR: i64 = 366;
 
 /// All that a [`Meter`] remembers.
 #[derive(Clone, Debug, Default)]
@@ -62,7 +52,8 @@ impl Meter {
                 .into_iter()
                 .chain(open)
                 .is_sorted_by(|a, b| a < b);
-        let possible = state.open.len() <= MOST_OPEN && state.open.iter().all(OpenDay::is_valid);
+        let possible =
+            state.open.len() <= MOST_OPEN_DAYS && state.open.iter().all(OpenDay::is_valid);
         Error::unless(ordered && possible, "an open day is impossible")?;
         if let Values::Totals(register) = &state.values {
             Error::unless(register.is_valid(), "a register's record is impossible")?;
@@ -160,14 +151,17 @@ impl Meter {
     fn stretches(&self) -> impl Iterator<Item = &[OpenDay]> {
         self.state
             .open
-            .chunk_by(|a, b| days_between(a.date, b.date) <= STRETCH as i64)
+            .chunk_by(|a, b| days_between(a.date, b.date) <= OPEN_STRETCH_DAYS as i64)
     }
 
     fn close_days(&mut self) {
         loop {
             let first = self.stretches().next().map_or(0, <[_]>::len);
-            let overtaken = self.state.open.len() > MOST_OPEN
-                || self.stretches().skip(1).any(|later| later.len() > STRETCH);
+            let overtaken = self.state.open.len() > MOST_OPEN_DAYS
+                || self
+                    .stretches()
+                    .skip(1)
+                    .any(|later| later.len() > OPEN_STRETCH_DAYS);
             if first <= OPEN_DAYS && !overtaken {
                 return;
             }
@@ -217,7 +211,7 @@ impl Meter {
         for stretch in self.stretches() {
             let readings: u64 = stretch.iter().map(|day| day.points.len() as u64).sum();
             if let Some(last) = days.checked_sub(1) {
-                let is_far = days_between(open[last].date, stretch[0].date) > FAR;
+                let is_far = days_between(open[last].date, stretch[0].date) > FAR_DAYS;
                 let is_thin = 2 * readings < readings_before / (learner.days + days as u64);
                 if readings < readings_before && (is_far || is_thin) {
                     break;

@@ -3,17 +3,14 @@
 use jiff::civil::Date;
 use serde::Serialize;
 
+use super::limits::NAMED_DAYS;
 use super::meter::Meter;
 use super::profile::Profiles;
 use super::summary::Summary;
+use super::tuning::LONGEST_STEP;
 use super::weekday::days_between;
 use crate::figures::counted;
 use crate::remedy::{Message, Remedy, Value};
-
-/// The most stray days that a note names.
-const NAMED: usize = 5;
-/// Lone readings that are usually more days apart than this are bills, and not days with gaps.
-const LONGEST_STEP: i64 = 4;
 
 /// What became of one meter in a call to [`Fleet::learn`](super::Fleet::learn).
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -80,10 +77,10 @@ impl Outcome {
             let named: Vec<String> = summary
                 .stray_days
                 .iter()
-                .take(NAMED)
+                .take(NAMED_DAYS)
                 .map(Date::to_string)
                 .collect();
-            let others = if summary.stray_days.len() > NAMED {
+            let others = if summary.stray_days.len() > NAMED_DAYS {
                 " and later"
             } else {
                 ""

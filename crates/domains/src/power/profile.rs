@@ -11,11 +11,8 @@ use super::error::Error;
 use super::reading::{Conditions, Reading, minute_of_day};
 use super::term::Term;
 use super::tolerance::Tolerance;
+use super::tuning::EXTRAPOLATION;
 use super::weekday::Weekday;
-
-/// A term for the weather is believed beyond the temperatures that were seen, by this share of their
-/// range. That allows for next week's season, but seldom for another unit.
-const EXTRAPOLATION: f32 = 0.25;
 
 /// Days of the week that share a curve.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -176,20 +173,23 @@ impl Profile {
     pub(super) fn sweep(&self, day: Weekday) -> impl FnMut(f64, f32) -> f64 {
         let kind = self.type_of(day);
         let mut curve = kind.curve.sweep();
-        move |minute, temperature| {
-            let weather = kind.weather.iter().map(|term| {
-                let usual = self.basis.usual_temperatures[(minute as usize / 60).min(HOURS - 1)];
-                term.at(
-                    minute,
-                    if temperature.is_nan() {
-                        usual
-                    } else {
-                        temperature
-                    },
-                )
-            });
-            weather.fold(curve(minute), |load, added| load + added)
-        }
+        move |minute, temperature| self.weather(&kind.weather, minute, temperature) + curve(minute)
+    }
+
+    /// What these `terms` add at a minute of the day, in its usual weather if the temperature is NaN.
+    pub(super) fn weather(&self, terms: &[Term], minute: f64, temperature: f32) -> f64 {
+        let usual = || self.basis.usual_temperatures[(minute as usize / 60).min(HOURS - 1)];
+        let added = |term: &Term| {
+            term.at(
+                minute,
+                if temperature.is_nan() {
+                    usual()
+                } else {
+                    temperature
+                },
+            )
+        };
+        terms.iter().map(added).sum()
     }
 
     /// The [`points`](Day::points) of a day, less what its weather added to them.

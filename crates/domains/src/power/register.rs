@@ -6,27 +6,11 @@ use super::curve::MINUTES;
 use super::median::median;
 use super::open_day::{OpenDay, Point};
 use super::reading::Reading;
+use super::tuning::{
+    FALLS_TO_TELL, JUMP, LONGEST_GAP, PEAK_KEPT, RISES_TO_A_FALL, RISES_TO_A_RESET, RISES_TO_TELL,
+    TOTALS_AHEAD, VALUES_TO_RETURN,
+};
 use super::weekday::days_between;
-
-/// Values are a register's once they have risen so many times,
-const RISES_TO_TELL: usize = 12;
-/// with so many rises for each fall back to the start,
-const RISES_TO_A_RESET: usize = 5;
-/// and so many for each other fall. A load falls about as often as it rises.
-const RISES_TO_A_FALL: usize = 30;
-/// Values that have fallen so many times, and more often than that, are loads.
-const FALLS_TO_TELL: usize = 3;
-/// The use over more than so many usual steps says nothing about any time of day.
-const LONGEST_GAP: f64 = 3.0;
-/// A lone rise of more than so many times the peak load is a jump of the count, as when a meter is
-/// swapped. A smaller factor finds smaller jumps, and sets aside more bursts of real use.
-const JUMP: f64 = 10.0;
-/// A count that has strayed must be back on its track within so many other values.
-const VALUES_TO_RETURN: usize = 3;
-/// The totals after a rise that show whether such use goes on.
-const TOTALS_AHEAD: usize = 24;
-/// The share of the peak load that is still remembered a day later: half after two weeks.
-const PEAK_KEPT: f64 = 0.95;
 
 /// What a meter's values are.
 #[derive(Clone, Debug, Default)]

@@ -2,7 +2,9 @@
 
 use super::curve::{Curve, Knot, rounded};
 use super::reading::Reading;
-use super::slots::{FLOOR, Pull, Slots};
+use super::slots::{Pull, Slots};
+use super::tuning::REACH_FLOOR;
+use super::tuning::RELEVEL_SWEEPS;
 
 /// A knot on a slot, at a level in the slots' unit.
 #[derive(Clone, Copy, Debug)]
@@ -220,7 +222,6 @@ impl Sketch {
 
     /// Moves all levels to the least squares of `pulls`, by Gauss-Seidel sweeps.
     fn settle(&mut self, slots: &Slots, pulls: &[Pull]) {
-        const SWEEPS: usize = 3;
         /// A row of the normal equations, which are tridiagonal round the clock.
         #[derive(Clone, Copy, Default)]
         struct Row {
@@ -257,7 +258,7 @@ impl Sketch {
             }
             return;
         }
-        for _ in 0..SWEEPS {
+        for _ in 0..RELEVEL_SWEEPS {
             let last = self.len() - 1;
             let (mut with_previous, mut previous) = (rows[last].with_next, self.nodes[last].level);
             for (index, row) in rows.iter().enumerate() {
@@ -340,7 +341,7 @@ impl Sketch {
         let knot = |node: &Node| {
             let load = f64::from(node.level) * slots.unit() - offset;
             // Only an exact zero hits a reading of zero.
-            let load = if load.abs() > f64::from(FLOOR / 10.0) * slots.unit() {
+            let load = if load.abs() > f64::from(REACH_FLOOR / 10.0) * slots.unit() {
                 rounded(load, 4).clamp(lowest, Reading::MAX_LOAD)
             } else {
                 0.0

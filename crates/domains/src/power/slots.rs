@@ -4,6 +4,10 @@ use super::curve::MINUTES;
 use super::day::HOURS;
 use super::median::median;
 use super::tolerance::Tolerance;
+use super::tuning::{
+    LEAST_SHAPE_DAYS, MODE_BY_CHANCE, MODE_LATEST, MODE_MAJORITY, MODE_RIVALS, REACH_FLOOR,
+    SHAPE_ALONE, SHAPE_TOGETHER,
+};
 
 /// Sums run over this many lanes, which the compiler keeps in one vector register.
 const LANES: usize = 4;
@@ -13,8 +17,6 @@ type Lanes = [f32; LANES];
 const ABSENT: f32 = 1e12;
 /// Loads are kept within this multiple of the typical one, far from [`ABSENT`].
 const LARGEST: f64 = 1e9;
-/// Below this share of the typical load, the reach stops shrinking, so that zero has one.
-pub(super) const FLOOR: f32 = 1e-3;
 
 /// 1 at no distance, falling to 0 at a distance of 1. Its square is Tukey's biweight.
 pub(super) fn nearness(distance: f32) -> f32 {
@@ -141,7 +143,7 @@ impl Slots {
 
     /// The share of days on which `level` hits, smoothed so that near misses count in part.
     pub(super) fn score(&self, slot: usize, level: f32) -> f32 {
-        let per_reach = 1.0 / (self.reach * level.abs().max(FLOOR));
+        let per_reach = 1.0 / (self.reach * level.abs().max(REACH_FLOOR));
         let mut sums = [0.0; LANES];
         for (loads, weights) in self.row(slot).iter().zip(&self.weights) {
             for lane in 0..LANES {
@@ -154,9 +156,9 @@ impl Slots {
 
     /// The weighted mean that a step of reweighted least squares on [`score`](Self::score) takes.
     pub(super) fn pull(&self, slot: usize, level: f32) -> Pull {
-        let per_reach = 1.0 / (self.reach * level.abs().max(FLOOR));
+        let per_reach = 1.0 / (self.reach * level.abs().max(REACH_FLOOR));
         // A larger level has a wider band, so larger loads pull a little harder.
-        let widening = if level.abs() > FLOOR {
+        let widening = if level.abs() > REACH_FLOOR {
             1.0 / level
         } else {
             0.0
@@ -184,13 +186,7 @@ impl Slots {
     /// Whether the loads differ from slot to slot by no more than chance would have it: an analysis
     /// of variance of their distances from `level`, which are capped so that spikes do not count.
     pub(super) fn is_noise_around(&self, level: f32) -> bool {
-        /// Fewer days cannot tell noise from shape.
-        const LEAST_DAYS: usize = 4;
-        /// The standard deviations beyond chance at which the slots together, or one alone, differ.
-        const TOGETHER: f32 = 4.0;
-        const ALONE: f32 = 4.5;
-
-        let per_reach = 1.0 / (self.reach * level.abs().max(FLOOR));
+        let per_reach = 1.0 / (self.reach * level.abs().max(REACH_FLOOR));
         let (mut rows, mut within) = (Vec::with_capacity(self.len()), 0.0);
         for slot in 0..self.len() {
             let loads = self
@@ -213,27 +209,17 @@ impl Slots {
             rows.iter()
                 .map(|(count, sum)| (sum - count * mean).powi(2) / count / variance)
         };
-        self.days >= LEAST_DAYS
+        self.days >= LEAST_SHAPE_DAYS
             && variance > 0.0
-            && scores().sum::<f32>() < freedom + TOGETHER * (2.0 * freedom).sqrt()
-            && scores().all(|score| score < ALONE * ALONE)
+            && scores().sum::<f32>() < freedom + SHAPE_TOGETHER * (2.0 * freedom).sqrt()
+            && scores().all(|score| score < SHAPE_ALONE * SHAPE_ALONE)
     }
 
     /// The best level of each slot by itself, with its score. It is near the median of the latest
     /// days, unless another level hits more often by more than chance.
     pub(super) fn modes(&self) -> Vec<(f32, f32)> {
-        /// The share of the days, latest first, that the median is taken of.
-        const LATEST: f32 = 0.6;
-        /// The latest days whose loads are tried as rivals.
-        const RIVALS: usize = 6;
-        /// A level that scores this much leaves too few days for a better one.
-        const MAJORITY: f32 = 0.6;
-        /// A rival must score this much more on one day, and less by the root of their number: about
-        /// one standard error of the difference.
-        const BY_CHANCE: f32 = 0.6;
-
-        let latest = (LATEST * self.days as f32).ceil() as usize;
-        let margin = BY_CHANCE / self.effective_days().sqrt();
+        let latest = (MODE_LATEST * self.days as f32).ceil() as usize;
+        let margin = MODE_BY_CHANCE / self.effective_days().sqrt();
         let mut recent = Vec::with_capacity(latest);
         let mode = |slot: usize| {
             let loads = self.row(slot).as_flattened()[..self.days].iter().rev();
@@ -242,8 +228,8 @@ impl Slots {
             recent.extend(loads.clone().take(latest));
             let mut level = median(&mut recent).unwrap_or(0.0);
             let mut to_beat = self.score(slot, level) + margin;
-            for load in loads.take(RIVALS) {
-                if to_beat > MAJORITY + margin {
+            for load in loads.take(MODE_RIVALS) {
+                if to_beat > MODE_MAJORITY + margin {
                     break;
                 }
                 let score = self.score(slot, load);

@@ -2,10 +2,7 @@
 
 use super::curve::{MINUTES, rounded};
 use super::day::{Day, SLOT};
-
-/// Days whose steps differ by more than this factor were read at different rates, and their loads
-/// may be the use in intervals of different lengths.
-const SAME_STEP: f32 = 1.4;
+use super::tuning::SAME_STEP;
 
 /// When a meter is read if no reading is absent: at its usual step, in the periods of the day that
 /// have ever had a reading. An inverter that sleeps at night therefore lacks nothing then.

@@ -4,11 +4,10 @@ use evidence_math::{Probability, Record};
 use jiff::civil::Date;
 use serde::Serialize;
 
-use super::fortnights::{FORTNIGHT, Fortnights};
+use super::fortnights::Fortnights;
 use super::settings::Settings;
-
-/// The tested days that the hit rate is taken from.
-const RECENT: usize = 28;
+use super::tuning::FORTNIGHT;
+use super::tuning::RECENT_DAYS;
 
 /// One day's test.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -73,7 +72,7 @@ impl Track {
             .observe(hit_rate(&[day]).unwrap_or(Probability::ZERO).complement());
         self.recent.push(day);
         self.recent
-            .drain(..self.recent.len().saturating_sub(RECENT));
+            .drain(..self.recent.len().saturating_sub(RECENT_DAYS));
         let reliable = self
             .record
             .proves_below(settings.wanted.complement(), settings.risk)
@@ -124,7 +123,7 @@ impl Track {
 
     pub(super) fn is_valid(&self) -> bool {
         self.fortnights.is_valid()
-            && self.recent.len() <= RECENT
+            && self.recent.len() <= RECENT_DAYS
             && self.recent.iter().all(|day| hit_rate(&[*day]).is_some())
     }
 }

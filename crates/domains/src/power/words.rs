@@ -221,14 +221,17 @@ fn reason(summary: &Summary, settings: &Settings) -> String {
 
 /// How a day stood out, and by how much.
 pub fn oddity(flag: &Flag) -> String {
-    let kind = flag.kind.describe();
+    let hours = flag
+        .hours
+        .map(|hours| format!(" from {:02}:00 to {:02}:00", hours.from, hours.to));
+    let kind = format!("{}{}", flag.kind.describe(), hours.unwrap_or_default());
     match flag.excess {
         Some(excess) => format!(
             "{kind}, {}{} over a day",
             if excess > 0.0 { "+" } else { "" },
             number(excess)
         ),
-        None => kind.into(),
+        None => kind,
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use domains::logic::stream::{Predictor, STRETCH, Settings, Stream, StreamError};
+use domains::logic::stream::{Key, Predictor, STRETCH, Settings, Stream, StreamError};
 use domains::logic::{Cell, Field, Kind, Prediction};
 use proptest::prelude::{ProptestConfig, prop, prop_assert, proptest};
 use rand::RngExt;
@@ -365,4 +365,86 @@ fn rows_in_runs_are_promised_nothing_until_a_stretch_has_tried_the_rules() {
         assert_eq!(run(&mut stream, 400..900), (true, !is_wandering));
         assert_eq!(run(&mut stream, 900..2000), (true, true));
     }
+}
+
+/// Rows whose label lasts for about `run` rows and shows weakly in a number, each answered `delay`
+/// rows after it was asked about. Gives the stream, and whether each prediction was right.
+fn with_late_labels(run: f64, delay: usize) -> (Stream, Vec<bool>) {
+    let (mut rng, mut class) = (seeded(3), 0);
+    let mut row = |_| {
+        class ^= usize::from(rng.random_bool(1.0 / run));
+        (class as f64 + 2.0 * rng.random::<f64>(), class.to_string())
+    };
+    let rows: Vec<(f64, String)> = (0..2000).map(&mut row).collect();
+    let field = Field::new("x", Kind::Numeric);
+    let (mut stream, mut hits) = (
+        Stream::new("y", [field], Settings::default()).unwrap(),
+        vec![],
+    );
+    let key = |row: usize| Key::id(&row.to_string());
+    for (place, (x, label)) in rows.iter().enumerate() {
+        let said = stream
+            .ask(key(place), &[Cell::Number(*x)])
+            .unwrap()
+            .map(|said| said.class);
+        hits.push(said.is_some_and(|class| stream.classes()[class] == *label));
+        if let Some(late) = place.checked_sub(delay) {
+            stream.answer(key(late), &[], &rows[late].1).unwrap();
+            stream.search_if_due();
+        }
+        if place == 1000 {
+            stream = serde_json::from_str(&serde_json::to_string(&stream).unwrap()).unwrap();
+        }
+    }
+    (stream, hits)
+}
+
+#[test]
+fn late_labels_are_scored_against_what_was_said_and_promise_no_more() {
+    let (stream, hits) = with_late_labels(30.0, 60);
+    let standing = stream.standing().unwrap();
+    assert_eq!(
+        (standing.rows, standing.late.waiting, standing.late.delay),
+        (2000, 60, 60)
+    );
+    assert_eq!(standing.overall_accuracy, share(&hits[..1940]));
+    assert!(standing.baselines.no_change.unwrap() < 0.65);
+    // The number alone gets three rows in four right.
+    let live = share(&hits[1000..]);
+    assert!(
+        live > 0.68 && (0.4..live).contains(&stream.reliability()),
+        "{live} {standing:?}"
+    );
+}
+
+#[test]
+fn a_label_that_is_only_a_little_late_is_still_read() {
+    let (_, hits) = with_late_labels(100.0, 3);
+    assert!(share(&hits[1000..]) > 0.92, "{}", share(&hits[1000..]));
+}
+
+#[test]
+fn a_column_that_goes_empty_is_noticed_without_labels_and_ends_the_promise() {
+    let (mut stream, mut rng) = (stream(Settings::default()), seeded(1));
+    feed(&mut stream, FIRST, 600, &mut rng);
+    assert!(stream.reliability() > 0.6);
+    let mut news = Vec::new();
+    for place in 601..=700 {
+        let mut row = cells(&Row::random(&mut rng));
+        if place <= 680 {
+            row[0] = Cell::Missing;
+        }
+        stream.pass_one(&row);
+        news.extend(
+            stream
+                .column_news()
+                .iter()
+                .map(|it| (it.column.clone(), it.row, it.filled_at)),
+        );
+        assert_eq!(stream.reliability() == 0.0, (630..=680).contains(&place));
+    }
+    assert_eq!(
+        news,
+        [("x0".into(), 601, None), ("x0".into(), 601, Some(681))]
+    );
 }

@@ -1,6 +1,6 @@
 //! Unusual days and lasting changes.
 
-use domains::power::{Flag, Oddity};
+use domains::power::{Conditions, Flag, Hours, Oddity, Reading};
 use jiff::ToSpan;
 use jiff::civil::{Date, DateTime};
 
@@ -88,4 +88,45 @@ fn new_working_hours_are_a_change_of_shape() {
     }));
     assert_eq!(listed(&summary.changes), [flag(42, Oddity::Shape)]);
     assert!(worst_error(&summary, after) < 0.05, "{summary:?}");
+}
+
+#[test]
+fn a_load_that_stays_on_at_night_is_named_with_its_hours_and_its_excess() {
+    let is_on = |time: DateTime| time.date() >= day(30) && !(5..22).contains(&time.hour());
+    let summary = summary(readings(50, 30, |time| {
+        office(time) + if is_on(time) { 4.0 } else { 0.0 }
+    }));
+    assert_eq!(listed(&summary.changes), [flag(30, Oddity::Higher)]);
+    assert_eq!(summary.changes[0].hours, Some(Hours { from: 22, to: 5 }));
+    // Seven hours are fourteen readings.
+    assert!((summary.changes[0].excess.unwrap() / 56.0 - 1.0).abs() < 0.1);
+}
+
+#[test]
+fn heating_that_is_off_in_summer_is_no_change_but_a_leak_is_unusual() {
+    for first in [0, 180] {
+        let (mut weather, mut error) = (noise(3.0, 2), noise(2.0, 3));
+        let reading = |time: DateTime| {
+            let season = (f64::from(time.day_of_year()) - 15.0) * std::f64::consts::TAU / 365.0;
+            let celsius = 10.0 - 10.0 * season.cos() + weather();
+            let heating = if celsius < 15.0 {
+                3.0 * (15.0 - celsius) + error() - 1.0
+            } else {
+                0.0
+            };
+            let leak = if time.date() == day(540) { 25.0 } else { 0.0 };
+            let conditions = Conditions::new(Some(celsius), false).unwrap();
+            Reading::new(time, heating.max(0.0) + leak)
+                .unwrap()
+                .under(conditions)
+        };
+        let summary = summary(times(first..550, 1440).map(reading).collect());
+        assert_eq!(summary.changes, []);
+        assert!(
+            summary.unusual_days.len() <= 15,
+            "{:?}",
+            summary.unusual_days
+        );
+        assert!(listed(&summary.unusual_days).contains(&flag(540, Oddity::Higher)));
+    }
 }

@@ -31,3 +31,11 @@ fn tell(label: &str, colour: AnsiColor, message: impl Display) {
     // If standard error is closed, there is nobody left to tell.
     progress::suspend(|| _ = anstream::stderr().write_all(text.as_bytes()));
 }
+
+/// Tells a program of something as it happens: one line of JSON, on standard error.
+pub fn event(event: &impl serde::Serialize) {
+    if let Ok(line) = serde_json::to_string(event) {
+        // Nobody is left to tell if standard error is closed.
+        _ = std::io::Write::write_all(&mut std::io::stderr(), format!("{line}\n").as_bytes());
+    }
+}

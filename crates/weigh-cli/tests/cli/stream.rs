@@ -379,3 +379,79 @@ fn one_thread_gives_the_same_result_on_a_long_stream() {
     });
     assert_eq!(one, two);
 }
+
+/// Rows with an id, each followed `delay` rows later by a line with only its id and label.
+fn late_lines(count: usize, delay: usize) -> Vec<String> {
+    let rows = rows(0..count);
+    let rows: Vec<_> = rows
+        .lines()
+        .map(|row| row.rsplit_once(',').unwrap())
+        .collect();
+    let lines = |place: usize| {
+        let row = rows
+            .get(place)
+            .map(|(cells, _)| format!("r{place},{cells},\n"));
+        let label = place
+            .checked_sub(delay)
+            .map(|late| format!("r{late},,,{}\n", rows[late].1));
+        row.into_iter().chain(label)
+    };
+    (0..count + delay).flat_map(lines).collect()
+}
+
+#[test]
+fn a_label_finds_its_row_by_the_id_also_in_a_later_run_and_counts_once() {
+    let (shop, lines) = (Sandbox::new(), late_lines(500, 40));
+    let file = |lines: &[String]| format!("id,{HEADER}{}", lines.concat());
+    shop.write("all.csv", file(&lines));
+    let whole = standing(shop.run("stream all.csv -t y --id id --json --predictions said.csv"));
+    assert_eq!([&whole["rows"], &whole["labelled_rows"]], [500, 500]);
+    let said = shop.read("said.csv");
+    let of_row = said.lines().filter(|line| line.starts_with("r300,"));
+    assert!(
+        matches!(of_row.collect::<Vec<_>>()[..], [first, again] if first == again && first.starts_with("r300,yes"))
+    );
+
+    shop.write("first.csv", file(&lines[..30]));
+    let early = shop
+        .run("stream first.csv -t y --id id --state s --json")
+        .json();
+    assert_eq!(early["late"]["waiting"], 30);
+    shop.write("rest.csv", file(&lines[30..]));
+    assert_eq!(
+        standing(shop.run("stream rest.csv -t y --state s --json")),
+        whole
+    );
+    shop.write(
+        "again.csv",
+        file(&["r7,5,red,no\n".into(), "stranger,,,no\n".into()]),
+    );
+    let last = shop.run("stream again.csv -t y --state s --json").json();
+    assert_eq!(last["labelled_rows"], 500);
+    assert_eq!(
+        [&last["late"]["repeated"], &last["late"]["unmatched"]],
+        [1, 1]
+    );
+}
+
+#[test]
+fn with_json_a_pipe_tells_its_news_as_json() {
+    let input = format!("{HEADER}{}{}", rows(0..900), ",red,\n".repeat(40));
+    let run = Sandbox::new().pipe("stream - -t y --json", input);
+    let events = run
+        .stderr
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap());
+    let events: Vec<Value> = events
+        .filter(|event: &Value| event["event"] != "rules")
+        .collect();
+    assert_eq!(
+        [
+            &events[0]["event"],
+            &events[1]["event"],
+            &events[1]["column"]
+        ],
+        ["change", "empty", "size"]
+    );
+    assert_eq!(run.json()["empty_columns"][0]["row"], 901);
+}

@@ -19,6 +19,9 @@ pub struct SavedStream {
     pub stream: Stream,
     /// The columns that were left out. A run that forgets to say so must not learn from them.
     pub ignored: Vec<String>,
+    /// The column that names each row, if there is one.
+    #[serde(default)]
+    pub id: Option<String>,
     /// The [`Options::missing`](crate::Options::missing) that the rows were read with.
     pub missing: Option<Vec<String>>,
     /// Whether they were read with [`Options::keep_case`](crate::Options::keep_case).
@@ -48,6 +51,7 @@ impl SavedStream {
         Self {
             stream,
             ignored: Vec::new(),
+            id: None,
             missing: None,
             keep_case: false,
             units: BTreeMap::new(),

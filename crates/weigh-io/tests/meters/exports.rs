@@ -229,7 +229,7 @@ fn a_code_for_missing_is_neither_a_load_nor_a_temperature() {
         assert!(
             run.warnings()[0]
                 .to_string()
-                .contains("left out 37 readings")
+                .contains("left out 38 readings")
         );
         assert!(run.read.file.notes[0].to_string().contains(code));
     }

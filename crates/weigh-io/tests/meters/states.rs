@@ -254,3 +254,20 @@ fn a_damaged_state_of_version_1_is_refused_or_harmless() {
     }
     assert!(refused > places.len());
 }
+
+#[test]
+fn a_state_keeps_the_hours_of_a_change() {
+    let folder = tempfile::tempdir().unwrap();
+    let job = Job {
+        state: Some(folder.path().join("state")),
+        ..Job::default()
+    };
+    let line = |(time, load): (jiff::civil::DateTime, f64)| {
+        let is_on = time.month() > 3 && time.hour() < 6;
+        format!("{time},{}", load + if is_on { 5.0 } else { 0.0 })
+    };
+    run(&table("time,kW", office(0..60).map(line)), &job);
+    let later = run(&table("time,kW", office(60..62).map(line)), &job);
+    let hours = later.lone().unwrap().1.changes[0].hours.unwrap();
+    assert_eq!((hours.from, hours.to), (0, 6));
+}

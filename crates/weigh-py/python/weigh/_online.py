@@ -25,6 +25,10 @@ from ._results import Result
 LIKENESS = 0.65
 
 
+def _name(id: Any) -> str | None:
+    return None if id is None else _arrow.text(id)
+
+
 class OnlineLearning(ABC):
     """scikit-learn's `partial_fit`, and river's methods for one row."""
 
@@ -39,10 +43,8 @@ class OnlineLearning(ABC):
     #: Of a stream, the keys that `learn_one` has seen, and its classes in the order that they came.
     _keys: set[Any]
     _labels: dict[str, Any]
-    #: The latest row that was predicted since a label came, if one was.
-    _asked: dict[Any, Any] | None = None
-    #: Whether predictions have run ahead of the labels, so that the previous label is not known.
-    _is_ahead = False
+    #: A stream that has had no label, but whose first rows wait for theirs.
+    _unlabelled: _core.Stream | None = None
     #: What river asks of a classifier.
     _supervised = _multiclass = True
 
@@ -64,56 +66,60 @@ class OnlineLearning(ABC):
             self._keys = set(names)
         self._stream, self.classes_ = after, known
         self._labels = _labels.by_name(known, after.classes())
-        self._asked, self._is_ahead = None, False
+        self._unlabelled = None
         return self
 
-    def learn_one(self, x: Mapping[Any, Any], y: Any) -> None:
-        """As `partial_fit`, for one row. Keys may come and go, and an absent one is missing."""
-        x, label = self._row(x), _arrow.text(y)
-        if (stream := self._stream) and label in self._labels and x.keys() <= self._keys:
-            is_search_due = stream.take_one(x, label)
+    def learn_one(self, x: Mapping[Any, Any], y: Any, *, id: Any = None) -> None:
+        """As `partial_fit`, for one row. Keys may come and go, and an absent one is missing.
+
+        The label is scored against what `predict_one` said of the row, however long ago. The row is
+        known by its `id` if it has one, and then counts once; `x` may then be empty.
+        """
+        x, label, id = self._row(x), _arrow.text(y), _name(id)
+        if (
+            (stream := self._stream)
+            and label in self._labels
+            and x.keys() <= self._keys
+            and self._knows_columns(id)
+        ):
+            is_search_due = stream.take_one(x, label, id)
         else:
             found, _ = self._encoded([y], 1)
             known, label = self._classes_with([found]), _arrow.text(found[0])
             stream = stream or self._start("y")
-            is_search_due = stream.take_one(x, label)
-            names = dict.fromkeys(
-                [*(self._columns if self._stream else []), *map(_arrow.header, x)]
-            )
+            is_search_due = stream.take_one(x, label, id)
+            names = [
+                *(self._columns if self._stream else []),
+                *map(_arrow.header, x),
+                *stream.columns(),
+            ]
             keys = self._keys if self._stream else set()
-            self._begin(None, list(names), named=not self._is_numbered())
+            self._begin(None, list(dict.fromkeys(names)), named=not self._is_numbered())
             self._stream, self.classes_, self._keys = stream, known, keys | x.keys()
-            self._labels = _labels.by_name(known, stream.classes())
-        self._is_ahead = self._is_ahead and self._differs_from_asked(x)
-        self._asked = None
+            self._labels, self._unlabelled = _labels.by_name(known, stream.classes()), None
         if is_search_due:
             stream.search(self._options().threads)
 
-    def predict_one(self, x: Mapping[Any, Any]) -> Any:
+    def predict_one(self, x: Mapping[Any, Any], *, id: Any = None) -> Any:
         """The class of one row, or None before anything has been learned.
 
-        A stream's rules may read the previous row. Those of `predict`, which do not, are used for
-        any further row that is asked about before the next label, and while labels come late.
+        A stream remembers what it said until the label comes. Its rules may read the latest label,
+        unless that is much older than usual; those of `predict` never do.
         """
-        if not self.__sklearn_is_fitted__():
-            return None
-        row = self._checked(x)
-        if self._stream:
-            place, _ = self._stream.predict_one(row, self._is_next(row))
-            return next(islice(self._labels.values(), place, None))
-        return self.predict(self._one(row)).tolist()[0]
+        if self.__sklearn_is_fitted__() and not self._stream:
+            return self.predict(self._one(self._checked(x))).tolist()[0]
+        said = self._ask(x, id)
+        return said and next(islice(self._labels.values(), said[0], None))
 
-    def predict_proba_one(self, x: Mapping[Any, Any]) -> dict[Any, float]:
+    def predict_proba_one(self, x: Mapping[Any, Any], *, id: Any = None) -> dict[Any, float]:
         """The probability of each class for one row."""
-        if not self.__sklearn_is_fitted__():
+        if self.__sklearn_is_fitted__() and not self._stream:
+            shares = self.predict_proba(self._one(self._checked(x)))[0]
+            return dict(zip(self.classes_.tolist(), shares.tolist(), strict=True))
+        if not (said := self._ask(x, id)):
             return {}
-        classes, row = self.classes_.tolist(), self._checked(x)
-        if self._stream:
-            _, shares = self._stream.predict_one(row, self._is_next(row))
-            return dict.fromkeys(classes, 0.0) | dict(
-                zip(self._labels.values(), shares, strict=False)
-            )
-        return dict(zip(classes, self.predict_proba(self._one(row))[0].tolist(), strict=True))
+        known = zip(self._labels.values(), said[1], strict=False)
+        return dict.fromkeys(self.classes_.tolist(), 0.0) | dict(known)
 
     def clone(
         self, new_params: Mapping[str, Any] | None = None, include_attributes: bool = False
@@ -135,15 +141,17 @@ class OnlineLearning(ABC):
     def _get_params(self) -> dict[str, Any]:
         return self.get_params()
 
-    def _is_next(self, row: dict[Any, Any]) -> bool:
-        """Whether `row` comes straight after the latest that was learned from."""
-        self._is_ahead = self._is_ahead or self._differs_from_asked(row)
-        self._asked = row
-        return not self._is_ahead
+    def _knows_columns(self, id: str | None) -> bool:
+        """A row with an id brings its columns when it is predicted, and not with its label."""
+        return (
+            id is None or self._stream is None or set(self._stream.columns()) <= set(self._columns)
+        )
 
-    def _differs_from_asked(self, row: dict[Any, Any]) -> bool:
-        # Missing values are not equal to themselves, but they are spelt alike.
-        return self._asked is not None and repr(self._asked) != repr(row)
+    def _ask(self, x: Mapping[Any, Any], id: Any) -> tuple[int, list[float]] | None:
+        if self._stream:
+            return self._stream.ask(self._checked(x), _name(id))
+        self._unlabelled = self._unlabelled or _core.Stream.start("y", self._options())
+        return self._unlabelled.ask(dict(x), _name(id))
 
     def _checked(self, x: Mapping[Any, Any]) -> dict[Any, Any]:
         """The row, after a warning if a column that the rules read seems to be misspelt in it."""
@@ -169,6 +177,8 @@ class OnlineLearning(ABC):
             raise ValueError("class_weight, costs and keep are for fit; a stream takes none")
         if self.__sklearn_is_fitted__():
             warnings.warn("a stream starts afresh: it cannot go on from fit or load", stacklevel=3)
+        elif self._unlabelled:
+            return self._unlabelled
         return _core.Stream.start(target, self._options())
 
     def _encoded(self, y: Any, rows: int, expected: Any = ()) -> tuple[NDArray[Any], Target]:

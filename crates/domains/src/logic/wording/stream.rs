@@ -3,7 +3,9 @@
 use std::fmt;
 
 use crate::figures::{confidence, count, counted, number, percent, percent_down};
-use crate::logic::trust::stream::{Change, Difference, Promise, STRETCH, Standing};
+use crate::logic::trust::stream::{
+    Change, Difference, EmptyColumn, Lateness, News, Promise, STRETCH, Standing,
+};
 use crate::logic::{Claims, Model};
 use crate::wording::{Document, bold, dim, plain, warn};
 
@@ -93,6 +95,10 @@ impl Standing {
         let (bound, steady) = (self.promise.reliability, self.promise.steady_reliability);
         if self.sorted_by_label {
             lines.push("So far the classes have come one after another, as if sorted.".into());
+        } else if let Some(column) = &self.lost_column {
+            lines.push(format!(
+                "The rules read {column:?}, and few rows have had a label since it went empty."
+            ));
         } else if self.untried {
             lines.push(format!(
                 "The rows come in runs, so the rules must first be tried on {STRETCH} of them."
@@ -103,7 +109,13 @@ impl Standing {
                 percent_down(steady)
             ));
         }
+        let empty = self
+            .empty_columns
+            .iter()
+            .filter(|column| column.filled_at.is_none());
+        lines.extend(empty.map(EmptyColumn::to_string));
         lines.push(self.overall());
+        lines.extend(self.late.sentences());
         if let Some((same, commonest)) = self.baselines.no_change.zip(self.baselines.commonest) {
             lines.push(format!(
                 "Guessing no change from the previous label got {}, and the commonest class {}.",
@@ -136,7 +148,7 @@ impl Standing {
         };
         let rows = counted(promise.unseen_rows, "unseen row");
         let record = format!("On {rows}, {} right.", percent(accuracy));
-        match self.sorted_by_label || self.untried {
+        match self.sorted_by_label || self.untried || self.lost_column.is_some() {
             true => format!("{record} Nothing is promised for the rows to come."),
             false => format!(
                 "{record} Of the next {STRETCH}, at least {} with {} confidence.",
@@ -147,7 +159,10 @@ impl Standing {
     }
 
     fn overall(&self) -> String {
-        let unlabelled = match self.rows.saturating_sub(self.labelled_rows) {
+        let unlabelled = match self
+            .rows
+            .saturating_sub(self.labelled_rows + self.late.waiting)
+        {
             0 => String::new(),
             rows => format!(
                 " Nothing was learned from {} besides.",
@@ -172,6 +187,80 @@ impl fmt::Display for Change {
             percent_down(self.reliability_before),
             percent(self.accuracy_since)
         )
+    }
+}
+
+impl fmt::Display for EmptyColumn {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.filled_at {
+            None => write!(
+                f,
+                "Column {:?} has been empty since row {}.",
+                self.column,
+                count(self.row)
+            ),
+            Some(row) => write!(
+                f,
+                "Column {:?} has values again from row {}.",
+                self.column,
+                count(row)
+            ),
+        }
+    }
+}
+
+impl News {
+    /// It in words.
+    pub fn lines(&self) -> Vec<String> {
+        match self {
+            Self::Change(change) => vec![change.to_string()],
+            Self::Empty(column) | Self::Filled(column) => vec![column.to_string()],
+            Self::Rules { row, difference } => {
+                let lines = difference.lines(LINES).into_iter();
+                lines
+                    .map(|line| format!("row {}, {line}", count(row)))
+                    .collect()
+            }
+        }
+    }
+}
+
+impl Lateness {
+    /// What there is to say of it.
+    pub fn sentences(&self) -> Vec<String> {
+        let counts = [
+            (
+                self.delay,
+                "row",
+                "Labels come about",
+                "late, and each is scored against what was predicted then",
+            ),
+            (self.waiting, "row", "No label has come yet for", ""),
+            (self.repeated, "label", "Left out", "whose id had had one"),
+            (
+                self.unmatched,
+                "label",
+                "Left out",
+                "for which no row was waiting",
+            ),
+            (
+                self.expired,
+                "row",
+                "Gave up waiting for the labels of",
+                "to make room for newer ones",
+            ),
+        ];
+        let sentence = |(number, noun, before, after)| {
+            format!(
+                "{}.",
+                format!("{before} {} {after}", counted(number, noun)).trim_end()
+            )
+        };
+        counts
+            .into_iter()
+            .filter(|counted| counted.0 > 0)
+            .map(sentence)
+            .collect()
     }
 }
 

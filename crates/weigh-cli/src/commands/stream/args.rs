@@ -11,6 +11,7 @@ const EXAMPLES: &str = "\
 Examples:
   weigh stream orders.csv --target returned --predictions said.csv --out model.json
   tail -n +1 -f orders.csv | weigh stream - --target returned --state orders.state --predictions -
+  weigh stream events.csv --target returned --id order --predictions said.csv
   weigh stream orders.csv --target returned --min-accuracy 0.8 --report orders.html";
 
 /// Predict each row of a stream, then learn from it
@@ -26,6 +27,10 @@ pub struct Args {
     /// The column that holds the labels
     #[arg(long, short, value_name = "COL")]
     pub(super) target: String,
+
+    /// The column that names each row, so that its label can follow it and it counts once
+    #[arg(long, value_name = "COL")]
+    pub(super) id: Option<String>,
 
     /// Columns to leave out, separated by commas
     #[arg(long, value_name = "COLS", value_delimiter = ',')]

@@ -1,6 +1,6 @@
 //! A file's columns, as the stream knows them.
 
-use weigh::logic::stream::{Event, Stream};
+use weigh::logic::stream::{Event, Key, Stream};
 use weigh::logic::{Cell, Kind, Meaning};
 use weigh::remedy::{Message, Remedy, Value};
 use weigh_io::cell::{Arranged, Intake, Named};
@@ -15,6 +15,7 @@ use crate::figures::counted;
 
 pub struct Columns {
     target: usize,
+    id: Option<usize>,
     used: Vec<Used>,
     ignored: Vec<usize>,
     intake: Intake,
@@ -65,10 +66,29 @@ impl Columns {
                 state.ignored.push(names[column].clone());
             }
         }
+        let id = args
+            .id
+            .as_ref()
+            .or(state.id.as_ref())
+            .map(|name| reader.column(name))
+            .transpose()?;
+        if let Some(id) = id {
+            if id == target {
+                return Err(Failure::usage("--id and --target name the same column"));
+            } else if !is_free[id]
+                || reader
+                    .column(state.id.get_or_insert(names[id].clone()))
+                    .ok()
+                    != Some(id)
+            {
+                return Err(conflict("--id"));
+            }
+        }
         let ignored: Vec<usize> = state
             .ignored
             .iter()
             .filter_map(|name| reader.column(name).ok())
+            .chain(id)
             .collect();
         ignored
             .iter()
@@ -102,12 +122,22 @@ impl Columns {
         (options.keep_case, options.missing) = (state.keep_case, state.missing.clone());
         Ok(Self {
             target,
+            id,
             used,
             ignored,
             intake: Intake::new(&options),
             unlabelled: None,
             respelt: None,
         })
+    }
+
+    /// The id of `row`, if rows have one.
+    pub fn id<'a>(&self, row: &Row<'a>) -> weigh_io::Result<Option<&'a str>> {
+        let id = |column| {
+            row.text(column)
+                .ok_or_else(|| row.error(column, "the row has no id"))
+        };
+        self.id.map(id).transpose()
     }
 
     /// The cells of `row`. A column joins the stream at its first value, so that the result does
@@ -141,6 +171,7 @@ impl Columns {
     pub fn learn<'s>(
         &mut self,
         row: &Row<'_>,
+        key: Option<Key>,
         cells: &[Cell<'_>],
         stream: &'s mut Stream,
     ) -> weigh_io::Result<&'s [Event]> {
@@ -155,14 +186,20 @@ impl Columns {
             if let Some(text) = text {
                 self.unlabelled.get_or_insert_with(|| (text.into(), 0)).1 += 1;
             }
-            stream.skip_one();
+            if key.is_none() {
+                stream.pass_one(cells);
+            }
             return Ok(&[]);
         };
         let class = self.intake.class(stream, label);
         if class != label && self.respelt.is_none() {
             self.respelt = Some((label.into(), class.to_string()));
         }
-        (stream.take_one(cells, &class)).map_err(|error| row.error(self.target, error))
+        let events = match key {
+            Some(key) => stream.answer(key, cells, &class),
+            None => stream.take_one(cells, &class),
+        };
+        events.map_err(|error| row.error(self.target, error))
     }
 
     /// Adds to `summary` what became of each column.

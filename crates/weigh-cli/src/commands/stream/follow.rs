@@ -6,17 +6,16 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use rayon::ThreadPoolBuilder;
-use weigh::evidence_math::Risk;
-use weigh::logic::stream::{Event, EventKind, Found};
+use weigh::logic::stream::{Announcer, Event, EventKind, Found, Key, News, Said};
 use weigh::remedy::Message;
 use weigh_io::saved::{Diverged, Seen};
 use weigh_io::{Reader, Row, Source, StateFile, Summary};
 
-use super::announcer::Announcer;
 use super::args::Args;
 use super::columns::Columns;
 use super::predictions::Predictions;
 use super::state::{self, State};
+use crate::commands::Context;
 use crate::failure::{Failure, as_option};
 use crate::figures::counted;
 use crate::{interrupt, terminal};
@@ -29,7 +28,9 @@ struct Run {
     state: State,
     columns: Columns,
     predictions: Option<Predictions>,
+    /// On a pipe, news is told as it happens, in words or else in JSON.
     announcer: Option<Announcer>,
+    tells_in_json: bool,
     stops_when_endorsed: bool,
     is_done: bool,
     skips_bad_rows: bool,
@@ -46,8 +47,8 @@ type Shared = Mutex<Option<Run>>;
 ///
 /// Rows from a pipe cannot be read again, so the state is saved as they come. After a file, saving it
 /// is left to the caller.
-pub fn follow(args: &Args, risk: Risk) -> Result<(State, Summary, Result<(), Failure>), Failure> {
-    let (mut reader, run) = open(args, risk)?;
+pub fn follow(args: &Args, cx: &Context) -> Result<(State, Summary, Result<(), Failure>), Failure> {
+    let (mut reader, run) = open(args, cx)?;
     let (opening, run) = (reader.summary(), Arc::new(Mutex::new(Some(run))));
     let (sender, endings) = mpsc::channel();
     let interrupted = sender.clone();
@@ -90,17 +91,17 @@ pub fn follow(args: &Args, risk: Risk) -> Result<(State, Summary, Result<(), Fai
     Ok((run.state, summary, ending.and(written)))
 }
 
-fn open(args: &Args, risk: Risk) -> Result<(Reader, Run), Failure> {
+fn open(args: &Args, cx: &Context) -> Result<(Reader, Run), Failure> {
     let file = args.state.as_deref().map(StateFile::take).transpose()?;
     let existing = file.as_ref().filter(|file| file.exists());
     let saved = existing
-        .map(|file| state::resume(file, args, risk))
+        .map(|file| state::resume(file, args, cx.risk))
         .transpose()?;
     let mut options = args.input.options();
     options.missing = options.missing.or_else(|| saved.as_ref()?.missing.clone());
     let mut reader = Reader::open(&Source::path(&args.table), &options)?;
     let target = &reader.names()[reader.column(&args.target)?];
-    let mut saved = saved.map_or_else(|| state::begin(args, target, risk), Ok)?;
+    let mut saved = saved.map_or_else(|| state::begin(args, target, cx.risk), Ok)?;
     let columns = Columns::new(&mut reader, args, &mut saved)?;
 
     let input = args.table.canonicalize().ok().filter(|_| !args.is_live());
@@ -116,6 +117,7 @@ fn open(args: &Args, risk: Risk) -> Result<(Reader, Run), Failure> {
     let run = Run {
         predictions: predictions.transpose()?,
         announcer: args.is_live().then(|| Announcer::new(&saved.stream)),
+        tells_in_json: cx.json,
         is_done: args.min_accuracy.is_some() && saved.stream.is_endorsed(),
         state: State::new(saved, file),
         columns,
@@ -188,8 +190,22 @@ impl Run {
         let is_endorsed = events.iter().any(|event| event.kind == EventKind::Endorsed);
         self.is_done |= self.stops_when_endorsed && is_endorsed;
         if let Some(announcer) = &mut self.announcer {
-            announcer.tell(events, &self.state.saved.stream);
+            let news = announcer.news(events, &self.state.saved.stream);
+            news.iter().for_each(|news| self.tell(news));
         }
+    }
+
+    fn tell(&self, news: &News) {
+        match self.tells_in_json {
+            true => terminal::event(news),
+            false => news.lines().into_iter().for_each(terminal::note),
+        }
+    }
+
+    fn tell_of_columns(&self) {
+        let columns = self.state.saved.stream.column_news().iter();
+        let told = columns.filter(|_| self.announcer.is_some());
+        told.for_each(|column| self.tell(&column.clone().into()));
     }
 
     fn take(
@@ -222,27 +238,48 @@ impl Run {
     /// Predicts a row, then learns from it.
     fn weigh(&mut self, row: weigh_io::Result<Row<'_>>) -> Result<(), Failure> {
         let stream = &mut self.state.saved.stream;
-        let read = match row.and_then(|row| Ok((self.columns.cells(&row, stream)?, row))) {
-            Ok(read) => Some(read),
+        let read = row.and_then(|row| {
+            Ok((
+                self.columns.id(&row)?,
+                self.columns.cells(&row, stream)?,
+                row,
+            ))
+        });
+        let (id, arranged, row) = match read {
+            Ok(read) => read,
             Err(error) if self.skips_bad_rows => {
                 terminal::warning(weigh_io::message_of(&error).worded(as_option));
-                None
+                stream.skip_one();
+                self.bad_rows += 1;
+                return self.write(None, None);
             }
             Err(error) => return Err(error.into()),
         };
-        let read = read
-            .as_ref()
-            .map(|(arranged, row)| (arranged.cells(), *row));
-        if let Some(predictions) = &mut self.predictions {
-            predictions.write(stream, read.as_ref().map(|(cells, _)| &cells[..]))?;
-        }
-        let Some((cells, row)) = read else {
-            stream.skip_one();
-            self.bad_rows += 1;
-            return Ok(());
+        let (key, cells) = (id.map(Key::id), arranged.cells());
+        let said = match key {
+            Some(key) => stream.ask(key, &cells)?.cloned(),
+            None if self.predictions.is_some() => stream.say(&cells),
+            None => None,
         };
-        let events = self.columns.learn(&row, &cells, stream)?.to_vec();
+        self.write(id, said)?;
+        if key.is_some() {
+            self.tell_of_columns();
+        }
+        let events = (self
+            .columns
+            .learn(&row, key, &cells, &mut self.state.saved.stream)?)
+        .to_vec();
+        if key.is_none() {
+            self.tell_of_columns();
+        }
         self.heed(&events);
+        Ok(())
+    }
+
+    fn write(&mut self, id: Option<&str>, said: Option<Said>) -> Result<(), Failure> {
+        if let Some(predictions) = &mut self.predictions {
+            predictions.write(id, said.as_ref(), self.state.saved.stream.classes())?;
+        }
         Ok(())
     }
 

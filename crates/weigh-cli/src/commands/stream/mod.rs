@@ -1,6 +1,5 @@
 //! `weigh stream`.
 
-mod announcer;
 mod args;
 mod columns;
 mod doubts;
@@ -33,10 +32,20 @@ pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
             "--json and --predictions would both go to standard output; give --predictions a file",
         ));
     }
-    let (mut state, input, ending) = follow::follow(&args, cx.risk)?;
+    let (mut state, input, ending) = follow::follow(&args, cx)?;
     let stream = &state.saved.stream;
     let refuse = |why: String| Err(Failure::data(why).at(&input.file));
     let Some((model, standing)) = stream.model().zip(stream.standing()) else {
+        // The first labels may come in a later run.
+        if state.has_file() && stream.lateness().waiting > 0 {
+            let (rows, late) = (stream.rows(), stream.lateness());
+            late.sentences().into_iter().for_each(terminal::note);
+            if cx.json {
+                cx.out
+                    .json(&serde_json::json!({ "rows": rows, "labelled_rows": 0, "late": late }))?;
+            }
+            return ending.and_then(|()| state.save());
+        }
         return ending.and(match stream.rows() {
             0 => refuse("there are no rows under the header".into()),
             _ => refuse(format!(

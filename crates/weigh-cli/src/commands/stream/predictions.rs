@@ -4,8 +4,7 @@ use std::fs::{File, OpenOptions};
 use std::io::{self, Write};
 use std::path::Path;
 
-use weigh::logic::stream::Stream;
-use weigh::logic::{Cell, Prediction};
+use weigh::logic::stream::Said;
 use weigh_io::saved::{SavedStream, Written};
 use weigh_io::{AtomicFile, CsvWriter};
 
@@ -45,7 +44,7 @@ pub struct Predictions {
     csv: CsvWriter<Sink>,
     /// A log's path, and a second handle on it.
     log: Option<(String, File)>,
-    prediction: Prediction,
+    has_ids: bool,
     fired: String,
 }
 
@@ -65,32 +64,35 @@ impl Predictions {
         };
         let mut csv = CsvWriter::new(sink);
         if kept == 0 {
-            ["prediction", "probability", "rules"]
-                .iter()
+            (state.id.as_deref().into_iter())
+                .chain(["prediction", "probability", "rules"])
                 .try_for_each(|name| csv.text(name))?;
             csv.end_row()?;
         }
         Ok(Self {
             csv,
             log,
-            prediction: Prediction::default(),
+            has_ids: state.id.is_some(),
             fired: String::new(),
         })
     }
 
-    /// Writes what `stream` says of a row. Of a row that could not be read, it says nothing.
-    pub fn write(&mut self, stream: &Stream, row: Option<&[Cell<'_>]>) -> io::Result<()> {
-        let Self {
-            csv,
-            prediction,
-            fired,
-            ..
-        } = self;
-        match row.and_then(|row| stream.predict_row(row, prediction)) {
-            Some(class) => {
-                csv.text(class)?;
-                csv.number(six_digits(prediction.probabilities[prediction.class]))?;
-                csv.text(numbers(&prediction.fired, fired))?;
+    /// Writes what was `said` of the row with this `id`, by a stream with these `classes`.
+    pub fn write(
+        &mut self,
+        id: Option<&str>,
+        said: Option<&Said>,
+        classes: &[String],
+    ) -> io::Result<()> {
+        let csv = &mut self.csv;
+        if self.has_ids {
+            csv.text(id.unwrap_or_default())?;
+        }
+        match said {
+            Some(said) => {
+                csv.text(&classes[said.class])?;
+                csv.number(six_digits(said.probabilities[said.class]))?;
+                csv.text(numbers(&said.fired, &mut self.fired))?;
             }
             None => (0..3).try_for_each(|_| csv.text(""))?,
         }

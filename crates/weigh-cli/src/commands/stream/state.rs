@@ -2,7 +2,7 @@
 
 use weigh::evidence_math::{Probability, Risk};
 use weigh::logic::learn::Form;
-use weigh::logic::stream::{Settings, Stream};
+use weigh::logic::stream::{Lateness, Settings, Stream};
 use weigh_io::StateFile;
 use weigh_io::saved::{Saved, SavedStream};
 
@@ -13,14 +13,21 @@ use crate::failure::Failure;
 pub struct State {
     pub saved: SavedStream,
     file: Option<StateFile>,
-    /// The rows of the stream that the file has.
-    rows_in_file: u64,
+    /// How far the stream in the file has got.
+    in_file: Progress,
+}
+
+/// The rows of a stream, and what has become of their labels.
+type Progress = (u64, u64, Lateness);
+
+fn progress(stream: &Stream) -> Progress {
+    (stream.rows(), stream.labelled_rows(), stream.lateness())
 }
 
 impl State {
     pub fn new(saved: SavedStream, file: Option<StateFile>) -> Self {
         Self {
-            rows_in_file: saved.stream.rows(),
+            in_file: progress(&saved.stream),
             saved,
             file,
         }
@@ -34,15 +41,15 @@ impl State {
     pub fn is_behind(&self) -> bool {
         let stream = &self.saved.stream;
         self.has_file()
-            && stream.rows() != self.rows_in_file
-            && stream.labelled_rows() > 0
+            && progress(stream) != self.in_file
+            && stream.labelled_rows() + stream.lateness().waiting > 0
             && stream.check_labels().is_ok()
     }
 
     pub fn save(&mut self) -> Result<(), Failure> {
         if let Some(file) = self.file.as_ref().filter(|_| self.is_behind()) {
             file.write(&self.saved.to_bytes()?)?;
-            self.rows_in_file = self.saved.stream.rows();
+            self.in_file = progress(&self.saved.stream);
         }
         Ok(())
     }

@@ -63,8 +63,9 @@ impl<T, M: Mirror<T>> Mirror<Option<T>> for Option<M> {
 
 /// Declares a struct of the format with the fields of one of the learner's, or an enum with its
 /// variants. If the learner's changes, this no longer compiles, so no format changes by accident.
+/// A field after `later` is saved elsewhere, and starts from its default.
 macro_rules! mirror {
-    (struct $saved:ident for $live:ident { $($(#[$attribute:meta])* $field:ident: $kind:ty),* $(,)? }) => {
+    (struct $saved:ident for $live:ident { $($(#[$attribute:meta])* $field:ident: $kind:ty),* $(,)? } $(later $later:ident)?) => {
         #[derive(serde::Serialize, serde::Deserialize)]
         pub(super) struct $saved {
             $($(#[$attribute])* pub(super) $field: $kind),*
@@ -76,7 +77,7 @@ macro_rules! mirror {
             }
 
             fn restore(self) -> Result<$live, Error> {
-                Ok($live { $($field: self.$field.restore()?),* })
+                Ok($live { $($field: self.$field.restore()?,)* $($later: Default::default())? })
             }
         }
     };

@@ -10,7 +10,7 @@ use weigh::power::state::{
     Departure, Fortnights, Holidays, Learner, OpenDay, Point, Register, Rival, State, Total, Track,
     Trial, Values, Watch,
 };
-use weigh::power::{Day, Error, Flag, Meter, Metered, Oddity, Settings, Tested};
+use weigh::power::{Day, Error, Flag, Hours, Meter, Metered, Oddity, Settings, Tested};
 
 use super::mirror::{Mirror, mirror};
 use super::profiles::SavedProfile;
@@ -38,8 +38,8 @@ mirror!(struct SavedTrack for Track { record: Record, recent: Vec<SavedTested>, 
 mirror!(struct SavedTested for Tested { date: Date, readings: u32, hits: u32 });
 mirror!(struct SavedFortnights for Fortnights { trials: Vec<SavedTrial>, ended: u32, squared_falls: f64 });
 mirror!(struct SavedTrial for Trial { profile: SavedProfile, stated: Probability, days: u8, readings: f64, hits: f64 });
-mirror!(struct SavedWatch for Watch { unusual: Vec<SavedFlag>, changes: Vec<SavedFlag> });
-mirror!(struct SavedFlag for Flag { date: Date, kind: SavedOddity, excess: Option<f64> });
+mirror!(struct SavedWatch for Watch { unusual: Vec<SavedFlag>, changes: Vec<SavedFlag> } later peak);
+mirror!(struct SavedFlag for Flag { date: Date, kind: SavedOddity, excess: Option<f64> } later hours);
 mirror!(enum SavedOddity for Oddity { Higher, Lower, Shape });
 mirror!(struct SavedHolidays for Holidays { distances: [f32; 8] });
 mirror!(struct SavedDeparture for Departure { distance: f32, excess: f32 });
@@ -94,6 +94,31 @@ impl Mirror<Day> for SavedDay {
     }
 }
 
+/// What format version 3 added. It follows the other fields, where an older record just ends.
+#[derive(Serialize, Deserialize)]
+struct Additions {
+    peak: f32,
+    /// The hours of each lasting change.
+    hours: Vec<Option<(u8, u8)>>,
+}
+
+impl Additions {
+    fn of(watch: &Watch) -> Self {
+        let hours = |change: &Flag| change.hours.map(|hours| (hours.from, hours.to));
+        Self {
+            peak: watch.peak,
+            hours: watch.changes.iter().map(hours).collect(),
+        }
+    }
+
+    fn add_to(self, watch: &mut Watch) {
+        watch.peak = self.peak;
+        for (change, hours) in watch.changes.iter_mut().zip(self.hours) {
+            change.hours = hours.map(|(from, to)| Hours { from, to });
+        }
+    }
+}
+
 fn checksum(bytes: &[u8]) -> [u8; 4] {
     let mut crc = Crc::new();
     crc.update(bytes);
@@ -101,8 +126,11 @@ fn checksum(bytes: &[u8]) -> [u8; 4] {
 }
 
 pub(super) fn encode(meter: &Meter) -> Vec<u8> {
-    let mut record =
-        postcard::to_allocvec(&SavedState::of(meter.state())).expect("plain fields can be encoded");
+    let fields = (
+        SavedState::of(meter.state()),
+        Additions::of(&meter.state().learner.watch),
+    );
+    let mut record = postcard::to_allocvec(&fields).expect("plain fields can be encoded");
     record.extend(checksum(&record));
     record
 }
@@ -111,11 +139,13 @@ pub(super) fn decode(record: &[u8], settings: Settings) -> Result<Meter, Error> 
     let checked = record
         .split_last_chunk()
         .filter(|(fields, sum)| checksum(fields) == **sum);
-    let state = checked.and_then(|(fields, _)| postcard::from_bytes::<SavedState>(fields).ok());
-    Meter::resume(
-        settings,
-        state
-            .ok_or(Error::Invalid("a meter's record is garbled"))?
-            .restore()?,
-    )
+    let garbled = || Error::Invalid("a meter's record is garbled");
+    let read = postcard::take_from_bytes::<SavedState>(checked.ok_or_else(garbled)?.0);
+    let (state, rest) = read.map_err(|_| garbled())?;
+    let mut state = state.restore()?;
+    if !rest.is_empty() {
+        let additions = postcard::from_bytes::<Additions>(rest).map_err(|_| garbled())?;
+        additions.add_to(&mut state.learner.watch);
+    }
+    Meter::resume(settings, state)
 }

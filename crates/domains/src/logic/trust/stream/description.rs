@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::past::Past;
+use super::row::Row;
 use super::window::Window;
 use crate::logic::{Cell, Field, Model, Prediction, Word};
 
@@ -36,6 +37,9 @@ pub(super) struct Rules {
     pub past: Vec<Past>,
     /// If it was learned from only the latest part of the window, the row where that began.
     pub only_from: Option<u64>,
+    /// The rows that had come when it entered the race. It could not have predicted those.
+    #[serde(default)]
+    pub admitted_after: u64,
 }
 
 impl Rules {
@@ -138,6 +142,15 @@ impl Description {
         }
     }
 
+    /// The class that it would have given to `row` when that came.
+    #[inline]
+    pub fn classify_row(&self, window: &Window, row: &Row) -> Option<u32> {
+        match self {
+            Self::Commonest => row.known.commonest,
+            _ => self.classify(window, row.before, &|column| row.cell(column)),
+        }
+    }
+
     /// As [`classify`](Self::classify), with the probabilities and the rules that fired.
     pub fn predict<'a>(
         &self,
@@ -189,6 +202,7 @@ impl Description {
                 model,
                 past: Vec::new(),
                 only_from: None,
+                admitted_after: 0,
             }),
             _ => self.clone(),
         }

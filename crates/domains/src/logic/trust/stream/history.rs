@@ -4,10 +4,8 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-/// The most events that are kept, and twice the fewest samples.
-const KEPT: usize = 512;
-/// The most changes that are kept.
-const KEPT_CHANGES: usize = 100;
+use super::limits::{KEPT_CHANGES, KEPT_EVENTS};
+use super::row::Known;
 
 /// Something that happened at one row.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -93,8 +91,11 @@ pub struct Sample {
 pub(super) struct Guesses {
     /// The labelled rows that they were tried on.
     pub rows: u64,
-    /// Those that had the latest label again.
+    /// Those that had the latest label that was known when they came.
     pub no_change: u64,
+    /// Those whose label was the same as the one that came before it. Until labels could be late,
+    /// that was `no_change`.
+    pub repeats: Option<u64>,
     /// Those that had the commonest class of the kept rows.
     pub commonest: u64,
 }
@@ -102,8 +103,8 @@ pub(super) struct Guesses {
 impl Guesses {
     /// Whether the label repeats clearly more often than in any stream of independent rows.
     pub fn show_runs(self) -> bool {
-        let [changes, others] =
-            [self.no_change, self.commonest].map(|right| (self.rows - right) as f64);
+        let [changes, others] = [self.repeats.unwrap_or(self.no_change), self.commonest]
+            .map(|right| (self.rows - right) as f64);
         changes + 2.0 * others.sqrt() < others
     }
 }
@@ -133,7 +134,7 @@ pub struct History {
 impl History {
     pub(super) fn add_event(&mut self, event: Event) {
         self.events
-            .drain(..self.events.len().saturating_sub(KEPT - 1));
+            .drain(..self.events.len().saturating_sub(KEPT_EVENTS - 1));
         self.events.push_back(event);
     }
 
@@ -142,6 +143,22 @@ impl History {
             .drain(..self.changes.len().saturating_sub(KEPT_CHANGES - 1));
         self.changes.push_back(change);
         self.change_count += 1;
+    }
+
+    /// Tries the guesses on a row of this `class`, whose label came after one of the `previous`.
+    pub(super) fn add_guesses(
+        &mut self,
+        class: u32,
+        previous: Option<u32>,
+        known: Known,
+        has_come_before: bool,
+    ) {
+        let (guesses, repeats) = (&mut self.guesses, previous == Some(class));
+        guesses.rows += 1;
+        *guesses.repeats.get_or_insert(guesses.no_change) += u64::from(repeats);
+        guesses.no_change += u64::from(known.label == Some(class));
+        guesses.commonest += u64::from(known.commonest == Some(class));
+        self.returns += u64::from(has_come_before && !repeats);
     }
 
     /// Counts a labelled row, and says whether it ends the stretch of a sample.
@@ -158,7 +175,7 @@ impl History {
             accuracy: right as f64 / rows as f64,
             reliability,
         });
-        if self.samples.len() >= KEPT {
+        if self.samples.len() >= KEPT_EVENTS {
             let merged = |[first, second]: &[Sample; 2]| Sample {
                 accuracy: first.accuracy.midpoint(second.accuracy),
                 ..*second
@@ -176,7 +193,10 @@ impl History {
             ..
         } = self.guesses;
         self.halvings < 50
-            && no_change.max(commonest) <= self.guesses.rows
+            && no_change
+                .max(commonest)
+                .max(self.guesses.repeats.unwrap_or(0))
+                <= self.guesses.rows
             && [
                 self.right,
                 self.change_count,

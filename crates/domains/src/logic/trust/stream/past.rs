@@ -1,26 +1,17 @@
-//! What rules can read of the row before: its label, and how far each number has moved since.
+//! What rules can read of the row before: its label, and how far each number has moved since. Where
+//! labels come late, that row is the latest whose label had come.
 
 use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 
+use super::tuning::{
+    CHANGE_DIGITS, CORRELATED_ROWS, LATE_LABEL_ERRORS, LEAST_CORRELATION, ROWS_FOR_A_PAIR,
+    WANDERING_CORRELATION, WANDERING_ROWS,
+};
 use super::window::Window;
 use crate::logic::learn::search::Labels;
 use crate::logic::{Categories, Cell, Column, Kind, Reading, Table, Values};
-
-/// The past is offered once there are this many rows for each pair of classes. With fewer, rules on
-/// the previous label seldom pay, and "no change" stands in for them at no cost.
-const ROWS_FOR_A_PAIR: usize = 4;
-/// The change in a column is offered if the column's correlation with its previous value is at least
-/// this. So independent rows, whose changes are noise, are searched no more slowly.
-const LEAST_CORRELATION: f64 = 0.3;
-/// The latest rows on which that correlation is measured.
-const CORRELATED_ROWS: usize = 1024;
-/// A column wanders if that correlation is above this, on so many of the latest rows.
-const WANDERING_CORRELATION: f64 = 0.7;
-const WANDERING_ROWS: usize = 64;
-/// A change is rounded to this many digits of its terms, so that 0.3 − 0.2 equals 0.2 − 0.1.
-const DIGITS: i32 = 12;
 
 /// A column that is made from the row before.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,10 +32,17 @@ impl Past {
             return Vec::new();
         }
         let is_smooth = |&column: &usize| {
-            correlation(&pairs_of(window, column, latest.min(CORRELATED_ROWS))) > LEAST_CORRELATION
+            correlation(&pairs_of(
+                window,
+                column,
+                latest.min(CORRELATED_ROWS),
+                Window::before,
+            )) > LEAST_CORRELATION
         };
         let changes = (0..window.fields.len()).filter(is_smooth).map(Self::Change);
-        changes.chain([Self::Label]).collect()
+        changes
+            .chain(is_label_fresh(window, latest).then_some(Self::Label))
+            .collect()
     }
 
     /// Its cell in a row that has these `cells`, and comes after the kept row `before`.
@@ -79,12 +77,13 @@ impl Past {
         }
     }
 
-    /// Its cells in these `rows`, each of which comes straight after another.
+    /// Its cells in these `rows`, each of which has a row before it.
     fn values(self, window: &Window, rows: &[usize]) -> Values {
+        let before = |row: usize| window.before(row).unwrap_or(row);
         if self == Self::Label {
-            return Values::Categorical(classes(window, rows.iter().map(|row| row - 1)));
+            return Values::Categorical(classes(window, rows.iter().copied().map(before)));
         }
-        let cell = |&row: &usize| self.cell(window, row - 1, |column| window.cell(row, column));
+        let cell = |&row: &usize| self.cell(window, before(row), |column| window.cell(row, column));
         Values::Numeric(rows.iter().map(cell).map(Cell::number).collect())
     }
 }
@@ -121,9 +120,27 @@ fn classes(window: &Window, rows: impl Iterator<Item = usize>) -> Categories {
     }
 }
 
+/// Whether the labels that the `latest` rows could read were recent enough to say something.
+///
+/// The search takes each row for a trial, so where labels come in runs it would find a use for any
+/// old label. A late one must agree or disagree beyond chance with each run counted as one trial.
+fn is_label_fresh(window: &Window, latest: usize) -> bool {
+    let labels = window.labels();
+    let pairs = || (window.latest(latest)).filter_map(|row| Some((row, window.before(row)?)));
+    let count = pairs().count() as f64;
+    let late = pairs().filter(|(row, before)| row - before > 1).count() as f64;
+    let agreeing = pairs()
+        .filter(|&(row, before)| labels[row] == labels[before])
+        .count() as f64;
+    let runs = labels[window.latest(latest)].chunk_by(u32::eq).count() as f64;
+    let chance: f64 = window.shares().map(|share| share * share).sum();
+    let error = (chance * (1.0 - chance) / runs).sqrt();
+    2.0 * late < count || (agreeing / count - chance).abs() > LATE_LABEL_ERRORS * error
+}
+
 /// Whether a column drifts up and down from row to row, as it does in time.
 pub(super) fn wanders(window: &Window, column: usize) -> bool {
-    let pairs = pairs_of(window, column, WANDERING_ROWS);
+    let pairs = pairs_of(window, column, WANDERING_ROWS, Window::previous);
     let goes = |way| {
         pairs
             .iter()
@@ -134,15 +151,20 @@ pub(super) fn wanders(window: &Window, column: usize) -> bool {
     correlation(&pairs) > least && goes(Ordering::Less) && goes(Ordering::Greater)
 }
 
-/// The `latest` numbers of a column of measurements, each with the one before it.
-fn pairs_of(window: &Window, column: usize, latest: usize) -> Vec<(f64, f64)> {
+/// The `latest` numbers of a column of measurements, each with that of an `earlier` row.
+fn pairs_of(
+    window: &Window,
+    column: usize,
+    latest: usize,
+    earlier: fn(&Window, usize) -> Option<usize>,
+) -> Vec<(f64, f64)> {
     let field = &window.fields[column];
     if field.kind != Kind::Numeric || !field.reading.is_plain() {
         return Vec::new();
     }
     let number = |row| window.cell(row, column).number();
     (window.latest(latest))
-        .filter_map(|row| Some((number(row), number(window.before(row)?))))
+        .filter_map(|row| Some((number(row), number(earlier(window, row)?))))
         .filter(|(now, before)| now.is_finite() && before.is_finite())
         .collect()
 }
@@ -166,7 +188,7 @@ fn difference(now: f64, before: f64) -> f64 {
     // Three tenths of the binary exponent is near enough to the decimal one, and is the same on
     // every machine.
     let exponent = (now.abs().max(before.abs()).to_bits() >> 52) as i32 - 1023;
-    let places = (DIGITS - exponent * 3 / 10).clamp(0, 22);
+    let places = (CHANGE_DIGITS - exponent * 3 / 10).clamp(0, 22);
     let scale = 10_u128.pow(places as u32) as f64;
     ((now - before) * scale).round() / scale
 }

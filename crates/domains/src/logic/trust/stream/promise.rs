@@ -1,24 +1,13 @@
-//! What is promised for the rows to come, held to how earlier promises fared.
-//!
-//! A bound on a record assumes that the future is like the past, and no theorem can do without
-//! that. So every so often the description of the moment is set aside with its bound, and scored on
-//! the next stretch of rows. If more of these trials have fallen short than the risk allows, no more
-//! is promised than they could have kept.
+//! What is promised for the rows to come, and when nothing is.
 
-use std::collections::VecDeque;
-
-use evidence_math::{Probability, Risk};
 use learner_schema::Entry;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::description::Description;
-
-/// The labelled rows to come of which a promise speaks.
-pub const STRETCH: u32 = 500;
-/// The trials that run at once, each begun a part of a stretch after the one before.
-const OVERLAP: u32 = 4;
-/// The latest trials that are remembered: those of 50,000 rows.
-const REMEMBERED: usize = 400;
+use super::past;
+use super::state::Stream;
+use super::track::{Track, steady_bound};
+use super::tuning::{ENDORSING_STRETCHES, LEAST_RETURNS, ROWS_WITHOUT_A_COLUMN};
 
 /// How far a description can be trusted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -34,122 +23,78 @@ pub struct Promise {
     pub steady_reliability: f64,
 }
 
-/// The least accuracy of `entry` on the next stretch, if the stream is steady.
-pub(super) fn steady_bound(entry: &Entry<Description>, risk: Risk) -> f64 {
-    let error = entry
-        .error_bound()
-        .get()
-        .max(luck_of_a_stretch(entry, risk));
-    1.0 - error
-}
-
-/// The greatest error rate that chance alone gives a stretch. The record and the stretch both vary,
-/// and their variances add up to that of n·s/(n + s) rows.
-fn luck_of_a_stretch(entry: &Entry<Description>, risk: Risk) -> f64 {
-    let (record, stretch) = (entry.record(), f64::from(STRETCH));
-    let share = Probability::new(stretch / (stretch + record.trials())).unwrap_or(Probability::ONE);
-    entry
-        .effective_record()
-        .scale(share)
-        .clopper_pearson_upper(risk)
-        .error
-        .get()
-}
-
-/// A bound, and the stretch that came after it.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Outcome {
-    bound: f64,
-    /// While the stretch goes on, the accuracy that it would have with no further error.
-    accuracy: f64,
-}
-
-impl Outcome {
-    /// The accuracy of a stretch that began just as the trouble did. The trial may have begun earlier,
-    /// by as much as lies between two trials.
-    fn at_worst(self) -> f64 {
-        let troubled = 1.0 - 1.0 / f64::from(OVERLAP);
-        (self.bound - (self.bound - self.accuracy) / troubled).max(0.0)
-    }
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct Trial {
-    description: Description,
-    bound: f64,
-    rows: u32,
-    errors: u32,
-}
-
-impl Trial {
-    fn outcome(&self) -> Outcome {
-        Outcome {
-            bound: self.bound,
-            accuracy: 1.0 - f64::from(self.errors) / f64::from(STRETCH),
-        }
-    }
-}
-
-/// The trials of one line of descriptions, such as those that have predicted.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Track {
-    running: VecDeque<Trial>,
-    ended: VecDeque<Outcome>,
-}
-
-impl Track {
-    /// Whether a trial begins after this many labelled rows.
-    pub fn is_due(labelled_rows: u64) -> bool {
-        labelled_rows.is_multiple_of((STRETCH / OVERLAP).into())
+impl Stream {
+    /// The [least accuracy](Promise::reliability) on the rows to come of what predicts now.
+    pub fn reliability(&self) -> f64 {
+        self.promise().reliability
     }
 
-    pub fn begin(&mut self, description: Description, bound: f64) {
-        self.running.push_back(Trial {
-            description,
-            bound,
-            rows: 0,
-            errors: 0,
-        });
+    /// Whether what predicts now has been shown to have the minimum accuracy, and so has the
+    /// [model](Self::model), which is what remains once the stream is no longer read.
+    pub fn is_endorsed(&self) -> bool {
+        self.settings.min_accuracy.is_some_and(|least| {
+            let rate = self.for_tables().record().error_rate();
+            rate.is_some_and(|rate| 1.0 - rate.get() >= least)
+                && self.table_promise().reliability >= least
+                && self.reliability() >= least
+                && !self.is_untried(ENDORSING_STRETCHES)
+        })
     }
 
-    /// Scores the running trials on one row, and ends those that have had their stretch.
-    pub fn score(&mut self, is_right: &mut impl FnMut(&Description) -> bool) {
-        for trial in &mut self.running {
-            trial.rows += 1;
-            trial.errors += u32::from(!is_right(&trial.description));
-        }
-        while let Some(trial) = self.running.pop_front_if(|trial| trial.rows >= STRETCH) {
-            self.ended
-                .drain(..self.ended.len().saturating_sub(REMEMBERED - 1));
-            self.ended.push_back(trial.outcome());
+    pub(super) fn promise(&self) -> Promise {
+        match self.before_next() {
+            Some(_) => self.promise_of(self.leader(), &self.track),
+            None => self.table_promise(),
         }
     }
 
-    /// How many stretches, one after the other, have had their trials.
-    pub fn stretches(&self) -> usize {
-        self.ended.len().div_ceil(OVERLAP as usize)
+    pub(super) fn table_promise(&self) -> Promise {
+        self.promise_of(self.for_tables(), &self.table_track)
     }
 
-    /// The most that could have been promised all along, with no more than the share `risk` of the
-    /// promises broken.
-    pub fn ceiling(&self, risk: Risk) -> f64 {
-        let outcomes = (self.ended.iter().copied()).chain(self.running.iter().map(Trial::outcome));
-        let broken = outcomes.filter(|outcome| outcome.accuracy < outcome.bound);
-        let mut accuracies: Vec<f64> = broken.map(Outcome::at_worst).collect();
-        accuracies.sort_by(f64::total_cmp);
-        // The stretch to come takes its place among the others, and is one of those allowed to fail.
-        let overlap = f64::from(OVERLAP);
-        let allowed = risk.get() * (self.ended.len() as f64 + overlap) - overlap;
-        accuracies.get(allowed as usize).copied().unwrap_or(1.0)
-    }
-
-    /// Whether a loaded track is one that could have been saved.
-    pub fn is_whole(&self, fits: impl Fn(&Description) -> bool) -> bool {
-        let is_possible = |trial: &Trial| {
-            trial.errors <= trial.rows && trial.rows < STRETCH && fits(&trial.description)
+    fn promise_of(&self, entry: &Entry<Description>, track: &Track) -> Promise {
+        let (record, risk) = (entry.record(), self.settings.risk);
+        let steady = match self.is_sorted() {
+            true => 0.0,
+            false => steady_bound(entry, risk),
         };
-        self.running.len() <= OVERLAP as usize
-            && self.running.iter().all(is_possible)
-            && (self.ended.iter()).all(|outcome| (0.0..=1.0).contains(&outcome.accuracy))
+        Promise {
+            unseen_rows: record.trials() as u64,
+            accuracy: record.error_rate().map(|rate| 1.0 - rate.get()),
+            reliability: if self.is_untried(1) || self.lost_column().is_some() {
+                0.0
+            } else {
+                steady.min(track.ceiling(risk))
+            },
+            steady_reliability: steady,
+        }
+    }
+
+    /// Whether the classes have so far come one after another.
+    pub(super) fn is_sorted(&self) -> bool {
+        self.history.returns < LEAST_RETURNS
+    }
+
+    /// Whether its rows come in runs, and fewer than so many `stretches` have shown how one follows
+    /// another.
+    pub(super) fn is_untried(&self, stretches: usize) -> bool {
+        // Rules that read only steady columns are not moved by the others.
+        let wanders = |column| past::wanders(self.window(), column);
+        let reads_wandering = || match self.for_tables().hypothesis().rules() {
+            Some(rules) => rules.used_columns().any(wanders),
+            None => (0..self.fields().len()).any(wanders),
+        };
+        self.track.stretches() < stretches
+            && (self.history.guesses.show_runs() || reads_wandering())
+    }
+
+    /// A column that the rules read, and that has gone empty too lately for labels to show the harm.
+    pub(super) fn lost_column(&self) -> Option<&str> {
+        let lately = self.blanks.listed.iter().filter(|blank| {
+            blank.filled_at.is_none() && self.window().rows_from(blank.row) < ROWS_WITHOUT_A_COLUMN
+        });
+        lately
+            .map(|blank| blank.column.as_str())
+            .find(|&name| self.used_columns().iter().any(|used| used == name))
     }
 }

@@ -4,31 +4,15 @@ use learner_schema::{Change, Entry, Family, Field, Id};
 use serde::{Deserialize, Serialize};
 
 use super::description::{Description, Rules};
-use super::window::{Row, Window};
+use super::row::Row;
+use super::tuning::{COMPARED_ROWS, RECALL_ROWS, REMEMBERED_CONCEPTS};
+use super::tuning::{
+    LEAST_PART, LEAST_WAIT, MATURE, PART_ROWS_A_CLASS, ROWS_A_CLASS, YOUNG, YOUNG_GROWTH,
+};
+use super::window::Window;
 
 /// The wait for the next search, as a share of the age, by how many searches have changed nothing.
 const GROWTH: [f64; 3] = [0.5, 1.0, 2.0];
-/// Below this age a search costs little and finds much, so the wait is only a small share of it.
-const YOUNG: u64 = 200;
-const YOUNG_GROWTH: f64 = 0.3;
-/// From this age, a leader that reads the past waits as if it had kept the lead through a search. It
-/// follows a moving level by itself, and its searches cost double. That nearly halves the time of
-/// real streams; applied to other leaders, it loses up to six points on concepts that drift.
-const MATURE: u64 = 1000;
-/// The fewest rows between two searches.
-const LEAST_WAIT: u64 = 12;
-/// A search waits for more than this many rows a class. Many classes make it slow, and with fewer
-/// rows no rule would pay.
-const ROWS_A_CLASS: usize = 3;
-/// The fewest latest rows that are described by themselves: in all, and for each class.
-const LEAST_PART: usize = 100;
-const PART_ROWS_A_CLASS: usize = 20;
-/// The most descriptions of past concepts that are kept, in case one returns.
-const REMEMBERED: usize = 16;
-/// They are tried on this many of the latest rows.
-const RECALL_ROWS: usize = 256;
-/// Two descriptions are compared on this many of the latest rows.
-const COMPARED_ROWS: usize = 1024;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Proposer {
@@ -65,11 +49,6 @@ impl Proposer {
             failed: None,
             recounts: Vec::new(),
         }
-    }
-
-    /// The kept row that the next row comes after, unless the latest row had no label.
-    pub fn before_next(&self) -> Option<usize> {
-        (self.window.place_of(1) == Some(self.rows)).then(|| self.window.len() - 1)
     }
 
     /// Takes the concept to have begun with the `latest` rows.
@@ -164,7 +143,7 @@ impl Proposer {
     pub fn is_whole(&self) -> bool {
         self.window.is_whole()
             && self.rows.max(self.age) < 1 << 62
-            && self.remembered.len() <= REMEMBERED
+            && self.remembered.len() <= REMEMBERED_CONCEPTS
             && (self.remembered.iter().chain(&self.recounts)).all(|rules| rules.fits(&self.window))
     }
 }
@@ -175,7 +154,13 @@ impl Family for Proposer {
     type Hypothesis = Description;
 
     fn predict(&self, description: &Description, row: &Row, _: &[u32]) -> Option<u32> {
-        description.classify(&self.window, self.before_next(), &|column| row.cell(column))
+        // A late label is next to the rows that the rules were learned from, and would flatter them.
+        let is_in_time = description
+            .rules()
+            .is_none_or(|rules| rules.admitted_after < row.known.place);
+        description
+            .classify_row(&self.window, row)
+            .filter(|_| is_in_time)
     }
 
     fn update(&self, description: &mut Description, _: &Row, _: &u32, _: Option<f64>) {
@@ -188,9 +173,8 @@ impl Family for Proposer {
     }
 
     fn observe(&mut self, row: &Row, &class: &u32, _: &Field<Description>) {
-        self.rows += 1;
         self.age += 1;
-        self.window.push(row, class, self.rows);
+        self.window.push(row, class);
         self.recounts.clear();
     }
 
@@ -199,8 +183,12 @@ impl Family for Proposer {
         self.failed = failed.map(|failed| failed.sentences(&self.window));
         if let Some(failed) = failed.and_then(Description::rules) {
             self.remembered.retain(|rules| !rules.decides_as(failed));
-            self.remembered
-                .drain(..self.remembered.len().saturating_sub(REMEMBERED - 1));
+            self.remembered.drain(
+                ..self
+                    .remembered
+                    .len()
+                    .saturating_sub(REMEMBERED_CONCEPTS - 1),
+            );
             self.remembered.push(Rules {
                 only_from: None,
                 ..failed.clone()

@@ -8,15 +8,11 @@ use evidence_math::Risk;
 use super::description::Rules;
 use super::past::{self, Past};
 use super::settings::Settings;
+use super::tuning::{MOST_GRADES, STAND_IN_ROWS, STAND_IN_ROWS_A_CLASS};
 use super::window::Window;
 use crate::logic::learn::search::plainly_amounts;
 use crate::logic::trust::fit::learn_interim;
 use crate::logic::{Claims, Dataset, Field, Hints, Model, learn::search};
-
-/// Where the past pays, the rules that do without it are learned from at most so many of the latest
-/// rows, or so many for each class. More take as long as the main search, and predict no better.
-const STAND_IN_ROWS: usize = 2048;
-const STAND_IN_ROWS_A_CLASS: usize = 200;
 
 /// A search for better rules. It has its own copy of the rows, so the stream can be saved, or given
 /// up, while it runs.
@@ -96,6 +92,7 @@ impl Search {
             model: Arc::new(model),
             past,
             only_from: None,
+            admitted_after: 0,
         })
     }
 }
@@ -112,9 +109,6 @@ pub(super) fn claims(rules: &Rules, window: &Window, risk: Risk) -> Option<Claim
         .claims(&model, risk)
         .ok()
 }
-
-/// The most grades, such as 1, 1.5 and 2, that a stream takes as classes.
-const MOST_GRADES: usize = 30;
 
 /// Whether these `classes`, which so many `rows` have, look like measurements.
 pub(super) fn are_amounts(classes: &[String], rows: u64) -> bool {

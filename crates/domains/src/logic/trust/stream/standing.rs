@@ -2,15 +2,15 @@
 
 use serde::Serialize;
 
+use super::blanks::EmptyColumn;
 use super::description::{Description, Predictor};
 use super::history::{Change, Difference};
-use super::learner::Stream;
+use super::limits::SUMMED_UP_ROWS;
 use super::promise::Promise;
+use super::state::Stream;
+use super::waiting::Lateness;
 use super::{past, search};
 use crate::logic::{Claims, ModelForm, check};
-
-/// The latest rows from which a saved model learns what its columns were like.
-const SUMMED_UP_ROWS: usize = 4096;
 
 /// What is said of a stream so far.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -47,6 +47,12 @@ pub struct Standing {
     pub sorted_by_label: bool,
     /// Whether its rows come in runs, and no stretch has yet put a promise to the test.
     pub untried: bool,
+    /// A column that the rules read has lately gone empty, so that nothing is promised.
+    pub lost_column: Option<String>,
+    /// The latest times that a column went empty.
+    pub empty_columns: Vec<EmptyColumn>,
+    /// What has become of the rows and labels that did not come together.
+    pub late: Lateness,
     /// If what predicts now reads the row before, the [model](Stream::model) that does without.
     pub table_model: Option<TableModel>,
     /// The risk that a stated bound is wrong.
@@ -133,6 +139,9 @@ impl Stream {
             promise,
             sorted_by_label: self.is_sorted(),
             untried: self.is_untried(1),
+            lost_column: self.lost_column().map(String::from),
+            empty_columns: self.blanks.listed.iter().cloned().collect(),
+            late: self.lateness(),
             table_model: description.reads_past().then(|| TableModel {
                 text: table_model.to_string(),
                 conditions: table_model.conditions(),
@@ -144,6 +153,11 @@ impl Stream {
             change_count: history.change_count,
             changes: self.changes(),
         })
+    }
+
+    /// What has become of the rows and labels that did not come together.
+    pub fn lateness(&self) -> Lateness {
+        self.waiting.lateness()
     }
 
     /// What is saved with the [model](Self::model), so that it can be [checked](check) later.

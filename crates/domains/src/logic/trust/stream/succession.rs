@@ -6,9 +6,9 @@ use learner_schema::{Candidate, Entry, Id};
 
 use super::description::{Description, Predictor, Rules};
 use super::history::{Event, EventKind};
-use super::learner::Stream;
 use super::search::{Found, Search};
 use super::settings::StreamError;
+use super::state::Stream;
 use crate::logic::Cell;
 
 impl Stream {
@@ -16,11 +16,16 @@ impl Stream {
     /// in empty cells.
     pub fn learn_one(&mut self, row: &[Cell<'_>], label: &str) -> Result<&[Event], StreamError> {
         self.take_one(row, label)?;
+        Ok(self.search_if_due())
+    }
+
+    /// Makes the search that is due, if one is, and says what has happened since the latest label came.
+    pub fn search_if_due(&mut self) -> &[Event] {
         let search = self.due_search();
         if let Some(found) = search.and_then(|search| search.run(&|| ControlFlow::Continue(()))) {
             self.race_with(found);
         }
-        Ok(&self.events)
+        &self.scratch.events
     }
 
     /// Whether a search for better rules is due.
@@ -40,9 +45,9 @@ impl Stream {
 
     /// Lets the rules that its search has `found` into the race, and says what happened.
     pub fn adopt(&mut self, found: Found) -> &[Event] {
-        self.events.clear();
+        self.scratch.events.clear();
         self.race_with(found);
-        &self.events
+        &self.scratch.events
     }
 
     fn race_with(&mut self, found: Found) {
@@ -83,7 +88,7 @@ impl Stream {
     }
 
     /// The entry that has these `rules`, which is a new one unless they are in the race already.
-    fn admit(&mut self, rules: Rules) -> Option<Id> {
+    fn admit(&mut self, mut rules: Rules) -> Option<Id> {
         if !rules.fits(self.window()) {
             return None;
         }
@@ -96,6 +101,7 @@ impl Stream {
             return Some(id);
         }
         let before: Vec<Id> = entries.iter().map(Entry::id).collect();
+        rules.admitted_after = self.rows();
         let id = self.race.admit(Candidate::new(Description::Rules(rules)));
         if let Some(&left) = before
             .iter()

@@ -5,45 +5,9 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::limits::{WINDOW_BYTES, WINDOW_ROWS};
+use super::row::Row;
 use crate::logic::{Categories, Cell, Column, Field, Kind, Values};
-
-/// The most rows kept. More would sharpen thresholds a little, and slow every search.
-const MOST_ROWS: usize = 32_768;
-/// Wide rows, or long texts, are kept in smaller numbers so that they take about this many bytes.
-const MOST_BYTES: usize = 16 << 20;
-
-/// One row's cells, owned so that the loop can hold them. Its buffers are used again.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Row {
-    numbers: Vec<f64>,
-    texts: Vec<String>,
-    is_text: Vec<bool>,
-}
-
-impl Row {
-    pub fn fill(&mut self, cells: &[Cell<'_>]) {
-        self.numbers.clear();
-        self.numbers.extend(cells.iter().map(|cell| cell.number()));
-        self.is_text.clear();
-        self.is_text
-            .extend(cells.iter().map(|cell| matches!(cell, Cell::Text(_))));
-        self.texts.resize(cells.len(), String::new());
-        for (own, cell) in self.texts.iter_mut().zip(cells) {
-            if let Cell::Text(text) = cell {
-                (*text).clone_into(own);
-            }
-        }
-    }
-
-    #[inline]
-    pub fn cell(&self, column: usize) -> Cell<'_> {
-        match self.is_text.get(column) {
-            None => Cell::Missing,
-            Some(true) => Cell::Text(&self.texts[column]),
-            Some(false) => Cell::Number(self.numbers[column]),
-        }
-    }
-}
 
 /// Distinct texts, numbered in the order in which they came.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -151,11 +115,15 @@ pub(super) struct Window {
     pub classes: Texts,
     columns: Vec<Cells>,
     labels: Vec<u32>,
-    /// The number of each row in the stream, from 1.
+    /// The number of each row in the stream, from 1. A row whose label was overtaken by that of a
+    /// later one has the number of that one, so these never fall.
     places: Vec<u64>,
+    /// For each row, how many kept rows back the one is whose label it could read, or 0.
+    #[serde(default)]
+    backs: Vec<u32>,
     /// Of the distinct texts in `columns`.
     text_bytes: usize,
-    /// After loading, [`recount`](Self::recount) fills these in.
+    /// After loading, [`restore`](Self::restore) fills these in.
     #[serde(skip)]
     counts: Counts,
 }
@@ -169,6 +137,7 @@ impl Window {
             columns: Vec::new(),
             labels: Vec::new(),
             places: Vec::new(),
+            backs: Vec::new(),
             text_bytes: 0,
             counts: Counts::default(),
         }
@@ -180,7 +149,7 @@ impl Window {
 
     /// The most rows that it holds.
     pub fn capacity(&self) -> usize {
-        (MOST_BYTES / (8 * self.columns.len() + 1)).clamp(64, MOST_ROWS)
+        (WINDOW_BYTES / (8 * self.columns.len() + 1)).clamp(64, WINDOW_ROWS)
     }
 
     /// The number in the stream of the first of the `latest` rows, as far as they are kept.
@@ -210,8 +179,9 @@ impl Window {
         self.fields.push(field);
     }
 
-    pub fn push(&mut self, row: &Row, class: u32, place: u64) {
-        if self.len() >= self.capacity() || self.text_bytes > MOST_BYTES {
+    pub fn push(&mut self, row: &Row, class: u32) {
+        let back = row.before.map_or(0, |before| self.len() - before);
+        if self.len() >= self.capacity() || self.text_bytes > WINDOW_BYTES {
             self.keep(self.len() * 3 / 4);
         }
         for (column, cells) in self.columns.iter_mut().enumerate() {
@@ -228,9 +198,14 @@ impl Window {
                 (Cells::Texts(_, codes), _) => codes.push(Categories::MISSING),
             }
         }
-        self.counts.add(class, self.labels.last().copied());
         self.labels.push(class);
-        self.places.push(place);
+        self.places.push(
+            row.known
+                .place
+                .max(self.places.last().copied().unwrap_or(0)),
+        );
+        self.backs.push(back as u32);
+        self.count(self.len() - 1);
     }
 
     /// Forgets all but the `latest` rows, and the texts that only the others had.
@@ -238,6 +213,7 @@ impl Window {
         let old = ..self.len().saturating_sub(latest);
         self.labels.drain(old);
         self.places.drain(old);
+        self.backs.drain(old);
         for cells in &mut self.columns {
             match cells {
                 Cells::Numbers(numbers) => _ = numbers.drain(old),
@@ -257,12 +233,25 @@ impl Window {
         self.recount();
     }
 
-    pub fn recount(&mut self) {
-        self.counts = Counts::default();
-        let mut previous = None;
-        for &class in &self.labels {
-            self.counts.add(class, previous.replace(class));
+    /// Fills in what a loaded window lacks. Before format version 3, labels were never late.
+    pub fn restore(&mut self) {
+        if self.backs.is_empty() {
+            self.backs = (0..self.len())
+                .map(|row| self.previous(row).is_some().into())
+                .collect();
         }
+        self.recount();
+    }
+
+    fn recount(&mut self) {
+        self.counts = Counts::default();
+        (0..self.len()).for_each(|row| self.count(row));
+    }
+
+    fn count(&mut self, row: usize) {
+        let before = self.before(row).or(row.checked_sub(1));
+        self.counts
+            .add(self.labels[row], before.map(|before| self.labels[before]));
     }
 
     fn count_text_bytes(&self) -> usize {
@@ -292,8 +281,23 @@ impl Window {
         (0..self.classes.all().len()).map(move |class| f64::from(rows(class)) / self.len() as f64)
     }
 
-    /// The kept row that came just before `row`, unless the row before had no label.
+    /// The kept row that has this number in the stream.
+    pub fn find(&self, place: u64) -> Option<usize> {
+        let row = match self.places[..] {
+            [.., earlier, last] if earlier < place && last == place => self.len() - 1,
+            _ => self.len() - self.rows_from(place),
+        };
+        (self.places.get(row) == Some(&place)).then_some(row)
+    }
+
+    /// The kept row whose label was the latest known when `row` came, if rules could read it.
     pub fn before(&self, row: usize) -> Option<usize> {
+        row.checked_sub(self.backs[row] as usize)
+            .filter(|&before| before < row)
+    }
+
+    /// The kept row that came just before `row`, unless the row before has had no label.
+    pub fn previous(&self, row: usize) -> Option<usize> {
         let earlier = row.checked_sub(1)?;
         (self.places[row].checked_sub(1) == Some(self.places[earlier])).then_some(earlier)
     }
@@ -346,6 +350,7 @@ impl Window {
             && self.classes.covers(&self.labels)
             && !self.labels.contains(&Categories::MISSING)
             && self.places.len() == self.len()
+            && [0, self.len()].contains(&self.backs.len())
             && self.text_bytes == self.count_text_bytes()
     }
 }
