@@ -236,7 +236,8 @@ impl Contest {
             Evidence::Paired {
                 signs: Some(signs), ..
             } => self.terms.shows_above(signs, 0.5, risk),
-            Evidence::Paired { lead, .. } => self.terms.shows_above(lead, 0.0, risk),
+            Evidence::Paired { lead, .. } if self.terms.once => self.paired_bound(lead, risk) > 0.0,
+            Evidence::Paired { lead, .. } => lead.proves_above(0.0, risk),
             Evidence::Apart(gap) if self.terms.once => gap.at_least_once(risk) > 0.0,
             Evidence::Apart(gap) => gap.proves_above(0.0, risk),
         }
@@ -253,13 +254,37 @@ impl Contest {
     /// The least that its true lead is, if the rows show anything of that.
     pub(super) fn least_lead(&self, risk: Risk) -> Option<f64> {
         let (bound, range) = match &self.evidence {
-            Evidence::Paired { lead, .. } => (self.terms.bounds(lead, risk).0, lead.range()),
+            Evidence::Paired { lead, .. } if self.terms.once => {
+                (self.paired_bound(lead, risk), lead.range())
+            }
+            Evidence::Paired { lead, .. } => (lead.at_least(risk), lead.range()),
             Evidence::Apart(gap) if self.terms.once => (gap.at_least_once(risk), gap.range()),
             Evidence::Apart(gap) => (gap.at_least(risk), gap.range()),
         };
         match self.is_won(risk) {
             true => Some(bound.max(0.0)),
             false => (bound > range.low()).then_some(bound.min(0.0)),
+        }
+    }
+
+    /// The lower bound of a paired t-test. A bound that allows for one more difference from the far
+    /// end of the range would need many times the rows, since differences are small beside that.
+    ///
+    /// The spread is taken about 0, and half a usual difference is taken off the sum. Differences of
+    /// 0 and ±1 then get McNemar's test with its correction for continuity.
+    fn paired_bound(&self, lead: &Estimate, risk: Risk) -> f64 {
+        let (trials, differing) = (lead.trials(), (self.wins + self.losses) as f64);
+        // Student's distribution with n degrees of freedom is a function of Beta(n/2, n/2).
+        let beta = Record::new(trials - 3.0, (trials - 3.0) / 2.0).ok();
+        let (Estimate::Mean(values), Some(beta), Some(mean)) = (lead, beta, lead.mean()) else {
+            return lead.range().low();
+        };
+        let quantile = beta.error_bound(risk).get();
+        let t = (quantile - 0.5) * ((trials - 1.0) / (quantile * (1.0 - quantile))).sqrt();
+        let squares = values.values().variance().unwrap_or(0.0) + mean * mean;
+        match squares > 0.0 {
+            true => mean - (t + 0.5 / differing.sqrt()) * (squares / trials).sqrt(),
+            false => lead.once().at_least(risk),
         }
     }
 

@@ -256,3 +256,30 @@ fn a_value_outside_the_range_is_named_and_changes_nothing() {
     );
     assert_eq!(comparison.rows(), 0);
 }
+
+#[test]
+fn one_look_at_skewed_errors_decides_as_a_paired_t_test_does() {
+    let terms = Terms {
+        once: true,
+        ..by(Measure::AbsoluteError)
+    };
+    for factor in [1.0, 1.1] {
+        let (mut rng, mut by_weigh, mut by_t_test) = (seeded(4), 0, 0);
+        for _ in 0..200 {
+            let (mut comparison, mut sum, mut squares) = (among(2, terms), 0.0, 0.0);
+            for _ in 0..300 {
+                let hardness = normal(&mut rng).exp();
+                let [a, b] = [1.0, factor].map(|it| it * hardness * (0.3 * normal(&mut rng)).exp());
+                comparison.observe_values([Some(a), Some(b)], None).unwrap();
+                (sum, squares) = (sum + b - a, squares + (b - a) * (b - a));
+            }
+            by_weigh += u32::from(comparison.leaderboard().best.is_some());
+            let variance = (squares - sum * sum / 300.0) / 299.0;
+            by_t_test += u32::from(sum.abs() > 1.968 * (300.0 * variance).sqrt());
+        }
+        println!(
+            "a factor of {factor}: {by_weigh} of 200 have a best, and {by_t_test} by a t-test"
+        );
+        assert!(by_weigh <= by_t_test && by_weigh + 25 >= by_t_test);
+    }
+}
