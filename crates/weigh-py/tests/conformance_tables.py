@@ -201,6 +201,14 @@ def amounts_that_multiply_and_have_slipped(rng, count):
     return rows.assign(y=(slips * 80 * np.exp(evidence / 3 + rng.normal(0, 0.1, count))).round(2))
 
 
+@table("times as far from the prediction if", "carrier", rows=1000)
+def amounts_that_a_column_makes_noisy(rng, count):
+    distance, carrier = rng.uniform(1, 50, count).round(1), rng.choice(list("abcde"), count)
+    errors = rng.normal(0, np.where(carrier == "b", 12, 2))
+    y = (60 + 2 * distance + errors).round(1)
+    return pd.DataFrame({"distance": distance, "carrier": carrier, "y": y})
+
+
 @table("else", "Low and high", settings={"form": "formula"}, new=respelt)
 def segments_of_amounts(rng, count):
     rows, evidence = loans(rng, count)
