@@ -4,10 +4,11 @@
 //! cargo run -p weigh-io --example predict -- loans.csv repaid applications.csv
 //! ```
 //!
-//! A fourth argument may hold the learner's settings and the `missing` words as JSON, such as
+//! A fourth argument may hold the learner's settings, an `exposure` and the `missing` words, such as
 //! `{"form": "scorecard", "missing": ["-999"]}`.
 
 use serde_json::{Value, json};
+use weigh::logic::Hints;
 use weigh::logic::learn::{Settings, learn};
 use weigh_io::{Options, Source, Task};
 
@@ -21,10 +22,15 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         missing: serde_json::from_value(asked["missing"].clone())?,
         ..Options::default()
     };
+    let observation = serde_json::from_value(asked.clone())?;
     let settings: Settings = serde_json::from_value(asked)?;
 
     let task = Task {
         target: target.clone(),
+        hints: Hints {
+            observation,
+            ..Hints::default()
+        },
         ..Task::default()
     };
     let dataset = weigh_io::read_dataset(&Source::path(known), &options, &task)?.dataset;

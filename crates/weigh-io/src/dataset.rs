@@ -2,17 +2,21 @@
 
 use std::path::Path;
 
-use weigh::logic::learn::{Labels, are_amounts};
-use weigh::logic::{Categories, Dataset, Hints, Kind, Model, Values};
+use weigh::logic::learn::{Labels, LearnError, are_amounts};
+use weigh::logic::{
+    Categories, Dataset, Field, Hints, Kind, Model, ObservationError, Target, Values,
+};
 use weigh::remedy::Message;
 
 use crate::cell::Spellings;
+use crate::error::setting;
 use crate::error::{listing, quoted};
 use crate::names::Names;
 use crate::table::read_labelled_for;
 use crate::{
     Error, Labelled, Options, Places, Reader, Result, Role, Source, Summary, read_labelled,
 };
+use crate::{Loaded, read_table_for};
 
 /// What the columns of a table are for. Their names are matched as a person would match them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -49,6 +53,16 @@ pub fn dataset(path: impl AsRef<Path>, target: &str) -> Result<Dataset> {
 pub fn read_dataset(source: &Source, options: &Options, task: &Task) -> Result<LoadedDataset> {
     let mut options = options.clone();
     options.numeric.extend(task.weights.clone());
+    let observation = &task.hints.observation;
+    options.numeric.extend(
+        observation
+            .columns()
+            .chain(observation.exposure.as_ref().and(Some(&task.target)))
+            .cloned(),
+    );
+    if observation.duration.is_some() {
+        return assemble(read_events(source, options, &task.target, &[])?, task);
+    }
     // An ignored key still says which rows belong together.
     let hints = &task.hints;
     let unread = hints
@@ -99,9 +113,18 @@ pub fn read_test(
     }
     options.numeric.extend(task.weights.clone());
     options.numeric.retain(|name| *name != task.target);
-    match model.amounts() {
-        Some(_) => options.numeric.push(task.target.clone()),
-        None => options.categorical.push(task.target.clone()),
+    options
+        .numeric
+        .extend(task.hints.observation.columns().cloned());
+    match model.output() {
+        Target::Classes { .. } => options.categorical.push(task.target.clone()),
+        Target::Amounts(_) => options.numeric.push(task.target.clone()),
+        Target::Durations(_) => {
+            return assemble(
+                read_events(&again, options, &task.target, &model.used_fields())?,
+                &task,
+            );
+        }
     }
     let mut read = read_labelled_for(&again, &options, &task.target, &[], &model.used_fields())?;
     let mut classes = Spellings::new(options.keep_case);
@@ -118,18 +141,52 @@ pub fn read_test(
     assemble(read, &task)
 }
 
+/// Reads a table whose `target` says whether an event came. It may say the same of every row.
+fn read_events(
+    source: &Source,
+    mut options: Options,
+    target: &str,
+    fields: &[Field],
+) -> Result<Labelled> {
+    options.categorical.push(target.into());
+    let Loaded {
+        mut table,
+        mut summary,
+        places,
+    } = read_table_for(source, &options, fields)?;
+    let header = Vec::from_iter(summary.columns.iter().map(|column| column.name.clone()));
+    let column = Names::new(&header)
+        .find(target)
+        .map_err(|why| Error::new(&summary.file, why))?;
+    summary.columns[column].role = Role::Target;
+    let target = header[column].clone();
+    let Some(Values::Categorical(labels)) =
+        table.position(&target).map(|it| table.remove(it).values)
+    else {
+        return Err(Error::new(&summary.file, "no row has a label").in_column(&target));
+    };
+    Ok(Labelled {
+        table,
+        target,
+        labels,
+        amounts: None,
+        summary,
+        places,
+    })
+}
+
 /// The note on a `target` whose whole numbers might have been either classes or amounts.
 fn taken_as(target: &str, are_amounts: bool) -> Message {
     let (taken, why, setting, other) = match are_amounts {
         true => (
             "amounts",
-            "since classes describe them no more shortly",
+            "since they do not look like codes",
             "categorical",
             "if they name classes",
         ),
         false => (
             "classes",
-            "which describes them more shortly",
+            "since neighbouring numbers have unlike rows",
             "numeric",
             "if they are amounts",
         ),
@@ -172,8 +229,15 @@ fn assemble(read: Labelled, task: &Task) -> Result<LoadedDataset> {
         time,
         keep,
         ignore,
+        observation,
         ..
     } = &mut hints;
+    let observed = [
+        &mut observation.exposure,
+        &mut observation.duration,
+        &mut observation.counts,
+    ];
+    observed.into_iter().flatten().try_for_each(spell)?;
     let lists = keep.iter_mut().chain(ignore).chain(group).chain(time);
     lists.chain(&mut weights).try_for_each(spell)?;
     for column in summary
@@ -229,8 +293,22 @@ fn assemble(read: Labelled, task: &Task) -> Result<LoadedDataset> {
             quoted(&name)
         )));
     }
-    let dataset =
-        Dataset::with_hints(table, labels, &hints).map_err(|error| Error::new(&file, error))?;
+    let dataset = Dataset::with_hints(table, labels, &hints).map_err(|error| match error {
+        LearnError::Observation(ObservationError::Cell { row, column, why }) => {
+            Error::new(&file, why).at(places.of(row)).in_column(&column)
+        }
+        LearnError::Observation(ObservationError::UnclearEvent(_)) => {
+            Error::new(&file, error).with(setting("event", "to name it"))
+        }
+        _ => Error::new(&file, error),
+    })?;
+    if let Some(name) = &hints.observation.counts {
+        let cases = weigh::figures::count(dataset.table().rows());
+        summary.notes.push(Message::new(format_args!(
+            "by column {}, the rules are learned from {cases} cases, and each counts as a row",
+            quoted(name)
+        )));
+    }
     Ok(LoadedDataset {
         dataset,
         summary,

@@ -25,6 +25,9 @@ pub struct Options {
     rising: Vec<String>,
     falling: Vec<String>,
     event: Option<String>,
+    exposure: Option<String>,
+    duration: Option<String>,
+    counts: Option<String>,
     keep: Vec<String>,
     group: Option<String>,
     time: Option<String>,
@@ -49,7 +52,7 @@ impl Options {
             costs: self.costs.clone(),
             rising: self.rising.clone(),
             falling: self.falling.clone(),
-            event: self.event.clone(),
+            event: self.event.clone().filter(|_| self.duration.is_none()),
             class_weights: match &self.class_weights[..] {
                 _ if self.balanced => ClassWeights::Balanced,
                 [] => ClassWeights::Equal,
@@ -65,6 +68,12 @@ impl Options {
             independent: self.independent,
             keep: self.keep.clone(),
             ignore: Vec::new(),
+            observation: logic::Observation {
+                exposure: self.exposure.clone(),
+                duration: self.duration.clone(),
+                event: self.event.clone(),
+                counts: self.counts.clone(),
+            },
         }
     }
 
@@ -72,7 +81,12 @@ impl Options {
     pub fn reading(&self) -> weigh_io::Options {
         weigh_io::Options {
             missing: self.missing.clone(),
-            numeric: self.numeric.clone(),
+            numeric: (self
+                .numeric
+                .iter()
+                .chain(self.hints().observation.columns()))
+            .cloned()
+            .collect(),
             categorical: self.categorical.clone(),
             keep_case: self.keep_case,
             dates: [

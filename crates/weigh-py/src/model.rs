@@ -98,6 +98,18 @@ impl Model {
         self.0.model.amounts().map(|amounts| amounts.effects.name())
     }
 
+    /// The same model of durations, predicting the chance of the event by this `time`.
+    fn within(&self, time: f64) -> PyResult<Self> {
+        let mut saved = SavedModel::clone(&self.0);
+        saved.model = saved.model.within(time).map_err(invalid)?;
+        Ok(Self(saved.into()))
+    }
+
+    /// The names of the numbers that it gives for a row, unless it predicts classes.
+    fn estimate_names(&self) -> Vec<&str> {
+        self.0.model.output().estimate_names().into()
+    }
+
     fn classes(&self) -> Vec<String> {
         self.0.model.classes().into()
     }

@@ -14,6 +14,7 @@ use crate::frame::{Frame, Stored, Target};
 use crate::learn::Options;
 use crate::model::Model;
 use crate::work::{self, invalid, json, lock, refused};
+use weigh::logic::learn::Labels;
 
 fn encode(message: &impl Serialize) -> PyResult<Vec<u8>> {
     rmp_serde::to_vec_named(message).map_err(invalid)
@@ -31,10 +32,10 @@ impl Partition {
     fn holding(
         number: usize,
         table: Table,
-        target: Target,
+        labels: Labels,
         dates: Option<DateOrder>,
     ) -> PyResult<Self> {
-        let partition = partitions::Partition::new(number, table, target.labels()?);
+        let partition = partitions::Partition::new(number, table, labels);
         Ok(Self(Mutex::new(partition.map_err(invalid)?), dates))
     }
 }
@@ -44,8 +45,8 @@ impl Partition {
     #[new]
     fn new(py: Python<'_>, saved: &[u8]) -> PyResult<Self> {
         work::here(py, || {
-            let (number, table, target, dates): (_, Stored, _, _) = decode(saved)?;
-            Self::holding(number, table.table()?, target, dates)
+            let (number, table, target, dates): (_, Stored, Target, _) = decode(saved)?;
+            Self::holding(number, table.table()?, target.labels()?, dates)
         })
     }
 
@@ -73,7 +74,12 @@ impl Partition {
     ) -> PyResult<Self> {
         work::here(py, || {
             let read = frame.read(&options.reading(), &[])?;
-            Self::holding(number, read.table, target, read.summary.dates)
+            let prepared = options
+                .hints()
+                .observation
+                .prepare(read.table, target.labels()?);
+            let (table, labels) = prepared.map_err(refused)?;
+            Self::holding(number, table, labels, read.summary.dates)
         })
     }
 

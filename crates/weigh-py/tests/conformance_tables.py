@@ -235,3 +235,30 @@ def dates_with_the_month_first(rng, count):
     return pd.DataFrame(
         {"day": days.strftime("%m/%d/%Y"), "y": labels(rng, sure(days.weekday > 4))}
     )
+
+
+@table("for each unit of years", "expected count", settings={"exposure": "years"}, rows=1000)
+def counts_over_an_exposure(rng, count):
+    rows, evidence = loans(rng, count)
+    years = rng.uniform(0.1, 3, count).round(2)
+    return rows.assign(years=years, y=rng.poisson(years * np.exp(evidence / 3)))
+
+
+@table("expected amount", new=respelt, rows=1000)
+def costs_that_are_mostly_zero(rng, count):
+    rows, evidence = loans(rng, count)
+    return rows.assign(y=(rng.random(count) < 0.4) * rng.gamma(9, np.exp(evidence / 2)).round(2))
+
+
+@table("The risk of y = left", settings={"duration": "months", "event": "left"}, new=respelt)
+def times_to_an_event(rng, count):
+    rows, evidence = loans(rng, count)
+    life, watch = rng.exponential(20 * np.exp(-evidence / 2)), rng.uniform(1, 40, count)
+    months = np.ceil(np.minimum(life, watch))
+    return rows.assign(months=months, y=np.where(life < watch, "left", "stayed"))
+
+
+@table("home", settings={"counts": "cases"}, rows=40)
+def rows_that_stand_for_many_cases(rng, count):
+    home, y = rng.choice(["rent", "own"], count), rng.choice(["no", "yes"], count)
+    return pd.DataFrame({"home": home, "cases": 5 + 60 * ((home == "own") == (y == "no")), "y": y})

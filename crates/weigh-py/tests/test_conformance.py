@@ -58,7 +58,7 @@ class Case:
 
     @property
     def estimator(self):
-        return weigh.RuleRegressor if "low" in self.said else weigh.RuleClassifier
+        return weigh.RuleClassifier if "probabilities" in self.said else weigh.RuleRegressor
 
     def assert_predicts(self, said, *besides):
         """`besides` is how the names of more columns start that `said` must have."""
@@ -128,7 +128,9 @@ def test_a_text_of_rules(case):
 def test_python_in_bulk(case, fitted):
     assert case.text_of(fitted) == case.text
     for model in (fitted, pickle.loads(pickle.dumps(fitted))):
-        if case.estimator is weigh.RuleRegressor:
+        if "duration" in case.table.settings:
+            more = {}
+        elif case.estimator is weigh.RuleRegressor:
             more = dict(zip(("low", "high"), model.predict_interval(case.new).T, strict=True))
         else:
             shares = model.predict_proba(case.new).T
@@ -183,7 +185,7 @@ def test_exported_python(case):
     def besides(row):
         if "interval" in module:
             return dict(zip(("low", "high"), module["interval"](row), strict=True))
-        return columns_of(module["probabilities"](row))
+        return columns_of(module["probabilities"](row)) if "probabilities" in module else {}
 
     sources = [case.new.to_dict("records")]
     if "csv" in case.table.formats:
@@ -196,3 +198,23 @@ def test_exported_python(case):
             for row in rows
         ]
         case.assert_predicts(said, "p(", "total")
+
+
+def test_the_chance_within_a_time_is_the_same_by_every_route(tmp_path):
+    case, module = Case(TABLES["times_to_an_event"], tmp_path), {}
+    query = case.run("show", "model.json", "--as=sql", f"--table={TABLE}")
+    by_sql = DATABASES["sqlite"](query, case.new).sort_values("place").filter(like="p(by ")
+    fitted = weigh.RuleRegressor.load(tmp_path / "model.json")
+    exec(fitted.to_python(), module)
+    assert by_sql.shape[1] == 3
+    for name, chances in by_sql.items():
+        time = float(name.removeprefix("p(by ").removesuffix(")"))
+        lines = case.run("predict", "model.json", "new.csv", "--json", f"--within={time}")
+        spread = weigh.dask.predict(fitted, dd.from_pandas(case.new, 2), within=time)
+        for said in (
+            [json.loads(line)["prediction"] for line in lines.splitlines()],
+            [module["within"](row, time) for row in case.new.to_dict("records")],
+            fitted.predict(case.new, within=time),
+            spread.compute(scheduler="sync"),
+        ):
+            np.testing.assert_allclose(said, chances, 1e-5)

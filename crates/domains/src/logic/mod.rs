@@ -8,6 +8,7 @@ mod trust;
 mod wording;
 
 pub use data::dataset::Dataset;
+pub use data::observation::{Observation, ObservationError};
 use data::table::far_codes;
 pub use data::table::{
     Categories, Cell, Column, Field, Kind, Meaning, Misfit, Reading, Table, TableError, Values,
@@ -17,17 +18,18 @@ pub use data::units::{Hints, Relation, UnitSummary, Units};
 pub use learn::partitions;
 pub use model::formula::{Decimal, Formula, ParseError, Test, Word};
 pub use model::{
-    Amounts, Body, BoundModel, Choice, Cursor, Curve, DateOrder, Effects, Estimate, LentColumn,
-    Link, Margin, Margins, Model, ModelError, ModelForm, Notation, Odds, Points, PredictError,
-    Prediction, Predictions, Ramp, Reason, Rule, RuleList, Scorecard, Shape, Target, Term, Typical,
-    Verdict, Widening, tidy,
+    Amounts, Body, BoundModel, Choice, Cursor, Curve, DateOrder, Durations, Effects, Estimate,
+    Hazard, Law, LentColumn, Link, Margin, Margins, Model, ModelError, ModelForm, Notation, Odds,
+    Points, PredictError, Prediction, Predictions, Ramp, Reason, Rule, RuleList, Scorecard, Shape,
+    Target, Term, Typical, Verdict, Widening, tidy,
 };
 pub use notation::export::{Dialect, SqlOptions};
 pub use notation::text::{Line, Sheet, SheetPart, SheetRow, Subject};
 pub use trust::fit::{Fit, learn_watched};
 pub use trust::{
     AmountFigures, AmountPerformance, Band, Claim, Claims, ClassFigures, ClassPerformance, Cost,
-    Curves, Distribution, Findings, Measure, NearestRule, Pair, Performance, Progress, Ranking,
-    Scheme, Smaller, Split, Suspect, SuspectAmount, Suspects, Validation, Watcher,
+    Curves, Distribution, DurationPerformance, Findings, Measure, NearestRule, Pair, Performance,
+    Progress, Ranking, RateBand, RiskBand, Scheme, Smaller, Split, Suspect, SuspectAmount,
+    Suspects, Totals, Validation, Watcher,
 };
 pub use trust::{check, stream};

@@ -2,6 +2,7 @@
 #![cfg(feature = "logic")]
 
 mod amounts;
+mod counts;
 mod coverage;
 mod design_effects;
 mod directions;

@@ -32,13 +32,15 @@ pub(super) fn numbers(texts: &Texts, cx: Context) -> Result<Option<Numbers>> {
         }
         _ => return Ok(None),
     };
-    // Few numbers are classes, whichever mark they have before their decimals.
-    let is_few = plainly_amounts(&vec![0.5; texts.levels.len()], usize::MAX) == Some(false);
-    if is_few && !is_declared {
+    // Two numbers are classes, whichever mark they have before their decimals.
+    if texts.levels.len() <= 2 && !is_declared {
         return Ok(None);
     }
-    let mut numbers: Vec<f64> = texts
-        .numbers_of_levels(cx, &census)?
+    let numbers = match texts.numbers_of_levels(cx, &census) {
+        Err(_) if !is_declared && texts.levels.len() <= MOST_CODES_BESIDE_WORDS => return Ok(None),
+        numbers => numbers?,
+    };
+    let mut numbers: Vec<f64> = numbers
         .into_iter()
         .map(|number| number.unwrap_or(f64::NAN))
         .collect();
@@ -48,19 +50,18 @@ pub(super) fn numbers(texts: &Texts, cx: Context) -> Result<Option<Numbers>> {
         .into_iter();
     let stray = filled.find(|level| !is_usable(level));
     cx.schema.missing.clear_codes(&mut numbers);
-    let mut values: Vec<f64> = numbers
+    let counted = numbers
         .iter()
-        .copied()
-        .filter(|number| number.is_finite())
-        .collect();
-    values.sort_unstable_by(f64::total_cmp);
-    values.dedup();
-    let are_amounts = is_declared
-        .then_some(true)
-        .or(plainly_amounts(&values, texts.codes.len()));
+        .zip(&texts.counts)
+        .map(|(&number, &rows)| (number + 0.0, rows as usize));
+    let mut counted = Vec::from_iter(counted.filter(|own| own.0.is_finite() && own.1 > 0));
+    counted.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    let merged = |same: &[(f64, usize)]| (same[0].0, same.iter().map(|own| own.1).sum());
+    let values = Vec::from_iter(counted.chunk_by(|a, b| a.0 == b.0).map(merged));
+    let are_amounts = is_declared.then_some(true).or(plainly_amounts(&values));
     match (are_amounts, stray) {
         (Some(false), _) => Ok(None),
-        (None, Some(_)) if values.len() <= MOST_CODES_BESIDE_WORDS => Ok(None),
+        (_, Some(_)) if !is_declared && values.len() <= MOST_CODES_BESIDE_WORDS => Ok(None),
         (_, Some(level)) => {
             let text = &texts.levels[level];
             let why = Message::new(format!(

@@ -9,6 +9,7 @@ use crate::batch::{Batch, Record};
 use crate::cell::Declared;
 use crate::reader::place;
 use crate::{ColumnSummary, DateOrder, Error, Options, Reader, Result, Role, Source, Summary};
+use weigh::logic::Target;
 
 /// A part of a file has at least this many rows, unless the file ends first.
 const PART_ROWS: usize = 16_384;
@@ -58,9 +59,20 @@ impl<'a> Parts<'a> {
             .or_insert((usize::MAX, model.target()));
         self.target = Some(column);
         self.read_texts(column);
-        if model.amounts().is_some() {
-            self.job.reader.schema.declare(column, Declared::Amounts);
-        }
+        let numbers = match model.output() {
+            Target::Classes { .. } => return Ok(()),
+            Target::Amounts(_) => column,
+            Target::Durations(durations) => {
+                let column = self.job.reader.column(&durations.column)?;
+                self.job
+                    .needed
+                    .entry(column)
+                    .or_insert((usize::MAX - 1, &durations.column));
+                self.job.roles[column] = Role::Used;
+                column
+            }
+        };
+        self.job.reader.schema.declare(numbers, Declared::Amounts);
         Ok(())
     }
 

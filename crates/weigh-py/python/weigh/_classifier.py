@@ -36,6 +36,8 @@ class RuleClassifier(ClassifierMixin, RuleEstimator, OnlineLearning):
         Columns with which the chance of the event never falls, or never rises.
     event
         The class whose chance those speak of. Of two classes, it is the rarer unless named.
+    counts
+        The column of `X` that says how many cases a row stands for, as in a pivot table.
     keep
         Columns to use although they look like keys or identifiers.
     group
@@ -84,6 +86,7 @@ class RuleClassifier(ClassifierMixin, RuleEstimator, OnlineLearning):
         rising: Sequence[str] = (),
         falling: Sequence[str] = (),
         event: Any = None,
+        counts: str | None = None,
         keep: Sequence[str] = (),
         group: str | None = None,
         time: str | None = None,
@@ -103,6 +106,7 @@ class RuleClassifier(ClassifierMixin, RuleEstimator, OnlineLearning):
         self.rising = rising
         self.falling = falling
         self.event = event
+        self.counts = counts
         self.keep = keep
         self.group = group
         self.time = time

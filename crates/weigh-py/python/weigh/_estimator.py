@@ -16,6 +16,8 @@ from ._arrow import Frame, Table
 from ._results import Result
 from ._using import ModelUse
 
+#: The parameters that each name a column.
+COLUMNS = ("group", "time", "exposure", "duration", "counts")
 FORMS = ("auto", "formula", "scorecard", "segen")
 
 
@@ -34,6 +36,9 @@ class RuleEstimator(ModelUse, BaseEstimator):
     rising: Sequence[str] = ()
     falling: Sequence[str] = ()
     event: Any = None
+    exposure: str | None = None
+    duration: str | None = None
+    counts: str | None = None
     group: str | None = None
     time: str | None = None
     independent: bool = False
@@ -78,7 +83,9 @@ class RuleEstimator(ModelUse, BaseEstimator):
 
     @property
     def smaller_(self) -> list[Result]:
-        self._validated("accuracy" if self._fitted().effects() is None else "r2")
+        self._validated(
+            "r2" if self.findings_.get("law") or self.findings_.get("r2") else "reliability"
+        )
         return [Result(smaller) for smaller in self.findings_["smaller"]]
 
     def __str__(self) -> str:
@@ -121,7 +128,7 @@ class RuleEstimator(ModelUse, BaseEstimator):
         check("class_weight", weights in (None, "balanced", by_name), "'balanced' or a dictionary")
         for name in ("keep", "rising", "falling", "missing", "numeric", "categorical"):
             check(name, not isinstance(getattr(self, name), str | int | float), "a list")
-        for name in ("group", "time"):
+        for name in COLUMNS:
             check(name, np.ndim(getattr(self, name)) == 0, "the name of a column of X")
         check("costs", isinstance(self.costs, Mapping | None), "a dictionary of classes")
         check("folds", between(self.folds, 0, 1000) and self.folds != 1, "0, or from 2 to 1000")
@@ -137,8 +144,9 @@ class RuleEstimator(ModelUse, BaseEstimator):
             categorical=list(map(_arrow.header, self.categorical)),
             keep_case=bool(self.keep_case),
             dates=None,
-            group=None if self.group is None else _arrow.header(self.group),
-            time=None if self.time is None else _arrow.header(self.time),
+            **{
+                name: None if (own := getattr(self, name)) is None else str(own) for name in COLUMNS
+            },
             independent=bool(self.independent),
             delta=float(self.delta),
             costs=[(_arrow.text(name), float(cost)) for name, cost in (self.costs or {}).items()],

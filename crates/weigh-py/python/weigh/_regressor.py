@@ -26,6 +26,11 @@ class RuleRegressor(RegressorMixin, RuleEstimator):
         (`"scorecard"`), or whichever is shorter together with the amounts (`"auto"`).
     rising, falling
         Columns with which the amount never falls, or never rises.
+    exposure
+        The column of `X`, such as years or miles, for each unit of which `y` is so much.
+    duration, event
+        The column of `X` that says for how long a row was watched. `y` then says whether the event
+        came: it is 1, true or yes, or else `event`.
     folds
         Also validate on so many folds, for `r2_` and `mean_error_`.
     delta
@@ -40,6 +45,8 @@ class RuleRegressor(RegressorMixin, RuleEstimator):
         `"add"` or `"multiply"`.
     r2_, mean_error_
         With `folds` or `test`, the figures of held-out rows. `findings_` has their bounds.
+    concordance_, reliability_
+        The same for durations: how often two rows are put in the right order, and its bound.
     conditions_, size_, points_, units_, smaller_, findings_
         As for `RuleClassifier`.
     """
@@ -51,6 +58,10 @@ class RuleRegressor(RegressorMixin, RuleEstimator):
         max_conditions: int | None = None,
         rising: Sequence[str] = (),
         falling: Sequence[str] = (),
+        exposure: str | None = None,
+        duration: str | None = None,
+        event: Any = None,
+        counts: str | None = None,
         keep: Sequence[str] = (),
         group: str | None = None,
         time: str | None = None,
@@ -67,6 +78,10 @@ class RuleRegressor(RegressorMixin, RuleEstimator):
         self.max_conditions = max_conditions
         self.rising = rising
         self.falling = falling
+        self.exposure = exposure
+        self.duration = duration
+        self.event = event
+        self.counts = counts
         self.keep = keep
         self.group = group
         self.time = time
@@ -87,22 +102,29 @@ class RuleRegressor(RegressorMixin, RuleEstimator):
         `test` is an `X` and a `y` that were held out, to validate on in place of folds.
         """
         options, table = self._options(), to_learn_from(X)
-        target, held_out = _labels.amounts(y, sample_weight, table.rows), None
+        target, held_out = _labels.outcomes(y, sample_weight, table.rows, options), None
         if table.rows == 1:
             raise ValueError("one sample is too few to learn amounts from")
         if test is not None:
             other = to_learn_from(test[0])
-            held_out = other.frame(), _labels.amounts(test[1], None, other.rows)
+            held_out = other.frame(), _labels.outcomes(test[1], None, other.rows, options)
         model, findings = _core.learn(table.frame(), target, options, held_out)
         return self._adopt(model, findings, table.named)
 
-    def predict(self, X: Any) -> NDArray[np.float64]:
-        """The mean amount of each row. Named columns are found by name, and others are ignored."""
-        return self._estimates(X)[:, 0].copy()
+    def predict(self, X: Any, *, within: float | None = None) -> NDArray[np.float64]:
+        """The mean amount of each row. Named columns are found by name, and others are ignored.
+
+        For durations it is the chance of the event `within` a time, or else the row's risk over
+        that of a typical row.
+        """
+        model = self._fitted()
+        return self._estimates(model if within is None else model.within(within), X)[:, 0].copy()
 
     def predict_interval(self, X: Any) -> NDArray[np.float64]:
         """For each row, the low and the high end, which hold all but `delta` of new amounts."""
-        return self._estimates(X)[:, 1:].copy()
+        if "low" not in self._fitted().estimate_names():
+            raise ValueError("a model of durations has no low and high end")
+        return self._estimates(self._fitted(), X)[:, 1:].copy()
 
     @property
     def effects_(self) -> str:
@@ -116,17 +138,24 @@ class RuleRegressor(RegressorMixin, RuleEstimator):
     def mean_error_(self) -> float:
         return self._validated("mean_error")
 
+    @property
+    def concordance_(self) -> float:
+        return self._validated("concordance")
+
+    @property
+    def reliability_(self) -> float:
+        return self._validated("reliability")
+
     @classmethod
     def _of(cls, model: _core.Model) -> Self:
         if model.effects() is None:
             raise ValueError("this model predicts classes; open it as a RuleClassifier")
         return super()._of(model)
 
-    def _estimates(self, X: Any) -> NDArray[np.float64]:
-        model = self._fitted()
+    def _estimates(self, model: _core.Model, X: Any) -> NDArray[np.float64]:
         _, flat = model.predict(*self._inputs(model, X), True, self._options().threads)
         return np.frombuffer(flat).reshape(-1, 3)
 
     def _answers(self, model: _core.Model, said: bytearray, numbers: bytearray) -> Result:
         columns = np.frombuffer(numbers).reshape(-1, 3).T
-        return Result(zip(("prediction", "low", "high"), columns, strict=True))
+        return Result(zip(model.estimate_names(), columns, strict=False))

@@ -55,7 +55,10 @@ def _hold(
     table = Table(part.drop(columns=list(filter(None, names))))
     weighted = part[weights] if weights else None
     if known is None:
-        classes, labels = np.array([]), _labels.amounts(part[target], weighted, table.rows)
+        classes, labels = (
+            np.array([]),
+            _labels.outcomes(part[target], weighted, table.rows, options),
+        )
     else:
         y, keep_case = part[target], options.keep_case
         classes, labels = _labels.encode(y, weighted, table.rows, keep_case, known)
@@ -108,7 +111,8 @@ def fit(
     Workers send it sums, and never a row. `traffic_` on the result
     counts the `rounds`, and the bytes of their `questions` and `answers` for one partition.
     """
-    options = RuleClassifier(**parameters)._options()
+    is_rate = bool(parameters.get("exposure") or parameters.get("duration"))
+    options = (RuleRegressor if is_rate else RuleClassifier)(**parameters)._options()
     if options.folds:
         raise ValueError("folds is for a table in memory; hold some partitions out, and predict")
     for name in filter(None, [target, weights]):
@@ -132,7 +136,7 @@ def fit(
                 return hold(known)
         return held, list(classes)
 
-    are_amounts = _are_amounts(data, (target, weights), options, cluster)
+    are_amounts = is_rate or _are_amounts(data, (target, weights), options, cluster)
     estimator = (RuleRegressor if are_amounts else RuleClassifier)(**parameters)
     held, found = hold(None if are_amounts else ())
     if isinstance(estimator, RuleClassifier):
@@ -166,16 +170,18 @@ def _merge(answers: list[bytes], question: bytes | None = None) -> bytes:
     return _core.merge(answers, question)
 
 
-def predict(classifier: RuleClassifier | RuleRegressor, data: Any) -> Any:
-    """A lazy Series of classes or amounts, with the partitions and the index of `data`."""
+def predict(classifier: RuleClassifier | RuleRegressor, data: Any, **within: float) -> Any:
+    """A lazy Series of what `predict` gives, with the partitions and the index of `data`."""
     # Only values show that a column of objects holds strings, and an empty table has none.
     kind = dd.from_pandas(pd.Series(getattr(classifier, "classes_", [0.0])), 1).dtype
-    meta = _predict(data._meta, classifier, kind)
-    return data.map_partitions(_predict, classifier, kind, meta=meta)
+    meta = _predict(data._meta, classifier, kind, **within)
+    return data.map_partitions(_predict, classifier, kind, meta=meta, **within)
 
 
-def _predict(part: Any, classifier: RuleClassifier | RuleRegressor, kind: Any) -> Any:
-    return pd.Series(classifier.predict(part), part.index, kind, "prediction")
+def _predict(
+    part: Any, classifier: RuleClassifier | RuleRegressor, kind: Any, **within: float
+) -> Any:
+    return pd.Series(classifier.predict(part, **within), part.index, kind, "prediction")
 
 
 def predict_interval(regressor: RuleRegressor, data: Any) -> Any:

@@ -6,7 +6,7 @@ use super::units::{Hints, Sampling, Signal, Survey, UnitSummary, Units};
 use crate::logic::learn::search::{
     Guidance, HintError, Labels, LearnError, Miss, Settings, search_rows, sorted,
 };
-use crate::logic::{Categories, Column, Meaning, Model, Table, Values};
+use crate::logic::{Categories, Column, Meaning, Model, Observation, Table, Values};
 
 /// All that is learned from: a table, its labels and their weights, and its units.
 ///
@@ -35,7 +35,7 @@ impl Dataset {
     ///
     /// As [`Dataset::new`], or if the hints do not fit the table.
     pub fn with_hints(table: Table, labels: Labels, hints: &Hints) -> Result<Self, LearnError> {
-        labels.check_length(table.rows())?;
+        let (table, labels) = hints.observation.prepare(table, labels)?;
         let labelled = labels.trials().count() as u64;
         let sampling = Sampling::of(labelled);
         let rows = sampled(&labels, sampling, 0);
@@ -114,6 +114,11 @@ impl Dataset {
         &self.labels
     }
 
+    /// How the rows were observed.
+    pub fn observation(&self) -> &Observation {
+        &self.units.survey().guidance.amounts.observation
+    }
+
     /// The unit of each row.
     pub fn units(&self) -> &Units {
         &self.units
@@ -147,12 +152,14 @@ pub(in crate::logic) fn survey(
         let learned = search_rows((sample, labels), None, asked, go_on).ok()?;
         residuals(&learned.model, sample, labels)
     };
-    Ok(Survey::of(
-        (sample, &outcome(labels)),
-        sampling,
-        hints,
-        pilot,
-    )?)
+    let mut hints = hints.clone();
+    hints.ignore.extend(hints.observation.columns().cloned());
+    // The cases of one row look like copies, and are not.
+    hints.independent |=
+        hints.observation.counts.is_some() && hints.group.is_none() && hints.time.is_none();
+    let mut survey = Survey::of((sample, &outcome(labels)), sampling, &hints, pilot)?;
+    survey.guidance.amounts.observation = hints.observation;
+    Ok(survey)
 }
 
 fn outcome(labels: &Labels) -> Column {

@@ -24,6 +24,23 @@ pub struct Amounts {
     pub margins: Margins,
     /// The conditions under which it may lie further than that, or less far.
     pub widenings: Vec<Widening>,
+    /// How amounts were taken to scatter.
+    pub law: Law,
+    /// The column for each unit of which the levels are, such as years. An empty cell counts as 1.
+    pub exposure: Option<String>,
+}
+
+/// How amounts scatter around their predictions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Law {
+    /// Around a typical amount, but for some that are wild.
+    #[default]
+    Robust,
+    /// The more widely the greater their mean. Zeros and the largest amounts count in full.
+    Expected,
+    /// The same for whole numbers, whose low and high ends are whole too.
+    Counts,
 }
 
 /// How far amounts lie from their predictions.
@@ -92,14 +109,16 @@ impl Amounts {
             levels,
             range: Self::ANY,
             margins: Margins::default(),
+            law: Law::Robust,
+            exposure: None,
             widenings: Vec::new(),
         }
     }
 
-    /// What is predicted of a row that has this level and this total of points.
+    /// What is predicted of a row that has this level, this total of points and this exposure.
     #[inline]
-    pub fn estimate(&self, level: usize, total: f64) -> Estimate {
-        self.around(self.moved(self.levels[level], total))
+    pub fn estimate(&self, level: usize, total: f64, exposure: f64) -> Estimate {
+        self.around(self.moved(self.levels[level], total) * exposure)
     }
 
     /// The typical amount of such a row.
@@ -127,10 +146,19 @@ impl Amounts {
     pub fn widened(&self, prediction: f64, factor: f64) -> Estimate {
         let Margin { below, above, .. } = self.margins.at(prediction);
         let unit = factor * margin_unit(self.effects, prediction);
+        let mut low = (prediction + below * unit).max(self.floor());
+        let mut high = prediction + above * unit;
+        if self.law == Law::Counts {
+            // The same counts lie between these ends, unless the prediction itself would not.
+            (low, high) = (
+                low.ceil().min(prediction.floor()),
+                high.floor().max(prediction.ceil()),
+            );
+        }
         Estimate {
             prediction,
-            low: (prediction + below * unit).max(self.floor()),
-            high: prediction + above * unit,
+            low,
+            high,
         }
     }
 
@@ -141,7 +169,11 @@ impl Amounts {
 
     /// The least low end.
     pub(in crate::logic) fn floor(&self) -> f64 {
-        if self.range.0 < 0.0 { Self::ANY.0 } else { 0.0 }
+        if self.range.0 < 0.0 && self.law == Law::Robust {
+            Self::ANY.0
+        } else {
+            0.0
+        }
     }
 
     /// Points as a person reads them: in the amount's unit, or as a percentage.

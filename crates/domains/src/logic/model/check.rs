@@ -73,11 +73,11 @@ impl Model {
     ///
     /// As [`Model::new`], or if it predicts classes.
     pub fn with_amounts(self, amounts: Amounts) -> Result<Self, ModelError> {
-        Self {
-            output: amounts.into(),
-            ..self
-        }
-        .checked()
+        self.with_output(amounts.into())
+    }
+
+    pub(in crate::logic) fn with_output(self, output: Target) -> Result<Self, ModelError> {
+        Self { output, ..self }.checked()
     }
 
     /// The same model, where each text field that is read plainly gets the reading that suits the
@@ -105,6 +105,13 @@ impl Model {
 
     pub(in crate::logic) fn checked(self) -> Result<Self, ModelError> {
         self.output.check()?;
+        let has_exposure = self
+            .amounts()
+            .is_some_and(|amounts| amounts.exposure.is_some());
+        require(
+            has_exposure == self.exposure().is_some(),
+            "the exposure must be a column of numbers",
+        )?;
         let names = self
             .fields
             .iter()
@@ -259,6 +266,7 @@ impl Target {
                 )
             }
             Self::Amounts(amounts) => amounts.check(),
+            Self::Durations(durations) => durations.check(),
         }
     }
 

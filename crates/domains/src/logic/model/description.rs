@@ -10,7 +10,7 @@ use super::card::{Choice, Scorecard, Shape};
 use super::list::{RuleList, Verdict};
 use super::target::Target;
 use crate::logic::model::formula::Vocabulary;
-use crate::logic::{Field, Formula, Test};
+use crate::logic::{Field, Formula, Kind, Test};
 
 /// A description that predicts one column of a table from the others.
 ///
@@ -149,6 +149,12 @@ impl Model {
         matches!(&self.output, Target::Amounts(amounts) if !amounts.margins.bands.is_empty())
     }
 
+    /// The field for each unit of which it predicts an amount, if it has one.
+    pub fn exposure(&self) -> Option<usize> {
+        let name = self.amounts()?.exposure.as_ref()?;
+        (self.fields.iter()).position(|field| field.name == *name && field.kind == Kind::Numeric)
+    }
+
     /// The classes, as they were typed. A model of amounts has none.
     pub fn classes(&self) -> &[String] {
         self.output.classes()
@@ -252,7 +258,11 @@ impl Model {
 
     /// The indices of the fields that the rules mention, in order.
     pub fn used_columns(&self) -> Vec<usize> {
-        let mut columns: Vec<_> = self.shapes().filter_map(Shape::column).collect();
+        let mut columns: Vec<_> = self
+            .shapes()
+            .filter_map(Shape::column)
+            .chain(self.exposure())
+            .collect();
         for formula in self.all_formulas() {
             formula.for_each_test(&mut |column, _| columns.push(column));
         }

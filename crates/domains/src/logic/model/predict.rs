@@ -1,6 +1,6 @@
 //! What a model says of one row.
 
-use super::amounts::Estimate;
+use super::amounts::{Estimate, Law};
 use super::card::Scorecard;
 use super::description::{Body, Model};
 use super::list::Verdict;
@@ -25,6 +25,10 @@ pub struct Prediction {
     pub amount: Option<Estimate>,
     /// The amount of a typical row like this one, which leaves out the tail that the mean allows for.
     pub(in crate::logic) typical: f64,
+    /// What the amount is for: the row's exposure, or 1.
+    pub(in crate::logic) exposure: f64,
+    /// How the amount was taken to scatter.
+    pub(in crate::logic) law: Law,
     /// The product of the factors of the widenings that hold.
     pub(in crate::logic) widening: f64,
 }
@@ -49,6 +53,12 @@ impl Prediction {
         self.probabilities.resize(classes, 0.0);
         card.probabilities(&self.totals, &mut self.probabilities);
     }
+}
+
+/// An empty or absent cell is an exposure of 1.
+#[inline]
+pub(super) fn exposure_of(cell: Option<f64>) -> f64 {
+    cell.filter(|cell| !cell.is_nan()).unwrap_or(1.0)
 }
 
 impl Model {
@@ -79,7 +89,9 @@ impl Model {
         }
         let holding = self.widenings().iter().filter(|it| it.when.holds(row));
         into.widening = holding.map(|it| it.factor).product();
-        self.output.settle(into);
+        let exposure = self.exposure().and_then(|column| row.get(column));
+        self.output
+            .settle(into, exposure_of(exposure.map(|cell| cell.number())));
     }
 
     /// The class alone, which is quicker than its probability, for the `cell` in each column.

@@ -3,8 +3,9 @@
 //! A model's body gives each row a verdict or some totals of points. The [`Target`] turns those into
 //! the numbers that are said of the row. Nothing else in prediction asks which target it is.
 
-use super::amounts::Amounts;
+use super::amounts::{Amounts, Estimate};
 use super::card::Scorecard;
+use super::durations::Durations;
 use super::list::Verdict;
 use super::predict::Prediction;
 
@@ -20,11 +21,19 @@ pub enum Target {
     },
     /// A number, with a low and a high end.
     Amounts(Box<Amounts>),
+    /// The risk of an event, or its chance within some time.
+    Durations(Box<Durations>),
 }
 
 impl From<Amounts> for Target {
     fn from(amounts: Amounts) -> Self {
         Self::Amounts(Box::new(amounts))
+    }
+}
+
+impl From<Durations> for Target {
+    fn from(durations: Durations) -> Self {
+        Self::Durations(Box::new(durations))
     }
 }
 
@@ -49,6 +58,7 @@ impl Target {
         match self {
             Self::Classes { .. } => None,
             Self::Amounts(amounts) => Some(amounts),
+            Self::Durations(durations) => Some(&durations.risk),
         }
     }
 
@@ -62,41 +72,64 @@ impl Target {
     pub fn numbers_per_row(&self) -> usize {
         match self {
             Self::Classes { names, .. } => names.len(),
-            Self::Amounts(_) => 3,
+            _ => 3,
+        }
+    }
+
+    /// The names of the numbers of an [`Estimate`] that say something, in the order of its array.
+    pub fn estimate_names(&self) -> &'static [&'static str] {
+        match self {
+            Self::Amounts(_) => &["prediction", "low", "high"],
+            _ => &["prediction"],
+        }
+    }
+
+    /// What is predicted of a row with this level, total of points and exposure, unless it is a class.
+    #[inline]
+    fn estimate(&self, level: usize, total: f64, exposure: f64) -> Option<Estimate> {
+        match self {
+            Self::Classes { .. } => None,
+            Self::Amounts(amounts) => Some(amounts.estimate(level, total, exposure)),
+            Self::Durations(durations) => Some(durations.estimate(level, total)),
         }
     }
 
     /// Writes the numbers of a row that has this `verdict`.
     #[inline]
-    pub(super) fn numbers_of_verdict(&self, verdict: &Verdict, numbers: &mut [f64]) {
-        match self {
-            Self::Classes { .. } => (numbers.iter_mut().zip(verdict.shares()))
+    pub(super) fn numbers_of_verdict(&self, verdict: &Verdict, exposure: f64, numbers: &mut [f64]) {
+        match self.estimate(verdict.class, 0.0, exposure) {
+            Some(estimate) => numbers.copy_from_slice(&estimate.to_array()),
+            None => (numbers.iter_mut().zip(verdict.shares()))
                 .for_each(|(number, share)| *number = share),
-            Self::Amounts(amounts) => {
-                numbers.copy_from_slice(&amounts.estimate(verdict.class, 0.0).to_array());
-            }
         }
     }
 
     /// Writes the numbers of a row that has these `totals` on a `card`.
     #[inline]
-    pub(super) fn numbers_of_totals(&self, card: &Scorecard, totals: &[f64], numbers: &mut [f64]) {
-        match self {
-            Self::Classes { .. } => card.probabilities(totals, numbers),
-            Self::Amounts(amounts) => {
-                numbers.copy_from_slice(&amounts.estimate(0, totals[0]).to_array());
-            }
+    pub(super) fn numbers_of_totals(
+        &self,
+        card: &Scorecard,
+        totals: &[f64],
+        exposure: f64,
+        numbers: &mut [f64],
+    ) {
+        match self.estimate(0, totals[0], exposure) {
+            Some(estimate) => numbers.copy_from_slice(&estimate.to_array()),
+            None => card.probabilities(totals, numbers),
         }
     }
 
     /// Completes what is `said` of a row, whose verdict or totals are known.
-    pub(super) fn settle(&self, said: &mut Prediction) {
+    pub(super) fn settle(&self, said: &mut Prediction, exposure: f64) {
         let (level, total) = said.level_and_total();
-        said.amount = None;
+        (said.amount, said.exposure) = (self.estimate(level, total, exposure), exposure);
         if let Some(amounts) = self.amounts() {
-            let prediction = amounts.moved(amounts.levels[level], total);
-            said.amount = Some(amounts.widened(prediction, said.widening));
-            said.typical = amounts.typical(level, total);
+            (said.typical, said.law) = (amounts.typical(level, total) * exposure, amounts.law);
+            if said.widening != 1.0 {
+                said.amount = said
+                    .amount
+                    .map(|it| amounts.widened(it.prediction, said.widening));
+            }
             said.total = said.total.map(|_| amounts.change(total));
         }
     }

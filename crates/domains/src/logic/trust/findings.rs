@@ -7,9 +7,9 @@ use super::bands::Band;
 use super::claims::Claims;
 use super::distribution::Distribution;
 use super::validation::{Smaller, Validation};
-use crate::logic::Effects;
 use crate::logic::data::units::{Relation, UnitSummary};
 use crate::logic::learn::search::{Crowded, Directed, Learned, Settings, Step};
+use crate::logic::{Effects, Law, Target};
 
 /// A learned model's rules, what they save, and how far they can be trusted.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,6 +19,9 @@ pub struct Findings {
     /// Where it holds amounts, whether the lines of a scorecard add to them or multiply them.
     #[serde(default)]
     pub effects: Option<Effects>,
+    /// How those amounts were taken to scatter.
+    #[serde(default)]
+    pub law: Option<Law>,
     /// Its classes. Amounts have none.
     pub classes: Vec<String>,
     /// The rows that were learned from, by class.
@@ -81,6 +84,9 @@ pub struct Findings {
     /// The mean distance of those rows' predictions from their amounts.
     #[serde(default)]
     pub mean_error: Option<f64>,
+    /// For durations, the concordance on unseen rows. `reliability` is then its lower bound.
+    #[serde(default)]
+    pub concordance: Option<f64>,
     /// For a scorecard, how unseen rows fared by their totals.
     #[serde(default)]
     pub bands: Vec<Band>,
@@ -148,7 +154,14 @@ impl Findings {
             r2: near.map(|near| near.r2),
             mean_error: near.map(|near| near.mean_error),
             accuracy: of_classes.map(|tested| tested.accuracy),
-            reliability: of_classes.and(tested).map(|tested| tested.reliability),
+            reliability: tested
+                .filter(|_| near.is_none())
+                .map(|tested| tested.reliability),
+            concordance: tested.and_then(|tested| Some(tested.durations()?.concordance)),
+            law: match model.output() {
+                Target::Amounts(amounts) => Some(amounts.law),
+                _ => None,
+            },
             auc: of_classes.and_then(|tested| Some(tested.ranking?.auc)),
             bands: of_classes
                 .map(|tested| tested.bands.clone())

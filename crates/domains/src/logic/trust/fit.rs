@@ -155,7 +155,8 @@ impl<'a> Fit<'a> {
             .iter()
             .map(|miss| miss.given)
             .reduce(|a, b| a + b);
-        let mean = total.map(|total| total / self.misses.len() as f64);
+        let mean =
+            total.map(|total| total / self.misses.iter().map(|miss| miss.exposure).sum::<f64>());
         let units = (self.dataset().units()).carried_to((held_out.table(), held_out.units()));
         Validation::by_test(self.model(), (held_out, &units), mean, self.risk)
     }

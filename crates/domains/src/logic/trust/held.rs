@@ -3,7 +3,7 @@
 use learner_schema::{Backtest, Score};
 
 use crate::logic::learn::search::{Labels, LearnError, Miss};
-use crate::logic::{Model, Table};
+use crate::logic::{Model, Table, Target};
 
 /// A row, and what was said of it by a model that had not seen its unit.
 #[derive(Clone, Copy, Debug)]
@@ -54,7 +54,18 @@ impl Held {
                 amount: given.map(|given| Miss::of(given[row], said)),
             }
         };
-        Ok(rows.map(held).collect())
+        let mut held: Vec<Self> = rows.map(held).collect();
+        if let Target::Durations(_) = model.output() {
+            // Each fit has a typical row of its own, so risks compare only as ratios to their mean.
+            let risks = held
+                .iter()
+                .filter_map(|held| Some(held.amount?.predicted.ln()));
+            let usual = (risks.sum::<f64>() / held.len() as f64).exp();
+            held.iter_mut()
+                .flat_map(|held| &mut held.amount)
+                .for_each(|miss| miss.predicted /= usual);
+        }
+        Ok(held)
     }
 
     pub fn is_right(&self) -> bool {

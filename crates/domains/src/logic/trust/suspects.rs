@@ -58,6 +58,12 @@ impl Suspects {
     pub(in crate::logic) fn find(learner: &Learner<'_>, model: &Model) -> Result<Self, LearnError> {
         let (table, labels) = (learner.dataset.table(), learner.dataset.labels());
         let (units, mut unseen) = (learner.dataset.units(), vec![0.0; table.rows()]);
+        let observation = learner.dataset.observation();
+        if observation.duration.is_some() || observation.counts.is_some() {
+            return Err(LearnError::Unsuited(
+                "labels are not judged where they end a duration, or stand for many cases",
+            ));
+        }
         if let Target::Amounts(amounts) = model.output() {
             let held =
                 learner.hold_out(&Deal::at_random(labels, units, JUDGING_FOLDS, 0), units)?;

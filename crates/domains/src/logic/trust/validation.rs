@@ -9,6 +9,7 @@ use super::classes::{ClassPerformance, classes_of_both};
 use super::held::Held;
 use super::learner::Learner;
 
+use super::durations::DurationPerformance;
 use super::split::{Scheme, Split};
 use super::tuning::{STEADY_ROWS, TRIALS_PER_ROW};
 use crate::logic::data::units::Units;
@@ -31,7 +32,8 @@ pub struct Validation {
     /// The rows that were held out. Each counts once, whatever its weight.
     pub rows: u64,
     /// A lower bound for the model that was learned from all rows, on new ones. For classes it is of
-    /// the accuracy, and for amounts of the share that lie between their low and high ends.
+    /// the accuracy, for amounts of the share between their low and high ends, and for durations of
+    /// the concordance.
     pub reliability: f64,
     /// The risk that a bound is wrong.
     pub delta: f64,
@@ -54,6 +56,8 @@ pub struct Validation {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Performance {
+    /// How well the times to an event were put in order.
+    Durations(DurationPerformance),
     /// How near the predicted amounts came.
     Amounts(AmountPerformance),
     /// How often the classes were right.
@@ -78,6 +82,9 @@ pub struct Smaller {
     /// For amounts, the share of their variance that is explained.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub r2: Option<f64>,
+    /// For durations, the concordance.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub concordance: Option<f64>,
 }
 
 impl Validation {
@@ -85,6 +92,14 @@ impl Validation {
     pub fn classes(&self) -> Option<&ClassPerformance> {
         match &self.performance {
             Performance::Classes(classes) => Some(classes),
+            _ => None,
+        }
+    }
+
+    /// The figures of durations, if those are the target.
+    pub fn durations(&self) -> Option<&DurationPerformance> {
+        match &self.performance {
+            Performance::Durations(durations) => Some(durations),
             _ => None,
         }
     }
@@ -131,6 +146,10 @@ impl Validation {
             Performance::Classes(classes) => Smaller {
                 accuracy: Some(classes.accuracy),
                 auc: classes.ranking.map(|ranking| ranking.auc),
+                ..none
+            },
+            Performance::Durations(durations) => Smaller {
+                concordance: Some(durations.concordance),
                 ..none
             },
             Performance::Amounts(amounts) => Smaller {
@@ -206,6 +225,9 @@ impl Validation {
     ) -> Result<Self, LearnError> {
         let (reliability, performance) = match model.output() {
             Target::Classes { .. } => ClassPerformance::of(model, dataset, held, caution)?,
+            Target::Durations(durations) => {
+                DurationPerformance::of((model, durations), dataset, held, caution)?
+            }
             Target::Amounts(amounts) => {
                 AmountPerformance::of((model, amounts), dataset, held, known_mean, caution)?
             }

@@ -5,7 +5,7 @@ use crate::figures::{confidence, count, counted, number, percent};
 use crate::logic::trust::AmountFigures;
 use crate::logic::trust::SuspectAmount;
 use crate::logic::{AmountPerformance, Decimal, Smaller, Suspects, Validation};
-use crate::wording::Document;
+use crate::wording::{Document, Table};
 
 impl PerformanceWords for AmountPerformance {
     fn is_useful(&self) -> bool {
@@ -50,6 +50,27 @@ impl PerformanceWords for AmountPerformance {
             AmountFigures::share_explained(near.r2),
             "of the variance is explained",
         );
+        if let Some(totals) = self.totals.as_ref().filter(|totals| totals.bands.len() > 1) {
+            document.figure(
+                "In the top tenth",
+                percent(totals.top_tenth),
+                "of the total; chance gives 10%",
+            );
+            let mut table = Table::new()
+                .right("rows")
+                .right("expected")
+                .right("observed");
+            for band in &totals.bands {
+                table.row([
+                    count(band.rows),
+                    number(band.expected),
+                    number(band.observed),
+                ]);
+            }
+            document.gap();
+            document.line("The mean for each row or each unit of exposure, from the lowest predictions to the highest:");
+            document.table(table);
+        }
     }
 
     fn details(&self, tested: &Validation) -> Vec<String> {
@@ -82,6 +103,12 @@ impl PerformanceWords for AmountPerformance {
         ];
         let by_weight = "The errors, R² and the total count each row by its weight.";
         lines.extend(near.most_unweighted_error.map(|_| by_weight.into()));
+        lines.extend(self.totals.iter().map(|totals| {
+            format!(
+                "The tenth with the highest predictions had {} of the total. Chance gives 10%.",
+                percent(totals.top_tenth)
+            )
+        }));
         lines.extend((near.mistyped > 0).then(|| {
             format!(
                 "The figures leave out {} that seem{} mistyped. With all rows, the mean error is {}.",

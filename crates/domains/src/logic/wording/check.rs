@@ -6,7 +6,7 @@ use crate::figures::{confidence, count, counted, more_rows, number, percent};
 use crate::logic::Word;
 use crate::logic::model::formula::words;
 use crate::logic::trust::check::{
-    Checked, ClassRecord, Division, ErrorRecord, Metric, PartRecord, Standing,
+    Checked, ClassRecord, Division, ErrorRecord, Metric, PartRecord, Standing, TargetRecord,
 };
 use crate::remedy::{Message, Remedy, Value, Wording};
 use crate::wording::{
@@ -33,7 +33,9 @@ impl Checked {
         document.lines(self.details());
         document.gap();
         document.only(Medium::Page, |page| self.tell_history(page));
-        if self.labelled_rows > 0 && self.errors().is_none_or(|errors| errors.coverage.is_some()) {
+        let has_parts =
+            self.classes().is_some() || self.errors().is_some_and(|it| it.coverage.is_some());
+        if self.labelled_rows > 0 && has_parts {
             document.heading("Parts of the model");
             document.table(self.part_table());
             document.gap();
@@ -222,7 +224,17 @@ impl Checked {
             None if self.failing => Some("That is far from the promise, although errors come in such long runs that chance is not ruled out.".into()),
             None => (self.rows_needed).map(|rows| format!("At this rate, an answer takes {}.", more_rows(rows))),
         });
-        if let Some((accuracy, least)) = self.accuracy.zip(self.reliability)
+        if let Some(TargetRecord::Durations(seen)) = self.record {
+            let (events, pairs) = (
+                counted(seen.events, "event"),
+                counted(self.labelled_rows, "pair"),
+            );
+            lines.extend(self.accuracy.zip(self.reliability).map(|(right, least)| format!("Of {pairs} of rows, {} were put in the right order: at least {} with {sure} confidence.", percent(right), at_least(least))));
+            lines.push(format!(
+                "The rows had {events}, where {} were expected.",
+                number(seen.expected_events)
+            ));
+        } else if let Some((accuracy, least)) = self.accuracy.zip(self.reliability)
             && self.errors().is_none_or(|errors| errors.coverage.is_some())
         {
             let (rows, accuracy) = (
@@ -365,6 +377,7 @@ impl Standing {
         Some(match self.metric {
             Metric::MeanError => format!("a mean error of at most {}", number(promised)),
             Metric::Coverage => format!("{least} between low and high"),
+            Metric::Concordance => format!("a concordance of at least {least}"),
             Metric::Skill => format!("a skill of at least {least}"),
             _ => format!("{least} right"),
         })

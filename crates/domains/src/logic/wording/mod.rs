@@ -6,6 +6,7 @@ mod claims;
 mod classes;
 mod columns;
 mod curves;
+mod durations;
 mod findings;
 mod segments;
 mod stream;

@@ -14,6 +14,7 @@ impl Metric {
             Self::FalseAlarmRate => "false alarms",
             Self::MissRate => "misses",
             Self::MeanError => "mean error",
+            Self::Concordance => "concordance",
             Self::Coverage => "coverage",
         }
     }

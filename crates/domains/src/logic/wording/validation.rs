@@ -41,6 +41,7 @@ impl Performance {
         match self {
             Self::Classes(classes) => &**classes,
             Self::Amounts(amounts) => amounts,
+            Self::Durations(durations) => durations,
         }
     }
 }

@@ -6,6 +6,7 @@
 //!
 //! Both kinds of [`Effects`] code an amount to the same step in its own unit, so their Q compare.
 
+mod counts;
 mod labels;
 mod law;
 mod levels;
@@ -13,6 +14,7 @@ mod spread;
 
 use serde::{Deserialize, Serialize};
 
+use self::counts::CountLabels;
 use self::labels::AmountLabels;
 use self::spread::Spread;
 use super::loss::{Baseline, Label, Labels, LevelFit, Lists, Loss, SegmentLevels, Start};
@@ -68,6 +70,8 @@ pub struct Amounts {
     spread: Spread,
     /// The precision to which an amount is coded, in its own unit.
     step: f64,
+    /// For counts, their dispersion and the greatest that takes part.
+    counts: Option<(f64, f64)>,
 }
 
 impl Amounts {
@@ -89,7 +93,26 @@ impl Amounts {
                 Effects::Multiply => logs?,
             },
             step: plain.least.min(finest),
+            counts: None,
         })
+    }
+
+    /// The loss for counts, and for other amounts that are never negative and may often be zero. Its
+    /// effects multiply, and give the expected amount for each unit of a label's exposure.
+    ///
+    /// That is about `rate` in all, and an amount's variance is `dispersion` times its mean. Amounts
+    /// above `most` take no part.
+    pub fn of_counts(rate: f64, dispersion: f64, most: f64) -> Self {
+        Self {
+            effects: Effects::Multiply,
+            spread: Spread {
+                centre: rate.ln(),
+                unit: 1.0,
+                least: 1.0,
+            },
+            step: 1.0,
+            counts: Some((dispersion, most)),
+        }
     }
 
     /// The same loss, which takes σ to be at least this `deviation` of the amounts or logarithms.
@@ -122,7 +145,8 @@ impl Amounts {
 
     /// σ, of the amounts or logarithms, for a description with these fitted `parameters`.
     pub fn deviation(&self, parameters: &[f64]) -> f64 {
-        self.spread.unit * law::variance(parameters[0], self.least()).sqrt()
+        let variance = |&parameter| law::variance(parameter, self.least());
+        self.spread.unit * parameters.first().map_or(1.0, variance).sqrt()
     }
 
     /// The least σ, of the amounts or logarithms.
@@ -170,6 +194,9 @@ impl Loss for Amounts {
     }
 
     fn baseline(&self, statistics: &[f64]) -> Baseline {
+        if self.counts.is_some() {
+            return counts::baseline(statistics);
+        }
         let weight = levels::weight(statistics);
         Baseline {
             weight,
@@ -185,12 +212,23 @@ impl Loss for Amounts {
     }
 
     fn labels(&self, labels: &[Label], _: usize) -> Box<dyn Labels> {
-        Box::new(AmountLabels::new(self, labels))
+        match self.counts {
+            Some((dispersion, most)) => Box::new(CountLabels::new(
+                labels,
+                self.origin().exp(),
+                dispersion,
+                most,
+            )),
+            None => Box::new(AmountLabels::new(self, labels)),
+        }
     }
 }
 
 impl LevelFit for Amounts {
     fn levels(&self, statistics: &[&[f64]]) -> SegmentLevels {
-        levels::fit(self.least(), statistics)
+        match self.counts {
+            Some(_) => counts::levels(statistics),
+            None => levels::fit(self.least(), statistics),
+        }
     }
 }

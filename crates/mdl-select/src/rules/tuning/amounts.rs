@@ -15,6 +15,13 @@ pub const OUTLYING_ONE_IN: usize = 16;
 /// There is a gap where an amount is this many times as far from the median as the one before.
 pub const GAP_RATIO: f64 = 4.0;
 
+// Counts.
+
+/// A rate is at most e to this power times the mean rate, so that sums stay finite.
+pub const GREATEST_RATE_SCORE: f32 = 20.0;
+/// What is added to a segment's real and expected count. It keeps the level of all zeros finite.
+pub const PSEUDO_COUNT: f64 = 0.5;
+
 // The search.
 
 /// An error counts as at most this many σ when patterns are sought among the wild rows.

@@ -17,6 +17,7 @@ use crate::failure::{Failure, as_option};
 use crate::{input, overwrite, terminal};
 use problem::{Data, Problem};
 use saved::SavedModel;
+use weigh::logic::learn::LearnError;
 
 /// Each fold costs one more fit.
 const MAX_FOLDS: usize = 1000;
@@ -86,7 +87,11 @@ pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
 }
 
 fn tell_suspects(problem: &Problem, fit: &Fit<'_>, page: &mut Document) -> Result<(), Failure> {
-    let (found, number) = (fit.suspects()?, |row| problem.read.places.of(row).row);
+    let found = match fit.suspects() {
+        Err(LearnError::Unsuited(_)) => return Ok(()),
+        found => found?,
+    };
+    let number = |row| problem.read.places.of(row).row;
     found.tell(
         fit.model(),
         found.doubted().take(SUSPECTS_ON_A_PAGE),

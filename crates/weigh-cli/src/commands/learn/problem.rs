@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use weigh::logic::learn::{ClassWeights, Form, Settings};
-use weigh::logic::{self, Hints};
+use weigh::logic::{self, Hints, Observation};
 use weigh_io::{LoadedDataset, Options, Source, Task};
 
 use crate::failure::Failure;
@@ -46,6 +46,18 @@ pub struct Data {
     #[arg(long, value_name = "COL")]
     weights: Option<String>,
 
+    /// The column, such as years or miles, for each unit of which the target is so much
+    #[arg(long, value_name = "COL")]
+    exposure: Option<String>,
+
+    /// The column that says for how long a row was watched; the target says whether the event came then
+    #[arg(long, value_name = "COL", conflicts_with = "exposure")]
+    duration: Option<String>,
+
+    /// The column that says how many cases a row stands for, as in a pivot table
+    #[arg(long, value_name = "COL")]
+    counts: Option<String>,
+
     /// How much each class counts in the fit: `balanced`, or a list such as fraud=10,ok=1
     #[arg(long, value_name = "WEIGHTS", value_parser = parse_class_weights)]
     class_weights: Option<ClassWeights>,
@@ -62,7 +74,7 @@ pub struct Data {
     #[arg(long, value_name = "COLS", value_delimiter = ',')]
     falling: Vec<String>,
 
-    /// The class that --rising and --falling speak of [default: the rarer of two]
+    /// The class that --rising and --falling speak of [default: the rarer of two], or that ends a --duration [default: 1, true or yes]
     #[arg(long, value_name = "CLASS")]
     event: Option<String>,
 
@@ -141,7 +153,7 @@ impl Data {
             costs: self.costs.clone(),
             rising: self.rising.clone(),
             falling: self.falling.clone(),
-            event: self.event.clone(),
+            event: self.event.clone().filter(|_| self.duration.is_none()),
             ..self.search.settings()
         };
         let task = Task {
@@ -153,6 +165,12 @@ impl Data {
                 independent: self.independent,
                 keep: self.keep.clone(),
                 ignore: self.ignore.clone(),
+                observation: Observation {
+                    exposure: self.exposure.clone(),
+                    duration: self.duration.clone(),
+                    event: self.event.clone(),
+                    counts: self.counts.clone(),
+                },
             },
         };
         Problem::read(

@@ -46,6 +46,10 @@ pub struct Args {
     #[arg(long, value_name = "N", conflicts_with = "ProfileColumns", value_parser = clap::value_parser!(u16).range(..=1000))]
     reasons: Option<u16>,
 
+    /// For a model of durations, predict the chance of the event by this time, and not the risk
+    #[arg(long, value_name = "T", conflicts_with = "ProfileColumns")]
+    within: Option<f64>,
+
     #[command(flatten)]
     profile: profile::ProfileColumns,
 
@@ -59,9 +63,11 @@ pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
         AnyModel::Table(_) if args.profile != Default::default() => Err(Failure::usage(
             "--time, --meter, --temperature, --holiday and --time-zone are for load profiles, and this is a model of a table",
         )),
-        AnyModel::Profiles(_) if !args.copy.is_empty() || args.reasons.is_some() => {
+        AnyModel::Profiles(_)
+            if !args.copy.is_empty() || args.reasons.is_some() || args.within.is_some() =>
+        {
             Err(Failure::usage(
-                "--copy and --reasons are for models of tables, and this is a load profile",
+                "--copy, --reasons and --within are for models of tables, and this is a load profile",
             ))
         }
         AnyModel::Table(saved) => classify(&args, &saved, cx),
@@ -72,7 +78,14 @@ pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
 }
 
 fn classify(args: &Args, saved: &SavedModel, cx: &mut Context) -> Result<(), Failure> {
-    let (model, options) = (&saved.model, saved.options(args.input.options()));
+    let within = args
+        .within
+        .map(|time| saved.model.clone().within(time))
+        .transpose()?;
+    let (model, options) = (
+        within.as_ref().unwrap_or(&saved.model),
+        saved.options(args.input.options()),
+    );
     let mut fields = model.used_fields();
     for name in &args.copy {
         if fields.iter().all(|field| field.name != *name) {

@@ -66,18 +66,22 @@ impl Rows<'_> {
         cell
     }
 
+    /// The numbers that are printed of an `amount`, each with its name.
+    fn columns(&self, amount: Estimate) -> impl Iterator<Item = (&'static str, f64)> {
+        let names = self.model.output().estimate_names().iter().copied();
+        names.zip(amount.to_array().map(tidy))
+    }
+
     fn header(&self) -> io::Result<Vec<u8>> {
         let mut csv = CsvWriter::new(Vec::new());
         for &column in &self.copied {
             csv.text(self.name(column))?;
         }
-        csv.text("prediction")?;
+        for name in self.model.output().estimate_names() {
+            csv.text(name)?;
+        }
         for class in self.model.classes() {
             csv.text(&format!("p({class})"))?;
-        }
-        if self.model.amounts().is_some() {
-            csv.text("low")?;
-            csv.text("high")?;
         }
         csv.text("rules")?;
         if let Some(count) = self.reasons {
@@ -107,10 +111,10 @@ impl Rows<'_> {
                 }
             }
             let prediction = cursor.predict(row);
-            match prediction.amount.map(columns) {
-                Some(amounts) => amounts
-                    .into_iter()
-                    .try_for_each(|amount| csv.number(amount))?,
+            match prediction.amount {
+                Some(amount) => self
+                    .columns(amount)
+                    .try_for_each(|(_, number)| csv.number(number))?,
                 None => csv.text(&self.model.classes()[prediction.class])?,
             }
             for &probability in &prediction.probabilities {
@@ -136,10 +140,8 @@ impl Rows<'_> {
         for row in rows {
             let prediction = cursor.predict(row);
             let shares = prediction.probabilities.iter().map(|&share| json!(share));
-            let mut line = match prediction.amount.map(columns) {
-                Some([prediction, low, high]) => {
-                    json!({"prediction": prediction, "low": low, "high": high})
-                }
+            let mut line = match prediction.amount {
+                Some(amount) => Value::from_iter(self.columns(amount)),
                 None => json!({
                     "prediction": self.model.classes()[prediction.class],
                     "probabilities": Map::from_iter(self.model.classes().iter().cloned().zip(shares)),
@@ -165,11 +167,6 @@ impl Rows<'_> {
         }
         Ok(lines)
     }
-}
-
-/// The prediction, its low end and its high end.
-fn columns(amount: Estimate) -> [f64; 3] {
-    amount.to_array().map(tidy)
 }
 
 /// Points to four decimals, or an empty cell where there are none.

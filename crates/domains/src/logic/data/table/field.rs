@@ -27,6 +27,9 @@ pub enum Misfit {
     /// The table has no column of that name.
     #[error("the model needs a column {0:?}, which the table does not have")]
     NoColumn(String),
+    /// The column of the exposure has this negative cell.
+    #[error("column {0:?} has {1}, and an exposure must not be negative")]
+    Exposure(String, String),
     /// The column holds something else than it did when the model was learned.
     #[error("the model reads column {column:?} as {wanted}, but it holds {found}")]
     Kind {

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::link::Link;
 use super::names::Named;
+use crate::logic::Observation;
 use crate::logic::learn::search::HintError;
 use crate::logic::{Table, Values};
 
@@ -20,6 +21,9 @@ pub struct Hints {
     pub keep: Vec<String>,
     /// Columns that rules may not use. They may still show how the rows are related.
     pub ignore: Vec<String>,
+    /// The columns that give each row's exposure, duration or number of cases.
+    #[serde(default)]
+    pub observation: Observation,
 }
 
 impl Hints {

@@ -29,6 +29,7 @@ use crate::logic::{
 pub(in crate::logic) fn prepare(settings: &mut Settings, guidance: &mut Guidance) {
     let has_room = matches!(settings.form, Form::Auto | Form::Scorecard)
         && settings.max_conditions.is_none()
+        && guidance.amounts.observation.duration.is_none()
         && settings.class_weights == ClassWeights::Equal;
     let is_ignored = |key: &mut String| guidance.ignored.contains(key);
     if let Some(key) = guidance

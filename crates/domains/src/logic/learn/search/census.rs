@@ -371,13 +371,7 @@ impl Census {
         let (target, classes) = (self.target.clone(), self.classes.len());
         match &self.classes[..] {
             _ if self.rows() == 0 => Err(LearnError::NoRows),
-            _ if let Some((least, most)) = self.amounts => match least == most {
-                true => Err(LearnError::OneAmount {
-                    target,
-                    amount: least,
-                }),
-                false => Ok(()),
-            },
+            _ if self.amounts.is_some() => Ok(()),
             [(class, _)] => Err(LearnError::OneClass {
                 target,
                 class: class.clone(),

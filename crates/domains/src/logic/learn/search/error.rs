@@ -2,7 +2,7 @@
 
 use mdl_select::rules::Interrupted;
 
-use crate::logic::{ModelError, PredictError};
+use crate::logic::{ModelError, ObservationError, PredictError};
 
 /// Why nothing could be learned. Finding no rule is not an error.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -19,7 +19,7 @@ pub enum LearnError {
         class: String,
     },
     /// All amounts are the same.
-    #[error("{target:?} is {amount} in every row, so there is nothing to explain")]
+    #[error("{target:?} is {amount:?} in every row, so there is nothing to explain")]
     OneAmount {
         /// The amounts' column.
         target: String,
@@ -64,7 +64,7 @@ pub enum LearnError {
     #[error("the labels' codes do not each stand for a different class")]
     Codes,
     /// A row's weight cannot be used.
-    #[error("row {} has the weight {weight}; a weight must be a number from 0 to 1e100", row + 1)]
+    #[error("row {} has the weight {weight:?}; a weight must be a number from 0 to 1e100", row + 1)]
     RowWeight {
         /// From 0.
         row: usize,
@@ -96,6 +96,12 @@ pub enum LearnError {
     /// What was said about the columns does not fit the table.
     #[error(transparent)]
     Hint(#[from] HintError),
+    /// The exposure, the duration or the cases do not fit the table.
+    #[error(transparent)]
+    Observation(#[from] ObservationError),
+    /// A setting or a job does not go with durations, or with rows that stand for many cases.
+    #[error("{0}")]
+    Unsuited(&'static str),
     /// A table lacks a column of the model that is judged on it.
     #[error(transparent)]
     Predict(#[from] PredictError),

@@ -9,11 +9,15 @@ use crate::logic::Categories;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Labels {
     target: String,
-    /// It is empty where there are amounts.
-    cells: Categories,
-    /// NaN stands for none.
-    amounts: Option<Vec<f64>>,
+    cells: Cells,
     weights: Option<Vec<f64>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Cells {
+    Classes(Categories),
+    /// NaN stands for none. The label of a duration is 1 if the event came, and else 0.
+    Amounts(Vec<f64>),
 }
 
 /// Numbers by value, then texts by their characters.
@@ -39,9 +43,11 @@ impl Labels {
     /// # Errors
     ///
     /// If a code stands for no class.
-    pub fn new(target: String, cells: Categories) -> Result<Self, LearnError> {
-        let mut labels = Self::with_classes(target, cells)?;
-        let Categories { levels, codes } = &mut labels.cells;
+    pub fn new(target: String, mut cells: Categories) -> Result<Self, LearnError> {
+        if !cells.is_valid() {
+            return Err(LearnError::Codes);
+        }
+        let Categories { levels, codes } = &mut cells;
         let mut sorted: Vec<(usize, String)> = levels.drain(..).enumerate().collect();
         sorted.sort_by(|a, b| class_order(&a.1, &b.1));
         let mut renumbered = vec![0; sorted.len()];
@@ -55,7 +61,7 @@ impl Labels {
                 .copied()
                 .unwrap_or(Categories::MISSING);
         }
-        Ok(labels)
+        Self::with_classes(target, cells)
     }
 
     /// As [`Labels::new`], with the classes in the order of the levels.
@@ -69,8 +75,7 @@ impl Labels {
         }
         Ok(Self {
             target,
-            cells,
-            amounts: None,
+            cells: Cells::Classes(cells),
             weights: None,
         })
     }
@@ -92,8 +97,7 @@ impl Labels {
             }),
             None => Ok(Self {
                 target,
-                cells: Categories::default(),
-                amounts: Some(amounts),
+                cells: Cells::Amounts(amounts),
                 weights: None,
             }),
         }
@@ -101,12 +105,18 @@ impl Labels {
 
     /// The amount of each row, if the labels are not classes.
     pub fn amounts(&self) -> Option<&[f64]> {
-        self.amounts.as_deref()
+        match &self.cells {
+            Cells::Amounts(amounts) => Some(amounts),
+            Cells::Classes(_) => None,
+        }
     }
 
     /// The rows of the table, with a label or not.
     pub fn rows(&self) -> usize {
-        self.amounts().map_or(self.cells.codes.len(), <[f64]>::len)
+        match &self.cells {
+            Cells::Amounts(amounts) => amounts.len(),
+            Cells::Classes(classes) => classes.codes.len(),
+        }
     }
 
     /// The same labels with a weight for each row. Only the ratios matter: a heavy row is still one
@@ -145,13 +155,13 @@ impl Labels {
         let pick = |all: &[f64]| places().map(|row| all[row]).collect();
         Self {
             target: self.target.clone(),
-            cells: Categories {
-                levels: self.cells.levels.clone(),
-                codes: places()
-                    .filter_map(|row| self.cells.codes.get(row).copied())
-                    .collect(),
+            cells: match &self.cells {
+                Cells::Amounts(amounts) => Cells::Amounts(pick(amounts)),
+                Cells::Classes(Categories { levels, codes }) => Cells::Classes(Categories {
+                    levels: levels.clone(),
+                    codes: places().map(|row| codes[row]).collect(),
+                }),
             },
-            amounts: self.amounts().map(pick),
             weights: self.weights().map(pick),
         }
     }
@@ -164,15 +174,27 @@ impl Labels {
             let place = places.get(code as usize).copied().flatten();
             place.map_or(Categories::MISSING, |place| place as u32)
         };
-        Self {
-            target: self.target.clone(),
-            cells: Categories {
-                levels: classes.into(),
-                codes: self.codes().iter().map(code).collect(),
-            },
-            amounts: self.amounts.clone(),
-            weights: self.weights.clone(),
+        let mut labels = self.clone();
+        if let Cells::Classes(cells) = &mut labels.cells {
+            (cells.levels, cells.codes) = (classes.into(), self.codes().iter().map(code).collect());
         }
+        labels
+    }
+
+    /// The same rows and weights with these `amounts`, one for each row.
+    pub(in crate::logic) fn with_amounts(self, amounts: Vec<f64>) -> Self {
+        Self {
+            cells: Cells::Amounts(amounts),
+            ..self
+        }
+    }
+
+    /// The same labels, where each different amount is a class.
+    pub(in crate::logic) fn into_classes(mut self) -> Self {
+        if let Cells::Amounts(amounts) = &self.cells {
+            self.cells = Cells::Classes(Categories::from_numbers(amounts));
+        }
+        self
     }
 
     /// The rows that count: those with a label, and no weight of zero.
@@ -198,12 +220,18 @@ impl Labels {
 
     /// The classes, as they were typed. Amounts have none.
     pub fn classes(&self) -> &[String] {
-        &self.cells.levels
+        match &self.cells {
+            Cells::Classes(classes) => &classes.levels,
+            Cells::Amounts(_) => &[],
+        }
     }
 
     /// For each row, an index into the classes, or [`Categories::MISSING`].
     pub fn codes(&self) -> &[u32] {
-        &self.cells.codes
+        match &self.cells {
+            Cells::Classes(classes) => &classes.codes,
+            Cells::Amounts(_) => &[],
+        }
     }
 
     /// The weight of each row, if they were given.
@@ -213,15 +241,15 @@ impl Labels {
 
     /// The class of a row that has a label. Amounts count as one class.
     pub(in crate::logic) fn class(&self, row: usize) -> usize {
-        self.cells.codes.get(row).map_or(0, |&code| code as usize)
+        self.codes().get(row).map_or(0, |&code| code as usize)
     }
 
     /// A row's class and weight, unless it has no label or weighs nothing. Amounts count as one class.
     pub(in crate::logic) fn of(&self, row: usize) -> Option<(usize, f64)> {
-        let code = match self.amounts() {
-            Some(amounts) if amounts[row].is_nan() => Categories::MISSING,
-            Some(_) => 0,
-            None => self.cells.codes[row],
+        let code = match &self.cells {
+            Cells::Amounts(amounts) if amounts[row].is_nan() => Categories::MISSING,
+            Cells::Amounts(_) => 0,
+            Cells::Classes(classes) => classes.codes[row],
         };
         let weight = self.weights().map_or(1.0, |weights| weights[row]);
         (code != Categories::MISSING && weight > 0.0).then_some((code as usize, weight))

@@ -9,6 +9,7 @@ use mdl_select::rules::cluster::Binning;
 use mdl_select::rules::{self, Attribute, MAX_LEVELS, Ordered, Space};
 use serde::{Deserialize, Serialize};
 
+use super::Counting;
 use super::census::{Census, ColumnTotal, Counter};
 use super::lookup::Lookup;
 use super::readings::{self, Offer};
@@ -93,20 +94,21 @@ pub(in crate::logic) struct Layout {
 pub(in crate::logic) enum Coding {
     Classes(rules::Classes),
     Amounts(rules::Amounts),
+    Counts(rules::Amounts, Box<Counting>),
 }
 
 impl Layout {
     pub fn amounts(&self) -> Option<&rules::Amounts> {
         match &self.coding {
             Coding::Classes(_) => None,
-            Coding::Amounts(loss) => Some(loss),
+            Coding::Amounts(loss) | Coding::Counts(loss, _) => Some(loss),
         }
     }
 
     pub fn loss(&self) -> &dyn rules::Loss {
         match &self.coding {
             Coding::Classes(loss) => loss,
-            Coding::Amounts(loss) => loss,
+            Coding::Amounts(loss) | Coding::Counts(loss, _) => loss,
         }
     }
 }
@@ -220,6 +222,9 @@ impl Plan {
         let sample = samples.pop().unwrap_or_default();
         let coding = match amounts {
             None => Coding::Classes(rules::Classes::new(classes.len())),
+            Some(_) if let Some(counting) = &guidance.amounts.counting => {
+                Coding::Counts(counting.loss(), counting.clone().into())
+            }
             Some((least, most)) => {
                 // A sample can miss all but the commonest amount.
                 let loss = |sample| guidance.amounts.loss(sample);

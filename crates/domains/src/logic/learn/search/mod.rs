@@ -25,7 +25,8 @@ pub use mdl_select::rules::Step;
 use mdl_select::rules::{self, Observer};
 
 pub(in crate::logic) use self::amounts::{
-    Approach, Miss, POWERS, Slips, Start, Sums, balanced, quantile, sorted,
+    Approach, Counting, Miss, POWERS, Slips, Start, Sums, balanced, quantile, sorted,
+    tuning as amounts_tuning,
 };
 pub use self::amounts::{are_amounts, plainly_amounts};
 pub use self::error::{DirectionError, HintError, LearnError};
@@ -116,6 +117,9 @@ fn with_means(
     ask: &mut Asker<'_>,
     guidance: &Guidance,
 ) -> Result<Learned, LearnError> {
+    if let Some(counting) = &guidance.amounts.counting {
+        learned.model = counting.finish(learned.model)?;
+    }
     if let Some(slips) = &guidance.amounts.slips {
         learned.model = balanced(learned.model, |model| {
             let request = Request(Ask::Totals(Box::new(model.clone()), slips.clone()));

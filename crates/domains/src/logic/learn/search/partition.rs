@@ -16,6 +16,7 @@ use super::amounts::{Slips, Sums};
 use super::census::{Census, ColumnTotal};
 use super::error::LearnError;
 use super::labels::Labels;
+use super::layout::Coding;
 use super::layout::{Layout, Levels};
 use super::lookup::Crosstab;
 use crate::logic::{Model, Table, Values};
@@ -376,7 +377,7 @@ impl<'a> Part<'a> {
     }
 
     /// Gives the label of a row that is learned from, with its class numbered as in `layout`.
-    fn labeller(&self, layout: &Layout) -> impl Fn(usize) -> Label + Sync {
+    fn labeller<'b>(&'b self, layout: &'b Layout) -> impl Fn(usize) -> Label + Sync {
         let places: HashMap<&String, usize> = layout.classes.iter().zip(0..).collect();
         let classes: Vec<usize> = self
             .labels
@@ -384,6 +385,10 @@ impl<'a> Part<'a> {
             .iter()
             .map(|class| places[class])
             .collect();
+        let counting = match &layout.coding {
+            Coding::Counts(_, counting) => Some((counting, counting.spans(self.table))),
+            _ => None,
+        };
         move |row| {
             let (class, weight) = self.labels.of(row).expect("the row has a label");
             let (class, label) = match self.labels.amounts() {
@@ -392,6 +397,9 @@ impl<'a> Part<'a> {
             };
             Label {
                 weight: (weight * layout.factors[class]) as f32,
+                exposure: counting.map_or(1.0, |(it, spans)| {
+                    it.exposure(spans, row, label.value) as f32
+                }),
                 ..label
             }
         }

@@ -18,6 +18,8 @@ pub(super) fn settings(
 ) -> Result<rules::Settings, DirectionError> {
     Ok(rules::Settings {
         form: match settings.form {
+            // Rates multiply, so a list of them is given only to those who ask.
+            Form::Auto if guidance.amounts.counting.is_some() => rules::Form::Scorecard,
             Form::Auto => rules::Form::Either,
             Form::Formula => rules::Form::List,
             Form::Scorecard | Form::Segen => rules::Form::Scorecard,

@@ -12,6 +12,7 @@ use crate::logic::model::amounts::Estimate;
 use crate::logic::model::card::Scorecard;
 use crate::logic::model::description::{Body, Model};
 use crate::logic::model::list::RuleList;
+use crate::logic::model::predict::exposure_of;
 use crate::logic::{Kind, Misfit, Reading, Table};
 
 /// The rows in one parallel task.
@@ -63,6 +64,8 @@ pub struct BoundModel<'a> {
     masks: Vec<Option<Mask>>,
     /// For each line of a scorecard, its points.
     scorings: Vec<Scoring<'a>>,
+    /// The field of the exposure, if there is one.
+    exposure: Option<usize>,
     /// For each widening of the margins, its formula and its factor.
     widenings: Vec<(Mask, f64)>,
 }
@@ -87,12 +90,22 @@ impl Model {
             columns[index] =
                 Cells::new(table.read_column(position, field)?, reading, &named[index]);
         }
+        let exposure = self.exposure();
+        if let Some(column) = exposure
+            && let Some(&cell) = columns[column].numbers.iter().find(|&&cell| cell < 0.0)
+        {
+            return Err(Misfit::Exposure(
+                self.fields[column].name.clone(),
+                cell.to_string(),
+            ));
+        }
         let mask = |index| Some(Mask::new(self.formula(index)?, &self.fields, &named));
         let totals = self.scorecard().map_or(0, |card| card.start().len());
         let scoring = |shape| Scoring::new(shape, &named, totals);
         Ok(BoundModel {
             model: self,
             rows: table.rows(),
+            exposure,
             columns,
             masks: (0..self.rules()).map(mask).collect(),
             scorings: self.shapes().map(scoring).collect(),
@@ -177,7 +190,12 @@ impl BoundModel<'_> {
                 *class = card.class(totals) as u32;
                 if width > 0 {
                     let numbers = &mut shares[row * width..][..width];
-                    self.model.output.numbers_of_totals(card, totals, numbers);
+                    self.model.output.numbers_of_totals(
+                        card,
+                        totals,
+                        self.exposure(rows.start + row),
+                        numbers,
+                    );
                 }
             }
         }
@@ -214,6 +232,14 @@ impl BoundModel<'_> {
         self.widenings[index].0.of(&self.columns, &(row..row + 1)) & 1 == 1
     }
 
+    #[inline]
+    pub(super) fn exposure(&self, row: usize) -> f64 {
+        exposure_of(
+            self.exposure
+                .map(|column| self.columns[column].numbers[row]),
+        )
+    }
+
     fn fill_by_rules(
         &self,
         list: &RuleList,
@@ -233,7 +259,11 @@ impl BoundModel<'_> {
                 classes[row] = verdict.class as u32;
                 if width > 0 {
                     let numbers = &mut shares[row * width..][..width];
-                    self.model.output.numbers_of_verdict(verdict, numbers);
+                    self.model.output.numbers_of_verdict(
+                        verdict,
+                        self.exposure(rows.start + row),
+                        numbers,
+                    );
                 }
             }
             open &= !taken;

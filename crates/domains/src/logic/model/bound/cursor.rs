@@ -89,7 +89,7 @@ impl Cursor<'_> {
             }
         }
         said.widening = self.widenings[row % WORD];
-        model.output.settle(said);
+        model.output.settle(said, self.bound.exposure(row));
         &self.prediction
     }
 

@@ -4,14 +4,14 @@ use evidence_math::{Bits, Probability};
 use serde::{Deserialize, Serialize};
 
 use super::version_1;
-use crate::logic::model::amounts::{Amounts, Effects, Margins};
+use crate::logic::model::amounts::{Amounts, Effects, Law, Margins};
 use crate::logic::model::card::{Choice, Link, Odds, Points, Scorecard, Shape, Term};
 use crate::logic::model::check::{ModelError, require};
 use crate::logic::model::curve::Curve;
 use crate::logic::model::description::{Body, Model};
 use crate::logic::model::list::{Rule, RuleList, Verdict};
 use crate::logic::model::widening::Widening;
-use crate::logic::{Field, Formula, Target};
+use crate::logic::{Durations, Field, Formula, Hazard, Target};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Stored {
@@ -25,6 +25,16 @@ pub(super) struct Stored {
     body: StoredBody,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     amounts: Option<StoredAmounts>,
+    /// Since version 3. The amounts are then those of the risk.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    durations: Option<StoredDurations>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredDurations {
+    column: String,
+    event: Option<String>,
+    hazard: Hazard,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -36,6 +46,11 @@ struct StoredAmounts {
     margins: Margins,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     widenings: Vec<Widening>,
+    /// These two are there since version 3.
+    #[serde(default)]
+    law: Law,
+    #[serde(default)]
+    exposure: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -147,9 +162,19 @@ impl From<Model> for Stored {
             with_empty,
             body,
         } = model;
-        let (classes, costs, amounts) = match output {
+        let amounts = output.amounts().cloned();
+        let (classes, costs, durations) = match output {
             Target::Classes { names, costs } => (names, costs, None),
-            Target::Amounts(amounts) => (Vec::new(), None, Some(amounts)),
+            Target::Amounts(_) => (Vec::new(), None, None),
+            Target::Durations(it) => (
+                Vec::new(),
+                None,
+                Some(StoredDurations {
+                    column: it.column,
+                    event: it.event,
+                    hazard: it.hazard,
+                }),
+            ),
         };
         let verdict = |verdict: Verdict| StoredVerdict {
             class: verdict.class,
@@ -174,6 +199,7 @@ impl From<Model> for Stored {
             with_empty,
             costs,
             body,
+            durations,
             amounts: amounts.map(|it| StoredAmounts {
                 effects: it.effects,
                 levels: it.levels,
@@ -181,6 +207,8 @@ impl From<Model> for Stored {
                 range: it.range,
                 margins: it.margins,
                 widenings: it.widenings,
+                law: it.law,
+                exposure: it.exposure,
             }),
         }
     }
@@ -198,6 +226,7 @@ impl TryFrom<Stored> for Model {
             costs,
             body,
             amounts,
+            durations,
         } = stored;
         let rule = |StoredRule { when, then, bits }| {
             Ok(Rule {
@@ -224,14 +253,24 @@ impl TryFrom<Stored> for Model {
             },
             Some(it) => {
                 require(classes.is_empty(), "a model of amounts has no classes")?;
-                Target::from(Amounts {
+                let risk = Amounts {
                     effects: it.effects,
                     levels: it.levels,
                     typical_levels: it.typical_levels,
                     range: it.range,
                     margins: it.margins,
                     widenings: it.widenings,
-                })
+                    law: it.law,
+                    exposure: it.exposure,
+                };
+                match durations {
+                    None => risk.into(),
+                    Some(it) => Durations {
+                        risk,
+                        ..Durations::new(it.column, it.event, it.hazard)
+                    }
+                    .into(),
+                }
             }
         };
         Self {

@@ -31,9 +31,11 @@ pub(super) type Case = (String, String);
 
 /// How a programming language spells a model's expressions, over cells that have been read.
 pub(super) trait Language {
-    /// The functions for eˣ and for a number's size.
+    /// The functions for eˣ, for a number's size, and for rounding down and up.
     const EXP: &str;
     const ABS: &str;
+    const FLOOR: &str;
+    const CEIL: &str;
 
     /// The cell of a field.
     fn cell(&self, column: usize) -> String;

@@ -2,19 +2,36 @@
 //!
 //! ```text
 //! effects: multiply
+//! law: expected
+//! exposure: years
 //! range: 40000 to 750000
 //! share outside the margins: 0.05
 //! margins up to 150000: -25% to +30%
 //! margins: -15% to +20%
 //! margins if sold = auction: times 2.5
 //! ```
+//!
+//! A model of durations has these lines as well.
+//!
+//! ```text
+//! duration: months
+//! event: left
+//! hazard up to 6: 0.12
+//! hazard up to 24: 0.31
+//! ```
 
 use super::reader::Reader;
-use crate::logic::model::amounts::{Amounts, Effects, Margin};
+use crate::logic::model::amounts::{Amounts, Effects, Law, Margin};
 use crate::logic::model::description::Body;
 use crate::logic::model::formula::{Parsed, Scanner};
 use crate::logic::model::list::Verdict;
 use crate::logic::{Decimal, Model, Widening};
+use crate::logic::{Durations, Hazard, Word};
+
+const LAWS: [(&str, Law); 2] = [
+    ("law: expected", Law::Expected),
+    ("law: counts", Law::Counts),
+];
 
 fn plain(number: f64) -> String {
     Decimal(number).to_string()
@@ -48,6 +65,16 @@ impl Reader<'_> {
 impl Amounts {
     pub(super) fn write_settings(&self) -> Vec<String> {
         let mut lines = vec![format!("effects: {}", self.effects.name())];
+        lines.extend(
+            LAWS.iter()
+                .filter(|law| law.1 == self.law)
+                .map(|law| law.0.into()),
+        );
+        lines.extend(
+            self.exposure
+                .iter()
+                .map(|column| format!("exposure: {}", Word(column))),
+        );
         if self.range != Self::ANY {
             lines.push(format!(
                 "range: {} to {}",
@@ -85,6 +112,14 @@ impl Amounts {
             return scan.expected("`add` or `multiply`");
         };
         let mut amounts = Self::new(effects, Vec::new());
+        let law = LAWS
+            .iter()
+            .find(|law| scan.keyword(&law.0.replace(':', " :")));
+        amounts.law = law.map_or(Law::Robust, |law| law.1);
+        amounts.exposure = (scan
+            .keyword("exposure :")
+            .then(|| scan.word("a column's name")))
+        .transpose()?;
         if scan.keyword("range :") {
             amounts.range.0 = scan.number()?;
             scan.expect("to")?;
@@ -154,5 +189,41 @@ impl Amounts {
             levels,
             ..self
         })
+    }
+}
+
+impl Durations {
+    pub(super) fn write_settings(&self) -> Vec<String> {
+        let mut lines = self.risk.write_settings();
+        lines.push(format!("duration: {}", Word(&self.column)));
+        lines.extend(
+            self.event
+                .iter()
+                .map(|event| format!("event: {}", Word(event))),
+        );
+        let corner = |&(time, hazard): &(f64, f64)| {
+            format!("hazard up to {}: {}", plain(time), plain(hazard))
+        };
+        lines.extend(self.hazard.0.iter().map(corner));
+        lines
+    }
+
+    /// The settings other than those of the risk, if they come next.
+    pub(super) fn read_settings(scan: &mut Scanner<'_>) -> Parsed<Option<Self>> {
+        if !scan.keyword("duration :") {
+            return Ok(None);
+        }
+        let column = scan.word("a column's name")?;
+        let event = scan
+            .keyword("event :")
+            .then(|| scan.word("a label"))
+            .transpose()?;
+        let mut hazard = Hazard::default();
+        while scan.keyword("hazard up to") {
+            let time = scan.number()?;
+            scan.expect(":")?;
+            hazard.0.push((time, scan.number()?));
+        }
+        Ok(Some(Self::new(column, event, hazard)))
     }
 }

@@ -9,7 +9,7 @@ mod writer;
 
 use crate::logic::model::description::Model;
 use crate::logic::model::notation::Notation;
-use crate::logic::{ParseError, Reading, Target};
+use crate::logic::{Durations, Field, Kind, ParseError, Reading, Target};
 use reader::Reader;
 
 impl Model {
@@ -39,9 +39,17 @@ impl Model {
         };
         let costs = reader.costs()?;
         let output = match reader.amounts {
-            Some(settings) => settings
-                .read_levels(&mut body, &reader.classes, start)?
-                .into(),
+            Some(settings) => {
+                let risk = settings.read_levels(&mut body, &reader.classes, start)?;
+                let fields = &mut reader.parser.fields;
+                let is_new = |name: &&String| fields.iter().all(|field| field.name != **name);
+                let exposure = risk.exposure.as_ref().filter(is_new);
+                fields.extend(exposure.map(|name| Field::new(name, Kind::Numeric)));
+                match reader.durations {
+                    Some(durations) => Durations { risk, ..durations }.into(),
+                    None => risk.into(),
+                }
+            }
             None => Target::Classes {
                 names: reader.classes,
                 costs,

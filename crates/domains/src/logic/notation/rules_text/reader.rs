@@ -1,6 +1,7 @@
 //! What the texts of both forms share: the settings above the rules, and the classes.
 
 use super::columns;
+use crate::logic::Durations;
 use crate::logic::Word;
 use crate::logic::model::amounts::Amounts;
 use crate::logic::model::costs::costs_by_class;
@@ -18,6 +19,7 @@ pub(super) struct Reader<'a> {
     pub notation: Notation,
     /// Where there are these, the levels are read as if they were classes.
     pub amounts: Option<Amounts>,
+    pub durations: Option<Durations>,
     are_classes_listed: bool,
     costs: Option<(Scanner<'a>, Vec<Named>)>,
 }
@@ -29,6 +31,7 @@ impl<'a> Reader<'a> {
             classes: Vec::new(),
             notation: Notation::default(),
             amounts: None,
+            durations: None,
             are_classes_listed: false,
             costs: None,
         }
@@ -45,6 +48,9 @@ impl<'a> Reader<'a> {
                 }
             } else if let Some(amounts) = Amounts::read_settings(scan)? {
                 self.amounts = Some(amounts);
+            } else if let Some(durations) = Durations::read_settings(scan)? {
+                self.amounts.get_or_insert_with(|| durations.risk.clone());
+                self.durations = Some(durations);
             } else if scan.keyword("costs :") {
                 let (at, mut costs) = (*scan, Vec::new());
                 while costs.is_empty() || scan.symbol(",") {

@@ -27,6 +27,7 @@ impl Model {
         let mut lines = match &self.output {
             Target::Classes { names, .. } => vec![statement(&format!("classes: {}", words(names)))],
             Target::Amounts(amounts) => amounts.write_settings(),
+            Target::Durations(durations) => durations.write_settings(),
         };
         let declared: Vec<_> = self
             .used_fields()

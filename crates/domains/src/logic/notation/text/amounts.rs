@@ -2,12 +2,19 @@
 
 use crate::figures::confidence;
 use crate::logic::Word;
-use crate::logic::model::amounts::{Amounts, Effects, Margin, grouped};
+use crate::logic::model::amounts::{Amounts, Effects, Law, Margin, grouped};
 
 impl Amounts {
     /// How the lines of a scorecard make up the amount.
     pub(super) fn heading(&self, name: &str) -> String {
-        let (target, start) = (Word(name), grouped(self.levels[0]));
+        let per = self
+            .exposure
+            .iter()
+            .map(|column| format!(" for each unit of {}", Word(column)));
+        let (target, start) = (
+            Word(name),
+            grouped(self.levels[0]) + &String::from_iter(per),
+        );
         match self.effects {
             Effects::Add => format!("{target} is {start}, plus what each line adds."),
             Effects::Multiply => {
@@ -37,8 +44,31 @@ impl Amounts {
                 grouped(self.range.1)
             );
         }
-        let notes = has_slopes.then_some(slopes).into_iter().chain([rest]);
-        notes.chain(self.margins_note()).collect()
+        has_slopes
+            .then_some(slopes)
+            .into_iter()
+            .chain([rest])
+            .collect()
+    }
+
+    /// How amounts were taken to scatter, unless that is in the usual way.
+    pub(super) fn law_note(&self) -> Option<String> {
+        let what = match self.law {
+            Law::Robust => return None,
+            Law::Expected => {
+                "The prediction is the expected amount, with zeros and the largest amounts counted in full"
+            }
+            Law::Counts => {
+                "The amounts are taken as counts, and the prediction is the expected count"
+            }
+        };
+        Some(match &self.exposure {
+            Some(column) => format!(
+                "{what}. It is multiplied by the row's {}, or by 1 if that is empty.",
+                Word(column)
+            ),
+            None => format!("{what}."),
+        })
     }
 
     /// What the low and the high end mean, if the model has them.
@@ -58,6 +88,12 @@ impl Amounts {
         };
         let widths = match &self.margins.bands[..] {
             [] => return None,
+            _ if self.law != Law::Robust => {
+                return Some(format!(
+                    "Low and high are set to hold {} of new rows.",
+                    confidence(self.margins.delta)
+                ));
+            }
             [only] => format!("{} around the prediction", ends(only)),
             [first, .., last] => format!(
                 "{} around the lowest predictions, and {} around the highest",

@@ -87,7 +87,7 @@ impl Model {
         match &self.body {
             Body::Formula(list) => {
                 self.write_list(list, &mut page);
-                if let Some(note) = self.output.list_note() {
+                for note in self.output.output_notes() {
                     page.push(None, false, wrap::prose(&note, width));
                 }
             }

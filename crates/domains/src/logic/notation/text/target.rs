@@ -1,6 +1,7 @@
 //! The words that depend on what a model predicts. The printed model and the rules as text share them.
 
 use super::entries::signed;
+use crate::figures::percent;
 use crate::logic::model::amounts::grouped;
 use crate::logic::{Decimal, Target, Verdict, Word};
 
@@ -27,6 +28,11 @@ impl Target {
     pub(in crate::logic) fn verdict_text(&self, verdict: &Verdict, spelling: Spelling) -> String {
         match self {
             Self::Classes { names, .. } => Word(&names[verdict.class]).to_string(),
+            Self::Durations(_)
+                if matches!(spelling, Spelling::Printed) && self.levels().len() == 1 =>
+            {
+                "equally likely".into()
+            }
             _ => spelling.of()(self.levels()[verdict.class]),
         }
     }
@@ -44,16 +50,49 @@ impl Target {
         match self {
             Self::Classes { .. } => None,
             Self::Amounts(amounts) => Some(amounts.heading(name)),
+            Self::Durations(durations) => {
+                let event = durations
+                    .event
+                    .iter()
+                    .map(|event| format!(" = {}", Word(event)));
+                let event = format!("{}{}", Word(name), String::from_iter(event));
+                Some(format!(
+                    "The risk of {event} is that of a typical row, changed by the percentage of each line in turn."
+                ))
+            }
         }
     }
 
     /// How to read a card, which `has_slopes` or not, unless it has odds to explain.
     pub(super) fn card_notes(&self, has_slopes: bool) -> Option<Vec<String>> {
-        Some(self.amounts()?.card_notes(has_slopes))
+        let notes = self.amounts()?.card_notes(has_slopes).into_iter();
+        Some(notes.chain(self.output_notes()).collect())
     }
 
-    /// What follows a list of rules.
-    pub(super) fn list_note(&self) -> Option<String> {
-        self.amounts()?.margins_note()
+    /// What the prediction is, and what comes with it.
+    pub(super) fn output_notes(&self) -> Vec<String> {
+        match self {
+            Self::Classes { .. } => Vec::new(),
+            Self::Amounts(amounts) => amounts
+                .law_note()
+                .into_iter()
+                .chain(amounts.margins_note())
+                .collect(),
+            Self::Durations(durations) => {
+                let (hazard, risk) = (&durations.hazard, durations.risk.levels[0]);
+                let by = |time| {
+                    format!(
+                        "{} by {}",
+                        percent(hazard.chance(risk, time)),
+                        grouped(time)
+                    )
+                };
+                let ([first, second, third], column) =
+                    (hazard.round_times().map(by), Word(&durations.column));
+                vec![format!(
+                    "Of typical rows, in {column}, the event comes to {first}, {second} and {third}."
+                )]
+            }
+        }
     }
 }

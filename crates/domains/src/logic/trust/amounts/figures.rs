@@ -3,10 +3,11 @@
 use learner_schema::{Backtest, Caution, Score};
 use serde::{Deserialize, Serialize};
 
+use super::totals::Totals;
 use crate::logic::learn::search::{LearnError, Miss, Slips};
 use crate::logic::trust::held::Held;
 use crate::logic::trust::tuning::TRIALS_FOR_R2;
-use crate::logic::{Amounts, Dataset, Effects, Model, Performance};
+use crate::logic::{Amounts, Dataset, Effects, Law, Model, Performance};
 
 /// How held-out rows fared with a model of amounts.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -17,6 +18,9 @@ pub struct AmountPerformance {
     /// How near the predictions came.
     #[serde(rename = "amounts")]
     pub errors: AmountFigures,
+    /// For counts and amounts with many zeros, whether the expected amounts came true.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub totals: Option<Totals>,
 }
 
 /// How near the predictions of held-out rows came. Amounts that look mistyped are left out, and
@@ -31,7 +35,7 @@ pub struct AmountFigures {
     pub mean_error: f64,
     /// The greatest mean error on new rows.
     pub most_mean_error: f64,
-    /// The mean amount. For a test table, it is that of the rows that were learned from.
+    /// The mean amount, for each unit of exposure. For a test table, it is that of the rows that were learned from.
     pub baseline: f64,
     /// The mean error of always guessing it.
     pub baseline_error: f64,
@@ -118,7 +122,9 @@ impl AmountPerformance {
             amounts.effects,
         ) {
             ([level], [typical], Effects::Add) => miss.typical + (level - typical),
-            ([level], [typical], Effects::Multiply) => miss.typical * (level / typical),
+            ([level], [typical], Effects::Multiply) if amounts.law == Law::Robust => {
+                miss.typical * (level / typical)
+            }
             _ => miss.predicted,
         };
         let bound = model.bind(dataset.table())?;
@@ -128,7 +134,8 @@ impl AmountPerformance {
             held.scored((ends.low..=ends.high).contains(&miss.given))
         }));
         let (mean, sizes) = (real.of(|miss| miss.given).mean(), real.of(size));
-        let (baseline, (r2, least_r2)) = (known_mean.unwrap_or(mean), real.r2(mean, caution));
+        let rate = mean / real.of(|miss| miss.exposure).mean().max(f64::MIN_POSITIVE);
+        let (baseline, (r2, least_r2)) = (known_mean.unwrap_or(rate), real.r2(mean, caution));
         let has_total = mean > 0.0 && real.0.iter().all(|row| row.1.given >= 0.0);
         let unweighted = real.0.iter().map(|row| row.0.scored(size(row.1)));
         let errors = AmountFigures {
@@ -137,15 +144,24 @@ impl AmountPerformance {
             mean_error: sizes.mean(),
             most_mean_error: sizes.at_most(caution),
             baseline,
-            baseline_error: real.of(|miss| (miss.given - baseline).abs()).mean(),
+            baseline_error: real
+                .of(|miss| (miss.given - baseline * miss.exposure).abs())
+                .mean(),
             total_ratio: has_total.then(|| real.of(|miss| miss.predicted).mean() / mean),
             mistyped: (held.len() - real.0.len()) as u64,
             mean_error_with_mistyped,
             most_unweighted_error: weights
                 .map(|_| Backtest::of_amounts(unweighted).at_most(caution)),
         };
+        let totals = (amounts.law != Law::Robust)
+            .then(|| Totals::of(real.0.iter().map(|row| row.1).collect()))
+            .flatten();
         let coverage = covered.mean();
-        let figures = Performance::Amounts(Self { coverage, errors });
+        let figures = Performance::Amounts(Self {
+            coverage,
+            errors,
+            totals,
+        });
         Ok((covered.at_least(caution), figures))
     }
 }

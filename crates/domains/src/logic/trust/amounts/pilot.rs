@@ -1,7 +1,7 @@
 //! The trial fits that come before a model of amounts, on a sample of the rows.
 //!
-//! They settle whether effects add or multiply, and which amounts are mistakes. Their errors on
-//! units that they have not seen give the margins.
+//! They settle the loss, whether effects add or multiply, and which amounts are mistakes. Their errors
+//! on units that they have not seen give the margins.
 
 use std::collections::HashSet;
 use std::f64::consts::LN_2;
@@ -9,8 +9,12 @@ use std::f64::consts::LN_2;
 use mdl_select::rules::{self, Effects};
 
 use super::margins::Errors;
+use crate::logic::learn::search::Form;
+use crate::logic::learn::search::amounts_tuning::{
+    CLUSTER_OF_ZEROS, LEAST_PREDICTION, SETTLED_DISPERSION,
+};
 use crate::logic::learn::search::{
-    Approach, Effort, Guidance, LearnError, Learned, Miss, Slips, Start, Sums, balanced,
+    Approach, Counting, Effort, Guidance, LearnError, Learned, Miss, Slips, Start, Sums, balanced,
 };
 use crate::logic::trust::learner::{Learner, Progress};
 use crate::logic::trust::split::Split;
@@ -47,6 +51,9 @@ impl Pilot {
             *effect = 1.0 + (*effect - 1.0) * share;
         }
         let (table, labels) = (sample.table(), sample.labels());
+        if sample.observation().duration.is_some() {
+            return Self::of_durations(learner);
+        }
         let units = sample.units();
         let deal = Split::Folds(TRIAL_FOLDS).deal(labels, units);
         let (mut first, mut unseen, mut held_units) = (None::<Trial>, Vec::new(), HashSet::new());
@@ -99,6 +106,48 @@ impl Pilot {
             start: start.filter(|_| share == 1.0),
         })
     }
+
+    /// One trial fit, which shows the hazard of a typical row.
+    fn of_durations(learner: &Learner<'_>) -> Result<Self, LearnError> {
+        if learner.settings.form == Form::Formula {
+            return Err(LearnError::Unsuited(
+                "a model of durations is a scorecard, and cannot be a formula",
+            ));
+        }
+        let data = (learner.dataset.table(), learner.dataset.labels());
+        let rows = Vec::from_iter(data.1.trials().map(|row| row as u32));
+        let counting = Counting::new(learner.dataset.observation(), data)?;
+        let model = search(
+            learner,
+            &counted(learner, counting.clone()),
+            &rows,
+            Effort::Trial,
+            None,
+        )?
+        .model;
+        let approach = counted(learner, counting.timed(&model, data)?);
+        let errors = Errors {
+            effects: approach.effects,
+            seen: Vec::new(),
+            unseen: Vec::new(),
+            units: 0,
+            share: 1.0,
+        };
+        Ok(Self {
+            approach,
+            errors,
+            start: None,
+        })
+    }
+}
+
+fn counted(learner: &Learner<'_>, counting: Counting) -> Approach {
+    Approach {
+        effects: Effects::Multiply,
+        counting: Some(counting),
+        observation: learner.dataset.observation().clone(),
+        ..Approach::default()
+    }
 }
 
 fn search(
@@ -125,6 +174,68 @@ fn search(
 impl Trial {
     /// The fit of these `rows` by the approach that suits them best.
     fn best(learner: &Learner<'_>, rows: &[u32]) -> Result<Self, LearnError> {
+        let data = (learner.dataset.table(), learner.dataset.labels());
+        let given = data.1.amounts().unwrap_or_default();
+        let given = Vec::from_iter(data.1.trials().map(|row| given[row]));
+        if learner.dataset.observation().exposure.is_some() {
+            return Ok(Self::of_counts(learner, rows)?.0);
+        }
+        let robust = Self::robust(learner, rows)?;
+        if !Counting::suits(&given) {
+            return Ok(robust);
+        }
+        // Both are set against the loss of counts, since both are to give the mean.
+        let (counts, dispersion) = Self::of_counts(learner, rows)?;
+        let misses =
+            |trial: &Self| Miss::all(&trial.model, data, rows.iter().map(|&row| row as usize));
+        let judge = if Counting::zero_share(&given) >= CLUSTER_OF_ZEROS {
+            &counts
+        } else {
+            &robust
+        };
+        let is_real =
+            |miss| (judge.approach.slips.as_ref()).is_none_or(|slips| slips.is_real(miss));
+        let real = Vec::from_iter(misses(judge)?.into_iter().map(is_real));
+        let least = LEAST_PREDICTION * counts.seen.iter().map(|miss| miss.given).sum::<f64>()
+            / counts.seen.len() as f64;
+        let bits = |trial: &Self| {
+            let judged = misses(trial)?.into_iter().zip(&real).filter(|own| *own.1);
+            let nats: f64 = judged
+                .map(|(miss, _)| half_deviance(miss.given, miss.predicted.max(least)))
+                .sum();
+            Ok::<_, LearnError>(trial.description_bits + nats / dispersion / LN_2)
+        };
+        Ok(if bits(&robust)? < bits(&counts)? {
+            robust
+        } else {
+            counts
+        })
+    }
+
+    /// The fit by the loss of counts, and their dispersion. That falls as rules explain them.
+    fn of_counts(learner: &Learner<'_>, rows: &[u32]) -> Result<(Self, f64), LearnError> {
+        let data = (learner.dataset.table(), learner.dataset.labels());
+        let first = Counting::new(learner.dataset.observation(), data)?;
+        let mut counting = first.clone();
+        loop {
+            let mut trial = Self::new(
+                learner,
+                rows,
+                (counted(learner, counting.clone()), None),
+                None,
+            )?;
+            let next = first.dispersed(&trial.seen, trial.model.size());
+            if next.dispersion >= SETTLED_DISPERSION * counting.dispersion {
+                let dispersion = next.dispersion;
+                trial.approach.counting = Some(next);
+                return Ok((trial, dispersion));
+            }
+            counting = next;
+        }
+    }
+
+    /// The better of the fits in which wild amounts pull on nothing.
+    fn robust(learner: &Learner<'_>, rows: &[u32]) -> Result<Self, LearnError> {
         let robust = Self::new(learner, rows, Self::effects(learner, rows)?, None)?;
         let count = robust.seen.len() as f64;
         let mean = |of: &dyn Fn(&Miss) -> f64| robust.seen.iter().map(of).sum::<f64>() / count;
@@ -240,4 +351,14 @@ impl Trial {
     fn normal_bits(&self) -> f64 {
         self.description_bits + 0.5 * self.seen.len() as f64 * self.mean_square().ln() / LN_2
     }
+}
+
+/// The nats by which a count is longer under Poisson's law with this `mean` than with its own.
+fn half_deviance(count: f64, mean: f64) -> f64 {
+    mean - count
+        + if count > 0.0 {
+            count * (count / mean).ln()
+        } else {
+            0.0
+        }
 }

@@ -13,7 +13,7 @@ use crate::logic::learn::search::{LearnError, Miss, POWERS, Slips, quantile, sor
 use crate::logic::model::tidy;
 use crate::logic::trust::held::Held;
 use crate::logic::trust::tuning::{MIXTURE_STEPS, SCALE_ROWS, SUREST_STRAY};
-use crate::logic::{Dataset, Model, Suspect, Suspects};
+use crate::logic::{Dataset, Law, Model, Suspect, Suspects};
 
 /// The places of the first kinds among the shares. Those of [`POWERS`] follow.
 const NEAR: usize = 0;
@@ -154,7 +154,19 @@ impl Suspects {
         else {
             return Ok(Self::default());
         };
-        let kinds = kinds(&densities, &Slips::of(&misses));
+        let slips = Slips::of(&misses);
+        let kinds = match misses[0].law {
+            Law::Robust => kinds(&densities, &slips),
+            // A count is in doubt only if it is absurd.
+            _ => misses
+                .iter()
+                .map(|&miss| {
+                    std::array::from_fn(|kind| {
+                        f64::from(kind == if slips.is_real(miss) { NEAR } else { ABSURD })
+                    })
+                })
+                .collect(),
+        };
         // Mistakes stray both ways, and a real tail only one.
         let strays = |is_above: bool| {
             let own = misses

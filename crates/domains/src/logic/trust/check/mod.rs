@@ -7,6 +7,7 @@
 mod amounts;
 mod classes;
 mod drift;
+mod durations;
 mod history;
 mod order;
 mod parts;
@@ -26,6 +27,7 @@ mod units;
 pub use amounts::ErrorRecord;
 pub use classes::ClassRecord;
 pub use drift::{Drift, DriftKind};
+pub use durations::EventRecord;
 pub use learner_schema::{Breach, Finding};
 pub use parts::{Division, PartRecord};
 pub use promise::Promise;

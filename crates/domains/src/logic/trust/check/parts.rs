@@ -88,6 +88,7 @@ impl Parts {
             .filter(|_| promise.banded_by != Some(Measure::Probability));
         let (division, edges) = match (model.rule_list(), model.output(), event) {
             (Some(_), ..) => (Division::Rules, Vec::new()),
+            (_, Target::Durations(_), _) => (Division::Amount, Vec::new()),
             (_, Target::Amounts(amounts), _) => (
                 Division::Amount,
                 amounts

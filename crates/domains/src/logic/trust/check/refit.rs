@@ -34,6 +34,12 @@ impl Check {
                 return Ok((model.with_amounts(amounts)?, promise));
             }
             (_, Seen::Classes(classes)) => classes,
+            (_, Seen::Durations(lives)) => {
+                return Ok((
+                    model.with_output(lives.refitted().into())?,
+                    self.new_promise(&checked),
+                ));
+            }
             _ => return Err(CheckError::NoLabels(checked.target)),
         };
         let model = match self.model.body() {

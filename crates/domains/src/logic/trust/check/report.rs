@@ -10,6 +10,7 @@ use serde::Serialize;
 use super::amounts::ErrorRecord;
 use super::classes::ClassRecord;
 use super::drift::{Binned, Drift};
+use super::durations::EventRecord;
 use super::order::Sorting;
 use super::parts::{Division, PartRecord};
 use super::profile::{is_dated, score_cells};
@@ -87,6 +88,8 @@ pub enum TargetRecord {
     Classes(ClassRecord),
     /// How near the predicted amounts came.
     Amounts(ErrorRecord),
+    /// How many events came, and how many were expected.
+    Durations(EventRecord),
 }
 
 impl Checked {
@@ -141,6 +144,7 @@ impl Check {
         let dependence = sorting.dependence(self.keys.dependence);
         let second = match &self.seen {
             Seen::Classes(classes) => classes.standing(sorting, self.rows),
+            Seen::Durations(_) => None,
             Seen::Amounts(misses) => {
                 Some(misses.standing(sorting, dependence, self.risk, self.rows))
             }
@@ -166,6 +170,7 @@ impl Check {
                     &self.promise,
                 )))
             }
+            Seen::Durations(lives) => Some(TargetRecord::Durations(lives.record)),
             Seen::Amounts(misses) => {
                 let coverage = accuracy.filter(|_| self.model.has_margins());
                 let learned_rows = self.promise.learned_rows();

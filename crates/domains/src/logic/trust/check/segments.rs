@@ -29,10 +29,12 @@ pub enum Metric {
     MeanError,
     /// The share of amounts between their low and high ends.
     Coverage,
+    /// The share of pairs of durations that are put in the right order.
+    Concordance,
 }
 
 impl Metric {
-    const ALL: [Self; 7] = [
+    const ALL: [Self; 8] = [
         Self::Accuracy,
         Self::Skill,
         Self::SelectionRate,
@@ -40,12 +42,13 @@ impl Metric {
         Self::MissRate,
         Self::MeanError,
         Self::Coverage,
+        Self::Concordance,
     ];
 
     /// 1 if more is worse, -1 if less is, and 0 if neither.
     pub(super) fn harm(self) -> f64 {
         match self {
-            Self::Accuracy | Self::Skill | Self::Coverage => -1.0,
+            Self::Accuracy | Self::Skill | Self::Coverage | Self::Concordance => -1.0,
             Self::SelectionRate => 0.0,
             Self::FalseAlarmRate | Self::MissRate | Self::MeanError => 1.0,
         }

@@ -8,6 +8,7 @@ use learner_schema::Series;
 
 use super::amounts::{Misses, Waiting};
 use super::classes::Classes;
+use super::durations::Lives;
 use super::order::Order;
 use super::parts::Parts;
 use super::profile::score;
@@ -17,7 +18,8 @@ use super::segments::{Metric, Numbering, Segments, TooManySegments};
 use super::tracked::Tracked;
 use super::tuning::LARGEST_AMOUNT;
 use super::units::Keys;
-use crate::logic::learn::search::Miss;
+use crate::logic::ObservationError;
+use crate::logic::learn::search::{Labels, Miss};
 use crate::logic::{
     Categories, Field, Hints, Kind, Misfit, Model, ModelError, Prediction, Table, Target, Values,
 };
@@ -44,6 +46,12 @@ pub enum CheckError {
     /// The column of segments has too many values.
     #[error(transparent)]
     Segments(#[from] TooManySegments),
+    /// A duration or its label cannot be used.
+    #[error(transparent)]
+    Observation(#[from] ObservationError),
+    /// Rows that come in the order of their durations cannot be paired at random.
+    #[error("the rows are sorted by {0:?}, so pairs of them would be too alike; shuffle them")]
+    SortedDurations(String),
     /// There is nothing to refit a model to.
     #[error("no row has a label in column {0:?}, so the model cannot be refitted")]
     NoLabels(String),
@@ -95,6 +103,7 @@ pub struct Check {
 pub(super) enum Seen {
     Classes(Box<Classes>),
     Amounts(Box<Misses>),
+    Durations(Box<Lives>),
 }
 
 impl Seen {
@@ -103,6 +112,7 @@ impl Seen {
         match self {
             Self::Classes(classes) => classes.is_sorted(),
             Self::Amounts(misses) => misses.order.is_sorted(),
+            Self::Durations(_) => false,
         }
     }
 }
@@ -118,6 +128,7 @@ impl Check {
         let least_skill = promise.least_skill().filter(|_| !fields.is_empty());
         let (first, (second, promised)) = match model.output() {
             Target::Classes { .. } => (Metric::Accuracy, (Metric::Skill, least_skill)),
+            Target::Durations(_) => (Metric::Concordance, (Metric::Concordance, None)),
             Target::Amounts(_) => (
                 Metric::Coverage,
                 (Metric::MeanError, promise.error.map(|it| it.at_most)),
@@ -130,11 +141,12 @@ impl Check {
             surprises: Runs::default(),
             segments: None,
             parts: Parts::new(&model, &promise, keys.dependence, risk),
-            seen: match (second, track(second, promised)) {
-                (Metric::Skill, skill) => {
+            seen: match (model.output(), track(second, promised)) {
+                (Target::Classes { .. }, skill) => {
                     Seen::Classes(Classes::of(&model, &promise, skill).into())
                 }
-                (_, error) => Seen::Amounts(Misses::new(error).into()),
+                (Target::Amounts(_), error) => Seen::Amounts(Misses::new(error).into()),
+                (Target::Durations(durations), _) => Seen::Durations(Lives::new(durations).into()),
             },
             orders: vec![Order::default(); fields.len()],
             model: model.into(),
@@ -203,10 +215,7 @@ impl Check {
                 (score(&model, cursor.predict(index)), None)
             }),
             (Seen::Classes(classes), Some(given)) => {
-                let labels = match given {
-                    Values::Categorical(labels) => Cow::Borrowed(labels),
-                    Values::Numeric(codes) => Cow::Owned(Categories::from_numbers(codes)),
-                };
+                let labels = classes_of(given);
                 let of_level = (classes.find(&labels))
                     .ok_or_else(|| CheckError::TooManyClasses(model.target().into()))?;
                 let label = |index: usize| *of_level.get(labels.codes[index] as usize)?;
@@ -229,6 +238,22 @@ impl Check {
                         score(&model, said),
                         class.map(|class| Outcome::Class(said.totals.clone(), class)),
                     )
+                });
+            }
+            (Seen::Durations(lives), Some(given)) => {
+                let labels = Labels::new(model.target().into(), classes_of(given).into_owned())
+                    .map_err(|_| CheckError::TooManyClasses(model.target().into()))?;
+                let risk = |index| score(&model, cursor.predict(index));
+                for (index, is_right) in lives.trials(table, labels, risk)? {
+                    let (_, group) = count(index, cursor.predict(index), None, is_right);
+                    if let Some((segments, place)) = self.segments.as_mut().zip(segment(index)) {
+                        segments
+                            .scores(place, Metric::Concordance)
+                            .observe(is_right.into(), group);
+                    }
+                }
+                self.sample.add(earlier, rows, &columns, |index| {
+                    (score(&model, cursor.predict(index)), None)
                 });
             }
             (Seen::Amounts(misses), Some(_)) => {
@@ -279,5 +304,12 @@ impl Check {
         }
         self.rows += table.rows() as u64;
         Ok(())
+    }
+}
+
+fn classes_of(labels: &Values) -> Cow<'_, Categories> {
+    match labels {
+        Values::Categorical(labels) => Cow::Borrowed(labels),
+        Values::Numeric(codes) => Cow::Owned(Categories::from_numbers(codes)),
     }
 }

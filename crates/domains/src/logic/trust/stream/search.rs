@@ -10,7 +10,7 @@ use super::past::{self, Past};
 use super::settings::Settings;
 use super::tuning::{MOST_GRADES, STAND_IN_ROWS, STAND_IN_ROWS_A_CLASS};
 use super::window::Window;
-use crate::logic::learn::search::plainly_amounts;
+use crate::logic::learn::search::amounts_tuning::FEW_NUMBERS;
 use crate::logic::trust::fit::learn_interim;
 use crate::logic::{Claims, Dataset, Field, Hints, Model, learn::search};
 
@@ -115,6 +115,9 @@ pub(super) fn are_amounts(classes: &[String], rows: u64) -> bool {
     let numbers: Option<Vec<f64>> = classes.iter().map(|class| class.parse().ok()).collect();
     // A stream cannot turn to amounts, so it goes on with a few grades that keep coming back.
     let are_grades = classes.len() <= MOST_GRADES && rows >= 2 * classes.len() as u64;
-    !are_grades
-        && numbers.and_then(|numbers| plainly_amounts(&numbers, rows as usize)) == Some(true)
+    let are_measured = |numbers: Vec<f64>| {
+        rows < 3 * numbers.len() as u64 && numbers.len() > MOST_GRADES
+            || numbers.len() > FEW_NUMBERS && numbers.iter().any(|number| number.fract() != 0.0)
+    };
+    !are_grades && numbers.is_some_and(are_measured)
 }

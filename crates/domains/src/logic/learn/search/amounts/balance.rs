@@ -130,7 +130,7 @@ pub(in crate::logic) fn balanced(
             levels: moved
                 .map(|(sums, &level)| sums.balancing(level, before.effects))
                 .collect(),
-            range: if range.0 <= range.1 {
+            range: if range.0 <= range.1 && before.exposure.is_none() {
                 inward(range)
             } else {
                 before.range

@@ -1,91 +1,133 @@
 //! Whether a target of numbers holds amounts, or the codes of classes.
 
-use std::ops::ControlFlow;
-
-use super::{Approach, quantile, sorted};
+use super::sorted;
+use super::tuning::{
+    CODES_EXPLAIN, CODES_ROUGHNESS, COUNTS_TAIL, FEW_NUMBERS, FEWEST_AMOUNTS, JUDGED_ROWS,
+    MANY_NUMBERS, ROWS_PER_CLASS,
+};
 use crate::logic::data::units::scramble;
-use crate::logic::learn::search::{Guidance, Labels, Settings, search_rows};
-use crate::logic::{Categories, Model, Table};
+use crate::logic::{Model, Table, Values};
 
-/// Up to this many different numbers are classes.
-const FEW_NUMBERS: usize = 12;
-/// More numbers than this are amounts if each has only a few rows.
-const MANY_NUMBERS: usize = 30;
-const ROWS_PER_CLASS: usize = 3;
-/// The descriptions are compared on about this many rows, or on this many for each number.
-const COMPARED_ROWS: (u64, u64) = (1000, 10);
-/// Amounts are taken to err by this share of the gap between two numbers. With less, hitting a
-/// number exactly would save more bits than naming its class does.
-const LEAST_ERROR: f64 = 0.6;
-/// What a bit of a description counts for. Where both hit the numbers, the simpler must win.
-const DESCRIPTION_WEIGHT: f64 = 2.0;
-
-/// Whether a target that has these different `values` in so many `rows` holds amounts, where the
-/// numbers alone settle it. Otherwise [`are_amounts`] does.
-pub fn plainly_amounts(values: &[f64], rows: usize) -> Option<bool> {
-    if values.len() <= FEW_NUMBERS {
-        return Some(false);
+/// Whether a target holds amounts, where its numbers alone settle it. Otherwise [`are_amounts`] does.
+/// `values` has each different number, in rising order, with its rows.
+pub fn plainly_amounts(values: &[(f64, usize)]) -> Option<bool> {
+    let rows = values.iter().map(|own| own.1).sum::<usize>() as f64;
+    let (count, rows_each) = (values.len(), rows / values.len() as f64);
+    if count <= FEW_NUMBERS {
+        let seldom_repeat = count > FEWEST_AMOUNTS && rows_each < ROWS_PER_CLASS.0;
+        let tail_off = count > 3
+            && values[0].0 == 0.0
+            && values[..3].is_sorted_by(|a, b| a.0 + 1.0 == b.0 && a.1 > b.1)
+            && values[count - 1].1 as f64 <= COUNTS_TAIL * rows
+            && values[3..].iter().all(|own| own.1 <= values[2].1);
+        return if tail_off { None } else { Some(seldom_repeat) };
     }
-    let seldom_repeat = values.len() > MANY_NUMBERS && rows < ROWS_PER_CLASS * values.len();
-    let have_fractions = values.iter().any(|value| value.fract() != 0.0);
-    (seldom_repeat || have_fractions || values.len() > Model::MAX_CLASSES).then_some(true)
+    let (least, most) = (values[0].0, values[count - 1].0);
+    // Codes are numbered one after another, or all have about as many digits.
+    let are_spread = most - least > 2.0 * count as f64 && most > 10.0 * least;
+    let seldom_repeat = rows_each
+        < if count > MANY_NUMBERS {
+            ROWS_PER_CLASS.1
+        } else {
+            ROWS_PER_CLASS.0
+        };
+    let have_fractions = values.iter().any(|own| own.0.fract() != 0.0);
+    (are_spread || seldom_repeat || have_fractions || count > Model::MAX_CLASSES).then_some(true)
 }
 
 /// Whether the target of a `table` holds amounts, given its `numbers`, with NaN for a row that has
 /// none. The columns to `ignore` take no part.
 ///
-/// Up to a dozen different numbers are classes. More are amounts, unless they are whole and the
-/// columns describe them more shortly as classes. Each description is measured against its own
-/// "no rule", so that amounts are not blamed for the numbers that people prefer.
+/// Up to a dozen numbers that repeat are classes, unless they tail off from 0 as counts do. More are
+/// amounts, unless they are whole, some column tells them apart, and the rows of neighbouring numbers
+/// are no more alike than those of any two.
 pub fn are_amounts(table: &Table, numbers: &[f64], ignore: &[String]) -> bool {
-    let mut rows: Vec<u32> = (0..)
-        .zip(numbers)
-        .filter(|own| !own.1.is_nan())
-        .map(|own| own.0)
-        .collect();
-    let mut values = Vec::new();
-    for &row in &rows {
-        let number = numbers[row as usize] + 0.0;
-        if let Err(place) = values.binary_search_by(|value: &f64| value.total_cmp(&number)) {
-            values.insert(place, number);
-        }
-        if values.len() > Model::MAX_CLASSES {
-            return true;
-        }
-    }
-    if let Some(are_amounts) = plainly_amounts(&values, rows.len()) {
-        return are_amounts;
-    }
-    let wanted = COMPARED_ROWS.0.max(COMPARED_ROWS.1 * values.len() as u64);
-    let all = rows.len() as u64;
-    rows.retain(|&row| scramble(row.into()) % all < wanted);
-    let (table, numbers) = (
-        table.take(&rows),
-        Vec::from_iter(rows.iter().map(|&row| numbers[row as usize])),
+    let known = sorted(
+        numbers
+            .iter()
+            .map(|number| number + 0.0)
+            .filter(|number| !number.is_nan()),
     );
-    let gaps = sorted(values.windows(2).map(|two| two[1] - two[0]));
-    let guidance = Guidance {
-        ignored: ignore.into(),
-        amounts: Approach {
-            least_deviation: LEAST_ERROR * quantile(&gaps, 0.5),
-            ..Approach::default()
-        },
-        ..Guidance::default()
+    let values = Vec::from_iter(
+        known
+            .chunk_by(|a, b| a == b)
+            .map(|same| (same[0], same.len())),
+    );
+    if let Some(plain) = plainly_amounts(&values).or((values.len() <= FEW_NUMBERS).then_some(true))
+    {
+        return plain;
+    }
+    let is_judged = |&row: &usize| {
+        !numbers[row].is_nan() && scramble(row as u64) as usize % known.len() < JUDGED_ROWS
     };
-    let saving = |labels: Result<Labels, _>| {
-        let asked = (&Settings::default(), &guidance);
-        let learned = labels.and_then(|labels| {
-            search_rows((&table, &labels), None, asked, &mut |_| {
-                ControlFlow::Continue(())
-            })
-        });
-        learned.map_or(0.0, |it| match it.model.rules() {
-            0 => 0.0,
-            _ => (it.no_rule_bits - it.label_bits - DESCRIPTION_WEIGHT * it.description_bits)
-                .max(f64::EPSILON),
+    let mut rows = Vec::from_iter((0..numbers.len()).filter(is_judged));
+    rows.sort_by(|&a, &b| numbers[a].total_cmp(&numbers[b]));
+    let groups = Vec::from_iter(rows.chunk_by(|&a, &b| numbers[a] == numbers[b]));
+    let mut spreads = Vec::new();
+    for column in table
+        .columns()
+        .iter()
+        .filter(|column| !ignore.contains(&column.name))
+    {
+        match &column.values {
+            Values::Numeric(cells) => {
+                let order = sorted(
+                    rows.iter()
+                        .map(|&row| cells[row])
+                        .filter(|cell| !cell.is_nan()),
+                );
+                let rank = |row: usize| order.partition_point(|&cell| cell < cells[row]) as f64;
+                spreads.extend(Spread::of(&groups, rank));
+            }
+            Values::Categorical(texts) => {
+                // Each bit of a scrambled code splits the texts in two at random.
+                let half = |bit: u32| {
+                    Spread::of(&groups, |row| {
+                        (scramble(texts.codes[row].into()) >> bit & 1) as f64
+                    })
+                };
+                spreads.extend((0..8).filter_map(half));
+            }
+        }
+    }
+    spreads.retain(|spread| spread.between_any >= CODES_EXPLAIN);
+    let sum = |of: fn(&Spread) -> f64| spreads.iter().map(of).sum::<f64>();
+    sum(|it| it.between_neighbours) <= CODES_ROUGHNESS * sum(|it| it.between_any)
+}
+
+/// How a signal's mean differs between groups of rows, as shares of its variance, beyond chance.
+struct Spread {
+    between_any: f64,
+    /// What that would be if any two groups differed as neighbours do (von Neumann's ratio).
+    between_neighbours: f64,
+}
+
+impl Spread {
+    fn of(groups: &[&[usize]], signal: impl Fn(usize) -> f64) -> Option<Self> {
+        let (mut means, mut within) = (Vec::new(), 0.0);
+        for rows in groups {
+            let cells = Vec::from_iter(rows.iter().map(|&row| signal(row)));
+            let mean = cells.iter().sum::<f64>() / cells.len() as f64;
+            within += cells.iter().map(|cell| (cell - mean).powi(2)).sum::<f64>();
+            means.push((mean, cells.len() as f64));
+        }
+        let (rows, gaps) = (
+            means.iter().map(|own| own.1).sum::<f64>(),
+            means.len() as f64 - 1.0,
+        );
+        let centre = means.iter().map(|own| own.0 * own.1).sum::<f64>() / rows;
+        let between: f64 = means
+            .iter()
+            .map(|own| own.1 * (own.0 - centre).powi(2))
+            .sum();
+        let step = |two: &[(f64, f64)]| {
+            (two[1].0 - two[0].0).powi(2) / (two[0].1.recip() + two[1].1.recip())
+        };
+        let by_chance = gaps * within / (rows - gaps - 1.0).max(1.0);
+        let share = |squares: f64| (squares - by_chance) / (between + within);
+        (between > 0.0).then(|| Self {
+            between_any: share(between),
+            between_neighbours: share(means.windows(2).map(step).sum()),
         })
-    };
-    let classes = Categories::from_texts(numbers.iter().map(|number| Some(number.to_string())));
-    saving(Labels::new(String::new(), classes))
-        <= saving(Labels::of_amounts(String::new(), numbers))
+    }
 }

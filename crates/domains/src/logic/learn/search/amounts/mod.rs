@@ -1,9 +1,11 @@
 //! What learning amounts adds to learning classes.
 
 mod balance;
+mod counts;
 mod describe;
 mod kind;
 mod slips;
+pub(in crate::logic) mod tuning;
 
 use std::sync::Arc;
 
@@ -11,11 +13,12 @@ use mdl_select::rules::{self, Effects};
 use serde::{Deserialize, Serialize};
 
 pub(in crate::logic) use self::balance::{Sums, balanced};
+pub(in crate::logic) use self::counts::Counting;
 pub use self::kind::{are_amounts, plainly_amounts};
 pub(in crate::logic) use self::slips::{Miss, POWERS, Slips};
 use super::layout::Layout;
 use super::{Labels, LearnError};
-use crate::logic::{Model, Table};
+use crate::logic::{Model, Observation, Table};
 
 /// How a search treats amounts. It is settled beforehand, on a sample of the rows.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -26,6 +29,12 @@ pub(in crate::logic) struct Approach {
     pub least_deviation: f64,
     /// Which amounts are mistakes. Without it, a model gives typical amounts and not means.
     pub slips: Option<Slips>,
+    /// With this, the loss is that of counts.
+    #[serde(default)]
+    pub counting: Option<Counting>,
+    /// How the rows were observed.
+    #[serde(default)]
+    pub observation: Observation,
     /// A model whose widenings are the conditions under which a trial fit erred differently.
     pub conditions: Option<Model>,
 }

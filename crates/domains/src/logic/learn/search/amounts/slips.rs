@@ -6,7 +6,9 @@
 use mdl_select::rules;
 use serde::{Deserialize, Serialize};
 
+use super::tuning::ABSURD_GAP;
 use super::{quantile, sorted};
+use crate::logic::Law;
 use crate::logic::learn::search::{Labels, LearnError};
 use crate::logic::{Model, Prediction, Table};
 
@@ -36,6 +38,8 @@ pub(in crate::logic) struct Miss {
     pub given: f64,
     pub predicted: f64,
     pub typical: f64,
+    pub exposure: f64,
+    pub law: Law,
     /// How many times as wide the margins of its row are as those of others with its prediction.
     pub widening: f64,
 }
@@ -47,6 +51,8 @@ impl Miss {
             given,
             predicted: said.amount.map_or(0.0, |amount| amount.prediction),
             typical: said.typical,
+            exposure: said.exposure,
+            law: said.law,
             widening: said.widening,
         }
     }
@@ -144,6 +150,33 @@ impl Window {
 impl Slips {
     /// From the `misses` of some rows. There must be one at least.
     pub fn of(misses: &[Miss]) -> Self {
+        if misses[0].law == Law::Robust {
+            return Self::of_bumps(misses);
+        }
+        // Counts span a factor of ten anyway, and their tail carries the total.
+        let positive = sorted(
+            misses
+                .iter()
+                .map(|miss| miss.given)
+                .filter(|&given| given > 0.0),
+        );
+        let most = if misses.iter().any(|miss| miss.exposure != 1.0) {
+            f64::MAX
+        } else {
+            absurd_above(&positive)
+        };
+        let stratum = Stratum {
+            up_to: f64::MAX,
+            reach: 0.0,
+            real: [1.0; POWERS.len()],
+        };
+        Self {
+            fence: (f64::MIN, most),
+            strata: vec![stratum],
+        }
+    }
+
+    fn of_bumps(misses: &[Miss]) -> Self {
         let mut ordered = misses.to_vec();
         ordered.sort_by(|a, b| a.typical.abs().total_cmp(&b.typical.abs()));
         let count = (misses.len() / STRATUM_ROWS).clamp(1, MOST_STRATA);
@@ -243,4 +276,11 @@ fn fence(sorted: &[f64], rate: f64) -> (f64, f64) {
         }
     };
     (end(-1.0), end(1.0))
+}
+
+/// The count above which a wide gap parts the greatest few of these `sorted` positive ones.
+pub(super) fn absurd_above(sorted: &[f64]) -> f64 {
+    let mut greatest = sorted[sorted.len() - sorted.len() / 10..].windows(2);
+    let gap = greatest.find(|two| two[1] > ABSURD_GAP * two[0]);
+    gap.map_or(f64::MAX, |two| (two[0] * two[1]).sqrt())
 }

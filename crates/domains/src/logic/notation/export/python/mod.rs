@@ -6,7 +6,7 @@ use crate::logic::spelling::{NO_NUMBERS, TRUTHS};
 use crate::logic::time::MONTHS;
 use crate::logic::{
     Amounts, Body, Choice, DateOrder, Decimal, Field, Kind, Link, Model, Notation, Reading,
-    RuleList, Scorecard,
+    RuleList, Scorecard, Target,
 };
 
 /// The functions that read cells. A module gets those that it needs.
@@ -25,6 +25,24 @@ const ABOUT_AMOUNTS: &str = r#""""A model learned by weigh.
 predict(row) gives the amount of a row, and interval(row) its low and its high end. A row has its
 cells by column name, typed or as the texts in a file.
 """
+"#;
+
+const ABOUT_DURATIONS: &str = r#""""A model learned by weigh.
+
+predict(row) gives a row's risk over that of a typical row, and within(row, time) the chance that its
+event comes by then. A row has its cells by column name, typed or as the texts in a file.
+"""
+"#;
+
+const WITHIN: &str = r#"
+
+def within(row: Mapping[str, object], time: float) -> float:
+    """The chance that the event of a row comes by this time."""
+    for (start, before), (end, after) in zip(HAZARD, HAZARD[1:]):
+        if start <= time <= end:
+            hazard = before + (after - before) * (time - start) / (end - start)
+            return -math.expm1(-predict(row) * hazard)
+    raise ValueError(f"the time must be from 0 to {HAZARD[-1][0]}")
 "#;
 
 struct Python<'a>(&'a Model);
@@ -54,6 +72,8 @@ fn numbers(numbers: impl IntoIterator<Item = f64>) -> String {
 impl Language for Python<'_> {
     const EXP: &'static str = "math.exp";
     const ABS: &'static str = "abs";
+    const FLOOR: &'static str = "math.floor";
+    const CEIL: &'static str = "math.ceil";
 
     fn cell(&self, column: usize) -> String {
         format!("cell[{}]", literal(&self.0.alias(column)))
@@ -113,9 +133,23 @@ impl Model {
             .iter()
             .filter(|module| mentions(&code, &format!("{module}.")));
         let imports = String::from_iter(used.map(|module| format!("import {module}\n")));
-        let (about, classes) = match self.amounts() {
-            Some(_) => (ABOUT_AMOUNTS, String::new()),
-            None => (ABOUT, format!("CLASSES = {}\n", texts(self.classes()))),
+        let (about, classes) = match self.output() {
+            Target::Classes { names, .. } => (ABOUT, format!("CLASSES = {}\n", texts(names))),
+            Target::Amounts(_) => (ABOUT_AMOUNTS, String::new()),
+            Target::Durations(durations) => {
+                let corners = durations
+                    .hazard
+                    .0
+                    .iter()
+                    .map(|&(time, hazard)| numbers([time, hazard]));
+                (
+                    ABOUT_DURATIONS,
+                    format!(
+                        "HAZARD = {}\n",
+                        list([numbers([0.0; 2])].into_iter().chain(corners))
+                    ),
+                )
+            }
         };
         format!(
             "{about}\n{imports}from collections.abc import Mapping\n\n{}\n\n{classes}{code}",
@@ -220,12 +254,12 @@ impl Python<'_> {
         let mut body =
             Vec::from_iter((!list.rules.is_empty()).then(|| "cell = _cells(row)".into()));
         for (index, verdict) in list.verdicts().enumerate() {
-            let answer = match self.0.amounts() {
-                Some(amounts) => format!("return {}", Self::number(amounts.levels[verdict.class])),
-                None => {
-                    let class = literal(&self.0.classes()[verdict.class]);
-                    format!("return {class}, {}", numbers(verdict.shares()))
-                }
+            let answer = match self.0.classes().get(verdict.class) {
+                Some(class) => format!("return {}, {}", literal(class), numbers(verdict.shares())),
+                None => format!(
+                    "return {}",
+                    Self::number(self.0.output().levels()[verdict.class])
+                ),
             };
             match list.rules.get(index) {
                 Some(rule) => {
@@ -240,7 +274,7 @@ impl Python<'_> {
         if let Some(amounts) = self.0.amounts() {
             let about = "The amount of the first rule that holds.";
             return function("_level", "float", about, &body)
-                + &estimates(self, amounts, "_level(row)");
+                + &self.estimates(amounts, "_level(row)");
         }
         let about = "The class and the chances of the first rule that holds.";
         function("_verdict", "\"tuple[str, list[float]]\"", about, &body)
@@ -277,8 +311,7 @@ impl Python<'_> {
             let about = "What the lines add up to. Where they multiply, it is a percentage.";
             return points
                 + &function("total", "float", about, &[total])
-                + &estimates(
-                    self,
+                + &self.estimates(
                     amounts,
                     &amounts::of_total::<Self>(amounts, "_points(row)[0]"),
                 );
@@ -337,31 +370,33 @@ impl Python<'_> {
     }
 }
 
-/// The functions of a model of `amounts`, which start from an `amount` that may be outside the range.
-fn estimates(python: &Python<'_>, amounts: &Amounts, amount: &str) -> String {
-    let predict = [
-        format!("amount = {amount}"),
-        format!(
+impl Python<'_> {
+    /// The functions of a model of `amounts`, which start from an `amount` that may be outside the range.
+    fn estimates(&self, amounts: &Amounts, amount: &str) -> String {
+        let exposure = amounts::exposure(self, self.0);
+        let mut body = Vec::from_iter(exposure.iter().map(|_| "cell = _cells(row)".into()));
+        body.push(format!("amount = {amount}"));
+        body.push(format!(
             "return float({})",
-            amounts::prediction::<Python<'_>>(amounts, "amount")
-        ),
-    ];
-    let [low, high] = amounts::ends::<Python<'_>>(amounts, "amount", "widening");
-    let widening = amounts::widening(python, amounts)
-        .map(|factors| ["cell = _cells(row)".into(), format!("widening = {factors}")]);
-    let interval = Vec::from_iter(widening.into_iter().flatten().chain([
-        "amount = predict(row)".into(),
-        format!("low = {low}"),
-        format!("high = {high}"),
-        "return low, high".into(),
-    ]));
-    function("predict", "float", "The amount of a row.", &predict)
-        + &function(
-            "interval",
-            "\"tuple[float, float]\"",
-            "The low and the high end of a row's amount.",
-            &interval,
-        )
+            amounts::prediction::<Self>(amounts, "amount", exposure)
+        ));
+        if let Target::Durations(_) = self.0.output() {
+            return function("predict", "float", "The risk of a row.", &body) + WITHIN;
+        }
+        let ends = amounts::beside::<Self>(self.0.output(), "amount", "widening").into_iter();
+        let ends = ends.map(|(value, name)| format!("{name} = {value}"));
+        let widening = amounts::widening(self, amounts)
+            .map(|factors| ["cell = _cells(row)".into(), format!("widening = {factors}")]);
+        let interval = widening
+            .into_iter()
+            .flatten()
+            .chain(["amount = predict(row)".into()])
+            .chain(ends);
+        let interval = Vec::from_iter(interval.chain(["return low, high".into()]));
+        let about = "The low and the high end of a row's amount.";
+        function("predict", "float", "The amount of a row.", &body)
+            + &function("interval", "\"tuple[float, float]\"", about, &interval)
+    }
 }
 
 fn answers(predict: &[String], probabilities: &[String]) -> String {

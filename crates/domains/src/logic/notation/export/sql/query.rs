@@ -24,6 +24,8 @@ struct Sql<'a> {
 impl Language for Sql<'_> {
     const EXP: &'static str = "EXP";
     const ABS: &'static str = "ABS";
+    const FLOOR: &'static str = "FLOOR";
+    const CEIL: &'static str = "CEIL";
 
     fn cell(&self, column: usize) -> String {
         self.read.borrow_mut().insert(column);
@@ -98,7 +100,8 @@ type Step = Vec<(String, String)>;
 impl Model {
     /// A query that gives every row of a table with more columns: the rule that decided or the
     /// total, the probability of each class, and last the `prediction`. For amounts, `low` and
-    /// `high` take the place of the probabilities.
+    /// `high` take the place of the probabilities. For durations the chance of the event by some
+    /// times does, and the prediction is the risk.
     ///
     /// The columns that later steps read come before the table's own. Where a table that was scored
     /// before has their names too, SQLite and DuckDB take the first, and PostgreSQL fails.
@@ -205,21 +208,19 @@ impl Sql<'_> {
     fn amounts(&self, amounts: &Amounts, mut first: Step, amount: &str) -> Vec<Step> {
         let (factors, widening) = (amounts::widening(self, amounts), "prediction_widening");
         first.extend(factors.map(|factors| (self.with_cells(factors), widening.into())));
-        let (held, float) = ("prediction_amount", |value: String| {
-            format!("CAST({value} AS FLOAT8)")
-        });
-        let [low, high] = amounts::ends::<Self>(amounts, held, widening).map(float);
+        let float = |(value, name): (String, String)| (format!("CAST({value} AS FLOAT8)"), name);
+        let (held, mut exposure) = ("prediction_amount", amounts::exposure(self, self.model));
+        if let Some(cell) = &mut exposure {
+            let read = std::mem::replace(cell, "prediction_exposure".into());
+            first.push((self.with_cells(read), cell.clone()));
+        }
+        let prediction = amounts::prediction::<Self>(amounts, amount, exposure);
+        let beside = amounts::beside::<Self>(self.model.output(), held, widening).into_iter();
+        let beside = beside.map(|(value, name)| float((value, quoted(&name))));
         vec![
             first,
-            vec![(
-                float(amounts::prediction::<Self>(amounts, amount)),
-                held.into(),
-            )],
-            vec![
-                (low, "low".into()),
-                (high, "high".into()),
-                (held.into(), "prediction".into()),
-            ],
+            vec![float((prediction, held.into()))],
+            beside.chain([(held.into(), "prediction".into())]).collect(),
         ]
     }
 

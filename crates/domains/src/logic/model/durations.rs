@@ -1,0 +1,139 @@
+//! How a model's points become the chance that an event has come by some time.
+//!
+//! The model is Cox's. A card's lines multiply the risk of a typical row, which has its own course
+//! in time. A row whose risk is r times that has had the event by the time t with the chance
+//! 1 − exp(−r · H(t)), where H is the cumulative hazard of the typical row.
+
+use mdl_select::rules::shortest_decimal;
+use serde::{Deserialize, Serialize};
+
+use super::amounts::{Amounts, Effects, Estimate};
+use super::check::{ModelError, require};
+use super::description::Model;
+use super::target::Target;
+use crate::logic::Decimal;
+
+/// What a model of the time to an event has in place of classes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Durations {
+    /// The column that said for how long each row was watched.
+    pub column: String,
+    /// The label of the rows whose event came, unless that is 1, true or yes.
+    pub event: Option<String>,
+    /// That of a typical row.
+    pub hazard: Hazard,
+    /// How points multiply the risk.
+    pub risk: Amounts,
+    /// The time by which the chance of the event is predicted. Without one, the prediction is the
+    /// row's risk over that of a typical row. It is not saved.
+    pub within: Option<f64>,
+}
+
+/// A cumulative hazard. It starts at 0, and follows a straight line between its corners.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Hazard(
+    /// Rising times, each with the hazard up to it. The last is the longest that a row was watched.
+    pub Vec<(f64, f64)>,
+);
+
+impl Hazard {
+    /// The hazard up to a `time`. Beyond the last corner, the last line goes on.
+    pub fn at(&self, time: f64) -> f64 {
+        let next = self
+            .0
+            .partition_point(|corner| corner.0 < time)
+            .min(self.0.len() - 1);
+        let (from, to) = (
+            next.checked_sub(1).map_or((0.0, 0.0), |last| self.0[last]),
+            self.0[next],
+        );
+        from.1 + (to.1 - from.1) * (time - from.0) / (to.0 - from.0)
+    }
+
+    /// The chance that a row with this `risk` has had the event by a `time`.
+    pub fn chance(&self, risk: f64, time: f64) -> f64 {
+        -(-risk * self.at(time)).exp_m1()
+    }
+
+    /// The longest that a row was watched.
+    pub fn end(&self) -> f64 {
+        self.0[self.0.len() - 1].0
+    }
+
+    /// Three round times, by the last of which most of the events that were seen had come.
+    pub fn round_times(&self) -> [f64; 3] {
+        let late = self.0[self.0.len().saturating_sub(2)].0;
+        [0.25, 0.5, 1.0].map(|share| shortest_decimal(0.7 * share * late, share * late))
+    }
+}
+
+impl Durations {
+    /// With a `risk` of 1 before the points.
+    pub fn new(column: String, event: Option<String>, hazard: Hazard) -> Self {
+        let risk = Amounts::new(Effects::Multiply, vec![1.0]);
+        Self {
+            column,
+            event,
+            hazard,
+            risk,
+            within: None,
+        }
+    }
+
+    /// What is predicted of a row that has this level and this total of points. It has no margins.
+    #[inline]
+    pub fn estimate(&self, level: usize, total: f64) -> Estimate {
+        let risk = self.risk.moved(self.risk.levels[level], total);
+        let prediction = self
+            .within
+            .map_or(risk, |time| self.hazard.chance(risk, time));
+        Estimate {
+            prediction,
+            low: prediction,
+            high: prediction,
+        }
+    }
+
+    pub(super) fn check(&self) -> Result<(), ModelError> {
+        let corners = [&[(0.0, 0.0)], &self.hazard.0[..]].concat();
+        let rises = corners.is_sorted_by(|a, b| a.0 < b.0 && a.1 <= b.1 && (b.0 + b.1).is_finite());
+        require(
+            rises && corners.len() > 1,
+            "the hazard needs rising times, and must never fall",
+        )?;
+        let risk = &self.risk;
+        require(
+            risk.effects == Effects::Multiply
+                && risk.exposure.is_none()
+                && risk.levels.iter().all(|&level| level >= 0.0),
+            "a risk must not be negative, and its effects must multiply",
+        )?;
+        risk.check()
+    }
+}
+
+impl Model {
+    /// The model of durations that predicts the chance of the event by this `time`.
+    ///
+    /// # Errors
+    ///
+    /// If it predicts something else, or no row was watched for so long.
+    pub fn within(mut self, time: f64) -> Result<Self, ModelError> {
+        let Target::Durations(durations) = &mut self.output else {
+            return Err(ModelError(
+                "only a model that was learned with a duration gives the chance within a time"
+                    .into(),
+            ));
+        };
+        let (column, end) = (&durations.column, durations.hazard.end());
+        require(
+            (0.0..=end).contains(&time),
+            format_args!(
+                "the time must be from 0 to {}, which is the greatest {column:?} that was seen",
+                Decimal(end)
+            ),
+        )?;
+        durations.within = Some(time);
+        Ok(self)
+    }
+}

@@ -1,0 +1,191 @@
+//! The code of counts, and of other amounts that are never negative and often zero.
+//!
+//! A score is the logarithm of a rate, and a row's expected amount is its rate times its exposure.
+//! An amount costs half its Poisson deviance over the dispersion, which is Wedderburn's
+//! quasi-likelihood. No amount counts as wild, so at the best weights the expected amounts add up to
+//! the real ones within each line of a card.
+
+use crate::RowSet;
+use crate::rules::kernel::{self, dispatched};
+use crate::rules::loss::{Baseline, Label, Labels, Likelihood, Noise, SegmentLevels, Start, Total};
+use crate::rules::tuning::amounts::{GREATEST_RATE_SCORE, PSEUDO_COUNT};
+
+/// The statistics of some rows are these sums, in this order.
+const WEIGHT: usize = 0;
+const COUNT: usize = 1;
+const EXPECTED: usize = 2;
+const SURPRISE: usize = 3;
+
+/// The amounts of a block, each times its weight and over the dispersion.
+#[derive(Debug)]
+pub(super) struct CountLabels {
+    weights: Vec<f32>,
+    counts: Vec<f32>,
+    /// What each count is expected to be at a score of 0.
+    expected: Vec<f32>,
+    /// The score at which it would be expected exactly, or 0 for a count of 0.
+    exact: Vec<f32>,
+}
+
+impl CountLabels {
+    /// A score of 0 stands for this `rate`. Amounts above `most` take no part.
+    pub fn new(labels: &[Label], rate: f64, dispersion: f64, most: f64) -> Self {
+        let scale =
+            |label: &Label| f64::from(label.value <= most) * f64::from(label.weight) / dispersion;
+        let expected = |label: &Label| rate * f64::from(label.exposure);
+        let each =
+            |of: &dyn Fn(&Label) -> f64| labels.iter().map(|label| of(label) as f32).collect();
+        Self {
+            weights: each(&|label| label.weight.into()),
+            counts: each(&|label| scale(label) * label.value),
+            expected: each(&|label| scale(label) * expected(label)),
+            exact: each(&|label| {
+                Some((label.value / expected(label)).ln())
+                    .filter(|it| it.is_finite())
+                    .unwrap_or(0.0)
+            }),
+        }
+    }
+
+    /// The nats that a row saves by having the score `with` in place of the score `without`.
+    fn saving(&self, row: usize, with: f32, without: f32) -> f32 {
+        self.counts[row] * (with - without) - self.expected[row] * (rate(with) - rate(without))
+    }
+}
+
+#[inline(always)]
+fn rate(score: f32) -> f32 {
+    kernel::exp(score.min(GREATEST_RATE_SCORE))
+}
+
+/// The best score for rows with these `statistics`. It is finite even if all their counts are 0.
+fn level(statistics: &[f64]) -> f64 {
+    ((statistics[COUNT] + PSEUDO_COUNT) / (statistics[EXPECTED] + PSEUDO_COUNT)).ln()
+}
+
+pub(super) fn baseline(statistics: &[f64]) -> Baseline {
+    let start = Start {
+        score: 0,
+        value: level(statistics),
+        usual_gradient: 0.0,
+    };
+    Baseline {
+        weight: statistics[WEIGHT],
+        starts: vec![start],
+        parameters: Vec::new(),
+        bits: (1.0 + statistics[WEIGHT]).log2(),
+    }
+}
+
+/// The level of each segment. Its verdict is that, and one over the usual deviation of its rows.
+pub(super) fn levels(statistics: &[&[f64]]) -> SegmentLevels {
+    let nats = |own: &&[f64]| {
+        own[EXPECTED] * level(own).exp() - own[COUNT] * (1.0 + level(own)) + own[SURPRISE]
+    };
+    let verdict = |own: &&[f64]| {
+        let sharpness = (own[WEIGHT] / (own[COUNT] + PSEUDO_COUNT)).sqrt();
+        vec![level(own) as f32, sharpness as f32]
+    };
+    SegmentLevels {
+        levels: statistics.iter().map(|own| level(own)).collect(),
+        weights: statistics.iter().map(|own| own[WEIGHT]).collect(),
+        nats: statistics.iter().map(nats).sum(),
+        precision: statistics[1..]
+            .iter()
+            .map(|own| 0.5 * own[COUNT].ln_1p())
+            .sum(),
+        blend: 0.0,
+        verdicts: statistics.iter().map(verdict).collect(),
+    }
+}
+
+impl Labels for CountLabels {
+    fn statistics(&self, rows: &RowSet, among: &RowSet) -> Vec<f64> {
+        let mut sums = vec![0.0; 4];
+        for row in (rows & among).iter() {
+            sums[WEIGHT] += f64::from(self.weights[row]);
+            sums[COUNT] += f64::from(self.counts[row]);
+            sums[EXPECTED] += f64::from(self.expected[row]);
+            sums[SURPRISE] += f64::from(self.counts[row] * self.exact[row]);
+        }
+        sums
+    }
+
+    fn statistic(&self, _: usize, otherwise: &[f32], parts: &mut [f32]) {
+        for (part, (count, expected)) in
+            parts.iter_mut().zip(self.counts.iter().zip(&self.expected))
+        {
+            *part = (count - expected * rate(otherwise[0])) * otherwise[1];
+        }
+    }
+
+    fn verdict_savings(&self, with: &[f32], without: &[f32], rows: &RowSet, savings: &mut [f32]) {
+        for row in rows.iter() {
+            savings[row] = self.saving(row, with[0], without[0]);
+        }
+    }
+
+    fn likelihood<'a>(&'a self, scores: &'a [f32], _: &Noise) -> Box<dyn Likelihood + 'a> {
+        Box::new(Means {
+            labels: self,
+            scores,
+            means: means(&self.expected, scores),
+        })
+    }
+}
+
+/// A block's expected counts under one card.
+struct Means<'a> {
+    labels: &'a CountLabels,
+    scores: &'a [f32],
+    means: Vec<f32>,
+}
+
+impl Likelihood for Means<'_> {
+    fn total(&self) -> Total {
+        Total {
+            nats: nats(self),
+            ..Total::default()
+        }
+    }
+
+    fn gradient(&self, _: usize, gradient: &mut [f32]) {
+        gradient.copy_from_slice(&self.labels.counts);
+        kernel::add_scaled(&self.means, -1.0, gradient);
+    }
+
+    fn information(&self, _: (usize, usize), information: &mut [f32]) {
+        information.copy_from_slice(&self.means);
+    }
+
+    fn savings(&self, shifts: &[(usize, f64)], shifted: &RowSet, savings: &mut [f32]) {
+        let (shift, mut unshifted) = (shifts[0].1 as f32, self.scores.to_vec());
+        kernel::add_where(shifted.words(), -shift, &mut unshifted);
+        for ((saving, mean), count) in savings
+            .iter_mut()
+            .zip(means(&self.labels.expected, &unshifted))
+            .zip(&self.labels.counts)
+        {
+            *saving = count * shift - mean * shift.exp_m1();
+        }
+    }
+}
+
+dispatched! {
+    fn means(expected: &[f32], scores: &[f32]) -> Vec<f32> {
+        let mut means = expected.to_vec();
+        for (mean, &score) in means.iter_mut().zip(scores) {
+            *mean *= rate(score);
+        }
+        means
+    }
+
+    fn nats(view: &Means<'_>) -> f64 {
+        let mut nats = view.means.clone();
+        let labels = view.labels.counts.iter().zip(&view.labels.exact);
+        for ((nats, score), (count, exact)) in nats.iter_mut().zip(view.scores).zip(labels) {
+            *nats += count * (exact - score.min(GREATEST_RATE_SCORE) - 1.0);
+        }
+        kernel::dot(&nats, &vec![1.0; nats.len()])
+    }
+}
