@@ -9,10 +9,8 @@ use weigh_io::{
 
 use crate::failure::as_option;
 use crate::figures::{count, counted};
+use crate::limits::SHOWN_NAMES;
 use crate::terminal;
-
-/// How many names of columns a line of the account gives.
-const NAMES: usize = 8;
 
 // Overrides for what is otherwise guessed. A doc comment here would replace each command's help.
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -251,11 +249,7 @@ fn habits(summary: &Summary) -> Vec<String> {
             .filter(|&line| line > 1)
             .map(|line| format!("header on line {line}")),
         (summary.decimal == Some(Decimal::Comma)).then(|| "decimal commas".into()),
-        summary.dates.map(|order| match order {
-            DateOrder::DayFirst => "day first".into(),
-            DateOrder::MonthFirst => "month first".into(),
-            DateOrder::YearFirst => "year first".into(),
-        }),
+        summary.dates.map(|order| order.words().into()),
     ];
     habits.into_iter().flatten().collect()
 }
@@ -269,11 +263,14 @@ fn left_out(summary: &Summary) -> Option<String> {
     let columns = reasons.into_iter().filter_map(|(role, why)| {
         let columns = summary.columns.iter().filter(|column| column.role == role);
         let names: Vec<&str> = columns.map(|column| column.name.as_str()).collect();
-        let shown = names.get(..NAMES).unwrap_or(&names).join(", ");
+        let shown = names.get(..SHOWN_NAMES).unwrap_or(&names).join(", ");
         match names.len() {
             0 => None,
-            1..=NAMES => Some(format!("{shown} ({why})")),
-            all => Some(format!("{shown} and {} more ({why})", count(all - NAMES))),
+            1..=SHOWN_NAMES => Some(format!("{shown} ({why})")),
+            all => Some(format!(
+                "{shown} and {} more ({why})",
+                count(all - SHOWN_NAMES)
+            )),
         }
     });
     let rows = (summary.empty_rows > 0).then(|| counted(summary.empty_rows, "empty row"));

@@ -1,8 +1,11 @@
 //! Reading a pipe that may never end, in a way that Ctrl-C can break off without losing the result.
 
 use std::path::Path;
+use std::sync::mpsc::RecvTimeoutError;
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
-use std::thread;
+use std::time::{Duration, Instant};
+
+use rayon::ThreadPoolBuilder;
 
 use crate::failure::Failure;
 
@@ -27,15 +30,41 @@ pub fn until_interrupted<T: Send + 'static, R: Send + 'static>(
     state: T,
     read: impl FnOnce(&Gathered<T>) -> R + Send + 'static,
 ) -> Result<(T, Option<R>), Failure> {
+    with_checkpoints(state, read, |_| Ok(()))
+}
+
+/// The same, with a `checkpoint` of the state about every second, or less often if it would take
+/// more than a twentieth of the time.
+pub fn with_checkpoints<T: Send + 'static, R: Send + 'static>(
+    state: T,
+    read: impl FnOnce(&Gathered<T>) -> R + Send + 'static,
+    checkpoint: impl Fn(&mut T) -> Result<(), Failure>,
+) -> Result<(T, Option<R>), Failure> {
     let (sender, endings) = mpsc::channel();
     let interrupt = sender.clone();
     crate::interrupt::on_request(move || _ = interrupt.send(None))?;
 
-    let state = Arc::new(Mutex::new(Some(state)));
-    let gathered = Gathered(Arc::clone(&state));
-    // A read cannot be cancelled, so it has a thread that can be left behind.
-    thread::spawn(move || _ = sender.send(Some(read(&gathered))));
-    let ending = endings.recv()?;
-    let state = state.lock().unwrap_or_else(PoisonError::into_inner).take();
+    let state = Gathered(Arc::new(Mutex::new(Some(state))));
+    let gathered = Gathered(Arc::clone(&state.0));
+    // A read cannot be cancelled, so it has a thread that can be left behind. That is in a pool of
+    // its own: this thread may be the only one of the program's pool, and it only waits.
+    let pool = ThreadPoolBuilder::new().num_threads(rayon::current_num_threads());
+    (pool.build()?).spawn(move || _ = sender.send(Some(read(&gathered))));
+    let mut wait = Duration::ZERO;
+    let ending = loop {
+        match endings.recv_timeout(wait.max(Duration::from_secs(1))) {
+            Err(RecvTimeoutError::Timeout) => {
+                let start = Instant::now();
+                state.with(&checkpoint).transpose()?;
+                wait = 20 * start.elapsed();
+            }
+            ending => break ending.ok().flatten(),
+        }
+    };
+    let state = state
+        .0
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .take();
     Ok((state.expect("it is taken only here"), ending))
 }

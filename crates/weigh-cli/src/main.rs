@@ -4,6 +4,7 @@ mod commands;
 mod failure;
 mod input;
 mod interrupt;
+mod limits;
 mod live;
 mod overwrite;
 mod terminal;
@@ -19,8 +20,7 @@ use commands::{Command, Context};
 use failure::Failure;
 use terminal::Output;
 
-/// The most threads that `--threads` starts.
-const MAX_THREADS: i64 = 1024;
+use crate::limits::MAX_THREADS;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -11,7 +11,8 @@ use crate::cell::order::{self, Evidence};
 use crate::cell::stamp::{self, TimeOfDay};
 use crate::cell::{Declared, times};
 use crate::error::{quoted, setting};
-use crate::reader::{SAMPLE_ROWS, place};
+use crate::reader::place;
+use crate::tuning::SAMPLE_ROWS;
 use crate::{DateOrder, Reader, Result, Row, Stamp, limits};
 
 /// Reads the timestamp of each row. Give it the rows in order.

@@ -18,10 +18,12 @@ mod reader;
 pub mod report;
 mod row;
 pub mod saved;
+mod schema;
 mod source;
 mod summary;
 mod table;
 mod text;
+mod tuning;
 
 pub use cell::fit::unmatched;
 pub use cell::missing::{MISSING_NUMBERS, MISSING_TEXTS, is_abbreviation};

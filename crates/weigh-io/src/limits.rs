@@ -48,3 +48,23 @@ impl Unpacking {
         )
     }
 }
+
+// How much is remembered, and how much is told
+
+/// The longest name that keys within keys may add up to.
+pub(crate) const NESTED_NAME_BYTES: usize = 1000;
+/// The most bytes of a file's name that its sidecar repeats. File systems allow 255 in all.
+pub(crate) const SIDECAR_NAME_BYTES: usize = 230;
+/// The most short true values that are remembered.
+pub(crate) const SHORT_TRUTHS: usize = 10_000;
+/// The inputs that a stream knows: the first, and the latest.
+pub(crate) const KNOWN_INPUTS: usize = 256;
+/// The latest rows of a stream that could not be read, and so may be mended in an input that is
+/// given again.
+pub(crate) const KNOWN_BAD_ROWS: usize = 10_000;
+/// The most columns that a message names.
+pub(crate) const LISTED_COLUMNS: usize = 12;
+/// The most warnings that a run gives. Its outcomes have the rest.
+pub(crate) const WARNINGS: usize = 10;
+/// The most meters of a fleet that a page draws.
+pub(crate) const DRAWN_METERS: usize = 12;

@@ -1,6 +1,6 @@
 //! A table row by row, in bounded memory.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::sync::OnceLock;
 
 use weigh::logic::Kind;
@@ -10,125 +10,15 @@ use crate::batch::{Batch, Record};
 use crate::cell::census::{self, Census};
 use crate::cell::missing::Missing;
 use crate::cell::{Declared, times};
-use crate::error::{quoted, setting};
+use crate::error::setting;
 use crate::format::{self, Blocks};
-use crate::names::{self, Names};
+use crate::names::Names;
+use crate::schema::Schema;
+use crate::tuning::SAMPLE_ROWS;
 use crate::{
-    ColumnSummary, DateOrder, Decimal, Error, Format, Layout, Options, Place, Result, Role, Row,
-    Source, Summary, limits,
+    ColumnSummary, DateOrder, Decimal, Format, Layout, Options, Place, Result, Role, Row, Source,
+    Summary, limits,
 };
-
-/// How many rows the kinds of the columns and the decimal mark are guessed from.
-pub(crate) const SAMPLE_ROWS: usize = 100;
-
-/// What is known of a file from its header and its first rows.
-pub(crate) struct Schema {
-    pub file: String,
-    pub layout: Layout,
-    pub names: Names,
-    /// What the caller or the file says of each column.
-    pub declared: Vec<Option<Declared>>,
-    /// The time zone of each column, for as many as the file declares.
-    zones: Vec<Option<String>>,
-    /// The headers as they were written, by their names without padding.
-    padded: BTreeMap<String, String>,
-    pub sample: Vec<Census>,
-    pub missing: Missing,
-    pub has_nulls: bool,
-    /// Unset until some number shows the mark.
-    pub decimal: OnceLock<Decimal>,
-    /// A row may stop after this many cells: the columns beyond have no names.
-    least_cells: usize,
-    /// The cells that most rows have. Empty ones beyond the header are in order only in such rows:
-    /// in any other, an unquoted separator has shifted the cells.
-    usual_cells: usize,
-}
-
-impl Schema {
-    pub fn error(&self, message: impl std::fmt::Display) -> Error {
-        Error::new(&self.file, message)
-    }
-
-    pub fn told(&self, message: Message) -> Error {
-        Error::told(&self.file, message)
-    }
-
-    pub fn width(&self) -> usize {
-        self.names.all().len()
-    }
-
-    /// Why `record` is no row of this table, if it is not.
-    #[inline]
-    pub fn fault(&self, record: Record) -> Option<Message> {
-        let (cells, width) = (record.len(), self.width());
-        if cells == width && record.bytes() <= limits::CELL_BYTES {
-            return None;
-        }
-        if let Some(column) = record
-            .cells()
-            .position(|cell| cell.len() > crate::limits::CELL_BYTES)
-        {
-            let (column, limit) = (column + 1, limits::CELL_BYTES >> 20);
-            let why = format!("cell {column} is longer than the limit of {limit} MiB");
-            return Some(Message::new(why));
-        }
-        let quote = "quote a cell that holds the separator";
-        let why = match record.cells().skip(width).find(|cell| !cell.is_empty()) {
-            Some(extra) => format!("so {} has no column; {quote}", quoted(extra)),
-            None if record.is_empty() => return None,
-            None if cells > width.max(self.usual_cells) => {
-                format!("so its cells may be shifted; {quote}")
-            }
-            None if cells < self.least_cells => {
-                let name = quoted(&self.names.all()[cells]);
-                format!("so column {name} has none; complete the row or remove it")
-            }
-            None => return None,
-        };
-        let plural = if cells == 1 { "" } else { "s" };
-        let message = Message::new(format!(
-            "{cells} cell{plural} where the header has {width}, {why}"
-        ));
-        let purpose = "if the file's layout was misjudged";
-        Some(
-            message
-                .with(setting("separator", ""))
-                .with(setting("header_line", purpose)),
-        )
-    }
-
-    /// Whether a cell is missing in a column of categories.
-    #[inline]
-    pub fn is_missing(&self, column: usize, cell: &str) -> bool {
-        match self.declared[column] {
-            Some(Declared::Nominal | Declared::Ordered) => self.missing.nominal(cell),
-            _ => self.missing.text(cell),
-        }
-    }
-
-    /// Overrides what the file declares, unless that is a stricter form of the same.
-    pub fn declare(&mut self, column: usize, declared: Declared) {
-        use Declared::{AsTyped, Categories, Nominal};
-        if !matches!(
-            (self.declared[column], declared),
-            (Some(Nominal), Categories | AsTyped)
-        ) {
-            self.declared[column] = Some(declared);
-        }
-    }
-
-    /// The mark of a number such as `1.234`, which contains `mark`, when nothing else settles it.
-    pub fn presume(&self, mark: Decimal) -> Option<Decimal> {
-        (mark == Decimal::Point && self.layout.separator != Some(';')).then_some(mark)
-    }
-
-    pub fn is_index(&self, column: usize) -> bool {
-        let unnamed = self.layout.header_line.is_some() && self.names.is_unnamed(column);
-        let blank = |c: usize| self.names.is_unnamed(c) && self.sample[c].kind().is_none();
-        unnamed && !blank(column) && (0..column).all(blank)
-            || self.layout.format != Format::Arrow && names::is_index(&self.names.all()[column])
-    }
-}
 
 /// Reads the rows of a table one at a time, in any format.
 ///
@@ -291,9 +181,7 @@ impl Reader {
     pub(crate) fn read_ahead_while(&mut self, mut passes: impl FnMut(Row) -> bool) -> Result<()> {
         let mut held = 0;
         for at in 0.. {
-            if held > crate::limits::LOOKAHEAD_BYTES
-                || at == self.ahead.len() && !self.read_ahead()?
-            {
+            if held > limits::LOOKAHEAD_BYTES || at == self.ahead.len() && !self.read_ahead()? {
                 return Ok(());
             }
             held += self.ahead[at].bytes();

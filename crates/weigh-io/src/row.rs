@@ -9,7 +9,7 @@ use crate::batch::Record;
 use crate::cell::Declared;
 use crate::cell::number::{self, Reading};
 use crate::error::{choice, listing, quoted, setting};
-use crate::reader::Schema;
+use crate::schema::Schema;
 use crate::{Error, Place, Result};
 
 /// A row from a [`Reader`](crate::Reader). Columns are given by their positions, from 0.

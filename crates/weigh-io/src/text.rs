@@ -9,12 +9,9 @@ use memchr::{memchr, memchr_iter, memchr2, memrchr};
 
 use crate::error::setting;
 use crate::source::Bytes;
+use crate::tuning::BLOCK_BYTES;
+use crate::tuning::GUESS_BYTES;
 use crate::{Error, Options, Result, Source, limits};
-
-/// Enough to make a read worth its system call, and little enough to stay in the cache.
-pub(crate) const BLOCK_BYTES: usize = 128 << 10;
-/// How much text chardetng is shown.
-const GUESS_BYTES: usize = 16 << 10;
 
 /// Whole lines, each ending in `\n`.
 #[derive(Default)]

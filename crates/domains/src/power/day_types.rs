@@ -8,8 +8,7 @@ use multiversion::multiversion;
 use super::day::{Day, HOURS};
 use super::slots::nearness;
 use super::tolerance::Tolerance;
-use super::tuning::COMPARED_DAYS;
-use super::tuning::REACH_FLOOR;
+use super::tuning::{COMPARED_DAYS, REACH_FLOOR};
 use super::weekday::Weekday;
 
 /// A sum of likenesses, and their number.

@@ -19,13 +19,13 @@ const KNOTS: [usize; 3] = [1, 4, 8];
 type Hinge = (Side, f32);
 
 /// The loads and temperatures of one hour of the day, on the days of one type.
-struct Cell {
+struct HourOfType {
     day_type: usize,
     hour: usize,
     points: Vec<(f32, f32)>,
 }
 
-impl Cell {
+impl HourOfType {
     fn minute(&self) -> f64 {
         60.0 * self.hour as f64 + 15.0
     }
@@ -50,7 +50,7 @@ impl Cell {
 
 /// A cell's weighted sums of squares and products around its means.
 struct Moments<'a> {
-    cell: &'a Cell,
+    cell: &'a HourOfType,
     weight: f64,
     squares: f64,
     /// For each hinge: the mean of its degrees, their squares, and their products with the loads.
@@ -58,7 +58,7 @@ struct Moments<'a> {
 }
 
 impl<'a> Moments<'a> {
-    fn of(cell: &'a Cell, weights: &[f64], hinges: &[Hinge]) -> Self {
+    fn of(cell: &'a HourOfType, weights: &[f64], hinges: &[Hinge]) -> Self {
         let weight: f64 = weights.iter().sum();
         let points = || {
             cell.points
@@ -171,7 +171,7 @@ fn regress<'a>(
 }
 
 /// One way to describe the weather's part.
-struct Description {
+struct Layout {
     chosen: Vec<usize>,
     /// The slopes that all types of day share, or those of each.
     slopes: Vec<Vec<f64>>,
@@ -180,14 +180,14 @@ struct Description {
 }
 
 /// The search for terms on one set of days.
-struct Search {
-    cells: Vec<Cell>,
+struct Regression {
+    cells: Vec<HourOfType>,
     hinges: Vec<Hinge>,
     day_types: usize,
     trials: f64,
 }
 
-impl Search {
+impl Regression {
     /// The terms of each type of day. Loads that are far from the `earlier` terms weigh less, so that
     /// spikes and odd days set no slope.
     fn terms(&self, earlier: &[Vec<Term>]) -> Option<Vec<Vec<Term>>> {
@@ -211,7 +211,7 @@ impl Search {
             Moments::of(cell, &weights, &self.hinges)
         };
         let cells: Vec<Moments> = self.cells.iter().zip(&deviations).map(moments).collect();
-        let least = |a: &Description, b: &Description| a.q.total_cmp(&b.q);
+        let least = |a: &Layout, b: &Layout| a.q.total_cmp(&b.q);
 
         // The balance points are placed with four knots, and only then is each layout tried.
         let all = 0..self.hinges.len();
@@ -258,7 +258,7 @@ impl Search {
         chosen: Vec<usize>,
         knots: usize,
         by_type: bool,
-    ) -> Description {
+    ) -> Layout {
         let fit = |kind: usize| {
             let cells = cells
                 .iter()
@@ -273,7 +273,7 @@ impl Search {
         let numbers = (slopes.len() * chosen.len() * knots) as f64;
         let description = numbers * self.trials.log2() / 2.0
             + chosen.len() as f64 * (self.hinges.len() as f64).log2();
-        Description {
+        Layout {
             chosen,
             slopes,
             q: description + self.trials * left.log2() / 2.0,
@@ -325,7 +325,7 @@ pub(super) fn terms(days: &[Day], types: &[Vec<usize>]) -> Vec<Vec<Term>> {
                 .iter()
                 .map(|&day| (days[day].hours()[hour], hourly[day][hour]));
             let points: Vec<_> = points.filter(|point| !point.1.is_nan()).collect();
-            (!points.is_empty()).then_some(Cell {
+            (!points.is_empty()).then_some(HourOfType {
                 day_type,
                 hour,
                 points,
@@ -352,7 +352,7 @@ pub(super) fn terms(days: &[Day], types: &[Vec<usize>]) -> Vec<Vec<Term>> {
         .map(|index| lowest + step * index as f32)
         .take_while(|&balance| balance <= highest);
     let hinges = balances.flat_map(|balance| [(Side::Below, balance), (Side::Above, balance)]);
-    let search = Search {
+    let search = Regression {
         cells,
         hinges: hinges.filter(|&hinge| acts_often(hinge)).collect(),
         day_types: types.len(),

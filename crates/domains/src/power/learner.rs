@@ -13,8 +13,7 @@ use super::reading::Reading;
 use super::settings::Settings;
 use super::summary::Summary;
 use super::track::{Tested, Track};
-use super::tuning::{DAYS_BETWEEN_FITS, WINDOW_DAYS};
-use super::tuning::{DAYS_TO_JUDGE, HALF_LIVES};
+use super::tuning::{DAYS_BETWEEN_FITS, DAYS_TO_JUDGE, HALF_LIVES, WINDOW_DAYS};
 use super::watch::Watch;
 
 const WEEK: usize = 7;

@@ -8,7 +8,6 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use super::curve::rounded;
 use super::day::{Day, HOURS};
 use super::median::median;
 use super::profile::Profile;
@@ -156,10 +155,7 @@ impl Hourly {
         Shift {
             start: after[0].0,
             hours: (6 * run.len() <= 5 * HOURS).then_some(hours),
-            excess: rounded(
-                f64::from(run.map(at).sum::<f32>()) * self.readings_an_hour,
-                3,
-            ),
+            excess: f64::from(run.map(at).sum::<f32>()) * self.readings_an_hour,
         }
     }
 }

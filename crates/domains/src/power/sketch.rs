@@ -3,8 +3,7 @@
 use super::curve::{Curve, Knot, rounded};
 use super::reading::Reading;
 use super::slots::{Pull, Slots};
-use super::tuning::REACH_FLOOR;
-use super::tuning::RELEVEL_SWEEPS;
+use super::tuning::{REACH_FLOOR, RELEVEL_SWEEPS};
 
 /// A knot on a slot, at a level in the slots' unit.
 #[derive(Clone, Copy, Debug)]

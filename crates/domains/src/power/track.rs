@@ -6,8 +6,7 @@ use serde::Serialize;
 
 use super::fortnights::Fortnights;
 use super::settings::Settings;
-use super::tuning::FORTNIGHT;
-use super::tuning::RECENT_DAYS;
+use super::tuning::{FORTNIGHT, RECENT_DAYS};
 
 /// One day's test.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]

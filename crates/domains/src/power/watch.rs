@@ -8,7 +8,7 @@ use super::day::{Day, Departure};
 use super::limits::LISTED_FLAGS;
 use super::median::median;
 use super::profile::Profile;
-use super::shifts::{Hourly, Hours, Shift};
+use super::shifts::{Hourly, Hours};
 use super::term::{Side, Term};
 use super::tuning::{
     DAYS_TO_JUDGE, DAYS_TO_LAST, MILDER_WEATHER, NEW_WEATHER, OUT_OF_SEASON, PEAK_SEASON_KEPT,
@@ -16,13 +16,18 @@ use super::tuning::{
 };
 use super::weekday::Weekday;
 
+/// Each load of a day, with what the profile gives for the day of the week that it `counts_as`.
+fn beside(day: &Day, profile: &Profile, counts_as: Weekday) -> impl Iterator<Item = (f64, f64)> {
+    let mut expect = profile.sweep(counts_as);
+    let points = day.points().enumerate();
+    points.map(move |(slot, (minute, load))| (load, expect(minute, day.temperature(slot))))
+}
+
 /// How a day differs from what the profile gives for the day of the week that it `counts_as`.
 pub(super) fn departure(day: &Day, profile: &Profile, counts_as: Weekday) -> Departure {
     let share = |part: f64, whole: f64| if whole > 0.0 { part / whole } else { 0.0 };
-    let mut expect = profile.sweep(counts_as);
     let (mut distance, mut measured, mut expected) = (0.0, 0.0, 0.0);
-    for (slot, (minute, load)) in day.points().enumerate() {
-        let level = expect(minute, day.temperature(slot));
+    for (load, level) in beside(day, profile, counts_as) {
         distance += share((load - level).abs(), load.abs().max(level.abs())).min(1.0);
         measured += load.abs();
         expected += level.abs();
@@ -33,16 +38,10 @@ pub(super) fn departure(day: &Day, profile: &Profile, counts_as: Weekday) -> Dep
     }
 }
 
-/// By how much a day's readings add up to more than the profile's, beyond the `usual` excess of
-/// this meter's days.
-fn excess_load(day: &Day, profile: &Profile, usual: f32) -> f64 {
-    let mut expect = profile.sweep(profile.weekday(day.date, day.holiday));
-    let allowance = f64::from((2.0 + usual) / (2.0 - usual).max(0.1));
-    let gap = |(slot, (minute, load)): (usize, (f64, f64))| {
-        load.abs() - allowance * expect(minute, day.temperature(slot)).abs()
-    };
-    let gaps: f64 = day.points().enumerate().map(gap).sum();
-    rounded(gaps * f64::from(day.readings) / day.loads.len() as f64, 3)
+/// The mean over a day of a `gap` between each load and the profile's.
+fn mean_gap(day: &Day, profile: &Profile, gap: impl Fn((f64, f64)) -> f64) -> f64 {
+    let loads = beside(day, profile, profile.weekday(day.date, day.holiday));
+    loads.map(gap).sum::<f64>() / day.loads.len() as f64
 }
 
 /// How a day, or the days after a change, stood out.
@@ -130,43 +129,36 @@ fn has_half_its_loads(day: &Day, days: &[Day]) -> bool {
     2.0 * day.loads.len() as f32 >= median(&mut sizes).unwrap_or(0.0)
 }
 
-/// The temperature of a day, and the range of nearly all days before its week.
-fn weather_beside_earlier(days: &[Day], index: usize) -> Option<(f32, [f32; 2])> {
+/// What is allowed to a day that was hotter or colder than nearly all days before its week: the
+/// share by which it may be higher, and the load by which it may be lower.
+///
+/// The profile cannot know what such weather adds. Nor does it know in winter where the heating
+/// stops, so its slope may go on.
+fn for_new_weather(days: &[Day], index: usize, profile: &Profile) -> (f32, f32) {
     let earlier = &days[..index.saturating_sub(6).max(DAYS_TO_JUDGE / 2)];
     let mut known: Vec<f32> = earlier.iter().filter_map(Day::mean_temperature).collect();
     known.sort_by(f32::total_cmp);
-    let last = known.len().checked_sub(1)?;
-    Some((
-        days[index].mean_temperature()?,
-        [known[last / 10], known[last - last / 10]],
-    ))
-}
-
-/// The share by which a day's load may be higher because it was hotter or colder than the earlier
-/// days, so that the profile cannot know what such weather adds.
-fn for_new_weather(days: &[Day], index: usize) -> f32 {
-    weather_beside_earlier(days, index).map_or(0.0, |(temperature, [cold, hot])| {
-        NEW_WEATHER * (cold - temperature).max(temperature - hot).max(0.0) / (hot - cold).max(1.0)
-    })
-}
-
-/// The load by which a day may be lower because it was milder than the earlier days. In winter a
-/// profile cannot know the temperature at which the heating stops, so its slope may go on.
-fn for_milder_weather(days: &[Day], index: usize, profile: &Profile) -> f32 {
-    let Some((temperature, [cold, hot])) = weather_beside_earlier(days, index) else {
-        return 0.0;
-    };
     let day = &days[index];
-    let fall = |term: &Term| {
-        let milder = match term.side {
-            Side::Below => temperature - hot,
-            Side::Above => cold - temperature,
-        };
-        let slopes = day.points().map(|(minute, _)| term.per_degree.at(minute));
-        milder.max(0.0) * slopes.sum::<f64>() as f32 / day.loads.len() as f32
+    let Some((temperature, last)) = day.mean_temperature().zip(known.len().checked_sub(1)) else {
+        return (0.0, 0.0);
     };
-    let kind = profile.type_of(profile.weekday(day.date, day.holiday));
-    MILDER_WEATHER * kind.weather.iter().map(fall).sum::<f32>()
+    let (cold, hot) = (known[last / 10], known[last - last / 10]);
+    let (colder, hotter) = ((cold - temperature).max(0.0), (temperature - hot).max(0.0));
+    let fall = |term: &Term| {
+        let slopes = day.points().map(|(minute, _)| term.per_degree.at(minute));
+        let slope = slopes.sum::<f64>() as f32 / day.loads.len() as f32;
+        slope
+            * if term.side == Side::Below {
+                hotter
+            } else {
+                colder
+            }
+    };
+    let terms = &profile
+        .type_of(profile.weekday(day.date, day.holiday))
+        .weather;
+    let higher = NEW_WEATHER * colder.max(hotter) / (hot - cold).max(1.0);
+    (higher, MILDER_WEATHER * terms.iter().map(fall).sum::<f32>())
 }
 
 /// The median over `days` of the size of their mean load.
@@ -175,15 +167,6 @@ fn usual_load(days: &[Day]) -> f32 {
         days.iter().map(|day| day.mean.abs() as f32),
     ))
     .unwrap_or(0.0)
-}
-
-/// The mean distance of a day's loads from the profile, in the meter's units.
-fn mean_miss(day: &Day, profile: &Profile) -> f32 {
-    let mut expect = profile.sweep(profile.weekday(day.date, day.holiday));
-    let miss = |(slot, (minute, load)): (usize, (f64, f64))| {
-        (load - expect(minute, day.temperature(slot))).abs()
-    };
-    (day.points().enumerate().map(miss).sum::<f64>() / day.loads.len() as f64) as f32
 }
 
 impl Watch {
@@ -211,57 +194,57 @@ impl Watch {
             return;
         }
         self.peak = (PEAK_SEASON_KEPT * self.peak).max(usual_load(days));
-        let unjudged: Vec<usize> = (0..days.len())
-            .filter(|&day| days[day].departure.is_none())
-            .collect();
-        for &index in &unjudged {
-            let day = &mut days[index];
-            day.departure = Some(departure(
-                day,
-                profile,
-                profile.weekday(day.date, day.holiday),
-            ));
+        let mut unjudged = Vec::new();
+        for (index, day) in days
+            .iter_mut()
+            .enumerate()
+            .filter(|(_, day)| day.departure.is_none())
+        {
+            let departure = departure(day, profile, profile.weekday(day.date, day.holiday));
+            day.departure = Some(departure);
+            unjudged.push((index, departure));
         }
         // What stays within the tolerance is never unusual, however steady the meter.
         let least = profile.tolerance.get() as f32;
         let distances = Usual::of(days, |day| day.distance);
         let excesses = Usual::of(days, |day| day.excess);
-        for index in unjudged {
-            let Some(departure) = days[index].departure else {
-                continue;
-            };
+        for (index, departure) in unjudged {
             let excess = departure.excess - excesses.middle;
             let is_far = |allowance: f32| {
                 distances.is_far(departure.distance - distances.middle - allowance, least)
                     || excesses.is_far(excess.abs() - allowance, least)
             };
-            let far = is_far(0.0) && (excess < 0.0 || is_far(for_new_weather(days, index)));
-            let matters = || {
-                let milder = if excess < 0.0 {
-                    for_milder_weather(days, index, profile)
-                } else {
-                    0.0
-                };
-                mean_miss(&days[index], profile) >= milder + SHARE_OF_PEAK * self.least_load(days)
+            if !is_far(0.0) || !has_half_its_loads(&days[index], days) {
+                continue;
+            }
+            let (higher, lower) = for_new_weather(days, index, profile);
+            let (share, load) = if excess < 0.0 {
+                (0.0, lower)
+            } else {
+                (higher, 0.0)
             };
-            if far && matters() && has_half_its_loads(&days[index], days) {
-                let day = &mut days[index];
-                let kind = match excess {
+            let miss = mean_gap(&days[index], profile, |(load, level)| (load - level).abs());
+            if !is_far(share) || (miss as f32) < load + SHARE_OF_PEAK * self.least_load(days) {
+                continue;
+            }
+            let day = &mut days[index];
+            day.unusual = true;
+            // Only what is beyond the usual excess of this meter's days counts.
+            let usual = f64::from((2.0 + excesses.middle) / (2.0 - excesses.middle).max(0.1));
+            let gap = mean_gap(day, profile, |(load, level)| {
+                load.abs() - usual * level.abs()
+            });
+            let flag = Flag {
+                date: day.date,
+                kind: match excess {
                     _ if excess > least => Oddity::Higher,
                     _ if excess < -least => Oddity::Lower,
                     _ => Oddity::Shape,
-                };
-                day.unusual = true;
-                list(
-                    &mut self.unusual,
-                    Flag {
-                        date: day.date,
-                        kind,
-                        excess: Some(excess_load(day, profile, excesses.middle)),
-                        hours: None,
-                    },
-                );
-            }
+                },
+                excess: Some(rounded(gap * f64::from(day.readings), 3)),
+                hours: None,
+            };
+            list(&mut self.unusual, flag);
         }
     }
 
@@ -274,44 +257,37 @@ impl Watch {
         by_hour: bool,
     ) -> bool {
         let start = start_of_unusual_days(days);
-        let shift = (start.is_some() || by_hour)
-            .then(|| self.shift(days, profile))
-            .flatten();
+        let hourly = (start.is_some() || by_hour).then(|| Hourly::of(days, profile));
+        let tolerance = profile.tolerance.get() as f32;
+        let shift =
+            (hourly.flatten()).and_then(|it| it.lasting_shift(tolerance, self.least_load(days)));
         let Some(start) = start.or(shift.as_ref().map(|shift| shift.start)) else {
             return false;
         };
         let shift = shift.filter(|shift| shift.start.abs_diff(start) < DAYS_TO_JUDGE / 2);
         let date = days[start].date;
-        let since = self
-            .unusual
-            .split_off(self.unusual.partition_point(|flag| flag.date < date));
-        let most = |kind| 2 * since.iter().filter(|flag| flag.kind == kind).count() > since.len();
+        let earlier = self.unusual.partition_point(|flag| flag.date < date);
+        let since = self.unusual.split_off(earlier);
+        let is_most =
+            |&kind: &Oddity| 2 * since.iter().filter(|it| it.kind == kind).count() > since.len();
         let total: Option<f64> = since.iter().map(|flag| flag.excess).sum();
-        let change = match shift {
-            Some(Shift { hours, excess, .. })
-                if since.len() < DAYS_TO_LAST
-                    || hours.is_some() && is_mostly(excess, total, since.len()) =>
-            {
-                Flag {
-                    date,
-                    kind: if excess > 0.0 {
-                        Oddity::Higher
-                    } else {
-                        Oddity::Lower
-                    },
-                    excess: Some(excess),
-                    hours,
-                }
-            }
-            _ => Flag {
-                date,
-                kind: [Oddity::Higher, Oddity::Lower]
-                    .into_iter()
-                    .find(|&kind| most(kind))
-                    .unwrap_or(Oddity::Shape),
-                excess: total.map(|total| rounded(total / since.len().max(1) as f64, 3)),
-                hours: None,
-            },
+        let excess = total.map(|total| total / since.len().max(1) as f64);
+        // Where whole days stood out, the hours must account for most of that.
+        let shift = shift.filter(|shift| {
+            let is_near = |mean: f64| (mean - shift.excess).abs() < shift.excess.abs() / 3.0;
+            since.len() < DAYS_TO_LAST || excess.is_some_and(is_near)
+        });
+        let kind = match &shift {
+            Some(shift) if shift.excess > 0.0 => Some(Oddity::Higher),
+            Some(_) => Some(Oddity::Lower),
+            None => [Oddity::Higher, Oddity::Lower].into_iter().find(is_most),
+        };
+        let excess = shift.as_ref().map(|shift| shift.excess).or(excess);
+        let change = Flag {
+            date,
+            kind: kind.unwrap_or(Oddity::Shape),
+            excess: excess.map(|excess| rounded(excess, 3)),
+            hours: shift.and_then(|shift| shift.hours),
         };
         list(&mut self.changes, change);
         days.drain(..start);
@@ -320,16 +296,6 @@ impl Watch {
         }
         true
     }
-
-    fn shift(&self, days: &[Day], profile: &Profile) -> Option<Shift> {
-        let hourly = Hourly::of(days, profile)?;
-        hourly.lasting_shift(profile.tolerance.get() as f32, self.least_load(days))
-    }
-}
-
-/// Whether the `excess` of some hours is most of that of so many unusual `days`, which have this `total`.
-fn is_mostly(excess: f64, total: Option<f64>, days: usize) -> bool {
-    total.is_some_and(|total| (total / days as f64 - excess).abs() < excess.abs() / 3.0)
 }
 
 /// The index of the day from which most days have been unusual, if enough have.

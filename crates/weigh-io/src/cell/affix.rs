@@ -6,6 +6,7 @@ use std::fmt;
 use foldhash::HashSet;
 
 use super::number::{CURRENCIES, GROUP_MARKS, MINUSES, Reading, before_minus};
+use crate::tuning::{LEAST_JOINED_NUMBERS, LEAST_NUMBERS};
 
 /// Currencies that are written before the number and have no sign of their own.
 const CURRENCY_WORDS: [&str; 12] = [
@@ -13,10 +14,6 @@ const CURRENCY_WORDS: [&str; 12] = [
 ];
 /// After these, a bare number in the same column would be on another scale.
 const MULTIPLES: [&str; 6] = ["k", "m", "b", "bn", "mn", "million"];
-/// The different numbers that it takes to tell `36 months` from the name of a category.
-const LEAST_NUMBERS: usize = 3;
-/// The same where no space sets the letters off, as in `4G`.
-const LEAST_JOINED_NUMBERS: usize = 6;
 
 /// What stands before and after each number.
 #[derive(Clone, Debug, PartialEq, Eq)]

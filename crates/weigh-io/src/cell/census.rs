@@ -8,9 +8,7 @@ use super::affix::Affix;
 use super::missing::{self, Missing};
 use super::number::{self, Reading};
 use crate::Decimal;
-
-/// Up to this many distinct numbers may be the names of categories, as in `1`, `2`, `3`, `4+`.
-const FEW: usize = 12;
+use crate::tuning::FEW_NUMBERS;
 
 /// Counts of the cells of a column, by what they could be.
 #[derive(Clone, Debug, Default)]
@@ -99,7 +97,7 @@ impl Census {
                 census.ornate += count * usize::from(text.parse::<f64>().is_err());
                 census.signed += count * usize::from(symbol.is_some());
             }
-            if census.distinct.len() <= FEW {
+            if census.distinct.len() <= FEW_NUMBERS {
                 let value = number::parse(text, Decimal::Point);
                 let value = value.or_else(|| number::parse(text, Decimal::Comma));
                 let bits = value.unwrap_or_default().to_bits();
@@ -124,7 +122,7 @@ impl Census {
 
     /// Whether it has more different numbers than are likely to name categories.
     pub fn has_many_numbers(&self) -> bool {
-        self.distinct.len() > FEW
+        self.distinct.len() > FEW_NUMBERS
     }
 
     /// The cells that are numbers with one mark or the other.

@@ -5,9 +5,7 @@ use weigh::logic::{Field, Model, Reading, Table, Values, spelling};
 use weigh::remedy::Message;
 
 use crate::error::{quoted, some_of};
-
-/// In fewer rows, a category may well be absent.
-const TELLING_ROWS: usize = 100;
+use crate::tuning::TELLING_ROWS;
 
 /// Notes on the categories of `table` that look unlike those of `model`. Such a difference is more
 /// likely a change of coding than of the data.

@@ -14,10 +14,9 @@ use super::missing::Missing;
 use super::times::{self, Times};
 use super::{number, order, spellings};
 use crate::error::{listing, quoted};
+use crate::tuning::MOST_RESPELT_IN_A_STREAM;
 use crate::{Decimal, Options, Summary};
 
-/// A column with more different texts than this is no list of categories, and is taken as typed.
-const MOST_RESPELT: usize = 256;
 /// What a stream reads of a date. The date itself is no use, since every later row lies beyond it,
 /// and its month or day would stand in for it within the rows that a stream keeps.
 const PARTS: [Reading; 2] = [Reading::Weekday, Reading::Hour];
@@ -312,7 +311,7 @@ impl Named<'_, '_> {
 }
 
 fn category<'a>(cell: Cell<'a>, known: &[String], keep_case: bool) -> Slot<'a> {
-    let known = if known.len() <= MOST_RESPELT {
+    let known = if known.len() <= MOST_RESPELT_IN_A_STREAM {
         known
     } else {
         &[]

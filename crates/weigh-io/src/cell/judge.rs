@@ -4,10 +4,9 @@ use foldhash::HashSet;
 use weigh::learner_schema::compare::Tolerance;
 use weigh::logic::{Cell, spelling};
 
-use super::spellings::{Habits, Likeness, SHORT};
-
-/// The most short true values that are remembered.
-const REMEMBERED: usize = 10_000;
+use super::spellings::{Habits, Likeness};
+use crate::limits::SHORT_TRUTHS;
+use crate::tuning::SHORT_WORD;
 
 /// Says of each prediction whether it is the true value, in any spelling.
 ///
@@ -44,8 +43,8 @@ impl Judge {
             Cell::Number(_) => self.habits.see("2"),
             Cell::Text(text) => {
                 self.habits.see(text);
-                let is_short = text.chars().nth(SHORT).is_none() || text.starts_with('0');
-                let has_room = self.short_truths.len() < REMEMBERED;
+                let is_short = text.chars().nth(SHORT_WORD).is_none() || text.starts_with('0');
+                let has_room = self.short_truths.len() < SHORT_TRUTHS;
                 if is_short && has_room && !self.short_truths.contains(text) {
                     self.short_truths.insert(text.into());
                 }

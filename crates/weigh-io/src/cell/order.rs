@@ -5,9 +5,7 @@ use weigh::remedy::Message;
 use super::stamp::{self, ORDERS};
 use crate::DateOrder::{self, DayFirst, MonthFirst, YearFirst};
 use crate::error::{quoted, switch};
-
-/// Dates of two-digit parts have their year at the end that takes so many times fewer values.
-const FEWER_YEARS: u32 = 13;
+use crate::tuning::FEWER_YEARS;
 
 /// What the dates so far show.
 #[derive(Clone, Debug, Default)]

@@ -10,9 +10,8 @@ use weigh::logic::spelling;
 use weigh::remedy::Message;
 
 use crate::error::{quoted, some_of, switch};
+use crate::tuning::SHORT_WORD;
 
-/// Case may be all that tells words apart if they have at most this many letters, as in `hId`.
-pub(super) const SHORT: usize = 4;
 /// The letters that stand for words: yes, no, true, false, male and female.
 const INITIALS: &[u8] = b"yntfm";
 
@@ -87,11 +86,11 @@ impl Habits {
 
     /// Whether `text` is a letter among letters, a genotype such as `Aa`, or cased like `hId`.
     fn case_may_count(self, text: &str) -> bool {
-        let letters: Vec<char> = text.chars().take(SHORT + 1).collect();
+        let letters: Vec<char> = text.chars().take(SHORT_WORD + 1).collect();
         match letters[..] {
             [letter] => self.letters || !letter.is_ascii(),
             [a, b] if a.eq_ignore_ascii_case(&b) => true,
-            [_, ref rest @ ..] if letters.len() <= SHORT => {
+            [_, ref rest @ ..] if letters.len() <= SHORT_WORD => {
                 rest.iter().any(|letter| letter.is_uppercase()) && text.contains(char::is_lowercase)
             }
             _ => false,
@@ -141,7 +140,7 @@ impl Grouping {
         // Where a long word comes in two cases, people typed the column, and case means nothing.
         let is_typed = groups.iter().any(|group| {
             let word = texts[group[0]].0;
-            word.chars().filter(|letter| letter.is_alphabetic()).count() > SHORT
+            word.chars().filter(|letter| letter.is_alphabetic()).count() > SHORT_WORD
         });
         for group in &mut groups {
             group.sort_by_key(|&place| Reverse(texts[place].1));

@@ -8,6 +8,7 @@ use jiff::tz::Offset;
 use weigh::logic::time::WEEKDAYS;
 
 use crate::DateOrder;
+use crate::tuning::LAST_SHORT_YEAR;
 
 /// A moment as a file gives it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,8 +24,6 @@ pub(crate) const ORDERS: [DateOrder; 3] = [
     DateOrder::MonthFirst,
     DateOrder::YearFirst,
 ];
-/// A year of two digits is one of the hundred that end with this one.
-const LAST_SHORT_YEAR: i16 = 2039;
 /// What stands between the start and the end of an interval.
 const UNTIL: [&str; 4] = [" to ", " - ", "–", "/"];
 

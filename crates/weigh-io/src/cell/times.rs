@@ -9,17 +9,13 @@ use weigh::remedy::Message;
 use super::stamp;
 use crate::DateOrder;
 use crate::error::quoted;
-
-/// How many of a column's different texts show what it holds.
-const SAMPLE: usize = 100;
-/// Fewer different texts such as `2d` and `3d` are taken for categories.
-const LEAST_DURATIONS: usize = 13;
+use crate::tuning::{LEAST_DURATIONS, SAMPLE_TEXTS};
 
 type Test<'a> = &'a dyn Fn(&str) -> bool;
 
 /// What most of these different texts are, if that is dates, times of day or durations.
 pub(crate) fn meaning<'a>(texts: impl Iterator<Item = &'a str>) -> Option<Meaning> {
-    let texts: Vec<&str> = texts.take(SAMPLE).collect();
+    let texts: Vec<&str> = texts.take(SAMPLE_TEXTS).collect();
     let is_duration = |text: &str| {
         let is_plain = match text.contains(':') {
             true => has_minutes(text),

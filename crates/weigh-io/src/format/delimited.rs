@@ -7,14 +7,12 @@ use memchr::{memchr_iter, memmem};
 use super::header::{self, Heading};
 use super::{Block, Blocks, Opened};
 use crate::batch::Batch;
-use crate::text::{BLOCK_BYTES, Passage, Text};
+use crate::text::{Passage, Text};
+use crate::tuning::BLOCK_BYTES;
+use crate::tuning::{SAMPLE_LINES, TITLE_LINES};
 use crate::{Error, Format, Header, Options, Result, limits};
 
 const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
-/// How many lines the sniffer is shown.
-const SAMPLE_LINES: usize = 40;
-/// How far down an empty line may end a title.
-const TITLE_LINES: usize = 12;
 
 struct Delimited {
     text: Text,

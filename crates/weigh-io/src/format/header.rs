@@ -7,10 +7,8 @@ use crate::cell::missing::Missing;
 use crate::cell::number::Reading;
 use crate::cell::stamp;
 use crate::error::{choice, quoted, some_of, switch};
+use crate::tuning::{HEADER_SAMPLE_ROWS, LEAST_ROWS_BELOW_UNITS};
 use crate::{Error, Header, Result};
-
-/// How many rows are looked at.
-const SAMPLE_ROWS: usize = 100;
 
 /// The names of the columns.
 pub(super) struct Heading {
@@ -28,7 +26,7 @@ pub(super) fn take(file: &str, batch: &mut Batch, header: Header) -> Result<Head
         .records()
         .enumerate()
         .filter(|(_, row)| !row.is_empty());
-    let (indices, rows): (Vec<usize>, Vec<Record>) = rows.take(SAMPLE_ROWS).unzip();
+    let (indices, rows): (Vec<usize>, Vec<Record>) = rows.take(HEADER_SAMPLE_ROWS).unzip();
     let Some(first) = rows.first() else {
         return Err(Error::new(file, "it is empty, so there are no rows"));
     };
@@ -83,7 +81,6 @@ pub(super) fn take(file: &str, batch: &mut Batch, header: Header) -> Result<Head
 
 /// Whether `row` has words above columns of values, and nothing that the rows `below` it have.
 fn are_units(row: Record, below: &[Record]) -> bool {
-    const LEAST_ROWS: usize = 3;
     let is_blank = |cell: &str| Missing::default().number(cell);
     let words = || row.cells().enumerate().filter(|(_, cell)| !is_blank(cell));
     let cells = |column| below.iter().map(move |other| other.cell(column));
@@ -93,7 +90,7 @@ fn are_units(row: Record, below: &[Record]) -> bool {
     // A dash is the unit of a plain number.
     let is_dash = |(column, cell)| cell == "-" && holds_values(column);
     let has_dashes = row.len() > 1 && row.cells().enumerate().any(is_dash);
-    below.len() >= LEAST_ROWS
+    below.len() >= LEAST_ROWS_BELOW_UNITS
         && words().all(|(column, word)| !is_value(word) && cells(column).all(|cell| cell != word))
         && (words().any(|(column, _)| holds_values(column)) || has_dashes && words().count() == 0)
 }

@@ -11,11 +11,9 @@ use serde_json::Value;
 
 use super::{Block, Blocks, Opened, block_of_lines, too_wide};
 use crate::error::quoted;
+use crate::limits::NESTED_NAME_BYTES;
 use crate::text::{Lines, Passage, Text};
 use crate::{Format, Options, Result, Source, limits};
-
-/// The longest name that keys within keys may add up to.
-const NAME_BYTES: usize = 1000;
 
 struct JsonLines {
     lines: Lines,
@@ -205,7 +203,7 @@ impl<'de> Visitor<'de> for Walk<'_, '_> {
 
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> std::result::Result<(), A::Error> {
         let Self { name, sink } = self;
-        if name.len() > NAME_BYTES {
+        if name.len() > NESTED_NAME_BYTES {
             return Err(serde::de::Error::custom(
                 "the keys around an object are too long",
             ));

@@ -15,7 +15,8 @@ use weigh::remedy::Message;
 
 use crate::batch::Batch;
 use crate::cell::Declared;
-use crate::text::{BLOCK_BYTES, Lines, Passage, Text};
+use crate::text::{Lines, Passage, Text};
+use crate::tuning::BLOCK_BYTES;
 use crate::{Error, Format, Layout, Options, Result, Source, limits};
 
 /// The first bytes of formats that are not read, and what to do with such a file.

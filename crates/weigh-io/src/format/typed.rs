@@ -10,12 +10,11 @@ use crate::batch::Batch;
 use crate::cell::extension::Extension;
 use crate::cell::{Declared, arrow};
 use crate::source::Batches;
+use crate::tuning::BLOCK_CELLS;
 use crate::{Error, Format, Result, limits};
 
 /// The key of a field's metadata that has its name with the padding that it has lost.
 pub(super) const HEADER: &str = "weigh:header";
-/// How many cells make a block of rows.
-const BLOCK_CELLS: usize = 1 << 15;
 
 /// Stretches of rows, each as an array for each column that was asked for.
 pub(crate) type Stretches = Box<dyn Iterator<Item = Result<Vec<ArrayRef>>> + Send>;

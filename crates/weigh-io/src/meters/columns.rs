@@ -43,7 +43,7 @@ pub struct Columns {
 }
 
 /// Those columns in one table.
-pub(super) struct Places {
+pub(super) struct FoundColumns {
     pub(super) clock: Clock,
     pub(super) value: Option<usize>,
     pub(super) meter: Option<usize>,
@@ -53,7 +53,7 @@ pub(super) struct Places {
     code: Option<f64>,
 }
 
-impl Places {
+impl FoundColumns {
     pub(super) fn find(reader: &mut Reader, columns: &Columns) -> Result<Self> {
         let place =
             |name: &Option<String>| name.as_deref().map(|name| reader.column(name)).transpose();

@@ -8,7 +8,7 @@ use weigh::figures::{counted, number};
 use weigh::power::{Forecast, Profile, Reading};
 use weigh::remedy::Message;
 
-use super::columns::{Columns, Places};
+use super::columns::{Columns, FoundColumns};
 use super::zone::WallClock;
 use crate::error::setting;
 use crate::saved::SavedProfiles;
@@ -39,7 +39,7 @@ impl Rows {
 pub struct Forecasts<'a> {
     saved: &'a SavedProfiles,
     reader: Reader,
-    places: Places,
+    places: FoundColumns,
     clock: WallClock,
     /// Each meter's latest temperature, with its time.
     temperatures: HashMap<&'a str, (DateTime, f32)>,
@@ -93,7 +93,7 @@ impl<'a> Forecasts<'a> {
         Ok(Self {
             saved,
             clock: clock.map_err(|why| Error::new("", why).of_settings())?,
-            places: Places::find(&mut reader, &found)?,
+            places: FoundColumns::find(&mut reader, &found)?,
             reader,
             temperatures: HashMap::new(),
             unanswered: Rows::default(),

@@ -4,9 +4,11 @@ use jiff::SignedDuration;
 use jiff::civil::Time;
 use weigh::logic::Kind;
 
-use super::columns::Places;
+use super::columns::FoundColumns;
 use crate::cell::stamp;
 use crate::error::{quoted, setting, some_of};
+use crate::limits::LISTED_COLUMNS;
+use crate::tuning::LEAST_TIMES;
 use crate::{Error, Reader, Result};
 
 /// Among several numeric columns, one with just such a name is the load.
@@ -20,10 +22,6 @@ const LOAD_NAMES: [&str; 8] = [
     "kw",
     "kwh",
 ];
-/// The most columns that a message names.
-const LISTED: usize = 12;
-/// So many columns that are named for times of day make each row a day.
-const LEAST_TIMES: usize = 4;
 /// So many numbered columns are the intervals of a day.
 const INTERVALS: [usize; 5] = [24, 48, 96, 144, 288];
 const DAY: SignedDuration = SignedDuration::from_hours(24);
@@ -32,7 +30,7 @@ const DAY: SignedDuration = SignedDuration::from_hours(24);
 pub(super) type Load = (usize, SignedDuration);
 
 /// The columns of loads, if only one reading of the header is possible.
-pub(super) fn find(reader: &Reader, places: &Places) -> Result<Vec<Load>> {
+pub(super) fn find(reader: &Reader, places: &FoundColumns) -> Result<Vec<Load>> {
     if let Some(column) = places.value {
         return Ok(vec![(column, SignedDuration::ZERO)]);
     }
@@ -66,7 +64,10 @@ pub(super) fn find(reader: &Reader, places: &Places) -> Result<Vec<Load>> {
             "there is no column of loads beside the time",
         )),
         _ => {
-            let listed = some_of(columns.iter().map(|&column| quoted(&names[column])), LISTED);
+            let listed = some_of(
+                columns.iter().map(|&column| quoted(&names[column])),
+                LISTED_COLUMNS,
+            );
             let remedy = setting("value", &format!("with one of {listed}"));
             Err(Error::new(reader.file(), "several columns may hold the load").with(remedy))
         }

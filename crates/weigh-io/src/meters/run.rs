@@ -10,20 +10,15 @@ use weigh::power::{
 use weigh::remedy::Message;
 use weigh::wording::{Document, Medium};
 
-use super::columns::{Columns, Places};
+use super::columns::{Columns, FoundColumns};
 use super::job::Job;
 use super::loads::{self, Load};
 use super::zone::WallClock;
 use crate::error::{choice, quoted, switch};
+use crate::limits::{DRAWN_METERS, WARNINGS};
 use crate::saved::{FleetState, Habits, Head, SavedProfiles};
+use crate::tuning::ROWS_BETWEEN_CALLS;
 use crate::{Error, Reader, Result, Row, Source, Stamp, Summary, message_of};
-
-/// The rows between two calls of an observer.
-const ROWS_BETWEEN_CALLS: usize = 1 << 12;
-/// The most warnings that a run gives. Its outcomes have the rest.
-const WARNINGS: usize = 10;
-/// The page of a fleet draws so many of its meters.
-const DRAWN_METERS: usize = 12;
 
 /// How a table of readings was read.
 #[derive(Clone, Debug, Serialize)]
@@ -69,16 +64,9 @@ impl Read {
     }
 }
 
-fn refused(error: power::Error) -> Error {
-    Error::new("", error)
-}
-
-/// Why a pass over a table failed: for the table's sake, or for the fleet's.
-struct Failed(Error);
-
-impl From<power::Error> for Failed {
+impl From<power::Error> for Error {
     fn from(error: power::Error) -> Self {
-        Self(refused(error))
+        Self::new("", error)
     }
 }
 
@@ -92,7 +80,7 @@ fn feed(
     let file = reader.file().to_owned();
     let mut clock = WallClock::new(columns.time_zone.as_deref())
         .map_err(|why| Error::new("", why).of_settings())?;
-    let mut places = Places::find(&mut reader, columns)?;
+    let mut places = FoundColumns::find(&mut reader, columns)?;
     let loads = loads::find(&reader, &places)?;
     let mut readings = Vec::with_capacity(loads.len());
     while let Some(row) = reader.next_row()? {
@@ -106,11 +94,10 @@ fn feed(
         match read.and(meter.clone()) {
             Ok(meter) => readings
                 .iter()
-                .try_for_each(|&reading| intake.push(meter, reading))
-                .map_err(refused)?,
-            Err(error) if places.meter.is_some() => intake
-                .fail(meter.unwrap_or(""), message_of(&error))
-                .map_err(refused)?,
+                .try_for_each(|&reading| intake.push(meter, reading))?,
+            Err(error) if places.meter.is_some() => {
+                intake.fail(meter.unwrap_or(""), message_of(&error))?
+            }
             Err(error) => return Err(error),
         }
         if row.place().row.is_multiple_of(ROWS_BETWEEN_CALLS)
@@ -157,7 +144,7 @@ fn feed(
 /// Adds a row's readings: `None` for each whose time or load is missing.
 fn read_row(
     row: &Row,
-    places: &mut Places,
+    places: &mut FoundColumns,
     loads: &[Load],
     clock: &mut WallClock,
     readings: &mut Vec<Option<Reading>>,
@@ -218,12 +205,10 @@ pub fn learn_watched(
     let (first, second) = source.twice()?;
     let (mut next, mut read) = (&first, None);
     let outcomes = power::learn_in(store, settings, |intake| {
-        let reader =
-            Reader::open(std::mem::replace(&mut next, &second), &job.options).map_err(Failed)?;
-        read = Some(feed(reader, &columns, intake, &mut observer).map_err(Failed)?);
-        Ok(())
-    })
-    .map_err(|Failed(error)| error)?;
+        let reader = Reader::open(std::mem::replace(&mut next, &second), &job.options)?;
+        read = Some(feed(reader, &columns, intake, &mut observer)?);
+        Ok::<_, Error>(())
+    })?;
     let read = read.expect("a fleet reads its source at least once");
     Ok(Run {
         outcomes,
@@ -247,23 +232,17 @@ impl Run {
 
     /// Refuses a run in which no meter has a profile.
     pub fn check(&self) -> Result<()> {
-        if self
-            .outcomes
-            .iter()
-            .any(|outcome| outcome.summary.is_some())
-        {
+        if self.outcomes.iter().any(|it| it.summary.is_some()) {
             return Ok(());
         }
-        Err(
-            match (
-                self.warnings().into_iter().next(),
-                &self.read.habits.meter_column,
-            ) {
-                (Some(why), Some(_)) => Error::told("no meter has a profile", why),
-                (Some(why), None) => Error::told(&self.read.file.file, why),
-                (None, _) => Error::new(&self.read.file.file, "there are no readings"),
-            },
-        )
+        let Read { file, habits, .. } = &self.read;
+        Err(match self.warnings().into_iter().next() {
+            Some(why) if habits.meter_column.is_some() => {
+                Error::told("no meter has a profile", why)
+            }
+            Some(why) => Error::told(&file.file, why),
+            None => Error::new(&file.file, "there are no readings"),
+        })
     }
 
     /// The meter, if the table is of just one.
@@ -277,37 +256,23 @@ impl Run {
 
     /// Adds to the `outcomes` the state's meters that had no row. This takes time for each of them.
     pub fn include_silent_meters(&mut self) -> Result<()> {
-        power::add_silent(
-            store(&self.state, &self.memory),
-            self.settings,
-            &mut self.outcomes,
-        )
-        .map_err(refused)
+        let store = store(&self.state, &self.memory);
+        Ok(power::add_silent(store, self.settings, &mut self.outcomes)?)
     }
 
     /// The profiles of all meters, also those of the state that had no row or failed.
     pub fn profiles(&self) -> Result<SavedProfiles> {
-        let (store, mut profiles) = (
-            store(&self.state, &self.memory),
-            Profiles::of(&self.outcomes),
-        );
-        let mut others = store.names().map_err(refused)?;
+        let (store, habits) = (store(&self.state, &self.memory), self.read.habits.clone());
+        let (mut profiles, mut others) = (Profiles::of(&self.outcomes), store.names()?);
         others.retain(|name| !profiles.meters.contains_key(name));
-        profiles.meters.append(
-            &mut Profiles::of(&power::outcomes_in(store, self.settings, others).map_err(refused)?)
-                .meters,
-        );
-        Ok(SavedProfiles {
-            profiles,
-            habits: self.read.habits.clone(),
-        })
+        let others = power::outcomes_in(store, self.settings, others)?;
+        profiles.meters.extend(Profiles::of(&others).meters);
+        Ok(SavedProfiles { profiles, habits })
     }
 
     /// The days that a meter's profile is fitted to.
     fn remembered_days(&self, meter: &str) -> Result<Vec<Day>> {
-        let meter = store(&self.state, &self.memory)
-            .accepted(meter, self.settings)
-            .map_err(refused)?;
+        let meter = store(&self.state, &self.memory).accepted(meter, self.settings)?;
         Ok(meter.map_or(Vec::new(), |meter| meter.remembered_days()))
     }
 

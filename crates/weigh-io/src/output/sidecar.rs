@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
-/// The most bytes of a file's name that its sidecar repeats. File systems allow 255 in all.
-const NAME_BYTES: usize = 230;
+use crate::limits::SIDECAR_NAME_BYTES;
 
 /// What to do while another process has the sidecar.
 #[derive(Clone, Copy)]
@@ -35,7 +34,7 @@ impl Sidecar {
         if_taken: IfTaken,
     ) -> io::Result<Self> {
         let name = target.file_name().unwrap_or_default().to_string_lossy();
-        let name = &name[..name.floor_char_boundary(NAME_BYTES)];
+        let name = &name[..name.floor_char_boundary(SIDECAR_NAME_BYTES)];
         let path = target.with_file_name(format!(".{name}.weigh-{role}"));
         loop {
             let (file, is_new) = match create(&path, is_private) {

@@ -7,9 +7,10 @@ use weigh::remedy::Message;
 
 use super::scan::{Gathered, Plan, Scan, scan};
 use super::texts::{Context, Finished, Texts};
-use super::{Loaded, PARALLEL_ROWS, labels, numbers};
+use super::{Loaded, labels, numbers};
 use crate::cell::Declared;
 use crate::error::quoted;
+use crate::tuning::PARALLEL_ROWS;
 use crate::{DateOrder, Decimal, Format, Options, Reader, Result, Role, Source, Summary};
 
 pub(super) struct Job<'a> {
@@ -239,7 +240,7 @@ impl<'a> Job<'a> {
                     &finished.values,
                 ));
             }
-            Ok((
+            Result::Ok((
                 finished.map(|finished| (finished.values.missing(), finished)),
                 notes,
             ))

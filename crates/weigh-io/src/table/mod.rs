@@ -7,6 +7,7 @@ mod job;
 mod labels;
 mod numbers;
 mod parts;
+mod plan;
 mod scan;
 mod texts;
 #[cfg(feature = "arrow")]
@@ -18,9 +19,6 @@ use crate::reader::place;
 use crate::{Options, Place, Result, Role, Source, Summary};
 use job::Job;
 pub(crate) use parts::Parts;
-
-/// With fewer rows, waking another thread costs more than it saves.
-const PARALLEL_ROWS: usize = 30_000;
 
 /// A table, and how it was read.
 #[derive(Clone, Debug)]

@@ -6,32 +6,14 @@ use weigh::logic::Categories;
 use weigh::remedy::Message;
 
 use super::Places;
+pub(super) use super::plan::{Gathered, Plan};
 use crate::batch::{Batch, Record};
 use crate::cell::number::{self, Reading};
 use crate::format::{Block, Blocks};
-use crate::reader::{Schema, place};
+use crate::reader::place;
+use crate::schema::Schema;
+use crate::tuning::BLOCKS_A_THREAD;
 use crate::{Decimal, Reader, Result};
-
-/// How many blocks each thread has in hand.
-const BLOCKS_A_THREAD: usize = 4;
-
-/// How to read a column.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Plan {
-    Skip,
-    /// As numbers with this mark, or with none. Any other cell spoils the column.
-    Numbers(Option<Decimal>),
-    Texts,
-}
-
-/// The cells of a column so far.
-pub(super) enum Gathered {
-    Skipped,
-    Numbers(Vec<f64>),
-    /// It was to be numbers, and has to be read again as texts.
-    Spoiled,
-    Texts(HashMap<String, u32>, Vec<u32>),
-}
 
 /// The cells of a column in one block.
 enum Piece {

@@ -10,13 +10,12 @@ use crate::cell::census::Census;
 use crate::cell::number::{self, Reading};
 use crate::cell::spellings::Grouping;
 use crate::error::{listing, quoted, some_of};
-use crate::reader::Schema;
+use crate::schema::Schema;
+use crate::tuning::MOST_RESPELT;
 use crate::{DateOrder, Error, MISSING_NUMBERS, Options, Place, Result};
 
 /// How many examples a note gives.
 pub(super) const EXAMPLES: usize = 3;
-/// A column with more different texts than this is no list of categories, and is kept as typed.
-const MOST_RESPELT: usize = 100_000;
 
 /// A column as a table holds it.
 pub(super) struct Finished {

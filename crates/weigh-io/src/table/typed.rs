@@ -5,17 +5,12 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::PARALLEL_ROWS;
-use super::scan::{Gathered, Plan};
+use super::plan::{Gathered, Plan};
 use crate::Result;
 use crate::cell::{Declared, arrow};
 use crate::format::typed::Typed;
-use crate::reader::Schema;
-
-/// The rows that are decoded at a time: few enough to stay in the cache.
-const STRETCH_ROWS: usize = 1 << 15;
-/// Starting a reader takes time for each column of the table, so a wide one is read in bundles.
-const MOST_BUNDLES: usize = 32;
+use crate::schema::Schema;
+use crate::tuning::{MOST_BUNDLES, STRETCH_ROWS};
 
 /// The cells of each column, as planned.
 pub(super) fn scan(
@@ -28,7 +23,7 @@ pub(super) fn scan(
         .collect();
     let size = wanted.len().div_ceil(MOST_BUNDLES).max(1);
     let read = |columns: &[usize]| bundle(table, columns, plans, schema);
-    let bundles: Vec<Result<_>> = match table.rows() < PARALLEL_ROWS {
+    let bundles: Vec<Result<_>> = match table.rows() < crate::tuning::PARALLEL_ROWS {
         true => wanted.chunks(size).map(read).collect(),
         false => wanted.par_chunks(size).map(read).collect(),
     };

@@ -72,11 +72,6 @@ pub struct Args {
 }
 
 impl Args {
-    /// Whether rows may have to be waited for.
-    pub(super) fn is_live(&self) -> bool {
-        self.table == *"-" || !self.table.is_file()
-    }
-
     pub(super) fn predicts_to_stdout(&self) -> bool {
         self.predictions
             .as_deref()

@@ -4,10 +4,8 @@
 use weigh::logic::{Cell, Kind};
 use weigh_io::Row;
 
+use crate::limits::JUDGED_VALUES;
 use crate::terminal;
-
-/// A column of texts is judged by this many values.
-const JUDGED: u32 = 50;
 
 /// What has been seen of one column.
 #[derive(Default)]
@@ -37,10 +35,10 @@ impl Doubt {
                 "this looks like a code, but the column is read as numbers; if it holds codes, \
                  begin again with --categorical"
             }
-            Cell::Text(_) if self.values < JUDGED => {
+            Cell::Text(_) if self.values < JUDGED_VALUES => {
                 self.values += 1;
                 self.numbers += u32::from(row.kind(column) == Some(Kind::Numeric));
-                if self.values < JUDGED || self.numbers < JUDGED - 2 {
+                if self.values < JUDGED_VALUES || self.numbers < JUDGED_VALUES - 2 {
                     return;
                 }
                 "it holds mostly numbers, but a word among its first rows made it categories; \

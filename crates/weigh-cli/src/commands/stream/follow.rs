@@ -1,11 +1,7 @@
 //! Feeds rows to the learner, from a file or from a pipe that may never end.
 
 use std::ops::ControlFlow;
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
 
-use rayon::ThreadPoolBuilder;
 use weigh::logic::stream::{Announcer, Event, EventKind, Found, Key, News, Said};
 use weigh::remedy::Message;
 use weigh_io::saved::{Diverged, Seen};
@@ -18,10 +14,8 @@ use super::state::{self, State};
 use crate::commands::Context;
 use crate::failure::{Failure, as_option};
 use crate::figures::counted;
-use crate::{interrupt, terminal};
-
-/// Checkpoints are at least this far apart, and far enough to take a twentieth of the time.
-const CHECKPOINT: Duration = Duration::from_secs(1);
+use crate::live::{self, Gathered};
+use crate::terminal;
 
 /// All that a row changes. A checkpoint or Ctrl-C finds it between two rows.
 struct Run {
@@ -40,48 +34,21 @@ struct Run {
     bad_rows: usize,
 }
 
-/// Empty once the run has been ended from outside the reading thread.
-type Shared = Mutex<Option<Run>>;
-
 /// The state at the end, how the input was read, and the failure that ended it, if any.
 ///
 /// Rows from a pipe cannot be read again, so the state is saved as they come. After a file, saving it
 /// is left to the caller.
 pub fn follow(args: &Args, cx: &Context) -> Result<(State, Summary, Result<(), Failure>), Failure> {
     let (mut reader, run) = open(args, cx)?;
-    let (opening, run) = (reader.summary(), Arc::new(Mutex::new(Some(run))));
-    let (sender, endings) = mpsc::channel();
-    let interrupted = sender.clone();
-    interrupt::on_request(move || _ = interrupted.send(None))?;
-    // A read cannot be cancelled, so it has a thread that can be left behind. Its searches get a pool
-    // of their own: this thread may be the only one of the program's pool, and it only waits.
-    let pool = ThreadPoolBuilder::new().num_threads(rayon::current_num_threads());
-    let pool = pool.build()?;
-    let shared = Arc::clone(&run);
-    pool.spawn(move || {
-        let ending = feed(&mut reader, &shared);
-        _ = sender.send(Some((reader.summary(), ending)));
-    });
-    let mut wait = if args.is_live() {
-        CHECKPOINT
-    } else {
-        Duration::MAX
+    let (opening, is_live) = (reader.summary(), live::is_live(&args.table));
+    let read = move |run: &Gathered<Run>| {
+        let ending = feed(&mut reader, run);
+        (reader.summary(), ending)
     };
-    let ending = loop {
-        match endings.recv_timeout(wait) {
-            Err(RecvTimeoutError::Timeout) => {
-                let start = Instant::now();
-                lock(&run).as_mut().map(Run::checkpoint).transpose()?;
-                wait = CHECKPOINT.max(20 * start.elapsed());
-            }
-            ending => break ending.ok().flatten(),
-        }
-    };
-    let mut run = lock(&run).take().expect("a run is ended once");
-    match args.is_live() {
-        true => run.checkpoint()?,
-        false => run.mark_predictions()?,
-    }
+    let checkpoint = |run: &mut Run| if is_live { run.checkpoint() } else { Ok(()) };
+    let (mut run, ending) = live::with_checkpoints(run, read, checkpoint)?;
+    run.mark_predictions()?;
+    checkpoint(&mut run)?;
     let (mut summary, ending) = ending.unwrap_or_else(|| {
         terminal::note(format!("interrupted after {}", counted(run.rows, "row")));
         (opening, Ok(()))
@@ -104,7 +71,8 @@ fn open(args: &Args, cx: &Context) -> Result<(Reader, Run), Failure> {
     let mut saved = saved.map_or_else(|| state::begin(args, target, cx.risk), Ok)?;
     let columns = Columns::new(&mut reader, args, &mut saved)?;
 
-    let input = args.table.canonicalize().ok().filter(|_| !args.is_live());
+    let is_live = live::is_live(&args.table);
+    let input = args.table.canonicalize().ok().filter(|_| !is_live);
     let upcoming = reader.upcoming().take_while(|_| !args.new_rows);
     saved.seen.begin(
         input.map(|path| path.display().to_string()),
@@ -116,7 +84,7 @@ fn open(args: &Args, cx: &Context) -> Result<(Reader, Run), Failure> {
         .map(|path| Predictions::open(path, args, &saved));
     let run = Run {
         predictions: predictions.transpose()?,
-        announcer: args.is_live().then(|| Announcer::new(&saved.stream)),
+        announcer: is_live.then(|| Announcer::new(&saved.stream)),
         tells_in_json: cx.json,
         is_done: args.min_accuracy.is_some() && saved.stream.is_endorsed(),
         state: State::new(saved, file),
@@ -134,50 +102,33 @@ fn hash(row: &Row<'_>, width: usize) -> u64 {
     Seen::hash((0..width).map(|column| row.raw(column)))
 }
 
-fn lock(run: &Shared) -> MutexGuard<'_, Option<Run>> {
-    run.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-fn feed(reader: &mut Reader, shared: &Shared) -> Result<(), Failure> {
+fn feed(reader: &mut Reader, shared: &Gathered<Run>) -> Result<(), Failure> {
     let (file, width) = (reader.file().to_owned(), reader.names().len());
-    loop {
-        let search = match lock(shared).as_mut().filter(|run| !run.is_done) {
-            None => return Ok(()),
-            Some(run) => {
-                if let Some(predictions) = run.predictions.as_mut().filter(|_| reader.would_block())
-                {
-                    predictions.flush()?;
-                }
-                run.state.saved.stream.due_search()
-            }
-        };
+    while let Some(search) = shared
+        .with(|run| (!run.is_done).then(|| run.state.saved.stream.due_search()))
+        .flatten()
+    {
+        if reader.would_block() {
+            let flush = |run: &mut Run| run.predictions.as_mut().map(Predictions::flush);
+            shared.with(flush).flatten().transpose()?;
+        }
         // The run is not locked meanwhile, so neither Ctrl-C nor a checkpoint waits for a search.
-        if let Some(found) = search.and_then(|search| search.run(&|| ControlFlow::Continue(())))
-            && let Some(run) = lock(shared).as_mut()
-        {
-            run.adopt(found);
+        if let Some(found) = search.and_then(|search| search.run(&|| ControlFlow::Continue(()))) {
+            shared.with(|run| run.adopt(found));
         }
         let before = reader.rows();
-        let row = match reader.next_row() {
-            Ok(None) => return Ok(()),
-            Ok(Some(row)) => row,
-            Err(error) => {
-                // After any error but that of one row, there is no telling where the next begins.
-                if reader.rows() == before {
-                    return Err(error.into());
-                }
-                lock(shared)
-                    .as_mut()
-                    .map(|run| run.take(Err(error), width, &file))
-                    .transpose()?;
-                continue;
-            }
+        let taken = match reader.next_row() {
+            Ok(None) => break,
+            Ok(Some(row)) => shared.with(|run| run.take(Ok(row), width, &file)),
+            // After any error but that of one row, there is no telling where the next begins.
+            Err(error) => match reader.rows() == before {
+                true => return Err(error.into()),
+                false => shared.with(|run| run.take(Err(error), width, &file)),
+            },
         };
-        lock(shared)
-            .as_mut()
-            .map(|run| run.take(Ok(row), width, &file))
-            .transpose()?;
+        taken.transpose()?;
     }
+    Ok(())
 }
 
 impl Run {

@@ -4,20 +4,29 @@ mod args;
 mod columns;
 mod doubts;
 mod follow;
-mod outcome;
 mod predictions;
 mod state;
 
 use std::io::Write;
 
+use weigh::logic::stream::Standing;
+use weigh::wording::Document;
+use weigh_io::Summary;
 use weigh_io::report::Page;
 use weigh_io::saved::SavedModel;
 
 pub use self::args::Args;
-use self::outcome::Outcome;
 use super::Context;
 use crate::failure::Failure;
 use crate::{overwrite, terminal};
+
+/// The result, as `--json` prints it.
+#[derive(serde::Serialize)]
+struct Outcome {
+    #[serde(flatten)]
+    standing: Standing,
+    input: Summary,
+}
 
 pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
     let outputs = [
@@ -63,7 +72,7 @@ pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
         Some(_) => standing.with_model_in_use(),
         None => standing,
     };
-    let (outcome, rules) = (Outcome { standing, input }, stream.rules());
+    let outcome = Outcome { standing, input };
     if let Some(path) = &args.out {
         let missing = state.saved.missing.clone();
         let saved = SavedModel {
@@ -72,7 +81,12 @@ pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
         };
         saved.save(path)?;
     }
-    let mut document = outcome.document(rules.as_deref());
+    let mut document = Document::default();
+    crate::input::tell(&outcome.input, &mut document);
+    document.gap();
+    outcome
+        .standing
+        .tell(stream.rules().as_deref(), &mut document);
     if let Some(path) = &args.report {
         stream.history().tell(&outcome.standing, &mut document);
         Page::new("stream", &document).save(path)?;

@@ -55,7 +55,7 @@ impl Predictions {
         let is_regular = path.is_file() || !path.exists();
         let (sink, log, kept) = if args.predicts_to_stdout() {
             (Sink::Stdout(Output::stdout()), None, 0)
-        } else if is_regular && (args.is_live() || args.state.is_some()) {
+        } else if is_regular && (crate::live::is_live(&args.table) || args.state.is_some()) {
             let (name, file, kept) =
                 open_log(path, state).map_err(|error| Failure::from(error).at(path.display()))?;
             (Sink::Log(file.try_clone()?), Some((name, file)), kept)

@@ -60,21 +60,21 @@ pub fn resume(file: &StateFile, args: &Args, risk: Risk) -> Result<SavedStream, 
     let state = SavedStream::load(&Saved::open(file.path())?)?;
     let (saved, asked) = (state.stream.settings(), settings(args, risk));
     let missing = args.input.options().missing;
+    fn differs<T: PartialEq>(asked: Option<T>, saved: Option<T>) -> bool {
+        asked.is_some() && asked != saved
+    }
     let conflicts = [
         ("--delta", asked.risk != saved.risk),
-        (
-            "--form",
-            asked.form != Form::Auto && asked.form != saved.form,
-        ),
+        ("--form", ![Form::Auto, saved.form].contains(&asked.form)),
         (
             "--max-conditions",
-            asked.max_conditions.is_some() && asked.max_conditions != saved.max_conditions,
+            differs(asked.max_conditions, saved.max_conditions),
         ),
         (
             "--min-accuracy",
-            asked.min_accuracy.is_some() && asked.min_accuracy != saved.min_accuracy,
+            differs(asked.min_accuracy, saved.min_accuracy),
         ),
-        ("--missing", missing.is_some() && missing != state.missing),
+        ("--missing", differs(missing, state.missing.clone())),
     ];
     match conflicts.into_iter().find(|(_, differs)| *differs) {
         None => Ok(state),

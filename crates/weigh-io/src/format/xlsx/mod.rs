@@ -18,7 +18,7 @@ use super::{Block, Blocks, Opened};
 use crate::batch::Batch;
 use crate::error::{quoted, some_of};
 use crate::source::Bytes;
-use crate::text::BLOCK_BYTES;
+use crate::tuning::BLOCK_BYTES;
 use crate::{Error, Format, Header, Options, Result, limits};
 use shown::Look;
 

@@ -8,9 +8,7 @@ use jiff::civil::{Date, DateTime, Time};
 use weigh::logic::time::DAY;
 
 use crate::cell::times;
-
-/// A moment this near a whole minute is on it. A year of quarter-hours drifts by up to 0.01.
-const DRIFT_SECONDS: f64 = 0.1;
+use crate::tuning::DRIFT_SECONDS;
 
 /// What a number format does to the meaning of a number.
 #[derive(Clone, Copy, Default)]

@@ -16,23 +16,20 @@ use redb::{
 };
 use serde::{Deserialize, Serialize};
 use weigh::evidence_math::{Probability, Risk};
-use weigh::power::{self, Meter, Settings, Store, Tolerance};
+use weigh::power::{self, Meter, Settings, Store};
 
+use super::mirror::{Mirror, mirror};
 use super::profiles::Habits;
 use super::proposals::Proposals;
 use super::record::{decode, encode};
 use super::version_1::OldFleet;
 use crate::saved::envelope::{DATABASE_MARK, Kind, Saved, damaged, to_bytes};
+use crate::tuning::{CACHE_BYTES, CHECKED_BYTES};
 use crate::{Error, Result, StateFile};
 
 /// One row: a [`SavedHead`] in the envelope of all saved files, which gives the version.
 const HEAD: TableDefinition<(), &[u8]> = TableDefinition::new("head");
 const METERS: TableDefinition<&str, &[u8]> = TableDefinition::new("meters");
-/// The memory that the database may keep pages in.
-const CACHE_BYTES: usize = 32 << 20;
-/// Up to this size all pages are checked on opening, in a few milliseconds. In a larger state each
-/// record is still checked as it is read.
-const CHECKED_BYTES: u64 = 16 << 20;
 
 /// What all runs on one state have in common.
 #[derive(Clone, Debug)]
@@ -47,52 +44,13 @@ struct SavedHead {
     habits: Habits,
 }
 
-/// Version 1 has the same fields, less `register`.
-#[derive(Serialize, Deserialize)]
-struct SavedSettings {
-    tolerance: f64,
-    risk: Risk,
-    wanted: Probability,
-    halt: bool,
-    register: Option<bool>,
-}
+// Version 1 has the same fields, less `register`.
+mirror!(struct SavedSettings for Settings { tolerance: f64, risk: Risk, wanted: Probability, halt: bool, register: Option<bool> });
 
-impl SavedSettings {
-    fn of(
-        &Settings {
-            tolerance,
-            risk,
-            wanted,
-            halt,
-            register,
-        }: &Settings,
-    ) -> Self {
-        Self {
-            tolerance: tolerance.get(),
-            risk,
-            wanted,
-            halt,
-            register,
-        }
-    }
-
-    fn restore(self) -> std::result::Result<Settings, power::Error> {
-        let Self {
-            tolerance,
-            risk,
-            wanted,
-            halt,
-            register,
-        } = self;
-        let settings = Settings {
-            tolerance: Tolerance::new(tolerance)?,
-            risk,
-            wanted,
-            halt,
-            register,
-        };
-        settings.check().map(|()| settings)
-    }
+/// The settings in the file of this `name`.
+fn checked(name: &str, saved: SavedSettings) -> Result<Settings> {
+    let settings = saved.restore().and_then(|it| it.check().map(|()| it));
+    settings.map_err(|error| damaged(name, error))
 }
 
 /// The records as the run found them.
@@ -175,32 +133,19 @@ fn open_database(path: &Path) -> std::result::Result<(Vec<u8>, Found), redb::Err
 /// The head and the records of a file of version 1.
 fn migrate(name: &str, path: &Path) -> Result<(Head, Found)> {
     let old: OldFleet<SavedSettings> = Saved::open(path)?.load(Kind::ProfileState)?;
-    let settings = old
-        .settings
-        .restore()
-        .map_err(|error| damaged(name, error))?;
+    let settings = checked(name, old.settings)?;
     // Version 1 knew that there was a column of meters, but not its name.
     let meter_column = (!old.meters.contains_key("")).then(String::new);
     let mut records = BTreeMap::new();
     for (meter, old) in old.meters {
-        records.insert(
-            meter,
-            encode(
-                &old.migrate(settings)
-                    .map_err(|error| damaged(name, error))?,
-            ),
-        );
+        let migrated = old.migrate(settings).map_err(|why| damaged(name, why))?;
+        records.insert(meter, encode(&migrated));
     }
-    Ok((
-        Head {
-            settings,
-            habits: Habits {
-                meter_column,
-                ..Habits::default()
-            },
-        },
-        Found::Loose(records),
-    ))
+    let habits = Habits {
+        meter_column,
+        ..Habits::default()
+    };
+    Ok((Head { settings, habits }, Found::Loose(records)))
 }
 
 impl FleetState {
@@ -214,7 +159,7 @@ impl FleetState {
             let (head, found) = open_database(path).map_err(|error| failure(&name, error))?;
             let SavedHead { settings, habits } =
                 Saved::from_bytes(&name, head)?.load(Kind::ProfileState)?;
-            let settings = settings.restore().map_err(|error| damaged(&name, error))?;
+            let settings = checked(&name, settings)?;
             (Some(Head { settings, habits }), found)
         } else {
             migrate(&name, path).map(|(head, found)| (Some(head), found))?
@@ -236,44 +181,34 @@ impl FleetState {
     }
 
     /// The number of meters that earlier runs left, less those among these different `names`.
-    pub(crate) fn meters_without<'a>(
-        &self,
-        mut names: impl Iterator<Item = &'a str>,
-    ) -> Result<u64> {
+    pub(crate) fn meters_without<'a>(&self, names: impl Iterator<Item = &'a str>) -> Stored<u64> {
+        let mut left = match &self.found {
+            Found::Loose(records) => records.len() as u64,
+            Found::Table { records, .. } => records.len().map_err(|error| self.lost(error))?,
+        };
+        for name in names {
+            left =
+                left.saturating_sub(self.with_record(name, |record| Ok(record.is_some().into()))?);
+        }
+        Ok(left)
+    }
+
+    /// Looks at the record that earlier runs left under this `name`.
+    fn with_record<T>(&self, name: &str, look: impl Fn(Option<&[u8]>) -> Stored<T>) -> Stored<T> {
         match &self.found {
-            Found::Loose(records) => Ok((records.len()
-                - names.filter(|&name| records.contains_key(name)).count())
-                as u64),
+            Found::Loose(records) => look(records.get(name).map(Vec::as_slice)),
             Found::Table { records, .. } => {
-                let left =
-                    |all: u64, name| Ok(all.saturating_sub(records.get(name)?.is_some().into()));
-                records
-                    .len()
-                    .and_then(|all| names.try_fold(all, left))
-                    .map_err(|error| failure(&self.name, error))
+                let record = records.get(name).map_err(|error| self.lost(error))?;
+                look(record.as_ref().map(|record| record.value()))
             }
         }
     }
 
     /// Saves all that was accepted, with this `head`.
     pub(crate) fn commit(self, Head { settings, habits }: Head) -> Result<()> {
-        let Self {
-            name,
-            found,
-            proposals,
-            file,
-            ..
-        } = self;
-        let head = to_bytes(
-            Kind::ProfileState,
-            &SavedHead {
-                settings: SavedSettings::of(&settings),
-                habits,
-            },
-        )?;
-        let mut proposals = proposals
-            .into_inner()
-            .unwrap_or_else(PoisonError::into_inner);
+        let (name, settings) = (self.name, Mirror::of(&settings));
+        let head = to_bytes(Kind::ProfileState, &SavedHead { settings, habits })?;
+        let mut proposals = (self.proposals.into_inner()).unwrap_or_else(PoisonError::into_inner);
         let mut write = |database: std::result::Result<Database, DatabaseError>,
                          mut loose: BTreeMap<String, Vec<u8>>| {
             let database = database?;
@@ -296,16 +231,16 @@ impl FleetState {
             transaction.commit()?;
             Ok::<(), redb::Error>(database.close()?)
         };
-        match found {
+        match self.found {
             Found::Loose(records) => {
-                let draft = file.draft()?;
+                let draft = self.file.draft()?;
                 let database = builder().create_with_backend(FileBackend::new(draft.file()?));
                 write(database, records).map_err(|error| failure(&name, error))?;
                 draft.commit()
             }
             table => {
                 drop(table);
-                write(builder().open(file.path()), BTreeMap::new())
+                write(builder().open(self.file.path()), BTreeMap::new())
                     .map_err(|error| failure(&name, error))
             }
         }
@@ -355,13 +290,7 @@ impl Store for FleetState {
         {
             return Ok(Some(meter));
         }
-        match &self.found {
-            Found::Loose(records) => self.meter(records.get(name).map(Vec::as_slice), settings),
-            Found::Table { records, .. } => {
-                let record = records.get(name).map_err(|error| self.lost(error))?;
-                self.meter(record.as_ref().map(|record| record.value()), settings)
-            }
-        }
+        self.with_record(name, |record| self.meter(record, settings))
     }
 
     fn take(&self, name: &str, settings: Settings) -> Stored<Option<Meter>> {

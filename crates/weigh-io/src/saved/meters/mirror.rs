@@ -1,8 +1,8 @@
 //! Conversions between the learner's types and the format's, field by field.
 
 use jiff::civil::Date;
-use weigh::evidence_math::{Probability, Record};
-use weigh::power::{Error, Weekday};
+use weigh::evidence_math::{Probability, Record, Risk};
+use weigh::power::{Error, Tolerance, Weekday};
 
 /// A type of the format that stands for the learner's type `T`.
 pub(super) trait Mirror<T> {
@@ -38,8 +38,19 @@ saved_as_they_are!(
     (Date, Date),
     Weekday,
     Probability,
-    Record
+    Record,
+    Risk
 );
+
+impl Mirror<Tolerance> for f64 {
+    fn of(tolerance: &Tolerance) -> Self {
+        tolerance.get()
+    }
+
+    fn restore(self) -> Result<Tolerance, Error> {
+        Tolerance::new(self)
+    }
+}
 
 impl<T, M: Mirror<T>> Mirror<Vec<T>> for Vec<M> {
     fn of(values: &Vec<T>) -> Self {
@@ -76,7 +87,7 @@ macro_rules! mirror {
                 Self { $($field: Mirror::of(&value.$field)),* }
             }
 
-            fn restore(self) -> Result<$live, Error> {
+            fn restore(self) -> std::result::Result<$live, weigh::power::Error> {
                 Ok($live { $($field: self.$field.restore()?,)* $($later: Default::default())? })
             }
         }
@@ -95,7 +106,7 @@ macro_rules! mirror {
                 }
             }
 
-            fn restore(self) -> Result<$live, Error> {
+            fn restore(self) -> std::result::Result<$live, weigh::power::Error> {
                 Ok(match self {
                     $(Self::$variant $(($field))? => $live::$variant $(($field.restore()?))?),*
                 })

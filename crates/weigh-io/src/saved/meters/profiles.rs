@@ -5,9 +5,7 @@ use std::path::Path;
 
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
-use weigh::power::{
-    Basis, Curve, DayType, Error, Knot, Profile, Profiles, Side, Term, Tolerance, Weekday,
-};
+use weigh::power::{Basis, Curve, DayType, Error, Knot, Profile, Profiles, Side, Term, Weekday};
 
 use super::mirror::{Mirror, mirror};
 use crate::saved::envelope::{Kind, save};
@@ -118,41 +116,24 @@ pub(super) struct SavedProfile {
 
 impl Mirror<Profile> for SavedProfile {
     fn of(profile: &Profile) -> Self {
-        let Basis {
-            describes,
-            holidays_like,
-            usual_temperatures,
-            temperatures_seen,
-        } = profile.basis().clone();
-        let day_types = profile.day_types().iter().map(Mirror::of).collect();
+        let basis = profile.basis();
         Self {
             tolerance: profile.tolerance().get(),
-            day_types,
-            describes,
-            holidays_like,
-            usual_temperatures,
-            temperatures_seen,
+            day_types: profile.day_types().iter().map(Mirror::of).collect(),
+            describes: basis.describes,
+            holidays_like: basis.holidays_like,
+            usual_temperatures: basis.usual_temperatures.clone(),
+            temperatures_seen: basis.temperatures_seen,
         }
     }
 
     fn restore(self) -> Result<Profile, Error> {
-        let Self {
-            tolerance,
-            day_types,
-            describes,
-            holidays_like,
-            usual_temperatures,
-            temperatures_seen,
-        } = self;
-        Profile::new(
-            Tolerance::new(tolerance)?,
-            day_types.restore()?,
-            Basis {
-                describes,
-                holidays_like,
-                usual_temperatures,
-                temperatures_seen,
-            },
-        )
+        let basis = Basis {
+            describes: self.describes,
+            holidays_like: self.holidays_like,
+            usual_temperatures: self.usual_temperatures,
+            temperatures_seen: self.temperatures_seen,
+        };
+        Profile::new(self.tolerance.restore()?, self.day_types.restore()?, basis)
     }
 }

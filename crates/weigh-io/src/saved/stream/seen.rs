@@ -7,14 +7,9 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-/// The rows by which an input is known.
-const OPENING: usize = 32;
-/// Fewer rows than this could agree by chance, so the file's name must agree too.
-const CONVINCING: usize = 16;
-/// The inputs that are known: the first, and the latest.
-const INPUTS: usize = 256;
-/// The latest rows that could not be read, and so may be mended in an input that is given again.
-const BAD_ROWS: usize = 10_000;
+use crate::limits::{KNOWN_BAD_ROWS, KNOWN_INPUTS};
+use crate::tuning::{CONVINCING_ROWS, OPENING_ROWS};
+
 /// What such a row counts as.
 const ANY_ROW: u64 = 0;
 
@@ -74,18 +69,18 @@ impl Seen {
 
     /// Starts on an input, given the hashes of the rows that are at hand. With none, it is new.
     pub fn begin(&mut self, file: Option<String>, upcoming: impl Iterator<Item = u64>) {
-        let opening: Vec<u64> = upcoming.take(OPENING).collect();
+        let opening: Vec<u64> = upcoming.take(OPENING_ROWS).collect();
         let is_same = |input: &&Input| {
             let pairs = || opening.iter().zip(&input.opening);
             let is_named = file.is_some() && file == input.file;
             pairs().all(|(new, &old)| *new == old || old == ANY_ROW)
                 && pairs().filter(|(new, old)| new == old).count()
-                    >= if is_named { 1 } else { CONVINCING }
+                    >= if is_named { 1 } else { CONVINCING_ROWS }
         };
         self.replay = self.inputs.iter().rfind(is_same).map(|input| input.start);
         if self.replay.is_none() {
             self.inputs.retain(|input| !input.opening.is_empty());
-            if self.inputs.len() >= INPUTS {
+            if self.inputs.len() >= KNOWN_INPUTS {
                 self.inputs.remove(1);
             }
             self.inputs.push(Input {
@@ -106,14 +101,14 @@ impl Seen {
         let Some(mark) = &mut self.replay else {
             if row.is_none() {
                 self.bad_rows
-                    .drain(..self.bad_rows.len().saturating_sub(BAD_ROWS - 1));
+                    .drain(..self.bad_rows.len().saturating_sub(KNOWN_BAD_ROWS - 1));
                 self.bad_rows.push_back(self.end.rows);
             }
             self.end.pass(row.unwrap_or(ANY_ROW));
             let input = self
                 .inputs
                 .last_mut()
-                .filter(|input| input.opening.len() < OPENING);
+                .filter(|input| input.opening.len() < OPENING_ROWS);
             input
                 .into_iter()
                 .for_each(|input| input.opening.push(self.end.last));

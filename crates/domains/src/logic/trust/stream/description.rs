@@ -161,7 +161,6 @@ impl Description {
     ) -> Option<()> {
         let cells = |column: usize| row.get(column).copied().unwrap_or(Cell::Missing);
         match self {
-            Self::Rules(rules) if rules.past.is_empty() => rules.model.predict_row(row, into),
             Self::Rules(rules) => {
                 let fields = 0..rules.model.fields().len();
                 let row: Vec<_> = fields.map(rules.cells(window, before, &cells)?).collect();

@@ -77,7 +77,7 @@ impl Difference {
 
 /// The state of the race over a stretch of labelled rows.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Sample {
+pub struct Progress {
     /// The last row of the stretch.
     pub row: u64,
     /// The share of its rows that were predicted rightly.
@@ -119,7 +119,7 @@ pub struct History {
     /// How many changes there have been.
     pub change_count: u64,
     /// At most 512.
-    pub samples: Vec<Sample>,
+    pub samples: Vec<Progress>,
     /// The labelled rows that got their label as the prediction.
     pub right: u64,
     pub(super) guesses: Guesses,
@@ -170,13 +170,13 @@ impl History {
 
     pub(super) fn add_sample(&mut self, row: u64, reliability: f64) {
         let (rows, right) = std::mem::take(&mut self.stretch);
-        self.samples.push(Sample {
+        self.samples.push(Progress {
             row,
             accuracy: right as f64 / rows as f64,
             reliability,
         });
         if self.samples.len() >= KEPT_EVENTS {
-            let merged = |[first, second]: &[Sample; 2]| Sample {
+            let merged = |[first, second]: &[Progress; 2]| Progress {
                 accuracy: first.accuracy.midpoint(second.accuracy),
                 ..*second
             };
@@ -186,26 +186,22 @@ impl History {
     }
 
     pub(super) fn is_whole(&self, labelled: u64) -> bool {
-        let (rows, right) = self.stretch;
-        let Guesses {
-            no_change,
-            commonest,
-            ..
-        } = self.guesses;
+        let (guesses, (rows, right)) = (self.guesses, self.stretch);
+        let hits = [
+            guesses.no_change,
+            guesses.commonest,
+            guesses.repeats.unwrap_or(0),
+        ];
+        let counts = [
+            self.right,
+            self.change_count,
+            self.returns,
+            guesses.rows,
+            rows,
+            right,
+        ];
         self.halvings < 50
-            && no_change
-                .max(commonest)
-                .max(self.guesses.repeats.unwrap_or(0))
-                <= self.guesses.rows
-            && [
-                self.right,
-                self.change_count,
-                self.returns,
-                self.guesses.rows,
-                rows,
-                right,
-            ]
-            .iter()
-            .all(|&count| count <= labelled)
+            && hits.iter().all(|&hits| hits <= guesses.rows)
+            && counts.iter().all(|&count| count <= labelled)
     }
 }

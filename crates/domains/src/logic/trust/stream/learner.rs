@@ -8,12 +8,12 @@ use learner_schema::{Entry, Id};
 use super::blanks::EmptyColumn;
 use super::description::Description;
 use super::history::{Change, Event, EventKind};
-use super::row::{Known, is_empty};
+use super::row::{Kept, Known, is_empty};
 use super::settings::StreamError;
 use super::state::Stream;
 use super::track::{Track, steady_bound};
 use super::tuning::ENDORSEMENT_ROWS;
-use super::waiting::{Asked, Kept, Key, Said};
+use super::waiting::{Asked, Key, Said};
 use crate::logic::{Cell, Prediction};
 
 impl Stream {

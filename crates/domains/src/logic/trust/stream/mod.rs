@@ -27,7 +27,7 @@ mod window;
 
 pub use self::blanks::EmptyColumn;
 pub use self::description::Predictor;
-pub use self::history::{Change, Difference, Event, EventKind, History, Sample};
+pub use self::history::{Change, Difference, Event, EventKind, History, Progress};
 pub use self::news::{Announcer, News};
 pub use self::promise::Promise;
 pub use self::search::{Found, Search};

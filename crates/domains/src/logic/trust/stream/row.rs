@@ -30,12 +30,38 @@ pub(super) fn is_empty(cell: Cell<'_>) -> bool {
     !matches!(cell, Cell::Text(_)) && cell.number().is_nan()
 }
 
+/// A cell that is owned. JSON has no NaN and no infinities, so a number is kept as its bits.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(untagged)]
+pub(super) enum Kept {
+    Bits(u64),
+    Text(String),
+}
+
+impl From<Cell<'_>> for Kept {
+    fn from(cell: Cell<'_>) -> Self {
+        match cell {
+            Cell::Text(text) => Self::Text(text.into()),
+            _ => Self::Bits(cell.number().to_bits()),
+        }
+    }
+}
+
+impl Kept {
+    #[inline]
+    pub fn cell(&self) -> Cell<'_> {
+        match self {
+            Self::Text(text) => Cell::Text(text),
+            Self::Bits(bits) if f64::from_bits(*bits).is_nan() => Cell::Missing,
+            Self::Bits(bits) => Cell::Number(f64::from_bits(*bits)),
+        }
+    }
+}
+
 /// One row's cells, owned so that the loop can hold them. Its buffers are used again.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Row {
-    numbers: Vec<f64>,
-    texts: Vec<String>,
-    is_text: Vec<bool>,
+    cells: Vec<Kept>,
     pub known: Known,
     /// The kept row whose label rules may read.
     pub before: Option<usize>,
@@ -44,25 +70,17 @@ pub(super) struct Row {
 impl Row {
     pub fn fill(&mut self, cells: &[Cell<'_>], known: Known, before: Option<usize>) {
         (self.known, self.before) = (known, before);
-        self.numbers.clear();
-        self.numbers.extend(cells.iter().map(|cell| cell.number()));
-        self.is_text.clear();
-        self.is_text
-            .extend(cells.iter().map(|cell| matches!(cell, Cell::Text(_))));
-        self.texts.resize(cells.len(), String::new());
-        for (own, cell) in self.texts.iter_mut().zip(cells) {
-            if let Cell::Text(text) = cell {
-                (*text).clone_into(own);
+        self.cells.resize(cells.len(), Kept::Bits(0));
+        for (own, &cell) in self.cells.iter_mut().zip(cells) {
+            match (own, cell) {
+                (Kept::Text(own), Cell::Text(text)) => text.clone_into(own),
+                (own, cell) => *own = cell.into(),
             }
         }
     }
 
     #[inline]
     pub fn cell(&self, column: usize) -> Cell<'_> {
-        match self.is_text.get(column) {
-            None => Cell::Missing,
-            Some(true) => Cell::Text(&self.texts[column]),
-            Some(false) => Cell::Number(self.numbers[column]),
-        }
+        self.cells.get(column).map_or(Cell::Missing, Kept::cell)
     }
 }

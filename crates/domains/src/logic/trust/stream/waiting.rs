@@ -6,7 +6,7 @@ use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::limits::{WAITING_BYTES, WAITING_ROWS};
-use super::row::{Known, is_empty};
+use super::row::{Kept, Known, is_empty};
 use crate::logic::{Cell, Prediction};
 
 /// How a label finds the row that it belongs to.
@@ -75,33 +75,6 @@ impl From<Prediction> for Said {
             class,
             probabilities,
             fired,
-        }
-    }
-}
-
-/// A cell of a row that waits. JSON has no NaN and no infinities, so a number is kept as its bits.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(untagged)]
-pub(super) enum Kept {
-    Bits(u64),
-    Text(Box<str>),
-}
-
-impl From<Cell<'_>> for Kept {
-    fn from(cell: Cell<'_>) -> Self {
-        match cell {
-            Cell::Text(text) => Self::Text(text.into()),
-            _ => Self::Bits(cell.number().to_bits()),
-        }
-    }
-}
-
-impl Kept {
-    pub fn cell(&self) -> Cell<'_> {
-        match self {
-            Self::Text(text) => Cell::Text(text),
-            Self::Bits(bits) if f64::from_bits(*bits).is_nan() => Cell::Missing,
-            Self::Bits(bits) => Cell::Number(f64::from_bits(*bits)),
         }
     }
 }
