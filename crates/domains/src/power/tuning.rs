@@ -29,10 +29,10 @@ pub(super) const COMPARED_DAYS: usize = 20;
 pub(super) const WORTH_READING: f32 = 0.001;
 /// A knot must also earn so many readings a day, which it would by chance.
 pub(super) const KNOT_BY_CHANCE: f32 = 0.2;
-/// The weight of an unusual day, beside an ordinary one of its age.
+/// The weight of an unusual day, beside an ordinary one of its age. At 1, meters with spikes lose a
+/// quarter of a point.
 pub(super) const UNUSUAL_WEIGHT: f32 = 0.5;
-/// The shortest half-life that sees enough days to place knots. One that is shorter is for a level
-/// that keeps moving: it borrows the knots, and takes the whole of the latest move to stay.
+/// The shortest half-life that sees enough days to place knots. A shorter one borrows them.
 pub(super) const LEAST_FOR_KNOTS: u16 = 14;
 /// The rounds of hill climbing that fit the levels to each half-life.
 pub(super) const LEVEL_CLIMBS: usize = 2;

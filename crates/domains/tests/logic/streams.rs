@@ -411,10 +411,10 @@ fn late_labels_are_scored_against_what_was_said_and_promise_no_more() {
     assert!(standing.baselines.no_change.unwrap() < 0.65);
     // The number alone gets three rows in four right.
     let live = share(&hits[1000..]);
-    assert!(
-        live > 0.68 && (0.4..live).contains(&stream.reliability()),
-        "{live} {standing:?}"
-    );
+    assert!(live > 0.68 && stream.reliability() < live, "{live}");
+    let promises = stream.history().samples.iter().map(|at| at.reliability);
+    let boldest = promises.fold(0.0, f64::max);
+    assert!((0.4..0.75).contains(&boldest), "{boldest}");
 }
 
 #[test]
