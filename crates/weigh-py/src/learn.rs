@@ -31,6 +31,7 @@ pub struct Options {
     keep: Vec<String>,
     group: Option<String>,
     time: Option<String>,
+    horizon: Option<String>,
     independent: bool,
     missing: Option<Vec<String>>,
     numeric: Vec<String>,
@@ -61,10 +62,11 @@ impl Options {
         })
     }
 
-    pub fn hints(&self) -> Hints {
-        Hints {
+    pub fn hints(&self) -> PyResult<Hints> {
+        Ok(Hints {
             group: self.group.clone(),
             time: self.time.clone(),
+            horizon: (self.horizon.as_deref().map(str::parse).transpose()).map_err(invalid)?,
             independent: self.independent,
             keep: self.keep.clone(),
             ignore: Vec::new(),
@@ -74,7 +76,7 @@ impl Options {
                 event: self.event.clone(),
                 counts: self.counts.clone(),
             },
-        }
+        })
     }
 
     /// How cells are to be read.
@@ -84,7 +86,7 @@ impl Options {
             numeric: (self
                 .numeric
                 .iter()
-                .chain(self.hints().observation.columns()))
+                .chain(self.hints()?.observation.columns()))
             .cloned()
             .collect(),
             categorical: self.categorical.clone(),

@@ -132,7 +132,7 @@ pub fn learn_partitions(
         let mut raised = None;
         let ask =
             &mut |request: &Request| ask(request).map_err(|error| raised.insert(error).to_string());
-        let learned = partitions::learn(ask, &options.hints(), &settings, risk);
+        let learned = partitions::learn(ask, &options.hints()?, &settings, risk);
         let (model, findings) =
             learned.map_err(|error| raised.unwrap_or_else(|| refused(error)))?;
         Ok((

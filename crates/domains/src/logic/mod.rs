@@ -7,12 +7,13 @@ mod notation;
 mod trust;
 mod wording;
 
+pub use data::clock::{Horizon, HorizonError};
 pub use data::dataset::Dataset;
 pub use data::observation::{Observation, ObservationError};
 use data::table::far_codes;
 pub use data::table::{
-    Categories, Cell, Column, Field, Kind, Meaning, Misfit, Reading, Table, TableError, Values,
-    spelling, time,
+    Categories, Cell, Column, Cycle, Field, Kind, Meaning, Misfit, Reading, Table, TableError,
+    Values, spelling, time,
 };
 pub use data::units::{Hints, Relation, UnitSummary, Units};
 pub use learn::partitions;
@@ -32,4 +33,5 @@ pub use trust::{
     Progress, Ranking, RateBand, RiskBand, Scheme, Smaller, Split, Suspect, SuspectAmount,
     Suspects, Totals, Validation, Watcher,
 };
+pub use trust::{Outlook, Withheld};
 pub use trust::{check, stream};

@@ -210,7 +210,8 @@ fn the_bounds_on_the_mean_error_and_on_r2_hold_for_new_rows() {
         );
         f64::from(
             r2 >= stated.least_r2
-                && mean(&said, |row| (row.0.prediction - row.1).abs()) <= stated.most_mean_error,
+                && mean(&said, |row| (row.0.prediction - row.1).abs())
+                    <= stated.most_mean_error.unwrap(),
         )
     };
     assert!(mean(&Vec::from_iter(0..20), holds) >= 0.95);
@@ -415,7 +416,7 @@ fn margins_and_bounds_hold_for_new_subjects_of_a_panel_that_nothing_names() {
         matches!(&real.performance, Performance::Amounts(it) if it.coverage > 0.9),
         "{real}"
     );
-    assert!(real.errors().unwrap().mean_error < stated.errors().unwrap().most_mean_error);
+    assert!(real.errors().unwrap().mean_error < stated.errors().unwrap().most_mean_error.unwrap());
 }
 
 #[test]
@@ -473,7 +474,7 @@ fn errors_that_grow_along_a_table_are_taken_to_go_on_growing() {
         .unwrap();
     // The next row's deviation is 13, and a normal error is 0.8 deviations on average.
     assert!(
-        tested.errors().unwrap().most_mean_error > 0.8 * 13.0,
+        tested.errors().unwrap().most_mean_error.unwrap() > 0.8 * 13.0,
         "{tested}"
     );
 }

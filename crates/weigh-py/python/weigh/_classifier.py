@@ -44,6 +44,8 @@ class RuleClassifier(ClassifierMixin, RuleEstimator, OnlineLearning):
         The column of `X` that names each row's person or thing. By default it is found.
     time
         The column of `X` that says when each row happened. By default it is found.
+    horizon
+        How far ahead a bound in time reaches: "90d", "2y", or a number of the table's steps.
     independent
         Take the rows to be unrelated, and look for no keys, copies or runs.
     missing
@@ -90,6 +92,7 @@ class RuleClassifier(ClassifierMixin, RuleEstimator, OnlineLearning):
         keep: Sequence[str] = (),
         group: str | None = None,
         time: str | None = None,
+        horizon: str | int | None = None,
         independent: bool = False,
         missing: Sequence[str | float] | None = None,
         numeric: Sequence[str] = (),
@@ -110,6 +113,7 @@ class RuleClassifier(ClassifierMixin, RuleEstimator, OnlineLearning):
         self.keep = keep
         self.group = group
         self.time = time
+        self.horizon = horizon
         self.independent = independent
         self.missing = missing
         self.numeric = numeric

@@ -41,6 +41,7 @@ class RuleEstimator(ModelUse, BaseEstimator):
     counts: str | None = None
     group: str | None = None
     time: str | None = None
+    horizon: str | int | None = None
     independent: bool = False
     missing: Sequence[str | float] | None = None
     numeric: Sequence[str] = ()
@@ -147,6 +148,7 @@ class RuleEstimator(ModelUse, BaseEstimator):
             **{
                 name: None if (own := getattr(self, name)) is None else str(own) for name in COLUMNS
             },
+            horizon=None if self.horizon is None else str(self.horizon),
             independent=bool(self.independent),
             delta=float(self.delta),
             costs=[(_arrow.text(name), float(cost)) for name, cost in (self.costs or {}).items()],

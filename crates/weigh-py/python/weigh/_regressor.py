@@ -65,6 +65,7 @@ class RuleRegressor(RegressorMixin, RuleEstimator):
         keep: Sequence[str] = (),
         group: str | None = None,
         time: str | None = None,
+        horizon: str | int | None = None,
         independent: bool = False,
         missing: Sequence[str | float] | None = None,
         numeric: Sequence[str] = (),
@@ -85,6 +86,7 @@ class RuleRegressor(RegressorMixin, RuleEstimator):
         self.keep = keep
         self.group = group
         self.time = time
+        self.horizon = horizon
         self.independent = independent
         self.missing = missing
         self.numeric = numeric

@@ -1,5 +1,6 @@
 //! Tables, what is read from their columns, and which of their rows belong together.
 
+pub(super) mod clock;
 pub(super) mod dataset;
 pub(super) mod observation;
 pub(super) mod table;

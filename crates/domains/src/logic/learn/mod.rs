@@ -4,6 +4,7 @@
 pub(super) mod offsets;
 pub mod partitions;
 pub(super) mod search;
+pub(super) mod trend;
 
 pub use self::search::{
     ClassWeights, Crowded, Directed, DirectionError, Form, HintError, Labels, LearnError, Learned,

@@ -93,6 +93,9 @@ pub struct Findings {
     /// How smaller models fared on unseen rows.
     #[serde(default)]
     pub smaller: Vec<Smaller>,
+    /// For rows in time, how far ahead the bounds reach, such as `18 months`.
+    #[serde(default)]
+    pub horizon: Option<String>,
     /// The details of all those.
     pub validation: Option<Validation>,
 }
@@ -121,6 +124,7 @@ impl Findings {
         );
         let near = tested.and_then(Validation::errors);
         let of_classes = tested.and_then(Validation::classes);
+        let outlook = tested.and_then(|tested| tested.outlook.as_ref());
         let originals = units.count.filter(|_| units.kind == Relation::Copies);
         Self {
             target: model.target().into(),
@@ -155,7 +159,7 @@ impl Findings {
             mean_error: near.map(|near| near.mean_error),
             accuracy: of_classes.map(|tested| tested.accuracy),
             reliability: tested
-                .filter(|_| near.is_none())
+                .filter(|_| near.is_none() && outlook.is_none_or(|it| it.withheld.is_none()))
                 .map(|tested| tested.reliability),
             concordance: tested.and_then(|tested| Some(tested.durations()?.concordance)),
             law: match model.output() {
@@ -169,6 +173,7 @@ impl Findings {
             smaller: tested
                 .map(|tested| tested.smaller.clone())
                 .unwrap_or_default(),
+            horizon: outlook.map(|outlook| outlook.horizon.clone()),
             validation,
         }
     }

@@ -8,15 +8,13 @@ use rayon::prelude::*;
 
 use super::amounts::Pilot;
 use super::held::Held;
-use super::split::{Deal, Scheme, Split};
+use super::split::{Deal, Scheme};
 use crate::logic::data::units::Units;
 use crate::logic::learn::offsets::{self, KeySums};
-use crate::logic::learn::search::{Guidance, LearnError, Learned, Settings, search_rows};
+use crate::logic::learn::search::{Guidance, LearnError, Learned, Settings};
+use crate::logic::learn::trend::search_with_time;
 use crate::logic::model::costs_by_class;
-use crate::logic::{Dataset, Field, Model, Reading};
-
-/// A cut on the time itself must make the loss on later rows less by this share.
-const GAIN_OF_A_DATE: f64 = 0.05;
+use crate::logic::{Dataset, Model};
 
 /// How far a piece of work has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,52 +69,17 @@ impl<'a> Learner<'a> {
     pub fn settle(mut self) -> Result<(Self, Learned), LearnError> {
         // A mistake in the costs shows before the search.
         costs_by_class(self.dataset.labels().classes(), &self.settings.costs)?;
-        let learned = self.learn()?;
-        let Some(mut undated) = self.undated(&learned.model) else {
-            return Ok((self, learned));
-        };
-        let plain = undated.learn()?;
-        // Every later row is beyond a cut on the time, so the cut may only have fitted what has passed.
-        let (labels, units) = (self.dataset.labels(), self.dataset.units());
-        let deal = Split::Auto.deal(labels, units);
-        let loss = |learner: &Self| learner.hold_out(&deal, units).map(|held| Held::loss(&held));
-        let saved = |it: &Learned| it.no_rule_bits - it.description_bits - it.label_bits;
-        // A late change cannot show on later rows, so dates that are most of the rule need only do no harm.
-        let asked = if saved(&learned) > 2.0 * saved(&plain) {
-            0.0
-        } else {
-            GAIN_OF_A_DATE
-        };
-        match loss(&self)? <= (1.0 - asked) * loss(&undated)? {
-            true => Ok((self, learned)),
-            false => Ok((undated, plain)),
-        }
-    }
-
-    fn learn(&mut self) -> Result<Learned, LearnError> {
         if self.dataset.labels().amounts().is_some() {
             let (sample, share) = self.dataset.sample();
-            let pilot = Pilot::run(self, &sample, share)?;
+            let pilot = Pilot::run(&self, &sample, share)?;
             self.guidance.amounts = pilot.approach.clone();
             self.pilot = Some(Arc::new(pilot));
         }
         // Only the search of all rows may start from a card that some of them chose.
         let mut whole = self.clone();
         whole.guidance.start = self.pilot.as_ref().and_then(|pilot| pilot.start.clone());
-        whole.search(None, |conditions| Progress::Searching { conditions })
-    }
-
-    /// The learner that makes no cut on the time itself, if rows are in time and `model` has one.
-    fn undated(&self, model: &Model) -> Option<Self> {
-        let units = self.dataset.units();
-        let is_the_time = |field: &Field| {
-            let is_named = units.survey().time_column() == Some(&field.name);
-            field.reading == Reading::Time || is_named && field.reading == Reading::Plain
-        };
-        let times = model.used_fields().into_iter().filter(is_the_time);
-        let mut undated = self.clone();
-        undated.guidance.undated = times.map(|field| field.name).collect();
-        (units.are_in_time() && !undated.guidance.undated.is_empty()).then_some(undated)
+        let learned = whole.search(None, |conditions| Progress::Searching { conditions })?;
+        Ok((self, learned))
     }
 
     /// The tested rows of a deal, in order, as the fits without them predict them.
@@ -153,7 +116,7 @@ impl<'a> Learner<'a> {
     ) -> Result<Learned, LearnError> {
         let (table, labels) = (self.dataset.table(), self.dataset.labels());
         let asked = (&self.settings, &self.guidance);
-        let mut learned = search_rows((table, labels), rows, asked, &mut |step| {
+        let mut learned = search_with_time((table, labels), rows, asked, &mut |step| {
             (self.watcher)(progress(step.conditions))
         })?;
         learned.model = self.settings.costed(learned.model)?;

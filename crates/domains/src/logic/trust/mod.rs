@@ -1,6 +1,7 @@
 //! How far a model, its rules and a table's labels can be trusted.
 
 mod amounts;
+mod backtests;
 mod bands;
 mod cases;
 pub mod check;
@@ -24,6 +25,7 @@ mod validation;
 
 pub use amounts::{AmountFigures, AmountPerformance, RateBand, SuspectAmount, Totals};
 pub(super) use amounts::{Errors, Pilot, Stretch};
+pub use backtests::{Outlook, Withheld};
 pub use bands::{Band, Measure};
 pub(super) use cases::leaks;
 pub use claims::{Claim, Claims};

@@ -5,19 +5,18 @@ use std::collections::BinaryHeap;
 
 use serde::{Deserialize, Serialize};
 
+use super::tuning::{BACKTEST_SHIFT, LONGEST_BACKTEST, MOST_BACKTESTS, NEVER_TESTED};
 use crate::logic::Dataset;
 use crate::logic::data::units::{Units, scramble};
-use crate::logic::learn::search::Labels;
+use crate::logic::learn::search::{Labels, sorted};
 
 const AUTO_FOLDS: usize = 5;
 /// No more folds are tested once they hold this many rows, and this many units.
 const ENOUGH_ROWS: usize = 10_000;
 const ENOUGH_UNITS: usize = 2_000;
-/// Of units in time, this share is only learned from.
-const NEVER_TESTED: f64 = 0.4;
 
 /// How rows are held out in turn. A unit is never divided, and rows in time are tested only by fits
-/// on earlier ones.
+/// on earlier ones, in backtests as long as the horizon, which may overlap.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Split {
     /// Five folds, of which only as many are tested as it takes to test 10,000 rows.
@@ -64,7 +63,7 @@ impl Split {
             Self::Folds(folds) => folds.max(2),
         };
         if units.are_in_time() {
-            return Deal::in_time(labels, units, folds);
+            return Deal::in_time(labels, units, (self != Self::Auto).then_some(folds), 0.0);
         }
         let mut deal = Deal::at_random(labels, units, folds, 0);
         if self == Self::Auto {
@@ -85,6 +84,12 @@ pub(super) struct Deal {
     /// How many of the folds are held out.
     pub tested: usize,
     pub scheme: Scheme,
+    /// In time, that of each of the `rows`, which then have no fold.
+    times: Vec<f64>,
+    /// For each backtest, the last time that it learns from and the last that it tests.
+    windows: Vec<(f64, f64)>,
+    /// The latest time, the horizon, and whether the past was long enough for backtests of that length.
+    pub reach: Option<(f64, f64, bool)>,
 }
 
 /// The labelled rows of one unit.
@@ -116,15 +121,51 @@ impl Deal {
         Self::new((labels, units), &all, dealt, folds, scheme)
     }
 
-    fn in_time(labels: &Labels, units: &Units, folds: usize) -> Self {
-        let all = labelled(labels, units);
-        let first = ((all.len() as f64 * NEVER_TESTED) as usize)
-            .max(1)
-            .min(all.len());
-        let (later, folds) = (all.len() - first, folds.min(all.len() - first));
-        let fold = |place: usize| Some((place.checked_sub(first)? * folds / later) as u32);
-        let dealt = (0..all.len()).map(fold).collect();
-        Self::new((labels, units), &all, dealt, folds, Scheme::LaterRows)
+    /// Backtests as long as the horizon, or as `least` a share of the span if that is longer.
+    pub fn in_time(labels: &Labels, units: &Units, folds: Option<usize>, least: f64) -> Self {
+        let timeline = units.timeline();
+        // Keys are numbered in the order of their first times.
+        let time = |row: usize| timeline.map_or(units.of(row).into(), |(_, times)| times[row]);
+        let times: Vec<f64> = labels.trials().map(time).collect();
+        let known = || times.iter().copied().filter(|time| time.is_finite());
+        let (start, now) = (
+            known().fold(f64::MAX, f64::min),
+            known().fold(f64::MIN, f64::max),
+        );
+        let (span, first) = (now - start, start + NEVER_TESTED * (now - start));
+        let adjacent = (now - first) / folds.unwrap_or(AUTO_FOLDS) as f64;
+        let horizon = timeline
+            .map_or(adjacent, |(clock, _)| clock.horizon(span))
+            .max(least * span);
+        let length = horizon.min(LONGEST_BACKTEST * span);
+        let wanted = 1.0 + ((now - first - length) / (BACKTEST_SHIFT * length)).ceil();
+        let most = if timeline.is_some() {
+            MOST_BACKTESTS
+        } else {
+            AUTO_FOLDS
+        };
+        let count = folds.unwrap_or((wanted as usize).clamp(2, most));
+        // Short backtests lie side by side at the end, and long ones overlap.
+        let shift = length.min((now - first - length) / (count - 1) as f64);
+        let mut moments = sorted(known());
+        moments.dedup();
+        let place = |time: f64| moments.partition_point(|&own| own <= time + 1e-9 * span);
+        let mut windows = Vec::from_iter((0..count.min(moments.len())).rev().filter_map(|back| {
+            let end = place(now - back as f64 * shift).max(2);
+            let origin = place(now - back as f64 * shift - length).clamp(1, end - 1);
+            Some((moments[origin - 1], *moments.get(end - 1)?))
+        }));
+        windows.dedup();
+        Self {
+            rows: labels.trials().map(|row| (row as u32, None)).collect(),
+            units: units.count(labels.trials()) as usize,
+            folds: windows.len(),
+            tested: windows.len(),
+            scheme: Scheme::LaterRows,
+            reach: Some((now, horizon, length == horizon && windows.len() > 1)),
+            times,
+            windows,
+        }
     }
 
     /// `dealt` has the fold of each of `all` the units.
@@ -146,18 +187,30 @@ impl Deal {
             folds,
             tested: folds,
             scheme,
+            times: Vec::new(),
+            windows: Vec::new(),
+            reach: None,
         }
     }
 
     pub fn pair(&self, fold: usize) -> Pair {
+        if let Some(&(origin, end)) = self.windows.get(fold) {
+            let rows = self
+                .rows
+                .iter()
+                .zip(&self.times)
+                .filter(|(_, time)| **time <= end);
+            let (train, test): (Vec<_>, Vec<_>) = rows.partition(|(_, time)| **time <= origin);
+            let [train, test] = [train, test].map(|rows| rows.iter().map(|it| it.0.0).collect());
+            return Pair { train, test };
+        }
         let tested = Some(fold as u32);
         let rows = |is_taken: &dyn Fn(Option<u32>) -> bool| {
             let taken = self.rows.iter().filter(|(_, fold)| is_taken(*fold));
             taken.map(|&(row, _)| row).collect()
         };
-        let is_in_time = self.scheme == Scheme::LaterRows;
         Pair {
-            train: rows(&|fold| fold < tested || fold > tested && !is_in_time),
+            train: rows(&|fold| fold != tested),
             test: rows(&|fold| fold == tested),
         }
     }

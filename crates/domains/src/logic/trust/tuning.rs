@@ -95,3 +95,25 @@ pub(super) const MIXTURE_STEPS: usize = 15;
 pub(super) const SCALE_ROWS: usize = 200;
 /// The most that an amount astray is believed to be wrong. A slip is the surer mistake.
 pub(super) const SUREST_STRAY: f64 = 0.9;
+
+/// Of the span of rows in time, this share is only learned from. Less makes the first backtest unlike the model.
+pub(super) const NEVER_TESTED: f64 = 0.4;
+/// A backtest covers at most this share of the span. A longer horizon gets no bound.
+pub(super) const LONGEST_BACKTEST: f64 = 0.5;
+/// Backtests start about this share of their length apart. Closer ones cost fits and say little more.
+pub(super) const BACKTEST_SHIFT: f64 = 0.5;
+/// A short horizon gets this many backtests.
+pub(super) const MOST_BACKTESTS: usize = 8;
+/// Margins are calibrated on backtests of at least this share of the span, so that they see enough rows.
+pub(super) const CALIBRATING_SPAN: f64 = 0.15;
+/// The next stretch of time may err by this share more than a backtest did, as its noise may have grown.
+/// With `BIAS_ALLOWANCE`, the bound held on 19 of 20 series of `cargo xtask bench series`.
+pub(super) const ERROR_ALLOWANCE: f64 = 0.3;
+/// It may also err by this many times the part of that error which kept its sign.
+pub(super) const BIAS_ALLOWANCE: f64 = 1.0;
+/// That part is measured in this many pieces of a backtest.
+pub(super) const BIAS_PARTS: usize = 4;
+/// Growing amounts raise the bound by at most this factor beyond the latest backtest.
+pub(super) const MOST_GROWTH: f64 = 2.0;
+/// There is no bound if the latest backtest erred this many times as much as each earlier one.
+pub(super) const RUNAWAY_ERROR: f64 = 4.0;

@@ -5,6 +5,7 @@ use learner_schema::Caution;
 use serde::{Deserialize, Serialize};
 
 use super::amounts::{AmountFigures, AmountPerformance};
+use super::backtests::Outlook;
 use super::classes::{ClassPerformance, classes_of_both};
 use super::held::Held;
 use super::learner::Learner;
@@ -48,6 +49,9 @@ pub struct Validation {
     /// Where columns give the label away, the figures of a model without them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub without_leaks: Option<Box<Validation>>,
+    /// For rows in time, how far the bounds reach.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub outlook: Option<Outlook>,
     /// How smaller models fared.
     pub smaller: Vec<Smaller>,
 }
@@ -168,7 +172,7 @@ impl Validation {
     ) -> Result<Self, LearnError> {
         let deal = split.deal(learner.dataset.labels(), units);
         let held = learner.hold_out(&deal, units)?;
-        Ok(Self {
+        let validation = Self {
             scheme: deal.scheme,
             folds: deal.folds,
             folds_tested: deal.tested,
@@ -179,7 +183,8 @@ impl Validation {
                 None,
                 caution(units, &held, risk),
             )?
-        })
+        };
+        Ok(validation.looking_ahead((learner.dataset, units), &deal, &held))
     }
 
     /// Tests `model` on the labelled rows of another dataset, whose classes it may not all know.

@@ -14,12 +14,27 @@ impl PerformanceWords for AmountPerformance {
 
     fn verdict(&self, tested: &Validation) -> String {
         let (figure, sure) = (self.in_brief(tested), confidence(tested.delta));
-        format!("On {}, {figure} with {sure} confidence.", tested.scheme)
+        let sure = self
+            .errors
+            .most_mean_error
+            .map(|_| format!(" with {sure} confidence"));
+        format!(
+            "On {}, {figure}{}.",
+            tested.scheme,
+            sure.unwrap_or_default()
+        )
     }
 
     fn in_brief(&self, _: &Validation) -> String {
-        let [mean, most] = [self.errors.mean_error, self.errors.most_mean_error].map(number);
-        format!("the mean error is {mean}: at most {most}")
+        let most = self
+            .errors
+            .most_mean_error
+            .map(|most| format!(": at most {}", number(most)));
+        format!(
+            "the mean error is {}{}",
+            number(self.errors.mean_error),
+            most.unwrap_or_default()
+        )
     }
 
     fn of_smaller(&self, _: &Validation, smaller: &Smaller) -> Option<String> {
@@ -31,10 +46,9 @@ impl PerformanceWords for AmountPerformance {
 
     fn illustrate(&self, tested: &Validation, document: &mut Document) {
         let (near, sure) = (&self.errors, confidence(tested.delta));
-        let most = format!(
-            "at most {}, with {sure} confidence",
-            number(near.most_mean_error)
-        );
+        let most = near.most_mean_error.map_or("with no bound".into(), |most| {
+            format!("at most {}, with {sure} confidence", number(most))
+        });
         document.figure(
             format_args!("Mean error on {}", tested.scheme),
             number(near.mean_error),
@@ -87,9 +101,16 @@ impl PerformanceWords for AmountPerformance {
                 100.0 * ratio
             )
         });
+        let latest = tested
+            .outlook
+            .as_ref()
+            .and_then(|outlook| outlook.latest_error);
+        let latest = latest.map_or(String::new(), |error| {
+            format!(", and \"same as the latest\" {}", number(error))
+        });
         let mut lines = vec![
             format!(
-                "R² is {}{least}. Always guessing {} gives a mean error of {}.",
+                "R² is {}{least}. Always guessing {} gives a mean error of {}{latest}.",
                 AmountFigures::share_explained(near.r2),
                 number(near.baseline),
                 number(near.baseline_error)

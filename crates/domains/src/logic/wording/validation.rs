@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::figures::counted;
-use crate::logic::trust::{Performance, Scheme, Smaller, Validation};
+use crate::logic::trust::{Outlook, Performance, Scheme, Smaller, Validation, Withheld};
 use crate::remedy::{Message, Remedy, Value, Wording};
 use crate::wording::{Document, bold};
 
@@ -79,11 +79,11 @@ impl Validation {
                 other.in_brief()
             ),
         }));
-        if self.scheme == Scheme::LaterRows {
-            lines.push(
-                "The bounds are for a next stretch that follows as the past ones did.".into(),
-            );
-        }
+        lines.extend(
+            self.outlook
+                .as_ref()
+                .map(|outlook| outlook.in_words(wording)),
+        );
         lines.extend(self.smaller_in_words(wording));
         lines
     }
@@ -98,7 +98,7 @@ impl Validation {
     pub(super) fn tested_in_words(&self) -> String {
         let folds = match self.scheme {
             Scheme::TestTable => String::new(),
-            Scheme::LaterRows => format!(" in {} of time", counted(self.folds, "step")),
+            Scheme::LaterRows => format!(" in {}", counted(self.folds, "backtest")),
             _ if self.folds_tested < self.folds => {
                 format!(" in {} of {} folds", self.folds_tested, self.folds)
             }
@@ -128,5 +128,36 @@ impl fmt::Display for Validation {
         let mut document = Document::default();
         self.tell(crate::remedy::plainly, &mut document);
         document.fmt(f)
+    }
+}
+
+impl Outlook {
+    /// How far the bounds reach, or why there are none.
+    fn in_words(&self, wording: Wording) -> String {
+        let until = self
+            .until
+            .as_ref()
+            .map_or(String::new(), |time| format!(", until {time}"));
+        let ahead = format!("{} ahead{until}", self.horizon);
+        let (text, purpose) = match self.withheld {
+            None => (
+                format!("The bounds reach {ahead}, if that time goes as earlier ones did"),
+                "to change that",
+            ),
+            Some(Withheld::ShortPast) => (
+                format!("There is no bound for {ahead}: the past is too short to test so far"),
+                "to shorten it",
+            ),
+            Some(Withheld::GrowingErrors) => (
+                format!(
+                    "There is no bound for {ahead}: the latest backtest erred far more than the others"
+                ),
+                "to shorten it",
+            ),
+        };
+        Message::new(text)
+            .with(Remedy::new("horizon", Value::Unknown, purpose))
+            .worded(wording)
+            + "."
     }
 }

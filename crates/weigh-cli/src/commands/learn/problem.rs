@@ -38,8 +38,12 @@ pub struct Data {
     #[arg(long, value_name = "COL")]
     time: Option<String>,
 
+    /// How far ahead a bound in time reaches, such as 90d, 6mo, 2y, or 12 of the table's steps [default: a third of its span]
+    #[arg(long, value_name = "LENGTH")]
+    horizon: Option<weigh::logic::Horizon>,
+
     /// Take the rows to be unrelated, and look for no keys, copies or runs
-    #[arg(long, conflicts_with_all = ["group", "time"])]
+    #[arg(long, conflicts_with_all = ["group", "time", "horizon"])]
     independent: bool,
 
     /// A column that says how much each row counts in the fit; 0 leaves a row out
@@ -162,6 +166,7 @@ impl Data {
             hints: Hints {
                 group: self.group.clone(),
                 time: self.time.clone(),
+                horizon: self.horizon,
                 independent: self.independent,
                 keep: self.keep.clone(),
                 ignore: self.ignore.clone(),

@@ -13,4 +13,4 @@ pub use columns::{Categories, Cell, Column, Kind, Meaning, Table, TableError, Va
 pub(in crate::logic) use far_codes::far_codes;
 pub use field::{Field, Misfit};
 pub(in crate::logic) use rarity::Rarity;
-pub use reading::Reading;
+pub use reading::{Cycle, Reading};

@@ -6,6 +6,7 @@ use super::summary::{Relation, UnitSummary};
 use super::survey::Survey;
 use super::tuning::largest_unit;
 use crate::logic::Table;
+use crate::logic::data::clock::Clock;
 
 /// The unit that each row belongs to. One unit is one trial, whose error may be a fraction.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,12 +14,37 @@ pub struct Units {
     survey: Survey,
     /// Nothing if each row is a unit by itself.
     groups: Option<Groups>,
+    /// Where the units are stretches of time, the time of each row. One that has none comes first.
+    times: Option<Vec<f64>>,
 }
 
 impl Units {
     pub(in crate::logic) fn new(survey: Survey, table: &Table) -> Self {
         let groups = survey.link.as_ref().map(|link| link.groups(table));
-        Self { survey, groups }
+        let times = match &survey.link {
+            Some(Link::Time(clock)) => Some(
+                clock
+                    .times(table)
+                    .iter()
+                    .map(|time| time.max(f64::NEG_INFINITY))
+                    .collect(),
+            ),
+            _ => None,
+        };
+        Self {
+            survey,
+            groups,
+            times,
+        }
+    }
+
+    /// Where the units are stretches of time, their clock and the time of each row.
+    pub(in crate::logic) fn timeline(&self) -> Option<(&Clock, &[f64])> {
+        self.survey
+            .link
+            .as_ref()?
+            .clock()
+            .zip(self.times.as_deref())
     }
 
     /// The number of a row's unit. Units that are in time are numbered in that order.
@@ -55,6 +81,8 @@ impl Units {
         Self {
             survey: self.survey.clone(),
             groups: self.groups.as_ref().map(ranked),
+            times: (self.times.as_ref())
+                .map(|all| rows.iter().map(|&row| all[row as usize]).collect()),
         }
     }
 
@@ -68,7 +96,7 @@ impl Units {
             ..
         } = &self.survey;
         let is_unclear = guidance.last_key.is_some() || *link == Some(Link::Runs);
-        let link = unclear_time.clone().map(|time| Link::Time(Some(time)));
+        let link = unclear_time.clone().map(Link::Time);
         (is_unclear || link.is_some()).then(|| {
             Self::new(
                 Survey {
@@ -93,6 +121,7 @@ impl Units {
             false => return found.clone(),
         };
         Self {
+            times: None,
             groups: Some(link.groups_within(later, largest_unit(own.rows().max(later.rows())))),
             survey: Survey {
                 link: Some(link.clone()),
@@ -128,7 +157,8 @@ impl Survey {
             time: self.time_column().map(Into::into),
             count,
             unclear: self.guidance.last_key.clone(),
-            unclear_time: self.unclear_time.clone(),
+            unclear_time: (self.unclear_time.as_ref())
+                .and_then(|time| time.column().map(Into::into)),
             given: self.is_given,
         }
     }

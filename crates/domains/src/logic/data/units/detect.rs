@@ -11,6 +11,7 @@ use super::ranked::Ranked;
 use super::signal::Signal;
 use super::tuning::{CLEAR_Z, LEAST_DESIGN_EFFECT};
 use super::{fixed, leaks, order};
+use crate::logic::data::clock::Clock;
 use crate::logic::{Column, Meaning, Table};
 
 /// What the columns and the outcomes of a table show, before any model has been fitted.
@@ -48,28 +49,20 @@ impl<'a> Detector<'a> {
 
     /// The time that the rows follow: a column, or the order of a table of series.
     pub fn time(&self) -> Option<Link> {
-        let mut times = self.columns.iter().filter(|it| order::is_time_of_row(it));
-        if let Some(time) = times.find(|time| time.is_sorted()) {
-            return Some(Link::Time(Some(time.name())));
+        if let Some(clock) = Clock::find(self.table) {
+            return Some(Link::Time(clock));
         }
         // A total that only grows, such as a population, sorts a series. A category does not.
         let has_few_values = |it: &Ranked<'_>| 2 * it.values.count() <= it.values.rows();
         let is_a_series = order::is_a_series(self.columns.iter().chain([&self.outcome]))
             && self.sorted_blocks(has_few_values).count() == 1
-            && self.effect(&Link::Time(None)).is_some();
-        is_a_series.then_some(Link::Time(None))
+            && self.effect(&Link::Time(Clock::of_rows())).is_some();
+        is_a_series.then_some(Link::Time(Clock::of_rows()))
     }
 
     /// A column of times that the rows do not follow, but along which their outcomes change.
-    pub fn shuffled_time(&self) -> Option<String> {
-        let times = self.columns.iter().filter(|it| order::is_time_of_row(it));
-        let complete = times.filter(|it| {
-            it.numbers()
-                .is_some_and(|all| all.iter().all(|it| !it.is_nan()))
-        });
-        complete
-            .map(Ranked::name)
-            .find(|time| self.effect(&Link::Time(Some(time.clone()))).is_some())
+    pub fn shuffled_time(&self) -> Option<Clock> {
+        Clock::all_dates(self.table).find(|time| self.effect(&Link::Time(time.clone())).is_some())
     }
 
     /// What may relate the rows besides the keys that are `kept` as features, the likeliest first.
@@ -97,7 +90,7 @@ impl<'a> Detector<'a> {
             });
         } else if blocks.count() == 1 && order::drifts(&self.columns, &self.signal, &stretches) {
             all.push(Suspicion {
-                link: Link::Time(None),
+                link: Link::Time(Clock::of_rows()),
                 sorted: None,
             });
         }

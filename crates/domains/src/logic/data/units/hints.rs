@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::link::Link;
 use super::names::Named;
 use crate::logic::Observation;
+use crate::logic::data::clock::{Clock, Horizon};
 use crate::logic::learn::search::HintError;
 use crate::logic::{Table, Values};
 
@@ -15,6 +16,9 @@ pub struct Hints {
     pub group: Option<String>,
     /// The column that says when each row happened.
     pub time: Option<String>,
+    /// How far ahead the bounds of rows in time must hold. By default it is a third of their span.
+    #[serde(default)]
+    pub horizon: Option<Horizon>,
     /// Every row is a unit by itself.
     pub independent: bool,
     /// Columns that rules may use although they look like keys or identifiers.
@@ -60,10 +64,13 @@ impl Hints {
         {
             return Err(HintError::NotTimes(column.clone()));
         }
-        let link = match (self.group.clone(), self.time.clone()) {
+        let link = match (
+            self.group.clone(),
+            self.time.as_ref().map(|time| Clock::named(table, time)),
+        ) {
             (Some(key), Some(time)) => Some(Link::KeyInTime { key, time }),
             (Some(key), None) => Some(Link::Key(key)),
-            (None, time) => time.map(|time| Link::Time(Some(time))),
+            (None, time) => time.map(Link::Time),
         };
         match link
             .as_ref()

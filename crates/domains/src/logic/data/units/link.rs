@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::groups::{Groups, cell_key, scramble};
 use super::near::Nearness;
 use super::tuning::{STRETCHES, largest_unit};
+use crate::logic::data::clock::Clock;
 use crate::logic::{Table, Values};
 
 /// It is found on a sample, and then applies to the whole table.
@@ -19,12 +20,12 @@ pub(super) enum Link {
     Near(Nearness),
     /// A place in the same stretch of a table that is not in the order of time as a whole.
     Runs,
-    /// A time in the same stretch, by this column or else by the order of the rows.
-    Time(Option<String>),
+    /// A time in the same stretch.
+    Time(Clock),
     /// An equal key. Units are in the order of their first times.
     KeyInTime {
         key: String,
-        time: String,
+        time: Clock,
     },
 }
 
@@ -58,7 +59,7 @@ impl Link {
             Self::Runs | Self::Time(_) => self.moments(table).stretches(STRETCHES),
             Self::KeyInTime { key, time } => {
                 let groups = Self::Key(key.clone()).groups(table);
-                let moments = Self::Time(Some(time.clone())).moments(table);
+                let moments = Self::Time(time.clone()).moments(table);
                 let mut starts = vec![u32::MAX; groups.count()];
                 for (&group, &moment) in groups.of.iter().zip(&moments.of) {
                     starts[group as usize] = starts[group as usize].min(moment);
@@ -90,8 +91,9 @@ impl Link {
                 names.iter().map(String::as_str).collect()
             }
             Self::Near(nearness) => nearness.columns().collect(),
-            Self::Runs | Self::Time(_) => self.time_column().into_iter().collect(),
-            Self::KeyInTime { key, time } => vec![key, time],
+            Self::Runs => Vec::new(),
+            Self::Time(time) => time.columns().collect(),
+            Self::KeyInTime { key, time } => time.columns().chain([key.as_str()]).collect(),
         }
     }
 
@@ -99,19 +101,17 @@ impl Link {
         matches!(self, Self::Runs | Self::Time(_))
     }
 
-    pub fn time_column(&self) -> Option<&str> {
+    pub fn clock(&self) -> Option<&Clock> {
         match self {
-            Self::Time(Some(time)) | Self::KeyInTime { time, .. } => Some(time),
+            Self::Time(time) | Self::KeyInTime { time, .. } => Some(time),
             _ => None,
         }
     }
 
     /// The rows at each moment, in order.
     fn moments(&self, table: &Table) -> Groups {
-        match self.time_column().map(|time| values(table, time)) {
-            Some(Values::Numeric(times)) => Groups::ranking(times.iter().copied()),
-            _ => Groups::ranking((0..table.rows()).map(|row| row as f64)),
-        }
+        let times = self.clock().unwrap_or(&Clock::of_rows()).times(table);
+        Groups::ranking(times.into_iter())
     }
 }
 

@@ -61,7 +61,7 @@ fn is_any(word: &str, list: &str) -> bool {
 }
 
 /// The words of a name in lower case: `PatientID`, `patient_id` and `patientid` are the same two.
-fn words(name: &str) -> Vec<String> {
+pub(in crate::logic) fn words(name: &str) -> Vec<String> {
     let (mut spaced, mut after_lower_case) = (String::new(), false);
     for letter in name.chars() {
         if !letter.is_alphabetic() || after_lower_case && letter.is_uppercase() {

@@ -4,20 +4,11 @@
 //! alike for a reason that a column shows. Only a likeness that remains beyond that is a run.
 
 use super::groups::Groups;
-use super::names::Named;
 use super::ranked::Ranked;
 use super::signal::Signal;
 use super::tuning::{
-    BLOCKS_A_CLASS, CLEAR_DRIFT, ERAS, FEWEST_KEYS, SMOOTH_LAG, SMOOTH_SHARE, SORT_COLUMNS,
-    STRETCHES,
+    BLOCKS_A_CLASS, CLEAR_DRIFT, ERAS, SMOOTH_LAG, SMOOTH_SHARE, SORT_COLUMNS, STRETCHES,
 };
-
-/// Whether `column` says when each row happened.
-pub(super) fn is_time_of_row(column: &Ranked<'_>) -> bool {
-    column.values.count() >= FEWEST_KEYS
-        && column.named != Named::Birth
-        && (column.is_time || column.named == Named::Time && column.is_sorted())
-}
 
 /// The rows that are alike in all the `columns` by which the table is sorted.
 pub(super) fn sorted_blocks(columns: &[&Ranked<'_>], rows: usize) -> Groups {

@@ -14,6 +14,7 @@ use super::tuning::{
     CHARGED_SHARE, CLEAR_Z, FEWEST_ROWS, LEAST_DESIGN_EFFECT, PILOT_CORRELATION, SOME_Z,
     SURVEYED_PER_ROOT, SURVEYED_ROWS,
 };
+use crate::logic::data::clock::{Clock, Horizon, HorizonError};
 use crate::logic::learn::search::{Guidance, HintError};
 use crate::logic::{Column, Meaning, Table};
 
@@ -45,7 +46,7 @@ impl Sampling {
 pub(in crate::logic) struct Survey {
     pub(super) link: Option<Link>,
     /// A column of times that the rows do not follow, although new rows may all be later.
-    pub(super) unclear_time: Option<String>,
+    pub(super) unclear_time: Option<Clock>,
     /// Whether the user named the key or the time.
     pub(super) is_given: bool,
     /// The correlation within a unit that is assumed of errors too rare to show their own.
@@ -134,10 +135,22 @@ impl Survey {
                 break;
             }
         }
+        survey.set_clock(hints.horizon)?;
         let Guidance { keys, serials, .. } = &survey.guidance;
         survey.leaks = detector.leaks(survey.link.as_ref());
         (survey.leaks).retain(|it| is_open(it) && !keys.contains(it) && !serials.contains(it));
         Ok(survey)
+    }
+
+    /// Gives the clock its `horizon`, and tells the search of it.
+    fn set_clock(&mut self, horizon: Option<Horizon>) -> Result<(), HorizonError> {
+        match &mut self.link {
+            Some(Link::Time(clock)) => *clock = clock.clone().reaching(horizon)?,
+            _ if horizon.is_some() => return Err(HorizonError::NoTime),
+            _ => {}
+        }
+        self.guidance.clock = self.link.as_ref().and_then(Link::clock).cloned();
+        Ok(())
     }
 
     /// Takes the link that the columns declare, and the columns that are no features. Where there
@@ -172,7 +185,7 @@ impl Survey {
         }
         self.link = self.link.take().or(time);
         let serials = detector.columns.iter().filter(|it| it.is_a_serial());
-        let time = self.link.as_ref().and_then(Link::time_column);
+        let time = self.link.as_ref().and_then(|link| link.clock()?.column());
         let is_spared = |name: &String| time == Some(name) || detector.columns.len() == 1;
         guidance.serials = serials
             .map(Ranked::name)
@@ -188,7 +201,7 @@ impl Survey {
     /// The survey of rows that are known to be in the order of time.
     pub fn in_order(table: &Table, outcome: &Column) -> Self {
         let (link, outcome) = (
-            Link::Time(None),
+            Link::Time(Clock::of_stream(table.rows())),
             Ranked::new(outcome, Meaning::Plain).signal(),
         );
         Self {
@@ -207,7 +220,7 @@ impl Survey {
 
     /// The column that puts the units in the order of time.
     pub fn time_column(&self) -> Option<&str> {
-        self.link.as_ref()?.time_column()
+        self.link.as_ref()?.clock()?.column()
     }
 }
 

@@ -7,7 +7,10 @@ use super::sample::Sample;
 use crate::logic::data::dataset::{sampled, survey};
 use crate::logic::data::units::{Hints, Sampling, Survey};
 use crate::logic::learn::offsets::KeySums;
-use crate::logic::learn::search::{self, Approach, Labels, LearnError, Settings, Slips, Start};
+use crate::logic::learn::search::{
+    self, Approach, Guidance, Labels, LearnError, Learned, Settings, Slips, Start,
+};
+use crate::logic::learn::trend::{History, Past, Timing};
 use crate::logic::trust::{Counts, Learner, Pilot, Spreads, Stretch};
 use crate::logic::{Dataset, Model, Table};
 
@@ -24,14 +27,19 @@ pub(super) enum Ask {
         rows: Vec<u64>,
         purpose: Box<Purpose>,
     },
-    Search(search::Request),
+    /// Part of a search, on amounts from which a past is first taken out.
+    Search(search::Request, Option<Past>),
     Counts(Box<Model>),
     KeySums(Box<Model>, Option<Slips>),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) enum Purpose {
-    Survey(Hints, Settings),
+    Survey(Hints),
+    /// How the search must treat rows in time.
+    Timing(Settings, Guidance),
+    /// What was learned, carried on beyond the latest row.
+    Forecast(Timing, Box<Learned>),
     /// The trial fits of amounts.
     Pilot(Survey, Settings, Risk),
     /// The margins of a model of amounts.
@@ -55,6 +63,8 @@ pub(super) enum Reply {
     },
     Pilot(Box<(Approach, Option<Start>, Stretch)>),
     Margins(Box<Model>),
+    Timing(Option<Box<Timing>>),
+    Forecast(Box<Learned>),
     Spreads(Spreads),
     Search(search::Answer),
     Counts(Counts),
@@ -65,7 +75,7 @@ impl Request {
     /// Whether the partitions answer with some of their rows. [`Answer::digest`] then leaves none.
     pub fn gathers_rows(&self) -> bool {
         match &self.0 {
-            Ask::Search(request) => request.gathers_rows(),
+            Ask::Search(request, _) => request.gathers_rows(),
             ask => matches!(ask, Ask::Sample { .. }),
         }
     }
@@ -96,25 +106,31 @@ impl Answer {
     pub fn digest(self, request: &Request) -> Result<Self, LearnError> {
         let (rows, purpose, sample) = match (&request.0, self.0) {
             (Ask::Sample { rows, purpose }, Reply::Sample(sample)) => (rows, purpose, sample),
-            (Ask::Search(request), Reply::Search(answer)) => {
+            (Ask::Search(request, _), Reply::Search(answer)) => {
                 return Ok(Self(Reply::Search(answer.digest(request))));
             }
             (_, reply) => return Ok(Self(reply)),
         };
         let (sampling, (table, labels)) = (Sampling::of(rows.iter().sum()), sample.into_rows()?);
         Ok(Self(match &**purpose {
-            Purpose::Survey(hints, settings) => {
-                let mut found = survey(&table, &labels, sampling, hints)?;
+            Purpose::Survey(hints) => {
+                let found = survey(&table, &labels, sampling, hints)?;
                 let sample = Dataset::surveyed(table, labels, found.clone());
-                if sample.units().are_in_time() {
-                    found.guidance = Learner::new(&sample, settings).settle()?.0.guidance;
-                }
                 let count = sample.unit_summary().count;
                 Reply::Survey {
                     survey: Box::new(found),
                     units: count.filter(|_| sampling == Sampling::ALL),
                     are_amounts: sample.labels().amounts().is_some(),
                 }
+            }
+            Purpose::Timing(settings, guidance) => {
+                let history = History::of((&table, &labels), None, guidance);
+                Reply::Timing(history.map(|it| it.timing((settings, guidance)).into()))
+            }
+            Purpose::Forecast(timing, learned) => {
+                let history = History::of((&table, &labels), None, &timing.guidance)
+                    .ok_or_else(LearnError::mismatch)?;
+                Reply::Forecast(history.finish(timing, Learned::clone(learned))?.into())
             }
             Purpose::Pilot(survey, settings, risk) => {
                 let share = table.rows() as f64 / rows.iter().sum::<u64>() as f64;
@@ -143,7 +159,11 @@ impl Answer {
 }
 
 /// Some of the rows for [`learn`](super::learn). It bins them once.
-pub struct Partition(search::Partition);
+pub struct Partition {
+    rows: search::Partition,
+    /// The latest past that was taken out of its amounts, and what that left.
+    levelled: Option<(Past, Labels)>,
+}
 
 impl Partition {
     /// The partition with this `number`, from 0.
@@ -152,12 +172,15 @@ impl Partition {
     ///
     /// If there is not one label for each row.
     pub fn new(number: usize, table: Table, labels: Labels) -> Result<Self, LearnError> {
-        search::Partition::new(number, table, labels).map(Self)
+        search::Partition::new(number, table, labels).map(|rows| Self {
+            rows,
+            levelled: None,
+        })
     }
 
     /// What it was made from.
     pub fn contents(&self) -> (usize, &Table, &Labels) {
-        self.0.contents()
+        self.rows.contents()
     }
 
     /// Its answer.
@@ -170,7 +193,7 @@ impl Partition {
     ///
     /// If the request is from a search that this partition took no part in.
     pub fn answer(&mut self, request: &Request) -> Result<Answer, LearnError> {
-        let (number, table, labels) = self.0.contents();
+        let (number, table, labels) = self.rows.contents();
         Ok(Answer(match &request.0 {
             Ask::Rows => Reply::Rows(vec![labels.trials().count() as u64]),
             Ask::Sample { rows, .. } => {
@@ -178,7 +201,17 @@ impl Partition {
                 let taken = sampled(labels, sampling, rows[..number].iter().sum());
                 Reply::Sample(Sample::of(table, labels, &taken))
             }
-            Ask::Search(request) => Reply::Search(self.0.answer(request)),
+            Ask::Search(request, past) => {
+                if self.levelled.as_ref().map(|it| &it.0) != past.as_ref() {
+                    self.levelled = past
+                        .as_ref()
+                        .map(|past| (past.clone(), past.taken_out_of((table, labels))));
+                }
+                Reply::Search(
+                    self.rows
+                        .answer(request, self.levelled.as_ref().map(|it| &it.1)),
+                )
+            }
             Ask::KeySums(model, slips) => Reply::KeySums(KeySums::of(
                 model,
                 slips.as_ref(),

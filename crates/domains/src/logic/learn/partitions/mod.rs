@@ -41,7 +41,7 @@ pub fn learn(
         survey,
         units,
         are_amounts,
-    } = ask(sample(Purpose::Survey(hints.clone(), settings.clone())))?
+    } = ask(sample(Purpose::Survey(hints.clone())))?
     else {
         return Err(LearnError::mismatch());
     };
@@ -60,11 +60,34 @@ pub fn learn(
         let (approach, start, found) = *found;
         (survey.guidance.amounts, survey.guidance.start, stretch) = (approach, start, Some(found));
     }
-    let search = &mut |request: &search::Request| match ask(Ask::Search(request.clone())) {
-        Ok(Reply::Search(answer)) => Ok(answer),
-        other => Err(other.err().unwrap_or_else(LearnError::mismatch).to_string()),
-    };
-    let mut learned = search::search_partitions(search, (settings, &survey.guidance))?;
+    let mut timing = None;
+    if survey.guidance.clock.is_some() {
+        let Reply::Timing(found) = ask(sample(Purpose::Timing(
+            settings.clone(),
+            survey.guidance.clone(),
+        )))?
+        else {
+            return Err(LearnError::mismatch());
+        };
+        timing = found;
+    }
+    let past = timing.as_ref().and_then(|timing| timing.past.as_ref());
+    let asked = (timing.as_ref()).map_or((&*settings, &survey.guidance), |it| {
+        (&it.settings, &it.guidance)
+    });
+    let search =
+        &mut |request: &search::Request| match ask(Ask::Search(request.clone(), past.cloned())) {
+            Ok(Reply::Search(answer)) => Ok(answer),
+            other => Err(other.err().unwrap_or_else(LearnError::mismatch).to_string()),
+        };
+    let mut learned = search::search_partitions(search, asked)?;
+    if let Some(timing) = timing {
+        let Reply::Forecast(found) = ask(sample(Purpose::Forecast(*timing, learned.into())))?
+        else {
+            return Err(LearnError::mismatch());
+        };
+        learned = *found;
+    }
     learned.model = settings.costed(learned.model)?;
     if let Some(stretch) = stretch {
         let (model, approach) = (learned.model.clone(), survey.guidance.amounts.clone());

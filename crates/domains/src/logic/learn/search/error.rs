@@ -148,6 +148,9 @@ pub enum HintError {
     /// Rows are said to be both independent and related.
     #[error("independent rows have no group and no time; give only one of the two")]
     Contradiction,
+    /// The horizon does not suit the table.
+    #[error(transparent)]
+    Horizon(#[from] crate::logic::HorizonError),
     /// Groups are given both as a column of the table and beside it.
     #[error("groups are given twice, as a column and beside the table; give only one of the two")]
     TwoGroupings,

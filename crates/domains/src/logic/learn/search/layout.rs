@@ -52,7 +52,7 @@ pub enum Reason {
     Identifier,
     /// It names the person or thing that a row is of.
     Key,
-    /// It is the rows' time, and a cut on it did later rows no good.
+    /// It is the rows' time, and no trend in it helped with later rows.
     Past,
     /// It counts the rows from 0 or 1, or is a serial number by which they are sorted.
     RowNumber,
@@ -65,7 +65,7 @@ impl fmt::Display for Reason {
             Self::Constant => "it has one value",
             Self::Identifier => "it looks like an identifier",
             Self::Key => "it is a key, so rules on it would not hold for new ones",
-            Self::Past => "cuts on it do not help on later rows",
+            Self::Past => "it is the time, and no trend in it helps on later rows",
             Self::RowNumber => "it numbers the rows",
         })
     }
@@ -330,7 +330,10 @@ impl Chosen {
                 _ if guidance.serials.contains(name) => Err(Reason::RowNumber),
                 _ if guidance.undated.contains(name) => Err(Reason::Past),
                 Some(Some(reason)) => Err(reason),
-                _ => attributes(offer, rows),
+                _ => attributes(
+                    offer.with_lasting_cuts(guidance).as_ref().unwrap_or(offer),
+                    rows,
+                ),
             };
             let mut others = offer.further();
             others.retain(|other| match made {
@@ -343,6 +346,8 @@ impl Chosen {
                 }
                 Err(_) => false,
             });
+            let cycle = guidance.cycle.as_ref().filter(|cycle| cycle.name == *name);
+            others.extend(cycle.map(|cycle| offer.part(cycle.reading.clone())));
             match made {
                 Ok(_) => used.push(column),
                 Err(reason) if others.is_empty() => left_out.push(LeftOut {

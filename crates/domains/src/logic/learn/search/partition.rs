@@ -188,15 +188,15 @@ impl Partition {
         (self.number, &self.table, &self.labels)
     }
 
-    /// Its answer.
+    /// Its answer, for its own labels or for `others` of the same rows.
     ///
     /// # Panics
     ///
     /// If the request is from a search that this partition took no part in.
-    pub fn answer(&mut self, request: &Request) -> Answer {
+    pub fn answer(&mut self, request: &Request, others: Option<&Labels>) -> Answer {
         let part = Part {
             table: &self.table,
-            labels: &self.labels,
+            labels: others.unwrap_or(&self.labels),
             rows: Cow::Borrowed(&self.rows),
         };
         part.answer(self.number, request, &mut self.binned)

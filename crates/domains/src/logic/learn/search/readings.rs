@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use mdl_select::rules::{MAX_LEVELS, Shape};
 
 use super::census::ColumnTotal;
+use super::{Guidance, quantile, sorted};
 use crate::logic::data::units::names::Named;
 use crate::logic::time::{DAY, HOUR};
 use crate::logic::{Cell, Field, Meaning, Reading, far_codes, spelling};
@@ -14,6 +15,8 @@ use crate::logic::{Cell, Field, Meaning, Reading, far_codes, spelling};
 /// A part of a date is offered if the dates span this many days. In less it does not come round
 /// again, and would only stand in for the date itself.
 const LEAST_DAYS: [f64; 5] = [13.0, 300.0, 56.0, 1.0, 1.0];
+/// A cut on the time leaves at least this share of the rows after it. Less follows a change sooner, and also a holiday.
+const LASTING_SHARE: f64 = 0.1;
 /// With fewer different whole numbers, a cut or two says all that a set of them could.
 const LEAST_CODES: usize = 5;
 /// Fewer different texts of digits are easily listed, and read better so.
@@ -69,7 +72,24 @@ impl Offer {
         }
     }
 
-    fn part(&self, part: Reading) -> Self {
+    /// If it is the time of rows in time, the same without its latest values. Every later row lies beyond
+    /// a cut on the time, so a step must have lasted for a while to be believed.
+    pub fn with_lasting_cuts(&self, guidance: &Guidance) -> Option<Self> {
+        let mut running = guidance.clock.as_ref()?.running_columns();
+        let is_time =
+            self.total.meaning == Meaning::Time || running.any(|it| *it == self.field.name);
+        let times = sorted(self.sample.iter().copied().filter(|_| is_time));
+        let last = (!times.is_empty()).then(|| quantile(&times, 1.0 - LASTING_SHARE))?;
+        let early = times.iter().map(|time| time.min(last)).collect();
+        Some(self.read_as(
+            self.field.reading.clone(),
+            self.total.known,
+            BTreeMap::new(),
+            early,
+        ))
+    }
+
+    pub fn part(&self, part: Reading) -> Self {
         let (mut sample, mut levels) = (Vec::new(), BTreeMap::new());
         for &seconds in &self.sample {
             match part.part(seconds) {
@@ -85,8 +105,9 @@ impl Offer {
             .map(|(name, rows)| (name.into(), scaled(rows)));
         // However slowly the date moves, only the rows of one day share its weekday for that reason.
         let effect = match part {
-            Reading::Weekday | Reading::Day => self.effect.min(self.rows_a_day()),
-            Reading::Hour | Reading::Clock => 1.0,
+            Reading::Weekday | Reading::Day => self.effect.min(self.rows_within(DAY)),
+            Reading::Month => self.effect.min(self.rows_within(30.0 * DAY)),
+            Reading::Hour | Reading::Clock | Reading::Cycle(_) => 1.0,
             _ => self.effect,
         };
         Self {
@@ -95,11 +116,12 @@ impl Offer {
         }
     }
 
-    fn rows_a_day(&self) -> f64 {
+    /// The rows that share a stretch of time of this `length`.
+    fn rows_within(&self, length: f64) -> f64 {
         let days = self
             .sample
             .iter()
-            .map(|seconds| (seconds / DAY).floor() as i64);
+            .map(|seconds| (seconds / length).floor() as i64);
         self.total.known as f64 / days.collect::<BTreeSet<_>>().len().max(1) as f64
     }
 

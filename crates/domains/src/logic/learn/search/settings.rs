@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::logic::{Model, ModelError};
+use crate::logic::data::clock::Clock;
+use crate::logic::{Field, Model, ModelError};
 
 use super::{Approach, Start};
 
@@ -83,6 +84,10 @@ pub(in crate::logic) struct Guidance {
     pub design_effects: Vec<(String, f64)>,
     /// Columns of times whose parts, such as the weekday, may be used, but not the date itself.
     pub undated: Vec<String>,
+    /// The time of the rows, if later ones are to be predicted.
+    pub clock: Option<Clock>,
+    /// The season of a time that is a plain number.
+    pub cycle: Option<Field>,
     pub amounts: Approach,
     pub effort: Effort,
     /// It must come from no rows but those that are searched.

@@ -33,8 +33,8 @@ pub struct AmountFigures {
     pub least_r2: f64,
     /// The mean distance of a prediction from its amount.
     pub mean_error: f64,
-    /// The greatest mean error on new rows.
-    pub most_mean_error: f64,
+    /// The greatest mean error on new rows, unless the past of rows in time supports no bound.
+    pub most_mean_error: Option<f64>,
     /// The mean amount, for each unit of exposure. For a test table, it is that of the rows that were learned from.
     pub baseline: f64,
     /// The mean error of always guessing it.
@@ -53,7 +53,9 @@ pub struct AmountFigures {
 impl AmountFigures {
     /// The greatest mean error on new rows that each count once, as they do in a check.
     pub fn promised_error(&self) -> Option<f64> {
-        Some(self.most_unweighted_error.unwrap_or(self.most_mean_error)).filter(|&most| most > 0.0)
+        self.most_unweighted_error
+            .or(self.most_mean_error)
+            .filter(|&most| most > 0.0)
     }
 }
 
@@ -130,7 +132,10 @@ impl AmountPerformance {
         let bound = model.bind(dataset.table())?;
         let mut whole = bound.cursor();
         let covered = Backtest::of_shares(real.0.iter().map(|&(held, miss, _)| {
-            let ends = amounts.widened(lifted(miss), whole.predict(held.row).widening);
+            let ends = amounts.widened(
+                lifted(miss),
+                miss.widening * whole.predict(held.row).widening,
+            );
             held.scored((ends.low..=ends.high).contains(&miss.given))
         }));
         let (mean, sizes) = (real.of(|miss| miss.given).mean(), real.of(size));
@@ -142,7 +147,7 @@ impl AmountPerformance {
             r2,
             least_r2,
             mean_error: sizes.mean(),
-            most_mean_error: sizes.at_most(caution),
+            most_mean_error: Some(sizes.at_most(caution)),
             baseline,
             baseline_error: real
                 .of(|miss| (miss.given - baseline * miss.exposure).abs())

@@ -17,8 +17,8 @@ use crate::logic::learn::search::{
     Approach, Counting, Effort, Guidance, LearnError, Learned, Miss, Slips, Start, Sums, balanced,
 };
 use crate::logic::trust::learner::{Learner, Progress};
-use crate::logic::trust::split::Split;
-use crate::logic::trust::tuning::{CALIBRATING_UNITS, HEAVY_TAIL, TRIAL_FOLDS};
+use crate::logic::trust::split::Deal;
+use crate::logic::trust::tuning::{CALIBRATING_SPAN, CALIBRATING_UNITS, HEAVY_TAIL, TRIAL_FOLDS};
 use crate::logic::{Dataset, Model};
 
 /// What the trial fits have found.
@@ -55,7 +55,10 @@ impl Pilot {
             return Self::of_durations(learner);
         }
         let units = sample.units();
-        let deal = Split::Folds(TRIAL_FOLDS).deal(labels, units);
+        let deal = match units.are_in_time() {
+            true => Deal::in_time(labels, units, None, CALIBRATING_SPAN),
+            false => Deal::at_random(labels, units, TRIAL_FOLDS, 0),
+        };
         let (mut first, mut unseen, mut held_units) = (None::<Trial>, Vec::new(), HashSet::new());
         // Of rows in time, the latest are the most like those to come.
         for pair in (0..deal.folds).rev().map(|fold| deal.pair(fold)) {

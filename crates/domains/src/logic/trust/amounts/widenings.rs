@@ -146,7 +146,12 @@ impl Approach {
         }
         chosen.retain(|it| it.factor.max(it.factor.recip()) >= LEAST_WIDENING);
         let mut model = model.widened(chosen.iter().map(|it| &it.when), conditions);
-        for (widening, Condition { factor, .. }) in model.widenings_mut().iter_mut().zip(chosen) {
+        for (widening, Condition { factor, .. }) in model
+            .widenings_mut()
+            .iter_mut()
+            .rev()
+            .zip(chosen.into_iter().rev())
+        {
             widening.factor = to_step(factor, power_below(factor / 10.0));
         }
         Ok(model)

@@ -8,6 +8,7 @@
 //! [`Reading::derivation`], and list its name in [`CALLS`].
 
 mod calendar;
+mod cycle;
 mod derivation;
 
 use std::borrow::Cow;
@@ -16,6 +17,7 @@ use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
 use self::calendar::Part;
+pub use self::cycle::Cycle;
 use self::derivation::Derivation;
 use super::columns::{Cell, Kind, Meaning};
 use super::{spelling, time};
@@ -47,6 +49,8 @@ pub enum Reading {
     Hour,
     /// The time of day of a moment, in seconds since midnight.
     Clock,
+    /// The season of a time that is written as a number.
+    Cycle(Cycle),
     /// A whole number as the name of a category.
     Code,
     /// A text of digits, such as `007`, as a number.
@@ -65,6 +69,12 @@ const CALLS: &[(&str, Call)] = &[
     ("day", |_| Some(Reading::Day)),
     ("hour", |_| Some(Reading::Hour)),
     ("time", |_| Some(Reading::Clock)),
+    ("cycle", |it| {
+        Some(Reading::Cycle(Cycle::Every(it.first()?.parse().ok()?)))
+    }),
+    ("season", |it| {
+        Some(Reading::Cycle(Cycle::Parts(it.first()?.parse().ok()?)))
+    }),
 ];
 
 impl Reading {
@@ -94,6 +104,7 @@ impl Reading {
             Day => &Part::Day,
             Hour => &Part::Hour,
             Clock => &Part::Clock,
+            Cycle(cycle) => cycle,
         })
     }
 

@@ -130,7 +130,11 @@ pub(in crate::logic) fn balanced(
             levels: moved
                 .map(|(sums, &level)| sums.balancing(level, before.effects))
                 .collect(),
-            range: if range.0 <= range.1 && before.exposure.is_none() {
+            // A card that goes on in time has its range already.
+            range: if range.0 <= range.1
+                && before.exposure.is_none()
+                && before.range == Amounts::ANY
+            {
                 inward(range)
             } else {
                 before.range

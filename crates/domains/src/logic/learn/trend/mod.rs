@@ -1,0 +1,347 @@
+//! Learning from rows in time: a trend, seasons and the latest level.
+//!
+//! The search knows nothing of time, and a [`Timing`] works on either side of it. Beforehand it finds
+//! how the level has moved, and takes that out of the amounts. The search then describes the seasons
+//! and the other columns. Afterwards the past and its forecast become one ordinary line of the card,
+//! so printing, saving, exports and reasons need nothing more.
+
+mod card;
+mod cycles;
+mod forecast;
+mod pieces;
+mod regression;
+mod series;
+mod tuning;
+
+use std::borrow::Cow;
+
+use mdl_select::rules::Observer;
+use serde::{Deserialize, Serialize};
+
+use self::forecast::Forecast;
+use self::regression::Regression;
+use self::series::{Series, mean, run_length, tamed, tamed_errors};
+use self::tuning::{
+    FEWEST_MOMENTS, FEWEST_ROUNDS, FEWEST_YEARS, MOST_PIECES, MOST_ROWS, ZERO_SHIFT,
+};
+use super::search::{Form, Guidance, Labels, LearnError, Learned, Settings, search_rows};
+use crate::logic::data::clock::Clock;
+use crate::logic::data::units::scramble;
+use crate::logic::{Categories, Curve, Effects, Field, Reading, Table, Values};
+
+/// Searches these `rows` of a table, with a trend if they are in time and show one.
+pub(in crate::logic) fn search_with_time(
+    (table, labels): (&Table, &Labels),
+    rows: Option<&[u32]>,
+    asked: (&Settings, &Guidance),
+    observer: &mut Observer<'_>,
+) -> Result<Learned, LearnError> {
+    let Some(history) = History::of((table, labels), rows, asked.1) else {
+        return search_rows((table, labels), rows, asked, observer);
+    };
+    let timing = history.timing(asked);
+    let levelled = match &timing.past {
+        Some(past) => Cow::Owned(past.taken_out_of((table, labels))),
+        None => Cow::Borrowed(labels),
+    };
+    let learned = search_rows(
+        (table, &levelled),
+        rows,
+        (&timing.settings, &timing.guidance),
+        observer,
+    )?;
+    history.finish(&timing, learned)
+}
+
+/// How the search must treat some rows in time.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(in crate::logic) struct Timing {
+    pub settings: Settings,
+    pub guidance: Guidance,
+    /// How the level has moved, if following it helps with later rows.
+    pub past: Option<Past>,
+}
+
+/// The level of the amounts over the time that was seen.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(in crate::logic) struct Past {
+    clock: Clock,
+    scale: Scale,
+    /// Times with their points, whose mean over the rows is 0. Taking them out of amounts that
+    /// multiply then leaves the length of their code comparable with any other.
+    corners: Vec<(f64, f64)>,
+}
+
+/// How amounts become numbers to which points add.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct Scale {
+    effects: Effects,
+    /// What is added before a logarithm is taken, where some amounts are 0.
+    shift: f64,
+}
+
+impl Scale {
+    fn of(effects: Effects, amounts: &[f64]) -> Self {
+        let least = amounts.iter().copied().fold(f64::MAX, f64::min);
+        Self {
+            effects: if least < 0.0 { Effects::Add } else { effects },
+            shift: if least > 0.0 {
+                0.0
+            } else {
+                (ZERO_SHIFT * mean(amounts)).max(f64::MIN_POSITIVE)
+            },
+        }
+    }
+
+    fn points(self, amount: f64) -> f64 {
+        match self.effects {
+            Effects::Add => amount,
+            Effects::Multiply => (amount + self.shift).max(f64::MIN_POSITIVE).ln(),
+        }
+    }
+
+    fn moved(self, amount: f64, points: f64) -> f64 {
+        match self.effects {
+            Effects::Add => amount + points,
+            Effects::Multiply => amount * points.exp(),
+        }
+    }
+}
+
+impl Past {
+    /// The `labels` as they would be if the level had never moved.
+    pub fn taken_out_of(&self, (table, labels): (&Table, &Labels)) -> Labels {
+        let rows = labels
+            .amounts()
+            .unwrap_or_default()
+            .iter()
+            .zip(self.points_of_rows(table));
+        let levelled = rows.map(|(&amount, points)| self.scale.moved(amount, -points));
+        labels.clone().with_amounts(levelled.collect())
+    }
+
+    /// A row with no time is taken to be at the latest level, as the card takes it.
+    fn points_of_rows(&self, table: &Table) -> Vec<f64> {
+        let (curve, times) = (
+            self.on_column(&self.corners),
+            self.clock.column_times(table),
+        );
+        let points = |time: f64| curve.at(if time.is_nan() { f64::MAX } else { time });
+        times.into_iter().map(points).collect()
+    }
+
+    /// The curve over the clock's own column that follows these `corners`. Where that column holds only
+    /// the year, it gives the level in the middle of each, and the months' line does the rest.
+    fn on_column(&self, corners: &[(f64, f64)]) -> Curve {
+        let (exact, lag) = (curve(corners.to_vec()), self.clock.lag());
+        if lag == 0.0 {
+            return exact;
+        }
+        let mut years: Vec<f64> = corners.iter().map(|corner| corner.0.floor()).collect();
+        years.dedup();
+        curve(
+            years
+                .into_iter()
+                .map(|year| (year, exact.at(year + lag)))
+                .collect(),
+        )
+    }
+}
+
+/// Times so vast that they cannot be subtracted give a level line.
+fn curve(corners: Vec<(f64, f64)>) -> Curve {
+    Curve::new(corners)
+        .unwrap_or_else(|| Curve::new(vec![(0.0, 0.0)]).expect("one corner is a curve"))
+}
+
+/// The labelled rows that have a time, or a sample of them, from the oldest to the latest.
+pub(in crate::logic) struct History {
+    clock: Clock,
+    table: Table,
+    labels: Labels,
+    times: Vec<f64>,
+}
+
+impl History {
+    /// Of these `rows` of a table, if the `guidance` has a clock and enough of them have a time.
+    pub fn of(
+        (table, labels): (&Table, &Labels),
+        rows: Option<&[u32]>,
+        guidance: &Guidance,
+    ) -> Option<Self> {
+        let clock = guidance.clock.clone()?;
+        let all = clock.times(table);
+        let mut rows = rows.map_or_else(
+            || labels.trials().map(|row| row as u32).collect(),
+            <[u32]>::to_vec,
+        );
+        let share = MOST_ROWS as f64 / rows.len() as f64;
+        rows.retain(|&row| {
+            all[row as usize].is_finite() && scramble(row.into()) as f64 <= share * u64::MAX as f64
+        });
+        rows.sort_by(|&a, &b| all[a as usize].total_cmp(&all[b as usize]));
+        let times: Vec<f64> = rows.iter().map(|&row| all[row as usize]).collect();
+        (times.chunk_by(|a, b| a == b).count() >= FEWEST_MOMENTS).then(|| Self {
+            clock,
+            table: table.take(&rows),
+            labels: labels.take(&rows),
+            times,
+        })
+    }
+
+    fn span(&self) -> f64 {
+        self.times[self.times.len() - 1] - self.times[0]
+    }
+
+    /// What the search needs, in place of what was `asked`.
+    pub fn timing(&self, (settings, guidance): (&Settings, &Guidance)) -> Timing {
+        let mut timing = Timing {
+            settings: settings.clone(),
+            guidance: guidance.clone(),
+            past: None,
+        };
+        let Some(field) = self
+            .clock
+            .field()
+            .filter(|it| !guidance.ignored.contains(&it.name))
+        else {
+            return timing;
+        };
+        let classes = || {
+            (0..self.times.len())
+                .map(|row| self.labels.class(row) as f64)
+                .collect()
+        };
+        let amounts = self.labels.amounts().map_or_else(classes, tamed);
+        let cycle = cycles::of(&self.clock, &Series::of(&self.times, &amounts));
+        timing.guidance.cycle = cycle.map(|cycle| field.read_as(Reading::Cycle(cycle)));
+        timing.guidance.keep.push(field.name.clone());
+        // Classes, rare counts and formulas get no trend. They may cut the time, where a step has lasted.
+        let is_steered = settings
+            .rising
+            .iter()
+            .chain(&settings.falling)
+            .any(|it| *it == field.name);
+        let is_a_card = matches!(settings.form, Form::Auto | Form::Scorecard);
+        let (Some(amounts), true) = (
+            self.labels.amounts(),
+            is_a_card && !is_steered && guidance.amounts.counting.is_none(),
+        ) else {
+            return timing;
+        };
+        timing.guidance.undated = self.clock.running_columns().cloned().collect();
+        let most = settings
+            .max_conditions
+            .map_or(MOST_PIECES, |cap| MOST_PIECES.min(cap / 4));
+        let scale = Scale::of(guidance.amounts.effects, amounts);
+        if let Some((past, runs)) = self.past(amounts, scale, most, &timing.guidance) {
+            // Much of what made neighbouring rows alike was the trend.
+            (timing.guidance.design_effects.iter_mut()).for_each(|it| it.1 = it.1.min(runs));
+            timing.guidance.amounts.effects = scale.effects;
+            timing.settings.form = Form::Scorecard;
+            timing.settings.max_conditions = settings
+                .max_conditions
+                .map(|cap| cap.saturating_sub(past.corners.len() + 1));
+            timing.past = Some(past);
+        }
+        timing
+    }
+
+    /// The past of the `amounts` in at `most` so many pieces, if backtests show that following it helps.
+    /// With it comes the length of the runs in what it leaves.
+    fn past(
+        &self,
+        amounts: &[f64],
+        scale: Scale,
+        most: usize,
+        guidance: &Guidance,
+    ) -> Option<(Past, f64)> {
+        if most == 0 || self.clock.lag() > 0.0 && self.span() < FEWEST_YEARS {
+            return None;
+        }
+        let points = tamed(&Vec::from_iter(
+            amounts.iter().map(|&amount| scale.points(amount)),
+        ));
+        let regression = self.regression(&points, scale, guidance);
+        let (rest, horizon) = (
+            regression.rest(points.len(), true),
+            self.clock.horizon(self.span()),
+        );
+        let first = curve(pieces::corners(&Series::of(&self.times, &rest), most));
+        // A second pass, on which wild amounts no longer pull.
+        let errors = |curve: &Curve| {
+            Vec::from_iter(
+                rest.iter()
+                    .zip(&self.times)
+                    .map(|(rest, &time)| rest - curve.at(time)),
+            )
+        };
+        let calm = tamed_errors(&errors(&first)).into_iter().zip(&self.times);
+        let series = Series::of(
+            &self.times,
+            &Vec::from_iter(calm.map(|(error, &time)| first.at(time) + error)),
+        );
+        if !Forecast::of(&series, horizon).beats_the_mean
+            || regression.does_better_without_time(horizon)
+        {
+            return None;
+        }
+        let mut past = Past {
+            clock: self.clock.clone(),
+            scale,
+            corners: pieces::corners(&series, most),
+        };
+        let runs = run_length(&tamed_errors(&errors(&curve(past.corners.clone()))));
+        let centre = mean(&past.points_of_rows(&self.table));
+        past.corners
+            .iter_mut()
+            .for_each(|corner| corner.1 -= centre);
+        Some((past, runs))
+    }
+
+    /// The regression of some `points` on the seasons and the columns that rules may use.
+    fn regression<'a>(
+        &'a self,
+        points: &'a [f64],
+        scale: Scale,
+        guidance: &Guidance,
+    ) -> Regression<'a> {
+        let seasons = self.clock.seasons(guidance.cycle.as_ref());
+        let seasons: Vec<(Field, f64)> = seasons
+            .into_iter()
+            .filter(|it| FEWEST_ROUNDS * it.1 <= self.span())
+            .collect();
+        let longest = seasons.iter().map(|season| season.1).fold(0.0, f64::max);
+        let mut regression = Regression::new(&self.times, points, longest);
+        for (field, _) in &seasons {
+            match self.table.read(field).as_deref() {
+                Ok(Values::Numeric(places)) => regression.add(
+                    &Values::Categorical(Categories::from_numbers(places)),
+                    false,
+                ),
+                Ok(names) => regression.add(names, false),
+                Err(_) => {}
+            }
+        }
+        let is_free = |name: &String| {
+            let mut taken =
+                (guidance.undated.iter().chain(&guidance.ignored)).chain(self.clock.parts());
+            !taken.any(|it| it == name)
+        };
+        for column in self
+            .table
+            .columns()
+            .iter()
+            .filter(|column| is_free(&column.name))
+        {
+            // A key's level tells the series of a panel apart, but its number means nothing.
+            match &column.values {
+                Values::Numeric(codes) if guidance.keys.contains(&column.name) => {
+                    regression.add(&Values::Categorical(Categories::from_numbers(codes)), false);
+                }
+                values => regression.add(values, scale.effects == Effects::Multiply),
+            }
+        }
+        regression
+    }
+}

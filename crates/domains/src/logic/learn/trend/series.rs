@@ -1,0 +1,92 @@
+//! One number for each moment.
+
+use super::tuning::{BULK_TAIL, BULK_WIDTHS, MOST_MEDIAN_ERRORS};
+use crate::logic::learn::search::{quantile, sorted};
+
+/// Numbers at rising times.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Series {
+    pub times: Vec<f64>,
+    pub values: Vec<f64>,
+}
+
+impl Series {
+    /// The mean of the `values` at each of some `times`, which never fall.
+    pub fn of(times: &[f64], values: &[f64]) -> Self {
+        let (mut series, mut start) = (Self::default(), 0);
+        for moment in times.chunk_by(|a, b| a == b) {
+            series.times.push(moment[0]);
+            series
+                .values
+                .push(mean(&values[start..start + moment.len()]));
+            start += moment.len();
+        }
+        series
+    }
+
+    pub fn len(&self) -> usize {
+        self.times.len()
+    }
+
+    pub fn last_time(&self) -> f64 {
+        self.times[self.len() - 1]
+    }
+
+    pub fn span(&self) -> f64 {
+        self.last_time() - self.times[0]
+    }
+}
+
+pub(super) fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len().max(1) as f64
+}
+
+pub(super) fn variance(values: &[f64]) -> f64 {
+    let centre = mean(values);
+    values
+        .iter()
+        .map(|value| (value - centre).powi(2))
+        .sum::<f64>()
+        / values.len().max(1) as f64
+}
+
+/// The `numbers`, with those far outside their bulk brought in. There must be a finite one.
+pub(super) fn tamed(numbers: &[f64]) -> Vec<f64> {
+    let known = sorted(numbers.iter().copied().filter(|number| number.is_finite()));
+    let (low, high) = (
+        quantile(&known, BULK_TAIL),
+        quantile(&known, 1.0 - BULK_TAIL),
+    );
+    let reach = if high > low {
+        BULK_WIDTHS * (high - low)
+    } else {
+        f64::MAX
+    };
+    numbers
+        .iter()
+        .map(|number| number.clamp(low - reach, high + reach))
+        .collect()
+}
+
+/// The `errors`, with those far from their median brought in.
+pub(super) fn tamed_errors(errors: &[f64]) -> Vec<f64> {
+    let middle = quantile(&sorted(errors.iter().copied()), 0.5);
+    let usual = quantile(
+        &sorted(errors.iter().map(|error| (error - middle).abs())),
+        0.5,
+    );
+    // Where most rows are fitted exactly, the others still count.
+    let reach = (MOST_MEDIAN_ERRORS * usual).max(variance(errors).sqrt());
+    errors
+        .iter()
+        .map(|error| error.clamp(middle - reach, middle + reach))
+        .collect()
+}
+
+/// How many of some `errors` in the order of time say as much as one independent error would. It is
+/// estimated from the means of √n batches.
+pub(super) fn run_length(errors: &[f64]) -> f64 {
+    let length = errors.len().isqrt().max(1);
+    let means: Vec<f64> = errors.chunks_exact(length).map(mean).collect();
+    (length as f64 * variance(&means) / variance(errors)).max(1.0)
+}
