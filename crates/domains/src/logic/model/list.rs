@@ -82,6 +82,15 @@ impl RuleList {
             .map_or(0, |last| last + 1)
     }
 
+    /// Of the rules that `fired` for a row, those whose rates count it. Each rule that marks out
+    /// risk gives a chance of its own, so only the first of them does.
+    pub(in crate::logic) fn counting<'a>(&self, fired: &'a [usize]) -> &'a [usize] {
+        match fired {
+            [first, _, ..] if *first >= self.first_risk() => &fired[..1],
+            _ => fired,
+        }
+    }
+
     /// The verdict of the first rule that `holds`. That rule is added to `fired`, and so are the
     /// others that hold among those joined to it by OR.
     #[inline]
@@ -92,10 +101,6 @@ impl RuleList {
                 break;
             }
             if holds(index) {
-                // Each rule that marks out risk gives a chance of its own, so none is joined to another.
-                if decided.is_some() && index >= self.first_risk() {
-                    break;
-                }
                 decided.get_or_insert(&rule.then);
                 fired.push(index);
             }

@@ -323,7 +323,7 @@ pub(super) fn least_rates(
     for held in held {
         let said = whole.predict(held.row);
         let otherwise = said.fired.is_empty().then_some(list.rules.len());
-        for claim in said.fired.iter().copied().chain(otherwise) {
+        for claim in list.counting(&said.fired).iter().copied().chain(otherwise) {
             let class = claims[claim].class;
             let borne_out = (held.of_label / said.probabilities[class]).min(1.0);
             scores[claim].push(held.scored(if held.label == class { borne_out } else { 0.0 }));

@@ -94,8 +94,10 @@ fn a_rule_claims_the_rows_for_which_it_fires() {
         let mut cursor = bound.cursor();
         for row in (0..table.rows()).filter(|row| row % 11 != 0 && row % 7 != 0) {
             let said = cursor.predict(row);
-            for rule in said
-                .fired
+            for rule in model
+                .rule_list()
+                .unwrap()
+                .counting(&said.fired)
                 .iter()
                 .copied()
                 .chain(said.fired.is_empty().then_some(model.rules()))
