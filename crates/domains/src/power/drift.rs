@@ -58,6 +58,11 @@ fn present(levels: &[Option<f32>]) -> Option<f32> {
     })
 }
 
+/// What a day that has been multiplied by its `factor` still lacks, if all of the move stays.
+pub(super) fn remainder(factor: f32) -> f32 {
+    factor.powf(1.0 / PERSISTENCE - 1.0)
+}
+
 /// What to multiply each day by. `types` holds the indices of the days of each type.
 pub(super) fn factors(days: &[Day], types: &[Vec<usize>]) -> Vec<f32> {
     let levels = levels(days, types);

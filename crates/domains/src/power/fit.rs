@@ -227,6 +227,14 @@ impl Fit<'_> {
                 let mut sketch = sketch.clone();
                 slots.weigh(weights(half_life));
                 (0..LEVEL_CLIMBS).for_each(|_| sketch.relevel(&slots));
+                if half_life < LEAST_FOR_KNOTS {
+                    let remainders = members.iter().map(|&day| drift::remainder(factors[day]));
+                    let sum: f32 = remainders
+                        .zip(weights(half_life))
+                        .map(|(remainder, weight)| remainder * weight)
+                        .sum();
+                    sketch.scale(sum / weights(half_life).sum::<f32>());
+                }
                 profile.day_types.push(DayType {
                     days: group.clone(),
                     curve: sketch.curve(&slots, offsets[kind], lowest),

@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::day::{Day, HOURS};
 use super::median::median;
 use super::profile::Profile;
-use super::tuning::{DAYS_TO_JUDGE, DAYS_TO_LAST, SHIFT_SPREADS};
+use super::tuning::{DAYS_TO_JUDGE, DAYS_TO_LAST, SHIFT_SPREADS, STEP_OVER_LINE};
 
 /// The lengths of the blocks of hours that are tried.
 const BLOCKS: [usize; 4] = [2, 4, 6, 10];
@@ -100,7 +100,7 @@ impl Hourly {
             .into_iter()
             .flat_map(|length| (0..HOURS).map(move |from| from..from + length));
         let parted = blocks.map(|block| (best_step(&self.means(block.clone())), block));
-        let ((_, start), block) = parted.max_by(|a, b| a.0.0.total_cmp(&b.0.0))?;
+        let ((by_step, start), block) = parted.max_by(|a, b| a.0.0.total_cmp(&b.0.0))?;
         let means = self.means(block.clone());
         let (before, after) = means.split_at(start);
         let [old, new] = [before, after].map(|days| middle(days.iter().copied()));
@@ -122,7 +122,9 @@ impl Hourly {
         let has_lasted = shifted(after) >= DAYS_TO_LAST.max(2 * after.len() / 3)
             && shifted(&after[after.len() - 7..]) >= 4
             && shifted(before) <= before.len() / 7;
-        ((new - old).abs() > least && has_lasted).then(|| self.shift(start, block))
+        // A season that comes on slowly is better described by a line.
+        let is_sudden = 1.0 - by_step < STEP_OVER_LINE * (1.0 - by_line(&means));
+        ((new - old).abs() > least && has_lasted && is_sudden).then(|| self.shift(start, block))
     }
 
     /// Each day's mean over a `block` of hours, which may run past midnight.
@@ -160,11 +162,27 @@ impl Hourly {
     }
 }
 
-/// The share of the variance of `values` that their best step explains, and the index after it.
-fn best_step(values: &[f32]) -> (f32, usize) {
+/// The number of `values`, their mean, and their squares around it.
+fn moments(values: &[f32]) -> (f32, f32, f32) {
     let count = values.len() as f32;
     let mean = values.iter().sum::<f32>() / count;
-    let squares: f32 = values.iter().map(|value| (value - mean).powi(2)).sum();
+    (
+        count,
+        mean,
+        values.iter().map(|it| (it - mean).powi(2)).sum(),
+    )
+}
+
+/// The share of the variance of `values` that a straight line explains.
+fn by_line(values: &[f32]) -> f32 {
+    let (count, mean, squares) = moments(values);
+    let products = (values.iter().zip(0_u8..)).map(|(value, day)| (value - mean) * f32::from(day));
+    12.0 * products.sum::<f32>().powi(2) / (count * (count * count - 1.0)) / squares
+}
+
+/// The share that their best step explains, and the index after it.
+fn best_step(values: &[f32]) -> (f32, usize) {
+    let (count, mean, squares) = moments(values);
     let (mut sum, mut best) = (0.0, (0.0, DAYS_TO_JUDGE));
     for (earlier, value) in (1..=values.len() - DAYS_TO_LAST).zip(values) {
         sum += value - mean;

@@ -209,6 +209,11 @@ impl Sketch {
         }
     }
 
+    /// Multiplies all levels.
+    pub(super) fn scale(&mut self, factor: f32) {
+        self.nodes.iter_mut().for_each(|node| node.level *= factor);
+    }
+
     /// One round of hill climbing on the levels alone.
     pub(super) fn relevel(&mut self, slots: &Slots) {
         self.settle(slots, &self.pulls(slots));

@@ -29,10 +29,10 @@ pub(super) const COMPARED_DAYS: usize = 20;
 pub(super) const WORTH_READING: f32 = 0.001;
 /// A knot must also earn so many readings a day, which it would by chance.
 pub(super) const KNOT_BY_CHANCE: f32 = 0.2;
-/// The weight of an unusual day, beside an ordinary one of its age. At 1, meters with spikes lose a
-/// quarter of a point.
+/// The weight of an unusual day, beside an ordinary one of its age.
 pub(super) const UNUSUAL_WEIGHT: f32 = 0.5;
-/// The shortest half-life that sees enough days to place knots. A shorter one borrows them.
+/// The shortest half-life that sees enough days to place knots. One that is shorter is for a level
+/// that keeps moving: it borrows the knots, and takes the whole of the latest move to stay.
 pub(super) const LEAST_FOR_KNOTS: u16 = 14;
 /// The rounds of hill climbing that fit the levels to each half-life.
 pub(super) const LEVEL_CLIMBS: usize = 2;
@@ -113,9 +113,12 @@ pub(super) const NEW_WEATHER: f32 = 0.5;
 /// A day that is milder than the known ones may be lower by so many times what the slope would take
 /// off. The slope of a few weeks is itself in doubt, so once is too little.
 pub(super) const MILDER_WEATHER: f32 = 2.0;
-/// A shift in some hours is so many median deviations of those hours. Three finds ten changes in
-/// 1,950 days of real meters, and four finds six.
+/// A shift in some hours is so many median deviations of those hours. Three finds nearly twice as
+/// many changes in real meters, and no more of those that were planted.
 pub(super) const SHIFT_SPREADS: f32 = 4.0;
+/// Its step may leave at most this share of the squares that a straight line leaves. Near 1, a slow
+/// rise passes for a step; a lower share misses small shifts.
+pub(super) const STEP_OVER_LINE: f32 = 0.8;
 /// A meter is out of season while it usually draws less than this share of its peak.
 pub(super) const OUT_OF_SEASON: f32 = 0.5;
 /// A day must then be off by this share of the peak to be unusual. Beside next to nothing, any load
