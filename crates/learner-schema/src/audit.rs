@@ -1,6 +1,6 @@
 //! Whether a promised share of hits is kept.
 
-use evidence_math::{Dispersion, Interval, Probability, Record, Risk};
+use evidence_math::{Dispersion, Interval, Probability, Record, Risk, Runs};
 use serde::Serialize;
 
 use crate::detector::{Baseline, Detector};
@@ -64,7 +64,6 @@ pub struct Audit {
     baseline: Baseline,
     /// The latest fall that the detector found.
     fall: Option<Fall>,
-    falls: u64,
     /// For each of [`STAKES`], the logarithm of its wealth, and the factor since that was taken.
     wealth: [(f64, f64); STAKES.len()],
 }
@@ -75,9 +74,7 @@ struct Fall {
     /// The dispersion before it.
     before: Dispersion,
     /// The rows since it was found.
-    after: Series,
-    /// The detector does not know groups, so there a fall must be borne out by those rows alone.
-    is_on_probation: bool,
+    after: Runs,
 }
 
 impl Audit {
@@ -95,7 +92,6 @@ impl Audit {
             detector: Detector::default(),
             baseline: Baseline::UNKNOWN,
             fall: None,
-            falls: 0,
             wealth: [(0.0, 1.0); STAKES.len()],
         };
         audit.baseline = audit.baseline_at(Dispersion::NONE);
@@ -114,7 +110,7 @@ impl Audit {
         self.span = (if count == 1 { row } else { self.span.0 }, row);
         if let Some(fall) = &mut self.fall {
             fall.breach.since.observe(hit.complement());
-            fall.after.observe(hit.get(), group);
+            fall.after.observe(hit.get());
         }
         if let Some(onset) = (self.detector).settle(row, hit.complement(), self.baseline, self.risk)
             && self.fall.as_ref().is_none_or(|fall| !self.stands(fall))
@@ -127,10 +123,8 @@ impl Audit {
             self.fall = Some(Fall {
                 breach,
                 before: self.baseline.dispersion,
-                after: Series::default(),
-                is_on_probation: self.dependence == Dependence::Groups,
+                after: Runs::default(),
             });
-            self.falls += 1;
         }
         let shortfall = (self.promised() - hit.get()) / (1.0 - self.promised()).max(f64::EPSILON);
         for ((_, factor), stake) in self.wealth.iter_mut().zip(STAKES) {
@@ -146,7 +140,8 @@ impl Audit {
             (self.baseline, self.detector) = (baseline, detector);
         }
         if count >= self.look_at {
-            self.look();
+            let first = self.shown_below_at.unwrap_or(row);
+            self.shown_below_at = self.is_short_throughout().then_some(first);
             self.look_at = count + count / LOOKS_AT_GROUPS;
         }
     }
@@ -179,7 +174,7 @@ impl Audit {
 
     /// The rows that break the promise, if it is broken.
     pub fn breach(&self) -> Option<Breach> {
-        let fall = (self.fall.as_ref()).filter(|fall| !fall.is_on_probation && self.stands(fall));
+        let fall = (self.fall.as_ref()).filter(|fall| self.stands(fall));
         let fall = fall.map(|fall| fall.breach);
         let whole = self.hits.errors().mirror();
         // An early look may have been misled by a run that had not yet ended, so the test is repeated.
@@ -229,52 +224,31 @@ impl Audit {
         .filter(|_| self.finding() == Finding::Undecided)
     }
 
-    fn look(&mut self) {
-        let is_below = self.is_short_throughout();
-        self.shown_below_at = self
-            .shown_below_at
-            .or(Some(self.span.1))
-            .filter(|_| is_below);
-        let is_borne_out = (self.fall.as_ref()).is_some_and(|fall| {
-            fall.is_on_probation
-                && self.is_shown_below(&fall.after, self.risk.share(self.falls).split(2))
-        });
-        if let Some(fall) = self.fall.as_mut().filter(|_| is_borne_out) {
-            (fall.breach.detected_at, fall.is_on_probation) = (self.span.1, false);
-        }
-    }
-
-    fn is_shown_below(&self, hits: &Series, risk: Risk) -> bool {
-        hits.values()
-            .mean()
-            .is_some_and(|share| share < self.promised())
-            && (hits.estimate(self.scale, self.dependence, Dispersion::NONE))
-                .proves_below(self.promised(), risk)
-    }
-
     /// The anytime test of all the rows, at half of the risk. An [`Estimate`] of parts of hits knows
     /// only a floor under its bets, which is far too low for large stakes. So those are followed
     /// exactly, and share the risk with it as equals.
     fn is_short_throughout(&self) -> bool {
-        let risk = self.risk.split(2);
+        let (risk, estimate) = (self.risk.split(2), self.estimate());
         if self.scale == Scale::Binary || self.dependence == Dependence::Groups {
-            return self.is_shown_below(&self.hits, risk);
+            return estimate.proves_below(self.promised(), risk);
         }
-        let weight = self.estimate().trials() / self.hits.count() as f64;
+        let weight = estimate.trials() / self.hits.count() as f64;
         let wealth = self
             .wealth
             .map(|(log, factor)| ((log + factor.ln()) * weight).exp());
         let each = risk.split(STAKES.len() as u64 + 1);
-        wealth.iter().sum::<f64>() * each.get() >= 1.0 || self.is_shown_below(&self.hits, each)
+        wealth.iter().sum::<f64>() * each.get() >= 1.0
+            || estimate.proves_below(self.promised(), each)
     }
 
     /// Whether the rows since a fall began are still too far below the promise for chance. The
-    /// detector cannot tell a fall from a first long run, but the rows after it can.
+    /// detector knows no groups, and cannot tell a fall from a first long run, as later rows can.
     fn stands(&self, fall: &Fall) -> bool {
         let (since, promised) = (fall.breach.since, self.promised());
         let dispersion = match self.dependence {
-            Dependence::Independent => Dispersion::NONE,
-            _ => fall.before.max(fall.after.runs().short_dispersion()),
+            Dependence::Independent => 1.0,
+            Dependence::Runs => fall.before.max(fall.after.short_dispersion()).get(),
+            Dependence::Groups => self.hits.count() as f64 / self.estimate().trials(),
         };
         let variance = self
             .hits
@@ -283,7 +257,7 @@ impl Audit {
             .unwrap_or(0.0)
             .min(promised * (1.0 - promised));
         let chance =
-            (-2.0 * self.risk.split(2).ln() * variance * dispersion.get() * since.trials()).sqrt();
+            (-2.0 * self.risk.split(2).ln() * variance * dispersion * since.trials()).sqrt();
         promised * since.trials() - since.hits() > chance
     }
 

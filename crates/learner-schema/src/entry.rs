@@ -6,7 +6,7 @@ use evidence_math::{Dispersion, Probability, Record, Risk, Runs};
 use serde::{Deserialize, Serialize};
 
 use crate::race::Duel;
-use crate::standing::{Gate, Gauge};
+use crate::standing::Gauge;
 use crate::{Share, Stopping};
 
 /// A hypothesis's place in the order of admission, from 0.
@@ -60,8 +60,6 @@ pub struct Entry<H> {
     pub(crate) endorsed_at: Option<u64>,
     #[serde(default, skip_serializing_if = "Duel::is_new")]
     pub(crate) duel: Duel,
-    #[serde(skip)]
-    pub(crate) gate: Gate,
 }
 
 impl<H> Entry<H> {
@@ -139,16 +137,14 @@ impl<H> Entry<H> {
     /// Whether it is not yet endorsed, and would meet the stopping rule if every example were a
     /// trial of its own.
     pub(crate) fn is_up_for_endorsement(
-        &mut self,
+        &self,
         target: Probability,
         stopping: Stopping,
         gauge: Gauge,
     ) -> bool {
         self.endorsed_at.is_none()
             && match (stopping, self.risk) {
-                (Stopping::Anytime, Some(risk)) => {
-                    self.gate.proves_below(self.record, target, risk)
-                }
+                (Stopping::Anytime, Some(risk)) => self.record.proves_below(target, risk),
                 (Stopping::Anytime, None) => false,
                 (Stopping::Laird, _) => gauge.is_below(self.record, target),
             }
@@ -173,6 +169,5 @@ impl<H> Entry<H> {
         self.runs = Runs::default();
         self.endorsed_at = None;
         self.duel = Duel::default();
-        self.gate = Gate::default();
     }
 }

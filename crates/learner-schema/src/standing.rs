@@ -109,28 +109,6 @@ impl Standard {
     }
 }
 
-/// Spares the anytime test of "error < target" while it cannot pass.
-///
-/// A hit multiplies the evidence by 1/(1 − target) at most, and an error lowers it. So what the
-/// evidence lacks says how many hits must come first.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Gate {
-    opens_at: f64,
-}
-
-impl Gate {
-    /// As [`Record::proves_below`], for a growing record and a fixed target and risk.
-    #[inline]
-    pub(crate) fn proves_below(&mut self, record: Record, target: Probability, risk: Risk) -> bool {
-        if record.hits() < self.opens_at || record.errors() >= target.get() * record.trials() {
-            return false;
-        }
-        let lacking = (risk.bits() - record.evidence_below(target)).nats();
-        self.opens_at = record.hits() + 0.999 * lacking / -(-target.get()).ln_1p();
-        lacking <= 0.0
-    }
-}
-
 /// The least and greatest error rates that the record leaves plausible, by Robbins's normal-mixture
 /// boundary. It is wider than the Beta bound, but holds at all times too and has a closed form.
 #[inline]
@@ -182,20 +160,6 @@ mod tests {
             prop_assume!((p_a.get() - p_b.get()).abs() > 1e-12);
             prop_assert_eq!(Standard::new(a, gauge).order_of(b), p_b.cmp(&p_a));
             prop_assert_eq!(gauge.is_below(a, p_b), p_a < p_b);
-        }
-
-        #[test]
-        fn the_gate_never_hides_a_proof(
-            errors in prop::collection::vec(prop_oneof![4 => Just(0.0), 1 => 0.0..=1.0], 60),
-            target in 0.05..0.9,
-        ) {
-            let (target, risk) = (Probability::new(target).unwrap(), Risk::default());
-            let (mut gate, mut record) = (Gate::default(), Record::EMPTY);
-            for error in errors {
-                record.observe(Probability::new(error).unwrap());
-                let proved = record.proves_below(target, risk);
-                prop_assert_eq!(gate.proves_below(record, target, risk), proved);
-            }
         }
     }
 }

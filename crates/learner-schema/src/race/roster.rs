@@ -3,7 +3,7 @@
 use evidence_math::{Probability, Record, Runs};
 
 use super::{Duel, Race};
-use crate::standing::{Gate, is_clearly_above, plausible};
+use crate::standing::{is_clearly_above, plausible};
 use crate::tuning::TURN;
 use crate::{Candidate, Entry, Event, Family, Id, Retention, Retirement};
 
@@ -45,7 +45,6 @@ impl<F: Family> Race<F> {
             last_error: None,
             endorsed_at: None,
             duel: Duel::default(),
-            gate: Gate::default(),
         };
         observer(Event::Admitted(&entry));
         self.field.entries.push(entry);

@@ -128,30 +128,23 @@ impl Log {
         {
             self.early = Some((comparison.clone(), self.habits.clone()));
         }
-        let predictor = match self
-            .columns
-            .by
-            .map(|by| self.long.predictor(row, by))
-            .transpose()?
-        {
-            Some(None) => return Ok(&[]),
-            predictor => predictor.flatten(),
-        };
-        let truth = match self
-            .columns
-            .truth
-            .map(|truth| self.judging.truth(row, truth))
-            .transpose()?
-        {
-            Some(None) => {
+        let (mut predictor, mut truth) = (None, None);
+        if let Some(by) = self.columns.by {
+            predictor = self.long.predictor(row, by)?;
+            if predictor.is_none() {
+                return Ok(&[]);
+            }
+        }
+        if let Some(column) = self.columns.truth {
+            truth = self.judging.truth(row, column)?;
+            if truth.is_none() {
                 match &mut self.comparison {
                     Some(comparison) => comparison.skip(),
                     None => self.skipped += 1,
                 }
                 return Ok(&[]);
             }
-            truth => truth.flatten(),
-        };
+        }
         self.values.clear();
         for &column in &self.columns.judged {
             self.values.push(self.judging.value(row, column, truth)?);
