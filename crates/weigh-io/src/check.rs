@@ -67,10 +67,11 @@ pub fn run(
     }
     let hints = Hints {
         group: (request.group.as_deref().map(|group| parts.add_key(group))).transpose()?,
+        by: (request.by.as_deref().map(|by| parts.add_key(by))).transpose()?,
         independent: request.independent,
         ..Hints::default()
     };
-    let mut check = Check::new(
+    let check = Check::new(
         model.clone(),
         saved.promise.clone(),
         &hints,
@@ -79,9 +80,6 @@ pub fn run(
     );
     for key in check.keys() {
         parts.add_key(key)?;
-    }
-    if let Some(by) = &request.by {
-        check = check.by(&parts.add_key(by)?);
     }
     let mut checking = Checking {
         check,

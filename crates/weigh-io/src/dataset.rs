@@ -63,12 +63,12 @@ pub fn read_dataset(source: &Source, options: &Options, task: &Task) -> Result<L
     if observation.duration.is_some() {
         return assemble(read_events(source, options, &task.target, &[])?, task);
     }
-    // An ignored key still says which rows belong together.
+    // An ignored key still says which rows belong together, and an ignored column which segment.
     let hints = &task.hints;
     let unread = hints
         .ignore
         .iter()
-        .filter(|name| !hints.may_make_units(name));
+        .filter(|name| !hints.may_make_units(name) && hints.by.as_ref() != Some(name));
     let unread: Vec<String> = unread.cloned().collect();
     assemble(
         read_labelled(source, &options, &task.target, &unread)?,
@@ -229,6 +229,7 @@ fn assemble(read: Labelled, task: &Task) -> Result<LoadedDataset> {
         time,
         keep,
         ignore,
+        by,
         observation,
         ..
     } = &mut hints;
@@ -238,7 +239,12 @@ fn assemble(read: Labelled, task: &Task) -> Result<LoadedDataset> {
         &mut observation.counts,
     ];
     observed.into_iter().flatten().try_for_each(spell)?;
-    let lists = keep.iter_mut().chain(ignore).chain(group).chain(time);
+    let lists = keep
+        .iter_mut()
+        .chain(ignore)
+        .chain(group)
+        .chain(time)
+        .chain(by);
     lists.chain(&mut weights).try_for_each(spell)?;
     for column in summary
         .columns

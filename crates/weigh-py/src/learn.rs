@@ -32,6 +32,7 @@ pub struct Options {
     group: Option<String>,
     time: Option<String>,
     horizon: Option<String>,
+    by: Option<String>,
     independent: bool,
     missing: Option<Vec<String>>,
     numeric: Vec<String>,
@@ -70,6 +71,7 @@ impl Options {
             independent: self.independent,
             keep: self.keep.clone(),
             ignore: Vec::new(),
+            by: self.by.clone(),
             observation: logic::Observation {
                 exposure: self.exposure.clone(),
                 duration: self.duration.clone(),
@@ -134,6 +136,11 @@ pub fn learn(
     options: Options,
     test: Option<(Frame, Target)>,
 ) -> PyResult<(Model, String)> {
+    if options.by.is_some() && options.folds == 0 && test.is_none() {
+        return Err(invalid(
+            "by gives the figures of held-out rows; fit with folds=5",
+        ));
+    }
     work::run(py, options.threads, move |caller| {
         let (settings, risk) = (options.settings()?, work::risk(options.delta)?);
         let ((dataset, summary), watcher) =

@@ -1,11 +1,13 @@
 """Reasons, costs, rules as text, and predictions from lent buffers."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
-from weigh import RuleClassifier
+from weigh import RuleClassifier, check
 
 CARD = """
 risk is high from 10 points on, else low
@@ -75,3 +77,17 @@ def test_lent_numbers_predict_alike_however_they_lie(kind):
     np.testing.assert_array_equal(
         model.predict(chunks) == "a", is_above & ((X[:, 1] <= 5) | is_empty)
     )
+
+
+def test_segments_come_from_a_fit_and_from_a_check(tmp_path: Path) -> None:
+    rng = np.random.default_rng(1)
+    X = pd.DataFrame({"x": rng.random(2000), "town": rng.choice(["north", "east"], 2000)})
+    y = (X.x > 0.5) != (rng.random(2000) < np.where(X.town == "east", 0.3, 0.05))
+    model = RuleClassifier(folds=5, by="town").fit(X, y)
+    checked = check(model, X, y, by="town", report=tmp_path / "check.html")
+    for segments in (model.findings_["segments"], checked["segments"]):
+        assert [part["value"] for part in segments if "accuracy" in part["worse"]] == ["east"]
+    assert "Where town is east" in str(model)
+    assert "Where town is east" in (tmp_path / "check.html").read_text()
+    with pytest.raises(ValueError, match="folds=5"):
+        RuleClassifier(by="town").fit(X, y)

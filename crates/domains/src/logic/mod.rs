@@ -33,5 +33,5 @@ pub use trust::{
     Progress, Ranking, RateBand, RiskBand, Scheme, Smaller, Split, Suspect, SuspectAmount,
     Suspects, Totals, Validation, Watcher,
 };
+pub use trust::{Breakdown, Metric, Segment, Skill, check, stream};
 pub use trust::{Outlook, Withheld};
-pub use trust::{check, stream};

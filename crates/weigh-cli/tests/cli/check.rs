@@ -389,10 +389,16 @@ fn segments_get_their_rates_and_only_one_that_is_worse_is_named() {
         "id,town,score,hired\n{}",
         (0..4000).map(line).collect::<String>()
     );
-    let result = check(&sandbox, table, "--by town --json").json();
-    let segments = result["segments"].as_array().unwrap();
-    assert_eq!(segments.len(), 3);
-    for segment in segments {
+    let checked = check(&sandbox, table, "--by town --json").json();
+    let learn = "learn new.csv --target hired --ignore id,town --by town";
+    let learned = sandbox.run(&format!("{learn} --json")).json();
+    assert!(!learned["text"].as_str().unwrap().contains("town"));
+    sandbox
+        .run(&format!("{learn} --folds 0"))
+        .fails(2, &["--by"]);
+    let both = [&checked, &learned].map(|result| result["segments"].as_array().unwrap());
+    assert_eq!(both.map(Vec::len), [3, 3]);
+    for segment in both.into_iter().flatten() {
         let (misses, worse) = match segment["value"] == "east" {
             true => (0.5, json!(["accuracy", "miss_rate"])),
             false => (0.1, json!([])),
@@ -404,7 +410,7 @@ fn segments_get_their_rates_and_only_one_that_is_worse_is_named() {
             ("selection_rate", selected),
         ] {
             let [low, high] = [0, 1].map(|end| segment["bounds"][key][end].as_f64().unwrap());
-            assert!(low < rate && rate < high && high - low < 0.17, "{segment}");
+            assert!(low < rate && rate < high && high - low < 0.2, "{segment}");
         }
         assert_eq!(segment["worse"], worse);
     }

@@ -56,6 +56,8 @@ class RuleClassifier(ClassifierMixin, RuleEstimator, OnlineLearning):
         Labels and categories that differ in case or in leading zeros are different values.
     folds
         Also validate on so many folds, for `accuracy_` and `reliability_`.
+    by
+        A column of `X`. `findings_["segments"]` has the held-out figures for each of its values.
     delta
         The chance that a stated bound is wrong.
     threads
@@ -99,6 +101,7 @@ class RuleClassifier(ClassifierMixin, RuleEstimator, OnlineLearning):
         categorical: Sequence[str] = (),
         keep_case: bool = False,
         folds: int = 0,
+        by: str | None = None,
         delta: float = 0.05,
         threads: int | None = None,
     ) -> None:
@@ -120,6 +123,7 @@ class RuleClassifier(ClassifierMixin, RuleEstimator, OnlineLearning):
         self.categorical = categorical
         self.keep_case = keep_case
         self.folds = folds
+        self.by = by
         self.delta = delta
         self.threads = threads
 

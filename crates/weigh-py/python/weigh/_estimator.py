@@ -17,7 +17,7 @@ from ._results import Result
 from ._using import ModelUse
 
 #: The parameters that each name a column.
-COLUMNS = ("group", "time", "exposure", "duration", "counts")
+COLUMNS = ("group", "time", "by", "exposure", "duration", "counts")
 FORMS = ("auto", "formula", "scorecard", "segen")
 
 
@@ -42,6 +42,7 @@ class RuleEstimator(ModelUse, BaseEstimator):
     group: str | None = None
     time: str | None = None
     horizon: str | int | None = None
+    by: str | None = None
     independent: bool = False
     missing: Sequence[str | float] | None = None
     numeric: Sequence[str] = ()
@@ -149,6 +150,7 @@ class RuleEstimator(ModelUse, BaseEstimator):
                 name: None if (own := getattr(self, name)) is None else str(own) for name in COLUMNS
             },
             horizon=None if self.horizon is None else str(self.horizon),
+            by=None if self.by is None else _arrow.header(self.by),
             independent=bool(self.independent),
             delta=float(self.delta),
             costs=[(_arrow.text(name), float(cost)) for name, cost in (self.costs or {}).items()],

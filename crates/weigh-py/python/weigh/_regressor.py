@@ -72,6 +72,7 @@ class RuleRegressor(RegressorMixin, RuleEstimator):
         categorical: Sequence[str] = (),
         keep_case: bool = False,
         folds: int = 0,
+        by: str | None = None,
         delta: float = 0.05,
         threads: int | None = None,
     ) -> None:
@@ -93,6 +94,7 @@ class RuleRegressor(RegressorMixin, RuleEstimator):
         self.categorical = categorical
         self.keep_case = keep_case
         self.folds = folds
+        self.by = by
         self.delta = delta
         self.threads = threads
 

@@ -113,8 +113,8 @@ def fit(
     """
     is_rate = bool(parameters.get("exposure") or parameters.get("duration"))
     options = (RuleRegressor if is_rate else RuleClassifier)(**parameters)._options()
-    if options.folds:
-        raise ValueError("folds is for a table in memory; hold some partitions out, and predict")
+    if options.folds or options.by:
+        raise ValueError("folds and by are for a table in memory; hold partitions out, and check")
     for name in filter(None, [target, weights]):
         Table(data._meta).find(name)
     cluster = client or get_client()

@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use super::segments::Numbering;
 use super::units::{Hints, Sampling, Signal, Survey, UnitSummary, Units};
 use crate::logic::learn::search::{
     Guidance, HintError, Labels, LearnError, Miss, Settings, search_rows, sorted,
@@ -17,6 +18,8 @@ pub struct Dataset {
     table: Table,
     labels: Labels,
     units: Units,
+    /// The segments that figures are given by, and that of each row.
+    segments: Option<(Numbering, Vec<usize>)>,
 }
 
 impl Dataset {
@@ -40,7 +43,14 @@ impl Dataset {
         let sampling = Sampling::of(labelled);
         let rows = sampled(&labels, sampling, 0);
         let survey = survey(&table.take(&rows), &labels.take(&rows), sampling, hints)?;
-        Ok(Self::surveyed(table, labels, survey))
+        let mut dataset = Self::surveyed(table, labels, survey);
+        if let Some(by) = (hints.by.as_deref()).and_then(|by| dataset.table.position(by)) {
+            let Column { name, values } = &dataset.table.columns()[by];
+            let mut numbering = Numbering::new(name);
+            let places = numbering.places(values)?;
+            dataset.segments = Some((numbering, places));
+        }
+        Ok(dataset)
     }
 
     /// As [`Dataset::with_hints`], with the key of each row given beside the table.
@@ -87,6 +97,7 @@ impl Dataset {
     pub(in crate::logic) fn surveyed(table: Table, labels: Labels, survey: Survey) -> Self {
         Self {
             units: Units::new(survey, &table),
+            segments: None,
             table,
             labels,
         }
@@ -100,6 +111,7 @@ impl Dataset {
             table: self.table.take(&rows),
             labels: self.labels.take(&rows),
             units: self.units.take(&rows),
+            segments: None,
         };
         (sample, rows.len() as f64 / labelled as f64)
     }
@@ -122,6 +134,10 @@ impl Dataset {
     /// The unit of each row.
     pub fn units(&self) -> &Units {
         &self.units
+    }
+
+    pub(in crate::logic) fn segments(&self) -> Option<&(Numbering, Vec<usize>)> {
+        self.segments.as_ref()
     }
 
     /// How the rows are related.

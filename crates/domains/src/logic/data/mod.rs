@@ -3,5 +3,6 @@
 pub(super) mod clock;
 pub(super) mod dataset;
 pub(super) mod observation;
+pub(super) mod segments;
 pub(super) mod table;
 pub(super) mod units;

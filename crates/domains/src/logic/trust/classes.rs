@@ -8,6 +8,7 @@ use super::claims::least_rates;
 use super::curves::Curves;
 use super::held::Held;
 use super::ranking::Ranking;
+use super::skill::Skill;
 use super::validation::Performance;
 use crate::logic::learn::search::{Labels, LearnError};
 use crate::logic::{Dataset, Model};
@@ -22,6 +23,8 @@ pub struct ClassPerformance {
     pub weighted_accuracy: Option<f64>,
     /// The mean of -ln(probability of the label), in nats.
     pub log_loss: f64,
+    /// How much of the loss of always giving the shares of the classes is saved.
+    pub skill: Option<Skill>,
     /// The commonest class.
     pub baseline_class: String,
     /// The accuracy of always guessing it.
@@ -154,6 +157,7 @@ impl ClassPerformance {
             accuracy: share(right().count() as u64, rows).unwrap_or(0.0),
             weighted_accuracy: dataset.labels().weights().map(by_weight),
             log_loss: Held::loss(held),
+            skill: Skill::of(held, model.classes().len(), caution),
             baseline_class: commonest.map(|it| it.class.clone()).unwrap_or_default(),
             baseline_accuracy: commonest.and_then(|it| share(it.rows, rows)).unwrap_or(0.0),
             ranking: Ranking::of(held, caution).filter(|_| model.classes().len() == 2),

@@ -50,7 +50,7 @@ pub struct RiskBand {
 }
 
 #[derive(Clone, Copy)]
-struct Life {
+pub(super) struct Life {
     time: f64,
     has_ended: bool,
     /// The logarithm of its risk, from the mean of the rows that were tested with it.
@@ -67,35 +67,8 @@ impl DurationPerformance {
         held: &[Held],
         caution: Caution,
     ) -> Result<(f64, Performance), LearnError> {
-        let times = numbers(dataset.table(), &durations.column, "duration")?;
-        let life = |held: &Held| {
-            let miss = held.amount?;
-            Some(Life {
-                time: times[held.row],
-                has_ended: miss.given > 0.0,
-                score: miss.predicted.ln(),
-                unit: held.unit,
-                period: held.stretch,
-            })
-        };
-        let mut lives: Vec<Life> = held.iter().filter_map(life).collect();
-        lives.sort_by(|a, b| {
-            a.time
-                .total_cmp(&b.time)
-                .then(b.has_ended.cmp(&a.has_ended))
-        });
-        let score = |(life, (right, pairs)): (&Life, (f64, f64))| Score {
-            unit: life.unit,
-            period: life.period,
-            value: right / pairs.max(1.0),
-            weight: pairs,
-        };
-        let ordered = Backtest::of_shares(lives.iter().zip(pairs(&lives)).map(score));
-        // Each pair is counted at both its rows, which doubles the standard error of their mean.
-        let of_pairs = Caution {
-            trials_per_row: caution.trials_per_row / 4.0,
-            ..caution
-        };
+        let lives = lives(durations, dataset, held.iter())?;
+        let ordered = Backtest::of_shares(orderings(&lives));
         let risks = model.predict(dataset.table())?.amounts;
         let edges = edges(&sorted(held.iter().map(|held| risks[held.row].prediction)));
         let band = |two: &[(f64, Option<f64>)]| {
@@ -124,7 +97,55 @@ impl DurationPerformance {
                 .filter(|band| band.rows > 0)
                 .collect(),
         };
-        Ok((ordered.at_least(of_pairs), Performance::Durations(figures)))
+        Ok((
+            ordered.at_least(of_pairs(caution)),
+            Performance::Durations(figures),
+        ))
+    }
+}
+
+/// The `held` rows, in the order of time.
+pub(super) fn lives<'a>(
+    durations: &Durations,
+    dataset: &Dataset,
+    held: impl Iterator<Item = &'a Held>,
+) -> Result<Vec<Life>, LearnError> {
+    let times = numbers(dataset.table(), &durations.column, "duration")?;
+    let life = |held: &Held| {
+        let miss = held.amount?;
+        Some(Life {
+            time: times[held.row],
+            has_ended: miss.given > 0.0,
+            score: miss.predicted.ln(),
+            unit: held.unit,
+            period: held.stretch,
+        })
+    };
+    let mut lives: Vec<Life> = held.filter_map(life).collect();
+    lives.sort_by(|a, b| {
+        a.time
+            .total_cmp(&b.time)
+            .then(b.has_ended.cmp(&a.has_ended))
+    });
+    Ok(lives)
+}
+
+/// For each of the `lives`, the share of its pairs that were put in the right order.
+pub(super) fn orderings(lives: &[Life]) -> Vec<Score> {
+    let score = |(life, (right, pairs)): (&Life, (f64, f64))| Score {
+        unit: life.unit,
+        period: life.period,
+        value: right / pairs.max(1.0),
+        weight: pairs,
+    };
+    lives.iter().zip(pairs(lives)).map(score).collect()
+}
+
+/// Each pair is counted at both its rows, which doubles the standard error of their mean.
+pub(super) fn of_pairs(caution: Caution) -> Caution {
+    Caution {
+        trials_per_row: caution.trials_per_row / 4.0,
+        ..caution
     }
 }
 

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::bands::Band;
 use super::claims::Claims;
 use super::distribution::Distribution;
+use super::segments::Breakdown;
 use super::validation::{Smaller, Validation};
 use crate::logic::data::units::{Relation, UnitSummary};
 use crate::logic::learn::search::{Crowded, Directed, Learned, Settings, Step};
@@ -96,6 +97,9 @@ pub struct Findings {
     /// For rows in time, how far ahead the bounds reach, such as `18 months`.
     #[serde(default)]
     pub horizon: Option<String>,
+    /// How unseen rows fared for each value of a column, if that was asked for.
+    #[serde(flatten)]
+    pub breakdown: Option<Breakdown>,
     /// The details of all those.
     pub validation: Option<Validation>,
 }
@@ -174,6 +178,7 @@ impl Findings {
                 .map(|tested| tested.smaller.clone())
                 .unwrap_or_default(),
             horizon: outlook.map(|outlook| outlook.horizon.clone()),
+            breakdown: tested.and_then(|tested| tested.breakdown.clone()),
             validation,
         }
     }

@@ -117,3 +117,7 @@ pub(super) const BIAS_PARTS: usize = 4;
 pub(super) const MOST_GROWTH: f64 = 2.0;
 /// There is no bound if the latest backtest erred this many times as much as each earlier one.
 pub(super) const RUNAWAY_ERROR: f64 = 4.0;
+
+/// The most nats that one row adds to a model's skill, or takes from it: a factor of 7.4. More credits
+/// a model for finding a very rare class, and is slower to show that it has lost its skill.
+pub(super) const MOST_GAIN: f64 = 2.0;

@@ -11,6 +11,7 @@ use super::held::Held;
 use super::learner::Learner;
 
 use super::durations::DurationPerformance;
+use super::segments::Breakdown;
 use super::split::{Scheme, Split};
 use super::tuning::{STEADY_ROWS, TRIALS_PER_ROW};
 use crate::logic::data::units::Units;
@@ -52,6 +53,10 @@ pub struct Validation {
     /// For rows in time, how far the bounds reach.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub outlook: Option<Outlook>,
+    /// The figures for each value of a column, if they were asked for. They are serialized among the
+    /// [`Findings`](crate::logic::Findings).
+    #[serde(skip)]
+    pub breakdown: Option<Breakdown>,
     /// How smaller models fared.
     pub smaller: Vec<Smaller>,
 }
@@ -242,6 +247,7 @@ impl Validation {
             delta: caution.risk.get(),
             reliability,
             performance,
+            breakdown: Breakdown::of(model, dataset, held, caution),
             ..Self::default()
         })
     }

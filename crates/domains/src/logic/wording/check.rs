@@ -3,11 +3,11 @@
 use learner_schema::{Breach, Finding};
 
 use crate::figures::{confidence, count, counted, more_rows, number, percent};
-use crate::logic::Word;
 use crate::logic::model::formula::words;
 use crate::logic::trust::check::{
-    Checked, ClassRecord, Division, ErrorRecord, Metric, PartRecord, Standing, TargetRecord,
+    Checked, ClassRecord, Division, ErrorRecord, PartRecord, Standing, TargetRecord,
 };
+use crate::logic::{Metric, Word};
 use crate::remedy::{Message, Remedy, Value, Wording};
 use crate::wording::{
     Axis, Chart, Document, Ink, Medium, Span, Table, bad, bold, dim, good, plain, warn,
@@ -49,8 +49,8 @@ impl Checked {
             )));
         }
         if let Some(breakdown) = self.breakdown.as_ref().filter(|_| self.labelled_rows > 0) {
-            document.gap();
             breakdown.tell(self.delta, document);
+            document.gap();
         }
         self.tell_drift(document);
     }
@@ -221,7 +221,7 @@ impl Checked {
             .filter_map(|it| it.shortfall?.detected_at);
         lines.extend(match shown.min() {
             Some(row) => Some(format!("The breach was shown at row {}, with {sure} confidence.", count(row))),
-            None if self.failing => Some("That is far from the promise, although errors come in such long runs that chance is not ruled out.".into()),
+            None if self.failing => Some("That is far from the promise, although the rows are too few, or err too much alike, to rule out chance.".into()),
             None => (self.rows_needed).map(|rows| format!("At this rate, an answer takes {}.", more_rows(rows))),
         });
         if let Some(TargetRecord::Durations(seen)) = self.record {
@@ -229,7 +229,12 @@ impl Checked {
                 counted(seen.events, "event"),
                 counted(self.labelled_rows, "pair"),
             );
-            lines.extend(self.accuracy.zip(self.reliability).map(|(right, least)| format!("Of {pairs} of rows, {} were put in the right order: at least {} with {sure} confidence.", percent(right), at_least(least))));
+            if let Some((right, least)) = self.accuracy.zip(self.reliability) {
+                let (right, least) = (percent(right), at_least(least));
+                lines.push(format!(
+                    "Of {pairs} of rows, {right} were put in the right order: at least {least} with {sure} confidence."
+                ));
+            }
             lines.push(format!(
                 "The rows had {events}, where {} were expected.",
                 number(seen.expected_events)
@@ -254,49 +259,35 @@ impl Checked {
 
     fn part_table(&self) -> Table {
         let (of, rate) = match (&self.division, self.classes()) {
-            (Division::Rules, Some(_)) => ("rule", "rate".into()),
+            (Division::Rules, Some(_)) => ("rule", String::from("rate")),
             (Division::Rules, None) => ("rule", "within".into()),
             (Division::Points(class), _) => ("points", Word(class).to_string()),
             (Division::Probability, _) => ("probability", "right".into()),
             (Division::Amount, _) => ("prediction", "within".into()),
         };
         let has_promises = self.parts.iter().any(|part| part.promised_least.is_some());
-        let mut table = Table::new()
-            .left(of)
-            .right("rows")
-            .right(rate)
-            .right("at least")
-            .right("at most");
-        if has_promises {
-            table = table.right("was").right("promised").left("");
-        }
+        let shown = if has_promises { 8 } else { 5 };
+        let headings = ["rows", &rate, "at least", "at most", "was", "promised", ""];
+        let headings = headings.into_iter().take(shown - 1);
+        let mut table = headings.fold(Table::new().left(of), Table::right);
         for (index, part) in self.parts.iter().enumerate() {
             let share = |share: Option<f64>| share.map_or("-".into(), percent);
-            let promised = match (
+            let ends = [
                 part.promised_least.map(at_least),
                 part.promised_most.map(at_most),
-            ) {
-                (Some(least), Some(most)) => format!("{least} to {most}"),
-                (least, _) => least.unwrap_or_default(),
-            };
-            let now = [
+            ];
+            let promised = Vec::from_iter(ends.into_iter().flatten()).join(" to ");
+            let cells = [
                 self.name(index),
                 count(part.rows),
                 share(part.rate),
                 at_least(part.at_least),
                 at_most(part.at_most),
+                share(part.was),
+                promised,
             ];
-            let status = bad(if part.breach.is_some() {
-                "gave way"
-            } else {
-                ""
-            });
-            let before = [plain(share(part.was)), plain(promised), status];
-            table.row(
-                now.map(plain)
-                    .into_iter()
-                    .chain(before.into_iter().filter(|_| has_promises)),
-            );
+            let status = bad(part.breach.map_or("", |_| "gave way"));
+            table.row(cells.map(plain).into_iter().chain([status]).take(shown));
         }
         table
     }
@@ -312,7 +303,7 @@ impl Checked {
         }
     }
 
-    /// The parts that gave way or, if the model did and none is shown to have, the likeliest.
+    /// The parts that gave way.
     fn blame(&self) -> Vec<Span> {
         let is_banded = self.division != Division::Rules;
         let subject = |index: usize| match index + 1 {
@@ -332,29 +323,7 @@ impl Checked {
                 subject(index)
             )))
         });
-        let lines: Vec<Span> = gave_way.collect();
-        if !lines.is_empty() || self.breach.is_none() {
-            return lines;
-        }
-        let moved = |(index, part): (usize, &PartRecord)| {
-            let change = part.was? - part.rate?;
-            Some((
-                index,
-                part.rows as f64 * if is_banded { change.abs() } else { change },
-            ))
-        };
-        let furthest = self
-            .parts
-            .iter()
-            .enumerate()
-            .filter_map(moved)
-            .max_by(|a, b| a.1.total_cmp(&b.1));
-        Vec::from_iter(furthest.map(|(index, _)| {
-            warn(format_args!(
-                "No part is shown to have given way, but {} has moved most.",
-                subject(index)
-            ))
-        }))
+        gave_way.collect()
     }
 }
 

@@ -54,6 +54,9 @@ impl Findings {
             }
             validation.tell(wording, document);
         }
+        if let Some(breakdown) = &self.breakdown {
+            breakdown.tell(self.delta, document);
+        }
         let conditions = counted(self.conditions, "condition");
         document.figure(
             "To read",

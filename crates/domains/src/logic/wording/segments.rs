@@ -1,8 +1,7 @@
 //! A model's figures by segment, as a table.
 
 use crate::figures::{confidence, count, number, percent, percent_down, percent_up};
-use crate::logic::Word;
-use crate::logic::check::{Breakdown, Metric, Segment};
+use crate::logic::{Breakdown, Metric, Segment, Word};
 use crate::wording::{Document, Table, bad, dim, plain, warn};
 
 impl Metric {
@@ -84,6 +83,7 @@ impl Breakdown {
                     .chain(cells),
             );
         }
+        document.gap();
         document.heading(format_args!("By {}", Word(&self.by)));
         document.table(table);
         document.gap();
@@ -110,6 +110,5 @@ impl Breakdown {
         document.line(dim(format_args!(
             "{rates}The bounds in brackets hold together, with {sure} confidence."
         )));
-        document.gap();
     }
 }

@@ -40,6 +40,10 @@ pub struct Args {
     #[command(flatten)]
     results: Results,
 
+    /// Also give the figures of held-out rows for each value of this column, which may be ignored
+    #[arg(long, value_name = "COL")]
+    by: Option<String>,
+
     #[command(flatten)]
     data: Data,
 }
@@ -82,8 +86,13 @@ struct Json<'a> {
 }
 
 pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
+    if args.by.is_some() && args.results.folds == Some(0) {
+        return Err(Failure::usage(
+            "--by gives the figures of held-out rows, and --folds 0 holds none out",
+        ));
+    }
     args.results.check(&[&args.data.table])?;
-    args.results.learn(&args.data.read()?, cx)
+    args.results.learn(&args.data.read(args.by)?, cx)
 }
 
 fn tell_suspects(problem: &Problem, fit: &Fit<'_>, page: &mut Document) -> Result<(), Failure> {

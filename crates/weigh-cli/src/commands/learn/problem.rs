@@ -151,7 +151,7 @@ impl Search {
 }
 
 impl Data {
-    pub fn read(&self) -> Result<Problem, Failure> {
+    pub fn read(&self, by: Option<String>) -> Result<Problem, Failure> {
         let settings = Settings {
             class_weights: self.class_weights.clone().unwrap_or_default(),
             costs: self.costs.clone(),
@@ -170,6 +170,7 @@ impl Data {
                 independent: self.independent,
                 keep: self.keep.clone(),
                 ignore: self.ignore.clone(),
+                by,
                 observation: Observation {
                     exposure: self.exposure.clone(),
                     duration: self.duration.clone(),

@@ -65,7 +65,7 @@ struct JsonRow {
 
 pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
     overwrite::check(&[&args.data.table], &[])?;
-    let problem = args.data.read()?;
+    let problem = args.data.read(None)?;
     let (found, model) = problem.learn(|fit| Ok((fit.suspects()?, fit.into_model())))?;
     let listed = found
         .rows

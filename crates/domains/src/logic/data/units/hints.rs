@@ -28,9 +28,14 @@ pub struct Hints {
     /// The columns that give each row's exposure, duration or number of cases.
     #[serde(default)]
     pub observation: Observation,
+    /// The column for whose values the figures of held-out rows are also given apart.
+    pub by: Option<String>,
 }
 
 impl Hints {
+    /// The most values in the column that figures are given `by`.
+    pub const MAX_SEGMENTS: usize = 100;
+
     /// Whether the column with this `name` is said to give the units, or is named like a key.
     pub fn may_make_units(&self, name: &str) -> bool {
         let is_given = self
@@ -55,6 +60,9 @@ impl Hints {
         };
         for column in &self.keep {
             find(column, "to keep")?;
+        }
+        if let Some(column) = &self.by {
+            find(column, "to give figures by")?;
         }
         if let Some(column) = &self.group {
             find(column, "to group by")?;

@@ -145,6 +145,9 @@ pub enum HintError {
     /// The column of groups or times is the same in every row.
     #[error("column {0:?} has one value, so no rows could be held out by it")]
     OneUnit(String),
+    /// The column of segments has too many values.
+    #[error("column {0:?} has more than {limit} values, too many for segments; put them into bands", limit = crate::logic::Hints::MAX_SEGMENTS)]
+    TooManySegments(String),
     /// Rows are said to be both independent and related.
     #[error("independent rows have no group and no time; give only one of the two")]
     Contradiction,

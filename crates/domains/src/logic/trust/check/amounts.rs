@@ -8,10 +8,10 @@ use serde::Serialize;
 
 use super::history::{History, Period};
 use super::order::{Order, Sorting};
-use super::segments::{Metric, Segments};
 use super::tracked::{Standing, Tracked};
 use super::tuning::{LARGEST_AMOUNT, LEAST_SLIP, SLIP_OVERLAP, SLIP_ROWS, TOTAL_BLOCKS};
 use crate::logic::learn::search::{Miss, Slips};
+use crate::logic::trust::segments::{Metric, Segments};
 
 /// The errors of a model of amounts on new rows.
 ///

@@ -8,9 +8,9 @@ use serde::Serialize;
 use super::order::{Sorting, Stretches};
 use super::promise::Promise;
 use super::ranking::Ranks;
-use super::skill::Gain;
 use super::tracked::{Standing, Tracked};
 use super::tuning::LEAST_PROBABILITY;
+use crate::logic::trust::skill::Gain;
 use crate::logic::{Categories, Model, Prediction, Reading};
 
 /// What new rows show of a model of classes.
@@ -20,7 +20,7 @@ pub struct ClassRecord {
     pub baseline: Option<(String, f64)>,
     /// By how much the labels are shorter with the model than with no rule.
     pub bits_saved: Option<f64>,
-    /// The model's [skill](super::Skill), if it promised any.
+    /// The model's [skill](crate::logic::Skill), if it promised any.
     pub skill: Option<f64>,
     /// The least skill that it promised.
     pub promised_skill: Option<f64>,

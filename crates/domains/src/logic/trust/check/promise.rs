@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use super::drift::{Binned, Drift};
 use super::profile::{Profile, score, score_cells};
-use super::skill::Skill;
 use super::tuning::{GLANCED_ROWS, PROFILED_ROWS};
 use crate::logic::data::units::scramble;
+use crate::logic::trust::skill::Skill;
 use crate::logic::{Cell, Field, Findings, Kind, Measure, Model, Table, UnitSummary, Validation};
 
 /// What is saved with a model so that it can be checked later. It holds no rows.
@@ -99,6 +99,7 @@ impl Promise {
             reliability: reliability.and_then(share),
             error: (near.and_then(|near| near.promised_error()))
                 .map(|at_most| ErrorPromise { at_most }),
+            skill: classes.and_then(|classes| classes.skill.clone()),
             least_auc: classes.and_then(|classes| Some(classes.ranking?.reliability)),
             rows: Some(findings.class_rows.iter().sum()),
             parts: claims.chain(bands).collect(),

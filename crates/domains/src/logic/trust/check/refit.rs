@@ -8,10 +8,10 @@ use super::profile::Profile;
 use super::promise::{ErrorPromise, Promise, share};
 use super::report::Checked;
 use super::sample::{Outcome, cells};
-use super::skill::Skill;
 use super::tally::{Check, CheckError, Seen};
 use super::tuning::{LEAST_SLOPE, MOST_TOTALS, RIDGE, ROUNDS};
 use crate::logic::trust::Errors;
+use crate::logic::trust::skill::Skill;
 use crate::logic::{
     Amounts, Body, Link, Model, Odds, Relation, RuleList, Scorecard, Target, UnitSummary, Verdict,
 };

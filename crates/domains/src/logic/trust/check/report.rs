@@ -16,11 +16,11 @@ use super::parts::{Division, PartRecord};
 use super::profile::{is_dated, score_cells};
 use super::promise::once_a_column;
 use super::sample::cells;
-use super::segments::{Bounded, Breakdown, Metric};
 use super::tally::{Check, Seen};
 use super::tracked::Standing;
 use super::tuning::RUNS_IN_SORTED;
 use crate::figures::count;
+use crate::logic::trust::segments::{Bounded, Breakdown, Metric};
 
 /// What new rows have shown of a model. Rows count from 1, and an amount counts as right between its
 /// low and high end.
@@ -284,16 +284,16 @@ impl Check {
 }
 
 /// The mean of a segment's scores, with the bounds of one look.
-fn bounded(metric: Metric, series: &Series, dependence: Dependence, risk: Risk) -> Option<Bounded> {
+fn bounded(metric: Metric, series: &Series, dependence: Dependence, risk: Risk) -> Bounded {
     let scale = match metric {
         Metric::MeanError => Scale::Within(series.values().seen().hull(Interval::ZERO).doubled()),
         _ => Scale::Binary,
     };
     let look = series.estimate(scale, dependence, Dispersion::NONE).once();
-    Some(Bounded {
+    Bounded {
         rows: series.count(),
-        mean: series.values().mean()?,
+        mean: series.values().mean().unwrap_or(0.0),
         low: look.at_least(risk),
         high: look.at_most(risk),
-    })
+    }
 }

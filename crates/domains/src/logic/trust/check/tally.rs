@@ -14,12 +14,14 @@ use super::parts::Parts;
 use super::profile::score;
 use super::promise::Promise;
 use super::sample::{Outcome, Sample};
-use super::segments::{Metric, Numbering, Segments, TooManySegments};
 use super::tracked::Tracked;
 use super::tuning::LARGEST_AMOUNT;
 use super::units::Keys;
 use crate::logic::ObservationError;
+use crate::logic::data::segments::Numbering;
+use crate::logic::learn::search::HintError;
 use crate::logic::learn::search::{Labels, Miss};
+use crate::logic::trust::segments::{Metric, Segments};
 use crate::logic::{
     Categories, Field, Hints, Kind, Misfit, Model, ModelError, Prediction, Table, Target, Values,
 };
@@ -45,7 +47,7 @@ pub enum CheckError {
     },
     /// The column of segments has too many values.
     #[error(transparent)]
-    Segments(#[from] TooManySegments),
+    Segments(#[from] HintError),
     /// A duration or its label cannot be used.
     #[error(transparent)]
     Observation(#[from] ObservationError),
@@ -122,6 +124,7 @@ impl Check {
     ///
     /// The units are those that the `hints` give by `group` or `independent`, or else those of the
     /// model's own table, or else those that the `first` rows show. Those rows are not yet counted.
+    /// The hints may also ask for figures `by` a column, which each table then needs.
     pub fn new(model: Model, promise: Promise, hints: &Hints, risk: Risk, first: &Table) -> Self {
         let keys = Keys::find(hints, promise.units.as_ref(), &model, first);
         let fields = model.used_fields();
@@ -139,7 +142,7 @@ impl Check {
         Self {
             hits: track(first, promise.reliability.map(Probability::get)),
             surprises: Runs::default(),
-            segments: None,
+            segments: (hints.by.as_deref()).map(|by| Segments::new(Numbering::new(by), &model)),
             parts: Parts::new(&model, &promise, keys.dependence, risk),
             seen: match (model.output(), track(second, promised)) {
                 (Target::Classes { .. }, skill) => {
@@ -157,13 +160,6 @@ impl Check {
             rows: 0,
             sample: Sample::default(),
         }
-    }
-
-    /// The same check, with figures for each value of a `column`. Each table needs that column.
-    #[must_use]
-    pub fn by(self, column: &str) -> Self {
-        let segments = Some(Segments::new(Numbering::new(column), &self.model));
-        Self { segments, ..self }
     }
 
     /// The columns in which the rows of one unit agree. Each table needs them, besides the model's.

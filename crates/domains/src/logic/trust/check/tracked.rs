@@ -8,9 +8,9 @@ use serde::Serialize;
 
 use super::history::{History, Period};
 use super::order::Sorting;
-use super::segments::Metric;
-use super::tuning::MOST_GAIN;
-use super::tuning::{CHARTED_PERIODS, FAR_OFF, MOST_ERROR, RECENT_PART};
+use super::tuning::{CHARTED_PERIODS, FAR_OFF, FAR_OFF_SKILL, MOST_ERROR, RECENT_PART};
+use crate::logic::trust::segments::Metric;
+use crate::logic::trust::tuning::MOST_GAIN;
 
 /// How one figure stands against its promise.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -36,8 +36,7 @@ pub struct Standing {
 pub struct Shortfall {
     /// The row at which they begin, or `None` if they are all the rows.
     pub began_at: Option<u64>,
-    /// The row at which the promise was shown to be broken. `None` if errors come in such long runs
-    /// that it is not.
+    /// The row at which the promise was shown to be broken. `None` if it is not.
     pub detected_at: Option<u64>,
     /// Their figure.
     pub value: f64,
@@ -49,6 +48,8 @@ pub(super) struct Tracked {
     pub promised: Option<f64>,
     pub audit: Audit,
     history: History,
+    /// Whether rows are in groups, so that the latest may be only a few of those.
+    is_in_groups: bool,
     risk: Risk,
 }
 
@@ -66,6 +67,7 @@ impl Tracked {
                 risk,
             ),
             history: History::default(),
+            is_in_groups: dependence == Dependence::Groups,
             risk,
         }
     }
@@ -92,7 +94,8 @@ impl Tracked {
         });
         let recent = periods.len() - periods.len().div_ceil(RECENT_PART);
         let starts = [recent, 0].into_iter();
-        let mut starts = starts.filter(|&start| start == 0 || sorting.is_in_time());
+        let mut starts =
+            starts.filter(|&start| start == 0 || sorting.is_in_time() && !self.is_in_groups);
         let shortfall = broken.or_else(|| starts.find_map(|start| self.far_off(start)));
         let charted = periods.chunks(periods.len().div_ceil(CHARTED_PERIODS).max(1));
         let point = |period: Period| Some((period.last_row, period.figure()?));
@@ -119,7 +122,7 @@ impl Tracked {
         let limit = match self.metric {
             Metric::MeanError => FAR_OFF * promised,
             Metric::Accuracy => 1.0 - FAR_OFF * (1.0 - promised),
-            Metric::Skill => 0.0,
+            Metric::Skill => (promised - FAR_OFF_SKILL).min(0.0),
             _ => return None,
         };
         let value = all.figure().filter(|value| harm * (value - limit) > 0.0)?;

@@ -10,6 +10,8 @@ pub(super) const MOST_ERROR: f64 = 8.0;
 /// An error this many times the promised one is told of, even if runs allow no verdict. Less would
 /// tell of more ordinary runs of bad luck.
 pub(super) const FAR_OFF: f64 = 1.5;
+/// The same for a skill that is below 0, and this far below the promise.
+pub(super) const FAR_OFF_SKILL: f64 = 0.05;
 /// The recent rows are the last one in this many. Fewer show a late failure, and more of luck.
 pub(super) const RECENT_PART: usize = 4;
 /// The most periods in the record over time. It has between half as many and all of them.
@@ -100,11 +102,3 @@ pub(super) const MOST_TOTALS: usize = 100_000;
 pub(super) const RIDGE: f64 = 0.02;
 /// The least slope, for points that say nothing or speak for the wrong class.
 pub(super) const LEAST_SLOPE: f64 = 1e-6;
-
-// Skill and segments.
-
-/// The most nats that one row adds to a model's skill, or takes from it: a factor of 7.4. More credits
-/// a model for finding a very rare class, and is slower to show that it has lost its skill.
-pub(super) const MOST_GAIN: f64 = 2.0;
-/// The most segments. Their bounds hold together, so each further one widens them all.
-pub(super) const MOST_SEGMENTS: usize = 100;

@@ -2,14 +2,18 @@
 //!
 //! `learn` and `check` differ only in what they keep of the scores, and in how they bound their mean.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use evidence_math::Risk;
+use learner_schema::{Backtest, Caution, Score};
 use serde::{Deserialize, Serialize};
 
-use super::tuning::MOST_SEGMENTS;
+use super::durations::{lives, of_pairs, orderings};
+use super::held::Held;
+use crate::logic::data::segments::Numbering;
 use crate::logic::data::table::spelling;
-use crate::logic::{Cell, Model, Values};
+use crate::logic::learn::search::Slips;
+use crate::logic::{Dataset, Model, Target};
 
 /// Something that is measured of a model's predictions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -17,7 +21,7 @@ use crate::logic::{Cell, Model, Values};
 pub enum Metric {
     /// The share of rows that get their label.
     Accuracy,
-    /// See [`Skill`](super::Skill).
+    /// See [`Skill`](crate::logic::Skill).
     Skill,
     /// The share of rows that are predicted to be of the selected class.
     SelectionRate,
@@ -34,17 +38,6 @@ pub enum Metric {
 }
 
 impl Metric {
-    const ALL: [Self; 8] = [
-        Self::Accuracy,
-        Self::Skill,
-        Self::SelectionRate,
-        Self::FalseAlarmRate,
-        Self::MissRate,
-        Self::MeanError,
-        Self::Coverage,
-        Self::Concordance,
-    ];
-
     /// 1 if more is worse, -1 if less is, and 0 if neither.
     pub(super) fn harm(self) -> f64 {
         match self {
@@ -73,7 +66,7 @@ pub struct Segment {
     pub value: Option<String>,
     /// The rows.
     pub rows: u64,
-    /// The lower bound on the accuracy, or on the coverage.
+    /// The lower bound on the accuracy, the coverage or the concordance.
     pub reliability: Option<f64>,
     /// For amounts, the upper bound on the mean error.
     pub most_mean_error: Option<f64>,
@@ -86,13 +79,6 @@ pub struct Segment {
     pub figures: BTreeMap<Metric, f64>,
 }
 
-/// A column that cannot divide rows into segments.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "column {0:?} has more than {MOST_SEGMENTS} values, too many for segments; put them into bands"
-)]
-pub struct TooManySegments(pub String);
-
 /// The mean of some scores, with its bounds.
 #[derive(Clone, Copy)]
 pub(super) struct Bounded {
@@ -102,63 +88,12 @@ pub(super) struct Bounded {
     pub high: f64,
 }
 
-/// The values of a column, numbered in the order in which they come.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(in crate::logic) struct Numbering {
-    pub by: String,
-    values: Vec<Option<String>>,
-    places: HashMap<Option<String>, usize>,
-}
-
-impl Numbering {
-    pub fn new(by: &str) -> Self {
-        Self {
-            by: by.into(),
-            ..Self::default()
-        }
-    }
-
-    /// The number of each row's value.
-    pub fn places(&mut self, column: &Values) -> Result<Vec<usize>, TooManySegments> {
-        let mut known = HashMap::new();
-        let place = |row| {
-            let cell = column.cell(row);
-            let key = match column {
-                Values::Categorical(texts) => u64::from(texts.codes[row]),
-                Values::Numeric(numbers) => numbers[row].to_bits(),
-            };
-            match known.get(&key) {
-                Some(&place) => Ok(place),
-                None => Ok(*known.entry(key).or_insert(self.place(cell)?)),
-            }
-        };
-        (0..column.rows()).map(place).collect()
-    }
-
-    fn place(&mut self, cell: Cell) -> Result<usize, TooManySegments> {
-        let value = match cell {
-            Cell::Missing => None,
-            Cell::Number(number) => Some((number + 0.0).to_string()),
-            Cell::Text(text) => Some(text.to_owned()),
-        };
-        // The parts of a file may each spell a value in their own way.
-        let key = value.as_deref().map(str::to_lowercase);
-        let place = *self.places.entry(key).or_insert(self.values.len());
-        if place >= MOST_SEGMENTS {
-            return Err(TooManySegments(self.by.clone()));
-        }
-        self.values
-            .extend((place == self.values.len()).then_some(value));
-        Ok(place)
-    }
-}
-
 /// What is kept of the scores of each segment, for each [`Metric`].
 #[derive(Clone, Debug)]
 pub(super) struct Segments<T> {
     pub numbering: Numbering,
     selected: Option<(usize, String)>,
-    scores: Vec<[T; Metric::ALL.len()]>,
+    scores: Vec<BTreeMap<Metric, T>>,
 }
 
 impl<T: Default> Segments<T> {
@@ -175,7 +110,7 @@ impl<T: Default> Segments<T> {
         if place >= self.scores.len() {
             self.scores.resize_with(place + 1, Default::default);
         }
-        &mut self.scores[place][metric as usize]
+        self.scores[place].entry(metric).or_default()
     }
 
     /// Has `add` keep each score of a row with this `label`, of which a class was `said`.
@@ -200,42 +135,32 @@ impl<T: Default> Segments<T> {
         }
     }
 
-    /// The figures. `bound` gives the mean of some scores, if there are any, with each of its bounds
+    /// The figures. `bound` gives the mean of some scores, with each of its bounds
     /// at a part of the `risk`.
-    pub fn breakdown(
-        &self,
-        risk: Risk,
-        bound: impl Fn(Metric, &T, Risk) -> Option<Bounded>,
-    ) -> Breakdown {
-        let at = |risk| -> Vec<_> {
-            let of_segment = |scores: &[T; _]| {
-                Metric::ALL.map(|metric| bound(metric, &scores[metric as usize], risk))
-            };
-            self.scores.iter().map(of_segment).collect()
-        };
-        let all = at(risk.split(2 * at(risk).iter().flatten().flatten().count().max(1) as u64));
-        let segment = |(place, own): (usize, &[Option<Bounded>; Metric::ALL.len()])| {
-            let figures =
-                || (Metric::ALL.into_iter()).filter_map(|it| Some((it, own[it as usize]?)));
-            let is_worse = |&(metric, own): &(Metric, Bounded)| {
+    pub fn breakdown(&self, risk: Risk, bound: impl Fn(Metric, &T, Risk) -> Bounded) -> Breakdown {
+        let risk = risk.split(2 * self.scores.iter().map(BTreeMap::len).sum::<usize>() as u64);
+        let bounded = |(&metric, scores)| (metric, bound(metric, scores, risk));
+        let all = Vec::from_iter(
+            (self.scores.iter()).map(|own| BTreeMap::from_iter(own.iter().map(bounded))),
+        );
+        let segment = |(place, own): (usize, &BTreeMap<Metric, Bounded>)| {
+            let is_worse = |metric: &Metric| {
                 let others = all.iter().enumerate().filter(|other| other.0 != place);
-                let others = others.filter_map(|(_, figures)| figures[metric as usize]);
-                is_worse(own, &Vec::from_iter(others), metric.harm())
+                let others = others.filter_map(|(_, figures)| figures.get(metric).copied());
+                is_worse(own[metric], &Vec::from_iter(others), metric.harm())
             };
-            let hits = own[Metric::Accuracy as usize].or(own[Metric::Coverage as usize]);
+            let hits = own.iter().find(|(metric, _)| metric.harm() < 0.0);
             Some(Segment {
                 value: self.numbering.values[place].clone(),
-                rows: figures().map(|(_, it)| it.rows).max()?,
-                reliability: hits.map(|hits| hits.low),
-                most_mean_error: own[Metric::MeanError as usize].map(|error| error.high),
-                bounds: figures()
-                    .map(|(metric, it)| (metric, (it.low, it.high)))
+                rows: own.values().map(|it| it.rows).max()?,
+                reliability: hits.map(|(_, hits)| hits.low),
+                most_mean_error: own.get(&Metric::MeanError).map(|error| error.high),
+                bounds: own
+                    .iter()
+                    .map(|(&metric, it)| (metric, (it.low, it.high)))
                     .collect(),
-                worse: figures()
-                    .filter(is_worse)
-                    .map(|(metric, _)| metric)
-                    .collect(),
-                figures: figures().map(|(metric, it)| (metric, it.mean)).collect(),
+                worse: own.keys().copied().filter(is_worse).collect(),
+                figures: own.iter().map(|(&metric, it)| (metric, it.mean)).collect(),
             })
         };
         let mut segments = Vec::from_iter(all.iter().enumerate().filter_map(segment));
@@ -245,6 +170,62 @@ impl<T: Default> Segments<T> {
             selected_class: self.selected.clone().map(|(_, class)| class),
             segments,
         }
+    }
+}
+
+impl Breakdown {
+    /// Of the `held` rows of a dataset, if that has segments.
+    pub(super) fn of(
+        model: &Model,
+        dataset: &Dataset,
+        held: &[Held],
+        caution: Caution,
+    ) -> Option<Self> {
+        let (numbering, places) = dataset.segments()?;
+        let mut segments = Segments::<Vec<Score>>::new(numbering.clone(), model);
+        let add = |held: &Held, scores: &mut Vec<_>, score: f64| scores.push(held.scored(score));
+        match model.output() {
+            Target::Classes { .. } => held.iter().for_each(|held| {
+                let add = |scores: &mut _, score| add(held, scores, score);
+                segments.add_class(places[held.row], held.said, held.label, add);
+            }),
+            Target::Amounts(_) => {
+                let misses = || held.iter().filter_map(|held| Some((held, held.amount?)));
+                let slips = misses()
+                    .next()
+                    .map(|_| Slips::of(&Vec::from_iter(misses().map(|it| it.1))))?;
+                for (held, miss) in misses().filter(|it| slips.is_real(it.1)) {
+                    add(
+                        held,
+                        segments.scores(places[held.row], Metric::MeanError),
+                        miss.error().abs(),
+                    );
+                }
+            }
+            Target::Durations(durations) => {
+                for place in 0..numbering.values.len() {
+                    let own = held.iter().filter(|held| places[held.row] == place);
+                    let scores = orderings(&lives(durations, dataset, own).ok()?);
+                    if scores.iter().any(|score| score.weight > 0.0) {
+                        *segments.scores(place, Metric::Concordance) = scores;
+                    }
+                }
+            }
+        }
+        Some(segments.breakdown(caution.risk, |metric, scores, risk| {
+            let (rows, caution) = (scores.iter().copied(), Caution { risk, ..caution });
+            let (tested, caution) = match metric {
+                Metric::MeanError => (Backtest::of_amounts(rows), caution),
+                Metric::Concordance => (Backtest::of_shares(rows), of_pairs(caution)),
+                _ => (Backtest::of_shares(rows), caution),
+            };
+            Bounded {
+                rows: scores.len() as u64,
+                mean: tested.mean(),
+                low: tested.at_least(caution),
+                high: tested.at_most(caution),
+            }
+        }))
     }
 }
 
@@ -266,7 +247,7 @@ fn is_worse(own: Bounded, others: &[Bounded], harm: f64) -> bool {
 }
 
 /// Of two classes, the one that says yes, or else the one that the points or the first rule speak for.
-pub(super) fn selected_class(model: &Model) -> Option<usize> {
+fn selected_class(model: &Model) -> Option<usize> {
     let classes = Some(model.classes()).filter(|classes| classes.len() == 2)?;
     let says_yes = |class: &String| class == "1" || spelling::truth(class) == Some(true);
     let ruled = || Some(model.rule_list()?.rules.first()?.then.class);

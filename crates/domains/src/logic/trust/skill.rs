@@ -5,8 +5,10 @@
 //! that the model saves (McFadden's R²). It is 1 for a perfect model and 0 for one that knows only the
 //! shares, and it is below 0 once the labels no longer go with the rows.
 
+use learner_schema::{Backtest, Caution};
 use serde::{Deserialize, Serialize};
 
+use super::held::Held;
 use super::tuning::MOST_GAIN;
 
 /// What one row adds to the skill, in nats. Both are cut off at [`MOST_GAIN`].
@@ -40,4 +42,29 @@ pub struct Skill {
     pub reliability: f64,
     /// The share of each of the model's classes.
     pub shares: Vec<f64>,
+}
+
+impl Skill {
+    /// Of a model with so many `classes`. The bound on the ratio is that of its linear part.
+    pub(super) fn of(held: &[Held], classes: usize, caution: Caution) -> Option<Self> {
+        let mut counts = vec![0.5; classes];
+        for held in held.iter().filter(|held| held.label < classes) {
+            counts[held.label] += 1.0;
+        }
+        let total: f64 = counts.iter().sum();
+        let shares = Vec::from_iter(counts.iter().map(|count| count / total));
+        let gain = |held: &Held| Gain::of(held.of_label, *shares.get(held.label).unwrap_or(&0.0));
+        let gains = Vec::from_iter(held.iter().map(gain));
+        let possible: f64 = gains.iter().map(|gain| gain.possible).sum();
+        let skill = gains.iter().map(|gain| gain.saved).sum::<f64>() / possible;
+        let rest = |(held, gain): (&Held, &Gain)| held.scored(gain.saved - skill * gain.possible);
+        skill.is_finite().then(|| {
+            let rests = Backtest::of_amounts(held.iter().zip(&gains).map(rest));
+            Self {
+                skill,
+                reliability: skill + rests.at_least(caution) * held.len() as f64 / possible,
+                shares,
+            }
+        })
+    }
 }
