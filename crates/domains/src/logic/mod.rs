@@ -21,8 +21,8 @@ pub use model::formula::{Decimal, Formula, ParseError, Test, Word};
 pub use model::{
     Amounts, Body, BoundModel, Choice, Cursor, Curve, DateOrder, Durations, Effects, Estimate,
     Hazard, Law, LentColumn, Link, Margin, Margins, Model, ModelError, ModelForm, Notation, Odds,
-    Points, PredictError, Prediction, Predictions, Ramp, Reason, Rule, RuleList, Scorecard, Shape,
-    Target, Term, Typical, Verdict, Widening, tidy,
+    Per, Points, PredictError, Prediction, Predictions, Ramp, Reason, Rule, RuleList, Scorecard,
+    Shape, Slope, Target, Term, Typical, Verdict, Widening, tidy,
 };
 pub use notation::export::{Dialect, SqlOptions};
 pub use notation::text::{Line, Sheet, SheetPart, SheetRow, Subject};

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::feature::Feature;
-use super::loss::Noise;
+use super::feature::{Conjunction, Feature};
+use super::loss::{Baseline, Noise, Start};
 
 /// Weights that add up to scores. Feature 0 always holds, so its weights are the starting scores.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,6 +41,15 @@ impl Card {
             weights,
             noise,
         }
+    }
+
+    /// The card that has only a first guess at its starting scores.
+    pub fn bare(baseline: &Baseline, blend: f64) -> Self {
+        let entry = |&Start { score, value, .. }: &Start| (Slot { score, feature: 0 }, value);
+        let parameters = baseline.parameters.clone();
+        let entries = baseline.starts.iter().map(entry).collect();
+        let always = Feature::When(Conjunction::default());
+        Self::of(&[always], entries, Noise { blend, parameters })
     }
 
     /// Each slot with its weight.

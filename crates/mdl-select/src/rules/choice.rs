@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::description::{Description, Grown, Scorecard};
+use super::description::{Description, Grown};
 use super::interrupted::Interrupted;
 use super::list;
 use super::loss::{LevelFit, Lists};
@@ -10,9 +10,9 @@ use super::scorecard::{self, Seed};
 use super::search::SearchState;
 use super::segments;
 use super::settings::{Effort, Form};
-use super::tuning::STAND_IN_CONDITIONS;
-use super::tuning::amounts::{RIVALLED_CARD_LINES, RIVALLED_CARD_RAMPS};
-use super::tuning::list::{PLAIN_TREE, SMALL_CAP, TREE_CLASSES, TREE_ONLY_CLASSES};
+use super::tuning::list::{
+    PLAIN_TREE, RIVALLED_CONDITIONS, SMALL_CAP, TREE_CLASSES, TREE_ONLY_CLASSES,
+};
 
 /// The description that uses no attribute.
 pub(super) fn no_rule(search: &mut SearchState<'_>) -> Result<Grown, Interrupted> {
@@ -120,37 +120,10 @@ impl Rivals {
                 .chain(other)
                 .min_by(|a, b| a.length.objective.total_cmp(&b.length.objective));
         }
-        Self {
+        Ok(Self {
             list,
             card,
             tree: None,
-        }
-        .without_tiny_card(search, form)
-    }
-
-    /// Puts a short formula in the place of a card that leads with one condition.
-    fn without_tiny_card(
-        self,
-        search: &mut SearchState<'_>,
-        form: Form,
-    ) -> Result<Self, Interrupted> {
-        let is_tiny = self
-            .card
-            .as_ref()
-            .is_some_and(|(card, _)| card.conditions() == 1);
-        if form != Form::Either || !is_tiny || self.list_leads(form) {
-            return Ok(self);
-        }
-        let cap = search.cap;
-        search.cap = cap.min(STAND_IN_CONDITIONS);
-        let list = list::grow(search, None, false, true);
-        search.cap = cap;
-        Ok(match list? {
-            None => self,
-            list => Self {
-                list,
-                ..Self::default()
-            },
         })
     }
 
@@ -164,19 +137,18 @@ impl Rivals {
             Form::List => None,
             _ => scorecard::grow(search, self.card.map(|(_, seed)| seed))?,
         };
-        let is_unrivalled = |(card, _): &(Grown, Seed)| {
-            let Description::Scorecard(Scorecard { lines, .. }) = &card.description else {
-                return false;
-            };
-            let ramps = lines.iter().filter_map(|line| line.feature.ramp()).count();
-            lines.len() > RIVALLED_CARD_LINES
-                || ramps > RIVALLED_CARD_RAMPS
-                || search.effort == Effort::Sketch
-        };
+        let conditions = card.as_ref().map_or(0, |(card, _)| card.conditions());
+        let earlier = self.list.as_ref();
         let list = match form {
-            Form::Either if card.as_ref().is_some_and(is_unrivalled) => None,
-            Form::Either | Form::List => segments::grow(search, loss, self.list.as_ref())?,
-            Form::Scorecard => None,
+            Form::List => segments::grow(search, loss, earlier)?,
+            Form::Either
+                if conditions <= RIVALLED_CONDITIONS && search.effort != Effort::Sketch =>
+            {
+                // A long staircase would not beat a few ramps, and would take long to find.
+                let cap = 2 * conditions + RIVALLED_CONDITIONS / 2;
+                search.within(cap, |search| segments::grow(search, loss, earlier))?
+            }
+            Form::Either | Form::Scorecard => None,
         };
         Ok(Self {
             list,

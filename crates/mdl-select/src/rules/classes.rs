@@ -198,21 +198,6 @@ impl Likelihood for Softmax<'_> {
         fisher(self, classes, information);
     }
 
-    fn misfit(&self, class: usize, excess: &mut [f32], variance: &mut [f32]) {
-        let rows = self
-            .shares(class)
-            .iter()
-            .zip(&self.labels.weights)
-            .zip(&self.labels.classes);
-        for ((excess, variance), ((&share, weight), &label)) in
-            excess.iter_mut().zip(variance).zip(rows)
-        {
-            let probability = self.probability(share);
-            *excess = weight * (f32::from(label == class as u16) - probability);
-            *variance = weight * probability * (1.0 - probability);
-        }
-    }
-
     fn savings(&self, shifts: &[(usize, f64)], shifted: &RowSet, savings: &mut [f32]) {
         let odds = |&(class, shift): &(usize, f64)| (class, shift.clamp(-20.0, 20.0).exp() as f32);
         toggle(

@@ -39,6 +39,11 @@ pub(super) fn rounded(value: f64, step: f64) -> f64 {
     scaled((value / scaled(1.0, exponent)).round(), exponent) + 0.0
 }
 
+/// The greatest power of ten that is no more than a positive `number`.
+pub(super) fn power_below(number: f64) -> f64 {
+    scaled(1.0, number.log10().floor() as i32)
+}
+
 /// The float nearest to `digits` · 10^`exponent`.
 fn scaled(digits: f64, exponent: i32) -> f64 {
     const EXACT: [f64; 23] = [

@@ -76,8 +76,8 @@ pub struct Scorecard {
 pub struct Line {
     /// What is read from the row.
     pub feature: Feature,
-    /// Scores, each with its points: if the conjunction holds, or for each unit of the ramp in
-    /// the attribute's own measure.
+    /// Scores, each with its points: if the conjunction holds, or for each of the ramp's
+    /// [units](super::Ramp::units).
     pub points: Vec<(usize, f64)>,
 }
 

@@ -124,6 +124,16 @@ impl Literal {
         }
     }
 
+    /// Whether it holds for this value of an ordered attribute. NaN is unknown.
+    pub(super) fn holds_for(self, number: f64) -> bool {
+        let passes = match self.test {
+            Test::Above(cut) => number > cut.value,
+            Test::AtMost(cut) => number <= cut.value,
+            Test::In(_) => number.is_nan(),
+        };
+        passes != self.negated
+    }
+
     /// The same comparison with another cut.
     pub(super) fn at(self, cut: Cut) -> Self {
         let test = match self.test {
@@ -184,8 +194,24 @@ pub struct Ramp {
     pub unknown: f64,
     /// The search measures it in this unit, so that one prior suits the weights of all features.
     pub(super) unit: f64,
-    /// Whether it spans the attribute's whole range.
-    pub(super) whole: bool,
+    /// What it spans, and what it counts in.
+    pub kind: RampKind,
+    /// The length of its ends and its kind, given its attribute.
+    pub(super) bits: f64,
+}
+
+/// What a [`Ramp`] spans, and what it counts in.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum RampKind {
+    /// It runs between two knots, and counts in the attribute's own measure.
+    Part,
+    /// It runs as far as the data do, and so is told by one number.
+    Line {
+        /// A round difference between rows, for which to quote its points.
+        per: f64,
+    },
+    /// It runs as far as the positive data do, and counts doublings.
+    Doublings,
 }
 
 impl Ramp {
@@ -197,7 +223,11 @@ impl Ramp {
         } else {
             number
         };
-        known.max(self.low).min(self.high) - self.low
+        let held = known.max(self.low).min(self.high);
+        match self.kind {
+            RampKind::Doublings => (held / self.low).log2(),
+            RampKind::Part | RampKind::Line { .. } => held - self.low,
+        }
     }
 }
 
@@ -235,6 +265,18 @@ impl Feature {
         match self {
             Self::When(when) => Some(when),
             Self::Ramp(_) | Self::RampWithin(..) => None,
+        }
+    }
+
+    /// The attribute that it reads, if it reads one and no other.
+    pub(super) fn attribute(&self) -> Option<usize> {
+        match self {
+            Self::Ramp(ramp) => Some(ramp.attribute),
+            Self::RampWithin(..) => None,
+            Self::When(when) => {
+                let (first, last) = (when.literals().first()?, when.literals().last()?);
+                (first.attribute == last.attribute).then_some(first.attribute)
+            }
         }
     }
 

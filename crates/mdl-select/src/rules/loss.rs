@@ -175,7 +175,8 @@ pub trait Likelihood {
     fn information(&self, scores: (usize, usize), information: &mut [f32]);
 
     /// By how much each label exceeds what a score expects, and the variance of that. Rows that are
-    /// put down to the blend count in full, so that a pattern among them shows.
+    /// put down to the blend count in full, so that a pattern among them shows. It is asked
+    /// only of a loss with one score.
     fn misfit(&self, score: usize, excess: &mut [f32], variance: &mut [f32]) {
         self.gradient(score, excess);
         self.information((score, score), variance);

@@ -19,6 +19,7 @@ mod feature;
 mod in_memory;
 mod interrupted;
 mod kernel;
+mod knots;
 mod list;
 mod loss;
 mod ordered;
@@ -52,7 +53,7 @@ pub use description::{
     Description, Length, Line, Nearest, Outcome, Rule, RuleList, Scorecard, Segments, Step,
 };
 pub use directions::{Direction, Directions};
-pub use feature::{Conjunction, Cut, Feature, Literal, MAX_LEVELS, Ramp, Test};
+pub use feature::{Conjunction, Cut, Feature, Literal, MAX_LEVELS, Ramp, RampKind, Test};
 pub use in_memory::InMemory;
 pub use interrupted::Interrupted;
 pub use loss::{

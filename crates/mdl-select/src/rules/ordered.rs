@@ -1,12 +1,15 @@
-//! Where an ordered attribute may be cut, and where its ramps may start and end.
+//! Where an ordered attribute may be cut.
 
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::amounts::Amounts;
 use super::decimal::shortest_decimal;
 use super::feature::{Cut, MAX_LEVELS, Ramp};
-use super::tuning::{BINS, RAMP_UNIT, SEGMENTS};
+use super::knots::Knots;
+use super::tuning::BINS;
+use super::tuning::ramps::END_MARGIN;
 
 /// What the numbers of an attribute allow.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,12 +38,8 @@ pub struct Ordered {
     values: Vec<f64>,
     /// The cuts that histograms resolve. The other gaps cost more bits, and are reached by zooming.
     pub(super) cuts: Vec<Cut>,
-    /// The mean of each bin, within the outer knots.
-    pub(super) means: Vec<f64>,
-    /// Where ramps start and end, each with the first bin above it.
-    pub(super) knots: Vec<(f64, usize)>,
-    /// The ramp between each two knots, in the order of their upper knots, then their lower.
-    pub(super) ramps: Vec<Ramp>,
+    /// Where its ramps may start and end, if it has any.
+    pub(super) knots: Option<Knots>,
     pub(super) has_unknown: bool,
     typical: f64,
     /// See [`Shape::steps`].
@@ -76,7 +75,10 @@ impl Ordered {
         let bins = ((sample.len() as f64).sqrt() * 0.5).clamp(BINS.0, BINS.1) as usize;
         ordered.cuts = ordered.coarse_cuts(&counts, bins);
         ordered.typical = ordered.round_median(&sample, &counts);
-        ordered.place_knots(&sample, shape);
+        ordered.knots = ordered.span(shape).map(|span| {
+            let is_plain = shape.steps.is_empty();
+            Knots::new(&sample, span, &ordered.cuts, ordered.typical, is_plain)
+        });
         Some(ordered)
     }
 
@@ -88,6 +90,11 @@ impl Ordered {
     /// The median, or a round number near it. A scorecard counts its points from there.
     pub fn typical(&self) -> f64 {
         self.typical
+    }
+
+    /// Whether its only values are 0 and 1.
+    pub fn is_flag(&self) -> bool {
+        self.values == [0.0, 1.0]
     }
 
     pub(super) fn gaps(&self) -> usize {
@@ -127,25 +134,6 @@ impl Ordered {
         self.values
             .get(above)
             .is_none_or(|&value| value >= ramp.high)
-    }
-
-    /// The ramps that differ from `ramp` by one end, which is at the next knot.
-    pub(super) fn neighbours(&self, ramp: &Ramp) -> impl Iterator<Item = Ramp> {
-        let place = |end: f64| self.knots.partition_point(|knot| knot.0 < end);
-        let is_near = move |other: &&Ramp| {
-            place(other.low).abs_diff(place(ramp.low))
-                + place(other.high).abs_diff(place(ramp.high))
-                == 1
-        };
-        let near = self
-            .ramps
-            .iter()
-            .filter(is_near)
-            .filter(|other| !self.is_step(other));
-        near.map(|other| Ramp {
-            attribute: ramp.attribute,
-            ..*other
-        })
     }
 
     /// The gaps between the coarse cuts on either side of `cut`.
@@ -225,81 +213,27 @@ impl Ordered {
         let is_common = rows * (self.cuts.len() + 1) >= sample.len() / 2;
         let cuts = self.cuts.iter().map(|cut| cut.value).filter(|_| !is_common);
         let nearest = cuts.min_by(|a, b| (a - median).abs().total_cmp(&(b - median).abs()));
-        nearest.unwrap_or(median)
+        // A number that was once in single precision has dust in its last digits.
+        let dust = f64::from(median.fract() != 0.0) * median.abs() * f64::from(f32::EPSILON);
+        nearest.unwrap_or_else(|| shortest_decimal(median - dust, median + dust))
     }
 
-    fn place_knots(&mut self, sample: &[f64], shape: Shape) {
-        let sloped = shape.sloped.map_or(&[][..], |(least, most)| {
-            let above = &sample[sample.partition_point(|&value| value < least)..];
-            &above[..above.partition_point(|&value| value <= most)]
-        });
-        if sloped.is_empty() {
-            return;
-        }
-        let tail = sloped.len() / 100;
-        let (mut low, mut high) = (sloped[tail], sloped[sloped.len() - 1 - tail]);
-        if low == high {
-            (low, high) = (sloped[0], sloped[sloped.len() - 1]);
-        }
-        let margin = (high - low) / 10.0;
+    /// The round ends of its ramps. They are just within the data, less any few values that a wide
+    /// gap parts from the rest, so that a mistyped cell has no more leverage than a real one.
+    fn span(&self, shape: Shape) -> Option<(f64, f64)> {
+        let (least, most) = shape.sloped?;
+        let above = &self.values[self.values.partition_point(|&value| value < least)..];
+        let bulk = Amounts::bulk(&above[..above.partition_point(|&value| value <= most)]);
+        let &[low, _, .., high] = bulk else {
+            return None;
+        };
+        let margin =
+            |end: f64| (end - bulk[bulk.len() / 2]).abs().min(4.0 * end.abs()) * END_MARGIN;
         // Beyond these sizes, squares of the values or their weights overflow.
-        if self.values.len() < 3 || !(1e-60..1e60).contains(&margin) {
-            return;
-        }
-        low = 0.0 - self.roundest(-low, margin - low);
-        high = self.roundest(high, high + margin);
-        let (mut rest, mut shares) = (sample, Vec::new());
-        for bin in 0..=self.cuts.len() {
-            let top = self.cuts.get(bin).map_or(f64::INFINITY, |cut| cut.value);
-            let (inside, above) = rest.split_at(rest.partition_point(|&value| value <= top));
-            let total: f64 = inside.iter().map(|value| value.clamp(low, high)).sum();
-            self.means.push(total / inside.len() as f64);
-            shares.push(inside.len() as f64 / sample.len() as f64);
-            rest = above;
-        }
-        let mut inner: Vec<(f64, usize)> = (1..SEGMENTS)
-            .map(|knot| knot * self.cuts.len() / SEGMENTS)
-            .map(|index| (self.cuts[index].value, index + 1))
-            .collect();
-        // A ramp that ends at the typical value has no points to print there.
-        let bin = 1 + self.cuts.partition_point(|cut| cut.value < self.typical);
-        if let Some(nearest) = inner.iter_mut().min_by_key(|knot| knot.1.abs_diff(bin))
-            && (low.next_up()..high).contains(&self.typical)
-        {
-            *nearest = (self.typical, bin);
-        }
-        self.knots.push((low, 0));
-        for (value, bin) in inner {
-            let last = self.knots[self.knots.len() - 1];
-            if last.0 < value && value < high && last.1 <= bin {
-                self.knots.push((value, bin));
-            }
-        }
-        self.knots.push((high, self.means.len()));
-        for to in 1..self.knots.len() {
-            for from in 0..to {
-                self.ramps.push(self.ramp(from, to, &shares, self.typical));
-            }
-        }
-    }
-
-    /// The ramp between two knots, but for its attribute. Each bin has a share of the sample.
-    fn ramp(&self, from: usize, to: usize, shares: &[f64], typical: f64) -> Ramp {
-        let (low, high) = (self.knots[from].0, self.knots[to].0);
-        let (mut first, mut second) = (0.0, 0.0);
-        for (mean, share) in self.means.iter().zip(shares) {
-            let x = mean.clamp(low, high) - low;
-            (first, second) = (first + share * x, second + share * x * x);
-        }
-        let deviation = (second - first * first).max(0.0).sqrt();
-        Ramp {
-            attribute: 0,
-            low,
-            high,
-            unknown: typical.clamp(low, high),
-            unit: RAMP_UNIT * deviation.max((high - low) / 100.0),
-            whole: from == 0 && to + 1 == self.knots.len(),
-        }
+        (1e-60..1e60).contains(&(high - low)).then(|| {
+            let low = self.roundest(low, low + margin(low));
+            (low, 0.0 - self.roundest(-high, margin(high) - high))
+        })
     }
 }
 
@@ -317,8 +251,8 @@ mod tests {
         let sample: Vec<f64> = minutes.chain([-99_999.0; 100]).collect();
         let times = Ordered::shaped(sample.clone(), false, shape).unwrap();
         assert!((0..times.gaps()).all(|gap| times.cut(gap).value % 60.0 == 0.0));
-        assert_eq!(times.knots[0].0, 0.0);
-        assert_eq!(times.knots[times.knots.len() - 1].0, 36_000.0);
+        let line = times.knots.unwrap().line;
+        assert_eq!((line.low, line.high), (7.0, 35_880.0));
 
         let unsloped = Ordered::shaped(
             sample,
@@ -329,6 +263,21 @@ mod tests {
             },
         )
         .unwrap();
-        assert!(unsloped.ramps.is_empty());
+        assert!(unsloped.knots.is_none());
+    }
+
+    #[test]
+    fn a_line_runs_as_far_as_the_data_but_not_to_a_mistyped_cell() {
+        let ends = |sample: Vec<f64>| {
+            let line = Ordered::new(sample, false).unwrap().knots.unwrap().line;
+            (line.low, line.high)
+        };
+        let ages = || (18..=90).map(f64::from);
+        assert_eq!(ends(ages().collect()), (18.0, 90.0));
+        assert_eq!(ends(ages().chain([4500.0]).collect()), (18.0, 90.0));
+        let (_, high) = ends((0..=20).map(|power| 2f64.powi(power)).collect());
+        assert!((1_040_000.0..=1_048_576.0).contains(&high), "{high}");
+        let singles = [1.1f32, 2.3, 3.2].map(f64::from);
+        assert_eq!(Ordered::new(singles.into(), false).unwrap().typical(), 2.3);
     }
 }

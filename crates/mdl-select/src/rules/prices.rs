@@ -5,9 +5,10 @@
 
 use std::f64::consts::LN_2;
 
-use super::feature::{Conjunction, Feature, Literal};
+use super::feature::{Conjunction, Feature, Literal, Ramp, RampKind};
 use super::space::Space;
-use super::tuning::card::RAMP_RATE;
+use super::tuning::card::{LINE_RATE, PLAIN_RATE};
+use super::tuning::ramps::JUMP_BITS;
 use super::tuning::{self, ATTENDANT_BITS, CONDITION_SHARE, MAX_LITERALS, PRIOR_USES};
 use crate::code;
 
@@ -64,6 +65,37 @@ fn inflated(bits: f64, design_effect: f64) -> f64 {
     design_effect * bits + (design_effect - 1.0) * ATTENDANT_BITS
 }
 
+/// The share of its bits that a card is charged for a ramp.
+fn ramp_rate(ramp: &Ramp) -> f64 {
+    match ramp.kind {
+        RampKind::Part => PLAIN_RATE,
+        RampKind::Line { .. } | RampKind::Doublings => LINE_RATE,
+    }
+}
+
+/// The same for the condition of a feature. It is less for one test with no threshold to choose.
+fn condition_rate(space: &Space, feature: &Feature) -> f64 {
+    let has_threshold = |only: &Literal| {
+        only.bound().is_some()
+            && space
+                .ordered(only.attribute)
+                .is_some_and(|own| own.gaps() > 1)
+    };
+    match feature.when().map(Conjunction::literals) {
+        Some([only]) if !has_threshold(only) => PLAIN_RATE,
+        _ => 1.0,
+    }
+}
+
+/// What a feature is charged for the jumps that it puts in a curve.
+fn jump_bits(feature: &Feature, is_sloped: &[bool]) -> f64 {
+    let literals = match (feature.when(), feature.attribute()) {
+        (Some(when), Some(attribute)) if is_sloped[attribute] => when.literals(),
+        _ => &[],
+    };
+    JUMP_BITS * literals.iter().filter_map(|own| own.bound()).count() as f64
+}
+
 /// The code after some features have been sent, and the prices in nats that the search pays for
 /// one more.
 #[derive(Clone, Debug)]
@@ -71,7 +103,7 @@ pub(super) struct Prices<'a> {
     space: &'a Space,
     /// The bits of the features sent, in order.
     pub sent_bits: f64,
-    /// The same, with the bits of ramps at their lower rate.
+    /// The same, at the rate of each kind of feature.
     pub charged_bits: f64,
     /// Nats charged for each bit of structure.
     pub rate: f64,
@@ -79,6 +111,8 @@ pub(super) struct Prices<'a> {
     pub per_condition: f64,
     attributes: Vec<f64>,
     design_effects: Vec<f64>,
+    /// For each attribute, whether a ramp of it has been sent.
+    is_sloped: Vec<bool>,
     /// For a ramp, then for each number of literals, with their order refunded.
     shapes: Vec<f64>,
 }
@@ -99,14 +133,20 @@ impl<'a> Prices<'a> {
             _ => 4.0 / (literals * (literals + 1)) as f64,
         });
         let mut shapes = Urn::new(shapes.collect());
+        let mut is_sloped = vec![false; space.attributes().len()];
+        for feature in features {
+            if let Feature::Ramp(ramp) = feature {
+                is_sloped[ramp.attribute] = true;
+            }
+        }
         let (mut sent_bits, mut charged_bits) = (0.0, 0.0);
         for feature in features {
             let mut send = |attribute: usize, bits: f64| {
                 inflated(attributes.send(attribute) + bits, design_effects[attribute])
             };
-            let ramp = feature.ramp().map_or(0.0, |ramp| {
-                shapes.send(0) + send(ramp.attribute, space.ramp_bits(ramp))
-            });
+            let ramp = feature
+                .ramp()
+                .map_or(0.0, |ramp| shapes.send(0) + send(ramp.attribute, ramp.bits));
             let condition = feature.condition().map_or(0.0, |when| {
                 let literals = when.literals();
                 let tests: f64 = literals
@@ -116,7 +156,9 @@ impl<'a> Prices<'a> {
                 shapes.send(literals.len()) + tests - code::order(literals.len()).get()
             });
             sent_bits += ramp + condition;
-            charged_bits += RAMP_RATE * ramp + condition;
+            charged_bits += feature.ramp().map_or(0.0, ramp_rate) * ramp
+                + condition_rate(space, feature) * condition
+                + jump_bits(feature, &is_sloped);
         }
         let rate = LN_2 * tariff.rate;
         Self {
@@ -124,6 +166,7 @@ impl<'a> Prices<'a> {
             sent_bits,
             charged_bits,
             design_effects: design_effects.to_vec(),
+            is_sloped,
             rate,
             per_condition: label_nats * CONDITION_SHARE,
             attributes: (0..attributes.counts.len())
@@ -145,13 +188,18 @@ impl<'a> Prices<'a> {
 
     pub fn feature(&self, feature: &Feature) -> f64 {
         match feature {
-            Feature::When(when) => self.conjunction(when),
+            Feature::When(when) => {
+                let reading = self.per_condition * when.conditions() as f64;
+                let structure =
+                    condition_rate(self.space, feature) * (self.conjunction(when) - reading);
+                structure + reading + self.rate * jump_bits(feature, &self.is_sloped)
+            }
             Feature::RampWithin(ramp, when) => {
                 self.feature(&Feature::Ramp(*ramp)) + self.conjunction(when)
             }
             Feature::Ramp(ramp) => {
-                let bits = self.bits(ramp.attribute, self.space.ramp_bits(ramp));
-                RAMP_RATE * self.rate * (self.shapes[0] + bits) + self.per_condition
+                let bits = self.bits(ramp.attribute, ramp.bits);
+                ramp_rate(ramp) * self.rate * (self.shapes[0] + bits) + self.per_condition
             }
         }
     }

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::card::{Card, Slot};
-use super::feature::{Conjunction, Feature};
+use super::card::Card;
+use super::feature::Conjunction;
 use super::interrupted::Interrupted;
-use super::loss::{Loss, Noise};
+use super::loss::Loss;
 use super::pair::Pair;
 use super::prices::Tariff;
 use super::question::{Basis, Probe, Signal};
@@ -41,7 +41,10 @@ pub fn screen(
     let mut search = SearchState::new(space, rows, loss, &settings, observer);
     search.enter_stage(Thinning::to(SCREENING_ROWS, count), true)?;
     search.pulse()?;
-    let (basis, probes) = (Basis::Card(Arc::new(bare_card(&search))), probes(&search));
+    let (basis, probes) = (
+        Basis::Card(Arc::new(Card::bare(&search.baseline, FIRST_BLEND))),
+        probes(&search),
+    );
     let prices = search.prices(Tariff::CARD, &[], 0.0);
     let mut worths = vec![f64::NEG_INFINITY; attributes];
     search.histograms(&basis, &probes, |_, histogram| {
@@ -67,29 +70,6 @@ pub fn screen(
     best.truncate(kept);
     best.sort_unstable();
     Ok(Some(best))
-}
-
-/// The first guess at the starting scores.
-fn bare_card(search: &SearchState<'_>) -> Card {
-    let starts = search.baseline.starts.iter();
-    let entries = starts.map(|start| {
-        (
-            Slot {
-                score: start.score,
-                feature: 0,
-            },
-            start.value,
-        )
-    });
-    let noise = Noise {
-        blend: FIRST_BLEND,
-        parameters: search.baseline.parameters.clone(),
-    };
-    Card::of(
-        &[Feature::When(Conjunction::default())],
-        entries.collect(),
-        noise,
-    )
 }
 
 fn probes(search: &SearchState<'_>) -> Vec<Probe> {

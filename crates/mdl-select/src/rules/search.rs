@@ -97,6 +97,15 @@ impl<'a> SearchState<'a> {
         self.is_first_stage
     }
 
+    /// Does some `work` with at most `cap` conditions.
+    pub fn within<T>(&mut self, cap: usize, work: impl FnOnce(&mut Self) -> T) -> T {
+        let own = self.cap;
+        self.cap = own.min(cap);
+        let result = work(self);
+        self.cap = own;
+        result
+    }
+
     /// The prices after `features` have been sent, while the labels cost `label_nats`.
     pub fn prices(&self, tariff: Tariff, features: &[Feature], label_nats: f64) -> Prices<'a> {
         Prices::new(

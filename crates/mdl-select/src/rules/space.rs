@@ -5,7 +5,7 @@ use std::ops::Range;
 use evidence_math::Bits;
 use serde::{Deserialize, Serialize};
 
-use super::feature::{Conjunction, Feature, Literal, MAX_LEVELS, Ramp, Test};
+use super::feature::{Conjunction, Feature, Literal, MAX_LEVELS, Test};
 use super::ordered::Ordered;
 use super::tuning::{ATTENDANT_BITS, COARSE_SHARE};
 use crate::code;
@@ -65,6 +65,8 @@ pub struct Space {
     design_effects: Vec<f64>,
     /// The attributes that these were chosen from. Naming one is a choice among them all.
     offered: usize,
+    /// For each attribute, the column that it reads.
+    columns: Vec<usize>,
 }
 
 impl Space {
@@ -84,6 +86,7 @@ impl Space {
         Self {
             design_effects: vec![1.0; attributes.len()],
             offered: attributes.len(),
+            columns: (0..attributes.len()).collect(),
             attributes,
             offsets,
             test_bits,
@@ -111,12 +114,34 @@ impl Space {
         }
     }
 
+    /// The same space, where attributes with the same number among `columns` read one column. A
+    /// card gives such a column points by its numbers or by its levels, and not by both.
+    ///
+    /// # Panics
+    ///
+    /// Unless there is one number for each attribute.
+    pub fn with_columns(self, columns: Vec<usize>) -> Self {
+        assert_eq!(
+            columns.len(),
+            self.attributes.len(),
+            "each attribute needs a column"
+        );
+        Self { columns, ..self }
+    }
+
+    /// Whether one of two attributes reads as numbers what the other reads as levels.
+    pub(super) fn are_rivals(&self, first: usize, second: usize) -> bool {
+        self.columns[first] == self.columns[second]
+            && self.ordered(first).is_some() != self.ordered(second).is_some()
+    }
+
     /// The space of only the `kept` attributes, which labels may have chosen. Naming one costs as
     /// much as before.
     pub fn only(&self, kept: &[usize]) -> Self {
         Self {
             design_effects: kept.iter().map(|&at| self.design_effects[at]).collect(),
             offered: self.offered,
+            columns: kept.iter().map(|&at| self.columns[at]).collect(),
             ..Self::new(kept.iter().map(|&at| self.attributes[at].clone()).collect())
         }
     }
@@ -175,9 +200,7 @@ impl Space {
                 Feature::RampWithin(ramp, when) => {
                     self.feature_bits(&Feature::Ramp(*ramp)) + self.conjunction_bits(when)
                 }
-                Feature::Ramp(ramp) => {
-                    code::choice(self.offered) + Bits::saturating(self.ramp_bits(ramp))
-                }
+                Feature::Ramp(ramp) => code::choice(self.offered) + Bits::saturating(ramp.bits),
             }
     }
 
@@ -211,18 +234,6 @@ impl Space {
     /// The bits of a set of `size` levels. For an ordered attribute, size 1 is a coarse cut.
     pub(super) fn set_bits(&self, attribute: usize, size: usize) -> f64 {
         self.test_bits[attribute][size - 1]
-    }
-
-    /// The bits of a ramp, given its attribute.
-    pub(super) fn ramp_bits(&self, ramp: &Ramp) -> f64 {
-        match self
-            .ordered(ramp.attribute)
-            .map_or(0, |ordered| ordered.ramps.len())
-        {
-            0 | 1 => 0.0,
-            _ if ramp.whole => 1.0,
-            all => 1.0 + ((all - 1) as f64).log2(),
-        }
     }
 
     /// The plainest literal that holds where `literal` fails. If `unknowns` is false, what it says

@@ -20,8 +20,8 @@ use super::table::Table;
 use super::thinning::Thinning;
 use super::tuning::{DRAFT_CELLS, FIRST_STAGE_ROWS, FIRST_STAGE_ROWS_PER_SCORE, STAGE_FACTOR};
 
-/// Finds a short description of the labels of `rows`. One is returned only if its Q, with no
-/// discount, is below that of "no rule".
+/// Finds a short description of the labels of `rows`. One is returned only if its Q, without
+/// much of its discount, is below that of "no rule".
 ///
 /// # Errors
 ///

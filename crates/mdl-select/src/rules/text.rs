@@ -1,7 +1,7 @@
 //! A description as plain text.
 
 use super::description::Description;
-use super::feature::{Conjunction, Feature, Literal, Test};
+use super::feature::{Conjunction, Feature, Literal, RampKind, Test};
 use super::loss::Loss;
 
 /// The words that a description is printed in. What has no name is printed by its number.
@@ -49,7 +49,12 @@ impl Names<'_> {
     fn feature(&self, feature: &Feature) -> String {
         let ramp = feature.ramp().map(|ramp| {
             let name = self.attribute(ramp.attribute);
-            format!("each unit of {name} from {} to {}", ramp.low, ramp.high)
+            let each = if ramp.kind == RampKind::Doublings {
+                "doubling"
+            } else {
+                "unit"
+            };
+            format!("each {each} of {name} from {} to {}", ramp.low, ramp.high)
         });
         let when = (feature.condition()).map(|when| format!("if {}", self.conjunction(when)));
         joined(ramp.into_iter().chain(when), " ")

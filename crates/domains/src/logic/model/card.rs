@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use evidence_math::Probability;
 
 use super::curve::Curve;
+use super::slope::Slope;
 use crate::logic::{Cell, Formula};
 
 /// Totals, each with the points that it gains. A card of two classes keeps one total, and any
@@ -165,8 +166,12 @@ impl Shape {
         }
     }
 
-    /// Replaces each number of points, on a card of one total.
-    pub(in crate::logic) fn map_points(&mut self, new: impl Fn(f64) -> f64) {
+    /// Replaces each number of points, and each slope, on a card of one total.
+    pub(in crate::logic) fn map_points(
+        &mut self,
+        new: impl Fn(f64) -> f64,
+        sloped: impl Fn(Slope) -> Slope,
+    ) {
         let map = |points: &mut Points| {
             *points = vec![(0, new(points_of(points, 0)))];
             points.retain(|(_, points)| *points != 0.0);
@@ -188,7 +193,7 @@ impl Shape {
             Self::Curves { curves, empty, .. } => {
                 curves
                     .iter_mut()
-                    .for_each(|(_, curve)| curve.map_points(&new));
+                    .for_each(|(_, curve)| curve.map_points(&new, &sloped));
                 map(empty);
             }
         }
@@ -261,7 +266,8 @@ impl Term {
                 let mut ends: Vec<_> = ramps.map(|r| [r.low, r.high].map(f64::to_bits)).collect();
                 ends.sort_unstable();
                 ends.dedup();
-                ends.len() + usize::from(!empty.is_empty())
+                let slopes = curves.iter().filter_map(|(_, curve)| curve.slope());
+                ends.len() + slopes.count().min(1) + usize::from(!empty.is_empty())
             }
         };
         own + self.when.as_ref().map_or(0, Formula::conditions)

@@ -230,7 +230,8 @@ impl Model {
             } => {
                 let greatest = curves.iter().map(|(total, curve)| {
                     let points = curve.corners().iter().map(|corner| corner.1.abs());
-                    (*total, points.fold(0.0, f64::max))
+                    let slope = curve.slope().map(|own| own.points.abs() * own.reach());
+                    (*total, points.chain(slope).fold(0.0, f64::max))
                 });
                 (
                     self.has(*column, Kind::Numeric),

@@ -1,11 +1,15 @@
 //! Points that depend on a number.
 
-/// A line through corners, which stays level beyond the first and the last.
+use super::slope::Slope;
+
+/// A line through corners, which stays level beyond the first and the last, or a [`Slope`], or the
+/// sum of both.
 ///
 /// Two corners at neighbouring floats make a step, so steps need no type of their own.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Curve {
     corners: Vec<(f64, f64)>,
+    slope: Option<Slope>,
 }
 
 /// A straight rise from one number to another, which is level on either side.
@@ -76,9 +80,15 @@ impl Curve {
     /// The curve through these corners, each a number and its points. There must be one at least,
     /// and the numbers must be finite and rise.
     pub fn new(corners: Vec<(f64, f64)>) -> Option<Self> {
-        let curve = Self { corners };
+        Self::sloped(corners, None)
+    }
+
+    /// The same with a `slope` added, which needs no corner beside it. Its origin must lie between
+    /// its ends, which must be positive if it counts doublings.
+    pub fn sloped(corners: Vec<(f64, f64)>, slope: Option<Slope>) -> Option<Self> {
+        let curve = Self { corners, slope };
         let is_finite = |&(number, points): &(f64, f64)| number.is_finite() && points.is_finite();
-        let is_valid = !curve.corners.is_empty()
+        let is_valid = slope.map_or(!curve.corners.is_empty(), Slope::is_valid)
             && curve.corners.iter().all(is_finite)
             && curve.corners.is_sorted_by(|a, b| a.0 < b.0)
             && curve.ramps().all(|ramp| (ramp.high - ramp.low).is_finite());
@@ -90,10 +100,24 @@ impl Curve {
         &self.corners
     }
 
-    /// The points of all numbers up to the first corner.
+    /// What is added to the line through the corners.
+    pub fn slope(&self) -> Option<Slope> {
+        self.slope
+    }
+
+    /// The numbers where it starts, ends, bends or jumps, in no order.
+    pub fn knots(&self) -> impl Iterator<Item = f64> {
+        let ends = self
+            .slope
+            .into_iter()
+            .flat_map(|slope| [slope.low, slope.high]);
+        self.corners.iter().map(|corner| corner.0).chain(ends)
+    }
+
+    /// The points of the first corner.
     #[inline]
     pub fn first(&self) -> f64 {
-        self.corners[0].1
+        self.corners.first().map_or(0.0, |corner| corner.1)
     }
 
     /// The stretches between corners that are not level.
@@ -107,7 +131,7 @@ impl Curve {
         ramps.filter(|ramp| ramp.rise != 0.0)
     }
 
-    /// Whether it changes only in steps.
+    /// Whether its corners make only steps.
     pub fn is_steps(&self) -> bool {
         self.ramps().all(Ramp::is_step)
     }
@@ -115,23 +139,25 @@ impl Curve {
     /// The points of a number.
     #[inline]
     pub fn at(&self, number: f64) -> f64 {
-        (self.ramps()).fold(self.first(), |points, ramp| points + ramp.at(number))
+        let points = (self.ramps()).fold(self.first(), |points, ramp| points + ramp.at(number));
+        self.slope.map_or(points, |slope| points + slope.at(number))
     }
 
     /// The points of the last corner that is not above a number, or else of the first.
     pub(in crate::logic) fn level_at(&self, number: f64) -> f64 {
         let after = self.corners.partition_point(|corner| corner.0 <= number);
-        self.corners[after.saturating_sub(1)].1
+        (self.corners.get(after.saturating_sub(1))).map_or(0.0, |corner| corner.1)
     }
 
-    pub(super) fn map_points(&mut self, new: impl Fn(f64) -> f64) {
+    pub(super) fn map_points(&mut self, new: impl Fn(f64) -> f64, sloped: impl Fn(Slope) -> Slope) {
+        self.slope = self.slope.map(sloped);
         self.corners
             .iter_mut()
             .for_each(|corner| corner.1 = new(corner.1));
     }
 
-    /// The curve without the corners that change it by less than half a point.
-    pub(super) fn simplified(mut self) -> Self {
+    /// The curve without the corners that change it by less than half a point, unless it is level.
+    pub(super) fn simplified(mut self) -> Option<Self> {
         // Of a step with no height, the lower corner has the round number.
         (self.corners).dedup_by(|next, last| next.0 == last.0.next_up() && next.1 == last.1);
         let mut kept: Vec<(f64, f64)> = Vec::new();
@@ -142,12 +168,15 @@ impl Curve {
                     from + Ramp { low, high, rise }.at(number)
                 }
                 (Some(only), None) | (None, Some(only)) => only.1,
-                (None, None) => f64::INFINITY,
+                (None, None) => 0.0,
             };
             if (without - points).abs() >= 0.5 {
                 kept.push((number, points));
             }
         }
-        Self { corners: kept }
+        (kept.len() > 1 || self.slope.is_some()).then_some(Self {
+            corners: kept,
+            ..self
+        })
     }
 }

@@ -13,6 +13,7 @@ pub(super) mod list;
 pub(super) mod notation;
 mod predict;
 mod saved;
+pub(super) mod slope;
 mod tally;
 mod target;
 #[cfg(test)]
@@ -34,6 +35,7 @@ pub use durations::{Durations, Hazard};
 pub use list::{Rule, RuleList, Verdict};
 pub use notation::{DateOrder, Notation};
 pub use predict::Prediction;
+pub use slope::{Per, Slope};
 pub(super) use tally::{Descriptor, Facts, Tally};
 pub use target::Target;
 pub use typical::Typical;

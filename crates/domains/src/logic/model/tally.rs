@@ -6,6 +6,7 @@ use evidence_math::Probability;
 
 use super::card::{Choice, Link, Odds, Points, Scorecard, Shape, Term, points_of};
 use super::curve::{Curve, Ramp};
+use super::slope::{Per, Slope};
 use super::typical::Typical;
 use crate::logic::{Cell, Field, Formula, Kind, Test};
 
@@ -20,6 +21,12 @@ pub(in crate::logic) enum Descriptor {
         ramp: Ramp,
         empty: f64,
     },
+    /// The same for a slope, which runs as far as the data do.
+    Slope {
+        column: usize,
+        slope: Slope,
+        empty: f64,
+    },
 }
 
 impl Descriptor {
@@ -29,13 +36,15 @@ impl Descriptor {
             (Self::When(when), _) => f64::from(when.holds_for(&|_| cell)),
             (Self::Ramp { ramp, .. }, Cell::Number(number)) => ramp.at(number),
             (Self::Ramp { ramp, empty, .. }, _) => ramp.at(*empty),
+            (Self::Slope { slope, .. }, Cell::Number(number)) => slope.at(number),
+            (Self::Slope { slope, empty, .. }, _) => slope.at(*empty),
         }
     }
 
     fn conditions(&self) -> usize {
         match self {
             Self::When(when) => when.conditions(),
-            Self::Ramp { .. } => 1,
+            Self::Ramp { .. } | Self::Slope { .. } => 1,
         }
     }
 }
@@ -63,15 +72,18 @@ pub(in crate::logic) struct Facts<'a> {
     pub with_empty: &'a [usize],
     /// All the texts of each field, where they are few and known.
     pub levels: HashMap<usize, &'a [String]>,
+    /// The fields whose only numbers are 0 and 1.
+    pub flags: Vec<usize>,
 }
 
 impl Tally {
-    /// The card that has a term for each line, and exactly their points.
+    /// The card that has a term for each line, and exactly their points. None may be a slope.
     pub fn line_by_line(self) -> Option<Scorecard> {
         let tally = self.for_event(1);
         let term = |(descriptor, points): &Line| {
             let (when, shape) = match *descriptor {
                 Descriptor::When(ref when) => (Some(when.clone()), Shape::Fixed(points.clone())),
+                Descriptor::Slope { .. } => return None,
                 Descriptor::Ramp { ramp, .. } if ramp.low == ramp.high => {
                     (None, Shape::Fixed(Vec::new()))
                 }
@@ -111,7 +123,7 @@ impl Tally {
         let mut conjunctions = Vec::new();
         for line in &tally.lines {
             let column = match &line.0 {
-                Descriptor::Ramp { column, .. } => *column,
+                Descriptor::Ramp { column, .. } | Descriptor::Slope { column, .. } => *column,
                 Descriptor::When(when) => match when.column() {
                     Some(column) => column,
                     None => {
@@ -260,7 +272,7 @@ impl<'a> ColumnSum<'a> {
             Err(_) => Vec::new(),
         };
         if facts.fields[column].kind == Kind::Numeric {
-            let curves = self.curves();
+            let curves = self.curves(facts);
             let matters = !(curves.is_empty() && empty.is_empty());
             return matters.then_some(Shape::Curves {
                 column,
@@ -278,7 +290,7 @@ impl<'a> ColumnSum<'a> {
         })
     }
 
-    fn curves(&self) -> Vec<(usize, Curve)> {
+    fn curves(&self, facts: &Facts<'_>) -> Vec<(usize, Curve)> {
         let mut lines_of = BTreeMap::<usize, Vec<(&Descriptor, f64)>>::new();
         for (descriptor, points) in self.lines {
             for &(total, points) in points {
@@ -288,29 +300,18 @@ impl<'a> ColumnSum<'a> {
                     .push((descriptor, points));
             }
         }
+        let typical = match facts.typical[self.column] {
+            Typical::Number(number) => number,
+            _ => 0.0,
+        };
         let curve = |(total, lines): (usize, Vec<(&Descriptor, f64)>)| {
-            let mut numbers = Vec::new();
-            for (descriptor, _) in &lines {
-                match descriptor {
-                    Descriptor::Ramp { ramp, .. } => numbers.extend([ramp.low, ramp.high]),
-                    Descriptor::When(when) => when.for_each_test(&mut |_, test| {
-                        if let Test::Above(cut) | Test::AtMost(cut) = test {
-                            numbers.extend([*cut, cut.next_up()]);
-                        }
-                    }),
-                }
+            if !facts.flags.contains(&self.column) {
+                return Some((total, curve(lines, typical)?));
             }
-            numbers.sort_by(f64::total_cmp);
-            numbers.dedup();
-            let typical = self.typical.get(&total).copied().unwrap_or(0.0);
-            let corner = |number: f64| {
-                let gains = lines
-                    .iter()
-                    .map(|(own, points)| own.value(Cell::Number(number)) * points);
-                (number, whole(gains.sum::<f64>() - typical))
-            };
-            let curve = Curve::new(numbers.into_iter().map(corner).collect())?.simplified();
-            (curve.corners().len() > 1).then_some((total, curve))
+            let yes = typical < 0.5;
+            let points = whole(gain(&lines, f64::from(yes)) - gain(&lines, typical));
+            let slope = (points != 0.0).then(|| Slope::flag(yes, points));
+            Some((total, Curve::sloped(Vec::new(), slope)?))
         };
         lines_of.into_iter().filter_map(curve).collect()
     }
@@ -356,6 +357,54 @@ impl<'a> ColumnSum<'a> {
         });
         (groups, others)
     }
+}
+
+/// The points that some `lines` of one column give to a number.
+fn gain(lines: &[(&Descriptor, f64)], number: f64) -> f64 {
+    let gain = |(own, points): &(&Descriptor, f64)| own.value(Cell::Number(number)) * points;
+    lines.iter().map(gain).sum()
+}
+
+/// The sum of some `lines` of one column, counted from a `typical` number, unless it is level.
+fn curve(mut lines: Vec<(&Descriptor, f64)>, typical: f64) -> Option<Curve> {
+    // A straight line that a ramp bends is told by its corners. Doublings have no such form.
+    let is_bent = (lines.iter()).any(|(own, _)| matches!(own, Descriptor::Ramp { .. }));
+    let slopes = lines
+        .iter()
+        .enumerate()
+        .filter_map(|(place, line)| match *line {
+            (&Descriptor::Slope { slope, .. }, points)
+                if !is_bent || slope.per == Per::Doubling =>
+            {
+                Some((place, slope, points))
+            }
+            _ => None,
+        });
+    let slope = slopes.max_by_key(|own| own.1.per == Per::Doubling);
+    let slope = slope.map(|(place, slope, points)| {
+        lines.remove(place);
+        Slope {
+            origin: typical.clamp(slope.low, slope.high),
+            points: tidy(points * slope.points),
+            ..slope
+        }
+    });
+    let mut numbers = Vec::new();
+    for (descriptor, _) in &lines {
+        match descriptor {
+            Descriptor::Ramp { ramp, .. } => numbers.extend([ramp.low, ramp.high]),
+            Descriptor::Slope { slope, .. } => numbers.extend([slope.low, slope.high]),
+            Descriptor::When(when) => when.for_each_test(&mut |_, test| {
+                if let Test::Above(cut) | Test::AtMost(cut) = test {
+                    numbers.extend([*cut, cut.next_up()]);
+                }
+            }),
+        }
+    }
+    numbers.sort_by(f64::total_cmp);
+    numbers.dedup();
+    let corner = |number: f64| (number, whole(gain(&lines, number) - gain(&lines, typical)));
+    Curve::sloped(numbers.into_iter().map(corner).collect(), slope)?.simplified()
 }
 
 /// Adding zero turns −0 into 0.

@@ -1,6 +1,7 @@
 //! Each column's points, drawn over its distribution.
 
 use crate::figures::{number, percent};
+use crate::logic::model::slope::Per;
 use crate::logic::{Cell, Curve, Distribution, Effects, Field, Model, Shape, Term};
 use crate::wording::{Axis, Block, Chart, Document, Ink, Table, plain};
 
@@ -102,12 +103,7 @@ fn chart(
     spread: &Distribution,
     totals: &Totals,
 ) -> Option<Chart> {
-    let corners = || {
-        curves
-            .iter()
-            .flat_map(|(_, curve)| curve.corners())
-            .map(|corner| corner.0)
-    };
+    let corners = || curves.iter().flat_map(|(_, curve)| curve.knots());
     let ends = || corners().chain(spread.range.into_iter().flat_map(<[f64; 2]>::from));
     let (first, last) = (ends().reduce(f64::min)?, ends().reduce(f64::max)?);
     // A step at the very edge would not be seen.
@@ -131,11 +127,14 @@ fn chart(
         chart = chart.distribution(range, &spread.bins);
     }
     let draw = |chart: Chart, (total, curve): &(usize, Curve)| {
-        let (start, end) = ((low, curve.at(low)), (high, curve.at(high)));
-        let points = [start]
-            .into_iter()
-            .chain(curve.corners().iter().copied())
-            .chain([end]);
+        let is_bowed = curve
+            .slope()
+            .is_some_and(|slope| totals.multiply || slope.per == Per::Doubling);
+        let steps = if is_bowed { 100 } else { 1 };
+        let even = (0..=steps).map(|step| low + (high - low) * f64::from(step) / f64::from(steps));
+        let mut numbers: Vec<f64> = even.chain(curve.knots()).collect();
+        numbers.sort_by(f64::total_cmp);
+        let points = numbers.into_iter().map(|number| (number, curve.at(number)));
         chart.line(
             totals.name(*total),
             Ink::Series(*total),

@@ -23,8 +23,7 @@ use super::question::{Basis, Coverage, CoverageSums, Signal};
 use super::search::SearchState;
 use super::tuning::MAX_LITERALS;
 use super::tuning::list::{
-    BEAM_WIDTH, CATCH_UP_SHARE, NAMED_CLASSES, OVERSHOOT_BITS, POOLED_LINES, RANKING_RATE,
-    SHORT_CARD_LINES, SLACK_SHARE,
+    BEAM_WIDTH, CATCH_UP_SHARE, NAMED_CLASSES, POOLED_LINES, RANKING_RATE, SHORT_CARD_LINES,
 };
 
 /// Rows are given their own frequency of a class, if it is higher than that of the others.
@@ -118,11 +117,9 @@ pub(super) fn grow(
         return Ok(None);
     }
     // A few steep ramps may stand for as many thresholds, but a long staircase would not beat them.
-    let cap = search.cap;
-    search.cap = cap.min(2 * card.conditions() + 1);
-    let grown = grow_from(search, None, afresh);
-    search.cap = cap;
-    grown
+    search.within(2 * card.conditions() + 1, |search| {
+        grow_from(search, None, afresh)
+    })
 }
 
 fn grow_from(
@@ -323,20 +320,10 @@ fn extended(
             counts[class] as f64 >= least * counts.iter().sum::<u64>() as f64
         })
     };
-    let slack = |longer: &Tallied| {
-        let bits = search
-            .space
-            .conjunction_bits(&longer.rules[list.rules.len()]);
-        if class.is_some() {
-            SLACK_SHARE * bits.get()
-        } else {
-            0.0
-        }
-    };
     let longer = extensions(search, list, candidates)?
         .into_iter()
         .filter(is_on_aim)
-        .filter(|longer| longer.length.objective < list.length.objective + slack(longer));
+        .filter(|longer| longer.length.objective < list.length.objective);
     let reliability = |longer: &Tallied| {
         let last = list.rules.len();
         let counts = &longer.counts[last];
@@ -389,19 +376,15 @@ fn cover(
     least: f64,
 ) -> Result<Tallied, Interrupted> {
     for _ in 0..3 {
-        let mut best = list.clone();
         let (before, objective) = (list.rules.len(), list.length.objective);
         for &class in classes {
-            while list.length.objective < best.length.objective + OVERSHOOT_BITS {
+            loop {
                 let candidates = candidates(search, &list, &[class])?;
                 let Some(longer) = extended(search, &list, &candidates, Some((class, least)))?
                 else {
                     break;
                 };
                 list = longer;
-                if list.length.objective < best.length.objective {
-                    best = list.clone();
-                }
                 search.report(&mut Vec::new(), list.conditions(), list.length)?;
             }
         }
@@ -410,9 +393,6 @@ fn cover(
         }
         let grown = list.rules.clone();
         list = polish(search, list)?;
-        if best.length.objective < list.length.objective {
-            list = polish(search, best)?;
-        }
         if list.rules == grown || list.length.objective >= objective {
             break;
         }

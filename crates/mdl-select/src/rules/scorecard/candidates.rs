@@ -36,7 +36,7 @@ impl Pool {
         }
     }
 
-    fn number(&mut self, feature: Feature) -> usize {
+    pub fn number(&mut self, feature: Feature) -> usize {
         *self.numbers.entry(feature).or_insert_with_key(|feature| {
             self.features.push(feature.clone());
             self.features.len() - 1
@@ -54,7 +54,7 @@ impl Pool {
 pub(super) enum Reach {
     /// Single literals and whole ramps.
     Linear,
-    /// Conjunctions, ramps over part of a range, and the card's own ramps with an end moved.
+    /// Conjunctions, and ramps over part of a range.
     Beam,
     /// The card's own conjunctions, with a literal more, less or turned round.
     Deep,
@@ -126,17 +126,6 @@ pub(super) fn gather(
         for (_, ramp) in ramps.into_iter().take(share * 3 / 2) {
             pool.offer(Feature::Ramp(ramp), score);
         }
-        if reach > Reach::Linear {
-            for slot in card.slots.iter().filter(|slot| slot.score == score) {
-                if let Feature::Ramp(own) = &card.features[slot.feature]
-                    && let Some(ordered) = space.ordered(own.attribute)
-                {
-                    for ramp in ordered.neighbours(own) {
-                        pool.offer(Feature::Ramp(ramp), score);
-                    }
-                }
-            }
-        }
         for when in conjunctions_of(score).filter(|when| deep && when.literals().len() > 1) {
             for position in 0..when.literals().len() {
                 let (others, literal) = (when.without(position), when.literals()[position]);
@@ -155,12 +144,6 @@ pub(super) fn gather(
             more.extend(one_score::wild_groups(search, &basis, prices, room)?);
         }
         more.into_iter().for_each(|feature| pool.offer(feature, 0));
-    }
-    if search.loss.scores() == 1 && reach == Reach::Linear && card.is_bare() {
-        let dominant = one_score::dominant(search, &basis, &beams[0], prices, room)?;
-        dominant
-            .into_iter()
-            .for_each(|feature| pool.offer(feature, 0));
     }
     if search.baseline.starts.len() > 1 {
         share_features(search, card, prices, &mut pool, scores, share * 3 / 2)?;

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::candidates::Pool;
 use super::fit::{self, Fitted};
-use super::growth::{Growth, reading_price};
+use super::growth::Growth;
 use super::size;
 use super::stepwise::{self, Ledger, Selection};
 use crate::rules::card::{Card, Slot};
@@ -28,7 +28,7 @@ impl Growth {
         let objective = |fitted: &Fitted| fitted.nats + self.prior.penalty(&fitted.card);
         let [before, after] =
             [&self.now, &next].map(|fitted| size::of(search.space, &fitted.card) as f64);
-        let price = price + (after - before) * reading_price(search);
+        let price = price + (after - before) * self.reading_price(search);
         let better = objective(&next) + price < objective(&self.now);
         if better {
             self.now = next;
@@ -149,7 +149,9 @@ impl Growth {
                 let mut own = card
                     .entries()
                     .filter(|(slot, _)| slot.feature == revision.index);
+                let clashes = |other| size::clash(search.space, (0, &feature), (0, other));
                 own.all(|(slot, weight)| search.directions.admit(&feature, slot.score, weight))
+                    && !card.features.iter().any(clashes)
                     && known.insert(feature)
             });
             while !revisions.is_empty() {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::growth::{Best, Growth, Seed, reading_price};
+use super::growth::{Best, Growth, Seed};
 use super::{fit, points};
 use crate::rules::card::Card;
 use crate::rules::description::{Description, Grown};
@@ -29,7 +29,7 @@ impl Growth {
         let seed = Seed {
             card: Card::clone(&self.now.card),
             prior,
-            is_settled: reading_price(search) >= SETTLED_NATS,
+            is_settled: self.reading_price(search) >= SETTLED_NATS,
         };
         let grown = self.rounded(search)?;
         let bits = grown.length.total().max(grown.length.objective);

@@ -39,11 +39,14 @@ fn kind(features: &[Feature], slot: Slot) -> usize {
 
 impl Prior {
     pub fn ridge_of(self, features: &[Feature], slot: Slot) -> f64 {
-        // Starting scores are all but free.
-        if slot.feature == 0 {
-            1e-3
-        } else {
-            self.ridges[kind(features, slot)]
+        self.ridge(&features[slot.feature])
+    }
+
+    pub fn ridge(self, feature: &Feature) -> f64 {
+        match feature.when() {
+            // Starting scores are all but free.
+            Some(when) if when.literals().is_empty() => 1e-3,
+            when => self.ridges[usize::from(when.is_none())],
         }
     }
 

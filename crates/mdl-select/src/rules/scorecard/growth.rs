@@ -8,16 +8,15 @@ use serde::{Deserialize, Serialize};
 use super::fit::{self, Fitted, Prior};
 use super::{size, stepwise};
 use crate::code;
-use crate::rules::card::{Card, Slot};
+use crate::rules::card::Card;
 use crate::rules::description::{Length, Step};
-use crate::rules::feature::{Conjunction, Feature};
+use crate::rules::feature::Feature;
 use crate::rules::interrupted::Interrupted;
-use crate::rules::loss::Noise;
 use crate::rules::prices::{Prices, Tariff};
 use crate::rules::search::SearchState;
 use crate::rules::tuning::card::{
-    FIRST_BLEND, FIT_TOLERANCE, FORMULA_PREFERENCE, FULL_PREFERENCE_SIZE, PRECISION_RATE,
-    READING_SHARE,
+    CLOSENESS, FIRST_BLEND, FIT_TOLERANCE, FORMULA_PREFERENCE, FULL_PREFERENCE_SIZE,
+    PRECISION_RATE, PROOF_SHARE, READING_NATS, READING_SHARE,
 };
 
 /// A card, to start from on more rows.
@@ -43,7 +42,7 @@ pub(super) struct Growth {
 }
 
 /// The card with the least objective so far, of those that could be the result: within the
-/// search's cap, and shorter than "no rule" with no discount.
+/// search's cap, and shorter than "no rule" with only a part of its discounts.
 pub(super) struct Best {
     pub card: Card,
     pub prior: Prior,
@@ -51,38 +50,12 @@ pub(super) struct Best {
     pub path: Vec<Step>,
 }
 
-/// The smallest blend that is fitted: about one wrong label in the whole table.
-pub(super) fn least_blend(search: &SearchState<'_>) -> f64 {
-    (search.baseline.weight + 10.0).recip().max(1e-7)
-}
-
-/// The nats that each threshold, knot, category and number of a card must save.
-pub(super) fn reading_price(search: &SearchState<'_>) -> f64 {
-    READING_SHARE * LN_2 * search.no_rule_bits.min(search.baseline.weight)
-}
-
 impl Growth {
     /// The card that has only its starting scores.
     pub fn new(search: &mut SearchState<'_>, cap: usize) -> Result<Self, Interrupted> {
-        let starts = search.baseline.starts.iter();
-        let entries = starts.map(|start| {
-            (
-                Slot {
-                    score: start.score,
-                    feature: 0,
-                },
-                start.value,
-            )
-        });
-        let noise = Noise {
-            blend: least_blend(search),
-            parameters: search.baseline.parameters.clone(),
-        };
-        let card = Card::of(
-            &[Feature::When(Conjunction::default())],
-            entries.collect(),
-            noise,
-        );
+        // The blend starts at about one wrong label in the whole table.
+        let blend = (search.baseline.weight + 10.0).recip().max(1e-7);
+        let card = Card::bare(&search.baseline, blend);
         Self::resume(search, card, Prior::default(), cap)
     }
 
@@ -104,12 +77,25 @@ impl Growth {
         })
     }
 
+    /// The nats that each threshold, knot, category and number of the card must save.
+    pub fn reading_price(&self, search: &SearchState<'_>) -> f64 {
+        let rows = search.baseline.weight;
+        let price = READING_SHARE * LN_2 * search.no_rule_bits.min(rows);
+        if search.loss.scores() > 1 {
+            return price;
+        }
+        // For normal errors, this is minus the logarithm of the share of the variance that is left.
+        let closeness = 2.0 * (LN_2 * search.no_rule_bits - self.now.nats).max(0.0) / rows;
+        (price + READING_NATS) * (CLOSENESS.0 * closeness).exp().min(CLOSENESS.1)
+    }
+
     pub fn prices<'a>(&self, search: &SearchState<'a>) -> Prices<'a> {
         let mut prices = search.prices(Tariff::CARD, &self.now.card.features[1..], self.now.nats);
-        prices.per_condition = reading_price(search);
+        prices.per_condition = self.reading_price(search);
         prices
     }
 
+    /// Its description is at the price that decides whether there is a rule at all.
     pub fn length(&self, search: &SearchState<'_>) -> Length {
         let (card, prices, scores) = (&self.now.card, self.prices(search), self.scores.len());
         let count = card.features.len() - 1;
@@ -132,8 +118,14 @@ impl Growth {
         let saved = (search.no_rule_bits - charged - labels).max(0.0);
         let premium = FORMULA_PREFERENCE.0 * saved * (size / FULL_PREFERENCE_SIZE).min(1.0)
             + FORMULA_PREFERENCE.1;
+        let plain = prices.sent_bits + framing + numbers + precision;
+        let share = match search.loss.scores() {
+            _ if card.is_bare() => 1.0,
+            1 => PROOF_SHARE.1,
+            _ => PROOF_SHARE.0,
+        };
         Length {
-            description: prices.sent_bits + framing + numbers + precision,
+            description: charged + share * (plain - charged),
             labels,
             objective: charged + labels + premium.min(saved / 2.0),
         }

@@ -5,6 +5,7 @@
 
 mod candidates;
 mod changes;
+mod curves;
 mod finish;
 mod fit;
 mod growth;
@@ -49,21 +50,21 @@ pub(super) fn grow(
         if seed.is_settled {
             growth.revise(search, |_| true)?;
         } else {
-            growth.run(search)?;
+            growth.climb(search)?;
         }
         return growth.finish(search);
     }
     // Growing past the cap and cutting back finds features that only pay together; growing within
     // it finds features that do the work of several. Either can be the better.
     let mut roomy = Growth::new(search, cap.saturating_mul(3).saturating_add(6))?;
-    roomy.run(search)?;
+    roomy.climb(search)?;
     if roomy.now.card.conditions() <= cap {
         return roomy.finish(search);
     }
     roomy.shrink(search, cap)?;
-    roomy.run(search)?;
+    roomy.climb(search)?;
     let mut tight = Growth::new(search, cap)?;
-    tight.run(search)?;
+    tight.climb(search)?;
     let both = roomy
         .finish(search)?
         .into_iter()

@@ -1,5 +1,5 @@
-//! Candidates that only a card of one score has: ramps that count only where a condition holds, a
-//! conjunction that explains most of the amounts, and groups of rows that are put down as wild.
+//! Candidates that only a card of one score has: ramps that count only where a condition holds,
+//! and groups of rows that are put down as wild.
 
 use super::ramps::ramps;
 use crate::rules::beam::{self, Beam, Found, Limits, NewtonStep};
@@ -11,9 +11,7 @@ use crate::rules::prices::Prices;
 use crate::rules::question::{Basis, Signal};
 use crate::rules::search::SearchState;
 use crate::rules::tuning::MAX_LITERALS;
-use crate::rules::tuning::amounts::{
-    CONDITIONS_FROM_BEAM, DOMINANCE, POOLED_RAMPS_WITHIN, TRIED_CONDITIONS,
-};
+use crate::rules::tuning::amounts::{CONDITIONS_FROM_BEAM, POOLED_RAMPS_WITHIN, TRIED_CONDITIONS};
 
 /// The most promising ramps within a condition, and their conditions. The conditions are either
 /// side of the tests that `beam` has found and, in a `deep` search, of those that `card` has.
@@ -68,29 +66,6 @@ pub(super) fn ramps_within(
     Ok(ranked.into_iter().flat_map(both).collect())
 }
 
-/// The best conjunction, if it is worth far more than any that `singles` has found. It must come
-/// first: once its literals have taken their own shares, no single step leads to it.
-pub(super) fn dominant(
-    search: &mut SearchState<'_>,
-    basis: &Basis,
-    singles: &Beam,
-    prices: &Prices<'_>,
-    room: usize,
-) -> Result<Option<Feature>, Interrupted> {
-    let gradient = Signal::Gradient {
-        score: 0,
-        least: 0.0,
-    };
-    let found = conjunctions(search, basis, gradient, prices, room)?;
-    let enough = DOMINANCE
-        * singles
-            .found
-            .first()
-            .map_or(0.0, |found| found.worth.max(0.0));
-    let best = found.first().filter(|found| found.worth > enough);
-    Ok(best.map(|found| Feature::When(found.when.clone())))
-}
-
 /// Conjunctions whose rows are all far off in one direction. Such rows hardly pull, so the
 /// gradient does not lead to them.
 pub(super) fn wild_groups(
@@ -99,29 +74,14 @@ pub(super) fn wild_groups(
     prices: &Prices<'_>,
     room: usize,
 ) -> Result<Vec<Feature>, Interrupted> {
-    let found = conjunctions(search, basis, Signal::Misfit(0), prices, room)?;
-    let found = found.iter().take_while(|found| found.worth > 0.0);
-    Ok(found
-        .take(CONDITIONS_FROM_BEAM)
-        .map(|found| Feature::When(found.when.clone()))
-        .collect())
-}
-
-/// What a narrow beam finds for one `signal`, the best first.
-fn conjunctions(
-    search: &mut SearchState<'_>,
-    basis: &Basis,
-    signal: Signal,
-    prices: &Prices<'_>,
-    room: usize,
-) -> Result<Vec<Found>, Interrupted> {
     let limits = Limits {
         width: 2,
         longest: MAX_LITERALS,
         room,
     };
-    let mut beams = [Beam::new(signal)];
+    let mut beams = [Beam::new(Signal::Misfit(0))];
     beam::run::<NewtonStep>(search, basis, prices, &mut beams, limits)?;
-    let [beam] = beams;
-    Ok(beam.found)
+    let found = beams[0].found.iter().take_while(|found| found.worth > 0.0);
+    let feature = |found: &Found| Feature::When(found.when.clone());
+    Ok(found.take(CONDITIONS_FROM_BEAM).map(feature).collect())
 }

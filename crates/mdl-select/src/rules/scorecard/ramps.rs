@@ -1,77 +1,148 @@
 //! The most promising ramps, read from a histogram.
 
 use crate::rules::feature::{Feature, Ramp};
+use crate::rules::knots::{self, Knots};
+use crate::rules::ordered::Ordered;
 use crate::rules::pair::Pair;
 use crate::rules::prices::Prices;
 use crate::rules::space::Space;
 use crate::rules::split;
 
-/// Each ordered attribute's whole ramp, and its best part if `parts`. Each comes with about the nats
-/// that it would save after its price, and the most promising is first.
+/// Each ordered attribute's line or doublings, and its best part if `parts`. Each comes with about
+/// the nats that it would save after its price, and the most promising is first.
 pub(super) fn ramps(
     space: &Space,
     prices: &Prices<'_>,
     root: &[Pair],
     parts: bool,
 ) -> Vec<(f64, Ramp)> {
-    let total = split::total(space, root);
     let mut ranked = Vec::new();
     for attribute in 0..space.attributes().len() {
-        let Some(ordered) = space
-            .ordered(attribute)
-            .filter(|ordered| !ordered.knots.is_empty())
-        else {
+        let Some(profile) = Profile::new(space, attribute, root) else {
             continue;
         };
-        let bins = &root[space.bins(attribute)];
-        let origin = ordered.knots[0].0;
-        // Up to each knot: the sums of the bins times 1, times x and times x².
-        let mut moments = vec![[Pair::default(); 3]];
-        for ends in ordered.knots.windows(2) {
-            let mut sums = moments[moments.len() - 1];
-            for bin in ends[0].1..ends[1].1 {
-                let (pair, x) = (bins[bin + 1], ordered.means[bin] - origin);
-                sums[0] += pair;
-                sums[1] += pair * x;
-                sums[2] += pair * (x * x);
-            }
-            moments.push(sums);
-        }
-        let last = moments.len() - 1;
-        let nats = |from: usize, to: usize| {
-            let ramp = &ordered.ramps[to * (to - 1) / 2 + from];
-            let (low, span, unknown) = (
-                ramp.low - origin,
-                ramp.high - ramp.low,
-                ramp.unknown - ramp.low,
-            );
-            let [ones, xs, squares] =
-                [0, 1, 2].map(|power| moments[to][power] - moments[from][power]);
-            let above = moments[last][0] - moments[to][0];
-            let first = xs - ones * low + above * span + bins[0] * unknown;
-            let second = squares - xs * (2.0 * low)
-                + ones * (low * low)
-                + above * (span * span)
-                + bins[0] * (unknown * unknown);
-            let mean = first.weight / total.weight;
-            let variance = (second.weight - mean * first.weight).max(0.0);
-            let nats = split::nats(
-                (first.value - mean * total.value) / ramp.unit,
-                variance / (ramp.unit * ramp.unit),
-            );
-            let ramp = Ramp { attribute, ..*ramp };
-            (nats, ramp)
+        let priced = |(nats, ramp): (f64, Ramp)| {
+            let ramp = Ramp { attribute, ..ramp };
+            (nats - prices.feature(&Feature::Ramp(ramp)), ramp)
         };
-        let partial = (1..=last)
-            .flat_map(|to| (0..to).map(move |from| (from, to)))
-            .filter(|&ends| parts && ends != (0, last));
-        let partial = partial
-            .map(|(from, to)| nats(from, to))
-            .filter(|(_, ramp)| !ordered.is_step(ramp))
-            .max_by(|a, b| a.0.total_cmp(&b.0));
-        let priced = |(nats, ramp)| (nats - prices.feature(&Feature::Ramp(ramp)), ramp);
-        ranked.extend([nats(0, last)].into_iter().chain(partial).map(priced));
+        let lines = profile.lines().map(priced);
+        ranked.extend(lines.max_by(|a, b| a.0.total_cmp(&b.0)));
+        ranked.extend(parts.then(|| profile.best_part()).flatten().map(priced));
     }
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
     ranked
+}
+
+/// The histogram of one attribute that has ramps.
+struct Profile<'a> {
+    ordered: &'a Ordered,
+    knots: &'a Knots,
+    unknown: Pair,
+    bins: &'a [Pair],
+    total: Pair,
+}
+
+impl<'a> Profile<'a> {
+    fn new(space: &'a Space, attribute: usize, root: &'a [Pair]) -> Option<Self> {
+        let (ordered, bins) = (space.ordered(attribute)?, &root[space.bins(attribute)]);
+        Some(Self {
+            ordered,
+            knots: ordered.knots.as_ref()?,
+            unknown: bins[0],
+            bins: &bins[1..],
+            total: bins.iter().copied().sum(),
+        })
+    }
+
+    /// About the nats saved by a feature x that rises by `span`, from the sums of the bins times x
+    /// and times x².
+    fn nats(&self, first: Pair, second: Pair, span: f64) -> f64 {
+        let (mean, all) = (first.weight / self.total.weight, self.total);
+        let unit = knots::unit(mean, second.weight / all.weight, span);
+        let variance = (second.weight - mean * first.weight).max(0.0);
+        split::nats(
+            (first.value - mean * all.value) / unit,
+            variance / (unit * unit),
+        )
+    }
+
+    /// The same for a feature with these `values` in the bins, and that one where it is `unknown`.
+    fn nats_of(&self, values: impl Iterator<Item = f64>, unknown: f64, span: f64) -> f64 {
+        let (mut first, mut second) = (Pair::ZERO, Pair::ZERO);
+        for (&bin, x) in self
+            .bins
+            .iter()
+            .zip(values)
+            .chain([(&self.unknown, unknown)])
+        {
+            (first, second) = (first + bin * x, second + bin * (x * x));
+        }
+        self.nats(first, second, span)
+    }
+
+    /// The line and the doublings, each with about the nats that it would save.
+    fn lines(&self) -> impl Iterator<Item = (f64, Ramp)> {
+        let judged = |ramp: Ramp, means: &[f64], origin: f64| {
+            let (unknown, span) = (ramp.units(f64::NAN), ramp.units(ramp.high));
+            (
+                self.nats_of(means.iter().map(|mean| mean - origin), unknown, span),
+                ramp,
+            )
+        };
+        let Knots {
+            line,
+            means,
+            doublings,
+            ..
+        } = self.knots;
+        let doublings = doublings
+            .iter()
+            .map(move |(ramp, means)| judged(*ramp, means, 0.0));
+        doublings.chain([judged(*line, means, line.low)])
+    }
+
+    /// The best ramp between two main knots, but for the line.
+    fn best_part(&self) -> Option<(f64, Ramp)> {
+        let Knots {
+            all,
+            main,
+            means,
+            line,
+            ..
+        } = self.knots;
+        // Up to each main knot: the sums of the bins times 1, times x and times x².
+        let mut moments = vec![[Pair::ZERO; 3]];
+        for ends in main.windows(2) {
+            let mut sums = moments[moments.len() - 1];
+            for bin in all[ends[0]].1..all[ends[1]].1 {
+                let (pair, x) = (self.bins[bin], means[bin] - line.low);
+                sums = [sums[0] + pair, sums[1] + pair * x, sums[2] + pair * (x * x)];
+            }
+            moments.push(sums);
+        }
+        let last = main.len() - 1;
+        let nats = |from: usize, to: usize| {
+            let [low, high] = [from, to].map(|end| all[main[end]].0 - line.low);
+            let (span, unknown) = (high - low, (line.unknown - line.low).clamp(low, high) - low);
+            let [ones, xs, squares] =
+                [0, 1, 2].map(|power| moments[to][power] - moments[from][power]);
+            let above = moments[last][0] - moments[to][0];
+            let first = xs - ones * low + above * span + self.unknown * unknown;
+            let second = squares - xs * (2.0 * low)
+                + ones * (low * low)
+                + above * (span * span)
+                + self.unknown * (unknown * unknown);
+            self.nats(first, second, span)
+        };
+        let spans = (1..=last).flat_map(|to| (0..to).map(move |from| (from, to)));
+        let mut ranked: Vec<_> = spans
+            .filter(|&ends| ends != (0, last))
+            .map(|(from, to)| (nats(from, to), main[from], main[to]))
+            .collect();
+        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let mut ramps = ranked
+            .into_iter()
+            .map(|(nats, from, to)| (nats, self.knots.ramp(from, to)));
+        ramps.find(|(_, ramp)| !self.ordered.is_step(ramp))
+    }
 }

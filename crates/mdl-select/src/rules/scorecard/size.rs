@@ -4,7 +4,7 @@
 //! then the conjunctions of several attributes. So features of one attribute share what they name.
 
 use crate::rules::card::{Card, Slot};
-use crate::rules::feature::{Conjunction, Feature, Literal, Test};
+use crate::rules::feature::{Conjunction, Feature, Literal, Ramp, RampKind, Test};
 use crate::rules::ordered::Ordered;
 use crate::rules::space::Space;
 
@@ -37,6 +37,18 @@ pub(super) fn of(space: &Space, card: &Card) -> usize {
     printed.map(add).sum()
 }
 
+/// Whether two features, each with its score, would give a column two readings: as numbers and as
+/// levels or, in one curve, in its own measure and in doublings.
+pub(super) fn clash(space: &Space, first: (usize, &Feature), second: (usize, &Feature)) -> bool {
+    let is_doublings = |ramp: &Ramp| ramp.kind == RampKind::Doublings;
+    match (first.1, second.1) {
+        (Feature::Ramp(a), Feature::Ramp(b)) => {
+            (first.0, a.attribute) == (second.0, b.attribute) && is_doublings(a) != is_doublings(b)
+        }
+        (a, b) => (a.attribute().zip(b.attribute())).is_some_and(|(a, b)| space.are_rivals(a, b)),
+    }
+}
+
 impl<'a> Sheet<'a> {
     pub fn new(space: &'a Space, features: &'a [Feature], slots: &[Slot]) -> Self {
         let mut sheet = Self {
@@ -53,17 +65,15 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn place(&self, slot: Slot) -> Place {
-        match &self.features[slot.feature] {
-            Feature::Ramp(ramp) => Place::Attribute(ramp.attribute),
-            Feature::RampWithin(..) => Place::Line(slot.feature),
-            Feature::When(when) => match when.literals() {
-                [only] => Place::Attribute(only.attribute),
-                [first, .., last] if first.attribute == last.attribute => {
-                    Place::Attribute(first.attribute)
-                }
-                _ => Place::Line(slot.feature),
-            },
-        }
+        (self.features[slot.feature].attribute())
+            .map_or(Place::Line(slot.feature), Place::Attribute)
+    }
+
+    /// Whether `slot` would [`clash`] with any slot but the one that is `leaving`.
+    pub fn bars(&self, slot: Slot, leaving: Option<Slot>) -> bool {
+        let scored = |slot: Slot| (slot.score, &self.features[slot.feature]);
+        let mut others = self.slots.iter().filter(|entry| Some(entry.1) != leaving);
+        others.any(|entry| clash(self.space, scored(slot), scored(entry.1)))
     }
 
     /// Adds a slot, or takes it away.
@@ -91,7 +101,8 @@ impl<'a> Sheet<'a> {
         let Place::Attribute(attribute) = place else {
             let words = literals(feature)
                 .map(|literal| literal.conditions() + usize::from(self.says_or_empty(literal)));
-            let knots = 2 * usize::from(feature.ramp().is_some());
+            let knots =
+                (feature.ramp()).map_or(0, |ramp| 1 + usize::from(ramp.kind == RampKind::Part));
             return 1 + if is_first {
                 knots + words.sum::<usize>()
             } else {
@@ -150,10 +161,16 @@ fn cuts(feature: &Feature) -> impl Iterator<Item = f64> + Clone {
 
 /// The numbers of an ordered attribute that a feature names.
 fn knots(feature: &Feature) -> impl Iterator<Item = f64> + Clone {
-    let ends = feature
-        .ramp()
-        .into_iter()
-        .flat_map(|ramp| [ramp.low, ramp.high]);
+    // A line names only the typical value, from which it counts.
+    let ends = feature.ramp().into_iter().flat_map(|ramp| {
+        let is_part = ramp.kind == RampKind::Part;
+        let ends = if is_part {
+            [ramp.low, ramp.high]
+        } else {
+            [ramp.unknown; 2]
+        };
+        ends.into_iter().take(1 + usize::from(is_part))
+    });
     ends.chain(cuts(feature))
 }
 
@@ -163,16 +180,6 @@ fn levels(feature: &Feature) -> u64 {
         Test::In(set) => all | set,
         _ => all,
     })
-}
-
-/// Whether a literal holds for this value of an ordered attribute. NaN is unknown.
-fn holds_for(literal: Literal, number: f64) -> bool {
-    let passes = match literal.test {
-        Test::Above(cut) => number > cut.value,
-        Test::AtMost(cut) => number <= cut.value,
-        Test::In(_) => number.is_nan(),
-    };
-    passes != literal.negated
 }
 
 fn distinct<T: PartialEq>(items: impl Iterator<Item = T> + Clone) -> usize {
@@ -186,10 +193,19 @@ fn curve_numbers<'f>(
     ordered: &Ordered,
     features: impl Iterator<Item = &'f Feature> + Clone,
 ) -> usize {
-    let (ramps, typical) = (
+    let (all, typical) = (
         features.clone().filter_map(Feature::ramp),
         ordered.typical(),
     );
+    // A line is one number, unless a part bends it. Its ends are then corners like any other.
+    let is_bent = all.clone().any(|ramp| ramp.kind == RampKind::Part);
+    let has_corners = move |ramp: &&Ramp| is_bent && ramp.kind != RampKind::Doublings;
+    let ramps = all.clone().filter(has_corners);
+    let lines = all.filter(|ramp| !has_corners(ramp)).count()
+        + ramps
+            .clone()
+            .filter(|ramp| ramp.kind != RampKind::Part)
+            .count();
     let has_points = |&end: &f64| {
         (ramps.clone())
             .any(|ramp| end.clamp(ramp.low, ramp.high) != typical.clamp(ramp.low, ramp.high))
@@ -203,11 +219,11 @@ fn curve_numbers<'f>(
     // Among steps alone each band has one number. A jump in a curve has one on either side.
     let steps = distinct(features.clone().flat_map(cuts)) * if corners > 0 { 2 } else { 1 };
     let parts_empty_from_typical = |feature: &Feature| {
-        let holds = |number: f64| literals(feature).all(|literal| holds_for(literal, number));
+        let holds = |number: f64| literals(feature).all(|literal| literal.holds_for(number));
         holds(f64::NAN) != holds(typical)
     };
     let empty = ordered.has_unknown && features.clone().any(parts_empty_from_typical);
-    corners + steps + usize::from(empty)
+    lines + corners + steps + usize::from(empty)
 }
 
 /// The non-zero points of a nominal attribute, from the score and the levels of each of its slots.
@@ -250,8 +266,10 @@ mod tests {
         };
         let space = Space::new(vec![numbers(false), numbers(true), levels]);
         let ordered = space.ordered(0).unwrap();
-        // Knot 2 is the typical value.
-        let ramp = |from: usize, to: usize| Feature::Ramp(ordered.ramps[to * (to - 1) / 2 + from]);
+        // Main knot 2 is the typical value.
+        let knots = ordered.knots.as_ref().unwrap();
+        let ramp =
+            |from: usize, to: usize| Feature::Ramp(knots.ramp(knots.main[from], knots.main[to]));
         let above = |attribute, cut: usize| Literal::new(attribute, Test::Above(ordered.cuts[cut]));
         let when = |literal| Feature::When(Conjunction::of(literal));
         let set = |set| Literal::new(2, Test::In(set));
@@ -261,13 +279,14 @@ mod tests {
         };
         let both = Feature::When(Conjunction::of(low_or_empty).with(set(0b110)));
         for (printed, lines, size) in [
-            ("a: -, b: +", vec![(ramp(0, 4), 0)], 4),
+            ("each from m: +", vec![(ramp(0, 4), 0)], 2),
+            ("a: -, b: +", vec![(ramp(1, 3), 0)], 4),
             (
                 "a: -, m: 0, b: +",
                 vec![(ramp(0, 4), 0), (ramp(2, 4), 0)],
                 5,
             ),
-            ("a: - -, b: + +", vec![(ramp(0, 4), 0), (ramp(0, 4), 1)], 6),
+            ("a: - -, b: + +", vec![(ramp(1, 3), 0), (ramp(1, 3), 1)], 6),
             (
                 "to a: -, to b: 0, above: +",
                 vec![(when(above(0, 1)), 0), (when(above(0, 7)), 0)],

@@ -320,7 +320,12 @@ impl Selection<'_> {
                 }
             }
         }
-        moves.into_iter().max_by(best)
+        moves.sort_by(|a, b| b.worth.total_cmp(&a.worth));
+        let slot = |index: usize| self.slots[index];
+        let is_barred = |step: &Move| {
+            (step.add).is_some_and(|added| ledger.sheet.bars(slot(added), step.drop.map(slot)))
+        };
+        moves.into_iter().find(|step| !is_barred(step))
     }
 }
 

@@ -1,12 +1,13 @@
 //! The value of a feature on each row of a block.
 
+use std::f64::consts::LN_2;
 use std::ops::Range;
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
 use crate::RowSet;
-use crate::rules::feature::{Conjunction, Feature, Ramp};
+use crate::rules::feature::{Conjunction, Feature, Ramp, RampKind};
 use crate::rules::kernel;
 use crate::rules::table::Values;
 
@@ -113,8 +114,16 @@ kernel::dispatched! {
     fn read_ramp(ramp: &Ramp, numbers: &[f64]) -> Vec<f32> {
         let mut readings = vec![0.0; kernel::padded(numbers.len())];
         let (ramp, scale) = (*ramp, 1.0 / ramp.unit);
-        for (reading, &number) in readings.iter_mut().zip(numbers) {
-            *reading = (ramp.units(number) * scale) as f32;
+        let plain = Ramp { kind: RampKind::Part, ..ramp };
+        if ramp.kind == RampKind::Doublings {
+            let (per_low, scale) = (1.0 / ramp.low, (scale / LN_2) as f32);
+            for (reading, &number) in readings.iter_mut().zip(numbers) {
+                *reading = kernel::ln((1.0 + plain.units(number) * per_low) as f32) * scale;
+            }
+        } else {
+            for (reading, &number) in readings.iter_mut().zip(numbers) {
+                *reading = (plain.units(number) * scale) as f32;
+            }
         }
         readings
     }

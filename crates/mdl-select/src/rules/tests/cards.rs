@@ -106,25 +106,12 @@ fn a_conjunction_is_not_written_as_two_terms_that_cancel() {
 }
 
 #[test]
-fn one_ramp_becomes_a_short_formula_unless_a_card_is_asked_for() {
+fn a_steady_rise_is_one_line_and_no_staircase() {
     let table = table(20_000, 1, |row, rng| logistic(4.0 * row.x[0] - 2.0, rng));
-    let [either, card] = [Form::Either, Form::Scorecard].map(|form| {
-        fit(
-            &table,
-            &Classes::new(2),
-            &Settings {
-                form,
-                ..Settings::default()
-            },
-        )
-    });
+    let outcome = fit(&table, &Classes::new(2), &Settings::default());
     assert!(
-        matches!(either.description, Description::List(_)) && conditions(&either) <= 3,
-        "{either:?}"
-    );
-    assert!(
-        matches!(card.description, Description::Scorecard(_)) && conditions(&card) == 1,
-        "{card:?}"
+        matches!(outcome.description, Description::Scorecard(_)) && conditions(&outcome) == 1,
+        "{outcome:?}"
     );
 }
 

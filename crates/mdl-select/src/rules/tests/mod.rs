@@ -2,6 +2,7 @@
 
 mod amounts;
 mod cards;
+mod curves;
 mod directions;
 mod models;
 mod sums;

@@ -8,7 +8,7 @@ use rand::RngExt;
 use super::tables::{fit, logistic, table};
 use crate::rules::{
     Classes, Conjunction, Description, Feature, Form, InMemory, Interrupted, Label, Literal,
-    POINTS_PER_BIT, Settings, Table, Test, learn_observed,
+    POINTS_PER_BIT, RampKind, Settings, Table, Test, learn_observed,
 };
 use crate::{RowSet, code};
 
@@ -117,7 +117,9 @@ fn a_planted_scorecard_is_found_with_its_points() {
     let [ramp, level] = &card.lines[..] else {
         panic!("{card:?}");
     };
-    assert!(matches!(ramp.feature, Feature::Ramp(ramp) if ramp.attribute == 0 && ramp.whole));
+    assert!(
+        matches!(ramp.feature, Feature::Ramp(ramp) if ramp.attribute == 0 && ramp.kind != RampKind::Part)
+    );
     assert!(text(level.feature.when().unwrap()).ends_with("a4=[2]"));
     let nats = |points: f64| points / POINTS_PER_BIT * std::f64::consts::LN_2;
     assert_relative_eq!(nats(ramp.points[0].1), 4.0, max_relative = 0.15);

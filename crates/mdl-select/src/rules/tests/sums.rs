@@ -36,7 +36,7 @@ fn card(table: &Table) -> Card {
     let cut = Literal::new(1, Test::Above(space.ordered(1).unwrap().cuts[3]));
     let features = [
         Feature::When(Conjunction::default()),
-        Feature::Ramp(space.ordered(0).unwrap().ramps[1]),
+        Feature::Ramp(space.ordered(0).unwrap().knots.as_ref().unwrap().ramp(0, 3)),
         Feature::When(set.with(cut)),
         Feature::When(set),
     ];

@@ -26,8 +26,6 @@ pub const PSEUDO_COUNT: f64 = 0.5;
 
 /// An error counts as at most this many σ when patterns are sought among the wild rows.
 pub const MISFIT_LIMIT: f32 = 6.0;
-/// A conjunction comes before the ramps if it is worth this many times the best single test.
-pub const DOMINANCE: f64 = 2.0;
 /// The best conjunctions of a beam, whose tests are tried as the conditions of ramps.
 pub const CONDITIONS_FROM_BEAM: usize = 6;
 /// The most conditions that one round tries. Each costs a pass over its rows.
@@ -41,10 +39,6 @@ pub const POOLED_RAMPS_WITHIN: usize = 10;
 pub const SEGMENT_NATS_PER_ROW: f64 = 0.002;
 /// The next rules that are put to the exact Q in each step.
 pub const TRIED_SEGMENTS: usize = 8;
-/// A card with more lines than this is not set against a list, which would be longer still.
-pub const RIVALLED_CARD_LINES: usize = 12;
-/// Nor is a card with more ramps than this, which a list would need many steps to follow.
-pub const RIVALLED_CARD_RAMPS: usize = 1;
 
 /// A segment has at least this many rows. Fewer may be wrong amounts that happen to lie together.
 pub const FEWEST_SEGMENT_ROWS: f64 = 5.0;

@@ -7,8 +7,16 @@ use crate::rules::settings::Effort;
 /// The share of its structure's bits that a card is charged. A code spends bits on telling apart
 /// descriptions that predict much alike, so at full price small tables are underfitted.
 pub const STRUCTURE_RATE: f64 = 0.55;
-/// What a ramp is charged beside a conjunction of as many bits. It has less room to fit chance.
-pub const RAMP_RATE: f64 = 0.4;
+/// What a line or doublings are charged beside a conjunction of as many bits. With no knot to
+/// choose they have little room to fit chance, and small tables need many weak ones.
+pub const LINE_RATE: f64 = 0.25;
+/// The same for a ramp between knots, and for a single test that has no threshold. Less gives
+/// longer cards, which are a little more accurate.
+pub const PLAIN_RATE: f64 = 0.7;
+/// A card is a rule at all only if it would still beat "no rule" without this share of its
+/// discounts: for classes, and for a loss of one score, which fits chance more easily. With 1 weak
+/// effects in a few hundred rows are missed, and with 0 shuffled labels often get a rule.
+pub const PROOF_SHARE: (f64, f64) = (0.4, 0.7);
 /// The share of the bits of a weight's precision that is charged. The prior shrinks a weak weight,
 /// so it does less harm than its bits suggest.
 pub const PRECISION_RATE: f64 = 0.22;
@@ -16,16 +24,21 @@ pub const PRECISION_RATE: f64 = 0.22;
 /// "no rule", or of one bit a row if that is less. More gives shorter cards, which are less
 /// accurate. It grows with the rows, so a card does not.
 pub const READING_SHARE: f64 = 4.3e-4;
+/// Under a loss of one score, a number must also save this many nats, however few the rows.
+pub const READING_NATS: f64 = 0.1;
+/// Under such a loss, the price of reading goes with the share of the variance that is left, to
+/// minus this power, and up to this factor. With 0, close fits spend many lines on small errors.
+pub const CLOSENESS: (f64, f64) = (0.2, 6.0);
 /// A card gives up this share of the bits that it saves and this many bits more, but never over
 /// half, so that a formula that is about as accurate is chosen. More chooses less accurate ones.
-pub const FORMULA_PREFERENCE: (f64, f64) = (0.04, 10.0);
+pub const FORMULA_PREFERENCE: (f64, f64) = (0.04, 5.0);
 /// A smaller card than this gives up less of that share, since it reads as easily as a formula.
 pub const FULL_PREFERENCE_SIZE: f64 = 16.0;
 
 // The priors.
 
 /// The variance of the weights, before there are any to estimate it from.
-pub const WEIGHT_VARIANCE: f64 = 4.0;
+pub const WEIGHT_VARIANCE: f64 = 2.0;
 /// The greatest such variance. Labels with no errors would let it grow without end.
 pub const MAX_WEIGHT_VARIANCE: f64 = 100.0;
 /// The number of weights that the expected variance counts for, when the variance is estimated.
@@ -77,8 +90,6 @@ pub const LINEAR_ROUNDS: usize = 5;
 pub const STALLS: usize = 2;
 /// Pairs of attributes are tried again once the objective has fallen to this share of what it was.
 pub const PAIRS_AGAIN_SHARE: f64 = 0.95;
-/// The least blend that can hide a pattern among the labels that are put down to noise.
-pub const TRAP_BLEND: f64 = 0.03;
 /// Once each printed number must save this many nats, which is far more than chance gives, a card
 /// is only revised and refitted on more rows. Less saves time on large tables.
 pub const SETTLED_NATS: f64 = 10.0;
@@ -89,8 +100,6 @@ pub struct Pace {
     pub pooled_conjunctions: usize,
     /// Growth stalls when a round gains less than this share of the objective, and these bits more.
     pub stall: (f64, f64),
-    /// The most times that growth starts again to explain a pattern in the noise.
-    pub escapes: usize,
     /// The most rounds of a climb.
     pub rounds: usize,
 }
@@ -100,7 +109,6 @@ impl Pace {
         let full = Self {
             pooled_conjunctions: 40,
             stall: (0.002, 1.0),
-            escapes: 3,
             // Growth ends long before this, unless rounding lets two changes undo each other.
             rounds: 200,
         };
@@ -110,7 +118,6 @@ impl Pace {
             Effort::Brisk => Self {
                 pooled_conjunctions: 12,
                 stall: (0.02, 4.0),
-                escapes: 0,
                 ..full
             },
             // With fewer, it has no conjunction yet, and effects that add within a condition look

@@ -12,18 +12,9 @@ pub const CATCH_UP_SHARE: f64 = 0.85;
 pub const SHORT_CARD_LINES: usize = 5;
 /// The strongest lines of a large card, which show well enough how a list would do.
 pub const POOLED_LINES: usize = 48;
-/// A rule may lengthen Q by this share of its own bits, until the list is polished. The first of
-/// several rules saves less than its share, because the rest of the rows are still mixed.
-pub const SLACK_SHARE: f64 = 0.6;
-/// The bits by which such rules may take a list past its best.
-pub const OVERSHOOT_BITS: f64 = 20.0;
 /// The share of its bits that a rule pays when rules are ranked by reliability. More favours short
 /// rules over pure ones.
 pub const RANKING_RATE: f64 = 0.5;
-/// A rule that takes at most this share of the rows may be a patch on another's threshold.
-pub const PATCH_SHARE: f64 = 0.04;
-/// The most rules of a list in which that is tried. It takes as long as revising them all.
-pub const PATCHED_RULES: usize = 6;
 
 // Small lists, which are searched for the accuracy of the classes that they print.
 
@@ -64,3 +55,8 @@ pub const PLAIN_TREE: (f64, f64) = (1.2, 0.3);
 pub const MAX_TREE_DEPTH: usize = 100;
 /// The times that a tree is pruned, each with the error rate that the last one left.
 pub const PRUNINGS: usize = 3;
+
+// Segments, for levels.
+
+/// A card with more conditions than this is not set against a list, which would be longer still.
+pub const RIVALLED_CONDITIONS: usize = 12;

@@ -6,6 +6,7 @@
 pub(super) mod amounts;
 pub(super) mod card;
 pub(super) mod list;
+pub(super) mod ramps;
 
 // The stages of a search on many rows.
 
@@ -32,12 +33,6 @@ pub(super) const SCREENING_ROWS: u64 = 20_000;
 /// The most scores that it looks at, those with the greatest gradients first.
 pub(super) const SCREENED_SCORES: usize = 32;
 
-// The choice between forms.
-
-/// The most conditions of the formula that takes the place of a card with one condition. A few
-/// steps follow a ramp well enough, and a long staircase would be harder to read than the card.
-pub(super) const STAND_IN_CONDITIONS: usize = 3;
-
 // The space of descriptors.
 
 /// The most literals in a conjunction.
@@ -49,11 +44,6 @@ pub(super) const MAX_SET: usize = 12;
 pub(super) const BINS: (f64, f64) = (8.0, 48.0);
 /// The share of the code space that the cuts between bins have. The other gaps have the rest.
 pub(super) const COARSE_SHARE: f64 = 0.8;
-/// The parts that knots divide a range into. More follow a curve closer, and give more to read.
-pub(super) const SEGMENTS: usize = 4;
-/// A ramp's unit, in standard deviations. A change of one is then much like a test that comes to
-/// hold, so that one prior suits the weights of both.
-pub(super) const RAMP_UNIT: f64 = 1.5;
 
 // The prices of structure.
 

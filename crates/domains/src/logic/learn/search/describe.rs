@@ -3,11 +3,16 @@
 use std::collections::{BTreeSet, HashMap};
 
 use evidence_math::{Bits, Probability};
-use mdl_select::rules::{self, Attribute, Conjunction, Description, Feature, Literal, Outcome};
+use mdl_select::rules::{
+    self, Attribute, Conjunction, Description, Feature, Literal, Outcome, RampKind,
+};
 
 use super::{Learned, Nearest, Plan, Start};
+use crate::logic::model::slope::{Per, Slope};
 use crate::logic::model::{Descriptor, Facts, Tally};
-use crate::logic::{Body, Formula, Link, Model, Ramp, Rule, RuleList, Scorecard, Test, Verdict};
+use crate::logic::{
+    Body, Formula, Link, Model, Ramp, Rule, RuleList, Scorecard, Test, Typical, Verdict,
+};
 
 impl Plan {
     pub(super) fn describe(&self, outcome: Outcome) -> Learned {
@@ -52,22 +57,28 @@ impl Plan {
 
     /// The tally with each column once. Of two classes, its points speak for the rarer.
     pub fn scorecard(&self, tally: Tally) -> Scorecard {
+        self.scorecard_from(tally, &self.typical)
+    }
+
+    /// The same, with its points counted from these cells of each field.
+    pub(super) fn scorecard_from(&self, tally: Tally, typical: &[Typical]) -> Scorecard {
         let event = usize::from(self.class_rows.first() >= self.class_rows.get(1));
-        let mut levels = HashMap::new();
+        let (mut levels, mut flags) = (HashMap::new(), Vec::new());
         for (attribute, (column, texts)) in self.attributes() {
-            if matches!(
-                attribute,
+            match attribute {
                 Attribute::Nominal {
-                    has_other: false,
-                    ..
+                    has_other: false, ..
+                } => {
+                    levels.insert(*column, texts.as_slice());
                 }
-            ) {
-                levels.insert(*column, texts.as_slice());
+                Attribute::Ordered(ordered) if ordered.is_flag() => flags.push(*column),
+                _ => {}
             }
         }
         let facts = Facts {
             fields: &self.fields,
-            typical: &self.typical,
+            typical,
+            flags,
             with_empty: &self.with_empty(),
             levels,
         };
@@ -141,19 +152,45 @@ impl Plan {
         }
     }
 
+    /// What gives a row the ramp's units.
+    fn descriptor(&self, ramp: rules::Ramp) -> Descriptor {
+        let (column, empty) = (self.layout.sources[ramp.attribute].0, ramp.unknown);
+        let (low, high) = (ramp.low, ramp.high);
+        let (per, points) = match ramp.kind {
+            RampKind::Line { per } => (Per::Units(per), per),
+            RampKind::Doublings => (Per::Doubling, 1.0),
+            RampKind::Part => {
+                let ramp = Ramp {
+                    low,
+                    high,
+                    rise: high - low,
+                };
+                return Descriptor::Ramp {
+                    column,
+                    ramp,
+                    empty,
+                };
+            }
+        };
+        let slope = Slope {
+            per,
+            origin: low,
+            low,
+            high,
+            points,
+        };
+        Descriptor::Slope {
+            column,
+            slope,
+            empty,
+        }
+    }
+
     pub(super) fn tally(&self, card: rules::Scorecard) -> Tally {
         let line = |rules::Line { feature, points }| {
             let descriptor = match feature {
                 Feature::When(when) => Descriptor::When(self.formula(&when)),
-                Feature::Ramp(slope) | Feature::RampWithin(slope, _) => Descriptor::Ramp {
-                    column: self.layout.sources[slope.attribute].0,
-                    ramp: Ramp {
-                        low: slope.low,
-                        high: slope.high,
-                        rise: slope.high - slope.low,
-                    },
-                    empty: slope.unknown,
-                },
+                Feature::Ramp(ramp) | Feature::RampWithin(ramp, _) => self.descriptor(ramp),
             };
             (descriptor, points)
         };

@@ -267,7 +267,12 @@ impl Plan {
             crowded,
         } = chosen;
         let fields: Vec<Field> = placed.iter().map(|(_, field)| field.clone()).collect();
-        let space = Space::new(attributes).with_design_effects(effects);
+        let mut columns = HashMap::new();
+        let column =
+            |&(field, _): &(usize, _)| *columns.entry(fields[field].label()).or_insert(field);
+        let space = Space::new(attributes)
+            .with_design_effects(effects)
+            .with_columns(sources.iter().map(column).collect());
         let (classes, class_rows) = classes
             .into_iter()
             .map(|(class, total)| (class, total.rows))

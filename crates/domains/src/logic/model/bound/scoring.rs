@@ -114,6 +114,9 @@ fn points_on(curve: &Curve, numbers: &[f64]) -> Sums {
     for ramp in curve.ramps() {
         ramp.add_to(&mut points, numbers);
     }
+    if let Some(slope) = curve.slope() {
+        (points.iter_mut().zip(numbers)).for_each(|(points, &number)| *points += slope.at(number));
+    }
     points
 }
 

@@ -10,6 +10,7 @@ use crate::logic::model::check::{ModelError, require};
 use crate::logic::model::curve::Curve;
 use crate::logic::model::description::{Body, Model};
 use crate::logic::model::list::{Rule, RuleList, Verdict};
+use crate::logic::model::slope::Slope;
 use crate::logic::model::widening::Widening;
 use crate::logic::{Durations, Field, Formula, Hazard, Target};
 
@@ -149,6 +150,9 @@ enum StoredShape {
     Curves {
         column: usize,
         corners: Vec<(usize, Vec<(f64, f64)>)>,
+        /// One for each of those curves. Version 2 has none.
+        #[serde(default)]
+        slopes: Vec<Option<Slope>>,
         empty: Points,
     },
 }
@@ -335,6 +339,7 @@ impl From<Scorecard> for StoredCard {
                     StoredShape::Curves {
                         column,
                         corners: corners.collect(),
+                        slopes: curves.iter().map(|(_, curve)| curve.slope()).collect(),
                         empty,
                     }
                 }
@@ -389,10 +394,16 @@ impl TryFrom<StoredCard> for Scorecard {
                 StoredShape::Curves {
                     column,
                     corners,
+                    slopes,
                     empty,
                 } => {
-                    let curve = |(total, corners)| Some((total, Curve::new(corners)?));
-                    let curves = corners.into_iter().map(curve).collect::<Option<_>>()?;
+                    let slopes = slopes.into_iter().chain(std::iter::repeat(None));
+                    let curve = |((total, own), slope)| Some((total, Curve::sloped(own, slope)?));
+                    let curves = corners
+                        .into_iter()
+                        .zip(slopes)
+                        .map(curve)
+                        .collect::<Option<_>>()?;
                     Shape::Curves {
                         column,
                         curves,
@@ -404,7 +415,12 @@ impl TryFrom<StoredCard> for Scorecard {
         };
         let terms = card.terms.into_iter().map(term).collect::<Option<_>>();
         Ok(Self {
-            terms: terms.ok_or_else(|| ModelError("the corners of a curve must rise".into()))?,
+            terms: terms.ok_or_else(|| {
+                ModelError(
+                    "the corners of a curve must rise, and a slope must start within its ends"
+                        .into(),
+                )
+            })?,
             choice: match card.choice {
                 StoredChoice::Cutoff {
                     event,

@@ -1,7 +1,10 @@
 //! What the exports share: formulas and points as expressions.
 
+use std::f64::consts::LN_2;
+
 use crate::logic::model::formula::Threshold;
 use crate::logic::model::points_of;
+use crate::logic::model::slope::{Per, Slope};
 use crate::logic::{Curve, Decimal, Formula, Model, Points, Shape, Term, Test};
 
 /// What people write around a number that does not change it.
@@ -31,8 +34,9 @@ pub(super) type Case = (String, String);
 
 /// How a programming language spells a model's expressions, over cells that have been read.
 pub(super) trait Language {
-    /// The functions for eˣ, for a number's size, and for rounding down and up.
+    /// The functions for eˣ and its inverse, for a number's size, and for rounding down and up.
     const EXP: &str;
+    const LN: &str;
     const ABS: &str;
     const FLOOR: &str;
     const CEIL: &str;
@@ -103,8 +107,19 @@ pub(super) trait Language {
                 empty,
             } => {
                 let curve = curves.iter().find(|(gainer, _)| *gainer == total);
-                let (mut cases, last) = match curve {
-                    Some((_, curve)) => self.stretches(*column, curve),
+                let (mut cases, last) = match curve.map(|(_, curve)| (curve, curve.slope())) {
+                    Some((curve, None)) => self.stretches(*column, curve),
+                    Some((curve, Some(slope))) if curve.corners().is_empty() => {
+                        self.slope(*column, slope)
+                    }
+                    Some((curve, Some(slope))) => {
+                        let parts = [self.stretches(*column, curve), self.slope(*column, slope)];
+                        let parts = parts.map(|(cases, last)| match cases.is_empty() {
+                            true => last,
+                            false => Self::choose(cases, last),
+                        });
+                        (Vec::new(), format!("({})", parts.join(" + ")))
+                    }
                     None => (Vec::new(), Self::number(0.0)),
                 };
                 if own(empty) != last {
@@ -122,6 +137,22 @@ pub(super) trait Language {
             Some(when) => Self::choose(vec![(self.formula(when), points)], Self::number(0.0)),
             None => points,
         })
+    }
+
+    /// A case for the numbers below a slope and for those on it, and the points beyond.
+    fn slope(&self, column: usize, slope: Slope) -> (Vec<Case>, String) {
+        let (cell, origin) = (self.cell(column), Self::number(slope.origin));
+        let steps = match slope.per {
+            Per::Units(per) => format!("({cell} - {origin}) / {}", Self::number(per)),
+            Per::Doubling => format!("{}({cell} / {origin}) / {}", Self::LN, Self::number(LN_2)),
+        };
+        let up_to = |end: f64| self.compare(column, Threshold::of(end), false);
+        let [first, last] = [slope.low, slope.high].map(|end| Self::number(slope.at(end) + 0.0));
+        let line = format!("{} * ({steps})", Self::number(slope.points));
+        (
+            vec![(up_to(slope.low), first), (up_to(slope.high), line)],
+            last,
+        )
     }
 
     /// A case for each stretch of a curve, from left to right, and the points beyond the last.

@@ -11,6 +11,7 @@ use crate::logic::model::card::{Choice, Link, Odds, Points, Scorecard, Shape, Te
 use crate::logic::model::curve::Curve;
 use crate::logic::model::description::Body;
 use crate::logic::model::formula::{Name, Parsed};
+use crate::logic::model::slope::{Per, Slope};
 
 /// The scorecard, unless the text goes on as a formula does.
 pub(super) fn read(reader: &mut Reader<'_>) -> Parsed<Option<Body>> {
@@ -154,6 +155,8 @@ struct Entries {
     /// The upper end of each band, and its points. The last ends at infinity.
     bands: Vec<(f64, Points)>,
     corners: Vec<(f64, Points)>,
+    /// By their totals.
+    slopes: BTreeMap<usize, Slope>,
 }
 
 impl Card<'_, '_> {
@@ -205,7 +208,8 @@ impl Card<'_, '_> {
             }
         } else {
             let Some(curves) = curves(entries) else {
-                return at.fail("the numbers of this column are too far apart");
+                return at.fail("the numbers of this column are too far apart, or an `each` entry starts outside its \
+ ends, or its step or the low end of its doublings is not positive");
             };
             Shape::Curves {
                 column,
@@ -236,6 +240,12 @@ impl Card<'_, '_> {
                 .others
                 .replace(nonzero(self.its_points()?))
                 .is_none()
+        } else if starts("each")
+            || ["yes ( 1 )", "no ( 0 )"]
+                .iter()
+                .any(|own| { at }.keyword(own))
+        {
+            self.slope_entry(name, entries)?
         } else if [
             "up to",
             "less than",
@@ -280,6 +290,52 @@ impl Card<'_, '_> {
         Ok(())
     }
 
+    /// `each 10 from 100 (within 21 to 640): +3`, the same for each `doubling`, or `yes (1): +3`.
+    /// Returns whether its totals had no slope yet.
+    fn slope_entry(&mut self, name: &Name<'_>, entries: &mut Entries) -> Parsed<bool> {
+        let scan = &mut self.reader.parser.scan;
+        let unit = if scan.keyword("each") {
+            let per = match scan.keyword("doubling") {
+                true => Per::Doubling,
+                false => Per::Units(scan.number()?),
+            };
+            let mut number_after = |phrase: &str| {
+                self.reader.parser.scan.expect(phrase)?;
+                self.number(name, entries)
+            };
+            let slope = Slope {
+                per,
+                origin: number_after("from")?,
+                low: number_after("( within")?,
+                high: number_after("to")?,
+                points: 1.0,
+            };
+            self.reader.parser.scan.expect(")")?;
+            slope
+        } else {
+            let yes = scan.keyword("yes ( 1 )") || !scan.keyword("no ( 0 )");
+            self.settle(entries, |card| card.reader.parser.number_field(name))?;
+            Slope::flag(yes, 1.0)
+        };
+        Ok(nonzero(self.its_points()?)
+            .into_iter()
+            .all(|(total, points)| {
+                let points = points * unit.points;
+                entries
+                    .slopes
+                    .insert(total, Slope { points, ..unit })
+                    .is_none()
+            }))
+    }
+
+    /// One of the column's numbers.
+    fn number(&mut self, name: &Name<'_>, entries: &mut Entries) -> Parsed<f64> {
+        let value = self.reader.parser.value()?;
+        let (column, number) = self.reader.parser.number_of(name, &value)?;
+        self.settle(entries, |_| Ok(column))?;
+        Ok(number)
+    }
+
     fn number_entry(&mut self, name: &Name<'_>, entries: &mut Entries) -> Parsed<()> {
         let scan = &mut self.reader.parser.scan;
         let at = *scan;
@@ -299,9 +355,7 @@ impl Card<'_, '_> {
         } else {
             let (is_corner, is_less) = (scan.keyword("at"), scan.keyword("less than"));
             scan.keyword("up to");
-            let value = self.reader.parser.value()?;
-            let (column, number) = self.reader.parser.number_of(name, &value)?;
-            self.settle(entries, |_| Ok(column))?;
+            let number = self.number(name, entries)?;
             (is_corner, if is_less { number.next_down() } else { number })
         };
         let (own, other) = match is_corner {
@@ -342,6 +396,10 @@ fn curves(entries: Entries) -> Option<Vec<(usize, Curve)>> {
         }
     }
     corners.retain(|_, own| own.iter().any(|corner| corner.1 != 0.0));
-    let curve = |(total, corners)| Some((total, Curve::new(corners)?));
+    for &total in entries.slopes.keys() {
+        corners.entry(total).or_default();
+    }
+    let slope = |total: usize| entries.slopes.get(&total).copied();
+    let curve = |(total, corners)| Some((total, Curve::sloped(corners, slope(total))?));
     corners.into_iter().map(curve).collect()
 }

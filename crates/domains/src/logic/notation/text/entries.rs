@@ -4,6 +4,7 @@ use crate::logic::model::card::{Choice, Points, Shape};
 use crate::logic::model::curve::Curve;
 use crate::logic::model::description::Model;
 use crate::logic::model::formula::{Threshold, Vocabulary, members};
+use crate::logic::model::slope::{Per, Slope};
 use crate::logic::{Decimal, Word};
 
 /// The cells that an entry speaks of.
@@ -23,6 +24,10 @@ pub(in crate::logic) enum Label<'a> {
     At(f64),
     /// The corner that follows the previous one after a step.
     JustAbove,
+    /// Each step of a slope, whose own points are left out.
+    Each(Slope),
+    /// The 1 of a flag, or else its 0.
+    Flag(bool),
 }
 
 /// Cells and their points. At a corner a zero is an entry, and a total without one has no corner
@@ -49,14 +54,25 @@ impl Label<'_> {
             Self::AnyNumber => "any number".into(),
             Self::At(number) => format!("at {}", vocabulary.value(column, number)),
             Self::JustAbove => "just above".into(),
+            Self::Each(slope) => {
+                let [origin, low, high] =
+                    [slope.origin, slope.low, slope.high].map(|own| vocabulary.value(column, own));
+                let per = match slope.per {
+                    Per::Units(per) => Decimal(per).to_string(),
+                    Per::Doubling => "doubling".into(),
+                };
+                format!("each {per} from {origin} (within {low} to {high})")
+            }
+            Self::Flag(yes) => if yes { "yes (1)" } else { "no (0)" }.into(),
         }
     }
 
-    /// The thresholds, corners and categories that it names.
+    /// The thresholds, corners and categories that it names. The ends of a slope say only what
+    /// was seen, as the range of the predictions does.
     fn size(self) -> usize {
         match self {
             Self::Texts(texts) => texts.len(),
-            Self::Empty | Self::UpTo(_) | Self::At(_) => 1,
+            Self::Empty | Self::UpTo(_) | Self::At(_) | Self::Each(_) | Self::Flag(_) => 1,
             _ => 0,
         }
     }
@@ -87,15 +103,42 @@ pub(in crate::logic) fn entries<'a>(
             column,
             curves,
             empty,
-        } if curves.iter().all(|own| own.1.is_steps()) => (steps(curves), column, empty),
-        Shape::Curves {
-            column,
-            curves,
-            empty,
-        } => (corners(curves), column, empty),
+        } => {
+            let mut entries = slopes(curves);
+            if !curves.iter().all(|own| own.1.is_steps()) {
+                entries.extend(corners(curves));
+            } else if entries.is_empty() || curves.iter().any(|own| !own.1.corners().is_empty()) {
+                entries.extend(steps(curves));
+            }
+            (entries, column, empty)
+        }
     };
     if !empty.is_empty() || vocabulary.has_empty(*column) {
         entries.push((Label::Empty, empty.clone()));
+    }
+    entries
+}
+
+fn slopes<'a>(curves: &[(usize, Curve)]) -> Vec<Entry<'a>> {
+    let mut entries: Vec<Entry<'a>> = Vec::new();
+    for (total, slope) in curves
+        .iter()
+        .filter_map(|own| Some((own.0, own.1.slope()?)))
+    {
+        let (label, points) = match slope.as_flag() {
+            Some((yes, points)) => (Label::Flag(yes), points),
+            None => (
+                Label::Each(Slope {
+                    points: 0.0,
+                    ..slope
+                }),
+                slope.points,
+            ),
+        };
+        match entries.iter_mut().find(|entry| entry.0 == label) {
+            Some(entry) => entry.1.push((total, points)),
+            None => entries.push((label, vec![(total, points)])),
+        }
     }
     entries
 }

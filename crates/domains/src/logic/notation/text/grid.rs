@@ -61,7 +61,7 @@ impl Layout {
             .max()
             .unwrap_or(0)
             .min(spare)
-            .min(indent + 2 * LEAST_LABEL);
+            .min(indent + 3 * LEAST_LABEL);
         let grid = Grid {
             indent,
             left,

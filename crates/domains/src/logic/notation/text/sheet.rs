@@ -1,6 +1,6 @@
 //! A scorecard as cells of text, for a terminal, a page or a notebook to lay out.
 
-use super::entries::{Entry, entries, signed};
+use super::entries::{Entry, Label, entries, signed};
 use super::target::Spelling;
 use crate::logic::model::card::{Choice, Scorecard, Shape, points_of};
 use crate::logic::model::description::Model;
@@ -93,7 +93,11 @@ impl Model {
             heading,
             classes,
             parts: start.into_iter().chain(parts).collect(),
-            notes: self.notes(card),
+            notes: self
+                .slope_note()
+                .into_iter()
+                .chain(self.notes(card))
+                .collect(),
         }
     }
 
@@ -110,7 +114,8 @@ impl Model {
                         let own = points.iter().find(|own| own.0 == total);
                         (total, own.map_or(THROUGH.into(), |own| signed(own.1)))
                     };
-                    curves.iter().map(|(total, _)| cell(*total)).collect()
+                    let bent = curves.iter().filter(|own| !own.1.corners().is_empty());
+                    bent.map(|(total, _)| cell(*total)).collect()
                 }
                 _ => points
                     .iter()
@@ -127,6 +132,16 @@ impl Model {
             title: format!("{lead}{}", self.rule_text(index)),
             rows: entries(shape, vocabulary).into_iter().map(row).collect(),
         }
+    }
+
+    fn slope_note(&self) -> Option<String> {
+        let mut all = self
+            .shapes()
+            .flat_map(|shape| entries(shape, self.vocabulary()));
+        let note = "\"Each\" counts steps and parts of steps, down as well as up, and stops at the ends \
+                    in brackets.";
+        all.any(|entry| matches!(entry.0, Label::Each(_)))
+            .then(|| note.into())
     }
 
     fn notes(&self, card: &Scorecard) -> Vec<String> {

@@ -3,13 +3,16 @@
 use mdl_select::rules::{self, Effects, Feature};
 
 use crate::logic::learn::search::layout::Plan;
+use crate::logic::model::slope::{Per, Slope};
 use crate::logic::model::{power_below, to_step};
 use crate::logic::{
-    Amounts, Body, Choice, Model, Odds, Rule, RuleList, Scorecard, Shape, Term, Verdict,
+    Amounts, Body, Choice, Model, Odds, Rule, RuleList, Shape, Term, Typical, Verdict,
 };
 
 /// Points are rounded to at most this share of σ, so that all their rounding adds little to it.
 const STEP_PER_DEVIATION: f64 = 1.0 / 16.0;
+/// Rounding a slope moves its furthest end by at most about this many of those steps.
+const SLOPE_STEPS: f64 = 4.0;
 /// The coarsest step of effects that multiply: one in a hundred.
 const COARSEST_SHARE: f64 = 0.01;
 
@@ -97,52 +100,61 @@ impl Plan {
                 None => groups.push((within, vec![line])),
             }
         }
-        let by_column = |lines| {
-            self.scorecard(self.tally(rules::Scorecard {
-                base: vec![0.0],
-                lines,
-                ..card.clone()
-            }))
+        let by_column = |lines, typical: &[Typical]| {
+            let (base, card) = (vec![0.0], card.clone());
+            self.scorecard_from(
+                self.tally(rules::Scorecard {
+                    base,
+                    lines,
+                    ..card
+                }),
+                typical,
+            )
         };
-        // A card of one total has what a typical row gains as its cut-off, with the sign turned.
-        let typical = |card: &Scorecard| -card.odds.even[0];
-        let mut whole = by_column(groups.remove(0).1);
+        let mut whole = by_column(groups.remove(0).1, &self.typical);
         whole.terms.extend(conjunctions);
-        for (when, mut lines) in groups {
+        // Within a condition a ramp counts from its low end, where it gives what other rows get.
+        let lowest = vec![Typical::Number(f64::MIN); self.typical.len()];
+        for (when, lines) in groups {
             let when = when.map(|when| self.formula(&when).plain(&self.with_empty()));
-            let column = |line: &rules::Line| line.feature.ramp().map(|ramp| ramp.attribute);
-            lines.sort_by_key(column);
-            for own in lines.chunk_by(|a, b| column(a) == column(b)) {
-                let part = by_column(own.to_vec());
-                for mut term in part.terms.clone() {
-                    term.shape.map_points(|points| points + typical(&part));
-                    if let Shape::Curves { column, empty, .. } = &mut term.shape
-                        && !self.with_empty().contains(column)
-                    {
-                        // Such a cell is not spoken of, as on the other lines.
-                        empty.clear();
-                    }
-                    term.when.clone_from(&when);
-                    whole.terms.push(term);
-                }
+            for Term { shape, .. } in by_column(lines, &lowest).terms {
+                let when = when.clone();
+                whole.terms.push(Term { when, shape });
             }
         }
-        let start = start + typical(&whole) / steps_per_point;
-        let round = |steps: f64| match loss.effects() {
-            Effects::Add => to_step(steps * step, step),
+        // A card of one total has what a typical row gains as its cut-off, with the sign turned.
+        let start = start - whole.odds.even[0] / steps_per_point;
+        let round = |points: f64, step: f64| match loss.effects() {
+            Effects::Add => to_step(points, step),
             Effects::Multiply => {
-                let factor = (steps * step).exp();
-                to_step(
-                    factor - 1.0,
-                    power_below(2.0 * step * factor).min(COARSEST_SHARE),
-                )
-                .ln_1p()
+                let step = power_below(2.0 * step * points.exp()).min(COARSEST_SHARE);
+                to_step(points.exp_m1(), step).ln_1p()
             }
         };
-        whole
-            .terms
-            .iter_mut()
-            .for_each(|term| term.shape.map_points(round));
+        let round_slope = |slope: Slope| {
+            if let Some((yes, steps)) = slope.as_flag() {
+                return Slope::flag(yes, round(steps * step, step));
+            }
+            let mut slope = Slope {
+                points: slope.points * step,
+                ..slope
+            };
+            // An amount is plainest for each single unit, as a price is.
+            if let (Effects::Add, Per::Units(per)) = (loss.effects(), slope.per)
+                && (1.0..100.0 * slope.points.abs()).contains(&per)
+            {
+                (slope.per, slope.points) = (Per::Units(1.0), slope.points / per);
+            }
+            let finest = power_below(step * (SLOPE_STEPS / slope.reach()).min(1.0));
+            Slope {
+                points: round(slope.points, finest),
+                ..slope
+            }
+        };
+        whole.terms.iter_mut().for_each(|term| {
+            term.shape
+                .map_points(|steps| round(steps * step, step), round_slope)
+        });
         if whole.terms.is_empty() {
             return bare(vec![start]);
         }

@@ -71,6 +71,7 @@ fn numbers(numbers: impl IntoIterator<Item = f64>) -> String {
 
 impl Language for Python<'_> {
     const EXP: &'static str = "math.exp";
+    const LN: &'static str = "math.log";
     const ABS: &'static str = "abs";
     const FLOOR: &'static str = "math.floor";
     const CEIL: &'static str = "math.ceil";

@@ -23,6 +23,7 @@ struct Sql<'a> {
 
 impl Language for Sql<'_> {
     const EXP: &'static str = "EXP";
+    const LN: &'static str = "LN";
     const ABS: &'static str = "ABS";
     const FLOOR: &'static str = "FLOOR";
     const CEIL: &'static str = "CEIL";
