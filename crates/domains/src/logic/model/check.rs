@@ -7,6 +7,7 @@ use super::card::{Choice, Points, Scorecard, Shape};
 use super::description::{Body, Model};
 use super::list::Verdict;
 use super::target::Target;
+use crate::logic::data::table::words::Role;
 use crate::logic::{Field, Formula, Kind, Reading, Test};
 
 /// Far above any real total of points, and far enough below infinity to add up safely.
@@ -161,6 +162,14 @@ impl Model {
                     cut.is_finite() && self.has(column, Kind::Numeric)
                 }
                 Test::In(texts) => !texts.is_empty() && self.has(column, Kind::Categorical),
+                Test::Has(phrase) => {
+                    self.fields
+                        .get(column)
+                        .is_some_and(|it| it.reading == Reading::Words)
+                        && phrase.split(' ').all(|word| {
+                            !word.is_empty() && word.chars().all(|c| Role::of(c) != Role::Gap)
+                        })
+                }
                 Test::Missing => column < self.fields.len(),
             }
         });
@@ -168,7 +177,8 @@ impl Model {
     }
 
     fn has(&self, column: usize, kind: Kind) -> bool {
-        (self.fields.get(column)).is_some_and(|field| field.kind == kind)
+        (self.fields.get(column))
+            .is_some_and(|field| field.kind == kind && field.reading != Reading::Words)
     }
 
     fn check_scorecard(&self, card: &Scorecard) -> Checked {

@@ -10,7 +10,7 @@ use super::card::{Choice, Scorecard, Shape};
 use super::list::{RuleList, Verdict};
 use super::target::Target;
 use crate::logic::model::formula::Vocabulary;
-use crate::logic::{Field, Formula, Kind, Test};
+use crate::logic::{Field, Formula, Kind, Reading, Test};
 
 /// A description that predicts one column of a table from the others.
 ///
@@ -287,14 +287,14 @@ impl Model {
         let mut named = HashMap::<_, Vec<_>>::new();
         self.for_each_text(|column, text| {
             let field = &self.fields[column];
-            if field.reading.function().is_none() {
+            if field.reading.function().is_none() && field.reading != Reading::Words {
                 named.entry(field.name.as_str()).or_default().push(text);
             }
         });
         named
     }
 
-    /// Visits each category that the rules name, with its field.
+    /// Visits each category or phrase that the rules name, with its field.
     pub(in crate::logic) fn for_each_text<'a>(&'a self, mut visit: impl FnMut(usize, &'a str)) {
         for shape in self.shapes() {
             if let Shape::Categories { column, groups, .. } = shape {
@@ -304,9 +304,12 @@ impl Model {
         }
         for formula in self.all_formulas() {
             formula.for_each_test(&mut |column, test| {
-                if let Test::In(texts) = test {
-                    texts.iter().for_each(|text| visit(column, text));
-                }
+                let texts = match test {
+                    Test::In(texts) => &texts[..],
+                    Test::Has(phrase) => std::slice::from_ref(phrase),
+                    _ => &[],
+                };
+                texts.iter().for_each(|text| visit(column, text));
             });
         }
     }

@@ -8,7 +8,7 @@ use super::card::{Choice, Link, Odds, Points, Scorecard, Shape, Term, points_of}
 use super::curve::{Curve, Ramp};
 use super::slope::{Per, Slope};
 use super::typical::Typical;
-use crate::logic::{Cell, Field, Formula, Kind, Test};
+use crate::logic::{Cell, Field, Formula, Kind, Reading, Test};
 
 /// A number read from a row.
 #[derive(Clone, Debug, PartialEq)]
@@ -124,7 +124,10 @@ impl Tally {
         for line in &tally.lines {
             let column = match &line.0 {
                 Descriptor::Ramp { column, .. } | Descriptor::Slope { column, .. } => *column,
-                Descriptor::When(when) => match when.column() {
+                Descriptor::When(when) => match when
+                    .column()
+                    .filter(|&it| facts.fields[it].reading != Reading::Words)
+                {
                     Some(column) => column,
                     None => {
                         conjunctions.push(conjunction(when, &line.1, facts, &mut tally.base));
@@ -209,7 +212,7 @@ impl Tally {
     }
 }
 
-/// The term of a formula over several columns. One that holds for a typical row is turned round.
+/// The term of a formula over several columns, or over words. One that holds for a typical row is turned round.
 fn conjunction(when: &Formula, points: &Points, facts: &Facts<'_>, base: &mut [f64]) -> Term {
     let is_typical = when.holds_for(&|column| facts.typical[column].cell());
     let (mut when, mut points) = (when.clone(), points.clone());

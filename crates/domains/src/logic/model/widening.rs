@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::description::Model;
 use super::target::Target;
-use crate::logic::{Field, Formula};
+use crate::logic::{Field, Formula, Reading};
 
 /// Where a formula holds, both margins of an amount are multiplied by a factor.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -54,7 +54,10 @@ impl Model {
     /// Its own place for a `column` of `other`. A column that is `used` already is read as it was.
     fn adopt(&mut self, other: &Self, column: usize, used: &[usize]) -> usize {
         let field = &other.fields[column];
-        let is_alike = |own: &Field| own.kind == field.kind && own.label() == field.label();
+        let is_alike = |own: &Field| {
+            let are_words = [own, field].map(|it| it.reading == Reading::Words);
+            own.kind == field.kind && own.label() == field.label() && are_words[0] == are_words[1]
+        };
         let known = (used
             .iter()
             .copied()

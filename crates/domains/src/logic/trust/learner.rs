@@ -55,6 +55,9 @@ impl<'a> Learner<'a> {
         let mut settings = settings.with_event_of(dataset.labels());
         let mut guidance = dataset.units().survey().guidance.clone();
         offsets::prepare(&mut settings, &mut guidance);
+        let (units, rows) = (dataset.units(), 0..dataset.table().rows());
+        guidance.keyed_units =
+            (!guidance.keys.is_empty()).then(|| rows.map(|row| units.of(row)).collect());
         Self {
             dataset,
             settings,

@@ -207,6 +207,10 @@ pub enum Meaning {
     Undeclared,
     /// Categories whose levels are in order, from the least.
     Ordered,
+    /// Categories that are taken whole, however long they are.
+    Labels,
+    /// Free text or lists, which are read for their words.
+    Words,
     /// Dates or moments, in seconds since 1970 on the wall clock.
     Time,
     /// Times of day, in seconds since midnight.
@@ -308,7 +312,9 @@ impl Table {
     fn set_meaning(&mut self, column: usize, meaning: Meaning) {
         let kind = self.columns[column].values.kind();
         let fits = match kind {
-            Kind::Numeric => meaning != Meaning::Ordered,
+            Kind::Numeric => {
+                !matches!(meaning, Meaning::Ordered | Meaning::Labels | Meaning::Words)
+            }
             Kind::Categorical => !meaning.is_temporal(),
         };
         assert!(

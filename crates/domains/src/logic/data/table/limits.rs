@@ -25,3 +25,8 @@ pub(super) const CODE_ROWS: usize = 3;
 pub(super) const CODE_OTHERS: usize = 6;
 /// A number is far if the gap to the others is so many times their whole range.
 pub(super) const FAR: f64 = 3.0;
+
+// Threads.
+
+/// The fewest texts whose words one thread looks through. Fewer would not pay for waking it.
+pub(super) const TEXTS_A_TASK: usize = 2000;

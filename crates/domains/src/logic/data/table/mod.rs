@@ -8,6 +8,7 @@ mod rarity;
 mod reading;
 pub mod spelling;
 pub mod time;
+pub(in crate::logic) mod words;
 
 pub use columns::{Categories, Cell, Column, Kind, Meaning, Table, TableError, Values};
 pub(in crate::logic) use far_codes::far_codes;

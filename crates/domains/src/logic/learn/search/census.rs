@@ -9,10 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::error::LearnError;
 use super::labels::{Labels, class_order};
 use super::settings::{ClassWeights, Settings};
+use super::tuning::REPORTED_LEVELS;
 use crate::logic::{Categories, Field, Meaning, Model, Reading, Table, Values, spelling};
-
-/// A partition reports only this many of a column's commonest texts.
-const REPORTED_LEVELS: usize = 20_000;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Census {

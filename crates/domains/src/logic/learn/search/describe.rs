@@ -91,6 +91,17 @@ impl Plan {
         let test = match literal.test {
             rules::Test::Above(cut) => is(Test::Above(cut.value)),
             rules::Test::AtMost(cut) => is(Test::AtMost(cut.value)),
+            rules::Test::In(set) if self.phrase_bits.contains_key(column) => {
+                let has = match &texts[0] {
+                    no_words if no_words.is_empty() => is(Test::Missing),
+                    phrase => is(Test::Has(phrase.clone())),
+                };
+                if rules::Test::levels(set).eq([1]) {
+                    has
+                } else {
+                    !has
+                }
+            }
             rules::Test::In(set) => {
                 let group = |level: usize| match self.layout.lookups.get(column) {
                     Some(lookup) => &lookup.groups[&texts[level]][..],
@@ -128,15 +139,17 @@ impl Plan {
         Formula::And(literals.collect()).simplified()
     }
 
-    /// The length of a rule's formula, with each lookup that it needs.
+    /// The length of a rule's formula, with each lookup that it needs and the choice of its phrases.
     pub(super) fn bits(&self, when: &Conjunction) -> Bits {
         let field = |literal: &Literal| self.layout.sources[literal.attribute].0;
         let fields: BTreeSet<usize> = when.literals().iter().map(field).collect();
         let lookups = fields
             .iter()
             .filter_map(|field| self.layout.lookups.get(field));
+        let phrases =
+            (when.literals().iter()).filter_map(|literal| self.phrase_bits.get(&field(literal)));
         self.space.conjunction_bits(when)
-            + Bits::saturating(lookups.map(|lookup| lookup.bits).sum())
+            + Bits::saturating(lookups.map(|lookup| &lookup.bits).chain(phrases).sum())
     }
 
     fn rule_list(&self, list: rules::RuleList) -> RuleList {

@@ -13,14 +13,11 @@ use super::Counting;
 use super::census::{Census, ColumnTotal, Counter};
 use super::lookup::Lookup;
 use super::readings::{self, Offer};
-use super::{Guidance, LearnError};
+use super::tuning::{AMOUNT_PARTS, IDENTIFIER_ROWS, NAMED_LEVELS};
+use super::{Guidance, LearnError, sorted};
 use crate::logic::data::table::Rarity;
-use crate::logic::{Field, Kind, Meaning, Reading, Table, Typical, Values};
-
-/// Outside a lookup, rules name only this many of a column's commonest texts.
-pub(super) const NAMED_LEVELS: usize = 32 * MAX_LEVELS;
-/// In fewer rows than this, values that all differ prove nothing.
-const IDENTIFIER_ROWS: u64 = 10;
+use crate::logic::data::table::words::find_all;
+use crate::logic::{Categories, Field, Kind, Meaning, Reading, Table, Typical, Values};
 
 /// A column that the search did not use.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -136,6 +133,7 @@ impl Levels {
         let levels = |(field, named): &(usize, Vec<String>)| match made.cells(layout, table, *field)
         {
             Values::Numeric(_) => Vec::new(),
+            _ if layout.fields[*field].1.reading == Reading::Words => Vec::new(),
             Values::Categorical(cells) => {
                 // Another partition may have had the commoner spelling.
                 let (reading, is_part) = (
@@ -160,7 +158,37 @@ impl Levels {
             }
         };
         made.levels = layout.sources.iter().map(levels).collect();
+        for (field, (_, read)) in layout.fields.iter().enumerate() {
+            if read.reading == Reading::Words {
+                made.find_phrases(layout, table, field);
+            }
+        }
         made
+    }
+
+    /// Gives the attributes of a free text their levels: 1 for the texts that have the phrase. Empty
+    /// cells get a code of their own, and have only the phrase with no words.
+    fn find_phrases(&mut self, layout: &Layout, table: &Table, field: usize) {
+        let Values::Categorical(texts) = self.cells(layout, table, field) else {
+            return;
+        };
+        let own = (layout.sources.iter().enumerate()).filter(|(_, source)| source.0 == field);
+        let (places, phrases): (Vec<usize>, Vec<&str>) =
+            own.map(|(at, source)| (at, &*source.1[0])).unzip();
+        let (found, empty) = (find_all(texts, &phrases), texts.levels.len());
+        let codes = texts
+            .codes
+            .iter()
+            .map(|&code| code.min(empty as u32))
+            .collect();
+        for ((place, phrase), found) in places.into_iter().zip(phrases).zip(found) {
+            let mut levels = vec![0; empty + 1];
+            found.into_iter().for_each(|code| levels[code as usize] = 1);
+            levels[empty] = phrase.is_empty().into();
+            self.levels[place] = levels;
+        }
+        let levels = Vec::new();
+        self.derived[field] = Some(Values::Categorical(Categories { levels, codes }));
     }
 
     fn cells<'a>(&'a self, layout: &Layout, table: &'a Table, field: usize) -> &'a Values {
@@ -200,6 +228,14 @@ pub(in crate::logic) struct Plan {
     /// By their fields.
     pub crowded: BTreeMap<usize, Crowded>,
     pub class_rows: Vec<u64>,
+    /// The design effect of each attribute.
+    pub effects: Vec<f64>,
+    /// The fields of free text, with their design effects.
+    pub free_texts: Vec<(usize, f64)>,
+    /// For each of those, the further bits of naming one of its phrases.
+    pub phrase_bits: BTreeMap<usize, f64>,
+    /// The numbers that cut amounts into parts of one size. Classes have none.
+    pub cuts: Vec<f64>,
 }
 
 impl Plan {
@@ -220,6 +256,10 @@ impl Plan {
             partition_rows,
         } = census;
         let sample = samples.pop().unwrap_or_default();
+        let in_order = sorted(sample.iter().copied());
+        let cuts =
+            (1..AMOUNT_PARTS).filter_map(|part| in_order.get(part * in_order.len() / AMOUNT_PARTS));
+        let cuts = cuts.copied().collect();
         let coding = match amounts {
             None => Coding::Classes(rules::Classes::new(classes.len())),
             Some(_) if let Some(counting) = &guidance.amounts.counting => {
@@ -245,6 +285,7 @@ impl Plan {
             }
             let texts = total.levels.keys().map(String::as_str);
             let field = match field.kind {
+                Kind::Categorical if total.is_free_text() => field.read_as(Reading::Words),
                 Kind::Categorical => field.read_as(Reading::of_texts(texts)),
                 Kind::Numeric => field,
             };
@@ -265,13 +306,14 @@ impl Plan {
             sources,
             effects,
             crowded,
+            free_texts,
         } = chosen;
         let fields: Vec<Field> = placed.iter().map(|(_, field)| field.clone()).collect();
         let mut columns = HashMap::new();
         let column =
             |&(field, _): &(usize, _)| *columns.entry(fields[field].label()).or_insert(field);
         let space = Space::new(attributes)
-            .with_design_effects(effects)
+            .with_design_effects(effects.clone())
             .with_columns(sources.iter().map(column).collect());
         let (classes, class_rows) = classes
             .into_iter()
@@ -296,6 +338,10 @@ impl Plan {
             left_out,
             crowded,
             class_rows,
+            effects,
+            free_texts,
+            phrase_bits: BTreeMap::new(),
+            cuts,
         })
     }
 }
@@ -310,6 +356,7 @@ struct Chosen {
     sources: Vec<(usize, Vec<String>)>,
     effects: Vec<f64>,
     crowded: BTreeMap<usize, Crowded>,
+    free_texts: Vec<(usize, f64)>,
 }
 
 impl Chosen {
@@ -325,6 +372,11 @@ impl Chosen {
         for (column, offer) in columns.iter_mut().enumerate() {
             let name = &offer.field.name;
             if guidance.ignored.contains(name) {
+                self.add(column, offer, Vec::new());
+                continue;
+            }
+            if offer.field.reading == Reading::Words {
+                self.free_texts.push((self.fields.len(), offer.effect));
                 self.add(column, offer, Vec::new());
                 continue;
             }
@@ -385,6 +437,7 @@ impl Chosen {
         }
         let typical = match made.first() {
             Some((Attribute::Ordered(ordered), _)) => Typical::Number(ordered.typical()),
+            _ if offer.field.reading == Reading::Words => Typical::Text(String::new()),
             _ => Typical::of(&offer.sample, &offer.total.levels),
         };
         for (attribute, levels) in made {

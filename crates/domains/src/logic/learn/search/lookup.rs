@@ -10,13 +10,12 @@ use mdl_select::code;
 use mdl_select::rules::Label;
 use serde::{Deserialize, Serialize};
 
+use super::tuning::TEXTS_A_RANGE;
 use crate::logic::data::table::Rarity;
 use crate::logic::{Model, Values};
 
 /// A lookup names at most this many texts, the commonest, so that a model can name each twice.
 const MOST_TEXTS: usize = Model::MAX_CONDITIONS / 2;
-/// A cut costs about as much as naming the classes of this many texts.
-const TEXTS_A_RANGE: usize = 10;
 
 /// The labels of the texts of a field. It adds up over partitions.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -13,11 +13,13 @@ mod learned;
 mod lookup;
 mod narrow;
 mod partition;
+mod phrases;
 mod readings;
 mod remote;
 mod segen;
 mod settings;
 mod steering;
+mod tuning;
 
 use std::ops::ControlFlow;
 
@@ -64,7 +66,9 @@ pub(in crate::logic) fn search_rows(
         }
     };
     if settings.form != Form::Segen {
-        let plan = plan.narrowed(ask, settings.max_conditions, observer)?;
+        let plan =
+            plan.with_phrases(ask, guidance)?
+                .narrowed(ask, settings.max_conditions, observer)?;
         let (rows, settings) = (
             &mut Remote::new(&plan.layout, ask),
             steering::settings(&plan, settings, guidance)?,
@@ -101,7 +105,9 @@ pub(in crate::logic) fn search_partitions(
         return Err(LearnError::SegenNeedsPlainTable);
     }
     let unwatched = &mut |_| ControlFlow::Continue(());
-    let plan = plan(ask, settings, guidance)?.narrowed(ask, settings.max_conditions, unwatched)?;
+    let plan = plan(ask, settings, guidance)?
+        .with_phrases(ask, guidance)?
+        .narrowed(ask, settings.max_conditions, unwatched)?;
     let (rows, settings) = (
         &mut Remote::new(&plan.layout, ask),
         steering::settings(&plan, settings, guidance)?,

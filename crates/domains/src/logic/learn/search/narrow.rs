@@ -1,17 +1,73 @@
 //! Making a very large space smaller, with one look at the labels: many categories become a few
-//! groups, and of very many columns only the most telling stay. The search pays for both.
+//! groups, and of very many columns or phrases only the most telling stay. The search pays for each.
 
 use std::sync::Arc;
 
-use mdl_select::rules::{self, Attribute, MAX_LEVELS, Observer};
+use mdl_select::rules::{self, Attribute, MAX_LEVELS, Observer, Space};
 
 use super::error::LearnError;
-use super::layout::{NAMED_LEVELS, Plan};
+use super::layout::Plan;
 use super::lookup::Lookup;
 use super::partition::{Answer, Ask, Reply, Request};
+use super::phrases::Writers;
 use super::remote::{Asker, Remote};
+use super::settings::Guidance;
+use super::tuning::NAMED_LEVELS;
 
 impl Plan {
+    /// The plan with an attribute for each telling phrase of its free texts.
+    pub(super) fn with_phrases(
+        mut self,
+        ask: &mut Asker<'_>,
+        guidance: &Guidance,
+    ) -> Result<Self, LearnError> {
+        if self.free_texts.is_empty() {
+            return Ok(self);
+        }
+        let request = Request(Ask::Phrases {
+            layout: Arc::clone(&self.layout),
+            fields: self.free_texts.iter().map(|text| text.0).collect(),
+            cuts: self.cuts.clone(),
+            writers: Writers {
+                keys: guidance.keys.clone(),
+                of_rows: guidance.keyed_units.clone(),
+            },
+        });
+        let Answer(Reply::Phrases(counts)) = ask(&request).map_err(LearnError::Partitions)? else {
+            return Err(LearnError::mismatch());
+        };
+        drop(request);
+        let flag = Attribute::Nominal {
+            levels: 2,
+            has_other: false,
+            has_unknown: false,
+        };
+        let (layout, mut attributes) = (
+            Arc::make_mut(&mut self.layout),
+            self.space.attributes().to_vec(),
+        );
+        for (&(field, effect), counts) in self.free_texts.iter().zip(counts) {
+            let (phrases, offered) = counts.telling();
+            self.phrase_bits.insert(
+                field,
+                (offered.max(1) as f64 / phrases.len().max(1) as f64).log2(),
+            );
+            for phrase in phrases {
+                layout.sources.push((field, vec![phrase]));
+                attributes.push(flag.clone());
+                self.effects.push(effect);
+            }
+        }
+        self.space = Space::new(attributes).with_design_effects(self.effects.clone());
+        for (place, (field, _)) in layout.sources.iter().enumerate() {
+            if let Some(&bits) = self.phrase_bits.get(field) {
+                self.space.replace(place, flag.clone(), bits);
+            }
+        }
+        layout.binnings = self.space.binnings();
+        Ok(self)
+    }
+
     /// The plan for a search of at most `cap` conditions.
     pub(super) fn narrowed(
         mut self,
@@ -35,8 +91,8 @@ impl Plan {
     /// The lookups of the fields whose texts fill more than one attribute.
     fn lookups(&self, ask: &mut Asker<'_>) -> Result<Vec<(usize, Lookup)>, LearnError> {
         let sources = self.layout.sources.chunk_by(|a, b| a.0 == b.0);
-        let fields: Vec<usize> =
-            (sources.filter(|own| own.len() > 1).map(|own| own[0].0)).collect();
+        let fields = sources.filter(|own| own.len() > 1).map(|own| own[0].0);
+        let fields = Vec::from_iter(fields.filter(|field| !self.phrase_bits.contains_key(field)));
         if fields.is_empty() || self.layout.amounts().is_some() {
             return Ok(Vec::new());
         }

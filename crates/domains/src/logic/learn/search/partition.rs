@@ -19,10 +19,9 @@ use super::labels::Labels;
 use super::layout::Coding;
 use super::layout::{Layout, Levels};
 use super::lookup::Crosstab;
+use super::phrases::{PhraseCounts, Writers, writer};
+use super::tuning::{LEAST_WRITERS, PHRASED_ROWS, SAMPLED_ROWS};
 use crate::logic::{Model, Table, Values};
-
-/// Thresholds lie between the numbers of about this many rows, over all partitions.
-const SAMPLED_ROWS: u64 = 10_000;
 
 /// A question for every partition. A partition that was rebuilt can answer it too.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -39,6 +38,13 @@ pub(super) enum Ask {
     Crosstabs {
         layout: Arc<Layout>,
         fields: Vec<usize>,
+    },
+    /// The labels of the phrases in these fields. Amounts are told apart by the `cuts`.
+    Phrases {
+        layout: Arc<Layout>,
+        fields: Vec<usize>,
+        cuts: Vec<f64>,
+        writers: Writers,
     },
     /// A part of the search that needs some rows in one place.
     Errand {
@@ -73,6 +79,7 @@ pub(super) enum Reply {
     Census(Census),
     Numbers(Vec<Vec<f64>>),
     Crosstabs(Vec<Crosstab>),
+    Phrases(Vec<PhraseCounts>),
     Excerpt(rules::Table),
     Proposals(Vec<Proposal>),
     Draft(Box<Draft>),
@@ -141,6 +148,10 @@ impl Answer {
             {
                 (tables.iter_mut().zip(later)).for_each(|(table, later)| table.merge(later));
                 Reply::Crosstabs(tables)
+            }
+            (Reply::Phrases(mut all), Reply::Phrases(later)) if all.len() == later.len() => {
+                (all.iter_mut().zip(later)).for_each(|(counts, later)| counts.merge(later));
+                Reply::Phrases(all)
             }
             (Reply::Sums(sums), Reply::Sums(later)) => {
                 Reply::Sums(sums.plus(&later).ok_or_else(LearnError::mismatch)?)
@@ -291,6 +302,12 @@ impl<'a> Part<'a> {
                 };
                 Reply::Crosstabs(fields.iter().map(crosstab).collect())
             }
+            Ask::Phrases {
+                layout,
+                fields,
+                cuts,
+                writers,
+            } => Reply::Phrases(self.phrases(number, layout, fields, (cuts, writers))),
             Ask::Errand {
                 layout,
                 errand: Errand { thinning, .. },
@@ -299,7 +316,14 @@ impl<'a> Part<'a> {
             | Ask::Draft {
                 layout, thinning, ..
             } => {
-                let levels = Levels::new(layout, self.table);
+                let fresh;
+                let levels = match binned {
+                    Some(binned) if binned.layout == *layout => &binned.levels,
+                    _ => {
+                        fresh = Levels::new(layout, self.table);
+                        &fresh
+                    }
+                };
                 let values = levels.values(layout, self.table);
                 Reply::Excerpt(self.lend(number, layout, &values, |part| part.excerpt(*thinning)))
             }
@@ -326,6 +350,49 @@ impl<'a> Part<'a> {
                 }
             }
         })
+    }
+
+    fn phrases(
+        &self,
+        number: usize,
+        layout: &Layout,
+        fields: &[usize],
+        (cuts, writers): (&[f64], &Writers),
+    ) -> Vec<PhraseCounts> {
+        let (label, rows) = (self.labeller(layout), &layout.partition_rows);
+        let key = writers.keys.iter().find_map(|key| self.table.position(key));
+        // A trial fit on a sample has other rows.
+        let units = writers
+            .of_rows
+            .as_ref()
+            .filter(|units| units.len() == self.table.rows());
+        let about = |(row, _): (usize, _)| {
+            let label = label(row);
+            let class = match self.labels.amounts() {
+                Some(amounts) => cuts.partition_point(|&cut| cut < amounts[row]),
+                None => label.value as usize,
+            };
+            let named = key.and_then(|key| writer(self.table.cell(row, key)));
+            (
+                row,
+                (class, label.weight.into()),
+                units.map(|units| units[row].into()).or(named),
+            )
+        };
+        let thinning = Thinning::to(PHRASED_ROWS, rows.iter().sum());
+        let taken = thinning.of(self.rows.iter().zip(rows[..number].iter().sum()..));
+        let taken = Vec::from_iter(taken.map(about));
+        // Only a table in one place knows which phrases are rare.
+        let least = if rows.len() == 1 { LEAST_WRITERS } else { 1 };
+        let counts = |&field: &usize| {
+            let (column, field) = &layout.fields[field];
+            let texts = self.table.read_column(*column, field);
+            texts.map_or_else(
+                |_| PhraseCounts::default(),
+                |texts| PhraseCounts::of(&texts, &taken, least),
+            )
+        };
+        fields.iter().map(counts).collect()
     }
 
     fn numbers(&self, rows: &[usize]) -> Vec<Vec<f64>> {

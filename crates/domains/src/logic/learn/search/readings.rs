@@ -7,30 +7,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use mdl_select::rules::{MAX_LEVELS, Shape};
 
 use super::census::ColumnTotal;
+use super::tuning::{
+    LASTING_SHARE, LEAST_AMOUNTS, LEAST_CODES, LEAST_DAYS, ROWS_A_CODE, SAMPLED_ROWS,
+    UNNAMED_ATTRIBUTES, VARYING_EFFECT,
+};
 use super::{Guidance, quantile, sorted};
 use crate::logic::data::units::names::Named;
 use crate::logic::time::{DAY, HOUR};
 use crate::logic::{Cell, Field, Meaning, Reading, far_codes, spelling};
-
-/// A part of a date is offered if the dates span this many days. In less it does not come round
-/// again, and would only stand in for the date itself.
-const LEAST_DAYS: [f64; 5] = [13.0, 300.0, 56.0, 1.0, 1.0];
-/// A cut on the time leaves at least this share of the rows after it. Less follows a change sooner, and also a holiday.
-const LASTING_SHARE: f64 = 0.1;
-/// With fewer different whole numbers, a cut or two says all that a set of them could.
-const LEAST_CODES: usize = 5;
-/// Fewer different texts of digits are easily listed, and read better so.
-const LEAST_AMOUNTS: usize = 13;
-/// A column with a greater design effect stays fixed within units. Its numbers would name the units,
-/// so they are codes only if its name says so.
-const VARYING_EFFECT: f64 = 1.1;
-/// The independent rows that each whole number has on average, if it is a code.
-const ROWS_A_CODE: f64 = 8.0;
-/// The attributes that codes may add to a table where no name suggests codes. Each takes as long to
-/// search as a column does.
-const UNNAMED_ATTRIBUTES: usize = 8;
-/// The numbers that stand in for the rows of a column of texts.
-const SAMPLED: u64 = 10_000;
 
 /// A field, with what the census and the sample show of its values.
 pub(super) struct Offer {
@@ -128,7 +112,7 @@ impl Offer {
     /// A column of texts as the `number` of each.
     fn numbered(&self, reading: Reading, number: impl Fn(&str) -> Option<f64>) -> Self {
         let (mut sample, mut known) = (Vec::new(), self.total.known);
-        let thinning = known.div_ceil(SAMPLED);
+        let thinning = known.div_ceil(SAMPLED_ROWS);
         for (text, &rows) in &self.total.levels {
             match number(text) {
                 Some(number) => sample.extend((0..rows.div_ceil(thinning)).map(|_| number)),

@@ -1,5 +1,7 @@
 //! What a user may ask of the learner.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use crate::logic::data::clock::Clock;
@@ -76,6 +78,9 @@ pub(in crate::logic) struct Guidance {
     pub last_key: Option<String>,
     /// Columns that are no features, because they number the rows.
     pub serials: Vec<String>,
+    /// The unit of each row, where units have keys.
+    #[serde(skip)]
+    pub keyed_units: Option<Arc<[u32]>>,
     /// Columns that are no features, because the user said so.
     pub ignored: Vec<String>,
     /// Columns to use although they look like identifiers.

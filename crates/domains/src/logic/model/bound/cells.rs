@@ -3,7 +3,10 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use crate::logic::{Reading, Values};
+use mdl_select::RowSet;
+
+use crate::logic::data::table::words::find_all;
+use crate::logic::{Categories, Reading, Values};
 
 /// The place of an empty cell among a field's named texts.
 pub(super) const EMPTY: usize = 0;
@@ -43,6 +46,16 @@ impl<'a> Named<'a> {
         let places = [EMPTY].into_iter().chain(levels.iter().map(place));
         places.map(|place| place as u32).collect()
     }
+
+    /// For each place, the codes of the `texts` that have its phrase, each raised by one.
+    fn havers(&self, texts: &Categories) -> Vec<RowSet> {
+        let (phrases, places): (Vec<&str>, Vec<usize>) = self.0.iter().unzip();
+        let mut havers = vec![RowSet::empty(texts.levels.len() + 1); self.places()];
+        for (codes, place) in find_all(texts, &phrases).into_iter().zip(places) {
+            (codes.into_iter()).for_each(|code| havers[place].insert(code as usize + 1));
+        }
+        havers
+    }
 }
 
 /// The cells of a field. Those of the other kind are none, and so are both if it is not used.
@@ -52,13 +65,20 @@ pub(super) struct Cells<'a> {
     pub codes: Cow<'a, [u32]>,
     /// The place of each code among the named texts, where the missing code comes first.
     places: Vec<u32>,
+    /// Of a free text, the codes that have the phrase of each place, likewise.
+    havers: Vec<RowSet>,
 }
 
 impl<'a> Cells<'a> {
     pub fn new(values: Cow<'a, Values>, reading: &Reading, named: &Named<'_>) -> Self {
-        let places = match &*values {
-            Values::Numeric(_) => Vec::new(),
-            Values::Categorical(texts) => named.places_of(&texts.levels, reading),
+        let (places, havers) = match &*values {
+            Values::Numeric(_) => Default::default(),
+            Values::Categorical(texts) if *reading == Reading::Words => {
+                let mut places = vec![OTHER as u32; texts.levels.len() + 1];
+                places[0] = EMPTY as u32;
+                (places, named.havers(texts))
+            }
+            Values::Categorical(texts) => (named.places_of(&texts.levels, reading), Vec::new()),
         };
         let (numbers, codes) = match values {
             Cow::Borrowed(Values::Numeric(numbers)) => (numbers.into(), Cow::default()),
@@ -70,7 +90,14 @@ impl<'a> Cells<'a> {
             numbers,
             codes,
             places,
+            havers,
         }
+    }
+
+    /// Whether the text with this code has the phrase of this place.
+    #[inline]
+    pub fn has(&self, code: u32, place: usize) -> bool {
+        self.havers[place].contains(code.wrapping_add(1) as usize)
     }
 
     /// The place among the named texts of the cell with this code.

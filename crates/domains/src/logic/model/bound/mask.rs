@@ -21,6 +21,8 @@ pub(super) enum Mask {
     In(usize, Vec<bool>),
     /// A field that has too many places for that, and those that pass, in order.
     Among(usize, Vec<usize>),
+    /// A field, and the place of a phrase.
+    Has(usize, usize),
     Not(Box<Mask>),
     And(Vec<Mask>),
     Or(Vec<Mask>),
@@ -41,6 +43,7 @@ impl Mask {
                     Test::Missing if fields[column].kind == Kind::Numeric => {
                         return Self::NoNumber(column);
                     }
+                    Test::Has(phrase) => return Self::Has(column, named.place(phrase)),
                     Test::Missing => vec![EMPTY],
                     Test::In(texts) => texts.iter().map(|text| named.place(text)).collect(),
                 };
@@ -72,6 +75,10 @@ impl Mask {
                 let cells = &columns[column];
                 let passes = |&code: &u32| places.binary_search(&cells.place(code)).is_ok();
                 bits(&cells.codes[rows.clone()], passes)
+            }
+            Self::Has(column, place) => {
+                let cells = &columns[column];
+                bits(&cells.codes[rows.clone()], |&code| cells.has(code, place))
             }
             Self::Not(ref part) => !part.of(columns, rows),
             Self::And(ref parts) => {

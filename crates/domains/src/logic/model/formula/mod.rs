@@ -10,6 +10,7 @@ pub(in crate::logic) mod tests;
 use serde::{Deserialize, Serialize};
 
 use crate::logic::Cell;
+use crate::logic::data::table::words::has;
 
 pub(in crate::logic) use parse::{Name, Parser};
 pub use print::{Decimal, Word};
@@ -27,6 +28,9 @@ pub enum Test {
     AtMost(f64),
     /// The text is one of these.
     In(Vec<String>),
+    /// The text has these words, one after the other. They are in lower case, with one space
+    /// between each and the next.
+    Has(String),
     /// The cell is empty.
     Missing,
 }
@@ -39,6 +43,7 @@ impl Test {
             (Self::Above(threshold), Cell::Number(number)) => number > *threshold,
             (Self::AtMost(threshold), Cell::Number(number)) => number <= *threshold,
             (Self::In(texts), Cell::Text(text)) => texts.iter().any(|member| member == text),
+            (Self::Has(phrase), Cell::Text(text)) => has(text, phrase),
             (Self::Missing, Cell::Number(number)) => number.is_nan(),
             (Self::Missing, Cell::Missing) => true,
             _ => false,

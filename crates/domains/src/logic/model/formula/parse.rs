@@ -4,13 +4,15 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::scan::{ParseError, Parsed, Scanner, finite};
 use super::{Formula, Test};
+use crate::logic::data::table::words::words_of;
 use crate::logic::{Field, Kind, Reading};
 
 impl Formula {
     /// Reads a formula over `fields`. NOT binds tighter than AND, and AND tighter than OR.
     ///
     /// The tests are `x > 1`, `x >= 1`, `x < 1`, `x <= 1`, `1 < x <= 2`, `c = a`, `c != a`,
-    /// `c IN (a, b)`, `c NOT IN (a, b)`, `x IS EMPTY` and `x IS NOT EMPTY`. A test that is followed
+    /// `c IN (a, b)`, `c NOT IN (a, b)`, `note has "word"`, `note lacks "two words"`,
+    /// `x IS EMPTY` and `x IS NOT EMPTY`. A test that is followed
     /// by `(or empty)` holds for an empty cell too. A name or text may be in quotes, with `\"`,
     /// `\\`, `\n`, `\r`, `\t` and `\u{1b}` inside.
     pub fn parse(text: &str, fields: &[Field]) -> Result<Self, ParseError> {
@@ -132,7 +134,26 @@ impl<'a> Parser<'a> {
                 return Ok(if negated { !empty } else { empty });
             }
         }
-        self.membership(&name)
+        if self.scan.keyword("has") {
+            self.phrase(name)
+        } else if self.scan.keyword("lacks") {
+            Ok(!self.phrase(name)?)
+        } else {
+            self.membership(&name)
+        }
+    }
+
+    /// The test that a text has the words that come next.
+    fn phrase(&mut self, name: Name<'_>) -> Parsed<Formula> {
+        let Value(at, text) = self.value()?;
+        let phrase = words_of(&text);
+        if phrase.is_empty() || name.part.is_some() {
+            return at
+                .fail("`has` and `lacks` take a column of text, and a word of letters or digits");
+        }
+        let part = Some(Reading::Words);
+        let column = self.text_field(&Name { part, ..name })?;
+        Ok(Formula::is(column, Test::Has(phrase)))
     }
 
     /// `1 < x <= 2`, if such a test comes next.
@@ -299,7 +320,10 @@ impl<'a> Parser<'a> {
         let namesakes = self.by_name.get(&name.column)?;
         namesakes.iter().copied().find(|&column| {
             let field = &self.fields[column];
-            let derived = field.reading.function().map(|_| &field.reading);
+            // Whether a free text is empty is asked of it by its plain name.
+            let is_derived = field.reading.function().is_some()
+                || field.reading == Reading::Words && kind.is_some();
+            let derived = is_derived.then_some(&field.reading);
             derived == name.part.as_ref() && kind.is_none_or(|kind| kind == field.kind)
         })
     }
@@ -319,6 +343,9 @@ impl<'a> Parser<'a> {
             }
             None if !self.is_open => at.fail(format!("there is no column {column:?}")),
             None if field.kind == kind => Ok(self.add_field(field)),
+            Some(other) if self.fields[other].reading == Reading::Words => at.fail(format!(
+                "{column:?} holds free text here, so test it with has or lacks"
+            )),
             _ if kind == Kind::Numeric => at.fail(format!(
                 "{column:?} holds texts here, so test it with =, != or IN"
             )),

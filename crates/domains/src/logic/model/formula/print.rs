@@ -266,6 +266,10 @@ impl Vocabulary<'_> {
                 let value = self.value(column, cut.value);
                 out.push(format!("{name} {sign} {value}"), negated);
             }
+            Test::Has(phrase) => {
+                let verb = if negated { "lacks" } else { "has" };
+                out.push(format!("{name} {verb} \"{phrase}\""), false);
+            }
             Test::Missing => out.push(format!("{name} IS {not}EMPTY"), false),
             Test::In(texts) => {
                 let text = match texts.len() {

@@ -60,13 +60,14 @@ impl Formula {
             return None;
         }
         let column = self.column()?;
-        let (mut cuts, mut texts) = (Vec::new(), Vec::new());
+        let (mut cuts, mut texts, mut has_words) = (Vec::new(), Vec::new(), false);
         self.for_each_test(&mut |_, test| match test {
             Test::Above(cut) | Test::AtMost(cut) => cuts.push(*cut),
             Test::In(members) => texts.extend(members.iter().map(String::as_str)),
+            Test::Has(_) => has_words = true,
             Test::Missing => {}
         });
-        if !cuts.is_empty() && !texts.is_empty() {
+        if has_words || !cuts.is_empty() && !texts.is_empty() {
             return None;
         }
         cuts.sort_by(f64::total_cmp);

@@ -45,6 +45,8 @@ pub(super) trait Language {
     fn cell(&self, column: usize) -> String;
     /// Whether the cell is one of the texts.
     fn is_among(&self, column: usize, texts: &[String]) -> String;
+    /// Whether the cell has the words of a phrase.
+    fn has(&self, column: usize, phrase: &str) -> String;
     fn is_empty(&self, column: usize) -> String;
     fn not(inner: String) -> String;
     /// The parts joined by AND if `all`, else by OR. There may be none.
@@ -68,6 +70,7 @@ pub(super) trait Language {
                 Test::Above(cut) => self.compare(*column, Threshold::of(*cut), true),
                 Test::AtMost(cut) => self.compare(*column, Threshold::of(*cut), false),
                 Test::In(texts) => self.is_among(*column, texts),
+                Test::Has(phrase) => self.has(*column, phrase),
                 Test::Missing => self.is_empty(*column),
             },
             Formula::Not(part) => Self::not(self.formula(part)),

@@ -4,10 +4,11 @@ use crate::logic::model::formula::{Parsed, Scanner, words};
 use crate::logic::{Field, Kind, Reading, Word};
 
 /// Each way to read a whole column, but for [`Reading::Rank`], which lists its levels.
-const TYPES: [(&str, Kind, Reading); 9] = [
+const TYPES: [(&str, Kind, Reading); 10] = [
     ("number", Kind::Numeric, Reading::Plain),
     ("text", Kind::Categorical, Reading::Plain),
     ("exact text", Kind::Categorical, Reading::Exact),
+    ("words", Kind::Categorical, Reading::Words),
     ("truth", Kind::Categorical, Reading::Truth),
     ("date", Kind::Numeric, Reading::Time),
     ("time of day", Kind::Numeric, Reading::TimeOfDay),

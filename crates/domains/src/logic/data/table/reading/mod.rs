@@ -57,6 +57,8 @@ pub enum Reading {
     Amount,
     /// The place of a text among these, from 0. Any other text is an empty cell.
     Rank(Vec<String>),
+    /// A free text, of which rules ask whether it [has](crate::logic::Test::Has) some words.
+    Words,
 }
 
 /// Makes a reading from what follows the column's name in a call, if that suits it.
@@ -96,7 +98,8 @@ impl Reading {
     pub(in crate::logic) fn derivation(&self) -> Option<&dyn Derivation> {
         use Reading::*;
         Some(match self {
-            Plain | Exact | Truth | Time | TimeOfDay | Duration | Code | Amount | Rank(_) => {
+            Plain | Exact | Truth | Time | TimeOfDay | Duration | Code | Amount | Rank(_)
+            | Words => {
                 return None;
             }
             Weekday => &Part::Weekday,
@@ -134,7 +137,7 @@ impl Reading {
         match self {
             _ if let Some(derived) = self.derivation() => Some(derived.kind()),
             Self::Plain => None,
-            Self::Exact | Self::Truth | Self::Code => Some(Kind::Categorical),
+            Self::Exact | Self::Truth | Self::Code | Self::Words => Some(Kind::Categorical),
             _ => Some(Kind::Numeric),
         }
     }
@@ -219,7 +222,8 @@ impl Meaning {
             Self::Time => Reading::Time,
             Self::TimeOfDay => Reading::TimeOfDay,
             Self::Duration => Reading::Duration,
-            Self::Plain | Self::Undeclared | Self::Ordered => Reading::Plain,
+            Self::Words => Reading::Words,
+            Self::Plain | Self::Undeclared | Self::Ordered | Self::Labels => Reading::Plain,
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::amounts;
 use super::language::{Case, Language, MINUSES, ORNAMENTS, SPACERS, comment, marks};
+use crate::logic::data::table::words::Role;
 use crate::logic::spelling::{NO_NUMBERS, TRUTHS};
 use crate::logic::time::MONTHS;
 use crate::logic::{
@@ -11,7 +12,7 @@ use crate::logic::{
 
 /// The functions that read cells. A module gets those that it needs.
 const READERS: &str = include_str!("readers.txt");
-const MODULES: [&str; 5] = ["array", "datetime", "math", "re", "unicodedata"];
+const MODULES: [&str; 6] = ["array", "bisect", "datetime", "math", "re", "unicodedata"];
 
 const ABOUT: &str = r#""""A model learned by weigh.
 
@@ -84,6 +85,14 @@ impl Language for Python<'_> {
         let reading = &self.0.fields()[column].reading;
         let keys = members.iter().map(|text| reading.key(text));
         format!("{} in {}", self.cell(column), texts(keys))
+    }
+
+    fn has(&self, column: usize, phrase: &str) -> String {
+        format!(
+            "{} in ({} or \"\")",
+            literal(&format!(" {phrase} ")),
+            self.cell(column)
+        )
     }
 
     fn is_empty(&self, column: usize) -> String {
@@ -197,7 +206,23 @@ fn with_helpers(code: String, notation: &Notation) -> String {
     let constants = constants.map(|(name, value)| format!("{name} = {value}\n"));
     let readers = readers.iter().zip(needed).filter(|(_, needed)| *needed);
     let readers = readers.map(|(reader, _)| format!("\n\n{reader}\n"));
+    let constants = constants.chain(mentions(&all, "_ROLES").then(roles));
     constants.chain(readers).chain([code]).collect()
+}
+
+/// Where each run of characters with one role in a word starts, and a digit for that role. Python's
+/// own tables may be of another version of Unicode.
+fn roles() -> String {
+    let runs = Role::runs();
+    let line = |runs: &[(char, Role)]| {
+        let run =
+            |&(first, role): &(char, Role)| format!(" ({}, {}),", u32::from(first), role as u8);
+        format!("   {}\n", String::from_iter(runs.iter().map(run)))
+    };
+    format!(
+        "_ROLES = [\n{}]\n",
+        String::from_iter(runs.chunks(8).map(line))
+    )
 }
 
 /// A function of a row.
@@ -226,6 +251,7 @@ fn read(field: &Field, notation: &Notation) -> String {
             }
         }
         Reading::Code => format!("_code({cell}{unit})"),
+        Reading::Words => format!("_words({cell})"),
         Reading::Exact => format!("_text({cell})"),
         Reading::Truth => format!("_truth({cell})"),
         Reading::Time => format!("_since_1970({cell})"),

@@ -93,6 +93,7 @@ impl<'a> Cells<'a> {
             Reading::Time => cell.moment(),
             Reading::TimeOfDay => cell.time_of_day(),
             Reading::Duration => cell.duration(),
+            Reading::Words => cell.words(column.map_or(&[], |it| self.named(it))),
             Reading::Amount => cell.number(false),
             Reading::Code if column.is_some_and(|it| self.are_codes(it)) => cell.code(),
             Reading::Rank(levels) => {

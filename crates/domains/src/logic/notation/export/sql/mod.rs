@@ -10,5 +10,6 @@ mod query;
 mod syntax;
 mod texts;
 mod times;
+mod words;
 
 pub use syntax::{Dialect, SqlOptions};

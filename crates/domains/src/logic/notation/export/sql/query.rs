@@ -41,6 +41,14 @@ impl Language for Sql<'_> {
         )
     }
 
+    fn has(&self, column: usize, phrase: &str) -> String {
+        format!(
+            "{} LIKE {}",
+            self.cell(column),
+            literal(&format!("% {phrase} %"))
+        )
+    }
+
     fn is_empty(&self, column: usize) -> String {
         format!("{} IS NULL", self.cell(column))
     }
