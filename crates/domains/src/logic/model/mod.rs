@@ -23,7 +23,7 @@ mod widening;
 
 pub use amounts::{Amounts, Effects, Estimate, Law, Margin, Margins, tidy};
 pub(super) use amounts::{margin_unit, power_below, to_step};
-pub(super) use bound::{BLOCK, WORD, bits};
+pub(super) use bound::BLOCK;
 pub use bound::{BoundModel, Cursor, LentColumn, PredictError, Predictions, Reason};
 pub(super) use card::points_of;
 pub use card::{Choice, Link, Odds, Points, Scorecard, Shape, Term};

@@ -25,7 +25,12 @@ impl Validation {
                 knows_keys: true,
                 ..learner.clone()
             };
-            let tested = Some(Self::by_units(&learner, model, &other, split, risk)?.into());
+            let deal = split.deal(learner.dataset.labels(), &other);
+            let tested = Some(
+                Self::by_deal(&learner, model, &other, &deal, risk)?
+                    .0
+                    .into(),
+            );
             match units.survey().guidance.last_key {
                 Some(_) => self.known_keys = tested,
                 None => self.alternative = tested,
@@ -37,7 +42,8 @@ impl Validation {
             without.watcher = learner.watcher;
             without.guidance.ignored.extend(leaks);
             let (without, learned) = without.settle()?;
-            let tested = Self::by_units(&without, &learned.model, units, split, risk)?;
+            let deal = split.deal(learner.dataset.labels(), units);
+            let (tested, _) = Self::by_deal(&without, &learned.model, units, &deal, risk)?;
             self.without_leaks = Some(tested.into());
         }
         Ok(())

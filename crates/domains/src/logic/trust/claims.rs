@@ -16,8 +16,10 @@ use super::held::Held;
 use super::tuning::CODE_LENGTH_PARTS;
 use crate::logic::data::units::Sampling;
 use crate::logic::learn::search::{Labels, LearnError};
-use crate::logic::model::{BLOCK, WORD, bits};
-use crate::logic::{BoundModel, Dataset, Model, Rule, RuleList, Scheme, Table, Validation};
+use crate::logic::model::BLOCK;
+use crate::logic::{
+    BoundModel, Dataset, Model, Prediction, Rule, RuleList, Scheme, Table, Validation,
+};
 
 /// What one rule says of some rows, and how often it is right.
 ///
@@ -158,29 +160,30 @@ impl Claims {
 
 impl Counts {
     pub fn of(model: &Model, table: &Table, labels: &Labels) -> Result<Self, LearnError> {
-        let Some(judge) = Judge::new(model, table, labels)? else {
+        if !labels.classes().starts_with(model.classes()) {
+            return Err(LearnError::OtherClasses);
+        }
+        let Some(judge) = Judge::new(model, table)? else {
             return Ok(Self::default());
         };
+        let none = Self {
+            claims: vec![[0; 2]; judge.statements.len()],
+            classes: vec![0; model.classes().len() + 1],
+        };
         let count_block = |block: usize| {
-            let mut counts = judge.no_counts();
+            let (mut counts, mut cursor) = (none.clone(), judge.bound.cursor());
             let rows = block * BLOCK..table.rows().min((block + 1) * BLOCK);
-            for word in rows.start / WORD..rows.end.div_ceil(WORD) {
-                for (count, masks) in counts.claims.iter_mut().zip(judge.rows_and_errors(word)) {
-                    *count = [0, 1].map(|side| count[side] + u64::from(masks[side].count_ones()));
+            for (row, (label, _)) in rows.filter_map(|row| Some((row, labels.of(row)?))) {
+                counts.classes[label.min(model.classes().len())] += 1;
+                for (claim, class) in judge.claims(cursor.predict(row)) {
+                    counts.claims[claim][0] += 1;
+                    counts.claims[claim][1] += u64::from(label != class);
                 }
-            }
-            for (class, _) in rows.filter_map(|row| labels.of(row)) {
-                counts.classes[class.min(model.classes().len())] += 1;
             }
             counts
         };
-        // A small table is done before a thread would have started.
-        let blocks = (0..table.rows().div_ceil(BLOCK))
-            .into_par_iter()
-            .with_min_len(4);
-        Ok(blocks
-            .map(count_block)
-            .reduce(|| judge.no_counts(), Self::merge))
+        let blocks = (0..table.rows().div_ceil(BLOCK)).into_par_iter();
+        Ok(blocks.map(count_block).reduce(|| none.clone(), Self::merge))
     }
 
     pub fn merge(mut self, other: Self) -> Self {
@@ -206,14 +209,12 @@ impl Spreads {
 
     pub fn of(model: &Model, sample: &Dataset, sampling: Sampling) -> Result<Self, LearnError> {
         let (units, mut scores) = (sample.units(), Vec::new());
-        let judge = Judge::new(model, sample.table(), sample.labels())?;
-        if let Some(judge) = judge.filter(|_| !units.are_rows()) {
-            scores.resize(judge.classes.len(), Vec::new());
-            for word in 0..sample.table().rows().div_ceil(WORD) {
-                for (scores, [rows, errors]) in scores.iter_mut().zip(judge.rows_and_errors(word)) {
-                    scores.extend((0..WORD).filter(|bit| rows >> bit & 1 == 1).map(|bit| {
-                        Score::new(units.of(word * WORD + bit), errors >> bit & 1 == 0)
-                    }));
+        if let Some(judge) = Judge::new(model, sample.table())?.filter(|_| !units.are_rows()) {
+            scores.resize(judge.statements.len(), Vec::new());
+            let (labels, mut cursor) = (sample.labels(), judge.bound.cursor());
+            for row in labels.trials() {
+                for (claim, class) in judge.claims(cursor.predict(row)) {
+                    scores[claim].push(Score::new(units.of(row), labels.class(row) == class));
                 }
             }
         }
@@ -240,63 +241,34 @@ impl Spreads {
     }
 }
 
-/// A formula, matched to a table and its labels.
+/// A formula, matched to a table.
 struct Judge<'a> {
     list: &'a RuleList,
     bound: BoundModel<'a>,
-    labels: &'a Labels,
-    /// The class of each claim.
-    classes: Vec<usize>,
-    model_classes: usize,
+    statements: Vec<Statement>,
 }
 
 impl<'a> Judge<'a> {
-    /// A scorecard has none. The labels may have classes that came after the model.
-    fn new(
-        model: &'a Model,
-        table: &'a Table,
-        labels: &'a Labels,
-    ) -> Result<Option<Self>, LearnError> {
-        if !labels.classes().starts_with(model.classes()) {
-            return Err(LearnError::OtherClasses);
-        }
-        let (bound, model_classes) = (model.bind(table)?, model.classes().len());
+    /// A scorecard has none.
+    fn new(model: &'a Model, table: &'a Table) -> Result<Option<Self>, LearnError> {
+        let bound = model.bind(table)?;
         Ok(model.rule_list().map(|list| Self {
             list,
             bound,
-            labels,
-            classes: list_statements(list, model_classes)
-                .iter()
-                .map(|it| it.class)
-                .collect(),
-            model_classes,
+            statements: list_statements(list, model.classes().len()),
         }))
     }
 
-    fn no_counts(&self) -> Counts {
-        Counts {
-            claims: vec![[0; 2]; self.classes.len()],
-            classes: vec![0; self.model_classes + 1],
-        }
-    }
-
-    /// For each claim, the rows of one word that it speaks of, and those that it gets wrong.
-    fn rows_and_errors(&self, word: usize) -> impl Iterator<Item = [u64; 2]> {
-        let codes = self.labels.codes();
-        let rows = word * WORD..codes.len().min((word + 1) * WORD);
-        let trials = bits(rows.clone(), |row| self.labels.of(row).is_some());
-        let mut masks = self.bound.masks(word).collect();
-        narrow(self.list, &mut masks);
-        masks
-            .into_iter()
-            .zip(&self.classes)
-            .map(move |(mask, &class)| match trials & mask {
-                0 => [0; 2],
-                own => [
-                    own,
-                    own & bits(rows.clone(), |row| codes[row] as usize != class),
-                ],
-            })
+    /// The claims that speak of a row of which the formula has `said` this, each with its class.
+    fn claims(&self, said: &Prediction) -> impl Iterator<Item = (usize, usize)> {
+        let otherwise = said.fired.is_empty().then_some(self.list.rules.len());
+        let claims = self
+            .list
+            .counting(&said.fired)
+            .iter()
+            .copied()
+            .chain(otherwise);
+        claims.map(|claim| (claim, self.statements[claim].class))
     }
 }
 
@@ -305,34 +277,37 @@ impl<'a> Judge<'a> {
 /// Those rows helped to choose the rule, so their own rate flatters it. A label that agrees counts in
 /// full only if the fit that had not seen it gave it as high a probability as `model` does, and else
 /// in proportion. A rule that no other fit finds thus falls back to the rate without it. Since that
-/// allows for the luck of the fits already, a row counts as a whole trial.
+/// allows for the luck of the fits already, a row counts as a whole trial, unless backtests
+/// may have tested it twice.
 pub(super) fn least_rates(
     model: &Model,
     table: &Table,
     held: &[Held],
     caution: Caution,
 ) -> Result<Vec<f64>, LearnError> {
-    let Some(list) = model.rule_list() else {
+    let Some(judge) = Judge::new(model, table)? else {
         return Ok(Vec::new());
     };
-    let (claims, bound) = (
-        list_statements(list, model.classes().len()),
-        model.bind(table)?,
+    let (mut scores, mut whole) = (
+        vec![Vec::new(); judge.statements.len()],
+        judge.bound.cursor(),
     );
-    let (mut scores, mut whole) = (vec![Vec::new(); claims.len()], bound.cursor());
     for held in held {
         let said = whole.predict(held.row);
-        let otherwise = said.fired.is_empty().then_some(list.rules.len());
-        for claim in list.counting(&said.fired).iter().copied().chain(otherwise) {
-            let class = claims[claim].class;
+        for (claim, class) in judge.claims(said) {
             let borne_out = (held.of_label / said.probabilities[class]).min(1.0);
             scores[claim].push(held.scored(if held.label == class { borne_out } else { 0.0 }));
         }
     }
-    let share = (1.0 - (CODE_LENGTH_PARTS as f64).recip()) / claims.len() as f64;
+    let share = (1.0 - (CODE_LENGTH_PARTS as f64).recip()) / scores.len() as f64;
+    let may_overlap = held.iter().any(|held| held.stretch > 0);
     let caution = Caution {
         risk: caution.risk.paying(Bits::saturating(-share.log2())),
-        trials_per_row: 1.0,
+        trials_per_row: if may_overlap {
+            caution.trials_per_row
+        } else {
+            1.0
+        },
         ..caution
     };
     let least = |scores| Backtest::of_shares(scores).at_least(caution);
@@ -345,19 +320,6 @@ fn groups(list: &RuleList) -> impl Iterator<Item = &[Rule]> {
     deciding
         .chunk_by(|a, b| a.then.class == b.then.class)
         .chain(risks.chunks(1))
-}
-
-/// Turns the rows where each formula holds into the rows that each claim speaks of.
-fn narrow(list: &RuleList, masks: &mut Vec<u64>) {
-    let (mut taken, mut rest) = (0, masks.iter_mut());
-    for group in groups(list) {
-        let above = taken;
-        for mask in rest.by_ref().take(group.len()) {
-            taken |= *mask;
-            *mask &= !above;
-        }
-    }
-    masks.push(!taken);
 }
 
 /// A rule's rows depend on the rules above its group, so it pays for those too, in any order.

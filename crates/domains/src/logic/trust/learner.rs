@@ -10,6 +10,7 @@ use super::amounts::Pilot;
 use super::held::Held;
 use super::split::{Deal, Scheme};
 use crate::logic::data::units::Units;
+use crate::logic::data::units::scramble;
 use crate::logic::learn::offsets::{self, KeySums};
 use crate::logic::learn::search::{Guidance, LearnError, Learned, Settings};
 use crate::logic::learn::trend::search_with_time;
@@ -87,6 +88,16 @@ impl<'a> Learner<'a> {
 
     /// The tested rows of a deal, in order, as the fits without them predict them.
     pub(super) fn hold_out(&self, deal: &Deal, units: &Units) -> Result<Vec<Held>, LearnError> {
+        self.hold_out_learning(1.0, deal, units)
+    }
+
+    /// The same, where each fit learns from only a `share` of its rows.
+    pub(super) fn hold_out_learning(
+        &self,
+        share: f64,
+        deal: &Deal,
+        units: &Units,
+    ) -> Result<Vec<Held>, LearnError> {
         let (table, labels) = (self.dataset.table(), self.dataset.labels());
         let finished = AtomicUsize::new(0);
         let progress = |_| Progress::Refitting {
@@ -94,7 +105,9 @@ impl<'a> Learner<'a> {
             total: deal.tested,
         };
         let test = |fold: usize| {
-            let pair = deal.pair(fold);
+            let mut pair = deal.pair(fold);
+            pair.train
+                .retain(|&row| scramble(row.into()) as f64 <= share * u64::MAX as f64);
             let model = self.search_some(&pair.train, progress)?.model;
             finished.fetch_add(1, Ordering::Relaxed);
             let stretch = if deal.scheme == Scheme::LaterRows {

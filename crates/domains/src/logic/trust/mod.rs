@@ -17,6 +17,7 @@ mod learner;
 mod ranking;
 mod segments;
 mod skill;
+mod smaller;
 mod split;
 pub mod stream;
 mod suspects;

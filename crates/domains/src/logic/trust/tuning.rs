@@ -13,10 +13,16 @@ pub(super) const TRIALS_PER_ROW: (f64, f64) = (0.5, 0.75);
 pub(super) const STEADY_ROWS: f64 = 500.0;
 /// The share of its trials that a bound on R² counts, since its variance is that of a linearised
 /// ratio. With all of them, it fails in a tenth of the simulations with heavy tails.
-pub(super) const TRIALS_FOR_R2: f64 = 0.75;
+pub(super) const TRIALS_FOR_R2: f64 = 0.55;
 /// Where rules have held-out rows, the bounds from their code lengths get one part in this many of
 /// the risk. Those pay many bits already, so that three more cost them little.
 pub(super) const CODE_LENGTH_PARTS: u64 = 8;
+/// The caps on conditions at which smaller models are tried, if they are at most two thirds as large.
+pub(super) const SMALLER_CAPS: [usize; 3] = [3, 8, 20];
+/// They are compared with the full model on this many units, which tells accuracies to about a point.
+pub(super) const COMPARED_UNITS: usize = 1500;
+/// They learn from at least this many rows. Fewer would save little time.
+pub(super) const SMALLER_ROWS: f64 = 12_000.0;
 
 // Bands, curves and histograms
 

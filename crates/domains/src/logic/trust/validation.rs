@@ -12,14 +12,11 @@ use super::learner::Learner;
 
 use super::durations::DurationPerformance;
 use super::segments::Breakdown;
-use super::split::{Scheme, Split};
+use super::split::{Deal, Scheme, Split};
 use super::tuning::{STEADY_ROWS, TRIALS_PER_ROW};
 use crate::logic::data::units::Units;
 use crate::logic::learn::search::LearnError;
 use crate::logic::{Dataset, Model, Target};
-
-/// The caps on conditions at which smaller models are tried, if they are at most two thirds as large.
-const SMALLER_CAPS: [usize; 3] = [3, 8, 20];
 
 /// How rows fared that were predicted by a model learned without their units.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -79,12 +76,13 @@ impl Default for Performance {
     }
 }
 
-/// How the best model within a cap on its conditions fared on the same rows.
+/// How the best model within a cap on its conditions fares. Each figure is that of the full model,
+/// less what the cap cost on some of the held-out rows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Smaller {
     /// The cap.
     pub conditions: usize,
-    /// For classes, the share of held-out rows that got their label.
+    /// For classes, the share of held-out rows that get their label.
     pub accuracy: Option<f64>,
     /// With two classes, the area under the ROC curve.
     pub auc: Option<f64>,
@@ -130,53 +128,22 @@ impl Validation {
     ) -> Result<Self, LearnError> {
         let dataset = learner.dataset;
         let units = dataset.units();
-        let mut validation = Self::by_units(learner, model, units, split, risk)?;
-        validation.add_cases(learner, model, split, risk)?;
         let deal = split.deal(dataset.labels(), units);
-        for cap in SMALLER_CAPS
-            .into_iter()
-            .filter(|cap| 3 * cap <= 2 * model.conditions())
-        {
-            let mut capped = learner.clone();
-            capped.settings.max_conditions = Some(cap);
-            let held = capped.hold_out(&deal, units)?;
-            let tested = Self::of(model, dataset, &held, None, caution(units, &held, risk))?;
-            validation.smaller.push(tested.as_smaller(cap));
-        }
+        let (mut validation, held) = Self::by_deal(learner, model, units, &deal, risk)?;
+        validation.add_cases(learner, model, split, risk)?;
+        validation.add_smaller(learner, model, (deal, &held), caution(units, &held, risk))?;
         Ok(validation)
     }
 
-    fn as_smaller(&self, conditions: usize) -> Smaller {
-        let none = Smaller {
-            conditions,
-            ..Smaller::default()
-        };
-        match &self.performance {
-            Performance::Classes(classes) => Smaller {
-                accuracy: Some(classes.accuracy),
-                auc: classes.ranking.map(|ranking| ranking.auc),
-                ..none
-            },
-            Performance::Durations(durations) => Smaller {
-                concordance: Some(durations.concordance),
-                ..none
-            },
-            Performance::Amounts(amounts) => Smaller {
-                r2: Some(amounts.errors.r2),
-                ..none
-            },
-        }
-    }
-
-    pub(super) fn by_units(
+    /// The figures of the rows that a `deal` holds out, and those rows.
+    pub(super) fn by_deal(
         learner: &Learner<'_>,
         model: &Model,
         units: &Units,
-        split: Split,
+        deal: &Deal,
         risk: Risk,
-    ) -> Result<Self, LearnError> {
-        let deal = split.deal(learner.dataset.labels(), units);
-        let held = learner.hold_out(&deal, units)?;
+    ) -> Result<(Self, Vec<Held>), LearnError> {
+        let held = learner.hold_out(deal, units)?;
         let validation = Self {
             scheme: deal.scheme,
             folds: deal.folds,
@@ -189,7 +156,10 @@ impl Validation {
                 caution(units, &held, risk),
             )?
         };
-        Ok(validation.looking_ahead((learner.dataset, units), &deal, &held))
+        Ok((
+            validation.looking_ahead((learner.dataset, units), deal, &held),
+            held,
+        ))
     }
 
     /// Tests `model` on the labelled rows of another dataset, whose classes it may not all know.
@@ -226,7 +196,7 @@ impl Validation {
 
     /// The figures of the `held` rows of a dataset. Always guessing an amount is done with the
     /// `known_mean`, or else with their own.
-    fn of(
+    pub(super) fn of(
         model: &Model,
         dataset: &Dataset,
         held: &[Held],
@@ -254,14 +224,15 @@ impl Validation {
 }
 
 fn caution(units: &Units, held: &[Held], risk: Risk) -> Caution {
-    let ((least, most), rows) = (TRIALS_PER_ROW, held.len() as f64);
+    let (least, most) = TRIALS_PER_ROW;
+    let unsteady = (STEADY_ROWS / held.len() as f64).powi(2);
     Caution {
         risk,
         correlation: units.survey().assumed_correlation,
         is_moving: units.survey().is_moving,
         trials_per_row: match (units.are_in_time(), units.are_rows()) {
             (true, _) => least,
-            (false, true) => least + (most - least) * rows / (rows + STEADY_ROWS),
+            (false, true) => least + (most - least) / (1.0 + unsteady),
             // The trials of groups are counted cautiously already.
             (false, false) => most,
         },

@@ -10,5 +10,4 @@ mod stretches;
 pub(in crate::logic) use binding::BLOCK;
 pub use binding::{BoundModel, PredictError, Predictions};
 pub use cursor::{Cursor, Reason};
-pub(in crate::logic) use mask::{WORD, bits};
 pub use stretches::LentColumn;

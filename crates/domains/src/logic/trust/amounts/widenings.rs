@@ -16,7 +16,7 @@ use crate::logic::trust::tuning::{
     LARGE_ERRORS, LEAST_WIDENING, MARGIN_ROWS, MOST_WIDENINGS, WIDENING_PRICE, WIDENING_PRIOR_ROWS,
     WIDENING_ROUNDS,
 };
-use crate::logic::{Categories, Formula, Model, Table, Widening};
+use crate::logic::{Categories, Cell, Formula, Model, Table, Test, Widening};
 
 /// A formula that may become a widening.
 struct Condition {
@@ -121,10 +121,13 @@ impl Approach {
             let holds = real.iter().map(|&row| bound.is_widened(index, row));
             // A condition names the fewer rows, so that the plain margins are those of most.
             let is_common = 2 * holds.clone().filter(|&holds| holds).count() > real.len();
+            let holds = Vec::from_iter(holds.map(|holds| holds != is_common));
+            let rows = real.iter().zip(&holds).filter(|it| *it.1).map(|it| *it.0);
             let when = widening.when.with_nots_inside(is_common);
             Condition {
-                when: when.plain(&conditions.with_empty),
-                holds: holds.map(|holds| holds != is_common).collect(),
+                when: the_other_text(&when, conditions, table, rows)
+                    .unwrap_or_else(|| when.plain(&conditions.with_empty)),
+                holds,
                 factor: 1.0,
             }
         };
@@ -169,4 +172,22 @@ impl Approach {
         let is_real = |miss| self.slips.as_ref().is_none_or(|slips| slips.is_real(miss));
         Ok(all.filter(|&(_, miss)| is_real(miss)).unzip())
     }
+}
+
+/// `courier = yes` for `courier != no`, if all the `rows` for which that holds have one text.
+fn the_other_text(
+    when: &Formula,
+    model: &Model,
+    table: &Table,
+    mut rows: impl Iterator<Item = usize>,
+) -> Option<Formula> {
+    let (column, Test::In(_), true) = when.as_test()? else {
+        return None;
+    };
+    let values = table.read(&model.fields()[column]).ok()?;
+    let first @ Cell::Text(text) = values.cell(rows.next()?) else {
+        return None;
+    };
+    let test = Formula::is(column, Test::In(vec![text.into()]));
+    rows.all(|row| values.cell(row) == first).then_some(test)
 }
