@@ -262,3 +262,30 @@ def times_to_an_event(rng, count):
 def rows_that_stand_for_many_cases(rng, count):
     home, y = rng.choice(["rent", "own"], count), rng.choice(["no", "yes"], count)
     return pd.DataFrame({"home": home, "cases": 5 + 60 * ((home == "own") == (y == "no")), "y": y})
+
+
+def growing(rng, count):
+    """The known rows are 600 months, and the new ones go on from there."""
+    months = np.arange(count) + (0 if count == 600 else 600)
+    season = 0.1 * np.cos(months * np.pi / 6)
+    level = np.log(50 + months / 4) + rng.normal(0, 0.01, count).cumsum()
+    return months, np.exp(level + season + rng.normal(0, 0.01, count)).round(2)
+
+
+@table("each year", "month(sold)", "times as far", settings={"horizon": "8y"})
+def a_trend_in_dates(rng, count):
+    months, y = growing(rng, count)
+    sold = np.datetime64("1970-01") + months.astype("timedelta64[M]")
+    return pd.DataFrame({"sold": sold.astype("datetime64[us]"), "y": y})
+
+
+@table("each year", "season(time, 12)")
+def a_trend_in_decimal_years(rng, count):
+    months, y = growing(rng, count)
+    return pd.DataFrame({"time": (1970 + months / 12).round(3), "y": y})
+
+
+@table("cycle(t, 12)")
+def a_trend_in_a_counter(rng, count):
+    months, y = growing(rng, count)
+    return pd.DataFrame({"t": months + 1, "y": y})

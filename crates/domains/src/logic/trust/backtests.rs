@@ -91,13 +91,15 @@ impl Validation {
         };
         let worst = stretches.iter().map(allowed).reduce(f64::max);
         let bound = worst.map(|worst| worst.midpoint(mean(stretches.iter().map(allowed))));
-        let of_latest = each
-            .iter()
-            .flat_map(|own| errors_of_the_latest(dataset, times, deal, own));
+        let naive = Vec::from_iter(
+            each.iter()
+                .flat_map(|own| naive_errors(dataset, times, deal, own)),
+        );
+        let [of_mean, of_latest] = [0, 1].map(|at| mean(naive.iter().map(|it| it[at])));
         self.outlook = Some(Outlook {
             horizon: clock.length_in_words(horizon),
             until: clock.column().map(|_| clock.moment_in_words(now + horizon)),
-            latest_error: (!each.is_empty()).then(|| mean(of_latest)),
+            latest_error: (!each.is_empty()).then_some(of_latest),
             withheld,
         });
         if let Performance::Amounts(AmountPerformance { errors, .. }) = &mut self.performance {
@@ -107,6 +109,16 @@ impl Validation {
                 / mean(misses.iter().map(|it| it.1.error().abs())).max(f64::MIN_POSITIVE);
             errors.most_mean_error = bound.map(|bound| bound * by_weight);
             errors.most_unweighted_error = errors.most_unweighted_error.and(bound);
+            errors.baseline_error = of_mean * by_weight;
+            errors.baseline = mean(
+                dataset
+                    .labels()
+                    .amounts()
+                    .unwrap_or_default()
+                    .iter()
+                    .copied()
+                    .filter(|it| it.is_finite()),
+            );
             // The spread of amounts that drift says nothing of the next stretch's.
             errors.least_r2 = errors.least_r2.min(0.0);
         }
@@ -145,20 +157,21 @@ impl Stretch {
     }
 }
 
-/// The errors on one backtest's `misses` of the amounts at the last moment before it. In a panel each
-/// series has its own, and rows are of one series if they agree in all categories.
-fn errors_of_the_latest(
+/// The errors on one backtest's `misses` of the mean before it, and of the last amounts before it. In a panel each
+/// series has its own last amount, and rows are of one series if they agree in all categories.
+fn naive_errors(
     dataset: &Dataset,
     times: &[f64],
     deal: &Deal,
     misses: &[(&Held, Miss)],
-) -> Vec<f64> {
+) -> Vec<[f64; 2]> {
     let amounts = dataset.labels().amounts().unwrap_or_default();
     let mut rows = deal.pair(misses[0].0.stretch as usize).train;
     let latest = rows
         .iter()
         .map(|&row| times[row as usize])
         .fold(f64::MIN, f64::max);
+    let before = mean(rows.iter().map(|&row| amounts[row as usize]));
     rows.retain(|&row| times[row as usize] == latest);
     let series = |row: usize| -> Vec<u32> {
         let columns = dataset.table().columns().iter();
@@ -180,7 +193,7 @@ fn errors_of_the_latest(
     };
     misses
         .iter()
-        .map(|(held, miss)| (miss.given - said(held.row)).abs())
+        .map(|(held, miss)| [before, said(held.row)].map(|guess| (miss.given - guess).abs()))
         .collect()
 }
 

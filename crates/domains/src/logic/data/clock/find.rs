@@ -101,7 +101,7 @@ fn holds_dates(table: &Table, column: &str) -> bool {
 fn is_named_for_time(table: &Table, column: &str) -> bool {
     match Named::of(column) {
         Named::Birth => false,
-        Named::Time if meaning(table, column) == Some(Meaning::Plain) => true,
+        Named::Time if meaning(table, column).is_some_and(|it| !it.is_temporal()) => true,
         _ => holds_dates(table, column),
     }
 }

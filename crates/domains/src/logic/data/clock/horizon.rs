@@ -5,9 +5,12 @@ use std::str::FromStr;
 use jiff::{Span, SpanRelativeTo};
 use serde::{Deserialize, Serialize};
 
-use super::{Clock, Unit, YEAR};
-use crate::figures::{counted, number};
-use crate::logic::data::table::time::{DAY, HOUR, seconds};
+use super::tuning::YEARS;
+use super::{Clock, Unit};
+use crate::figures::counted;
+use crate::logic::data::table::time::{PERIODS, YEAR, seconds};
+use crate::logic::data::table::{Field, Reading};
+use crate::logic::data::units::names::Named;
 
 /// How far beyond the latest row the bounds of a table in time must hold.
 ///
@@ -83,26 +86,25 @@ impl Clock {
     }
 
     /// The longest unit of the calendar that a `length` of time has two of, with its own length.
-    /// A counter's unit is 1.
-    pub fn unit_for(&self, length: f64) -> (&'static str, f64) {
+    /// Without a calendar it is the table's step.
+    fn unit_for(&self, length: f64) -> (&'static str, f64) {
         let Some(year) = self.year() else {
-            return (
-                if self.column.is_some() { "step" } else { "row" },
-                self.step,
-            );
+            return (self.column.as_ref().map_or("row", |_| "step"), self.step);
         };
-        let calendar = [
-            ("year", YEAR),
-            ("month", YEAR / 12.0),
-            ("day", DAY),
-            ("hour", HOUR),
-            ("minute", 60.0),
-        ];
-        let mut units = calendar
+        let mut units = PERIODS
             .into_iter()
             .map(|(name, own)| (name, own * year / YEAR));
         let fitting = units.find(|&(_, own)| length >= 1.99 * own || self.step >= 0.99 * own);
         fitting.unwrap_or(("second", year / YEAR))
+    }
+
+    /// The round length for which a trend over this `span` is stated.
+    pub fn period(&self, span: f64) -> f64 {
+        match self.unit {
+            Unit::Seconds => self.unit_for(span).1,
+            Unit::Years => 1.0,
+            Unit::Count => 10f64.powi((span / 10.0).log10().floor() as i32),
+        }
     }
 
     /// A `length` of time in words, such as `18 months` or `5.3 years`.
@@ -116,10 +118,26 @@ impl Clock {
 
     /// A `time` as people write it.
     pub fn moment_in_words(&self, time: f64) -> String {
-        let shown = self.field().and_then(|field| field.reading.show(time));
-        shown.unwrap_or_else(|| match self.unit {
-            Unit::Years => format!("{}", (100.0 * time).round() / 100.0),
-            Unit::Seconds | Unit::Count => number(time),
-        })
+        match self.unit {
+            Unit::Seconds => Reading::Time.show(self.on_column(time)).unwrap_or_default(),
+            Unit::Years | Unit::Count => ((100.0 * time).round() / 100.0).to_string(),
+        }
+    }
+}
+
+impl Field {
+    /// What people call a `length` of this column near a `number` of it, if it is a time.
+    pub(in crate::logic) fn period_name(&self, length: f64, number: f64) -> Option<&'static str> {
+        let seconds = match self.reading {
+            Reading::Time => length,
+            Reading::Plain if Named::of(&self.name) == Named::Time && YEARS.contains(&number) => {
+                length * YEAR
+            }
+            _ => return None,
+        };
+        PERIODS
+            .into_iter()
+            .find(|period| period.1 == seconds)
+            .map(|period| period.0)
     }
 }

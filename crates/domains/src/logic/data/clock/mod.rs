@@ -12,11 +12,8 @@ use serde::{Deserialize, Serialize};
 
 pub use self::horizon::{Horizon, HorizonError};
 use self::tuning::{DEFAULT_HORIZON, FENCE_WIDTHS, STREAM_HORIZON};
-use super::table::time::{DAY, MONTHS};
+use super::table::time::{DAY, MONTHS, YEAR};
 use super::table::{Field, Kind, Reading, Table, Values};
-
-/// The seconds in an average year.
-const YEAR: f64 = 365.25 * DAY;
 
 /// What the numbers of a clock count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -159,6 +156,7 @@ impl Clock {
         let round = match self.unit {
             _ if !self.parts.is_empty() => return time.floor(),
             Unit::Seconds if self.step >= DAY => DAY,
+            Unit::Seconds if self.step >= 60.0 => 60.0,
             _ if self.step >= 1.0 => 1.0,
             _ => return (time * 100.0).ceil() / 100.0,
         };

@@ -8,6 +8,16 @@ use jiff::{SignedDuration, Span, SpanRelativeTo};
 pub const DAY: f64 = 86_400.0;
 /// The seconds in an hour.
 pub const HOUR: f64 = 3_600.0;
+/// The seconds in an average year.
+pub const YEAR: f64 = 365.25 * DAY;
+/// The lengths of time for which a trend is stated, from the longest.
+pub const PERIODS: [(&str, f64); 5] = [
+    ("year", YEAR),
+    ("month", YEAR / 12.0),
+    ("day", DAY),
+    ("hour", HOUR),
+    ("minute", 60.0),
+];
 /// The days of the week, as rules name them.
 pub const WEEKDAYS: [&str; 7] = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 /// The months, as rules name them.

@@ -7,6 +7,7 @@
 
 mod card;
 mod cycles;
+mod drift;
 mod forecast;
 mod pieces;
 mod regression;
@@ -27,6 +28,7 @@ use self::tuning::{
 use super::search::{Form, Guidance, Labels, LearnError, Learned, Settings, search_rows};
 use crate::logic::data::clock::Clock;
 use crate::logic::data::units::scramble;
+use crate::logic::model::{power_below, to_step};
 use crate::logic::{Categories, Curve, Effects, Field, Reading, Table, Values};
 
 /// Searches these `rows` of a table, with a trend if they are in time and show one.
@@ -66,6 +68,7 @@ pub(in crate::logic) struct Timing {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(in crate::logic) struct Past {
     clock: Clock,
+    field: Field,
     scale: Scale,
     /// Times with their points, whose mean over the rows is 0. Taking them out of amounts that
     /// multiply then leaves the length of their code comparable with any other.
@@ -122,22 +125,19 @@ impl Past {
 
     /// A row with no time is taken to be at the latest level, as the card takes it.
     fn points_of_rows(&self, table: &Table) -> Vec<f64> {
-        let (curve, times) = (
-            self.on_column(&self.corners),
-            self.clock.column_times(table),
-        );
+        let (curve, times) = (self.on_column(), self.clock.column_times(table));
         let points = |time: f64| curve.at(if time.is_nan() { f64::MAX } else { time });
         times.into_iter().map(points).collect()
     }
 
-    /// The curve over the clock's own column that follows these `corners`. Where that column holds only
+    /// The curve over the clock's own column that follows it. Where that column holds only
     /// the year, it gives the level in the middle of each, and the months' line does the rest.
-    fn on_column(&self, corners: &[(f64, f64)]) -> Curve {
-        let (exact, lag) = (curve(corners.to_vec()), self.clock.lag());
+    fn on_column(&self) -> Curve {
+        let (exact, lag) = (curve(self.corners.clone()), self.clock.lag());
         if lag == 0.0 {
             return exact;
         }
-        let mut years: Vec<f64> = corners.iter().map(|corner| corner.0.floor()).collect();
+        let mut years: Vec<f64> = self.corners.iter().map(|corner| corner.0.floor()).collect();
         years.dedup();
         curve(
             years
@@ -145,6 +145,16 @@ impl Past {
                 .map(|year| (year, exact.at(year + lag)))
                 .collect(),
         )
+    }
+}
+
+/// Points to a `blur`, so that they read as a round amount or percentage.
+fn rounded(effects: Effects, points: f64, blur: f64) -> f64 {
+    match effects {
+        Effects::Add => to_step(points, power_below(blur)),
+        Effects::Multiply => {
+            to_step(points.exp_m1(), power_below(blur.min(0.01) * points.exp())).ln_1p()
+        }
     }
 }
 
@@ -189,8 +199,16 @@ impl History {
         })
     }
 
+    fn now(&self) -> f64 {
+        self.times[self.times.len() - 1]
+    }
+
     fn span(&self) -> f64 {
-        self.times[self.times.len() - 1] - self.times[0]
+        self.now() - self.times[0]
+    }
+
+    fn horizon(&self) -> f64 {
+        self.clock.horizon(self.span())
     }
 
     /// What the search needs, in place of what was `asked`.
@@ -216,7 +234,7 @@ impl History {
         let cycle = cycles::of(&self.clock, &Series::of(&self.times, &amounts));
         timing.guidance.cycle = cycle.map(|cycle| field.read_as(Reading::Cycle(cycle)));
         timing.guidance.keep.push(field.name.clone());
-        // Classes, rare counts and formulas get no trend. They may cut the time, where a step has lasted.
+        // Classes, rates and formulas get no trend. They may cut the time, where a step has lasted.
         let is_steered = settings
             .rising
             .iter()
@@ -225,7 +243,10 @@ impl History {
         let is_a_card = matches!(settings.form, Form::Auto | Form::Scorecard);
         let (Some(amounts), true) = (
             self.labels.amounts(),
-            is_a_card && !is_steered && guidance.amounts.counting.is_none(),
+            is_a_card
+                && !is_steered
+                && guidance.amounts.observation.exposure.is_none()
+                && guidance.amounts.observation.duration.is_none(),
         ) else {
             return timing;
         };
@@ -233,7 +254,14 @@ impl History {
         let most = settings
             .max_conditions
             .map_or(MOST_PIECES, |cap| MOST_PIECES.min(cap / 4));
-        let scale = Scale::of(guidance.amounts.effects, amounts);
+        let scale = Scale::of(
+            guidance
+                .amounts
+                .counting
+                .as_ref()
+                .map_or(guidance.amounts.effects, |_| Effects::Multiply),
+            amounts,
+        );
         if let Some((past, runs)) = self.past(amounts, scale, most, &timing.guidance) {
             // Much of what made neighbouring rows alike was the trend.
             (timing.guidance.design_effects.iter_mut()).for_each(|it| it.1 = it.1.min(runs));
@@ -263,10 +291,7 @@ impl History {
             amounts.iter().map(|&amount| scale.points(amount)),
         ));
         let regression = self.regression(&points, scale, guidance);
-        let (rest, horizon) = (
-            regression.rest(points.len(), true),
-            self.clock.horizon(self.span()),
-        );
+        let (rest, horizon) = (regression.rest(points.len(), true), self.horizon());
         let first = curve(pieces::corners(&Series::of(&self.times, &rest), most));
         // A second pass, on which wild amounts no longer pull.
         let errors = |curve: &Curve| {
@@ -288,6 +313,7 @@ impl History {
         }
         let mut past = Past {
             clock: self.clock.clone(),
+            field: self.clock.field()?,
             scale,
             corners: pieces::corners(&series, most),
         };

@@ -54,7 +54,7 @@ pub(super) const LEAST_GAIN: f64 = 0.95;
 /// Ranges widen in steps that end at these shares of the horizon. Each is twice the one before.
 pub(super) const DISTANCES: [f64; 3] = [0.25, 0.5, 1.0];
 /// A step that widens them by less is not worth its line.
-pub(super) const LEAST_WIDENING: f64 = 1.15;
+pub(super) const LEAST_WIDENING: f64 = 1.3;
 /// A trend goes on for this many horizons, or for as long as it was seen if that is longer.
 pub(super) const REACH_IN_HORIZONS: f64 = 2.0;
 
@@ -70,8 +70,8 @@ pub(super) const DRIFT_CORRELATION: f64 = 0.7;
 pub(super) const DRIFT_LAG: f64 = 0.02;
 /// Such a line goes on for this many times the width of what was seen.
 pub(super) const DRIFT_REACH: f64 = 2.0;
-/// It does so only if it still moves among this share of the outermost values.
-pub(super) const OUTER_SHARE: f64 = 0.15;
+/// It does so only if it still moves in this outermost share of that width.
+pub(super) const OUTER_SHARE: f64 = 0.25;
 
 /// The trend is found on at most about this many rows. More take longer, and hardly change it.
 pub(super) const MOST_ROWS: usize = 10_000;
@@ -82,5 +82,7 @@ pub(super) const FEWEST_YEARS: f64 = 3.0;
 pub(super) const ZERO_SHIFT: f64 = 0.25;
 /// The line of the time is exact to this share of the errors' deviation. Less gives longer numbers.
 pub(super) const NOISE_SHARE: f64 = 0.125;
+/// Levels that differ by at most this many such shares are told as one.
+pub(super) const SAME_LEVEL: f64 = 6.0;
 /// The bits of a corner of that line: its place and its points.
 pub(super) const CORNER_BITS: f64 = 12.0;

@@ -12,6 +12,7 @@ use crate::logic::model::curve::Curve;
 use crate::logic::model::description::Body;
 use crate::logic::model::formula::{Name, Parsed};
 use crate::logic::model::slope::{Per, Slope};
+use crate::logic::time;
 
 /// The scorecard, unless the text goes on as a formula does.
 pub(super) fn read(reader: &mut Reader<'_>) -> Parsed<Option<Body>> {
@@ -295,15 +296,19 @@ impl Card<'_, '_> {
     fn slope_entry(&mut self, name: &Name<'_>, entries: &mut Entries) -> Parsed<bool> {
         let scan = &mut self.reader.parser.scan;
         let unit = if scan.keyword("each") {
-            let per = match scan.keyword("doubling") {
-                true => Per::Doubling,
-                false => Per::Units(scan.number()?),
+            let period = time::PERIODS
+                .into_iter()
+                .find(|period| scan.keyword(period.0));
+            let per = match period {
+                Some((_, seconds)) => Per::Units(seconds),
+                None if scan.keyword("doubling") => Per::Doubling,
+                None => Per::Units(scan.number()?),
             };
             let mut number_after = |phrase: &str| {
                 self.reader.parser.scan.expect(phrase)?;
                 self.number(name, entries)
             };
-            let slope = Slope {
+            let mut slope = Slope {
                 per,
                 origin: number_after("from")?,
                 low: number_after("( within")?,
@@ -311,6 +316,15 @@ impl Card<'_, '_> {
                 points: 1.0,
             };
             self.reader.parser.scan.expect(")")?;
+            // A time that is a plain number counts years.
+            let fields = &self.reader.parser.fields;
+            if let Some((_, seconds)) = period
+                && entries
+                    .column
+                    .is_some_and(|at| fields[at].reading.is_plain())
+            {
+                slope.per = Per::Units(seconds / time::YEAR);
+            }
             slope
         } else {
             let yes = scan.keyword("yes ( 1 )") || !scan.keyword("no ( 0 )");

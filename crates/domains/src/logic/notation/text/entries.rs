@@ -58,7 +58,9 @@ impl Label<'_> {
                 let [origin, low, high] =
                     [slope.origin, slope.low, slope.high].map(|own| vocabulary.value(column, own));
                 let per = match slope.per {
-                    Per::Units(per) => Decimal(per).to_string(),
+                    Per::Units(per) => vocabulary.fields[column]
+                        .period_name(per, slope.origin)
+                        .map_or_else(|| Decimal(per).to_string(), Into::into),
                     Per::Doubling => "doubling".into(),
                 };
                 format!("each {per} from {origin} (within {low} to {high})")
