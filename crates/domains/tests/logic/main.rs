@@ -2,6 +2,7 @@
 #![cfg(feature = "logic")]
 
 mod amounts;
+mod checks;
 mod counts;
 mod coverage;
 mod design_effects;

@@ -71,9 +71,21 @@ impl Checked {
             }
             (Finding::Broken, Some(first)) => bad(format_args!("Broken: the model {first}.")),
             (_, Some(first)) => bad(format_args!("Failing: the model {first}.")),
-            (Finding::Holds, _) => good(format_args!(
-                "Holds: the model keeps its promise of {all}, with {sure} confidence."
-            )),
+            (Finding::Holds, _) => {
+                let shown = self
+                    .standings
+                    .iter()
+                    .filter(|it| it.verdict == Finding::Holds);
+                let shown = Vec::from_iter(shown.filter_map(Standing::promise)).join(" and ");
+                let skill = if shown == all {
+                    ""
+                } else {
+                    " Its skill is as promised so far."
+                };
+                good(format_args!(
+                    "Holds: the model keeps its promise of {shown}, with {sure} confidence.{skill}"
+                ))
+            }
             _ => bold(format_args!(
                 "Undecided: the promise of {all} is not yet shown to hold or to be broken."
             )),

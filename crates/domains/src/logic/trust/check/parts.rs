@@ -138,7 +138,7 @@ impl Parts {
     pub fn observe(
         &mut self,
         row: u64,
-        said: &Prediction,
+        (model, said): (&Model, &Prediction),
         (class, is_right): (Option<usize>, bool),
         group: Option<Group>,
     ) {
@@ -152,9 +152,8 @@ impl Parts {
         let place = match self.division {
             Division::Rules if said.fired.is_empty() => self.parts.len() - 1,
             Division::Rules => {
-                return said
-                    .fired
-                    .iter()
+                let counting = model.rule_list().map(|list| list.counting(&said.fired));
+                return (counting.into_iter().flatten())
                     .for_each(|&rule| observe(&mut self.parts[rule]));
             }
             Division::Amount => self.band_at(said.amount.map_or(0.0, |amount| amount.prediction)),

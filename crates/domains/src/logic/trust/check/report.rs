@@ -183,18 +183,16 @@ impl Check {
                 .map(TargetRecord::Amounts)
             }
         };
-        let promised = || {
-            standings
-                .iter()
-                .filter(|standing| standing.promised.is_some())
+        let failing = standings.iter().any(|it| it.shortfall.is_some());
+        let open = || standings.iter().filter(|it| it.is_open());
+        let verdict = if standings.iter().any(|it| it.verdict == Finding::Broken) {
+            Finding::Broken
+        } else if open().count() == 0 && standings.iter().any(|it| it.verdict == Finding::Holds) {
+            Finding::Holds
+        } else {
+            Finding::Undecided
         };
-        let is_any = |finding| promised().any(|standing| standing.verdict == finding);
-        let verdict = [Finding::Broken, Finding::Undecided, Finding::Holds]
-            .into_iter()
-            .find(|&it| is_any(it));
-        let verdict = verdict.unwrap_or(Finding::Undecided);
-        let failing = promised().any(|standing| standing.shortfall.is_some());
-        let rows_needed = promised().filter_map(|standing| standing.rows_needed).max();
+        let rows_needed = open().filter_map(|it| it.rows_needed).max();
         let (drifts, column_psi) = self.drifts(sorting);
         let scores = score_cells(self.sample.all().map(|kept| kept.score));
         let bound = |metric, series: &Series, risk| bounded(metric, series, dependence, risk);

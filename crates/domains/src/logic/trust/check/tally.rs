@@ -203,7 +203,8 @@ impl Check {
         let mut count = |index: usize, said: &Prediction, class: Option<usize>, is_hit: bool| {
             let (row, group) = (earlier + index as u64 + 1, self.keys.group(&keys, index));
             self.hits.observe(row, is_hit.into(), 1.0, group);
-            self.parts.observe(row, said, (class, is_hit), group);
+            self.parts
+                .observe(row, (&model, said), (class, is_hit), group);
             (row, group)
         };
         match (&mut self.seen, values_of(model.target())) {

@@ -31,6 +31,17 @@ pub struct Standing {
     pub history: Vec<(u64, f64)>,
 }
 
+impl Standing {
+    /// Whether it keeps the whole promise from holding. Skill is promised to catch a ruined model,
+    /// so it is enough that it has been as promised so far.
+    pub(super) fn is_open(&self) -> bool {
+        let is_kept = self.metric == Metric::Skill && self.value >= self.promised;
+        self.promised.is_some()
+            && self.verdict != Finding::Holds
+            && (!is_kept || self.shortfall.is_some())
+    }
+}
+
 /// The latest rows, which fall short of a promise.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Shortfall {

@@ -51,6 +51,8 @@ pub(super) const TOTAL_BLOCKS: usize = 16;
 pub(super) const PROFILED_ROWS: usize = 10_000;
 /// The most rows that are looked at for gross drift, so that a prediction is hardly slowed.
 pub(super) const GLANCED_ROWS: usize = 400;
+/// The first rows, in which units are looked for if none are known.
+pub(super) const SURVEYED_ROWS: usize = 2000;
 /// The most new rows that stand for all.
 pub(super) const SAMPLED_ROWS: usize = 8192;
 /// The rows that stand for the latest.

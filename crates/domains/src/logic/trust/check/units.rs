@@ -4,11 +4,9 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use learner_schema::{Dependence, Group, Groups};
 
+use super::tuning::SURVEYED_ROWS;
 use crate::logic::learn::search::Labels;
 use crate::logic::{Categories, Cell, Dataset, Hints, Model, Relation, Table, UnitSummary, Values};
-
-/// The first rows, in which units are looked for if none are known.
-const SURVEYED_ROWS: usize = 2000;
 
 /// The columns in which the rows of one unit agree.
 #[derive(Clone, Debug, Default)]
