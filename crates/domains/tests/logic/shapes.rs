@@ -220,3 +220,32 @@ fn a_tree_can_be_stopped_before_it_has_a_result() {
     assert!(learn(&rows, &Settings::default()).is_ok());
     assert!(learn_watched(&rows, &Settings::default(), &|_| ControlFlow::Break(())).is_err());
 }
+
+#[test]
+fn one_row_is_predicted_from_named_cells_in_any_order_and_spelling() {
+    use domains::logic::{Cell::Text, Model};
+
+    let rules = "y is yes if home = rent AND weekday(day) = Sat AND age > 30, else no";
+    let (model, _) = Model::from_rules(rules).unwrap();
+    let class = |day, age| {
+        let said = model.predict_row(&[
+            ("age", Text(age)),
+            ("day", Text(day)),
+            ("home", Text("Rent")),
+        ]);
+        said.map(|said| model.classes()[said.class].as_str()).ok()
+    };
+    assert_eq!(
+        [
+            class("2024-03-02", "31"),
+            class("2024-03-03", "31"),
+            class("2024-03-02", "")
+        ],
+        [Some("yes"), Some("no"), Some("no")]
+    );
+    assert_eq!(
+        [class("soon", "31"), class("2024-03-02", "old")],
+        [None, None]
+    );
+    assert!(model.predict_row(&[("age", Text("31"))]).is_err());
+}

@@ -219,9 +219,10 @@ fn broken_and_slack(mut is_flipped: impl FnMut(&mut StdRng) -> bool) -> (f64, f6
         for next in rows[4 * stretch..].chunks(stretch) {
             let (standing, model) = (stream.standing().unwrap(), stream.model().unwrap());
             let promised = standing.with_model_in_use().promise.reliability;
-            let mut said = Prediction::default();
             let hit = |&(x, class): &(f64, usize)| {
-                model.predict_row(&[Cell::Number(x)], &mut said);
+                let said = model
+                    .predict_row(&[(&model.fields()[0].name, Cell::Number(x))])
+                    .unwrap();
                 stream
                     .learn_one(&[Cell::Number(x)], &class.to_string())
                     .unwrap();

@@ -46,7 +46,7 @@ mod text;
 mod thinning;
 mod tuning;
 
-pub use amounts::{Amounts, Effects};
+pub use amounts::{Amounts, Counts, Effects};
 pub use classes::{Classes, POINTS_PER_BIT};
 pub use decimal::shortest_decimal;
 pub use description::{

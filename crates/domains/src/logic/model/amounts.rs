@@ -9,7 +9,7 @@ use crate::figures::count;
 use crate::logic::Decimal;
 
 /// What a model of amounts has in place of classes.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Amounts {
     /// Whether a scorecard's points add to the amount or to its natural logarithm. Margins are
     /// differences in the first case, and shares of the amount in the second.
@@ -23,8 +23,10 @@ pub struct Amounts {
     /// How far from its prediction an amount may lie.
     pub margins: Margins,
     /// The conditions under which it may lie further than that, or less far.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub widenings: Vec<Widening>,
     /// How amounts were taken to scatter.
+    #[serde(default)]
     pub law: Law,
     /// The column for each unit of which the levels are, such as years. An empty cell counts as 1.
     pub exposure: Option<String>,

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use evidence_math::Probability;
+use serde::{Deserialize, Serialize};
 
 use super::curve::Curve;
 use super::slope::Slope;
@@ -19,22 +20,25 @@ pub(in crate::logic) fn points_of(points: &Points, total: usize) -> f64 {
 }
 
 /// Points of evidence, and what their totals mean.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scorecard {
     /// The numbered lines. A learned card has each column once, and then its conjunctions.
     pub terms: Vec<Term>,
     /// How the totals decide the class.
     pub choice: Choice,
     /// How they give the probabilities.
+    #[serde(flatten)]
     pub odds: Odds,
     /// Whether the points are counted from those of a typical row.
+    #[serde(rename = "centred")]
     pub is_centred: bool,
     /// The comparisons and slopes that the terms were summed from.
     pub conditions: usize,
 }
 
 /// How a scorecard's totals decide the class.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Choice {
     /// Of two classes, one is predicted where the only total is high enough.
     Cutoff {
@@ -55,13 +59,14 @@ pub enum Choice {
 }
 
 /// How a scorecard's totals become probabilities.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Odds {
     /// The totals at which all classes are equally likely.
     pub even: Vec<f64>,
     /// The lead in points that doubles the odds.
     pub doubling: f64,
     /// How the odds of the classes are put together.
+    #[serde(rename = "blend")]
     pub link: Link,
 }
 
@@ -75,7 +80,8 @@ impl Odds {
 }
 
 /// How the classes' totals, in bits, become probabilities.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Option<Probability>", into = "Option<Probability>")]
 pub enum Link {
     /// Shares are proportional to 2^total, and the probability is
     /// `(1 - blend) * share + blend / classes`.
@@ -122,7 +128,7 @@ impl Link {
 }
 
 /// One numbered line of a scorecard.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Term {
     /// The rows that it gives points to, unless that is all of them.
     pub when: Option<Formula>,
@@ -131,7 +137,8 @@ pub struct Term {
 }
 
 /// What a [`Term`]'s points depend on.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Shape {
     /// Nothing more.
     Fixed(Points),
@@ -151,6 +158,7 @@ pub enum Shape {
         /// An index into the model's fields.
         column: usize,
         /// Totals, each with its own curve.
+        #[serde(flatten, with = "super::saved::curves")]
         curves: Vec<(usize, Curve)>,
         /// The points of an empty cell.
         empty: Points,

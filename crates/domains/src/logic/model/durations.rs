@@ -14,7 +14,7 @@ use super::target::Target;
 use crate::logic::Decimal;
 
 /// What a model of the time to an event has in place of classes.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Durations {
     /// The column that said for how long each row was watched.
     pub column: String,
@@ -26,6 +26,7 @@ pub struct Durations {
     pub risk: Amounts,
     /// The time by which the chance of the event is predicted. Without one, the prediction is the
     /// row's risk over that of a typical row. It is not saved.
+    #[serde(skip)]
     pub within: Option<f64>,
 }
 
@@ -63,7 +64,7 @@ impl Hazard {
     /// Three round times, by the last of which most of the events that were seen had come.
     pub fn round_times(&self) -> [f64; 3] {
         let late = self.0[self.0.len().saturating_sub(2)].0;
-        [0.25, 0.5, 1.0].map(|share| shortest_decimal(0.7 * share * late, share * late))
+        [0.25, 0.5, 1.0].map(|share| shortest_decimal(0.5 * share * late, share * late))
     }
 }
 

@@ -1,11 +1,12 @@
 //! Rules in order, of which the first that holds decides.
 
 use evidence_math::{Bits, Probability};
+use serde::{Deserialize, Serialize};
 
 use crate::logic::Formula;
 
 /// Rules in order. With none, it is the "no rule" description.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RuleList {
     /// The rules.
     pub rules: Vec<Rule>,
@@ -14,7 +15,7 @@ pub struct RuleList {
 }
 
 /// A formula, and what it says of the rows that reach it and satisfy it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rule {
     /// The rows that it speaks of.
     pub when: Formula,
@@ -26,11 +27,12 @@ pub struct Rule {
 }
 
 /// A class, and the probability of every class.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Verdict {
     /// An index into the model's classes, or into the levels of its amounts.
     pub class: usize,
     /// One for each class.
+    #[serde(with = "super::saved::shares")]
     pub probabilities: Vec<Probability>,
 }
 

@@ -4,7 +4,7 @@ use super::amounts::{Estimate, Law};
 use super::card::Scorecard;
 use super::description::{Body, Model};
 use super::list::Verdict;
-use crate::logic::Cell;
+use crate::logic::{Categories, Cell, Column, Kind, Meaning, Misfit, PredictError, Table, Values};
 
 /// What a model says of one row. Filling it again allocates nothing.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -62,9 +62,65 @@ pub(super) fn exposure_of(cell: Option<f64>) -> f64 {
 }
 
 impl Model {
+    /// Predicts one row from its named cells, as a table with that row would be.
+    ///
+    /// Cells may come in any order, and those that the rules do not read are ignored. A number or a
+    /// time may be a text, such as `2024-03-01 15:30`, and the parts of a date are derived from it.
+    ///
+    /// ```
+    /// use domains::logic::{Cell, Model};
+    ///
+    /// let (model, _) = Model::from_rules("risk is high if home = rent AND age < 25, else low")?;
+    /// let said = model.predict_row(&[("age", Cell::Number(22.0)), ("home", Cell::Text("Rent"))])?;
+    /// assert_eq!(model.classes()[said.class], "high");
+    /// assert!(model.predict_row(&[("age", Cell::Text("young")), ("home", Cell::Missing)]).is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If a cell that the rules read is absent, or of the wrong kind.
+    pub fn predict_row(&self, cells: &[(&str, Cell<'_>)]) -> Result<Prediction, PredictError> {
+        let mut table = Table::new(1, Vec::new()).expect("it has no columns");
+        for field in self.used_fields() {
+            let absent = || Misfit::NoColumn(field.name.clone());
+            let (kind, meaning) = field.source();
+            let number = |text: &str| match meaning {
+                _ if kind == Kind::Categorical => None,
+                Meaning::Plain => text.trim().parse().ok(),
+                _ => meaning.reading().parse(text.trim()),
+            };
+            let (values, meaning) = match cells
+                .iter()
+                .find(|cell| cell.0 == field.name)
+                .ok_or_else(absent)?
+                .1
+            {
+                Cell::Number(number) => (Values::Numeric(vec![number]), meaning),
+                Cell::Text(text) if let Some(number) = number(text) => {
+                    (Values::Numeric(vec![number]), meaning)
+                }
+                Cell::Text(text) if !text.trim().is_empty() => (
+                    Values::Categorical(Categories::from_texts([Some(text)])),
+                    Meaning::Plain,
+                ),
+                _ => (Values::empty(kind, 1), meaning),
+            };
+            // A column that is read in two ways is there already.
+            _ = table.push(
+                Column {
+                    name: field.name,
+                    values,
+                },
+                meaning,
+            );
+        }
+        Ok(self.bind(&table)?.cursor().predict(0).clone())
+    }
+
     /// Predicts a row, given as one cell for each field. Texts must be spelt as the rules spell
     /// them, and a cell of the wrong kind passes no test.
-    pub fn predict_row(&self, row: &[Cell<'_>], into: &mut Prediction) {
+    pub(in crate::logic) fn predict_cells(&self, row: &[Cell<'_>], into: &mut Prediction) {
         into.fired.clear();
         into.totals.clear();
         match &self.body {

@@ -77,6 +77,7 @@ fn typical() -> [Typical; 4] {
 /// The tally by column, where the columns `with_empty` had empty cells.
 fn by_column(classes: &[&str], tally: Tally, with_empty: &[usize]) -> Model {
     let facts = Facts {
+        flags: Vec::new(),
         fields: &fields(),
         typical: &typical(),
         with_empty,
@@ -180,7 +181,7 @@ pub(crate) fn table(rows: &[[Cell<'_>; 4]]) -> Table {
 
 fn said(model: &Model, row: &[Cell<'_>]) -> Prediction {
     let mut prediction = Prediction::default();
-    model.predict_row(row, &mut prediction);
+    model.predict_cells(row, &mut prediction);
     prediction
 }
 

@@ -5,16 +5,31 @@
 //! quasi-likelihood. No amount counts as wild, so at the best weights the expected amounts add up to
 //! the real ones within each line of a card.
 
+use serde::{Deserialize, Serialize};
+
 use crate::RowSet;
 use crate::rules::kernel::{self, dispatched};
 use crate::rules::loss::{Baseline, Label, Labels, Likelihood, Noise, SegmentLevels, Start, Total};
-use crate::rules::tuning::amounts::{GREATEST_RATE_SCORE, PSEUDO_COUNT};
+use crate::rules::tuning::amounts::{GREATEST_RATE_SCORE, PSEUDO_COUNT, SURPRISE_AS_INFORMATION};
 
 /// The statistics of some rows are these sums, in this order.
 const WEIGHT: usize = 0;
 const COUNT: usize = 1;
 const EXPECTED: usize = 2;
 const SURPRISE: usize = 3;
+
+/// What counts are like, for [`Amounts::of_counts`](super::Amounts::of_counts).
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Counts {
+    /// About their mean for each unit of exposure. A score of 0 stands for it.
+    pub rate: f64,
+    /// What a score of 1 adds to the logarithm of the rate. Less draws weak effects further to 0.
+    pub unit: f64,
+    /// The variance of a count over its mean.
+    pub dispersion: f64,
+    /// Greater counts are taken for this.
+    pub most: f64,
+}
 
 /// The amounts of a block, each times its weight and over the dispersion.
 #[derive(Debug)]
@@ -23,50 +38,58 @@ pub(super) struct CountLabels {
     counts: Vec<f32>,
     /// What each count is expected to be at a score of 0.
     expected: Vec<f32>,
-    /// The score at which it would be expected exactly, or 0 for a count of 0.
+    /// The logarithm of the rate at which it would be expected exactly, or 0 for a count of 0.
     exact: Vec<f32>,
+    unit: f32,
 }
 
 impl CountLabels {
-    /// A score of 0 stands for this `rate`. Amounts above `most` take no part.
-    pub fn new(labels: &[Label], rate: f64, dispersion: f64, most: f64) -> Self {
-        let scale =
-            |label: &Label| f64::from(label.value <= most) * f64::from(label.weight) / dispersion;
+    pub fn new(
+        labels: &[Label],
+        Counts {
+            rate,
+            unit,
+            dispersion,
+            most,
+        }: Counts,
+    ) -> Self {
+        let scale = |label: &Label| f64::from(label.weight) / dispersion;
         let expected = |label: &Label| rate * f64::from(label.exposure);
         let each =
             |of: &dyn Fn(&Label) -> f64| labels.iter().map(|label| of(label) as f32).collect();
         Self {
+            unit: unit as f32,
             weights: each(&|label| label.weight.into()),
-            counts: each(&|label| scale(label) * label.value),
+            counts: each(&|label| scale(label) * label.value.min(most)),
             expected: each(&|label| scale(label) * expected(label)),
             exact: each(&|label| {
-                Some((label.value / expected(label)).ln())
+                Some((label.value.min(most) / expected(label)).ln())
                     .filter(|it| it.is_finite())
                     .unwrap_or(0.0)
             }),
         }
     }
 
-    /// The nats that a row saves by having the score `with` in place of the score `without`.
+    /// The nats that a row saves by having the log rate `with` in place of `without`.
     fn saving(&self, row: usize, with: f32, without: f32) -> f32 {
         self.counts[row] * (with - without) - self.expected[row] * (rate(with) - rate(without))
     }
 }
 
 #[inline(always)]
-fn rate(score: f32) -> f32 {
-    kernel::exp(score.min(GREATEST_RATE_SCORE))
+fn rate(logarithm: f32) -> f32 {
+    kernel::exp(logarithm.min(GREATEST_RATE_SCORE))
 }
 
-/// The best score for rows with these `statistics`. It is finite even if all their counts are 0.
+/// The best log rate for rows with these `statistics`. It is finite even if all their counts are 0.
 fn level(statistics: &[f64]) -> f64 {
     ((statistics[COUNT] + PSEUDO_COUNT) / (statistics[EXPECTED] + PSEUDO_COUNT)).ln()
 }
 
-pub(super) fn baseline(statistics: &[f64]) -> Baseline {
+pub(super) fn baseline(statistics: &[f64], unit: f64) -> Baseline {
     let start = Start {
         score: 0,
-        value: level(statistics),
+        value: level(statistics) / unit,
         usual_gradient: 0.0,
     };
     Baseline {
@@ -77,8 +100,8 @@ pub(super) fn baseline(statistics: &[f64]) -> Baseline {
     }
 }
 
-/// The level of each segment. Its verdict is that, and one over the usual deviation of its rows.
-pub(super) fn levels(statistics: &[&[f64]]) -> SegmentLevels {
+/// The level of each segment. Its verdict is its log rate, and one over the usual deviation of its rows.
+pub(super) fn levels(statistics: &[&[f64]], unit: f64) -> SegmentLevels {
     let nats = |own: &&[f64]| {
         own[EXPECTED] * level(own).exp() - own[COUNT] * (1.0 + level(own)) + own[SURPRISE]
     };
@@ -87,7 +110,7 @@ pub(super) fn levels(statistics: &[&[f64]]) -> SegmentLevels {
         vec![level(own) as f32, sharpness as f32]
     };
     SegmentLevels {
-        levels: statistics.iter().map(|own| level(own)).collect(),
+        levels: statistics.iter().map(|own| level(own) / unit).collect(),
         weights: statistics.iter().map(|own| own[WEIGHT]).collect(),
         nats: statistics.iter().map(nats).sum(),
         precision: statistics[1..]
@@ -125,6 +148,10 @@ impl Labels for CountLabels {
         }
     }
 
+    fn predict(&self, scores: &mut [f32]) {
+        scores.iter_mut().for_each(|score| *score *= self.unit);
+    }
+
     fn likelihood<'a>(&'a self, scores: &'a [f32], _: &Noise) -> Box<dyn Likelihood + 'a> {
         Box::new(Means {
             labels: self,
@@ -137,6 +164,7 @@ impl Labels for CountLabels {
 /// A block's expected counts under one card.
 struct Means<'a> {
     labels: &'a CountLabels,
+    /// The logarithms of the rates.
     scores: &'a [f32],
     means: Vec<f32>,
 }
@@ -150,16 +178,27 @@ impl Likelihood for Means<'_> {
     }
 
     fn gradient(&self, _: usize, gradient: &mut [f32]) {
-        gradient.copy_from_slice(&self.labels.counts);
-        kernel::add_scaled(&self.means, -1.0, gradient);
+        gradient.fill(0.0);
+        kernel::add_scaled(&self.labels.counts, self.labels.unit, gradient);
+        kernel::add_scaled(&self.means, -self.labels.unit, gradient);
     }
 
     fn information(&self, _: (usize, usize), information: &mut [f32]) {
-        information.copy_from_slice(&self.means);
+        let CountLabels {
+            counts,
+            weights,
+            unit,
+            ..
+        } = self.labels;
+        let rows = self.means.iter().zip(counts.iter().zip(weights));
+        for (information, (mean, (count, weight))) in information.iter_mut().zip(rows) {
+            let surprise = (count - mean).powi(2) / weight.max(f32::MIN_POSITIVE);
+            *information = unit * unit * mean.max(SURPRISE_AS_INFORMATION * surprise);
+        }
     }
 
     fn savings(&self, shifts: &[(usize, f64)], shifted: &RowSet, savings: &mut [f32]) {
-        let (shift, mut unshifted) = (shifts[0].1 as f32, self.scores.to_vec());
+        let (shift, mut unshifted) = (shifts[0].1 as f32 * self.labels.unit, self.scores.to_vec());
         kernel::add_where(shifted.words(), -shift, &mut unshifted);
         for ((saving, mean), count) in savings
             .iter_mut()

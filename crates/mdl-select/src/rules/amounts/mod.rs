@@ -15,6 +15,7 @@ mod spread;
 use serde::{Deserialize, Serialize};
 
 use self::counts::CountLabels;
+pub use self::counts::Counts;
 use self::labels::AmountLabels;
 use self::spread::Spread;
 use super::loss::{Baseline, Label, Labels, LevelFit, Lists, Loss, SegmentLevels, Start};
@@ -70,8 +71,7 @@ pub struct Amounts {
     spread: Spread,
     /// The precision to which an amount is coded, in its own unit.
     step: f64,
-    /// For counts, their dispersion and the greatest that takes part.
-    counts: Option<(f64, f64)>,
+    counts: Option<Counts>,
 }
 
 impl Amounts {
@@ -99,28 +99,17 @@ impl Amounts {
 
     /// The loss for counts, and for other amounts that are never negative and may often be zero. Its
     /// effects multiply, and give the expected amount for each unit of a label's exposure.
-    ///
-    /// That is about `rate` in all, and an amount's variance is `dispersion` times its mean. Amounts
-    /// above `most` take no part.
-    pub fn of_counts(rate: f64, dispersion: f64, most: f64) -> Self {
+    pub fn of_counts(counts: Counts) -> Self {
         Self {
             effects: Effects::Multiply,
             spread: Spread {
-                centre: rate.ln(),
-                unit: 1.0,
+                centre: counts.rate.ln(),
+                unit: counts.unit,
                 least: 1.0,
             },
             step: 1.0,
-            counts: Some((dispersion, most)),
+            counts: Some(counts),
         }
-    }
-
-    /// The same loss, which takes σ to be at least this `deviation` of the amounts or logarithms.
-    /// At the root mean square of the errors, it fits nearly as least squares do.
-    pub fn at_least(mut self, deviation: f64) -> Self {
-        self.spread.least = self.spread.least.max(deviation);
-        self.spread.unit = self.spread.unit.max(2.0 * deviation);
-        self
     }
 
     /// The `sorted` amounts, without a few at either end that a wide gap parts from the rest.
@@ -195,7 +184,7 @@ impl Loss for Amounts {
 
     fn baseline(&self, statistics: &[f64]) -> Baseline {
         if self.counts.is_some() {
-            return counts::baseline(statistics);
+            return counts::baseline(statistics, self.spread.unit);
         }
         let weight = levels::weight(statistics);
         Baseline {
@@ -213,12 +202,7 @@ impl Loss for Amounts {
 
     fn labels(&self, labels: &[Label], _: usize) -> Box<dyn Labels> {
         match self.counts {
-            Some((dispersion, most)) => Box::new(CountLabels::new(
-                labels,
-                self.origin().exp(),
-                dispersion,
-                most,
-            )),
+            Some(counts) => Box::new(CountLabels::new(labels, counts)),
             None => Box::new(AmountLabels::new(self, labels)),
         }
     }
@@ -227,7 +211,7 @@ impl Loss for Amounts {
 impl LevelFit for Amounts {
     fn levels(&self, statistics: &[&[f64]]) -> SegmentLevels {
         match self.counts {
-            Some(_) => counts::levels(statistics),
+            Some(_) => counts::levels(statistics, self.spread.unit),
             None => levels::fit(self.least(), statistics),
         }
     }

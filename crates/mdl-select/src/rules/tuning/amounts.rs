@@ -19,6 +19,9 @@ pub const GAP_RATIO: f64 = 4.0;
 
 /// A rate is at most e to this power times the mean rate, so that sums stay finite.
 pub const GREATEST_RATE_SCORE: f32 = 20.0;
+/// A row's information is at least this share of its squared error, so that no line rests on a few
+/// huge counts. More than this slows the fit of rare events.
+pub const SURPRISE_AS_INFORMATION: f32 = 0.3;
 /// What is added to a segment's real and expected count. It keeps the level of all zeros finite.
 pub const PSEUDO_COUNT: f64 = 0.5;
 

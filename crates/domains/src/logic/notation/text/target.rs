@@ -80,17 +80,11 @@ impl Target {
                 .collect(),
             Self::Durations(durations) => {
                 let (hazard, risk) = (&durations.hazard, durations.risk.levels[0]);
-                let by = |time| {
-                    format!(
-                        "{} by {}",
-                        percent(hazard.chance(risk, time)),
-                        grouped(time)
-                    )
-                };
-                let ([first, second, third], column) =
-                    (hazard.round_times().map(by), Word(&durations.column));
+                let (times, column) = (hazard.round_times(), Word(&durations.column));
+                let [a, b, c] = times.map(|time| percent(hazard.chance(risk, time)));
+                let [first, second, third] = times.map(grouped);
                 vec![format!(
-                    "Of typical rows, in {column}, the event comes to {first}, {second} and {third}."
+                    "Of typical rows, {a} have had the event when {column} is {first}, {b} at {second} and {c} at {third}."
                 )]
             }
         }

@@ -183,12 +183,12 @@ impl Trial {
         if learner.dataset.observation().exposure.is_some() {
             return Ok(Self::of_counts(learner, rows)?.0);
         }
-        let robust = Self::robust(learner, rows)?;
-        if !Counting::suits(&given) {
+        let robust = Self::new(learner, rows, Self::effects(learner, rows)?)?;
+        if !Counting::suits(&given, robust.has_tail()) {
             return Ok(robust);
         }
         // Both are set against the loss of counts, since both are to give the mean.
-        let (counts, dispersion) = Self::of_counts(learner, rows)?;
+        let (counts, counting) = Self::of_counts(learner, rows)?;
         let misses =
             |trial: &Self| Miss::all(&trial.model, data, rows.iter().map(|&row| row as usize));
         let judge = if Counting::zero_share(&given) >= CLUSTER_OF_ZEROS {
@@ -204,9 +204,11 @@ impl Trial {
         let bits = |trial: &Self| {
             let judged = misses(trial)?.into_iter().zip(&real).filter(|own| *own.1);
             let nats: f64 = judged
-                .map(|(miss, _)| half_deviance(miss.given, miss.predicted.max(least)))
+                .map(|(miss, _)| {
+                    half_deviance(miss.given.min(counting.most), miss.predicted.max(least))
+                })
                 .sum();
-            Ok::<_, LearnError>(trial.description_bits + nats / dispersion / LN_2)
+            Ok::<_, LearnError>(trial.description_bits + nats / counting.dispersion / LN_2)
         };
         Ok(if bits(&robust)? < bits(&counts)? {
             robust
@@ -216,50 +218,28 @@ impl Trial {
     }
 
     /// The fit by the loss of counts, and their dispersion. That falls as rules explain them.
-    fn of_counts(learner: &Learner<'_>, rows: &[u32]) -> Result<(Self, f64), LearnError> {
+    fn of_counts(learner: &Learner<'_>, rows: &[u32]) -> Result<(Self, Counting), LearnError> {
         let data = (learner.dataset.table(), learner.dataset.labels());
         let first = Counting::new(learner.dataset.observation(), data)?;
         let mut counting = first.clone();
         loop {
-            let mut trial = Self::new(
-                learner,
-                rows,
-                (counted(learner, counting.clone()), None),
-                None,
-            )?;
+            let mut trial = Self::new(learner, rows, (counted(learner, counting.clone()), None))?;
             let next = first.dispersed(&trial.seen, trial.model.size());
             if next.dispersion >= SETTLED_DISPERSION * counting.dispersion {
-                let dispersion = next.dispersion;
-                trial.approach.counting = Some(next);
-                return Ok((trial, dispersion));
+                trial.approach.counting = Some(next.clone());
+                return Ok((trial, next));
             }
             counting = next;
         }
     }
 
-    /// The better of the fits in which wild amounts pull on nothing.
-    fn robust(learner: &Learner<'_>, rows: &[u32]) -> Result<Self, LearnError> {
-        let robust = Self::new(learner, rows, Self::effects(learner, rows)?, None)?;
-        let count = robust.seen.len() as f64;
-        let mean = |of: &dyn Fn(&Miss) -> f64| robust.seen.iter().map(of).sum::<f64>() / count;
-        let centre = mean(&|miss| miss.predicted);
-        let spread = mean(&|miss| (miss.predicted - centre).powi(2));
-        if mean(&|miss| (miss.predicted - miss.typical).powi(2)) <= HEAVY_TAIL.powi(2) * spread {
-            return Ok(robust);
-        }
-        // So large a tail may follow the columns in a way of its own, which the robust fit ignores.
-        let plain = Approach {
-            least_deviation: robust.mean_square().sqrt(),
-            ..Approach::default()
-        };
-        let plain = Self::new(learner, rows, (plain, None), Some(&robust))?;
-        // Beside so wide a tail no rule may pay, and then the plain fit is shorter but no better.
-        let is_better = plain.mean_square() < robust.mean_square();
-        Ok(if is_better && plain.normal_bits() < robust.normal_bits() {
-            plain
-        } else {
-            robust
-        })
+    /// Whether its means lie far from its typical amounts. So large a tail may follow the columns in a
+    /// way of its own, which a robust fit ignores.
+    fn has_tail(&self) -> bool {
+        let sum = |of: &dyn Fn(&Miss) -> f64| self.seen.iter().map(of).sum::<f64>();
+        let centre = sum(&|miss| miss.predicted) / self.seen.len() as f64;
+        let spread = sum(&|miss| (miss.predicted - centre).powi(2));
+        sum(&|miss| (miss.predicted - miss.typical).powi(2)) > HEAVY_TAIL.powi(2) * spread
     }
 
     /// The approach whose effects give the shorter sketch, with the card of that.
@@ -288,12 +268,10 @@ impl Trial {
         })
     }
 
-    /// A `rival` says which amounts are real, so that the two are compared on the same rows.
     fn new(
         learner: &Learner<'_>,
         rows: &[u32],
         (mut approach, start): (Approach, Option<Start>),
-        rival: Option<&Self>,
     ) -> Result<Self, LearnError> {
         let (data, places) = (
             (learner.dataset.table(), learner.dataset.labels()),
@@ -307,18 +285,8 @@ impl Trial {
         } = search(learner, &approach, rows, Effort::Trial, start)?;
         let slips = Slips::of(&Miss::all(&model, data, places.clone())?);
         let model = balanced(model, |model| Sums::of(model, &slips, data, places.clone()))?;
-        let all = Miss::all(&model, data, places.clone())?;
-        let judged =
-            match rival.and_then(|rival| Some((&rival.model, rival.approach.slips.as_ref()?))) {
-                Some((model, slips)) => (Miss::all(model, data, places)?, slips),
-                None => (all.clone(), &slips),
-            };
-        let real = all
-            .iter()
-            .zip(judged.0)
-            .filter(|(_, miss)| judged.1.is_real(*miss));
-        let seen = real.map(|(&miss, _)| miss).collect();
         approach.slips = Some(slips);
+        let seen = approach.real_misses(&model, data, places)?;
         Ok(Self {
             approach,
             model,
@@ -340,19 +308,6 @@ impl Trial {
         self.seen =
             approach.real_misses(&self.model, data, rows.iter().map(|&row| row as usize))?;
         Ok(self)
-    }
-
-    fn mean_square(&self) -> f64 {
-        self.seen
-            .iter()
-            .map(|miss| miss.error().powi(2))
-            .sum::<f64>()
-            / self.seen.len() as f64
-    }
-
-    /// Its Q if errors are normal, but for a constant.
-    fn normal_bits(&self) -> f64 {
-        self.description_bits + 0.5 * self.seen.len() as f64 * self.mean_square().ln() / LN_2
     }
 }
 

@@ -164,7 +164,7 @@ impl Description {
             Self::Rules(rules) => {
                 let fields = 0..rules.model.fields().len();
                 let row: Vec<_> = fields.map(rules.cells(window, before, &cells)?).collect();
-                rules.model.predict_row(&row, into);
+                rules.model.predict_cells(&row, into);
             }
             Self::Commonest | Self::NoChange => {
                 let class = self.classify(window, before, &cells)? as usize;

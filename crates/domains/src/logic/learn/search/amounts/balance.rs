@@ -7,15 +7,10 @@ use mdl_select::rules::Effects;
 use serde::{Deserialize, Serialize};
 
 use super::slips::{Miss, Slips};
+use super::tuning::{PASSES, ROUNDING};
 use crate::logic::learn::search::{Labels, LearnError};
 use crate::logic::model::{margin_unit, power_below, to_step};
 use crate::logic::{Amounts, Model, Table};
-
-/// The most times that the levels are moved. More than one is needed only where predictions are
-/// held at an end of the range.
-const PASSES: usize = 6;
-/// A level is rounded to at most this share of its rows' mean error, and of their mean amount.
-const ROUNDING: (f64, f64) = (0.02, 0.005);
 
 /// Sums over the real amounts of each level of a model.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::slips::absurd_above;
 use super::tuning::{
-    EVENTS_PER_CORNER, FEWEST_ZEROS, LARGEST_USUAL_COUNT, LEAST_DISPERSION, MOST_CORNERS,
+    CAPPED_AMOUNTS, EVENTS_PER_CORNER, FEW_EVENTS, FEWEST_ZEROS, LARGEST_USUAL_COUNT,
+    LEAST_DISPERSION, MOST_CORNERS, RATE_UNIT, RISK_UNIT,
 };
 use super::{Miss, quantile, sorted};
 use crate::logic::data::observation::numbers;
@@ -25,21 +26,21 @@ pub(in crate::logic) struct Counting {
     rate: f64,
     /// The variance of an amount over its mean.
     pub dispersion: f64,
-    /// Greater amounts are absurd.
-    most: f64,
+    /// The search takes greater amounts for this, so that no single row can pay for a rule.
+    pub most: f64,
     /// For durations, the least gap between two of them.
     resolution: f64,
     hazard: Option<Hazard>,
 }
 
 impl Counting {
-    /// Whether these `amounts` may be counts, or have a cluster of zeros.
-    pub fn suits(amounts: &[f64]) -> bool {
+    /// Whether these `amounts` may be counts, or have a cluster of zeros or a heavy tail.
+    pub fn suits(amounts: &[f64], has_tail: bool) -> bool {
         let has_small_counts =
             || amounts.iter().all(|it| it.fract() == 0.0) && amounts.iter().any(|&it| it <= 1.0);
         amounts.iter().all(|&amount| amount >= 0.0)
             && amounts.iter().any(|&amount| amount > 0.0)
-            && (Self::zero_share(amounts) >= FEWEST_ZEROS || has_small_counts())
+            && (has_tail || Self::zero_share(amounts) >= FEWEST_ZEROS || has_small_counts())
     }
 
     pub fn zero_share(amounts: &[f64]) -> f64 {
@@ -63,6 +64,11 @@ impl Counting {
         }
         let are_counts = positive.iter().all(|amount| amount.fract() == 0.0)
             && quantile(&positive, 0.5) <= LARGEST_USUAL_COUNT;
+        let absurd = observation
+            .exposure
+            .as_ref()
+            .map_or(absurd_above(&positive), |_| f64::MAX);
+        let real = positive.partition_point(|&amount| amount <= absurd);
         let mut counting = Self {
             law: if are_counts {
                 Law::Counts
@@ -72,11 +78,10 @@ impl Counting {
             observation: observation.clone(),
             rate: 1.0,
             dispersion: 1.0,
-            most: if observation.exposure.is_some() {
-                f64::MAX
-            } else {
-                absurd_above(&positive)
-            },
+            most: observation.exposure.as_ref().map_or(
+                positive[real.saturating_sub(CAPPED_AMOUNTS + 1).max(real / 2)],
+                |_| f64::MAX,
+            ),
             resolution: 0.0,
             hazard: None,
         };
@@ -88,11 +93,13 @@ impl Counting {
                 .map(|two| two[1] - two[0])
                 .filter(|&gap| gap > 0.0);
             counting.resolution = gaps.reduce(f64::min).unwrap_or(1.0);
+            let events = positive.len() as f64;
+            counting.dispersion = (FEW_EVENTS.0 * FEW_EVENTS.1 + events) / (FEW_EVENTS.1 + events);
             counting.hazard = Some(counting.hazard_of(table, labels, |_| 1.0)?);
             return Ok(counting);
         }
         let spans = counting.spans(table);
-        let real = || labels.trials().filter(|&row| given[row] <= counting.most);
+        let real = || labels.trials().filter(|&row| given[row] <= absurd);
         let exposure = |row: usize| counting.exposure(spans, row, given[row]);
         let rate = real().map(|row| given[row]).sum::<f64>() / real().map(exposure).sum::<f64>();
         let miss = |row: usize| Miss {
@@ -134,7 +141,16 @@ impl Counting {
     }
 
     pub fn loss(&self) -> rules::Amounts {
-        rules::Amounts::of_counts(self.rate, self.dispersion, self.most)
+        rules::Amounts::of_counts(rules::Counts {
+            rate: self.rate,
+            unit: if self.hazard.is_some() {
+                RISK_UNIT
+            } else {
+                RATE_UNIT
+            },
+            dispersion: self.dispersion,
+            most: self.most,
+        })
     }
 
     /// The exposure or the duration of each row of a table that was prepared, if rows have one.

@@ -2,19 +2,13 @@
 
 use mdl_select::rules::{self, Effects, Feature};
 
+use super::tuning::{COARSEST_SHARE, SLOPE_STEPS, STEP_PER_DEVIATION};
 use crate::logic::learn::search::layout::Plan;
 use crate::logic::model::slope::{Per, Slope};
 use crate::logic::model::{power_below, to_step};
 use crate::logic::{
     Amounts, Body, Choice, Model, Odds, Rule, RuleList, Shape, Term, Typical, Verdict,
 };
-
-/// Points are rounded to at most this share of σ, so that all their rounding adds little to it.
-const STEP_PER_DEVIATION: f64 = 1.0 / 16.0;
-/// Rounding a slope moves its furthest end by at most about this many of those steps.
-const SLOPE_STEPS: f64 = 4.0;
-/// The coarsest step of effects that multiply: one in a hundred.
-const COARSEST_SHARE: f64 = 0.01;
 
 /// The amount that a total of the search's points stands for.
 fn level(loss: &rules::Amounts, points: f64) -> f64 {

@@ -15,12 +15,7 @@ pub fn plainly_amounts(values: &[(f64, usize)]) -> Option<bool> {
     let (count, rows_each) = (values.len(), rows / values.len() as f64);
     if count <= FEW_NUMBERS {
         let seldom_repeat = count > FEWEST_AMOUNTS && rows_each < ROWS_PER_CLASS.0;
-        let tail_off = count > 3
-            && values[0].0 == 0.0
-            && values[..3].is_sorted_by(|a, b| a.0 + 1.0 == b.0 && a.1 > b.1)
-            && values[count - 1].1 as f64 <= COUNTS_TAIL * rows
-            && values[3..].iter().all(|own| own.1 <= values[2].1);
-        return if tail_off { None } else { Some(seldom_repeat) };
+        return (!tail_off(values)).then_some(seldom_repeat);
     }
     let (least, most) = (values[0].0, values[count - 1].0);
     // Codes are numbered one after another, or all have about as many digits.
@@ -35,10 +30,20 @@ pub fn plainly_amounts(values: &[(f64, usize)]) -> Option<bool> {
     (are_spread || seldom_repeat || have_fractions || count > Model::MAX_CLASSES).then_some(true)
 }
 
+/// Whether the `values` grow rarer as counts do. A few that start from 1 are more likely grades.
+fn tail_off(values: &[(f64, usize)]) -> bool {
+    let (count, rows) = (values.len(), values.iter().map(|own| own.1).sum::<usize>());
+    count > 3
+        && (values[0].0 == 0.0 || values[0].0 == 1.0 && count > FEW_NUMBERS)
+        && values[..3].is_sorted_by(|a, b| a.0 + 1.0 == b.0 && a.1 > b.1)
+        && values[3..].iter().all(|own| own.1 <= values[2].1)
+        && values[count - 1].1 as f64 <= COUNTS_TAIL * rows as f64
+}
+
 /// Whether the target of a `table` holds amounts, given its `numbers`, with NaN for a row that has
 /// none. The columns to `ignore` take no part.
 ///
-/// Up to a dozen numbers that repeat are classes, unless they tail off from 0 as counts do. More are
+/// Numbers that tail off are counts. Of others, up to a dozen that repeat are classes. More are
 /// amounts, unless they are whole, some column tells them apart, and the rows of neighbouring numbers
 /// are no more alike than those of any two.
 pub fn are_amounts(table: &Table, numbers: &[f64], ignore: &[String]) -> bool {
@@ -53,8 +58,7 @@ pub fn are_amounts(table: &Table, numbers: &[f64], ignore: &[String]) -> bool {
             .chunk_by(|a, b| a == b)
             .map(|same| (same[0], same.len())),
     );
-    if let Some(plain) = plainly_amounts(&values).or((values.len() <= FEW_NUMBERS).then_some(true))
-    {
+    if let Some(plain) = plainly_amounts(&values).or(tail_off(&values).then_some(true)) {
         return plain;
     }
     let is_judged = |&row: &usize| {

@@ -25,8 +25,7 @@ use crate::logic::{Model, Observation, Table};
 pub(in crate::logic) struct Approach {
     /// Where amounts do not allow them to multiply, they add.
     pub effects: Effects,
-    /// Errors are taken to be at least this large.
-    pub least_deviation: f64,
+
     /// Which amounts are mistakes. Without it, a model gives typical amounts and not means.
     pub slips: Option<Slips>,
     /// With this, the loss is that of counts.
@@ -55,8 +54,7 @@ impl Approach {
     /// The loss for amounts like the `sample`, unless they are all the same.
     pub fn loss(&self, sample: Vec<f64>) -> Option<rules::Amounts> {
         let asked = rules::Amounts::new(sample.clone(), self.effects);
-        let loss = asked.or_else(|| rules::Amounts::new(sample, Effects::Add))?;
-        Some(loss.at_least(self.least_deviation))
+        asked.or_else(|| rules::Amounts::new(sample, Effects::Add))
     }
 }
 

@@ -7,6 +7,10 @@ use mdl_select::rules;
 use serde::{Deserialize, Serialize};
 
 use super::tuning::ABSURD_GAP;
+use super::tuning::{
+    CLEAR_BUMP, FENCE_AT_GAP, FENCE_WITHOUT_GAP, LARGEST_BUMP, MISSED_SLIPS, MOST_STRATA, REACH,
+    REACH_IN_MEDIANS,
+};
 use super::{quantile, sorted};
 use crate::logic::Law;
 use crate::logic::learn::search::{Labels, LearnError};
@@ -14,23 +18,7 @@ use crate::logic::{Model, Prediction, Table};
 
 /// The powers of ten that a decimal point is taken to slip by.
 pub(in crate::logic) const POWERS: [i32; 6] = [-3, -2, -1, 1, 2, 3];
-/// A bump reaches this many times the median distance of the ratios from 1.
-const REACH_IN_MEDIANS: f64 = 5.0;
-/// The least and the most that it reaches, in powers of ten. Beyond that, bumps would merge.
-const REACH: (f64, f64) = (0.05, 0.33);
-/// A bump has at most this share of the rows that are near a ratio of 1.
-const LARGEST_BUMP: f64 = 0.25;
-/// A bump of this many rows tells how common slips are.
-const CLEAR_BUMP: f64 = 4.0;
-/// The most strata, and the fewest rows of one.
-const MOST_STRATA: usize = 3;
 const STRATUM_ROWS: usize = 150;
-/// For each slip in a bump, at most about this many lie outside.
-const MISSED_SLIPS: f64 = 0.3;
-/// Beyond a gap, an amount is absurd at this many times the bulk's distance from the median.
-const FENCE_AT_GAP: f64 = 2.0;
-/// The same where the sample showed no gap. More rows may well have a longer tail.
-const FENCE_WITHOUT_GAP: f64 = 25.0;
 
 /// An amount, and what a model says of its row.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
