@@ -5,12 +5,12 @@ use serde::Deserialize;
 use serde::de::IntoDeserializer;
 use weigh::logic::check::Promise;
 use weigh::logic::learn::{ClassWeights, Form, Settings};
-use weigh::logic::{self, Claims, Dataset, DateOrder, Field, Findings, Hints, Split};
+use weigh::logic::{self, Claims, Dataset, DateOrder, Field, Findings, Hints, Split, Values};
 use weigh::wording::Document;
 use weigh_io::saved::SavedModel;
 use weigh_io::{Loaded, Summary};
 
-use crate::frame::{Frame, Numbers, Target};
+use crate::frame::{Frame, Numbers, Target, Texts};
 use crate::model::Model;
 use crate::work::{self, as_argument, invalid, json, refused};
 
@@ -72,25 +72,26 @@ impl Options {
             keep: self.keep.clone(),
             ignore: Vec::new(),
             by: self.by.clone(),
-            observation: logic::Observation {
-                exposure: self.exposure.clone(),
-                duration: self.duration.clone(),
-                event: self.event.clone(),
-                counts: self.counts.clone(),
-            },
+            observation: self.observation(),
         })
+    }
+
+    pub fn observation(&self) -> logic::Observation {
+        logic::Observation {
+            exposure: self.exposure.clone(),
+            duration: self.duration.clone(),
+            event: self.event.clone(),
+            counts: self.counts.clone(),
+        }
     }
 
     /// How cells are to be read.
     pub fn reading(&self) -> weigh_io::Options {
         weigh_io::Options {
             missing: self.missing.clone(),
-            numeric: (self
-                .numeric
-                .iter()
-                .chain(self.hints()?.observation.columns()))
-            .cloned()
-            .collect(),
+            numeric: (self.numeric.iter().chain(self.observation().columns()))
+                .cloned()
+                .collect(),
             categorical: self.categorical.clone(),
             keep_case: self.keep_case,
             dates: [
@@ -118,12 +119,17 @@ impl Options {
     /// The rows, with the columns of a model's `fields` as it knows them.
     fn dataset(
         &self,
-        frame: Frame,
-        target: Target,
+        (frame, target, groups): (Frame, Target, Option<Texts>),
         fields: &[Field],
     ) -> PyResult<(Dataset, Summary)> {
         let Loaded { table, summary, .. } = frame.read(&self.reading(), fields)?;
-        let dataset = Dataset::with_hints(table, target.labels()?, &self.hints());
+        let (labels, hints) = (target.labels()?, self.hints()?);
+        let dataset = match groups {
+            Some(keys) => {
+                Dataset::with_groups(table, labels, &hints, Values::Categorical(keys.into()))
+            }
+            None => Dataset::with_hints(table, labels, &hints),
+        };
         Ok((dataset.map_err(refused)?, summary))
     }
 }
@@ -134,7 +140,8 @@ pub fn learn(
     frame: Frame,
     target: Target,
     options: Options,
-    test: Option<(Frame, Target)>,
+    test: Option<(Frame, Target, Option<Texts>)>,
+    groups: Option<Texts>,
 ) -> PyResult<(Model, String)> {
     if options.by.is_some() && options.folds == 0 && test.is_none() {
         return Err(invalid(
@@ -144,18 +151,14 @@ pub fn learn(
     work::run(py, options.threads, move |caller| {
         let (settings, risk) = (options.settings()?, work::risk(options.delta)?);
         let ((dataset, summary), watcher) =
-            (options.dataset(frame, target, &[])?, |_| caller.flow());
+            (options.dataset((frame, target, groups), &[])?, |_| {
+                caller.flow()
+            });
         let fit = logic::learn_watched(&dataset, &settings, &watcher)
             .map_err(refused)?
             .at_risk(risk);
         let validation = match test {
-            Some((frame, target)) => Some(
-                fit.test(
-                    &options
-                        .dataset(frame, target, &fit.model().used_fields())?
-                        .0,
-                ),
-            ),
+            Some(rows) => Some(fit.test(&options.dataset(rows, &fit.model().used_fields())?.0)),
             None => (options.folds > 0).then(|| fit.validate(Split::Folds(options.folds))),
         };
         let findings = fit
@@ -199,7 +202,9 @@ pub fn suspects(
     all: bool,
 ) -> PyResult<(Model, String)> {
     work::run(py, options.threads, move |caller| {
-        let ((dataset, _), watcher) = (options.dataset(frame, target, &[])?, |_| caller.flow());
+        let ((dataset, _), watcher) = (options.dataset((frame, target, None), &[])?, |_| {
+            caller.flow()
+        });
         let fit =
             logic::learn_watched(&dataset, &options.settings()?, &watcher).map_err(refused)?;
         let mut found = fit.suspects().map_err(refused)?;

@@ -6,9 +6,8 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use weigh::logic::check::Promise;
 use weigh::logic::partitions::{self, Answer, Request};
-use weigh::logic::{DateOrder, Table};
+use weigh::logic::{DateOrder, Split, Table};
 
 use crate::frame::{Frame, Stored, Target};
 use crate::learn::Options;
@@ -74,10 +73,7 @@ impl Partition {
     ) -> PyResult<Self> {
         work::here(py, || {
             let read = frame.read(&options.reading(), &[])?;
-            let prepared = options
-                .hints()
-                .observation
-                .prepare(read.table, target.labels()?);
+            let prepared = options.observation().prepare(read.table, target.labels()?);
             let (table, labels) = prepared.map_err(refused)?;
             Self::holding(number, table, labels, read.summary.dates)
         })
@@ -132,11 +128,12 @@ pub fn learn_partitions(
         let mut raised = None;
         let ask =
             &mut |request: &Request| ask(request).map_err(|error| raised.insert(error).to_string());
-        let learned = partitions::learn(ask, &options.hints()?, &settings, risk);
-        let (model, findings) =
+        let split = (options.folds > 0).then_some(Split::Folds(options.folds));
+        let learned = partitions::learn_validated(ask, &options.hints()?, &settings, split, risk);
+        let (model, findings, promise) =
             learned.map_err(|error| raised.unwrap_or_else(|| refused(error)))?;
         Ok((
-            options.saved(model, None).promising(Promise::of(&findings)),
+            options.saved(model, None).promising(promise),
             json(&findings)?,
         ))
     })

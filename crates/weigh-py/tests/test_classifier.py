@@ -233,3 +233,16 @@ def test_an_array_may_start_at_any_byte():
     assert not ages.flags.aligned
     model = weigh.RuleClassifier().fit({"age": ages % 50, "turn": ages}, ages > 120, ages + 1)
     assert model.predict({"age": ages % 50, "turn": ages})[-1]
+
+
+def test_groups_beside_an_array_are_the_units_of_folds_and_of_a_test_table():
+    rng, store = np.random.default_rng(0), np.arange(600) % 30
+    x, new = rng.random((2, 600, 1))
+    model = RuleClassifier(folds=5).fit(x, (x[:, 0] > 0.5) != (store < 3), groups=store)
+    assert (model.units_["count"], model.n_features_in_) == (30, 1)
+    assert model.predict(np.array([[0.1], [0.9]])).tolist() == [False, True]
+    model.fit(x, x[:, 0] > 0.5, groups=store, test=(new, new[:, 0] > 0.5, store // 2))
+    # Fifteen trials without an error show no more than 0.05^(1/15).
+    assert model.accuracy_ > 0.98 > 0.82 > model.reliability_
+    with pytest.raises(ValueError, match="groups"):
+        model.fit(x, x[:, 0] > 0.5, groups=store[1:])

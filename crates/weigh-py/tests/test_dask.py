@@ -125,3 +125,13 @@ def test_one_partition_shows_the_order_of_day_and_month_for_all(client, tmp_path
     assert weigh.dask.predict(model, spread).compute().tolist() == weekend.tolist()
     weigh.dask.predict_proba(model, spread).to_parquet(tmp_path / "shares")
     assert (pd.read_parquet(tmp_path / "shares")["1"] > 0.5).tolist() == (weekend == 1).tolist()
+
+
+def test_folds_hold_out_whole_keys_as_in_memory_and_check_judges_the_promise(client):
+    rng, store = np.random.default_rng(0), np.repeat(np.arange(60), 20)
+    x = rng.random(1200).round(3)
+    data = pd.DataFrame({"store_id": store, "x": x, "label": (x > 0.5) != (store < 6)})
+    there = weigh.dask.fit(dd.from_pandas(data, npartitions=3), "label", folds=5)
+    assert there.findings_["validation"]["scheme"] == "unseen_units"
+    assert there.reliability_ == pytest.approx(local(data, folds=5).reliability_)
+    assert weigh.check(there, data.assign(label=~data["label"]))["verdict"] == "broken"

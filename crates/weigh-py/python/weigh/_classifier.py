@@ -128,11 +128,18 @@ class RuleClassifier(ClassifierMixin, RuleEstimator, OnlineLearning):
         self.threads = threads
 
     def fit(
-        self, X: Any, y: Any, sample_weight: Any = None, *, test: tuple[Any, Any] | None = None
+        self,
+        X: Any,
+        y: Any,
+        sample_weight: Any = None,
+        *,
+        groups: Any = None,
+        test: tuple[Any, ...] | None = None,
     ) -> Self:
         """Learns from all rows. Only the ratios of weights matter: a row is one observation.
 
-        `test` is an `X` and a `y` that were held out, to validate on in place of folds.
+        `groups` has the key of each row, such as its patient. `test` is an `X` and a `y` that were
+        held out, with their groups if there are any, to validate on in place of folds.
         """
         options, table = self._options(), to_learn_from(X)
         classes, target = _labels.encode(y, sample_weight, table.rows, options.keep_case)
@@ -140,8 +147,9 @@ class RuleClassifier(ClassifierMixin, RuleEstimator, OnlineLearning):
         if test is not None:
             other = to_learn_from(test[0])
             labels = _labels.encode(test[1], None, other.rows, options.keep_case, classes)[1]
-            held_out = other.frame(), labels
-        model, findings = _core.learn(table.frame(), target, options, held_out)
+            held_out = other.frame(), labels, _labels.keys(*test[2:])
+        keys = _labels.keys(groups)
+        model, findings = _core.learn(table.frame(), target, options, held_out, keys)
         self.classes_ = classes
         return self._adopt(model, findings, table.named)
 

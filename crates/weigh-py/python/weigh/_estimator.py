@@ -150,7 +150,6 @@ class RuleEstimator(ModelUse, BaseEstimator):
                 name: None if (own := getattr(self, name)) is None else str(own) for name in COLUMNS
             },
             horizon=None if self.horizon is None else str(self.horizon),
-            by=None if self.by is None else _arrow.header(self.by),
             independent=bool(self.independent),
             delta=float(self.delta),
             costs=[(_arrow.text(name), float(cost)) for name, cost in (self.costs or {}).items()],

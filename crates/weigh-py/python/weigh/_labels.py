@@ -133,6 +133,17 @@ def weights(sample_weight: Any, rows: int) -> Numbers | None:
     return given
 
 
+def keys(groups: Any = None) -> Texts | None:
+    """The key of each row. A row that has none is a unit by itself."""
+    if groups is None:
+        return None
+    if np.ndim(groups) != 1:
+        raise ValueError("groups must have one key for each row; give a column's name as group=")
+    coded = _arrow.arrow("groups", _arrow.as_array(groups)).dictionary_encode().combine_chunks()
+    codes = coded.indices.cast(pa.uint32()).fill_null(np.iinfo(np.uint32).max)
+    return [str(code) for code in range(len(coded.dictionary))], codes.to_numpy()
+
+
 def spell(classes: Iterable[Any]) -> list[str]:
     return [text(value) for value in classes]
 

@@ -99,11 +99,18 @@ class RuleRegressor(RegressorMixin, RuleEstimator):
         self.threads = threads
 
     def fit(
-        self, X: Any, y: Any, sample_weight: Any = None, *, test: tuple[Any, Any] | None = None
+        self,
+        X: Any,
+        y: Any,
+        sample_weight: Any = None,
+        *,
+        groups: Any = None,
+        test: tuple[Any, ...] | None = None,
     ) -> Self:
         """Learns from all rows. Only the ratios of weights matter: a row is one observation.
 
-        `test` is an `X` and a `y` that were held out, to validate on in place of folds.
+        `groups` has the key of each row, such as its patient. `test` is an `X` and a `y` that were
+        held out, with their groups if there are any, to validate on in place of folds.
         """
         options, table = self._options(), to_learn_from(X)
         target, held_out = _labels.outcomes(y, sample_weight, table.rows, options), None
@@ -111,8 +118,10 @@ class RuleRegressor(RegressorMixin, RuleEstimator):
             raise ValueError("one sample is too few to learn amounts from")
         if test is not None:
             other = to_learn_from(test[0])
-            held_out = other.frame(), _labels.outcomes(test[1], None, other.rows, options)
-        model, findings = _core.learn(table.frame(), target, options, held_out)
+            outcomes = _labels.outcomes(test[1], None, other.rows, options)
+            held_out = other.frame(), outcomes, _labels.keys(*test[2:])
+        keys = _labels.keys(groups)
+        model, findings = _core.learn(table.frame(), target, options, held_out, keys)
         return self._adopt(model, findings, table.named)
 
     def predict(self, X: Any, *, within: float | None = None) -> NDArray[np.float64]:

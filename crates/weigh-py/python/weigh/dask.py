@@ -108,13 +108,14 @@ def fit(
     `weights` names a column of row weights. The other `parameters` are those of the estimator,
     and so is the search. That is a `RuleRegressor` where the program would take the target as
     amounts, which `numeric` or `categorical` can settle.
+    With `folds`, one worker validates it on a sample of 25,000 rows or more.
     Workers send it sums, and never a row. `traffic_` on the result
     counts the `rounds`, and the bytes of their `questions` and `answers` for one partition.
     """
     is_rate = bool(parameters.get("exposure") or parameters.get("duration"))
     options = (RuleRegressor if is_rate else RuleClassifier)(**parameters)._options()
-    if options.folds or options.by:
-        raise ValueError("folds and by are for a table in memory; hold partitions out, and check")
+    if options.by:
+        raise ValueError("by is for a table in memory; hold partitions out, and check")
     for name in filter(None, [target, weights]):
         Table(data._meta).find(name)
     cluster = client or get_client()

@@ -122,6 +122,13 @@ impl<'a> Learner<'a> {
         let folds: Result<Vec<_>, _> = (0..deal.tested).into_par_iter().map(test).collect();
         let mut held = folds?.concat();
         held.sort_by_key(|held| held.row);
+        let error = |held: &Held| {
+            held.amount
+                .map_or(f64::from(!held.is_right()), |miss| miss.error().abs())
+        };
+        let eras = units.eras_of(&Vec::from_iter(held.iter().map(error)));
+        (held.iter_mut().zip(eras.into_iter().flatten()))
+            .for_each(|(held, era)| held.stretch = era);
         Ok(held)
     }
 

@@ -17,7 +17,7 @@ const ENOUGH_UNITS: usize = 2_000;
 
 /// How rows are held out in turn. A unit is never divided, and rows in time are tested only by fits
 /// on earlier ones, in backtests as long as the horizon, which may overlap.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Split {
     /// Five folds, of which only as many are tested as it takes to test 10,000 rows.
     #[default]

@@ -230,7 +230,7 @@ fn caution(units: &Units, held: &[Held], risk: Risk) -> Caution {
         risk,
         correlation: units.survey().assumed_correlation,
         is_moving: units.survey().is_moving,
-        trials_per_row: match (units.are_in_time(), units.are_rows()) {
+        trials_per_row: match (units.are_stretches(), units.are_rows()) {
             (true, _) => least,
             (false, true) => least + (most - least) / (1.0 + unsteady),
             // The trials of groups are counted cautiously already.

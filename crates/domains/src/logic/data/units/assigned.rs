@@ -4,9 +4,9 @@ use super::groups::Groups;
 use super::link::Link;
 use super::summary::{Relation, UnitSummary};
 use super::survey::Survey;
-use super::tuning::largest_unit;
+use super::tuning::{CLEAR_Z, ERAS, FEWEST_BLOCKS, largest_unit};
 use crate::logic::Table;
-use crate::logic::data::clock::Clock;
+use crate::logic::data::clock::{Clock, correlation};
 
 /// The unit that each row belongs to. One unit is one trial, whose error may be a fraction.
 #[derive(Clone, Debug, PartialEq)]
@@ -95,7 +95,7 @@ impl Units {
             guidance,
             ..
         } = &self.survey;
-        let is_unclear = guidance.last_key.is_some() || *link == Some(Link::Runs);
+        let is_unclear = guidance.last_key.is_some() || matches!(link, Some(Link::Runs(_)));
         let link = unclear_time.clone().map(Link::Time);
         (is_unclear || link.is_some()).then(|| {
             Self::new(
@@ -117,7 +117,7 @@ impl Units {
         let has = |column: &&str| later.position(column).is_some();
         let link = match link.columns().iter().all(has) {
             true => link,
-            false if found.are_rows() => &Link::Runs,
+            false if found.are_rows() => &Link::Runs(FEWEST_BLOCKS),
             false => return found.clone(),
         };
         Self {
@@ -128,6 +128,20 @@ impl Units {
                 ..self.survey.clone()
             },
         }
+    }
+
+    /// Whether the units are cut from one sequence of rows, so that neighbours still have errors in common.
+    pub(in crate::logic) fn are_stretches(&self) -> bool {
+        self.are_in_time() || matches!(self.survey.link, Some(Link::Runs(_)))
+    }
+
+    /// The era of each of some rows' `errors`, if those clearly grow along an unsorted table. That is a
+    /// sign of time that no column and no label gave.
+    pub(in crate::logic) fn eras_of(&self, errors: &[f64]) -> Option<Vec<u32>> {
+        let places = Vec::from_iter((0..errors.len()).map(|place| place as f64));
+        let z = correlation(errors, &places) * (errors.len() as f64).sqrt();
+        let eras = (0..errors.len()).map(|place| (place * ERAS / errors.len()) as u32);
+        (self.are_rows() && self.survey.is_unsorted && z > CLEAR_Z).then(|| eras.collect())
     }
 
     /// How many units have some of these `rows`.
@@ -148,7 +162,7 @@ impl Survey {
             }
             Some(Link::Agreeing(columns)) => (Relation::FixedColumns, columns.clone()),
             Some(Link::Copies(_) | Link::Near(_)) => (Relation::Copies, Vec::new()),
-            Some(Link::Runs) => (Relation::Runs, Vec::new()),
+            Some(Link::Runs(_)) => (Relation::Runs, Vec::new()),
             Some(Link::Time(_)) => (Relation::Time, Vec::new()),
         };
         UnitSummary {

@@ -9,7 +9,7 @@ use super::link::Link;
 use super::near::Nearness;
 use super::ranked::Ranked;
 use super::signal::Signal;
-use super::tuning::{CLEAR_Z, LEAST_DESIGN_EFFECT};
+use super::tuning::{BLOCKS_A_PART, CLEAR_Z, FEWEST_BLOCKS, LEAST_DESIGN_EFFECT, STRETCHES};
 use super::{fixed, leaks, order};
 use crate::logic::data::clock::Clock;
 use crate::logic::{Column, Meaning, Table};
@@ -66,7 +66,8 @@ impl<'a> Detector<'a> {
     }
 
     /// What may relate the rows besides the keys that are `kept` as features, the likeliest first.
-    pub fn suspicions(&self, kept: &[Key<'_>]) -> Vec<Suspicion> {
+    /// Sorting has made these `blocks`.
+    pub fn suspicions(&self, kept: &[Key<'_>], blocks: Groups) -> Vec<Suspicion> {
         let is_new = |(link, _): &(Link, f64)| {
             let groups = link.groups(self.table);
             let within = |key: &Groups| groups.split_by(key).count() * 10 <= groups.count() * 11;
@@ -74,18 +75,18 @@ impl<'a> Detector<'a> {
                 .iter()
                 .any(|key| within(&key.groups) && key.groups.count() * 2 > groups.count())
         };
-        let (alike, runs) = (self.alike().filter(is_new), self.effect(&Link::Runs));
+        let by_runs = Link::Runs((BLOCKS_A_PART * blocks.count()).clamp(FEWEST_BLOCKS, STRETCHES));
+        let (alike, runs) = (self.alike().filter(is_new), self.effect(&by_runs));
         // The rows of one thing often follow one another, and then they look like runs.
         let runs_lead = alike
             .as_ref()
             .zip(runs)
             .is_some_and(|(alike, runs)| alike.1 < runs / 2.0);
         let mut all = Vec::from_iter(alike.map(|(link, _)| Suspicion { link, sorted: None }));
-        let blocks = self.sorted_blocks(|_| true);
-        let stretches = Link::Runs.groups(self.table);
+        let stretches = Link::Runs(STRETCHES).groups(self.table);
         if runs.is_some() {
             all.push(Suspicion {
-                link: Link::Runs,
+                link: by_runs,
                 sorted: Some(blocks),
             });
         } else if blocks.count() == 1 && order::drifts(&self.columns, &self.signal, &stretches) {
@@ -117,7 +118,8 @@ impl<'a> Detector<'a> {
         leaks.map(Ranked::name).collect()
     }
 
-    fn sorted_blocks(&self, counts: impl Fn(&Ranked<'_>) -> bool) -> Groups {
+    /// The rows that are alike in the columns that sort the table, of those that `counts`.
+    pub fn sorted_blocks(&self, counts: impl Fn(&Ranked<'_>) -> bool) -> Groups {
         let features = self.columns.iter().filter(|it| !it.labels_the_rows());
         let columns = features.chain([&self.outcome]).filter(|it| counts(it));
         order::sorted_blocks(&Vec::from_iter(columns), self.table.rows())

@@ -18,8 +18,8 @@ pub(super) enum Link {
     /// The same, where such rows agree in the other columns too.
     Copies(Vec<String>),
     Near(Nearness),
-    /// A place in the same stretch of a table that is not in the order of time as a whole.
-    Runs,
+    /// A place in the same one of so many blocks, in a table that is not in the order of time.
+    Runs(usize),
     /// A time in the same stretch.
     Time(Clock),
     /// An equal key. Units are in the order of their first times.
@@ -56,7 +56,8 @@ impl Link {
                 Groups::by(rows().map(print)).at_most(most)
             }
             Self::Near(nearness) => nearness.groups(table),
-            Self::Runs | Self::Time(_) => self.moments(table).stretches(STRETCHES),
+            Self::Runs(blocks) => self.moments(table).stretches(*blocks),
+            Self::Time(_) => self.moments(table).stretches(STRETCHES),
             Self::KeyInTime { key, time } => {
                 let groups = Self::Key(key.clone()).groups(table);
                 let moments = Self::Time(time.clone()).moments(table);
@@ -91,14 +92,14 @@ impl Link {
                 names.iter().map(String::as_str).collect()
             }
             Self::Near(nearness) => nearness.columns().collect(),
-            Self::Runs => Vec::new(),
+            Self::Runs(_) => Vec::new(),
             Self::Time(time) => time.columns().collect(),
             Self::KeyInTime { key, time } => time.columns().chain([key.as_str()]).collect(),
         }
     }
 
     pub fn is_by_stretches(&self) -> bool {
-        matches!(self, Self::Runs | Self::Time(_))
+        matches!(self, Self::Runs(_) | Self::Time(_))
     }
 
     pub fn clock(&self) -> Option<&Clock> {

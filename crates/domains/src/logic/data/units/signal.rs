@@ -46,18 +46,12 @@ impl Signal {
         categories: &[u32],
         mut shares: impl FnMut(usize, &mut [f32]),
     ) -> Self {
-        let mut dimensions = vec![Vec::new(); bits(count) as usize];
-        let mut all = vec![0.0; count.next_power_of_two()];
+        let (mut dimensions, mut all) = (vec![Vec::new(); bits(count) as usize], vec![0.0; count]);
         for (row, category) in categories.iter().enumerate() {
-            all.fill(0.0);
-            shares(row, &mut all[..count]);
-            // Folding the upper half onto the lower removes the highest bit from the categories.
-            for bit in (0..all.len().ilog2() as usize).rev() {
-                let (lower, upper) = all[..2 << bit].split_at_mut(1 << bit);
-                if let Some(numbers) = dimensions.get_mut(bit) {
-                    numbers.push((category >> bit & 1) as f32 - upper.iter().sum::<f32>());
-                }
-                lower.iter_mut().zip(upper).for_each(|(a, b)| *a += *b);
+            shares(row, &mut all);
+            for (bit, numbers) in dimensions.iter_mut().enumerate() {
+                let with_bit = all.iter().enumerate().filter(|it| it.0 >> bit & 1 == 1);
+                numbers.push((category >> bit & 1) as f32 - with_bit.map(|it| it.1).sum::<f32>());
             }
         }
         Self::new(dimensions)

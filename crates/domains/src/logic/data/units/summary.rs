@@ -89,7 +89,7 @@ impl UnitSummary {
                 group,
             ),
             (Relation::Runs, _) => (
-                format!("Neighbouring rows err together, and are held out in {units}"),
+                format!("Neighbouring rows err together, and count as {units}"),
                 group,
             ),
             (Relation::Time, Some(time)) => (

@@ -12,7 +12,7 @@ use super::ranked::Ranked;
 use super::signal::Signal;
 use super::tuning::{
     CHARGED_SHARE, CLEAR_Z, FEWEST_ROWS, LEAST_DESIGN_EFFECT, PILOT_CORRELATION, SOME_Z,
-    SURVEYED_PER_ROOT, SURVEYED_ROWS,
+    SURVEYED_PER_ROOT, SURVEYED_ROWS, VALIDATED_ROWS,
 };
 use crate::logic::data::clock::{Clock, Horizon, HorizonError};
 use crate::logic::learn::search::{Guidance, HintError};
@@ -28,6 +28,11 @@ impl Sampling {
     pub fn of(rows: u64) -> Self {
         let rows = rows.max(1) as f64;
         Self((SURVEYED_ROWS.max(SURVEYED_PER_ROOT * rows.sqrt()) / rows).min(1.0))
+    }
+
+    /// The larger share that a table in partitions is validated on.
+    pub fn for_folds(rows: u64) -> Self {
+        Self((VALIDATED_ROWS / rows.max(1) as f64).clamp(Self::of(rows).0, 1.0))
     }
 
     /// Whether the row at this place is in the sample. Partitions pick the rows that a table would.
@@ -47,6 +52,8 @@ pub(in crate::logic) struct Survey {
     pub(super) link: Option<Link>,
     /// A column of times that the rows do not follow, although new rows may all be later.
     pub(super) unclear_time: Option<Clock>,
+    /// Whether no sorting explains the order of the rows.
+    pub(super) is_unsorted: bool,
     /// Whether the user named the key or the time.
     pub(super) is_given: bool,
     /// The correlation within a unit that is assumed of errors too rare to show their own.
@@ -195,7 +202,9 @@ impl Survey {
             return Vec::new();
         }
         self.unclear_time = detector.shuffled_time();
-        detector.suspicions(&kept)
+        let blocks = detector.sorted_blocks(|_| true);
+        self.is_unsorted = blocks.count() == 1;
+        detector.suspicions(&kept, blocks)
     }
 
     /// The survey of rows that are known to be in the order of time.
@@ -212,10 +221,6 @@ impl Survey {
             link: Some(link),
             ..Self::default()
         }
-    }
-
-    pub fn are_rows_independent(&self) -> bool {
-        self.link.is_none()
     }
 
     /// The column that puts the units in the order of time.

@@ -8,6 +8,9 @@ pub(super) const SURVEYED_ROWS: f64 = 5000.0;
 /// A table of n rows has this many times √n surveyed, so that about 128 pairs are seen whole if
 /// every row has one copy.
 pub(super) const SURVEYED_PER_ROOT: f64 = 16.0;
+/// A table in partitions is validated on at least this many rows. More give figures nearer to those
+/// of the whole table, and keep one worker busy for longer.
+pub(super) const VALIDATED_ROWS: f64 = 25_000.0;
 /// Only this many columns are examined, besides those that are named like a key or hold times.
 pub(super) const SURVEYED_COLUMNS: usize = 200;
 
@@ -73,6 +76,11 @@ pub(super) const SMOOTH_LAG: usize = 4;
 /// Rows in time are cut into this many stretches, each of which is a unit. Fewer would cover longer
 /// runs, and estimate the spread between them less well.
 pub(super) const STRETCHES: usize = 40;
+/// Runs are held out in this many blocks. A run that crosses the edge of a block is both learned from
+/// and tested: with 40 blocks as short as the runs, a fifth of the simulated bounds fail.
+pub(super) const FEWEST_BLOCKS: usize = 10;
+/// Each sorted part of a table, such as a class, is cut into this many, so that no fold takes it all.
+pub(super) const BLOCKS_A_PART: usize = 5;
 /// A slow drift is looked for between this many eras. Fewer show it sooner, and miss quicker ones.
 pub(super) const ERAS: usize = 8;
 /// The eras must differ this many times as much as by chance, which one column in 100,000 does.

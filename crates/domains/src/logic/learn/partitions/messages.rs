@@ -1,18 +1,16 @@
 //! What is asked of every partition, and how their answers are put together.
 
-use evidence_math::Risk;
 use serde::{Deserialize, Serialize};
 
 use super::sample::Sample;
-use crate::logic::data::dataset::{sampled, survey};
-use crate::logic::data::units::{Hints, Sampling, Survey};
+use super::steps::{Prepared, Step};
+use crate::logic::check::Promise;
+use crate::logic::data::dataset::sampled;
 use crate::logic::learn::offsets::KeySums;
-use crate::logic::learn::search::{
-    self, Approach, Guidance, Labels, LearnError, Learned, Settings, Slips, Start,
-};
-use crate::logic::learn::trend::{History, Past, Timing};
-use crate::logic::trust::{Counts, Learner, Pilot, Spreads, Stretch};
-use crate::logic::{Dataset, Model, Table};
+use crate::logic::learn::search::{self, Labels, LearnError, Learned, Slips};
+use crate::logic::learn::trend::Past;
+use crate::logic::trust::Counts;
+use crate::logic::{Findings, Model, Table};
 
 /// A question for every partition. A partition that was rebuilt can answer it too.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -22,29 +20,12 @@ pub struct Request(pub(super) Ask);
 pub(super) enum Ask {
     /// The number of labelled rows.
     Rows,
-    /// Something that a sample shows. Each partition has this many labelled `rows`.
-    Sample {
-        rows: Vec<u64>,
-        purpose: Box<Purpose>,
-    },
+    /// A step on a sample. Each partition has this many labelled rows.
+    Sample(Vec<u64>, Box<Step>),
     /// Part of a search, on amounts from which a past is first taken out.
     Search(search::Request, Option<Past>),
     Counts(Box<Model>),
     KeySums(Box<Model>, Option<Slips>),
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) enum Purpose {
-    Survey(Hints),
-    /// How the search must treat rows in time.
-    Timing(Settings, Guidance),
-    /// What was learned, carried on beyond the latest row.
-    Forecast(Timing, Box<Learned>),
-    /// The trial fits of amounts.
-    Pilot(Survey, Settings, Risk),
-    /// The margins of a model of amounts.
-    Margins(Box<Model>, Approach, Stretch),
-    Spreads(Box<Model>, Survey),
 }
 
 /// The answer of one partition, or of several in a row.
@@ -55,17 +36,9 @@ pub struct Answer(pub(super) Reply);
 pub(super) enum Reply {
     Rows(Vec<u64>),
     Sample(Sample),
-    Survey {
-        survey: Box<Survey>,
-        /// Their number, if the sample was the whole table.
-        units: Option<u64>,
-        are_amounts: bool,
-    },
-    Pilot(Box<(Approach, Option<Start>, Stretch)>),
-    Margins(Box<Model>),
-    Timing(Option<Box<Timing>>),
-    Forecast(Box<Learned>),
-    Spreads(Spreads),
+    Prepared(Box<Prepared>),
+    Finished(Box<Learned>),
+    Assessed(Box<(Findings, Promise)>),
     Search(search::Answer),
     Counts(Counts),
     KeySums(KeySums),
@@ -76,7 +49,7 @@ impl Request {
     pub fn gathers_rows(&self) -> bool {
         match &self.0 {
             Ask::Search(request, _) => request.gathers_rows(),
-            ask => matches!(ask, Ask::Sample { .. }),
+            ask => matches!(ask, Ask::Sample(..)),
         }
     }
 }
@@ -104,56 +77,14 @@ impl Answer {
     ///
     /// If the hints do not fit the table.
     pub fn digest(self, request: &Request) -> Result<Self, LearnError> {
-        let (rows, purpose, sample) = match (&request.0, self.0) {
-            (Ask::Sample { rows, purpose }, Reply::Sample(sample)) => (rows, purpose, sample),
+        Ok(Self(match (&request.0, self.0) {
+            (Ask::Sample(rows, step), Reply::Sample(sample)) => {
+                step.take(sample.into_rows()?, rows.iter().sum())?
+            }
             (Ask::Search(request, _), Reply::Search(answer)) => {
-                return Ok(Self(Reply::Search(answer.digest(request))));
+                Reply::Search(answer.digest(request))
             }
-            (_, reply) => return Ok(Self(reply)),
-        };
-        let (sampling, (table, labels)) = (Sampling::of(rows.iter().sum()), sample.into_rows()?);
-        Ok(Self(match &**purpose {
-            Purpose::Survey(hints) => {
-                let found = survey(&table, &labels, sampling, hints)?;
-                let sample = Dataset::surveyed(table, labels, found.clone());
-                let count = sample.unit_summary().count;
-                Reply::Survey {
-                    survey: Box::new(found),
-                    units: count.filter(|_| sampling == Sampling::ALL),
-                    are_amounts: sample.labels().amounts().is_some(),
-                }
-            }
-            Purpose::Timing(settings, guidance) => {
-                let history = History::of((&table, &labels), None, guidance);
-                Reply::Timing(history.map(|it| it.timing((settings, guidance)).into()))
-            }
-            Purpose::Forecast(timing, learned) => {
-                let history = History::of((&table, &labels), None, &timing.guidance)
-                    .ok_or_else(LearnError::mismatch)?;
-                Reply::Forecast(history.finish(timing, Learned::clone(learned))?.into())
-            }
-            Purpose::Pilot(survey, settings, risk) => {
-                let share = table.rows() as f64 / rows.iter().sum::<u64>() as f64;
-                let sample = Dataset::surveyed(table, labels, survey.clone());
-                let pilot = Pilot::run(&Learner::new(&sample, settings), &sample, share)?;
-                Reply::Pilot(Box::new((
-                    pilot.approach,
-                    pilot.start,
-                    pilot.errors.stretch(*risk),
-                )))
-            }
-            Purpose::Margins(model, approach, stretch) => {
-                let (data, rows) = ((&table, &labels), labels.trials().map(|row| row as u32));
-                let mut model = approach.widen(Model::clone(model), data, &Vec::from_iter(rows))?;
-                let misses = approach.real_misses(&model, data, labels.trials())?;
-                model.set_margins(stretch.margins(approach.effects, &misses));
-                Reply::Margins(model.into())
-            }
-            Purpose::Spreads(model, survey) => {
-                let sample =
-                    Dataset::surveyed(table, labels.among(model.classes()), survey.clone());
-                Reply::Spreads(Spreads::of(model, &sample, sampling)?)
-            }
+            (_, reply) => reply,
         }))
     }
 }
@@ -196,8 +127,8 @@ impl Partition {
         let (number, table, labels) = self.rows.contents();
         Ok(Answer(match &request.0 {
             Ask::Rows => Reply::Rows(vec![labels.trials().count() as u64]),
-            Ask::Sample { rows, .. } => {
-                let sampling = Sampling::of(rows.iter().sum());
+            Ask::Sample(rows, step) => {
+                let sampling = step.sampling(rows.iter().sum());
                 let taken = sampled(labels, sampling, rows[..number].iter().sum());
                 Reply::Sample(Sample::of(table, labels, &taken))
             }

@@ -1,19 +1,33 @@
 //! Learning from rows that stay where they are, such as on the workers of a cluster.
 //!
-//! The steps are those of a [`Dataset`](crate::logic::Dataset) and its [`Fit`](crate::logic::Fit). The search sees
-//! only sums. Units are found on a sample of the rows, which is brought together in one place.
+//! The steps are those of a [`Dataset`](crate::logic::Dataset) and its [`Fit`](crate::logic::Fit).
+//! The search sees only sums. Units are found, and folds are held out, on a sample of the rows, which
+//! is brought together in one place.
 
 mod messages;
 mod sample;
+mod steps;
 
 use evidence_math::Risk;
 
 pub use self::messages::{Answer, Partition, Request};
-use self::messages::{Ask, Purpose, Reply};
+use self::messages::{Ask, Reply};
+use self::steps::Step;
 use super::offsets;
 use super::search::{self, LearnError, Settings};
-use crate::logic::trust::{Spreads, leaks};
-use crate::logic::{Claims, Findings, Hints, Model};
+use crate::logic::check::Promise;
+use crate::logic::trust::Counts;
+use crate::logic::{Findings, Hints, Model, Split};
+
+/// Puts a question to all partitions, and gives the contents of the reply that it must have.
+macro_rules! reply {
+    ($variant:ident = $ask:ident($question:expr)) => {
+        match $ask(&Request($question)).map_err(LearnError::Partitions) {
+            Ok(Answer(Reply::$variant(contents))) => Ok(contents),
+            other => Err(other.err().unwrap_or_else(LearnError::mismatch)),
+        }
+    };
+}
 
 /// Learns a model, and bounds its rules at this `risk`.
 ///
@@ -29,97 +43,50 @@ pub fn learn(
     settings: &Settings,
     risk: Risk,
 ) -> Result<(Model, Findings), LearnError> {
-    let mut ask = |question| Ok(ask(&Request(question)).map_err(LearnError::Partitions)?.0);
-    let Reply::Rows(rows) = ask(Ask::Rows)? else {
-        return Err(LearnError::mismatch());
+    let (model, findings, _) = learn_validated(ask, hints, settings, None, risk)?;
+    Ok((model, findings))
+}
+
+/// As [`learn`], with a validation by this `split` of a sample, and with what the model promises.
+///
+/// # Errors
+///
+/// As [`learn`].
+pub fn learn_validated(
+    ask: &mut dyn FnMut(&Request) -> Result<Answer, String>,
+    hints: &Hints,
+    settings: &Settings,
+    split: Option<Split>,
+    risk: Risk,
+) -> Result<(Model, Findings, Promise), LearnError> {
+    let rows = reply!(Rows = ask(Ask::Rows))?;
+    let on_sample = |step| Ask::Sample(rows.clone(), Box::new(step));
+    let prepare = Step::Prepare(hints.clone(), settings.clone(), risk);
+    let prepared = *reply!(Prepared = ask(on_sample(prepare)))?;
+    let (asked, past) = match &prepared.timing {
+        Some(timing) => ((&timing.settings, &timing.guidance), timing.past.as_ref()),
+        None => ((&prepared.settings, &prepared.guidance), None),
     };
-    let sample = |purpose| Ask::Sample {
-        rows: rows.clone(),
-        purpose: Box::new(purpose),
+    let search = &mut |request: &search::Request| {
+        reply!(Search = ask(Ask::Search(request.clone(), past.cloned())))
+            .map_err(|it| it.to_string())
     };
-    let Reply::Survey {
-        survey,
-        units,
-        are_amounts,
-    } = ask(sample(Purpose::Survey(hints.clone())))?
-    else {
-        return Err(LearnError::mismatch());
-    };
-    let (mut survey, mut stretch, settings) = (*survey, None, &mut settings.clone());
-    let units = survey.summary(units);
-    offsets::prepare(settings, &mut survey.guidance);
-    if are_amounts {
-        let Reply::Pilot(found) = ask(sample(Purpose::Pilot(
-            survey.clone(),
-            settings.clone(),
-            risk,
-        )))?
-        else {
-            return Err(LearnError::mismatch());
-        };
-        let (approach, start, found) = *found;
-        (survey.guidance.amounts, survey.guidance.start, stretch) = (approach, start, Some(found));
-    }
-    let mut timing = None;
-    if survey.guidance.clock.is_some() {
-        let Reply::Timing(found) = ask(sample(Purpose::Timing(
-            settings.clone(),
-            survey.guidance.clone(),
-        )))?
-        else {
-            return Err(LearnError::mismatch());
-        };
-        timing = found;
-    }
-    let past = timing.as_ref().and_then(|timing| timing.past.as_ref());
-    let asked = (timing.as_ref()).map_or((&*settings, &survey.guidance), |it| {
-        (&it.settings, &it.guidance)
-    });
-    let search =
-        &mut |request: &search::Request| match ask(Ask::Search(request.clone(), past.cloned())) {
-            Ok(Reply::Search(answer)) => Ok(answer),
-            other => Err(other.err().unwrap_or_else(LearnError::mismatch).to_string()),
-        };
     let mut learned = search::search_partitions(search, asked)?;
-    if let Some(timing) = timing {
-        let Reply::Forecast(found) = ask(sample(Purpose::Forecast(*timing, learned.into())))?
-        else {
-            return Err(LearnError::mismatch());
-        };
-        learned = *found;
+    if prepared.needs_finishing() {
+        learned = *reply!(Finished = ask(on_sample(Step::Finish(prepared.clone(), learned))))?;
+    }
+    if let Some(key) = &prepared.guidance.last_key {
+        let slips = &prepared.guidance.amounts.slips;
+        learned = offsets::with_offsets(learned, key, |model| {
+            reply!(KeySums = ask(Ask::KeySums(model.clone().into(), slips.clone())))
+        })?;
     }
     learned.model = settings.costed(learned.model)?;
-    if let Some(stretch) = stretch {
-        let (model, approach) = (learned.model.clone(), survey.guidance.amounts.clone());
-        let Reply::Margins(model) = ask(sample(Purpose::Margins(model.into(), approach, stretch)))?
-        else {
-            return Err(LearnError::mismatch());
-        };
-        learned.model = *model;
+    let (model, mut counts) = (learned.model.clone(), Counts::default());
+    if model.rule_list().is_some() && model.amounts().is_none() {
+        counts = reply!(Counts = ask(Ask::Counts(model.clone().into())))?;
     }
-    if let Some(key) = &survey.guidance.last_key {
-        learned = offsets::with_offsets(learned, key, |model| {
-            let slips = survey.guidance.amounts.slips.clone();
-            match ask(Ask::KeySums(model.clone().into(), slips))? {
-                Reply::KeySums(sums) => Ok(sums),
-                _ => Err(LearnError::mismatch()),
-            }
-        })?;
-        learned.model = settings.costed(learned.model)?;
-    }
-    let (model, leaks) = (&learned.model, leaks(&survey, &learned.model));
-    let mut claims = Claims::default();
-    if model.rule_list().is_some() && !are_amounts {
-        let spreads = match survey.are_rows_independent() {
-            true => Reply::Spreads(Spreads::NONE),
-            false => ask(sample(Purpose::Spreads(model.clone().into(), survey)))?,
-        };
-        let counts = ask(Ask::Counts(Box::new(model.clone())))?;
-        let (Reply::Counts(counts), Reply::Spreads(spreads)) = (counts, spreads) else {
-            return Err(LearnError::mismatch());
-        };
-        claims = Claims::new(model, &counts, &spreads, risk);
-    }
-    let findings = Findings::new((&learned, settings), units, claims, None, risk);
-    Ok((learned.model, Findings { leaks, ..findings }))
+    let assess = Step::Assess(prepared, learned, counts, split);
+    let (findings, promise) = *reply!(Assessed = ask(on_sample(assess)))?;
+    Ok((model, findings, promise))
 }
