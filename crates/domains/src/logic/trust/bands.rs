@@ -1,6 +1,6 @@
 //! What a scorecard's total means: how unseen rows fared in each band of it.
 
-use learner_schema::Caution;
+use learner_schema::{Backtest, Caution};
 use serde::{Deserialize, Serialize};
 
 use super::held::Held;
@@ -150,8 +150,8 @@ fn divide(
     }
     starts.sort_by_key(|&(start, _)| start);
     let band = |two: &[(usize, Option<f64>)]| {
-        let own = rows[two[0].0..two[1].0].iter().copied();
-        let hits = Held::share(own, |held| place(held).1);
+        let own = rows[two[0].0..two[1].0].iter();
+        let hits = Backtest::of_shares(own.map(|held| held.scored(place(held).1)));
         Band {
             from: two[0].1,
             below: two[1].1,

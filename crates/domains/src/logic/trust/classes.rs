@@ -144,6 +144,7 @@ impl ClassPerformance {
         };
         let figures: Vec<_> = classes.iter().enumerate().map(figures).collect();
         let (rows, right) = (held.len() as u64, || held.iter().filter(|it| it.is_right()));
+        let loss = |held: &Held| -held.of_label.max(f64::EPSILON).ln();
         let commonest = figures.iter().rev().max_by_key(|class| class.rows);
         let by_weight = |weights: &[f64]| {
             let weight = |held: &Held| weights[held.row];
@@ -156,7 +157,7 @@ impl ClassPerformance {
         let figures = Self {
             accuracy: share(right().count() as u64, rows).unwrap_or(0.0),
             weighted_accuracy: dataset.labels().weights().map(by_weight),
-            log_loss: Held::loss(held),
+            log_loss: held.iter().map(loss).sum::<f64>() / rows.max(1) as f64,
             skill: Skill::of(held, model.classes().len(), caution),
             baseline_class: commonest.map(|it| it.class.clone()).unwrap_or_default(),
             baseline_accuracy: commonest.and_then(|it| share(it.rows, rows)).unwrap_or(0.0),

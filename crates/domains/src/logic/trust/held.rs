@@ -1,6 +1,6 @@
 //! What a model says of rows that it has not seen.
 
-use learner_schema::{Backtest, Score};
+use learner_schema::Score;
 
 use crate::logic::learn::search::{Labels, LearnError, Miss};
 use crate::logic::{Model, Table, Target};
@@ -81,28 +81,12 @@ impl Held {
         }
     }
 
-    /// The mean of −ln(probability of the label), or for amounts the mean error.
-    pub fn loss(all: &[Self]) -> f64 {
-        let loss = |held: &Self| match held.amount {
-            Some(miss) => miss.error().abs(),
-            None => -held.of_label.max(f64::EPSILON).ln(),
-        };
-        all.iter().map(loss).sum::<f64>() / all.len().max(1) as f64
-    }
-
-    /// The `value` of this row, as one of the trials of a bound.
+    /// The `value` of this row, as one of the trials of a bound. Every rule, band, class and segment
+    /// is bounded as a [`Backtest`](learner_schema::Backtest) of the scores of its rows.
     pub fn scored(&self, value: impl Into<f64>) -> Score {
         Score {
             period: self.stretch,
             ..Score::new(self.unit, value)
         }
-    }
-
-    /// The share of some `rows` that are hits. Every rule, band and class is bounded in this way.
-    pub fn share<'a>(
-        rows: impl IntoIterator<Item = &'a Self>,
-        is_hit: impl Fn(&Self) -> bool,
-    ) -> Backtest {
-        Backtest::of_shares(rows.into_iter().map(|held| held.scored(is_hit(held))))
     }
 }

@@ -1,28 +1,13 @@
 //! What is said of a model of amounts.
 
-use super::validation::PerformanceWords;
+use super::validation::{PerformanceWords, at_least};
 use crate::figures::{confidence, count, counted, number, percent};
-use crate::logic::trust::AmountFigures;
-use crate::logic::trust::SuspectAmount;
-use crate::logic::{AmountPerformance, Decimal, Smaller, Suspects, Validation};
+use crate::logic::{AmountPerformance, Smaller, Validation};
 use crate::wording::{Document, Table};
 
 impl PerformanceWords for AmountPerformance {
     fn is_useful(&self) -> bool {
         self.errors.r2 > 0.0 || self.errors.mean_error < self.errors.baseline_error
-    }
-
-    fn verdict(&self, tested: &Validation) -> String {
-        let (figure, sure) = (self.in_brief(tested), confidence(tested.delta));
-        let sure = self
-            .errors
-            .most_mean_error
-            .map(|_| format!(" with {sure} confidence"));
-        format!(
-            "On {}, {figure}{}.",
-            tested.scheme,
-            sure.unwrap_or_default()
-        )
     }
 
     fn in_brief(&self, _: &Validation) -> String {
@@ -38,10 +23,7 @@ impl PerformanceWords for AmountPerformance {
     }
 
     fn of_smaller(&self, _: &Validation, smaller: &Smaller) -> Option<String> {
-        Some(format!(
-            "R² {}",
-            AmountFigures::share_explained(smaller.r2?)
-        ))
+        Some(format!("R² {}", explained(smaller.r2?)))
     }
 
     fn illustrate(&self, tested: &Validation, document: &mut Document) {
@@ -59,11 +41,7 @@ impl PerformanceWords for AmountPerformance {
             number(near.baseline_error),
             "is the mean error of no rule",
         );
-        document.figure(
-            "R²",
-            AmountFigures::share_explained(near.r2),
-            "of the variance is explained",
-        );
+        document.figure("R²", explained(near.r2), "of the variance is explained");
         if let Some(totals) = self.totals.as_ref().filter(|totals| totals.bands.len() > 1) {
             document.figure(
                 "In the top tenth",
@@ -90,9 +68,7 @@ impl PerformanceWords for AmountPerformance {
     fn details(&self, tested: &Validation) -> Vec<String> {
         let near = &self.errors;
         let least = match near.least_r2 {
-            least if least >= 0.01 => {
-                format!(", and at least {:.2}", (100.0 * least).floor() / 100.0)
-            }
+            least if least >= 0.01 => format!(", and {}", at_least(least)),
             _ => String::new(),
         };
         let total = near.total_ratio.map(|ratio| {
@@ -111,7 +87,7 @@ impl PerformanceWords for AmountPerformance {
         let mut lines = vec![
             format!(
                 "R² is {}{least}. Always guessing {} gives a mean error of {}{latest}.",
-                AmountFigures::share_explained(near.r2),
+                explained(near.r2),
                 number(near.baseline),
                 number(near.baseline_error)
             ),
@@ -153,57 +129,10 @@ impl PerformanceWords for AmountPerformance {
     }
 }
 
-impl AmountFigures {
-    /// An R². Only a perfect fit shows as 1.
-    pub fn share_explained(r2: f64) -> String {
-        match r2 {
-            _ if r2 < 0.995 => format!("{:.2}", (100.0 * r2).round() / 100.0 + 0.0),
-            _ => format!("{:.4}", (r2 * 1e4).floor() / 1e4),
-        }
-    }
-}
-
-impl SuspectAmount {
-    /// The amount, with how it has slipped, and the likely one.
-    pub(in crate::logic) fn words(&self) -> [String; 2] {
-        let label = count(Decimal(self.label));
-        let Some(factor) = self.factor else {
-            return [label, format!("about {}", number(self.likely))];
-        };
-        let (times, how) = if factor > 1.0 {
-            (factor, "large")
-        } else {
-            (factor.recip(), "small")
-        };
-        [
-            format!("{label} ({} times too {how})", count(times.round())),
-            count(Decimal(self.likely)),
-        ]
-    }
-}
-
-impl Suspects {
-    /// How many amounts are in doubt.
-    pub(in crate::logic) fn verdict_on_amounts(&self) -> Vec<String> {
-        let slipped = self
-            .doubted()
-            .filter_map(|suspect| suspect.amount?.factor)
-            .count();
-        let rows = counted(self.rows.len(), "row");
-        let mut lines = vec![match self.doubted().count() {
-            0 => format!("No amount in {rows} is in doubt."),
-            doubted => format!(
-                "The amount is probably wrong in {} of {rows}.",
-                count(doubted)
-            ),
-        }];
-        let how_many = |slipped: usize| {
-            format!(
-                "A decimal point seems to have slipped in {}.",
-                counted(slipped, "amount")
-            )
-        };
-        lines.extend((slipped > 0).then(|| how_many(slipped)));
-        lines
+/// An R². Only a perfect fit shows as 1.
+fn explained(r2: f64) -> String {
+    match r2 {
+        _ if r2 < 0.995 => format!("{:.2}", (100.0 * r2).round() / 100.0 + 0.0),
+        _ => format!("{:.4}", (r2 * 1e4).floor() / 1e4),
     }
 }

@@ -1,14 +1,10 @@
 //! A model's lines, each rule beside its record.
 
+use super::tuning::{CARD_WIDTH, FORMULA_WIDTH};
 use crate::figures::{confidence, count, percent, percent_down};
 use crate::logic::trust::{Claim, Claims};
 use crate::logic::{Model, Subject};
 use crate::wording::{Ink, Span, Table, bold, plain};
-
-/// The columns that a scorecard's text may take, so that it fits 100 when it is indented.
-const CARD_WIDTH: usize = 98;
-/// The same for a formula, which has figures beside it.
-const FORMULA_WIDTH: usize = 66;
 
 impl Claims {
     /// The lines of `model`, each rule beside its record.
@@ -58,14 +54,14 @@ impl Claim {
         [
             plain(count(self.rows)),
             share(self.rate, Ink::Series(class.unwrap_or(0))),
-            at_least(self.reliability, self.rate),
+            least_share(self.reliability, self.rate),
             plain(lift),
         ]
     }
 }
 
 /// The lower bound of a `rate`, or a dash if the rows support none that a reader could use.
-pub(super) fn at_least(least: f64, rate: Option<f64>) -> Span {
+pub(super) fn least_share(least: f64, rate: Option<f64>) -> Span {
     let is_useful = least >= 0.001 && rate.is_some_and(|rate| least >= rate / 10.0);
     plain(if is_useful {
         percent_down(least)

@@ -1,16 +1,12 @@
 //! What is said of held-out rows, for a model of classes.
 
-use super::claims::{at_least, share};
+use super::claims::{least_share, share};
 use super::curves;
-use super::validation::PerformanceWords;
+use super::tuning::{GOOD_RECALL, RARE_SHARE};
+use super::validation::{PerformanceWords, at_least, between};
 use crate::figures::{confidence, count, number, percent, percent_down, percent_up};
-use crate::logic::{Band, ClassPerformance, Measure, Ranking, Smaller, Validation, Word};
+use crate::logic::{Band, ClassPerformance, Measure, Smaller, Validation, Word};
 use crate::wording::{Block, Confusion, Document, Ink, Table, plain};
-
-/// Accuracy hides how a class fares that has less than this share of the rows.
-const RARE_SHARE: f64 = 0.25;
-/// Unless the class is found this often.
-const GOOD_RECALL: f64 = 0.8;
 
 impl PerformanceWords for ClassPerformance {
     fn is_useful(&self) -> bool {
@@ -33,13 +29,13 @@ impl PerformanceWords for ClassPerformance {
     fn verdict(&self, tested: &Validation) -> String {
         self.ranking_in_words(tested)
             .filter(|_| self.accuracy_misleads(tested))
-            .unwrap_or_else(|| self.accuracy_in_words(tested))
+            .unwrap_or_else(|| tested.in_full())
     }
 
     fn details(&self, tested: &Validation) -> Vec<String> {
         let mut lines = Vec::new();
         if self.accuracy_misleads(tested) {
-            lines.push(self.accuracy_in_words(tested));
+            lines.push(tested.in_full());
         } else if !self.bands.is_empty() {
             lines.extend(self.ranking_in_words(tested));
         }
@@ -83,12 +79,9 @@ impl PerformanceWords for ClassPerformance {
         );
         let guessed = percent(self.baseline_accuracy);
         document.figure("Always guessing", guessed, Word(&self.baseline_class));
-        if let Some((auc, least)) = self.ranking.map(Ranking::figures) {
-            document.figure(
-                "AUC",
-                auc,
-                format_args!("at least {least}; chance gives 0.50"),
-            );
+        if let Some(ranking) = self.ranking {
+            let least = format!("{}; chance gives 0.50", at_least(ranking.reliability));
+            document.figure("AUC", auc(ranking.auc), least);
         }
         for table in self
             .band_table(tested.delta)
@@ -146,7 +139,7 @@ impl ClassPerformance {
                 plain(Word(&class.class)).tag(ink),
                 plain(count(class.rows)),
                 share(class.recall, ink),
-                at_least(class.reliability, class.recall),
+                least_share(class.reliability, class.recall),
                 share(class.precision, ink),
             ]);
         }
@@ -162,15 +155,10 @@ impl ClassPerformance {
             && (hides_a_class || tested.reliability <= self.baseline_accuracy)
     }
 
-    fn accuracy_in_words(&self, tested: &Validation) -> String {
-        let (figure, sure) = (self.in_brief(tested), confidence(tested.delta));
-        format!("On {}, {figure} with {sure} confidence.", tested.scheme)
-    }
-
     fn ranking_in_words(&self, tested: &Validation) -> Option<String> {
-        let (auc, least) = self.ranking?.figures();
+        let (auc, least) = (auc(self.ranking?.auc), at_least(self.ranking?.reliability));
         Some(format!(
-            "AUC on {}: {auc}, and at least {least} with {} confidence. Chance gives 0.50.",
+            "AUC on {}: {auc}, and {least} with {} confidence. Chance gives 0.50.",
             tested.scheme,
             confidence(tested.delta)
         ))
@@ -184,11 +172,7 @@ impl Band {
             Measure::Points(_) => number(edge),
             Measure::Probability => format!("{:.0}%", 100.0 * edge),
         };
-        match (self.from.map(edge), self.below.map(edge)) {
-            (Some(from), Some(below)) => format!("{from} to under {below}"),
-            (Some(from), None) => format!("{from} and more"),
-            (None, below) => format!("under {}", below.unwrap_or_default()),
-        }
+        between(self.from.map(edge), self.below.map(edge))
     }
 }
 
@@ -198,15 +182,5 @@ fn auc(area: f64) -> String {
         format!("{area:.2}")
     } else {
         format!("{:.3}", (area * 1000.0).floor() / 1000.0)
-    }
-}
-
-impl Ranking {
-    /// The area and its bound, as they are printed.
-    pub fn figures(self) -> (String, String) {
-        (
-            auc(self.auc),
-            format!("{:.2}", (100.0 * self.reliability).floor() / 100.0),
-        )
     }
 }

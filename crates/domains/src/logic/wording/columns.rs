@@ -1,11 +1,10 @@
 //! Each column's points, drawn over its distribution.
 
+use super::tuning::MOST_PANELS;
 use crate::figures::{number, percent};
 use crate::logic::model::slope::Per;
 use crate::logic::{Cell, Curve, Distribution, Effects, Field, Model, Shape, Term};
 use crate::wording::{Axis, Block, Chart, Document, Ink, Table, plain};
-
-const MOST_PANELS: usize = 30;
 
 /// What a scorecard's points are of.
 struct Totals {

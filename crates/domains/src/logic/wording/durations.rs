@@ -1,16 +1,9 @@
 //! What is said of held-out rows, for a model of durations.
 
-use super::validation::PerformanceWords;
+use super::validation::{PerformanceWords, at_least, between};
 use crate::figures::{confidence, count, counted, number, percent};
 use crate::logic::{DurationPerformance, RiskBand, Smaller, Validation, Word};
 use crate::wording::{Axis, Chart, Document, Ink, Table};
-
-fn at_least(tested: &Validation) -> String {
-    format!(
-        "at least {:.2}",
-        (100.0 * tested.reliability).floor() / 100.0
-    )
-}
 
 impl PerformanceWords for DurationPerformance {
     fn is_useful(&self) -> bool {
@@ -24,11 +17,6 @@ impl PerformanceWords for DurationPerformance {
         )
     }
 
-    fn verdict(&self, tested: &Validation) -> String {
-        let (figure, sure) = (self.in_brief(tested), confidence(tested.delta));
-        format!("On {}, {figure} with {sure} confidence.", tested.scheme)
-    }
-
     fn details(&self, tested: &Validation) -> Vec<String> {
         vec![
             "That is how often, of two rows, the one with the higher risk had the event first. Chance gives 0.50.".into(),
@@ -40,7 +28,7 @@ impl PerformanceWords for DurationPerformance {
         format!(
             "the concordance is {:.2}: {}",
             self.concordance,
-            at_least(tested)
+            at_least(tested.reliability)
         )
     }
 
@@ -50,7 +38,7 @@ impl PerformanceWords for DurationPerformance {
 
     fn illustrate(&self, tested: &Validation, document: &mut Document) {
         let (column, sure) = (Word(&self.duration), confidence(tested.delta));
-        let detail = format!("{}; chance gives 0.50", at_least(tested));
+        let detail = format!("{}; chance gives 0.50", at_least(tested.reliability));
         document.figure("Concordance", format!("{:.2}", self.concordance), detail);
         let by = |table: Table, time| table.right(format_args!("by {}", number(time)));
         let mut table = self
@@ -88,11 +76,6 @@ impl RiskBand {
     /// The totals that it holds, such as `-20% to under +50%`.
     fn label(&self) -> String {
         let edge = |edge: f64| format!("{}{}%", if edge > 0.0 { "+" } else { "" }, number(edge));
-        match (self.from.map(edge), self.below.map(edge)) {
-            (Some(from), Some(below)) => format!("{from} to under {below}"),
-            (Some(from), None) => format!("{from} and more"),
-            (None, Some(below)) => format!("under {below}"),
-            (None, None) => "any".into(),
-        }
+        between(self.from.map(edge), self.below.map(edge))
     }
 }

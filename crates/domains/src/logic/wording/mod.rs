@@ -12,4 +12,5 @@ mod segments;
 mod stream;
 mod stream_charts;
 mod suspects;
+mod tuning;
 mod validation;

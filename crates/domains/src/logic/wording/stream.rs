@@ -2,17 +2,13 @@
 
 use std::fmt;
 
+use super::tuning::{CHANGES, LINES};
 use crate::figures::{confidence, count, counted, number, percent, percent_down};
 use crate::logic::trust::stream::{
     Change, Difference, EmptyColumn, Lateness, News, Promise, STRETCH, Standing,
 };
 use crate::logic::{Claims, Model};
 use crate::wording::{Document, bold, dim, plain, warn};
-
-/// The latest changes that a document tells of.
-const CHANGES: usize = 5;
-/// The dropped rules, and the added ones, that it shows of each.
-const LINES: usize = 6;
 
 impl Standing {
     /// Adds the latest changes, the [`rules`](crate::logic::trust::stream::Stream::rules) that predict now, and all that

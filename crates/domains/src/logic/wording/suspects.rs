@@ -1,8 +1,8 @@
 //! What is said of the rows whose labels are in doubt.
 
-use crate::figures::{count, counted, percent};
-use crate::logic::trust::{Suspect, Suspects};
-use crate::logic::{Model, Word};
+use crate::figures::{count, counted, number, percent};
+use crate::logic::trust::{Suspect, SuspectAmount, Suspects};
+use crate::logic::{Decimal, Model, Word};
 use crate::wording::{Document, Ink, Span, Table, bold, plain};
 
 impl Suspects {
@@ -37,20 +37,23 @@ impl Suspects {
 
     /// How many labels are in doubt, and where the rules are too weak to say.
     pub fn verdict(&self, model: &Model) -> Vec<String> {
-        if model.classes().is_empty() {
-            return self.verdict_on_amounts();
-        }
-        if self.too_weak_for.len() == model.classes().len() {
+        let are_classes = !model.classes().is_empty();
+        if are_classes && self.too_weak_for.len() == model.classes().len() {
             return vec!["The rules are too weak to doubt any label.".into()];
         }
-        let rows = counted(self.rows.len(), "row");
-        let mut lines = vec![match self.doubted().count() {
-            0 => format!("No label in {rows} is in doubt."),
-            doubted => format!(
-                "The rules speak against the label in {} of {rows}.",
-                count(doubted)
-            ),
+        let (doubted, rows) = (self.doubted().count(), counted(self.rows.len(), "row"));
+        let some = format!("{} of {rows}", count(doubted));
+        let mut lines = vec![match (doubted, are_classes) {
+            (0, true) => format!("No label in {rows} is in doubt."),
+            (0, false) => format!("No amount in {rows} is in doubt."),
+            (_, true) => format!("The rules speak against the label in {some}."),
+            (_, false) => format!("The amount is probably wrong in {some}."),
         }];
+        let slipped = self.doubted().filter_map(|it| it.amount?.factor).count();
+        lines.extend((slipped > 0).then(|| {
+            let slipped = counted(slipped, "amount");
+            format!("A decimal point seems to have slipped in {slipped}.")
+        }));
         let surprises = self.rows.iter().filter(|row| row.label != row.likely);
         lines.extend((self.expected_surprises >= 0.5).then(|| {
             format!(
@@ -95,5 +98,24 @@ impl Suspect {
             .map(|index| (index + 1).to_string())
             .collect();
         numbers.join(", ")
+    }
+}
+
+impl SuspectAmount {
+    /// The amount, with how it has slipped, and the likely one.
+    fn words(&self) -> [String; 2] {
+        let label = count(Decimal(self.label));
+        let Some(factor) = self.factor else {
+            return [label, format!("about {}", number(self.likely))];
+        };
+        let (times, how) = if factor > 1.0 {
+            (factor, "large")
+        } else {
+            (factor.recip(), "small")
+        };
+        [
+            format!("{label} ({} times too {how})", count(times.round())),
+            count(Decimal(self.likely)),
+        ]
     }
 }

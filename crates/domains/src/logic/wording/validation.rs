@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::figures::confidence;
 use crate::figures::counted;
 use crate::logic::trust::{Outlook, Performance, Scheme, Smaller, Validation, Withheld};
 use crate::remedy::{Message, Remedy, Value, Wording};
@@ -25,7 +26,9 @@ pub(super) trait PerformanceWords {
     /// That it does not.
     fn warning(&self, tested: &Validation) -> String;
     /// The sentence that leads.
-    fn verdict(&self, tested: &Validation) -> String;
+    fn verdict(&self, tested: &Validation) -> String {
+        tested.in_full()
+    }
     /// The sentences that follow it.
     fn details(&self, tested: &Validation) -> Vec<String>;
     /// The leading figure and its bound, as a clause.
@@ -60,6 +63,15 @@ impl Validation {
     /// The leading figure and its bound, as a clause.
     pub(super) fn in_brief(&self) -> String {
         self.performance.words().in_brief(self)
+    }
+
+    /// The same as a sentence, with the confidence of the bound if there is one.
+    pub(super) fn in_full(&self) -> String {
+        let sure = match self.errors() {
+            Some(errors) if errors.most_mean_error.is_none() => String::new(),
+            _ => format!(" with {} confidence", confidence(self.delta)),
+        };
+        format!("On {}, {}{sure}.", self.scheme, self.in_brief())
     }
 
     /// The sentences that follow the verdict.
@@ -159,5 +171,20 @@ impl Outlook {
             .with(Remedy::new("horizon", Value::Unknown, purpose))
             .worded(wording)
             + "."
+    }
+}
+
+/// A lower bound on a figure that has two decimals, such as an AUC.
+pub(super) fn at_least(bound: f64) -> String {
+    format!("at least {:.2}", (100.0 * bound).floor() / 100.0)
+}
+
+/// A band by its edges, such as `10 to under 20`.
+pub(super) fn between(from: Option<String>, below: Option<String>) -> String {
+    match (from, below) {
+        (Some(from), Some(below)) => format!("{from} to under {below}"),
+        (Some(from), None) => format!("{from} and more"),
+        (None, Some(below)) => format!("under {below}"),
+        (None, None) => "any".into(),
     }
 }
