@@ -146,11 +146,11 @@ fn each_plain<'a>(array: &'a dyn Array, mut visit: impl FnMut(Value<'a>)) {
             });
         }
         DataType::Timestamp(..) => cells!(lengths(array), |wall| Value::Moment(wall, None)),
-        DataType::Date32 | DataType::Date64 => cells!(lengths(array), |day| Value::Date(day)),
+        DataType::Date32 | DataType::Date64 => cells!(lengths(array), Value::Date),
         DataType::Time32(_) | DataType::Time64(_) => {
-            cells!(lengths(array), |since| Value::TimeOfDay(since));
+            cells!(lengths(array), Value::TimeOfDay);
         }
-        DataType::Duration(_) => cells!(lengths(array), |length| Value::Duration(length)),
+        DataType::Duration(_) => cells!(lengths(array), Value::Duration),
         _ => (0..array.len()).for_each(|_| visit(Value::Null)),
     }
 }

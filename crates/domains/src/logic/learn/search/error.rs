@@ -72,7 +72,7 @@ pub enum LearnError {
         weight: f64,
     },
     /// A class's weight cannot be used.
-    #[error("class {class:?} has the weight {weight}; a weight must be from 1e-9 to 1e9")]
+    #[error("class {class:?} has the weight {weight:?}; a weight must be from 1e-9 to 1e9")]
     ClassWeight {
         /// The class.
         class: String,
