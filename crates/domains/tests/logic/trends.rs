@@ -28,7 +28,10 @@ const DECIMAL_YEARS: Writing = |months| table(&[("x", &|month| 2005.0 + month / 
 const COUNTER: Writing = |months| table(&[("t", &|month| month + 1.0)], months);
 const TWO_COLUMNS: Writing = |months| {
     let year = |month: f64| 2005.0 + (month / 12.0).floor();
-    table(&[("year", &year), ("month", &|month| month % 12.0 + 1.0)], months)
+    table(
+        &[("year", &year), ("month", &|month| month % 12.0 + 1.0)],
+        months,
+    )
 };
 
 fn months(range: std::ops::Range<u32>) -> Vec<f64> {
@@ -57,7 +60,8 @@ fn growing(month: f64) -> f64 {
 
 fn noisy(months: &[f64], law: impl Fn(f64) -> f64) -> Vec<f64> {
     let rows = months.iter().zip(noise(months.len(), 1));
-    rows.map(|(&month, error)| law(month) + 2.0 * error).collect()
+    rows.map(|(&month, error)| law(month) + 2.0 * error)
+        .collect()
 }
 
 fn fitted(table: Table, amounts: Vec<f64>, horizon: Option<&str>) -> (Model, Validation) {
@@ -72,7 +76,10 @@ fn fitted(table: Table, amounts: Vec<f64>, horizon: Option<&str>) -> (Model, Val
 }
 
 fn mean_error(said: &[Estimate], truth: impl IntoIterator<Item = f64>) -> f64 {
-    let errors = said.iter().zip(truth).map(|(said, truth)| (said.prediction - truth).abs());
+    let errors = said
+        .iter()
+        .zip(truth)
+        .map(|(said, truth)| (said.prediction - truth).abs());
     errors.sum::<f64>() / said.len() as f64
 }
 
@@ -98,7 +105,10 @@ fn a_trend_and_a_season_go_on_however_the_time_is_written() {
 fn a_trend_is_stated_for_a_year_and_the_latest_amount_is_a_rival() {
     let past = months(0..192);
     let (model, tested) = fitted(DATES(&past), noisy(&past, growing), Some("2y"));
-    assert!(model.to_string().contains("each year from 2020-12"), "{model}");
+    assert!(
+        model.to_string().contains("each year from 2020-12"),
+        "{model}"
+    );
     let outlook = tested.outlook.unwrap();
     assert_eq!(outlook.horizon, "2 years");
     // Over two years the trend alone leaves the latest amount 10 behind on average.
@@ -116,10 +126,16 @@ fn neither_a_mistyped_amount_nor_a_mistyped_date_bends_the_trend() {
 
 #[test]
 fn a_step_carries_on_once_it_has_lasted_and_noise_gets_no_trend() {
-    let (past, stepped) = (months(0..192), |month| if month < 130.0 { 50.0 } else { 80.0 });
+    let (past, stepped) = (
+        months(0..192),
+        |month| if month < 130.0 { 50.0 } else { 80.0 },
+    );
     let (model, _) = fitted(DATES(&past), noisy(&past, stepped), None);
     assert!(error_ahead(&model, DATES, stepped) < 3.0, "{model}");
-    assert_eq!(fitted(DATES(&past), noisy(&past, |_| 50.0), None).0.rules(), 0);
+    assert_eq!(
+        fitted(DATES(&past), noisy(&past, |_| 50.0), None).0.rules(),
+        0
+    );
 }
 
 #[test]
@@ -136,7 +152,11 @@ fn the_ranges_and_the_bound_of_a_random_walk_grow_with_the_distance() {
 fn a_horizon_longer_than_any_backtest_gets_no_bound() {
     let (_, tested) = fitted(COUNTER(&months(0..100)), walk(100, 3), Some("80"));
     assert_eq!(tested.errors().unwrap().most_mean_error, None);
-    assert!(tested.to_string().contains("There is no bound for 80 steps ahead"));
+    assert!(
+        tested
+            .to_string()
+            .contains("There is no bound for 80 steps ahead")
+    );
     assert_eq!(tested.outlook.unwrap().withheld, Some(Withheld::ShortPast));
 }
 
@@ -146,8 +166,14 @@ fn a_column_that_drifts_is_followed_beyond_what_was_seen() {
     let price = |day: f64| index[day as usize] + 0.5 * day;
     let rows = |days: &[f64]| table(&[("day", &|day| day), ("open", &price)], days);
     let (past, later) = (months(0..300), months(300..400));
-    let closes = past.iter().zip(&errors).map(|(&day, error)| price(day) + 0.2 * error);
+    let closes = past
+        .iter()
+        .zip(&errors)
+        .map(|(&day, error)| price(day) + 0.2 * error);
     let (model, _) = fitted(rows(&past), closes.collect(), None);
     let said = model.predict(&rows(&later)).unwrap().amounts;
-    assert!(mean_error(&said, later.iter().map(|&day| price(day))) < 1.0, "{model}");
+    assert!(
+        mean_error(&said, later.iter().map(|&day| price(day))) < 1.0,
+        "{model}"
+    );
 }

@@ -128,7 +128,7 @@ fn rows_in_time_are_tested_on_later_ones_whichever_way_the_table_runs() {
             .push(numbers("seen", (0..600).map(time)), Meaning::Time)
             .unwrap();
         let rows = Dataset::new(table, labels).unwrap();
-        assert_eq!(Split::Auto.pairs(&rows).count(), 5);
+        assert_eq!(Split::Auto.pairs(&rows).count(), 3);
         for pair in Split::Auto.pairs(&rows) {
             let last = pair.train.iter().map(|&row| time(row)).fold(0.0, f64::max);
             assert!(pair.test.iter().all(|&row| time(row) > last));

@@ -1,16 +1,20 @@
 //! What backtests say of the next stretch of time.
 //!
 //! A table holds only a few stretches as long as its horizon, and they overlap, so no count of trials
-//! can bound the next one. The bound rests on experience instead: it is the backtests' errors, raised by
+//! can bound the next one. The bound rests on experience instead: it is their geometric mean error, raised by
 //! allowances with which it held on 19 of 20 real series. An error that keeps its sign for a long time
 //! is a wrong level, which varies far more from one stretch to the next than noise does.
 
+use evidence_math::Risk;
 use foldhash::HashMap;
+use learner_schema::Caution;
 use serde::{Deserialize, Serialize};
 
 use super::held::Held;
 use super::split::Deal;
-use super::tuning::{BIAS_ALLOWANCE, BIAS_PARTS, ERROR_ALLOWANCE, MOST_GROWTH, RUNAWAY_ERROR};
+use super::tuning::{
+    BIAS_ALLOWANCE, BIAS_PARTS, ERROR_ALLOWANCE, LEAST_ALLOWANCE, MOST_GROWTH, RUNAWAY_ERROR,
+};
 use crate::logic::learn::search::{Miss, Slips};
 use crate::logic::{AmountPerformance, Dataset, Performance, Units, Validation, Values};
 
@@ -37,12 +41,8 @@ pub enum Withheld {
     GrowingErrors,
 }
 
-/// The errors of one backtest, as shares of the level at which it was made.
-struct Stretch {
-    error: f64,
-    /// The part of that which kept its sign.
-    bias: f64,
-}
+/// The misses of one backtest, from the earliest.
+type Misses<'a> = Vec<(&'a Held, Miss)>;
 
 impl Validation {
     /// The same with its horizon, and with the bounds that hold so far ahead, if the `units` are stretches
@@ -53,108 +53,106 @@ impl Validation {
         deal: &Deal,
         held: &[Held],
     ) -> Self {
-        let Some(((clock, times), (now, horizon, is_tested))) = units.timeline().zip(deal.reach)
-        else {
+        let timeline = units.timeline().zip(deal.reach);
+        let Some(((clock, times), (now, horizon, is_tested))) = timeline else {
             return self;
         };
-        let mut misses: Vec<(&Held, Miss)> = held
-            .iter()
-            .filter_map(|it| Some((it, it.amount?)))
-            .collect();
-        if !misses.is_empty() {
-            let slips = Slips::of(&Vec::from_iter(misses.iter().map(|it| it.1)));
-            misses.retain(|it| slips.is_real(it.1));
-        }
-        misses.sort_by(|a, b| {
-            a.0.stretch
-                .cmp(&b.0.stretch)
-                .then(times[a.0.row].total_cmp(&times[b.0.row]))
+        let mut sorted = Vec::from_iter(held);
+        sorted.sort_by(|a, b| {
+            (a.stretch.cmp(&b.stretch)).then(times[a.row].total_cmp(&times[b.row]))
         });
-        let each: Vec<&[(&Held, Miss)]> =
-            misses.chunk_by(|a, b| a.0.stretch == b.0.stretch).collect();
-        let stretches = Stretch::all(&each);
-        let runs_away = stretches.split_last().is_some_and(|(last, earlier)| {
-            !earlier.is_empty()
-                && earlier
-                    .iter()
-                    .all(|it| last.error > RUNAWAY_ERROR * it.error)
-        });
-        let withheld = match () {
-            _ if !is_tested => Some(Withheld::ShortPast),
-            _ if runs_away => Some(Withheld::GrowingErrors),
-            _ => None,
-        };
-        // The allowances are for a risk of one in twenty, and the tail beyond is taken to be exponential.
-        let caution = self.delta.ln() / 0.05f64.ln();
-        let allowed = |it: &Stretch| {
-            it.error + caution * (ERROR_ALLOWANCE * it.error + BIAS_ALLOWANCE * it.bias)
-        };
-        let worst = stretches.iter().map(allowed).reduce(f64::max);
-        let bound = worst.map(|worst| worst.midpoint(mean(stretches.iter().map(allowed))));
-        let naive = Vec::from_iter(
-            each.iter()
-                .flat_map(|own| naive_errors(dataset, times, deal, own)),
-        );
-        let [of_mean, of_latest] = [0, 1].map(|at| mean(naive.iter().map(|it| it[at])));
-        self.outlook = Some(Outlook {
-            horizon: clock.length_in_words(horizon),
-            until: clock.column().map(|_| clock.moment_in_words(now + horizon)),
-            latest_error: (!each.is_empty()).then_some(of_latest),
-            withheld,
-        });
-        if let Performance::Amounts(AmountPerformance { errors, .. }) = &mut self.performance {
-            let bound = bound.filter(|_| withheld.is_none());
-            // The backtests count each row once. Errors by weight may rise in the same proportion.
-            let by_weight = errors.mean_error
-                / mean(misses.iter().map(|it| it.1.error().abs())).max(f64::MIN_POSITIVE);
-            errors.most_mean_error = bound.map(|bound| bound * by_weight);
-            errors.most_unweighted_error = errors.most_unweighted_error.and(bound);
-            errors.baseline_error = of_mean * by_weight;
-            errors.baseline = mean(
-                dataset
-                    .labels()
-                    .amounts()
-                    .unwrap_or_default()
-                    .iter()
-                    .copied()
-                    .filter(|it| it.is_finite()),
-            );
-            // The spread of amounts that drift says nothing of the next stretch's.
-            errors.least_r2 = errors.least_r2.min(0.0);
+        let each = Vec::from_iter(sorted.chunk_by(|a, b| a.stretch == b.stretch));
+        let (mut withheld, mut latest_error) = ((!is_tested).then_some(Withheld::ShortPast), None);
+        match &mut self.performance {
+            Performance::Amounts(AmountPerformance { errors, .. }) if !held.is_empty() => {
+                let slips = Slips::of(&Vec::from_iter(held.iter().filter_map(|it| it.amount)));
+                let mut each = Vec::from_iter(each.iter().map(|own| {
+                    Misses::from_iter(own.iter().filter_map(|&it| Some((it, it.amount?))))
+                }));
+                each.iter_mut()
+                    .for_each(|own| own.retain(|it| slips.is_real(it.1)));
+                each.retain(|own| !own.is_empty());
+                let bound = greatest_error(&each, self.delta);
+                withheld = withheld.or(bound.is_none().then_some(Withheld::GrowingErrors));
+                let bound = bound.filter(|_| is_tested);
+                // The backtests count each row once. Errors by weight may rise in the same proportion.
+                let unweighted = mean(each.iter().flatten().map(|it| it.1.error().abs()));
+                let by_weight = if unweighted > 0.0 {
+                    errors.mean_error / unweighted
+                } else {
+                    1.0
+                };
+                let naive = Vec::from_iter(
+                    each.iter()
+                        .flat_map(|own| naive_errors(dataset, times, deal, own)),
+                );
+                let [of_mean, of_latest] =
+                    [0, 1].map(|at| by_weight * mean(naive.iter().map(|it| it[at])));
+                errors.most_mean_error = bound.map(|bound| bound * by_weight);
+                errors.most_unweighted_error = errors.most_unweighted_error.and(bound);
+                (errors.baseline_error, latest_error) = (of_mean, Some(of_latest));
+                // The spread of amounts that drift says nothing of the next stretch's.
+                errors.least_r2 = errors.least_r2.min(0.0);
+            }
+            Performance::Classes(_) if units.survey().guidance.clock.is_some() => {
+                self.reliability = self.reliability.max(least_accuracy(&each, self.delta));
+            }
+            _ => {}
         }
         if withheld.is_some() {
             self.reliability = 0.0;
         }
+        self.outlook = Some(Outlook {
+            horizon: clock.length_in_words(horizon),
+            until: clock.column().map(|_| clock.moment_in_words(now + horizon)),
+            latest_error,
+            withheld,
+        });
         self
     }
 }
 
-impl Stretch {
-    /// Of the misses of `each` backtest, from the earliest. Errors grow with amounts that grow, so they
-    /// are raised to the level that the next stretch may have.
-    fn all(each: &[&[(&Held, Miss)]]) -> Vec<Self> {
-        let level = |own: &[(&Held, Miss)]| mean(own.iter().map(|it| it.1.given));
-        let are_positive = each.iter().all(|own| own.iter().all(|it| it.1.given > 0.0));
-        let next = each.last().filter(|_| are_positive).map(|last| {
-            let (early, late) = last.split_at(last.len() / 2);
-            let growth = if early.is_empty() {
-                1.0
-            } else {
-                level(late) / level(early)
-            };
-            level(last) * growth.powi(2).clamp(1.0, MOST_GROWTH)
-        });
-        let of = |own: &&[(&Held, Miss)]| {
-            let raised = next.map_or(1.0, |next| (next / level(own)).max(1.0));
-            let parts = own.chunks(own.len().div_ceil(BIAS_PARTS));
-            Self {
-                error: raised * mean(own.iter().map(|it| it.1.error().abs())),
-                bias: raised
-                    * mean(parts.map(|part| mean(part.iter().map(|it| it.1.error())).abs())),
-            }
-        };
-        each.iter().map(of).collect()
-    }
+/// The lower bound of the worst backtest, less as much again as the accuracy fell from the first to the last.
+fn least_accuracy(each: &[&[&Held]], delta: f64) -> f64 {
+    let shares = Vec::from_iter(
+        each.iter()
+            .map(|own| Held::share(own.iter().copied(), Held::is_right)),
+    );
+    let ([first, .., last], Ok(risk)) = (&shares[..], Risk::new(delta)) else {
+        return 0.0;
+    };
+    let bounds = shares.iter().map(|share| share.at_least(Caution::at(risk)));
+    bounds.fold(1.0, f64::min) - (first.mean() - last.mean()).max(0.0)
+}
+
+/// The greatest mean error of the next stretch, unless the errors of `each` backtest are running away.
+fn greatest_error(each: &[Misses<'_>], delta: f64) -> Option<f64> {
+    let level = |own: &[(&Held, Miss)]| mean(own.iter().map(|it| it.1.given));
+    let size = |own: &Misses<'_>| mean(own.iter().map(|it| it.1.error().abs()));
+    let (last, earlier) = each.split_last()?;
+    let (early, late) = last.split_at(last.len() / 2);
+    let growth = if early.is_empty() {
+        1.0
+    } else {
+        level(late) / level(early)
+    };
+    let are_positive = each.iter().flatten().all(|it| it.1.given > 0.0);
+    let next = are_positive.then(|| level(last) * growth.powi(2).clamp(1.0, MOST_GROWTH));
+    // Errors grow with amounts that grow, about as their root does.
+    let raised = |own: &Misses<'_>| next.map_or(1.0, |next| (next / level(own)).max(1.0).sqrt());
+    let is_dwarfed = |own| raised(last) * size(last) > RUNAWAY_ERROR * raised(own) * size(own);
+    // The allowances are for a risk of one in twenty, and the tail beyond is taken to be exponential.
+    let caution = delta.ln() / 0.05f64.ln();
+    let allowed = |own: &Misses<'_>| {
+        let parts = own.chunks(own.len().div_ceil(BIAS_PARTS));
+        let bias = mean(parts.map(|part| mean(part.iter().map(|it| it.1.error())).abs()));
+        raised(own) * (size(own) + caution * (ERROR_ALLOWANCE * size(own) + BIAS_ALLOWANCE * bias))
+    };
+    let least = LEAST_ALLOWANCE * mean(each.iter().map(size)).max(size(last));
+    let bound = mean(each.iter().map(|own| allowed(own).ln()))
+        .exp()
+        .max(least);
+    (earlier.is_empty() || !earlier.iter().all(is_dwarfed)).then_some(bound)
 }
 
 /// The errors on one backtest's `misses` of the mean before it, and of the last amounts before it. In a panel each

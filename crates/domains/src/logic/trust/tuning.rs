@@ -114,9 +114,11 @@ pub(super) const MOST_BACKTESTS: usize = 8;
 pub(super) const CALIBRATING_SPAN: f64 = 0.15;
 /// The next stretch of time may err by this share more than a backtest did, as its noise may have grown.
 /// With `BIAS_ALLOWANCE`, the bound held on 19 of 20 series of `cargo xtask bench series`.
-pub(super) const ERROR_ALLOWANCE: f64 = 0.3;
+pub(super) const ERROR_ALLOWANCE: f64 = 0.5;
 /// It may also err by this many times the part of that error which kept its sign.
 pub(super) const BIAS_ALLOWANCE: f64 = 1.0;
+/// One lucky backtest may not pull the bound below this many times the mean error, or the latest.
+pub(super) const LEAST_ALLOWANCE: f64 = 1.1;
 /// That part is measured in this many pieces of a backtest.
 pub(super) const BIAS_PARTS: usize = 4;
 /// Growing amounts raise the bound by at most this factor beyond the latest backtest.

@@ -1,8 +1,8 @@
 //! Finding the time among the columns.
 
 use super::tuning::{
-    FEWEST_MOMENTS, MOST_UNDATED, NAMED_ECHO, ROUGH_ORDER, STEP_ROUNDING, STEPS_PER_TURN,
-    UNNAMED_ECHO, YEARS,
+    FEWEST_MOMENTS, MOMENTS_PER_SERIES, MOST_UNDATED, NAMED_ECHO, ROUGH_ORDER, STEP_ROUNDING,
+    STEPS_PER_TURN, UNNAMED_ECHO, YEARS,
 };
 use super::{Clock, Unit, correlation, numbers};
 use crate::logic::data::table::{Meaning, Table, Values};
@@ -19,7 +19,8 @@ impl Clock {
             let moments = moments(&times).len();
             // Of two that are equally fine, the calendar says more, and one column is simpler than two.
             let merit = (moments, clock.unit != Unit::Count, clock.parts.is_empty());
-            (moments >= FEWEST_MOMENTS && are_followed(&times)).then_some((merit, clock))
+            (moments >= FEWEST_MOMENTS && clock.is_followed(&times, moments))
+                .then_some((merit, clock))
         });
         let finest = followed.reduce(|best, next| if next.0 > best.0 { next } else { best });
         finest.map(|(_, clock)| clock.with_echoes(table))
@@ -159,16 +160,21 @@ fn are_decimal_years(numbers: &[f64]) -> bool {
     }
 }
 
-fn are_followed(times: &[f64]) -> bool {
-    let known: Vec<f64> = times
-        .iter()
-        .copied()
-        .filter(|time| time.is_finite())
-        .collect();
-    let rises = known.windows(2).filter(|two| two[0] < two[1]).count();
-    let falls = known.windows(2).filter(|two| two[0] > two[1]).count();
-    let places: Vec<f64> = (0..known.len()).map(|place| place as f64).collect();
-    known.len() as f64 >= (1.0 - MOST_UNDATED) * times.len() as f64
-        && (rises.min(falls) * STEPS_PER_TURN <= rises.max(falls)
-            || correlation(&known, &places).abs() >= ROUGH_ORDER)
+impl Clock {
+    /// Whether rows with these `times`, of so many different `moments`, follow them.
+    fn is_followed(&self, times: &[f64], moments: usize) -> bool {
+        let known = Vec::from_iter(times.iter().copied().filter(|time| time.is_finite()));
+        let rises = known.windows(2).filter(|two| two[0] < two[1]).count();
+        let falls = known.windows(2).filter(|two| two[0] > two[1]).count();
+        let (turns, places) = (
+            rises.min(falls),
+            Vec::from_iter((0..known.len()).map(|place| place as f64)),
+        );
+        let is_dated = self.unit == Unit::Seconds || !self.parts.is_empty();
+        // Many short series in years or waves are a sample of people or states, and no history.
+        let is_in_order = turns * STEPS_PER_TURN <= rises.max(falls)
+            && (is_dated || turns * MOMENTS_PER_SERIES <= moments);
+        known.len() as f64 >= (1.0 - MOST_UNDATED) * times.len() as f64
+            && (is_in_order || is_dated && correlation(&known, &places).abs() >= ROUGH_ORDER)
+    }
 }

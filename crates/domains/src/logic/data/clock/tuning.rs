@@ -14,8 +14,10 @@ pub(super) const MOST_UNDATED: f64 = 0.02;
 /// Rows follow a time that steps one way this many times as often as the other. The steps back are
 /// late rows, or the starts of further series. Shuffled times step both ways alike.
 pub(super) const STEPS_PER_TURN: usize = 6;
-/// They also follow one that is this closely correlated with their order, as overlapping polls are.
-pub(super) const ROUGH_ORDER: f64 = 0.8;
+/// Series by series, they follow a year or a counter only if it has this many moments for each series.
+pub(super) const MOMENTS_PER_SERIES: usize = 2;
+/// They also follow dates that are this closely correlated with their order, as overlapping polls are.
+pub(super) const ROUGH_ORDER: f64 = 0.6;
 /// A column that is named for a time repeats the clock from this correlation. The year of dates
 /// over two years has 0.87.
 pub(super) const NAMED_ECHO: f64 = 0.85;

@@ -3,7 +3,8 @@
 use super::forecast::Forecast;
 use super::series::{Series, mean, tamed, tamed_errors, variance};
 use super::tuning::{
-    CORNER_BITS, DISTANCES, DRIFT_REACH, LEAST_WIDENING, NOISE_SHARE, REACH_IN_HORIZONS, SAME_LEVEL,
+    CORNER_BITS, DISTANCES, DRIFT_REACH, LEAST_WIDENING, NOISE_SHARE, REACH_IN_HORIZONS,
+    SAME_LEVEL, SHORTEST_PIECE,
 };
 use super::{History, Past, Timing, curve, drift, rounded};
 use crate::logic::learn::search::{LearnError, Learned, Miss, sorted};
@@ -103,7 +104,9 @@ impl History {
         let rows = learned.class_rows.iter().sum::<u64>() as f64;
         learned.description_bits += CORNER_BITS * line.knots().count() as f64;
         learned.no_rule_bits += rows * (variance(&levels) / noise).log2().max(0.0) / 2.0;
-        learned.left_out.retain(|it| it.column != past.field.name);
+        learned
+            .left_out
+            .retain(|it| !self.clock.running_columns().any(|own| *own == it.column));
         learned.nearest = None;
         let (curves, empty) = (vec![(0, line)], Vec::new());
         let shape = Shape::Curves {
@@ -139,17 +142,22 @@ impl History {
             rise if rise > 0.0 && scale.effects == Effects::Multiply => rise.ln_1p(),
             rise => rise,
         };
-        let mut corners = past.on_column().corners().to_vec();
+        let seen = past.on_column();
+        let mut corners = seen.corners().to_vec();
         let (start, (end, reached)) = (corners[0], corners[corners.len() - 1]);
         let latest = forecast.level + rise * (end + self.clock.lag() - now) / horizon;
         corners.pop();
         let is_straight = corners.len() == 1
             && (latest - rise * (end - start.0) / horizon - start.1).abs() <= SAME_LEVEL * blur;
-        if (reached - latest).abs() <= SAME_LEVEL * blur {
-            corners.push((end, latest));
-        } else {
-            corners.extend([(end, reached), (end.next_up(), latest)]);
+        // Where the latest level has left the last piece, the line bends to it shortly before.
+        let lately = self.clock.on_column(end - SHORTEST_PIECE * self.span());
+        if (reached - latest).abs() > SAME_LEVEL * blur
+            && corners.last().is_some_and(|it| it.0 < lately)
+            && lately < end
+        {
+            corners.push((lately, seen.at(lately)));
         }
+        corners.push((end, latest));
         corners
             .iter_mut()
             .for_each(|it| it.1 = rounded(scale.effects, it.1 - latest, blur));

@@ -253,7 +253,7 @@ impl History {
         timing.guidance.undated = self.clock.running_columns().cloned().collect();
         let most = settings
             .max_conditions
-            .map_or(MOST_PIECES, |cap| MOST_PIECES.min(cap / 4));
+            .map_or(MOST_PIECES, |cap| MOST_PIECES.min(cap / 3));
         let scale = Scale::of(
             guidance
                 .amounts

@@ -184,7 +184,10 @@ impl Trial {
             return Ok(Self::of_counts(learner, rows)?.0);
         }
         let robust = Self::new(learner, rows, Self::effects(learner, rows)?)?;
-        if !Counting::suits(&given, robust.has_tail()) {
+        // In time the largest amounts come in bursts, which the loss of counts would learn by heart.
+        let is_bursty =
+            learner.guidance.clock.is_some() && Counting::zero_share(&given) < CLUSTER_OF_ZEROS;
+        if is_bursty || !Counting::suits(&given, robust.has_tail()) {
             return Ok(robust);
         }
         // Both are set against the loss of counts, since both are to give the mean.
