@@ -201,6 +201,15 @@ def amounts_that_multiply_and_have_slipped(rng, count):
     return rows.assign(y=(slips * 80 * np.exp(evidence / 3 + rng.normal(0, 0.1, count))).round(2))
 
 
+@table("each doubling from", "each 10 from", "beyond that", "yes (1)", rows=1500)
+def a_power_law_a_line_with_a_jump_and_a_flag(rng, count):
+    area, age = rng.lognormal(4, 1, count).round(1), rng.integers(0, 80, count)
+    lift = (rng.random(count) < 0.3).astype(int)
+    changes = -0.01 * age + 0.5 * (age > 50) + 0.2 * lift + rng.normal(0, 0.05, count)
+    y = (900 * area**0.7 * np.exp(changes)).round()
+    return pd.DataFrame({"area": area, "age": age, "lift": lift, "y": y})
+
+
 @table("times as far from the prediction if", "carrier", rows=1000)
 def amounts_that_a_column_makes_noisy(rng, count):
     distance, carrier = rng.uniform(1, 50, count).round(1), rng.choice(list("abcde"), count)

@@ -70,44 +70,19 @@ impl Beam {
     }
 
     pub fn probe(&self, within: Conjunction) -> Probe {
-        Probe {
-            signal: self.signal,
-            within,
-            zoom: None,
-        }
+        Probe::new(self.signal, within)
     }
 }
 
-/// How far a beam goes.
-#[derive(Clone, Copy)]
-pub(super) struct Limits {
-    /// The conjunctions of each length that are extended.
-    pub width: usize,
-    /// The most literals.
-    pub longest: usize,
-    /// The most conditions.
-    pub room: usize,
-}
-
-/// A parent and one more literal, not yet put together.
-struct Child {
-    parent: usize,
-    literal: Literal,
-    sum: Pair,
-    worth: f64,
-}
-
-/// Runs `beams` until no conjunction is worth extending.
+/// Runs `beams` until no conjunction is worth extending. Each extends `width` conjunctions of each
+/// length, to at most `longest` literals and `room` conditions.
 pub(super) fn run<M: Merit>(
     search: &mut SearchState<'_>,
     basis: &Basis,
     prices: &Prices<'_>,
     beams: &mut [Beam],
-    Limits {
-        width,
-        longest,
-        room,
-    }: Limits,
+    (width, longest): (usize, usize),
+    room: usize,
 ) -> Result<(), Interrupted> {
     let space = search.space;
     loop {
@@ -124,7 +99,8 @@ pub(super) fn run<M: Merit>(
         if probes.is_empty() {
             break;
         }
-        let mut children: Vec<Vec<Child>> = beams.iter().map(|_| Vec::new()).collect();
+        // For each beam: a worth, a parent, one more literal, and the sums of their rows.
+        let mut children = vec![Vec::<(f64, usize, Literal, Pair)>::new(); beams.len()];
         search.histograms(basis, &probes, |parent, histogram| {
             let (beam, when) = (&mut beams[owners[parent]], &probes[parent].within);
             let length = when.literals().len();
@@ -156,29 +132,18 @@ pub(super) fn run<M: Merit>(
                     let merit = M::saving(sum, root);
                     if merit > 0.0 {
                         let worth = merit - price - split.price;
-                        children[owners[parent]].push(Child {
-                            parent,
-                            literal,
-                            sum,
-                            worth,
-                        });
+                        children[owners[parent]].push((worth, parent, literal, sum));
                     }
                 }
             }
         })?;
         for (beam, mut children) in beams.iter_mut().zip(children) {
-            children.sort_by(|a, b| b.worth.total_cmp(&a.worth));
+            children.sort_by(|a, b| b.0.total_cmp(&a.0));
             if children.is_empty() {
                 continue;
             }
             let (root, mut kept) = (split::total(space, &beam.root), 0);
-            for Child {
-                parent,
-                literal,
-                sum,
-                worth,
-            } in children
-            {
+            for (worth, parent, literal, sum) in children {
                 // Equal sums mean the same rows, reached another way.
                 if beam
                     .found

@@ -1,8 +1,9 @@
 //! Where the ramps of an ordered attribute may start and end.
 //!
-//! The plainest ramps run as far as the data do: a straight line, and one in doublings. A curve is a
-//! sum of ramps between knots, which are the cuts of the histograms. A few main knots are cheaper
-//! to name than the others, and the search starts from those.
+//! The plainest ramps are lines: a straight one that runs as far as the data do, one that stops
+//! short of a long and thin tail, and one in doublings. A curve is a sum of ramps between knots,
+//! which are the cuts of the histograms and leave out such a tail. A few main knots are cheaper to
+//! name than the others, and the search starts from those.
 
 use serde::{Deserialize, Serialize};
 
@@ -21,18 +22,17 @@ pub(super) struct Knots {
     pub means: Vec<f64>,
     /// The share of the sample in each bin.
     shares: Vec<f64>,
-    /// The ramp from the first knot to the last.
-    pub line: Ramp,
-    /// The ramp in doublings, with its mean in each bin.
-    pub doublings: Option<(Ramp, Vec<f64>)>,
+    /// Each line, with its mean in each bin. The first runs from the first knot to the last.
+    pub lines: Vec<(Ramp, Vec<f64>)>,
 }
 
 impl Knots {
-    /// For a sorted `sample` with these `cuts`. Unless its numbers are plain ones, as times of day
+    /// For a sorted `sample` with these `cuts`, whose span is given without its thin tails and
+    /// with them. Unless its numbers are plain ones, as times of day
     /// are not, a line is told by its two ends.
     pub fn new(
         sample: &[f64],
-        (low, high): (f64, f64),
+        [(low, high), whole]: [(f64, f64); 2],
         cuts: &[Cut],
         typical: f64,
         is_plain: bool,
@@ -43,7 +43,7 @@ impl Knots {
             bins.push(inside);
             rest = above;
         }
-        let spanning = |low: f64, kind: RampKind, bits: f64| {
+        let spanning = |(low, high): (f64, f64), kind: RampKind, bits: f64| {
             let mut ramp = Ramp {
                 attribute: 0,
                 low,
@@ -64,44 +64,47 @@ impl Knots {
             ramp.unit = unit(first / count, second / count, ramp.units(high));
             (ramp, means)
         };
-        let (mut line, means) = spanning(low, RampKind::Part, KIND_BITS[0]);
+        let gaps = sample.windows(2).map(|two| two[1] - two[0]);
+        let finest = gaps.filter(|&gap| gap > 0.0).fold(high - low, f64::min);
+        let mut lines = vec![spanning((low, high), RampKind::Part, KIND_BITS[0])];
         if is_plain {
-            let gaps = sample.windows(2).map(|two| two[1] - two[0]);
-            let finest = gaps.filter(|&gap| gap > 0.0).fold(high - low, f64::min);
-            let per = power_below(line.unit.max(finest * 1.001));
-            line.kind = RampKind::Line { per };
+            let per = power_below(lines[0].0.unit.max(finest * 1.001));
+            lines[0].0.kind = RampKind::Line { per };
+            if whole != (low, high) {
+                lines.push(spanning(whole, RampKind::Line { per }, KIND_BITS[1]));
+            }
+            // Zeros count as the least positive number.
+            let positive = sample.iter().copied().find(|&value| value > 0.0);
+            let least = if whole.0 == 0.0 {
+                positive.map_or(0.0, power_below)
+            } else {
+                whole.0
+            };
+            if least > 0.0 && (DOUBLINGS.0..DOUBLINGS.1).contains(&(whole.1 / least).log2()) {
+                lines.push(spanning(
+                    (least, whole.1),
+                    RampKind::Doublings,
+                    KIND_BITS[1],
+                ));
+            }
         }
-        // Zeros count as the least positive number.
-        let least = match low {
-            0.0 => sample
-                .iter()
-                .copied()
-                .find(|&value| value > 0.0)
-                .map(power_below),
-            _ => Some(low),
-        };
-        let doublings = least
-            .filter(|least| is_plain && (DOUBLINGS.0..DOUBLINGS.1).contains(&(high / least).log2()))
-            .filter(|&least| least > 0.0)
-            .map(|least| spanning(least, RampKind::Doublings, KIND_BITS[1]));
         let all = knots((low, high), cuts, typical);
         Self {
             main: main_knots(&all, cuts.len(), typical),
             all,
-            means: means.into_iter().map(|mean| low + mean).collect(),
+            means: lines[0].1.iter().map(|mean| low + mean).collect(),
             shares: (bins
                 .iter()
                 .map(|bin| bin.len() as f64 / sample.len() as f64))
             .collect(),
-            line,
-            doublings,
+            lines,
         }
     }
 
     /// The ramp between the knots in two places.
     pub fn ramp(&self, from: usize, to: usize) -> Ramp {
         if to - from + 1 == self.all.len() {
-            return self.line;
+            return self.lines[0].0;
         }
         let (low, high) = (self.all[from].0, self.all[to].0);
         let (mut first, mut second) = (0.0, 0.0);
@@ -109,18 +112,20 @@ impl Knots {
             let x = mean.clamp(low, high) - low;
             (first, second) = (first + share * x, second + share * x * x);
         }
-        let (kind_bits, knots) = match self.main.contains(&from) && self.main.contains(&to) {
-            true => (KIND_BITS[2], self.main.len()),
-            false => (KIND_BITS[3], self.all.len()),
+        let is_main = self.main.contains(&from) && self.main.contains(&to);
+        let knots = if is_main {
+            self.main.len()
+        } else {
+            self.all.len()
         };
         Ramp {
             attribute: 0,
             low,
             high,
-            unknown: self.line.unknown.clamp(low, high),
+            unknown: self.lines[0].0.unknown.clamp(low, high),
             unit: unit(first, second, high - low),
             kind: RampKind::Part,
-            bits: kind_bits + ((knots * (knots - 1) / 2) as f64).log2(),
+            bits: KIND_BITS[1] + ((knots * (knots - 1) / 2) as f64).log2(),
         }
     }
 }
@@ -146,8 +151,7 @@ fn knots((low, high): (f64, f64), cuts: &[Cut], typical: f64) -> Vec<(f64, usize
     [&[(low, 0)], &inner[..], &[(high, cuts.len() + 1)]].concat()
 }
 
-/// The places of the ends, of knots at about equal shares of the `cuts`, and of the knot before a
-/// long tail, from which a line may stay level.
+/// The places of the ends, and of knots at about equal shares of the `cuts`.
 fn main_knots(all: &[(f64, usize)], cuts: usize, typical: f64) -> Vec<usize> {
     let last = all.len() - 1;
     let near = |bin: usize| all.partition_point(|knot| knot.1 < bin).min(last);
@@ -157,10 +161,7 @@ fn main_knots(all: &[(f64, usize)], cuts: usize, typical: f64) -> Vec<usize> {
     if let Some(nearest) = main.iter_mut().min_by_key(|place| place.abs_diff(middle)) {
         *nearest = middle;
     }
-    for (end, next) in [(0, 1), (last, last - 1)] {
-        let is_long = (all[end].0 - all[next].0).abs() > (all[next].0 - typical).abs();
-        main.extend([end].into_iter().chain(is_long.then_some(next)));
-    }
+    main.extend([0, last]);
     main.sort_unstable();
     main.dedup();
     main

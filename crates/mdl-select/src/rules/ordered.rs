@@ -9,7 +9,7 @@ use super::decimal::shortest_decimal;
 use super::feature::{Cut, MAX_LEVELS, Ramp};
 use super::knots::Knots;
 use super::tuning::BINS;
-use super::tuning::ramps::END_MARGIN;
+use super::tuning::ramps::{END_MARGIN, TAIL};
 
 /// What the numbers of an attribute allow.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -75,9 +75,9 @@ impl Ordered {
         let bins = ((sample.len() as f64).sqrt() * 0.5).clamp(BINS.0, BINS.1) as usize;
         ordered.cuts = ordered.coarse_cuts(&counts, bins);
         ordered.typical = ordered.round_median(&sample, &counts);
-        ordered.knots = ordered.span(shape).map(|span| {
+        ordered.knots = ordered.spans(&sample, shape).map(|spans| {
             let is_plain = shape.steps.is_empty();
-            Knots::new(&sample, span, &ordered.cuts, ordered.typical, is_plain)
+            Knots::new(&sample, spans, &ordered.cuts, ordered.typical, is_plain)
         });
         Some(ordered)
     }
@@ -218,9 +218,9 @@ impl Ordered {
         nearest.unwrap_or_else(|| shortest_decimal(median - dust, median + dust))
     }
 
-    /// The round ends of its ramps. They are just within the data, less any few values that a wide
+    /// The round ends of its ramps, without thin tails and with them. They are just within the data, less any few values that a wide
     /// gap parts from the rest, so that a mistyped cell has no more leverage than a real one.
-    fn span(&self, shape: Shape) -> Option<(f64, f64)> {
+    fn spans(&self, sample: &[f64], shape: Shape) -> Option<[(f64, f64); 2]> {
         let (least, most) = shape.sloped?;
         let above = &self.values[self.values.partition_point(|&value| value < least)..];
         let bulk = Amounts::bulk(&above[..above.partition_point(|&value| value <= most)]);
@@ -229,11 +229,27 @@ impl Ordered {
         };
         let margin =
             |end: f64| (end - bulk[bulk.len() / 2]).abs().min(4.0 * end.abs()) * END_MARGIN;
+        let round = |(low, high): (f64, f64)| {
+            (
+                self.roundest(low, low + margin(low)),
+                0.0 - self.roundest(-high, margin(high) - high),
+            )
+        };
+        let tail = (TAIL.0 * sample.len() as f64) as usize;
+        let (from, to) = (
+            sample[tail].max(low),
+            sample[sample.len() - 1 - tail].min(high),
+        );
+        let trimmed = |inner: f64, end: f64| {
+            let is_long = from < to && (end - inner).abs() > TAIL.1 * (to - from);
+            if is_long { inner } else { end }
+        };
         // Beyond these sizes, squares of the values or their weights overflow.
-        (1e-60..1e60).contains(&(high - low)).then(|| {
-            let low = self.roundest(low, low + margin(low));
-            (low, 0.0 - self.roundest(-high, margin(high) - high))
-        })
+        let spans = [(trimmed(from, low), trimmed(to, high)), (low, high)];
+        (spans
+            .iter()
+            .all(|(low, high)| (1e-60..1e60).contains(&(high - low))))
+        .then(|| spans.map(round))
     }
 }
 
@@ -251,7 +267,7 @@ mod tests {
         let sample: Vec<f64> = minutes.chain([-99_999.0; 100]).collect();
         let times = Ordered::shaped(sample.clone(), false, shape).unwrap();
         assert!((0..times.gaps()).all(|gap| times.cut(gap).value % 60.0 == 0.0));
-        let line = times.knots.unwrap().line;
+        let line = times.knots.unwrap().lines[0].0;
         assert_eq!((line.low, line.high), (7.0, 35_880.0));
 
         let unsloped = Ordered::shaped(
@@ -269,7 +285,7 @@ mod tests {
     #[test]
     fn a_line_runs_as_far_as_the_data_but_not_to_a_mistyped_cell() {
         let ends = |sample: Vec<f64>| {
-            let line = Ordered::new(sample, false).unwrap().knots.unwrap().line;
+            let line = Ordered::new(sample, false).unwrap().knots.unwrap().lines[0].0;
             (line.low, line.high)
         };
         let ages = || (18..=90).map(f64::from);

@@ -191,6 +191,18 @@ pub(super) struct Probe {
     pub zoom: Option<(usize, Vec<f64>)>,
 }
 
+impl Probe {
+    /// For the bins of all attributes.
+    pub fn new(signal: Signal, within: Conjunction) -> Self {
+        let zoom = None;
+        Self {
+            signal,
+            within,
+            zoom,
+        }
+    }
+}
+
 /// The [`Pair`] that each row adds to a histogram.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Signal {

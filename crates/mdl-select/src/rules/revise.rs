@@ -35,19 +35,11 @@ pub(super) fn revisions(
     let mut about = Vec::new();
     for (target, (index, when)) in targets.iter().enumerate() {
         let signal = Signal::Holding(*index);
-        probes.push(Probe {
-            signal,
-            within: when.clone(),
-            zoom: None,
-        });
+        probes.push(Probe::new(signal, when.clone()));
         about.push((target, None));
         for (position, &literal) in when.literals().iter().enumerate() {
             let within = when.without(position);
-            probes.push(Probe {
-                signal,
-                within: within.clone(),
-                zoom: None,
-            });
+            probes.push(Probe::new(signal, within.clone()));
             about.push((target, None));
             if let Some(((cut, _), ordered)) = literal.bound().zip(space.ordered(literal.attribute))
                 && ordered.around(cut).len() > 1

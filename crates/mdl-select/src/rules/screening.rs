@@ -76,10 +76,11 @@ fn probes(search: &SearchState<'_>) -> Vec<Probe> {
     let mut starts = search.baseline.starts.clone();
     starts.sort_by(|a, b| b.usual_gradient.total_cmp(&a.usual_gradient));
     let scores = starts.iter().take(SCREENED_SCORES).map(|start| start.score);
-    let probe = |score| Probe {
-        signal: Signal::Gradient { score, least: 0.0 },
-        within: Conjunction::default(),
-        zoom: None,
+    let probe = |score| {
+        Probe::new(
+            Signal::Gradient { score, least: 0.0 },
+            Conjunction::default(),
+        )
     };
     scores.map(probe).collect()
 }

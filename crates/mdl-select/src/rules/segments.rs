@@ -6,7 +6,7 @@
 use std::f64::consts::LN_2;
 use std::sync::Arc;
 
-use super::beam::{self, Beam, Limits, NewtonStep};
+use super::beam::{self, Beam, NewtonStep};
 use super::description::{Description, Grown, Length, Segments};
 use super::feature::{Conjunction, Feature};
 use super::interrupted::Interrupted;
@@ -147,17 +147,13 @@ fn extensions(
     let (space, prices, last) = (search.space, prices(search, &list.rules), list.rules.len());
     let (room, signal) = (search.cap - conditions(&list.rules), Signal::Statistic(0));
     let mut beams = [Beam::new(signal)];
-    let limits = Limits {
-        width: BEAM_WIDTH,
-        longest: MAX_LITERALS,
-        room,
-    };
     beam::run::<NewtonStep>(
         search,
         &list.basis_before(last),
         &prices,
         &mut beams,
-        limits,
+        (BEAM_WIDTH, MAX_LITERALS),
+        room,
     )?;
     let found = beams[0].found.iter();
     let mut ranked: Vec<_> = found
@@ -171,11 +167,7 @@ fn extensions(
         if rule.conditions() >= room || rule.literals().len() >= MAX_LITERALS {
             continue;
         }
-        let probe = Probe {
-            signal,
-            within: rule.clone(),
-            zoom: None,
-        };
+        let probe = Probe::new(signal, rule.clone());
         search.histograms(&list.basis_before(index), &[probe], |_, histogram| {
             let (total, room) = (split::total(space, histogram), room - rule.conditions());
             let gain = |inside: Pair| <NewtonStep as beam::Merit>::saving(inside, total);

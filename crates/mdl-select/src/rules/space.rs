@@ -5,7 +5,7 @@ use std::ops::Range;
 use evidence_math::Bits;
 use serde::{Deserialize, Serialize};
 
-use super::feature::{Conjunction, Feature, Literal, MAX_LEVELS, Test};
+use super::feature::{Conjunction, Literal, MAX_LEVELS, Test};
 use super::ordered::Ordered;
 use super::tuning::{ATTENDANT_BITS, COARSE_SHARE};
 use crate::code;
@@ -190,18 +190,6 @@ impl Space {
         let attributes = code::choice(self.offered) * length as f64;
         code::count(length.saturating_sub(1)) + attributes + Bits::saturating(tests)
             - code::order(length)
-    }
-
-    /// S for a feature of either kind.
-    pub fn feature_bits(&self, feature: &Feature) -> Bits {
-        code::choice(2)
-            + match feature {
-                Feature::When(when) => self.conjunction_bits(when),
-                Feature::RampWithin(ramp, when) => {
-                    self.feature_bits(&Feature::Ramp(*ramp)) + self.conjunction_bits(when)
-                }
-                Feature::Ramp(ramp) => code::choice(self.offered) + Bits::saturating(ramp.bits),
-            }
     }
 
     pub(super) fn ordered(&self, attribute: usize) -> Option<&Ordered> {

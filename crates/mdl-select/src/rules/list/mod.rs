@@ -14,7 +14,7 @@ use evidence_math::{Bits, Record, Risk};
 use self::code::{Tallied, prices, tally};
 use self::polish::polish;
 pub(super) use self::proposed::{small, tree};
-use super::beam::{self, Beam, Limits, Merit};
+use super::beam::{self, Beam, Merit};
 use super::description::{Description, Grown, Nearest, Rule, RuleList, Scorecard, Step};
 use super::feature::Conjunction;
 use super::interrupted::Interrupted;
@@ -252,12 +252,14 @@ fn candidates(
         .collect();
     let (basis, prices) = (Basis::List(Arc::new(list.listing())), prices(search, list));
     let room = search.cap - list.conditions();
-    let limits = Limits {
-        width: BEAM_WIDTH,
-        longest: MAX_LITERALS,
+    beam::run::<OwnFrequency>(
+        search,
+        &basis,
+        &prices,
+        &mut beams,
+        (BEAM_WIDTH, MAX_LITERALS),
         room,
-    };
-    beam::run::<OwnFrequency>(search, &basis, &prices, &mut beams, limits)?;
+    )?;
     let promising = beams.into_iter().flat_map(|beam| {
         beam.found
             .into_iter()

@@ -8,9 +8,9 @@ use foldhash::HashMap;
 use super::fit::Fitted;
 use super::one_score;
 use super::ramps::ramps;
-use crate::rules::beam::{self, Beam, Limits, NewtonStep};
+use crate::rules::beam::{self, Beam, NewtonStep};
 use crate::rules::card::{Card, Slot};
-use crate::rules::feature::{Conjunction, Feature};
+use crate::rules::feature::{Conjunction, Feature, Ramp, RampKind};
 use crate::rules::interrupted::Interrupted;
 use crate::rules::prices::Prices;
 use crate::rules::question::{Basis, Moments, Screen, Signal};
@@ -102,17 +102,7 @@ pub(super) fn gather(
     } else {
         MAX_LITERALS
     };
-    beam::run::<NewtonStep>(
-        search,
-        &basis,
-        prices,
-        &mut beams,
-        Limits {
-            width,
-            longest,
-            room,
-        },
-    )?;
+    beam::run::<NewtonStep>(search, &basis, prices, &mut beams, (width, longest), room)?;
 
     let mut pool = Pool::of(card);
     // The curvature takes time in the square of the number of slots.
@@ -125,6 +115,20 @@ pub(super) fn gather(
         let ramps = ramps(space, prices, &beam.root, reach > Reach::Linear);
         for (_, ramp) in ramps.into_iter().take(share * 3 / 2) {
             pool.offer(Feature::Ramp(ramp), score);
+        }
+        for slot in card.slots.iter().filter(|slot| deep && slot.score == score) {
+            // Another line gains little beside the card's own, but may do better in its place.
+            if let Feature::Ramp(own) = card.features[slot.feature]
+                && own.kind != RampKind::Part
+                && let Some(knots) = space
+                    .ordered(own.attribute)
+                    .and_then(|it| it.knots.as_ref())
+            {
+                for &(line, _) in &knots.lines {
+                    let attribute = own.attribute;
+                    pool.offer(Feature::Ramp(Ramp { attribute, ..line }), score);
+                }
+            }
         }
         for when in conjunctions_of(score).filter(|when| deep && when.literals().len() > 1) {
             for position in 0..when.literals().len() {
@@ -205,23 +209,15 @@ fn share_features(
     let mut added = Vec::new();
     for &score in scores {
         let all = moments[score][0];
-        let mut ranked: Vec<(f64, Slot)> = (moments[score].iter().enumerate())
-            .map(
-                |(
-                    feature,
-                    &Moments {
-                        gradient,
-                        first,
-                        second,
-                    },
-                )| {
-                    let nats = split::nats(
-                        gradient - all.gradient * first / all.first,
-                        second - first * first / all.first,
-                    );
-                    (nats - prices[feature], Slot { score, feature })
-                },
-            )
+        let worth = |(feature, own): (usize, &Moments)| {
+            let mean = own.first / all.first;
+            let nats = split::nats(
+                own.gradient - all.gradient * mean,
+                own.second - own.first * mean,
+            );
+            (nats - prices[feature], Slot { score, feature })
+        };
+        let mut ranked: Vec<(f64, Slot)> = (moments[score].iter().enumerate().map(worth))
             .filter(|(_, slot)| pool.slots.binary_search(slot).is_err())
             .collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));

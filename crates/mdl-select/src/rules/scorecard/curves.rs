@@ -19,7 +19,7 @@ use crate::rules::pair::Pair;
 use crate::rules::prices::Prices;
 use crate::rules::question::{Basis, Probe, Signal};
 use crate::rules::search::SearchState;
-use crate::rules::tuning::ramps::WEIGHT_NATS;
+use crate::rules::tuning::ramps::{REDRAWN_SCORES, WEIGHT_NATS};
 
 /// A curve to take the place of what one attribute adds to one score.
 struct Drawing {
@@ -34,6 +34,9 @@ struct Drawing {
 impl Growth {
     /// Replaces each curve that a shorter or closer one beats.
     pub fn redraw(&mut self, search: &mut SearchState<'_>) -> Result<(), Interrupted> {
+        if self.scores.len() > REDRAWN_SCORES {
+            return Ok(());
+        }
         let mut drawings = self.drawings(search)?;
         drawings.sort_by(|a, b| b.worth.total_cmp(&a.worth));
         // All are tried together, and if that fails, each half.
@@ -62,10 +65,11 @@ impl Growth {
 
     fn drawings(&self, search: &mut SearchState<'_>) -> Result<Vec<Drawing>, Interrupted> {
         let (card, space, prices) = (&self.now.card, search.space, self.prices(search));
-        let probe = |&score: &usize| Probe {
-            signal: Signal::Gradient { score, least: 0.0 },
-            within: Conjunction::default(),
-            zoom: None,
+        let probe = |&score: &usize| {
+            Probe::new(
+                Signal::Gradient { score, least: 0.0 },
+                Conjunction::default(),
+            )
         };
         let probes: Vec<Probe> = self.scores.iter().map(probe).collect();
         let mut drawings = Vec::new();
@@ -147,12 +151,14 @@ impl Board<'_> {
             .iter()
             .filter_map(|(feature, _)| feature.ramp().copied());
         let parts = parts.filter(|ramp| ramp.kind == RampKind::Part);
-        let plain = [knots.line]
-            .into_iter()
-            .chain(parts)
-            .chain(hinges)
-            .collect();
-        let doublings = knots.doublings.iter().map(|(ramp, _)| vec![*ramp]);
+        // A histogram hardly tells two straight lines apart, so the present one stays.
+        let lines = || knots.lines.iter().map(|line| line.0);
+        let is_doublings = |line: &Ramp| line.kind == RampKind::Doublings;
+        let straight =
+            lines().find(|line| !is_doublings(line) && present().any(|own| own == ramp(*line)));
+        let straight = straight.unwrap_or(knots.lines[0].0);
+        let plain = [straight].into_iter().chain(parts).chain(hinges).collect();
+        let doublings = lines().filter(is_doublings).map(|line| vec![line]);
         let unknown = Conjunction::of(Literal::new(attribute, Test::In(Test::UNKNOWN)));
         let draw = |ramps: Vec<Ramp>| {
             let steps = present().filter(|feature| feature.when().is_some());
@@ -178,13 +184,18 @@ impl Board<'_> {
 
     /// The value of a feature for the unknown values, and its mean in each bin.
     fn values(&self, feature: &Feature) -> Vec<f64> {
-        if let (Feature::Ramp(ramp), Some((doublings, means))) = (feature, &self.knots.doublings)
-            && ramp.kind == RampKind::Doublings
-        {
-            let units = [doublings.units(f64::NAN)]
+        let is_own = |line: &&(Ramp, _)| {
+            feature.ramp()
+                == Some(&Ramp {
+                    attribute: self.attribute,
+                    ..line.0
+                })
+        };
+        if let Some((line, means)) = self.knots.lines.iter().find(is_own) {
+            let units = [line.units(f64::NAN)]
                 .into_iter()
                 .chain(means.iter().copied());
-            return units.map(|units| units / ramp.unit).collect();
+            return units.map(|units| units / line.unit).collect();
         }
         let value = |number: f64| match feature {
             Feature::When(when) => {

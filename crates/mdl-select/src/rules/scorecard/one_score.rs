@@ -2,7 +2,7 @@
 //! and groups of rows that are put down as wild.
 
 use super::ramps::ramps;
-use crate::rules::beam::{self, Beam, Found, Limits, NewtonStep};
+use crate::rules::beam::{self, Beam, Found, NewtonStep};
 use crate::rules::card::Card;
 use crate::rules::feature::{Conjunction, Feature, Literal};
 use crate::rules::interrupted::Interrupted;
@@ -74,13 +74,8 @@ pub(super) fn wild_groups(
     prices: &Prices<'_>,
     room: usize,
 ) -> Result<Vec<Feature>, Interrupted> {
-    let limits = Limits {
-        width: 2,
-        longest: MAX_LITERALS,
-        room,
-    };
     let mut beams = [Beam::new(Signal::Misfit(0))];
-    beam::run::<NewtonStep>(search, basis, prices, &mut beams, limits)?;
+    beam::run::<NewtonStep>(search, basis, prices, &mut beams, (2, MAX_LITERALS), room)?;
     let found = beams[0].found.iter().take_while(|found| found.worth > 0.0);
     let feature = |found: &Found| Feature::When(found.when.clone());
     Ok(found.take(CONDITIONS_FROM_BEAM).map(feature).collect())

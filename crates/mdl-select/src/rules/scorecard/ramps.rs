@@ -8,7 +8,7 @@ use crate::rules::prices::Prices;
 use crate::rules::space::Space;
 use crate::rules::split;
 
-/// Each ordered attribute's line or doublings, and its best part if `parts`. Each comes with about
+/// Each ordered attribute's best line, and its best part if `parts`. Each comes with about
 /// the nats that it would save after its price, and the most promising is first.
 pub(super) fn ramps(
     space: &Space,
@@ -66,50 +66,24 @@ impl<'a> Profile<'a> {
         )
     }
 
-    /// The same for a feature with these `values` in the bins, and that one where it is `unknown`.
-    fn nats_of(&self, values: impl Iterator<Item = f64>, unknown: f64, span: f64) -> f64 {
-        let (mut first, mut second) = (Pair::ZERO, Pair::ZERO);
-        for (&bin, x) in self
-            .bins
-            .iter()
-            .zip(values)
-            .chain([(&self.unknown, unknown)])
-        {
-            (first, second) = (first + bin * x, second + bin * (x * x));
-        }
-        self.nats(first, second, span)
-    }
-
-    /// The line and the doublings, each with about the nats that it would save.
+    /// Each line, with about the nats that it would save. Of equals, the last is the plainest.
     fn lines(&self) -> impl Iterator<Item = (f64, Ramp)> {
-        let judged = |ramp: Ramp, means: &[f64], origin: f64| {
-            let (unknown, span) = (ramp.units(f64::NAN), ramp.units(ramp.high));
-            (
-                self.nats_of(means.iter().map(|mean| mean - origin), unknown, span),
-                ramp,
-            )
-        };
-        let Knots {
-            line,
-            means,
-            doublings,
-            ..
-        } = self.knots;
-        let doublings = doublings
-            .iter()
-            .map(move |(ramp, means)| judged(*ramp, means, 0.0));
-        doublings.chain([judged(*line, means, line.low)])
+        self.knots.lines.iter().rev().map(|(ramp, means)| {
+            let (mut first, mut second) = (Pair::ZERO, Pair::ZERO);
+            let unknown = (&self.unknown, &ramp.units(f64::NAN));
+            for (&bin, &x) in self.bins.iter().zip(means).chain([unknown]) {
+                (first, second) = (first + bin * x, second + bin * (x * x));
+            }
+            (self.nats(first, second, ramp.units(ramp.high)), *ramp)
+        })
     }
 
     /// The best ramp between two main knots, but for the line.
     fn best_part(&self) -> Option<(f64, Ramp)> {
         let Knots {
-            all,
-            main,
-            means,
-            line,
-            ..
+            all, main, means, ..
         } = self.knots;
+        let line = self.knots.lines[0].0;
         // Up to each main knot: the sums of the bins times 1, times x and times x².
         let mut moments = vec![[Pair::ZERO; 3]];
         for ends in main.windows(2) {

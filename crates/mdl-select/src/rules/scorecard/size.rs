@@ -38,12 +38,13 @@ pub(super) fn of(space: &Space, card: &Card) -> usize {
 }
 
 /// Whether two features, each with its score, would give a column two readings: as numbers and as
-/// levels or, in one curve, in its own measure and in doublings.
+/// levels or, in one curve, two lines, or doublings and anything in its own measure.
 pub(super) fn clash(space: &Space, first: (usize, &Feature), second: (usize, &Feature)) -> bool {
-    let is_doublings = |ramp: &Ramp| ramp.kind == RampKind::Doublings;
     match (first.1, second.1) {
-        (Feature::Ramp(a), Feature::Ramp(b)) => {
-            (first.0, a.attribute) == (second.0, b.attribute) && is_doublings(a) != is_doublings(b)
+        (Feature::Ramp(a), Feature::Ramp(b)) if a != b => {
+            let kinds = [a.kind, b.kind];
+            let can_add = kinds.contains(&RampKind::Part) && !kinds.contains(&RampKind::Doublings);
+            (first.0, a.attribute) == (second.0, b.attribute) && !can_add
         }
         (a, b) => (a.attribute().zip(b.attribute())).is_some_and(|(a, b)| space.are_rivals(a, b)),
     }

@@ -173,11 +173,7 @@ fn the_savings_of_a_feature_are_what_dropping_it_loses() {
     let table = weighted(300);
     let card = card(&table);
     let within = card.features[2].when().unwrap().clone();
-    let probes = vec![Probe {
-        signal: Signal::Holding(2),
-        within,
-        zoom: None,
-    }];
+    let probes = vec![Probe::new(Signal::Holding(2), within)];
     let histogram = ask(
         &table,
         Histograms {

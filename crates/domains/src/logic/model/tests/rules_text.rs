@@ -125,3 +125,47 @@ fn a_mistake_in_a_text_of_rules_is_named_by_its_line_and_column() {
         assert!(error.problem.contains(words), "{error}");
     }
 }
+
+#[test]
+fn slopes_and_flags_are_scored_as_they_read_and_survive_saving() {
+    let head = "classes: a, b\ny is a from 0 points on, else b\npoints for x\n";
+    for (entries, size, totals) in [
+        (
+            "each 10 from 20 (within 0 to 50): +3",
+            3,
+            [-6.0, -5.7, 6.0, 9.0],
+        ),
+        (
+            "each doubling from 4 (within 1 to 32): -5",
+            3,
+            [10.0, 10.0, -15.0, -15.0],
+        ),
+        (
+            "each 1 from 0 (within 0 to 50): +1\n  up to 10: 0\n  beyond that: +7",
+            5,
+            [0.0, 1.0, 47.0, 57.0],
+        ),
+        ("no (0): +4", 3, [4.0, 0.0, 0.0, 0.0]),
+    ] {
+        let written = read(&format!("{head}{entries}"));
+        let model: Model = serde_json::from_str(&serde_json::to_string(&written).unwrap()).unwrap();
+        let total = |x: f64| said(&model, &[Cell::Number(x)]).total.unwrap();
+        assert_relative_eq!(
+            [0.0, 1.0, 40.0, 900.0].map(total)[..],
+            totals[..],
+            epsilon = 1e-9
+        );
+        assert!(model.to_rules(&Notation::default()).contains(entries));
+        assert_eq!(model.size(), size);
+    }
+    for wrong in [
+        "0 from 1 (within 0 to 5)",
+        "1 from 9 (within 0 to 5)",
+        "doubling from 1 (within 0 to 5)",
+    ] {
+        assert!(
+            Model::from_rules(&format!("{head}each {wrong}: +1")).is_err(),
+            "{wrong}"
+        );
+    }
+}
