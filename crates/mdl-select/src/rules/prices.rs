@@ -65,12 +65,11 @@ fn inflated(bits: f64, design_effect: f64) -> f64 {
     design_effect * bits + (design_effect - 1.0) * ATTENDANT_BITS
 }
 
-/// The share of its bits that a card is charged for a ramp.
-fn ramp_rate(ramp: &Ramp) -> f64 {
-    match ramp.kind {
-        RampKind::Part => PLAIN_RATE,
-        RampKind::Line { .. } | RampKind::Doublings => LINE_RATE,
-    }
+/// The share of its bits that a card is charged for a ramp. Lines lose their discount as the design
+/// effect grows, since a few weak ones are enough to tell units apart.
+fn ramp_rate(ramp: &Ramp, design_effects: &[f64]) -> f64 {
+    let discount = f64::from(ramp.kind != RampKind::Part) * (PLAIN_RATE - LINE_RATE);
+    PLAIN_RATE - discount / design_effects[ramp.attribute]
 }
 
 /// The same for the condition of a feature. It is less for one test with no threshold to choose.
@@ -156,7 +155,10 @@ impl<'a> Prices<'a> {
                 shapes.send(literals.len()) + tests - code::order(literals.len()).get()
             });
             sent_bits += ramp + condition;
-            charged_bits += feature.ramp().map_or(0.0, ramp_rate) * ramp
+            charged_bits += feature
+                .ramp()
+                .map_or(0.0, |ramp| ramp_rate(ramp, design_effects))
+                * ramp
                 + condition_rate(space, feature) * condition
                 + jump_bits(feature, &is_sloped);
         }
@@ -199,7 +201,8 @@ impl<'a> Prices<'a> {
             }
             Feature::Ramp(ramp) => {
                 let bits = self.bits(ramp.attribute, ramp.bits);
-                ramp_rate(ramp) * self.rate * (self.shapes[0] + bits) + self.per_condition
+                ramp_rate(ramp, &self.design_effects) * self.rate * (self.shapes[0] + bits)
+                    + self.per_condition
             }
         }
     }

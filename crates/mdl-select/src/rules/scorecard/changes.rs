@@ -50,8 +50,8 @@ impl Growth {
         let sums = search.ask(question.clone())?;
         let (sweeps, _) = fit::sweeps(&question, &sums, self.prior);
         let refused = |slot: &Slot| {
-            self.refused
-                .contains(&(slot.score, pool.features[slot.feature].clone()))
+            let feature = &pool.features[slot.feature];
+            self.refused.contains(&(slot.score, feature.clone())) || self.is_barred(feature)
         };
         let selection = |(slots, sweep): (&'g Vec<Slot>, _)| Selection {
             slots,
@@ -149,9 +149,15 @@ impl Growth {
                 let mut own = card
                     .entries()
                     .filter(|(slot, _)| slot.feature == revision.index);
-                let clashes = |other| size::clash(search.space, (0, &feature), (0, other));
+                let clashes = |other| {
+                    feature
+                        .attribute()
+                        .zip(Feature::attribute(other))
+                        .is_some_and(|(a, b)| search.space.are_rivals(a, b))
+                };
                 own.all(|(slot, weight)| search.directions.admit(&feature, slot.score, weight))
                     && !card.features.iter().any(clashes)
+                    && !self.is_barred(&feature)
                     && known.insert(feature)
             });
             while !revisions.is_empty() {

@@ -29,6 +29,7 @@ pub(in crate::rules) struct Seed {
     pub is_settled: bool,
 }
 
+#[derive(Clone)]
 pub(super) struct Growth {
     pub now: Fitted,
     pub prior: Prior,
@@ -37,12 +38,15 @@ pub(super) struct Growth {
     pub scores: Vec<usize>,
     /// The score and feature of each slot whose change the exact Q refused.
     pub refused: HashSet<(usize, Feature)>,
+    /// The attributes that have lost their column to another reading of it.
+    pub barred: Vec<usize>,
     pub best: Option<Best>,
     pub path: Vec<Step>,
 }
 
 /// The card with the least objective so far, of those that could be the result: within the
 /// search's cap, and shorter than "no rule" with only a part of its discounts.
+#[derive(Clone)]
 pub(super) struct Best {
     pub card: Card,
     pub prior: Prior,
@@ -72,6 +76,7 @@ impl Growth {
             prior,
             cap,
             refused: HashSet::default(),
+            barred: Vec::new(),
             best: None,
             path: search.start(),
         })
@@ -131,6 +136,18 @@ impl Growth {
         }
     }
 
+    pub fn is_barred(&self, feature: &Feature) -> bool {
+        feature
+            .attribute()
+            .is_some_and(|own| self.barred.contains(&own))
+    }
+
+    /// Two attributes by which the card gives points to one column, as numbers and as levels.
+    pub fn rival_readings(&self, search: &SearchState<'_>) -> Option<[usize; 2]> {
+        let read = || self.now.card.features.iter().filter_map(Feature::attribute);
+        read().find_map(|a| Some([a, read().find(|&b| search.space.are_rivals(a, b))?]))
+    }
+
     /// The nats to which the card is fitted. A large card can bear more.
     pub fn tolerance(&self) -> f64 {
         FIT_TOLERANCE * (1.0 + 0.1 * self.now.card.slots.len() as f64)
@@ -162,6 +179,7 @@ impl Growth {
         let (length, conditions) = (self.length(search), self.now.card.conditions());
         search.report(&mut self.path, conditions, length)?;
         if length.total().max(length.objective) < search.no_rule_bits
+            && self.rival_readings(search).is_none()
             && (1..=search.cap).contains(&conditions)
             && self
                 .best

@@ -50,21 +50,21 @@ pub(super) fn grow(
         if seed.is_settled {
             growth.revise(search, |_| true)?;
         } else {
-            growth.climb(search)?;
+            growth.run(search)?;
         }
         return growth.finish(search);
     }
     // Growing past the cap and cutting back finds features that only pay together; growing within
     // it finds features that do the work of several. Either can be the better.
     let mut roomy = Growth::new(search, cap.saturating_mul(3).saturating_add(6))?;
-    roomy.climb(search)?;
+    roomy.run(search)?;
     if roomy.now.card.conditions() <= cap {
         return roomy.finish(search);
     }
     roomy.shrink(search, cap)?;
-    roomy.climb(search)?;
+    roomy.run(search)?;
     let mut tight = Growth::new(search, cap)?;
-    tight.climb(search)?;
+    tight.run(search)?;
     let both = roomy
         .finish(search)?
         .into_iter()

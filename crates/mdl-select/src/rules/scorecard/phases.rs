@@ -2,6 +2,7 @@
 
 use super::candidates::{self, Reach};
 use super::growth::Growth;
+use crate::rules::card::Card;
 use crate::rules::interrupted::Interrupted;
 use crate::rules::search::SearchState;
 use crate::rules::tuning::card::{LINEAR_ROUNDS, PAIRS_AGAIN_SHARE, Pace, STALLS};
@@ -39,8 +40,42 @@ impl Phase {
 }
 
 impl Growth {
+    /// Climbs with every reading of each column. Where the card then has two, it climbs on with
+    /// each alone, and keeps the better. The one that came first is often not that one.
+    pub fn run(&mut self, search: &mut SearchState<'_>) -> Result<(), Interrupted> {
+        self.climb(search)?;
+        while let Some([first, second]) = self.rival_readings(search) {
+            let mut other = self.clone();
+            self.climb_with(search, first)?;
+            other.climb_with(search, second)?;
+            if other.length(search).objective < self.length(search).objective {
+                *self = other;
+            }
+        }
+        Ok(())
+    }
+
+    /// Climbs on with one `attribute` as the only kind of reading of its column.
+    fn climb_with(
+        &mut self,
+        search: &mut SearchState<'_>,
+        attribute: usize,
+    ) -> Result<(), Interrupted> {
+        let (space, card) = (search.space, self.now.card.clone());
+        let all = 0..space.attributes().len();
+        self.barred
+            .extend(all.filter(|&other| space.are_rivals(attribute, other)));
+        let kept = card
+            .entries()
+            .filter(|(slot, _)| !self.is_barred(&card.features[slot.feature]));
+        let kept = Card::of(&card.features, kept.collect(), card.noise.clone());
+        self.now = self.fitted(search, kept)?;
+        self.refused.clear();
+        self.climb(search)
+    }
+
     /// Adds, drops and revises features until a search of every kind finds little.
-    pub fn climb(&mut self, search: &mut SearchState<'_>) -> Result<(), Interrupted> {
+    fn climb(&mut self, search: &mut SearchState<'_>) -> Result<(), Interrupted> {
         let mut phase = if self.now.card.is_bare() {
             Phase::Linear {
                 rounds_left: LINEAR_ROUNDS,

@@ -37,17 +37,15 @@ pub(super) fn of(space: &Space, card: &Card) -> usize {
     printed.map(add).sum()
 }
 
-/// Whether two features, each with its score, would give a column two readings: as numbers and as
-/// levels or, in one curve, two lines, or doublings and anything in its own measure.
-pub(super) fn clash(space: &Space, first: (usize, &Feature), second: (usize, &Feature)) -> bool {
-    match (first.1, second.1) {
-        (Feature::Ramp(a), Feature::Ramp(b)) if a != b => {
-            let kinds = [a.kind, b.kind];
-            let can_add = kinds.contains(&RampKind::Part) && !kinds.contains(&RampKind::Doublings);
-            (first.0, a.attribute) == (second.0, b.attribute) && !can_add
-        }
-        (a, b) => (a.attribute().zip(b.attribute())).is_some_and(|(a, b)| space.are_rivals(a, b)),
-    }
+/// Whether two features of one score would put two lines in a curve, or add doublings to anything
+/// in the attribute's own measure. A reader could not follow the sum.
+fn clash(first: &Feature, second: &Feature) -> bool {
+    let (Feature::Ramp(a), Feature::Ramp(b)) = (first, second) else {
+        return false;
+    };
+    let kinds = [a.kind, b.kind];
+    let can_add = kinds.contains(&RampKind::Part) && !kinds.contains(&RampKind::Doublings);
+    a.attribute == b.attribute && a != b && !can_add
 }
 
 impl<'a> Sheet<'a> {
@@ -72,9 +70,12 @@ impl<'a> Sheet<'a> {
 
     /// Whether `slot` would [`clash`] with any slot but the one that is `leaving`.
     pub fn bars(&self, slot: Slot, leaving: Option<Slot>) -> bool {
-        let scored = |slot: Slot| (slot.score, &self.features[slot.feature]);
-        let mut others = self.slots.iter().filter(|entry| Some(entry.1) != leaving);
-        others.any(|entry| clash(self.space, scored(slot), scored(entry.1)))
+        let mut others = self.slots.iter().map(|entry| entry.1);
+        others.any(|other| {
+            other.score == slot.score
+                && Some(other) != leaving
+                && clash(&self.features[slot.feature], &self.features[other.feature])
+        })
     }
 
     /// Adds a slot, or takes it away.

@@ -82,3 +82,25 @@ fn a_column_that_is_read_as_numbers_and_as_levels_gets_points_in_one_way() {
     };
     assert_eq!([readings([0, 1]), readings([0, 0])], [2, 1]);
 }
+
+#[test]
+fn a_line_with_a_jump_is_told_by_numbers_though_levels_come_first() {
+    let codes: Vec<u32> = (0..1500).map(|row| row % 60).collect();
+    let amount = |(&code, row): (&u32, u32)| {
+        Label::amount(30.0 * f64::from(code > 37) - f64::from(code) + 5.0 * f64::from(row).sin())
+    };
+    let labels = codes.iter().zip(0..).map(amount).collect();
+    let numbers = Column::Ordered(codes.iter().copied().map(f64::from).collect());
+    let table = Table::new(vec![numbers, Column::Nominal(codes)], labels);
+    let (space, loss) = (table.space().with_columns(vec![0, 0]), loss(&table));
+    let rows = &mut InMemory::new(&table, &space, &loss);
+    let found = features(
+        learn(&space, rows, &loss, &Settings::default())
+            .unwrap()
+            .description,
+    );
+    assert_eq!(
+        Vec::from_iter(found.iter().map(Feature::attribute)),
+        [Some(0); 2]
+    );
+}
