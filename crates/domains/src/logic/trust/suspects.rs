@@ -57,7 +57,14 @@ impl Suspects {
     /// `model` gives the likely labels and the rules. The order comes from further fits.
     pub(in crate::logic) fn find(learner: &Learner<'_>, model: &Model) -> Result<Self, LearnError> {
         let (table, labels) = (learner.dataset.table(), learner.dataset.labels());
+        // A row's own key is known, so where that may be a category, its offset speaks too.
         let (units, mut unseen) = (learner.dataset.units(), vec![0.0; table.rows()]);
+        let known = (learner.guidance.last_key.as_ref()).and_then(|_| units.alternative(table));
+        let units = known.as_ref().unwrap_or(units);
+        let learner = &Learner {
+            knows_keys: true,
+            ..learner.clone()
+        };
         let observation = learner.dataset.observation();
         if observation.duration.is_some() || observation.counts.is_some() {
             return Err(LearnError::Unsuited(

@@ -100,30 +100,25 @@ impl Request {
 impl Answer {
     /// What the merged answer of all partitions to `request` comes to. It holds no row.
     pub fn digest(self, Request(ask): &Request) -> Self {
-        if let (Ask::Errand { errand, space, .. }, Reply::Excerpt(excerpt)) = (ask, &self.0) {
-            let proposals = errand.run(space, excerpt, &mut || Ok(()));
-            return Self(Reply::Proposals(proposals.expect("nothing stops it")));
-        }
-        let (
+        let Reply::Excerpt(excerpt) = &self.0 else {
+            return self;
+        };
+        Self(match ask {
+            Ask::Errand { errand, space, .. } => {
+                let proposals = errand.run(space, excerpt, &mut || Ok(()));
+                Reply::Proposals(proposals.expect("nothing stops it"))
+            }
             Ask::Draft {
                 layout,
                 space,
                 settings,
                 ..
-            },
-            Reply::Excerpt(excerpt),
-        ) = (ask, &self.0)
-        else {
-            return self;
-        };
-        let rows = layout.partition_rows.iter().sum();
-        Self(Reply::Draft(Box::new(Draft::new(
-            space,
-            excerpt,
-            rows,
-            layout.loss(),
-            settings,
-        ))))
+            } => {
+                let rows = layout.partition_rows.iter().sum();
+                Reply::Draft(Draft::new(space, excerpt, rows, layout.loss(), settings).into())
+            }
+            _ => return self,
+        })
     }
 
     /// The answer of these partitions and the `later` ones together.
@@ -134,24 +129,14 @@ impl Answer {
     pub fn merge(self, later: Self) -> Result<Self, LearnError> {
         Ok(Self(match (self.0, later.0) {
             (Reply::Census(census), Reply::Census(later)) => Reply::Census(census.merge(later)?),
-            (Reply::Numbers(mut samples), Reply::Numbers(later))
-                if samples.len() == later.len() =>
-            {
-                samples
-                    .iter_mut()
-                    .zip(later)
-                    .for_each(|(sample, later)| sample.extend(later));
-                Reply::Numbers(samples)
+            (Reply::Numbers(own), Reply::Numbers(later)) => {
+                Reply::Numbers(each(own, later, Vec::extend)?)
             }
-            (Reply::Crosstabs(mut tables), Reply::Crosstabs(later))
-                if tables.len() == later.len() =>
-            {
-                (tables.iter_mut().zip(later)).for_each(|(table, later)| table.merge(later));
-                Reply::Crosstabs(tables)
+            (Reply::Crosstabs(own), Reply::Crosstabs(later)) => {
+                Reply::Crosstabs(each(own, later, Crosstab::merge)?)
             }
-            (Reply::Phrases(mut all), Reply::Phrases(later)) if all.len() == later.len() => {
-                (all.iter_mut().zip(later)).for_each(|(counts, later)| counts.merge(later));
-                Reply::Phrases(all)
+            (Reply::Phrases(own), Reply::Phrases(later)) => {
+                Reply::Phrases(each(own, later, PhraseCounts::merge)?)
             }
             (Reply::Sums(sums), Reply::Sums(later)) => {
                 Reply::Sums(sums.plus(&later).ok_or_else(LearnError::mismatch)?)
@@ -166,6 +151,19 @@ impl Answer {
             _ => return Err(LearnError::mismatch()),
         }))
     }
+}
+
+/// The answers for each column, with the `later` ones merged in.
+fn each<T>(
+    mut own: Vec<T>,
+    later: Vec<T>,
+    merge: impl Fn(&mut T, T),
+) -> Result<Vec<T>, LearnError> {
+    if own.len() != later.len() {
+        return Err(LearnError::mismatch());
+    }
+    (own.iter_mut().zip(later)).for_each(|(own, later)| merge(own, later));
+    Ok(own)
 }
 
 /// Some of the rows for a search. It bins them once.
@@ -250,14 +248,8 @@ impl<'a> Part<'a> {
         labels: &'a Labels,
         only: Option<&[u32]>,
     ) -> Result<Self, LearnError> {
-        let (count, given) = (table.rows(), labels.rows());
-        if count != given {
-            return Err(LearnError::Length {
-                rows: count,
-                given,
-                what: "labels",
-            });
-        }
+        let count = table.rows();
+        labels.check_length(count)?;
         let mut rows = RowSet::from_fn(count, |row| labels.of(row).is_some());
         if let Some(only) = only {
             let mut chosen = RowSet::empty(count);

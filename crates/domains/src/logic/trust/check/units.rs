@@ -28,7 +28,7 @@ impl Keys {
                     .iter()
                     .map(|column| column.name.clone())
                     .collect(),
-                _ => Vec::new(),
+                _ => Vec::from_iter(units.unclear.clone()),
             };
             let are_there = columns.iter().all(|name| first.position(name).is_some());
             (are_there && !columns.is_empty()).then_some(columns)
