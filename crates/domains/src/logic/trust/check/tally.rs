@@ -137,8 +137,8 @@ impl Check {
                 (Metric::MeanError, promise.error.map(|it| it.at_most)),
             ),
         };
-        let each = risk.split(1 + u64::from(promised.is_some()));
-        let track = |metric, promised| Tracked::new(metric, promised, keys.dependence, each);
+        let shared = (risk, 1 + u64::from(promised.is_some()));
+        let track = |metric, promised| Tracked::new(metric, promised, keys.dependence, shared);
         Self {
             hits: track(first, promise.reliability.map(Probability::get)),
             surprises: Runs::default(),

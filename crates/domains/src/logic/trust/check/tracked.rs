@@ -65,7 +65,14 @@ pub(super) struct Tracked {
 }
 
 impl Tracked {
-    pub fn new(metric: Metric, promised: Option<f64>, dependence: Dependence, risk: Risk) -> Self {
+    /// One of so many `promises`. Any of them can break the whole, so they share the `risk` of that.
+    /// All must hold for the whole to hold, so each test of that has the whole risk.
+    pub fn new(
+        metric: Metric,
+        promised: Option<f64>,
+        dependence: Dependence,
+        (risk, promises): (Risk, u64),
+    ) -> Self {
         let level = promised.map_or(0.0, |promised| {
             as_hit(metric, promised, promised, 1.0).get()
         });
@@ -75,7 +82,7 @@ impl Tracked {
             audit: Audit::new(
                 Probability::new(level).unwrap_or_default(),
                 dependence,
-                risk,
+                risk.split(promises),
             ),
             history: History::default(),
             is_in_groups: dependence == Dependence::Groups,
@@ -110,17 +117,19 @@ impl Tracked {
         let shortfall = broken.or_else(|| starts.find_map(|start| self.far_off(start)));
         let charted = periods.chunks(periods.len().div_ceil(CHARTED_PERIODS).max(1));
         let point = |period: Period| Some((period.last_row, period.figure()?));
+        let is_shown = audit.estimate().proves_above(audit.promised(), self.risk);
         Standing {
             metric: self.metric,
             promised: self.promised,
             value: Period::of(periods).figure(),
-            verdict: match (self.promised, audit.finding()) {
-                (None, _) => Finding::Undecided,
-                (_, Finding::Holds) if shortfall.is_some() => Finding::Undecided,
-                (_, finding) => finding,
+            verdict: match (self.promised, shortfall) {
+                (Some(_), _) if broken.is_some() => Finding::Broken,
+                (Some(_), None) if is_shown => Finding::Holds,
+                _ => Finding::Undecided,
             },
             shortfall: self.promised.and(shortfall),
-            rows_needed: self.promised.and_then(|_| audit.rows_needed(rows)),
+            rows_needed: (self.promised.filter(|_| !is_shown))
+                .and_then(|_| audit.rows_needed(rows)),
             history: charted.map(Period::of).filter_map(point).collect(),
         }
     }
@@ -140,7 +149,7 @@ impl Tracked {
         let excess =
             |(unit, it): (u32, &Period)| Score::new(unit, harm * (it.sum - promised * it.base));
         let excesses = FixedSample::of_amounts((0..).zip(periods).map(excess));
-        (excesses.at_least(Caution::at(self.risk)) > 0.0).then_some(Shortfall {
+        (excesses.at_least(Caution::at(self.risk.split(2))) > 0.0).then_some(Shortfall {
             began_at: (start > 0).then_some(all.first_row),
             detected_at: None,
             value,
