@@ -55,8 +55,8 @@ def check(
     `model` is a fitted estimator, or the path of a saved model or of a text of rules. An estimator
     promises an accuracy if it was fitted with `folds` or `test`. The labels are `y`, or else the
     column of `X` that the model predicts or that `target` names; without any, only drift is
-    checked. `by` names a column of `X` whose values get `segments`, and `report` writes a page. `out`
-    saves the same rules with probabilities and a promise from these rows.
+    checked. `by` names a column of `X` whose values get `segments`, and `report` writes a page.
+    `out` saves the same rules with probabilities and a promise from these rows.
     """
     table = Table(X)
     columns = list(zip(table.names, table.columns, strict=True))
@@ -69,6 +69,11 @@ def check(
             columns = list(zip(frame.column_names, frame.columns, strict=True))
     if y is not None:
         labels = target or fitted.target()
+        if {labels, fitted.target()} & set(fitted.used_columns()):
+            raise ValueError(
+                f"the labels are called {labels!r}, as a column that the model reads is; "
+                "give y a name of its own, here and in fit"
+            )
         columns = [(name, cells) for name, cells in columns if name != labels] + [(labels, y)]
     asked = {
         "target": target,
