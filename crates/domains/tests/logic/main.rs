@@ -13,4 +13,5 @@ mod partitions;
 mod rows;
 mod shapes;
 mod streams;
+mod trends;
 mod units;

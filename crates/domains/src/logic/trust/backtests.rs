@@ -5,9 +5,7 @@
 //! allowances with which it held on 19 of 20 real series. An error that keeps its sign for a long time
 //! is a wrong level, which varies far more from one stretch to the next than noise does.
 
-use evidence_math::Risk;
 use foldhash::HashMap;
-use learner_schema::Caution;
 use serde::{Deserialize, Serialize};
 
 use super::held::Held;
@@ -63,41 +61,38 @@ impl Validation {
         });
         let each = Vec::from_iter(sorted.chunk_by(|a, b| a.stretch == b.stretch));
         let (mut withheld, mut latest_error) = ((!is_tested).then_some(Withheld::ShortPast), None);
-        match &mut self.performance {
-            Performance::Amounts(AmountPerformance { errors, .. }) if !held.is_empty() => {
-                let slips = Slips::of(&Vec::from_iter(held.iter().filter_map(|it| it.amount)));
-                let mut each = Vec::from_iter(each.iter().map(|own| {
+        if let Performance::Amounts(AmountPerformance { errors, .. }) = &mut self.performance
+            && !held.is_empty()
+        {
+            let slips = Slips::of(&Vec::from_iter(held.iter().filter_map(|it| it.amount)));
+            let mut each =
+                Vec::from_iter(each.iter().map(|own| {
                     Misses::from_iter(own.iter().filter_map(|&it| Some((it, it.amount?))))
                 }));
-                each.iter_mut()
-                    .for_each(|own| own.retain(|it| slips.is_real(it.1)));
-                each.retain(|own| !own.is_empty());
-                let bound = greatest_error(&each, self.delta);
-                withheld = withheld.or(bound.is_none().then_some(Withheld::GrowingErrors));
-                let bound = bound.filter(|_| is_tested);
-                // The backtests count each row once. Errors by weight may rise in the same proportion.
-                let unweighted = mean(each.iter().flatten().map(|it| it.1.error().abs()));
-                let by_weight = if unweighted > 0.0 {
-                    errors.mean_error / unweighted
-                } else {
-                    1.0
-                };
-                let naive = Vec::from_iter(
-                    each.iter()
-                        .flat_map(|own| naive_errors(dataset, times, deal, own)),
-                );
-                let [of_mean, of_latest] =
-                    [0, 1].map(|at| by_weight * mean(naive.iter().map(|it| it[at])));
-                errors.most_mean_error = bound.map(|bound| bound * by_weight);
-                errors.most_unweighted_error = errors.most_unweighted_error.and(bound);
-                (errors.baseline_error, latest_error) = (of_mean, Some(of_latest));
-                // The spread of amounts that drift says nothing of the next stretch's.
-                errors.least_r2 = errors.least_r2.min(0.0);
-            }
-            Performance::Classes(_) if units.survey().guidance.clock.is_some() => {
-                self.reliability = self.reliability.max(least_accuracy(&each, self.delta));
-            }
-            _ => {}
+            each.iter_mut()
+                .for_each(|own| own.retain(|it| slips.is_real(it.1)));
+            each.retain(|own| !own.is_empty());
+            let bound = greatest_error(&each, self.delta);
+            withheld = withheld.or(bound.is_none().then_some(Withheld::GrowingErrors));
+            let bound = bound.filter(|_| is_tested);
+            // The backtests count each row once. Errors by weight may rise in the same proportion.
+            let unweighted = mean(each.iter().flatten().map(|it| it.1.error().abs()));
+            let by_weight = if unweighted > 0.0 {
+                errors.mean_error / unweighted
+            } else {
+                1.0
+            };
+            let naive = Vec::from_iter(
+                each.iter()
+                    .flat_map(|own| naive_errors(dataset, times, deal, own)),
+            );
+            let [of_mean, of_latest] =
+                [0, 1].map(|at| by_weight * mean(naive.iter().map(|it| it[at])));
+            errors.most_mean_error = bound.map(|bound| bound * by_weight);
+            errors.most_unweighted_error = errors.most_unweighted_error.and(bound);
+            (errors.baseline_error, latest_error) = (of_mean, Some(of_latest));
+            // The spread of amounts that drift says nothing of the next stretch's.
+            errors.least_r2 = errors.least_r2.min(0.0);
         }
         if withheld.is_some() {
             self.reliability = 0.0;
@@ -110,19 +105,6 @@ impl Validation {
         });
         self
     }
-}
-
-/// The lower bound of the worst backtest, less as much again as the accuracy fell from the first to the last.
-fn least_accuracy(each: &[&[&Held]], delta: f64) -> f64 {
-    let shares = Vec::from_iter(
-        each.iter()
-            .map(|own| Held::share(own.iter().copied(), Held::is_right)),
-    );
-    let ([first, .., last], Ok(risk)) = (&shares[..], Risk::new(delta)) else {
-        return 0.0;
-    };
-    let bounds = shares.iter().map(|share| share.at_least(Caution::at(risk)));
-    bounds.fold(1.0, f64::min) - (first.mean() - last.mean()).max(0.0)
 }
 
 /// The greatest mean error of the next stretch, unless the errors of `each` backtest are running away.

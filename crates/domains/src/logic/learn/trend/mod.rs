@@ -21,7 +21,7 @@ use serde::{Deserialize, Serialize};
 
 use self::forecast::Forecast;
 use self::regression::Regression;
-use self::series::{Series, mean, run_length, tamed, tamed_errors};
+use self::series::{Series, calmed, mean, run_length, tamed};
 use self::tuning::{
     FEWEST_MOMENTS, FEWEST_ROUNDS, FEWEST_YEARS, MOST_PIECES, MOST_ROWS, ZERO_SHIFT,
 };
@@ -292,20 +292,8 @@ impl History {
         ));
         let regression = self.regression(&points, scale, guidance);
         let (rest, horizon) = (regression.rest(points.len(), true), self.horizon());
-        let first = curve(pieces::corners(&Series::of(&self.times, &rest), most));
-        // A second pass, on which wild amounts no longer pull.
-        let errors = |curve: &Curve| {
-            Vec::from_iter(
-                rest.iter()
-                    .zip(&self.times)
-                    .map(|(rest, &time)| rest - curve.at(time)),
-            )
-        };
-        let calm = tamed_errors(&errors(&first)).into_iter().zip(&self.times);
-        let series = Series::of(
-            &self.times,
-            &Vec::from_iter(calm.map(|(error, &time)| first.at(time) + error)),
-        );
+        let rest = calmed(&rest);
+        let series = Series::of(&self.times, &rest);
         if !Forecast::of(&series, horizon).beats_the_mean
             || regression.does_better_without_time(horizon)
         {
@@ -317,7 +305,10 @@ impl History {
             scale,
             corners: pieces::corners(&series, most),
         };
-        let runs = run_length(&tamed_errors(&errors(&curve(past.corners.clone()))));
+        let (line, rows) = (curve(past.corners.clone()), rest.iter().zip(&self.times));
+        let runs = run_length(&Vec::from_iter(
+            rows.map(|(rest, &time)| rest - line.at(time)),
+        ));
         let centre = mean(&past.points_of_rows(&self.table));
         past.corners
             .iter_mut()

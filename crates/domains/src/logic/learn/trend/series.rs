@@ -1,6 +1,6 @@
 //! One number for each moment.
 
-use super::tuning::{BULK_TAIL, BULK_WIDTHS, MOST_MEDIAN_ERRORS};
+use super::tuning::{BULK_TAIL, BULK_WIDTHS, MOST_MEDIAN_ERRORS, NEIGHBOURS};
 use crate::logic::learn::search::{quantile, sorted};
 
 /// Numbers at rising times.
@@ -71,16 +71,30 @@ pub(super) fn tamed(numbers: &[f64]) -> Vec<f64> {
 /// The `errors`, with those far from their median brought in.
 pub(super) fn tamed_errors(errors: &[f64]) -> Vec<f64> {
     let middle = quantile(&sorted(errors.iter().copied()), 0.5);
-    let usual = quantile(
-        &sorted(errors.iter().map(|error| (error - middle).abs())),
-        0.5,
-    );
+    let sizes = sorted(errors.iter().map(|error| (error - middle).abs()));
     // Where most rows are fitted exactly, the others still count.
-    let reach = (MOST_MEDIAN_ERRORS * usual).max(variance(errors).sqrt());
+    let reach = (MOST_MEDIAN_ERRORS * quantile(&sizes, 0.5)).max(quantile(&sizes, 1.0 - BULK_TAIL));
     errors
         .iter()
         .map(|error| error.clamp(middle - reach, middle + reach))
         .collect()
+}
+
+/// The `values`, with those far from the median of their neighbours brought in. A step stays as it is.
+pub(super) fn calmed(values: &[f64]) -> Vec<f64> {
+    let median = |at: usize| {
+        let side = NEIGHBOURS.min(at).min(values.len() - 1 - at);
+        quantile(&sorted(values[at - side..=at + side].iter().copied()), 0.5)
+    };
+    let medians = Vec::from_iter((0..values.len()).map(median));
+    let errors = Vec::from_iter(
+        values
+            .iter()
+            .zip(&medians)
+            .map(|(own, median)| own - median),
+    );
+    let calm = tamed_errors(&errors).into_iter().zip(medians);
+    calm.map(|(error, median)| median + error).collect()
 }
 
 /// How many of some `errors` in the order of time say as much as one independent error would. It is

@@ -8,6 +8,8 @@ pub(super) const FEWEST_MOMENTS: usize = 12;
 pub(super) const BULK_WIDTHS: f64 = 1.0;
 /// The share of numbers at either end that may be mistyped.
 pub(super) const BULK_TAIL: f64 = 0.05;
+/// A wild amount is told by this many rows on either side. A change that lasts longer is real.
+pub(super) const NEIGHBOURS: usize = 3;
 /// A row's error counts as at most this many times the median error. More follows a late change
 /// sooner, and also a mistyped amount.
 pub(super) const MOST_MEDIAN_ERRORS: f64 = 6.0;
