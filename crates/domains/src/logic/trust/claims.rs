@@ -200,13 +200,6 @@ impl Counts {
 }
 
 impl Spreads {
-    /// Those of independent rows.
-    pub const NONE: Self = Self {
-        tallies: Vec::new(),
-        sampling: Sampling::ALL,
-        correlation: 0.0,
-    };
-
     pub fn of(model: &Model, sample: &Dataset, sampling: Sampling) -> Result<Self, LearnError> {
         let (units, mut scores) = (sample.units(), Vec::new());
         if let Some(judge) = Judge::new(model, sample.table())?.filter(|_| !units.are_rows()) {

@@ -8,8 +8,8 @@ use super::split::Deal;
 use crate::logic::data::units::scramble;
 use crate::logic::learn::search::LearnError;
 use crate::logic::trust::tuning::{
-    BAND_ROWS, BEYOND_CHANCE, ENOUGH_JUDGED, JUDGING_FOLDS, LEAST_ALIKE, RECOGNISED_SHARE,
-    UNSURE_CLASS,
+    BAND_ROWS, BEYOND_CHANCE, ENOUGH_JUDGED, FLOOR_GROUPS, FLOOR_PRICE, FLOOR_SLOPES, FLOORS,
+    JUDGING_FOLDS, LEAST_ALIKE, RECOGNISED_SHARE, UNSURE_CLASS,
 };
 use crate::logic::{Model, Prediction, Target};
 
@@ -140,7 +140,14 @@ fn limits(
         .map(|&row| cursor.predict(row).clone())
         .collect();
     let blend = model.scorecard().map_or(0.0, |card| card.odds.link.blend());
-    let is_law = model.rule_list().is_some() && !states_chances(&said);
+    // The errors of a law are all wrong labels.
+    let is_law = match model.rule_list() {
+        Some(_) => !states_chances(&said),
+        None => {
+            model.classes().len() == 2
+                && has_floor(&said, rows.iter().map(|&row| labels.class(row)))
+        }
+    };
     // The chance of a class if no label were wrong.
     let expected = |said: &Prediction, class: usize| match is_law {
         true => f64::from(said.class == class),
@@ -195,4 +202,50 @@ fn states_chances(said: &[Prediction]) -> bool {
     let judged = sums.iter().filter(|sum| sum.1 >= BAND_ROWS as f64);
     let is_one_class = sums.iter().filter(|sum| sum.1 > 0.0).count() < 2;
     is_one_class || { judged }.any(|(errors, rows)| errors / rows > unsure)
+}
+
+/// Whether the second of two classes keeps a floor and a ceiling, however the points of a row stand.
+/// Wrong labels give it those, and a scorecard may have taken them in by shrinking its points. So the
+/// card's log odds are steepened and shifted, with a floor and without, to see which fits the `labels`.
+fn has_floor(said: &[Prediction], labels: impl Iterator<Item = usize>) -> bool {
+    let log_odds = |it: &Prediction| (it.probabilities[1] / it.probabilities[0]).ln();
+    let mut rows = Vec::from_iter(
+        said.iter()
+            .map(|it| log_odds(it).clamp(-15.0, 15.0))
+            .zip(labels),
+    );
+    rows.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let group = |rows: &[(f64, usize)]| {
+        let (all, seconds) = (
+            rows.len() as f64,
+            rows.iter().filter(|it| it.1 == 1).count(),
+        );
+        (
+            rows.iter().map(|it| it.0).sum::<f64>() / all,
+            all,
+            seconds as f64,
+        )
+    };
+    let groups = Vec::from_iter(
+        rows.chunks(rows.len().div_ceil(FLOOR_GROUPS).max(1))
+            .map(group),
+    );
+    let likelihood = |floor: f64, slope: f64, shift: f64| {
+        let of_group = |&(odds, all, seconds): &(f64, f64, f64)| {
+            let chance = floor + (1.0 - 2.0 * floor) / (1.0 + (slope * (shift - odds)).exp());
+            let chance = chance.clamp(1e-9, 1.0 - 1e-9);
+            seconds * chance.ln() + (all - seconds) * (1.0 - chance).ln()
+        };
+        groups.iter().map(of_group).sum::<f64>()
+    };
+    let best = |floor: f64| {
+        let shifted = |slope| (-8..=8).map(move |eighths| (slope, f64::from(eighths) / 8.0));
+        let fits = FLOOR_SLOPES.into_iter().flat_map(shifted);
+        fits.map(|(slope, shift)| likelihood(floor, slope, shift))
+            .fold(f64::MIN, f64::max)
+    };
+    let without = best(0.0);
+    FLOORS
+        .into_iter()
+        .any(|floor| best(floor) > without + FLOOR_PRICE)
 }

@@ -95,6 +95,15 @@ pub(super) const BEYOND_CHANCE: f64 = 2.5;
 /// A formula states chances, and not a law with wrong labels, if one of the classes that it gives is
 /// wrong more often than the first number, and more than the second times as often as all are.
 pub(super) const UNSURE_CLASS: (f64, f64) = (0.25, 1.5);
+/// The rates of wrong labels that are tried as a floor under a scorecard's chances. A lower floor is
+/// too easily taken for the tail of an ordinary risk.
+pub(super) const FLOORS: [f64; 6] = [0.05, 0.1, 0.15, 0.2, 0.25, 0.3];
+/// The factors on its log odds that are tried with each.
+pub(super) const FLOOR_SLOPES: [f64; 7] = [1.0, 1.15, 1.35, 1.6, 2.0, 3.0, 5.0];
+/// The rows are compared in this many groups. More take longer.
+pub(super) const FLOOR_GROUPS: usize = 40;
+/// The nats that a floor must save. Five tables saved none, and up to 4 with a fifth of their labels flipped.
+pub(super) const FLOOR_PRICE: f64 = 1.0;
 /// The steps of the fit of the shares of each kind of wrong amount.
 pub(super) const MIXTURE_STEPS: usize = 15;
 /// The scale of an amount's error is measured among this many rows with like typical amounts.

@@ -231,7 +231,11 @@ fn caution(units: &Units, held: &[Held], risk: Risk) -> Caution {
         correlation: units.survey().assumed_correlation,
         is_moving: units.survey().is_moving,
         trials_per_row: match (units.are_stretches(), units.are_rows()) {
-            (true, _) => least,
+            // Backtests overlap, and a row that two of them tested is no second trial.
+            (true, _) => {
+                least * held.chunk_by(|a, b| a.row == b.row).count() as f64
+                    / held.len().max(1) as f64
+            }
             (false, true) => least + (most - least) / (1.0 + unsteady),
             // The trials of groups are counted cautiously already.
             (false, false) => most,
