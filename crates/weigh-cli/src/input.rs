@@ -87,6 +87,10 @@ pub struct Flags {
     )]
     categorical: Vec<String>,
 
+    /// Columns to read as free text, for their words
+    #[arg(long, value_name = "COLS", value_delimiter = ',', hide_short_help = true)]
+    text: Vec<String>,
+
     /// Labels and categories that differ only in case or leading zeros are different values
     #[arg(long, hide_short_help = true)]
     keep_case: bool,
@@ -153,6 +157,7 @@ impl Flags {
             missing: self.missing.clone(),
             numeric: self.numeric.clone(),
             categorical: self.categorical.clone(),
+            text: self.text.clone(),
             keep_case: self.keep_case,
         }
     }

@@ -91,6 +91,7 @@ pub fn read_test(
         &Options {
             numeric: Vec::new(),
             categorical: Vec::new(),
+            text: Vec::new(),
             ..options.clone()
         },
     )?
@@ -108,7 +109,7 @@ pub fn read_test(
     for name in [group, time, &mut task.weights] {
         name.take_if(|name| !is_there(name));
     }
-    for list in [keep, ignore, &mut options.numeric, &mut options.categorical] {
+    for list in [keep, ignore, &mut options.numeric, &mut options.categorical, &mut options.text] {
         list.retain(is_there);
     }
     options.numeric.extend(task.weights.clone());

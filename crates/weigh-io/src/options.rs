@@ -68,6 +68,8 @@ pub struct Options {
     pub numeric: Vec<String>,
     /// Columns to read as categories.
     pub categorical: Vec<String>,
+    /// Columns to read as free text, for their words.
+    pub text: Vec<String>,
     /// Whether texts that differ only in case or in leading zeros are different values.
     pub keep_case: bool,
 }

@@ -105,6 +105,7 @@ impl Reader {
         for (names, declared) in [
             (&options.numeric, Declared::Amounts),
             (&options.categorical, Declared::Categories),
+            (&options.text, Declared::Words),
         ] {
             for name in names {
                 let column = reader.column(name)?;

@@ -5,6 +5,7 @@ be. PostgreSQL is used where `.ci/with-postgres` has put a server's address in W
 """
 
 import io
+import json
 import os
 import re
 import sqlite3
@@ -44,6 +45,8 @@ def prepared(rows):
             return [
                 cell if cell is None else str(cell.total_seconds()) for cell in column.to_pylist()
             ]
+        if pa.types.is_list(column.type):
+            return [json.dumps(cell) for cell in column.to_pylist()]
         if pa.types.is_timestamp(column.type):
             return [cell and str(cell.replace(tzinfo=None)) for cell in column.to_pylist()]
         return column.cast(pa.string()).to_pylist()

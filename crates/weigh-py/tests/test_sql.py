@@ -34,6 +34,14 @@ def texts(rng, name, order):
     return "text", cells, [f"{name} = {quoted(text)}" for text in named]
 
 
+def words(rng, name, order):
+    pieces = [*PLACES, "refund", "REFUNDS", "no", "要退款", "don’t", "❤️", "x²"]
+    glue = [" ", ", ", "\n", "-", "…", "😀", "", "\\"]
+    cells = ["".join(rng.choice(pieces) + rng.choice(glue) for _ in range(5)) for _ in range(ROWS)]
+    phrases = ["İzmir", "izmir", "челны", "οδος", "refund", "o'fallon", "退款", "don t"]
+    return "words", cells, [f"{name} has {quoted(phrase)}" for phrase in phrases]
+
+
 def codes(rng, name, order):
     spell = rng.choice([int, float, lambda n: Decimal(f"{n}.00"), "{:03}".format, "{:.2f}".format])
     cells = [spell(int(code)) for code in rng.choice([0, 3, 10, 30, 100], ROWS)]
@@ -65,7 +73,7 @@ def clocks(rng, name, order):
 def scored(rng):
     """A card whose total tells which of its tests hold, and rows for it."""
     order, rows, declared, tests = rng.choice(list(DATES)), {}, [], []
-    makers = [texts, codes, numbers, moments, clocks]
+    makers = [texts, words, codes, numbers, moments, clocks]
     for name, make in zip(rng.permutation(NAMES).tolist(), makers, strict=False):
         kind, cells, own = make(rng, quoted(name), order)
         rows[name] = [None if rng.random() < 0.1 else cell for cell in cells]

@@ -1,15 +1,15 @@
-//! Arrow's extension types, whose stored numbers or bytes are not what their users see.
+//! Arrow's extension types and lists, whose stored numbers or bytes are not what their users see.
 
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
 use arrow_array::types::Int64Type;
-use arrow_array::{ArrayRef, StringArray};
-use arrow_schema::Field;
+use arrow_array::{Array, ArrayRef, StringArray};
+use arrow_schema::{DataType, Field};
 use jiff::SignedDuration;
 use weigh::logic::time::WEEKDAYS;
 
-use super::arrow::EPOCH;
+use super::arrow::{EPOCH, Value, each};
 use crate::error::quoted;
 
 const NAME: &str = "ARROW:extension:name";
@@ -19,6 +19,8 @@ const UUID: &str = "arrow.uuid";
 #[derive(Clone, Copy)]
 pub(crate) enum Extension {
     Uuid,
+    /// A list of texts, such as tags. It is spelt as a database would: `[new, sale]`.
+    List,
     /// The periods of pandas, which are counted from 1970.
     Years,
     Quarters,
@@ -40,6 +42,7 @@ impl Extension {
     /// The extension that a `field` has, unless its stored cells are what it means.
     pub fn of(field: &Field) -> Result<Option<Self>, String> {
         match field.extension_type_name() {
+            _ if is_list_of_texts(field.data_type()) => return Ok(Some(Self::List)),
             Some(UUID) => return Ok(Some(Self::Uuid)),
             Some("pandas.period") => {}
             _ => return Ok(None),
@@ -79,6 +82,7 @@ impl Extension {
         ) {
             (Some(ids), _) => ids.iter().map(|bytes| uuid(bytes?)).collect(),
             (_, Some(periods)) => periods.iter().map(|count| self.period(count?)).collect(),
+            _ if matches!(self, Self::List) => (0..array.len()).map(|row| list(&array, row)).collect(),
             _ => return array,
         };
         Arc::new(texts)
@@ -92,7 +96,7 @@ impl Extension {
         };
         let year = |parts: i64| count.div_euclid(parts).saturating_add(1970);
         Some(match self {
-            Self::Uuid => return None,
+            Self::Uuid | Self::List => return None,
             Self::Years => year(1).to_string(),
             Self::Quarters => format!("{}Q{}", year(4), count.rem_euclid(4) + 1),
             Self::Months => format!("{}-{:02}", year(12), count.rem_euclid(12) + 1),
@@ -105,6 +109,32 @@ impl Extension {
             Self::Fixed(seconds, format) => start(count, seconds)?.strftime(format).to_string(),
         })
     }
+}
+
+/// Whether the cells of this type are lists of texts.
+pub(crate) fn is_list_of_texts(of: &DataType) -> bool {
+    let (DataType::List(item) | DataType::LargeList(item)) = of else {
+        return false;
+    };
+    match item.data_type() {
+        DataType::Dictionary(_, values) => values.is_string(),
+        // Lists that are all empty have no type.
+        other => other.is_string() || other.is_null(),
+    }
+}
+
+fn list(array: &dyn Array, row: usize) -> Option<String> {
+    let items = match array.as_list_opt::<i32>() {
+        _ if array.is_null(row) => return None,
+        Some(lists) => lists.value(row),
+        None => array.as_list_opt::<i64>()?.value(row),
+    };
+    let mut texts = Vec::new();
+    each(&items, |item| match item {
+        Value::Null => texts.push("NULL".into()),
+        item => texts.push(item.to_string()),
+    });
+    Some(format!("[{}]", texts.join(", ")))
 }
 
 fn uuid(bytes: &[u8]) -> Option<String> {

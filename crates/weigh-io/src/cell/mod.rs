@@ -39,6 +39,8 @@ pub(crate) enum Declared {
     AsTyped,
     /// Categories that were numbers when a model learned them, however a file spells those.
     Numbered,
+    /// Free text or lists, which are read for their words.
+    Words,
     /// Categories from a list, in which `a`, `A` and `null` are three values.
     Nominal,
     /// Categories from a list that is in order.

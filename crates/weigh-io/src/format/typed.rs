@@ -36,6 +36,7 @@ pub(super) fn open(
 ) -> Result<Opened> {
     let about = |field: &Field| {
         let about = || match Extension::of(field)? {
+            Some(Extension::List) => Ok((Some(Declared::Words), Some(Extension::List))),
             Some(extension) => Ok((Some(Declared::Strings), Some(extension))),
             None if arrow::is_read(field.data_type()) => Ok((arrow::declared(field)?, None)),
             None => Err(format!("it holds {}, not single values", field.data_type())),

@@ -118,11 +118,14 @@ impl Texts {
     /// The column as it is declared, or as whatever it looks like. `None` if it has no values to
     /// tell by.
     pub fn finish(self, cx: Context, notes: &mut Vec<Message>) -> Result<Option<Finished>> {
+        let is_named = |name: &String| cx.schema.names.find(name) == Ok(self.column);
         let meaning = match cx.schema.declared[self.column] {
             Some(Declared::Amounts) => return self.numbers(cx, &self.census(cx), notes).map(Some),
             Some(Declared::Times(meaning)) => return self.times(cx, meaning, notes),
             Some(Declared::Numbered) => return self.numbered(cx).map(Some),
             Some(Declared::Ordered) => Meaning::Ordered,
+            Some(Declared::Words) => Meaning::Words,
+            Some(Declared::Categories) if cx.options.categorical.iter().any(is_named) => Meaning::Labels,
             Some(
                 Declared::Categories | Declared::Codes | Declared::AsTyped | Declared::Nominal,
             ) => Meaning::Plain,
@@ -235,10 +238,10 @@ impl Texts {
         name: Option<&str>,
         notes: &mut Vec<Message>,
     ) -> Categories {
-        use Declared::{AsTyped, Nominal, Ordered};
+        use Declared::{AsTyped, Nominal, Ordered, Words};
         let is_verbatim = matches!(
             cx.schema.declared[self.column],
-            Some(AsTyped | Nominal | Ordered)
+            Some(AsTyped | Nominal | Ordered | Words)
         );
         let mut commonest: Vec<usize> = (0..kept.len()).collect();
         if !is_verbatim && kept.len() <= MOST_RESPELT {

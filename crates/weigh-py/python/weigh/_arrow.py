@@ -82,9 +82,10 @@ class Table:
             if name in arrays:
                 raise ValueError(f"two columns are called {name!r}; rename one")
             array = arrays[name] = arrow(name, column)
-            if pa.types.is_nested(array.type):
+            if pa.types.is_nested(array.type) and not is_list_of_texts(array.type):
                 raise TypeError(
-                    f"column {name!r} holds {array.type}; a cell must be a string or a number"
+                    f"column {name!r} holds {array.type}; a cell must be a string or a number, "
+                    "or a list of strings"
                 )
             if len(array) != self.rows:
                 raise ValueError(f'column "{name}" does not have one cell for each row')
@@ -92,6 +93,14 @@ class Table:
         notes = {name: {"weigh:header": padded} for name, padded in self._padded.items()}
         fields = [pa.field(name, it.type, metadata=notes.get(name)) for name, it in arrays.items()]
         return self.rows, pa.table(arrays, schema=pa.schema(fields))
+
+
+def is_list_of_texts(kind: pa.DataType) -> bool:
+    if not (pa.types.is_list(kind) or pa.types.is_large_list(kind)):
+        return False
+    item = kind.value_type
+    item = item.value_type if pa.types.is_dictionary(item) else item
+    return item in (pa.string(), pa.large_string(), pa.string_view(), pa.null())
 
 
 def header(name: Any) -> str:

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::logic::trust::tuning::{
     HISTOGRAM_BINS, HISTOGRAM_CATEGORIES, HISTOGRAM_ROWS, HISTOGRAM_TAIL, NAMED_ROWS,
 };
+use crate::logic::data::table::Rarity;
 use crate::logic::{Cell, Model, Table};
 
 /// The shares of rows in one column.
@@ -55,7 +56,9 @@ impl Distribution {
         let tail = (HISTOGRAM_TAIL * numbers.len() as f64) as usize;
         let inner = &numbers[tail..numbers.len() - tail];
         let (range, counts) = bins(inner).unzip();
-        let mut texts: Vec<_> = texts.into_iter().filter(|it| it.1 >= NAMED_ROWS).collect();
+        let rarity = Rarity::of((cells.len() - empty) as u64, texts.values().map(|&rows| rows as u64));
+        let mut texts = Vec::from_iter(texts);
+        texts.retain(|&(text, rows)| rows >= NAMED_ROWS && rarity.may_name(text, rows as u64));
         texts.sort_by_key(|&(_, count)| usize::MAX - count);
         texts.truncate(HISTOGRAM_CATEGORIES);
         Self {

@@ -33,7 +33,7 @@ pub(super) struct Part {
     place: Place,
     metadata: ArrowReaderMetadata,
     leaves: Vec<Leaf>,
-    /// The columns that hold lists.
+    /// The columns that hold maps, or lists of anything but texts.
     pub unread: Vec<String>,
 }
 
@@ -92,7 +92,7 @@ impl Part {
             let path = [above, &[place]].concat();
             match field.data_type() {
                 DataType::Struct(inner) => self.add_leaves(inner, &format!("{name}."), &path),
-                other if arrow::is_read(other) => {
+                other if arrow::is_read(other) || extension::is_list_of_texts(other) => {
                     let header = format!("{outer}{}", field.name());
                     let mut field = Field::clone(field).with_name(name);
                     field.metadata_mut().insert(typed::HEADER, header);

@@ -12,7 +12,7 @@ use super::partition::{Answer, Ask, Reply, Request};
 use super::phrases::Writers;
 use super::remote::{Asker, Remote};
 use super::settings::Guidance;
-use super::tuning::NAMED_LEVELS;
+use super::tuning::{CHOICE_RATE, NAMED_LEVELS};
 
 impl Plan {
     /// The plan with an attribute for each telling phrase of its free texts.
@@ -61,7 +61,7 @@ impl Plan {
         self.space = Space::new(attributes).with_design_effects(self.effects.clone());
         for (place, (field, _)) in layout.sources.iter().enumerate() {
             if let Some(&bits) = self.phrase_bits.get(field) {
-                self.space.replace(place, flag.clone(), bits);
+                self.space.replace(place, flag.clone(), CHOICE_RATE * bits);
             }
         }
         layout.binnings = self.space.binnings();

@@ -63,5 +63,8 @@ pub(super) const REPORTED_PHRASES: usize = 50_000;
 pub(super) const LEAST_GAIN: f64 = 2.0;
 /// The most phrases of a column that are searched. The time of a search grows with them.
 pub(super) const KEPT_PHRASES: usize = 300;
+/// The share of the bits of that choice that the search is charged. With none, random labels get
+/// rules; with all, the cards of real texts lose a point of accuracy.
+pub(super) const CHOICE_RATE: f64 = 0.5;
 /// Amounts are cut into this many parts, which then stand for classes.
 pub(super) const AMOUNT_PARTS: usize = 4;

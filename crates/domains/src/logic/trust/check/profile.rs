@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, HashMap};
 use serde::{Deserialize, Serialize};
 
 use super::tuning::{FEWEST_ROWS, MOST_CATEGORIES, QUANTILES};
-use crate::logic::{Cell, Field, Meaning, Model, Prediction};
+use crate::logic::data::table::Rarity;
+use crate::logic::{Cell, Field, Meaning, Model, Prediction, Reading};
 
 /// What a column was like. Shares are of its filled cells.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,7 +36,8 @@ pub(super) fn is_dated(field: &Field) -> bool {
 impl Profile {
     pub fn of(field: &Field, cells: &[Cell]) -> Self {
         let filled = cells.iter().filter(|&&cell| cell != Cell::Missing).count();
-        let values = if is_dated(field) { &[] } else { cells };
+        let is_unlisted = is_dated(field) || field.reading == Reading::Words;
+        let values = if is_unlisted { &[] } else { cells };
         let mut numbers: Vec<f64> = numbers(values).collect();
         numbers.sort_by(f64::total_cmp);
         let at = |share: &f64| {
@@ -56,9 +58,10 @@ impl Profile {
                 share(numbers.partition_point(|&number| number <= edge)),
             )
         };
-        let named = commonest(values)
-            .into_iter()
-            .take_while(|&(_, count)| count >= FEWEST_ROWS);
+        let texts = commonest(values);
+        let rarity = Rarity::of(filled as u64, texts.iter().map(|text| text.1 as u64));
+        let named = (texts.into_iter())
+            .filter(|&(text, count)| count >= FEWEST_ROWS && rarity.may_name(text, count as u64));
         Self {
             field: field.clone(),
             rows: cells.len() as u64,
