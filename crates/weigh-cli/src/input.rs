@@ -88,7 +88,12 @@ pub struct Flags {
     categorical: Vec<String>,
 
     /// Columns to read as free text, for their words
-    #[arg(long, value_name = "COLS", value_delimiter = ',', hide_short_help = true)]
+    #[arg(
+        long,
+        value_name = "COLS",
+        value_delimiter = ',',
+        hide_short_help = true
+    )]
     text: Vec<String>,
 
     /// Labels and categories that differ only in case or leading zeros are different values

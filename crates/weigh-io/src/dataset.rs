@@ -109,7 +109,13 @@ pub fn read_test(
     for name in [group, time, &mut task.weights] {
         name.take_if(|name| !is_there(name));
     }
-    for list in [keep, ignore, &mut options.numeric, &mut options.categorical, &mut options.text] {
+    for list in [
+        keep,
+        ignore,
+        &mut options.numeric,
+        &mut options.categorical,
+        &mut options.text,
+    ] {
         list.retain(is_there);
     }
     options.numeric.extend(task.weights.clone());

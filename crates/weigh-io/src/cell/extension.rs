@@ -82,7 +82,9 @@ impl Extension {
         ) {
             (Some(ids), _) => ids.iter().map(|bytes| uuid(bytes?)).collect(),
             (_, Some(periods)) => periods.iter().map(|count| self.period(count?)).collect(),
-            _ if matches!(self, Self::List) => (0..array.len()).map(|row| list(&array, row)).collect(),
+            _ if matches!(self, Self::List) => {
+                (0..array.len()).map(|row| list(&array, row)).collect()
+            }
             _ => return array,
         };
         Arc::new(texts)

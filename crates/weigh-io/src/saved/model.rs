@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use weigh::logic::check::{Check, CheckError, Promise};
+use weigh::logic::check::{Check, CheckError, Outside, Promise};
 use weigh::logic::{self, Field, Meaning, Model, Notation, Reading, SqlOptions, Table, spelling};
 use weigh::remedy::Message;
 
@@ -90,6 +90,10 @@ impl From<Model> for SavedModel {
             is_written: false,
         }
     }
+}
+
+fn outside_note(outside: &Outside) -> Option<Message> {
+    (outside.rows > 0).then(|| Message::new(outside.to_string()))
 }
 
 impl SavedModel {
@@ -200,6 +204,12 @@ impl SavedModel {
     /// Notes on the columns of `table` that are so unlike the model's own that its predictions are
     /// in doubt.
     pub fn doubts(&self, table: &Table) -> Vec<Message> {
+        let mut notes = self.unlikenesses(table);
+        notes.extend(outside_note(&self.promise.outside(table)));
+        notes
+    }
+
+    fn unlikenesses(&self, table: &Table) -> Vec<Message> {
         let drifts = self.promise.gross_drifts(&self.model, table).into_iter();
         drifts
             .map(Message::new)

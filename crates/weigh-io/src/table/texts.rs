@@ -125,7 +125,9 @@ impl Texts {
             Some(Declared::Numbered) => return self.numbered(cx).map(Some),
             Some(Declared::Ordered) => Meaning::Ordered,
             Some(Declared::Words) => Meaning::Words,
-            Some(Declared::Categories) if cx.options.categorical.iter().any(is_named) => Meaning::Labels,
+            Some(Declared::Categories) if cx.options.categorical.iter().any(is_named) => {
+                Meaning::Labels
+            }
             Some(
                 Declared::Categories | Declared::Codes | Declared::AsTyped | Declared::Nominal,
             ) => Meaning::Plain,

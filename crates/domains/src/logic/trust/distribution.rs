@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::logic::data::table::Rarity;
 use crate::logic::trust::tuning::{
     HISTOGRAM_BINS, HISTOGRAM_CATEGORIES, HISTOGRAM_ROWS, HISTOGRAM_TAIL, NAMED_ROWS,
 };
-use crate::logic::data::table::Rarity;
 use crate::logic::{Cell, Model, Table};
 
 /// The shares of rows in one column.
@@ -56,7 +56,10 @@ impl Distribution {
         let tail = (HISTOGRAM_TAIL * numbers.len() as f64) as usize;
         let inner = &numbers[tail..numbers.len() - tail];
         let (range, counts) = bins(inner).unzip();
-        let rarity = Rarity::of((cells.len() - empty) as u64, texts.values().map(|&rows| rows as u64));
+        let rarity = Rarity::of(
+            (cells.len() - empty) as u64,
+            texts.values().map(|&rows| rows as u64),
+        );
         let mut texts = Vec::from_iter(texts);
         texts.retain(|&(text, rows)| rows >= NAMED_ROWS && rarity.may_name(text, rows as u64));
         texts.sort_by_key(|&(_, count)| usize::MAX - count);

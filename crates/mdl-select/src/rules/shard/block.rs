@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::features::Reader;
+use super::sparse::Sparse;
 use crate::RowSet;
 use crate::rules::card::Card;
 use crate::rules::feature::Conjunction;
@@ -17,6 +18,8 @@ use crate::rules::table::{Part, Values};
 pub(super) struct Block {
     /// The bins of each row, side by side.
     pub bins: Vec<u8>,
+    /// The same, if most are the same in most rows.
+    pub sparse: Option<Sparse>,
     pub labels: Box<dyn Labels>,
     pub weights: Vec<f32>,
     /// What the loss makes of the scores under the current card.
@@ -41,6 +44,7 @@ impl Block {
         let bins = bins_by_row(binnings, part.values, rows.clone());
         let labelled = RowSet::from_values(&weights[..rows.len()], |weight| weight > 0.0);
         Self {
+            sparse: Sparse::of(&bins, binnings.len()),
             bins,
             labels: loss.labels(&labels, rows.len()),
             weights,

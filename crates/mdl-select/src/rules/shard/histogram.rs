@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use super::block::Block;
+use super::sparse::Sparse;
 use crate::RowSet;
 use crate::rules::card::Card;
 use crate::rules::feature::{Conjunction, MAX_LEVELS};
@@ -64,7 +65,10 @@ pub(super) fn histograms(
         histograms.push(match &probe.zoom {
             None => BINS.with_borrow_mut(|bins| {
                 bins.resize(offsets.len() - 1, [Pair::ZERO; _]);
-                scatter(&rows, &parts, &block.bins, bins);
+                match &block.sparse {
+                    Some(sparse) => scatter_unusual(&rows, &parts, sparse, offsets, bins),
+                    None => scatter(&rows, &parts, &block.bins, bins),
+                }
                 let mut histogram = vec![Pair::ZERO; offsets[offsets.len() - 1]];
                 for (bins, ends) in bins.iter_mut().zip(offsets.windows(2)) {
                     // The swap leaves the bins all zeros, as they must be for the next use.
@@ -174,6 +178,30 @@ fn zoom(rows: &RowSet, parts: &Parts, numbers: &[f64], cuts: &[f64]) -> Vec<Pair
 /// The bins of one attribute. With room for any, adding needs no check; one more keeps attributes
 /// from sharing the same lines of the cache.
 type Bins = [Pair; MAX_LEVELS + 3];
+
+fn scatter_unusual(
+    rows: &RowSet,
+    parts: &Parts,
+    sparse: &Sparse,
+    offsets: &[usize],
+    sums: &mut [Bins],
+) {
+    let mut total = Pair::ZERO;
+    for row in rows.iter() {
+        let part = parts.of(row);
+        total += part;
+        for &(attribute, bin) in sparse.row(row) {
+            sums[attribute as usize][usize::from(bin)] += part;
+        }
+    }
+    for ((sums, &usual), ends) in sums.iter_mut().zip(&sparse.usual).zip(offsets.windows(2)) {
+        let rest = (sums[..ends[1] - ends[0]].iter()).fold(total, |rest, &bin| rest - bin);
+        // Rounding may leave a trace of weight in a bin that has no row.
+        if rest.weight > 1e-12 * total.weight || rest.value.abs() > 1e-9 {
+            sums[usize::from(usual)] = rest;
+        }
+    }
+}
 
 dispatched! {
     fn scatter(rows: &RowSet, parts: &Parts, bins: &[u8], sums: &mut [Bins]) {

@@ -4,6 +4,7 @@ mod block;
 mod derivatives;
 mod features;
 mod histogram;
+mod sparse;
 
 use std::sync::Arc;
 

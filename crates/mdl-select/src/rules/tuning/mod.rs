@@ -32,6 +32,10 @@ pub(super) const KEPT_ATTRIBUTES: (u64, u64) = (256, 2048);
 pub(super) const SCREENING_ROWS: u64 = 20_000;
 /// The most scores that it looks at, those with the greatest gradients first.
 pub(super) const SCREENED_SCORES: usize = 32;
+/// With at least so many attributes, histograms visit only the cells outside each one's commonest
+/// bin, if those are at most this share. Visiting one takes longer than a cell of a full row does.
+pub(super) const SPARSE_ATTRIBUTES: usize = 64;
+pub(super) const SPARSE_SHARE: f64 = 0.15;
 
 // The space of descriptors.
 

@@ -54,7 +54,10 @@ fn table(name: &str, parts: Vec<(Part, Vec<(String, String)>)>) -> Result<Opened
     // A folder's name has no type, and so declares nothing.
     fields.extend(new_keys.map(|(key, _)| Field::new(key, DataType::Null, true)));
     let notes = [
-        ("lists are not read, unless they hold texts", first.unread.clone()),
+        (
+            "lists are not read, unless they hold texts",
+            first.unread.clone(),
+        ),
         ("these times are read in UTC", first.in_utc()),
     ];
     let notes = notes.into_iter().filter(|(_, names)| !names.is_empty());

@@ -2,16 +2,17 @@
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
 
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Float32Type, Float64Type, Int32Type, Int64Type};
 use arrow_array::{Array, ArrayRef, ArrowPrimitiveType, RecordBatch};
 use arrow_schema::{DataType, SchemaRef};
-use weigh::logic::check::Promise;
+use weigh::logic::check::{Outside, Promise};
 use weigh::logic::{Column, LentColumn, Predictions, Table, Values};
 use weigh::remedy::Message;
 
-use super::SavedModel;
+use super::{SavedModel, outside_note};
 use crate::cell::number::meant;
 use crate::{Error, Options, Result, Source, read_fields};
 
@@ -69,11 +70,11 @@ impl SavedModel {
                 "a column does not have one cell for each row",
             ));
         }
-        notes.extend(self.doubts(&table));
+        notes.extend(self.unlikenesses(&table));
         notes.extend(
             glance(&lent, rows)
                 .iter()
-                .flat_map(|glanced| self.doubts(glanced)),
+                .flat_map(|glanced| self.unlikenesses(glanced)),
         );
         let width = if with_shares {
             self.model.numbers_per_row()
@@ -81,10 +82,21 @@ impl SavedModel {
             0
         };
         let (mut classes, mut probabilities) = (vec![0; rows], vec![0.0; rows * width]);
-        let predicted = self
-            .model
-            .predict_lent(&table, &lent, &mut classes, &mut probabilities);
+        let outside = Mutex::new(Outside::default());
+        let look = |stretch: &Table| {
+            let own = self.promise.outside(stretch);
+            outside
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .add(own);
+        };
+        let predicted =
+            self.model
+                .predict_lent(&table, &lent, &mut classes, &mut probabilities, look);
         predicted.map_err(|error| Error::new(NAME, error))?;
+        notes.extend(outside_note(
+            &outside.into_inner().unwrap_or_else(PoisonError::into_inner),
+        ));
         Ok((Predictions::new(&self.model, classes, probabilities), notes))
     }
 }

@@ -24,7 +24,7 @@ pub trait LentColumn: Sync {
 impl Model {
     /// Writes the class of each row of `table`, with the `lent` columns beside it. Those are read a
     /// stretch at a time, and never copied whole. The [numbers](Self::numbers_per_row) go into
-    /// `shares`, row after row, unless that is empty.
+    /// `shares`, row after row, unless that is empty. `look` is shown each stretch, on any thread.
     ///
     /// # Panics
     ///
@@ -35,6 +35,7 @@ impl Model {
         lent: &[impl LentColumn],
         classes: &mut [u32],
         shares: &mut [f64],
+        look: impl Fn(&Table) + Sync,
     ) -> Result<(), PredictError> {
         let levels = table.columns().iter().map(|column| match &column.values {
             Values::Numeric(_) => 0,
@@ -60,6 +61,7 @@ impl Model {
                 let pushed = part.push(Column { name, values }, Meaning::Plain);
                 pushed.expect("a lent column has a name of its own, and the table's rows");
             }
+            look(&part);
             self.bind(&part)?
                 .fill(0, classes, shares.unwrap_or_default());
             // Fresh memory for each stretch would cost more than predicting it does.

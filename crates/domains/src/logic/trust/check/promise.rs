@@ -4,6 +4,7 @@ use evidence_math::{Probability, Record, Risk};
 use serde::{Deserialize, Serialize};
 
 use super::drift::{Binned, Drift};
+use super::outside::{Outside, Reaches};
 use super::profile::{Profile, score, score_cells};
 use super::tuning::{GLANCED_ROWS, PROFILED_ROWS};
 use crate::logic::data::units::scramble;
@@ -35,6 +36,8 @@ pub struct Promise {
     /// How the rows were related.
     pub(super) units: Option<UnitSummary>,
     pub(super) columns: Vec<Profile>,
+    #[serde(skip_serializing_if = "Reaches::is_empty")]
+    pub(super) reaches: Reaches,
     /// How the model's scores were spread.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) score: Option<Profile>,
@@ -132,8 +135,14 @@ impl Promise {
         Self {
             columns,
             score,
+            reaches: Reaches::of(model, table),
             ..self
         }
+    }
+
+    /// The rows of `table` that lie outside the numbers that the model was learned from.
+    pub fn outside(&self, table: &Table) -> Outside {
+        self.reaches.outside(table)
     }
 
     /// Whether there is nothing in it.

@@ -104,3 +104,9 @@ pub(super) const MOST_TOTALS: usize = 100_000;
 pub(super) const RIDGE: f64 = 0.02;
 /// The least slope, for points that say nothing or speak for the wrong class.
 pub(super) const LEAST_SLOPE: f64 = 1e-6;
+
+// Rows outside what was seen.
+
+/// A number is outside if it is beyond the seen ones by this share of their range. Less would name
+/// more rows that are only a little further out by chance.
+pub(super) const OUTSIDE_LEEWAY: f64 = 0.1;

@@ -1,0 +1,110 @@
+//! Rows whose numbers lie outside those that a model was learned from.
+//!
+//! No held-out row says how the model does there. So `predict` counts such rows, and an amount's
+//! range allows for the column's effect to go on as it began.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::tuning::OUTSIDE_LEEWAY;
+use crate::figures::count;
+use crate::logic::model::{power_below, to_step};
+use crate::logic::{Field, Model, Reading, Table, Values, Word};
+
+/// For each column of numbers that a model reads, the ends of what it saw, with a little leeway.
+/// They are rounded, so that they are no row's own numbers.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(in crate::logic::trust) struct Reaches(BTreeMap<String, (f64, f64)>);
+
+/// How many rows of a table lie outside what a model has seen.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Outside {
+    /// The rows that do so in any column.
+    pub rows: usize,
+    /// Those of each column that has any.
+    pub columns: BTreeMap<String, usize>,
+}
+
+/// Whether a field has its column's own amounts. Later dates are all outside, and that is no news.
+fn is_measure(field: &Field) -> bool {
+    field.reading.kind().is_none() || field.reading == Reading::Duration
+}
+
+fn numbers<'a>(table: &'a Table, name: &str) -> Option<&'a [f64]> {
+    match &table.columns()[table.position(name)?].values {
+        Values::Numeric(numbers) => Some(numbers),
+        Values::Categorical(_) => None,
+    }
+}
+
+impl Reaches {
+    pub fn of(model: &Model, table: &Table) -> Self {
+        let reach = |field: Field| {
+            let finite = numbers(table, &field.name)?
+                .iter()
+                .filter(|number| number.is_finite());
+            let (low, high) = finite.fold((f64::MAX, f64::MIN), |(low, high), &x| {
+                (low.min(x), high.max(x))
+            });
+            let leeway =
+                Some(OUTSIDE_LEEWAY * (high - low)).filter(|it| it.is_normal() && *it > 0.0)?;
+            let [low, high] =
+                [low - leeway, high + leeway].map(|end| to_step(end, power_below(leeway)));
+            (high - low)
+                .is_finite()
+                .then_some((field.name, (low, high)))
+        };
+        let measures = model.used_fields().into_iter().filter(is_measure);
+        Self(measures.filter_map(reach).collect())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn outside(&self, table: &Table) -> Outside {
+        let (mut columns, mut rows) = (BTreeMap::new(), Vec::new());
+        for (name, &(low, high)) in &self.0 {
+            let numbers = numbers(table, name).unwrap_or_default();
+            // An infinity is beyond every cut and slope already, as it was in learning.
+            let is_outside = |number: f64| (number < low || number > high) && number.is_finite();
+            let own = numbers.iter().filter(|&&number| is_outside(number)).count();
+            if own > 0 {
+                columns.insert(name.clone(), own);
+                rows.resize(numbers.len(), false);
+                (rows.iter_mut().zip(numbers))
+                    .for_each(|(row, &number)| *row |= is_outside(number));
+            }
+        }
+        let rows = rows.into_iter().filter(|&row| row).count();
+        Outside { rows, columns }
+    }
+}
+
+impl Outside {
+    /// Adds the counts of other rows.
+    pub fn add(&mut self, other: Self) {
+        self.rows += other.rows;
+        for (name, rows) in other.columns {
+            *self.columns.entry(name).or_default() += rows;
+        }
+    }
+}
+
+impl fmt::Display for Outside {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let column =
+            |(name, rows): (&String, &usize)| format!("{} in {}", count(*rows as u64), Word(name));
+        let rows = match self.rows {
+            1 => "1 row lies".into(),
+            rows => format!("{} rows lie", count(rows as u64)),
+        };
+        let columns = Vec::from_iter(self.columns.iter().map(column)).join(", ");
+        write!(
+            f,
+            "{rows} outside the numbers that the model was learned from, where no bound holds: {columns}"
+        )
+    }
+}
