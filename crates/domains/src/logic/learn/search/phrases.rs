@@ -14,8 +14,8 @@ use serde::{Deserialize, Serialize};
 
 use super::census::ColumnTotal;
 use super::tuning::{
-    JUDGED_TEXTS, KEPT_PHRASES, LEAST_GAIN, LEAST_MEAN_WORDS, LEAST_TEXTS, LEAST_WRITERS,
-    REPORTED_PHRASES, STOCK_TEXTS,
+    COPIES_A_WRITER, JUDGED_TEXTS, KEPT_PHRASES, LEAST_GAIN, LEAST_MEAN_WORDS, LEAST_TEXTS,
+    LEAST_WRITERS, REPORTED_PHRASES, STOCK_TEXTS,
 };
 use crate::logic::data::table::Rarity;
 use crate::logic::data::table::words::{Role, each_word, words_of};
@@ -154,9 +154,12 @@ impl PhraseCounts {
             .take(REPORTED_PHRASES)
             .map(blank)
             .collect();
-        let mut all = Count::default();
+        let (mut all, mut copies) = (Count::default(), HashMap::<_, usize>::default());
         for (&(row, label, named), words) in rows.iter().zip(&words) {
-            let writer = named.or_else(|| writer(Cell::Text(words.as_deref()?)));
+            let copies = copies.entry(words).or_default();
+            let unnamed = FixedState::default().hash_one((words, *copies / COPIES_A_WRITER));
+            let writer = Some(named.unwrap_or(unnamed));
+            *copies += 1;
             all.add([label], writer);
             for phrase in phrases(words.as_deref()) {
                 if let Some((last_row, count)) = counts.get_mut(phrase)

@@ -54,6 +54,9 @@ pub(super) const STOCK_TEXTS: usize = 10;
 
 /// A phrase that fewer people wrote is never named. Fewer would let a model quote someone.
 pub(super) const LEAST_WRITERS: usize = 10;
+/// Where no key names the writers, so many copies of a text count as one. Stock texts and short lists
+/// of tags are written by many.
+pub(super) const COPIES_A_WRITER: usize = 2;
 /// Phrases are chosen on about this many rows. One that is rare in those would not pay for its line.
 pub(super) const PHRASED_ROWS: u64 = 20_000;
 /// A partition reports only this many of its commonest phrases.
