@@ -298,3 +298,27 @@ def a_trend_in_decimal_years(rng, count):
 def a_trend_in_a_counter(rng, count):
     months, y = growing(rng, count)
     return pd.DataFrame({"t": months + 1, "y": y})
+
+
+def notes(rng, count, *planted):
+    """Sentences of made-up words, with each of the `planted` phrases in two fifths of them."""
+    filler = [start + end for start in ("ba", "dé", "Ko", "lu", "mi") for end in "nprstvz"]
+    has = rng.random((count, len(planted))) < 0.4
+    words = ([*rng.choice(filler, 6), *np.array(planted)[own]] for own in has)
+    return [" ".join(rng.permutation(own)) for own in words], has.T
+
+
+@table('"rückgabe"', '"not happy"')
+def words_and_pairs_in_a_free_text(rng, count):
+    note, (back, sad, _, _) = notes(rng, count, "(RÜCKGABE!)", "Not\thappy…", "not", "happy😀")
+    rows = pd.DataFrame({"note": with_gaps(rng, note)})
+    return rows.assign(y=labels(rng, sure((back | sad) & rows["note"].notna())))
+
+
+@table('"sale"', formats=("parquet",))
+def lists_of_tags(rng, count):
+    tags = [
+        rng.choice(["new", "Sale", "gift"], size, replace=False).tolist()
+        for size in rng.integers(0, 3, count)
+    ]
+    return pd.DataFrame({"tags": tags, "y": labels(rng, sure(["Sale" in own for own in tags]))})
