@@ -37,6 +37,7 @@ pub struct Options {
     missing: Option<Vec<String>>,
     numeric: Vec<String>,
     categorical: Vec<String>,
+    text: Vec<String>,
     keep_case: bool,
     /// The order of day and month, where another partition has shown it.
     dates: Option<String>,
@@ -93,6 +94,7 @@ impl Options {
                 .cloned()
                 .collect(),
             categorical: self.categorical.clone(),
+            text: self.text.clone(),
             keep_case: self.keep_case,
             dates: [
                 DateOrder::DayFirst,

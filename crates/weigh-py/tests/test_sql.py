@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from databases import DATABASES, TABLE
-from weigh import RuleClassifier
+from weigh import RuleClassifier, RuleRegressor
 
 ROWS = 40
 NAMES = ["order", "Net Income", 'say "x"', "it's", "größe", "s", "x", "t", "100%", "a.b", "cells"]
@@ -141,3 +141,15 @@ def test_columns_that_only_case_tells_apart_are_not_confused(database):
     else:
         with pytest.raises(Exception, match="cannot tell the columns"):
             in_database(database, model, rows.rename(columns={"a 1": "a 1_1"}), database)
+
+
+@pytest.mark.parametrize("database", DATABASES)
+def test_a_row_outside_what_was_seen_is_counted_and_gets_a_wider_range(database):
+    rng = np.random.default_rng(0)
+    x, rows = rng.uniform(0, 100, 300).round(1), pd.DataFrame({"x": [50.0, 130.0]})
+    model = RuleRegressor().fit(pd.DataFrame({"x": x}), 3 * x + rng.normal(size=300))
+    with pytest.warns(UserWarning, match="1 row lies outside"):
+        low, high = model.predict_interval(rows).T
+    assert high[0] - low[0] < 10
+    assert low[1] < 390 < high[1]
+    np.testing.assert_allclose(in_database(database, model, rows)["high"], high)

@@ -488,7 +488,8 @@ fn a_noisy_group_gets_wider_margins_and_is_not_doubted() {
     let rows = dataset(sample(NOISY_GROUP, 2000, 11));
     let fit = learn(&rows, &Settings::default()).unwrap();
     let (model, said) = (fit.model(), on_new_rows(fit.model(), NOISY_GROUP));
-    let [widening] = model.widenings() else {
+    let learned = Vec::from_iter(model.widenings().iter().filter(|it| !it.is_outside));
+    let [widening] = learned[..] else {
         panic!("{model}");
     };
     assert!(
@@ -521,7 +522,7 @@ fn a_noisy_group_gets_wider_margins_and_is_not_doubted() {
 fn errors_of_one_size_get_no_widening() {
     for seed in 0..5 {
         let model = model(sample(ADDING, 600, seed));
-        assert_eq!(model.widenings(), [], "{model}");
+        assert!(model.widenings().iter().all(|it| it.is_outside), "{model}");
     }
 }
 

@@ -15,3 +15,4 @@ mod shapes;
 mod streams;
 mod trends;
 mod units;
+mod words;

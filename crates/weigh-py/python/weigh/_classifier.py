@@ -50,8 +50,8 @@ class RuleClassifier(ClassifierMixin, RuleEstimator, OnlineLearning):
         Take the rows to be unrelated, and look for no keys, copies or runs.
     missing
         The strings and numbers that stand for a missing value, in place of the usual words.
-    numeric, categorical
-        Columns to read only as amounts, and only as categories.
+    numeric, categorical, text
+        Columns to read only as amounts, only as categories, and as free text for their words.
     keep_case
         Labels and categories that differ in case or in leading zeros are different values.
     folds
@@ -99,6 +99,7 @@ class RuleClassifier(ClassifierMixin, RuleEstimator, OnlineLearning):
         missing: Sequence[str | float] | None = None,
         numeric: Sequence[str] = (),
         categorical: Sequence[str] = (),
+        text: Sequence[str] = (),
         keep_case: bool = False,
         folds: int = 0,
         by: str | None = None,
@@ -121,6 +122,7 @@ class RuleClassifier(ClassifierMixin, RuleEstimator, OnlineLearning):
         self.missing = missing
         self.numeric = numeric
         self.categorical = categorical
+        self.text = text
         self.keep_case = keep_case
         self.folds = folds
         self.by = by

@@ -47,6 +47,7 @@ class RuleEstimator(ModelUse, BaseEstimator):
     missing: Sequence[str | float] | None = None
     numeric: Sequence[str] = ()
     categorical: Sequence[str] = ()
+    text: Sequence[str] = ()
     keep_case: bool = False
     _stream: _core.Stream | None = None
 
@@ -128,7 +129,7 @@ class RuleEstimator(ModelUse, BaseEstimator):
         check("form", self.form in FORMS, f"one of {FORMS}")
         check("max_conditions", cap is None or between(cap, 0, 2**31), "None, 0 or more")
         check("class_weight", weights in (None, "balanced", by_name), "'balanced' or a dictionary")
-        for name in ("keep", "rising", "falling", "missing", "numeric", "categorical"):
+        for name in ("keep", "rising", "falling", "missing", "numeric", "categorical", "text"):
             check(name, not isinstance(getattr(self, name), str | int | float), "a list")
         for name in COLUMNS:
             check(name, np.ndim(getattr(self, name)) == 0, "the name of a column of X")
@@ -144,6 +145,7 @@ class RuleEstimator(ModelUse, BaseEstimator):
             missing=None if self.missing is None else list(map(_arrow.text, self.missing)),
             numeric=list(map(_arrow.header, self.numeric)),
             categorical=list(map(_arrow.header, self.categorical)),
+            text=list(map(_arrow.header, self.text)),
             keep_case=bool(self.keep_case),
             dates=None,
             **{

@@ -70,6 +70,7 @@ class RuleRegressor(RegressorMixin, RuleEstimator):
         missing: Sequence[str | float] | None = None,
         numeric: Sequence[str] = (),
         categorical: Sequence[str] = (),
+        text: Sequence[str] = (),
         keep_case: bool = False,
         folds: int = 0,
         by: str | None = None,
@@ -92,6 +93,7 @@ class RuleRegressor(RegressorMixin, RuleEstimator):
         self.missing = missing
         self.numeric = numeric
         self.categorical = categorical
+        self.text = text
         self.keep_case = keep_case
         self.folds = folds
         self.by = by

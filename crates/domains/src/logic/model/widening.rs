@@ -13,6 +13,20 @@ pub struct Widening {
     pub when: Formula,
     /// It is positive. Where several widenings hold, their factors multiply.
     pub factor: f64,
+    /// Whether it speaks of numbers outside those that were learned from.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_outside: bool,
+}
+
+impl Widening {
+    /// The widening by a `factor` of the rows that a formula speaks of.
+    pub fn new(when: Formula, factor: f64) -> Self {
+        Self {
+            when,
+            factor,
+            is_outside: false,
+        }
+    }
 }
 
 impl Model {
@@ -45,7 +59,7 @@ impl Model {
             let used = self.used_columns();
             renumber(&mut when, &mut |column| self.adopt(other, column, &used));
             if let Target::Amounts(amounts) = &mut self.output {
-                amounts.widenings.push(Widening { when, factor: 1.0 });
+                amounts.widenings.push(Widening::new(when, 1.0));
             }
         }
         self

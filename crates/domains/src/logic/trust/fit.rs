@@ -6,6 +6,7 @@ use crate::logic::data::dataset::sampled;
 use crate::logic::data::units::Sampling;
 use crate::logic::data::units::repeats;
 use crate::logic::learn::search::{Effort, LearnError, Learned, Miss, Settings};
+use crate::logic::trust::check::outside::Reaches;
 use crate::logic::trust::{Learner, Watcher, leaks};
 use crate::logic::{Claims, Dataset, Distribution, Findings, Model, Split, Suspects, Validation};
 
@@ -97,6 +98,9 @@ impl<'a> Fit<'a> {
         if let Some(pilot) = &self.learner.pilot {
             let stretch = pilot.errors.stretch(risk);
             (self.learned.model).set_margins(stretch.margins(pilot.approach.effects, &self.misses));
+            let (dataset, model) = (self.learner.dataset, &mut self.learned.model);
+            Reaches::of(model, dataset.table())
+                .widen(model, dataset.units().survey().time_column());
         }
         Self { risk, ..self }
     }

@@ -199,7 +199,7 @@ impl History {
             if factor >= LEAST_WIDENING && factor.is_finite() {
                 let test = Test::Above(self.clock.on_column(self.now() + share * self.horizon()));
                 let when = Formula::Is { column, test };
-                widenings.push(Widening { when, factor });
+                widenings.push(Widening::new(when, factor));
                 so_far *= factor;
             }
         }

@@ -64,7 +64,7 @@ pub(super) fn prediction<L: Language>(
 
 /// The product of the factors of the widenings that hold for a row, if there are widenings.
 pub(super) fn widening<L: Language>(language: &L, amounts: &Amounts) -> Option<String> {
-    let factor = |Widening { when, factor }: &Widening| {
+    let factor = |Widening { when, factor, .. }: &Widening| {
         let case = (language.formula(when), L::number(*factor));
         L::choose(vec![case], L::number(1.0))
     };

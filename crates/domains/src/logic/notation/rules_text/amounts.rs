@@ -40,10 +40,12 @@ fn plain(number: f64) -> String {
 impl Model {
     /// A line for each widening of the margins.
     pub(super) fn write_widenings(&self) -> impl Iterator<Item = String> {
-        self.widenings().iter().map(|Widening { when, factor }| {
-            let when = self.vocabulary().formula(when);
-            format!("margins if {when}: times {}", plain(*factor))
-        })
+        self.widenings()
+            .iter()
+            .map(|Widening { when, factor, .. }| {
+                let when = self.vocabulary().formula(when);
+                format!("margins if {when}: times {}", plain(*factor))
+            })
     }
 }
 
@@ -56,7 +58,7 @@ impl Reader<'_> {
             let when = self.parser.formula()?;
             self.parser.scan.expect(": times")?;
             let factor = self.parser.scan.number()?;
-            amounts.widenings.push(Widening { when, factor });
+            amounts.widenings.push(Widening::new(when, factor));
         }
         Ok(())
     }

@@ -93,7 +93,7 @@ impl Model {
             }
             Body::Scorecard(card) => self.write_card(card, &mut page),
         }
-        for Widening { when, factor } in self.widenings() {
+        for Widening { when, factor, .. } in self.widenings().iter().filter(|it| !it.is_outside) {
             let (when, factor) = (self.vocabulary().formula(when), Decimal(*factor));
             let note = format!("They lie {factor} times as far from the prediction if {when}.");
             page.push(None, false, wrap::formula(&note, width));

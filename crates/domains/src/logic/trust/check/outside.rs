@@ -8,10 +8,12 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::tuning::OUTSIDE_LEEWAY;
+use super::tuning::{LEAST_OUTSIDE_FACTOR, MOST_OUTSIDE_FACTOR, OUTSIDE_EFFECT, OUTSIDE_LEEWAY};
 use crate::figures::count;
 use crate::logic::model::{power_below, to_step};
-use crate::logic::{Field, Model, Reading, Table, Values, Word};
+use crate::logic::{
+    Field, Formula, Model, Reading, Shape, Table, Target, Test, Values, Widening, Word,
+};
 
 /// For each column of numbers that a model reads, the ends of what it saw, with a little leeway.
 /// They are rounded, so that they are no row's own numbers.
@@ -80,6 +82,48 @@ impl Reaches {
         }
         let rows = rows.into_iter().filter(|&row| row).count();
         Outside { rows, columns }
+    }
+
+    /// Widens the margins of a `model` of amounts outside each column but the rows' `time`, whose
+    /// future is bounded by backtests.
+    pub fn widen(&self, model: &mut Model, time: Option<&str>) {
+        let Some(bands) = model.amounts().map(|amounts| &amounts.margins.bands) else {
+            return;
+        };
+        let margin = bands
+            .get(bands.len() / 2)
+            .map_or(0.0, |band| (band.above - band.below) / 2.0);
+        let widening = |column: usize| {
+            let field = Some(&model.fields()[column])
+                .filter(|it| is_measure(it) && Some(&*it.name) != time)?;
+            let &(low, high) = self.0.get(&field.name)?;
+            let effect = |shape: &Shape| match shape {
+                Shape::Curves {
+                    column: own,
+                    curves,
+                    ..
+                } if *own == column => curves
+                    .iter()
+                    .map(|(_, curve)| (curve.at(high) - curve.at(low)).abs())
+                    .sum(),
+                _ => 0.0,
+            };
+            let further = OUTSIDE_EFFECT * model.shapes().map(effect).sum::<f64>();
+            let factor = Some(1.0 + further / margin).filter(|it| it.is_finite())?;
+            let sides = [Test::AtMost(low.next_down()), Test::Above(high)];
+            Some(Widening {
+                when: Formula::Or(sides.map(|test| Formula::is(column, test)).into()),
+                factor: factor
+                    .round()
+                    .clamp(LEAST_OUTSIDE_FACTOR, MOST_OUTSIDE_FACTOR),
+                is_outside: true,
+            })
+        };
+        let widenings = Vec::from_iter(model.used_columns().into_iter().filter_map(widening));
+        if let Target::Amounts(amounts) = &mut model.output {
+            amounts.widenings.retain(|it| !it.is_outside);
+            amounts.widenings.extend(widenings);
+        }
     }
 }
 

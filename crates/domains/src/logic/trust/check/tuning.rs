@@ -110,3 +110,9 @@ pub(super) const LEAST_SLOPE: f64 = 1e-6;
 /// A number is outside if it is beyond the seen ones by this share of their range. Less would name
 /// more rows that are only a little further out by chance.
 pub(super) const OUTSIDE_LEEWAY: f64 = 0.1;
+/// Out there, a range allows for this share of the column's whole effect again. More keeps it true
+/// further out, and makes it say less nearby.
+pub(super) const OUTSIDE_EFFECT: f64 = 1.0;
+/// The least and the most that this multiplies the margins by.
+pub(super) const LEAST_OUTSIDE_FACTOR: f64 = 2.0;
+pub(super) const MOST_OUTSIDE_FACTOR: f64 = 1000.0;
