@@ -82,7 +82,7 @@ def test_lent_numbers_predict_alike_however_they_lie(kind):
 def test_segments_come_from_a_fit_and_from_a_check(tmp_path: Path) -> None:
     rng = np.random.default_rng(1)
     X = pd.DataFrame({"x": rng.random(2000), "town": rng.choice(["north", "east"], 2000)})
-    y = (X.x > 0.5) != (rng.random(2000) < np.where(X.town == "east", 0.3, 0.05))
+    y = ((X.x > 0.5) != (rng.random(2000) < np.where(X.town == "east", 0.3, 0.05))).rename("y")
     model = RuleClassifier(folds=5, by="town").fit(X, y)
     checked = check(model, X, y, by="town", report=tmp_path / "check.html")
     for segments in (model.findings_["segments"], checked["segments"]):
@@ -91,3 +91,10 @@ def test_segments_come_from_a_fit_and_from_a_check(tmp_path: Path) -> None:
     assert "Where town is east" in (tmp_path / "check.html").read_text()
     with pytest.raises(ValueError, match="folds=5"):
         RuleClassifier(by="town").fit(X, y)
+
+
+def test_labels_named_as_a_column_that_the_model_reads_do_not_take_its_place() -> None:
+    X = pd.DataFrame({"age": np.arange(200) * 7 % 60})
+    model = RuleClassifier(keep=["age"]).fit(X, X.age > 17)
+    with pytest.raises(ValueError, match="name of its own"):
+        check(model, X, X.age > 17)
