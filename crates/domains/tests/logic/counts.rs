@@ -349,5 +349,34 @@ fn few_claims_bands_of_wages_and_twelve_bills_are_amounts_and_grades_are_not() {
         * if row.c[0] == "a" { 1.07 } else { 1.0 })
     .round()));
     assert!(is_amounts(12, |row, _| (20.0 + 100.0 * row.x[0]).round()));
+    // Each of three tests has scores of its own.
+    assert!(is_amounts(3000, |row, rng| 400.0
+        + 3.0 * poisson(60.0, rng)
+        + f64::from(row.c[0].as_bytes()[0] % 3)));
     assert!(!is_amounts(3000, |row, _| (5.0 * row.x[0] * row.x[0]).floor()));
+}
+
+#[test]
+fn a_table_that_is_sorted_by_its_durations_is_not_in_the_order_of_time() {
+    let (_, table, events) = sample(1000, 9, |row, rng| life(risk(row), row, rng));
+    let Values::Numeric(times) = &table.columns().last().unwrap().values else {
+        unreachable!()
+    };
+    let mut order = Vec::from_iter(0..1000u32);
+    order.sort_by(|&a, &b| times[a as usize].total_cmp(&times[b as usize]));
+    let events = order.iter().map(|&row| events[row as usize]).collect();
+    let hints = Hints {
+        observation: duration(),
+        ..Hints::default()
+    };
+    let sorted = Dataset::with_hints(
+        table.take(&order),
+        Labels::of_amounts("y".into(), events).unwrap(),
+        &hints,
+    )
+    .unwrap();
+    assert_eq!(
+        sorted.unit_summary().kind,
+        domains::logic::Relation::Independent
+    );
 }

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use domains::logic::stream::{Key, Predictor, STRETCH, Settings, Stream, StreamError};
-use domains::logic::{Cell, Field, Kind, Prediction};
+use domains::logic::{Cell, Field, Kind};
 use proptest::prelude::{ProptestConfig, prop, prop_assert, proptest};
 use rand::RngExt;
 use rand::rngs::StdRng;

@@ -12,6 +12,9 @@ use crate::{Result, limits};
 /// A word among more different numbers than this is a mistake, and not one more class.
 const MOST_CODES_BESIDE_WORDS: usize = 20;
 
+/// What people write in a target for "not known".
+const MISSING_CODES: [f64; 4] = [-99.0, -999.0, -9999.0, -99999.0];
+
 /// The numbers of a target that may hold amounts.
 pub(super) struct Numbers {
     /// NaN stands for an empty cell.
@@ -58,6 +61,20 @@ pub(super) fn numbers(texts: &Texts, cx: Context) -> Result<Option<Numbers>> {
     counted.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
     let merged = |same: &[(f64, usize)]| (same[0].0, same.iter().map(|own| own.1).sum());
     let values = Vec::from_iter(counted.chunk_by(|a, b| a.0 == b.0).map(merged));
+    // A few such codes are set aside as mistakes. More would pass for a real part of the amounts.
+    let is_code = |(least, rows): (f64, usize)| {
+        MISSING_CODES.contains(&least)
+            && values[1].0 > least / 10.0
+            && 20 * rows > texts.codes.len()
+    };
+    let code = values
+        .first()
+        .filter(|&&first| values.len() > MOST_CODES_BESIDE_WORDS && is_code(first));
+    let stray = stray.or_else(|| {
+        numbers
+            .iter()
+            .position(|&number| Some(number) == code.map(|it| it.0))
+    });
     let are_amounts = is_declared.then_some(true).or(plainly_amounts(&values));
     match (are_amounts, stray) {
         (Some(false), _) => Ok(None),

@@ -71,6 +71,13 @@ pub(in crate::logic) fn numbers<'a>(
     }
 }
 
+/// Whether nearly all steps from one number to the next go the same way, as within sorted groups.
+fn are_sorted(numbers: &[f64]) -> bool {
+    let rises = numbers.windows(2).filter(|two| two[0] < two[1]).count();
+    let falls = numbers.windows(2).filter(|two| two[0] > two[1]).count();
+    rises.max(falls) > 3 * rises.min(falls)
+}
+
 fn refuse(row: Option<usize>, column: &str, why: &'static str) -> Result<(), ObservationError> {
     row.map_or(Ok(()), |row| {
         Err(ObservationError::Cell {
@@ -99,8 +106,23 @@ impl Observation {
     pub fn prepare(&self, table: Table, labels: Labels) -> Result<(Table, Labels), LearnError> {
         labels.check_length(table.rows())?;
         let labels = self.checked(&table, labels)?;
+        let shuffled = |rows: &mut dyn Iterator<Item = u32>| {
+            let mut rows: Vec<(u64, u32)> = (0..).map(scramble).zip(rows).collect();
+            rows.sort_unstable();
+            let rows = Vec::from_iter(rows.into_iter().map(|(_, row)| row));
+            (table.take(&rows), labels.take(&rows))
+        };
         let Some(name) = &self.counts else {
-            return Ok((table, labels));
+            // An order that comes from the outcome must not be taken for that of time.
+            let times = self
+                .duration
+                .as_ref()
+                .map(|name| numbers(&table, name, "duration"))
+                .transpose()?;
+            return Ok(match times.is_some_and(are_sorted) {
+                true => shuffled(&mut (0..table.rows() as u32)),
+                false => (table, labels),
+            });
         };
         let counts = numbers(&table, name, "cases")?;
         let is_count = |count: f64| (0.0..=GREATEST).contains(&count) && count.fract() == 0.0;
@@ -116,14 +138,8 @@ impl Observation {
             let offset = (scramble(row as u64) >> 44) as f64 / f64::from(1 << 20);
             std::iter::repeat_n(row as u32, (share * counts[row] + offset) as usize)
         };
-        let mut rows: Vec<(u64, u32)> = (0..)
-            .map(scramble)
-            .zip(labels.trials().flat_map(copies))
-            .collect();
         // The cases of a pivot table have no order.
-        rows.sort_unstable();
-        let rows = Vec::from_iter(rows.into_iter().map(|(_, row)| row));
-        Ok((table.take(&rows), labels.take(&rows)))
+        Ok(shuffled(&mut labels.trials().flat_map(copies)))
     }
 
     /// The `labels` as amounts, once each has an exposure or a duration that fits it.

@@ -64,7 +64,10 @@ impl Hazard {
     /// Three round times, by the last of which most of the events that were seen had come.
     pub fn round_times(&self) -> [f64; 3] {
         let late = self.0[self.0.len().saturating_sub(2)].0;
-        [0.25, 0.5, 1.0].map(|share| shortest_decimal(0.5 * share * late, share * late))
+        let last = shortest_decimal(late / 2.0, late);
+        let [first, second] =
+            [(0.15, 0.35), (0.4, 0.7)].map(|(low, high)| shortest_decimal(low * last, high * last));
+        [first, second, last]
     }
 }
 

@@ -105,3 +105,29 @@ fn a_code_far_from_the_other_numbers_is_no_end_of_a_slope() {
     let chance = |row: usize| said[row]["probabilities"]["true"].as_f64().unwrap();
     assert!(chance(0) == chance(1) && chance(1) < chance(2), "{text}");
 }
+
+#[test]
+fn a_target_that_is_often_a_code_for_missing_is_refused_until_that_is_named() {
+    let sandbox = Sandbox::new();
+    let row = |x: i32| format!("{x},{}\n", if x % 8 == 3 { -9999 } else { 100 + x });
+    sandbox.write(
+        "t.csv",
+        format!(
+            "x,y\n{}",
+            String::from_iter((0..200).map(|row| row * 7 % 200).map(row))
+        ),
+    );
+    sandbox
+        .run("learn t.csv -t y")
+        .fails(1, &["-9999", "--missing"]);
+    sandbox
+        .run("learn t.csv -t y --missing=-9999 --folds 0 --out m.json")
+        .ok();
+    let said = sandbox
+        .pipe("predict m.json - --json", "x\n50\n")
+        .json_lines();
+    assert!((said[0]["prediction"].as_f64().unwrap() - 150.0).abs() < 2.0);
+    sandbox
+        .run("predict m.json t.csv --within 3")
+        .fails(1, &["duration"]);
+}

@@ -1,10 +1,10 @@
 //! Whether a target of numbers holds amounts, or the codes of classes.
 
-use super::sorted;
 use super::tuning::{
-    CODES_EXPLAIN, CODES_ROUGHNESS, COUNTS_TAIL, FEW_NUMBERS, FEWEST_AMOUNTS, JUDGED_ROWS,
+    BUNCHED, CODES_EXPLAIN, CODES_ROUGHNESS, COUNTS_TAIL, FEW_NUMBERS, FEWEST_AMOUNTS, JUDGED_ROWS,
     MANY_NUMBERS, ROWS_PER_CLASS,
 };
+use super::{quantile, sorted};
 use crate::logic::data::units::scramble;
 use crate::logic::{Model, Table, Values};
 
@@ -30,14 +30,21 @@ pub fn plainly_amounts(values: &[(f64, usize)]) -> Option<bool> {
     (are_spread || seldom_repeat || have_fractions || count > Model::MAX_CLASSES).then_some(true)
 }
 
-/// Whether the `values` grow rarer as counts do. A few that start from 1 are more likely grades.
+/// Whether the `values` grow rarer as counts do. A few from 1 with no gap are more likely grades.
 fn tail_off(values: &[(f64, usize)]) -> bool {
     let (count, rows) = (values.len(), values.iter().map(|own| own.1).sum::<usize>());
     count > 3
-        && (values[0].0 == 0.0 || values[0].0 == 1.0 && count > FEW_NUMBERS)
+        && (values[0].0 == 0.0
+            || values[0].0 == 1.0 && values[count - 1].0 > count.min(FEW_NUMBERS) as f64)
         && values[..3].is_sorted_by(|a, b| a.0 + 1.0 == b.0 && a.1 > b.1)
         && values[3..].iter().all(|own| own.1 <= values[2].1)
         && values[count - 1].1 as f64 <= COUNTS_TAIL * rows as f64
+}
+
+/// Whether the middle half of some `sorted` numbers lie close together, as measurements do.
+fn are_bunched(sorted: &[f64]) -> bool {
+    let [least, low, high, most] = [0.0, 0.25, 0.75, 1.0].map(|share| quantile(sorted, share));
+    high - low < BUNCHED * (most - least)
 }
 
 /// Whether the target of a `table` holds amounts, given its `numbers`, with NaN for a row that has
@@ -58,7 +65,10 @@ pub fn are_amounts(table: &Table, numbers: &[f64], ignore: &[String]) -> bool {
             .chunk_by(|a, b| a == b)
             .map(|same| (same[0], same.len())),
     );
-    if let Some(plain) = plainly_amounts(&values).or(tail_off(&values).then_some(true)) {
+    if let Some(plain) = plainly_amounts(&values).or((tail_off(&values)
+        || values.len() > MANY_NUMBERS && are_bunched(&known))
+    .then_some(true))
+    {
         return plain;
     }
     let is_judged = |&row: &usize| {

@@ -13,6 +13,9 @@ pub const MANY_NUMBERS: usize = 30;
 /// Numbers from 0 or 1 are counts if they grow rarer, and the greatest has at most this
 /// share of the rows. More takes the grades of a disease for counts.
 pub const COUNTS_TAIL: f64 = 0.01;
+/// Many numbers are amounts if the middle half of the rows spans less than this share of their range.
+/// Codes that are equally common span a half, and normal amounts a quarter.
+pub const BUNCHED: f64 = 0.35;
 /// Numbers may be codes if this share of some column's variance lies between them. Less takes
 /// amounts for codes by chance.
 pub const CODES_EXPLAIN: f64 = 0.25;
@@ -52,8 +55,8 @@ pub const LEAST_PREDICTION: f64 = 0.02;
 /// that expects as much finds more of them: the concordance is 0.66 at 0.3, in longer cards.
 pub const RISK_UNIT: f64 = 0.12;
 /// With few events a rule is charged this share of its price, and with so many, halfway to all of it.
-/// At the full price, a study of 60 events gets no rule. With less, noise gives one too often.
-pub const FEW_EVENTS: (f64, f64) = (0.55, 2000.0);
+/// At the full price, a study of 60 events gets no rule. At these, one shuffled table in 20 gets one.
+pub const FEW_EVENTS: (f64, f64) = (0.5, 3000.0);
 /// The events between two corners of a hazard. Fewer follow it closer, and fit more chance.
 pub const EVENTS_PER_CORNER: usize = 10;
 /// The most corners. Each is a line of the rules as text.
