@@ -120,15 +120,14 @@ impl Pilot {
         let data = (learner.dataset.table(), learner.dataset.labels());
         let rows = Vec::from_iter(data.1.trials().map(|row| row as u32));
         let counting = Counting::new(learner.dataset.observation(), data)?;
-        let model = search(
+        let trial = search(
             learner,
             &counted(learner, counting.clone()),
             &rows,
             Effort::Trial,
             None,
-        )?
-        .model;
-        let approach = counted(learner, counting.timed(&model, data)?);
+        )?;
+        let approach = counted(learner, counting.timed(&trial, data)?);
         let errors = Errors {
             effects: approach.effects,
             seen: Vec::new(),

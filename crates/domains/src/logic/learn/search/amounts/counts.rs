@@ -9,12 +9,12 @@ use serde::{Deserialize, Serialize};
 
 use super::slips::absurd_above;
 use super::tuning::{
-    CAPPED_AMOUNTS, EVENTS_PER_CORNER, FEW_EVENTS, FEWEST_ZEROS, LARGEST_USUAL_COUNT,
-    LEAST_DISPERSION, MOST_CORNERS, RATE_UNIT, RISK_UNIT,
+    CAPPED_AMOUNTS, CLEAR_SAVING, EVENTS_PER_CORNER, FEW_EVENTS, FEWEST_ZEROS, LARGEST_USUAL_COUNT,
+    LEAST_DISPERSION, MOST_CORNERS, RISK_UNIT,
 };
 use super::{Miss, quantile, sorted};
 use crate::logic::data::observation::numbers;
-use crate::logic::learn::search::{Labels, LearnError};
+use crate::logic::learn::search::{Labels, LearnError, Learned};
 use crate::logic::model::{power_below, to_step};
 use crate::logic::{Amounts, Durations, Hazard, Law, Model, Observation, ObservationError, Table};
 
@@ -126,16 +126,23 @@ impl Counting {
         }
     }
 
-    /// With the hazard of a typical row of a trial `model` of durations.
+    /// With the hazard of a typical row of a `trial` fit of durations. Rules keep their lower price
+    /// only if the trial saved more than chance does.
     pub fn timed(
         &self,
-        model: &Model,
+        trial: &Learned,
         (table, labels): (&Table, &Labels),
     ) -> Result<Self, LearnError> {
-        let risks = model.predict(table)?.amounts;
+        let risks = trial.model.predict(table)?.amounts;
+        let saved = trial.no_rule_bits - trial.description_bits - trial.label_bits;
         let hazard = Some(self.hazard_of(table, labels, |row| risks[row].prediction)?);
         Ok(Self {
             hazard,
+            dispersion: if saved < CLEAR_SAVING {
+                1.0
+            } else {
+                self.dispersion
+            },
             ..self.clone()
         })
     }
@@ -146,7 +153,7 @@ impl Counting {
             unit: if self.hazard.is_some() {
                 RISK_UNIT
             } else {
-                RATE_UNIT
+                1.0
             },
             dispersion: self.dispersion,
             most: self.most,

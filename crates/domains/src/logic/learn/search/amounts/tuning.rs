@@ -35,8 +35,6 @@ pub const CLUSTER_OF_ZEROS: f64 = 0.1;
 pub const LARGEST_USUAL_COUNT: f64 = 100.0;
 /// A count is absurd beyond a gap of this ratio. A real tail seldom has one above 5.
 pub const ABSURD_GAP: f64 = 30.0;
-/// What a score of 1 adds to the logarithm of a rate. Less draws weak effects further to 0.
-pub const RATE_UNIT: f64 = 0.3;
 /// The search takes this many of the greatest amounts for the next one. With none, one row can pay
 /// for a rule, and with more the lines of a card add up less well.
 pub const CAPPED_AMOUNTS: usize = 3;
@@ -55,8 +53,11 @@ pub const LEAST_PREDICTION: f64 = 0.02;
 /// that expects as much finds more of them: the concordance is 0.66 at 0.3, in longer cards.
 pub const RISK_UNIT: f64 = 0.12;
 /// With few events a rule is charged this share of its price, and with so many, halfway to all of it.
-/// At the full price, a study of 60 events gets no rule. At these, one shuffled table in 20 gets one.
+/// At the full price, a study of 60 events gets no rule. With less, cards fit chance.
 pub const FEW_EVENTS: (f64, f64) = (0.5, 3000.0);
+/// The bits that a trial must save at that price, or rules are charged in full. Without this, a
+/// fifth of the tables of pure noise get a rule. With more, small studies get none.
+pub const CLEAR_SAVING: f64 = 13.0;
 /// The events between two corners of a hazard. Fewer follow it closer, and fit more chance.
 pub const EVENTS_PER_CORNER: usize = 10;
 /// The most corners. Each is a line of the rules as text.
