@@ -25,6 +25,11 @@ pub struct Options {
     rising: Vec<String>,
     falling: Vec<String>,
     event: Option<String>,
+    additive: bool,
+    scale: Option<[f64; 3]>,
+    /// A text of rules.
+    lines: Option<String>,
+    require: Vec<String>,
     exposure: Option<String>,
     duration: Option<String>,
     counts: Option<String>,
@@ -56,6 +61,20 @@ impl Options {
             rising: self.rising.clone(),
             falling: self.falling.clone(),
             event: self.event.clone().filter(|_| self.duration.is_none()),
+            additive: self.additive,
+            scale: self
+                .scale
+                .map(logic::Scale::try_from)
+                .transpose()
+                .map_err(invalid)?,
+            from: self
+                .lines
+                .as_deref()
+                .map(logic::Model::from_rules)
+                .transpose()
+                .map_err(invalid)?
+                .map(|(model, _)| model),
+            require: self.require.clone(),
             class_weights: match &self.class_weights[..] {
                 _ if self.balanced => ClassWeights::Balanced,
                 [] => ClassWeights::Equal,

@@ -17,6 +17,9 @@ use crate::work::{self, file_error, invalid};
 /// Fewer rows are predicted sooner than a thread for each core is started.
 const PARALLEL_ROWS: usize = 20_000;
 
+/// The rows whose reasons are worked out at a time.
+const BLOCK: usize = 1024;
+
 #[pyclass(frozen, module = "weigh._core")]
 pub struct Model(pub Arc<SavedModel>);
 
@@ -175,13 +178,20 @@ impl Model {
         self.0.to_rules()
     }
 
-    fn to_sql(&self, table: String, dialect: &str, exact_names: bool) -> PyResult<String> {
+    fn to_sql(
+        &self,
+        table: String,
+        dialect: &str,
+        exact_names: bool,
+        reasons: usize,
+    ) -> PyResult<String> {
         let dialect = Dialect::deserialize(dialect.into_deserializer());
         let dialect = dialect.map_err(|error: serde::de::value::Error| invalid(error))?;
         Ok(self.0.to_sql(&SqlOptions {
             table,
             dialect,
             exact_names,
+            reasons,
         }))
     }
 
@@ -209,41 +219,54 @@ impl Model {
         ])
     }
 
-    /// Row after row: the class, the probabilities, the total, and for `count` reasons their rules
-    /// and their points. Where there is none, a number is NaN and a rule is one past the last.
+    /// Row after row, the class, the probabilities and the total, which is NaN where there is none.
+    /// Then for each of `count` reasons, its name, points and value in each row.
     fn explain<'py>(
         &self,
         py: Python<'py>,
         frame: Frame,
         count: usize,
         threads: Option<usize>,
-    ) -> PyResult<[Bound<'py, PyByteArray>; 5]> {
-        let (indices, numbers) = self.work_on(py, frame, threads, move |saved, frame| {
-            let (model, table) = (&saved.model, frame.table_for(saved)?);
-            let bound = model.bind(&table).map_err(invalid)?;
-            let mut cursor = bound.cursor();
-            let [mut classes, mut rules] = [const { Vec::new() }; 2];
-            let [mut shares, mut totals, mut points] = [const { Vec::<f64>::new() }; 3];
-            for row in 0..table.rows() {
-                let said = cursor.predict(row);
-                classes.push(said.class as u32);
-                shares.extend(&said.probabilities);
-                shares.extend(said.amount.iter().flat_map(|amount| amount.to_array()));
-                totals.push(said.total.unwrap_or(f64::NAN));
-                let reasons = cursor.reasons(row);
-                for reason in (0..count).map(|place| reasons.get(place)) {
-                    rules.push(reason.map_or(model.rules(), |reason| reason.rule) as u32);
-                    points.push(reason.and_then(|reason| reason.points).unwrap_or(f64::NAN));
+    ) -> PyResult<([Bound<'py, PyByteArray>; 3], Vec<ReasonColumns>)> {
+        let (classes, shares, totals, reasons) =
+            self.work_on(py, frame, threads, move |saved, frame| {
+                let (model, table) = (&saved.model, frame.table_for(saved)?);
+                let (bound, reasons) = (model.bind(&table).map_err(invalid)?, model.reasons());
+                let (mut cursor, reasons) =
+                    (bound.cursor(), reasons.bind(&table).map_err(invalid)?);
+                let (mut classes, mut shares, mut totals) = (Vec::new(), Vec::new(), Vec::new());
+                let mut columns = vec![ReasonColumns::default(); count];
+                for row in 0..table.rows() {
+                    let said = cursor.predict(row);
+                    classes.push(said.class as u32);
+                    shares.extend(&said.probabilities);
+                    shares.extend(said.amount.iter().flat_map(|amount| amount.to_array()));
+                    totals.push(said.total.unwrap_or(f64::NAN));
                 }
-            }
-            Ok(([classes, rules], [shares, totals, points]))
-        })?;
-        let [classes, rules] = indices.map(|indices| buffer(py, &indices, u32::to_ne_bytes));
-        let [shares, totals, points] =
-            numbers.map(|numbers| buffer(py, &numbers, f64::to_ne_bytes));
-        Ok([classes?, shares?, totals?, rules?, points?])
+                let blocks = (0..table.rows())
+                    .step_by(BLOCK)
+                    .map(|start| start..table.rows().min(start + BLOCK));
+                for own in blocks.flat_map(|rows| reasons.of(rows, count)) {
+                    let mut own = own.into_iter();
+                    for columns in &mut columns {
+                        columns.extend([own.next().map_or((None, None, None), |it| {
+                            (Some(it.reason), it.points, it.value)
+                        })]);
+                    }
+                }
+                Ok((classes, shares, totals, columns))
+            })?;
+        let [shares, totals] =
+            [shares, totals].map(|numbers| buffer(py, &numbers, f64::to_ne_bytes));
+        Ok((
+            [buffer(py, &classes, u32::to_ne_bytes)?, shares?, totals?],
+            reasons,
+        ))
     }
 }
+
+/// The name, the points and the value of one reason, for each row.
+type ReasonColumns = (Vec<Option<String>>, Vec<Option<f64>>, Vec<Option<String>>);
 
 /// Values for `numpy.frombuffer`.
 pub fn buffer<'py, T: Copy, const SIZE: usize>(

@@ -117,6 +117,18 @@ def a_cut_off_that_costs_have_moved(rng, count):
     return rows.assign(y=labels(rng, evidence - 1))
 
 
+@table("to start", settings={"additive": True, "scale": [600, 50, 20]}, new=respelt)
+def a_card_on_a_lenders_scale(rng, count):
+    rows, evidence = loans(rng, count)
+    return rows.assign(y=labels(rng, evidence - 1))
+
+
+@table("shoe", settings={"require": ["shoe"]})
+def a_required_column_with_which_all_points_are_fitted_again(rng, count):
+    rows, evidence = loans(rng, count)
+    return rows.assign(shoe=rng.integers(36, 47, count), y=labels(rng, evidence))
+
+
 def moments(rng, count):
     return pd.Timestamp("2023-11-01") + pd.to_timedelta(rng.integers(0, 2**24, count), "s")
 

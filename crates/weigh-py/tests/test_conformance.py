@@ -50,7 +50,17 @@ class Case:
     def predict(self, model, kind):
         lines = self.run("predict", model, f"new.{kind}", "--json", "--reasons=2").splitlines()
         rows = [json.loads(line) for line in lines]
+        for row in rows:
+            row |= reasons_of([(it["reason"], it["points"]) for it in row["reasons"]])
         return pd.DataFrame([row | columns_of(row.get("probabilities", {})) for row in rows])
+
+    def assert_reasons(self, said):
+        said = pd.DataFrame(said).reset_index(drop=True)
+        for rank in (1, 2):
+            ours, theirs = (rows[f"reason_{rank}"].fillna("").tolist() for rows in (said, self.said))
+            assert ours == theirs, self.text
+            ours, theirs = (rows[f"points_{rank}"].astype(float) for rows in (said, self.said))
+            np.testing.assert_allclose(ours, theirs, 1e-5, 1e-4)
 
     def text_of(self, fitted):
         fitted.save(self.folder / "fitted.json")
@@ -77,7 +87,17 @@ class Case:
 def flag(name, value):
     if isinstance(value, dict):
         value = [f"{key}={number}" for key, number in value.items()]
-    return f"--{name.replace('_', '-')}={','.join(value) if isinstance(value, list) else value}"
+    name = name.replace("_", "-")
+    if value is True:
+        return f"--{name}"
+    return f"--{name}={','.join(map(str, value)) if isinstance(value, list) else value}"
+
+
+def reasons_of(pairs):
+    columns = {}
+    for rank, (reason, points) in enumerate([*pairs, (None, None), (None, None)][:2], 1):
+        columns |= {f"reason_{rank}": reason, f"points_{rank}": points}
+    return columns
 
 
 def columns_of(probabilities):
@@ -121,6 +141,7 @@ def test_the_library(case):
 def test_a_text_of_rules(case):
     (case.folder / "rules.txt").write_text(case.run("show", "model.json", "--as=rules"), "utf-8")
     case.assert_predicts(case.predict("rules.txt", "parquet"), "p(", "total")
+    case.assert_reasons(case.predict("rules.txt", "parquet"))
     loaded = case.estimator.load(case.folder / "rules.txt")
     case.assert_predicts({"prediction": loaded.predict(case.new)})
 
@@ -137,6 +158,7 @@ def test_python_in_bulk(case, fitted):
             more = columns_of(dict(zip(model.classes_, shares, strict=True)))
         case.assert_predicts({"prediction": model.predict(case.new)} | more, "p(")
     case.assert_predicts(fitted.explain(case.new), "p(", "total")
+    case.assert_reasons(fitted.explain(case.new))
 
 
 def test_python_by_row(case, fitted):
@@ -164,6 +186,7 @@ def test_dask(case, client):
         dd.from_pandas(case.known, 2), "y", client=client, **case.table.settings
     )
     assert case.text_of(spread) == case.text
+    case.assert_reasons(spread.explain(case.new))
     said = weigh.dask.predict(spread, dd.from_pandas(case.new, 2)).compute(scheduler="sync")
     case.assert_predicts({"prediction": said})
 
@@ -172,10 +195,11 @@ def test_dask(case, client):
 def test_sql(case, database):
     for dialect in {"standard", database} & set(case.table.dialects):
         query = case.run(
-            "show", "model.json", "--as=sql", f"--table={TABLE}", f"--dialect={dialect}"
+            "show", "model.json", "--as=sql", f"--table={TABLE}", f"--dialect={dialect}", "--reasons=2"
         )
         said = DATABASES[database](query, case.new).sort_values("place")
         case.assert_predicts(said.assign(total=said.get("prediction_total")), "p(", "total")
+        case.assert_reasons(said)
 
 
 def test_exported_python(case):
@@ -198,6 +222,7 @@ def test_exported_python(case):
             for row in rows
         ]
         case.assert_predicts(said, "p(", "total")
+        case.assert_reasons([reasons_of(module["reasons"](row)) for row in rows])
 
 
 def test_the_chance_within_a_time_is_the_same_by_every_route(tmp_path):

@@ -28,9 +28,9 @@ def test_reasons_come_in_the_kind_of_frame_that_was_given():
     assert told.index.tolist() == [7, 8, 9]
     assert told["prediction"].tolist() == ["high", "low", "low"]
     assert told["total"].tolist() == [8 + 6 + 2, 0, 3]
-    assert told.loc[7, "reason_1":].tolist() == ["age", 8, "home", 6]
+    assert told.loc[7, "reason_1":].tolist() == ["age", 8 + 1, "24", "home", 6 + 1, "rent"]
     assert told.loc[8, "reason_1":].isna().all()
-    assert model.explain(pl.from_pandas(rows))["reason_1"].to_list() == ["age", None, "age"]
+    assert model.explain(pl.from_pandas(rows))["reason_1"].to_list() == ["age", None, None]
 
 
 def test_the_points_make_a_data_frame():

@@ -19,19 +19,19 @@ pub use data::units::{Hints, Relation, UnitSummary, Units};
 pub use learn::partitions;
 pub use model::formula::{Decimal, Formula, ParseError, Test, Word};
 pub use model::{
-    Amounts, Body, BoundModel, Choice, Cursor, Curve, DateOrder, Durations, Effects, Estimate,
-    Hazard, Law, LentColumn, Link, Margin, Margins, Model, ModelError, ModelForm, Notation, Odds,
-    Per, Points, PredictError, Prediction, Predictions, Ramp, Reason, Rule, RuleList, Scorecard,
-    Shape, Slope, Target, Term, Typical, Verdict, Widening, tidy,
+    Amounts, Body, BoundModel, BoundReasons, Choice, Cursor, Curve, DateOrder, Durations, Effects,
+    Estimate, Hazard, Law, LentColumn, Link, Margin, Margins, Model, ModelError, ModelForm,
+    Notation, Odds, Per, Points, PredictError, Prediction, Predictions, Ramp, Reason, Reasons,
+    Rule, RuleList, Scale, Scorecard, Shape, Slope, Target, Term, Typical, Verdict, Widening, tidy,
 };
 pub use notation::export::{Dialect, SqlOptions};
 pub use notation::text::{Line, Sheet, SheetPart, SheetRow, Subject};
 pub use trust::fit::{Fit, learn_watched};
 pub use trust::{
     AmountFigures, AmountPerformance, Band, Claim, Claims, ClassFigures, ClassPerformance, Cost,
-    Curves, Distribution, DurationPerformance, Findings, Measure, NearestRule, Pair, Performance,
-    Progress, Ranking, RateBand, RiskBand, Scheme, Smaller, Split, Suspect, SuspectAmount,
-    Suspects, Totals, Validation, Watcher,
+    Curves, Distribution, DurationPerformance, EntryRecord, Findings, Measure, NearestRule, Pair,
+    Performance, Progress, Ranking, RateBand, RiskBand, Scheme, Smaller, Split, Suspect,
+    SuspectAmount, Suspects, Totals, Validation, Watcher,
 };
 pub use trust::{Breakdown, Metric, Segment, Skill, check, stream};
 pub use trust::{Outlook, Withheld};

@@ -66,7 +66,10 @@ impl Rivals {
                 tree = list::tree(search)?;
             }
         }
-        if search.cap <= SMALL_CAP && (only_lists || form == Form::List) {
+        if search.cap <= SMALL_CAP
+            && (only_lists || form == Form::List)
+            && search.settings.event.is_none()
+        {
             let list = list::small(search, self.list.as_ref())?;
             if list.is_some() || only_lists {
                 return Ok(Self {
@@ -148,7 +151,7 @@ impl Rivals {
                 let cap = 2 * conditions + RIVALLED_CONDITIONS / 2;
                 search.within(cap, |search| segments::grow(search, loss, earlier))?
             }
-            Form::Either | Form::Scorecard => None,
+            Form::Either | Form::Scorecard | Form::Linear => None,
         };
         Ok(Self {
             list,

@@ -5,8 +5,8 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::amounts::Amounts;
-use super::decimal::shortest_decimal;
-use super::feature::{Cut, MAX_LEVELS, Ramp};
+use super::decimal::{power_below, shortest_decimal};
+use super::feature::{Cut, MAX_LEVELS, Ramp, RampKind};
 use super::knots::Knots;
 use super::tuning::BINS;
 use super::tuning::ramps::{END_MARGIN, TAIL};
@@ -95,6 +95,22 @@ impl Ordered {
     /// Whether its only values are 0 and 1.
     pub fn is_flag(&self) -> bool {
         self.values == [0.0, 1.0]
+    }
+
+    /// The straight line over all its values, in their own unit, unless it has only one.
+    pub(super) fn line(&self, attribute: usize) -> Option<Ramp> {
+        let (low, high) = (*self.values.first()?, *self.values.last()?);
+        (low < high).then(|| Ramp {
+            attribute,
+            low,
+            high,
+            unknown: self.typical,
+            unit: high - low,
+            kind: RampKind::Line {
+                per: power_below(high - low),
+            },
+            bits: 0.0,
+        })
     }
 
     pub(super) fn gaps(&self) -> usize {

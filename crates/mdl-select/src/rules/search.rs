@@ -33,6 +33,7 @@ pub(super) struct SearchState<'a> {
     pub cap: usize,
     pub directions: &'a Directions,
     pub effort: Effort,
+    pub settings: &'a Settings,
     /// The card to grow on from in the first stage.
     pub earlier_card: Option<&'a Scorecard>,
     thinning: Thinning,
@@ -64,6 +65,7 @@ impl<'a> SearchState<'a> {
             cap: settings.max_conditions.unwrap_or(usize::MAX),
             directions: &settings.directions,
             effort: settings.effort,
+            settings,
             earlier_card: settings.start.as_deref(),
             thinning: Thinning::NONE,
             is_first_stage: true,

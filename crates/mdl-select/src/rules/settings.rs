@@ -16,6 +16,9 @@ pub enum Form {
     List,
     /// A [`Scorecard`](super::Scorecard), unless nothing is informative.
     Scorecard,
+    /// The scorecard with a straight line in each ordered attribute and points for each level of a
+    /// nominal one, whether or not they pay. Nothing is searched for.
+    Linear,
 }
 
 /// How hard a search tries.
@@ -40,6 +43,12 @@ pub struct Settings {
     pub max_conditions: Option<usize>,
     /// The directions that it must keep to.
     pub directions: Directions,
+    /// Whether each line of a card must read one attribute.
+    pub additive: bool,
+    /// Whether a card allows for no random labels, so that its totals are exactly the log odds.
+    pub exact_odds: bool,
+    /// Of two classes, the one that a list must speak of. Its rules then come riskiest first.
+    pub event: Option<usize>,
     /// How hard a card is searched for.
     pub effort: Effort,
     /// A card to grow on from, which an earlier search found in the same space with the same loss.

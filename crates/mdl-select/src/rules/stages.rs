@@ -13,8 +13,9 @@ use super::interrupted::Interrupted;
 use super::list;
 use super::loss::{Lists, Loss};
 use super::rows::Rows;
+use super::scorecard;
 use super::search::{Observer, SearchState};
-use super::settings::Settings;
+use super::settings::{Form, Settings};
 use super::space::Space;
 use super::table::Table;
 use super::thinning::Thinning;
@@ -110,6 +111,11 @@ impl Draft {
     ) -> Result<Outcome, Interrupted> {
         let count = rows.count();
         let mut search = SearchState::new(space, rows, loss, settings, observer);
+        if settings.form == Form::Linear {
+            search.enter_stage(Thinning::NONE, true)?;
+            search.no_rule_bits = choice::no_rule(&mut search)?.length.total();
+            return Ok(scorecard::linear(&mut search)?.into_outcome(search.no_rule_bits, None));
+        }
         for rows in early_stages(space, count, loss, settings)
             .into_iter()
             .skip(self.stages)
@@ -149,7 +155,9 @@ impl Draft {
 
 /// Whether there can be a rule at all.
 fn is_open(space: &Space, settings: &Settings) -> bool {
-    settings.max_conditions != Some(0) && !space.attributes().is_empty()
+    settings.max_conditions != Some(0)
+        && settings.form != Form::Linear
+        && !space.attributes().is_empty()
 }
 
 /// The rows of each stage but the last, which has all `count`.

@@ -1,5 +1,6 @@
 //! The `weigh` program, run as a user runs it. One binary, because each costs a link.
 
+mod cards;
 mod check;
 mod compare;
 mod demo;

@@ -87,11 +87,11 @@ fn reasons_come_with_the_total_the_strongest_first() {
     let rows = "size,code\n40,007\n6,1\n";
     assert_eq!(
         sandbox.pipe("predict card.json - --reasons 1", rows).ok(),
-        "prediction,p(No),p(Yes),rules,total,reason_1,points_1\n\
-         Yes,0.261204,0.738796,1 2,25,size,15\nNo,0.666667,0.333333,,0,,\n"
+        "prediction,p(No),p(Yes),rules,total,reason_1,points_1,value_1\n\
+         Yes,0.261204,0.738796,1 2,25,size,15,40\nNo,0.666667,0.333333,,0,,,\n"
     );
     let lines = sandbox.pipe("predict list.json - --reasons 2 --json", "size,code\n,\n");
-    let reasons = serde_json::json!([{"reason": "size IS EMPTY", "points": null}]);
+    let reasons = serde_json::json!([{"reason": "size IS EMPTY", "points": null, "value": null}]);
     assert_eq!(lines.json_lines()[0]["reasons"], reasons);
 }
 

@@ -140,7 +140,9 @@ pub fn use_model(model: &Model) {
     let mut cursor = bound.cursor();
     for row in 0..table.rows() {
         assert_eq!(cursor.predict(row).class, all.classes[row] as usize);
-        cursor.reasons(row);
+        if let Ok(reasons) = model.reasons().bind(&table) {
+            reasons.of(row..row + 1, 3);
+        }
     }
     let (again, _) = Model::from_rules(&text).unwrap_or_else(|error| panic!("{error}\n{text}"));
     assert_eq!(

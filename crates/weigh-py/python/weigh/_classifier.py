@@ -1,6 +1,7 @@
 """The scikit-learn estimator of classes."""
 
 from collections.abc import Mapping, Sequence
+from os import PathLike
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -38,6 +39,15 @@ class RuleClassifier(ClassifierMixin, RuleEstimator, OnlineLearning):
         The class whose chance those speak of. Of two classes, it is the rarer unless named.
     counts
         The column of `X` that says how many cases a row stands for, as in a pivot table.
+    additive
+        Give a scorecard whose lines each read one column.
+    scale
+        A score, its odds to 1 against the event, and the points that double those.
+    from_
+        A text of rules, or the `Path` of one or of a saved model. Its lines, bins and conditions
+        are kept, and only their points are fitted.
+    require
+        Columns that the scorecard must have. Their bins are searched for, also with `from_`.
     keep
         Columns to use although they look like keys or identifiers.
     group
@@ -91,6 +101,10 @@ class RuleClassifier(ClassifierMixin, RuleEstimator, OnlineLearning):
         falling: Sequence[str] = (),
         event: Any = None,
         counts: str | None = None,
+        additive: bool = False,
+        scale: tuple[float, float, float] | None = None,
+        from_: str | PathLike[str] | None = None,
+        require: Sequence[str] = (),
         keep: Sequence[str] = (),
         group: str | None = None,
         time: str | None = None,
@@ -114,6 +128,10 @@ class RuleClassifier(ClassifierMixin, RuleEstimator, OnlineLearning):
         self.falling = falling
         self.event = event
         self.counts = counts
+        self.additive = additive
+        self.scale = scale
+        self.from_ = from_
+        self.require = require
         self.keep = keep
         self.group = group
         self.time = time

@@ -36,6 +36,10 @@ class RuleEstimator(ModelUse, BaseEstimator):
     rising: Sequence[str] = ()
     falling: Sequence[str] = ()
     event: Any = None
+    additive: bool = False
+    scale: tuple[float, float, float] | None = None
+    from_: Any = None
+    require: Sequence[str] = ()
     exposure: str | None = None
     duration: str | None = None
     counts: str | None = None
@@ -129,15 +133,21 @@ class RuleEstimator(ModelUse, BaseEstimator):
         check("form", self.form in FORMS, f"one of {FORMS}")
         check("max_conditions", cap is None or between(cap, 0, 2**31), "None, 0 or more")
         check("class_weight", weights in (None, "balanced", by_name), "'balanced' or a dictionary")
-        for name in ("keep", "rising", "falling", "missing", "numeric", "categorical", "text"):
+        lists = ("keep", "require", "rising", "falling", "missing", "numeric", "categorical", "text")
+        for name in lists:
             check(name, not isinstance(getattr(self, name), str | int | float), "a list")
         for name in COLUMNS:
             check(name, np.ndim(getattr(self, name)) == 0, "the name of a column of X")
+        check("scale", self.scale is None or np.shape(self.scale) == (3,), "like (600, 50, 20)")
         check("costs", isinstance(self.costs, Mapping | None), "a dictionary of classes")
         check("folds", between(self.folds, 0, 1000) and self.folds != 1, "0, or from 2 to 1000")
         check("threads", threads is None or between(threads, 1, 1024), "None, or from 1 to 1024")
         return Result(
             self.get_params(),
+            additive=bool(self.additive),
+            scale=self.scale,
+            lines=_lines_of(self.from_),
+            require=list(map(_arrow.header, self.require)),
             keep=list(map(_arrow.header, self.keep)),
             rising=list(map(_arrow.header, self.rising)),
             falling=list(map(_arrow.header, self.falling)),
@@ -208,3 +218,12 @@ class RuleEstimator(ModelUse, BaseEstimator):
                 f"{len(names)} features as input"
             )
         return table.frame((names[index], table.columns[index]) for index in wanted)
+
+
+def _lines_of(given: Any) -> str | None:
+    """The rules of a text of them, or of the file at a path."""
+    if isinstance(given, PathLike):
+        return _core.Model.load(given).to_rules()
+    if not isinstance(given, str | None):
+        raise ValueError(f"from_ is {given!r}; it must be a text of rules, as from to_rules, or a Path")
+    return given

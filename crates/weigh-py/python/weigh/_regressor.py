@@ -1,6 +1,7 @@
 """The scikit-learn estimator of amounts."""
 
 from collections.abc import Sequence
+from os import PathLike
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -62,6 +63,9 @@ class RuleRegressor(RegressorMixin, RuleEstimator):
         duration: str | None = None,
         event: Any = None,
         counts: str | None = None,
+        additive: bool = False,
+        from_: str | PathLike[str] | None = None,
+        require: Sequence[str] = (),
         keep: Sequence[str] = (),
         group: str | None = None,
         time: str | None = None,
@@ -85,6 +89,9 @@ class RuleRegressor(RegressorMixin, RuleEstimator):
         self.duration = duration
         self.event = event
         self.counts = counts
+        self.additive = additive
+        self.from_ = from_
+        self.require = require
         self.keep = keep
         self.group = group
         self.time = time

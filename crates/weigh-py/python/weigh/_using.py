@@ -24,7 +24,7 @@ class ModelUse(ABC):
     _columns: list[str]
 
     def explain(self, X: Any, reasons: int = 3) -> Any:
-        """What is predicted of each row, its total, and the `reasons` that moved it most.
+        """What is predicted of each row, its total, and up to so many `reasons` that speak for it.
 
         The result is a pandas or Polars data frame if `X` is one, and else a dictionary of columns.
         """
@@ -32,13 +32,13 @@ class ModelUse(ABC):
             raise ValueError(f"reasons is {reasons!r}; it must be from 0 to 1000")
         model = self._fitted()
         frame = self._frame(Table(X), self._columns, self._wanted(model))
-        said, flat, totals, rules, points = model.explain(frame, reasons, self._options().threads)
+        (said, flat, totals), found = model.explain(frame, reasons, self._options().threads)
         columns = self._answers(model, said, flat)
         columns["total"] = np.frombuffer(totals)
-        names = np.array([*model.rules(), None], dtype=object)
-        for place in range(reasons):
-            columns[f"reason_{place + 1}"] = names[np.frombuffer(rules, np.uint32)[place::reasons]]
-            columns[f"points_{place + 1}"] = np.frombuffer(points)[place::reasons]
+        for place, (names, points, values) in enumerate(found, 1):
+            columns[f"reason_{place}"] = np.array(names, dtype=object)
+            columns[f"points_{place}"] = np.array(points, dtype=float)
+            columns[f"value_{place}"] = np.array(values, dtype=object)
         return like(X, columns)
 
     @property
@@ -61,12 +61,16 @@ class ModelUse(ABC):
         *,
         dialect: Literal["standard", "sqlite", "duckdb", "postgres", "text"] = "standard",
         exact_names: bool = False,
+        reasons: int = 0,
     ) -> str:
         """A query that adds the `prediction`, with its probabilities or ends, to `table`.
 
-        `exact_names` is for a PostgreSQL table whose names were quoted with capitals.
+        `exact_names` is for a PostgreSQL table whose names were quoted with capitals. `reasons`
+        adds so many of those that `explain` gives.
         """
-        return self._fitted().to_sql(table, dialect, exact_names)
+        if not 0 <= reasons <= 20:
+            raise ValueError(f"reasons is {reasons!r}; it must be from 0 to 20")
+        return self._fitted().to_sql(table, dialect, exact_names, reasons)
 
     def to_python(self) -> str:
         """A module with `predict(row)`, and `probabilities` or `interval`. It needs no weigh."""

@@ -1,6 +1,7 @@
 //! Learning a [`Model`](super::Model) from a [`Dataset`](super::Dataset): what is asked for, and what
 //! comes of it.
 
+pub(super) mod imposed;
 pub(super) mod offsets;
 pub mod partitions;
 pub(super) mod search;

@@ -29,9 +29,9 @@ pub struct Scorecard {
     /// How they give the probabilities.
     #[serde(flatten)]
     pub odds: Odds,
-    /// Whether the points are counted from those of a typical row.
-    #[serde(rename = "centred")]
-    pub is_centred: bool,
+    /// For each term, its mean points over the rows that were learned from, if those are known.
+    #[serde(default)]
+    pub averages: Vec<Points>,
     /// The comparisons and slopes that the terms were summed from.
     pub conditions: usize,
 }
@@ -253,6 +253,11 @@ impl Shape {
 }
 
 impl Term {
+    /// Whether it gives every row the same points.
+    pub(in crate::logic) fn is_start(&self) -> bool {
+        self.when.is_none() && self.shape.column().is_none()
+    }
+
     /// Gives `add` each total and the points that it gains for a row with these cells.
     #[inline]
     pub(super) fn add<'a>(&self, cell: &impl Fn(usize) -> Cell<'a>, add: impl FnMut(usize, f64)) {

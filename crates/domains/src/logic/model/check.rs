@@ -77,6 +77,22 @@ impl Model {
         self.with_output(amounts.into())
     }
 
+    /// The same target with another `body`, on `fields` that start as its own do.
+    pub(in crate::logic) fn with_parts(
+        mut self,
+        fields: &[Field],
+        body: Body,
+    ) -> Result<Self, ModelError> {
+        self.with_empty
+            .retain(|&column| self.fields.get(column) == fields.get(column));
+        Self {
+            fields: fields.into(),
+            body,
+            ..self
+        }
+        .checked()
+    }
+
     pub(in crate::logic) fn with_output(self, output: Target) -> Result<Self, ModelError> {
         Self { output, ..self }.checked()
     }
@@ -200,6 +216,9 @@ impl Model {
             "the points that double the odds must be positive",
         )?;
         require(card.odds.link.blend() < 1.0, "the blend must be below 1")?;
+        for points in &card.averages {
+            self.check_shape(&Shape::Fixed(points.clone()), totals)?;
+        }
         for (index, term) in card.terms.iter().enumerate() {
             let when = term
                 .when

@@ -149,7 +149,11 @@ impl Curve {
         (self.corners.get(after.saturating_sub(1))).map_or(0.0, |corner| corner.1)
     }
 
-    pub(super) fn map_points(&mut self, new: impl Fn(f64) -> f64, sloped: impl Fn(Slope) -> Slope) {
+    pub(in crate::logic) fn map_points(
+        &mut self,
+        new: impl Fn(f64) -> f64,
+        sloped: impl Fn(Slope) -> Slope,
+    ) {
         self.slope = self.slope.map(sloped);
         self.corners
             .iter_mut()

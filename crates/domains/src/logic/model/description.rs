@@ -252,7 +252,11 @@ impl Model {
                     self.formulas().eq(other.formulas())
                         && first.verdicts().map(class).eq(second.verdicts().map(class))
                 }
-                (first, second) => first == second,
+                (Body::Scorecard(first), Body::Scorecard(second)) => {
+                    (&first.terms, &first.choice, &first.odds)
+                        == (&second.terms, &second.choice, &second.odds)
+                }
+                _ => false,
             }
     }
 

@@ -112,7 +112,7 @@ impl Tally {
             Some(Term { when, shape })
         };
         let terms = tally.lines.iter().map(term).collect::<Option<_>>()?;
-        Some(tally.card(terms, 1, false))
+        Some(tally.card(terms, 1))
     }
 
     /// The card that has each column once, in whole points counted from those of a typical row.
@@ -148,7 +148,7 @@ impl Tally {
         }
         terms.extend(conjunctions);
         tally.base.iter_mut().for_each(|base| *base = whole(*base));
-        tally.card(terms, event, true)
+        tally.card(terms, event)
     }
 
     /// Of two classes, only one's lead over the other matters, so that becomes the only total.
@@ -176,7 +176,7 @@ impl Tally {
         self
     }
 
-    fn card(self, terms: Vec<Term>, event: usize, is_centred: bool) -> Scorecard {
+    fn card(self, terms: Vec<Term>, event: usize) -> Scorecard {
         let (choice, even) = match self.base[..] {
             [lead] => {
                 // A tie goes to the earlier class.
@@ -206,7 +206,7 @@ impl Tally {
                 doubling,
                 link,
             },
-            is_centred,
+            averages: Vec::new(),
             conditions: self.lines.iter().map(|line| line.0.conditions()).sum(),
         }
     }

@@ -3,7 +3,7 @@
 //! A model's body gives each row a verdict or some totals of points. The [`Target`] turns those into
 //! the numbers that are said of the row. Nothing else in prediction asks which target it is.
 
-use super::amounts::{Amounts, Estimate};
+use super::amounts::{Amounts, Effects, Estimate};
 use super::card::Scorecard;
 use super::durations::Durations;
 use super::list::Verdict;
@@ -131,6 +131,17 @@ impl Target {
                     .map(|it| amounts.widened(it.prediction, said.widening));
             }
             said.total = said.total.map(|_| amounts.change(total));
+        }
+    }
+
+    /// The points near these that are printed with three digits.
+    pub(in crate::logic) fn rounded(&self, points: f64) -> f64 {
+        let shown: f64 = format!("{:.2e}", self.shown(points))
+            .parse()
+            .unwrap_or(points);
+        match self.amounts().map(|amounts| amounts.effects) {
+            Some(Effects::Multiply) => (shown.max(-99.9) / 100.0).ln_1p(),
+            _ => shown + 0.0,
         }
     }
 

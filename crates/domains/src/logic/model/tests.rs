@@ -360,7 +360,7 @@ fn long_rules_and_many_classes_fit_100_columns() {
 }
 
 #[test]
-fn reasons_are_the_lines_that_moved_the_total_most() {
+fn reasons_are_the_columns_that_speak_for_the_prediction() {
     let rows = [[
         Cell::Number(1.5),
         Cell::Missing,
@@ -369,15 +369,15 @@ fn reasons_are_the_lines_that_moved_the_total_most() {
     ]];
     let (model, table) = (loans(), table(&rows));
     let bound = model.bind(&table).unwrap();
-    let reasons = bound.cursor().reasons(0);
-    let told = reasons
-        .iter()
-        .map(|reason| (model.rule_text(reason.rule), reason.points.unwrap()));
-    let expected = [("c", 26.0), ("x", -20.0), ("x > 1 AND c = b", 9.0)];
-    assert_eq!(
-        Vec::from_iter(told),
-        expected.map(|(text, points)| (text.to_owned(), points))
-    );
+    let reasons = model.reasons();
+    let told = reasons.bind(&table).unwrap().of(0..1, 3).remove(0);
+    // The 20 points of `x` for the predicted class, less its half of the conjunction's 9 against it.
+    let expected = super::Reason {
+        reason: "x".into(),
+        points: Some(-15.5),
+        value: Some("1.5".into()),
+    };
+    assert_eq!(told, [expected]);
     // The row is good, and only `x` says so.
     assert_eq!(bound.cursor().witnesses(0, 0), [1]);
 }

@@ -37,7 +37,7 @@ impl Validation {
             }
         }
         let leaks = leaks(units.survey(), model);
-        if !leaks.is_empty() {
+        if !leaks.is_empty() && !learner.settings.imposes_lines() {
             let mut without = Learner::new(learner.dataset, &learner.settings);
             without.watcher = learner.watcher;
             without.guidance.ignored.extend(leaks);

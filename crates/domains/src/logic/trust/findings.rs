@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::bands::Band;
 use super::claims::Claims;
 use super::distribution::Distribution;
+use super::entries::EntryRecord;
 use super::segments::Breakdown;
 use super::validation::{Smaller, Validation};
 use crate::logic::data::units::{Relation, UnitSummary};
@@ -71,6 +72,15 @@ pub struct Findings {
     /// The columns whose effect was kept to one direction, if any were.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub directions: Option<Directed>,
+    /// What else was imposed on the model, in sentences.
+    #[serde(default)]
+    pub imposed: Vec<String>,
+    /// Of two classes, the one that was named as the event, or else the rarer.
+    #[serde(default)]
+    pub event: Option<String>,
+    /// The rows of each entry of a scorecard, if they were in one table.
+    #[serde(default)]
+    pub entries: Vec<EntryRecord>,
     /// The risk that a stated bound is wrong.
     pub delta: f64,
     /// The accuracy on unseen rows, if it was measured.
@@ -158,6 +168,9 @@ impl Findings {
             leaks: Vec::new(),
             crowded: learned.crowded.clone(),
             directions: settings.directed(model.classes(), &learned.class_rows),
+            imposed: settings.imposed(),
+            event: settings.event_among(model.classes(), &learned.class_rows),
+            entries: Vec::new(),
             delta: risk.get(),
             r2: near.map(|near| near.r2),
             mean_error: near.map(|near| near.mean_error),

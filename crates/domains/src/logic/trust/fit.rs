@@ -7,7 +7,7 @@ use crate::logic::data::units::Sampling;
 use crate::logic::data::units::repeats;
 use crate::logic::learn::search::{Effort, LearnError, Learned, Miss, Settings};
 use crate::logic::trust::check::outside::Reaches;
-use crate::logic::trust::{Learner, Watcher, leaks};
+use crate::logic::trust::{EntryRecord, Learner, Watcher, leaks};
 use crate::logic::{Claims, Dataset, Distribution, Findings, Model, Split, Suspects, Validation};
 
 /// Learns the shortest description of a dataset's labels.
@@ -83,8 +83,18 @@ impl<'a> Fit<'a> {
             let rows = rows.into_iter().map(|row| row as usize);
             misses = (pilot.approach).real_misses(&learned.model, (table, labels), rows)?;
         }
+        let (mut learned, labels) = (
+            learner.with_offsets(learned, None)?,
+            learner.dataset.labels(),
+        );
+        if learned.model.scorecard().is_some() {
+            let rows = sampled(labels, Sampling::of(labels.trials().count() as u64), 0);
+            learned.model = learned
+                .model
+                .with_averages(&learner.dataset.table().take(&rows))?;
+        }
         Ok(Self {
-            learned: learner.with_offsets(learned, None)?,
+            learned,
             learner,
             risk,
             misses,
@@ -183,7 +193,7 @@ impl<'a> Fit<'a> {
         let units = self.dataset().unit_summary();
         let at = |risk| self.dataset().claims(self.model(), risk);
         let claims = Claims::tested(at, validation.as_ref(), self.risk)?;
-        Ok(Findings {
+        let findings = Findings {
             leaks: leaks(self.dataset().units().survey(), self.model()),
             distributions: Distribution::all(self.model(), self.dataset().table()),
             ..Findings::new(
@@ -193,6 +203,16 @@ impl<'a> Fit<'a> {
                 validation,
                 self.risk,
             )
+        };
+        let event = self
+            .model()
+            .classes()
+            .iter()
+            .position(|class| Some(class) == findings.event.as_ref());
+        let entries = EntryRecord::all(self.model(), self.dataset(), event.unwrap_or(0))?;
+        Ok(Findings {
+            entries,
+            ..findings
         })
     }
 }

@@ -11,6 +11,7 @@ use super::held::Held;
 use super::split::{Deal, Scheme};
 use crate::logic::data::units::Units;
 use crate::logic::data::units::scramble;
+use crate::logic::learn::imposed::search_with_imposed;
 use crate::logic::learn::offsets::{self, KeySums};
 use crate::logic::learn::search::{Guidance, LearnError, Learned, Settings};
 use crate::logic::learn::trend::search_with_time;
@@ -88,16 +89,16 @@ impl<'a> Learner<'a> {
 
     /// The tested rows of a deal, in order, as the fits without them predict them.
     pub(super) fn hold_out(&self, deal: &Deal, units: &Units) -> Result<Vec<Held>, LearnError> {
-        self.hold_out_learning(1.0, deal, units)
+        Ok(self.hold_out_learning(1.0, deal, units)?.0)
     }
 
-    /// The same, where each fit learns from only a `share` of its rows.
+    /// The same, where each fit learns from only a `share` of its rows, and with those fits.
     pub(super) fn hold_out_learning(
         &self,
         share: f64,
         deal: &Deal,
         units: &Units,
-    ) -> Result<Vec<Held>, LearnError> {
+    ) -> Result<(Vec<Held>, Vec<Model>), LearnError> {
         let (table, labels) = (self.dataset.table(), self.dataset.labels());
         let finished = AtomicUsize::new(0);
         let progress = |_| Progress::Refitting {
@@ -117,10 +118,12 @@ impl<'a> Learner<'a> {
             };
             let rows = pair.test.iter().map(|&row| row as usize);
             let rows = rows.map(|row| (row, units.of(row), labels.class(row)));
-            Held::all(&model, (table, labels), stretch, rows)
+            Ok((Held::all(&model, (table, labels), stretch, rows)?, model))
         };
-        let folds: Result<Vec<_>, _> = (0..deal.tested).into_par_iter().map(test).collect();
-        let mut held = folds?.concat();
+        let folds: Result<(Vec<_>, Vec<_>), LearnError> =
+            (0..deal.tested).into_par_iter().map(test).collect();
+        let (held, models) = folds?;
+        let mut held = held.concat();
         held.sort_by_key(|held| held.row);
         let error = |held: &Held| {
             held.amount
@@ -129,7 +132,7 @@ impl<'a> Learner<'a> {
         let eras = units.eras_of(&Vec::from_iter(held.iter().map(error)));
         (held.iter_mut().zip(eras.into_iter().flatten()))
             .for_each(|(held, era)| held.stretch = era);
-        Ok(held)
+        Ok((held, models))
     }
 
     fn search(
@@ -139,8 +142,10 @@ impl<'a> Learner<'a> {
     ) -> Result<Learned, LearnError> {
         let (table, labels) = (self.dataset.table(), self.dataset.labels());
         let asked = (&self.settings, &self.guidance);
-        let mut learned = search_with_time((table, labels), rows, asked, &mut |step| {
-            (self.watcher)(progress(step.conditions))
+        let mut learned = search_with_imposed(asked, &mut |asked| {
+            search_with_time((table, labels), rows, asked, &mut |step| {
+                (self.watcher)(progress(step.conditions))
+            })
         })?;
         learned.model = self.settings.costed(learned.model)?;
         match self.knows_keys {

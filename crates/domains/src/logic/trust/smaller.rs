@@ -23,6 +23,9 @@ impl Validation {
         (mut deal, held): (Deal, &[Held]),
         caution: Caution,
     ) -> Result<(), LearnError> {
+        if learner.settings.imposes_lines() {
+            return Ok(());
+        }
         let (dataset, size) = (learner.dataset, model.conditions());
         let (units, rows) = (dataset.units(), || dataset.labels().trials());
         for cap in SMALLER_CAPS.into_iter().filter(|cap| 3 * cap <= 2 * size) {
@@ -35,7 +38,7 @@ impl Validation {
             // Where the k-th condition has about 1/k of the first's effect, rows are needed as k².
             let share = (cap as f64 / size as f64).powi(2);
             let share = share.max(SMALLER_ROWS / rows().count() as f64);
-            let own = capped.hold_out_learning(share, &deal, units)?;
+            let own = capped.hold_out_learning(share, &deal, units)?.0;
             let is_shared = |it: &&Held| own.binary_search_by_key(&it.row, |own| own.row).is_ok();
             let same = Vec::from_iter(held.iter().filter(is_shared).copied());
             let [own, same] =

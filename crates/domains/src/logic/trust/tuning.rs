@@ -138,3 +138,8 @@ pub(super) const RUNAWAY_ERROR: f64 = 4.0;
 /// The most nats that one row adds to a model's skill, or takes from it: a factor of 7.4. More credits
 /// a model for finding a very rare class, and is slower to show that it has lost its skill.
 pub(super) const MOST_GAIN: f64 = 2.0;
+
+/// The most entries of a scorecard whose rows are counted. Each takes a pass over the table.
+pub(super) const MOST_ENTRIES: usize = 400;
+/// The rows from which the quartiles of a straight line's column are taken.
+pub(super) const QUARTILE_ROWS: usize = 10_000;

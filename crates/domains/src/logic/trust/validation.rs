@@ -1,5 +1,7 @@
 //! A model's accuracy, from rows that were held out of its learning.
 
+use std::collections::BTreeSet;
+
 use evidence_math::Risk;
 use learner_schema::Caution;
 use serde::{Deserialize, Serialize};
@@ -54,6 +56,8 @@ pub struct Validation {
     /// [`Findings`](crate::logic::Findings).
     #[serde(skip)]
     pub breakdown: Option<Breakdown>,
+    /// Each column of the model, with the number of fits in the folds that used it too.
+    pub recurrence: Vec<(String, usize)>,
     /// How smaller models fared.
     pub smaller: Vec<Smaller>,
 }
@@ -143,8 +147,22 @@ impl Validation {
         deal: &Deal,
         risk: Risk,
     ) -> Result<(Self, Vec<Held>), LearnError> {
-        let held = learner.hold_out(deal, units)?;
+        let (held, fits) = learner.hold_out_learning(1.0, deal, units)?;
+        let columns = |model: &Model| {
+            BTreeSet::from_iter(model.used_fields().into_iter().map(|field| field.name))
+        };
+        let chosen = Vec::from_iter(fits.iter().map(columns));
+        let with_count = |name: String| {
+            (
+                name.clone(),
+                chosen.iter().filter(|own| own.contains(&name)).count(),
+            )
+        };
+        let searched = columns(model)
+            .into_iter()
+            .filter(|_| learner.settings.from.is_none());
         let validation = Self {
+            recurrence: searched.map(with_count).collect(),
             scheme: deal.scheme,
             folds: deal.folds,
             folds_tested: deal.tested,

@@ -40,7 +40,9 @@ impl Findings {
             document.line(dim(Claims::meaning(self.delta)));
         }
         document.only(Medium::Page, |page| {
-            columns::add(model, &self.distributions, page)
+            page.lines(&self.imposed);
+            columns::add(model, &self.distributions, page);
+            self.tell_of_entries(model, page);
         });
         if let Some(validation) = &self.validation {
             document.gap();
@@ -54,6 +56,7 @@ impl Findings {
             }
             validation.tell(wording, document);
         }
+        document.only(Medium::Page, |page| self.tell_of_choices(page));
         if let Some(breakdown) = &self.breakdown {
             breakdown.tell(self.delta, document);
         }

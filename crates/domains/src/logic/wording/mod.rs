@@ -5,6 +5,7 @@ mod check;
 mod claims;
 mod classes;
 mod columns;
+mod committee;
 mod curves;
 mod durations;
 mod findings;

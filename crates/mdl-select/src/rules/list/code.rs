@@ -188,9 +188,14 @@ impl Tallied {
             length,
             structure_bits: STRUCTURE_RATE * structure(pooled > 0),
         };
-        if !search
-            .directions
-            .admit_list(&list.rules, || list.probabilities())
+        let is_riskiest_first = |event: usize| {
+            list.probabilities()
+                .is_sorted_by(|a, b| a[event] >= b[event])
+        };
+        if !search.settings.event.is_none_or(is_riskiest_first)
+            || !search
+                .directions
+                .admit_list(&list.rules, || list.probabilities())
         {
             list.length.objective = f64::INFINITY;
         }

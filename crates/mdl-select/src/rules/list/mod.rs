@@ -165,11 +165,13 @@ pub(super) fn resume(
     finish(search, better(search, empty(search), list))
 }
 
+/// The classes in the order in which rules are sought for them: the event, and then the rarest.
 fn rarest_first(search: &SearchState<'_>) -> Vec<usize> {
     let mut classes: Vec<usize> = (0..search.totals.len())
         .filter(|&class| search.totals[class] > 0.0)
         .collect();
     classes.sort_by(|&a, &b| search.totals[a].total_cmp(&search.totals[b]));
+    classes.sort_by_key(|&class| search.settings.event != Some(class));
     classes
 }
 

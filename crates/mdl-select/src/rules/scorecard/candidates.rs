@@ -94,10 +94,11 @@ pub(super) fn gather(
         beam
     };
     let mut beams: Vec<Beam> = scores.iter().map(start).collect();
-    if reach == Reach::Pairs {
+    let is_additive = search.settings.additive;
+    if reach == Reach::Pairs && !is_additive {
         seed_pairs(search, &basis, &mut beams)?;
     }
-    let longest = if reach == Reach::Linear {
+    let longest = if reach == Reach::Linear || is_additive {
         1
     } else {
         MAX_LITERALS
@@ -142,7 +143,7 @@ pub(super) fn gather(
             }
         }
     }
-    if search.loss.scores() == 1 && reach > Reach::Linear {
+    if search.loss.scores() == 1 && reach > Reach::Linear && !is_additive {
         let mut more = one_score::ramps_within(search, (&basis, card), &beams[0], prices, deep)?;
         if deep {
             more.extend(one_score::wild_groups(search, &basis, prices, room)?);

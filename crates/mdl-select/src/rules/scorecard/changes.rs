@@ -158,6 +158,7 @@ impl Growth {
                 own.all(|(slot, weight)| search.directions.admit(&feature, slot.score, weight))
                     && !card.features.iter().any(clashes)
                     && !self.is_barred(&feature)
+                    && (!search.settings.additive || feature.attribute().is_some())
                     && known.insert(feature)
             });
             while !revisions.is_empty() {

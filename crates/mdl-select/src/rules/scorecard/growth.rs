@@ -167,6 +167,9 @@ impl Growth {
     }
 
     pub fn free_blend(&mut self, search: &mut SearchState<'_>) -> Result<(), Interrupted> {
+        if search.settings.exact_odds {
+            return Ok(());
+        }
         self.prior.free_blend = true;
         let mut card = Card::clone(&self.now.card);
         card.noise.blend = FIRST_BLEND;

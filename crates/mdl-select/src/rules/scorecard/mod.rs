@@ -19,9 +19,13 @@ mod sweep;
 
 use self::growth::Growth;
 pub(super) use self::growth::Seed;
+use super::card::{Card, Slot};
 use super::description::Grown;
+use super::feature::{Conjunction, Feature, Literal, Test};
 use super::interrupted::Interrupted;
 use super::search::SearchState;
+use super::space::Attribute;
+use super::tuning::card::PRIOR_ROUNDS;
 
 /// The card that has only its starting scores.
 pub(super) fn bare(search: &mut SearchState<'_>) -> Result<Grown, Interrupted> {
@@ -32,6 +36,42 @@ pub(super) fn bare(search: &mut SearchState<'_>) -> Result<Grown, Interrupted> {
     grown.length.objective = grown.length.total();
     grown.path[0].bits = grown.length.objective;
     Ok(grown)
+}
+
+/// The card of [`Form::Linear`](super::Form::Linear).
+pub(super) fn linear(search: &mut SearchState<'_>) -> Result<Grown, Interrupted> {
+    let bare = Growth::new(search, usize::MAX)?;
+    let (mut features, mut entries) = (
+        bare.now.card.features.clone(),
+        Vec::from_iter(bare.now.card.entries()),
+    );
+    for (attribute, kind) in search.space.attributes().iter().enumerate() {
+        match kind {
+            Attribute::Ordered(ordered) => {
+                features.extend(ordered.line(attribute).map(Feature::Ramp))
+            }
+            Attribute::Nominal { levels, .. } => features.extend((0..*levels).map(|level| {
+                Feature::When(Conjunction::of(Literal::new(
+                    attribute,
+                    Test::In(2 << level),
+                )))
+            })),
+        }
+    }
+    for feature in 1..features.len() {
+        entries.extend(
+            bare.scores
+                .iter()
+                .map(|&score| (Slot { score, feature }, 0.0)),
+        );
+    }
+    let card = Card::of(&features, entries, bare.now.card.noise.clone());
+    let mut growth = Growth::resume(search, card, bare.prior, usize::MAX)?;
+    growth.free_blend(search)?;
+    for _ in 0..PRIOR_ROUNDS {
+        growth.adapt_prior(search)?;
+    }
+    growth.rounded(search)
 }
 
 /// The best scorecard found, if it is shorter than "no rule".

@@ -126,3 +126,6 @@ impl Pace {
         }
     }
 }
+
+/// How often the prior of a card whose features are given is fitted to its weights. More changes little.
+pub(in crate::rules) const PRIOR_ROUNDS: usize = 3;

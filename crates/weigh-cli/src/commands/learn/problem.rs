@@ -1,12 +1,13 @@
 //! The table, its labels and the search's settings, as `learn`, `demo` and `suspects` take them.
 
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use weigh::logic::learn::{ClassWeights, Form, Settings};
-use weigh::logic::{self, Hints, Observation};
+use weigh::logic::{self, Hints, Model, Observation, Scale};
 use weigh_io::{LoadedDataset, Options, Source, Task};
 
+use super::saved::AnyModel;
 use crate::failure::Failure;
 use crate::figures::counted;
 use crate::input;
@@ -78,9 +79,25 @@ pub struct Data {
     #[arg(long, value_name = "COLS", value_delimiter = ',')]
     falling: Vec<String>,
 
-    /// The class that --rising and --falling speak of [default: the rarer of two], or that ends a --duration [default: 1, true or yes]
+    /// The class that rules, points, --rising and --falling speak of [default: the rarer of two], or that ends a --duration [default: 1, true or yes]
     #[arg(long, value_name = "CLASS")]
     event: Option<String>,
+
+    /// Keep the lines, bins and conditions of a saved model or a text of rules, and fit their points
+    #[arg(long, value_name = "RULES")]
+    from: Option<PathBuf>,
+
+    /// Columns that the scorecard must have. Their bins are searched for, also with --from
+    #[arg(long, value_name = "COLS", value_delimiter = ',')]
+    require: Vec<String>,
+
+    /// Give a scorecard whose lines each read one column
+    #[arg(long)]
+    additive: bool,
+
+    /// Give a scorecard on which SCORE is ODDS to 1 against the event, and DOUBLE more points double those
+    #[arg(long, value_name = "SCORE,ODDS,DOUBLE")]
+    scale: Option<Scale>,
 
     #[command(flatten)]
     search: Search,
@@ -134,6 +151,16 @@ fn parse_class_weights(text: &str) -> Result<ClassWeights, &'static str> {
         .ok_or("give `balanced`, or classes with weights above 0, such as fraud=10,ok=1")
 }
 
+fn lines_of(path: &Path) -> Result<Model, Failure> {
+    match AnyModel::open(path)? {
+        AnyModel::Table(saved) => Ok(saved.model),
+        AnyModel::Profiles(_) => Err(Failure::data(
+            "this is a load profile, which has no lines to fit",
+        )
+        .at(path.display())),
+    }
+}
+
 impl Search {
     pub fn settings(&self) -> Settings {
         let form = match self.form {
@@ -158,6 +185,10 @@ impl Data {
             rising: self.rising.clone(),
             falling: self.falling.clone(),
             event: self.event.clone().filter(|_| self.duration.is_none()),
+            additive: self.additive,
+            scale: self.scale,
+            from: self.from.as_deref().map(lines_of).transpose()?,
+            require: self.require.clone(),
             ..self.search.settings()
         };
         let task = Task {

@@ -42,7 +42,7 @@ pub struct Args {
     )]
     copy: Vec<String>,
 
-    /// Also print a scorecard's total, and the N columns or rules that moved the prediction most
+    /// Also print a scorecard's total, and up to N columns or rules that speak for the prediction
     #[arg(long, value_name = "N", conflicts_with = "ProfileColumns", value_parser = clap::value_parser!(u16).range(..=1000))]
     reasons: Option<u16>,
 
@@ -110,15 +110,18 @@ fn classify(args: &Args, saved: &SavedModel, cx: &mut Context) -> Result<(), Fai
         .iter()
         .filter_map(|name| table.position(name))
         .collect();
+    let reasons = args
+        .reasons
+        .map(|count| (model.reasons(), usize::from(count)));
     let rows = rows::Rows {
         model,
         bound,
         table: &table,
         copied,
-        reasons: args.reasons.map(usize::from),
-        names: (0..model.rules())
-            .map(|rule| model.rule_text(rule))
-            .collect(),
+        reasons: reasons
+            .as_ref()
+            .map(|(reasons, count)| reasons.bind(&table).map(|bound| (bound, *count)))
+            .transpose()?,
     };
     Ok(rows.print(&mut cx.out, cx.json)?)
 }

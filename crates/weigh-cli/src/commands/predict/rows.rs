@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 use serde_json::{Map, Value, json};
-use weigh::logic::{BoundModel, Cell, Estimate, Model, Reason, Table, tidy};
+use weigh::logic::{BoundModel, BoundReasons, Cell, Estimate, Model, Reason, Table, tidy};
 use weigh_io::CsvWriter;
 
 /// The rows that one thread formats at a time.
@@ -20,10 +20,8 @@ pub struct Rows<'a> {
     pub table: &'a Table,
     /// The columns of the table to print as well.
     pub copied: Vec<usize>,
-    /// How many reasons to give, after the total, if any were asked for.
-    pub reasons: Option<usize>,
-    /// What each rule or line is called as a reason.
-    pub names: Vec<String>,
+    /// The reasons, and how many to give after the total, if any were asked for.
+    pub reasons: Option<(BoundReasons<'a>, usize)>,
 }
 
 impl Rows<'_> {
@@ -72,6 +70,14 @@ impl Rows<'_> {
         names.zip(amount.to_array().map(tidy))
     }
 
+    fn reasons_of(&self, rows: &Range<usize>) -> Vec<Vec<Reason>> {
+        let reasons = self
+            .reasons
+            .as_ref()
+            .map(|(reasons, count)| reasons.of(rows.clone(), *count));
+        reasons.unwrap_or_default()
+    }
+
     fn header(&self) -> io::Result<Vec<u8>> {
         let mut csv = CsvWriter::new(Vec::new());
         for &column in &self.copied {
@@ -84,11 +90,12 @@ impl Rows<'_> {
             csv.text(&format!("p({class})"))?;
         }
         csv.text("rules")?;
-        if let Some(count) = self.reasons {
+        if let Some((_, count)) = self.reasons {
             csv.text("total")?;
             for number in 1..=count {
                 csv.text(&format!("reason_{number}"))?;
                 csv.text(&format!("points_{number}"))?;
+                csv.text(&format!("value_{number}"))?;
             }
         }
         csv.end_row()?;
@@ -102,6 +109,7 @@ impl Rows<'_> {
             String::new(),
         );
         let mut shown = String::new();
+        let (first, reasons) = (rows.start, self.reasons_of(&rows));
         for row in rows {
             for &column in &self.copied {
                 match self.cell(row, column, &mut shown) {
@@ -121,12 +129,22 @@ impl Rows<'_> {
                 csv.number(six_digits(probability))?;
             }
             csv.text(numbers(&prediction.fired, &mut fired))?;
-            if let Some(count) = self.reasons {
+            if let Some((_, count)) = self.reasons {
                 points(&mut csv, prediction.total)?;
-                let reasons = cursor.reasons(row);
-                for reason in (0..count).map(|place| reasons.get(place)) {
-                    csv.text(reason.map_or("", |reason| &self.names[reason.rule]))?;
+                for reason in (0..count).map(|place| reasons[row - first].get(place)) {
+                    csv.text(reason.map_or("", |reason| &reason.reason))?;
                     points(&mut csv, reason.and_then(|reason| reason.points))?;
+                    let value = reason
+                        .and_then(|reason| reason.value.as_deref())
+                        .unwrap_or("");
+                    match value
+                        .parse()
+                        .ok()
+                        .filter(|number: &f64| number.is_finite() && number.to_string() == value)
+                    {
+                        Some(number) => csv.number(number)?,
+                        None => csv.text(value)?,
+                    }
                 }
             }
             csv.end_row()?;
@@ -137,6 +155,7 @@ impl Rows<'_> {
     fn json(&self, rows: Range<usize>) -> io::Result<Vec<u8>> {
         let (mut lines, mut cursor) = (Vec::new(), self.bound.cursor());
         let mut shown = String::new();
+        let (first, reasons) = (rows.start, self.reasons_of(&rows));
         for row in rows {
             let prediction = cursor.predict(row);
             let shares = prediction.probabilities.iter().map(|&share| json!(share));
@@ -148,12 +167,9 @@ impl Rows<'_> {
                 }),
             };
             line["rules"] = prediction.fired.iter().map(|index| index + 1).collect();
-            if let Some(count) = self.reasons {
+            if self.reasons.is_some() {
                 line["total"] = json!(prediction.total);
-                let reasons = cursor.reasons(row).into_iter().take(count);
-                let told =
-                    |Reason { rule, points }| json!({"reason": self.names[rule], "points": points});
-                line["reasons"] = reasons.map(told).collect();
+                line["reasons"] = json!(reasons[row - first]);
             }
             for &column in &self.copied {
                 line["cells"][self.name(column)] = match self.cell(row, column, &mut shown) {

@@ -48,6 +48,10 @@ pub struct Args {
     /// Keep the case of names in the SQL query, for a PostgreSQL table that was made with quoted ones
     #[arg(long)]
     exact_names: bool,
+
+    /// Let the SQL query give up to N reasons for each prediction
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u8).range(..=20))]
+    reasons: u8,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -82,6 +86,7 @@ impl Args {
         SqlOptions {
             table: self.table.clone(),
             exact_names: self.exact_names,
+            reasons: self.reasons.into(),
             dialect: match self.dialect {
                 DialectName::Standard => Dialect::Standard,
                 DialectName::Sqlite => Dialect::Sqlite,

@@ -282,6 +282,14 @@ pub struct Table {
 }
 
 impl Table {
+    /// A copy with more `columns` of as many rows, whose names are new.
+    pub(in crate::logic) fn with_columns(&self, columns: impl Iterator<Item = Column>) -> Self {
+        let mut table = self.clone();
+        table.columns.extend(columns);
+        table.meanings.resize(table.columns.len(), Meaning::Plain);
+        table
+    }
+
     /// A table of `rows` rows, with [plain](Meaning::Plain) columns. It may have none.
     pub fn new(rows: usize, columns: Vec<Column>) -> Result<Self, TableError> {
         let mut names = HashSet::new();

@@ -29,6 +29,7 @@ use crate::logic::{
 pub(in crate::logic) fn prepare(settings: &mut Settings, guidance: &mut Guidance) {
     let has_room = matches!(settings.form, Form::Auto | Form::Scorecard)
         && settings.max_conditions.is_none()
+        && !settings.imposes_lines()
         && guidance.amounts.observation.duration.is_none()
         && settings.class_weights == ClassWeights::Equal;
     let is_ignored = |key: &mut String| guidance.ignored.contains(key);
@@ -311,7 +312,7 @@ fn as_card(model: &mut Model, list: RuleList) -> Option<Scorecard> {
         terms: Vec::from_iter(term),
         choice: Choice::Amount,
         odds: Odds::NONE,
-        is_centred: false,
+        averages: Vec::new(),
         conditions: list.rules.len(),
     })
 }

@@ -22,8 +22,8 @@ pub(super) enum Ask {
     Rows,
     /// A step on a sample. Each partition has this many labelled rows.
     Sample(Vec<u64>, Box<Step>),
-    /// Part of a search, on amounts from which a past is first taken out.
-    Search(search::Request, Option<Past>),
+    /// Part of a search, on amounts from which a past is first taken out, or on the entries of given lines.
+    Search(search::Request, Option<Past>, Option<Vec<Model>>),
     Counts(Box<Model>),
     KeySums(Box<Model>, Option<Slips>),
 }
@@ -48,7 +48,7 @@ impl Request {
     /// Whether the partitions answer with some of their rows. [`Answer::digest`] then leaves none.
     pub fn gathers_rows(&self) -> bool {
         match &self.0 {
-            Ask::Search(request, _) => request.gathers_rows(),
+            Ask::Search(request, ..) => request.gathers_rows(),
             ask => matches!(ask, Ask::Sample(..)),
         }
     }
@@ -81,7 +81,7 @@ impl Answer {
             (Ask::Sample(rows, step), Reply::Sample(sample)) => {
                 step.take(sample.into_rows()?, rows.iter().sum())?
             }
-            (Ask::Search(request, _), Reply::Search(answer)) => {
+            (Ask::Search(request, ..), Reply::Search(answer)) => {
                 Reply::Search(answer.digest(request))
             }
             (_, reply) => reply,
@@ -94,6 +94,8 @@ pub struct Partition {
     rows: search::Partition,
     /// The latest past that was taken out of its amounts, and what that left.
     levelled: Option<(Past, Labels)>,
+    /// The latest lines that were given, and its rows with their entries.
+    extended: Option<(Vec<Model>, search::Partition)>,
 }
 
 impl Partition {
@@ -106,6 +108,7 @@ impl Partition {
         search::Partition::new(number, table, labels).map(|rows| Self {
             rows,
             levelled: None,
+            extended: None,
         })
     }
 
@@ -132,7 +135,23 @@ impl Partition {
                 let taken = sampled(labels, sampling, rows[..number].iter().sum());
                 Reply::Sample(Sample::of(table, labels, &taken))
             }
-            Ask::Search(request, past) => {
+            Ask::Search(request, _, Some(given)) => {
+                let rows = match self.extended.take().filter(|own| own.0 == *given) {
+                    Some((_, rows)) => rows,
+                    None => search::Partition::new(
+                        number,
+                        search::with_entries(given, table)?,
+                        labels.clone(),
+                    )?,
+                };
+                Reply::Search(
+                    self.extended
+                        .insert((given.clone(), rows))
+                        .1
+                        .answer(request, None),
+                )
+            }
+            Ask::Search(request, past, None) => {
                 if self.levelled.as_ref().map(|it| &it.0) != past.as_ref() {
                     self.levelled = past
                         .as_ref()

@@ -13,8 +13,9 @@ use evidence_math::Risk;
 pub use self::messages::{Answer, Partition, Request};
 use self::messages::{Ask, Reply};
 use self::steps::Step;
+use super::imposed::search_with_imposed;
 use super::offsets;
-use super::search::{self, LearnError, Settings};
+use super::search::{self, LearnError, Scope, Settings};
 use crate::logic::check::Promise;
 use crate::logic::trust::Counts;
 use crate::logic::{Findings, Hints, Model, Split};
@@ -63,17 +64,32 @@ pub fn learn_validated(
     let on_sample = |step| Ask::Sample(rows.clone(), Box::new(step));
     let prepare = Step::Prepare(hints.clone(), settings.clone(), risk);
     let prepared = *reply!(Prepared = ask(on_sample(prepare)))?;
-    let (asked, past) = match &prepared.timing {
-        Some(timing) => ((&timing.settings, &timing.guidance), timing.past.as_ref()),
-        None => ((&prepared.settings, &prepared.guidance), None),
-    };
-    let search = &mut |request: &search::Request| {
-        reply!(Search = ask(Ask::Search(request.clone(), past.cloned())))
-            .map_err(|it| it.to_string())
-    };
-    let mut learned = search::search_partitions(search, asked)?;
-    if prepared.needs_finishing() {
-        learned = *reply!(Finished = ask(on_sample(Step::Finish(prepared.clone(), learned))))?;
+    let mut learned =
+        search_with_imposed((&prepared.settings, &prepared.guidance), &mut |asked| {
+            let timing = prepared
+                .timing
+                .as_ref()
+                .filter(|_| asked.1.scope == Scope::All);
+            let asked = timing.map_or(asked, |timing| (&timing.settings, &timing.guidance));
+            let (past, given) = (
+                timing.and_then(|timing| timing.past.as_ref()),
+                asked.1.scope.given(),
+            );
+            let search = &mut |request: &search::Request| {
+                let question = Ask::Search(request.clone(), past.cloned(), given.map(Vec::from));
+                reply!(Search = ask(question)).map_err(|it| it.to_string())
+            };
+            let learned = search::search_partitions(search, asked)?;
+            match timing {
+                Some(timing) => Ok(*reply!(
+                    Finished = ask(on_sample(Step::Forecast(timing.clone(), learned)))
+                )?),
+                None => Ok(learned),
+            }
+        })?;
+    learned.model = settings.costed(learned.model)?;
+    if learned.model.amounts().is_some() {
+        learned = *reply!(Finished = ask(on_sample(Step::Margins(prepared.clone(), learned))))?;
     }
     if let Some(key) = &prepared.guidance.last_key {
         let slips = &prepared.guidance.amounts.slips;
@@ -82,6 +98,9 @@ pub fn learn_validated(
         })?;
     }
     learned.model = settings.costed(learned.model)?;
+    if learned.model.scorecard().is_some() {
+        learned = *reply!(Finished = ask(on_sample(Step::Average(learned))))?;
+    }
     let (model, mut counts) = (learned.model.clone(), Counts::default());
     if model.rule_list().is_some() && model.amounts().is_none() {
         counts = reply!(Counts = ask(Ask::Counts(model.clone().into())))?;

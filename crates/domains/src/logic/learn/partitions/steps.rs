@@ -16,8 +16,12 @@ use crate::logic::{Claims, Dataset, Findings, Split, Table, Validation};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) enum Step {
     Prepare(Hints, Settings, Risk),
-    /// Carries what was learned on beyond the latest row, and gives it its margins.
-    Finish(Prepared, Learned),
+    /// Carries what was learned on beyond the latest row.
+    Forecast(Timing, Learned),
+    /// Gives a model of amounts its margins.
+    Margins(Prepared, Learned),
+    /// Gives a scorecard the mean points of its lines.
+    Average(Learned),
     /// Says how far it can be trusted, by its counts on all rows and by folds of the sample.
     Assess(Prepared, Learned, Counts, Option<Split>),
 }
@@ -52,11 +56,30 @@ impl Step {
             Self::Prepare(hints, settings, risk) => {
                 Reply::Prepared(Prepared::new(sample, sampled, hints, settings, *risk)?.into())
             }
-            Self::Finish(prepared, learned) => Reply::Finished(
+            Self::Forecast(timing, learned) => {
+                let history = History::of((&sample.0, &sample.1), None, &timing.guidance);
+                Reply::Finished(
+                    history
+                        .ok_or_else(LearnError::mismatch)?
+                        .finish(timing, learned.clone())?
+                        .into(),
+                )
+            }
+            Self::Margins(prepared, learned) => Reply::Finished(
                 prepared
-                    .finish((&sample.0, &sample.1), learned.clone())?
+                    .with_margins((&sample.0, &sample.1), learned.clone())?
                     .into(),
             ),
+            Self::Average(learned) => {
+                let model = learned.model.clone().with_averages(&sample.0)?;
+                Reply::Finished(
+                    Learned {
+                        model,
+                        ..learned.clone()
+                    }
+                    .into(),
+                )
+            }
             Self::Assess(prepared, learned, counts, split) => Reply::Assessed(
                 prepared
                     .assess(sample, sampled, (learned, counts), *split)?
@@ -97,22 +120,11 @@ impl Prepared {
         })
     }
 
-    /// Whether there is a step to take after the search.
-    pub fn needs_finishing(&self) -> bool {
-        self.timing.is_some() || self.stretch.is_some()
-    }
-
-    fn finish(
+    fn with_margins(
         &self,
         sample: (&Table, &Labels),
         mut learned: Learned,
     ) -> Result<Learned, LearnError> {
-        if let Some(timing) = &self.timing {
-            let history = History::of(sample, None, &timing.guidance);
-            learned = history
-                .ok_or_else(LearnError::mismatch)?
-                .finish(timing, learned)?;
-        }
         if let Some(stretch) = &self.stretch {
             let approach = &self.guidance.amounts;
             let rows = Vec::from_iter(sample.1.trials().map(|row| row as u32));

@@ -22,10 +22,12 @@ impl Plan {
             (Description::Segments(_), None) => unreachable!("only amounts have segments"),
             (Description::Scorecard(card), Some(loss)) => self.card_of_amounts(loss, card),
             (Description::List(list), _) => self.model(Body::Formula(self.rule_list(list))),
-            (Description::Scorecard(card), None) => self.model(match as_one_rule(&card) {
-                Some(list) => Body::Formula(self.rule_list(list)),
-                None => Body::from(self.scorecard(self.tally(card))),
-            }),
+            (Description::Scorecard(card), None) => {
+                self.model(match as_one_rule(&card).filter(|_| !self.keeps_card) {
+                    Some(list) => Body::Formula(self.rule_list(list)),
+                    None => Body::from(self.scorecard(self.tally(card))),
+                })
+            }
         };
         let nearest = |nearest: rules::Nearest| Nearest {
             when: self.formula(&nearest.when),
@@ -55,14 +57,16 @@ impl Plan {
         Model::learned(&self.target, classes, &self.fields, self.with_empty(), body)
     }
 
-    /// The tally with each column once. Of two classes, its points speak for the rarer.
+    /// The tally with each column once. Of two classes, its points speak for the event, or the rarer.
     pub fn scorecard(&self, tally: Tally) -> Scorecard {
         self.scorecard_from(tally, &self.typical)
     }
 
     /// The same, with its points counted from these cells of each field.
     pub(super) fn scorecard_from(&self, tally: Tally, typical: &[Typical]) -> Scorecard {
-        let event = usize::from(self.class_rows.first() >= self.class_rows.get(1));
+        let event = self.event.unwrap_or(usize::from(
+            self.class_rows.first() >= self.class_rows.get(1),
+        ));
         let (mut levels, mut flags) = (HashMap::new(), Vec::new());
         for (attribute, (column, texts)) in self.attributes() {
             match attribute {
@@ -252,7 +256,7 @@ fn as_one_rule(card: &rules::Scorecard) -> Option<rules::RuleList> {
 }
 
 /// The verdict with probabilities that are short to write, and still add up to 1.
-fn verdict(mut shares: Vec<f64>) -> Verdict {
+pub(super) fn verdict(mut shares: Vec<f64>) -> Verdict {
     let likeliest = Verdict::of(shares.iter().copied()).class;
     let decimals = 3 + shares.len().ilog10() as usize;
     let rounded = |text: String| text.parse().unwrap_or_default();

@@ -14,7 +14,7 @@ use super::census::{Census, ColumnTotal, Counter};
 use super::lookup::Lookup;
 use super::readings::{self, Offer};
 use super::tuning::{AMOUNT_PARTS, IDENTIFIER_ROWS, NAMED_LEVELS};
-use super::{Guidance, LearnError, sorted};
+use super::{Guidance, LearnError, Scope, sorted};
 use crate::logic::data::table::Rarity;
 use crate::logic::data::table::words::find_all;
 use crate::logic::{Categories, Field, Kind, Meaning, Reading, Table, Typical, Values};
@@ -228,6 +228,10 @@ pub(in crate::logic) struct Plan {
     /// By their fields.
     pub crowded: BTreeMap<usize, Crowded>,
     pub class_rows: Vec<u64>,
+    /// Of two classes, the one that was named as the event.
+    pub event: Option<usize>,
+    /// Whether a card stays one even if a single rule says the same.
+    pub keeps_card: bool,
     /// The design effect of each attribute.
     pub effects: Vec<f64>,
     /// The fields of free text, with their design effects.
@@ -338,6 +342,8 @@ impl Plan {
             left_out,
             crowded,
             class_rows,
+            event: None,
+            keeps_card: false,
             effects,
             free_texts,
             phrase_bits: BTreeMap::new(),
@@ -371,7 +377,7 @@ impl Chosen {
         let is_alone = columns.len() == 1;
         for (column, offer) in columns.iter_mut().enumerate() {
             let name = &offer.field.name;
-            if guidance.ignored.contains(name) {
+            if guidance.ignored.contains(name) || !guidance.scope.has(name) {
                 self.add(column, offer, Vec::new());
                 continue;
             }
@@ -380,7 +386,9 @@ impl Chosen {
                 self.add(column, offer, Vec::new());
                 continue;
             }
-            let is_judged = offer.total.known >= IDENTIFIER_ROWS && !guidance.keep.contains(name);
+            let is_judged = offer.total.known >= IDENTIFIER_ROWS
+                && !guidance.keep.contains(name)
+                && guidance.scope == Scope::All;
             let made = match is_judged.then(|| identifier(offer, is_alone)) {
                 _ if offer.total.known == 0 => Err(Reason::Empty),
                 _ if guidance.keys.contains(name) => Err(Reason::Key),
@@ -421,7 +429,7 @@ impl Chosen {
         further.extend(readings::codes(
             used.into_iter().map(|at| (at, &columns[at])),
         ));
-        for (column, offer) in further {
+        for (column, offer) in further.into_iter().filter(|_| !guidance.scope.is_fixed()) {
             if let Ok(made) = attributes(&offer, rows) {
                 self.add(column, &offer, made);
             }

@@ -7,6 +7,7 @@ mod amounts;
 mod census;
 mod describe;
 mod error;
+mod given;
 mod labels;
 mod layout;
 mod learned;
@@ -32,6 +33,7 @@ pub(in crate::logic) use self::amounts::{
 };
 pub use self::amounts::{are_amounts, plainly_amounts};
 pub use self::error::{DirectionError, HintError, LearnError};
+pub(in crate::logic) use self::given::with_entries;
 pub use self::labels::Labels;
 use self::layout::Plan;
 pub use self::layout::{Crowded, LeftOut, Reason};
@@ -40,7 +42,7 @@ pub(in crate::logic) use self::partition::{Answer, Partition, Request};
 use self::partition::{Ask, Part, Reply};
 use self::remote::{Asker, Remote};
 pub use self::settings::{ClassWeights, Form, Settings};
-pub(in crate::logic) use self::settings::{Effort, Guidance};
+pub(in crate::logic) use self::settings::{Effort, Guidance, Scope};
 pub use self::steering::Directed;
 use crate::logic::Table;
 
@@ -51,6 +53,12 @@ pub(in crate::logic) fn search_rows(
     (settings, guidance): (&Settings, &Guidance),
     observer: &mut Observer<'_>,
 ) -> Result<Learned, LearnError> {
+    let extended = guidance
+        .scope
+        .given()
+        .map(|given| with_entries(given, table))
+        .transpose()?;
+    let table = extended.as_ref().unwrap_or(table);
     let part = Part::new(table, labels, rows)?;
     let mut binned = None;
     let ask = &mut |request: &Request| Ok(part.answer(0, request, &mut binned));
@@ -123,6 +131,9 @@ fn with_means(
     ask: &mut Asker<'_>,
     guidance: &Guidance,
 ) -> Result<Learned, LearnError> {
+    if let Some(given) = guidance.scope.given() {
+        learned = given::refitted(given, learned)?;
+    }
     if let Some(counting) = &guidance.amounts.counting {
         learned.model = counting.finish(learned.model)?;
     }
@@ -150,5 +161,19 @@ fn plan(ask: &mut Asker<'_>, settings: &Settings, guidance: &Guidance) -> Result
     else {
         return Err(LearnError::mismatch());
     };
-    Plan::new(census, samples, factors, guidance)
+    let plan = Plan::new(census, samples, factors, guidance)?;
+    let classes = &plan.layout.classes;
+    if settings.scale.is_some() && classes.len() != 2 {
+        return Err(LearnError::Unsuited(
+            "a scale is for a target of two classes",
+        ));
+    }
+    Ok(Plan {
+        event: classes
+            .iter()
+            .position(|class| Some(class) == settings.event.as_ref())
+            .filter(|_| classes.len() == 2),
+        keeps_card: settings.needs_a_card(),
+        ..plan
+    })
 }

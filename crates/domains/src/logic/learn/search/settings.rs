@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::logic::data::clock::Clock;
-use crate::logic::{Field, Model, ModelError};
+use crate::logic::{Field, Model, ModelError, Scale};
 
 use super::{Approach, Start};
 
@@ -54,18 +54,39 @@ pub struct Settings {
     pub rising: Vec<String>,
     /// Columns with which it never rises.
     pub falling: Vec<String>,
-    /// The class whose chance those speak of. Of two classes, it is the rarer unless named.
+    /// The class that directions, rules and points speak of. Of two classes, it is the rarer unless named.
     pub event: Option<String>,
+    /// Whether each line must read one column. The model is then a scorecard.
+    pub additive: bool,
+    /// The scale of the points, for a scorecard of two classes.
+    pub scale: Option<Scale>,
+    /// A model whose lines, bins and conditions are kept, so that only their points are fitted.
+    pub from: Option<Model>,
+    /// Columns that a scorecard must have. Their bins are searched for, even if `from` has some.
+    pub require: Vec<String>,
 }
 
 impl Settings {
-    /// The model, deciding by the costs if there are any.
-    pub(in crate::logic) fn costed(&self, model: Model) -> Result<Model, ModelError> {
+    /// The model on its scale and deciding by the costs, if there are any.
+    pub(in crate::logic) fn costed(&self, mut model: Model) -> Result<Model, ModelError> {
+        if let Some(scale) = self.scale {
+            model = model.with_scale(scale);
+        }
         if self.costs.is_empty() {
             Ok(model)
         } else {
             model.with_costs(&self.costs)
         }
+    }
+
+    /// Whether something is asked for that only a scorecard has.
+    pub(in crate::logic) fn needs_a_card(&self) -> bool {
+        self.additive || self.scale.is_some() || !self.require.is_empty()
+    }
+
+    /// Whether some lines are fitted that the search did not choose.
+    pub(in crate::logic) fn imposes_lines(&self) -> bool {
+        self.from.is_some() || !self.require.is_empty()
     }
 }
 
@@ -95,8 +116,44 @@ pub(in crate::logic) struct Guidance {
     pub cycle: Option<Field>,
     pub amounts: Approach,
     pub effort: Effort,
+    pub scope: Scope,
     /// It must come from no rows but those that are searched.
     pub start: Option<Start>,
+}
+
+/// What a search may use.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(in crate::logic) enum Scope {
+    #[default]
+    All,
+    /// One column.
+    Column(String),
+    /// One column, which gets a straight line or points for each category, whether or not they pay.
+    Forced(String),
+    /// The lines of these models, whose points are to be fitted together.
+    Given(Vec<Model>),
+}
+
+impl Scope {
+    pub(super) fn has(&self, column: &str) -> bool {
+        match self {
+            Self::All => true,
+            Self::Column(only) | Self::Forced(only) => only == column,
+            Self::Given(_) => column.starts_with(super::given::MARK),
+        }
+    }
+
+    /// Whether all that it has goes into the model.
+    pub(super) fn is_fixed(&self) -> bool {
+        matches!(self, Self::Forced(_) | Self::Given(_))
+    }
+
+    pub fn given(&self) -> Option<&[Model]> {
+        match self {
+            Self::Given(models) => Some(models),
+            _ => None,
+        }
+    }
 }
 
 /// What a search is for.

@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::error::DirectionError;
 use super::labels::Labels;
 use super::layout::Plan;
-use super::settings::{Effort, Form, Guidance, Settings};
-use crate::logic::{Field, Word};
+use super::settings::{ClassWeights, Effort, Form, Guidance, Settings};
+use crate::figures::counted;
+use crate::logic::{Decimal, Field, Word};
 
 pub(super) fn settings(
     plan: &Plan,
@@ -18,6 +19,8 @@ pub(super) fn settings(
 ) -> Result<rules::Settings, DirectionError> {
     Ok(rules::Settings {
         form: match settings.form {
+            _ if guidance.scope.is_fixed() => rules::Form::Linear,
+            _ if settings.needs_a_card() => rules::Form::Scorecard,
             // Rates multiply, so a list of them is given only to those who ask.
             Form::Auto if guidance.amounts.counting.is_some() => rules::Form::Scorecard,
             Form::Auto => rules::Form::Either,
@@ -26,6 +29,11 @@ pub(super) fn settings(
         },
         max_conditions: settings.max_conditions,
         directions: directions(plan, settings)?,
+        additive: settings.additive,
+        exact_odds: plan.layout.amounts().is_none()
+            && (settings.scale.is_some() || guidance.scope.is_fixed()),
+        // Directions name an event too, and say by themselves what rules may do.
+        event: plan.event.filter(|_| !settings.has_directions()),
         effort: match guidance.effort {
             Effort::Model | Effort::Trial => rules::Effort::Full,
             Effort::Interim => rules::Effort::Brisk,
@@ -67,9 +75,8 @@ impl fmt::Display for Directed {
 impl Settings {
     /// The directions that a model of these `classes`, each with so many `rows`, has been kept to.
     pub(in crate::logic) fn directed(&self, classes: &[String], rows: &[u64]) -> Option<Directed> {
-        let rarer = || classes.get(rarer(rows.try_into().ok()?)).cloned();
         self.has_directions().then(|| Directed {
-            event: self.event.clone().or_else(rarer),
+            event: self.event_among(classes, rows),
             rising: self.rising.clone(),
             falling: self.falling.clone(),
         })
@@ -78,7 +85,10 @@ impl Settings {
     /// The same settings with the event named, so that it stays the same in every fold.
     pub(in crate::logic) fn with_event_of(&self, labels: &Labels) -> Self {
         let mut settings = self.clone();
-        if self.has_directions() && self.event.is_none() && labels.classes().len() == 2 {
+        if (self.has_directions() || self.scale.is_some())
+            && self.event.is_none()
+            && labels.classes().len() == 2
+        {
             let mut rows = [0; 2];
             labels
                 .trials()
@@ -88,7 +98,42 @@ impl Settings {
         settings
     }
 
-    pub(super) fn has_directions(&self) -> bool {
+    /// Of two `classes` with so many `rows` each, the event.
+    pub(in crate::logic) fn event_among(&self, classes: &[String], rows: &[u64]) -> Option<String> {
+        self.event
+            .clone()
+            .or_else(|| classes.get(rarer(rows.try_into().ok()?)).cloned())
+    }
+
+    /// What was imposed on the model besides directions, in sentences.
+    pub(in crate::logic) fn imposed(&self) -> Vec<String> {
+        let pairs = |pairs: &[(String, f64)]| {
+            Vec::from_iter(
+                pairs
+                    .iter()
+                    .map(|(class, number)| format!("{} for {}", Decimal(*number), Word(class))),
+            )
+            .join(", ")
+        };
+        let required =
+            Vec::from_iter(self.require.iter().map(|name| Word(name).to_string())).join(", ");
+        let sentences = [
+            self.from.is_some().then(|| "The lines were given, and only their points were fitted. If the lines were chosen on these rows, the figures flatter them.".into()),
+            (!required.is_empty()).then(|| format!("The model had to use {required}.")),
+            self.additive.then(|| "Each line had to read one column.".into()),
+            self.max_conditions.map(|cap| format!("The model could have at most {}.", counted(cap, "condition"))),
+            self.scale.map(|scale| format!("{scale}.")),
+            (!self.costs.is_empty()).then(|| format!("Missing a row costs {}, and otherwise 1.", pairs(&self.costs))),
+            match &self.class_weights {
+                ClassWeights::Equal => None,
+                ClassWeights::Balanced => Some("In the fit, every class counted the same in total.".into()),
+                ClassWeights::ByName(weights) => Some(format!("In the fit, a row counted {}, and otherwise 1.", pairs(weights))),
+            },
+        ];
+        sentences.into_iter().flatten().collect()
+    }
+
+    pub(in crate::logic) fn has_directions(&self) -> bool {
         !(self.rising.is_empty() && self.falling.is_empty())
     }
 }

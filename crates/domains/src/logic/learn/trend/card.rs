@@ -33,7 +33,7 @@ impl History {
             terms: Vec::new(),
             choice: Choice::Amount,
             odds: Odds::NONE,
-            is_centred: true,
+            averages: Vec::new(),
             conditions: 0,
         });
         let drifts = drift::draw_on(&mut card, model.fields(), &self.table, amounts.effects);

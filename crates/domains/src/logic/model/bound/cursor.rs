@@ -1,25 +1,13 @@
 //! What a model says of single rows of a table, and why.
 
-use std::collections::HashMap;
+use std::ops::Range;
 
 use super::binding::BoundModel;
 use super::mask::WORD;
 use super::scoring::Sums;
 use crate::logic::model::card::Scorecard;
 use crate::logic::model::description::Body;
-use crate::logic::model::list::first_greatest;
 use crate::logic::model::predict::Prediction;
-
-/// Something that moved a prediction.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Reason {
-    /// The rule, or the scorecard's line, from 0. [`Model::rule_text`](crate::logic::Model::rule_text)
-    /// names it.
-    pub rule: usize,
-    /// On a scorecard of two classes, its points. With more classes, what it adds to the predicted
-    /// class's lead over the runner-up. For amounts it is the line's effect, as printed.
-    pub points: Option<f64>,
-}
 
 /// Predicts rows of a table, fastest in increasing order.
 #[derive(Debug)]
@@ -32,11 +20,24 @@ pub struct Cursor<'a> {
     sums: Vec<Sums>,
     widenings: [f64; WORD],
     prediction: Prediction,
-    /// For each line, the first that reads the same. It is filled when reasons are asked for.
-    first_alike: Vec<usize>,
 }
 
 impl BoundModel<'_> {
+    /// For each total of a scorecard, the points that one `line` gives to each of some `rows`.
+    pub(in crate::logic) fn line_points(&self, line: usize, rows: Range<usize>) -> Vec<Vec<f64>> {
+        let totals = self.model.scorecard().map_or(0, |card| card.start().len());
+        let (mut points, mut sums) = (vec![Vec::new(); totals], vec![[0.0; WORD]; totals]);
+        for start in rows.clone().step_by(WORD) {
+            let word = start..rows.end.min(start + WORD);
+            sums.fill([0.0; WORD]);
+            self.add_line::<false>(line, &word, &mut sums);
+            for (points, sums) in points.iter_mut().zip(&sums) {
+                points.extend(&sums[..word.len()]);
+            }
+        }
+        points
+    }
+
     /// A reader of predictions. Each thread takes its own.
     pub fn cursor(&self) -> Cursor<'_> {
         Cursor {
@@ -46,7 +47,6 @@ impl BoundModel<'_> {
             sums: Vec::new(),
             widenings: [1.0; WORD],
             prediction: Prediction::default(),
-            first_alike: Vec::new(),
         }
     }
 }
@@ -93,41 +93,15 @@ impl Cursor<'_> {
         &self.prediction
     }
 
-    /// The rules that decided a row, or the lines that moved its total, the furthest first.
-    ///
-    /// # Panics
-    /// If the table has no such row.
-    pub fn reasons(&mut self, row: usize) -> Vec<Reason> {
-        let model = self.bound.model;
-        let said = self.predict(row);
+    /// The rule that decided a row, or the lines that moved its only total, the furthest first.
+    pub(in crate::logic) fn movers(&mut self, row: usize) -> Vec<usize> {
+        let (model, said) = (self.bound.model, self.predict(row));
         let Some(card) = model.scorecard() else {
-            let reason = |&rule| Reason { rule, points: None };
-            return said.fired.iter().map(reason).collect();
+            return said.fired.clone();
         };
-        let (class, over) = model.event().map_or_else(
-            || {
-                let mut others = said.totals.clone();
-                others[said.class] = f64::NEG_INFINITY;
-                (said.class, first_greatest(others.into_iter()))
-            },
-            |event| (event, 1 - event),
-        );
-        if self.first_alike.is_empty() {
-            let mut firsts = HashMap::new();
-            let first = |line| *firsts.entry(model.rule_text(line)).or_insert(line);
-            self.first_alike = (0..card.terms.len()).map(first).collect();
-        }
-        let mut moves = vec![0.0; card.terms.len()];
-        for (line, lead) in self.leads(card, row, class, over) {
-            moves[self.first_alike[line]] += lead;
-        }
-        let mut moves: Vec<_> = (0..).zip(moves).filter(|(_, lead)| *lead != 0.0).collect();
-        moves.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
-        let reason = |(rule, lead)| Reason {
-            rule,
-            points: Some(model.output.shown(lead)),
-        };
-        moves.into_iter().map(reason).collect()
+        let mut leads = self.leads(card, row, 0, 1);
+        leads.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
+        leads.into_iter().map(|(line, _)| line).collect()
     }
 
     /// The rules, from 0, that speak for the predicted class of a row over its `label`, the

@@ -9,5 +9,5 @@ mod stretches;
 
 pub(in crate::logic) use binding::BLOCK;
 pub use binding::{BoundModel, PredictError, Predictions};
-pub use cursor::{Cursor, Reason};
+pub use cursor::Cursor;
 pub use stretches::LentColumn;

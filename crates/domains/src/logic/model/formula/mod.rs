@@ -177,6 +177,18 @@ impl Formula {
         rewrite(self.with_nots_inside(false), with_empty)
     }
 
+    /// The same tests, each on the column that `place` gives for its own.
+    pub(in crate::logic) fn on_columns(&self, place: &mut dyn FnMut(usize) -> usize) -> Self {
+        match self {
+            Self::Is { column, test } => Self::is(place(*column), test.clone()),
+            Self::Not(part) => Self::Not(part.on_columns(place).into()),
+            Self::And(parts) => {
+                Self::And(parts.iter().map(|part| part.on_columns(place)).collect())
+            }
+            Self::Or(parts) => Self::Or(parts.iter().map(|part| part.on_columns(place)).collect()),
+        }
+    }
+
     fn parts(&self) -> &[Self] {
         match self {
             Self::Is { .. } => &[],

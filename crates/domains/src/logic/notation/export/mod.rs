@@ -3,6 +3,7 @@
 mod amounts;
 mod language;
 mod python;
+mod reasons;
 mod sql;
 #[cfg(test)]
 mod tests;

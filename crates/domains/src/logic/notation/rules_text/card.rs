@@ -29,6 +29,7 @@ pub(super) fn read(reader: &mut Reader<'_>) -> Parsed<Option<Body>> {
         is_single: cutoff.is_some(),
     };
     let (mut start, mut even, mut terms) = (Vec::new(), None, Vec::new());
+    let mut averages = Vec::new();
     let (mut doubling, mut link) = (
         POINTS_PER_BIT,
         Link::Shared {
@@ -46,8 +47,17 @@ pub(super) fn read(reader: &mut Reader<'_>) -> Parsed<Option<Body>> {
             });
         } else if scan.keyword("points for") {
             terms.push(card.column()?);
-        } else if !card.is_single && scan.keyword("points to start :") {
-            start = card.points()?;
+        } else if !terms.is_empty() && scan.keyword("points on average :") {
+            averages.resize(terms.len() - 1, Vec::new());
+            averages.push(nonzero(card.points()?));
+        } else if scan.keyword("points to start :") {
+            match (card.points()?, card.is_single) {
+                (points, true) => terms.push(Term {
+                    when: None,
+                    shape: Shape::Fixed(nonzero(points)),
+                }),
+                (points, false) => start = points,
+            }
         } else if scan.keyword("odds even at :") {
             even = Some(card.points()?);
         } else if scan.keyword("odds double with :") {
@@ -92,7 +102,7 @@ pub(super) fn read(reader: &mut Reader<'_>) -> Parsed<Option<Body>> {
             },
         },
         choice,
-        is_centred: false,
+        averages,
     })))
 }
 
@@ -400,7 +410,8 @@ fn curves(entries: Entries) -> Option<Vec<(usize, Curve)>> {
             let own = corners.entry(total).or_default();
             let [from, to] = [below, above].map(|points| points_of(points, total));
             let step = match cut.is_finite() {
-                true if from == to => vec![],
+                // A cut at which no total moves was written to be fitted, so it is kept.
+                true if from == to && below != above => vec![],
                 true => vec![(*cut, from), (cut.next_up(), to)],
                 false if own.is_empty() => vec![(0.0, from)],
                 false => vec![],
@@ -409,7 +420,7 @@ fn curves(entries: Entries) -> Option<Vec<(usize, Curve)>> {
             own.extend(step.into_iter().filter(|corner| corner.0 > last));
         }
     }
-    corners.retain(|_, own| own.iter().any(|corner| corner.1 != 0.0));
+    corners.retain(|_, own| own.len() > 1 || own.iter().any(|corner| corner.1 != 0.0));
     for &total in entries.slopes.keys() {
         corners.entry(total).or_default();
     }

@@ -141,21 +141,27 @@ impl Model {
         }
         for (index, term) in card.terms.iter().enumerate() {
             let (text, entries) = (self.rule_text(index), entries(&term.shape, vocabulary));
-            let Some(column) = term.shape.column() else {
-                lines.push(statement(&format!(
-                    "points if {text}: {}",
-                    spelt(&entries[0].1)
-                )));
-                continue;
-            };
-            lines.push(statement(&format!("points for {text}")));
-            for (label, points) in entries {
-                let label = label.text(vocabulary, column);
-                lines.push(format!(
-                    "  {}",
-                    statement(&format!("{label}: {}", spelt(&points)))
-                ));
+            lines.push(statement(&match term.shape.column() {
+                Some(_) => format!("points for {text}"),
+                None if term.is_start() && card.start().len() == 1 => {
+                    format!("points to start: {}", spelt(&entries[0].1))
+                }
+                None => format!("points if {text}: {}", spelt(&entries[0].1)),
+            }));
+            if let Some(column) = term.shape.column() {
+                for (label, points) in entries {
+                    let label = label.text(vocabulary, column);
+                    lines.push(format!(
+                        "  {}",
+                        statement(&format!("{label}: {}", spelt(&points)))
+                    ));
+                }
             }
+            let average = card
+                .averages
+                .get(index)
+                .map(|points| format!("points on average: {}", spelt(points)));
+            lines.extend(average.map(|average| format!("  {}", statement(&average))));
         }
         if card.choice == Choice::Amount {
             return;

@@ -54,10 +54,14 @@ impl Model {
         let mut heading = self.choice_text(&card.choice);
         let (classes, start) = match &card.choice {
             Choice::Cutoff { event, .. } => {
-                heading += if card.is_centred {
-                    ". A typical row has about 0."
-                } else {
-                    "."
+                let average: f64 = card
+                    .averages
+                    .iter()
+                    .map(|points| points_of(points, 0))
+                    .sum();
+                heading += &match card.averages.is_empty() {
+                    true => ".".into(),
+                    false => format!(". The average row has {}.", Decimal(average.round() + 0.0)),
                 };
                 (vec![word(&self.classes()[*event])], None)
             }
@@ -67,11 +71,6 @@ impl Model {
             }
             Choice::Most { start } => {
                 heading += ", or in a tie the first.";
-                heading += if card.is_centred {
-                    " A typical row gains about 0."
-                } else {
-                    ""
-                };
                 let cells = start
                     .iter()
                     .map(|&points| signed(points))
@@ -129,7 +128,10 @@ impl Model {
         let lead = if shape.column().is_some() { "" } else { "if " };
         SheetPart {
             term: Some(index),
-            title: format!("{lead}{}", self.rule_text(index)),
+            title: match card.terms[index].is_start() {
+                true => "to start".into(),
+                false => format!("{lead}{}", self.rule_text(index)),
+            },
             rows: entries(shape, vocabulary).into_iter().map(row).collect(),
         }
     }

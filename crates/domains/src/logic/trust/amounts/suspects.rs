@@ -186,8 +186,8 @@ impl Suspects {
             let factor = slip.map(|(&power, _)| tidy(10f64.powi(power)));
             let likely = factor.map_or(miss.typical, |factor| tidy(miss.given / factor));
             let doubted = probability < 0.5;
-            let reasons = if doubted {
-                cursor.reasons(held.row)
+            let movers = if doubted {
+                cursor.movers(held.row)
             } else {
                 Vec::new()
             };
@@ -202,7 +202,7 @@ impl Suspects {
                 }),
                 probability,
                 doubted,
-                rules: reasons.iter().take(3).map(|reason| reason.rule).collect(),
+                rules: movers,
             });
         }
         rows.sort_by(|a, b| a.probability.total_cmp(&b.probability));

@@ -2,12 +2,13 @@
 
 use super::amounts;
 use super::language::{Case, Language, MINUSES, ORNAMENTS, SPACERS, comment, marks};
+use super::reasons::{excess, points_and_strength};
 use crate::logic::data::table::words::Role;
 use crate::logic::spelling::{NO_NUMBERS, TRUTHS};
 use crate::logic::time::MONTHS;
 use crate::logic::{
     Amounts, Body, Choice, DateOrder, Decimal, Field, Kind, Link, Model, Notation, Reading,
-    RuleList, Scorecard, Target,
+    Reasons, RuleList, Scorecard, Target,
 };
 
 /// The functions that read cells. A module gets those that it needs.
@@ -138,6 +139,7 @@ impl Model {
             Body::Formula(list) => python.rules(list),
             Body::Scorecard(card) => python.scorecard(card),
         };
+        code += &python.reasons();
         let code = with_helpers(code, notation);
         let used = MODULES
             .iter()
@@ -423,6 +425,52 @@ impl Python<'_> {
         let about = "The low and the high end of a row's amount.";
         function("predict", "float", "The amount of a row.", &body)
             + &function("interval", "\"tuple[float, float]\"", about, &interval)
+    }
+}
+
+impl Python<'_> {
+    fn reasons(&self) -> String {
+        let (reasons, mut body) = (self.0.reasons(), vec!["cell = _cells(row)".to_owned()]);
+        let names = reasons.names.iter().map(|name| literal(name)).enumerate();
+        if let Some(card) = self.0.scorecard() {
+            body.extend(["said, found = predict(row), []".into()]);
+            let totals =
+                Vec::from_iter((0..card.start().len()).map(|total| format!("excess[{total}]")));
+            let is_predicted = |class: usize| format!("said == CLASSES[{class}]");
+            let [points, strength] =
+                points_and_strength::<Self>((self.0, card), &totals, is_predicted);
+            for (place, name) in names {
+                let of_total = |total| excess(self, &reasons, place, total);
+                body.push(format!(
+                    "excess = {}",
+                    list((0..totals.len()).map(of_total))
+                ));
+                body.push(format!(
+                    "found.append((round({strength} / {}), {name}, round({points}, 9)))",
+                    Decimal(Reasons::TIE)
+                ));
+            }
+            body.push("found.sort(key=lambda reason: -reason[0])".into());
+            body.push(
+                "return [(name, points) for strength, name, points in found if strength > 1]"
+                    .into(),
+            );
+        } else {
+            for ((_, name), when) in names.zip(self.0.formulas()) {
+                body.extend([
+                    format!("if {}:", self.formula(when)),
+                    format!("    return [({name}, None)]"),
+                ]);
+            }
+            body.push("return []".into());
+        }
+        let about = "What speaks for the prediction, the strongest first, each with its points.";
+        function(
+            "reasons",
+            "\"list[tuple[str, float | None]]\"",
+            about,
+            &body,
+        )
     }
 }
 

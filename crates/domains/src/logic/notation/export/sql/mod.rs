@@ -7,6 +7,7 @@
 mod cells;
 mod numbers;
 mod query;
+mod reasons;
 mod syntax;
 mod texts;
 mod times;

@@ -13,8 +13,8 @@ use crate::logic::{Amounts, Body, Choice, Link, Model, Notation, RuleList, Score
 /// With more classes, a column for each one's probability would pass the databases' limits.
 const MOST_PROBABILITIES: usize = 500;
 
-struct Sql<'a> {
-    model: &'a Model,
+pub(super) struct Sql<'a> {
+    pub model: &'a Model,
     dialect: Dialect,
     cells: Cells<'a>,
     /// The fields that the expression in the making has read.
@@ -104,7 +104,7 @@ impl Language for Sql<'_> {
 }
 
 /// The columns that a step of the query adds, each as its value and its name.
-type Step = Vec<(String, String)>;
+pub(super) type Step = Vec<(String, String)>;
 
 impl Model {
     /// A query that gives every row of a table with more columns: the rule that decided or the
@@ -126,10 +126,14 @@ impl Model {
             cells: Cells::new(self, options, notation),
             read: RefCell::default(),
         };
-        let steps = match self.body() {
+        let mut steps = match self.body() {
             Body::Formula(list) => sql.rules(list),
             Body::Scorecard(card) => sql.scorecard(card),
         };
+        if options.reasons > 0 {
+            sql.add_reasons(&mut steps, options.reasons);
+            steps.retain(|step| !step.is_empty());
+        }
         let mut lines = comment(self, "--");
         let mut source = format!("{} AS t", options.table());
         if let Some([one, other]) = twins {
@@ -177,7 +181,7 @@ impl Model {
 
 impl Sql<'_> {
     /// An expression that has just been made, with the cells that it reads.
-    fn with_cells(&self, expression: String) -> String {
+    pub(super) fn with_cells(&self, expression: String) -> String {
         let cell = |column| {
             format!(
                 "{} AS {}",
@@ -193,7 +197,7 @@ impl Sql<'_> {
         format!("(SELECT {expression}\n    FROM (SELECT\n      {cells}\n    ) AS cells)")
     }
 
-    fn class(&self, class: usize) -> String {
+    pub(super) fn class(&self, class: usize) -> String {
         literal(&self.model.classes()[class])
     }
 
@@ -390,7 +394,7 @@ impl Sql<'_> {
     }
 }
 
-fn first_of(cases: Vec<Case>, otherwise: String) -> String {
+pub(super) fn first_of(cases: Vec<Case>, otherwise: String) -> String {
     if cases.is_empty() {
         otherwise
     } else {

@@ -39,6 +39,8 @@ pub struct SqlOptions {
     pub dialect: Dialect,
     /// Whether the names were quoted when the table was made, so that their case counts.
     pub exact_names: bool,
+    /// How many reasons to add after the prediction, each with its points.
+    pub reasons: usize,
 }
 
 impl SqlOptions {
@@ -48,6 +50,7 @@ impl SqlOptions {
             table: table.into(),
             dialect: Dialect::Standard,
             exact_names: false,
+            reasons: 0,
         }
     }
 
