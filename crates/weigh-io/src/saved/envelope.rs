@@ -11,7 +11,7 @@ use crate::error::quoted;
 use crate::{Error, Result, Source, limits, write_file};
 
 /// The version of the format that this release writes. It opens this one and all earlier ones.
-pub const VERSION: u64 = 2;
+pub const VERSION: u64 = 3;
 const FORMAT: &str = "weigh";
 /// How a fleet's state begins, which is a database and has its envelope inside.
 pub(super) const DATABASE_MARK: &[u8] = b"redb\x1a";

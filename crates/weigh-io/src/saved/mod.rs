@@ -1,7 +1,7 @@
 //! Saved models and states: JSON in an envelope that says what it holds.
 //!
 //! ```json
-//! { "format": "weigh", "version": 2, "kind": "table-model", "content": { } }
+//! { "format": "weigh", "version": 3, "kind": "table-model", "content": { } }
 //! ```
 //!
 //! Each kind has a module with the type of its content, and the migrations from earlier versions.
