@@ -57,7 +57,9 @@ class Case:
     def assert_reasons(self, said):
         said = pd.DataFrame(said).reset_index(drop=True)
         for rank in (1, 2):
-            ours, theirs = (rows[f"reason_{rank}"].fillna("").tolist() for rows in (said, self.said))
+            ours, theirs = (
+                rows[f"reason_{rank}"].fillna("").tolist() for rows in (said, self.said)
+            )
             assert ours == theirs, self.text
             ours, theirs = (rows[f"points_{rank}"].astype(float) for rows in (said, self.said))
             np.testing.assert_allclose(ours, theirs, 1e-5, 1e-4)
@@ -195,7 +197,12 @@ def test_dask(case, client):
 def test_sql(case, database):
     for dialect in {"standard", database} & set(case.table.dialects):
         query = case.run(
-            "show", "model.json", "--as=sql", f"--table={TABLE}", f"--dialect={dialect}", "--reasons=2"
+            "show",
+            "model.json",
+            "--as=sql",
+            f"--table={TABLE}",
+            f"--dialect={dialect}",
+            "--reasons=2",
         )
         said = DATABASES[database](query, case.new).sort_values("place")
         case.assert_predicts(said.assign(total=said.get("prediction_total")), "p(", "total")

@@ -171,7 +171,8 @@ fn columns_that_are_filled_in_after_the_outcome_are_leaks_and_an_exact_rule_of_t
     let mut rng = seeded(9);
     let [a, b, luck] = [(); 3].map(|()| uniform(600, &mut rng));
     let classes = Vec::from_iter((0..600).map(|row| usize::from(a[row] > luck[row])));
-    let invoice = |row: usize| [f64::NAN, b[row]][usize::from(classes[row] == 1 && row % 5 > 0)];
+    let invoice =
+        |row: usize| [f64::NAN, b[row]][usize::from(classes[row] == 1 && !row.is_multiple_of(5))];
     let columns = vec![
         numbers("a", a.clone()),
         numbers("invoice", (0..600).map(invoice)),

@@ -284,7 +284,7 @@ mod tests {
     fn unequal_weights_leave_kishs_number_of_trials() {
         let score = |row: u32| Score {
             weight: f64::from(1 + 2 * (row % 2)),
-            ..Score::new(row, row % 8 > 0)
+            ..Score::new(row, !row.is_multiple_of(8))
         };
         let sample = FixedSample::of_shares((0..800).map(score));
         assert_relative_eq!(sample.mean(), 1.0 - 100.0 / 1600.0, epsilon = 1e-12);

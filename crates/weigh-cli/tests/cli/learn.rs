@@ -116,7 +116,7 @@ fn the_report_has_every_part_and_keeps_text_as_text() {
     shop.run("learn t.csv -t y --report r.html").ok();
     let page = shop.read("r.html");
     for part in [
-        "Lift",
+        "lift",
         "Unseen rows",
         "Q against size",
         "Suspect rows",

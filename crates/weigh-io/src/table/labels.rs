@@ -56,7 +56,7 @@ pub(super) fn numbers(texts: &Texts, cx: Context) -> Result<Option<Numbers>> {
     let counted = numbers
         .iter()
         .zip(&texts.counts)
-        .map(|(&number, &rows)| (number + 0.0, rows as usize));
+        .map(|(&number, &rows)| (number + 0.0, rows));
     let mut counted = Vec::from_iter(counted.filter(|own| own.0.is_finite() && own.1 > 0));
     counted.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
     let merged = |same: &[(f64, usize)]| (same[0].0, same.iter().map(|own| own.1).sum());

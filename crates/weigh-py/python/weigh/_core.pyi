@@ -2,7 +2,7 @@ from collections.abc import Callable
 from os import PathLike
 from typing import Any, Self, final
 
-from ._arrow import Frame, Numbers
+from ._arrow import Frame, Numbers, Texts
 from ._labels import Target
 from ._results import Result
 from ._using import Matrix
@@ -37,7 +37,11 @@ class Model:
     def predict(
         self, frame: Frame, matrix: Matrix | None, with_shares: bool, threads: int | None
     ) -> list[bytearray]: ...
-    def explain(self, frame: Frame, count: int, threads: int | None) -> tuple[list[bytearray], list[tuple[list[str | None], list[float | None], list[str | None]]]]: ...
+    def explain(
+        self, frame: Frame, count: int, threads: int | None
+    ) -> tuple[
+        list[bytearray], list[tuple[list[str | None], list[float | None], list[str | None]]]
+    ]: ...
 
 @final
 class Partition:

@@ -133,7 +133,16 @@ class RuleEstimator(ModelUse, BaseEstimator):
         check("form", self.form in FORMS, f"one of {FORMS}")
         check("max_conditions", cap is None or between(cap, 0, 2**31), "None, 0 or more")
         check("class_weight", weights in (None, "balanced", by_name), "'balanced' or a dictionary")
-        lists = ("keep", "require", "rising", "falling", "missing", "numeric", "categorical", "text")
+        lists = (
+            "keep",
+            "require",
+            "rising",
+            "falling",
+            "missing",
+            "numeric",
+            "categorical",
+            "text",
+        )
         for name in lists:
             check(name, not isinstance(getattr(self, name), str | int | float), "a list")
         for name in COLUMNS:
@@ -225,5 +234,7 @@ def _lines_of(given: Any) -> str | None:
     if isinstance(given, PathLike):
         return _core.Model.load(given).to_rules()
     if not isinstance(given, str | None):
-        raise ValueError(f"from_ is {given!r}; it must be a text of rules, as from to_rules, or a Path")
+        raise ValueError(
+            f"from_ is {given!r}; it must be a text of rules, as from to_rules, or a Path"
+        )
     return given

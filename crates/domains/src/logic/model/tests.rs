@@ -254,7 +254,7 @@ else good, and the chance of bad is
 fn a_scorecard_has_each_column_once_and_predicts_as_it_is_scored_by_hand() {
     let model = loans();
     let text = "\
-y is bad from 20 points on, else good. A typical row has about 0.
+y is bad from 20 points on, else good.
 1  c  a: 0   any other: +26
 2  x  at 0: +10   at 2: -30   at 3: -30   just above: -23   empty: +7
 3  +9 if x > 1 AND c = b

@@ -47,7 +47,7 @@ impl PerformanceWords for DurationPerformance {
             .fold(Table::new().left("risk").right("rows"), by);
         let mut chart = Chart::new(
             "",
-            Axis::number(&column),
+            Axis::number(column),
             Axis::percent("has had the event").including(0.0),
         );
         for (index, band) in self.risk_bands.iter().enumerate() {

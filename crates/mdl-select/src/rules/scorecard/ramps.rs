@@ -88,8 +88,9 @@ impl<'a> Profile<'a> {
         let mut moments = vec![[Pair::ZERO; 3]];
         for ends in main.windows(2) {
             let mut sums = moments[moments.len() - 1];
-            for bin in all[ends[0]].1..all[ends[1]].1 {
-                let (pair, x) = (self.bins[bin], means[bin] - line.low);
+            let between = all[ends[0]].1..all[ends[1]].1;
+            for (&pair, mean) in self.bins[between.clone()].iter().zip(&means[between]) {
+                let x = mean - line.low;
                 sums = [sums[0] + pair, sums[1] + pair * x, sums[2] + pair * (x * x)];
             }
             moments.push(sums);

@@ -23,7 +23,7 @@ pub(super) enum Ask {
     /// A step on a sample. Each partition has this many labelled rows.
     Sample(Vec<u64>, Box<Step>),
     /// Part of a search, on amounts from which a past is first taken out, or on the entries of given lines.
-    Search(search::Request, Option<Past>, Option<Vec<Model>>),
+    Search(Box<search::Request>, Option<Past>, Option<Vec<Model>>),
     Counts(Box<Model>),
     KeySums(Box<Model>, Option<Slips>),
 }

@@ -76,7 +76,11 @@ pub fn learn_validated(
                 asked.1.scope.given(),
             );
             let search = &mut |request: &search::Request| {
-                let question = Ask::Search(request.clone(), past.cloned(), given.map(Vec::from));
+                let question = Ask::Search(
+                    Box::new(request.clone()),
+                    past.cloned(),
+                    given.map(Vec::from),
+                );
                 reply!(Search = ask(question)).map_err(|it| it.to_string())
             };
             let learned = search::search_partitions(search, asked)?;

@@ -19,7 +19,10 @@ pub enum LearnError {
         class: String,
     },
     /// All amounts are the same.
-    #[error("{target:?} is {amount:?} in every row, so there is nothing to explain")]
+    #[error(
+        "{target:?} is {} in every row, so there is nothing to explain",
+        format!("{amount:?}").trim_end_matches(".0")
+    )]
     OneAmount {
         /// The amounts' column.
         target: String,
