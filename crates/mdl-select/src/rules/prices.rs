@@ -65,15 +65,23 @@ fn inflated(bits: f64, design_effect: f64) -> f64 {
     design_effect * bits + (design_effect - 1.0) * ATTENDANT_BITS
 }
 
-/// The share of its bits that a card is charged for a ramp. Lines lose their discount as the design
-/// effect grows, since a few weak ones are enough to tell units apart.
+/// A `rate` below 1 is lost as the design effect grows, since a few weak lines tell units apart.
+fn discounted(rate: f64, design_effect: f64) -> f64 {
+    1.0 - (1.0 - rate) / design_effect
+}
+
+/// The share of its bits that a card is charged for a ramp.
 fn ramp_rate(ramp: &Ramp, design_effects: &[f64]) -> f64 {
-    let discount = f64::from(ramp.kind != RampKind::Part) * (PLAIN_RATE - LINE_RATE);
-    PLAIN_RATE - discount / design_effects[ramp.attribute]
+    let rate = if ramp.kind == RampKind::Part {
+        PLAIN_RATE
+    } else {
+        LINE_RATE
+    };
+    discounted(rate, design_effects[ramp.attribute])
 }
 
 /// The same for the condition of a feature. It is less for one test with no threshold to choose.
-fn condition_rate(space: &Space, feature: &Feature) -> f64 {
+fn condition_rate(space: &Space, feature: &Feature, design_effects: &[f64]) -> f64 {
     let has_threshold = |only: &Literal| {
         only.bound().is_some()
             && space
@@ -81,7 +89,9 @@ fn condition_rate(space: &Space, feature: &Feature) -> f64 {
                 .is_some_and(|own| own.gaps() > 1)
     };
     match feature.when().map(Conjunction::literals) {
-        Some([only]) if !has_threshold(only) => PLAIN_RATE,
+        Some([only]) if !has_threshold(only) => {
+            discounted(PLAIN_RATE, design_effects[only.attribute])
+        }
         _ => 1.0,
     }
 }
@@ -159,7 +169,7 @@ impl<'a> Prices<'a> {
                 .ramp()
                 .map_or(0.0, |ramp| ramp_rate(ramp, design_effects))
                 * ramp
-                + condition_rate(space, feature) * condition
+                + condition_rate(space, feature, design_effects) * condition
                 + jump_bits(feature, &is_sloped);
         }
         let rate = LN_2 * tariff.rate;
@@ -192,8 +202,8 @@ impl<'a> Prices<'a> {
         match feature {
             Feature::When(when) => {
                 let reading = self.per_condition * when.conditions() as f64;
-                let structure =
-                    condition_rate(self.space, feature) * (self.conjunction(when) - reading);
+                let structure = condition_rate(self.space, feature, &self.design_effects)
+                    * (self.conjunction(when) - reading);
                 structure + reading + self.rate * jump_bits(feature, &self.is_sloped)
             }
             Feature::RampWithin(ramp, when) => {

@@ -208,7 +208,7 @@ fn a_required_column_is_used_although_it_does_not_pay() {
 
 #[test]
 fn an_additive_card_has_no_conjunction() {
-    let book = book(|age, monthly, _| if age < 40 && monthly { 0.7 } else { 0.1 });
+    let book = book(|age, monthly, _| if (age < 40) == monthly { 0.7 } else { 0.1 });
     let has_one = |flags: &str| {
         book.run(&format!("learn t.csv -t y --folds 0 {flags}"))
             .ok()

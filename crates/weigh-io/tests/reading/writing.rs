@@ -111,7 +111,10 @@ fn a_saved_file_says_why_it_cannot_be_opened() {
     for (text, why) in [
         (&*text, "not a load profile"),
         (&text[..30], "damaged"),
-        (&text.replace(":2,", ":99,"), "a newer weigh"),
+        (
+            &text.replace(&format!(":{},", saved::VERSION), ":99,"),
+            "a newer weigh",
+        ),
         ("a,b\n1,2\n", "not a model"),
     ] {
         let message = load(text, Kind::Profile).unwrap_err().to_string();

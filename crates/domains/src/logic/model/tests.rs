@@ -289,7 +289,7 @@ fn many_classes_make_a_grid() {
     ];
     let model = by_column(&["bus", "car", "van"], tally(&[1.0, 0.0, -2.0], lines), &[]);
     let text = "\
-y is the class with the most points, or in a tie the first. A typical row gains about 0.
+y is the class with the most points, or in a tie the first.
                        bus  car  van
    to start             +6    0   +1
 1  x  at 0              -5         |

@@ -269,9 +269,7 @@ impl<'a> Judge<'a> {
 ///
 /// Those rows helped to choose the rule, so their own rate flatters it. A label that agrees counts in
 /// full only if the fit that had not seen it gave it as high a probability as `model` does, and else
-/// in proportion. A rule that no other fit finds thus falls back to the rate without it. Since that
-/// allows for the luck of the fits already, a row counts as a whole trial, unless backtests
-/// may have tested it twice.
+/// in proportion. A rule that no other fit finds thus falls back to the rate without it.
 pub(super) fn least_rates(
     model: &Model,
     table: &Table,
@@ -293,14 +291,8 @@ pub(super) fn least_rates(
         }
     }
     let share = (1.0 - (CODE_LENGTH_PARTS as f64).recip()) / scores.len() as f64;
-    let may_overlap = held.iter().any(|held| held.stretch > 0);
     let caution = Caution {
         risk: caution.risk.paying(Bits::saturating(-share.log2())),
-        trials_per_row: if may_overlap {
-            caution.trials_per_row
-        } else {
-            1.0
-        },
         ..caution
     };
     let least = |scores| Backtest::of_shares(scores).at_least(caution);

@@ -69,6 +69,15 @@ impl Growth {
         prior: Prior,
         cap: usize,
     ) -> Result<Self, Interrupted> {
+        // An additive card bins its numbers, and does not pick out single ones.
+        let attributes = 0..search.space.attributes().len() * usize::from(search.settings.additive);
+        let is_code = |&own: &usize| {
+            search.space.ordered(own).is_none()
+                && attributes
+                    .clone()
+                    .any(|other| search.space.are_rivals(own, other))
+        };
+        let barred = attributes.clone().filter(is_code).collect();
         let starts = card.slots.iter().filter(|slot| slot.feature == 0);
         Ok(Self {
             scores: starts.map(|slot| slot.score).collect(),
@@ -76,7 +85,7 @@ impl Growth {
             prior,
             cap,
             refused: HashSet::default(),
-            barred: Vec::new(),
+            barred,
             best: None,
             path: search.start(),
         })
@@ -129,6 +138,9 @@ impl Growth {
             1 => PROOF_SHARE.1,
             _ => PROOF_SHARE.0,
         };
+        // Among as many attributes as rows, chance explains any labels unless each is paid for in full.
+        let offered = search.space.attributes().len() + search.space.screened_out();
+        let share = share + (1.0 - share) * (offered as f64 / search.baseline.weight).min(1.0);
         Length {
             description: charged + share * (plain - charged),
             labels,

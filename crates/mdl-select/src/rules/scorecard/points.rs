@@ -14,13 +14,15 @@ fn unit(feature: &Feature) -> f64 {
 }
 
 /// The round points for a weight: whole, or for a ramp within about a point over its usual range.
+/// A ramp is never rounded away.
 fn points(feature: &Feature, weight: f64, per_score: f64) -> f64 {
-    let step = if feature.when().is_some() {
+    let exact = weight * per_score / unit(feature);
+    let step = if feature.when().is_some() || exact == 0.0 {
         1.0
     } else {
-        3.0 / unit(feature)
+        (3.0 / unit(feature)).min(exact.abs())
     };
-    rounded(weight * per_score / unit(feature), step)
+    rounded(exact, step)
 }
 
 /// The weight that round points stand for.

@@ -25,15 +25,21 @@ struct Entry {
     is_bin: bool,
     /// Whether it had no points.
     is_zero: bool,
+    /// Whether it is a slope, whose points need not be whole.
+    is_slope: bool,
 }
 
 /// The same entries as `shape`, with the points that `next` gives for each in turn. Those of a slope
 /// are for its furthest end.
 fn refilled(shape: &Shape, next: &mut dyn FnMut(Entry) -> Points) -> Shape {
-    let mut entry = |is_bin, is_zero| next(Entry { is_bin, is_zero });
+    let plain = |is_bin, is_zero| Entry {
+        is_bin,
+        is_zero,
+        is_slope: false,
+    };
     let mut shape = shape.clone();
     match &mut shape {
-        Shape::Fixed(points) => *points = entry(false, false),
+        Shape::Fixed(points) => *points = next(plain(false, false)),
         Shape::Categories {
             groups,
             others,
@@ -45,7 +51,7 @@ fn refilled(shape: &Shape, next: &mut dyn FnMut(Entry) -> Points) -> Shape {
                 .map(|group| &mut group.1)
                 .chain([others, empty])
             {
-                *points = entry(true, points.is_empty());
+                *points = next(plain(true, points.is_empty()));
             }
         }
         Shape::Curves { curves, empty, .. } => {
@@ -68,13 +74,18 @@ fn refilled(shape: &Shape, next: &mut dyn FnMut(Entry) -> Points) -> Shape {
                     .filter(|_| are_steps && place % 2 == 0)
                     .map(|last| last.1.clone());
                 let is_zero = curves.iter().all(|own| own.1.level_at(knot) == 0.0);
-                corners.push((knot, same.unwrap_or_else(|| entry(true, is_zero))));
+                corners.push((knot, same.unwrap_or_else(|| next(plain(true, is_zero)))));
             }
-            let slope = curves
-                .iter()
-                .find_map(|own| own.1.slope())
-                .map(|slope| (slope, entry(false, false)));
-            *empty = entry(!knots.is_empty(), empty.is_empty());
+            let slope = curves.iter().find_map(|own| own.1.slope()).map(|slope| {
+                (
+                    slope,
+                    next(Entry {
+                        is_slope: true,
+                        ..plain(false, false)
+                    }),
+                )
+            });
+            *empty = next(plain(!knots.is_empty(), empty.is_empty()));
             *curves = curves_through(&corners, slope);
         }
     }
@@ -251,7 +262,7 @@ impl<'a> Slopes<'a> {
                     false => (total, points),
                 };
                 let whole = |points: f64| {
-                    if output.classes().is_empty() {
+                    if entry.is_slope || output.classes().is_empty() {
                         output.rounded(points)
                     } else {
                         points.round()

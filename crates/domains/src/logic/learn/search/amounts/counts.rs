@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::slips::absurd_above;
 use super::tuning::{
-    CAPPED_AMOUNTS, CLEAR_SAVING, EVENTS_PER_CORNER, FEW_EVENTS, FEWEST_ZEROS, LARGEST_USUAL_COUNT,
-    LEAST_DISPERSION, MOST_CORNERS, RISK_UNIT,
+    CAPPED_AMOUNTS, CLEAR_SAVING, COUNT_UNIT, EVENTS_PER_CORNER, FEW_EVENTS, FEWEST_ZEROS,
+    LARGEST_USUAL_COUNT, LEAST_DISPERSION, MOST_CORNERS, RISK_UNIT,
 };
 use super::{Miss, quantile, sorted};
 use crate::logic::data::observation::numbers;
@@ -153,7 +153,7 @@ impl Counting {
             unit: if self.hazard.is_some() {
                 RISK_UNIT
             } else {
-                1.0
+                COUNT_UNIT
             },
             dispersion: self.dispersion,
             most: self.most,

@@ -52,6 +52,9 @@ pub const LEAST_PREDICTION: f64 = 0.02;
 /// What a score of 1 adds to the logarithm of a risk. Most effects on a risk are small, and a prior
 /// that expects as much finds more of them: the concordance is 0.66 at 0.3, in longer cards.
 pub const RISK_UNIT: f64 = 0.12;
+/// The same for counts. With 1, the prior draws a large effect in by several percent, so that the
+/// predictions on each side of its line do not add up.
+pub const COUNT_UNIT: f64 = 1.4;
 /// With few events a rule is charged this share of its price, and with so many, halfway to all of it.
 /// At the full price, a study of 60 events gets no rule. With less, cards fit chance.
 pub const FEW_EVENTS: (f64, f64) = (0.5, 3000.0);

@@ -11,7 +11,12 @@ impl Cell<'_> {
         // A number's own text may have lost digits, but PostgreSQL casts a boolean to no float.
         let exact = if is_measure { &self.name } else { &text };
         let float = format!("NULLIF(CAST({exact} AS FLOAT8), 'NaN')");
-        let unread = self.unread("a number");
+        // A range such as 60-70 is no number to the program either.
+        let unread = format!(
+            "CASE WHEN NOT (TRIM({text}, '{DIGITS}') = '-' AND TRIM({text}, '-') = {text})\n        \
+             THEN {} END",
+            self.unread("a number")
+        );
         let value = match self.options.dialect {
             _ if !is_measure || self.is_spelt() => {
                 let [no, yes] = TRUTHS.map(|words| literals(&words[1..]));
