@@ -4,12 +4,12 @@
 //! cargo run -p weigh-io --example predict -- loans.csv repaid applications.csv
 //! ```
 //!
-//! A fourth argument may hold the learner's settings, an `exposure` and the `missing` words, such as
-//! `{"form": "scorecard", "missing": ["-999"]}`.
+//! A fourth argument may hold the learner's settings, an `exposure`, a `horizon` and the `missing`
+//! words, such as `{"form": "scorecard", "missing": ["-999"]}`.
 
 use serde_json::{Value, json};
-use weigh::logic::Hints;
 use weigh::logic::learn::{Settings, learn};
+use weigh::logic::{Hints, Observation};
 use weigh_io::{Options, Source, Task};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -22,13 +22,17 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         missing: serde_json::from_value(asked["missing"].clone())?,
         ..Options::default()
     };
-    let observation = serde_json::from_value(asked.clone())?;
-    let settings: Settings = serde_json::from_value(asked)?;
+    let observation: Observation = serde_json::from_value(asked.clone())?;
+    let horizon = asked["horizon"].as_str().map(str::parse).transpose()?;
+    let mut settings: Settings = serde_json::from_value(asked)?;
+    // The event that ends a duration is no class.
+    settings.event.take_if(|_| observation.duration.is_some());
 
     let task = Task {
         target: target.clone(),
         hints: Hints {
             observation,
+            horizon,
             ..Hints::default()
         },
         ..Task::default()

@@ -243,7 +243,7 @@ def codes_with_two_decimals(rng, count):
     return pd.DataFrame({"branch_code": [Decimal(f"{n}.00") for n in branch], "y": y})
 
 
-@table("BMI > ", "İzmir", settings={"form": "formula"})
+@table("BMI ", " 33", "İzmir", settings={"form": "formula"})
 def a_padded_header_and_a_dotted_capital(rng, count):
     mass, city = rng.integers(18, 40, count), rng.choice(["İzmir", "Ankara", "Bursa"], count)
     y = labels(rng, sure((mass > 33) | (city == "İzmir")))
@@ -323,7 +323,7 @@ def notes(rng, count, *planted):
 @table('"rückgabe"', '"not happy"')
 def words_and_pairs_in_a_free_text(rng, count):
     note, (back, sad, _, _) = notes(rng, count, "(RÜCKGABE!)", "Not\thappy…", "not", "happy😀")
-    rows = pd.DataFrame({"note": with_gaps(rng, note)})
+    rows = pd.DataFrame({"note": with_gaps(rng, note), "stars": rng.integers(1, 6, count)})
     return rows.assign(y=labels(rng, sure((back | sad) & rows["note"].notna())))
 
 

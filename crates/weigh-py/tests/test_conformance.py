@@ -8,6 +8,7 @@ import json
 import pickle
 import subprocess
 
+import dask
 import dask.dataframe as dd
 import numpy as np
 import pandas as pd
@@ -61,7 +62,7 @@ class Case:
                 rows[f"reason_{rank}"].fillna("").tolist() for rows in (said, self.said)
             )
             assert ours == theirs, self.text
-            ours, theirs = (rows[f"points_{rank}"].astype(float) for rows in (said, self.said))
+            ours, theirs = (pd.to_numeric(rows[f"points_{rank}"]) for rows in (said, self.said))
             np.testing.assert_allclose(ours, theirs, 1e-5, 1e-4)
 
     def text_of(self, fitted):
@@ -184,12 +185,14 @@ def client():
 
 
 def test_dask(case, client):
-    spread = weigh.dask.fit(
-        dd.from_pandas(case.known, 2), "y", client=client, **case.table.settings
-    )
+    # Dask would make a string of each decimal or list.
+    kinds = {pd.api.types.infer_dtype(column) for _, column in case.known.items()}
+    with dask.config.set({"dataframe.convert-string": kinds.isdisjoint({"decimal", "mixed"})}):
+        known, new = (dd.from_pandas(rows, 2) for rows in (case.known, case.new))
+    spread = weigh.dask.fit(known, "y", client=client, **case.table.settings)
     assert case.text_of(spread) == case.text
     case.assert_reasons(spread.explain(case.new))
-    said = weigh.dask.predict(spread, dd.from_pandas(case.new, 2)).compute(scheduler="sync")
+    said = weigh.dask.predict(spread, new).compute(scheduler="sync")
     case.assert_predicts({"prediction": said})
 
 

@@ -210,7 +210,9 @@ impl Trial {
                     half_deviance(miss.given.min(counting.most), miss.predicted.max(least))
                 })
                 .sum();
-            Ok::<_, LearnError>(trial.description_bits + nats / counting.dispersion / LN_2)
+            // Rules that have paid under the robust loss need not pay again against no rule.
+            let description = f64::from(counts.model.rules() > 0) * trial.description_bits;
+            Ok::<_, LearnError>(description + nats / counting.dispersion / LN_2)
         };
         Ok(if bits(&robust)? < bits(&counts)? {
             robust

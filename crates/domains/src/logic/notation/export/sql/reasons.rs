@@ -13,7 +13,9 @@ impl Sql<'_> {
         let (places, name) = (0..reasons.names.len(), |place: usize| {
             literal(&reasons.names[place])
         });
-        let mut last = Step::new();
+        // All answers but the prediction stay last: a subquery would rename `p(a)` beside `p(A)`.
+        let mut last = steps.pop().unwrap_or_default();
+        steps.push(Step::from_iter(last.pop()));
         let Some(card) = self.model.scorecard() else {
             for rank in 1..=count {
                 let case = |rule: usize| (format!("prediction_rule = {}", rule + 1), name(rule));
