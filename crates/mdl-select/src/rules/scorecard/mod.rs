@@ -25,7 +25,7 @@ use super::feature::{Conjunction, Feature, Literal, Test};
 use super::interrupted::Interrupted;
 use super::search::SearchState;
 use super::space::Attribute;
-use super::tuning::card::PRIOR_ROUNDS;
+use super::tuning::card::{FIRST_WEIGHT, PRIOR_ROUNDS};
 
 /// The card that has only its starting scores.
 pub(super) fn bare(search: &mut SearchState<'_>) -> Result<Grown, Interrupted> {
@@ -62,7 +62,7 @@ pub(super) fn linear(search: &mut SearchState<'_>) -> Result<Grown, Interrupted>
         entries.extend(
             bare.scores
                 .iter()
-                .map(|&score| (Slot { score, feature }, 0.0)),
+                .map(|&score| (Slot { score, feature }, FIRST_WEIGHT)),
         );
     }
     let card = Card::of(&features, entries, bare.now.card.noise.clone());

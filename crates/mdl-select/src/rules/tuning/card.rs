@@ -129,3 +129,5 @@ impl Pace {
 
 /// How often the prior of a card whose features are given is fitted to its weights. More changes little.
 pub(in crate::rules) const PRIOR_ROUNDS: usize = 3;
+/// What each weight of such a card starts from. With 0, a line that gains nothing would drop out.
+pub(in crate::rules) const FIRST_WEIGHT: f64 = 1e-4;

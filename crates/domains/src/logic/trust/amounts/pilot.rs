@@ -210,8 +210,8 @@ impl Trial {
                     half_deviance(miss.given.min(counting.most), miss.predicted.max(least))
                 })
                 .sum();
-            // Rules that have paid under the robust loss need not pay again against no rule.
-            let description = f64::from(counts.model.rules() > 0) * trial.description_bits;
+            // More rules than those of the counts have paid already, under the robust loss.
+            let description = trial.description_bits.min(counts.description_bits);
             Ok::<_, LearnError>(description + nats / counting.dispersion / LN_2)
         };
         Ok(if bits(&robust)? < bits(&counts)? {

@@ -19,6 +19,10 @@ impl Cell<'_> {
         );
         let value = match self.options.dialect {
             _ if !is_measure || self.is_spelt() => {
+                let unpadded = format!(
+                    "CASE WHEN CAST({exact} AS TEXT) = {text} THEN {float}\n        \
+                     ELSE CAST({text} AS FLOAT8) END"
+                );
                 let [no, yes] = TRUTHS.map(|words| literals(&words[1..]));
                 format!(
                     "CASE WHEN LOWER({text}) IN ({no}) THEN 0\n        \
@@ -26,7 +30,7 @@ impl Cell<'_> {
                      WHEN LOWER({text}) IN ('inf', 'infinity') THEN 1e308\n        \
                      WHEN LOWER({text}) IN ('-inf', '-infinity') THEN -1e308\n        \
                      ELSE {} END",
-                    self.written(&float, &unread)
+                    self.written(&unpadded, &unread)
                 )
             }
             Dialect::Duckdb | Dialect::Postgres => float,
