@@ -190,6 +190,10 @@ impl<'a> Prices<'a> {
         }
     }
 
+    pub fn greatest_design_effect(&self) -> f64 {
+        self.design_effects.iter().copied().fold(1.0, f64::max)
+    }
+
     /// The bits of naming `attribute`, and then sending `bits` about it.
     fn bits(&self, attribute: usize, bits: f64) -> f64 {
         inflated(

@@ -138,9 +138,11 @@ impl Growth {
             1 => PROOF_SHARE.1,
             _ => PROOF_SHARE.0,
         };
-        // Among as many attributes as rows, chance explains any labels unless each is paid for in full.
+        // Chance explains any labels among as many attributes as rows, or among a few units of related
+        // rows, unless each line is paid for in full.
         let offered = search.space.attributes().len() + search.space.screened_out();
-        let share = share + (1.0 - share) * (offered as f64 / search.baseline.weight).min(1.0);
+        let room = (1.0 - offered as f64 / search.baseline.weight).max(0.0);
+        let share = 1.0 - (1.0 - share) * room / prices.greatest_design_effect();
         Length {
             description: charged + share * (plain - charged),
             labels,

@@ -24,7 +24,7 @@ impl Plan {
             (Description::List(list), _) => self.model(Body::Formula(self.rule_list(list))),
             (Description::Scorecard(card), None) => {
                 self.model(match as_one_rule(&card).filter(|_| !self.keeps_card) {
-                    Some(list) => Body::Formula(self.rule_list(list)),
+                    Some(list) => Body::Formula(self.about_the_event(list)),
                     None => Body::from(self.scorecard(self.tally(card))),
                 })
             }
@@ -64,9 +64,6 @@ impl Plan {
 
     /// The same, with its points counted from these cells of each field.
     pub(super) fn scorecard_from(&self, tally: Tally, typical: &[Typical]) -> Scorecard {
-        let event = self.event.unwrap_or(usize::from(
-            self.class_rows.first() >= self.class_rows.get(1),
-        ));
         let (mut levels, mut flags) = (HashMap::new(), Vec::new());
         for (attribute, (column, texts)) in self.attributes() {
             match attribute {
@@ -86,7 +83,29 @@ impl Plan {
             with_empty: &self.with_empty(),
             levels,
         };
-        tally.by_column(event, &facts)
+        tally.by_column(self.event_or_rarer(), &facts)
+    }
+
+    fn event_or_rarer(&self) -> usize {
+        let rarer = usize::from(self.class_rows.first() >= self.class_rows.get(1));
+        self.event.unwrap_or(rarer)
+    }
+
+    /// A `list` of one rule, turned round if it then names where the event is likelier, as shortly.
+    fn about_the_event(&self, list: rules::RuleList) -> RuleList {
+        let event = self.event_or_rarer();
+        let is_backward = self.class_rows.len() == 2
+            && list.rules[0].probabilities[event] < list.otherwise[event];
+        let RuleList {
+            mut rules,
+            mut otherwise,
+        } = self.rule_list(list);
+        let turned = (!rules[0].when.clone()).plain(&self.with_empty());
+        if is_backward && turned.conditions() <= rules[0].when.conditions() {
+            rules[0].when = turned;
+            std::mem::swap(&mut rules[0].then, &mut otherwise);
+        }
+        RuleList { rules, otherwise }
     }
 
     pub fn literal(&self, literal: Literal) -> Formula {
