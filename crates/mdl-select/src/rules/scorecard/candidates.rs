@@ -150,6 +150,14 @@ pub(super) fn gather(
         }
         more.into_iter().for_each(|feature| pool.offer(feature, 0));
     }
+    if search.loss.scores() == 1
+        && card.is_bare()
+        && reach == Reach::Linear
+        && !is_additive
+        && let Some(dominant) = one_score::dominant(search, &basis, &beams[0], prices, room)?
+    {
+        pool.offer(dominant, 0);
+    }
     if search.baseline.starts.len() > 1 {
         share_features(search, card, prices, &mut pool, scores, share * 3 / 2)?;
     }

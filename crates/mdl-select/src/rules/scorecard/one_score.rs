@@ -1,5 +1,5 @@
-//! Candidates that only a card of one score has: ramps that count only where a condition holds,
-//! and groups of rows that are put down as wild.
+//! Candidates that only a card of one score has: ramps that count only where a condition holds, a
+//! conjunction that explains most of the amounts, and groups of rows that are put down as wild.
 
 use super::ramps::ramps;
 use crate::rules::beam::{self, Beam, Found, NewtonStep};
@@ -11,7 +11,9 @@ use crate::rules::prices::Prices;
 use crate::rules::question::{Basis, Signal};
 use crate::rules::search::SearchState;
 use crate::rules::tuning::MAX_LITERALS;
-use crate::rules::tuning::amounts::{CONDITIONS_FROM_BEAM, POOLED_RAMPS_WITHIN, TRIED_CONDITIONS};
+use crate::rules::tuning::amounts::{
+    CONDITIONS_FROM_BEAM, DOMINANCE, POOLED_RAMPS_WITHIN, TRIED_CONDITIONS,
+};
 
 /// The most promising ramps within a condition, and their conditions. The conditions are either
 /// side of the tests that `beam` has found and, in a `deep` search, of those that `card` has.
@@ -64,6 +66,31 @@ pub(super) fn ramps_within(
         [Feature::When(when.clone()), Feature::RampWithin(ramp, when)]
     };
     Ok(ranked.into_iter().flat_map(both).collect())
+}
+
+/// The best conjunction, if it is worth far more than any that `singles` has found. It must come
+/// first: once its literals have taken their own shares, no single step leads to it.
+pub(super) fn dominant(
+    search: &mut SearchState<'_>,
+    basis: &Basis,
+    singles: &Beam,
+    prices: &Prices<'_>,
+    room: usize,
+) -> Result<Option<Feature>, Interrupted> {
+    let mut beams = [Beam::new(Signal::Gradient {
+        score: 0,
+        least: 0.0,
+    })];
+    beam::run::<NewtonStep>(search, basis, prices, &mut beams, (2, MAX_LITERALS), room)?;
+    let single = singles
+        .found
+        .first()
+        .map_or(0.0, |found| found.worth.max(0.0));
+    let best = beams[0]
+        .found
+        .first()
+        .filter(|found| found.worth > DOMINANCE * single);
+    Ok(best.map(|found| Feature::When(found.when.clone())))
 }
 
 /// Conjunctions whose rows are all far off in one direction. Such rows hardly pull, so the

@@ -29,6 +29,8 @@ pub const PSEUDO_COUNT: f64 = 0.5;
 
 /// An error counts as at most this many σ when patterns are sought among the wild rows.
 pub const MISFIT_LIMIT: f32 = 6.0;
+/// A conjunction comes before the ramps if it is worth this many times the best single test.
+pub const DOMINANCE: f64 = 2.0;
 /// The best conjunctions of a beam, whose tests are tried as the conditions of ramps.
 pub const CONDITIONS_FROM_BEAM: usize = 6;
 /// The most conditions that one round tries. Each costs a pass over its rows.

@@ -426,6 +426,10 @@ impl Chosen {
             offer.sample = Vec::new();
             further.extend(others.into_iter().map(|other| (column, other)));
         }
+        if guidance.amounts.observation.duration.is_some() {
+            // Rules on durations are so cheap that sets of a measure's numbers would pay by chance.
+            used.retain(|&at| columns[at].is_named_for_codes());
+        }
         further.extend(readings::codes(
             used.into_iter().map(|at| (at, &columns[at])),
         ));

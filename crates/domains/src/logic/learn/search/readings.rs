@@ -159,7 +159,7 @@ impl Offer {
         Shape { steps, sloped }
     }
 
-    fn is_named_for_codes(&self) -> bool {
+    pub(super) fn is_named_for_codes(&self) -> bool {
         matches!(Named::of(&self.field.name), Named::Category | Named::Code)
     }
 
