@@ -147,3 +147,15 @@ def test_a_label_with_an_id_needs_no_cells_and_counts_once():
     with pytest.warns(UserWarning, match='"x" has been empty'):
         for place in range(40):
             model.predict_one({}, id=f"new {place}")
+
+
+def test_one_long_run_of_a_class_is_no_promise():
+    model, rows, promises = RuleClassifier(), sticky(1500), []
+    rows += [(x, 1) for x, _ in rows[:300]]
+    for place, (x, _) in enumerate(rows):
+        model.predict_one(x)
+        if place >= 60:
+            model.learn_one(*rows[place - 60])
+        if place >= 1500 and model.findings_.predictor == "commonest":
+            promises.append(model.reliability_)
+    assert promises and max(promises) == 0

@@ -273,3 +273,16 @@ fn the_report_has_what_a_committee_asks_for() {
         assert!(page.contains(part), "{part}");
     }
 }
+
+#[test]
+fn a_scaled_card_prints_its_total_unasked() {
+    let book = book(logistic);
+    let header = |flags: &str| {
+        book.run(&format!("learn t.csv -t y --folds 0 --out m.json {flags}"))
+            .ok();
+        let said = book.run("predict m.json t.csv").ok();
+        said.lines().next().unwrap().to_owned()
+    };
+    assert!(header("--scale 600,50,20").ends_with(",rules,total"));
+    assert!(header("--additive").ends_with(",rules"));
+}

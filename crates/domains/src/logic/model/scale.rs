@@ -56,6 +56,11 @@ impl fmt::Display for Scale {
 }
 
 impl Model {
+    /// Whether it is a scorecard on a lender's scale, whose total is what its users act on.
+    pub fn has_scale(&self) -> bool {
+        (self.scorecard()).is_some_and(|card| card.terms.iter().any(Term::is_start))
+    }
+
     /// The scorecard of two classes on a `scale`. Its points then speak against the event, and its
     /// first line gives those that every row starts with. A card that has such a line stays as it is.
     pub(in crate::logic) fn with_scale(mut self, Scale([score, odds, doubling]): Scale) -> Self {

@@ -131,7 +131,7 @@ impl Growth {
             + PRECISION_RATE * precision;
         let saved = (search.no_rule_bits - charged - labels).max(0.0);
         let premium = FORMULA_PREFERENCE.0 * saved * (size / FULL_PREFERENCE_SIZE).min(1.0)
-            + FORMULA_PREFERENCE.1;
+            + FORMULA_PREFERENCE.1 * prices.greatest_design_effect();
         let plain = prices.sent_bits + framing + numbers + precision;
         let share = match search.loss.scores() {
             _ if card.is_bare() => 1.0,

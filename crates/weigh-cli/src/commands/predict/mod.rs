@@ -112,6 +112,7 @@ fn classify(args: &Args, saved: &SavedModel, cx: &mut Context) -> Result<(), Fai
         .collect();
     let reasons = args
         .reasons
+        .or(model.has_scale().then_some(0))
         .map(|count| (model.reasons(), usize::from(count)));
     let rows = rows::Rows {
         model,

@@ -193,11 +193,8 @@ impl Trial {
         let (counts, counting) = Self::of_counts(learner, rows)?;
         let misses =
             |trial: &Self| Miss::all(&trial.model, data, rows.iter().map(|&row| row as usize));
-        let judge = if Counting::zero_share(&given) >= CLUSTER_OF_ZEROS {
-            &counts
-        } else {
-            &robust
-        };
+        let has_zeros = Counting::zero_share(&given) >= CLUSTER_OF_ZEROS;
+        let judge = if has_zeros { &counts } else { &robust };
         let is_real =
             |miss| (judge.approach.slips.as_ref()).is_none_or(|slips| slips.is_real(miss));
         let real = Vec::from_iter(misses(judge)?.into_iter().map(is_real));
@@ -210,8 +207,11 @@ impl Trial {
                     half_deviance(miss.given.min(counting.most), miss.predicted.max(least))
                 })
                 .sum();
-            // More rules than those of the counts have paid already, under the robust loss.
-            let description = trial.description_bits.min(counts.description_bits);
+            // Where the robust loss suits the rows, its further rules have paid under it already.
+            let description = match has_zeros {
+                true => trial.description_bits,
+                false => trial.description_bits.min(counts.description_bits),
+            };
             Ok::<_, LearnError>(description + nats / counting.dispersion / LN_2)
         };
         Ok(if bits(&robust)? < bits(&counts)? {

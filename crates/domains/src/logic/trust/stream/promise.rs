@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::description::Description;
 use super::past;
 use super::state::Stream;
-use super::track::{Track, steady_bound};
+use super::track::{STRETCH, Track, steady_bound};
 use super::tuning::{ENDORSING_STRETCHES, LEAST_RETURNS, ROWS_WITHOUT_A_COLUMN};
 
 /// How far a description can be trusted.
@@ -76,7 +76,7 @@ impl Stream {
     }
 
     /// Whether its rows come in runs, and fewer than so many `stretches` have shown how one follows
-    /// another.
+    /// another, or the commonest class has been guessed for less than one, which may be a single run.
     pub(super) fn is_untried(&self, stretches: usize) -> bool {
         // Rules that read only steady columns are not moved by the others.
         let wanders = |column| past::wanders(self.window(), column);
@@ -84,8 +84,14 @@ impl Stream {
             Some(rules) => rules.used_columns().any(wanders),
             None => (0..self.fields().len()).any(wanders),
         };
-        self.track.stretches() < stretches
-            && (self.history.guesses.show_runs() || reads_wandering())
+        let leader = self.leader();
+        let is_a_young_guess = matches!(leader.hypothesis(), Description::Commonest)
+            && leader.record().trials() < f64::from(STRETCH);
+        let (is_early, has_runs) = (
+            self.track.stretches() < stretches,
+            self.history.guesses.show_runs(),
+        );
+        has_runs && (is_early || is_a_young_guess) || is_early && reads_wandering()
     }
 
     /// A column that the rules read, and that has gone empty too lately for labels to show the harm.
