@@ -131,7 +131,7 @@ impl Growth {
             + PRECISION_RATE * precision;
         let saved = (search.no_rule_bits - charged - labels).max(0.0);
         let premium = FORMULA_PREFERENCE.0 * saved * (size / FULL_PREFERENCE_SIZE).min(1.0)
-            + FORMULA_PREFERENCE.1 * prices.greatest_design_effect();
+            + FORMULA_PREFERENCE.1;
         let plain = prices.sent_bits + framing + numbers + precision;
         let share = match search.loss.scores() {
             _ if card.is_bare() => 1.0,
@@ -142,7 +142,8 @@ impl Growth {
         // rows, unless each line is paid for in full.
         let offered = search.space.attributes().len() + search.space.screened_out();
         let room = (1.0 - offered as f64 / search.baseline.weight).max(0.0);
-        let share = 1.0 - (1.0 - share) * room / prices.greatest_design_effect();
+        let independence = (2.0 - prices.greatest_design_effect()).max(0.0);
+        let share = 1.0 - (1.0 - share) * room * independence;
         Length {
             description: charged + share * (plain - charged),
             labels,

@@ -31,7 +31,6 @@ pub const READING_NATS: f64 = 0.1;
 pub const CLOSENESS: (f64, f64) = (0.2, 6.0);
 /// A card gives up this share of the bits that it saves and this many bits more, but never over
 /// half, so that a formula that is about as accurate is chosen. More chooses less accurate ones.
-/// A design effect multiplies the bits.
 pub const FORMULA_PREFERENCE: (f64, f64) = (0.04, 5.0);
 /// A smaller card than this gives up less of that share, since it reads as easily as a formula.
 pub const FULL_PREFERENCE_SIZE: f64 = 16.0;
