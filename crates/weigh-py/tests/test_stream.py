@@ -150,12 +150,13 @@ def test_a_label_with_an_id_needs_no_cells_and_counts_once():
 
 
 def test_one_long_run_of_a_class_is_no_promise():
-    model, rows, promises = RuleClassifier(), sticky(1500), []
-    rows += [(x, 1) for x, _ in rows[:300]]
+    model, rows, promises = RuleClassifier(), sticky(3000), []
+    rows += [({"hint": x["hint"] - 1}, 1) for x, _ in rows[:200]]
     for place, (x, _) in enumerate(rows):
         model.predict_one(x)
         if place >= 60:
             model.learn_one(*rows[place - 60])
-        if place >= 1500 and model.findings_.predictor == "commonest":
-            promises.append(model.reliability_)
-    assert promises and max(promises) == 0
+        if place >= 3000 and model.findings_.predictor == "commonest":
+            promises.append((model.findings_.steady_reliability, model.reliability_))
+    steady, promised = np.max(promises, axis=0)
+    assert steady > 0.7 and promised == 0
