@@ -3,10 +3,9 @@
 pub use mdl_select::rules::Effects;
 use serde::{Deserialize, Serialize};
 
-use super::check::{ModelError, require};
-use super::widening::Widening;
+use super::error::{ModelError, require};
 use crate::figures::count;
-use crate::logic::Decimal;
+use crate::logic::{Decimal, Formula};
 
 /// What a model of amounts has in place of classes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -52,6 +51,29 @@ pub struct Margins {
     pub delta: f64,
     /// In rising order. With none, the low and the high end are the prediction itself.
     pub bands: Vec<Margin>,
+}
+
+/// Where a formula holds, both margins of an amount are multiplied by a factor.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Widening {
+    /// The rows that it speaks of.
+    pub when: Formula,
+    /// It is positive. Where several widenings hold, their factors multiply.
+    pub factor: f64,
+    /// Whether it speaks of numbers outside those that were learned from.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_outside: bool,
+}
+
+impl Widening {
+    /// The widening by a `factor` of the rows that a formula speaks of.
+    pub fn new(when: Formula, factor: f64) -> Self {
+        Self {
+            when,
+            factor,
+            is_outside: false,
+        }
+    }
 }
 
 impl Margins {

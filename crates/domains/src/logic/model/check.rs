@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::amounts::Amounts;
 use super::card::{Choice, Points, Scorecard, Shape};
 use super::description::{Body, Model};
+use super::error::{Checked, ModelError, in_rule, require};
 use super::list::Verdict;
 use super::target::Target;
 use crate::logic::data::table::words::Role;
@@ -12,25 +13,6 @@ use crate::logic::{Field, Formula, Kind, Reading, Test};
 
 /// Far above any real total of points, and far enough below infinity to add up safely.
 const HUGE: f64 = 1e100;
-
-/// Why parts do not make a model.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct ModelError(pub(in crate::logic) String);
-
-type Checked = Result<(), ModelError>;
-
-pub(in crate::logic) fn require(holds: bool, problem: impl std::fmt::Display) -> Checked {
-    if holds {
-        Ok(())
-    } else {
-        Err(ModelError(problem.to_string()))
-    }
-}
-
-pub(in crate::logic) fn in_rule(index: usize) -> impl Fn(ModelError) -> ModelError {
-    move |error| ModelError(format!("rule {}: {error}", index + 1))
-}
 
 impl Model {
     /// The most classes that a model may have.

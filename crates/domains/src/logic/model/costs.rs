@@ -1,8 +1,9 @@
 //! Decisions that weigh what each mistake costs.
 
 use super::card::{Choice, Odds};
-use super::check::{ModelError, is_cost, require};
+use super::check::is_cost;
 use super::description::{Body, Model};
+use super::error::{ModelError, require};
 use super::list::first_greatest;
 use super::target::Target;
 use crate::logic::{Reading, Word};

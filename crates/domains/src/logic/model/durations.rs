@@ -8,10 +8,7 @@ use mdl_select::rules::shortest_decimal;
 use serde::{Deserialize, Serialize};
 
 use super::amounts::{Amounts, Effects, Estimate};
-use super::check::{ModelError, require};
-use super::description::Model;
-use super::target::Target;
-use crate::logic::Decimal;
+use super::error::{ModelError, require};
 
 /// What a model of the time to an event has in place of classes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -113,31 +110,5 @@ impl Durations {
             "a risk must not be negative, and its effects must multiply",
         )?;
         risk.check()
-    }
-}
-
-impl Model {
-    /// The model of durations that predicts the chance of the event by this `time`.
-    ///
-    /// # Errors
-    ///
-    /// If it predicts something else, or no row was watched for so long.
-    pub fn within(mut self, time: f64) -> Result<Self, ModelError> {
-        let Target::Durations(durations) = &mut self.output else {
-            return Err(ModelError(
-                "only a model that was learned with a duration gives the chance within a time"
-                    .into(),
-            ));
-        };
-        let (column, end) = (&durations.column, durations.hazard.end());
-        require(
-            (0.0..=end).contains(&time),
-            format_args!(
-                "the time must be from 0 to {}, which is the greatest {column:?} that was seen",
-                Decimal(end)
-            ),
-        )?;
-        durations.within = Some(time);
-        Ok(self)
     }
 }

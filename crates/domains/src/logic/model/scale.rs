@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::amounts::{tidy, to_step};
 use super::card::{Choice, Link, Odds, Shape, Term};
-use super::check::{ModelError, require};
 use super::description::{Body, Model};
+use super::error::{ModelError, require};
 use super::slope::Slope;
 use crate::logic::Decimal;
 

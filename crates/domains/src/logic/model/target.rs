@@ -7,7 +7,7 @@ use super::amounts::{Amounts, Effects, Estimate};
 use super::card::Scorecard;
 use super::durations::Durations;
 use super::list::Verdict;
-use super::predict::Prediction;
+use super::prediction::Prediction;
 
 /// What a model predicts.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,33 +1,9 @@
 //! Conditions under which an amount lies further from its prediction than others do, or nearer.
 
-use serde::{Deserialize, Serialize};
-
+use super::amounts::Widening;
 use super::description::Model;
 use super::target::Target;
 use crate::logic::{Field, Formula, Reading};
-
-/// Where a formula holds, both margins of an amount are multiplied by a factor.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Widening {
-    /// The rows that it speaks of.
-    pub when: Formula,
-    /// It is positive. Where several widenings hold, their factors multiply.
-    pub factor: f64,
-    /// Whether it speaks of numbers outside those that were learned from.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub is_outside: bool,
-}
-
-impl Widening {
-    /// The widening by a `factor` of the rows that a formula speaks of.
-    pub fn new(when: Formula, factor: f64) -> Self {
-        Self {
-            when,
-            factor,
-            is_outside: false,
-        }
-    }
-}
 
 impl Model {
     /// The widenings of its margins. Only a model of amounts has any.

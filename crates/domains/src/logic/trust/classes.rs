@@ -9,7 +9,6 @@ use super::curves::Curves;
 use super::held::Held;
 use super::ranking::Ranking;
 use super::skill::Skill;
-use super::validation::Performance;
 use crate::logic::learn::search::{Labels, LearnError};
 use crate::logic::{Dataset, Model};
 
@@ -114,7 +113,7 @@ impl ClassPerformance {
         dataset: &Dataset,
         held: &[Held],
         caution: Caution,
-    ) -> Result<(f64, Performance), LearnError> {
+    ) -> Result<(f64, Self), LearnError> {
         let classes = classes_of_both(model, dataset.labels());
         let bound = model.bind(dataset.table())?;
         let mut whole = bound.cursor();
@@ -170,6 +169,6 @@ impl ClassPerformance {
             classes: figures,
             confusion,
         };
-        Ok((least(&scores), Performance::Classes(Box::new(figures))))
+        Ok((least(&scores), figures))
     }
 }

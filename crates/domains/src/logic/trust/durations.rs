@@ -5,7 +5,6 @@ use mdl_select::rules::shortest_decimal;
 use serde::{Deserialize, Serialize};
 
 use super::held::Held;
-use super::validation::Performance;
 use crate::logic::data::observation::numbers;
 use crate::logic::learn::search::{LearnError, quantile, sorted};
 use crate::logic::{Dataset, Durations, Model};
@@ -66,7 +65,7 @@ impl DurationPerformance {
         dataset: &Dataset,
         held: &[Held],
         caution: Caution,
-    ) -> Result<(f64, Performance), LearnError> {
+    ) -> Result<(f64, Self), LearnError> {
         let lives = lives(durations, dataset, held.iter())?;
         let ordered = Backtest::of_shares(orderings(&lives));
         let risks = model.predict(dataset.table())?.amounts;
@@ -97,10 +96,7 @@ impl DurationPerformance {
                 .filter(|band| band.rows > 0)
                 .collect(),
         };
-        Ok((
-            ordered.at_least(of_pairs(caution)),
-            Performance::Durations(figures),
-        ))
+        Ok((ordered.at_least(of_pairs(caution)), figures))
     }
 }
 

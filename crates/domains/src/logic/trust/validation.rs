@@ -9,10 +9,9 @@ use serde::{Deserialize, Serialize};
 use super::amounts::{AmountFigures, AmountPerformance};
 use super::backtests::Outlook;
 use super::classes::{ClassPerformance, classes_of_both};
+use super::durations::DurationPerformance;
 use super::held::Held;
 use super::learner::Learner;
-
-use super::durations::DurationPerformance;
 use super::segments::Breakdown;
 use super::split::{Deal, Scheme, Split};
 use super::tuning::{STEADY_ROWS, TRIALS_PER_ROW};
@@ -222,12 +221,19 @@ impl Validation {
         caution: Caution,
     ) -> Result<Self, LearnError> {
         let (reliability, performance) = match model.output() {
-            Target::Classes { .. } => ClassPerformance::of(model, dataset, held, caution)?,
+            Target::Classes { .. } => {
+                let (least, own) = ClassPerformance::of(model, dataset, held, caution)?;
+                (least, Performance::Classes(own.into()))
+            }
             Target::Durations(durations) => {
-                DurationPerformance::of((model, durations), dataset, held, caution)?
+                let (least, own) =
+                    DurationPerformance::of((model, durations), dataset, held, caution)?;
+                (least, Performance::Durations(own))
             }
             Target::Amounts(amounts) => {
-                AmountPerformance::of((model, amounts), dataset, held, known_mean, caution)?
+                let (least, own) =
+                    AmountPerformance::of((model, amounts), dataset, held, known_mean, caution)?;
+                (least, Performance::Amounts(own))
             }
         };
         Ok(Self {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::sample::Sample;
-use super::steps::{Prepared, Step};
+use super::steps::{Prepared, Step, Taken};
 use crate::logic::check::Promise;
 use crate::logic::data::dataset::sampled;
 use crate::logic::learn::offsets::KeySums;
@@ -79,7 +79,11 @@ impl Answer {
     pub fn digest(self, request: &Request) -> Result<Self, LearnError> {
         Ok(Self(match (&request.0, self.0) {
             (Ask::Sample(rows, step), Reply::Sample(sample)) => {
-                step.take(sample.into_rows()?, rows.iter().sum())?
+                match step.take(sample.into_rows()?, rows.iter().sum())? {
+                    Taken::Prepared(prepared) => Reply::Prepared(prepared),
+                    Taken::Finished(learned) => Reply::Finished(learned),
+                    Taken::Assessed(findings) => Reply::Assessed(findings),
+                }
             }
             (Ask::Search(request, ..), Reply::Search(answer)) => {
                 Reply::Search(answer.digest(request))

@@ -3,7 +3,6 @@
 use evidence_math::Risk;
 use serde::{Deserialize, Serialize};
 
-use super::messages::Reply;
 use crate::logic::check::Promise;
 use crate::logic::data::dataset::survey;
 use crate::logic::data::units::{Hints, Sampling, Survey, UnitSummary};
@@ -39,6 +38,13 @@ pub(super) struct Prepared {
     stretch: Option<Stretch>,
 }
 
+/// What a step gives.
+pub(super) enum Taken {
+    Prepared(Box<Prepared>),
+    Finished(Box<Learned>),
+    Assessed(Box<(Findings, Promise)>),
+}
+
 impl Step {
     /// The share of so many labelled `rows` that it needs.
     pub fn sampling(&self, rows: u64) -> Sampling {
@@ -49,30 +55,30 @@ impl Step {
     }
 
     /// Takes the step on a `sample` of so many labelled `rows`.
-    pub fn take(&self, sample: (Table, Labels), rows: u64) -> Result<Reply, LearnError> {
+    pub fn take(&self, sample: (Table, Labels), rows: u64) -> Result<Taken, LearnError> {
         let share = sample.0.rows() as f64 / rows as f64;
         let sampled = (self.sampling(rows), share);
         Ok(match self {
             Self::Prepare(hints, settings, risk) => {
-                Reply::Prepared(Prepared::new(sample, sampled, hints, settings, *risk)?.into())
+                Taken::Prepared(Prepared::new(sample, sampled, hints, settings, *risk)?.into())
             }
             Self::Forecast(timing, learned) => {
                 let history = History::of((&sample.0, &sample.1), None, &timing.guidance);
-                Reply::Finished(
+                Taken::Finished(
                     history
                         .ok_or_else(LearnError::mismatch)?
                         .finish(timing, learned.clone())?
                         .into(),
                 )
             }
-            Self::Margins(prepared, learned) => Reply::Finished(
+            Self::Margins(prepared, learned) => Taken::Finished(
                 prepared
                     .with_margins((&sample.0, &sample.1), learned.clone())?
                     .into(),
             ),
             Self::Average(learned) => {
                 let model = learned.model.clone().with_averages(&sample.0)?;
-                Reply::Finished(
+                Taken::Finished(
                     Learned {
                         model,
                         ..learned.clone()
@@ -80,7 +86,7 @@ impl Step {
                     .into(),
                 )
             }
-            Self::Assess(prepared, learned, counts, split) => Reply::Assessed(
+            Self::Assess(prepared, learned, counts, split) => Taken::Assessed(
                 prepared
                     .assess(sample, sampled, (learned, counts), *split)?
                     .into(),

@@ -7,7 +7,7 @@ use super::mask::WORD;
 use super::scoring::Sums;
 use crate::logic::model::card::Scorecard;
 use crate::logic::model::description::Body;
-use crate::logic::model::predict::Prediction;
+use crate::logic::model::prediction::Prediction;
 
 /// Predicts rows of a table, fastest in increasing order.
 #[derive(Debug)]

@@ -9,7 +9,7 @@ use evidence_math::Probability;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::check::{ModelError, require};
+use super::error::{ModelError, require};
 use super::{Amounts, Body, Durations, Link, Model, RuleList, Scorecard, Target};
 use crate::logic::Field;
 

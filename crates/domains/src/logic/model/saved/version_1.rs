@@ -4,8 +4,8 @@ use serde::Deserialize;
 
 use crate::logic::Formula;
 use crate::logic::model::card::{Link, Scorecard};
-use crate::logic::model::check::{ModelError, in_rule, require};
 use crate::logic::model::curve::Ramp;
+use crate::logic::model::error::{ModelError, in_rule, require};
 use crate::logic::model::tally::{Descriptor, Tally};
 
 /// Lines in which a column may come many times, with points for every class.

@@ -7,7 +7,7 @@ use super::totals::Totals;
 use crate::logic::learn::search::{LearnError, Miss, Slips};
 use crate::logic::trust::held::Held;
 use crate::logic::trust::tuning::TRIALS_FOR_R2;
-use crate::logic::{Amounts, Dataset, Effects, Law, Model, Performance};
+use crate::logic::{Amounts, Dataset, Effects, Law, Model};
 
 /// How held-out rows fared with a model of amounts.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -102,10 +102,10 @@ impl AmountPerformance {
         held: &[Held],
         known_mean: Option<f64>,
         caution: Caution,
-    ) -> Result<(f64, Performance), LearnError> {
+    ) -> Result<(f64, Self), LearnError> {
         let misses: Vec<Miss> = held.iter().filter_map(|held| held.amount).collect();
         if misses.is_empty() {
-            return Ok((0.0, Performance::Amounts(Self::default())));
+            return Ok((0.0, Self::default()));
         }
         let (slips, weights) = (Slips::of(&misses), dataset.labels().weights());
         let weight = |held: &Held| weights.map_or(1.0, |weights| weights[held.row]);
@@ -162,11 +162,11 @@ impl AmountPerformance {
             .then(|| Totals::of(real.0.iter().map(|row| row.1).collect()))
             .flatten();
         let coverage = covered.mean();
-        let figures = Performance::Amounts(Self {
+        let figures = Self {
             coverage,
             errors,
             totals,
-        });
+        };
         Ok((covered.at_least(caution), figures))
     }
 }

@@ -11,7 +11,7 @@ use crate::logic::data::units::scramble;
 use crate::logic::learn::search::Labels;
 use crate::logic::{Durations, Observation, Table, Values};
 
-use super::tally::CheckError;
+use super::error::CheckError;
 
 /// What new rows show of a model of durations. The check's accuracy is its concordance.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]

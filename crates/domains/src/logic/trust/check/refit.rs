@@ -3,12 +3,13 @@
 use evidence_math::{Dispersion, Probability, Record};
 
 use super::classes::Classes;
+use super::error::CheckError;
 use super::parts::Division;
 use super::profile::Profile;
 use super::promise::{ErrorPromise, Promise, share};
 use super::report::Checked;
 use super::sample::{Outcome, cells};
-use super::tally::{Check, CheckError, Seen};
+use super::tally::{Check, Seen};
 use super::tuning::{LEAST_SLOPE, MOST_TOTALS, RIDGE, ROUNDS};
 use crate::logic::trust::Errors;
 use crate::logic::trust::skill::Skill;

@@ -9,6 +9,7 @@ use learner_schema::Series;
 use super::amounts::{Misses, Waiting};
 use super::classes::Classes;
 use super::durations::Lives;
+use super::error::CheckError;
 use super::order::Order;
 use super::parts::Parts;
 use super::profile::score;
@@ -17,50 +18,12 @@ use super::sample::{Outcome, Sample};
 use super::tracked::Tracked;
 use super::tuning::LARGEST_AMOUNT;
 use super::units::Keys;
-use crate::logic::ObservationError;
 use crate::logic::data::segments::Numbering;
-use crate::logic::learn::search::HintError;
 use crate::logic::learn::search::{Labels, Miss};
 use crate::logic::trust::segments::{Metric, Segments};
 use crate::logic::{
-    Categories, Field, Hints, Kind, Misfit, Model, ModelError, Prediction, Table, Target, Values,
+    Categories, Field, Hints, Kind, Misfit, Model, Prediction, Table, Target, Values,
 };
-
-/// Why rows cannot be checked, or a model not refitted.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub enum CheckError {
-    /// The table lacks a column, or holds the wrong kind of cells in one.
-    #[error(transparent)]
-    Misfit(#[from] Misfit),
-    /// The labels are too many to be classes.
-    #[error("column {0:?} has more than {limit} classes", limit = Model::MAX_CLASSES)]
-    TooManyClasses(String),
-    /// An amount is infinite, or too large to be weighed.
-    #[error("row {row}, column {column:?}: {amount:?} is no amount from -1e50 to 1e50")]
-    Amount {
-        /// The row, from 1.
-        row: u64,
-        /// The model's target.
-        column: String,
-        /// The cell.
-        amount: f64,
-    },
-    /// The column of segments has too many values.
-    #[error(transparent)]
-    Segments(#[from] HintError),
-    /// A duration or its label cannot be used.
-    #[error(transparent)]
-    Observation(#[from] ObservationError),
-    /// Rows that come in the order of their durations cannot be paired at random.
-    #[error("the rows are sorted by {0:?}, so pairs of them would be too alike; shuffle them")]
-    SortedDurations(String),
-    /// There is nothing to refit a model to.
-    #[error("no row has a label in column {0:?}, so the model cannot be refitted")]
-    NoLabels(String),
-    /// The refitted model is not valid.
-    #[error(transparent)]
-    Model(#[from] ModelError),
-}
 
 /// Weighs a model on new rows as they come, in fixed memory. Whatever it says holds however often
 /// it is asked.
