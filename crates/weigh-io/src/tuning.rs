@@ -45,6 +45,7 @@ pub(crate) const FEWER_YEARS: u32 = 13;
 /// A year of two digits is one of the hundred that end with this one.
 pub(crate) const LAST_SHORT_YEAR: i16 = 2039;
 /// A moment this near a whole minute is on it. A year of quarter-hours drifts by up to 0.01.
+#[cfg(feature = "xlsx")]
 pub(crate) const DRIFT_SECONDS: f64 = 0.1;
 
 // Inputs that are given again
@@ -60,14 +61,17 @@ pub(crate) const CONVINCING_ROWS: usize = 16;
 /// Enough to make a read worth its system call, and little enough to stay in the cache.
 pub(crate) const BLOCK_BYTES: usize = 128 << 10;
 /// How many cells make a block of rows.
+#[cfg(feature = "arrow")]
 pub(crate) const BLOCK_CELLS: usize = 1 << 15;
 /// With fewer rows, waking another thread costs more than it saves.
 pub(crate) const PARALLEL_ROWS: usize = 30_000;
 /// How many blocks each thread has in hand.
 pub(crate) const BLOCKS_A_THREAD: usize = 4;
 /// The rows that are decoded at a time: few enough to stay in the cache.
+#[cfg(feature = "arrow")]
 pub(crate) const STRETCH_ROWS: usize = 1 << 15;
 /// Starting a reader takes time for each column of the table, so a wide one is read in bundles.
+#[cfg(feature = "arrow")]
 pub(crate) const MOST_BUNDLES: usize = 32;
 /// The rows between two calls of an observer.
 pub(crate) const ROWS_BETWEEN_CALLS: usize = 1 << 12;
