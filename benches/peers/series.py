@@ -86,7 +86,7 @@ def show(name: str, tests: list[Test]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--weigh", type=Path, required=True, help="the program")
+    parser.add_argument("weigh", type=Path, help="the program")
     program, everything = parser.parse_args().weigh.resolve(), []
     warnings.simplefilter("ignore")
     heading(
