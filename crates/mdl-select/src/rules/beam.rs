@@ -175,8 +175,8 @@ pub(super) fn run<M: Merit>(
 }
 
 /// For each attribute, one literal that about halves the rows of `root`, whatever their labels.
-/// As seeds, they find two attributes that matter together but not alone.
-pub(super) fn halves(space: &Space, root: &[Pair]) -> Vec<Conjunction> {
+/// Each comes with its share of them.
+pub(super) fn halves(space: &Space, root: &[Pair]) -> Vec<(Conjunction, f64)> {
     let half = split::total(space, root).weight / 2.0;
     let halve = |(attribute, kind): (usize, &Attribute)| {
         let bins = &root[space.bins(attribute)];
@@ -203,7 +203,10 @@ pub(super) fn halves(space: &Space, root: &[Pair]) -> Vec<Conjunction> {
         } else {
             literal
         };
-        Some(Conjunction::of(smaller))
+        Some((
+            Conjunction::of(smaller),
+            0.5 - 0.5 * (weight / half - 1.0).abs(),
+        ))
     };
     space
         .attributes()

@@ -11,7 +11,7 @@ use super::search::SearchState;
 use super::segments;
 use super::settings::{Effort, Form};
 use super::tuning::list::{
-    PLAIN_TREE, RIVALLED_CONDITIONS, SMALL_CAP, TREE_CLASSES, TREE_ONLY_CLASSES,
+    CATCH_UP_SHARE, PLAIN_TREE, RIVALLED_CONDITIONS, SMALL_CAP, TREE_CLASSES, TREE_ONLY_CLASSES,
 };
 
 /// The description that uses no attribute.
@@ -106,16 +106,18 @@ impl Rivals {
                 });
             }
         }
-        // More rows would not change the form of a card that has settled.
-        let is_decided = form == Form::Either
-            && !self.list_leads(form)
-            && self.card.as_ref().is_some_and(|(_, seed)| seed.is_settled);
+        let is_decided = self.have_settled(form);
+        // A list that fell far behind on fewer rows must show more promise to be grown again.
+        let saved = |grown: &Grown| grown.path[0].bits - grown.length.objective;
+        let rivals = self.list.as_ref().zip(self.card.as_ref());
+        let was_behind =
+            rivals.is_some_and(|(list, card)| saved(list) < CATCH_UP_SHARE * saved(&card.0));
         let card = scorecard::grow(search, self.card.map(|(_, seed)| seed))?;
         if form != Form::Scorecard && !is_decided {
             let other = list::grow(
                 search,
                 card.as_ref().map(|(card, _)| card),
-                form == Form::Either,
+                (form == Form::Either).then_some(was_behind),
                 list.is_none(),
             )?;
             list = list
@@ -158,6 +160,11 @@ impl Rivals {
             card,
             tree: None,
         })
+    }
+
+    /// Whether a card leads that more rows would only refit.
+    pub fn have_settled(&self, form: Form) -> bool {
+        !self.list_leads(form) && self.card.as_ref().is_some_and(|(_, seed)| seed.is_settled)
     }
 
     fn list_leads(&self, form: Form) -> bool {

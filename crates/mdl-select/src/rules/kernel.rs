@@ -2,6 +2,7 @@
 //!
 //! Sums run in fixed lanes and nothing is fused, so every instruction set gives the same bits.
 
+use std::borrow::Cow;
 use std::hint::black_box;
 
 /// The rows of a block are padded to a multiple of this.
@@ -126,6 +127,55 @@ pub(super) fn ln(x: f32) -> f32 {
     let square = t * t;
     let series = 2.0 + square * (2.0 / 3.0 + square * (2.0 / 5.0 + square * (2.0 / 7.0)));
     power as f32 * std::f32::consts::LN_2 + t * series
+}
+
+/// The rows whose products are summed at a time. Those of a few features fit in the nearest cache.
+const TILE: usize = 1024;
+
+/// The dot product of each of three vectors with each of three others. Nine sums fit in the
+/// registers, and each number that is loaded serves three of them.
+#[inline(always)]
+fn nine_dots(firsts: [&[f32]; 3], seconds: [&[f32]; 3]) -> [[f32; 3]; 3] {
+    let count = seconds[0].len() / 8;
+    let [firsts, seconds] =
+        [firsts, seconds].map(|three| three.map(|own| &own.as_chunks::<8>().0[..count]));
+    let mut sums = [[[0.0; 8]; 3]; 3];
+    for at in 0..count {
+        for (sums, first) in sums.iter_mut().zip(firsts) {
+            for (sum, second) in sums.iter_mut().zip(seconds) {
+                let (a, b) = (first[at], second[at]);
+                *sum = std::array::from_fn(|lane| sum[lane] + a[lane] * b[lane]);
+            }
+        }
+    }
+    black_box(sums).map(|three| three.map(|lanes| lanes.iter().sum()))
+}
+
+dispatched! {
+    /// For each of the `firsts` and then each of the `seconds`, the sum over rows of their product
+    /// times the row's weight. Without `seconds` it is of the `firsts` with each other, and only the
+    /// upper triangle is filled.
+    pub(super) fn gram(weights: &[f32], firsts: &[Cow<'_, [f32]>], seconds: Option<&[Cow<'_, [f32]>]>) -> Vec<Vec<f64>> {
+        let (is_square, seconds) = (seconds.is_none(), seconds.unwrap_or(firsts));
+        let mut sums = vec![vec![0.0; seconds.len()]; firsts.len()];
+        let mut weighted = [[0.0; TILE]; 3];
+        for start in (0..weights.len()).step_by(TILE) {
+            let tile = start..weights.len().min(start + TILE);
+            for (from, sums) in (0..).step_by(3).zip(sums.chunks_mut(3)) {
+                for (weighted, first) in weighted.iter_mut().zip(&firsts[from..]) {
+                    multiply(&first[tile.clone()], &weights[tile.clone()], weighted);
+                }
+                for other in (if is_square { from } else { 0 }..seconds.len()).step_by(3) {
+                    let three = [0, 1, 2].map(|next| &seconds[(other + next).min(seconds.len() - 1)][tile.clone()]);
+                    let dots = nine_dots(weighted.each_ref().map(|own| &own[..]), three);
+                    for (sums, dots) in sums.iter_mut().zip(dots) {
+                        sums[other..].iter_mut().zip(dots).for_each(|(sum, dot)| *sum += f64::from(dot));
+                    }
+                }
+            }
+        }
+        sums
+    }
 }
 
 #[cfg(test)]

@@ -65,12 +65,10 @@ impl Description {
 
 /// How many times a row gets the points of a feature whose condition holds.
 fn units(feature: &Feature, values: &[Values<'_>], row: usize) -> f64 {
-    feature
-        .ramp()
-        .map_or(1.0, |ramp| match values[ramp.attribute] {
-            Values::Ordered(numbers) => ramp.units(numbers[row]),
-            Values::Nominal { .. } => panic!("attribute {} is not ordered", ramp.attribute),
-        })
+    let ramp = feature.ramp();
+    ramp.map_or(1.0, |ramp| {
+        ramp.units(values[ramp.attribute].of(row..row + 1).numbers()[0])
+    })
 }
 
 fn prediction(loss: &dyn Loss, mut totals: Vec<f64>, blend: f64) -> Vec<f64> {

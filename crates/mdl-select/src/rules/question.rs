@@ -90,6 +90,7 @@ questions! {
     Fit => FitSums,
     Curvature => Vec<Quadratic>,
     Screen => Vec<Vec<Moments>>,
+    Products => Vec<Vec<f64>>,
     Histograms => Vec<Vec<Pair>>,
 }
 
@@ -160,6 +161,14 @@ pub(super) struct Moments {
     pub second: f64,
 }
 
+/// For each two features, the gradient in a score summed over their product, as an upper triangle.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Products {
+    pub card: Arc<Card>,
+    pub score: usize,
+    pub features: Vec<Feature>,
+}
+
 /// A histogram for each probe.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Histograms {
@@ -226,6 +235,7 @@ impl AnyQuestion {
             Self::Fit(Fit(card))
             | Self::Curvature(Curvature { card, .. })
             | Self::Screen(Screen { card, .. })
+            | Self::Products(Products { card, .. })
             | Self::Histograms(Histograms {
                 basis: Basis::Card(card),
                 ..
@@ -241,6 +251,7 @@ impl AnyQuestion {
             Self::Fit(Fit(card)) => card.slots.len(),
             Self::Curvature(asked) => asked.groups.iter().map(|g| g.len().pow(2) / 2).sum(),
             Self::Screen(screen) => 3 * scores * screen.features.len(),
+            Self::Products(asked) => asked.features.len().pow(2),
             Self::Histograms(asked) => 2 * all_bins * asked.probes.len(),
         }
     }

@@ -21,26 +21,30 @@ pub(super) struct Revision {
 }
 
 /// The best change to each of `targets` that has one, the best first. None adds more than `room`
-/// conditions.
+/// conditions. Without any, only thresholds move, and only between their neighbouring coarse cuts.
 pub(super) fn revisions(
     search: &mut SearchState<'_>,
     basis: &Basis,
     prices: &Prices<'_>,
     targets: &[(usize, Conjunction)],
-    room: usize,
+    room: Option<usize>,
 ) -> Result<Vec<Revision>, Interrupted> {
-    let space = search.space;
+    let (space, is_free, room) = (search.space, room.is_some(), room.unwrap_or(0));
     let mut probes = Vec::new();
     // For each probe: its target, and for a zoom the literal and its possible cuts.
     let mut about = Vec::new();
     for (target, (index, when)) in targets.iter().enumerate() {
         let signal = Signal::Holding(*index);
-        probes.push(Probe::new(signal, when.clone()));
-        about.push((target, None));
+        if is_free {
+            probes.push(Probe::new(signal, when.clone()));
+            about.push((target, None));
+        }
         for (position, &literal) in when.literals().iter().enumerate() {
             let within = when.without(position);
-            probes.push(Probe::new(signal, within.clone()));
-            about.push((target, None));
+            if is_free {
+                probes.push(Probe::new(signal, within.clone()));
+                about.push((target, None));
+            }
             if let Some(((cut, _), ordered)) = literal.bound().zip(space.ordered(literal.attribute))
                 && ordered.around(cut).len() > 1
             {
@@ -66,8 +70,8 @@ pub(super) fn revisions(
         let room = room.saturating_add(now.conditions());
         let mut options = Vec::new();
         if let Some((literal, cuts)) = zoom {
-            let (literal, saved) = best_cut(prices, *literal, cuts, histogram);
-            options.push((within.with(literal), saved));
+            let (literal, more) = best_cut(prices, *literal, cuts, histogram);
+            options.push((within.with(literal), saved_now + more));
         } else {
             let total = split::total(space, histogram);
             if within == now {
@@ -126,25 +130,19 @@ pub(super) fn revisions(
     Ok(revisions)
 }
 
-/// `literal` at the best of `cuts`, and the nats that its rows save.
+/// `literal` at the best of `cuts`, and how many more nats its rows save there than they do now.
 fn best_cut(
     prices: &Prices<'_>,
     literal: Literal,
     cuts: &[Cut],
     histogram: &[Pair],
 ) -> (Literal, f64) {
-    let known: f64 = histogram[1..].iter().map(|bin| bin.value).sum();
-    let unknown = if literal.negated {
-        histogram[0].value
-    } else {
-        0.0
-    };
     let from_below = literal.bound().is_some_and(|(_, from_below)| from_below);
     let mut below = 0.0;
     let options: Vec<(Literal, f64, f64)> = (cuts.iter().zip(&histogram[1..]))
         .map(|(&cut, bin)| {
             below += bin.value;
-            let saved = unknown + if from_below { known - below } else { below };
+            let saved = if from_below { -below } else { below };
             (
                 literal.at(cut),
                 saved,
@@ -161,8 +159,7 @@ fn best_cut(
         .iter()
         .filter(|option| option.2 >= top - 1e-6)
         .collect();
-    ties.get(ties.len() / 2)
-        .map_or((literal, f64::NEG_INFINITY), |&&(literal, saved, _)| {
-            (literal, saved)
-        })
+    let now = options.iter().find(|option| option.0 == literal);
+    let moved = ties.get(ties.len() / 2).zip(now);
+    moved.map_or((literal, 0.0), |(best, now)| (best.0, best.1 - now.1))
 }

@@ -209,7 +209,7 @@ fn polished(
             list.basis_before(rules.len()),
             search.cap - conditions(rules),
         );
-        let revisions = revise::revisions(search, &basis, &prices, &targets, room)?;
+        let revisions = revise::revisions(search, &basis, &prices, &targets, Some(room))?;
         let replaced =
             |index: usize, by: &[Conjunction]| [&rules[..index], by, &rules[index + 1..]].concat();
         let revised = revisions

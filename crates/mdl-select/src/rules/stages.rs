@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 use serde::{Deserialize, Serialize};
 
 use super::choice::{self, Rivals};
-use super::description::{Grown, Outcome};
+use super::description::{Description, Grown, Outcome};
 use super::in_memory::InMemory;
 use super::interrupted::Interrupted;
 use super::list;
@@ -15,11 +15,14 @@ use super::loss::{Lists, Loss};
 use super::rows::Rows;
 use super::scorecard;
 use super::search::{Observer, SearchState};
-use super::settings::{Form, Settings};
+use super::settings::{Effort, Form, Settings};
 use super::space::Space;
 use super::table::Table;
 use super::thinning::Thinning;
-use super::tuning::{DRAFT_CELLS, FIRST_STAGE_ROWS, FIRST_STAGE_ROWS_PER_SCORE, STAGE_FACTOR};
+use super::tuning::{
+    DRAFT_CELLS, FIRST_STAGE_ROWS, FIRST_STAGE_ROWS_PER_SCORE, SETTLING_ROWS, SMALLER_BITS,
+    STAGE_FACTOR,
+};
 
 /// Finds a short description of the labels of `rows`. One is returned only if its Q, without
 /// much of its discount, is below that of "no rule".
@@ -51,6 +54,45 @@ pub fn learn_observed(
     observer: &mut Observer<'_>,
 ) -> Result<Outcome, Interrupted> {
     Draft::default().finish(space, rows, loss, settings, observer)
+}
+
+/// Descriptions within each of some falling `caps` on their conditions. Each is cut back from the one
+/// before, and the first from the `outcome` of a search of these rows. That takes a small share of
+/// the time of a search under the cap, which may find one that is a little better.
+///
+/// # Errors
+///
+/// As [`learn_observed`].
+pub fn cut_back(
+    space: &Space,
+    rows: &mut dyn Rows,
+    loss: &dyn Loss,
+    settings: &Settings,
+    (outcome, caps): (&Outcome, &[usize]),
+    observer: &mut Observer<'_>,
+) -> Result<Vec<Outcome>, Interrupted> {
+    let evidence = outcome.no_rule_bits.min(rows.count() as f64);
+    let mut smaller = Vec::<Outcome>::new();
+    for &cap in caps {
+        let mut settings = Settings {
+            max_conditions: Some(cap),
+            effort: Effort::Brisk,
+            start: None,
+            ..settings.clone()
+        };
+        if let Description::Scorecard(card) = &smaller.last().unwrap_or(outcome).description {
+            (settings.form, settings.start) = (Form::Scorecard, Some(card.clone().into()));
+        }
+        let mut search = SearchState::new(space, rows, loss, &settings, observer);
+        let (mut draft, thinning) = (
+            Draft::default(),
+            Thinning::NONE.times(SMALLER_BITS / evidence),
+        );
+        let no_rule = draft.stage(&mut search, thinning, &settings)?;
+        let best = draft.rivals.best(settings.form).unwrap_or(no_rule);
+        smaller.push(best.into_outcome(search.no_rule_bits, None));
+    }
+    Ok(smaller)
 }
 
 /// What the first stages of a search have found. Those stages take most of its rounds and few of
@@ -89,9 +131,11 @@ impl Draft {
         let mut search = SearchState::new(space, rows, loss, settings, observer);
         let mut draft = Self::default();
         for thinning in draft_stages(space, count, loss, settings) {
-            draft
-                .stage(&mut search, thinning, settings)
-                .expect("rows in memory answer, and nothing stops the search");
+            if !draft.rivals.have_settled(settings.form) {
+                draft
+                    .stage(&mut search, thinning, settings)
+                    .expect("rows in memory answer, and nothing stops the search");
+            }
         }
         draft
     }
@@ -120,7 +164,9 @@ impl Draft {
             .into_iter()
             .skip(self.stages)
         {
-            self.stage(&mut search, Thinning::to(rows, count), settings)?;
+            if !self.rivals.have_settled(settings.form) {
+                self.stage(&mut search, Thinning::to(rows, count), settings)?;
+            }
         }
         let no_rule = self.stage(&mut search, Thinning::NONE, settings)?;
         let best = self.rivals.best(settings.form);
@@ -166,7 +212,14 @@ fn early_stages(space: &Space, count: u64, loss: &dyn Loss, settings: &Settings)
     let fewer = |rows: &u64| {
         Some(rows / STAGE_FACTOR).filter(|&rows| rows >= fewest && is_open(space, settings))
     };
-    let mut stages: Vec<u64> = successors(fewer(&count), fewer).collect();
+    // A card has usually settled by one of these stages, and is then only refitted.
+    let more = successors(Some(SETTLING_ROWS.max(fewest)), |rows| {
+        rows.checked_mul(STAGE_FACTOR)
+    });
+    let last = more
+        .take_while(|&rows| 2 * rows <= count && is_open(space, settings))
+        .last();
+    let mut stages: Vec<u64> = successors(last.or_else(|| fewer(&count)), fewer).collect();
     stages.reverse();
     stages
 }

@@ -1,5 +1,9 @@
 //! The values and labels of rows, borrowed or owned.
 
+use std::borrow::Cow;
+use std::fmt::Debug;
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use super::feature::{Literal, MAX_LEVELS, Test};
@@ -14,6 +18,8 @@ use crate::RowSet;
 pub enum Values<'a> {
     /// Numbers. NaN is unknown.
     Ordered(&'a [f64]),
+    /// Numbers that are worked out from others whenever they are needed, and so take no memory.
+    Derived(&'a [f64], &'a dyn Derive),
     /// Codes, and the level that each code stands for. A code beyond `levels` is unknown.
     Nominal {
         /// For each row, an index into `levels`.
@@ -21,6 +27,35 @@ pub enum Values<'a> {
         /// A level beyond those that the attribute names is "some other".
         levels: &'a [u8],
     },
+}
+
+/// How the numbers of an attribute follow from those of a column.
+pub trait Derive: Debug + Sync {
+    /// The attribute's number for this one of the column. NaN is unknown.
+    fn derive(&self, number: f64) -> f64;
+}
+
+impl<'a> Values<'a> {
+    /// Those of some `rows`.
+    pub(super) fn of(self, rows: Range<usize>) -> Self {
+        match self {
+            Self::Ordered(numbers) => Self::Ordered(&numbers[rows]),
+            Self::Derived(numbers, how) => Self::Derived(&numbers[rows], how),
+            Self::Nominal { codes, levels } => Self::Nominal {
+                codes: &codes[rows],
+                levels,
+            },
+        }
+    }
+
+    /// The number of each row of an ordered attribute.
+    pub(super) fn numbers(self) -> Cow<'a, [f64]> {
+        match self {
+            Self::Ordered(numbers) => numbers.into(),
+            Self::Derived(numbers, how) => numbers.iter().map(|&x| how.derive(x)).collect(),
+            Self::Nominal { .. } => panic!("an ordered attribute was given levels"),
+        }
+    }
 }
 
 /// The rows that are held in one place, borrowed from their owner.
@@ -48,6 +83,9 @@ impl Part<'_> {
         let column = |values: &Values<'_>| match *values {
             Values::Ordered(numbers) => {
                 Column::Ordered(rows.iter().map(|&row| numbers[row]).collect())
+            }
+            Values::Derived(numbers, how) => {
+                Column::Ordered(rows.iter().map(|&row| how.derive(numbers[row])).collect())
             }
             Values::Nominal { codes, levels } => {
                 let level = |&row: &usize| match levels.get(codes[row] as usize) {
@@ -218,13 +256,6 @@ impl Literal {
 
     pub(super) fn rows_of(self, values: Values<'_>) -> RowSet {
         let passing = match (self.test, values) {
-            (Test::Above(cut), Values::Ordered(numbers)) => {
-                RowSet::from_values(numbers, |x| x > cut.value)
-            }
-            (Test::AtMost(cut), Values::Ordered(numbers)) => {
-                RowSet::from_values(numbers, |x| x <= cut.value)
-            }
-            (Test::In(_), Values::Ordered(numbers)) => RowSet::from_values(numbers, f64::is_nan),
             (Test::In(set), Values::Nominal { codes, levels }) => {
                 RowSet::from_values(codes, |code| {
                     let bit = levels
@@ -234,6 +265,9 @@ impl Literal {
                 })
             }
             (_, Values::Nominal { codes, .. }) => RowSet::empty(codes.len()),
+            (Test::Above(cut), _) => RowSet::from_values(&values.numbers(), |x| x > cut.value),
+            (Test::AtMost(cut), _) => RowSet::from_values(&values.numbers(), |x| x <= cut.value),
+            (Test::In(_), _) => RowSet::from_values(&values.numbers(), f64::is_nan),
         };
         if self.negated { !&passing } else { passing }
     }

@@ -4,9 +4,9 @@ use learner_schema::{Backtest, Caution};
 use serde::{Deserialize, Serialize};
 
 use super::held::Held;
-use crate::logic::learn::search::LearnError;
+
 use crate::logic::trust::tuning::{BAND_PROBABILITIES, BAND_ROWS, BAND_SHARES};
-use crate::logic::{Model, Table};
+use crate::logic::{BoundModel, Model};
 
 /// What bands are of, and what their rates mean.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -54,16 +54,13 @@ struct Edge {
 
 impl Bands {
     pub(super) fn of(
-        model: &Model,
-        table: &Table,
+        (model, bound): (&Model, &BoundModel<'_>),
         held: &[Held],
         caution: Caution,
-    ) -> Result<Option<Self>, LearnError> {
-        if model.rule_list().is_some() {
-            return Ok(None);
-        }
+    ) -> Option<Self> {
+        model.scorecard()?;
         let (measure, bands) = if let Some(event) = model.event() {
-            let edges = edges_of_points(model, event, table, held)?;
+            let edges = edges_of_points((model, bound), event, held.len());
             let place = |held: &Held| (held.of_class(event), held.label == event);
             let measure = Measure::Points(model.classes()[event].clone());
             (measure, divide(held, place, &edges, caution))
@@ -78,24 +75,22 @@ impl Bands {
                 divide(held, place, &BAND_PROBABILITIES.map(edge), caution),
             )
         };
-        Ok((bands.len() > 1).then_some(Self { measure, bands }))
+        (bands.len() > 1).then_some(Self { measure, bands })
     }
 }
 
 /// The cut-off, and then round totals near the [`BAND_SHARES`] of rows.
 fn edges_of_points(
-    model: &Model,
+    (model, bound): (&Model, &BoundModel<'_>),
     event: usize,
-    table: &Table,
-    held: &[Held],
-) -> Result<Vec<Edge>, LearnError> {
-    let bound = model.bind(table)?;
+    rows: usize,
+) -> Vec<Edge> {
     let mut cursor = bound.cursor();
-    let scored = |held: &Held| {
-        let said = cursor.predict(held.row);
+    let scored = |row| {
+        let said = cursor.predict(row);
         Some((said.total?, said.probabilities[event]))
     };
-    let mut rows: Vec<(f64, f64)> = held.iter().filter_map(scored).collect();
+    let mut rows: Vec<(f64, f64)> = (0..rows).filter_map(scored).collect();
     rows.sort_by(|a, b| a.0.total_cmp(&b.0));
     let total_at = |share: f64| {
         rows.get((share * rows.len() as f64) as usize)
@@ -125,7 +120,7 @@ fn edges_of_points(
             probability,
         })
     };
-    Ok(cut_off.into_iter().chain(apart).filter_map(edge).collect())
+    cut_off.into_iter().chain(apart).filter_map(edge).collect()
 }
 
 /// Divides the rows at as many of the `edges` as leave enough in each band, the earlier ones first.

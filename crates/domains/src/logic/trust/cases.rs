@@ -26,11 +26,7 @@ impl Validation {
                 ..learner.clone()
             };
             let deal = split.deal(learner.dataset.labels(), &other);
-            let tested = Some(
-                Self::by_deal(&learner, model, &other, &deal, risk)?
-                    .0
-                    .into(),
-            );
+            let tested = Some(Self::by_deal(&learner, model, (&other, &deal), &[], risk)?.into());
             match units.survey().guidance.last_key {
                 Some(_) => self.known_keys = tested,
                 None => self.alternative = tested,
@@ -43,7 +39,7 @@ impl Validation {
             without.guidance.ignored.extend(leaks);
             let (without, learned) = without.settle()?;
             let deal = split.deal(learner.dataset.labels(), units);
-            let (tested, _) = Self::by_deal(&without, &learned.model, units, &deal, risk)?;
+            let tested = Self::by_deal(&without, &learned.model, (units, &deal), &[], risk)?;
             self.without_leaks = Some(tested.into());
         }
         Ok(())

@@ -163,15 +163,16 @@ impl Counts {
         if !labels.classes().starts_with(model.classes()) {
             return Err(LearnError::OtherClasses);
         }
-        let Some(judge) = Judge::new(model, table)? else {
+        let Some(judge) = Judge::new(model) else {
             return Ok(Self::default());
         };
+        let bound = model.bind(table)?;
         let none = Self {
             claims: vec![[0; 2]; judge.statements.len()],
             classes: vec![0; model.classes().len() + 1],
         };
         let count_block = |block: usize| {
-            let (mut counts, mut cursor) = (none.clone(), judge.bound.cursor());
+            let (mut counts, mut cursor) = (none.clone(), bound.cursor());
             let rows = block * BLOCK..table.rows().min((block + 1) * BLOCK);
             for (row, (label, _)) in rows.filter_map(|row| Some((row, labels.of(row)?))) {
                 counts.classes[label.min(model.classes().len())] += 1;
@@ -202,9 +203,10 @@ impl Counts {
 impl Spreads {
     pub fn of(model: &Model, sample: &Dataset, sampling: Sampling) -> Result<Self, LearnError> {
         let (units, mut scores) = (sample.units(), Vec::new());
-        if let Some(judge) = Judge::new(model, sample.table())?.filter(|_| !units.are_rows()) {
+        if let Some(judge) = Judge::new(model).filter(|_| !units.are_rows()) {
+            let bound = model.bind(sample.table())?;
             scores.resize(judge.statements.len(), Vec::new());
-            let (labels, mut cursor) = (sample.labels(), judge.bound.cursor());
+            let (labels, mut cursor) = (sample.labels(), bound.cursor());
             for row in labels.trials() {
                 for (claim, class) in judge.claims(cursor.predict(row)) {
                     scores[claim].push(Score::new(units.of(row), labels.class(row) == class));
@@ -234,22 +236,18 @@ impl Spreads {
     }
 }
 
-/// A formula, matched to a table.
+/// A formula, with what each of its claims states.
 struct Judge<'a> {
     list: &'a RuleList,
-    bound: BoundModel<'a>,
     statements: Vec<Statement>,
 }
 
 impl<'a> Judge<'a> {
     /// A scorecard has none.
-    fn new(model: &'a Model, table: &'a Table) -> Result<Option<Self>, LearnError> {
-        let bound = model.bind(table)?;
-        Ok(model.rule_list().map(|list| Self {
-            list,
-            bound,
-            statements: list_statements(list, model.classes().len()),
-        }))
+    fn new(model: &'a Model) -> Option<Self> {
+        let list = model.rule_list()?;
+        let statements = list_statements(list, model.classes().len());
+        Some(Self { list, statements })
     }
 
     /// The claims that speak of a row of which the formula has `said` this, each with its class.
@@ -271,20 +269,16 @@ impl<'a> Judge<'a> {
 /// full only if the fit that had not seen it gave it as high a probability as `model` does, and else
 /// in proportion. A rule that no other fit finds thus falls back to the rate without it.
 pub(super) fn least_rates(
-    model: &Model,
-    table: &Table,
+    (model, bound): (&Model, &BoundModel<'_>),
     held: &[Held],
     caution: Caution,
-) -> Result<Vec<f64>, LearnError> {
-    let Some(judge) = Judge::new(model, table)? else {
-        return Ok(Vec::new());
+) -> Vec<f64> {
+    let Some(judge) = Judge::new(model) else {
+        return Vec::new();
     };
-    let (mut scores, mut whole) = (
-        vec![Vec::new(); judge.statements.len()],
-        judge.bound.cursor(),
-    );
-    for held in held {
-        let said = whole.predict(held.row);
+    let (mut scores, mut whole) = (vec![Vec::new(); judge.statements.len()], bound.cursor());
+    for (row, held) in held.iter().enumerate() {
+        let said = whole.predict(row);
         for (claim, class) in judge.claims(said) {
             let borne_out = (held.of_label / said.probabilities[class]).min(1.0);
             scores[claim].push(held.scored(if held.label == class { borne_out } else { 0.0 }));
@@ -296,7 +290,7 @@ pub(super) fn least_rates(
         ..caution
     };
     let least = |scores| Backtest::of_shares(scores).at_least(caution);
-    Ok(scores.into_iter().map(least).collect())
+    scores.into_iter().map(least).collect()
 }
 
 /// The runs of rules that are joined by OR. Each rule that marks out risk stands alone.

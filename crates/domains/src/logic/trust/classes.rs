@@ -9,8 +9,8 @@ use super::curves::Curves;
 use super::held::Held;
 use super::ranking::Ranking;
 use super::skill::Skill;
-use crate::logic::learn::search::{Labels, LearnError};
-use crate::logic::{Dataset, Model};
+use crate::logic::learn::search::Labels;
+use crate::logic::{BoundModel, Dataset, Model};
 
 /// How held-out rows fared with a model of classes.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -109,19 +109,19 @@ impl ClassPerformance {
     /// A bound is the lower of two: from the fits that had not seen the rows, and from `model` itself,
     /// in case that came out worse than they did.
     pub(super) fn of(
-        model: &Model,
+        (model, bound): (&Model, &BoundModel<'_>),
         dataset: &Dataset,
         held: &[Held],
         caution: Caution,
-    ) -> Result<(f64, Self), LearnError> {
+    ) -> (f64, Self) {
         let classes = classes_of_both(model, dataset.labels());
-        let bound = model.bind(dataset.table())?;
+
         let mut whole = bound.cursor();
         let mut confusion = vec![vec![0; classes.len()]; classes.len()];
         let mut scores = vec![Vec::new(); classes.len()];
-        for held in held {
+        for (place, held) in held.iter().enumerate() {
             confusion[held.label][held.said] += 1;
-            let both = [held.said, whole.predict(held.row).class];
+            let both = [held.said, whole.predict(place).class];
             scores[held.label].push(both.map(|said| held.scored(said == held.label)));
         }
         let least = |classes: &[Vec<[Score; 2]>]| {
@@ -149,7 +149,7 @@ impl ClassPerformance {
             let weight = |held: &Held| weights[held.row];
             right().map(weight).sum::<f64>() / held.iter().map(weight).sum::<f64>()
         };
-        let bands = Bands::of(model, dataset.table(), held, caution)?;
+        let bands = Bands::of((model, bound), held, caution);
         let (banded_by, bands) = bands
             .map(|it| (Some(it.measure), it.bands))
             .unwrap_or_default();
@@ -164,11 +164,11 @@ impl ClassPerformance {
             curves: Curves::of(held, model.classes()),
             banded_by,
             bands,
-            least_rates: least_rates(model, dataset.table(), held, caution)?,
+            least_rates: least_rates((model, bound), held, caution),
             cost: model.costs().and_then(|costs| Cost::of(costs, &figures)),
             classes: figures,
             confusion,
         };
-        Ok((least(&scores), figures))
+        (least(&scores), figures)
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::held::Held;
 use crate::logic::data::observation::numbers;
 use crate::logic::learn::search::{LearnError, quantile, sorted};
-use crate::logic::{Dataset, Durations, Model};
+use crate::logic::{BoundModel, Dataset, Durations};
 
 /// The shares of rows at which bands of risk begin.
 const BAND_STARTS: [f64; 3] = [0.25, 0.5, 0.75];
@@ -61,15 +61,18 @@ pub(super) struct Life {
 impl DurationPerformance {
     /// The least concordance, and the figures.
     pub(super) fn of(
-        (model, durations): (&Model, &Durations),
+        (durations, bound): (&Durations, &BoundModel<'_>),
         dataset: &Dataset,
         held: &[Held],
         caution: Caution,
     ) -> Result<(f64, Self), LearnError> {
         let lives = lives(durations, dataset, held.iter())?;
         let ordered = Backtest::of_shares(orderings(&lives));
-        let risks = model.predict(dataset.table())?.amounts;
-        let edges = edges(&sorted(held.iter().map(|held| risks[held.row].prediction)));
+        let mut whole = bound.cursor();
+        let edges =
+            edges(&sorted((0..held.len()).filter_map(|row| {
+                Some(whole.predict(row).amount?.prediction)
+            })));
         let band = |two: &[(f64, Option<f64>)]| {
             let own = lives
                 .iter()

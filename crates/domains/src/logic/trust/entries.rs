@@ -50,46 +50,52 @@ impl EntryRecord {
                 lines.push(line);
             }
         }
+        let mut conditions: usize = card.terms.iter().map(Term::conditions).sum();
         terms.truncate(MOST_ENTRIES);
-        let tests = model.clone().with_body(
+        terms.retain(|term| {
+            conditions += term.conditions();
+            conditions <= Model::MAX_CONDITIONS
+        });
+        // The tests follow the card's own lines, so that the table is read once for both.
+        let both = model.clone().with_body(
             Scorecard {
-                terms,
+                terms: [&card.terms[..], &terms].concat(),
                 averages: Vec::new(),
                 ..card.clone()
             }
             .into(),
         )?;
-        let (of_tests, of_lines, trials) = (
-            tests.bind(table)?,
-            model.bind(table)?,
-            Vec::from_iter(labels.trials()),
-        );
+        let (bound, output) = (both.bind(table)?, model.output());
+        let points_of = |line| bound.line_points(line, 0..table.rows()).swap_remove(0);
         let label = |row: usize| {
-            labels.amounts().map_or_else(
-                || f64::from(labels.class(row) == event),
-                |amounts| amounts[row],
+            let (class, _) = labels.of(row)?;
+            Some(
+                labels
+                    .amounts()
+                    .map_or(f64::from(class == event), |amounts| amounts[row]),
             )
         };
+        let labels = Vec::from_iter((0..table.rows()).map(label));
         let (mut records, mut points) = (Vec::new(), Vec::new());
-        for (index, &line) in lines.iter().enumerate().take(tests.rules()) {
+        for (index, &line) in lines.iter().enumerate().take(terms.len()) {
             if index == 0 || lines[index - 1] != line {
-                points = of_lines.line_points(line, 0..table.rows()).swap_remove(0);
+                points = points_of(line);
             }
-            let holds = of_tests.line_points(index, 0..table.rows()).swap_remove(0);
-            let rows = Vec::from_iter(trials.iter().copied().filter(|&row| holds[row] > 0.0));
-            let mean = |of: &dyn Fn(usize) -> f64| {
-                rows.iter().map(|&row| of(row)).sum::<f64>() / rows.len() as f64
-            };
-            records.extend((!rows.is_empty()).then(|| {
-                Self {
-                    line: line + 1,
-                    entry: tests.rule_text(index),
-                    rows: rows.len() as u64,
-                    observed: mean(&label),
-                    points: model
-                        .output()
-                        .shown(model.output().rounded(mean(&|row| points[row]))),
+            let (test, mut rows, mut sums) = (card.terms.len() + index, 0.0, [0.0; 2]);
+            for ((holds, label), points) in points_of(test).iter().zip(&labels).zip(&points) {
+                if let Some(label) = label {
+                    (rows, sums) = (
+                        rows + holds,
+                        [sums[0] + holds * label, sums[1] + holds * points],
+                    );
                 }
+            }
+            records.extend((rows > 0.0).then(|| Self {
+                line: line + 1,
+                entry: both.rule_text(test),
+                rows: rows as u64,
+                observed: sums[0] / rows,
+                points: output.shown(output.rounded(sums[1] / rows)),
             }));
         }
         Ok(records)

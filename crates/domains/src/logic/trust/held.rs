@@ -26,21 +26,24 @@ pub(super) struct Held {
 }
 
 impl Held {
-    /// Predicts `rows` of a table, each of which comes with its unit and its label.
+    /// Predicts `rows` of a table. `about` gives the unit and the label of each.
     pub fn all(
         model: &Model,
         (table, labels): (&Table, &Labels),
         stretch: u32,
-        rows: impl Iterator<Item = (usize, u32, usize)>,
+        rows: &[u32],
+        about: impl Fn(usize) -> (u32, usize),
     ) -> Result<Vec<Self>, LearnError> {
         let given = labels.amounts();
         if model.classes().is_empty() != given.is_some() {
             return Err(LearnError::OtherTarget);
         }
-        let bound = model.bind(table)?;
+        let table = table.take(rows);
+        let bound = model.bind(&table)?;
         let mut cursor = bound.cursor();
-        let held = |(row, unit, label)| {
-            let said = cursor.predict(row);
+        let held = |(place, &row): (usize, &u32)| {
+            let (said, row) = (cursor.predict(place), row as usize);
+            let (unit, label) = about(row);
             let probability = |class: usize| said.probabilities.get(class).copied().unwrap_or(0.0);
             Self {
                 row,
@@ -54,7 +57,7 @@ impl Held {
                 amount: given.map(|given| Miss::of(given[row], said)),
             }
         };
-        let mut held: Vec<Self> = rows.map(held).collect();
+        let mut held: Vec<Self> = rows.iter().enumerate().map(held).collect();
         if let Target::Durations(_) = model.output() {
             // Each fit has a typical row of its own, so risks compare only as ratios to their mean.
             let risks = held

@@ -8,9 +8,9 @@ use rayon::prelude::*;
 
 use super::amounts::Pilot;
 use super::held::Held;
-use super::split::{Deal, Scheme};
-use crate::logic::data::units::Units;
-use crate::logic::data::units::scramble;
+use super::split::{Deal, Pair, Scheme};
+use super::tuning::{BITS_A_NUMBER, COMPARED_ROWS, FOLD_ROWS};
+use crate::logic::data::units::{Units, is_within_share};
 use crate::logic::learn::imposed::search_with_imposed;
 use crate::logic::learn::offsets::{self, KeySums};
 use crate::logic::learn::search::{Guidance, LearnError, Learned, Settings};
@@ -49,6 +49,16 @@ pub(in crate::logic) struct Learner<'a> {
     pub pilot: Option<Arc<Pilot>>,
     /// Whether its fits are for rows whose keys they have seen, and so have offsets for those.
     pub knows_keys: bool,
+    /// The most rows that a fit in a fold learns from.
+    pub needed_rows: f64,
+}
+
+/// What the fit of one fold says of the rows that it has not seen.
+pub(super) struct Tested {
+    pub model: Model,
+    pub held: Vec<Held>,
+    /// The same for some of those rows under each cap, unless the model could not be cut back to it.
+    pub smaller: Vec<Option<Vec<Held>>>,
 }
 
 impl<'a> Learner<'a> {
@@ -65,6 +75,7 @@ impl<'a> Learner<'a> {
             settings,
             guidance,
             knows_keys: false,
+            needed_rows: f64::MAX,
             watcher: &|_| ControlFlow::Continue(()),
             pilot: None,
         }
@@ -84,21 +95,27 @@ impl<'a> Learner<'a> {
         let mut whole = self.clone();
         whole.guidance.start = self.pilot.as_ref().and_then(|pilot| pilot.start.clone());
         let learned = whole.search(None, |conditions| Progress::Searching { conditions })?;
+        // Each known key needs all its rows. Otherwise more rows than these teach a fold little.
+        if self.guidance.last_key.is_none() {
+            let saved = learned.no_rule_bits - learned.label_bits;
+            let share = BITS_A_NUMBER * (learned.model.size() + 1) as f64 / saved.max(1.0);
+            self.needed_rows = FOLD_ROWS.max(share * learned.class_rows.iter().sum::<u64>() as f64);
+        }
         Ok((self, learned))
     }
 
     /// The tested rows of a deal, in order, as the fits without them predict them.
     pub(super) fn hold_out(&self, deal: &Deal, units: &Units) -> Result<Vec<Held>, LearnError> {
-        Ok(self.hold_out_learning(1.0, deal, units)?.0)
+        Ok(Tested::join(&self.test(deal, units, &[])?, units))
     }
 
-    /// The same, where each fit learns from only a `share` of its rows, and with those fits.
-    pub(super) fn hold_out_learning(
+    /// Tests each fold of a deal. The first fits are also cut back to the `caps`.
+    pub(super) fn test(
         &self,
-        share: f64,
         deal: &Deal,
         units: &Units,
-    ) -> Result<(Vec<Held>, Vec<Model>), LearnError> {
+        caps: &[usize],
+    ) -> Result<Vec<Tested>, LearnError> {
         let (table, labels) = (self.dataset.table(), self.dataset.labels());
         let finished = AtomicUsize::new(0);
         let progress = |_| Progress::Refitting {
@@ -106,33 +123,37 @@ impl<'a> Learner<'a> {
             total: deal.tested,
         };
         let test = |fold: usize| {
-            let mut pair = deal.pair(fold);
-            pair.train
-                .retain(|&row| scramble(row.into()) as f64 <= share * u64::MAX as f64);
-            let model = self.search_some(&pair.train, progress)?.model;
+            let (Pair { mut train, test }, mut own) = (deal.pair(fold), self.clone());
+            let share = (self.needed_rows / train.len() as f64).min(1.0);
+            train.retain(|&row| is_within_share(row, share));
+            own.guidance.thin(share);
+            own.guidance.caps = caps
+                .iter()
+                .copied()
+                .filter(|_| fold < deal.compared())
+                .collect();
+            let learned = own.search_some(&train, progress)?;
             finished.fetch_add(1, Ordering::Relaxed);
-            let stretch = if deal.scheme == Scheme::LaterRows {
-                fold as u32
-            } else {
-                0
+
+            let stretch = u32::from(deal.scheme == Scheme::LaterRows) * fold as u32;
+            let about = |row| (units.of(row), labels.class(row));
+            let held = |model: &Model, rows: &[u32]| {
+                Held::all(model, (table, labels), stretch, rows, about)
             };
-            let rows = pair.test.iter().map(|&row| row as usize);
-            let rows = rows.map(|row| (row, units.of(row), labels.class(row)));
-            Ok((Held::all(&model, (table, labels), stretch, rows)?, model))
+            let some = Vec::from_iter(test.iter().copied().step_by(test.len() / COMPARED_ROWS + 1));
+            let smaller = own.guidance.caps.iter().enumerate().map(|(place, &cap)| {
+                let model = &learned.smaller.get(place).unwrap_or(&learned).model;
+                (model.conditions() <= cap)
+                    .then(|| held(model, &some))
+                    .transpose()
+            });
+            Ok(Tested {
+                smaller: smaller.collect::<Result<_, _>>()?,
+                held: held(&learned.model, &test)?,
+                model: learned.model,
+            })
         };
-        let folds: Result<(Vec<_>, Vec<_>), LearnError> =
-            (0..deal.tested).into_par_iter().map(test).collect();
-        let (held, models) = folds?;
-        let mut held = held.concat();
-        held.sort_by_key(|held| held.row);
-        let error = |held: &Held| {
-            held.amount
-                .map_or(f64::from(!held.is_right()), |miss| miss.error().abs())
-        };
-        let eras = units.eras_of(&Vec::from_iter(held.iter().map(error)));
-        (held.iter_mut().zip(eras.into_iter().flatten()))
-            .for_each(|(held, era)| held.stretch = era);
-        Ok((held, models))
+        (0..deal.tested).into_par_iter().map(test).collect()
     }
 
     fn search(
@@ -148,6 +169,9 @@ impl<'a> Learner<'a> {
             })
         })?;
         learned.model = self.settings.costed(learned.model)?;
+        for own in &mut learned.smaller {
+            own.model = self.settings.costed(own.model.clone())?;
+        }
         match self.knows_keys {
             true => self.with_offsets(learned, rows),
             false => Ok(learned),
@@ -200,5 +224,21 @@ impl<'a> Learner<'a> {
             }
             learned => learned,
         }
+    }
+}
+
+impl Tested {
+    /// The rows of all the `folds`, in order.
+    pub fn join(folds: &[Self], units: &Units) -> Vec<Held> {
+        let mut held = Vec::from_iter(folds.iter().flat_map(|fold| &fold.held).copied());
+        held.sort_by_key(|held| held.row);
+        let error = |held: &Held| {
+            held.amount
+                .map_or(f64::from(!held.is_right()), |miss| miss.error().abs())
+        };
+        let eras = units.eras_of(&Vec::from_iter(held.iter().map(error)));
+        (held.iter_mut().zip(eras.into_iter().flatten()))
+            .for_each(|(held, era)| held.stretch = era);
+        held
     }
 }

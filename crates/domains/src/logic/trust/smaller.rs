@@ -1,54 +1,56 @@
 //! How models with fewer conditions fare, so that a reader can choose a shorter one.
 //!
-//! They would cost more fits than all the rest of a run. So they are tested in only as many folds as
-//! it takes to tell them from the full model on the same rows, and a large table lends them only the
-//! rows that so few conditions need.
+//! A search under each cap would cost more than all the rest of a run. So the fits of the folds are cut
+//! back to the caps, in only as many folds as it takes to tell them from the full model on the same rows.
 
 use learner_schema::Caution;
 
 use super::held::Held;
-use super::learner::Learner;
-use super::split::{Deal, Scheme};
-use super::tuning::{COMPARED_UNITS, SMALLER_CAPS, SMALLER_ROWS};
+use super::learner::{Learner, Tested};
+use super::tuning::SMALLER_CAPS;
 use super::validation::{Smaller, Validation};
-use crate::logic::Model;
 use crate::logic::learn::search::LearnError;
+use crate::logic::{Dataset, Model};
+
+/// The caps that are well below the conditions of the `model` that a `learner` gave.
+pub(super) fn caps(learner: &Learner<'_>, model: &Model) -> Vec<usize> {
+    let is_worth_trying =
+        |cap: &usize| 3 * cap <= 2 * model.conditions() && !learner.settings.imposes_lines();
+    SMALLER_CAPS.into_iter().filter(is_worth_trying).collect()
+}
 
 impl Validation {
-    /// Adds those of the `learner` that gave `model`, whose rows were `held` out by this `deal`.
+    /// Adds the figures under each of the `caps` that the `folds` of a `model` were cut back to.
     pub(super) fn add_smaller(
         &mut self,
-        learner: &Learner<'_>,
-        model: &Model,
-        (mut deal, held): (Deal, &[Held]),
+        (model, dataset): (&Model, &Dataset),
+        (folds, caps): (&[Tested], &[usize]),
         caution: Caution,
     ) -> Result<(), LearnError> {
-        if learner.settings.imposes_lines() {
-            return Ok(());
-        }
-        let (dataset, size) = (learner.dataset, model.conditions());
-        let (units, rows) = (dataset.units(), || dataset.labels().trials());
-        for cap in SMALLER_CAPS.into_iter().filter(|cap| 3 * cap <= 2 * size) {
-            if deal.scheme != Scheme::LaterRows {
-                let needed = (COMPARED_UNITS * deal.folds).div_ceil(units.count(rows()) as usize);
-                deal.tested = deal.tested.min(needed);
-            }
-            let mut capped = learner.clone();
-            capped.settings.max_conditions = Some(cap);
-            // Where the k-th condition has about 1/k of the first's effect, rows are needed as k².
-            let share = (cap as f64 / size as f64).powi(2);
-            let share = share.max(SMALLER_ROWS / rows().count() as f64);
-            let own = capped.hold_out_learning(share, &deal, units)?.0;
-            let is_shared = |it: &&Held| own.binary_search_by_key(&it.row, |own| own.row).is_ok();
-            let same = Vec::from_iter(held.iter().filter(is_shared).copied());
-            let [own, same] =
-                [own, same].map(|held| Self::of(model, dataset, &held, None, caution));
-            let (own, same) = (own?, same?);
-            let figure = |of: fn(&Self) -> Option<f64>| {
-                Some((of(&own)? + (of(self)? - of(&same)?)).min(1.0))
+        let (compared, mut full) = (
+            || folds.iter().filter(|fold| !fold.smaller.is_empty()),
+            None,
+        );
+        let figures = |held: &[Held]| Self::of(model, dataset, held, None, caution);
+        for (place, &conditions) in caps.iter().enumerate().rev() {
+            let each = compared().map(|fold| fold.smaller[place].as_deref());
+            let Some(each) = each.collect::<Option<Vec<_>>>() else {
+                continue;
             };
+            let same = compared().zip(&each).flat_map(|(fold, own)| {
+                let is_shared =
+                    |it: &&Held| own.binary_search_by_key(&it.row, |own| own.row).is_ok();
+                fold.held.iter().filter(is_shared).copied()
+            });
+            let same = match &full {
+                Some(same) => same,
+                None => full.insert(figures(&Vec::from_iter(same))?),
+            };
+            let own = figures(&each.concat())?;
+            let figure =
+                |of: fn(&Self) -> Option<f64>| Some((of(&own)? + (of(self)? - of(same)?)).min(1.0));
             let smaller = Smaller {
-                conditions: cap,
+                conditions,
                 accuracy: figure(|it| Some(it.classes()?.accuracy)),
                 auc: figure(|it| Some(it.classes()?.ranking?.auc)),
                 r2: figure(|it| Some(it.errors()?.r2)),

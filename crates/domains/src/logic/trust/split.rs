@@ -5,7 +5,9 @@ use std::collections::BinaryHeap;
 
 use serde::{Deserialize, Serialize};
 
-use super::tuning::{BACKTEST_SHIFT, LONGEST_BACKTEST, MOST_BACKTESTS, NEVER_TESTED};
+use super::tuning::{
+    BACKTEST_SHIFT, COMPARED_UNITS, LONGEST_BACKTEST, MOST_BACKTESTS, NEVER_TESTED,
+};
 use crate::logic::Dataset;
 use crate::logic::data::units::{Units, scramble};
 use crate::logic::learn::search::{Labels, sorted};
@@ -190,6 +192,14 @@ impl Deal {
             times: Vec::new(),
             windows: Vec::new(),
             reach: None,
+        }
+    }
+
+    /// How many of the folds it takes to tell a smaller model from the full one.
+    pub fn compared(&self) -> usize {
+        match self.scheme {
+            Scheme::LaterRows => self.folds,
+            _ => (COMPARED_UNITS * self.folds).div_ceil(self.units.max(1)),
         }
     }
 

@@ -18,11 +18,16 @@ pub(super) const TRIALS_FOR_R2: f64 = 0.55;
 /// the risk. Those pay many bits already, so that three more cost them little.
 pub(super) const CODE_LENGTH_PARTS: u64 = 8;
 /// The caps on conditions at which smaller models are tried, if they are at most two thirds as large.
-pub(super) const SMALLER_CAPS: [usize; 3] = [3, 8, 20];
+pub(super) const SMALLER_CAPS: [usize; 3] = [20, 8, 3];
 /// They are compared with the full model on this many units, which tells accuracies to about a point.
 pub(super) const COMPARED_UNITS: usize = 1500;
-/// They learn from at least this many rows. Fewer would save little time.
-pub(super) const SMALLER_ROWS: f64 = 12_000.0;
+/// Of each fold, at most this many rows are compared. More would not change the printed figure much.
+pub(super) const COMPARED_ROWS: usize = 5000;
+/// The fit of a fold learns from only as many rows as let each number of the model save this many bits.
+/// It then falls about 1% of the skill short of the model, so that its figures err low by as much.
+pub(super) const BITS_A_NUMBER: f64 = 150.0;
+/// It learns from this many rows in any case. Fewer would save little time.
+pub(super) const FOLD_ROWS: f64 = 20_000.0;
 
 // Bands, curves and histograms
 

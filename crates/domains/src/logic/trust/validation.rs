@@ -11,8 +11,9 @@ use super::backtests::Outlook;
 use super::classes::{ClassPerformance, classes_of_both};
 use super::durations::DurationPerformance;
 use super::held::Held;
-use super::learner::Learner;
+use super::learner::{Learner, Tested};
 use super::segments::Breakdown;
+use super::smaller;
 use super::split::{Deal, Scheme, Split};
 use super::tuning::{STEADY_ROWS, TRIALS_PER_ROW};
 use crate::logic::data::units::Units;
@@ -132,51 +133,48 @@ impl Validation {
         let dataset = learner.dataset;
         let units = dataset.units();
         let deal = split.deal(dataset.labels(), units);
-        let (mut validation, held) = Self::by_deal(learner, model, units, &deal, risk)?;
+        let mut validation = Self::by_deal(
+            learner,
+            model,
+            (units, &deal),
+            &smaller::caps(learner, model),
+            risk,
+        )?;
         validation.add_cases(learner, model, split, risk)?;
-        validation.add_smaller(learner, model, (deal, &held), caution(units, &held, risk))?;
         Ok(validation)
     }
 
-    /// The figures of the rows that a `deal` holds out, and those rows.
+    /// The figures of the rows that a `deal` holds out, with those of smaller models under the `caps`.
     pub(super) fn by_deal(
         learner: &Learner<'_>,
         model: &Model,
-        units: &Units,
-        deal: &Deal,
+        (units, deal): (&Units, &Deal),
+        caps: &[usize],
         risk: Risk,
-    ) -> Result<(Self, Vec<Held>), LearnError> {
-        let (held, fits) = learner.hold_out_learning(1.0, deal, units)?;
+    ) -> Result<Self, LearnError> {
+        let (dataset, folds) = (learner.dataset, learner.test(deal, units, caps)?);
+        let held = Tested::join(&folds, units);
+        let caution = caution(units, &held, risk);
         let columns = |model: &Model| {
             BTreeSet::from_iter(model.used_fields().into_iter().map(|field| field.name))
         };
-        let chosen = Vec::from_iter(fits.iter().map(columns));
+        let chosen = Vec::from_iter(folds.iter().map(|fold| columns(&fold.model)));
         let with_count = |name: String| {
-            (
-                name.clone(),
-                chosen.iter().filter(|own| own.contains(&name)).count(),
-            )
+            let count = chosen.iter().filter(|own| own.contains(&name)).count();
+            (name, count)
         };
         let searched = columns(model)
             .into_iter()
             .filter(|_| learner.settings.from.is_none());
-        let validation = Self {
+        let mut validation = Self {
             recurrence: searched.map(with_count).collect(),
             scheme: deal.scheme,
             folds: deal.folds,
             folds_tested: deal.tested,
-            ..Self::of(
-                model,
-                learner.dataset,
-                &held,
-                None,
-                caution(units, &held, risk),
-            )?
+            ..Self::of(model, dataset, &held, None, caution)?
         };
-        Ok((
-            validation.looking_ahead((learner.dataset, units), deal, &held),
-            held,
-        ))
+        validation.add_smaller((model, dataset), (&folds, caps), caution)?;
+        Ok(validation.looking_ahead((dataset, units), deal, &held))
     }
 
     /// Tests `model` on the labelled rows of another dataset, whose classes it may not all know.
@@ -190,14 +188,14 @@ impl Validation {
         let classes = classes_of_both(model, labels);
         let place = |class| classes.iter().position(|known| known == class);
         let places: Vec<usize> = labels.classes().iter().filter_map(place).collect();
-        let row = |row| {
+        let about = |row| {
             (
-                row,
                 units.of(row),
                 places.get(labels.class(row)).copied().unwrap_or(0),
             )
         };
-        let held = Held::all(model, (test.table(), labels), 0, labels.trials().map(row))?;
+        let rows = Vec::from_iter(labels.trials().map(|row| row as u32));
+        let held = Held::all(model, (test.table(), labels), 0, &rows, about)?;
         if held.is_empty() {
             return Err(LearnError::NoRows);
         }
@@ -220,19 +218,24 @@ impl Validation {
         known_mean: Option<f64>,
         caution: Caution,
     ) -> Result<Self, LearnError> {
+        // What the model itself says of these rows, in their order.
+        let table = dataset
+            .table()
+            .take(&Vec::from_iter(held.iter().map(|it| it.row as u32)));
+        let whole = model.bind(&table)?;
         let (reliability, performance) = match model.output() {
             Target::Classes { .. } => {
-                let (least, own) = ClassPerformance::of(model, dataset, held, caution)?;
+                let (least, own) = ClassPerformance::of((model, &whole), dataset, held, caution);
                 (least, Performance::Classes(own.into()))
             }
             Target::Durations(durations) => {
                 let (least, own) =
-                    DurationPerformance::of((model, durations), dataset, held, caution)?;
+                    DurationPerformance::of((durations, &whole), dataset, held, caution)?;
                 (least, Performance::Durations(own))
             }
             Target::Amounts(amounts) => {
                 let (least, own) =
-                    AmountPerformance::of((model, amounts), dataset, held, known_mean, caution)?;
+                    AmountPerformance::of((amounts, &whole), dataset, held, known_mean, caution);
                 (least, Performance::Amounts(own))
             }
         };

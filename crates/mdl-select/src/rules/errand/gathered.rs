@@ -10,7 +10,7 @@ use crate::rules::directions::Directions;
 use crate::rules::feature::{Conjunction, Literal};
 use crate::rules::kernel;
 use crate::rules::prices::Prices;
-use crate::rules::shard::bins_by_row;
+use crate::rules::shard::bins;
 use crate::rules::space::Space;
 use crate::rules::table::{Table, Values};
 use crate::rules::tuning::list::{MISS_NATS, NAMED_CLASSES};
@@ -89,7 +89,7 @@ impl<'a> Gathered<'a> {
             space,
             prices,
             directions,
-            bins: bins_by_row(&space.binnings(), &values, 0..labels.len()),
+            bins: bins::by_row(&bins::columns(&space.binnings(), &values, 0..labels.len())),
             values,
             classes: labels.iter().map(|label| place(label.value)).collect(),
             weights: labels.iter().map(|label| label.weight).collect(),

@@ -23,7 +23,8 @@ use super::question::{Basis, Coverage, CoverageSums, Signal};
 use super::search::SearchState;
 use super::tuning::MAX_LITERALS;
 use super::tuning::list::{
-    BEAM_WIDTH, CATCH_UP_SHARE, NAMED_CLASSES, POOLED_LINES, RANKING_RATE, SHORT_CARD_LINES,
+    BEAM_WIDTH, CATCH_UP_SHARE, LOGICAL_CONDITIONS, NAMED_CLASSES, POOLED_LINES, RANKING_RATE,
+    SHORT_CARD_LINES,
 };
 
 /// Rows are given their own frequency of a class, if it is higher than that of the others.
@@ -80,12 +81,12 @@ pub(super) fn no_rule(search: &SearchState<'_>) -> Grown {
 }
 
 /// The best list found, if it is shorter than "no rule". The conjunctions of `card` give one
-/// start, and lists are also started `afresh`, if asked. If the list is to `compete` with the card,
-/// one that falls far behind is given up.
+/// start, and lists are also started `afresh`, if asked. If the list is to compete with the card,
+/// `was_behind` says how it did on fewer rows, and one that falls far behind is given up.
 pub(super) fn grow(
     search: &mut SearchState<'_>,
     card: Option<&Grown>,
-    compete: bool,
+    was_behind: Option<bool>,
     afresh: bool,
 ) -> Result<Option<Grown>, Interrupted> {
     let Some(
@@ -105,11 +106,12 @@ pub(super) fn grow(
     // often stands for a formula that it has not quite found.
     let strongest = lines.first().and_then(|line| line.feature.when());
     let is_joint = strongest.is_some_and(|when| when.literals().len() > 1);
-    let is_logical = search.totals.len() == 2 && (is_joint || lines.len() <= pool.len() + 1);
+    let is_logical = search.totals.len() == 2
+        && card.conditions() <= LOGICAL_CONDITIONS
+        && (is_joint || lines.len() <= pool.len() + 1);
     let list = from_pool(search, pool)?;
     let saved = |grown: f64| search.no_rule_bits - grown;
-    if !compete
-        || is_logical
+    if was_behind.is_none_or(|was_behind| is_logical && !was_behind)
         || saved(list.length.objective) >= CATCH_UP_SHARE * saved(card.length.objective) - 10.0
     {
         return grow_from(search, Some(list), afresh);

@@ -29,7 +29,7 @@ fn revised(search: &mut SearchState<'_>, mut list: Tallied) -> Result<Tallied, I
     let targets: Vec<_> = list.rules.iter().cloned().enumerate().collect();
     let (basis, prices) = (Basis::List(Arc::new(list.listing())), prices(search, &list));
     let room = search.cap - list.conditions();
-    for revision in revise::revisions(search, &basis, &prices, &targets, room)? {
+    for revision in revise::revisions(search, &basis, &prices, &targets, Some(room))? {
         let mut rules = list.rules.clone();
         rules[revision.index] = revision.when;
         let revised = tally(search, rules)?;

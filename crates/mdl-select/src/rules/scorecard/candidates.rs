@@ -6,18 +6,18 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::fit::Fitted;
-use super::one_score;
 use super::ramps::ramps;
+use super::{one_score, pairs};
 use crate::rules::beam::{self, Beam, NewtonStep};
 use crate::rules::card::{Card, Slot};
-use crate::rules::feature::{Conjunction, Feature, Ramp, RampKind};
+use crate::rules::feature::{Feature, Ramp, RampKind};
 use crate::rules::interrupted::Interrupted;
 use crate::rules::prices::Prices;
 use crate::rules::question::{Basis, Moments, Screen, Signal};
 use crate::rules::search::SearchState;
 use crate::rules::split;
 use crate::rules::tuning::MAX_LITERALS;
-use crate::rules::tuning::card::{NEGLIGIBLE_GRADIENT, PAIRED_ATTRIBUTES, Pace};
+use crate::rules::tuning::card::{NEGLIGIBLE_GRADIENT, Pace};
 
 /// A card's features and slots, with more that it might have.
 pub(super) struct Pool {
@@ -96,7 +96,7 @@ pub(super) fn gather(
     let mut beams: Vec<Beam> = scores.iter().map(start).collect();
     let is_additive = search.settings.additive;
     if reach == Reach::Pairs && !is_additive {
-        seed_pairs(search, &basis, &mut beams)?;
+        pairs::seed(search, card, &mut beams, scores)?;
     }
     let longest = if reach == Reach::Linear || is_additive {
         1
@@ -164,32 +164,6 @@ pub(super) fn gather(
     pool.slots.sort_unstable();
     pool.slots.dedup();
     Ok(pool)
-}
-
-/// Starts the beams of the least explained scores from a half of each attribute too.
-fn seed_pairs(
-    search: &mut SearchState<'_>,
-    basis: &Basis,
-    beams: &mut [Beam],
-) -> Result<(), Interrupted> {
-    let space = search.space;
-    let probes: Vec<_> = beams
-        .iter()
-        .map(|beam| beam.probe(Conjunction::default()))
-        .collect();
-    let mut roots = Vec::new();
-    search.histograms(basis, &probes, |index, root| {
-        roots.push((
-            index,
-            split::total(space, root).weight,
-            beam::halves(space, root),
-        ));
-    })?;
-    roots.sort_by(|a, b| b.1.total_cmp(&a.1));
-    for (index, _, halves) in roots.into_iter().take(1 + beams.len() / 4) {
-        beams[index].seed(halves.into_iter().take(PAIRED_ATTRIBUTES));
-    }
-    Ok(())
 }
 
 /// Gives each of `scores` the `count` most promising slots with features found for other scores.

@@ -140,7 +140,7 @@ impl Growth {
             .collect();
         for _ in 0..REVISIONS {
             let (card, prices) = (self.now.card.clone(), self.prices(search));
-            let room = self.cap.saturating_sub(card.conditions());
+            let room = (!self.is_settled).then(|| self.cap.saturating_sub(card.conditions()));
             let mut revisions =
                 revise::revisions(search, &Basis::Card(card.clone()), &prices, &targets, room)?;
             let mut known: HashSet<Feature> = card.features.iter().cloned().collect();

@@ -40,6 +40,8 @@ pub(super) struct Growth {
     pub refused: HashSet<(usize, Feature)>,
     /// The attributes that have lost their column to another reading of it.
     pub barred: Vec<usize>,
+    /// Whether its features were settled on fewer rows, so that only their thresholds may move.
+    pub is_settled: bool,
     pub best: Option<Best>,
     pub path: Vec<Step>,
 }
@@ -86,6 +88,7 @@ impl Growth {
             cap,
             refused: HashSet::default(),
             barred,
+            is_settled: false,
             best: None,
             path: search.start(),
         })

@@ -10,6 +10,7 @@ mod finish;
 mod fit;
 mod growth;
 mod one_score;
+mod pairs;
 mod phases;
 mod points;
 mod ramps;
@@ -87,7 +88,9 @@ pub(super) fn grow(
     };
     if let Some(seed) = seed.or_else(|| search.earlier_card.map(earlier)) {
         let mut growth = Growth::resume(search, seed.card, seed.prior, cap)?;
+        growth.shrink(search, cap)?;
         if seed.is_settled {
+            growth.is_settled = true;
             growth.revise(search, |_| true)?;
         } else {
             growth.run(search)?;

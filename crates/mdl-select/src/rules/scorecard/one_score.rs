@@ -33,7 +33,8 @@ pub(super) fn ramps_within(
             ramps.any(|ramp| ramp.attribute == half.literals()[0].attribute)
         };
         sources.extend(card.features.iter().filter_map(Feature::condition).cloned());
-        sources.extend(beam::halves(space, &beam.root).into_iter().filter(has_ramp));
+        let halves = beam::halves(space, &beam.root).into_iter();
+        sources.extend(halves.map(|(half, _)| half).filter(has_ramp));
     }
     let mut tests: Vec<Literal> = Vec::new();
     for literal in sources.iter().flat_map(Conjunction::literals) {

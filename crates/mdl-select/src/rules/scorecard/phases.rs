@@ -40,23 +40,24 @@ impl Phase {
 }
 
 impl Growth {
-    /// Climbs with every reading of each column. Where the card then has two, it climbs on with
-    /// each alone, and keeps the better. The one that came first is often not that one.
+    /// Climbs with every reading of each column. Where the card then has two, it tries each
+    /// alone, and climbs on with the better. The one that came first is often not that one.
     pub fn run(&mut self, search: &mut SearchState<'_>) -> Result<(), Interrupted> {
         self.climb(search)?;
         while let Some([first, second]) = self.rival_readings(search) {
             let mut other = self.clone();
-            self.climb_with(search, first)?;
-            other.climb_with(search, second)?;
+            self.keep_only(search, first)?;
+            other.keep_only(search, second)?;
             if other.length(search).objective < self.length(search).objective {
                 *self = other;
             }
+            self.climb(search)?;
         }
         Ok(())
     }
 
-    /// Climbs on with one `attribute` as the only kind of reading of its column.
-    fn climb_with(
+    /// Makes one `attribute` the only kind of reading of its column, and lets it make up for the other.
+    fn keep_only(
         &mut self,
         search: &mut SearchState<'_>,
         attribute: usize,
@@ -71,7 +72,8 @@ impl Growth {
         let kept = Card::of(&card.features, kept.collect(), card.noise.clone());
         self.now = self.fitted(search, kept)?;
         self.refused.clear();
-        self.climb(search)
+        self.round(search, &self.scores.clone(), Reach::Beam)?;
+        self.redraw(search)
     }
 
     /// Adds, drops and revises features until a search of every kind finds little.

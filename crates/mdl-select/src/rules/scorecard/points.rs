@@ -73,9 +73,18 @@ pub(super) fn scorecard(card: &Card, loss: &dyn Loss, strengths: &[f64]) -> Scor
 
 /// The card that some points stand for.
 pub(super) fn card(points: &Scorecard, loss: &dyn Loss) -> Card {
+    // Of two classes, only one has points.
+    let moved = points.lines.first().filter(|_| points.base.len() == 2);
+    let is_moved = |&(score, _): &(usize, f64)| moved.is_none_or(|line| line.points[0].0 == score);
     let start = Line {
         feature: Feature::When(Conjunction::default()),
-        points: points.base.iter().copied().enumerate().collect(),
+        points: points
+            .base
+            .iter()
+            .copied()
+            .enumerate()
+            .filter(is_moved)
+            .collect(),
     };
     let (mut features, mut entries) = (Vec::new(), Vec::new());
     for (feature, line) in [&start].into_iter().chain(&points.lines).enumerate() {

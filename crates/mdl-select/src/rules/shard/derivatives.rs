@@ -5,8 +5,9 @@ use std::ops::Range;
 use super::block::Block;
 use super::features::FeatureValues;
 use crate::rules::card::Slot;
+use crate::rules::kernel;
 use crate::rules::loss::{Likelihood, Total};
-use crate::rules::question::{Curvature, Fit, FitSums, Moments, Quadratic, Screen};
+use crate::rules::question::{Curvature, Fit, FitSums, Moments, Products, Quadratic, Screen};
 use crate::rules::table::Values;
 
 pub(super) fn fit(block: &mut Block, Fit(card): &Fit, values: &[Values<'_>]) -> FitSums {
@@ -33,7 +34,7 @@ pub(super) fn curvature(
 ) -> Vec<Quadratic> {
     let readings = block.reader.read_all(&asked.features, values);
     let likelihood = block.likelihood(&asked.card);
-    let (mut parts, mut products) = (block.scratch(), block.scratch());
+    let mut parts = block.scratch();
     let quadratic = |group: &Vec<Slot>| {
         let size = group.len();
         let mut information = vec![0.0; size * (size + 1) / 2];
@@ -42,16 +43,26 @@ pub(super) fn curvature(
             let start = runs.last().map_or(0, |last| last.end);
             runs.push(start..start + run.len());
         }
+        let dense = Vec::from_iter(
+            group
+                .iter()
+                .map(|slot| readings[slot.feature].dense(parts.len())),
+        );
         for (index, first) in runs.iter().enumerate() {
             for second in &runs[index..] {
                 let scores = (group[first.start].score, group[second.start].score);
                 likelihood.information(scores, &mut parts);
-                for i in first.clone() {
-                    readings[group[i].feature].times(&parts, &mut products);
-                    let row = &mut information[i * size - i * (i + 1) / 2..];
-                    for j in second.start.max(i)..second.end {
-                        row[j] = readings[group[j].feature].dot(&products);
-                    }
+                let others = (second != first).then(|| &dense[second.clone()]);
+                for (i, sums) in
+                    first
+                        .clone()
+                        .zip(kernel::gram(&parts, &dense[first.clone()], others))
+                {
+                    let (row, from) = (
+                        &mut information[i * size - i * (i + 1) / 2..],
+                        second.start.max(i),
+                    );
+                    row[from..second.end].copy_from_slice(&sums[from - second.start..]);
                 }
             }
         }
@@ -79,8 +90,8 @@ pub(super) fn screen(
             let first = reading.dot(&information);
             let second = match reading {
                 FeatureValues::Flags(_) => first,
-                FeatureValues::Numbers(_) => {
-                    reading.times(&information, &mut products);
+                FeatureValues::Numbers(numbers) => {
+                    kernel::multiply(numbers, &information, &mut products);
                     reading.dot(&products)
                 }
             };
@@ -93,6 +104,22 @@ pub(super) fn screen(
         readings.iter().map(moments).collect()
     };
     (0..scores).map(of_score).collect()
+}
+
+pub(super) fn products(
+    block: &mut Block,
+    asked: &Products,
+    values: &[Values<'_>],
+) -> Vec<Vec<f64>> {
+    let (readings, mut gradient) = (
+        block.reader.read_all(&asked.features, values),
+        block.scratch(),
+    );
+    block
+        .likelihood(&asked.card)
+        .gradient(asked.score, &mut gradient);
+    let dense = Vec::from_iter(readings.iter().map(|own| own.dense(gradient.len())));
+    kernel::gram(&gradient, &dense, None)
 }
 
 /// The derivative in the weight of each slot.

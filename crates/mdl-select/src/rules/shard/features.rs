@@ -1,5 +1,6 @@
 //! The value of a feature on each row of a block.
 
+use std::borrow::Cow;
 use std::f64::consts::LN_2;
 use std::ops::Range;
 use std::sync::Arc;
@@ -32,10 +33,15 @@ impl FeatureValues {
         }
     }
 
-    pub fn times(&self, values: &[f32], products: &mut [f32]) {
+    /// Its value on each of so many padded `rows`.
+    pub fn dense(&self, rows: usize) -> Cow<'_, [f32]> {
         match self {
-            Self::Flags(rows) => kernel::keep_where(rows.words(), values, products),
-            Self::Numbers(numbers) => kernel::multiply(numbers, values, products),
+            Self::Numbers(numbers) => Cow::Borrowed(numbers),
+            Self::Flags(_) => {
+                let mut numbers = vec![0.0; rows];
+                self.add_to(1.0, &mut numbers);
+                numbers.into()
+            }
         }
     }
 }
@@ -65,7 +71,7 @@ impl Reader {
             Feature::When(when) => FeatureValues::Flags(self.cover(when, values)),
             Feature::Ramp(ramp) | Feature::RampWithin(ramp, _) => {
                 FeatureValues::Numbers(self.ramps.get(feature).unwrap_or_else(|| {
-                    let mut numbers = read_ramp(ramp, self.numbers(ramp.attribute, values));
+                    let mut numbers = read_ramp(ramp, &self.numbers(ramp.attribute, values));
                     if let Some(when) = feature.condition() {
                         let cover = self.cover(when, values);
                         kernel::keep_where(cover.words(), &numbers.clone(), &mut numbers);
@@ -85,13 +91,7 @@ impl Reader {
         let mut cover = self.labelled.clone();
         match when.literals() {
             &[literal] => {
-                cover &= &literal.rows_of(match values[literal.attribute] {
-                    Values::Ordered(numbers) => Values::Ordered(&numbers[self.rows.clone()]),
-                    Values::Nominal { codes, levels } => Values::Nominal {
-                        codes: &codes[self.rows.clone()],
-                        levels,
-                    },
-                });
+                cover &= &literal.rows_of(values[literal.attribute].of(self.rows.clone()));
             }
             literals => {
                 for &literal in literals {
@@ -102,11 +102,8 @@ impl Reader {
         self.covers.put(when.clone(), Arc::new(cover))
     }
 
-    pub fn numbers<'a>(&self, attribute: usize, values: &[Values<'a>]) -> &'a [f64] {
-        match values[attribute] {
-            Values::Ordered(numbers) => &numbers[self.rows.clone()],
-            Values::Nominal { .. } => panic!("attribute {attribute} is not ordered"),
-        }
+    pub fn numbers<'a>(&self, attribute: usize, values: &[Values<'a>]) -> Cow<'a, [f64]> {
+        values[attribute].of(self.rows.clone()).numbers()
     }
 }
 

@@ -3,8 +3,9 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
+use super::bins::{Bins, Sparse};
 use super::block::Block;
-use super::sparse::Sparse;
+
 use crate::RowSet;
 use crate::rules::card::Card;
 use crate::rules::feature::{Conjunction, MAX_LEVELS};
@@ -12,11 +13,13 @@ use crate::rules::kernel::{self, dispatched};
 use crate::rules::loss::Likelihood;
 use crate::rules::pair::Pair;
 use crate::rules::question::{Basis, Histograms, Listing, Signal};
+use crate::rules::space::Binning;
 use crate::rules::table::Values;
+use crate::rules::tuning::CACHED_ATTRIBUTES;
 
 thread_local! {
     /// All zeros between uses. Clearing so much anew would take longer than a small table does.
-    static BINS: RefCell<Vec<Bins>> = const { RefCell::new(Vec::new()) };
+    static SUMS: RefCell<Vec<Sums>> = const { RefCell::new(Vec::new()) };
 }
 
 /// What each row adds, and the rows that add anything.
@@ -30,9 +33,12 @@ struct Parts {
 pub(super) fn histograms(
     block: &mut Block,
     Histograms { basis, probes }: &Histograms,
-    offsets: &[usize],
+    (binnings, offsets): (&[Binning], &[usize]),
     values: &[Values<'_>],
 ) -> Vec<Vec<Pair>> {
+    if block.bins.is_none() && probes.iter().any(|probe| probe.zoom.is_none()) {
+        block.bins = Some(Bins::new(binnings, values, block.reader.rows.clone()));
+    }
     let mut cover = |when: &Conjunction| block.reader.cover(when, values);
     let withins: Vec<_> = probes.iter().map(|probe| cover(&probe.within)).collect();
     let all = Conjunction::default();
@@ -63,11 +69,11 @@ pub(super) fn histograms(
         }
         let rows = &**within & &parts.rows;
         histograms.push(match &probe.zoom {
-            None => BINS.with_borrow_mut(|bins| {
+            None => SUMS.with_borrow_mut(|bins| {
                 bins.resize(offsets.len() - 1, [Pair::ZERO; _]);
-                match &block.sparse {
-                    Some(sparse) => scatter_unusual(&rows, &parts, sparse, offsets, bins),
-                    None => scatter(&rows, &parts, &block.bins, bins),
+                match block.bins.as_ref().expect("they were found above") {
+                    Bins::Sparse(sparse) => scatter_unusual(&rows, &parts, sparse, offsets, bins),
+                    Bins::Dense(dense) => scatter(&rows, &parts, dense, bins),
                 }
                 let mut histogram = vec![Pair::ZERO; offsets[offsets.len() - 1]];
                 for (bins, ends) in bins.iter_mut().zip(offsets.windows(2)) {
@@ -79,7 +85,7 @@ pub(super) fn histograms(
             Some((attribute, cuts)) => zoom(
                 &rows,
                 &parts,
-                block.reader.numbers(*attribute, values),
+                &block.reader.numbers(*attribute, values),
                 cuts,
             ),
         });
@@ -155,7 +161,7 @@ impl Parts {
     }
 }
 
-/// Bins rows by `cuts`, which span a small part of the range.
+/// Sums rows by `cuts`, which span a small part of the range.
 fn zoom(rows: &RowSet, parts: &Parts, numbers: &[f64], cuts: &[f64]) -> Vec<Pair> {
     let mut histogram = vec![Pair::ZERO; cuts.len() + 2];
     let (first, last) = (cuts[0], cuts[cuts.len() - 1]);
@@ -177,20 +183,20 @@ fn zoom(rows: &RowSet, parts: &Parts, numbers: &[f64], cuts: &[f64]) -> Vec<Pair
 
 /// The bins of one attribute. With room for any, adding needs no check; one more keeps attributes
 /// from sharing the same lines of the cache.
-type Bins = [Pair; MAX_LEVELS + 3];
+type Sums = [Pair; MAX_LEVELS + 3];
 
 fn scatter_unusual(
     rows: &RowSet,
     parts: &Parts,
     sparse: &Sparse,
     offsets: &[usize],
-    sums: &mut [Bins],
+    sums: &mut [Sums],
 ) {
     let mut total = Pair::ZERO;
     for row in rows.iter() {
         let part = parts.of(row);
         total += part;
-        for &(attribute, bin) in sparse.row(row) {
+        for &(attribute, bin) in &sparse.rows[row] {
             sums[attribute as usize][usize::from(bin)] += part;
         }
     }
@@ -204,16 +210,19 @@ fn scatter_unusual(
 }
 
 dispatched! {
-    fn scatter(rows: &RowSet, parts: &Parts, bins: &[u8], sums: &mut [Bins]) {
+    fn scatter(rows: &RowSet, parts: &Parts, bins: &[u8], sums: &mut [Sums]) {
         let width = sums.len();
-        for (index, &word) in rows.words().iter().enumerate() {
-            let mut rest = word;
-            while rest != 0 {
-                let row = index * 64 + rest.trailing_zeros() as usize;
-                rest &= rest - 1;
-                let part = parts.of(row);
-                for (&bin, sums) in bins[row * width..][..width].iter().zip(&mut *sums) {
-                    sums[usize::from(bin) % (MAX_LEVELS + 2)] += part;
+        let strip = width.div_ceil(width.div_ceil(CACHED_ATTRIBUTES).max(1)).max(1);
+        for (first, sums) in (0..).step_by(strip).zip(sums.chunks_mut(strip)) {
+            for (index, &word) in rows.words().iter().enumerate() {
+                let mut rest = word;
+                while rest != 0 {
+                    let row = index * 64 + rest.trailing_zeros() as usize;
+                    rest &= rest - 1;
+                    let part = parts.of(row);
+                    for (&bin, sums) in bins[row * width + first..][..sums.len()].iter().zip(&mut *sums) {
+                        sums[usize::from(bin) % (MAX_LEVELS + 2)] += part;
+                    }
                 }
             }
         }

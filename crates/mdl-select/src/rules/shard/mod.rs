@@ -1,17 +1,17 @@
 //! Rows held in one place, binned once, which answer a search's queries.
 
+pub(super) mod bins;
 mod block;
 mod derivatives;
 mod features;
 mod histogram;
-mod sparse;
 
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use self::block::Block;
-pub(super) use self::block::bins_by_row;
+
 use super::card::Card;
 use super::loss::Loss;
 use super::question::{Answers, AnyAnswer, AnyQuestion, Query, Sums};
@@ -24,7 +24,7 @@ const BLOCK: usize = 8192;
 /// With fewer blocks, waking another thread costs more than it saves.
 const PARALLEL_BLOCKS: usize = 4;
 /// The bytes of cached readings, and of sums that wait to be added.
-const SCRATCH: usize = 4 << 20;
+const SCRATCH: usize = 8 << 20;
 /// With more rows times scores, the predictions of a card are worked out anew for each question.
 const KEPT_PREDICTIONS: usize = 32 << 20;
 
@@ -92,6 +92,7 @@ struct Binned {
     /// At least one, so that no rows give sums of the right shape too.
     blocks: Vec<Block>,
     scores: usize,
+    binnings: Vec<Binning>,
     /// Where each attribute's bins start in a histogram, and where the last ends.
     offsets: Vec<usize>,
     /// The card whose predictions the blocks hold.
@@ -109,7 +110,7 @@ impl Binned {
         let count = rows.div_ceil(BLOCK).max(1);
         let block = |index: usize| {
             let range = index * BLOCK..rows.min((index + 1) * BLOCK);
-            Block::new(binnings, loss, part, range, SCRATCH / count)
+            Block::new(loss, part, range, SCRATCH / count)
         };
         let blocks = if count < PARALLEL_BLOCKS {
             (0..count).map(block).collect()
@@ -119,6 +120,7 @@ impl Binned {
         Self {
             blocks,
             scores: loss.scores(),
+            binnings: binnings.to_vec(),
             offsets: space::offsets(binnings),
             card: None,
         }
@@ -143,9 +145,15 @@ impl Binned {
                 AnyQuestion::Screen(asked) => {
                     AnyAnswer::Screen(derivatives::screen(block, asked, scores, values))
                 }
-                AnyQuestion::Histograms(asked) => {
-                    AnyAnswer::Histograms(histogram::histograms(block, asked, offsets, values))
+                AnyQuestion::Products(asked) => {
+                    AnyAnswer::Products(derivatives::products(block, asked, values))
                 }
+                AnyQuestion::Histograms(asked) => AnyAnswer::Histograms(histogram::histograms(
+                    block,
+                    asked,
+                    (&self.binnings, offsets),
+                    values,
+                )),
             };
             if !keeps_predictions {
                 block.predictions = Vec::new();

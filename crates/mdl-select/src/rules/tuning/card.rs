@@ -64,7 +64,11 @@ pub const MAX_STEP: f64 = 5.0;
 /// A beam passes over a row whose gradient is below this share of the usual one, to save time.
 pub const NEGLIGIBLE_GRADIENT: f64 = 0.06;
 /// The attributes whose pairs are tried. The time goes with their square.
-pub const PAIRED_ATTRIBUTES: usize = 256;
+pub const PAIRED_ATTRIBUTES: usize = 512;
+/// Of those, a beam starts from a half of this many. Each costs a histogram.
+pub const TRIED_HALVES: usize = 20;
+/// Among more than that, a test that takes a smaller share of the rows is no half. Rare words are such.
+pub const LEAST_HALF: f64 = 0.05;
 /// A gain below this share of the round's best waits for the next round's candidates.
 pub const SMALL_GAIN_SHARE: f64 = 0.08;
 /// The slots that may be changed at a loss, in case they pay together.
@@ -92,7 +96,7 @@ pub const STALLS: usize = 2;
 pub const PAIRS_AGAIN_SHARE: f64 = 0.95;
 /// Once each printed number must save this many nats, which is far more than chance gives, a card
 /// is only revised and refitted on more rows. Less saves time on large tables.
-pub const SETTLED_NATS: f64 = 10.0;
+pub const SETTLED_NATS: f64 = 8.0;
 
 /// The numbers that go with an [`Effort`].
 pub struct Pace {

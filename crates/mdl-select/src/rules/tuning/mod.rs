@@ -13,6 +13,12 @@ pub(super) mod ramps;
 /// Each stage has this many times the rows of the one before. More makes the early stages quicker,
 /// and leaves more for the later ones to mend.
 pub(super) const STAGE_FACTOR: u64 = 6;
+/// A table with at least twice this many rows has a stage of this many, which is about where a card
+/// settles. `cargo xtask bench everyday` shows what fewer cost in skill, and more in time.
+pub(super) const SETTLING_ROWS: u64 = 36_000;
+/// A description is cut back on as many rows as have this many bits of labels, at one a row at most.
+/// A few conditions need no more.
+pub(super) const SMALLER_BITS: f64 = 4000.0;
 /// The fewest rows of the first stage.
 pub(super) const FIRST_STAGE_ROWS: u64 = 2000;
 /// The fewest rows of the first stage for each score that a row has.
@@ -32,10 +38,13 @@ pub(super) const KEPT_ATTRIBUTES: (u64, u64) = (256, 2048);
 pub(super) const SCREENING_ROWS: u64 = 20_000;
 /// The most scores that it looks at, those with the greatest gradients first.
 pub(super) const SCREENED_SCORES: usize = 32;
-/// With at least so many attributes, histograms visit only the cells outside each one's commonest
+/// With more than so many attributes, histograms visit only the cells outside each one's commonest
 /// bin, if those are at most this share. Visiting one takes longer than a cell of a full row does.
 pub(super) const SPARSE_ATTRIBUTES: usize = 64;
 pub(super) const SPARSE_SHARE: f64 = 0.15;
+
+/// A histogram is filled for this many attributes at a time, whose bins fit in the nearest cache.
+pub(super) const CACHED_ATTRIBUTES: usize = 40;
 
 // The space of descriptors.
 

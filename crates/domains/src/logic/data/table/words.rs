@@ -6,6 +6,8 @@
 //! Their further rules, which keep `don't` and `end.Next` whole, would hide words in hasty typing,
 //! and no database could follow them.
 
+use std::sync::LazyLock;
+
 use foldhash::HashMap;
 use rayon::prelude::*;
 use unicode_normalization::UnicodeNormalization;
@@ -56,9 +58,12 @@ impl Role {
 
 /// The words of a text in lower case, with one space between each and the next.
 pub(in crate::logic) fn words_of(text: &str) -> String {
+    if text.is_ascii() {
+        return ascii_words(text);
+    }
     let mut words = String::with_capacity(text.len());
     let mut is_open = false;
-    let mut add = |c: char| {
+    for c in text.nfc() {
         let role = Role::of(c);
         let goes_on = std::mem::replace(&mut is_open, role == Role::Letter) && is_open;
         if role != Role::Gap && !goes_on && !words.is_empty() {
@@ -66,16 +71,33 @@ pub(in crate::logic) fn words_of(text: &str) -> String {
         }
         match c {
             _ if role == Role::Gap => {}
-            _ if c.is_ascii() => words.push(c.to_ascii_lowercase()),
+
             'ς' => words.push('σ'),
             _ => words.extend(c.to_lowercase()),
         }
-    };
-    match text.is_ascii() {
-        true => text.bytes().for_each(|byte| add(byte.into())),
-        false => text.nfc().for_each(add),
     }
     words
+}
+
+/// As [`words_of`], with no branch that the processor could mispredict.
+fn ascii_words(text: &str) -> String {
+    static LETTERS: LazyLock<[u8; 256]> = LazyLock::new(|| {
+        let is_letter = |byte: &u8| byte.is_ascii() && Role::of((*byte).into()) == Role::Letter;
+        std::array::from_fn(|byte| {
+            Some(byte as u8)
+                .filter(is_letter)
+                .unwrap_or(b' ')
+                .to_ascii_lowercase()
+        })
+    });
+    let (mut words, mut length, mut last, letters) = (vec![0; text.len()], 0, b' ', &*LETTERS);
+    for letter in text.bytes().map(|byte| letters[usize::from(byte)]) {
+        words[length] = letter;
+        length += usize::from((letter != b' ') | (last != b' '));
+        last = letter;
+    }
+    words.truncate(length.saturating_sub((last == b' ').into()));
+    String::from_utf8(words).expect("they are ASCII")
 }
 
 /// Each of the `words` that [`words_of`] gave, with all that is left from its start on.

@@ -138,3 +138,8 @@ pub(in crate::logic) fn scramble(seed: u64) -> u64 {
     let z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
     z ^ z >> 31
 }
+
+/// Whether a `row` is among a fixed random `share` of all rows.
+pub(in crate::logic) fn is_within_share(row: impl Into<u64>, share: f64) -> bool {
+    scramble(row.into()) as f64 <= share * u64::MAX as f64
+}

@@ -21,7 +21,7 @@ mod survey;
 mod tuning;
 
 pub use assigned::Units;
-pub(in crate::logic) use groups::scramble;
+pub(in crate::logic) use groups::{is_within_share, scramble};
 pub use hints::Hints;
 pub(in crate::logic) use overlap::repeats;
 pub(in crate::logic) use signal::Signal;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::detect::{Detector, Suspicion};
-use super::groups::{Groups, scramble};
+use super::groups::{Groups, is_within_share};
 use super::hints::Hints;
 use super::keys::Key;
 use super::link::Link;
@@ -37,7 +37,7 @@ impl Sampling {
 
     /// Whether the row at this place is in the sample. Partitions pick the rows that a table would.
     pub fn takes(self, place: u64) -> bool {
-        scramble(place) as f64 <= self.0 * u64::MAX as f64
+        is_within_share(place, self.0)
     }
 
     /// The design effect in the whole table, where a row has more others in its unit.

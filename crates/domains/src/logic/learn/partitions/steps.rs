@@ -156,9 +156,7 @@ impl Prepared {
         let sample = Dataset::surveyed(table, labels, self.survey.clone());
         let mut learner = Learner::new(&sample, &self.settings);
         learner.guidance.amounts = self.guidance.amounts.clone();
-        for (_, effect) in &mut learner.guidance.design_effects {
-            *effect = 1.0 + (*effect - 1.0) * share;
-        }
+        learner.guidance.thin(share);
         let validate = |split| Validation::by_folds(&learner, model, split, self.risk);
         let validation = split.map(validate).transpose()?;
         let spreads = Spreads::of(model, &sample, sampling)?;

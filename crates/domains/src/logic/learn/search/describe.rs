@@ -49,6 +49,7 @@ impl Plan {
             crowded: self.crowded.values().cloned().collect(),
             class_rows: self.class_rows.clone(),
             start,
+            smaller: Vec::new(),
         }
     }
 

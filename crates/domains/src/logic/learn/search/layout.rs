@@ -118,16 +118,33 @@ pub(in crate::logic) struct Levels {
     levels: Vec<Vec<u8>>,
 }
 
+/// Whether the search works out the numbers of a `field` as it needs them. Ten columns of dates have
+/// thirty such parts, which would take more memory than the table.
+fn is_derived_late(field: &Field) -> bool {
+    field.kind == Kind::Numeric && field.reading.derivation().is_some()
+}
+
+/// The field whose values are held for a `field` during a search.
+fn field_held(field: &Field) -> Field {
+    if is_derived_late(field) {
+        field.first()
+    } else {
+        field.clone()
+    }
+}
+
 impl Levels {
     pub fn new(layout: &Layout, table: &Table) -> Self {
-        let derived = |(column, field): &(usize, Field)| match table.read_column(*column, field) {
+        let read = |(column, field): &(usize, Field)| match table
+            .read_column(*column, &field_held(field))
+        {
             Ok(Cow::Borrowed(_)) => None,
             Ok(Cow::Owned(values)) => Some(values),
             // The census has shown that none of the rows learned from has a cell there.
             Err(_) => Some(Values::empty(field.kind, table.rows())),
         };
         let mut made = Self {
-            derived: layout.fields.iter().map(derived).collect(),
+            derived: layout.fields.iter().map(read).collect(),
             levels: Vec::new(),
         };
         let levels = |(field, named): &(usize, Vec<String>)| match made.cells(layout, table, *field)
@@ -197,10 +214,13 @@ impl Levels {
     }
 
     /// The values of each attribute.
-    pub fn values<'a>(&'a self, layout: &Layout, table: &'a Table) -> Vec<rules::Values<'a>> {
+    pub fn values<'a>(&'a self, layout: &'a Layout, table: &'a Table) -> Vec<rules::Values<'a>> {
         let values = |((field, _), levels): (&(usize, _), &'a Vec<u8>)| match self
             .cells(layout, table, *field)
         {
+            Values::Numeric(numbers) if is_derived_late(&layout.fields[*field].1) => {
+                rules::Values::Derived(numbers, &layout.fields[*field].1.reading)
+            }
             Values::Numeric(numbers) => rules::Values::Ordered(numbers),
             Values::Categorical(cells) => rules::Values::Nominal {
                 codes: &cells.codes,

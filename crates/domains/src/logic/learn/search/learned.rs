@@ -31,6 +31,9 @@ pub struct Learned {
     /// What a later search of amounts can grow on from.
     #[serde(skip)]
     pub(in crate::logic) start: Option<Start>,
+    /// The same, cut back to each cap that the search was given.
+    #[serde(skip)]
+    pub(in crate::logic) smaller: Vec<Learned>,
 }
 
 /// The best rule, where none was informative.
@@ -56,6 +59,7 @@ impl From<Model> for Learned {
             crowded: Vec::new(),
             class_rows: Vec::new(),
             start: None,
+            smaller: Vec::new(),
         }
     }
 }

@@ -44,6 +44,7 @@ use self::remote::{Asker, Remote};
 pub use self::settings::{ClassWeights, Form, Settings};
 pub(in crate::logic) use self::settings::{Effort, Guidance, Scope};
 pub use self::steering::Directed;
+use self::tuning::COPIED_CELLS;
 use crate::logic::Table;
 
 /// Searches these `rows` of a table. The model still has all the classes of `labels`.
@@ -74,16 +75,40 @@ pub(in crate::logic) fn search_rows(
         }
     };
     if settings.form != Form::Segen {
-        let plan =
-            plan.with_phrases(ask, guidance)?
-                .narrowed(ask, settings.max_conditions, observer)?;
-        let (rows, settings) = (
-            &mut Remote::new(&plan.layout, ask),
-            steering::settings(&plan, settings, guidance)?,
-        );
-        let outcome =
-            rules::learn_observed(&plan.space, rows, plan.layout.loss(), &settings, observer)?;
-        return with_means(plan.describe(outcome), ask, guidance);
+        let plan = plan.with_phrases(ask, guidance)?;
+        // Sums run over all rows of a table, so it pays to copy those that are searched.
+        let is_cheap = |rows: &&[u32]| {
+            2 * rows.len() <= table.rows() || rows.len() * table.columns().len() <= COPIED_CELLS
+        };
+        let copy = rows
+            .filter(is_cheap)
+            .map(|rows| (table.take(rows), labels.take(rows)));
+        let copied = copy
+            .as_ref()
+            .map(|(table, labels)| Part::new(table, labels, None))
+            .transpose()?;
+        let (part, mut binned) = (copied.as_ref().unwrap_or(&part), None);
+        let ask = &mut |request: &Request| Ok(part.answer(0, request, &mut binned));
+        let plan = plan.narrowed(ask, settings.max_conditions, observer)?;
+        let (rows, loss) = (&mut Remote::new(&plan.layout, ask), plan.layout.loss());
+        let settings = steering::settings(&plan, settings, guidance)?;
+        let outcome = rules::learn_observed(&plan.space, rows, loss, &settings, observer)?;
+        let smaller = rules::cut_back(
+            &plan.space,
+            rows,
+            loss,
+            &settings,
+            (&outcome, &guidance.caps),
+            observer,
+        )?;
+        let mut described = |outcome| with_means(plan.describe(outcome), ask, guidance);
+        return Ok(Learned {
+            smaller: smaller
+                .into_iter()
+                .map(&mut described)
+                .collect::<Result<_, _>>()?,
+            ..described(outcome)?
+        });
     }
     if labels.amounts().is_some() {
         return Err(LearnError::NeedsClasses("Segen's method as published is"));

@@ -119,6 +119,17 @@ pub(in crate::logic) struct Guidance {
     pub scope: Scope,
     /// It must come from no rows but those that are searched.
     pub start: Option<Start>,
+    /// The caps on conditions, from the greatest, to which the result is also cut back.
+    pub caps: Vec<usize>,
+}
+
+impl Guidance {
+    /// Makes it fit a random `share` of the rows, among which each row has fewer relatives.
+    pub fn thin(&mut self, share: f64) {
+        for (_, effect) in &mut self.design_effects {
+            *effect = 1.0 + (*effect - 1.0) * share;
+        }
+    }
 }
 
 /// What a search may use.

@@ -8,6 +8,10 @@ pub(super) const REPORTED_LEVELS: usize = 20_000;
 /// them better, and takes longer.
 pub(super) const SAMPLED_ROWS: u64 = 10_000;
 
+/// The rows of a fold are copied for its search if they have at most this many cells, or are at most
+/// half of the table. Copying more saves a fifth of its time, and takes as much memory again.
+pub(super) const COPIED_CELLS: usize = 2 << 20;
+
 // Categories.
 
 /// Outside a lookup, rules name only this many of a column's commonest texts. Each attribute that

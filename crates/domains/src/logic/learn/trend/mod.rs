@@ -27,7 +27,7 @@ use self::tuning::{
 };
 use super::search::{Form, Guidance, Labels, LearnError, Learned, Settings, search_rows};
 use crate::logic::data::clock::Clock;
-use crate::logic::data::units::scramble;
+use crate::logic::data::units::is_within_share;
 use crate::logic::model::{power_below, to_step};
 use crate::logic::{Categories, Curve, Effects, Field, Reading, Table, Values};
 
@@ -46,12 +46,16 @@ pub(in crate::logic) fn search_with_time(
         Some(past) => Cow::Owned(past.taken_out_of((table, labels))),
         None => Cow::Borrowed(labels),
     };
-    let learned = search_rows(
+    let mut learned = search_rows(
         (table, &levelled),
         rows,
         (&timing.settings, &timing.guidance),
         observer,
     )?;
+    let smaller = std::mem::take(&mut learned.smaller).into_iter();
+    learned.smaller = smaller
+        .map(|own| history.finish(&timing, own))
+        .collect::<Result<_, _>>()?;
     history.finish(&timing, learned)
 }
 
@@ -186,9 +190,7 @@ impl History {
             <[u32]>::to_vec,
         );
         let share = MOST_ROWS as f64 / rows.len() as f64;
-        rows.retain(|&row| {
-            all[row as usize].is_finite() && scramble(row.into()) as f64 <= share * u64::MAX as f64
-        });
+        rows.retain(|&row| all[row as usize].is_finite() && is_within_share(row, share));
         rows.sort_by(|&a, &b| all[a as usize].total_cmp(&all[b as usize]));
         let times: Vec<f64> = rows.iter().map(|&row| all[row as usize]).collect();
         (times.chunk_by(|a, b| a == b).count() >= FEWEST_MOMENTS).then(|| Self {
@@ -267,9 +269,14 @@ impl History {
             (timing.guidance.design_effects.iter_mut()).for_each(|it| it.1 = it.1.min(runs));
             timing.guidance.amounts.effects = scale.effects;
             timing.settings.form = Form::Scorecard;
-            timing.settings.max_conditions = settings
-                .max_conditions
-                .map(|cap| cap.saturating_sub(past.corners.len() + 1));
+            for cap in timing
+                .guidance
+                .caps
+                .iter_mut()
+                .chain(&mut timing.settings.max_conditions)
+            {
+                *cap = cap.saturating_sub(past.corners.len() + 1);
+            }
             timing.past = Some(past);
         }
         timing

@@ -12,7 +12,7 @@ use super::tuning::{
 };
 use crate::logic::{Categories, Values};
 
-/// The coefficients that a row has, each with its number.
+/// The coefficients that a row has, in order, each with its number.
 type Row = Vec<(usize, f64)>;
 
 /// Rows in the order of time, ready for regression.
@@ -173,14 +173,17 @@ pub(super) fn least_squares(rows: impl Iterator<Item = (Row, f64)>, ridges: &[f6
     let count = ridges.len();
     let mut equations = vec![vec![0.0; count + 1]; count];
     for (row, amount) in rows {
-        for &(at, number) in &row {
-            equations[at][count] += number * amount;
-            row.iter()
-                .for_each(|&(other, own)| equations[at][other] += number * own);
+        for (place, &(at, number)) in row.iter().enumerate() {
+            let equation = &mut equations[at][..];
+            equation[count] += number * amount;
+            row[place..]
+                .iter()
+                .for_each(|&(other, own)| equation[other] += number * own);
         }
     }
     for (at, ridge) in ridges.iter().enumerate() {
         equations[at][at] += ridge + 1e-9;
+        (0..at).for_each(|other| equations[at][other] = equations[other][at]);
     }
     // The normal equations are positive definite, so Gauss-Jordan elimination needs no pivoting.
     for at in 0..count {

@@ -4,10 +4,10 @@ use learner_schema::{Backtest, Caution, Score};
 use serde::{Deserialize, Serialize};
 
 use super::totals::Totals;
-use crate::logic::learn::search::{LearnError, Miss, Slips};
+use crate::logic::learn::search::{Miss, Slips};
 use crate::logic::trust::held::Held;
 use crate::logic::trust::tuning::TRIALS_FOR_R2;
-use crate::logic::{Amounts, Dataset, Effects, Law, Model};
+use crate::logic::{Amounts, BoundModel, Dataset, Effects, Law};
 
 /// How held-out rows fared with a model of amounts.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -70,6 +70,20 @@ impl Weighted<'_> {
         }))
     }
 
+    fn mean(&self, measure: impl Fn(Miss) -> f64) -> f64 {
+        let sum: f64 = self
+            .0
+            .iter()
+            .map(|&(_, miss, weight)| weight * measure(miss))
+            .sum();
+        sum / self
+            .0
+            .iter()
+            .map(|row| row.2)
+            .sum::<f64>()
+            .max(f64::MIN_POSITIVE)
+    }
+
     /// R² about this `mean`, and its lower bound.
     ///
     /// 1 − R² is a ratio of two means of squares, which rise and fall together. The error of its
@@ -77,7 +91,7 @@ impl Weighted<'_> {
     fn r2(&self, mean: f64, caution: Caution) -> (f64, f64) {
         let left = |miss: Miss| miss.error().powi(2);
         let all = |miss: Miss| (miss.given - mean).powi(2);
-        let (unexplained, variance) = (self.of(left).mean(), self.of(all).mean());
+        let (unexplained, variance) = (self.mean(left), self.mean(all));
         if variance <= 0.0 || unexplained <= 0.0 {
             let r2 = f64::from(variance > 0.0);
             return (r2, r2);
@@ -94,28 +108,33 @@ impl Weighted<'_> {
 
 impl AmountPerformance {
     /// The least coverage, and the figures of `held` rows. A row is covered if it is between the ends
-    /// that `model`, which has these `amounts`, puts around its prediction. Always guessing is done
+    /// that the `bound` model, which has these `amounts`, puts around its prediction. Always guessing is done
     /// with the rows' own mean, unless they come after a `known_mean`.
     pub(in crate::logic::trust) fn of(
-        (model, amounts): (&Model, &Amounts),
+        (amounts, bound): (&Amounts, &BoundModel<'_>),
         dataset: &Dataset,
         held: &[Held],
         known_mean: Option<f64>,
         caution: Caution,
-    ) -> Result<(f64, Self), LearnError> {
+    ) -> (f64, Self) {
         let misses: Vec<Miss> = held.iter().filter_map(|held| held.amount).collect();
         if misses.is_empty() {
-            return Ok((0.0, Self::default()));
+            return (0.0, Self::default());
         }
         let (slips, weights) = (Slips::of(&misses), dataset.labels().weights());
         let weight = |held: &Held| weights.map_or(1.0, |weights| weights[held.row]);
-        let rows = held.iter().zip(misses);
+        let mut whole = bound.cursor();
+        let widened = |(row, miss): (usize, Miss)| Miss {
+            widening: miss.widening * whole.predict(row).widening,
+            ..miss
+        };
+        let rows = held.iter().zip(misses.into_iter().enumerate().map(widened));
         let mut real = Weighted(
             rows.map(|(held, miss)| (held, miss, weight(held)))
                 .collect(),
         );
         let size = |miss: Miss| miss.error().abs();
-        let mean_error_with_mistyped = real.of(size).mean();
+        let mean_error_with_mistyped = real.mean(size);
         real.0.retain(|row| slips.is_real(row.1));
         // The margins are drawn around this model's mean, so each fold's typical amount is moved to it.
         let lifted = |miss: Miss| match (
@@ -129,17 +148,13 @@ impl AmountPerformance {
             }
             _ => miss.predicted,
         };
-        let bound = model.bind(dataset.table())?;
-        let mut whole = bound.cursor();
+
         let covered = Backtest::of_shares(real.0.iter().map(|&(held, miss, _)| {
-            let ends = amounts.widened(
-                lifted(miss),
-                miss.widening * whole.predict(held.row).widening,
-            );
+            let ends = amounts.widened(lifted(miss), miss.widening);
             held.scored((ends.low..=ends.high).contains(&miss.given))
         }));
-        let (mean, sizes) = (real.of(|miss| miss.given).mean(), real.of(size));
-        let rate = mean / real.of(|miss| miss.exposure).mean().max(f64::MIN_POSITIVE);
+        let (mean, sizes) = (real.mean(|miss| miss.given), real.of(size));
+        let rate = mean / real.mean(|miss| miss.exposure).max(f64::MIN_POSITIVE);
         let (baseline, (r2, least_r2)) = (known_mean.unwrap_or(rate), real.r2(mean, caution));
         let has_total = mean > 0.0 && real.0.iter().all(|row| row.1.given >= 0.0);
         let unweighted = real.0.iter().map(|row| row.0.scored(size(row.1)));
@@ -149,10 +164,8 @@ impl AmountPerformance {
             mean_error: sizes.mean(),
             most_mean_error: Some(sizes.at_most(caution)),
             baseline,
-            baseline_error: real
-                .of(|miss| (miss.given - baseline * miss.exposure).abs())
-                .mean(),
-            total_ratio: has_total.then(|| real.of(|miss| miss.predicted).mean() / mean),
+            baseline_error: real.mean(|miss| (miss.given - baseline * miss.exposure).abs()),
+            total_ratio: has_total.then(|| real.mean(|miss| miss.predicted) / mean),
             mistyped: (held.len() - real.0.len()) as u64,
             mean_error_with_mistyped,
             most_unweighted_error: weights
@@ -167,6 +180,6 @@ impl AmountPerformance {
             errors,
             totals,
         };
-        Ok((covered.at_least(caution), figures))
+        (covered.at_least(caution), figures)
     }
 }

@@ -43,13 +43,9 @@ struct Trial {
 impl Pilot {
     /// Tries the `learner` on a `sample`, which has this `share` of the rows that it is for.
     pub fn run(learner: &Learner<'_>, sample: &Dataset, share: f64) -> Result<Self, LearnError> {
-        let learner = &mut Learner {
-            dataset: sample,
-            ..learner.clone()
-        };
-        for (_, effect) in &mut learner.guidance.design_effects {
-            *effect = 1.0 + (*effect - 1.0) * share;
-        }
+        let learner = &mut learner.clone();
+        learner.dataset = sample;
+        learner.guidance.thin(share);
         let (table, labels) = (sample.table(), sample.labels());
         if sample.observation().duration.is_some() {
             return Self::of_durations(learner);

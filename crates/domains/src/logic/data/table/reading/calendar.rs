@@ -1,5 +1,9 @@
 //! The parts of a date or a moment.
 
+use jiff::Timestamp;
+use jiff::civil::DateTime;
+use jiff::tz::Offset;
+
 use super::derivation::Derivation;
 use crate::logic::data::table::columns::{Kind, Meaning};
 use crate::logic::data::table::time::{self, DAY, HOUR, MONTHS, WEEKDAYS};
@@ -37,16 +41,22 @@ impl Derivation for Part {
     }
 
     fn number(&self, seconds: f64, _: f64) -> f64 {
-        let date = |part: fn(jiff::civil::DateTime) -> i8| {
-            time::wall(seconds).map_or(f64::NAN, |wall| part(wall).into())
+        // Whole numbers divide far more quickly than floats do.
+        let whole = seconds as i64;
+        let whole = whole.saturating_sub((seconds < whole as f64).into());
+        let (days, clock) = (whole.div_euclid(DAY as i64), whole.rem_euclid(DAY as i64));
+        let date = |part: fn(DateTime) -> i8| {
+            Timestamp::from_second(whole)
+                .map_or(f64::NAN, |it| part(Offset::UTC.to_datetime(it)).into())
         };
         match self {
+            _ if !seconds.is_finite() => f64::NAN,
             // 1970 began on a Thursday.
-            Self::Weekday => ((seconds / DAY).floor() + 3.0).rem_euclid(7.0),
+            Self::Weekday => (days + 3).rem_euclid(7) as f64,
             Self::Month => date(|wall| wall.month() - 1),
             Self::Day => date(|wall| wall.day()),
-            Self::Hour => (seconds / HOUR).floor().rem_euclid(24.0),
-            Self::Clock => seconds - (seconds / DAY).floor() * DAY,
+            Self::Hour => (clock / HOUR as i64) as f64,
+            Self::Clock => seconds - days as f64 * DAY,
         }
     }
 

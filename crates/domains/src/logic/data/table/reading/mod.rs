@@ -227,3 +227,10 @@ impl Meaning {
         }
     }
 }
+
+impl mdl_select::rules::Derive for Reading {
+    fn derive(&self, number: f64) -> f64 {
+        self.derivation()
+            .map_or(number, |derived| derived.number(number, f64::NAN))
+    }
+}

@@ -122,6 +122,7 @@ pub(super) fn learn(
         crowded: plan.crowded.values().cloned().collect(),
         class_rows: plan.class_rows.clone(),
         start: None,
+        smaller: Vec::new(),
     })
 }
 
