@@ -41,7 +41,8 @@ pub(super) fn revisions(
         }
         for (position, &literal) in when.literals().iter().enumerate() {
             let within = when.without(position);
-            if is_free {
+            // A lone flag has no other form, and the selection of slots swaps it more cheaply.
+            if is_free && (when.literals().len() > 1 || !space.is_flag(literal.attribute)) {
                 probes.push(Probe::new(signal, within.clone()));
                 about.push((target, None));
             }

@@ -47,6 +47,8 @@ pub struct Settings {
     pub additive: bool,
     /// Whether a card allows for no random labels, so that its totals are exactly the log odds.
     pub exact_odds: bool,
+    /// Whether some attributes are the words of a text. Each says little, so a card may have more of them.
+    pub has_words: bool,
     /// Of two classes, the one that a list must speak of. Its rules then come riskiest first.
     pub event: Option<usize>,
     /// How hard a card is searched for.

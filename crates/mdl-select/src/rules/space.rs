@@ -199,6 +199,14 @@ impl Space {
         }
     }
 
+    /// Whether an attribute has only two levels.
+    pub(super) fn is_flag(&self, attribute: usize) -> bool {
+        matches!(
+            self.attributes[attribute],
+            Attribute::Nominal { levels: 2, .. }
+        )
+    }
+
     pub(super) fn bins(&self, attribute: usize) -> Range<usize> {
         self.offsets[attribute]..self.offsets[attribute + 1]
     }

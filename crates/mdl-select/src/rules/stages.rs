@@ -217,7 +217,7 @@ fn early_stages(space: &Space, count: u64, loss: &dyn Loss, settings: &Settings)
         rows.checked_mul(STAGE_FACTOR)
     });
     let last = more
-        .take_while(|&rows| 2 * rows <= count && is_open(space, settings))
+        .take_while(|&rows| rows <= count - count / 4 && is_open(space, settings))
         .last();
     let mut stages: Vec<u64> = successors(last.or_else(|| fewer(&count)), fewer).collect();
     stages.reverse();

@@ -23,8 +23,7 @@ use super::question::{Basis, Coverage, CoverageSums, Signal};
 use super::search::SearchState;
 use super::tuning::MAX_LITERALS;
 use super::tuning::list::{
-    BEAM_WIDTH, CATCH_UP_SHARE, LOGICAL_CONDITIONS, NAMED_CLASSES, POOLED_LINES, RANKING_RATE,
-    SHORT_CARD_LINES,
+    BEAM_WIDTH, CATCH_UP_SHARE, NAMED_CLASSES, POOLED_LINES, RANKING_RATE, SHORT_CARD_LINES,
 };
 
 /// Rows are given their own frequency of a class, if it is higher than that of the others.
@@ -107,7 +106,7 @@ pub(super) fn grow(
     let strongest = lines.first().and_then(|line| line.feature.when());
     let is_joint = strongest.is_some_and(|when| when.literals().len() > 1);
     let is_logical = search.totals.len() == 2
-        && card.conditions() <= LOGICAL_CONDITIONS
+        && !search.settings.has_words
         && (is_joint || lines.len() <= pool.len() + 1);
     let list = from_pool(search, pool)?;
     let saved = |grown: f64| search.no_rule_bits - grown;

@@ -80,7 +80,11 @@ pub(super) fn gather(
             .filter(move |slot| slot.score == score && slot.feature > 0);
         slots.filter_map(|slot| card.features[slot.feature].when())
     };
-    let width = if scores.len() > 2 { 2 } else { 3 };
+    let width = if scores.len() > 2 || search.settings.has_words {
+        2
+    } else {
+        3
+    };
     // Most rows are soon explained, and say nothing of what to add.
     let unexplained = now.nats / (search.no_rule_bits * LN_2);
     let start = |&score: &usize| {

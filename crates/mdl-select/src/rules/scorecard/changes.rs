@@ -28,7 +28,7 @@ impl Growth {
         let objective = |fitted: &Fitted| fitted.nats + self.prior.penalty(&fitted.card);
         let [before, after] =
             [&self.now, &next].map(|fitted| size::of(search.space, &fitted.card) as f64);
-        let price = price + (after - before) * self.reading_price(search);
+        let price = price + (after - before) * self.prices(search).per_condition;
         let better = objective(&next) + price < objective(&self.now);
         if better {
             self.now = next;

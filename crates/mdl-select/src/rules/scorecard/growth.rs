@@ -16,7 +16,7 @@ use crate::rules::prices::{Prices, Tariff};
 use crate::rules::search::SearchState;
 use crate::rules::tuning::card::{
     CLOSENESS, FIRST_BLEND, FIT_TOLERANCE, FORMULA_PREFERENCE, FULL_PREFERENCE_SIZE,
-    PRECISION_RATE, PROOF_SHARE, READING_NATS, READING_SHARE,
+    PRECISION_RATE, PROOF_SHARE, READING_NATS, READING_SHARE, WORDS_READING,
 };
 
 /// A card, to start from on more rows.
@@ -107,8 +107,18 @@ impl Growth {
     }
 
     pub fn prices<'a>(&self, search: &SearchState<'a>) -> Prices<'a> {
-        let mut prices = search.prices(Tariff::CARD, &self.now.card.features[1..], self.now.nats);
-        prices.per_condition = self.reading_price(search);
+        let tariff = if search.loss.scores() == 1 {
+            Tariff::ONE_SCORE
+        } else {
+            Tariff::CARD
+        };
+        let mut prices = search.prices(tariff, &self.now.card.features[1..], self.now.nats);
+        prices.per_condition = self.reading_price(search)
+            * if search.settings.has_words {
+                WORDS_READING
+            } else {
+                1.0
+            };
         prices
     }
 

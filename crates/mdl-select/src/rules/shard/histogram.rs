@@ -55,10 +55,13 @@ pub(super) fn histograms(
         weights: block.weights.clone(),
         rows: block.reader.labelled.clone(),
     };
-    let mut histograms = Vec::with_capacity(probes.len());
+    let mut histograms: Vec<Vec<Pair>> = Vec::with_capacity(probes.len());
+    // The first histogram of all attributes for this signal, and its rows.
+    let mut first: Option<(usize, RowSet)> = None;
     for (index, (probe, within)) in probes.iter().zip(&withins).enumerate() {
         if index == 0 || probes[index - 1].signal != probe.signal {
             parts.rows.clone_from(&block.reader.labelled);
+            first = None;
             match basis {
                 Basis::List(list) => parts.under_list(block, list, &covers, probe.signal),
                 Basis::Card(card) => {
@@ -68,27 +71,35 @@ pub(super) fn histograms(
             }
         }
         let rows = &**within & &parts.rows;
-        histograms.push(match &probe.zoom {
-            None => SUMS.with_borrow_mut(|bins| {
-                bins.resize(offsets.len() - 1, [Pair::ZERO; _]);
-                match block.bins.as_ref().expect("they were found above") {
-                    Bins::Sparse(sparse) => scatter_unusual(&rows, &parts, sparse, offsets, bins),
-                    Bins::Dense(dense) => scatter(&rows, &parts, dense, bins),
-                }
-                let mut histogram = vec![Pair::ZERO; offsets[offsets.len() - 1]];
-                for (bins, ends) in bins.iter_mut().zip(offsets.windows(2)) {
-                    // The swap leaves the bins all zeros, as they must be for the next use.
-                    histogram[ends[0]..ends[1]].swap_with_slice(&mut bins[..ends[1] - ends[0]]);
-                }
-                histogram
-            }),
-            Some((attribute, cuts)) => zoom(
+        if let Some((attribute, cuts)) = &probe.zoom {
+            histograms.push(zoom(
                 &rows,
                 &parts,
                 &block.reader.numbers(*attribute, values),
                 cuts,
-            ),
+            ));
+            continue;
+        }
+        // A conjunction without one of its literals only adds rows to those that it had.
+        let (mut histogram, added) =
+            match first.as_ref().filter(|(_, own)| (own - &rows).is_empty()) {
+                Some((earlier, own)) => (histograms[*earlier].clone(), &rows - own),
+                None => (vec![Pair::ZERO; offsets[offsets.len() - 1]], rows.clone()),
+            };
+        SUMS.with_borrow_mut(|sums| {
+            sums.resize(offsets.len() - 1, [Pair::ZERO; _]);
+            match block.bins.as_ref().expect("they were found above") {
+                Bins::Sparse(sparse) => scatter_unusual(&added, &parts, sparse, offsets, sums),
+                Bins::Dense(dense) => scatter(&added, &parts, dense, sums),
+            }
+            for (sums, ends) in sums.iter_mut().zip(offsets.windows(2)) {
+                for (bin, sum) in histogram[ends[0]..ends[1]].iter_mut().zip(sums) {
+                    *bin += std::mem::take(sum);
+                }
+            }
         });
+        histograms.push(histogram);
+        first.get_or_insert((index, rows));
     }
     histograms
 }

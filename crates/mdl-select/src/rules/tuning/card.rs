@@ -24,6 +24,9 @@ pub const PRECISION_RATE: f64 = 0.22;
 /// "no rule", or of one bit a row if that is less. More gives shorter cards, which are less
 /// accurate. It grows with the rows, so a card does not.
 pub const READING_SHARE: f64 = 4.3e-4;
+/// The share of that price where there are words. With all of it, cards of real texts are a quarter
+/// shorter and lose 0.7 points of accuracy.
+pub const WORDS_READING: f64 = 0.5;
 /// Under a loss of one score, a number must also save this many nats, however few the rows.
 pub const READING_NATS: f64 = 0.1;
 /// Under such a loss, the price of reading goes with the share of the variance that is left, to

@@ -10,8 +10,7 @@ pub const BEAM_WIDTH: usize = 3;
 pub const CATCH_UP_SHARE: f64 = 0.85;
 /// A card with at most this many lines may stand for a few thresholds, so a list is tried.
 pub const SHORT_CARD_LINES: usize = 5;
-/// A card with more conditions than this is a sum of many small effects, and stands for no formula.
-pub const LOGICAL_CONDITIONS: usize = 40;
+
 /// The strongest lines of a large card, which show well enough how a list would do.
 pub const POOLED_LINES: usize = 48;
 /// The share of its bits that a rule pays when rules are ranked by reliability. More favours short

@@ -13,7 +13,7 @@ pub(super) mod ramps;
 /// Each stage has this many times the rows of the one before. More makes the early stages quicker,
 /// and leaves more for the later ones to mend.
 pub(super) const STAGE_FACTOR: u64 = 6;
-/// A table with at least twice this many rows has a stage of this many, which is about where a card
+/// A table with a third more than this many rows has a stage of this many, which is about where a card
 /// settles. `cargo xtask bench everyday` shows what fewer cost in skill, and more in time.
 pub(super) const SETTLING_ROWS: u64 = 36_000;
 /// A description is cut back on as many rows as have this many bits of labels, at one a row at most.

@@ -30,6 +30,7 @@ pub(super) fn settings(
         max_conditions: settings.max_conditions,
         directions: directions(plan, settings)?,
         additive: settings.additive,
+        has_words: !plan.phrase_bits.is_empty(),
         exact_odds: plan.layout.amounts().is_none()
             && (settings.scale.is_some() || guidance.scope.is_fixed()),
         // Directions name an event too, and say by themselves what rules may do.
