@@ -115,3 +115,15 @@ fn bounds_hold_for_runs_that_no_column_names() {
         "{models} {rules} {slack}"
     );
 }
+
+#[test]
+fn a_fold_that_learns_from_a_part_of_a_large_table_gives_a_close_bound() {
+    let [seen, new] = [(120_000, 1), (100_000, 2)].map(|(rows, seed)| {
+        let (table, classes) = groups(std::iter::repeat_n(1, rows), false, &mut seeded(seed));
+        Dataset::new(table, labels(classes)).unwrap()
+    });
+    let fit = learn(&seen, &Settings::default()).unwrap();
+    let real = fit.test(&new).unwrap().classes().unwrap().accuracy;
+    let bound = fit.validate(Split::default()).unwrap().reliability;
+    assert!((real - 0.015..real).contains(&bound), "{bound} for {real}");
+}

@@ -219,6 +219,27 @@ mod tests {
     }
 
     #[test]
+    fn a_gram_matrix_has_the_weighted_dot_products() {
+        let mut rng = StdRng::seed_from_u64(2);
+        for (rows, count) in [(LANES, 1), (TILE, 3), (2 * TILE + LANES, 8)] {
+            let mut draw = || Cow::from_iter((0..rows).map(|_| rng.random_range(-9..9) as f32));
+            let (weights, all) = (draw(), Vec::from_iter((0..count).map(|_| draw())));
+            let exact = |i: usize, j: usize| {
+                let rows = weights.iter().zip(&*all[i]).zip(&*all[j]);
+                rows.map(|((w, a), b)| f64::from(w * a * b)).sum::<f64>()
+            };
+            let (square, oblong) = (
+                gram(&weights, &all, None),
+                gram(&weights, &all, Some(&all[count / 2..])),
+            );
+            for i in 0..count {
+                assert!((i..count).all(|j| square[i][j] == exact(i, j)));
+                assert!((count / 2..count).all(|j| oblong[i][j - count / 2] == exact(i, j)));
+            }
+        }
+    }
+
+    #[test]
     fn exp_and_ln_agree_with_the_standard_library() {
         for step in 0..2000 {
             let x = step as f32 / -100.0;

@@ -3,10 +3,14 @@
 use std::ops::ControlFlow;
 
 use approx::assert_relative_eq;
+use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
 
 use super::tables::{fit, logistic, probabilities, table};
 use crate::rules::cluster::Draft;
-use crate::rules::{Classes, Description, Form, InMemory, Line, Outcome, Settings, Table};
+use crate::rules::{
+    Classes, Column, Description, Form, InMemory, Label, Line, Outcome, Settings, Table, cut_back,
+};
 
 fn smooth(rows: usize, seed: u64) -> Table {
     table(rows, seed, |row, rng| {
@@ -125,11 +129,61 @@ fn a_search_from_a_draft_has_the_same_outcome() {
     );
     let space = table.space();
     let excerpt = table.excerpt(Draft::thinning(&space, ROWS, &loss, &settings).unwrap());
-    assert_relative_eq!(excerpt.labels().len() as f64, 12_500.0, max_relative = 0.05);
+    assert_relative_eq!(excerpt.labels().len() as f64, 36_000.0, max_relative = 0.05);
     let draft = Draft::new(&space, &excerpt, ROWS, &loss, &settings);
     let rows = &mut InMemory::new(&table, &space, &loss);
     let outcome = draft.finish(&space, rows, &loss, &settings, &mut |_| {
         ControlFlow::Continue(())
     });
     assert_eq!(outcome.unwrap(), fit(&table, &loss, &settings));
+}
+
+#[test]
+fn a_card_that_is_cut_back_predicts_about_as_well_as_one_searched_under_the_cap() {
+    let (table, new, loss) = (smooth(20_000, 3), smooth(5000, 4), Classes::new(2));
+    let nats = |outcome: &Outcome| {
+        let rows = probabilities(&outcome.description, &new)
+            .into_iter()
+            .zip(new.labels());
+        rows.map(|(chances, label)| -chances[label.value as usize].ln())
+            .sum::<f64>()
+    };
+    let (space, settings, caps) = (table.space(), Settings::default(), [5, 3, 1]);
+    let (whole, rows) = (
+        fit(&table, &loss, &settings),
+        &mut InMemory::new(&table, &space, &loss),
+    );
+    let go_on = &mut |_| ControlFlow::Continue(());
+    let smaller = cut_back(&space, rows, &loss, &settings, (&whole, &caps), go_on).unwrap();
+    for (own, cap) in smaller.iter().zip(caps) {
+        let capped = Settings {
+            max_conditions: Some(cap),
+            ..Settings::default()
+        };
+        assert!((1..=cap).contains(&conditions(own)));
+        assert_relative_eq!(
+            nats(own),
+            nats(&fit(&table, &loss, &capped)),
+            max_relative = 0.03
+        );
+    }
+}
+
+#[test]
+fn two_of_many_attributes_are_found_that_matter_only_together() {
+    let mut rng = StdRng::seed_from_u64(5);
+    let mut column = |_| Vec::from_iter((0..1500).map(|_| f64::from(rng.random_range(0..100))));
+    let columns = Vec::from_iter((0..300).map(&mut column));
+    let label = |row: usize| {
+        Label::class(usize::from(
+            (columns[120][row] < 50.0) != (columns[290][row] < 50.0),
+        ))
+    };
+    let labels = (0..1500).map(label).collect();
+    let table = Table::new(columns.into_iter().map(Column::Ordered).collect(), labels);
+    let outcome = fit(&table, &Classes::new(2), &Settings::default());
+    assert!(
+        outcome.length.labels < 0.05 * outcome.no_rule_bits,
+        "{outcome:?}"
+    );
 }

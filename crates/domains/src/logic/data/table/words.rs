@@ -165,6 +165,11 @@ mod tests {
         for (text, words) in [
             ("  REFUND,please!!It’s late", "refund please it s late"),
             ("Cafe\u{301} ❤\u{fe0f}ΟΔΟΣ", "café οδοσ"),
+            (
+                "  REFUND,please!!It's 2 late. ",
+                "refund please it s 2 late",
+            ),
+            ("?!", ""),
             ("要退款ok", "要 退 款 ok"),
             ("हिन्दी भाषा", "हिन्दी भाषा"),
         ] {

@@ -97,3 +97,23 @@ impl Derivation for Part {
         time::parse_time_of_day(text).filter(|_| *self == Self::Clock)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_last_half_second_of_1969_is_on_wednesday_the_31st_of_december() {
+        let parts = [
+            Part::Weekday,
+            Part::Month,
+            Part::Day,
+            Part::Hour,
+            Part::Clock,
+        ];
+        assert_eq!(
+            parts.map(|part| part.number(-0.5, f64::NAN)),
+            [2.0, 11.0, 31.0, 23.0, 86_399.5]
+        );
+    }
+}
