@@ -66,6 +66,11 @@ pub fn counted(integer: impl Display, noun: &str) -> String {
     }
 }
 
+/// Words that a sentence has only if something `holds`.
+pub fn when(holds: bool, words: &str) -> &str {
+    if holds { words } else { "" }
+}
+
 /// A forecast of further rows, rounded up to two digits: `about 1,300 more rows`.
 pub fn more_rows(rows: u64) -> String {
     let unit = 10_u64.pow(rows.checked_ilog10().unwrap_or(0).saturating_sub(1));

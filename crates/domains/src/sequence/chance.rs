@@ -4,7 +4,7 @@
 //! on differently, so they share one chance among them, the shorter rule taking more.
 
 use super::fit::Fit;
-use super::rule::Family;
+use super::rule::Family::{Fraction, Holonomic, Interleaved, Linear, Polynomial, Ratio};
 use super::sample::Sample;
 use super::tuning::{ALLOWANCE, CHANCE_WEIGHTS};
 
@@ -29,17 +29,12 @@ impl Rival {
     /// `evidence` is the bits that `fit` saves.
     pub(super) fn of(fit: &Fit, evidence: f64, sample: &Sample) -> Self {
         let (terms, information) = (sample.len() as f64, sample.bits());
+        let passed: f64 = fit.passed(sample).map(|at| sample.surprises[at]).sum();
         // The first few bits count in proportion, and more of them by their logarithm.
-        let surplus = fit.surplus(sample) / 4.0;
-        let is_common = matches!(
-            fit.rule.family,
-            Family::Linear
-                | Family::Polynomial
-                | Family::Holonomic
-                | Family::Interleaved
-                | Family::Fraction
-                | Family::Ratio
-        );
+        let surplus = (passed - fit.rule.search_bits() - fit.typo_bits) / 4.0;
+        let common = [Linear, Polynomial, Holonomic, Interleaved, Fraction, Ratio];
+        // Nearly any 2k terms follow a linear recurrence of order k, so it takes more to show one.
+        let shows_order = sample.len() - fit.opening > 2 * fit.rule.formula.order();
         let signs = [
             1.0,
             surplus.signum() * surplus.abs().ln_1p(),
@@ -48,8 +43,8 @@ impl Rival {
             (sample.bits_as_walk().ln_1p() - information.ln_1p()).min(0.0),
             evidence / (information + 10.0),
             (fit.opening + fit.typos.len()) as f64 / terms,
-            f64::from(is_common),
-            f64::from(fit.rule.family == Family::Linear && shows_a_recurrence(fit, sample)),
+            f64::from(common.contains(&fit.rule.family)),
+            f64::from(fit.rule.family == Linear && shows_order),
             (3.0 / terms).powi(8).min(1.0),
         ];
         Self {
@@ -62,21 +57,11 @@ impl Rival {
 
     /// Its chance if it had no rivals.
     pub(super) fn unrivalled(&self, weights: &Weights) -> f64 {
-        let log_odds: f64 = self
-            .signs
-            .iter()
-            .zip(weights)
-            .map(|(sign, weight)| sign * weight)
-            .sum();
+        let weighted = self.signs.iter().zip(weights);
+        let log_odds: f64 = weighted.map(|(sign, weight)| sign * weight).sum();
         let odds = log_odds.exp().min(self.most_odds);
         1.0 / (1.0 + odds.recip()) / (1.0 + self.odds_of_an_end)
     }
-}
-
-/// Whether there are enough terms to show that they follow a linear recurrence like that of `fit`.
-/// Nearly any 2k terms follow one of order k, so a famous one that they match has no advantage yet.
-fn shows_a_recurrence(fit: &Fit, sample: &Sample) -> bool {
-    sample.len() - fit.opening > 2 * fit.rule.formula.order()
 }
 
 /// The odds that the wrong terms at the very end are no typos, but show that the rule has ended.
@@ -93,24 +78,11 @@ fn odds_of_an_end(fit: &Fit, sample: &Sample) -> f64 {
 /// The chances of rivals, which add up to at most 1.
 pub fn chances(rivals: &[Rival], weights: &Weights) -> Vec<f64> {
     let [.., per_bit, of_chance] = *weights;
-    let shortest = rivals
-        .iter()
-        .map(|rival| rival.bits)
-        .fold(f64::MAX, f64::min);
-    let alone_and_share = |rival: &Rival| {
-        let alone = rival.unrivalled(weights);
-        (
-            alone,
-            (per_bit * (shortest - rival.bits)).exp() * alone.powf(of_chance),
-        )
+    let shortest = rivals.iter().map(|it| it.bits).fold(f64::MAX, f64::min);
+    let share = |rival: &Rival| {
+        (per_bit * (shortest - rival.bits)).exp() * rival.unrivalled(weights).powf(of_chance)
     };
-    let each: Vec<_> = rivals.iter().map(alone_and_share).collect();
-    let total = each
-        .iter()
-        .map(|(_, share)| share)
-        .sum::<f64>()
-        .max(f64::MIN_POSITIVE);
-    each.iter()
-        .map(|(alone, share)| alone * share / total)
-        .collect()
+    let total = rivals.iter().map(share).sum::<f64>().max(f64::MIN_POSITIVE);
+    let chance = |rival: &Rival| rival.unrivalled(weights) * share(rival) / total;
+    rivals.iter().map(chance).collect()
 }

@@ -46,32 +46,30 @@ impl Coefficient for BigInt {
 /// Numbers whose count is known. Zeros and signs are coded by their frequencies, and each size by
 /// its distance from the size before.
 pub(super) fn numbers<T: Coefficient>(numbers: &[T]) -> f64 {
-    let (mut positive, mut negative, mut previous, mut bits) = (0, 0, 1, 0.0);
+    let (mut signs, mut previous, mut bits) = ([0, 0], 1, 0.0);
     for number in numbers.iter().filter(|number| !number.is_zero()) {
         let length = number.bit_length();
         let distance = length.abs_diff(previous) as usize;
         let direction = f64::from(distance > 0 && (distance as u64) < previous);
         bits += count(distance) + direction + (length - 1) as f64;
         previous = length;
-        *(if number.is_positive() {
-            &mut positive
-        } else {
-            &mut negative
-        }) += 1;
+        signs[usize::from(number.is_negative())] += 1;
     }
-    let zeros = numbers.len() as u64 - positive - negative;
+    let nonzero = signs[0] + signs[1];
     let frequencies = |counts: [u64; 2]| code::krichevsky_trofimov(&counts).get();
-    bits + frequencies([zeros, positive + negative]) + frequencies([positive, negative])
+    bits + frequencies([numbers.len() as u64 - nonzero, nonzero]) + frequencies(signs)
+}
+
+/// `numbers` without the zeros at their end.
+pub(super) fn trimmed<T: Zero>(numbers: &[T]) -> &[T] {
+    let last = numbers.iter().rposition(|number| !number.is_zero());
+    &numbers[..last.map_or(0, |last| last + 1)]
 }
 
 /// A polynomial's coefficients, with its leading zeros and any mirror symmetry spelled out once.
 pub(super) fn polynomial<T: Coefficient>(coefficients: &[T]) -> f64 {
     let zeros = coefficients.iter().take_while(|c| c.is_zero()).count();
-    let end = coefficients
-        .iter()
-        .rposition(|c| !c.is_zero())
-        .map_or(zeros, |last| last + 1);
-    let body = &coefficients[zeros..end];
+    let body = trimmed(&coefficients[zeros..]);
     let frame = count(zeros) + count(body.len().saturating_sub(1));
     if body.len() < 2 {
         frame + numbers(body)
@@ -109,10 +107,8 @@ pub(super) fn typo(typed: &BigInt, meant: &BigInt, unaided: f64) -> f64 {
         return arbitrary;
     }
     let (typed, meant) = (typed.to_string(), meant.to_string());
-    match slips(typed.as_bytes(), meant.as_bytes()) {
-        Some(options) => arbitrary.min(3.0 + choice(options)),
-        None => arbitrary,
-    }
+    let slips = slips(typed.as_bytes(), meant.as_bytes());
+    slips.map_or(arbitrary, |options| arbitrary.min(3.0 + choice(options)))
 }
 
 /// If one slip of the finger turns `meant` into `typed`, how many slips of that kind there are.
@@ -123,14 +119,11 @@ fn slips(typed: &[u8], meant: &[u8]) -> Option<usize> {
         ([_, typed @ ..], [_, meant @ ..]) if typed == meant => Some(9 * digits),
         ([a, b, typed @ ..], [c, d, meant @ ..]) if (a, b, typed) == (d, c, meant) => Some(digits),
         (typed, [_, meant @ ..]) if typed == meant => Some(digits),
-        ([extra, rest @ ..], meant) if rest == meant => {
-            let doubled = same > 0 && typed[same - 1] == *extra;
-            Some(if doubled {
-                2 * digits
-            } else {
-                20 * (digits + 1)
-            })
+        // A digit is typed twice more often than a stray one gets in.
+        ([extra, rest @ ..], meant) if rest == meant && typed[..same].last() == Some(extra) => {
+            Some(2 * digits)
         }
+        ([_, typed @ ..], meant) if typed == meant => Some(20 * (digits + 1)),
         _ => None,
     }
 }

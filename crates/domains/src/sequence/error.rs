@@ -89,9 +89,6 @@ pub enum Error {
     /// More than [`MAX_NEXT`] further terms were asked for.
     #[error("at most {MAX_NEXT} next terms can be given")]
     TooManyNext,
-    /// The risk is above ½.
-    #[error("the risk must be at most 0.5")]
-    Risk,
     /// The reliability to stop at is 0 or 1.
     #[error("the reliability to stop at must be above 0 and below 1")]
     Reliability,

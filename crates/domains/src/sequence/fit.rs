@@ -1,12 +1,13 @@
 //! The length of the terms given a rule: Segen's Q for sequences.
 
+use itertools::Itertools;
 use mdl_select::code;
 
 use super::number::Fraction;
-use super::rule::Rule;
+use super::rule::{Fractions, Rule};
 use super::sample::Sample;
 use super::surprise::surprises;
-use super::tuning::{LAST_TYPO_BITS, TYPO_BITS};
+use super::tuning::{FITTED_ON, LAST_TYPO_BITS, TYPO_BITS};
 use super::{cost, notation};
 
 /// A position where the input has another value than the rule, or none.
@@ -41,11 +42,21 @@ pub(super) fn tolerated(terms: usize) -> usize {
 }
 
 impl Fit {
-    /// The shortest account of `misses`, which are in order.
-    pub fn new(rule: Rule, misses: Vec<Miss>, sample: &Sample) -> Self {
-        let (mut filled, mut typos): (Vec<_>, Vec<_>) = misses
-            .into_iter()
-            .partition(|miss| sample.terms[miss.position].is_none());
+    /// Compares the rule's `values` with the terms, and takes the shortest account of where they
+    /// differ. `None` if the values end too soon, or differ too often.
+    pub fn new(rule: Rule, values: &mut Fractions, sample: &Sample) -> Option<Self> {
+        let (mut filled, mut typos) = (Vec::new(), Vec::new());
+        for position in rule.start..sample.len() {
+            let value = values.next()?;
+            match sample.term(position) {
+                None => filled.push(Miss { position, value }),
+                Some(term) if term != value => typos.push(Miss { position, value }),
+                Some(_) => {}
+            }
+            if typos.len() > tolerated(sample.len().min(FITTED_ON).max(position + 1)) {
+                return None;
+            }
+        }
         let differing = |miss: &Miss| {
             let typed = sample.term(miss.position).expect("the term is known");
             cost::differing(&typed, &miss.value)
@@ -64,9 +75,8 @@ impl Fit {
 
         // The opening takes the first `excused` disagreements.
         let account = |excused: usize| {
-            let opening = excused
-                .checked_sub(1)
-                .map_or(rule.start, |i| typos[i].position + 1);
+            let last = typos[..excused].last();
+            let opening = last.map_or(rule.start, |miss| miss.position + 1);
             let left = typos.len() - excused;
             let typo_bits = cost::count(left)
                 + code::subset(sample.len() - opening, left).get()
@@ -86,12 +96,11 @@ impl Fit {
             excused == 0 || typos[excused - 1].position - rule.start < 2 * excused - 1
         };
         let accounts = (0..=typos.len().min(64)).filter(is_opening).map(account);
-        let (excused, opening, rule_bits, typo_bits, bits) = accounts
-            .min_by(|a, b| a.4.total_cmp(&b.4))
-            .expect("no opening is one account");
+        let shortest = accounts.min_by(|a, b| a.4.total_cmp(&b.4));
+        let (excused, opening, rule_bits, typo_bits, bits) = shortest?;
         let irregular = typos.drain(..excused).collect();
         filled.retain(|miss| miss.position >= opening);
-        Self {
+        Some(Self {
             rule,
             opening,
             irregular,
@@ -100,46 +109,21 @@ impl Fit {
             rule_bits,
             typo_bits,
             bits,
-        }
-    }
-
-    /// The positions of the terms that test the rule: known, past the opening, and not among those
-    /// that fitting used up.
-    pub fn tests<'a>(&'a self, sample: &'a Sample) -> impl Iterator<Item = usize> + 'a {
-        let mut used = 0;
-        (self.opening..sample.len()).filter(move |&position| {
-            if sample.terms[position].is_none() {
-                return false;
-            }
-            if self.is_typo(position) {
-                return true;
-            }
-            used += 1;
-            used > self.rule.fitted
         })
     }
 
-    /// The positions of the [`tests`](Self::tests) that it passed.
+    /// The positions of the terms that bear the rule out: known, past the opening, no typos, and not
+    /// among those that fitting used up.
     pub fn passed<'a>(&'a self, sample: &'a Sample) -> impl Iterator<Item = usize> + 'a {
-        self.tests(sample)
-            .filter(|&position| !self.is_typo(position))
-    }
-
-    /// The bits by which the tests that it passed outweigh the search for it and its typos.
-    pub fn surplus(&self, sample: &Sample) -> f64 {
-        let passed: f64 = self
-            .passed(sample)
-            .map(|position| sample.surprises[position])
-            .sum();
-        passed - self.rule.search_bits() - self.typo_bits
+        let is_right = |&at: &usize| sample.terms[at].is_some() && !self.is_typo(at);
+        let right = (self.opening..sample.len()).filter(is_right);
+        right.skip(self.rule.fitted)
     }
 
     /// How many of the very last terms are typos.
     pub fn last_typos(&self, sample: &Sample) -> usize {
-        (0..sample.len())
-            .rev()
-            .take_while(|&position| self.is_typo(position))
-            .count()
+        let backwards = (0..sample.len()).rev();
+        backwards.take_while(|&at| self.is_typo(at)).count()
     }
 
     pub fn text(&self) -> String {
@@ -147,36 +131,31 @@ impl Fit {
     }
 
     /// The rule's values after the opening.
-    pub fn regular(&self) -> impl Iterator<Item = Fraction> + use<> {
-        self.rule.fractions().skip(self.opening - self.rule.start)
+    pub fn regular(&self) -> Fractions {
+        self.rule.fractions_from(self.opening)
     }
 
     /// The values after the opening from which a recurrence gives the rest.
-    pub fn first_values(&self) -> Vec<Fraction> {
-        self.regular().take(self.rule.formula.order()).collect()
+    pub fn first_values(&self) -> impl Iterator<Item = Fraction> {
+        self.regular().take(self.rule.formula.order())
     }
 
     /// The rule as it is written within another one.
     pub fn quoted(&self) -> String {
-        format!(
-            "[{}]",
-            notation::starting(&self.text(), &self.first_values())
-        )
+        let rule = notation::starting(&self.text(), self.first_values());
+        format!("[{rule}]")
     }
 
-    /// The rule as it is paid for within another one, whose sample does not hold its seeds.
-    pub fn as_part(&self) -> Rule {
-        Rule {
-            seeds: 0,
-            number_bits: self.rule_bits - self.rule.search_bits(),
-            ..self.rule.clone()
-        }
+    /// `whole`, once it has paid for this rule as one of its parts.
+    pub fn within(&self, mut whole: Rule) -> Rule {
+        whole.fitted += self.rule.fitted;
+        let searched = self.rule.search_bits();
+        whole.paying(searched, self.rule_bits - searched)
     }
 
-    pub fn is_typo(&self, position: usize) -> bool {
-        self.typos
-            .binary_search_by_key(&position, |miss| miss.position)
-            .is_ok()
+    fn is_typo(&self, position: usize) -> bool {
+        let place = self.typos.binary_search_by_key(&position, |it| it.position);
+        place.is_ok()
     }
 
     /// The length of the sample without a rule. It may plead the same typos, since a typo makes
@@ -188,10 +167,7 @@ impl Fit {
         }
         if !sample.denominators.is_empty() {
             // A fraction is no guide to its neighbours, so only the typo itself is pleaded.
-            let typed = self
-                .typos
-                .iter()
-                .map(|miss| sample.surprises[miss.position]);
+            let typed = self.typos.iter().map(|it| sample.surprises[it.position]);
             return sample.bits() - (typed.sum::<f64>() - self.typo_bits).max(0.0);
         }
         let mut corrected: Vec<_> = sample.terms.iter().map(Option::as_ref).collect();
@@ -199,12 +175,8 @@ impl Fit {
             corrected[miss.position] = Some(miss.value.numer());
         }
         let lengths = surprises(corrected.into_iter());
-        let known = lengths
-            .iter()
-            .zip(sample.terms)
-            .filter(|(_, term)| term.is_some());
-        sample
-            .bits()
-            .min(known.map(|(bits, _)| bits).sum::<f64>() + self.typo_bits)
+        let known = sample.terms.iter().positions(Option::is_some);
+        let bits: f64 = known.map(|at| lengths[at]).sum();
+        sample.bits().min(bits + self.typo_bits)
     }
 }

@@ -61,11 +61,8 @@ impl Line {
                 return Err(Error::Empty(place));
             }
             // A question mark after a term or after "…" only asks how the sequence goes on.
-            let unasked = if is_unknown(token) {
-                token
-            } else {
-                token.trim_end_matches('?')
-            };
+            let stripped = token.trim_end_matches('?');
+            let unasked = if is_unknown(token) { token } else { stripped };
             let bare = unasked.trim_end_matches(['.', '…']);
             let asks_only = line.trails_off && is_unknown(bare);
             if !bare.is_empty() && !asks_only {
@@ -74,8 +71,8 @@ impl Line {
                 }
                 // A full stop or a question mark may end the line, but "1. 5" numbers a list.
                 let goes_on = token.len() == bare.len() + 1 && rest.contains(|c| !is_gap(c));
-                line.terms
-                    .push(term(if goes_on { token } else { bare }, place)?);
+                let written = if goes_on { token } else { bare };
+                line.terms.push(term(written, place)?);
                 grouping.see(previous, gap, bare, place)?;
                 previous = bare;
             }
@@ -124,9 +121,13 @@ struct Grouping {
 
 impl Grouping {
     fn see(&mut self, previous: &str, gap: &str, token: &str, place: Place) -> Result<(), Error> {
-        if !previous.is_empty() {
-            self.see_comma(previous, gap, token, place);
+        if previous.is_empty() {
+            return Ok(());
         }
+        // A doubt is of the pair of tokens, so it names the place of the first.
+        let (line, item) = (place.line, place.item - 1);
+        let pair = || format!("{previous}{gap}{token}");
+        self.see_comma(gap, || Error::DecimalComma(Place { line, item }, pair()));
         // In "512 1.024" the point groups digits.
         let is_three_digits =
             |part: &str| part.len() == 3 && part.bytes().all(|b| b.is_ascii_digit());
@@ -136,22 +137,13 @@ impl Grouping {
         {
             return Err(Error::Grouped(place, token.into()));
         }
-        let mut chars = gap.chars();
-        let (false, Some(mark), None) = (previous.is_empty(), chars.next(), chars.next()) else {
-            self.mixed |= !previous.is_empty();
+        let Ok(mark) = gap.parse::<char>() else {
+            self.mixed = true;
             return Ok(());
         };
         let lead = previous.trim_start_matches(MINUSES);
         let is_group = is_three_digits(token) && lead.len() <= 3;
-        let doubt = || {
-            Error::Grouped(
-                Place {
-                    item: place.item - 1,
-                    ..place
-                },
-                format!("{previous}{mark}{token}"),
-            )
-        };
+        let doubt = || Error::Grouped(Place { line, item }, pair());
         if is_group && token.starts_with('0') && !(lead.len() == 3 && lead.starts_with('0')) {
             return Err(doubt());
         }
@@ -163,27 +155,21 @@ impl Grouping {
         Ok(())
     }
 
-    fn see_comma(&mut self, previous: &str, gap: &str, token: &str, place: Place) {
+    fn see_comma(&mut self, gap: &str, doubt: impl FnOnce() -> Error) {
         let is_bare = gap == ",";
         self.commas_separate |= gap.contains(',') && (!is_bare || self.after_bare_comma);
         self.others_separate |= !gap.contains(',');
         self.after_bare_comma = is_bare;
-        if is_bare && self.bare_comma.is_none() {
-            let item = place.item - 1;
-            let pair = format!("{previous},{token}");
-            self.bare_comma = Some(Error::DecimalComma(Place { item, ..place }, pair));
+        if is_bare {
+            self.bare_comma.get_or_insert_with(doubt);
         }
     }
 
     /// A line with one kind of gap is taken at its word.
     fn doubt(self) -> Option<Error> {
         let mixed = self.mixed || self.suspects.len() > 1;
-        self.suspects
-            .into_iter()
-            .find_map(|(_, suspect)| suspect)
-            .filter(|_| mixed)
-            .or(self
-                .bare_comma
-                .filter(|_| self.others_separate && !self.commas_separate))
+        let grouped = self.suspects.into_iter().find_map(|(_, suspect)| suspect);
+        let may_be_decimal = self.others_separate && !self.commas_separate;
+        (grouped.filter(|_| mixed)).or(self.bare_comma.filter(|_| may_be_decimal))
     }
 }

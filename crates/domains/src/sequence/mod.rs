@@ -1,7 +1,7 @@
 //! The rule of a sequence of numbers, despite typos.
 //!
 //! Each family of rules proposes some that fit most of the terms. Segen's criterion picks the one
-//! with which the terms are shortest to write down, typos included, and Laird's loop gives it a
+//! with which the terms are shortest to write down, typos included, and it gets Laird's
 //! record on the terms that fitting did not use. Both go into the chance that it goes on rightly.
 //!
 //! ```
@@ -29,7 +29,6 @@ mod number;
 mod pool;
 mod reader;
 mod rule;
-mod runner;
 mod sample;
 mod surprise;
 mod terms;

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use itertools::Itertools;
 use num_traits::Signed;
 
 /// `2*x - y + 3`, from coefficients and what they multiply. An empty name stands for 1.
@@ -35,24 +36,22 @@ pub(super) fn power(base: &str, exponent: usize) -> String {
 
 /// `x*y`, leaving out empty names.
 pub(super) fn product(factors: impl IntoIterator<Item = String>) -> String {
-    let factors: Vec<String> = factors
-        .into_iter()
-        .filter(|name| !name.is_empty())
-        .collect();
-    factors.join("*")
+    factors.into_iter().filter(|it| !it.is_empty()).join("*")
 }
 
-/// Whether `text` has one of `marks` outside all brackets.
-fn has_outside_brackets(text: &str, marks: &[char]) -> bool {
+/// `1 - 2*x^2`, from the coefficients of x⁰, x¹, ….
+pub(super) fn in_x<T: Signed + Display>(coefficients: impl IntoIterator<Item = T>) -> String {
+    sum(coefficients.into_iter().zip((0..).map(|k| power("x", k))))
+}
+
+/// `text`, in brackets if it has one of `marks` outside all of its own.
+fn bracketed_at(text: String, marks: &[char]) -> String {
     let mut depth = 0;
-    text.chars().any(|c| {
+    let is_exposed = text.chars().any(|c| {
         depth += i32::from(c == '(') - i32::from(c == ')');
         depth == 0 && marks.contains(&c)
-    })
-}
-
-fn bracketed_at(text: String, marks: &[char]) -> String {
-    if has_outside_brackets(&text, marks) {
+    });
+    if is_exposed {
         format!("({text})")
     } else {
         text
@@ -98,10 +97,9 @@ pub(super) fn substituted(expression: &str, shift: i64) -> String {
 
 /// `n-2`, `n` or `n+1`.
 pub(super) fn shifted(variable: &str, shift: i64) -> String {
-    if shift == 0 {
-        variable.into()
-    } else {
-        format!("{variable}{shift:+}")
+    match shift {
+        0 => variable.into(),
+        _ => format!("{variable}{shift:+}"),
     }
 }
 
@@ -117,17 +115,13 @@ pub(super) fn explicit(expression: &str, origin: i64) -> String {
 
 /// `1, 2, 3`.
 pub(super) fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
-    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
-    items.join(", ")
+    items.into_iter().join(", ")
 }
 
 /// `(1 - x)^2*(1 - x^3)`, from each k of a factor 1 − xᵏ and its exponent.
 pub(super) fn binomials(factors: impl IntoIterator<Item = (usize, usize)>) -> String {
-    product(
-        factors
-            .into_iter()
-            .map(|(k, e)| power(&format!("(1 - {})", power("x", k)), e)),
-    )
+    let factor = |(k, e)| power(&format!("(1 - {})", power("x", k)), e);
+    product(factors.into_iter().map(factor))
 }
 
 /// The generating function `numerator/denominator`. The denominator is a product, or empty.
@@ -140,10 +134,10 @@ pub(super) fn series(numerator: String, denominator: String) -> String {
 }
 
 /// A recurrence with its first values, if it has any.
-pub(super) fn starting<T: Display>(rule: &str, first_values: &[T]) -> String {
-    match (first_values, rule.split_once(", counting ")) {
-        ([], _) => rule.into(),
-        (_, None) => format!("{rule}, starting {}", list(first_values)),
-        (_, Some((rule, n))) => format!("{rule}, starting {} and counting {n}", list(first_values)),
+pub(super) fn starting(rule: &str, first_values: impl IntoIterator<Item: Display>) -> String {
+    match (list(first_values).as_str(), rule.split_once(", counting ")) {
+        ("", _) => rule.into(),
+        (values, None) => format!("{rule}, starting {values}"),
+        (values, Some((rule, n))) => format!("{rule}, starting {values} and counting {n}"),
     }
 }

@@ -3,32 +3,37 @@
 use num_bigint::BigInt;
 
 use super::chance::PROMISED;
-use super::fit::{Fit, Miss, tolerated};
+use super::fit::Fit;
 use super::limits::{MAX_BITS, MAX_FRACTION_BITS};
 use super::number::Fraction;
-use super::rule::{Family, Rule};
+use super::rule::{Family, Fractions, Rule};
 use super::sample::Sample;
 use super::tuning::{MENTION_BITS, OUTLOOK, POOL_CAPACITY};
 
 /// A family's way to offer rules.
 pub(super) type Propose = fn(&mut Pool);
 
-/// The best rules of `families`, which are tried in order until one rule has passed enough tests.
-pub(super) fn search_among<'a>(families: &[Propose], sample: &'a Sample<'a>) -> Pool<'a> {
-    let mut pool = Pool::new(sample);
+/// The best rules of `families`, shortest first. The families are tried in order until one rule has
+/// passed enough tests.
+pub(super) fn search_among(families: &[Propose], sample: &Sample) -> Vec<Fit> {
+    let mut pool = Pool {
+        sample,
+        unexplained: sample.bits(),
+        fits: Vec::new(),
+        is_settled: false,
+    };
     for propose in families {
-        propose(&mut pool);
-        if pool.is_settled() {
-            break;
+        if !pool.is_settled {
+            propose(&mut pool);
         }
     }
-    pool
+    pool.fits.into_iter().map(|(fit, _)| fit).collect()
 }
 
 /// The best rule of `families` for `terms`, which are a part or a transform of the input.
 pub(super) fn best_among(families: &[Propose], terms: &[Option<BigInt>]) -> Option<Fit> {
-    let sample = Sample::new(terms, None);
-    search_among(families, &sample).into_fits().next()
+    let fits = search_among(families, &Sample::new(terms, None));
+    fits.into_iter().next()
 }
 
 pub(super) struct Pool<'a> {
@@ -36,7 +41,8 @@ pub(super) struct Pool<'a> {
     unexplained: f64,
     /// Shortest first, each with the terms that it predicts.
     fits: Vec<(Fit, Vec<Fraction>)>,
-    settled: bool,
+    /// Whether the best rule has passed so many tests that no later family is likely to beat it.
+    pub is_settled: bool,
 }
 
 /// Whether `longer` says the same as `shorter` in a way that people find plainer.
@@ -50,24 +56,11 @@ fn reads_better(longer: &Fit, shorter: &Fit) -> bool {
     is_plainer && extent(longer) == extent(shorter) && longer.bits < shorter.bits + MENTION_BITS
 }
 
-impl<'a> Pool<'a> {
-    pub fn new(sample: &'a Sample<'a>) -> Self {
-        Self {
-            sample,
-            unexplained: sample.bits(),
-            fits: Vec::new(),
-            settled: false,
-        }
-    }
-
+impl Pool<'_> {
     /// The length from which a rule is of no interest.
     pub fn bar(&self) -> f64 {
-        let best = self.best().map_or(f64::INFINITY, |fit| fit.bits);
+        let best = self.fits.first().map_or(f64::INFINITY, |(fit, _)| fit.bits);
         best.min(self.unexplained) + MENTION_BITS
-    }
-
-    fn best(&self) -> Option<&Fit> {
-        self.fits.first().map(|(fit, _)| fit)
     }
 
     /// Runs `rule` in exact arithmetic, and keeps it if it is among the best.
@@ -88,21 +81,14 @@ impl<'a> Pool<'a> {
                 fit.rule.reword(earlier.rule);
             }
         }
-        let place = self
-            .fits
-            .partition_point(|(other, _)| other.bits <= fit.bits);
+        let place = self.fits.partition_point(|(it, _)| it.bits <= fit.bits);
         if place == 0 {
-            self.settled = self.settles(&fit);
+            self.is_settled = self.settles(&fit);
         }
         self.fits.insert(place, (fit, outlook));
         let bar = self.bar();
         self.fits.retain(|(fit, _)| fit.bits < bar);
         self.fits.truncate(POOL_CAPACITY);
-    }
-
-    /// Whether the best rule has passed so many tests that no later family is likely to beat it.
-    pub fn is_settled(&self) -> bool {
-        self.settled
     }
 
     fn settles(&self, fit: &Fit) -> bool {
@@ -125,23 +111,11 @@ impl<'a> Pool<'a> {
         // constant.
         let divides = rule.family == Family::Linear && rule.fitted <= 2;
         let may_divide = divides || !sample.expects_integers;
-        let mut values = if may_divide {
-            rule.fractions()
-        } else {
-            Box::new(rule.values().map(Fraction::from_integer))
+        let (mut values, limit): (Fractions, _) = match may_divide {
+            true => (rule.fractions(), MAX_FRACTION_BITS),
+            false => (Box::new(rule.values().map(Fraction::from)), MAX_BITS),
         };
-        let (mut misses, mut wrong) = (Vec::new(), 0);
-        for position in rule.start..sample.len() {
-            let (value, term) = (values.next()?, sample.term(position));
-            if term.as_ref() != Some(&value) {
-                wrong += usize::from(term.is_some());
-                if wrong > tolerated(sample.len()) {
-                    return None;
-                }
-                misses.push(Miss { position, value });
-            }
-        }
-        let fit = Fit::new(rule, misses, sample);
+        let fit = Fit::new(rule, &mut values, sample)?;
         if fit.bits >= self.bar() || fit.passed(sample).next().is_none() {
             return None;
         }
@@ -149,18 +123,9 @@ impl<'a> Pool<'a> {
         // A rule may end sooner only by outgrowing the limit of digits.
         let last = (outlook.last().cloned())
             .or_else(|| (0..sample.len()).rev().find_map(|at| sample.term(at)))?;
-        let limit = if may_divide {
-            MAX_FRACTION_BITS
-        } else {
-            MAX_BITS
-        };
         let is_huge = last.numer().bits().max(last.denom().bits()) > limit / 4;
         let goes_on = outlook.len() == OUTLOOK || is_huge;
         outlook.truncate(PROMISED);
         goes_on.then_some((fit, outlook))
-    }
-
-    pub fn into_fits(self) -> impl Iterator<Item = Fit> {
-        self.fits.into_iter().map(|(fit, _)| fit)
     }
 }

@@ -68,11 +68,8 @@ impl Reader {
     /// If a token is no integer, the line breaks the layout, or a limit is passed.
     pub fn read(&mut self, text: &str) -> Result<Vec<Terms>, Error> {
         self.lines += 1;
-        let before = if self.by_row && self.closed {
-            0
-        } else {
-            self.current.count()
-        };
+        let is_new_row = self.by_row && self.closed;
+        let before = if is_new_row { 0 } else { self.current.count() };
         let mut line = Line::parse(text, self.lines).map_err(|error| match error {
             Error::TooManyDigits(_) if self.layout == Layout::Indexed => {
                 Error::TooManyDigits(before + 1)
@@ -88,10 +85,8 @@ impl Reader {
             complete.extend(self.end_row());
         }
         if self.trailed_off && line.terms.iter().any(Option::is_some) {
-            return Err(Error::AfterEllipsis(Place {
-                line: self.lines,
-                item: 1,
-            }));
+            let line = self.lines;
+            return Err(Error::AfterEllipsis(Place { line, item: 1 }));
         }
         self.check_layout(&mut line)?;
 
@@ -103,9 +98,9 @@ impl Reader {
         self.trailed_off |=
             line.trails_off && !(line.terms.is_empty() && self.current.count() == 0);
         self.current.name = self.current.name.take().or(line.name);
-        line.terms
-            .into_iter()
-            .try_for_each(|term| self.current.push(term))?;
+        for term in line.terms {
+            self.current.push(term)?;
+        }
         if self.closed {
             complete.extend(self.end_row());
         }
@@ -159,10 +154,8 @@ impl Reader {
             (Layout::Column, _) => "one term without separators".into(),
             (Layout::Indexed, _) => format!("the index {index} and its term"),
         };
-        Err(Error::Layout {
-            line: self.lines,
-            expected,
-        })
+        let line = self.lines;
+        Err(Error::Layout { line, expected })
     }
 
     fn end_row(&mut self) -> Option<Terms> {

@@ -1,6 +1,5 @@
 //! What every family of rules provides.
 
-use std::fmt;
 use std::sync::Arc;
 
 use num_bigint::BigInt;
@@ -99,6 +98,11 @@ pub(super) struct Explicit {
 }
 
 impl Explicit {
+    pub fn new(expression: impl Into<String>, origin: i64) -> Self {
+        let expression = expression.into();
+        Self { expression, origin }
+    }
+
     /// The same values, for an input whose first term has n = `origin`.
     pub fn counted_from(self, origin: i64) -> Self {
         let expression = notation::substituted(&self.expression, self.origin - origin);
@@ -107,21 +111,16 @@ impl Explicit {
 
     /// As a part of another rule.
     pub fn quoted(&self) -> String {
-        if self.expression.contains('n') {
-            format!(
-                "[{} for {}]",
-                self.expression,
-                notation::counted_from(self.origin)
-            )
-        } else {
-            format!("[{0}, {0}, ...]", self.expression)
+        let Self { expression, origin } = self;
+        match expression.contains('n') {
+            true => format!("[{expression} for {}]", notation::counted_from(*origin)),
+            false => format!("[{expression}, {expression}, ...]"),
         }
     }
-}
 
-impl fmt::Display for Explicit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&notation::explicit(&self.expression, self.origin))
+    /// As a rule of its own.
+    pub fn text(&self) -> String {
+        notation::explicit(&self.expression, self.origin)
     }
 }
 
@@ -135,8 +134,11 @@ pub(super) trait Formula: Send + Sync {
         Box::new(self.values().map(Fraction::from_integer))
     }
 
-    /// The formula as a person would write it, when its first `skipped` values do not apply.
-    fn text(&self, skipped: usize) -> String;
+    /// The formula as a person would write it, when its first `skipped` values do not apply. Only
+    /// one that is always [`explicit`](Self::explicit) need not provide this.
+    fn text(&self, _skipped: usize) -> String {
+        self.explicit().expect("it is in n alone").text()
+    }
 
     /// The same in plain words, if there is a natural way to say it.
     fn words(&self) -> Option<String> {
@@ -206,6 +208,32 @@ pub(super) struct Rule {
 }
 
 impl Rule {
+    /// A rule from the first term on, without seeds, that has yet to pay for more than its family.
+    pub fn new(family: Family, formula: impl Formula + 'static, fitted: usize) -> Self {
+        Self {
+            family,
+            formula: Arc::new(formula),
+            start: 0,
+            seeds: 0,
+            fitted,
+            shape_bits: 0.0,
+            number_bits: 0.0,
+        }
+    }
+
+    /// The same rule, which begins at `start` with so many `seeds`.
+    pub fn starting(mut self, start: usize, seeds: usize) -> Self {
+        (self.start, self.seeds) = (start, seeds);
+        self
+    }
+
+    /// The same rule, with more bits for its shape and for its numbers.
+    pub fn paying(mut self, shape_bits: f64, number_bits: f64) -> Self {
+        self.shape_bits += shape_bits;
+        self.number_bits += number_bits;
+        self
+    }
+
     /// The length of the choices that were tried one by one, rather than solved for.
     pub fn search_bits(&self) -> f64 {
         self.family.bits() + self.shape_bits
@@ -227,5 +255,10 @@ impl Rule {
 
     pub fn fractions(&self) -> Fractions {
         Arc::clone(&self.formula).fractions()
+    }
+
+    /// Its values for the terms from `position` on, which is not before its start.
+    pub fn fractions_from(&self, position: usize) -> Fractions {
+        Box::new(self.fractions().skip(position - self.start))
     }
 }

@@ -1,5 +1,6 @@
 //! The terms that a search works on.
 
+use itertools::Itertools;
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, ToPrimitive, Zero};
@@ -71,19 +72,15 @@ impl<'a> Sample<'a> {
 
     /// The term at `position`, if it is known.
     pub fn term(&self, position: usize) -> Option<Fraction> {
-        let denominator = self.denominators.get(position).cloned();
-        let numerator = self.terms[position].clone()?;
-        Some(Fraction::new_raw(
-            numerator,
-            denominator.unwrap_or(1.into()),
-        ))
+        let below = self.denominators.get(position).cloned().unwrap_or(1.into());
+        Some(Fraction::new_raw(self.terms[position].clone()?, below))
     }
 
     /// The denominator of each term that is known.
     pub fn known_denominators(&self) -> Vec<Option<BigInt>> {
-        let pairs = self.terms.iter().zip(self.denominators);
+        let pairs = self.terms.iter().zip(self.denominators.iter().cloned());
         pairs
-            .map(|(term, denominator)| term.as_ref().map(|_| denominator.clone()))
+            .map(|(term, below)| term.as_ref().and(Some(below)))
             .collect()
     }
 
@@ -103,10 +100,9 @@ impl<'a> Sample<'a> {
 
     /// The length of all terms without a rule.
     pub fn bits(&self) -> f64 {
-        let draws = if self.denominators.is_empty() {
-            Some(as_draws(self.terms.iter().flatten()))
-        } else {
-            (self.scaled()).map(|(scaled, _)| as_draws(scaled.iter().flatten()))
+        let draws = match self.denominators {
+            [] => Some(as_draws(self.terms.iter().flatten())),
+            _ => (self.scaled()).map(|(scaled, _)| as_draws(scaled.iter().flatten())),
         };
         draws.unwrap_or(f64::MAX).min(self.surprises.iter().sum())
     }
@@ -115,19 +111,10 @@ impl<'a> Sample<'a> {
     /// Fractions have no such length.
     pub fn bits_as_walk(&self) -> f64 {
         let known = self.terms.iter().flatten();
-        let Some(first) = known
-            .clone()
-            .next()
-            .filter(|_| self.denominators.is_empty())
-        else {
+        let (Some(first), []) = (known.clone().next(), self.denominators) else {
             return f64::MAX;
         };
-        let steps: Vec<BigInt> = known
-            .clone()
-            .skip(1)
-            .zip(known)
-            .map(|(a, b)| a - b)
-            .collect();
+        let steps = known.tuple_windows().map(|(a, b)| b - a).collect_vec();
         cost::integer(first) + as_draws(steps.iter())
     }
 
@@ -146,8 +133,19 @@ impl<'a> Sample<'a> {
         self.head(limit).iter().map_while(small).collect()
     }
 
+    /// The first `count` terms, as the seeds of a rule, if all of them are known.
+    pub fn seeds(&self, count: usize) -> Option<Vec<BigInt>> {
+        self.head(count).iter().cloned().collect()
+    }
+
     /// The values of n that the first term may have in a formula.
     pub fn origins(&self) -> Vec<i64> {
         self.first_index.map_or(vec![1, 0], |index| vec![index])
     }
+}
+
+/// The step from each term to the next, where both are known.
+pub(super) fn differences(terms: &[Option<BigInt>]) -> Vec<Option<BigInt>> {
+    let step = |pair: &[Option<BigInt>]| Some(pair[1].as_ref()? - pair[0].as_ref()?);
+    terms.windows(2).map(step).collect()
 }

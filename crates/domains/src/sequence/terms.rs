@@ -40,11 +40,7 @@ impl Terms {
     pub fn of_numbers(values: impl IntoIterator<Item = Option<Number>>) -> Result<Self, Error> {
         let mut terms = Self::default();
         values.into_iter().try_for_each(|value| terms.push(value))?;
-        if terms.count() == 0 {
-            Err(Error::NoTerms)
-        } else {
-            Ok(terms)
-        }
+        (terms.count() > 0).then_some(terms).ok_or(Error::NoTerms)
     }
 
     /// The number of terms, known or not.
@@ -75,10 +71,8 @@ impl Terms {
 
     /// `value` in the notation of these terms.
     pub(super) fn written(&self, value: Fraction) -> Number {
-        Number {
-            value,
-            is_decimal: self.has_decimals,
-        }
+        let is_decimal = self.has_decimals;
+        Number { value, is_decimal }
     }
 
     pub(super) fn push(&mut self, term: Option<Number>) -> Result<(), Error> {

@@ -4,8 +4,9 @@
 //! hold for a while and end, and then all terms miss together. Both take their part of the risk, and
 //! the record gets what is left.
 
-use super::tuning::LEAST_SHARE;
 use evidence_math::{Bits, Probability, Record, Risk};
+
+use super::tuning::LEAST_SHARE;
 
 /// The lengths of a rule's further life that are tried, as shares of the horizon.
 const STEPS: usize = 10;
@@ -39,11 +40,9 @@ pub(super) fn reliability(
         let rate = record.clopper_pearson_upper(left.paying(search));
         Probability::new(rate.reliability.get() * more / horizon as f64).ok()
     };
-    let shares = (1..=STEPS).map_while(if_it_lasts);
-    shares
-        .max()
-        .filter(|share| share.get() >= LEAST_SHARE)
-        .unwrap_or(Probability::ZERO)
+    let best = (1..=STEPS).map_while(if_it_lasts).max();
+    best.filter(|it| it.get() >= LEAST_SHARE)
+        .unwrap_or_default()
 }
 
 #[cfg(test)]

@@ -1,12 +1,53 @@
 //! Reading term by term until a rule has proved itself.
 
 use evidence_math::Probability;
-use learner_schema::{Candidate, Race, Rules};
+use learner_schema::{Candidate, Entry, Family, Field, Race, Rules};
 
-use super::runner::{Runner, Runners};
+use super::fit::{Fit, tolerated};
+use super::number::Fraction;
+use super::rule::Fractions;
 use super::sample::Sample;
 use super::tuning::{EAGER_TERMS, FITTED_ON};
 use super::{Answer, Error, Number, Settings, Terms, explain, families};
+
+/// A rule on its way through the terms.
+struct Runner {
+    fit: Fit,
+    /// Its value for the next term, and those for the terms after that.
+    upcoming: Option<Fraction>,
+    later: Fractions,
+}
+
+/// Rules as hypotheses of Laird's loop. Each known term is one trial, whatever its size.
+struct Runners;
+
+impl Family for Runners {
+    type Input = ();
+    type Value = Option<Fraction>;
+    type Hypothesis = Runner;
+
+    fn predict(&self, runner: &Runner, (): &(), _: &[Self::Value]) -> Option<Self::Value> {
+        Some(runner.upcoming.clone())
+    }
+
+    fn length(&self, term: &Self::Value) -> f64 {
+        f64::from(term.is_some())
+    }
+
+    fn update(&self, runner: &mut Runner, (): &(), _: &Self::Value, _: Option<f64>) {
+        runner.upcoming = runner.later.next();
+    }
+
+    fn retain(&self, entry: &Entry<Runner>, field: &Field<Runner>) -> Option<bool> {
+        let Runner { fit, upcoming, .. } = entry.hypothesis();
+        let wrong = fit.irregular.len() + fit.typos.len() + entry.record().errors() as usize;
+        Some(upcoming.is_some() && wrong <= tolerated(field.examples() as usize))
+    }
+
+    fn complexity(&self, runner: &Runner) -> f64 {
+        runner.fit.bits
+    }
+}
 
 /// Laird's loop on terms as they arrive.
 ///
@@ -38,11 +79,9 @@ impl Watch {
     /// # Errors
     /// If `reliability` is 0 or 1.
     pub fn new(settings: Settings, reliability: Probability) -> Result<Self, Error> {
-        let rules = Rules {
-            target_error: Some(reliability.complement()),
-            ..settings.rules()
-        };
-        let race = Race::new(Runners::default(), rules).map_err(|_| Error::Reliability)?;
+        let mut rules = Rules::until(reliability.complement());
+        rules.risk = settings.risk;
+        let race = Race::new(Runners, rules).map_err(|_| Error::Reliability)?;
         Ok(Self {
             settings,
             terms: Terms::default(),
@@ -57,9 +96,8 @@ impl Watch {
     /// If the terms pass a limit.
     pub fn push(&mut self, term: Option<Number>) -> Result<Option<Answer>, Error> {
         self.terms.push(term.clone())?;
-        self.race
-            .step(&(), &term.map(|term| term.value))
-            .expect("a term is right or wrong");
+        let value = term.map(|term| term.value);
+        self.race.step(&(), &value).expect("it is right or wrong");
         self.introduce();
         Ok(self.review())
     }
@@ -84,19 +122,20 @@ impl Watch {
             return;
         }
         let sample = Sample::of(&self.terms, count);
-        let best = families::search(&sample).into_fits().next();
+        let best = families::search(&sample).into_iter().next();
         // Each rule that is admitted leaves less of the risk to the next.
         let Some(fit) = best.filter(|fit| fit.bits < fit.bits_without_rule(&sample)) else {
             return;
         };
-        let mut runner = Runner::new(fit, &sample);
-        (0..count).for_each(|position| runner.pass(&sample.term(position)));
-        if entries
-            .iter()
-            .all(|entry| entry.hypothesis().upcoming != runner.upcoming)
-        {
-            self.race.family_mut().fitted_on = count;
-            self.race.admit(Candidate::new(runner));
+        let mut later = fit.rule.fractions_from(count);
+        let upcoming = later.next();
+        let is_new = |entry: &Entry<Runner>| entry.hypothesis().upcoming != upcoming;
+        if entries.iter().all(is_new) {
+            self.race.admit(Candidate::new(Runner {
+                fit,
+                upcoming,
+                later,
+            }));
         }
     }
 
@@ -107,16 +146,9 @@ impl Watch {
         self.next_review = count + count / 4;
         let mut answer = explain(&self.terms, &self.settings);
         let found = answer.found.as_mut()?;
-        let endorsed = entry
-            .hypothesis()
-            .fit
-            .rule
-            .fractions()
-            .skip(count - entry.hypothesis().fit.rule.start);
-        if !endorsed
-            .take(found.next.len())
-            .eq(found.next.iter().map(|term| term.value.clone()))
-        {
+        let endorsed = entry.hypothesis().fit.rule.fractions_from(count);
+        let next = found.next.iter().map(|term| term.value.clone());
+        if !endorsed.take(found.next.len()).eq(next) {
             return None;
         }
         found.record = entry.record();

@@ -1,8 +1,10 @@
 //! An answer as people read it.
 
+use std::fmt::Display;
+
 use super::tuning::{GLIMPSE, LISTED, REAL_CHANCE};
-use super::{Answer, Doubt, Explanation, Family, Number, Settings, notation};
-use crate::figures::{confidence, count, counted, percent_down};
+use super::{Answer, Doubt, Explanation, Family, Filled, Settings, notation};
+use crate::figures::{confidence, count, counted, percent_down, when};
 use crate::wording::{Document, Span, bold, good, plain, warn};
 
 type Tone = fn(String) -> Span;
@@ -26,13 +28,8 @@ impl Answer {
         if with_evidence || self.stopped_early {
             page.evidence(best, settings);
         }
-        for other in self
-            .runners_up
-            .iter()
-            .skip(usize::from(self.found.is_none()))
-        {
-            page.runner_up(other);
-        }
+        let others = self.found.iter().chain(&self.runners_up).skip(1);
+        others.for_each(|other| page.runner_up(other));
         page.document
     }
 }
@@ -43,9 +40,8 @@ struct Page<'a> {
 }
 
 impl Page<'_> {
-    fn add(&mut self, label: &str, tone: Tone, text: impl AsRef<str>) {
-        self.document
-            .line(tone(format!("{label:<11}{}", text.as_ref())));
+    fn add(&mut self, label: &str, tone: Tone, text: impl Display) {
+        self.document.line(tone(format!("{label:<11}{text}")));
     }
 
     fn add_each(&mut self, label: &str, tone: Tone, texts: Vec<String>) {
@@ -67,9 +63,8 @@ impl Page<'_> {
     }
 
     fn filled(&self, rule: &Explanation) -> Vec<String> {
-        let gaps = rule.filled.iter();
-        gaps.map(|gap| format!("{} is {}", self.term(gap.position), gap.value))
-            .collect()
+        let gap = |gap: &Filled| format!("{} is {}", self.term(gap.position), gap.value);
+        rule.filled.iter().map(gap).collect()
     }
 
     /// The unknown terms, the next ones with their chance, and the typos.
@@ -79,20 +74,13 @@ impl Page<'_> {
             self.add("Next", good, notation::list(&best.next));
         }
         if best.next.len() < asked {
-            let label = if best.next.is_empty() { "Next" } else { "" };
+            let label = when(best.next.is_empty(), "Next");
             self.add(label, plain, "further terms are past the limits of size");
         }
         let tone: Tone = if best.chance.get() < 0.5 { warn } else { plain };
-        self.add(
-            "Chance",
-            tone,
-            format!("{} that the next ten terms are right", chance(best)),
-        );
-        let should = if self.answer.found.is_some() {
-            "should"
-        } else {
-            "would"
-        };
+        let promise = format!("{} that the next ten terms are right", chance(best));
+        self.add("Chance", tone, promise);
+        let should = self.answer.found.as_ref().map_or("would", |_| "should");
         let typos = best.corrections.iter().map(|typo| {
             let place = self.term(typo.position);
             format!("{place} {should} be {}, not {}", typo.value, typo.typed)
@@ -104,16 +92,9 @@ impl Page<'_> {
         if let Some(name) = best.known_as {
             self.add("Known as", plain, name);
         }
-        let label = if self.answer.found.is_some() {
-            "Rule"
-        } else {
-            "Best guess"
-        };
-        self.add(
-            label,
-            bold,
-            notation::starting(&best.rule, &best.first_values),
-        );
+        let label = self.answer.found.as_ref().map_or("Best guess", |_| "Rule");
+        let rule = notation::starting(&best.rule, &best.first_values);
+        self.add(label, bold, rule);
         if let Some(words) = &best.words {
             self.add("", plain, words);
         }
@@ -128,44 +109,28 @@ impl Page<'_> {
         {
             self.add("Formula", plain, closed);
         }
-        if let Some(series) = best
-            .generating_function
-            .as_ref()
-            .filter(|_| best.family == Family::Linear)
-        {
-            self.add(
-                "Series",
-                plain,
-                format!("the terms are the coefficients of {series}"),
-            );
+        if let (Some(series), Family::Linear) = (&best.generating_function, best.family) {
+            let text = format!("the terms are the coefficients of {series}");
+            self.add("Series", plain, text);
         }
     }
 
     fn evidence(&mut self, best: &Explanation, settings: &Settings) {
         if let Some(doubt) = self.answer.doubt {
-            self.add(
-                "Verdict",
-                warn,
-                format!("only a guess: {}", reason(doubt, best)),
-            );
+            let verdict = format!("only a guess: {}", reason(doubt, best));
+            self.add("Verdict", warn, verdict);
         }
-        let record = format!(
-            "right on {} of the {} not used to fit it",
-            count(best.record.hits()),
-            counted(best.record.trials(), "term")
-        );
+        let hits = count(best.record.hits());
+        let tests = counted(best.record.trials(), "term");
+        let record = format!("right on {hits} of the {tests} not used to fit it");
         self.add("Record", plain, record);
-        self.add(
-            "Evidence",
-            plain,
-            saving(best, self.answer.needed_bits.get()),
-        );
+        self.add("Evidence", plain, saving(best, settings.risk.bits().get()));
         self.add("Trust", plain, trust(best, settings.risk.get()));
     }
 
     fn runner_up(&mut self, other: &Explanation) {
         let mut parts: Vec<String> = self.filled(other).into_iter().take(GLIMPSE).collect();
-        let next: &[Number] = &other.next[..other.next.len().min(GLIMPSE)];
+        let next = &other.next[..other.next.len().min(GLIMPSE)];
         parts.extend((!next.is_empty()).then(|| format!("next {}", notation::list(next))));
         parts.push(format!("chance {}", chance(other)));
         self.add("Runner-up", plain, parts.join("; "));
@@ -201,7 +166,7 @@ fn without_a_guess(answer: &Answer) -> &'static str {
     }
 }
 
-/// A doubt about typos is of a rule that was left out, if `best` has none.
+/// If `best` has no typos, a doubt about typos concerns another rule, which is not shown.
 fn reason(doubt: Doubt, best: &Explanation) -> &'static str {
     match (doubt, best.corrections.is_empty()) {
         (Doubt::TooManyTypos, false) => "it has more exceptions than typos would explain",
@@ -219,7 +184,7 @@ fn saving(rule: &Explanation, needed: f64) -> String {
         _ if bits < needed + 1.0 => format!("{:.1} bits", (10.0 * bits).floor() / 10.0),
         _ => counted(bits.floor(), "bit"),
     };
-    let unit = if bits < 0.1 { " bits" } else { "" };
+    let unit = when(bits < 0.1, " bits");
     format!("{saved} shorter than the terms without a rule; {needed:.1}{unit} are needed")
 }
 

@@ -224,3 +224,10 @@ fn transforms_continue_what_no_family_does_alone() {
         assert_eq!(best(terms).next[0], next.into(), "{terms}");
     }
 }
+
+#[test]
+fn a_rule_that_holds_only_for_the_terms_that_it_was_fitted_on_is_not_given() {
+    let term = |n: i64| if n <= 600 { n } else { n * n % 997 };
+    let terms: Vec<i64> = (1..=5000).map(term).collect();
+    assert_eq!(answer(&terms).best(), None);
+}

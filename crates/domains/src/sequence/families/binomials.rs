@@ -5,10 +5,13 @@
 //! Q the search asks whether the last few coefficients of that product are zero, or one copy, or
 //! the sum of two. It asks that of three checksums, which makes a pair of places one determinant.
 
+use std::iter::zip;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use num_bigint::BigInt;
 
+use super::convolution::convolved;
 use super::polynomial;
 use crate::sequence::fit::tolerated;
 use crate::sequence::pool::Pool;
@@ -46,62 +49,45 @@ struct Fraction {
 
 impl Formula for Fraction {
     fn values(self: Arc<Self>) -> Values {
-        let denominator = expand(&self.factors);
+        let mut denominator = vec![0; self.factors.iter().sum::<usize>() + 1];
+        denominator[0] = 1;
+        multiply(&mut denominator, &self.factors);
         unfold(move |earlier| {
             let given = self.numerator.get(earlier.len()).copied().unwrap_or(0);
-            let lagged = denominator[1..]
-                .iter()
-                .zip(earlier.iter().rev())
-                .filter(|(q, _)| **q != 0);
+            let lagged = denominator[1..].iter().zip(earlier.iter().rev());
+            let lagged = lagged.filter(|(q, _)| **q != 0);
             Some(lagged.fold(BigInt::from(given), |value, (&q, term)| value - term * q))
         })
     }
 
     fn text(&self, _: usize) -> String {
-        let powers = self
-            .numerator
-            .iter()
-            .enumerate()
-            .map(|(k, &c)| (c, notation::power("x", k)));
-        let factors = self
-            .factors
-            .chunk_by(|a, b| a == b)
-            .map(|same| (same[0], same.len()));
-        notation::series(
-            notation::grouped(notation::sum(powers)),
-            notation::binomials(factors),
-        )
+        let above = notation::grouped(notation::in_x(self.numerator.iter().copied()));
+        let factors = self.factors.iter().dedup_with_count();
+        let below = notation::binomials(factors.map(|(times, &k)| (k, times)));
+        notation::series(above, below)
     }
 }
 
-/// Multiplies by 1 − xᵏ.
-fn multiply(series: &mut [i64], k: usize) {
-    for i in (k..series.len()).rev() {
-        series[i] = series[i].wrapping_sub(series[i - k]);
+/// Multiplies by 1 − xᵏ for each k of `factors`.
+fn multiply(series: &mut [i64], factors: &[usize]) {
+    for &k in factors {
+        for i in (k..series.len()).rev() {
+            series[i] = series[i].wrapping_sub(series[i - k]);
+        }
     }
-}
-
-fn expand(factors: &[usize]) -> Vec<i64> {
-    let mut product = vec![0; factors.iter().sum::<usize>() + 1];
-    product[0] = 1;
-    factors.iter().for_each(|&k| multiply(&mut product, k));
-    product
 }
 
 pub(super) fn propose(pool: &mut Pool) {
-    let terms: Vec<i64> = pool
-        .sample
-        .small_head(FRACTION_WINDOW)
-        .iter()
-        .map(|term| term.unwrap_or(0))
-        .collect();
+    let head = pool.sample.small_head(FRACTION_WINDOW);
+    let terms = head.iter().map(|term| term.unwrap_or(0)).collect_vec();
     let (mut product, mut denominator) = ([0; FRACTION_WINDOW], [0; FRACTION_WINDOW]);
     product[..terms.len()].copy_from_slice(&terms);
     denominator[0] = 1;
+    let factors = Vec::new();
     Search {
         pool,
         terms,
-        factors: Vec::new(),
+        factors,
     }
     .extend(&product, &denominator, 0);
 }
@@ -127,8 +113,8 @@ impl Search<'_, '_> {
                 break;
             }
             let (mut product, mut denominator) = (*product, *denominator);
-            multiply(&mut product[..self.terms.len()], k);
-            multiply(&mut denominator[..=degree + k], k);
+            multiply(&mut product[..self.terms.len()], &[k]);
+            multiply(&mut denominator[..=degree + k], &[k]);
             self.factors.push(k);
             if self.shape_bits() + 10.0 < self.pool.bar() {
                 let denominator_now = &denominator[..=degree + k];
@@ -143,11 +129,9 @@ impl Search<'_, '_> {
 
     /// The number of factors, then the step from each k to the next.
     fn shape_bits(&self) -> f64 {
-        let steps = self
-            .factors
-            .iter()
-            .scan(1, |last, &k| Some(k - std::mem::replace(last, k)));
-        cost::count(self.factors.len() - 1) + steps.map(cost::count).sum::<f64>()
+        let pairs = [1].iter().chain(&self.factors).tuple_windows();
+        let steps = pairs.map(|(last, k)| cost::count(k - last));
+        cost::count(self.factors.len() - 1) + steps.sum::<f64>()
     }
 
     /// Mends the last terms, runs the recurrence back from them, and takes the cheapest numerator.
@@ -158,29 +142,16 @@ impl Search<'_, '_> {
             values[position] -= excess;
         }
         for position in (0..count - degree).rev() {
-            let later = denominator[..degree]
-                .iter()
-                .rev()
-                .zip(&values[position + 1..]);
-            let sum: i128 = later
-                .map(|(&q, &value)| i128::from(q) * i128::from(value))
-                .sum();
+            let sum = convolved(&denominator[..degree], &values[position + 1..][..degree]);
             values[position] = i64::try_from(-sum * i128::from(denominator[degree])).ok()?;
         }
-        let wrong = values
-            .iter()
-            .zip(&self.terms)
-            .filter(|(value, term)| value != term)
-            .count();
-        if wrong > tolerated(count) {
+        let typos = |values: &[i64]| zip(values, &self.terms).filter(|(a, b)| a != b).count();
+        if typos(&values) > tolerated(count) {
             return None;
         }
         if self.factors.last() == Some(&1) {
-            polynomial::offer(
-                self.pool,
-                values[..degree].iter().map(|&v| v.into()).collect(),
-                0,
-            );
+            let first = values[..degree].iter().map(|&value| value.into());
+            polynomial::offer(self.pool, first.collect(), 0);
         }
         for opening in 0..=MAX_OPENING.min(count - degree - CHECKED.0) {
             if let Some(last) = opening.checked_sub(1) {
@@ -190,36 +161,18 @@ impl Search<'_, '_> {
                 values[last] = self.terms[last];
             }
             let mut numerator = values[..degree + opening].to_vec();
-            self.factors
-                .iter()
-                .for_each(|&k| multiply(&mut numerator, k));
-            let number_bits = cost::polynomial(&numerator);
-            let typos = values
-                .iter()
-                .zip(&self.terms)
-                .filter(|(value, term)| value != term)
-                .count();
-            if self.shape_bits() + number_bits + 6.0 * typos as f64 > self.pool.bar() {
+            let factors = self.factors.clone();
+            multiply(&mut numerator, &factors);
+            let (shape_bits, number_bits) = (self.shape_bits(), cost::polynomial(&numerator));
+            if shape_bits + number_bits + 6.0 * typos(&values) as f64 > self.pool.bar() {
                 continue;
             }
             // A short numerator takes only as many terms to fit, but its length is one more choice.
-            let length = numerator
-                .iter()
-                .rposition(|&c| c != 0)
-                .map_or(0, |at| at + 1);
+            let length = cost::trimmed(&numerator).len();
             let searched = cost::count(length.saturating_sub(1)).min(number_bits);
-            self.pool.offer(Rule {
-                family: Family::Fraction,
-                start: 0,
-                seeds: 0,
-                fitted: length,
-                shape_bits: self.shape_bits() + searched,
-                number_bits: number_bits - searched,
-                formula: Arc::new(Fraction {
-                    numerator,
-                    factors: self.factors.clone(),
-                }),
-            });
+            let rule = Rule::new(Family::Fraction, Fraction { numerator, factors }, length);
+            let rule = rule.paying(shape_bits + searched, number_bits - searched);
+            self.pool.offer(rule);
         }
         Some(())
     }
@@ -238,29 +191,24 @@ fn repairs(product: &[i64], denominator: &[i64]) -> Vec<Repair> {
         }
     };
     let mut seen = [0; 3];
-    WEIGHTS
-        .iter()
-        .zip(&product[first..])
-        .for_each(|(weights, &value)| add(&mut seen, weights, value));
+    for (weights, &value) in WEIGHTS.iter().zip(&product[first..]) {
+        add(&mut seen, weights, value);
+    }
     if seen == [0; 3] {
         return vec![[(0, 0); 2]];
     }
     // What an excess of 1 at each position would add to the checksums.
     let mut traces = [[0; 3]; FRACTION_WINDOW];
     for (lag, &q) in denominator.iter().enumerate().filter(|(_, q)| **q != 0) {
-        let reached = traces[first - lag..count - lag].iter_mut();
-        reached
-            .zip(&WEIGHTS)
-            .for_each(|(trace, weights)| add(trace, weights, q));
+        for (trace, weights) in traces[first - lag..count - lag].iter_mut().zip(&WEIGHTS) {
+            add(trace, weights, q);
+        }
     }
-    // Seen along the checksums, one typo's trace vanishes, and those of two typos are parallel.
+    // Each trace is projected onto the plane at right angles to the checksums. This shadow is zero
+    // for a lone typo, and the shadows of two typos that explain the checksums together are parallel.
     let (mut shadows, mut reach) = ([(0, 0, 0); FRACTION_WINDOW], 0);
     let mut found = Vec::new();
-    for (position, trace) in traces[..count]
-        .iter()
-        .enumerate()
-        .filter(|(_, trace)| **trace != [0; 3])
-    {
+    for (position, trace) in traces[..count].iter().enumerate() {
         let shadow = |i: usize| cross((trace[0], trace[i]), (seen[0], seen[i]));
         if (shadow(1), shadow(2)) != (0, 0) {
             shadows[reach] = (position, shadow(1), shadow(2));
@@ -272,25 +220,19 @@ fn repairs(product: &[i64], denominator: &[i64]) -> Vec<Repair> {
     if !found.is_empty() || count - first < CHECKED.0 + 1 {
         return found;
     }
+    let wide = |sum: Checksum| sum.map(i128::from);
+    let minor = |[a, b, _]: [i128; 3], [c, d, _]: [i128; 3]| a * d - b * c;
     for (index, &(i, a, b)) in shadows[..reach].iter().enumerate() {
-        for &(j, ..) in shadows[..index]
-            .iter()
-            .filter(|&&(_, c, d)| cross((a, b), (c, d)) == 0)
-        {
-            let minor = |u: Checksum, v: Checksum| {
-                i128::from(u[0]) * i128::from(v[1]) - i128::from(u[1]) * i128::from(v[0])
-            };
+        let is_parallel = |&&(_, c, d): &&(usize, i64, i64)| cross((a, b), (c, d)) == 0;
+        for &(j, ..) in shadows[..index].iter().filter(is_parallel) {
+            // Cramer's rule gives both excesses, which must be whole.
+            let [u, v, seen] = [traces[i], traces[j], seen].map(wide);
             let excess = |numerator: i128| {
-                let denominator = minor(traces[i], traces[j]);
-                (numerator.checked_rem(denominator)? == 0)
-                    .then(|| i32::try_from(numerator / denominator).ok())?
+                let is_whole = numerator.checked_rem(minor(u, v))? == 0;
+                i32::try_from(is_whole.then(|| numerator / minor(u, v))?).ok()
             };
-            if let (Some(x), Some(y)) = (
-                excess(minor(seen, traces[j])),
-                excess(minor(traces[i], seen)),
-            ) {
-                found.push([(i, x.into()), (j, y.into())]);
-            }
+            let excesses = excess(minor(seen, v)).zip(excess(minor(u, seen)));
+            found.extend(excesses.map(|(x, y)| [(i, x.into()), (j, y.into())]));
         }
     }
     found

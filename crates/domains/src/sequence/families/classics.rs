@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
+use itertools::Itertools;
 use num_bigint::{BigInt, Sign};
 use num_traits::ToPrimitive;
 
@@ -110,6 +111,11 @@ impl Classic {
         self
     }
 
+    /// Its values from n = 0, with a zero there if it has none.
+    fn all(&self) -> impl Iterator<Item = BigInt> + use<> {
+        std::iter::once(self.at_zero.unwrap_or(0).into()).chain((self.values)())
+    }
+
     /// The first n from `origin` on at which it has a value.
     fn first(&self, origin: i64) -> i64 {
         origin.max(self.at_zero.is_none().into())
@@ -181,13 +187,7 @@ static CLASSICS: [Classic; 26] = [
     .at_zero(1),
     classic("floor(log3(n))", "", || of_n(|n| n.ilog(3) as usize)),
     classic("n!", "", || {
-        unfold(|earlier| {
-            Some(
-                earlier
-                    .last()
-                    .map_or(1.into(), |last| last * (earlier.len() + 1)),
-            )
-        })
+        unfold(|a| Some(a.last().map_or(1.into(), |last| last * (a.len() + 1))))
     })
     .at_zero(1),
     classic("isprime(n)", "1 if n is prime, and otherwise 0", || {
@@ -195,12 +195,7 @@ static CLASSICS: [Classic; 26] = [
     })
     .at_zero(0),
     classic("gap(n)", "the step from the n-th prime to the next", || {
-        Box::new(
-            primes()
-                .skip(1)
-                .zip(primes())
-                .map(|(next, prime)| next - prime),
-        )
+        Box::new(primes().tuple_windows().map(|(p, next)| next - p))
     }),
     classic("round(sqrt(2*n))", "", || {
         of_n(|n| (8 * n).isqrt().div_ceil(2))
@@ -216,11 +211,8 @@ static CLASSICS: [Classic; 26] = [
 static TABLES: LazyLock<Vec<Vec<i64>>> = LazyLock::new(|| {
     let small = |value: BigInt| value.to_i64().filter(|&value| value < 1 << 40);
     let table = |classic: &Classic| {
-        let later = (classic.values)().take(CLASSIC_WINDOW + 2).map_while(small);
-        [classic.at_zero.unwrap_or(0)]
-            .into_iter()
-            .chain(later)
-            .collect()
+        let values = classic.all().take(CLASSIC_WINDOW + 3);
+        values.map_while(small).collect()
     };
     CLASSICS.iter().map(table).collect()
 });
@@ -229,36 +221,19 @@ struct Combination {
     classic: &'static Classic,
     factor: i64,
     added: Polynomial,
-    /// The n of the first term of the input.
-    origin: i64,
-}
-
-impl Combination {
-    fn form(&self) -> Explicit {
-        let multiple = (self.factor.into(), self.classic.name.into());
-        Explicit {
-            expression: notation::sum([multiple].into_iter().chain(self.added.summands())),
-            origin: self.origin,
-        }
-    }
 }
 
 impl Formula for Combination {
     fn values(self: Arc<Self>) -> Values {
-        let zero = self.classic.at_zero.unwrap_or(0).into();
-        let all = std::iter::once(zero)
-            .chain((self.classic.values)())
-            .zip(0..);
-        let applied = all.skip(self.classic.first(self.origin) as usize);
+        let first = self.classic.first(self.added.origin);
+        let applied = self.classic.all().zip(0..).skip(first as usize);
         Box::new(applied.map(move |(value, n)| value * self.factor + self.added.at(n)))
     }
 
-    fn text(&self, _: usize) -> String {
-        self.form().to_string()
-    }
-
     fn explicit(&self) -> Option<Explicit> {
-        Some(self.form())
+        let multiple = (self.factor.into(), self.classic.name.into());
+        let sum = notation::sum([multiple].into_iter().chain(self.added.summands()));
+        Some(Explicit::new(sum, self.added.origin))
     }
 
     fn legend(&self) -> Option<String> {
@@ -285,26 +260,21 @@ pub(super) fn propose(pool: &mut Pool) {
                 continue;
             };
             let [a, b, c] = [0, 1, 2].map(|i| terms[at + i] - factor * table[at + i]);
-            let mut differences = vec![a, b - a, c - 2 * b + a];
-            while differences.pop_if(|last| *last == 0).is_some() {}
-            let big: Vec<BigInt> = differences.iter().map(|&d| d.into()).collect();
-            let added = Polynomial::new(&big, first + at as i64, origin);
-            pool.offer(Rule {
-                family: Family::Classic,
-                start,
-                seeds: 0,
-                fitted: 1 + differences.len(),
-                shape_bits: cost::count(index) + cost::count(choice) + cost::count(big.len()),
-                number_bits: cost::count(factor.unsigned_abs() as usize - 1)
-                    + if factor > 0 { 0.2 } else { 3.0 }
-                    + if big.is_empty() { 0.0 } else { added.bits() },
-                formula: Arc::new(Combination {
-                    classic,
-                    factor,
-                    added,
-                    origin,
-                }),
-            });
+            let differences = [a, b - a, c - 2 * b + a].map(BigInt::from);
+            let differences = cost::trimmed(&differences);
+            let added = Polynomial::new(differences, first + at as i64, origin);
+            let count = differences.len();
+            let shape_bits = cost::count(index) + cost::count(choice) + cost::count(count);
+            let number_bits = cost::count(factor.unsigned_abs() as usize - 1)
+                + if factor > 0 { 0.2 } else { 3.0 }
+                + if count == 0 { 0.0 } else { added.bits() };
+            let formula = Combination {
+                classic,
+                factor,
+                added,
+            };
+            let rule = Rule::new(Family::Classic, formula, 1 + count);
+            pool.offer(rule.starting(start, 0).paying(shape_bits, number_bits));
         }
     }
 }

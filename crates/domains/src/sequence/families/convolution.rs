@@ -74,3 +74,10 @@ impl Convolution {
         }
     }
 }
+
+/// The sum of the products of the first of `rising` with the last of `falling`, the second with the
+/// last but one, and so on.
+pub(super) fn convolved(rising: &[i64], falling: &[i64]) -> i128 {
+    let pairs = rising.iter().zip(falling.iter().rev());
+    pairs.map(|(&a, &b)| i128::from(a) * i128::from(b)).sum()
+}

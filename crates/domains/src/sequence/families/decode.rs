@@ -6,10 +6,11 @@
 
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use num_integer::Integer;
 
+use crate::sequence::cost;
 use crate::sequence::tuning::DECODED_BITS;
-use crate::sequence::{cost, notation};
 
 /// The most terms that are read.
 pub(super) const WINDOW: usize = 32;
@@ -44,15 +45,9 @@ impl Pattern {
         match self {
             Self::Finite => 0,
             Self::Multiples => {
-                let taken = steps
-                    .iter()
-                    .take(n / 2)
-                    .zip(1..)
-                    .filter(|(step, _)| **step != 0);
-                taken
-                    .filter(|&(_, d)| n.is_multiple_of(d))
-                    .map(|(step, _)| step)
-                    .sum()
+                let is_taken = |(d, step): &(usize, &i64)| **step != 0 && n.is_multiple_of(*d);
+                let taken = (1..=n / 2).zip(steps).filter(is_taken);
+                taken.map(|(_, step)| step).sum()
             }
             Self::Mirrored(period) if n < period && 2 * n > period => inner[period - n - 1],
             Self::Repeating(period) | Self::Mirrored(period) => back(period),
@@ -98,11 +93,15 @@ impl Inner {
         })
     }
 
+    /// The step at `n`.
+    fn step(&self, n: usize) -> i64 {
+        self.steps.get(n - 1).copied().unwrap_or(0)
+    }
+
     /// Each n that has a step, with the step.
     pub fn taken(&self) -> impl Iterator<Item = (usize, i64)> + '_ {
-        (1..)
-            .zip(self.steps.iter().copied())
-            .filter(|(_, step)| *step != 0)
+        let steps = (1..).zip(self.steps.iter().copied());
+        steps.filter(|(_, step)| *step != 0)
     }
 
     /// The least common multiple of the n that have a step.
@@ -115,62 +114,43 @@ impl Inner {
     pub fn by_level(&self) -> (f64, usize) {
         let level = self.level();
         let divisors = (1..=level).filter(|&d| level.is_multiple_of(d));
-        let steps: Vec<i64> = divisors
-            .map(|d| self.steps.get(d - 1).copied().unwrap_or(0))
-            .collect();
+        let steps = divisors.map(|d| self.step(d)).collect_vec();
         (cost::count(level - 1) + cost::numbers(&steps), steps.len())
     }
 
     /// The same when the free values are listed, and then the steps up to the last.
     pub fn by_place(&self) -> (f64, usize) {
-        let step = |n: usize| self.steps.get(n - 1).copied().unwrap_or(0);
-        let free: Vec<i64> = (1..=WINDOW)
-            .filter(|&n| self.pattern.is_free(n))
-            .map(step)
-            .collect();
-        let bound = (1..=self.steps.len()).filter(|&n| !self.pattern.is_free(n));
-        let mut others: Vec<i64> = bound.map(step).collect();
-        others.truncate(
-            others
-                .iter()
-                .rposition(|&step| step != 0)
-                .map_or(0, |last| last + 1),
-        );
-        let bits = cost::numbers(&free) + cost::count(others.len()) + cost::numbers(&others);
+        let steps = |free: bool| {
+            let places = (1..=WINDOW).filter(|&n| self.pattern.is_free(n) == free);
+            places.map(|n| self.step(n)).collect_vec()
+        };
+        let (free, others) = (steps(true), steps(false));
+        let others = cost::trimmed(&others);
+        let bits = cost::numbers(&free) + cost::count(others.len()) + cost::numbers(others);
         (bits, free.len() + others.len())
     }
 
     /// `c(k) = …`, for a pattern that repeats or is a polynomial.
     pub fn text(&self) -> String {
-        let listed =
-            |from: usize, count: usize| notation::list(self.values().skip(from).take(count));
-        match self.pattern {
-            Pattern::Repeating(period) | Pattern::Mirrored(period) => {
-                match self.steps.len().saturating_sub(period) {
-                    0 if period == 1 => format!("c(k) = {}", listed(0, 1)),
-                    0 => format!("c(1), c(2), ... repeat {}", listed(0, period)),
-                    opening => format!(
-                        "c(1), c(2), ... are {} and then repeat {}",
-                        listed(0, opening),
-                        listed(opening, period)
-                    ),
-                }
-            }
-            pattern => {
-                let order = if pattern == Pattern::Polynomial(2) {
-                    "first"
-                } else {
-                    "second"
-                };
-                let values = listed(0, self.steps.len().max(3) + 1);
-                format!("c(1), c(2), ... are {values}, ... with constant {order} differences")
-            }
+        let listed = |from, count| self.values().skip(from).take(count).join(", ");
+        let (Pattern::Repeating(period) | Pattern::Mirrored(period)) = self.pattern else {
+            let is_line = self.pattern == Pattern::Polynomial(2);
+            let order = if is_line { "first" } else { "second" };
+            let values = listed(0, self.steps.len().max(3) + 1);
+            return format!("c(1), c(2), ... are {values}, ... with constant {order} differences");
+        };
+        let opening = self.steps.len().saturating_sub(period);
+        let (first, block) = (listed(0, opening), listed(opening, period));
+        match (opening, period) {
+            (0, 1) => format!("c(k) = {block}"),
+            (0, _) => format!("c(1), c(2), ... repeat {block}"),
+            _ => format!("c(1), c(2), ... are {first} and then repeat {block}"),
         }
     }
 }
 
 /// The terms read so far under one explanation. Index 0 is n = 1.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Reading {
     pub terms: [i64; WINDOW],
     pub inner: [i64; WINDOW],
@@ -178,13 +158,6 @@ pub(super) struct Reading {
     pub notes: [i64; WINDOW],
     steps: [i64; WINDOW],
 }
-
-const BLANK: Reading = Reading {
-    terms: [0; WINDOW],
-    inner: [0; WINDOW],
-    notes: [0; WINDOW],
-    steps: [0; WINDOW],
-};
 
 pub(super) trait Transform {
     /// What term `n` would be if c(n) were zero, or `None` if that overflows.
@@ -196,7 +169,8 @@ pub(super) trait Transform {
     }
 }
 
-#[derive(Clone, Copy)]
+/// One way to read the next term, after the reading of its `parent`.
+#[derive(Clone, Copy, Default)]
 struct Branch {
     parent: usize,
     typos: usize,
@@ -225,15 +199,7 @@ pub(super) fn decode(
     budget: f64,
 ) -> Vec<Inner> {
     let budget = (4.0 * budget.min(DECODED_BITS)) as u32;
-    let mut readings = vec![BLANK];
-    let mut beam = vec![Branch {
-        parent: 0,
-        typos: 0,
-        quarters: 0,
-        step: 0,
-        inner: 0,
-        term: 0,
-    }];
+    let (mut readings, mut beam) = (vec![Reading::default()], vec![Branch::default()]);
     let (mut shortlists, mut next) = (WIDTHS.map(Vec::<Branch>::with_capacity), Vec::new());
     for (index, &typed) in terms.iter().enumerate().take(WINDOW) {
         let (n, free) = (index + 1, pattern.is_free(index + 1));
@@ -260,17 +226,15 @@ pub(super) fn decode(
                     return;
                 }
                 let place = list.partition_point(|other| other.quarters <= quarters);
-                list.insert(
-                    place,
-                    Branch {
-                        parent,
-                        typos,
-                        quarters,
-                        step,
-                        inner: expected + step,
-                        term,
-                    },
-                );
+                let branch = Branch {
+                    parent,
+                    typos,
+                    quarters,
+                    step,
+                    inner: expected + step,
+                    term,
+                };
+                list.insert(place, branch);
             };
             // A typo may fall on a step, which then has to be guessed.
             let reach = match (n, from.typos) {
@@ -280,16 +244,15 @@ pub(super) fn decode(
             };
             (-reach..=reach).for_each(&mut branch);
             let as_typed = typed.map(|typed| typed - rest - expected);
-            as_typed
-                .filter(|step| (reach + 1..=MAX_STEP).contains(&step.abs()))
-                .map(branch);
+            let is_new = |step: &i64| (reach + 1..=MAX_STEP).contains(&step.abs());
+            as_typed.filter(is_new).map(branch);
         }
         beam.clear();
         shortlists.iter_mut().for_each(|list| beam.append(list));
         if beam.is_empty() {
             return Vec::new();
         }
-        next.resize(next.len().max(beam.len()), BLANK);
+        next.resize(next.len().max(beam.len()), Reading::default());
         for (branch, reading) in beam.iter().zip(&mut next) {
             reading.clone_from(&readings[branch.parent]);
             (reading.terms[index], reading.inner[index]) = (branch.term, branch.inner);
@@ -301,11 +264,8 @@ pub(super) fn decode(
     let mut ranked: Vec<_> = beam.iter().zip(&readings).collect();
     ranked.sort_by_key(|(branch, _)| branch.quarters);
     let inner = |(_, reading): (_, &Reading)| {
-        let last = reading.steps.iter().rposition(|&step| step != 0)?;
-        Some(Inner {
-            pattern,
-            steps: reading.steps[..=last].to_vec(),
-        })
+        let steps = cost::trimmed(&reading.steps).to_vec();
+        (!steps.is_empty()).then_some(Inner { pattern, steps })
     };
     ranked.into_iter().take(3).filter_map(inner).collect()
 }

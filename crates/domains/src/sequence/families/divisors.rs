@@ -2,9 +2,11 @@
 
 use std::sync::{Arc, LazyLock};
 
+use itertools::Itertools;
 use num_bigint::BigInt;
 
 use super::decode::{self, Inner, Pattern, Reading, Transform};
+use crate::figures::when;
 use crate::sequence::pool::Pool;
 use crate::sequence::rule::{Family, Formula, Rule, Values, unfold};
 use crate::sequence::{cost, notation};
@@ -72,18 +74,12 @@ impl Factor {
             Twist::Squarefree => format!("mu({argument})^2"),
             Twist::Liouville => format!("liouville({argument})"),
             Twist::Character(values) => {
-                legend.push(format!(
-                    "{letter}(1), {letter}(2), ... repeat {}",
-                    notation::list(values)
-                ));
+                let values = notation::list(values);
+                legend.push(format!("{letter}(1), {letter}(2), ... repeat {values}"));
                 format!("{letter}({argument})")
             }
         };
-        let base = if argument.contains('/') {
-            format!("({argument})")
-        } else {
-            argument.into()
-        };
+        let base = notation::atom(argument.into());
         notation::product([twist, notation::power(&base, self.1 as usize)])
     }
 }
@@ -123,9 +119,8 @@ struct Kernel(Factor, Factor);
 
 impl Kernel {
     fn at(self, n: usize) -> BigInt {
-        divisors(n)
-            .map(|d| BigInt::from(self.0.at(d)) * self.1.at(n / d))
-            .sum()
+        let product = |d| BigInt::from(self.0.at(d)) * self.1.at(n / d);
+        divisors(n).map(product).sum()
     }
 }
 
@@ -136,15 +131,10 @@ static KERNELS: LazyLock<Vec<(Kernel, [i64; PRIMES.len()])>> = LazyLock::new(|| 
     let powers =
         |twist| (0..=if twist == Twist::One { 7 } else { 3 }).map(move |k| Factor(twist, k));
     let factors: Vec<Factor> = TWISTS.into_iter().flat_map(powers).chain([ALONE]).collect();
-    let pairs = factors
-        .iter()
-        .enumerate()
-        .flat_map(|(i, &f)| factors[i..].iter().map(move |&g| Kernel(f, g)));
-    let at_primes = |Kernel(f, g)| PRIMES.map(|p| (f.at(p) + g.at(p)) as i64);
-    pairs
-        .filter(|kernel| kernel.0 != ALONE)
-        .map(|kernel| (kernel, at_primes(kernel)))
-        .collect()
+    let pairs = factors.into_iter().combinations_with_replacement(2);
+    let kernels = pairs.filter(|it| it[0] != ALONE).map(|it| (it[0], it[1]));
+    let at_primes = |f: Factor, g: Factor| PRIMES.map(|p| (f.at(p) + g.at(p)) as i64);
+    (kernels.map(|(f, g)| (Kernel(f, g), at_primes(f, g)))).collect()
 });
 
 /// a(n) = Σ c(d)·kernel(n/d) over the divisors d of n.
@@ -162,61 +152,38 @@ impl Formula for DivisorSum {
             let n = earlier.len() + 1;
             weights.push(source.next()?);
             let weighted = divisors(n).filter(|d| weights[d - 1] != 0);
-            Some(
-                weighted
-                    .map(|d| self.kernel.at(n / d) * weights[d - 1])
-                    .sum(),
-            )
+            let products = weighted.map(|d| self.kernel.at(n / d) * weights[d - 1]);
+            Some(products.sum())
         })
     }
 
     fn text(&self, _: usize) -> String {
         let (Kernel(f, g), mut legend) = (self.kernel, Vec::new());
-        let sum_of = |factors: [String; 2]| {
-            let summand = notation::sum([(1, notation::product(factors))]);
-            format!("sum of {summand} over the divisors d of n")
-        };
-        let formula = if self.weights.pattern != Pattern::Finite {
+        let (f, g) = if f.1 >= g.1 { (f, g) } else { (g, f) };
+        let product =
+            |factors: &[String]| notation::sum([(1, notation::product(factors.to_vec()))]);
+        let sum_of = |summand| format!("sum of {summand} over the divisors d of n");
+        let Inner { pattern, steps } = &self.weights;
+        let mut formula = if *pattern != Pattern::Finite {
             legend.push(self.weights.text().replace("c(k)", "c(d)"));
-            sum_of(["c(d)".into(), f.text("n/d", 'u', &mut legend)])
+            sum_of(product(&["c(d)".into(), f.text("n/d", 'u', &mut legend)]))
+        } else if g == ALONE {
+            product(&[f.text("n", 'u', &mut legend)])
         } else {
-            let kernel = if g == ALONE {
-                notation::sum([(1, f.text("n", 'u', &mut legend))])
-            } else {
-                let (f, g) = if f.1 >= g.1 { (f, g) } else { (g, f) };
-                sum_of([
-                    f.text("d", 'u', &mut legend),
-                    g.text("n/d", 'v', &mut legend),
-                ])
-            };
-            if self.weights.steps == [1] {
-                kernel
-            } else {
-                let at = |d: usize| {
-                    if d == 1 {
-                        "s(n)".into()
-                    } else {
-                        format!("s(n/{d})")
-                    }
-                };
-                let fractions = if self.weights.steps.len() > 1 {
-                    " (0 at a fraction)"
-                } else {
-                    ""
-                };
-                legend.insert(0, format!("s(n) = {kernel}{fractions}"));
-                notation::sum(self.weights.taken().map(|(d, c)| (c, at(d))))
-            }
+            let first = f.text("d", 'u', &mut legend);
+            sum_of(product(&[first, g.text("n/d", 'v', &mut legend)]))
         };
-        let legend = if legend.is_empty() {
-            String::new()
-        } else {
-            format!(", where {}", legend.join(" and "))
-        };
-        format!(
-            "a(n) = {formula}{legend}, counting {}",
-            notation::counted_from(1 - self.start as i64)
-        )
+        if *pattern == Pattern::Finite && *steps != [1] {
+            let note = when(steps.len() > 1, " (0 at a fraction)");
+            legend.insert(0, format!("s(n) = {formula}{note}"));
+            let at = |d: usize| format!("s({})", notation::quotient("n".into(), d.to_string()));
+            formula = notation::sum(self.weights.taken().map(|(d, c)| (c, at(d))));
+        }
+        if !legend.is_empty() {
+            formula = format!("{formula}, where {}", legend.join(" and "));
+        }
+        let counting = notation::counted_from(1 - self.start as i64);
+        format!("a(n) = {formula}, counting {counting}")
     }
 }
 
@@ -229,9 +196,8 @@ impl Transform for Convolution {
         let add = |sum: i64, d: usize| {
             sum.checked_add(reading.inner[d - 1].checked_mul(self.0[n / d - 1])?)
         };
-        proper
-            .try_fold(0, add)
-            .filter(|sum| sum.unsigned_abs() < 1 << 60)
+        let sum = proper.try_fold(0, add);
+        sum.filter(|sum| sum.unsigned_abs() < 1 << 60)
     }
 }
 
@@ -240,17 +206,15 @@ pub(super) fn propose(pool: &mut Pool) {
     // The first term is for n = 1, or it is for n = 0 and irregular.
     for start in 0..2.min(head.len()) {
         let terms = &head[start..];
-        let at_primes: Vec<Option<i64>> = PRIMES
+        let at_primes = PRIMES
             .iter()
             .map_while(|p| terms.get(p - 1).copied())
-            .collect();
+            .collect_vec();
+        let is_most = |count: usize| 3 * count >= (2 * at_primes.len()).max(1);
         let scales = [terms[0].filter(|&first| first != 0).unwrap_or(1), 1];
         let agrees = |values: &[i64], scale: i64| {
-            let same = values
-                .iter()
-                .zip(&at_primes)
-                .filter(|(value, term)| value.checked_mul(scale) == **term);
-            3 * same.count() >= (2 * at_primes.len()).max(1)
+            let pairs = values.iter().zip(&at_primes);
+            is_most(pairs.filter(|(a, b)| a.checked_mul(scale) == **b).count())
         };
         for (kernel, values) in KERNELS.iter() {
             if scales.iter().any(|&scale| agrees(values, scale)) {
@@ -259,25 +223,16 @@ pub(super) fn propose(pool: &mut Pool) {
         }
         // Such a sum at a prime p is c(p) + c(1)·pᵏ.
         for power in 0..=2 {
-            let rests = PRIMES
-                .iter()
-                .zip(&at_primes)
-                .filter_map(|(&p, term)| Some((*term)? - scales[0] * (p as i64).pow(power)));
-            let small = 3 * rests
-                .filter(|rest| rest.abs() <= 4 * scales[0].abs())
-                .count()
-                >= (2 * at_primes.len()).max(1);
+            let rest = |(&p, term): (&usize, &Option<i64>)| {
+                Some((*term)? - scales[0] * (p as i64).pow(power))
+            };
+            let rests = PRIMES.iter().zip(&at_primes).filter_map(rest);
+            let small = is_most(rests.filter(|it| it.abs() <= 4 * scales[0].abs()).count());
             let repeating = (2..=8).filter(|_| small).map(Pattern::Repeating);
-            let patterns: Vec<Pattern> = repeating
-                .chain((2..=3).filter(|_| power < 2).map(Pattern::Polynomial))
-                .collect();
-            offer(
-                pool,
-                Kernel(Factor(Twist::One, power), ALONE),
-                &patterns,
-                terms,
-                start,
-            );
+            let polynomial = (2..=3).filter(|_| power < 2).map(Pattern::Polynomial);
+            let patterns = repeating.chain(polynomial).collect_vec();
+            let kernel = Kernel(Factor(Twist::One, power), ALONE);
+            offer(pool, kernel, &patterns, terms, start);
         }
     }
 }
@@ -293,38 +248,26 @@ fn offer(
     if patterns.is_empty() || kernel_bits + 10.0 > pool.bar() {
         return;
     }
-    let value = |n| {
-        divisors(n)
-            .map(|d| kernel.0.at(d) * kernel.1.at(n / d))
-            .sum::<i128>() as i64
-    };
+    let product = |d: usize, n: usize| (kernel.0.at(d) * kernel.1.at(n / d)) as i64;
+    let value = |n| divisors(n).map(|d| product(d, n)).sum();
     let convolution = Convolution((1..=terms.len()).map(value).collect());
     for &pattern in patterns {
-        for weights in decode::decode(
-            &convolution,
-            pattern,
-            terms,
-            pool.bar() - 10.0 - kernel_bits,
-        ) {
+        let budget = pool.bar() - 10.0 - kernel_bits;
+        for weights in decode::decode(&convolution, pattern, terms, budget) {
             let (number_bits, fitted) = match pattern {
                 // A step is borne out only by a multiple of its place.
                 Pattern::Finite if 2 * weights.level() > terms.len() => continue,
                 Pattern::Finite => weights.by_level(),
                 _ => weights.by_place(),
             };
-            pool.offer(Rule {
-                family: Family::DivisorSum,
-                formula: Arc::new(DivisorSum {
-                    kernel,
-                    weights,
-                    start,
-                }),
+            let shape_bits = kernel_bits + pattern.bits() - f64::from(pattern == Pattern::Finite);
+            let formula = DivisorSum {
+                kernel,
+                weights,
                 start,
-                seeds: 0,
-                fitted,
-                shape_bits: kernel_bits + pattern.bits() - f64::from(pattern == Pattern::Finite),
-                number_bits,
-            });
+            };
+            let rule = Rule::new(Family::DivisorSum, formula, fitted);
+            pool.offer(rule.starting(start, 0).paying(shape_bits, number_bits));
         }
     }
 }

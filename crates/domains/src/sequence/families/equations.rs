@@ -17,11 +17,8 @@ pub(super) const WINDOW: usize = 96;
 
 /// The terms that equations may read.
 pub(super) fn residues(sample: &Sample) -> Vec<Option<Residue>> {
-    sample
-        .head(WINDOW)
-        .iter()
-        .map(|term| term.as_ref().map(Residue::from))
-        .collect()
+    let residue = |term: &Option<BigInt>| term.as_ref().map(Residue::from);
+    sample.head(WINDOW).iter().map(residue).collect()
 }
 
 /// The x for which `factor`·x + `rest` = 0, if there is just one and it is an integer.
@@ -30,10 +27,37 @@ pub(super) fn root(factor: &BigInt, rest: &BigInt) -> Option<BigInt> {
     remainder.is_zero().then(|| -quotient)
 }
 
+/// `dividend`/`divisor`, if both are known and that is an integer.
+pub(super) fn exact_quotient(
+    dividend: &Option<BigInt>,
+    divisor: Option<&BigInt>,
+) -> Option<BigInt> {
+    root(divisor?, &-dividend.clone()?)
+}
+
 pub(super) struct Equation {
-    pub values: Vec<Residue>,
+    values: Vec<Residue>,
     /// The positions of the terms that went into the values.
-    pub reads: u128,
+    reads: u128,
+}
+
+impl Equation {
+    /// Each of `products` belongs to one coefficient: a number, times the terms at some positions.
+    /// `None` if one of those terms is unknown.
+    pub fn new(
+        terms: &[Option<Residue>],
+        products: impl Iterator<Item = (Residue, impl IntoIterator<Item = usize>)>,
+    ) -> Option<Self> {
+        let (mut values, mut reads) = (Vec::with_capacity(products.size_hint().0), 0);
+        for (mut value, positions) in products {
+            for position in positions {
+                value = value * terms[position]?;
+                reads |= 1 << position;
+            }
+            values.push(value);
+        }
+        Some(Self { values, reads })
+    }
 }
 
 pub(super) struct Solution {
@@ -50,6 +74,12 @@ impl Solution {
     /// The number of equations that hold.
     pub fn support(&self) -> usize {
         self.holding.count_ones() as usize
+    }
+
+    /// Each coefficient that is not zero, with the one of `all` that it belongs to.
+    pub fn parts<T: Clone>(&self, all: &[T]) -> Vec<(i64, T)> {
+        let parts = self.coefficients.iter().copied().zip(all.iter().cloned());
+        parts.filter(|(c, _)| *c != 0).collect()
     }
 }
 
@@ -73,21 +103,9 @@ pub(super) fn solve(equations: &[Equation]) -> Vec<Solution> {
         width,
         best: Vec::new(),
     };
+    let doubts = 1 + u32::from(width <= 16 && equations.len() > 6);
     for count in (1..=equations.len()).rev().step_by(RESTART) {
-        let doubts = if width <= 16 && equations.len() > 6 {
-            2
-        } else {
-            1
-        };
-        search.descend(
-            identity,
-            room,
-            Path {
-                usable: (1 << count) - 1,
-                trusted: 0,
-                doubts,
-            },
-        );
+        search.descend(identity, room, (1 << count) - 1, 0, doubts);
     }
     search.best
 }
@@ -109,67 +127,52 @@ struct Search<'a> {
     best: Vec<Solution>,
 }
 
-#[derive(Clone, Copy)]
-struct Path {
-    /// The equations that are still to be used, and read no term that is in doubt.
-    usable: u128,
-    trusted: u128,
-    /// How many more terms may be doubted.
-    doubts: u32,
-}
-
 impl Search<'_> {
-    /// `basis` spans the solutions of the equations used so far, one vector after the other.
-    fn descend(&mut self, basis: &[Residue], room: &mut [Residue], mut path: Path) {
+    /// `basis` spans the solutions of the equations used so far, one vector after the other. The
+    /// equations that are `usable` are still to be used, and read no term that is in doubt. The terms
+    /// that are `trusted` have been read, and so many more `doubts` are allowed.
+    fn descend(
+        &mut self,
+        basis: &[Residue],
+        room: &mut [Residue],
+        mut usable: u128,
+        mut trusted: u128,
+        doubts: u32,
+    ) {
         let width = self.width;
         if basis.len() == width {
-            return self.consider(basis, path);
+            return self.consider(basis, usable, trusted);
         }
         let is_perfect = |best: &Solution| best.support() == self.equations.len();
-        let too_few = (path.usable.count_ones() as usize + 1) * width < basis.len();
+        let too_few = (usable.count_ones() as usize + 1) * width < basis.len();
         if too_few || self.best.first().is_some_and(is_perfect) {
             return;
         }
-        for index in members(path.usable) {
+        for index in members(usable) {
             let Equation { values, reads } = &self.equations[index];
-            path.usable ^= 1 << index;
+            usable ^= 1 << index;
             let (narrowed, deeper) = room.split_at_mut(basis.len() - width);
             if !narrow(basis, values, narrowed) {
-                path.trusted |= reads;
+                trusted |= reads;
                 continue;
             }
-            self.descend(
-                narrowed,
-                deeper,
-                Path {
-                    trusted: path.trusted | reads,
-                    ..path
-                },
-            );
-            let Some(doubts) = path.doubts.checked_sub(1) else {
+            self.descend(narrowed, deeper, usable, trusted | reads, doubts);
+            let Some(doubts) = doubts.checked_sub(1) else {
                 return;
             };
-            for suspect in members(reads & !path.trusted) {
-                let usable = path.usable & !self.readers[suspect];
-                self.descend(
-                    basis,
-                    room,
-                    Path {
-                        usable,
-                        doubts,
-                        ..path
-                    },
-                );
-                path.trusted |= 1 << suspect;
+            for suspect in members(reads & !trusted) {
+                let without = usable & !self.readers[suspect];
+                self.descend(basis, room, without, trusted, doubts);
+                trusted |= 1 << suspect;
             }
             return;
         }
     }
 
-    fn consider(&mut self, vector: &[Residue], path: Path) {
+    fn consider(&mut self, vector: &[Residue], usable: u128, trusted: u128) {
         let holds =
             |&index: &usize| Residue::dot(vector, &self.equations[index].values) == Residue::ZERO;
-        if path.usable != 0 && !members(path.usable).take(2).any(|index| holds(&index)) {
+        if usable != 0 && !members(usable).take(2).any(|index| holds(&index)) {
             return;
         }
         let (mut holding, mut vouched) = (0u128, 0);
@@ -185,15 +188,13 @@ impl Search<'_> {
         }
         // With no equation left to confirm it, a solution must at least be in whole numbers.
         if let Some(coefficients) = Residue::lift(vector, if confirmed { 1 << 22 } else { 1 }) {
-            self.best.insert(
-                place,
-                Solution {
-                    coefficients,
-                    vouched,
-                    trusted: path.trusted,
-                    holding,
-                },
-            );
+            let solution = Solution {
+                coefficients,
+                vouched,
+                trusted,
+                holding,
+            };
+            self.best.insert(place, solution);
             self.best.truncate(KEPT_SOLUTIONS);
         }
     }

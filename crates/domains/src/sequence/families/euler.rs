@@ -5,8 +5,10 @@
 
 use std::sync::Arc;
 
+use itertools::{Itertools, chain};
 use num_bigint::BigInt;
 
+use super::convolution::convolved;
 use super::decode::{self, Inner, Pattern, Reading, Transform};
 use super::divisors::divisors;
 use crate::sequence::pool::Pool;
@@ -24,24 +26,16 @@ struct Euler {
 impl Formula for Euler {
     /// n·a(n) = Σ s(k)·a(n − k), where s(k) = Σ d·c(d) over the divisors d of k.
     fn values(self: Arc<Self>) -> Values {
-        let (mut source, mut exponents, mut sums) =
-            (self.exponents.values(), Vec::new(), Vec::new());
-        let scale = self.scale;
+        let (mut source, scale) = (self.exponents.values(), self.scale);
+        let (mut exponents, mut sums) = (Vec::new(), Vec::<i64>::new());
         let series = unfold(move |earlier| match earlier.len() {
             0 => Some(scale.into()),
             EULER_REACH => None,
             n => {
                 exponents.push(source.next()?);
-                sums.push(
-                    divisors(n)
-                        .map(|d| d as i64 * exponents[d - 1])
-                        .sum::<i64>(),
-                );
-                let products = sums
-                    .iter()
-                    .zip(earlier.iter().rev())
-                    .map(|(&sum, term)| term * sum);
-                Some(products.sum::<BigInt>() / n)
+                sums.push(divisors(n).map(|d| d as i64 * exponents[d - 1]).sum());
+                let pairs = sums.iter().zip(earlier.iter().rev());
+                Some(pairs.map(|(&sum, term)| term * sum).sum::<BigInt>() / n)
             }
         });
         let zeros = std::iter::repeat_n(BigInt::ZERO, self.shift.max(0) as usize);
@@ -56,35 +50,33 @@ impl Formula for Euler {
             _ => format!("{front}*{product}"),
         };
         let side = |sign: i64| {
-            let exponents = self
-                .exponents
-                .taken()
-                .filter(move |(_, c)| c.signum() == sign);
-            exponents.map(|(k, c)| (k, c.unsigned_abs() as usize))
+            let signed = self.exponents.taken().map(move |(k, c)| (k, sign * c));
+            signed.filter(|(_, c)| *c > 0).map(|(k, c)| (k, c as usize))
         };
         let etas = |sign| {
             let eta = |(k, c)| notation::power(&format!("E({})", notation::power("x", k)), c);
             notation::product(side(sign).map(eta))
         };
         let text = match self.exponents.pattern {
-            Pattern::Finite => notation::series(
-                times(notation::binomials(side(-1))),
-                notation::binomials(side(1)),
-            ),
+            Pattern::Finite => {
+                let [above, below] = [-1, 1].map(|sign| notation::binomials(side(sign)));
+                notation::series(times(above), below)
+            }
             Pattern::Multiples => {
                 let series = notation::series(times(etas(-1)), etas(1));
                 format!("{series}, where E(x) = (1 - x)*(1 - x^2)*(1 - x^3)*...")
             }
             _ => {
-                let series =
-                    notation::series(times("(product of 1/(1 - x^k)^c(k))".into()), String::new());
-                format!("{series}, where {}", self.exponents.text())
+                let product = times("(product of 1/(1 - x^k)^c(k))".into());
+                format!(
+                    "the coefficients of {product}, where {}",
+                    self.exponents.text()
+                )
             }
         };
-        if self.shift < 0 {
-            format!("{text}, without the constant")
-        } else {
-            text
+        match self.shift {
+            ..0 => format!("{text}, without the constant"),
+            _ => text,
         }
     }
 
@@ -100,16 +92,8 @@ struct Product;
 
 impl Transform for Product {
     fn rest(&self, reading: &Reading, n: usize) -> Option<i64> {
-        let pairs = reading
-            .notes
-            .iter()
-            .zip(reading.terms[..n - 1].iter().rev());
-        let sum: i128 = pairs
-            .map(|(&s, &term)| i128::from(s) * i128::from(term))
-            .sum();
-        let sum = i64::try_from(sum)
-            .ok()
-            .filter(|sum| sum.unsigned_abs() < 1 << 60)?;
+        let sum = i64::try_from(convolved(&reading.notes, &reading.terms[..n - 1])).ok();
+        let sum = sum.filter(|sum| sum.unsigned_abs() < 1 << 60)?;
         Some((sum + self.note(reading, n)) / n as i64)
     }
 
@@ -125,38 +109,26 @@ pub(super) fn propose(pool: &mut Pool) {
         return;
     };
     let lead = terms[first].unwrap_or(1);
-    let multiples = terms
-        .iter()
-        .flatten()
-        .filter(|&term| term % lead == 0)
-        .count();
-    let scale = if 5 * multiples >= 4 * terms.len() {
-        lead
-    } else {
-        1
-    };
+    let multiples = terms.iter().flatten().filter(|&term| term % lead == 0);
+    let is_common = 5 * multiples.count() >= 4 * terms.len();
+    let scale = if is_common { lead } else { 1 };
     let mut starts = vec![(first as isize, scale)];
     // The constant term may also have been replaced by zero, or left out.
     if first <= 1 {
         starts.push((first as isize - 1, 1));
     }
     for (shift, scale) in starts {
-        let scaled = terms[(shift + 1) as usize..].iter().map(|term| {
-            term.filter(|term| term % scale == 0)
-                .map(|term| term / scale)
-        });
-        let scaled: Vec<Option<i64>> = scaled.collect();
-        let simple = [
-            Pattern::Multiples,
-            Pattern::Finite,
-            Pattern::Polynomial(2),
-            Pattern::Polynomial(3),
-        ];
-        let repeating = (1..=8).map(Pattern::Repeating);
-        let mirrored = (5..=scaled.len() * 3 / 4)
-            .map(Pattern::Mirrored)
-            .filter(|_| shift == first as isize);
-        for pattern in simple.into_iter().chain(repeating).chain(mirrored) {
+        let exact = |term: &Option<i64>| term.filter(|it| it % scale == 0).map(|it| it / scale);
+        let skipped = (shift + 1) as usize;
+        let scaled = terms[skipped..].iter().map(exact).collect_vec();
+        let mirrored = (5..=scaled.len() * 3 / 4).filter(|_| shift == first as isize);
+        let patterns = chain!(
+            [Pattern::Multiples, Pattern::Finite],
+            (2..=3).map(Pattern::Polynomial),
+            (1..=8).map(Pattern::Repeating),
+            mirrored.map(Pattern::Mirrored)
+        );
+        for pattern in patterns {
             for exponents in decode::decode(&Product, pattern, &scaled, pool.bar() - 10.0) {
                 let (bits, free) = match pattern {
                     // A step at a divisor of the level that lies past the terms could not be seen.
@@ -164,21 +136,15 @@ pub(super) fn propose(pool: &mut Pool) {
                     Pattern::Multiples => exponents.by_level(),
                     _ => exponents.by_place(),
                 };
-                pool.offer(Rule {
-                    family: Family::Euler,
-                    formula: Arc::new(Euler {
-                        exponents,
-                        scale,
-                        shift,
-                    }),
-                    start: 0,
-                    seeds: 0,
-                    fitted: (shift + 1) as usize + free,
-                    shape_bits: pattern.bits(),
-                    number_bits: bits + cost::nonzero(scale) - 1.0
-                        + cost::count(shift.unsigned_abs())
-                        + f64::from(shift.abs() == 1),
-                });
+                let shift_bits = cost::count(shift.unsigned_abs()) + f64::from(shift.abs() == 1);
+                let number_bits = bits + cost::nonzero(scale) - 1.0 + shift_bits;
+                let formula = Euler {
+                    exponents,
+                    scale,
+                    shift,
+                };
+                let rule = Rule::new(Family::Euler, formula, skipped + free);
+                pool.offer(rule.paying(pattern.bits(), number_bits));
             }
         }
     }

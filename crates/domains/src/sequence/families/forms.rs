@@ -1,5 +1,6 @@
 //! Other ways to say a rule: its name, a closed form and a generating function.
 
+use itertools::Itertools;
 use num_bigint::BigInt;
 use num_traits::{One, Signed, Zero};
 
@@ -7,20 +8,15 @@ use super::known::{self, Known};
 use crate::sequence::fit::Fit;
 use crate::sequence::notation;
 use crate::sequence::number::{Fraction, over_common_denominator};
-use crate::sequence::rule::Explicit;
+use crate::sequence::rule::{Explicit, while_whole};
+use crate::sequence::sample::Sample;
 use crate::sequence::tuning::{MAX_BASE, MAX_SIZE, MAX_SUMMANDS};
 
 /// The well-known sequence that `fit` is after its opening, and the n there of the input's first term.
-fn identify(fit: &Fit) -> Option<(&'static Known, i64)> {
-    let values = fit
-        .regular()
-        .map_while(|value| value.is_integer().then(|| value.to_integer()));
-    let (known, n) = known::identify(&values.take(known::COMPARED).collect::<Vec<_>>())?;
+pub(in crate::sequence) fn identify(fit: &Fit) -> Option<(&'static Known, i64)> {
+    let values = while_whole(fit.regular()).take(known::COMPARED);
+    let (known, n) = known::identify(&values.collect_vec())?;
     Some((known, n - fit.opening as i64))
-}
-
-pub(in crate::sequence) fn name(fit: &Fit) -> Option<&'static str> {
-    identify(fit).map(|(known, _)| known.name)
 }
 
 /// A formula in n alone. The first term has n = `origin`, or else whichever n reads best.
@@ -32,10 +28,8 @@ pub(in crate::sequence) fn closed_form(fit: &Fit, origin: Option<i64>) -> Option
             .filter_map(|origin| sum_of_powers(fit, origin));
         forms.min_by_key(|form| form.expression.len())
     })?;
-    Some(match origin.or(formula.origin()) {
-        Some(origin) => form.counted_from(origin),
-        None => form,
-    })
+    let origin = origin.or(formula.origin());
+    Some(origin.into_iter().fold(form, Explicit::counted_from))
 }
 
 /// As [`closed_form`], for use within another formula, where `Fibonacci(n)` reads better.
@@ -46,45 +40,32 @@ pub(super) fn as_part(fit: &Fit, origin: Option<i64>) -> Option<Explicit> {
     }
 }
 
-/// The power series whose coefficients are the terms, with the first at x⁰. `opening` holds the
-/// terms before the rule applies.
-pub(in crate::sequence) fn generating_function(fit: &Fit, opening: &[Fraction]) -> Option<String> {
+/// The power series whose coefficients are the terms, with the first at x⁰.
+pub(in crate::sequence) fn generating_function(fit: &Fit, sample: &Sample) -> Option<String> {
     let below = fit.rule.formula.characteristic()?;
-    let length = Some(opening.len() + below.len() - 1).filter(|&length| length <= MAX_SIZE)?;
-    let terms = simple(opening.iter().cloned().chain(fit.regular()), length)?;
+    let length = Some(fit.opening + below.len() - 1).filter(|&length| length <= MAX_SIZE)?;
+    let opening: Option<Vec<_>> = (0..fit.opening).map(|at| sample.term(at)).collect();
+    let terms = simple(opening?.into_iter().chain(fit.regular()), length)?;
     let (terms, common) = over_common_denominator(&terms);
     let coefficient = |k: usize| {
         let pairs = terms[..=k].iter().rev().zip(&below);
         Fraction::new(pairs.map(|(term, &q)| term * q).sum(), common.clone())
     };
-    let (above, scale) = over_common_denominator(&(0..length).map(coefficient).collect::<Vec<_>>());
-    let in_x = |coefficients: Vec<BigInt>| {
-        notation::sum(
-            coefficients
-                .into_iter()
-                .zip((0..).map(|k| notation::power("x", k))),
-        )
+    let (above, scale) = over_common_denominator(&(0..length).map(coefficient).collect_vec());
+    let factor = |(times, base): (usize, Fraction)| {
+        let factor = notation::in_x([base.denom().clone(), -base.numer()]);
+        notation::power(&format!("({factor})"), times)
     };
     let factors = match bases(&below).filter(|bases| bases.len() > 1) {
-        Some(bases) => (bases.chunk_by(|a, b| a == b))
-            .map(|same| {
-                let factor = in_x(vec![same[0].denom().clone(), -same[0].numer()]);
-                notation::power(&format!("({factor})"), same.len())
-            })
-            .collect(),
-        None => vec![notation::grouped(in_x(
-            below.iter().map(|&q| q.into()).collect(),
-        ))],
+        Some(bases) => bases.into_iter().dedup_with_count().map(factor).collect(),
+        None => vec![notation::grouped(notation::in_x(below))],
     };
     let is_one_factor = scale.is_one() && factors.len() == 1;
-    let (above, below) = (
-        notation::grouped(in_x(above)),
-        notation::sum([(scale, notation::product(factors))]),
-    );
-    Some(if is_one_factor {
-        format!("{above}/{below}")
-    } else {
-        format!("{above}/({below})")
+    let above = notation::grouped(notation::in_x(above));
+    let below = notation::sum([(scale, notation::product(factors))]);
+    Some(match is_one_factor {
+        true => format!("{above}/{below}"),
+        false => format!("{above}/({below})"),
     })
 }
 
@@ -121,10 +102,8 @@ fn divide(polynomial: &[i128], p: i128, q: i128) -> Option<Vec<i128>> {
     let mut quotient: Vec<i128> = Vec::new();
     for coefficient in polynomial {
         let carried = quotient.last().unwrap_or(&0).checked_mul(p)?;
-        let sum = coefficient
-            .checked_add(carried)
-            .filter(|sum| sum % q == 0)?;
-        quotient.push(sum / q);
+        let sum = coefficient.checked_add(carried)?;
+        quotient.push((sum % q == 0).then(|| sum / q)?);
     }
     (quotient.pop()? == 0).then_some(quotient)
 }
@@ -148,25 +127,16 @@ fn sum_of_powers(fit: &Fit, origin: i64) -> Option<Explicit> {
         summands.iter().map(at).chain([value]).collect()
     };
     let values = simple(fit.regular(), summands.len())?;
-    let multiples = solve(
-        values
-            .into_iter()
-            .zip(first as i32..)
-            .map(equation)
-            .collect(),
-    )?;
+    let equations = values.into_iter().zip(first as i32..).map(equation);
+    let multiples = solve(equations.collect())?;
 
-    let written = multiples
-        .into_iter()
-        .zip(summands)
-        .map(|(multiple, (base, k))| {
-            let (multiple, power) = power_of(base, multiple);
-            (
-                multiple,
-                notation::product([notation::power("n", k), power]),
-            )
-        });
-    let (multiples, names): (Vec<Fraction>, Vec<String>) = written.unzip();
+    let write = |(multiple, (base, k))| {
+        let (multiple, power) = power_of(base, multiple);
+        let factors = [notation::power("n", k), power];
+        (multiple, notation::product(factors))
+    };
+    let (multiples, names): (Vec<_>, Vec<_>) =
+        multiples.into_iter().zip(summands).map(write).unzip();
     let (multiples, common) = over_common_denominator(&multiples);
     let above = notation::sum(multiples.into_iter().zip(names));
     let expression = notation::quotient(above, common.to_string());
@@ -184,10 +154,8 @@ fn power_of(base: &Fraction, multiple: Fraction) -> (Fraction, String) {
         .min_by_key(|(multiple, _)| (!multiple.is_integer(), !multiple.abs().is_one()))
         .expect("there are shifts");
     let exponent = notation::atom(notation::shifted("n", shift.into()));
-    (
-        multiple,
-        format!("{}^{exponent}", notation::atom(base.to_string())),
-    )
+    let base = notation::atom(base.to_string());
+    (multiple, format!("{base}^{exponent}"))
 }
 
 /// Gauss-Jordan elimination. Each row has its right-hand side last.
@@ -195,10 +163,8 @@ fn solve(mut rows: Vec<Vec<Fraction>>) -> Option<Vec<Fraction>> {
     for column in 0..rows.len() {
         let found = (column..rows.len()).find(|&row| !rows[row][column].is_zero())?;
         rows.swap(column, found);
-        let pivot: Vec<Fraction> = rows[column]
-            .iter()
-            .map(|x| x / &rows[column][column])
-            .collect();
+        let lead = &rows[column][column];
+        let pivot = rows[column].iter().map(|x| x / lead).collect_vec();
         for row in &mut rows {
             let excess = row[column].clone();
             for (entry, unit) in row.iter_mut().zip(&pivot) {

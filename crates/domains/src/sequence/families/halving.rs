@@ -3,12 +3,14 @@
 
 use std::sync::Arc;
 
+use itertools::{Itertools, iproduct};
 use num_bigint::BigInt;
 
 use super::equations::{self, Equation};
 use super::residue::Residue;
 use crate::sequence::pool::Pool;
 use crate::sequence::rule::{Family, Formula, Rule, Values, unfold};
+use crate::sequence::tuning::{HALVING_BASE, HALVING_SEEDS};
 use crate::sequence::{cost, notation};
 
 /// What a(base·m + r) may be made of.
@@ -21,7 +23,6 @@ enum Source {
     One,
 }
 
-use crate::sequence::tuning::{HALVING_BASE, HALVING_SEEDS};
 use Source::{M, One, Parent, Previous};
 
 const SHAPES: [&[Source]; 6] = [
@@ -40,25 +41,19 @@ struct Layout {
     origin: usize,
 }
 
-enum Operand {
-    Position(usize),
-    Number(i64),
-}
-
 impl Layout {
-    /// What `source` means at `position`, unless it reads a term that is not before it.
-    fn operand(self, source: Source, position: usize) -> Option<Operand> {
+    /// What `source` means at `position`: a number, times the term at a position if one is given.
+    /// `None` if that term is not before it.
+    fn operand(self, source: Source, position: usize) -> Option<(i64, Option<usize>)> {
         let m = ((position + self.origin) / self.base) as i64;
         let read = match source {
             Parent(shift) => m + shift - self.origin as i64,
             Previous => position as i64 - 1,
-            M => return Some(Operand::Number(m)),
-            One => return Some(Operand::Number(1)),
+            M => return Some((m, None)),
+            One => return Some((1, None)),
         };
-        usize::try_from(read)
-            .ok()
-            .filter(|&read| read < position)
-            .map(Operand::Position)
+        let is_before = (0..position as i64).contains(&read);
+        is_before.then_some((1, Some(read as usize)))
     }
 }
 
@@ -85,80 +80,57 @@ impl Formula for Halving {
             }
             let case = &self.cases[(position + self.layout.origin) % self.layout.base];
             let part = |&(c, source): &(i64, Source)| match self.layout.operand(source, position)? {
-                Operand::Position(read) => Some(&earlier[read] * c),
-                Operand::Number(number) => Some(BigInt::from(number) * c),
+                (_, Some(read)) => Some(&earlier[read] * c),
+                (number, None) => Some(BigInt::from(number) * c),
             };
             case.parts.iter().map(part).sum()
         })
     }
 
     fn text(&self, _: usize) -> String {
-        let term = |r: i64| {
-            format!(
-                "a({})",
-                notation::shifted(&format!("{}m", self.layout.base), r)
-            )
-        };
+        let Layout { base, origin } = self.layout;
+        let term = |index: &str, shift| format!("a({})", notation::shifted(index, shift));
+        let child = |r| term(&format!("{base}m"), r);
         let cases = self.cases.iter().zip(0..).map(|(case, r)| {
-            let name = |source| match source {
-                Parent(shift) => format!("a({})", notation::shifted("m", shift)),
-                Previous => term(r - 1),
-                M => "m".into(),
-                One => String::new(),
+            let part = |&(c, source): &(i64, Source)| match source {
+                Parent(shift) => (c, term("m", shift)),
+                Previous => (c, child(r - 1)),
+                M => (c, "m".into()),
+                One => (c, String::new()),
             };
-            format!(
-                "{} = {}",
-                term(r),
-                notation::sum(case.parts.iter().map(|&(c, source)| (c, name(source))))
-            )
+            let sum = notation::sum(case.parts.iter().map(part));
+            format!("{} = {sum}", child(r))
         });
-        let seeds = self
-            .seeds
-            .iter()
-            .zip(self.layout.origin..)
-            .map(|(seed, n)| format!("a({n}) = {seed}"));
+        let seeds = (origin..).zip(&self.seeds);
+        let seeds = seeds.map(|(n, seed)| format!("a({n}) = {seed}"));
         format!("{}, from {}", notation::list(cases), notation::list(seeds))
     }
 }
 
 pub(super) fn propose(pool: &mut Pool) {
     let terms = equations::residues(pool.sample);
-    for base in 2..=HALVING_BASE.min(terms.len() / 5) {
-        for origin in 0..=2 {
-            let layout = Layout { base, origin };
-            let cases = (0..base).map(|remainder| best_case(layout, remainder, &terms));
-            let Some(cases) = cases.collect::<Option<Vec<Case>>>() else {
-                continue;
+    for (base, origin) in iproduct!(2..=HALVING_BASE.min(terms.len() / 5), 0..=2) {
+        let layout = Layout { base, origin };
+        let cases = (0..base).map(|remainder| best_case(layout, remainder, &terms));
+        let cases = cases.collect::<Option<Vec<Case>>>().unwrap_or_default();
+        // Without a parent it is some other family's rule.
+        let mut parts = cases.iter().flat_map(|case| &case.parts);
+        if !parts.any(|(_, source)| matches!(source, Parent(_))) {
+            continue;
+        }
+        let fitted: usize = cases.iter().map(|case| case.fitted).sum();
+        let number_bits = cases.iter().map(|case| case.bits).sum();
+        let layout_bits = cost::count(base - 2) + cost::choice(3);
+        let shape_bits = layout_bits + base as f64 * cost::choice(SHAPES.len());
+        for seeds in (1..=HALVING_SEEDS).map_while(|count| pool.sample.seeds(count)) {
+            let (count, cases) = (seeds.len(), cases.clone());
+            let formula = Halving {
+                layout,
+                cases,
+                seeds,
             };
-            // Without a parent it is some other family's rule.
-            if !cases
-                .iter()
-                .flat_map(|case| &case.parts)
-                .any(|(_, source)| matches!(source, Parent(_)))
-            {
-                continue;
-            }
-            for count in 1..=HALVING_SEEDS {
-                let Some(seeds) = pool.sample.head(count).iter().cloned().collect() else {
-                    break;
-                };
-                pool.offer(Rule {
-                    family: Family::Halving,
-                    start: 0,
-                    seeds: count,
-                    fitted: count + cases.iter().map(|case| case.fitted).sum::<usize>(),
-                    shape_bits: cost::count(base - 2)
-                        + cost::choice(3)
-                        + cost::count(count - 1)
-                        + base as f64 * cost::choice(SHAPES.len()),
-                    number_bits: cases.iter().map(|case| case.bits).sum(),
-                    formula: Arc::new(Halving {
-                        layout,
-                        cases: cases.clone(),
-                        seeds,
-                    }),
-                });
-            }
+            let rule = Rule::new(Family::Halving, formula, count + fitted).starting(0, count);
+            pool.offer(rule.paying(shape_bits + cost::count(count - 1), number_bits));
         }
     }
 }
@@ -166,49 +138,32 @@ pub(super) fn propose(pool: &mut Pool) {
 /// The shortest case, counting a typo for each equation that it fails.
 fn best_case(layout: Layout, remainder: usize, terms: &[Option<Residue>]) -> Option<Case> {
     const FAILURE_BITS: f64 = 8.0;
-    let mut best: Option<(f64, Case)> = None;
+    let positions = (0..terms.len()).filter(|at| (at + layout.origin) % layout.base == remainder);
+    let mut cases = Vec::new();
     for shape in SHAPES {
         let equation = |position: usize| {
-            let (mut values, mut reads) = (vec![terms[position]?], 1 << position);
+            let mut products = vec![(Residue::ONE, Some(position))];
             for &source in shape {
-                values.push(match layout.operand(source, position)? {
-                    Operand::Number(number) => number.into(),
-                    Operand::Position(read) => {
-                        reads |= 1 << read;
-                        terms[read]?
-                    }
-                });
+                let (number, read) = layout.operand(source, position)?;
+                products.push((number.into(), read));
             }
-            Some(Equation { values, reads })
+            Equation::new(terms, products.into_iter())
         };
-        let positions = (0..terms.len())
-            .filter(|position| (position + layout.origin) % layout.base == remainder);
-        let equations: Vec<Equation> = positions.clone().filter_map(equation).collect();
-        if equations.len() <= shape.len() {
-            continue;
-        }
+        let equations = positions.clone().filter_map(equation).collect_vec();
         for solution in equations::solve(&equations) {
-            let [1, coefficients @ ..] = solution.coefficients.as_slice() else {
-                continue;
-            };
-            let parts = coefficients
-                .iter()
-                .zip(shape)
-                .filter(|(c, _)| **c != 0)
-                .map(|(c, &source)| (-c, source));
-            let case = Case {
-                parts: parts.collect(),
-                bits: cost::numbers(coefficients),
-                fitted: shape.len(),
-            };
-            let bits =
-                case.bits + FAILURE_BITS * (positions.clone().count() - solution.support()) as f64;
-            if solution.support() > shape.len()
-                && best.as_ref().is_none_or(|(least, _)| bits < *least)
+            if let [1, coefficients @ ..] = &solution.coefficients[..]
+                && solution.support() > shape.len()
             {
-                best = Some((bits, case));
+                let parts = coefficients.iter().map(|c| -c).zip(shape.iter().copied());
+                let case = Case {
+                    parts: parts.filter(|(c, _)| *c != 0).collect(),
+                    bits: cost::numbers(coefficients),
+                    fitted: shape.len(),
+                };
+                let failures = positions.clone().count() - solution.support();
+                cases.push((case.bits + FAILURE_BITS * failures as f64, case));
             }
         }
     }
-    best.map(|(_, case)| case)
+    Some(cases.into_iter().min_by(|a, b| a.0.total_cmp(&b.0))?.1)
 }

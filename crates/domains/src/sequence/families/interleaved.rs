@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use num_bigint::BigInt;
 
 use super::{classics, known, periodic, polynomial, shapes};
@@ -25,17 +26,13 @@ impl Formula for Interleaved {
     fn values(self: Arc<Self>) -> Values {
         let mut strands: Vec<Values> = self.strands.iter().map(padded).collect();
         let turns = (0..strands.len()).cycle();
-        Box::new(
-            turns
-                .map_while(move |turn| strands[turn].next())
-                .skip(self.start)
-                .fuse(),
-        )
+        let values = turns.map_while(move |turn| strands[turn].next());
+        Box::new(values.skip(self.start).fuse())
     }
 
     fn text(&self, _: usize) -> String {
-        let strands = self.strands.iter().map(Fit::quoted);
-        format!("in turn: {}", strands.collect::<Vec<_>>().join(" and "))
+        let strands = self.strands.iter().map(Fit::quoted).join(" and ");
+        format!("in turn: {strands}")
     }
 
     fn words(&self) -> Option<String> {
@@ -67,23 +64,14 @@ pub(super) fn propose(pool: &mut Pool) {
         let Some(strands) = (0..count).map(strand).collect::<Option<Vec<Fit>>>() else {
             continue;
         };
-        let ends = strands
-            .iter()
-            .zip(1..)
-            .filter(|(fit, _)| fit.rule.start > 0);
-        let start = ends
-            .map(|(fit, turn)| (fit.rule.start - 1) * count + turn)
-            .max()
-            .unwrap_or(0);
-        let searched: f64 = strands.iter().map(|fit| fit.rule.search_bits()).sum();
-        pool.offer(Rule {
-            family: Family::Interleaved,
+        let end = |(fit, turn): (&Fit, usize)| Some(fit.rule.start.checked_sub(1)? * count + turn);
+        let start = strands.iter().zip(1..).filter_map(end).max().unwrap_or(0);
+        let formula = Interleaved {
+            strands: strands.clone(),
             start,
-            seeds: 0,
-            fitted: strands.iter().map(|fit| fit.rule.fitted).sum(),
-            shape_bits: cost::count(count - 2) + searched,
-            number_bits: bits - searched,
-            formula: Arc::new(Interleaved { strands, start }),
-        });
+        };
+        let rule = Rule::new(Family::Interleaved, formula, 0).starting(start, 0);
+        let rule = strands.iter().fold(rule, |rule, it| it.within(rule));
+        pool.offer(rule.paying(cost::count(count - 2), 0.0));
     }
 }

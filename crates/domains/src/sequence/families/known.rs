@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
+use itertools::iproduct;
 use num_bigint::BigInt;
 
 use super::classics;
@@ -11,6 +12,7 @@ use super::recurrence::{Monomial, Recurrence};
 use crate::sequence::cost;
 use crate::sequence::fit::tolerated;
 use crate::sequence::pool::Pool;
+use crate::sequence::rule::Family::{Holonomic, Linear};
 use crate::sequence::rule::{Explicit, Family, Formula, Rule, Values, unfold};
 use crate::sequence::tuning::{FAME_BITS, SHARE_OF_SCHOOL};
 
@@ -33,7 +35,7 @@ enum Definition {
     Values(fn() -> Values),
 }
 
-pub(super) struct Known {
+pub(in crate::sequence) struct Known {
     pub name: &'static str,
     /// The n of its first value.
     first: i64,
@@ -79,45 +81,38 @@ impl Known {
     /// The length of its name among all names.
     fn name_bits(&self) -> f64 {
         let is_as_famous = |other: &&Self| other.is_from_school == self.is_from_school;
-        let share = if self.is_from_school {
-            SHARE_OF_SCHOOL
-        } else {
-            1.0 - SHARE_OF_SCHOOL
+        let share = match self.is_from_school {
+            true => SHARE_OF_SCHOOL,
+            false => 1.0 - SHARE_OF_SCHOOL,
         };
         cost::choice(KNOWN.iter().filter(is_as_famous).count()) - share.log2()
     }
 
-    /// Its formula, for an input that begins `skipped` values after its first.
-    fn formula(&self, skipped: usize) -> Option<(Family, Arc<dyn Formula>)> {
+    /// Its rule, for an input that begins `skipped` values after its first.
+    fn rule(&self, skipped: usize) -> Option<Rule> {
         let origin = self.first + skipped as i64;
         let big = |numbers: &[i64]| numbers.iter().map(|&n| n.into()).collect::<Vec<BigInt>>();
         match self.definition {
             Definition::Polynomial(differences) => {
                 let polynomial = Polynomial::new(&big(differences), self.first, origin);
-                Some((Family::Polynomial, Arc::new(polynomial)))
+                Some(Rule::new(Family::Polynomial, polynomial, 1))
             }
             Definition::Recurrence(seeds, coefficients, constant) => {
                 let part = |c, power, lags| (c, Monomial { power, lags });
-                let lagged = (0..)
-                    .zip(coefficients)
-                    .flat_map(|(lag, &(times_n, plain))| {
-                        [part(times_n, 1, vec![lag]), part(plain, 0, vec![lag])]
-                    });
-                let parts = lagged.chain([part(constant, 0, Vec::new())]);
+                let mut parts = Vec::new();
+                for (lag, &(times_n, plain)) in coefficients.iter().enumerate() {
+                    parts.extend([part(times_n, 1, vec![lag]), part(plain, 0, vec![lag])]);
+                }
+                parts.push(part(constant, 0, Vec::new()));
+                parts.retain(|(c, _)| *c != 0);
                 let seeds = match skipped {
                     0 => big(seeds),
                     _ => self.head[skipped..][..seeds.len()].to_vec(),
                 };
-                let family = if coefficients.iter().all(|&(times_n, _)| times_n == 0) {
-                    Family::Linear
-                } else {
-                    Family::Holonomic
-                };
-                let parts = parts.filter(|(c, _)| *c != 0).collect();
-                Some((
-                    family,
-                    Arc::new(Recurrence::new(parts, seeds, origin, origin)),
-                ))
+                let is_plain = parts.iter().all(|(_, monomial)| monomial.power == 0);
+                let family = if is_plain { Linear } else { Holonomic };
+                let formula = Recurrence::new(parts, seeds, origin, origin);
+                Some(Rule::new(family, formula, 1))
             }
             Definition::Values(_) => None,
         }
@@ -126,7 +121,7 @@ impl Known {
     pub fn values_from(&self, n: i64) -> Values {
         let all = match self.definition {
             Definition::Values(values) => values(),
-            _ => self.formula(0).expect("it has a formula").1.values(),
+            _ => self.rule(0).expect("it has a rule").values(),
         };
         Box::new(all.skip((n - self.first) as usize))
     }
@@ -142,13 +137,11 @@ impl Known {
     }
 
     pub fn symbol(&self, origin: i64) -> Option<Explicit> {
-        let expression = self.symbol?.into();
-        Some(Explicit { expression, origin })
+        Some(Explicit::new(self.symbol?, origin))
     }
 
     pub fn closed_form(&self, origin: i64) -> Option<Explicit> {
-        let expression = self.closed_form?.into();
-        Some(Explicit { expression, origin })
+        Some(Explicit::new(self.closed_form?, origin))
     }
 }
 
@@ -162,12 +155,14 @@ fn zigzag() -> Values {
     Box::new(std::iter::once(1.into()).chain(later))
 }
 
-/// It is famous for imitating the powers of 2, so a short code would make it their constant rival.
+/// Moser's circle problem only lends its name. It begins like the powers of 2, so as a rule with a
+/// short code it would always be their rival.
 fn moser() -> Values {
     Arc::new(Polynomial::new(&[1; 5].map(BigInt::from), 1, 1)).values()
 }
 
-/// It grows so slowly that with a short code it would be seen in any count.
+/// The Padovan numbers only lend their name. They grow so slowly that, as a rule with a short code,
+/// they would be seen in any list of small counts.
 fn padovan() -> Values {
     unfold(|earlier| match earlier {
         [.., a, b, _] => Some(a + b),
@@ -250,31 +245,21 @@ pub(super) fn identify(values: &[BigInt]) -> Option<(&'static Known, i64)> {
 
 pub(super) fn propose(pool: &mut Pool) {
     let terms = pool.sample.head(HEAD - BEGINNINGS);
-    for (known, skipped) in KNOWN
-        .iter()
-        .flat_map(|k| (0..BEGINNINGS).map(move |s| (k, s)))
-    {
+    for (known, skipped) in iproduct!(KNOWN.iter(), 0..BEGINNINGS) {
         let pairs = terms.iter().zip(&known.head[skipped..]);
         let mut wrong = pairs.filter(|(term, value)| term.as_ref().is_some_and(|t| t != *value));
         if wrong.nth(tolerated(terms.len())).is_some() {
             continue;
         }
-        let Some((family, formula)) = known.formula(skipped) else {
+        let Some(rule) = known.rule(skipped) else {
             continue;
         };
-        let counts = (formula.origin(), pool.sample.first_index);
+        let counts = (rule.formula.origin(), pool.sample.first_index);
         if matches!(counts, (Some(own), Some(given)) if own != given) {
             continue;
         }
         let bits = FAME_BITS + known.name_bits() - SHARE_OF_BEGINNINGS[skipped].log2();
-        pool.offer(Rule {
-            family,
-            formula,
-            start: 0,
-            seeds: 0,
-            fitted: 1,
-            shape_bits: bits - family.bits(),
-            number_bits: 0.0,
-        });
+        let beyond_family = bits - rule.family.bits();
+        pool.offer(rule.paying(beyond_family, 0.0));
     }
 }

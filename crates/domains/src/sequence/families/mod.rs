@@ -11,7 +11,6 @@ pub(super) mod forms;
 mod halving;
 mod interleaved;
 mod known;
-mod outer;
 mod periodic;
 mod polynomial;
 mod quotients;
@@ -22,7 +21,8 @@ mod shapes;
 mod transforms;
 mod triangle;
 
-use super::pool::{Pool, Propose, search_among};
+use super::fit::Fit;
+use super::pool::{Propose, search_among};
 use super::sample::Sample;
 
 /// Every family of rules for integers, simplest first.
@@ -40,15 +40,14 @@ const ALL: [Propose; 15] = [
     divisors::propose,
     halving::propose,
     triangle::propose,
-    outer::propose,
+    triangle::propose_products,
     transforms::propose,
 ];
 
 /// The best rules for `sample`, of all families.
-pub(super) fn search<'a>(sample: &'a Sample<'a>) -> Pool<'a> {
-    if sample.denominators.is_empty() {
-        search_among(&ALL, sample)
-    } else {
-        search_among(&[|pool| ratios::propose(pool, &ALL)], sample)
+pub(super) fn search(sample: &Sample) -> Vec<Fit> {
+    match sample.denominators {
+        [] => search_among(&ALL, sample),
+        _ => search_among(&[|pool| ratios::propose(pool, &ALL)], sample),
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use num_bigint::BigInt;
 
 use crate::sequence::pool::Pool;
@@ -35,10 +36,8 @@ impl Formula for Periodic {
 pub(super) fn propose(pool: &mut Pool) {
     let terms = pool.sample.terms;
     for period in 1..=terms.len() * 4 / 5 {
-        let repeats = terms
-            .iter()
-            .zip(&terms[period..])
-            .filter(|(a, b)| a == b || a.is_none() || b.is_none());
+        let pairs = terms.iter().zip(&terms[period..]);
+        let repeats = pairs.filter(|(a, b)| a == b || a.is_none() || b.is_none());
         if 2 * repeats.count() + 4 < terms.len() - period {
             continue;
         }
@@ -46,22 +45,11 @@ pub(super) fn propose(pool: &mut Pool) {
         let Some(votes) = votes.collect::<Option<Vec<_>>>() else {
             continue;
         };
-        let tied = votes.iter().filter(|[early, late]| early != late).count();
-        for choices in 0..1 << tied.min(2) {
-            let mut choices: usize = choices;
-            let block = votes.iter().map(|&[early, late]| {
-                let take_early = early != late && choices & 1 == 1;
-                choices >>= usize::from(early != late);
-                if take_early {
-                    early.clone()
-                } else {
-                    late.clone()
-                }
-            });
-            pool.offer(rule(
-                block.collect(),
-                pool.sample.surprises.iter().take(period).sum(),
-            ));
+        let tied = votes.iter().positions(|[early, late]| early != late);
+        let listed = pool.sample.surprises[..period].iter().sum();
+        for early in tied.take(2).powerset() {
+            let value = |place| votes[place][usize::from(!early.contains(&place))].clone();
+            pool.offer(rule((0..period).map(value).collect(), listed));
         }
     }
 }
@@ -70,19 +58,16 @@ pub(super) fn propose(pool: &mut Pool) {
 fn rule(block: Vec<BigInt>, listed: f64) -> Rule {
     let period = block.len();
     let number_bits = cost::numbers(&block);
-    let as_seeds = listed < number_bits;
-    Rule {
-        family: if period == 1 {
-            Family::Constant
-        } else {
-            Family::Periodic
-        },
-        formula: Arc::new(Periodic(block)),
-        start: 0,
-        seeds: if as_seeds { period } else { 0 },
-        fitted: period,
-        shape_bits: period.checked_sub(2).map_or(0.0, cost::count),
-        number_bits: 1.0 + if as_seeds { 0.0 } else { number_bits },
+    let family = if period == 1 {
+        Family::Constant
+    } else {
+        Family::Periodic
+    };
+    let shape_bits = period.checked_sub(2).map_or(0.0, cost::count);
+    let rule = Rule::new(family, Periodic(block), period).paying(shape_bits, 1.0);
+    match listed < number_bits {
+        true => rule.starting(0, period),
+        false => rule.paying(0.0, number_bits),
     }
 }
 
@@ -90,8 +75,6 @@ fn rule(block: Vec<BigInt>, listed: f64) -> Rule {
 fn commonest<'a>(terms: impl Iterator<Item = &'a Option<BigInt>>) -> Option<[&'a BigInt; 2]> {
     let known: Vec<&BigInt> = terms.flatten().collect();
     let votes = |value: &&&BigInt| known.iter().filter(|other| other == value).count();
-    Some([
-        known.iter().rev().max_by_key(votes)?,
-        known.iter().max_by_key(votes)?,
-    ])
+    let last = known.iter().max_by_key(votes)?;
+    Some([known.iter().rev().max_by_key(votes)?, last])
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Signed, Zero};
@@ -10,6 +11,7 @@ use crate::sequence::limits::MAX_BITS;
 use crate::sequence::number::Fraction;
 use crate::sequence::pool::Pool;
 use crate::sequence::rule::{Explicit, Family, Formula, Fractions, Rule, Values, while_whole};
+use crate::sequence::sample::differences;
 use crate::sequence::tuning::{POLYNOMIAL_DEGREE, POLYNOMIAL_WINDOW};
 use crate::sequence::{cost, notation};
 
@@ -18,7 +20,7 @@ pub(super) struct Polynomial {
     numerators: Vec<BigInt>,
     denominator: BigInt,
     /// The n of the first value.
-    origin: i64,
+    pub origin: i64,
 }
 
 impl Formula for Polynomial {
@@ -31,21 +33,16 @@ impl Formula for Polynomial {
         let value = move |n| {
             let numerator = Some(self.numerator_at(n)).filter(|value| value.bits() <= MAX_BITS)?;
             let (whole, rest) = numerator.div_rem(&self.denominator);
-            Some(if rest.is_zero() {
-                Fraction::from_integer(whole)
-            } else {
-                Fraction::new(numerator, self.denominator.clone())
+            Some(match rest.is_zero() {
+                true => whole.into(),
+                false => Fraction::new(numerator, self.denominator.clone()),
             })
         };
         Box::new((origin..).map_while(value).fuse())
     }
 
-    fn text(&self, _: usize) -> String {
-        self.form().to_string()
-    }
-
     fn explicit(&self) -> Option<Explicit> {
-        Some(self.form())
+        Some(Explicit::new(self.expression(), self.origin))
     }
 
     fn characteristic(&self) -> Option<Vec<i128>> {
@@ -54,11 +51,8 @@ impl Formula for Polynomial {
 
     fn divided(&self, divisor: &BigInt) -> Option<Arc<dyn Formula>> {
         let denominator = &self.denominator * divisor;
-        Some(Arc::new(Self::reduced(
-            self.numerators.clone(),
-            denominator,
-            self.origin,
-        )))
+        let divided = Self::reduced(self.numerators.clone(), denominator, self.origin);
+        Some(Arc::new(divided))
     }
 
     fn words(&self) -> Option<String> {
@@ -66,9 +60,9 @@ impl Formula for Polynomial {
             return None;
         };
         let direction = if *step > BigInt::ZERO { "more" } else { "less" };
+        let size = Fraction::new(step.abs(), self.denominator.clone());
         Some(format!(
-            "each term is {} {direction} than the one before",
-            Fraction::new(step.abs(), self.denominator.clone())
+            "each term is {size} {direction} than the one before"
         ))
     }
 }
@@ -91,9 +85,7 @@ impl Polynomial {
     }
 
     fn reduced(mut numerators: Vec<BigInt>, denominator: BigInt, origin: i64) -> Self {
-        let common = numerators
-            .iter()
-            .fold(denominator.clone(), |common, c| common.gcd(c));
+        let common = (numerators.iter()).fold(denominator.clone(), |common, c| common.gcd(c));
         numerators.iter_mut().for_each(|c| *c /= &common);
         Self {
             numerators,
@@ -103,20 +95,12 @@ impl Polynomial {
     }
 
     fn numerator_at(&self, n: i64) -> BigInt {
-        self.numerators
-            .iter()
-            .rfold(BigInt::ZERO, |sum, c| sum * n + c)
+        let coefficients = self.numerators.iter();
+        coefficients.rfold(BigInt::ZERO, |sum, c| sum * n + c)
     }
 
     pub fn at(&self, n: i64) -> BigInt {
         self.numerator_at(n) / &self.denominator
-    }
-
-    fn form(&self) -> Explicit {
-        Explicit {
-            expression: self.expression(),
-            origin: self.origin,
-        }
     }
 
     fn powers(&self) -> impl Iterator<Item = (BigInt, String)> {
@@ -144,11 +128,11 @@ impl Polynomial {
 
 /// `polynomial` times (1 − x) to the power `times`, which takes differences that many times.
 pub(super) fn differenced(mut polynomial: Vec<i128>, times: usize) -> Vec<i128> {
+    polynomial.resize(polynomial.len() + times, 0);
     for _ in 0..times {
-        polynomial.push(0);
-        (1..polynomial.len())
-            .rev()
-            .for_each(|k| polynomial[k] -= polynomial[k - 1]);
+        for k in (1..polynomial.len()).rev() {
+            polynomial[k] -= polynomial[k - 1];
+        }
     }
     polynomial
 }
@@ -159,19 +143,13 @@ pub(super) fn propose(pool: &mut Pool) {
     let terms = pool.sample.head(POLYNOMIAL_WINDOW);
     let mut row = terms.to_vec();
     for order in 1..=terms.len().saturating_sub(1).min(POLYNOMIAL_DEGREE + 1) {
-        let difference = |pair: &[Option<BigInt>]| Some(pair[1].as_ref()? - pair[0].as_ref()?);
-        row = row.windows(2).map(difference).collect();
-        let is_zero = |&at: &usize| row[at].as_ref().is_some_and(BigInt::is_zero);
-        let zeros: Vec<usize> = (0..row.len()).filter(is_zero).collect();
-        let longest = zeros
-            .chunk_by(|a, b| a + 1 == *b)
-            .max_by_key(|run| run.len());
-        if let Some(&[at, ..]) = longest {
-            offer(
-                pool,
-                terms[at..at + order].iter().flatten().cloned().collect(),
-                at,
-            );
+        row = differences(&row);
+        let is_zero = |step: &Option<BigInt>| step.as_ref().is_some_and(BigInt::is_zero);
+        let zeros = row.iter().positions(is_zero).collect_vec();
+        let runs = zeros.chunk_by(|a, b| a + 1 == *b);
+        if let Some(&[at, ..]) = runs.max_by_key(|run| run.len()) {
+            let values = terms[at..at + order].iter().flatten().cloned();
+            offer(pool, values.collect(), at);
         }
     }
 }
@@ -189,25 +167,14 @@ pub(super) fn offer(pool: &mut Pool, mut values: Vec<BigInt>, position: usize) {
         return;
     }
     let origins = pool.sample.origins();
-    let forms = origins
-        .iter()
-        .map(|&n| Polynomial::new(&values, n + position as i64, n));
+    let form = |&n: &i64| Polynomial::new(&values, n + position as i64, n);
     let size = |form: &Polynomial| form.numerators.iter().map(cost::integer).sum::<f64>();
-    let best = forms
-        .min_by(|a, b| size(a).total_cmp(&size(b)))
-        .expect("there is an origin");
+    let forms = origins.iter().map(form);
+    let best = forms.min_by(|a, b| size(a).total_cmp(&size(b)));
+    let best = best.expect("there is an origin");
     let number_bits = best.bits() + cost::choice(origins.len());
-    let formula: Arc<dyn Formula> = Arc::new(best);
+    let rule = Rule::new(Family::Polynomial, best, count).paying(cost::count(count - 2), 1.0);
     // Either the coefficients or the first terms describe it.
-    for (seeds, number_bits) in [(0, number_bits), (count, 0.0)] {
-        pool.offer(Rule {
-            family: Family::Polynomial,
-            formula: Arc::clone(&formula),
-            start: 0,
-            seeds,
-            fitted: count,
-            shape_bits: cost::count(count - 2),
-            number_bits: 1.0 + number_bits,
-        });
-    }
+    pool.offer(rule.clone().paying(0.0, number_bits));
+    pool.offer(rule.starting(0, count));
 }

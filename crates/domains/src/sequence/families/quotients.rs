@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::{Arc, LazyLock};
 
+use itertools::{Itertools, iproduct};
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
@@ -74,12 +75,8 @@ static DIVIDENDS: [Dividend; 15] = [
 
 static TABLES: LazyLock<Vec<Vec<i64>>> = LazyLock::new(|| {
     let small = |value: BigInt| value.to_i64().expect("the first values are small");
-    let table = |of: &Dividend| {
-        of.1()
-            .take(QUOTIENT_WINDOW + QUOTIENT_ORIGINS)
-            .map(small)
-            .collect()
-    };
+    let count = QUOTIENT_WINDOW + QUOTIENT_ORIGINS;
+    let table = |of: &Dividend| of.1().take(count).map(small).collect();
     DIVIDENDS.iter().map(table).collect()
 });
 
@@ -95,26 +92,14 @@ impl Formula for Floor {
         Box::new(dividends.map(move |dividend| dividend / self.divisor))
     }
 
-    fn text(&self, _: usize) -> String {
-        self.form().to_string()
-    }
-
     fn explicit(&self) -> Option<Explicit> {
-        Some(self.form())
-    }
-}
-
-impl Floor {
-    fn form(&self) -> Explicit {
         let dividend = self.dividend.0;
-        Explicit {
-            expression: match self.divisor {
-                1 if self.dividend.is_root() => format!("floor({dividend})"),
-                1 => dividend.into(),
-                divisor => format!("floor({dividend}/{divisor})"),
-            },
-            origin: self.origin as i64,
-        }
+        let expression = match self.divisor {
+            1 if self.dividend.is_root() => format!("floor({dividend})"),
+            1 => dividend.into(),
+            divisor => format!("floor({dividend}/{divisor})"),
+        };
+        Some(Explicit::new(expression, self.origin as i64))
     }
 }
 
@@ -148,56 +133,38 @@ fn resemble(values: impl Iterator<Item = i64>, terms: &[Option<i64>]) -> bool {
     wrong.nth(tolerated(terms.len()).min(3)).is_none()
 }
 
-fn is_straight(values: impl Iterator<Item = i64>) -> bool {
-    let values: Vec<i64> = values.collect();
-    values.windows(3).all(|v| v[1] - v[0] == v[2] - v[1])
-}
-
-fn rule(formula: impl Formula + 'static, shape_bits: f64, divisor: i64) -> Rule {
-    Rule {
-        family: Family::Quotient,
-        formula: Arc::new(formula),
-        start: 0,
-        seeds: 0,
-        fitted: 1,
-        shape_bits: shape_bits + cost::nonzero(divisor) - 1.0,
-        number_bits: 0.0,
-    }
+fn rule(formula: impl Formula + 'static, origin_bits: f64, divisor: i64) -> Rule {
+    let bits = cost::choice(DIVIDENDS.len() + 1) + origin_bits + cost::nonzero(divisor) - 1.0;
+    Rule::new(Family::Quotient, formula, 1).paying(bits, 0.0)
 }
 
 pub(super) fn propose(pool: &mut Pool) {
     let terms = pool.sample.small_head(QUOTIENT_WINDOW);
-    for (dividend, table) in DIVIDENDS.iter().zip(&*TABLES) {
-        for origin in 0..QUOTIENT_ORIGINS {
-            let table = &table[origin..];
-            let latest = terms.iter().zip(table).rev().take(3);
-            let ratios = latest.filter_map(|(term, value)| value.checked_div((*term)?));
-            let allowed = dividend.divisors(terms.len());
-            let mut divisors: Vec<i64> = ratios.filter(|d| allowed.contains(d)).collect();
-            divisors.dedup();
-            for divisor in divisors {
-                // Three terms on a line are that line. With more, a root is a fair rival to it.
-                let values = table.iter().map(|value| value / divisor);
-                let is_line = terms.len() <= 3 && is_straight(values.clone().take(terms.len()));
-                if resemble(values, &terms) && !(is_line && dividend.is_root()) {
-                    let floor = Floor {
-                        dividend,
-                        divisor,
-                        origin,
-                    };
-                    let bits = cost::choice(DIVIDENDS.len() + 1) + cost::count(origin);
-                    pool.offer(rule(floor, bits, divisor));
-                }
+    let tables = DIVIDENDS.iter().zip(&*TABLES);
+    for ((dividend, table), origin) in iproduct!(tables, 0..QUOTIENT_ORIGINS) {
+        let table = &table[origin..];
+        let latest = terms.iter().zip(table).rev().take(3);
+        let ratios = latest.filter_map(|(term, value)| value.checked_div((*term)?));
+        let allowed = dividend.divisors(terms.len());
+        for divisor in ratios.filter(|d| allowed.contains(d)).dedup() {
+            // Three terms on a line are that line. With more, a root is a fair rival to it.
+            let values = table.iter().map(|value| value / divisor);
+            let steps = values.clone().tuple_windows().map(|(a, b)| b - a);
+            let is_line = terms.len() <= 3 && steps.take(terms.len() - 1).all_equal();
+            if resemble(values, &terms) && !(is_line && dividend.is_root()) {
+                let floor = Floor {
+                    dividend,
+                    divisor,
+                    origin,
+                };
+                pool.offer(rule(floor, cost::count(origin), divisor));
             }
         }
     }
     let is_digit = |term: &&i64| (0..10).contains(*term);
     if 4 * terms.iter().flatten().filter(is_digit).count() >= 3 * terms.len() {
-        for digits in (3..=MAX_DENOMINATOR).map(Digits) {
-            if resemble(digits.iter(), &terms) {
-                let (bits, divisor) = (cost::choice(DIVIDENDS.len() + 1), digits.0.into());
-                pool.offer(rule(digits, bits, divisor));
-            }
+        for q in (3..=MAX_DENOMINATOR).filter(|&q| resemble(Digits(q).iter(), &terms)) {
+            pool.offer(rule(Digits(q), 0.0, q.into()));
         }
     }
 }

@@ -64,7 +64,7 @@ impl Formula for Quotient {
 
     fn text(&self, _: usize) -> String {
         let [above, below] = self.parts.each_ref().map(Fit::quoted);
-        (self.explicit()).map_or(format!("{above} over {below}"), |form| form.to_string())
+        (self.explicit()).map_or(format!("{above} over {below}"), |form| form.text())
     }
 
     fn explicit(&self) -> Option<Explicit> {
@@ -72,17 +72,15 @@ impl Formula for Quotient {
         let origin = forms::as_part(below, None)?.origin.clamp(0, 1);
         let below = forms::as_part(below, Some(origin))?;
         let above = forms::as_part(above, Some(origin))?;
-        Some(Explicit {
-            expression: notation::quotient(above.expression, below.expression),
-            ..below
-        })
+        let expression = notation::quotient(above.expression, below.expression);
+        Some(Explicit::new(expression, below.origin))
     }
 }
 
 /// Tries `families` on the numerators over a common denominator, and on both parts of the fractions.
 pub(super) fn propose(pool: &mut Pool, families: &[Propose]) {
     propose_scaled(pool, families);
-    if !pool.is_settled() {
+    if !pool.is_settled {
         propose_quotient(pool, families);
     }
 }
@@ -91,36 +89,31 @@ fn propose_scaled(pool: &mut Pool, families: &[Propose]) -> Option<()> {
     let (scaled, denominator) = pool.sample.scaled()?;
     let mut sample = Sample::new(&scaled, pool.sample.first_index);
     sample.expects_integers = false;
-    for fit in search_among(families, &sample).into_fits() {
-        let mut rule = fit.as_part();
+    for numerators in search_among(families, &sample) {
         // The terms without a rule are not charged for their common denominator either.
-        rule.formula = rule.formula.divided(&denominator).unwrap_or_else(|| {
-            Arc::new(Scaled {
-                numerators: fit,
-                denominator: denominator.clone(),
-            })
-        });
-        pool.offer(rule);
+        let Rule { family, start, .. } = numerators.rule;
+        let divided = numerators.rule.formula.divided(&denominator);
+        let scaled = Scaled {
+            numerators: numerators.clone(),
+            denominator: denominator.clone(),
+        };
+        let mut rule = numerators.within(Rule::new(family, scaled, 0).starting(start, 0));
+        rule.formula = divided.unwrap_or(rule.formula);
+        pool.offer(rule.paying(-family.bits(), 0.0));
     }
     Some(())
 }
 
 fn propose_quotient(pool: &mut Pool, families: &[Propose]) -> Option<()> {
     let denominators = pool.sample.known_denominators();
-    let parts = [
-        best_among(families, pool.sample.terms)?,
-        best_among(families, &denominators)?,
-    ];
-    let [above, below] = parts.each_ref().map(Fit::as_part);
-    let start = above.start.max(below.start);
-    pool.offer(Rule {
-        family: Family::Ratio,
-        start,
-        seeds: 0,
-        fitted: above.fitted.max(below.fitted),
-        shape_bits: above.search_bits() + below.search_bits(),
-        number_bits: above.number_bits + below.number_bits,
-        formula: Arc::new(Quotient { parts, start }),
-    });
+    let above = best_among(families, pool.sample.terms)?;
+    let below = best_among(families, &denominators)?;
+    let start = above.rule.start.max(below.rule.start);
+    let parts = [above.clone(), below.clone()];
+    let rule = Rule::new(Family::Ratio, Quotient { parts, start }, 0).starting(start, 0);
+    let mut rule = below.within(above.within(rule));
+    // Both parts are fitted on the same terms.
+    rule.fitted = above.rule.fitted.max(below.rule.fitted);
+    pool.offer(rule);
     Some(())
 }

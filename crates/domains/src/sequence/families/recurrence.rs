@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{Num, ToPrimitive, Zero};
@@ -43,10 +44,7 @@ impl Recurrence {
         if let Some(seed) = self.seeds.get(earlier.len()) {
             return Some(seed.clone());
         }
-        earlier
-            .last()
-            .cloned()
-            .map_or(Some(Fraction::zero()), within_limits)?;
+        within_limits(earlier.last().cloned().unwrap_or_default())?;
         let n = self.first + earlier.len() as i64;
         let (factor, rest) = sides(&self.parts, 0, n, |lag| &earlier[earlier.len() - lag])?;
         within_limits((!factor.is_zero()).then(|| -rest / factor)?)
@@ -113,10 +111,8 @@ impl Formula for Recurrence {
     }
 
     fn text(&self, _: usize) -> String {
-        let (left, right): (Vec<_>, Vec<_>) = self
-            .parts
-            .iter()
-            .partition(|(_, monomial)| monomial.lags.contains(&0));
+        let parts = self.parts.iter();
+        let (left, right): (Vec<_>, Vec<_>) = parts.partition(|(_, it)| it.lags.contains(&0));
         let formula = notation::quotient(side(&right, -1), side(&left, 1));
         match self.origin() {
             None => format!("a(n) = {formula}"),
@@ -125,11 +121,11 @@ impl Formula for Recurrence {
     }
 
     fn words(&self) -> Option<String> {
-        let plain = self
-            .parts
-            .iter()
-            .map(|(c, m)| (m.power == 0).then_some((-c, m.lags.as_slice())));
-        let plain: Vec<(i64, &[usize])> = plain.collect::<Option<_>>()?;
+        if self.origin().is_some() {
+            return None;
+        }
+        let plain = self.parts.iter().map(|(c, it)| (-c, it.lags.as_slice()));
+        let plain = plain.collect_vec();
         let times = |factor: i64| match factor {
             1 => "the one before".into(),
             2 => "twice the one before".into(),
@@ -156,17 +152,10 @@ impl Formula for Recurrence {
 fn side(parts: &[&(i64, Monomial)], sign: i64) -> String {
     let mut sum = Vec::new();
     for group in parts.chunk_by(|a, b| a.1.lags == b.1.lags) {
-        let lags = group[0]
-            .1
-            .lags
-            .chunk_by(|a, b| a == b)
-            .filter(|lags| lags[0] > 0);
-        let terms = notation::product(
-            lags.map(|lags| notation::power(&format!("a(n-{})", lags[0]), lags.len())),
-        );
-        let powers = group
-            .iter()
-            .map(|(c, m)| (sign * c, notation::power("n", m.power)));
+        let lags = group[0].1.lags.iter().filter(|&&lag| lag > 0);
+        let factor = |(times, lag)| notation::power(&format!("a(n-{lag})"), times);
+        let terms = notation::product(lags.dedup_with_count().map(factor));
+        let powers = (group.iter()).map(|(c, m)| (sign * c, notation::power("n", m.power)));
         if group.len() == 1 || terms.is_empty() {
             sum.extend(powers.map(|(c, n)| (c, notation::product([n, terms.clone()]))));
         } else {
@@ -231,17 +220,10 @@ impl Shape {
         let origin = pool.sample.origins()[0];
         let equation = |position: usize| {
             let n = Residue::from(origin + position as i64);
-            let mut reads = 0;
-            let values = self.monomials.iter().map(|Monomial { power, lags }| {
-                lags.iter().try_fold(n.pow(*power as u64), |product, lag| {
-                    reads |= 1 << (position - lag);
-                    Some(product * terms[position - lag]?)
-                })
+            let products = self.monomials.iter().map(|Monomial { power, lags }| {
+                (n.pow(*power), lags.iter().map(move |lag| position - lag))
             });
-            Some(Equation {
-                values: values.collect::<Option<_>>()?,
-                reads,
-            })
+            Equation::new(terms, products)
         };
         let equations: Vec<Equation> = (order..terms.len()).filter_map(equation).collect();
         for solution in equations::solve(&equations) {
@@ -254,11 +236,7 @@ impl Shape {
     /// Seeds the recurrence with terms that it agrees with, and runs it backwards from there as far
     /// as it goes, which also mends typos among the first terms.
     fn rule(&self, solution: &Solution, pool: &Pool, origin: i64) -> Option<Rule> {
-        let parts = solution.coefficients.iter().copied().zip(&self.monomials);
-        let parts: Vec<_> = parts
-            .filter(|(c, _)| *c != 0)
-            .map(|(c, m)| (c, m.clone()))
-            .collect();
+        let parts = solution.parts(&self.monomials);
         let order = order(parts.iter().map(|(_, monomial)| monomial));
         let number_bits = cost::numbers(&solution.coefficients[1..])
             + cost::count(solution.coefficients[0].unsigned_abs().abs_diff(1) as usize);
@@ -268,60 +246,41 @@ impl Shape {
 
         let window = (1 << order) - 1;
         let within = |mask: u128| (0..equations::WINDOW).rfind(|at| mask >> at & window == window);
-        let mut start = if order == 0 {
-            0
-        } else {
-            within(solution.trusted & solution.vouched).or(within(solution.vouched))?
+        let mut start = match order {
+            0 => 0,
+            _ => within(solution.trusted & solution.vouched).or(within(solution.vouched))?,
         };
-        let mut seeds: Vec<BigInt> = pool.sample.terms[start..start + order]
-            .iter()
-            .flatten()
-            .cloned()
-            .collect();
+        let terms = pool.sample.terms;
+        let mut seeds = Vec::from_iter(terms[start..][..order].iter().flatten().cloned());
         while start > 0 {
             let n = origin + (start - 1 + order) as i64;
             let leads_on = |earlier: &BigInt| {
-                let term = |lag| {
-                    if lag == order {
-                        earlier
-                    } else {
-                        &seeds[order - 1 - lag]
-                    }
+                let term = |lag: usize| {
+                    let place = (order - 1).checked_sub(lag);
+                    place.map_or(earlier, |at| &seeds[at])
                 };
                 solve_for(&parts, 0, n, term).as_ref() == seeds.last()
             };
             let solved = solve_for(&parts, order, n, |lag| &seeds[order - 1 - lag]);
-            let Some(earlier) = solved
-                .or_else(|| pool.sample.terms[start - 1].clone())
-                .filter(leads_on)
-            else {
+            let Some(earlier) = solved.or_else(|| terms[start - 1].clone()).filter(leads_on) else {
                 break;
             };
             seeds.pop();
             seeds.insert(0, earlier);
             start -= 1;
         }
-        Some(Rule {
-            family: if order == 0 {
-                Family::Polynomial
-            } else {
-                self.family
-            },
-            formula: Arc::new(Recurrence::new(parts, seeds, origin, origin + start as i64)),
-            start,
-            seeds: order,
-            fitted: order + self.monomials.len() - 1,
-            shape_bits: self.bits,
-            number_bits,
-        })
+        let family = if order == 0 {
+            Family::Polynomial
+        } else {
+            self.family
+        };
+        let formula = Recurrence::new(parts, seeds, origin, origin + start as i64);
+        let rule = Rule::new(family, formula, order + self.monomials.len() - 1);
+        Some(rule.starting(start, order).paying(self.bits, number_bits))
     }
 }
 
 fn order<'a>(monomials: impl IntoIterator<Item = &'a Monomial>) -> usize {
-    monomials
-        .into_iter()
-        .flat_map(|monomial| &monomial.lags)
-        .copied()
-        .max()
-        .unwrap_or(0)
+    let lags = monomials.into_iter().flat_map(|monomial| &monomial.lags);
+    lags.copied().max().unwrap_or(0)
 }

@@ -38,16 +38,9 @@ impl Residue {
         u128::from(self.0) * u128::from(other.0)
     }
 
-    pub fn pow(self, exponent: u64) -> Self {
-        (0..u64::BITS - exponent.leading_zeros())
-            .rev()
-            .fold(Self::ONE, |power, bit| {
-                if exponent >> bit & 1 == 1 {
-                    power * power * self
-                } else {
-                    power * power
-                }
-            })
+    /// For the few small exponents that a recurrence has.
+    pub fn pow(self, exponent: usize) -> Self {
+        (0..exponent).fold(Self::ONE, |power, _| power * self)
     }
 
     /// The smallest factor that brings this residue to at most `limit`, by Euclid's algorithm. For
@@ -77,16 +70,13 @@ impl Residue {
         for &entry in vector {
             if (entry * scale).signed().abs() > MAX_COEFFICIENT {
                 let denominator = (entry * scale).factor_for(1 << 34).abs();
-                lead = lead
-                    .checked_mul(denominator)
-                    .filter(|&lead| lead <= max_lead)?;
+                lead = lead.checked_mul(denominator).filter(|&it| it <= max_lead)?;
                 scale = scale * denominator.into();
             }
         }
         let integers = vector.iter().map(|&entry| (entry * scale).signed());
-        integers
-            .map(|c| (c.abs() <= MAX_COEFFICIENT).then_some(c))
-            .collect()
+        let small = |c: i64| (c.abs() <= MAX_COEFFICIENT).then_some(c);
+        integers.map(small).collect()
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+use itertools::{Itertools, iproduct};
+
 use super::equations;
 use super::recurrence::{Monomial, Shape};
 use crate::sequence::cost;
@@ -38,10 +40,8 @@ const HOLONOMIC: [(usize, usize); 12] = [
 ];
 
 fn monomial(power: usize, lags: &[usize]) -> Monomial {
-    Monomial {
-        power,
-        lags: lags.to_vec(),
-    }
+    let lags = lags.to_vec();
+    Monomial { power, lags }
 }
 
 /// a(n), the terms at `lags`, and a polynomial with `added` coefficients.
@@ -81,7 +81,7 @@ static OTHERS: LazyLock<Vec<Shape>> = LazyLock::new(|| {
         monomials: products.iter().map(|lags| monomial(0, lags)).collect(),
         bits: cost::choice(NONLINEAR.len()),
     });
-    let holonomic = |monomials, index| Shape {
+    let holonomic = |(index, monomials)| Shape {
         family: Family::Holonomic,
         monomials,
         bits: cost::count(index),
@@ -90,25 +90,18 @@ static OTHERS: LazyLock<Vec<Shape>> = LazyLock::new(|| {
     let factorial = vec![monomial(0, &[0]), monomial(1, &[1]), monomial(0, &[1])];
     let with_constant = [factorial.clone(), vec![monomial(0, &[])]].concat();
     let full = HOLONOMIC.iter().map(|&(order, degree)| {
-        let powers = move |lag| (0..=degree).rev().map(move |power| monomial(power, &[lag]));
-        (0..=order).flat_map(powers).collect()
+        let all = iproduct!(0..=order, (0..=degree).rev());
+        all.map(|(lag, power)| monomial(power, &[lag])).collect()
     });
     let all = [factorial, with_constant].into_iter().chain(full);
-    nonlinear
-        .chain(
-            all.zip(0..)
-                .map(|(monomials, index)| holonomic(monomials, index)),
-        )
-        .collect()
+    nonlinear.chain(all.enumerate().map(holonomic)).collect()
 });
 
 pub(super) fn propose_linear(pool: &mut Pool) {
     // The table of differences has no zeros to show a polynomial if too many terms are unknown.
     if pool.sample.terms.contains(&None) {
-        let polynomials: Vec<Shape> = (2..=6)
-            .map(|added| linear([], added, cost::count(added - 2) + 3.0))
-            .collect();
-        propose(pool, &polynomials);
+        let polynomial = |added| linear([], added, cost::count(added - 2) + 3.0);
+        propose(pool, &(2..=6).map(polynomial).collect_vec());
     }
     propose(pool, &LINEAR);
 }
@@ -121,12 +114,10 @@ fn propose(pool: &mut Pool, shapes: &[Shape]) {
     let terms = equations::residues(pool.sample);
     // With fewer terms, a large shape that is not linear could not be confirmed beside a typo.
     let most = (terms.len() * 2 / 5).max(7);
-    for shape in shapes
-        .iter()
-        .filter(|shape| shape.family == Family::Linear || shape.monomials.len() <= most)
-    {
+    let is_tried = |it: &&Shape| it.family == Family::Linear || it.monomials.len() <= most;
+    for shape in shapes.iter().filter(is_tried) {
         shape.propose(pool, &terms);
-        if pool.is_settled() {
+        if pool.is_settled {
             break;
         }
     }

@@ -9,12 +9,14 @@ use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
 
 use super::convolution::Convolution;
+use super::equations::exact_quotient;
 use super::known::{self, Known};
-use super::{classics, divisors, equations, forms, halving, periodic, polynomial, shapes};
+use super::{classics, divisors, forms, halving, periodic, polynomial, shapes};
 use crate::sequence::fit::Fit;
 use crate::sequence::pool::{Pool, Propose, search_among};
 use crate::sequence::rule::{Explicit, Family, Formula, Rule, Values, unfold};
-use crate::sequence::sample::Sample;
+use crate::sequence::sample::{Sample, differences};
+use crate::sequence::tuning::TRANSFORM_WINDOW;
 use crate::sequence::{cost, notation};
 
 /// The exponents of the powers that are tried.
@@ -33,31 +35,21 @@ enum Transform {
     Series(Convolution, usize),
 }
 
-use crate::sequence::tuning::TRANSFORM_WINDOW;
 use Transform::{Power, Products, Series, Times, Totals};
-
-/// `dividend`/`divisor` if that is an integer.
-fn exact_quotient(dividend: &Option<BigInt>, divisor: Option<&BigInt>) -> Option<BigInt> {
-    equations::root(divisor?, &-dividend.clone()?)
-}
 
 impl Transform {
     /// The inner terms. One that cannot be worked out, as at a typo, is unknown.
     fn undo(self, sample: &Sample) -> Option<Vec<Option<BigInt>>> {
         let terms = sample.head(TRANSFORM_WINDOW);
         match self {
-            Totals => {
-                let step = |pair: &[Option<BigInt>]| Some(pair[1].as_ref()? - pair[0].as_ref()?);
-                Some(sample.terms.windows(2).map(step).collect())
-            }
+            Totals => Some(differences(sample.terms)),
             Products => {
                 let ratio = |pair: &[Option<BigInt>]| exact_quotient(&pair[1], pair[0].as_ref());
                 mostly_known(terms.windows(2).map(ratio))
             }
             Power(exponent) => mostly_known(terms.iter().map(|term| {
-                let term = term
-                    .as_ref()
-                    .filter(|t| exponent % 2 == 1 || !t.is_negative())?;
+                let has_root = |term: &&BigInt| exponent % 2 == 1 || !term.is_negative();
+                let term = term.as_ref().filter(has_root)?;
                 Some(term.nth_root(exponent)).filter(|root| root.pow(exponent) == *term)
             })),
             Times(factor, origin) => {
@@ -146,7 +138,7 @@ impl Formula for Transformed {
 
     fn text(&self, _: usize) -> String {
         if let Some(form) = self.explicit() {
-            return form.to_string();
+            return form.text();
         }
         let inner = forms::as_part(&self.inner, None)
             .filter(|_| self.inner.rule.family != Family::Periodic)
@@ -170,13 +162,8 @@ impl Formula for Transformed {
         match self.transform {
             Power(exponent) => {
                 let base = forms::as_part(&self.inner, None)?;
-                Some(Explicit {
-                    expression: notation::power(
-                        &notation::atom(base.expression),
-                        exponent as usize,
-                    ),
-                    ..base
-                })
+                let power = notation::power(&notation::atom(base.expression), exponent as usize);
+                Some(Explicit::new(power, base.origin))
             }
             Times(factor, origin) => {
                 let other = forms::as_part(&self.inner, Some(origin))?;
@@ -205,7 +192,7 @@ pub(super) fn propose(pool: &mut Pool) {
         if let Some(rule) = rule(transform, pool.sample) {
             pool.offer(rule);
         }
-        if pool.is_settled() {
+        if pool.is_settled {
             break;
         }
     }
@@ -222,28 +209,20 @@ fn rule(transform: Transform, sample: &Sample) -> Option<Rule> {
     if !matches!(transform, Totals) && inner_sample.bits() >= outer_bits {
         return None;
     }
-    let inner = search_among(transform.families(), &inner_sample)
-        .into_fits()
-        .next()?;
-    let part = inner.as_part();
+    let fits = search_among(transform.families(), &inner_sample);
+    let inner = fits.into_iter().next()?;
     let (start, seeds) = match transform {
-        Totals | Products => (part.start, 1),
-        Power(_) | Times(..) => (part.start, 0),
-        Series(_, start) if part.start == 0 => (start, 1),
+        Totals | Products => (inner.rule.start, 1),
+        Power(_) | Times(..) => (inner.rule.start, 0),
+        Series(_, start) if inner.rule.start == 0 => (start, 1),
         Series(..) => return None,
     };
     let first = (sample.terms[start].clone()).or((seeds == 0).then_some(BigInt::ZERO))?;
-    Some(Rule {
-        family: transform.family(),
-        start,
-        seeds,
-        fitted: part.fitted + seeds,
-        shape_bits: transform.bits() + part.search_bits(),
-        number_bits: part.number_bits,
-        formula: Arc::new(Transformed {
-            transform,
-            inner,
-            first,
-        }),
-    })
+    let formula = Transformed {
+        transform,
+        inner: inner.clone(),
+        first,
+    };
+    let rule = Rule::new(transform.family(), formula, seeds).starting(start, seeds);
+    Some(inner.within(rule.paying(transform.bits(), 0.0)))
 }
