@@ -7,6 +7,8 @@ use super::reading::Reading;
 
 /// The minutes of a day.
 pub const MINUTES: u16 = 1440;
+/// The same, for arithmetic with times.
+pub(super) const DAY: f64 = MINUTES as f64;
 
 /// One of Laird's pairs [t, U(t)].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -41,13 +43,9 @@ impl Curve {
     pub fn new(knots: Vec<Knot>) -> Result<Self, Error> {
         let in_day = knots.last().is_some_and(|last| last.minute < MINUTES);
         let ordered = in_day && knots.is_sorted_by(|a, b| a.minute < b.minute);
-        Error::unless(
-            ordered,
-            "a curve needs knots at rising minutes from 0 to 1439",
-        )?;
-        let bounded = knots
-            .iter()
-            .all(|knot| knot.load.abs() <= Reading::MAX_LOAD);
+        let otherwise = "a curve needs knots at rising minutes from 0 to 1439";
+        Error::unless(ordered, otherwise)?;
+        let bounded = knots.iter().all(|it| it.load.abs() <= Reading::MAX_LOAD);
         Error::unless(bounded, "a knot's load must be between -1e18 and 1e18")?;
         Ok(Self(knots))
     }
@@ -59,9 +57,7 @@ impl Curve {
 
     /// U(t), for a `minute` from 0 to 1,440.
     pub fn at(&self, minute: f64) -> f64 {
-        let passed = self
-            .0
-            .partition_point(|knot| f64::from(knot.minute) <= minute);
+        let passed = self.0.partition_point(|it| f64::from(it.minute) <= minute);
         self.after(passed, minute)
     }
 
@@ -69,11 +65,7 @@ impl Curve {
     pub(super) fn sweep(&self) -> impl FnMut(f64) -> f64 {
         let mut passed = 0;
         move |minute| {
-            while self
-                .0
-                .get(passed)
-                .is_some_and(|knot| f64::from(knot.minute) <= minute)
-            {
+            while passed < self.0.len() && f64::from(self.0[passed].minute) <= minute {
                 passed += 1;
             }
             self.after(passed, minute)
@@ -82,24 +74,12 @@ impl Curve {
 
     /// The load at a minute that has `passed` so many knots.
     fn after(&self, passed: usize, minute: f64) -> f64 {
-        let point = |index: usize, days: f64| {
-            let knot = self.0[index];
-            (
-                f64::from(knot.minute) + days * f64::from(MINUTES),
-                knot.load,
-            )
-        };
-        let last = self.0.len() - 1;
-        let (start, from) = if passed == 0 {
-            point(last, -1.0)
-        } else {
-            point(passed - 1, 0.0)
-        };
-        let (end, to) = if passed > last {
-            point(0, 1.0)
-        } else {
-            point(passed, 0.0)
-        };
+        let point = |knot: &Knot, days: f64| (f64::from(knot.minute) + days * DAY, knot.load);
+        let (before, after) = self.0.split_at(passed);
+        let yesterday = point(&self.0[self.0.len() - 1], -1.0);
+        let tomorrow = point(&self.0[0], 1.0);
+        let (start, from) = before.last().map_or(yesterday, |knot| point(knot, 0.0));
+        let (end, to) = after.first().map_or(tomorrow, |knot| point(knot, 0.0));
         from + (to - from) * ((minute - start) / (end - start))
     }
 }

@@ -2,12 +2,14 @@
 
 use std::sync::OnceLock;
 
+use itertools::Itertools;
 use jiff::civil::Date;
 
 use super::curve::MINUTES;
 use super::median::median;
 use super::open_day::{OpenDay, Point, Skipped};
-use super::reading::Reading;
+use super::reading::{Reading, is_possible};
+use super::term::{Term, added};
 
 /// The minutes that a remembered load stands for.
 pub(super) const SLOT: u16 = 5;
@@ -51,9 +53,8 @@ fn slot(minute: f64) -> u16 {
 }
 
 /// The usual minutes between these rising times of one day. A lone reading stands for the day.
-fn usual_step(minutes: impl Iterator<Item = f64> + Clone) -> f32 {
-    let pairs = minutes.clone().zip(minutes.skip(1));
-    let gaps = pairs.map(|(earlier, later)| (later - earlier) as f32);
+fn usual_step(minutes: impl Iterator<Item = f64>) -> f32 {
+    let gaps = minutes.tuple_windows().map(|(a, b)| (b - a) as f32);
     let mut gaps: Vec<f32> = gaps.filter(|gap| gap.is_normal()).collect();
     let Some(last) = gaps.len().checked_sub(1) else {
         return MINUTES.into();
@@ -91,17 +92,14 @@ impl Day {
         let most = day.points.len().min(usize::from(MINUTES / SLOT));
         let (mut minutes, mut loads) = (Vec::with_capacity(most), Vec::with_capacity(most));
         let has_weather = day.points.iter().any(|point| !point.temperature.is_nan());
-        let (mut temperatures, mut near) = (Vec::new(), Vec::new());
+        let mut temperatures = Vec::new();
         for points in day.points.chunk_by(|a, b| slot(a.minute) == slot(b.minute)) {
             minutes.push(slot(points[0].minute));
             temperatures.extend(has_weather.then_some(points[points.len() / 2].temperature));
-            if let [point] = points {
-                loads.push(point.load as f32);
-                continue;
-            }
-            near.clear();
-            near.extend(points.iter().map(|point| point.load as f32));
-            loads.extend(median(&mut near));
+            loads.extend(match points {
+                [point] => Some(point.load as f32),
+                _ => median(points.iter().map(|point| point.load as f32)),
+            });
         }
         Self {
             readings: day.points.len() as u32,
@@ -128,12 +126,14 @@ impl Day {
         self.temperatures.get(index).copied().unwrap_or(f32::NAN)
     }
 
-    /// The mean of its known temperatures.
-    pub(super) fn mean_temperature(&self) -> Option<f32> {
-        let known = || self.temperatures.iter().filter(|degrees| !degrees.is_nan());
-        known()
-            .next()
-            .map(|_| known().sum::<f32>() / known().count() as f32)
+    /// What `terms` add to each of its loads, given the `usual` temperature of each hour.
+    pub(super) fn weather(&self, terms: &[Term], usual: &[f32]) -> impl Iterator<Item = f64> {
+        let minutes = self.minutes.iter().enumerate();
+        minutes.map(|(slot, &minute)| added(terms, minute.into(), self.temperature(slot), usual))
+    }
+
+    pub(super) fn has_weather(&self) -> bool {
+        !self.temperatures.is_empty()
     }
 
     /// What the medians leave out of a reading, on average. It is nothing if each load is one reading.
@@ -146,11 +146,9 @@ impl Day {
 
     /// The same day with other loads.
     pub(super) fn with_loads(&self, loads: Vec<f32>) -> Self {
-        Self {
-            loads,
-            hours: OnceLock::new(),
-            ..self.clone()
-        }
+        let mut day = self.clone();
+        (day.loads, day.hours) = (loads, OnceLock::new());
+        day
     }
 
     /// Takes a reading that comes after the day was closed. It can replace one that is remembered by
@@ -175,43 +173,35 @@ impl Day {
         self.hours.get_or_init(|| self.by_hour(&self.loads))
     }
 
+    /// The median temperature of each hour, or NaN.
+    pub(super) fn hourly_temperatures(&self) -> [f32; HOURS] {
+        self.by_hour(&self.temperatures)
+    }
+
     /// The median of each hour's known values, of which there is one for each load or none at all.
-    pub(super) fn by_hour(&self, values: &[f32]) -> [f32; HOURS] {
+    fn by_hour(&self, values: &[f32]) -> [f32; HOURS] {
         let mut hours = [f32::NAN; HOURS];
-        let (mut values, mut known) = (values.iter(), Vec::new());
+        let mut values = values.iter().copied();
         for minutes in self.minutes.chunk_by(|a, b| a / 60 == b / 60) {
-            known.clear();
-            known.extend(
-                values
-                    .by_ref()
-                    .take(minutes.len())
-                    .filter(|value| !value.is_nan()),
-            );
-            hours[usize::from(minutes[0] / 60)] = median(&mut known).unwrap_or(f32::NAN);
+            let own = values.by_ref().take(minutes.len());
+            hours[usize::from(minutes[0] / 60)] = median(own).unwrap_or(f32::NAN);
         }
         hours
     }
 
     pub(super) fn is_valid(&self) -> bool {
-        let is_temperature =
-            |degrees: &f32| degrees.is_nan() || Reading::TEMPERATURES.contains(degrees);
+        let is_reading =
+            |(slot, &load): (_, &f32)| is_possible(load.into(), self.temperature(slot));
         let is_departure =
             |Departure { distance, excess }| (0.0..=1.0).contains(&distance) && excess.abs() <= 2.0;
         !self.minutes.is_empty()
             && self.minutes.len() == self.loads.len()
             && [0, self.loads.len()].contains(&self.temperatures.len())
             && self.minutes.is_sorted_by(|a, b| a < b)
-            && self
-                .minutes
-                .iter()
-                .all(|&minute| minute < MINUTES && minute % SLOT == 0)
-            && self
-                .loads
-                .iter()
-                .all(|load| load.abs() <= Reading::MAX_LOAD as f32)
+            && (self.minutes.iter()).all(|&minute| minute < MINUTES && minute % SLOT == 0)
+            && self.loads.iter().enumerate().all(is_reading)
             && (f32::MIN_POSITIVE..=MINUTES.into()).contains(&self.step)
             && self.mean.abs() <= 2.0 * Reading::MAX_LOAD
-            && self.temperatures.iter().all(is_temperature)
             && self.departure.is_none_or(is_departure)
     }
 }

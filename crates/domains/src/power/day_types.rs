@@ -3,6 +3,7 @@
 //! Days of the week are merged, the most alike first. Two groups stay apart if their days are more
 //! like their own group than like the other, both beyond chance and by enough to matter.
 
+use itertools::Itertools;
 use multiversion::multiversion;
 
 use super::day::{Day, HOURS};
@@ -18,6 +19,10 @@ struct Sum(f32, f32);
 impl Sum {
     fn plus(self, other: Self) -> Self {
         Self(self.0 + other.0, self.1 + other.1)
+    }
+
+    fn of(parts: impl Iterator<Item = Self>) -> Self {
+        parts.fold(Self::default(), Self::plus)
     }
 
     fn mean(self) -> Option<f32> {
@@ -46,9 +51,7 @@ struct Row {
 
 impl Row {
     fn like(&self, group: &[Weekday]) -> Sum {
-        group.iter().fold(Sum::default(), |sum, &day| {
-            sum.plus(self.like[day as usize])
-        })
+        Sum::of(group.iter().map(|&day| self.like[day as usize]))
     }
 }
 
@@ -73,17 +76,27 @@ fn differ(rows: &[Row], a: &[Weekday], b: &[Weekday]) -> bool {
     }
     let error = (squares / freedom * per_day).sqrt() / means.1;
     let within = |group| members(rows, group).map(move |row| row.like(group));
-    let within = within(a).chain(within(b)).fold(Sum::default(), Sum::plus);
+    let within = Sum::of(within(a).chain(within(b)));
     // The less alike the days of a group, the more it costs to learn a curve from fewer of them.
     let worthwhile = 0.03 + 0.08 * (1.0 - within.mean().unwrap_or(0.0));
     // Saturday and Sunday so often differ that less evidence will do.
     let weekend = |group: &[Weekday]| group.iter().all(|&day| day >= Weekday::Sat);
-    let least = if weekend(a) || weekend(b) {
-        (1.5 * error).max(worthwhile / 4.0)
-    } else {
-        (3.0 * error).max(worthwhile)
+    let least = match weekend(a) || weekend(b) {
+        true => (1.5 * error).max(worthwhile / 4.0),
+        false => (3.0 * error).max(worthwhile),
     };
     error.is_finite() && means.mean().is_some_and(|contrast| contrast > least)
+}
+
+/// The two groups that are most alike, of those that do not differ.
+fn closest(rows: &[Row], groups: &[Vec<Weekday>]) -> Option<(usize, usize)> {
+    let pair = |a: usize, b: usize| {
+        let across = Sum::of(members(rows, &groups[a]).map(|row| row.like(&groups[b])));
+        (across.mean().unwrap_or(0.0), (a, b))
+    };
+    let pairs = (0..groups.len()).flat_map(|b| (0..b).map(move |a| pair(a, b)));
+    let mut pairs = pairs.sorted_by(|a, b| b.0.total_cmp(&a.0)).map(|it| it.1);
+    pairs.find(|&(a, b)| !differ(rows, &groups[a], &groups[b]))
 }
 
 /// The week in groups, each with at least one of `days`. `weekdays` has the day of the week that
@@ -94,11 +107,8 @@ pub(super) fn find(
     unit: f64,
     tolerance: Tolerance,
 ) -> Vec<Vec<Weekday>> {
-    let row = |&weekday: &Weekday| Row {
-        weekday,
-        like: [Sum::default(); 7],
-    };
-    let mut rows: Vec<Row> = weekdays.iter().map(row).collect();
+    let like = [Sum::default(); 7];
+    let mut rows = (weekdays.iter().map(|&weekday| Row { weekday, like })).collect_vec();
     let (floor, reach) = (REACH_FLOOR * unit as f32, tolerance.reach());
     for (late, day) in days.iter().enumerate() {
         for (early, other) in days[..late].iter().enumerate().rev().take(COMPARED_DAYS) {
@@ -110,25 +120,10 @@ pub(super) fn find(
         }
     }
 
-    let (seen, unseen): (Vec<_>, Vec<_>) = Weekday::ALL
-        .into_iter()
-        .partition(|&day| members(&rows, &[day]).next().is_some());
+    let week = Weekday::ALL.into_iter();
+    let (seen, unseen): (Vec<_>, Vec<_>) = week.partition(|day| weekdays.contains(day));
     let mut groups: Vec<Vec<Weekday>> = seen.into_iter().map(|day| vec![day]).collect();
-    loop {
-        let pair = |a: usize, b: usize| {
-            let rows = members(&rows, &groups[a]);
-            let across = rows.fold(Sum::default(), |sum, row| sum.plus(row.like(&groups[b])));
-            (across.mean().unwrap_or(0.0), a, b)
-        };
-        let pairs = (0..groups.len()).flat_map(|b| (0..b).map(move |a| (a, b)));
-        let mut pairs: Vec<_> = pairs.map(|(a, b)| pair(a, b)).collect();
-        pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let Some(&(_, a, b)) = pairs
-            .iter()
-            .find(|&&(_, a, b)| !differ(&rows, &groups[a], &groups[b]))
-        else {
-            break;
-        };
+    while let Some((a, b)) = closest(&rows, &groups) {
         let merged = groups.remove(b);
         groups[a].extend(merged);
     }

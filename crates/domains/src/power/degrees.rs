@@ -3,11 +3,15 @@
 //! Each hour of each type of day has its own usual load. What is left is regressed on the degrees
 //! below one balance point and above another, and the terms with the least Q are kept.
 
-use super::curve::{Curve, Knot, MINUTES, rounded};
+use std::iter::zip;
+
+use itertools::{Itertools, iproduct};
+
+use super::curve::{Curve, DAY, Knot, MINUTES, rounded};
 use super::day::{Day, HOURS};
-use super::median::median;
+use super::median::{mean, median};
 use super::reading::Reading;
-use super::term::{Side, Term};
+use super::term::{Side, Term, added};
 use super::tuning::{
     BALANCES, LEAST_ACTING_SHARE, LEAST_WEATHER_DAYS, SMOOTHING, TRIALS_A_DAY, USUAL_WEATHER_DAYS,
 };
@@ -32,18 +36,10 @@ impl HourOfType {
 
     /// How far each load is from the middle, once the `terms` are taken out.
     fn deviations(&self, terms: &[Term]) -> Vec<f32> {
-        let added = |temperature| {
-            terms
-                .iter()
-                .map(|term| term.at(self.minute(), temperature))
-                .sum::<f64>()
-        };
-        let rest: Vec<f32> = self
-            .points
-            .iter()
-            .map(|&(load, temperature)| load - added(temperature) as f32)
-            .collect();
-        let middle = median(&mut rest.clone()).unwrap_or(0.0);
+        let mild =
+            |&(load, degrees): &(f32, f32)| load - added(terms, self.minute(), degrees, &[]) as f32;
+        let rest = self.points.iter().map(mild).collect_vec();
+        let middle = median(rest.iter().copied()).unwrap_or(0.0);
         rest.into_iter().map(|load| (load - middle).abs()).collect()
     }
 }
@@ -58,18 +54,18 @@ struct Moments<'a> {
 }
 
 impl<'a> Moments<'a> {
-    fn of(cell: &'a HourOfType, weights: &[f64], hinges: &[Hinge]) -> Self {
-        let weight: f64 = weights.iter().sum();
-        let points = || {
-            cell.points
-                .iter()
-                .zip(weights)
-                .map(|(&(load, temperature), &weight)| (f64::from(load), temperature, weight))
+    /// A load weighs less if its deviation is beyond the `usual` one.
+    fn of(cell: &'a HourOfType, deviations: &[f32], usual: f32, hinges: &[Hinge]) -> Self {
+        let weighted = |(&(load, temperature), size): (&(f32, f32), &f32)| {
+            let weight = f64::from(usual) / f64::from(size.max(usual));
+            (weight, f64::from(load), temperature)
         };
-        let mean = points().map(|(load, _, weight)| weight * load).sum::<f64>() / weight;
+        let points = zip(&cell.points, deviations).map(weighted).collect_vec();
+        let weight: f64 = points.iter().map(|point| point.0).sum();
+        let mean = points.iter().map(|point| point.0 * point.1).sum::<f64>() / weight;
         let sums = |&(side, balance): &Hinge| {
             let (mut sum, mut squares, mut products) = (0.0, 0.0, 0.0);
-            for (load, temperature, weight) in points() {
+            for &(weight, load, temperature) in &points {
                 let degrees = side.degrees(balance, temperature);
                 sum += weight * degrees;
                 squares += weight * degrees * degrees;
@@ -77,13 +73,10 @@ impl<'a> Moments<'a> {
             }
             [sum / weight, squares - sum * sum / weight, products]
         };
-        let squares = points()
-            .map(|(load, _, weight)| weight * (load - mean).powi(2))
-            .sum();
         Self {
             cell,
             weight,
-            squares,
+            squares: points.iter().map(|it| it.0 * (it.1 - mean).powi(2)).sum(),
             hinges: hinges.iter().map(sums).collect(),
         }
     }
@@ -104,16 +97,14 @@ fn solve(mut rows: Vec<Vec<f64>>) -> Vec<f64> {
         let pivot = std::mem::take(&mut rows[index]);
         for row in rows.iter_mut().filter(|row| !row.is_empty()) {
             let factor = row[index] / pivot[index];
-            row.iter_mut()
-                .zip(&pivot)
-                .for_each(|(value, pivot)| *value -= factor * pivot);
+            for (value, pivot) in row.iter_mut().zip(&pivot) {
+                *value -= factor * pivot;
+            }
         }
         rows[index] = pivot;
     }
-    rows.iter()
-        .enumerate()
-        .map(|(index, row)| row[rows.len()] / row[index])
-        .collect()
+    let unknown = |index: usize| rows[index][rows.len()] / rows[index][index];
+    (0..rows.len()).map(unknown).collect()
 }
 
 /// The slopes of the `chosen` hinges at so many `knots` each, and the squares that they explain.
@@ -125,19 +116,12 @@ fn regress<'a>(
     let size = chosen.len() * knots;
     let mut normal = vec![vec![0.0; size + 1]; size];
     for moments in cells {
-        let place = moments.cell.minute() * knots as f64 / f64::from(MINUTES);
-        let shares = [
-            (place as usize, 1.0 - place.fract()),
-            ((place as usize + 1) % knots, place.fract()),
-        ];
-        let unknowns = || {
-            (0..)
-                .step_by(knots)
-                .zip(chosen)
-                .flat_map(|(first, &hinge)| {
-                    shares.map(|(knot, share)| (first + knot, hinge, share))
-                })
-        };
+        let place = moments.cell.minute() * knots as f64 / DAY;
+        let (knot, way) = (place as usize, place.fract());
+        let shares = [(knot, 1.0 - way), ((knot + 1) % knots, way)];
+        let of_hinge =
+            |(first, &hinge): (usize, _)| shares.map(|(knot, share)| (first + knot, hinge, share));
+        let unknowns = || (0..).step_by(knots).zip(chosen).flat_map(of_hinge);
         for (row, hinge, share) in unknowns() {
             normal[row][size] += share * moments.hinges[hinge][2];
             for (column, other, other_share) in unknowns() {
@@ -159,10 +143,7 @@ fn regress<'a>(
         }
     }
     // Neither cold nor heat takes load away: a load that falls as it gets warmer is heating.
-    let slopes: Vec<f64> = solve(smoothed)
-        .into_iter()
-        .map(|slope| slope.max(0.0))
-        .collect();
+    let slopes = solve(smoothed).iter().map(|it| it.max(0.0)).collect_vec();
     let explained = |(row, slope): (&Vec<f64>, &f64)| {
         slope * (2.0 * row[size] - row.iter().zip(&slopes).map(|(a, b)| a * b).sum::<f64>())
     };
@@ -191,65 +172,30 @@ impl Regression {
     /// The terms of each type of day. Loads that are far from the `earlier` terms weigh less, so that
     /// spikes and odd days set no slope.
     fn terms(&self, earlier: &[Vec<Term>]) -> Option<Vec<Vec<Term>>> {
-        let deviations: Vec<Vec<f32>> = self
-            .cells
-            .iter()
-            .map(|cell| cell.deviations(&earlier[cell.day_type]))
-            .collect();
-        let mut sizes: Vec<f32> = deviations
-            .iter()
-            .flatten()
-            .copied()
-            .filter(|size| size.is_normal())
-            .collect();
-        let usual = median(&mut sizes)?;
-        let moments = |(cell, deviations): (_, &Vec<f32>)| {
-            let weights: Vec<f64> = deviations
-                .iter()
-                .map(|size| f64::from(usual) / f64::from(size.max(usual)))
-                .collect();
-            Moments::of(cell, &weights, &self.hinges)
-        };
-        let cells: Vec<Moments> = self.cells.iter().zip(&deviations).map(moments).collect();
+        let deviations = |cell: &HourOfType| cell.deviations(&earlier[cell.day_type]);
+        let deviations = self.cells.iter().map(deviations).collect_vec();
+        let sizes = deviations.iter().flatten().copied();
+        let usual = median(sizes.filter(|size| size.is_normal()))?;
+        let moments = |(cell, own): (_, &Vec<f32>)| Moments::of(cell, own, usual, &self.hinges);
+        let cells = zip(&self.cells, &deviations).map(moments).collect_vec();
         let least = |a: &Layout, b: &Layout| a.q.total_cmp(&b.q);
 
         // The balance points are placed with four knots, and only then is each layout tried.
-        let all = 0..self.hinges.len();
-        let lone = |side| {
-            let hinges = all.clone().filter(|&hinge| self.hinges[hinge].0 == side);
-            hinges
-                .map(|hinge| self.describe(&cells, vec![hinge], KNOTS[1], false))
-                .min_by(least)
+        let on = |side| self.hinges.iter().positions(move |hinge| hinge.0 == side);
+        let lone = |side| on(side).map(|hinge| vec![hinge]).collect_vec();
+        let pairs = iproduct!(on(Side::Below), on(Side::Above));
+        let pairs = pairs.filter(|&(cold, hot)| self.hinges[cold].1 <= self.hinges[hot].1);
+        let pairs = pairs.map(|(cold, hot)| vec![cold, hot]).collect();
+        let place = |choices: Vec<Vec<usize>>| {
+            let describe = |chosen| self.describe(&cells, chosen, KNOTS[1], false);
+            Some(choices.into_iter().map(describe).min_by(least)?.chosen)
         };
-        let pairs = all
-            .clone()
-            .flat_map(|cold| all.clone().map(move |hot| (cold, hot)));
-        let pairs = pairs.filter(|&(cold, hot)| matches!((self.hinges[cold], self.hinges[hot]), ((Side::Below, low), (Side::Above, high)) if low <= high));
-        let pair = pairs
-            .map(|(cold, hot)| self.describe(&cells, vec![cold, hot], KNOTS[1], false))
-            .min_by(least);
-        let mut layouts = Vec::new();
-        for placed in [lone(Side::Below), lone(Side::Above), pair]
-            .into_iter()
-            .flatten()
-        {
-            for knots in KNOTS {
-                layouts.extend(
-                    [false, true].map(|by_type| {
-                        self.describe(&cells, placed.chosen.clone(), knots, by_type)
-                    }),
-                );
-            }
-        }
-        let best = layouts
-            .into_iter()
-            .min_by(least)
-            .filter(|best| best.q < 0.0)?;
-        Some(
-            (0..self.day_types)
-                .map(|kind| self.written(&best.chosen, &best.slopes[kind % best.slopes.len()]))
-                .collect(),
-        )
+        let placed = [lone(Side::Below), lone(Side::Above), pairs].map(place);
+        let layouts = iproduct!(placed.into_iter().flatten(), KNOTS, [false, true]);
+        let describe = |(chosen, knots, by_type)| self.describe(&cells, chosen, knots, by_type);
+        let best = layouts.map(describe).min_by(least)?;
+        let slopes = best.slopes.iter().cycle().take(self.day_types);
+        (best.q < 0.0).then(|| slopes.map(|it| self.written(&best.chosen, it)).collect())
     }
 
     fn describe(
@@ -260,24 +206,18 @@ impl Regression {
         by_type: bool,
     ) -> Layout {
         let fit = |kind: usize| {
-            let cells = cells
-                .iter()
-                .filter(|moments| !by_type || moments.cell.day_type == kind);
-            regress(cells, &chosen, knots)
+            let is_own = |moments: &&Moments| !by_type || moments.cell.day_type == kind;
+            regress(cells.iter().filter(is_own), &chosen, knots)
         };
-        let (slopes, explained): (Vec<_>, Vec<_>) = (0..if by_type { self.day_types } else { 1 })
-            .map(fit)
-            .unzip();
+        let kinds = 0..if by_type { self.day_types } else { 1 };
+        let (slopes, explained): (Vec<_>, Vec<_>) = kinds.map(fit).unzip();
         let squares: f64 = cells.iter().map(|moments| moments.squares).sum();
         let left = (1.0 - explained.iter().sum::<f64>() / squares).max(1e-9);
         let numbers = (slopes.len() * chosen.len() * knots) as f64;
         let description = numbers * self.trials.log2() / 2.0
             + chosen.len() as f64 * (self.hinges.len() as f64).log2();
-        Layout {
-            chosen,
-            slopes,
-            q: description + self.trials * left.log2() / 2.0,
-        }
+        let q = description + self.trials * left.log2() / 2.0;
+        Layout { chosen, slopes, q }
     }
 
     /// The terms with these slopes, to three digits.
@@ -297,47 +237,34 @@ impl Regression {
             }
         };
         let terms = chosen.iter().zip(slopes.chunks(knots));
-        terms
-            .filter(|(_, slopes)| slopes.iter().any(|&slope| slope > 0.0))
-            .map(term)
-            .collect()
+        let acting = terms.filter(|(_, slopes)| slopes.iter().any(|&slope| slope > 0.0));
+        acting.map(term).collect()
     }
 }
 
 /// The terms of each type of day. `types` holds the indices of the days of each.
 pub(super) fn terms(days: &[Day], types: &[Vec<usize>]) -> Vec<Vec<Term>> {
     let mut terms = vec![Vec::new(); types.len()];
-    let with_weather = days
-        .iter()
-        .filter(|day| !day.temperatures.is_empty())
-        .count();
+    let with_weather = days.iter().filter(|day| day.has_weather()).count();
     if with_weather < LEAST_WEATHER_DAYS {
         return terms;
     }
-    let hourly: Vec<[f32; HOURS]> = days
-        .iter()
-        .map(|day| day.by_hour(&day.temperatures))
-        .collect();
+    let hourly = days.iter().map(Day::hourly_temperatures).collect_vec();
     let mut cells = Vec::new();
-    for (day_type, members) in types.iter().enumerate() {
-        cells.extend((0..HOURS).filter_map(|hour| {
-            let points = members
-                .iter()
-                .map(|&day| (days[day].hours()[hour], hourly[day][hour]));
-            let points: Vec<_> = points.filter(|point| !point.1.is_nan()).collect();
-            (!points.is_empty()).then_some(HourOfType {
+    for (day_type, hour) in iproduct!(0..types.len(), 0..HOURS) {
+        let point = |&day: &usize| (days[day].hours()[hour], hourly[day][hour]);
+        let mut points = types[day_type].iter().map(point).collect_vec();
+        points.retain(|point| !point.1.is_nan());
+        if !points.is_empty() {
+            cells.push(HourOfType {
                 day_type,
                 hour,
                 points,
-            })
-        }));
+            });
+        }
     }
-    let mut sorted: Vec<f32> = hourly
-        .into_iter()
-        .flatten()
-        .filter(|degrees| !degrees.is_nan())
-        .collect();
-    sorted.sort_by(f32::total_cmp);
+    let known = hourly.into_iter().flatten().filter(|it| !it.is_nan());
+    let sorted = known.sorted_by(f32::total_cmp).collect_vec();
     let Some(last) = sorted.len().checked_sub(1) else {
         return terms;
     };
@@ -348,9 +275,8 @@ pub(super) fn terms(days: &[Day], types: &[Vec<usize>]) -> Vec<Vec<Term>> {
     };
     let (lowest, highest) = (quantile(0.02).round(), quantile(0.98).round());
     let step = ((highest - lowest) / (BALANCES - 1) as f32).ceil().max(1.0);
-    let balances = (0..BALANCES)
-        .map(|index| lowest + step * index as f32)
-        .take_while(|&balance| balance <= highest);
+    let balances = (0..BALANCES).map(|index| lowest + step * index as f32);
+    let balances = balances.take_while(|&balance| balance <= highest);
     let hinges = balances.flat_map(|balance| [(Side::Below, balance), (Side::Above, balance)]);
     let search = Regression {
         cells,
@@ -366,29 +292,17 @@ pub(super) fn terms(days: &[Day], types: &[Vec<usize>]) -> Vec<Vec<Term>> {
 
 /// The mean temperature of each hour on the latest days that have any, to a tenth of a degree.
 pub(super) fn usual_temperatures(days: &[Day]) -> Vec<f32> {
-    let latest = days
-        .iter()
-        .rev()
-        .filter(|day| !day.temperatures.is_empty())
-        .take(USUAL_WEATHER_DAYS);
-    let latest: Vec<[f32; HOURS]> = latest.map(|day| day.by_hour(&day.temperatures)).collect();
-    let mean = |values: &mut dyn Iterator<Item = f32>| {
-        let known = values.filter(|degrees| !degrees.is_nan());
-        let (count, sum) = known.fold((0.0, 0.0), |(count, sum), degrees| {
-            (count + 1.0, sum + degrees)
-        });
-        (count > 0.0).then(|| (10.0_f32 * sum / count).round() / 10.0)
-    };
-    let overall = mean(&mut latest.iter().flatten().copied());
-    (0..HOURS)
-        .filter_map(|hour| mean(&mut latest.iter().map(|day| day[hour])).or(overall))
-        .collect()
+    let latest = days.iter().rev().filter(|day| day.has_weather());
+    let latest = latest.take(USUAL_WEATHER_DAYS);
+    let latest = latest.map(Day::hourly_temperatures).collect_vec();
+    let overall = mean(latest.iter().flatten().copied());
+    let usual = (0..HOURS).filter_map(|hour| mean(latest.iter().map(|day| day[hour])).or(overall));
+    usual.map(|it| (10.0 * it).round() / 10.0).collect()
 }
 
 /// The lowest and the highest temperature of the days, if they have any.
 pub(super) fn range(days: &[Day]) -> Option<(f32, f32)> {
     let all = days.iter().flat_map(|day| &day.temperatures);
-    all.filter(|degrees| !degrees.is_nan())
-        .map(|&degrees| (degrees, degrees))
-        .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+    let known = all.copied().filter(|degrees| !degrees.is_nan());
+    known.minmax().into_option()
 }

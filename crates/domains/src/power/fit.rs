@@ -2,9 +2,11 @@
 
 use std::borrow::Cow;
 
+use itertools::Itertools;
+
 use super::curve::MINUTES;
 use super::day::{Day, SLOT};
-use super::median::median;
+use super::median::typical_size;
 use super::profile::{Basis, DayType, Profile};
 use super::reading::Reading;
 use super::sketch::Sketch;
@@ -16,18 +18,6 @@ use super::tuning::{KNOT_BY_CHANCE, LEAST_FOR_KNOTS, LEVEL_CLIMBS, UNUSUAL_WEIGH
 use super::weekday::Weekday;
 use super::{day_types, degrees, drift};
 
-/// The median size of the loads that are not zero.
-fn typical_load(days: &[Day]) -> f64 {
-    let sizes = days
-        .iter()
-        .rev()
-        .take(7)
-        .flat_map(Day::hours)
-        .map(|load| load.abs());
-    let mut sizes: Vec<f32> = sizes.filter(|size| size.is_normal()).collect();
-    median(&mut sizes).map_or(1.0, f64::from)
-}
-
 /// The table of some of the days, each multiplied by its factor.
 fn table(
     days: &[Day],
@@ -36,32 +26,20 @@ fn table(
     unit: f64,
     tolerance: Tolerance,
 ) -> Slots {
-    let mut slot_at = [0; (MINUTES / SLOT) as usize];
-    // Most days have the times of the day before.
-    let mut times: Vec<&[u16]> = members.iter().map(|&day| &*days[day].minutes).collect();
-    times.dedup();
-    let mut minutes = times.concat();
-    if times.len() > 1 {
-        let mut seen = [false; (MINUTES / SLOT) as usize];
-        for minute in minutes.drain(..) {
-            seen[usize::from(minute / SLOT)] = true;
-        }
-        let all = (0..).step_by(SLOT.into()).zip(seen);
-        minutes.extend(all.filter_map(|(minute, seen)| seen.then_some(minute)));
+    let mut is_read = [false; (MINUTES / SLOT) as usize];
+    for minute in members.iter().flat_map(|&day| &days[day].minutes) {
+        is_read[usize::from(minute / SLOT)] = true;
     }
-    for (slot, minute) in minutes.iter().enumerate() {
-        slot_at[usize::from(minute / SLOT)] = slot;
+    let (mut minutes, mut slot_at) = (Vec::new(), is_read.map(|_| 0));
+    for place in is_read.iter().positions(|&is_read| is_read) {
+        slot_at[place] = minutes.len();
+        minutes.push(place as u16 * SLOT);
     }
     let mut slots = Slots::new(&minutes, members.len(), unit, tolerance);
     for (column, &day) in members.iter().enumerate() {
-        let places = days[day]
-            .minutes
-            .iter()
-            .map(|minute| slot_at[usize::from(minute / SLOT)]);
-        let loads = days[day]
-            .loads
-            .iter()
-            .map(|load| f64::from(load * factors[day]));
+        let Day { minutes, loads, .. } = &days[day];
+        let places = minutes.iter().map(|it| slot_at[usize::from(it / SLOT)]);
+        let loads = loads.iter().map(|load| f64::from(load * factors[day]));
         slots.set(column, places.zip(loads));
     }
     slots
@@ -86,24 +64,12 @@ fn in_even_weather<'a>(
         if terms.is_empty() {
             continue;
         }
-        let added = |day: &Day| -> Vec<f64> {
-            let at = |(slot, &minute): (usize, &u16)| {
-                let known = Some(day.temperature(slot)).filter(|degrees| !degrees.is_nan());
-                let temperature = known.unwrap_or(usual[usize::from(minute / 60)]);
-                terms
-                    .iter()
-                    .map(|term| term.at(minute.into(), temperature))
-                    .sum::<f64>()
-            };
-            day.minutes.iter().enumerate().map(at).collect()
-        };
-        let added: Vec<Vec<f64>> = members.iter().map(|&day| added(&days[day])).collect();
+        let added = |&day: &usize| days[day].weather(terms, usual).collect_vec();
+        let added = members.iter().map(added).collect_vec();
         *offset = added.iter().flatten().sum::<f64>() / added.iter().flatten().count() as f64;
         for (&day, added) in members.iter().zip(added) {
-            let loads = days[day]
-                .points()
-                .zip(added)
-                .map(|((_, load), added)| (load - added + *offset) as f32);
+            let evened = |((_, load), added): ((f64, f64), f64)| (load - added + *offset) as f32;
+            let loads = days[day].points().zip(added).map(evened);
             even.to_mut()[day] = days[day].with_loads(loads.collect());
         }
     }
@@ -130,39 +96,22 @@ impl Fit<'_> {
         let Some(previous) = self.previous.filter(|profile| profile.uses_weather()) else {
             return Cow::Borrowed(self.days);
         };
-        let (all, terms) = (
-            (0..self.days.len()).collect(),
-            previous.day_types[0].weather.clone(),
-        );
-        in_even_weather(
-            self.days,
-            &[all],
-            &[terms],
-            &previous.basis.usual_temperatures,
-        )
-        .0
+        let terms = [previous.day_types[0].weather.clone()];
+        let usual = &previous.basis.usual_temperatures;
+        in_even_weather(self.days, &[(0..self.days.len()).collect()], &terms, usual).0
     }
 
     /// The types of day, each with its days of the week and the indices of its days.
-    fn types(&self, unit: f64) -> (Vec<Vec<Weekday>>, Vec<Vec<usize>>) {
-        let counts_as = |day: &Day| {
-            self.holidays_like
-                .filter(|_| day.holiday)
-                .unwrap_or_else(|| Weekday::of(day.date))
-        };
-        let weekdays: Vec<Weekday> = self.days.iter().map(counts_as).collect();
+    fn types(&self, basis: &Basis, unit: f64) -> (Vec<Vec<Weekday>>, Vec<Vec<usize>>) {
+        let counts_as = |day: &Day| basis.weekday(day.date, day.holiday);
+        let weekdays = self.days.iter().map(counts_as).collect_vec();
         let is_seen = |kind: &DayType| kind.days.iter().any(|day| weekdays.contains(day));
         let known = self.previous.map(Profile::day_types);
-        let groups: Vec<Vec<Weekday>> =
-            match known.filter(|kinds| self.keep_types && kinds.iter().all(is_seen)) {
-                Some(kinds) => kinds.iter().map(|kind| kind.days.clone()).collect(),
-                None => day_types::find(&self.comparable_days(), &weekdays, unit, self.tolerance),
-            };
-        let members = |group: &Vec<Weekday>| {
-            (0..weekdays.len())
-                .filter(|&day| group.contains(&weekdays[day]))
-                .collect()
+        let groups = match known.filter(|kinds| self.keep_types && kinds.iter().all(is_seen)) {
+            Some(kinds) => kinds.iter().map(|kind| kind.days.clone()).collect(),
+            None => day_types::find(&self.comparable_days(), &weekdays, unit, self.tolerance),
         };
+        let members = |group: &Vec<_>| weekdays.iter().positions(|it| group.contains(it)).collect();
         let types = groups.iter().map(members).collect();
         (groups, types)
     }
@@ -171,68 +120,57 @@ impl Fit<'_> {
     /// what was known.
     fn weight(&self, day: usize, half_life: u16) -> f32 {
         let age = (self.days.len() - 1 - day) as f32;
-        let trust = if self.days[day].unusual {
-            UNUSUAL_WEIGHT
-        } else {
-            1.0
-        };
-        trust * (-age / f32::from(half_life)).exp2()
+        let by_age = (-age / f32::from(half_life)).exp2();
+        match self.days[day].unusual {
+            true => UNUSUAL_WEIGHT * by_age,
+            false => by_age,
+        }
     }
 
     /// A profile for each of `half_lives`.
     pub(super) fn profiles(&self, half_lives: &[u16]) -> Vec<Profile> {
         let (days, tolerance) = (self.days, self.tolerance);
-        let unit = typical_load(days);
-        let (groups, types) = self.types(unit);
-        let terms = degrees::terms(days, &types);
-        let uses_weather = terms.iter().any(|terms| !terms.is_empty());
-        let basis = Basis {
+        let unit = typical_size(days.iter().rev().take(7).flat_map(|day| *day.hours()));
+        let mut basis = Basis {
             describes: Some((days[0].date, days[days.len() - 1].date)),
             holidays_like: self.holidays_like,
-            usual_temperatures: if uses_weather {
-                degrees::usual_temperatures(days)
-            } else {
-                Vec::new()
-            },
-            temperatures_seen: uses_weather.then(|| degrees::range(days)).flatten(),
+            ..Basis::default()
         };
+        let (groups, types) = self.types(&basis, unit);
+        let terms = degrees::terms(days, &types);
+        let mut lowest = -Reading::MAX_LOAD;
+        if terms.iter().any(|terms| !terms.is_empty()) {
+            basis.usual_temperatures = degrees::usual_temperatures(days);
+            basis.temperatures_seen = degrees::range(days);
+            // A meter that only draws is not to export once the weather's part is taken out.
+            if days.iter().flat_map(|day| &day.loads).all(|&it| it >= 0.0) {
+                lowest = 0.0;
+            }
+        }
         let (even, offsets) = in_even_weather(days, &types, &terms, &basis.usual_temperatures);
         let factors = drift::factors(&even, &types);
         let schedule = Schedule::of(days);
-        let only_draws = uses_weather
-            && days
-                .iter()
-                .flat_map(|day| &day.loads)
-                .all(|&load| load >= 0.0);
-        let lowest = if only_draws { 0.0 } else { -Reading::MAX_LOAD };
 
-        let mut profiles = vec![
-            Profile {
-                tolerance,
-                day_types: Vec::new(),
-                basis
-            };
-            half_lives.len()
-        ];
+        let blank = Profile {
+            tolerance,
+            day_types: Vec::new(),
+            basis,
+        };
+        let mut profiles = vec![blank; half_lives.len()];
         for (kind, (group, members)) in groups.iter().zip(&types).enumerate() {
             let weights = |half_life| members.iter().map(move |&day| self.weight(day, half_life));
             let mut slots = table(&even, members, &factors, unit, tolerance);
             slots.weigh(weights(self.leader.max(LEAST_FOR_KNOTS)));
             let sketch = Sketch::fit(&slots, price(&slots, group.len()));
-            let weighted = members
-                .iter()
-                .map(|&day| (&days[day], factors[day], self.weight(day, self.leader)));
-            let daily_total = schedule.daily_total(weighted);
+            let weighted = |&day: &usize| (&days[day], factors[day], self.weight(day, self.leader));
+            let daily_total = schedule.daily_total(members.iter().map(weighted));
             for (profile, &half_life) in profiles.iter_mut().zip(half_lives) {
                 let mut sketch = sketch.clone();
                 slots.weigh(weights(half_life));
                 (0..LEVEL_CLIMBS).for_each(|_| sketch.relevel(&slots));
                 if half_life < LEAST_FOR_KNOTS {
                     let remainders = members.iter().map(|&day| drift::remainder(factors[day]));
-                    let sum: f32 = remainders
-                        .zip(weights(half_life))
-                        .map(|(remainder, weight)| remainder * weight)
-                        .sum();
+                    let sum: f32 = remainders.zip(weights(half_life)).map(|(a, b)| a * b).sum();
                     sketch.scale(sum / weights(half_life).sum::<f32>());
                 }
                 profile.day_types.push(DayType {

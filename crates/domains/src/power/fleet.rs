@@ -25,10 +25,8 @@ impl Fleet {
     /// A fleet without meters.
     pub fn new(settings: Settings) -> Result<Self, Error> {
         settings.check()?;
-        Ok(Self {
-            settings,
-            store: Memory::default(),
-        })
+        let store = Memory::default();
+        Ok(Self { settings, store })
     }
 
     /// How its meters are learned and judged.
@@ -83,22 +81,15 @@ pub fn outcomes_in(
     settings: Settings,
     meters: Vec<String>,
 ) -> Result<Vec<Outcome>, Error> {
-    let outcome = |meter: String| {
-        let stored = store.accepted(&meter, settings)?;
+    let outcome = |meter: &String| {
+        let (mut outcome, stored) = (Outcome::named(meter), store.accepted(meter, settings)?);
         Ok(stored.map(|stored| {
-            let mut outcome = Outcome {
-                meter,
-                ..Outcome::default()
-            };
             outcome.summarise(&stored);
             outcome
         }))
     };
-    meters
-        .into_par_iter()
-        .map(outcome)
-        .filter_map(Result::transpose)
-        .collect()
+    let outcomes = meters.par_iter().map(outcome);
+    outcomes.filter_map(Result::transpose).collect()
 }
 
 /// Adds the store's other meters to `outcomes`, which are in order of name and stay so.
@@ -108,11 +99,8 @@ pub fn add_silent(
     outcomes: &mut Vec<Outcome>,
 ) -> Result<(), Error> {
     let mut silent = store.names()?;
-    silent.retain(|name| {
-        outcomes
-            .binary_search_by(|outcome| outcome.meter.cmp(name))
-            .is_err()
-    });
+    let place = |name: &String| outcomes.binary_search_by(|it| it.meter.cmp(name));
+    silent.retain(|name| place(name).is_err());
     outcomes.extend(outcomes_in(store, settings, silent)?);
     outcomes.sort_by(|a, b| a.meter.cmp(&b.meter));
     Ok(())

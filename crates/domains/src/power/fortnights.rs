@@ -44,11 +44,8 @@ fn angle(rate: f64) -> f64 {
 impl Fortnights {
     /// Puts a profile on trial, unless another began less than a week ago.
     pub(super) fn begin(&mut self, profile: &Profile, stated: Probability) {
-        if self
-            .trials
-            .last()
-            .is_none_or(|trial| trial.days >= DAYS_BETWEEN_TRIALS)
-        {
+        let latest = self.trials.last();
+        if latest.is_none_or(|trial| trial.days >= DAYS_BETWEEN_TRIALS) {
             self.trials.push(Trial {
                 profile: profile.clone(),
                 stated,

@@ -32,14 +32,12 @@ pub(super) fn leader(rivals: &[Rival]) -> Option<&Rival> {
 /// state that another release saved, starts level with the leader.
 pub(super) fn renewed(rivals: &[Rival], profiles: Vec<Profile>) -> Vec<Rival> {
     let rival = |(half_life, profile)| {
-        let before = rivals
-            .iter()
-            .find(|rival| rival.half_life == half_life)
-            .or(leader(rivals));
+        let before = rivals.iter().find(|rival| rival.half_life == half_life);
+        let misses = before.or(leader(rivals)).map_or(0.0, |rival| rival.misses);
         Rival {
             half_life,
             profile,
-            misses: before.map_or(0.0, |rival| rival.misses),
+            misses,
         }
     };
     HALF_LIVES.into_iter().zip(profiles).map(rival).collect()

@@ -7,16 +7,10 @@ use super::watch::departure;
 use super::weekday::Weekday::{self, Fri, Mon, Sat, Sun, Thu, Tue, Wed};
 
 /// What a holiday may count as, in the order that settles a tie. `None` is its own day of the week.
-const CHOICES: [Option<Weekday>; 8] = [
-    Some(Sun),
-    None,
-    Some(Sat),
-    Some(Mon),
-    Some(Tue),
-    Some(Wed),
-    Some(Thu),
-    Some(Fri),
-];
+fn choices() -> impl Iterator<Item = Option<Weekday>> {
+    let others = [Sat, Mon, Tue, Wed, Thu, Fri].map(Some);
+    [Some(Sun), None].into_iter().chain(others)
+}
 
 /// How well each choice would have predicted the holidays so far.
 #[derive(Clone, Debug, Default)]
@@ -31,16 +25,16 @@ impl Holidays {
     /// days that is a holiday too, so that one long summer does not outvote the rest of the year.
     pub(super) fn observe(&mut self, holiday: &Day, profile: &Profile, remembered: &[Day]) {
         let weight = 1.0 / (1 + remembered.iter().filter(|day| day.holiday).count()) as f32;
-        for (distance, choice) in self.distances.iter_mut().zip(CHOICES) {
-            let counts_as = choice.unwrap_or_else(|| Weekday::of(holiday.date));
+        for (distance, choice) in self.distances.iter_mut().zip(choices()) {
+            let kind = profile.type_of(choice.unwrap_or_else(|| Weekday::of(holiday.date)));
             *distance = HOLIDAY_FADING.powf(weight) * *distance
-                + weight * departure(holiday, profile, counts_as).distance;
+                + weight * departure(holiday, profile, kind).distance;
         }
     }
 
     /// The best choice so far, which is Sunday until there has been a holiday.
     pub(super) fn like(&self) -> Option<Weekday> {
-        let choices = self.distances.iter().zip(CHOICES);
+        let choices = self.distances.iter().zip(choices());
         choices.min_by(|a, b| a.0.total_cmp(b.0))?.1
     }
 }

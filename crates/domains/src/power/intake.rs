@@ -43,10 +43,7 @@ impl Lane {
     fn new(meter: &str, mode: Mode) -> Self {
         Self {
             mode,
-            outcome: Outcome {
-                meter: meter.into(),
-                ..Outcome::default()
-            },
+            outcome: Outcome::named(meter),
             ..Self::default()
         }
     }
@@ -54,10 +51,9 @@ impl Lane {
     /// The meter once it has taken the waiting readings, unless they show that the rows are disordered.
     fn advance(&mut self, store: &dyn Store, blank: &Meter) -> Result<Option<Meter>, Error> {
         let (name, mut readings) = (&self.outcome.meter, std::mem::take(&mut self.waiting));
-        let meter = if self.taken > 0 {
-            store.take(name, *blank.settings())?
-        } else {
-            store.accepted(name, *blank.settings())?
+        let meter = match self.taken {
+            0 => store.accepted(name, *blank.settings())?,
+            _ => store.take(name, *blank.settings())?,
         };
         let mut meter = meter.unwrap_or_else(|| blank.clone());
         if self.taken == 0 {
@@ -81,37 +77,23 @@ impl Lane {
             meter = self.advance(store, blank)?;
         }
         if let Some(meter) = &meter {
-            let Skipped {
-                repeated,
-                corrected,
-                clashes,
-                late,
-                coded,
-            } = self.skipped;
-            let outcome = &mut self.outcome;
-            (outcome.repeated, outcome.corrected, outcome.late) =
-                (repeated, corrected + clashes, late);
-            outcome.coded = coded;
-            if clashes > FEW_CLASHES && 4 * clashes > self.taken {
+            let (outcome, skipped) = (&mut self.outcome, self.skipped);
+            let (clashes, taken) = (skipped.clashes, self.taken);
+            (outcome.repeated, outcome.late) = (skipped.repeated, skipped.late);
+            (outcome.corrected, outcome.coded) = (skipped.corrected + clashes, skipped.coded);
+            if clashes > FEW_CLASHES && 4 * clashes > taken {
                 let why = format!(
-                    "{clashes} of {} readings have the time of another but not its load",
-                    self.taken
+                    "{clashes} of {taken} readings have the time of another but not its load"
                 );
-                let remedies = [
-                    ("meter", "with the column of meters"),
-                    ("time", "with the time of day too"),
-                ];
-                let remedies = remedies
-                    .map(|(setting, purpose)| Remedy::new(setting, Value::Unknown, purpose));
-                outcome.error = Some(remedies.into_iter().fold(Message::new(why), Message::with));
+                let meters = Remedy::new("meter", Value::Unknown, "with the column of meters");
+                let times = Remedy::new("time", Value::Unknown, "with the time of day too");
+                outcome.error = Some(Message::new(why).with(meters).with(times));
             } else {
                 outcome.summarise(meter);
             }
         }
-        store.put(
-            &self.outcome.meter,
-            meter.filter(|_| self.outcome.error.is_none()),
-        )
+        let proposed = meter.filter(|_| self.outcome.error.is_none());
+        store.put(&self.outcome.meter, proposed)
     }
 }
 
@@ -139,11 +121,8 @@ impl<'a> Intake<'a> {
     }
 
     fn lane(&mut self, name: &str) -> Result<&mut Lane, Error> {
-        if self
-            .lanes
-            .get(self.latest)
-            .is_none_or(|lane| lane.outcome.meter != name)
-        {
+        let latest = self.lanes.get(self.latest);
+        if latest.is_none_or(|lane| lane.outcome.meter != name) {
             self.latest = match self.places.get(name) {
                 Some(&place) => place,
                 None if self.lanes.len() == MAX_METERS => return Err(Error::TooManyMeters),
@@ -168,9 +147,8 @@ impl<'a> Intake<'a> {
                 lane.waiting.push(reading);
                 self.waiting += 1;
                 let lanes = self.lanes.len();
-                if self.waiting
-                    >= (BATCH_READINGS * lanes.min(FULL_SHARES)).max(LEAST_SHARE_OF_BATCH * lanes)
-                {
+                let shares = BATCH_READINGS * lanes.min(FULL_SHARES);
+                if self.waiting >= shares.max(LEAST_SHARE_OF_BATCH * lanes) {
                     self.flush()?;
                 }
             }
@@ -189,10 +167,8 @@ impl<'a> Intake<'a> {
     fn flush(&mut self) -> Result<(), Error> {
         let (store, blank) = (self.store, self.blank);
         self.waiting = 0;
-        let busy = self
-            .lanes
-            .par_iter_mut()
-            .filter(|lane| !lane.waiting.is_empty());
+        let is_busy = |lane: &&mut Lane| !lane.waiting.is_empty();
+        let busy = self.lanes.par_iter_mut().filter(is_busy);
         busy.try_for_each(|lane| {
             let meter = lane.advance(store, blank)?;
             store.put(&lane.outcome.meter, meter)
@@ -204,10 +180,8 @@ impl<'a> Intake<'a> {
         let (store, blank) = (self.store, self.blank);
         let unfinished =
             |lane: &&mut Lane| lane.outcome.summary.is_none() || lane.outcome.error.is_some();
-        self.lanes
-            .par_iter_mut()
-            .filter(unfinished)
-            .try_for_each(|lane| lane.finish(store, blank))?;
+        let lanes = self.lanes.par_iter_mut().filter(unfinished);
+        lanes.try_for_each(|lane| lane.finish(store, blank))?;
         for lane in &mut self.lanes {
             match lane.mode {
                 Mode::Disordered => *lane = Lane::new(&lane.outcome.meter, Mode::Holding),

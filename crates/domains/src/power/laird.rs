@@ -5,7 +5,7 @@ use learner_schema::{Candidate, Family, Field, Race, Rules};
 
 use super::curve::{Curve, MINUTES};
 use super::error::Error;
-use super::median::median;
+use super::median::typical_size;
 use super::reading::Reading;
 use super::sketch::Sketch;
 use super::slots::Slots;
@@ -74,23 +74,17 @@ impl LairdCurves {
         wanted: Probability,
         risk: Risk,
     ) -> Result<Weighed, Error> {
-        let mut race = Race::new(
-            self,
-            Rules {
-                risk,
-                ..Rules::laird()
-            },
-        )?;
+        let mut rules = Rules::laird();
+        rules.risk = risk;
+        let mut race = Race::new(self, rules)?;
         for (minute, load) in readings {
             race.step(&minute, &load)?;
             if race.field().examples() % u64::from(MINUTES) == 0
                 && let Some(best) = race.preferred()
                 && best.record().reliability(risk) >= wanted
             {
-                return Ok(Weighed {
-                    curve: Some(best.hypothesis().clone()),
-                    race,
-                });
+                let curve = Some(best.hypothesis().clone());
+                return Ok(Weighed { curve, race });
             }
         }
         Ok(Weighed { curve: None, race })
@@ -98,23 +92,15 @@ impl LairdCurves {
 
     /// A curve of at most `knots` through the running means, of which there is at least one.
     fn curve(&self, knots: usize) -> Curve {
-        let seen = (0..MINUTES)
-            .zip(&self.running)
-            .filter(|(_, (count, _))| *count > 0.0);
-        let (minutes, means): (Vec<u16>, Vec<f64>) =
-            seen.map(|(minute, &(_, mean))| (minute, mean)).unzip();
-        let sizes = means
-            .iter()
-            .map(|mean| mean.abs() as f32)
-            .filter(|size| size.is_normal());
-        let unit = median(&mut sizes.collect::<Vec<_>>()).map_or(1.0, f64::from);
+        let seen = (0..MINUTES).zip(&self.running).filter(|(_, it)| it.0 > 0.0);
+        let (minutes, means): (Vec<u16>, Vec<f64>) = seen.map(|(at, it)| (at, it.1)).unzip();
+        let unit = typical_size(means.iter().map(|&mean| mean as f32));
         let mut slots = Slots::new(&minutes, 1, unit, self.tolerance);
         slots.set(0, means.into_iter().enumerate());
         let modes = slots.modes();
-        let mut sketch = if knots == 1 {
-            Sketch::flat(&modes)
-        } else {
-            Sketch::peak_and_valley(&modes)
+        let mut sketch = match knots {
+            1 => Sketch::flat(&modes),
+            _ => Sketch::peak_and_valley(&modes),
         };
         let mut size = sketch.len();
         loop {

@@ -5,7 +5,7 @@ use jiff::civil::Date;
 use super::day::Day;
 use super::error::Error;
 use super::fit::Fit;
-use super::half_lives::{self, Rival};
+use super::half_lives::{Rival, leader, renewed};
 use super::holidays::Holidays;
 use super::open_day::{OpenDay, Point, Skipped};
 use super::profile::Profile;
@@ -41,15 +41,11 @@ pub struct Learner {
     pub readings: u64,
 }
 
-/// The readings of a day that a profile hits.
-fn hits(profile: &Profile, day: &OpenDay, holiday: bool) -> u32 {
-    let mut load = profile.sweep(profile.weekday(day.date, holiday));
-    let hit = |point: &&Point| {
-        profile
-            .tolerance
-            .hits(load(point.minute, point.temperature), point.load)
-    };
-    day.points.iter().filter(hit).count() as u32
+/// The readings of a `day` that a profile hits.
+fn hits(profile: &Profile, day: &Day, open: &OpenDay) -> u32 {
+    let (mut load, band) = (profile.sweep(profile.type_on(day)), profile.tolerance);
+    let hit = |point: &&Point| band.hits(load(point.minute, point.temperature), point.load);
+    open.points.iter().filter(hit).count() as u32
 }
 
 impl Learner {
@@ -73,7 +69,7 @@ impl Learner {
         {
             self.refit(settings);
         }
-        if let Some(leader) = half_lives::leader(&self.rivals) {
+        if let Some(leader) = leader(&self.rivals) {
             self.watch.judge(&mut self.window, &leader.profile);
         }
         let is_due = self.days_since_fit >= DAYS_BETWEEN_FITS;
@@ -83,30 +79,28 @@ impl Learner {
     }
 
     fn notice_change(&mut self, by_hour: bool) -> bool {
-        let leader = half_lives::leader(&self.rivals);
-        leader.is_some_and(|leader| {
-            self.watch
-                .notice_change(&mut self.window, &leader.profile, by_hour)
-        })
+        let Some(Rival { profile, .. }) = leader(&self.rivals) else {
+            return false;
+        };
+        self.watch.notice_change(&mut self.window, profile, by_hour)
     }
 
     /// Scores every profile on the day, and adds the score of the leader to the track.
     fn test(&mut self, open: &OpenDay, day: &Day, settings: &Settings) {
-        let Some(leader) = half_lives::leader(&self.rivals) else {
+        let Some(leader) = leader(&self.rivals) else {
             return;
         };
         if day.holiday && self.window.len() >= WEEK {
             self.holidays.observe(day, &leader.profile, &self.window);
         }
         let (leader, readings) = (leader.half_life, day.readings);
-        self.track
-            .fortnights
-            .observe(readings, |profile| hits(profile, open, day.holiday));
+        let fortnights = &mut self.track.fortnights;
+        fortnights.observe(readings, |profile| hits(profile, day, open));
         for rival in &mut self.rivals {
             let tested = Tested {
                 date: day.date,
                 readings,
-                hits: hits(&rival.profile, open, day.holiday),
+                hits: hits(&rival.profile, day, open),
             };
             rival.charge(1.0 - tested.hit_rate());
             if rival.half_life == leader {
@@ -147,7 +141,7 @@ impl Learner {
     }
 
     fn fit(&self, settings: &Settings, keep_types: bool) -> Fit<'_> {
-        let leader = half_lives::leader(&self.rivals);
+        let leader = leader(&self.rivals);
         Fit {
             days: &self.window,
             tolerance: settings.tolerance,
@@ -165,10 +159,9 @@ impl Learner {
             && (self.days / u64::from(DAYS_BETWEEN_FITS)).is_multiple_of(2)
             && self.window.iter().rev().take(WEEK).all(|day| !day.unusual);
         let profiles = self.fit(settings, keep_types).profiles(&HALF_LIVES);
-        self.rivals = half_lives::renewed(&self.rivals, profiles);
+        self.rivals = renewed(&self.rivals, profiles);
         self.days_since_fit = 0;
-        if let (Some(leader), Some(stated)) =
-            (half_lives::leader(&self.rivals), self.track.hit_rate())
+        if let (Some(leader), Some(stated)) = (leader(&self.rivals), self.track.hit_rate())
             && self.window.len() >= WEEK
         {
             self.track.fortnights.begin(&leader.profile, stated);
@@ -184,7 +177,7 @@ impl Learner {
         Some(Summary {
             knots: profile.knots(),
             hit_rate: self.track.hit_rate(),
-            reliability: self.track.reliability(settings),
+            reliability: self.track.reliability(settings.risk),
             fortnights: self.track.fortnights.ended,
             verdict: self.track.verdict(settings),
             halted: self.has_halted(settings),
@@ -195,11 +188,7 @@ impl Learner {
             days: self.days,
             tested_days: self.track.record.trials() as u64,
             readings: self.readings,
-            days_with_weather: self
-                .window
-                .iter()
-                .filter(|day| !day.temperatures.is_empty())
-                .count(),
+            days_with_weather: self.window.iter().filter(|day| day.has_weather()).count(),
             holidays: self.window.iter().filter(|day| day.holiday).count(),
             register: None,
             stray_days: Vec::new(),
@@ -219,10 +208,8 @@ impl Learner {
             && self.days_since_fit < DAYS_BETWEEN_FITS
             && self.first_day.is_some() != self.window.is_empty()
             && self.watch.peak >= 0.0
-            && self.rivals.iter().all(|rival| rival.half_life > 0);
-        Error::unless(
-            counts && self.track.is_valid(),
-            "a meter's record is impossible",
-        )
+            && self.rivals.iter().all(|rival| rival.half_life > 0)
+            && self.track.is_valid();
+        Error::unless(counts, "a meter's record is impossible")
     }
 }

@@ -1,5 +1,6 @@
 //! One meter, reading by reading.
 
+use itertools::Itertools;
 use jiff::civil::Date;
 
 use super::day::Day;
@@ -46,12 +47,9 @@ impl Meter {
         settings.check()?;
         state.learner.check()?;
         let open = state.open.iter().map(|day| day.date);
+        let dates = state.closed_through.into_iter().chain(open);
         let ordered = state.learner.window.last().map(|day| day.date) <= state.closed_through
-            && state
-                .closed_through
-                .into_iter()
-                .chain(open)
-                .is_sorted_by(|a, b| a < b);
+            && dates.is_sorted_by(|a, b| a < b);
         let possible =
             state.open.len() <= MOST_OPEN_DAYS && state.open.iter().all(OpenDay::is_valid);
         Error::unless(ordered && possible, "an open day is impossible")?;
@@ -93,23 +91,18 @@ impl Meter {
         for readings in kept.chunk_by(|a, b| date(a) == date(b)) {
             let (date, state) = (date(&readings[0]), &mut self.state);
             if Some(date) <= state.closed_through {
-                match state.values {
-                    Values::Totals(_) => skipped.late += readings.len() as u64,
-                    _ => readings
-                        .iter()
-                        .for_each(|reading| skipped += state.learner.correct(reading)),
+                for reading in readings {
+                    match state.values {
+                        Values::Totals(_) => skipped.late += 1,
+                        _ => skipped += state.learner.correct(reading),
+                    }
                 }
                 continue;
             }
             let at = state.open.partition_point(|day| day.date < date);
             if state.open.get(at).is_none_or(|day| day.date != date) {
-                state.open.insert(
-                    at,
-                    OpenDay {
-                        date,
-                        points: Vec::new(),
-                    },
-                );
+                let points = Vec::new();
+                state.open.insert(at, OpenDay { date, points });
             }
             skipped += state.open[at].add(readings);
             self.close_days();
@@ -125,23 +118,14 @@ impl Meter {
         let loads = || readings.iter().map(|reading| reading.load());
         loads().find(|&load| may_be_code(load))?;
         let State { learner, open, .. } = &self.state;
-        let open = open
-            .iter()
-            .flat_map(|day| &day.points)
-            .map(|point| point.load);
-        let closed = learner
-            .window
-            .iter()
-            .flat_map(Day::points)
-            .map(|(_, load)| load);
+        let open = open.iter().flat_map(|day| &day.points).map(|it| it.load);
+        let closed = learner.window.iter().flat_map(Day::points).map(|it| it.1);
         let others = (loads().chain(open).chain(closed)).filter(|&load| !may_be_code(load));
-        let range = others
-            .map(|load| [load; 2])
-            .reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+        let range = others.minmax().into_option();
         let is_code = |load: f64| match range {
-            Some([low, high]) if low < high => nines::is_code(load, [low, high]),
+            Some((low, high)) if low < high => nines::is_code(load, [low, high]),
             // A load that is either off or 999 is no code, so only a negative one is.
-            _ => load < 0.0 && range.is_none_or(|[low, _]| low >= 0.0),
+            _ => load < 0.0 && range.is_none_or(|(low, _)| low >= 0.0),
         };
         let is_load =
             |reading: &&Reading| !(may_be_code(reading.load()) && is_code(reading.load()));
@@ -149,34 +133,24 @@ impl Meter {
     }
 
     fn stretches(&self) -> impl Iterator<Item = &[OpenDay]> {
-        self.state
-            .open
-            .chunk_by(|a, b| days_between(a.date, b.date) <= OPEN_STRETCH_DAYS as i64)
+        let is_near =
+            |a: &OpenDay, b: &OpenDay| days_between(a.date, b.date) <= OPEN_STRETCH_DAYS as i64;
+        self.state.open.chunk_by(is_near)
     }
 
     fn close_days(&mut self) {
         loop {
+            let all = self.state.open.len();
             let first = self.stretches().next().map_or(0, <[_]>::len);
-            let overtaken = self.state.open.len() > MOST_OPEN_DAYS
-                || self
-                    .stretches()
-                    .skip(1)
-                    .any(|later| later.len() > OPEN_STRETCH_DAYS);
+            let later = self.stretches().skip(1).map(<[_]>::len).max();
+            let overtaken = all > MOST_OPEN_DAYS || later > Some(OPEN_STRETCH_DAYS);
             if first <= OPEN_DAYS && !overtaken {
                 return;
             }
             // The latest day is left out, since how much of it has come depends on where a file ends.
-            self.tell_values(
-                if overtaken {
-                    self.state.open.len()
-                } else {
-                    first
-                } - 1,
-            );
-            if matches!(self.state.values, Values::Unknown)
-                && first <= OPEN_WHILE_UNKNOWN
-                && !overtaken
-            {
+            self.tell_values(if overtaken { all } else { first } - 1);
+            let is_unknown = matches!(self.state.values, Values::Unknown);
+            if is_unknown && first <= OPEN_WHILE_UNKNOWN && !overtaken {
                 return;
             }
             self.close_oldest();
@@ -232,20 +206,13 @@ impl Meter {
 
     /// The profile from all readings so far, if there has been a load.
     pub fn summary(&self) -> Option<Summary> {
-        let State {
-            values,
-            learner,
-            open,
-            ..
-        } = self.finished();
-        Some(Summary {
-            register: match values {
-                Values::Totals(register) => Some(register.metered),
-                _ => None,
-            },
-            stray_days: open.iter().map(|day| day.date).collect(),
-            ..learner.into_summary(&self.settings)?
-        })
+        let state = self.finished();
+        let mut summary = state.learner.into_summary(&self.settings)?;
+        summary.stray_days = state.open.iter().map(|day| day.date).collect();
+        if let Values::Totals(register) = state.values {
+            summary.register = Some(register.metered);
+        }
+        Some(summary)
     }
 
     /// The days that the profile is fitted to: the last six weeks, or those since a change.

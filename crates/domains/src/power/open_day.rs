@@ -2,10 +2,11 @@
 
 use std::ops::AddAssign;
 
+use itertools::Itertools;
 use jiff::civil::Date;
 
-use super::curve::MINUTES;
-use super::reading::{Reading, minute_of_day};
+use super::curve::DAY;
+use super::reading::{Reading, is_possible, minute_of_day};
 use super::weekday::Weekday;
 
 /// The readings that did not add to what a meter has.
@@ -48,12 +49,11 @@ pub struct Point {
 
 impl Point {
     pub(super) fn of(reading: &Reading) -> Self {
-        let conditions = reading.conditions();
         Self {
             minute: minute_of_day(reading.time().time()),
             load: reading.load(),
-            temperature: conditions.temperature.unwrap_or(f32::NAN),
-            holiday: conditions.holiday,
+            temperature: reading.temperature,
+            holiday: reading.holiday,
         }
     }
 }
@@ -105,11 +105,8 @@ fn repeated_times(date: Date, arrivals: &[Arrival]) -> Vec<f64> {
         let times = within.into_iter().filter(came_twice);
         Some(times.map(|time| time[0].1.minute).collect())
     };
-    let mut hours = (1..=3)
-        .filter_map(in_hour)
-        .filter(|times| !times.is_empty());
-    let first = hours.next();
-    first.filter(|_| hours.next().is_none()).unwrap_or_default()
+    let hours = (1..=3).filter_map(in_hour).filter(|it| !it.is_empty());
+    hours.exactly_one().unwrap_or_default()
 }
 
 impl OpenDay {
@@ -126,15 +123,13 @@ impl OpenDay {
         arrivals.sort_by(|a, b| a.1.minute.total_cmp(&b.1.minute));
         let repeated = repeated_times(self.date, &arrivals);
         for time in by_time(&arrivals) {
-            let came_twice = repeated
-                .binary_search_by(|minute| minute.total_cmp(&time[0].1.minute))
-                .is_ok();
+            let twice = repeated.binary_search_by(|it| it.total_cmp(&time[0].1.minute));
             let start = self.points.len();
             for &(arrival, point) in time.iter().rev() {
                 let kept = &self.points[start..];
                 if kept.iter().any(|later| later.load == point.load) {
                     skipped.repeated += 1;
-                } else if kept.len() <= usize::from(came_twice) {
+                } else if kept.len() <= usize::from(twice.is_ok()) {
                     self.points.insert(start, point);
                 } else if arrival < known {
                     skipped.corrected += 1;
@@ -166,10 +161,7 @@ impl OpenDay {
 
     pub(super) fn is_valid(&self) -> bool {
         let possible = |point: &Point| {
-            (0.0..=f64::from(MINUTES)).contains(&point.minute)
-                && point.load.abs() <= Reading::MAX_LOAD
-                && (point.temperature.is_nan()
-                    || Reading::TEMPERATURES.contains(&point.temperature))
+            (0.0..=DAY).contains(&point.minute) && is_possible(point.load, point.temperature)
         };
         !self.points.is_empty()
             && self.points.iter().all(possible)

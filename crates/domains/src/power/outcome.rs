@@ -1,15 +1,18 @@
 //! What became of a meter, and what its user should be told.
 
+use itertools::{Itertools, chain};
 use jiff::civil::Date;
 use serde::Serialize;
 
 use super::limits::NAMED_DAYS;
+use super::median::median;
 use super::meter::Meter;
 use super::profile::Profiles;
+use super::register::Metered;
 use super::summary::Summary;
 use super::tuning::LONGEST_STEP;
 use super::weekday::days_between;
-use crate::figures::counted;
+use crate::figures::{counted, when};
 use crate::remedy::{Message, Remedy, Value};
 
 /// What became of one meter in a call to [`Fleet::learn`](super::Fleet::learn).
@@ -40,100 +43,84 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    pub(super) fn named(meter: &str) -> Self {
+        let meter = meter.into();
+        Self {
+            meter,
+            ..Self::default()
+        }
+    }
+
     /// Adds the meter's summary, or the reason why it has none.
     pub(super) fn summarise(&mut self, meter: &Meter) {
         let summary = meter.summary();
-        self.error = match summary.as_ref().map(days_apart) {
-            None => Some(Message::new(
-                "there is no reading with both a time and a load",
-            )),
-            Some(Some(days)) if days > LONGEST_STEP => Some(Message::new(format_args!(
+        let error = match summary.as_ref().map(days_apart) {
+            None => Some("there is no reading with both a time and a load".into()),
+            Some(Some(days)) if days > LONGEST_STEP => Some(format!(
                 "the readings are about {days} days apart, and a profile needs one for each day; \
                  learn weekly or monthly figures as a table of amounts"
-            ))),
+            )),
             Some(_) => None,
         };
+        self.error = error.map(Message::new);
         self.summary = summary.filter(|_| self.error.is_none());
     }
 
     /// What the user should check: why the meter failed, or which readings were not taken as written.
     pub fn notes(&self) -> Vec<Message> {
-        let mut notes: Vec<Message> = self.error.iter().cloned().collect();
         let Some(summary) = &self.summary else {
-            return notes;
+            return Vec::from_iter(self.error.clone());
         };
-        if let Some(register) = summary.register {
+        let register = summary.register.map(|Metered { minutes, .. }| {
             let note = format!(
-                "the values rise like a register's total, so each load is the use in the {} minutes up to its time",
-                register.minutes
+                "the values rise like a register's total, so each load is the use in the {minutes} minutes up to its time"
             );
-            notes.push(Message::new(note).with(Remedy::new(
-                "register",
-                Value::Text("no".into()),
-                "to take them as they are",
-            )));
-        }
+            let no = Value::Text("no".into());
+            Message::new(note).with(Remedy::new("register", no, "to take them as they are"))
+        });
+        let [coded, corrected, late] =
+            [self.coded, self.corrected, self.late].map(|it| counted(it, "reading"));
+        let mut notes = Vec::new();
         if !summary.stray_days.is_empty() {
-            let named: Vec<String> = summary
-                .stray_days
-                .iter()
-                .take(NAMED_DAYS)
-                .map(Date::to_string)
-                .collect();
-            let others = if summary.stray_days.len() > NAMED_DAYS {
-                " and later"
-            } else {
-                ""
-            };
-            notes.push(Message::new(format_args!(
-                "the readings dated {}{others} lie far beyond the rest, and are held back until more days follow them",
-                named.join(", ")
-            )));
+            let named = summary.stray_days.iter().take(NAMED_DAYS).join(", ");
+            let others = when(summary.stray_days.len() > NAMED_DAYS, " and later");
+            notes.push(format!(
+                "the readings dated {named}{others} lie far beyond the rest, and are held back until more days follow them"
+            ));
         }
         if self.coded > 0 {
-            notes.push(Message::new(format_args!(
-                "left out {} with a code such as -9999, far from all other loads",
-                counted(self.coded, "reading")
-            )));
+            notes.push(format!(
+                "left out {coded} with a code such as -9999, far from all other loads"
+            ));
         }
         if self.corrected > 0 {
-            notes.push(Message::new(format_args!(
-                "replaced {} by a later one of the same time",
-                counted(self.corrected, "reading")
-            )));
+            notes.push(format!(
+                "replaced {corrected} by a later one of the same time"
+            ));
         }
         if let Some(closed) = self.closed_through.filter(|_| self.late > 0) {
-            notes.push(Message::new(format_args!(
-                "skipped {} dated {closed} or earlier, since the state has learned those days",
-                counted(self.late, "reading")
-            )));
+            notes.push(format!(
+                "skipped {late} dated {closed} or earlier, since the state has learned those days"
+            ));
         }
-        notes
+        let notes = notes.into_iter().map(Message::new);
+        chain!(self.error.clone(), register, notes).collect()
     }
 }
 
 /// The median number of days between the latest readings, if each is alone in its day.
 fn days_apart(summary: &Summary) -> Option<i64> {
     let pairs = summary.recent_tests.windows(2);
-    let mut gaps: Vec<i64> = pairs
-        .map(|pair| days_between(pair[0].date, pair[1].date))
-        .collect();
-    gaps.sort_unstable();
-    let middle = gaps.get(gaps.len().checked_sub(1)? / 2).copied();
+    let gaps = pairs.map(|pair| days_between(pair[0].date, pair[1].date) as f32);
+    let middle = median(gaps).map(|days| days as i64);
     middle.filter(|_| summary.readings == summary.days)
 }
 
 impl Profiles {
     /// The profiles of the meters that have one.
     pub fn of(outcomes: &[Outcome]) -> Self {
-        let profile = |outcome: &Outcome| {
-            Some((
-                outcome.meter.clone(),
-                outcome.summary.as_ref()?.profile.clone(),
-            ))
-        };
-        Self {
-            meters: outcomes.iter().filter_map(profile).collect(),
-        }
+        let profile = |it: &Outcome| Some((it.meter.clone(), it.summary.as_ref()?.profile.clone()));
+        let meters = outcomes.iter().filter_map(profile).collect();
+        Self { meters }
     }
 }

@@ -8,25 +8,11 @@ use crate::figures::number;
 const BLOCKS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 const HOURS: &str = "00:00       06:00       12:00       18:00";
 
-/// The loads at the foot and the top of a plot.
-#[derive(Clone, Copy)]
-pub(super) struct Scale(f64, f64);
-
-impl Scale {
-    /// One scale for all day types, so that they can be compared. It includes zero.
-    pub(super) fn of(profile: &Profile) -> Self {
-        let knots = profile
-            .day_types()
-            .iter()
-            .flat_map(|kind| kind.curve.knots());
-        knots.fold(Self(0.0, 0.0), |Self(low, high), knot| {
-            Self(low.min(knot.load), high.max(knot.load))
-        })
-    }
-}
-
-/// The plot from the top down, with the hours under it.
-pub(super) fn lines(curve: &Curve, Scale(low, high): Scale) -> Vec<String> {
+/// The plot of one of a profile's curves from the top down, with the hours under it. All its curves
+/// have one scale, which includes zero, so that they can be compared.
+pub(super) fn lines(curve: &Curve, profile: &Profile) -> Vec<String> {
+    let loads = || profile.all_knots().map(|knot| knot.load);
+    let (low, high) = (loads().fold(0.0, f64::min), loads().fold(0.0, f64::max));
     let eighths = |column: u16| {
         let load = curve.at(f64::from(column * (MINUTES / PLOT_COLUMNS)));
         ((load - low) / (high - low) * (8 * PLOT_ROWS) as f64).round() as usize
@@ -43,9 +29,6 @@ pub(super) fn lines(curve: &Curve, Scale(low, high): Scale) -> Vec<String> {
         let bars: String = (0..PLOT_COLUMNS).map(block).collect();
         format!("  {label:>width$} │{}", bars.trim_end())
     };
-    (0..PLOT_ROWS)
-        .rev()
-        .map(line)
-        .chain([format!("  {:width$}  {HOURS}", "")])
-        .collect()
+    let hours = format!("  {:width$}  {HOURS}", "");
+    (0..PLOT_ROWS).rev().map(line).chain([hours]).collect()
 }

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use jiff::civil::{Date, DateTime};
 use serde::Serialize;
 
-use super::curve::{Curve, rounded};
+use super::curve::{Curve, Knot, rounded};
 use super::day::{Day, HOURS};
 use super::error::Error;
 use super::reading::{Conditions, Reading, minute_of_day};
-use super::term::Term;
+use super::term::{Term, added};
 use super::tolerance::Tolerance;
 use super::tuning::EXTRAPOLATION;
 use super::weekday::Weekday;
@@ -73,6 +74,14 @@ pub struct Basis {
     pub temperatures_seen: Option<(f32, f32)>,
 }
 
+impl Basis {
+    /// The day of the week that a date counts as.
+    pub(super) fn weekday(&self, date: Date, holiday: bool) -> Weekday {
+        let instead = self.holidays_like.filter(|_| holiday);
+        instead.unwrap_or_else(|| Weekday::of(date))
+    }
+}
+
 /// A meter's usual week. Each day of the week has one curve.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Profile {
@@ -85,32 +94,22 @@ pub struct Profile {
 impl Profile {
     /// A profile from day types that divide the week among them.
     pub fn new(tolerance: Tolerance, day_types: Vec<DayType>, basis: Basis) -> Result<Self, Error> {
-        let mut days: Vec<Weekday> = day_types
-            .iter()
-            .flat_map(|kind| kind.days.clone())
-            .collect();
-        days.sort_unstable();
-        let divided = days == Weekday::ALL && day_types.iter().all(|kind| !kind.days.is_empty());
+        let days = day_types.iter().flat_map(|kind| &kind.days).sorted();
+        let divided = days.eq(&Weekday::ALL) && day_types.iter().all(|kind| !kind.days.is_empty());
+        let otherwise = "each day of the week must be in exactly one day type";
+        Error::unless(divided, otherwise)?;
+        let terms = day_types.iter().flat_map(|kind| &kind.weather);
+        let (balances, usual) = (terms.map(|term| &term.balance), &basis.usual_temperatures);
+        let hours = balances.clone().next().map_or(0, |_| HOURS);
+        let is_possible = |degrees| Reading::TEMPERATURES.contains(degrees);
         Error::unless(
-            divided,
-            "each day of the week must be in exactly one day type",
-        )?;
-        let terms = || day_types.iter().flat_map(|kind| &kind.weather);
-        let hours = if terms().next().is_some() { HOURS } else { 0 };
-        let mut temperatures = terms()
-            .map(|term| &term.balance)
-            .chain(&basis.usual_temperatures);
-        Error::unless(
-            basis.usual_temperatures.len() == hours
-                && temperatures.all(|degrees| Reading::TEMPERATURES.contains(degrees)),
+            usual.len() == hours && balances.chain(usual).all(is_possible),
             "terms for the weather need possible temperatures, and a usual one for each hour",
         )?;
-        let is_range = |(lowest, highest): (f32, f32)| {
-            let (least, most) = Reading::TEMPERATURES.into_inner();
-            [least, lowest, highest, most].is_sorted()
-        };
+        let (least, most) = Reading::TEMPERATURES.into_inner();
         Error::unless(
-            basis.temperatures_seen.is_none_or(is_range),
+            (basis.temperatures_seen)
+                .is_none_or(|(low, high)| [least, low, high, most].is_sorted()),
             "the temperatures that were seen must be possible, and the lowest first",
         )?;
         Ok(Self {
@@ -149,10 +148,11 @@ impl Profile {
 
     /// The knots of all day types together.
     pub fn knots(&self) -> usize {
-        self.day_types
-            .iter()
-            .map(|kind| kind.curve.knots().len())
-            .sum()
+        self.all_knots().count()
+    }
+
+    pub(super) fn all_knots(&self) -> impl Iterator<Item = &Knot> {
+        self.day_types.iter().flat_map(|kind| kind.curve.knots())
     }
 
     /// The type of a day of the week.
@@ -161,48 +161,21 @@ impl Profile {
         kind.expect("the day types divide the week")
     }
 
-    /// The day of the week that a date counts as.
-    pub fn weekday(&self, date: Date, holiday: bool) -> Weekday {
-        self.basis
-            .holidays_like
-            .filter(|_| holiday)
-            .unwrap_or_else(|| Weekday::of(date))
+    /// The type of day that a remembered one counts as.
+    pub(super) fn type_on(&self, day: &Day) -> &DayType {
+        self.type_of(self.basis.weekday(day.date, day.holiday))
     }
 
-    /// The load on such a day, for minutes that never fall, each with its temperature or NaN.
-    pub(super) fn sweep(&self, day: Weekday) -> impl FnMut(f64, f32) -> f64 {
-        let kind = self.type_of(day);
-        let mut curve = kind.curve.sweep();
-        move |minute, temperature| self.weather(&kind.weather, minute, temperature) + curve(minute)
-    }
-
-    /// What these `terms` add at a minute of the day, in its usual weather if the temperature is NaN.
-    pub(super) fn weather(&self, terms: &[Term], minute: f64, temperature: f32) -> f64 {
-        let usual = || self.basis.usual_temperatures[(minute as usize / 60).min(HOURS - 1)];
-        let added = |term: &Term| {
-            term.at(
-                minute,
-                if temperature.is_nan() {
-                    usual()
-                } else {
-                    temperature
-                },
-            )
-        };
-        terms.iter().map(added).sum()
+    /// The load on a day of this `kind`, for minutes that never fall, each with its temperature or NaN.
+    pub(super) fn sweep(&self, kind: &DayType) -> impl FnMut(f64, f32) -> f64 {
+        let (mut curve, usual) = (kind.curve.sweep(), &self.basis.usual_temperatures);
+        move |minute, temperature| added(&kind.weather, minute, temperature, usual) + curve(minute)
     }
 
     /// The [`points`](Day::points) of a day, less what its weather added to them.
-    pub fn in_mild_weather(&self, day: &Day) -> impl Iterator<Item = (f64, f64)> {
-        let weekday = self.weekday(day.date, day.holiday);
-        let (mut whole, mut curve) = (self.sweep(weekday), self.type_of(weekday).curve.sweep());
-        let mild = move |(slot, (minute, load))| {
-            (
-                minute,
-                load - (whole(minute, day.temperature(slot)) - curve(minute)),
-            )
-        };
-        day.points().enumerate().map(mild)
+    pub(super) fn in_mild_weather(&self, day: &Day) -> impl Iterator<Item = (f64, f64)> {
+        let weather = day.weather(&self.type_on(day).weather, &self.basis.usual_temperatures);
+        (day.points().zip(weather)).map(|((minute, load), added)| (minute, load - added))
     }
 
     /// The [`forecast`](Self::forecast) for a day that is no holiday, in the usual weather.
@@ -212,11 +185,9 @@ impl Profile {
 
     /// The load and its band at a time on the meter's wall clock, to seven significant digits.
     pub fn forecast(&self, time: DateTime, conditions: Conditions) -> Forecast {
-        let mut load = self.sweep(self.weekday(time.date(), conditions.holiday));
-        let prediction = load(
-            minute_of_day(time.time()),
-            conditions.temperature.unwrap_or(f32::NAN),
-        );
+        let kind = self.type_of(self.basis.weekday(time.date(), conditions.holiday));
+        let temperature = conditions.temperature.unwrap_or(f32::NAN);
+        let prediction = self.sweep(kind)(minute_of_day(time.time()), temperature);
         let (low, high) = self.tolerance.band(prediction);
         let [prediction, low, high] = [prediction, low, high].map(|load| rounded(load, 7));
         Forecast {
@@ -237,9 +208,6 @@ pub struct Profiles {
 impl Profiles {
     /// The profile, if there is just one.
     pub fn only(&self) -> Option<&Profile> {
-        self.meters
-            .values()
-            .next()
-            .filter(|_| self.meters.len() == 1)
+        self.meters.values().exactly_one().ok()
     }
 }

@@ -6,6 +6,7 @@ use jiff::SignedDuration;
 use jiff::civil::{DateTime, Time};
 
 use super::error::Error;
+use crate::nines::is_nines;
 
 /// What a load depends on, beside the time.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -19,18 +20,15 @@ pub struct Conditions {
 impl Conditions {
     /// Takes a code such as -999 for an unknown temperature, and refuses any other impossible one.
     pub fn new(temperature: Option<f64>, holiday: bool) -> Result<Self, Error> {
-        match temperature {
-            Some(degrees) if !Reading::TEMPERATURES.contains(&(degrees as f32)) => {
-                match crate::nines::is_nines(degrees) {
-                    true => Self::new(None, holiday),
-                    false => Err(Error::Temperature(degrees)),
-                }
-            }
-            _ => Ok(Self {
-                temperature: temperature.map(|degrees| degrees as f32),
-                holiday,
-            }),
+        let is_air = |degrees: &f64| Reading::TEMPERATURES.contains(&(*degrees as f32));
+        if let Some(degrees) = temperature.filter(|it| !is_air(it) && !is_nines(*it)) {
+            return Err(Error::Temperature(degrees));
         }
+        let temperature = temperature.filter(is_air).map(|it| it as f32);
+        Ok(Self {
+            temperature,
+            holiday,
+        })
     }
 }
 
@@ -40,8 +38,8 @@ pub struct Reading {
     time: DateTime,
     load: f64,
     /// NaN stands for an unknown one, which keeps a reading within 32 bytes.
-    temperature: f32,
-    holiday: bool,
+    pub(super) temperature: f32,
+    pub(super) holiday: bool,
 }
 
 impl Reading {
@@ -67,23 +65,10 @@ impl Reading {
     }
 
     /// The same reading, taken under these conditions. An impossible temperature counts as unknown.
-    pub fn under(self, conditions: Conditions) -> Self {
-        let temperature = conditions
-            .temperature
-            .filter(|degrees| Self::TEMPERATURES.contains(degrees));
-        Self {
-            temperature: temperature.unwrap_or(f32::NAN),
-            holiday: conditions.holiday,
-            ..self
-        }
-    }
-
-    /// The conditions that it was taken under.
-    pub fn conditions(self) -> Conditions {
-        Conditions {
-            temperature: Some(self.temperature).filter(|degrees| !degrees.is_nan()),
-            holiday: self.holiday,
-        }
+    pub fn under(mut self, conditions: Conditions) -> Self {
+        let possible = (conditions.temperature).filter(|it| Self::TEMPERATURES.contains(it));
+        (self.temperature, self.holiday) = (possible.unwrap_or(f32::NAN), conditions.holiday);
+        self
     }
 
     /// When it was taken.
@@ -102,4 +87,11 @@ pub fn minute_of_day(time: Time) -> f64 {
     let whole = i32::from(time.hour()) * 60 + i32::from(time.minute());
     let nanoseconds = f64::from(time.second()) * 1e9 + f64::from(time.subsec_nanosecond());
     f64::from(whole) + nanoseconds / 60e9
+}
+
+/// Whether a load and a temperature, which is NaN if it is unknown, can have been read.
+pub(super) fn is_possible(load: f64, temperature: f32) -> bool {
+    // A remembered load has been rounded to an `f32`.
+    (load.abs() as f32) <= Reading::MAX_LOAD as f32
+        && (temperature.is_nan() || Reading::TEMPERATURES.contains(&temperature))
 }

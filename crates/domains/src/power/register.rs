@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::curve::MINUTES;
+use super::curve::DAY;
 use super::median::median;
 use super::open_day::{OpenDay, Point};
 use super::reading::Reading;
@@ -25,7 +25,7 @@ pub enum Values {
 }
 
 /// How a register was read.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Metered {
     /// The usual minutes between readings. A load is the use in so many minutes up to its time.
     pub minutes: f64,
@@ -43,7 +43,7 @@ pub struct Total {
 }
 
 /// Turns a register's totals into loads.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Register {
     /// How it has been read so far.
     pub metered: Metered,
@@ -58,8 +58,7 @@ pub struct Register {
 }
 
 fn totals(day: &OpenDay) -> impl Iterator<Item = Total> {
-    let midnight =
-        days_between(jiff::civil::date(1970, 1, 1), day.date) as f64 * f64::from(MINUTES);
+    let midnight = days_between(jiff::civil::date(1970, 1, 1), day.date) as f64 * DAY;
     day.points.iter().map(move |point| Total {
         minute: midnight + point.minute,
         value: point.load,
@@ -73,17 +72,14 @@ impl Values {
         let steps = || totals.windows(2).map(|pair| (pair[0].value, pair[1].value));
         let rises = steps().filter(|(from, to)| from < to).count();
         let peak = steps().map(|(from, to)| to - from).fold(0.0, f64::max);
-        let falls = || steps().filter(|(from, to)| from > to);
-        let resets = falls()
-            .filter(|&(from, to)| (0.0..=peak.min(from / 2.0)).contains(&to))
-            .count();
-        let falls = falls().count();
+        let falls = steps().filter(|(from, to)| from > to);
+        let is_reset = |&(from, to): &(f64, f64)| (0.0..=peak.min(from / 2.0)).contains(&to);
+        let (resets, falls) = (falls.clone().filter(is_reset).count(), falls.count());
         let climbs =
             rises >= RISES_TO_A_RESET * resets && rises >= RISES_TO_A_FALL * (falls - resets);
-        let shown = if climbs {
-            (rises >= RISES_TO_TELL).then_some(true)
-        } else {
-            (falls >= FALLS_TO_TELL).then_some(false)
+        let shown = match climbs {
+            true => (rises >= RISES_TO_TELL).then_some(true),
+            false => (falls >= FALLS_TO_TELL).then_some(false),
         };
         match stated.or(shown) {
             None => Self::Unknown,
@@ -91,21 +87,14 @@ impl Values {
             Some(true) => {
                 let gaps = totals
                     .windows(2)
-                    .map(|pair| (pair[1].minute - pair[0].minute) as f32);
-                let gap = median(&mut gaps.filter(|&gap| gap > 0.0).collect::<Vec<_>>())
-                    .map_or(60.0, f64::from);
-                let minutes = if gap < 1.0 {
-                    (60.0 * gap).round().max(1.0) / 60.0
-                } else {
-                    gap.round()
+                    .map(|it| (it[1].minute - it[0].minute) as f32);
+                let gap = median(gaps.filter(|&gap| gap > 0.0)).map_or(60.0, f64::from);
+                let mut register = Register::default();
+                register.metered.minutes = match gap {
+                    ..1.0 => (60.0 * gap).round().max(1.0) / 60.0,
+                    _ => gap.round(),
                 };
-                Self::Totals(Register {
-                    metered: Metered { minutes, unused: 0 },
-                    last: None,
-                    before_fall: None,
-                    peak: 0.0,
-                    jump: None,
-                })
+                Self::Totals(register)
             }
         }
     }
@@ -119,10 +108,8 @@ impl Register {
         let totals: Vec<Total> = totals(day).chain(ahead).collect();
         self.peak *= PEAK_KEPT;
         let load = |(index, &point): (usize, &Point)| {
-            Some(Point {
-                load: self.load(totals[index], &totals[index + 1..])?,
-                ..point
-            })
+            let load = self.load(totals[index], &totals[index + 1..])?;
+            Some(Point { load, ..point })
         };
         let points: Vec<Point> = day.points.iter().enumerate().filter_map(load).collect();
         self.metered.unused += (day.points.len() - points.len()) as u64;
@@ -145,9 +132,8 @@ impl Register {
             return false;
         };
         let others = ahead.iter().filter(|next| next.value != now.value);
-        let next = others
-            .take(VALUES_TO_RETURN)
-            .find(|next| next.value < now.value);
+        let mut soon = others.take(VALUES_TO_RETURN);
+        let next = soon.find(|next| next.value < now.value);
         next.is_some_and(|&next| {
             (last.value..now.value).contains(&next.value) && !self.may_follow_reset(next)
         })
@@ -159,17 +145,11 @@ impl Register {
         if load <= JUMP * self.peak || self.jump.is_some_and(has_come_before) {
             return false;
         }
-        let pairs = [&now]
-            .into_iter()
-            .chain(ahead)
-            .zip(ahead)
-            .take(TOTALS_AHEAD);
+        let pairs = [&now].into_iter().chain(ahead).zip(ahead);
         // The way back from a stray zero is no rise.
-        let pairs = pairs.filter(|(from, _)| from.value >= now.value);
+        let pairs = (pairs.take(TOTALS_AHEAD)).filter(|(from, _)| from.value >= now.value);
         let rates = pairs.map(|(&from, &to)| self.rate(from, to));
-        let mut rises: Vec<f64> = rates
-            .filter(|&rate| rate > 0.0 && rate.is_finite())
-            .collect();
+        let mut rises: Vec<f64> = rates.filter(|&it| it > 0.0 && it.is_finite()).collect();
         let next = rises.first().copied().unwrap_or(0.0);
         // The upper quartile stands for the peak to come, since other faults may lie ahead.
         rises.sort_by(|a, b| b.total_cmp(a));
@@ -190,18 +170,11 @@ impl Register {
             self.jump = self.jump.filter(|_| was_reset);
             from.value = was_reset.then_some(0.0)?;
         } else if now.value > from.value {
-            from = self
-                .before_fall
-                .take()
-                .filter(|before| before.value <= now.value)
-                .unwrap_or(from);
+            let before = self.before_fall.take();
+            from = before.filter(|it| it.value <= now.value).unwrap_or(from);
         }
-        let most_in_a_day = 2.0 * self.peak * f64::from(MINUTES) / self.metered.minutes;
-        if now.value == 0.0
-            && self
-                .before_fall
-                .is_some_and(|before| before.value > most_in_a_day)
-        {
+        let most_in_a_day = 2.0 * self.peak * DAY / self.metered.minutes;
+        if now.value == 0.0 && self.before_fall.is_some_and(|it| it.value > most_in_a_day) {
             // Only a register that starts anew each day is believed when it stays at zero.
             return None;
         }

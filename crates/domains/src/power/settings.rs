@@ -36,8 +36,7 @@ impl Settings {
     /// Refuses a wanted reliability that any record, or none, would show.
     pub fn check(&self) -> Result<(), Error> {
         let wanted = self.wanted.get();
-        (0.0 < wanted && wanted < 1.0)
-            .then_some(())
-            .ok_or(Error::Wanted(wanted))
+        let fits = 0.0 < wanted && wanted < 1.0;
+        fits.then_some(()).ok_or(Error::Wanted(wanted))
     }
 }

@@ -6,11 +6,13 @@
 
 use std::ops::Range;
 
+use itertools::iproduct;
 use serde::Serialize;
 
 use super::day::{Day, HOURS};
 use super::median::median;
 use super::profile::Profile;
+use super::term::added;
 use super::tuning::{DAYS_TO_JUDGE, DAYS_TO_LAST, SHIFT_SPREADS, STEP_OVER_LINE};
 
 /// The lengths of the blocks of hours that are tried.
@@ -46,8 +48,12 @@ pub(super) struct Hourly {
 }
 
 fn middle(values: impl Iterator<Item = f32>) -> f32 {
-    let mut known: Vec<f32> = values.filter(|value| !value.is_nan()).collect();
-    median(&mut known).unwrap_or(0.0)
+    median(values).unwrap_or(0.0)
+}
+
+/// The mean of `values` over a `block` of hours, which may run past midnight.
+fn mean_over(block: &Range<usize>, values: &[f32; HOURS]) -> f32 {
+    block.clone().map(|hour| values[hour % HOURS]).sum::<f32>() / block.len() as f32
 }
 
 impl Hourly {
@@ -56,13 +62,14 @@ impl Hourly {
         let is_whole =
             |day: &Day| 2 * day.hours().iter().filter(|load| !load.is_nan()).count() >= HOURS;
         let ordinary = (0..days.len()).filter(|&at| !days[at].holiday && is_whole(&days[at]));
-        let kind = |at: usize| profile.type_of(profile.weekday(days[at].date, false));
+        let kind = |at: usize| profile.type_on(&days[at]);
+        let usual = &profile.basis.usual_temperatures;
         let mild = |at: usize| {
             let (mut loads, terms) = (*days[at].hours(), &kind(at).weather);
             if !terms.is_empty() {
-                let temperatures = days[at].by_hour(&days[at].temperatures);
+                let temperatures = days[at].hourly_temperatures();
                 for (hour, (load, degrees)) in loads.iter_mut().zip(temperatures).enumerate() {
-                    *load -= profile.weather(terms, 60.0 * (hour as f64 + 0.5), degrees) as f32;
+                    *load -= added(terms, 60.0 * (hour as f64 + 0.5), degrees, usual) as f32;
                 }
             }
             (at, loads)
@@ -96,27 +103,20 @@ impl Hourly {
     /// The clearest shift, if it is beyond the days' own spread, and beyond `tolerance` as a share of
     /// the load in its hours or of `least_load`.
     pub fn lasting_shift(&self, tolerance: f32, least_load: f32) -> Option<Shift> {
-        let blocks = BLOCKS
-            .into_iter()
-            .flat_map(|length| (0..HOURS).map(move |from| from..from + length));
-        let parted = blocks.map(|block| (best_step(&self.means(block.clone())), block));
+        let blocks = iproduct!(BLOCKS, 0..HOURS).map(|(length, from)| from..from + length);
+        let parted = blocks.map(|block| (best_step(&self.means(&block)), block));
         let ((by_step, start), block) = parted.max_by(|a, b| a.0.0.total_cmp(&b.0.0))?;
-        let means = self.means(block.clone());
+        let means = self.means(&block);
         let (before, after) = means.split_at(start);
         let [old, new] = [before, after].map(|days| middle(days.iter().copied()));
         let spread =
             |days: &[f32], usual: f32| middle(days.iter().map(|mean| (mean - usual).abs()));
-        let level = block
-            .clone()
-            .map(|hour| self.levels[hour % HOURS])
-            .sum::<f32>()
-            / block.len() as f32;
+        let level = mean_over(&block, &self.levels);
         let least = (SHIFT_SPREADS * spread(before, old).max(spread(after, new)))
             .max(tolerance * level.max(least_load));
         let shifted = |days: &[f32]| {
-            days.iter()
-                .filter(|&&mean| (mean - new).abs() < (mean - old).abs())
-                .count()
+            let is_shifted = |mean: &&f32| (*mean - new).abs() < (*mean - old).abs();
+            days.iter().filter(is_shifted).count()
         };
         // The weekends need not take part, but the latest days must.
         let has_lasted = shifted(after) >= DAYS_TO_LAST.max(2 * after.len() / 3)
@@ -127,12 +127,10 @@ impl Hourly {
         ((new - old).abs() > least && has_lasted && is_sudden).then(|| self.shift(start, block))
     }
 
-    /// Each day's mean over a `block` of hours, which may run past midnight.
-    fn means(&self, block: Range<usize>) -> Vec<f32> {
-        let mean = |(_, loads): &(usize, [f32; HOURS])| {
-            block.clone().map(|hour| loads[hour % HOURS]).sum::<f32>() / block.len() as f32
-        };
-        self.days.iter().map(mean).collect()
+    /// Each day's mean over a `block` of hours.
+    fn means(&self, block: &Range<usize>) -> Vec<f32> {
+        let loads = self.days.iter().map(|(_, loads)| loads);
+        loads.map(|loads| mean_over(block, loads)).collect()
     }
 
     /// The shift from a `start` on, in the run of hours that is most like this `block`.
@@ -143,20 +141,16 @@ impl Hourly {
                 - middle(before.iter().map(|day| day.1[hour]))
         });
         let at = |hour: usize| shifts[hour % HOURS];
-        let usual = block.clone().map(at).sum::<f32>() / block.len() as f32;
+        let usual = mean_over(&block, &shifts);
         // The run that gains most, if an hour must have half the usual shift to gain.
         let runs = (0..HOURS).flat_map(|from| (1..=HOURS).map(move |length| from..from + length));
         let gain = |run: &Range<usize>| run.clone().map(|hour| at(hour) / usual - 0.5).sum::<f32>();
-        let run = runs
-            .max_by(|a, b| gain(a).total_cmp(&gain(b)))
-            .unwrap_or(block);
-        let hours = Hours {
-            from: run.start as u8,
-            to: ((run.end - 1) % HOURS + 1) as u8,
-        };
+        let run = runs.max_by(|a, b| gain(a).total_cmp(&gain(b)));
+        let run = run.unwrap_or(block);
+        let (from, to) = (run.start as u8, ((run.end - 1) % HOURS + 1) as u8);
         Shift {
             start: after[0].0,
-            hours: (6 * run.len() <= 5 * HOURS).then_some(hours),
+            hours: (6 * run.len() <= 5 * HOURS).then_some(Hours { from, to }),
             excess: f64::from(run.map(at).sum::<f32>()) * self.readings_an_hour,
         }
     }
@@ -166,11 +160,8 @@ impl Hourly {
 fn moments(values: &[f32]) -> (f32, f32, f32) {
     let count = values.len() as f32;
     let mean = values.iter().sum::<f32>() / count;
-    (
-        count,
-        mean,
-        values.iter().map(|it| (it - mean).powi(2)).sum(),
-    )
+    let squares = values.iter().map(|it| (it - mean).powi(2)).sum();
+    (count, mean, squares)
 }
 
 /// The share of the variance of `values` that a straight line explains.

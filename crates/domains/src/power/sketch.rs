@@ -1,5 +1,7 @@
 //! A curve in the making: peak and valley, splitting of ranges, hill climbing and pruning.
 
+use itertools::Itertools;
+
 use super::curve::{Curve, Knot, rounded};
 use super::reading::Reading;
 use super::slots::{Pull, Slots};
@@ -32,19 +34,12 @@ fn line(slots: &Slots, from: Node, to: Node) -> impl Iterator<Item = (usize, f32
         .map(move |(slot, way)| (slot, from.level + (to.level - from.level) * way))
 }
 
-fn line_score(slots: &Slots, from: Node, to: Node) -> f32 {
-    line(slots, from, to)
-        .map(|(slot, level)| slots.score(slot, level))
-        .sum()
-}
-
 /// The index and value of the first greatest.
 fn greatest(values: impl Iterator<Item = f32>) -> (usize, f32) {
     let first = (0, f32::NEG_INFINITY);
-    values.enumerate().fold(
-        first,
-        |best, next| if next.1 > best.1 { next } else { best },
-    )
+    let greater =
+        |best: (usize, f32), next: (usize, f32)| if next.1 > best.1 { next } else { best };
+    values.enumerate().fold(first, greater)
 }
 
 /// How far a range falls short of its slots' own best levels, and the knot that would mend it.
@@ -67,10 +62,8 @@ impl Split {
                 (worst, node) = (urgency, Some(Node { slot, level: mode }));
             }
         }
-        Self {
-            shortfall: if node.is_some() { shortfall } else { 0.0 },
-            node,
-        }
+        let shortfall = node.map_or(0.0, |_| shortfall);
+        Self { shortfall, node }
     }
 }
 
@@ -96,27 +89,21 @@ impl Sketch {
     /// One knot, at the middle one of the slots' levels.
     pub(super) fn flat(modes: &[(f32, f32)]) -> Self {
         let mut levels: Vec<f32> = modes.iter().map(|mode| mode.0).collect();
-        let level = *levels
-            .select_nth_unstable_by(modes.len() / 2, f32::total_cmp)
-            .1;
-        Self {
-            nodes: vec![Node { slot: 0, level }],
-        }
+        let (_, &mut level, _) = levels.select_nth_unstable_by(modes.len() / 2, f32::total_cmp);
+        let nodes = vec![Node { slot: 0, level }];
+        Self { nodes }
     }
 
     /// Two knots, where the load is highest and lowest; one if it is the same all day.
     pub(super) fn peak_and_valley(modes: &[(f32, f32)]) -> Self {
         let extreme = |sign: f32| greatest(modes.iter().map(|mode| sign * mode.0)).0;
-        let mut ends = vec![extreme(1.0), extreme(-1.0)];
-        ends.sort_unstable();
-        ends.dedup();
+        let ends = [extreme(1.0), extreme(-1.0)].into_iter().sorted().dedup();
         let node = |slot: usize| Node {
             slot,
             level: modes[slot].0,
         };
-        Self {
-            nodes: ends.into_iter().map(node).collect(),
-        }
+        let nodes = ends.map(node).collect();
+        Self { nodes }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -134,16 +121,10 @@ impl Sketch {
     /// Splits the worst range in two, until none falls short by `enough` or there are `most` knots.
     pub(super) fn split(&mut self, slots: &Slots, modes: &[(f32, f32)], enough: f32, most: usize) {
         let split = |sketch: &Self, index: usize| {
-            Split::of(
-                slots,
-                modes,
-                sketch.nodes[index],
-                sketch.nodes[sketch.next(index)],
-            )
+            let [from, to] = [index, sketch.next(index)].map(|at| sketch.nodes[at]);
+            Split::of(slots, modes, from, to)
         };
-        let mut splits = Vec::with_capacity(most);
-        splits.extend((0..self.len()).map(|index| split(self, index)));
-        self.nodes.reserve(most);
+        let mut splits = (0..self.len()).map(|at| split(self, at)).collect_vec();
         while self.len() < most {
             let (index, shortfall) = greatest(splits.iter().map(|split| split.shortfall));
             let Some(node) = splits[index].node.filter(|_| shortfall > enough) else {
@@ -158,14 +139,14 @@ impl Sketch {
 
     /// Drops the knot that earns least, until each earns `price`.
     pub(super) fn prune(&mut self, slots: &Slots, price: f32) {
-        let score =
-            |sketch: &Self, from, to| line_score(slots, sketch.nodes[from], sketch.nodes[to]);
+        let score = |sketch: &Self, from: usize, to: usize| -> f32 {
+            let levels = line(slots, sketch.nodes[from], sketch.nodes[to]);
+            levels.map(|(slot, level)| slots.score(slot, level)).sum()
+        };
         let bridge =
             |sketch: &Self, index| score(sketch, sketch.previous(index), sketch.next(index));
         // For each knot, the score of the range that it starts, and of the line that would skip it.
-        let mut ranges: Vec<f32> = (0..self.len())
-            .map(|index| score(self, index, self.next(index)))
-            .collect();
+        let mut ranges = Vec::from_iter((0..self.len()).map(|at| score(self, at, self.next(at))));
         let mut bridges: Vec<f32> = (0..self.len()).map(|index| bridge(self, index)).collect();
         while self.len() > 1 {
             let gain = |index: usize| bridges[index] - ranges[self.previous(index)] - ranges[index];
@@ -184,13 +165,7 @@ impl Sketch {
 
     /// Each slot's pull on the curve as it stands.
     fn pulls(&self, slots: &Slots) -> Vec<Pull> {
-        let mut pulls = vec![
-            Pull {
-                towards: 0.0,
-                strength: 0.0
-            };
-            slots.len()
-        ];
+        let mut pulls = vec![Pull::default(); slots.len()];
         for (index, &node) in self.nodes.iter().enumerate() {
             for (slot, level) in line(slots, node, self.nodes[self.next(index)]) {
                 pulls[slot] = slots.pull(slot, level);
@@ -276,23 +251,17 @@ impl Sketch {
 
     /// Slides a knot between its neighbours, in steps that double while they help.
     fn shift(&mut self, slots: &Slots, pulls: &[Pull], index: usize) {
-        let (from, to) = (
-            self.nodes[self.previous(index)],
-            self.nodes[self.next(index)],
-        );
+        let [from, to] = [self.previous(index), self.next(index)].map(|at| self.nodes[at]);
         let offset = |slot: usize| slots.wrap(slot + slots.len() - from.slot);
-        let span = if to.slot == from.slot {
-            slots.len()
-        } else {
-            offset(to.slot)
+        let span = match offset(to.slot) {
+            0 => slots.len(),
+            span => span,
         };
         let level = self.nodes[index].level;
         // The best knot so many slots after `from`, and the squares that it leaves.
         let place = |offset: usize| {
-            let node = Node {
-                slot: slots.wrap(from.slot + offset),
-                level,
-            };
+            let slot = slots.wrap(from.slot + offset);
+            let node = Node { slot, level };
             let (mut own, mut moment, mut squares) = (0.0, 0.0, 0.0);
             for (start, end, rising) in [(from, node, true), (node, to, false)] {
                 for (slot, way) in range(slots, start.slot, end.slot) {
@@ -305,28 +274,19 @@ impl Sketch {
                 }
             }
             let rise = if own > 0.0 { moment / own } else { 0.0 };
-            (
-                Node {
-                    level: slots.bounded(node.slot, level + rise),
-                    ..node
-                },
-                squares - rise * moment,
-            )
+            let level = slots.bounded(slot, level + rise);
+            (Node { slot, level }, squares - rise * moment)
         };
         let start = offset(self.nodes[index].slot);
         let (mut at, mut best) = (start, place(start));
         for direction in [1, -1] {
             let mut step: isize = direction;
-            while let Some(next) = at
-                .checked_add_signed(step)
-                .filter(|next| (1..span).contains(next))
+            while let Some(next) = at.checked_add_signed(step)
+                && (1..span).contains(&next)
+                && let trial = place(next)
+                && trial.1 < best.1
             {
-                let trial = place(next);
-                if trial.1 < best.1 {
-                    (at, best, step) = (next, trial, step * 2);
-                } else {
-                    break;
-                }
+                (at, best, step) = (next, trial, step * 2);
             }
             if at != start {
                 break;
@@ -345,10 +305,8 @@ impl Sketch {
             } else {
                 0.0
             };
-            Knot {
-                minute: slots.minute(node.slot) as u16,
-                load,
-            }
+            let minute = slots.minute(node.slot) as u16;
+            Knot { minute, load }
         };
         Curve(self.nodes.iter().map(knot).collect())
     }

@@ -44,7 +44,7 @@ pub(super) struct Slots {
 }
 
 /// Where the loads within reach of a level would move it, and how strongly.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Pull {
     pub(super) towards: f32,
     pub(super) strength: f32,
@@ -53,15 +53,11 @@ pub(super) struct Pull {
 impl Slots {
     /// An empty table for rising `minutes` and days of equal weight. `unit` is a typical load.
     pub(super) fn new(minutes: &[u16], days: usize, unit: f64, tolerance: Tolerance) -> Self {
-        let tomorrow = minutes.iter().map(|minute| minute + MINUTES);
+        let today = minutes.iter().copied().map(f32::from);
+        let tomorrow = today.clone().map(|minute| minute + f32::from(MINUTES));
         let width = days.div_ceil(LANES);
         let mut slots = Self {
-            minutes: minutes
-                .iter()
-                .copied()
-                .chain(tomorrow)
-                .map(f32::from)
-                .collect(),
+            minutes: today.chain(tomorrow).collect(),
             hours: minutes.iter().map(|minute| (minute / 60) as u8).collect(),
             loads: vec![[ABSENT; LANES]; minutes.len() * width],
             weights: vec![[0.0; LANES]; width],
@@ -106,12 +102,8 @@ impl Slots {
 
     /// The number of equally weighted days that would tell as much.
     pub(super) fn effective_days(&self) -> f32 {
-        1.0 / self
-            .weights
-            .as_flattened()
-            .iter()
-            .map(|weight| weight * weight)
-            .sum::<f32>()
+        let weights = self.weights.as_flattened().iter();
+        1.0 / weights.map(|weight| weight * weight).sum::<f32>()
     }
 
     pub(super) fn len(&self) -> usize {
@@ -129,11 +121,7 @@ impl Slots {
 
     /// The slot of today that is at the same time as `slot`.
     pub(super) fn wrap(&self, slot: usize) -> usize {
-        if slot < self.len() {
-            slot
-        } else {
-            slot - self.len()
-        }
+        slot.checked_sub(self.len()).unwrap_or(slot)
     }
 
     fn row(&self, slot: usize) -> &[Lanes] {
@@ -141,9 +129,20 @@ impl Slots {
         &self.loads[self.wrap(slot) * width..][..width]
     }
 
+    /// The loads that were measured at a slot, from the first day on.
+    fn measured(&self, slot: usize) -> impl DoubleEndedIterator<Item = f32> {
+        let loads = self.row(slot).as_flattened().iter().copied();
+        loads.filter(|&load| load != ABSENT)
+    }
+
+    /// What turns a gap from `level` into a share of the distance at which a load stops pulling.
+    fn per_reach(&self, level: f32) -> f32 {
+        1.0 / (self.reach * level.abs().max(REACH_FLOOR))
+    }
+
     /// The share of days on which `level` hits, smoothed so that near misses count in part.
     pub(super) fn score(&self, slot: usize, level: f32) -> f32 {
-        let per_reach = 1.0 / (self.reach * level.abs().max(REACH_FLOOR));
+        let per_reach = self.per_reach(level);
         let mut sums = [0.0; LANES];
         for (loads, weights) in self.row(slot).iter().zip(&self.weights) {
             for lane in 0..LANES {
@@ -156,13 +155,10 @@ impl Slots {
 
     /// The weighted mean that a step of reweighted least squares on [`score`](Self::score) takes.
     pub(super) fn pull(&self, slot: usize, level: f32) -> Pull {
-        let per_reach = 1.0 / (self.reach * level.abs().max(REACH_FLOOR));
+        let per_reach = self.per_reach(level);
         // A larger level has a wider band, so larger loads pull a little harder.
-        let widening = if level.abs() > REACH_FLOOR {
-            1.0 / level
-        } else {
-            0.0
-        };
+        let has_band = level.abs() > REACH_FLOOR;
+        let widening = if has_band { 1.0 / level } else { 0.0 };
         let (mut total, mut moment) = ([0.0; LANES], [0.0; LANES]);
         for (loads, weights) in self.row(slot).iter().zip(&self.weights) {
             for lane in 0..LANES {
@@ -174,11 +170,7 @@ impl Slots {
         }
         let (total, moment) = (sum(&total), sum(&moment));
         Pull {
-            towards: if total > 0.0 {
-                level + moment / total
-            } else {
-                level
-            },
+            towards: level + if total > 0.0 { moment / total } else { 0.0 },
             strength: total * per_reach * per_reach,
         }
     }
@@ -186,15 +178,11 @@ impl Slots {
     /// Whether the loads differ from slot to slot by no more than chance would have it: an analysis
     /// of variance of their distances from `level`, which are capped so that spikes do not count.
     pub(super) fn is_noise_around(&self, level: f32) -> bool {
-        let per_reach = 1.0 / (self.reach * level.abs().max(REACH_FLOOR));
+        let per_reach = self.per_reach(level);
         let (mut rows, mut within) = (Vec::with_capacity(self.len()), 0.0);
         for slot in 0..self.len() {
-            let loads = self
-                .row(slot)
-                .as_flattened()
-                .iter()
-                .filter(|&&load| load != ABSENT);
-            let gaps = loads.map(|load| ((load - level) * per_reach).clamp(-1.0, 1.0));
+            let gap = |load: f32| ((load - level) * per_reach).clamp(-1.0, 1.0);
+            let gaps = self.measured(slot).map(gap);
             let (count, sum, squares) = gaps.fold((0.0, 0.0, 0.0), |(count, sum, squares), gap| {
                 (count + 1.0, sum + gap, squares + gap * gap)
             });
@@ -205,10 +193,8 @@ impl Slots {
         let mean = rows.iter().map(|row| row.1).sum::<f32>() / count;
         let freedom = self.len() as f32 - 1.0;
         let variance = within / (count - freedom - 1.0);
-        let scores = || {
-            rows.iter()
-                .map(|(count, sum)| (sum - count * mean).powi(2) / count / variance)
-        };
+        let score = |(count, sum): &(f32, f32)| (sum - count * mean).powi(2) / count / variance;
+        let scores = || rows.iter().map(score);
         self.days >= LEAST_SHAPE_DAYS
             && variance > 0.0
             && scores().sum::<f32>() < freedom + SHAPE_TOGETHER * (2.0 * freedom).sqrt()
@@ -220,15 +206,10 @@ impl Slots {
     pub(super) fn modes(&self) -> Vec<(f32, f32)> {
         let latest = (MODE_LATEST * self.days as f32).ceil() as usize;
         let margin = MODE_BY_CHANCE / self.effective_days().sqrt();
-        let mut recent = Vec::with_capacity(latest);
         let mode = |slot: usize| {
-            let loads = self.row(slot).as_flattened()[..self.days].iter().rev();
-            let loads = loads.copied().filter(|&load| load != ABSENT);
-            recent.clear();
-            recent.extend(loads.clone().take(latest));
-            let mut level = median(&mut recent).unwrap_or(0.0);
+            let mut level = median(self.measured(slot).rev().take(latest)).unwrap_or(0.0);
             let mut to_beat = self.score(slot, level) + margin;
-            for load in loads.take(MODE_RIVALS) {
+            for load in self.measured(slot).rev().take(MODE_RIVALS) {
                 if to_beat > MODE_MAJORITY + margin {
                     break;
                 }

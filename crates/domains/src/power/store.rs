@@ -64,7 +64,8 @@ impl Store for Memory {
 
     fn settle(&mut self, accept: bool) {
         let proposed = std::mem::take(&mut *self.proposed());
-        self.accepted
-            .extend(proposed.into_iter().filter(|_| accept));
+        if accept {
+            self.accepted.extend(proposed);
+        }
     }
 }

@@ -45,3 +45,13 @@ impl Term {
         }
     }
 }
+
+/// What all `terms` add at a minute of the day. If the temperature is NaN, the `usual` one of that
+/// hour stands in.
+pub(super) fn added(terms: &[Term], minute: f64, temperature: f32, usual: &[f32]) -> f64 {
+    let degrees = || match temperature.is_nan() {
+        true => usual[(minute as usize / 60).min(usual.len() - 1)],
+        false => temperature,
+    };
+    terms.iter().map(|term| term.at(minute, degrees())).sum()
+}

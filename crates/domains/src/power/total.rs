@@ -2,6 +2,7 @@
 
 use super::curve::{MINUTES, rounded};
 use super::day::{Day, SLOT};
+use super::median::median;
 use super::tuning::SAME_STEP;
 
 /// When a meter is read if no reading is absent: at its usual step, in the periods of the day that
@@ -16,12 +17,9 @@ pub(super) struct Schedule {
 impl Schedule {
     /// The schedule of at least one day.
     pub(super) fn of(days: &[Day]) -> Self {
-        let mut steps: Vec<f32> = days.iter().map(|day| day.step).collect();
-        steps.sort_by(f32::total_cmp);
-        let mut schedule = Self {
-            step: steps[(steps.len() - 1) / 2],
-            is_read: Vec::new(),
-        };
+        let step = median(days.iter().map(|day| day.step)).expect("there is a day");
+        let is_read = Vec::new();
+        let mut schedule = Self { step, is_read };
         let mut is_read = vec![false; schedule.period_of(MINUTES - SLOT) + 1];
         for day in days.iter().filter(|day| schedule.is_kept_by(day)) {
             for &minute in &day.minutes {

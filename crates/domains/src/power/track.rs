@@ -1,6 +1,6 @@
 //! The track record: how the curves did on days that they had not seen.
 
-use evidence_math::{Probability, Record};
+use evidence_math::{Probability, Record, Risk};
 use jiff::civil::Date;
 use serde::Serialize;
 
@@ -67,15 +67,15 @@ fn hit_rate(days: &[Tested]) -> Option<Probability> {
 
 impl Track {
     pub(super) fn add(&mut self, day: Tested, settings: &Settings) {
-        self.record
-            .observe(hit_rate(&[day]).unwrap_or(Probability::ZERO).complement());
+        let hits = hit_rate(&[day]).unwrap_or_default();
+        self.record.observe(hits.complement());
         self.recent.push(day);
-        self.recent
-            .drain(..self.recent.len().saturating_sub(RECENT_DAYS));
-        let reliable = self
-            .record
-            .proves_below(settings.wanted.complement(), settings.risk)
-            && self.seasonal_bound(settings) >= settings.wanted;
+        if self.recent.len() > RECENT_DAYS {
+            self.recent.remove(0);
+        }
+        let Settings { wanted, risk, .. } = *settings;
+        let reliable = self.record.proves_below(wanted.complement(), risk)
+            && self.seasonal_bound(risk) >= wanted;
         self.reliable_since = reliable.then(|| self.reliable_since.unwrap_or(day.date));
     }
 
@@ -85,37 +85,30 @@ impl Track {
 
     /// What the next two weeks reach, if they follow the present as past fortnights followed theirs.
     /// It never exceeds the latest fortnight.
-    fn seasonal_bound(&self, settings: &Settings) -> Probability {
-        let present = self.hit_rate().unwrap_or(Probability::ZERO);
+    fn seasonal_bound(&self, risk: Risk) -> Probability {
+        let present = self.hit_rate().unwrap_or_default();
         let latest = hit_rate(&self.recent[self.recent.len().saturating_sub(FORTNIGHT)..]);
-        self.fortnights
-            .bound(present, settings.risk)
-            .min(latest.unwrap_or(Probability::ZERO))
+        let bound = self.fortnights.bound(present, risk);
+        bound.min(latest.unwrap_or_default())
     }
 
     /// The lesser of two bounds. The anytime bound covers the luck of few days, and may be read after
     /// every day. But a long record makes it tight around an average that a season need not reach.
-    pub(super) fn reliability(&self, settings: &Settings) -> Probability {
-        self.record
-            .anytime_upper(settings.risk)
-            .reliability
-            .min(self.seasonal_bound(settings))
+    pub(super) fn reliability(&self, risk: Risk) -> Probability {
+        let anytime = self.record.anytime_upper(risk).reliability;
+        anytime.min(self.seasonal_bound(risk))
     }
 
-    pub(super) fn verdict(&self, settings: &Settings) -> Verdict {
+    pub(super) fn verdict(&self, &Settings { wanted, risk, .. }: &Settings) -> Verdict {
         match self.reliable_since {
             Some(since) => Verdict::Reliable { since },
             None if self.recent.len() + 1 < FORTNIGHT => Verdict::TooFewDays,
-            None if self.hit_rate() < Some(settings.wanted) => Verdict::Unreliable,
+            None if self.hit_rate() < Some(wanted) => Verdict::Unreliable,
             None => {
-                let more = self
-                    .record
-                    .trials_until_below(settings.wanted.complement(), settings.risk);
-                Verdict::Undecided {
-                    more_days: more.filter(|&days| {
-                        days > 0 && self.seasonal_bound(settings) >= settings.wanted
-                    }),
-                }
+                let more = self.record.trials_until_below(wanted.complement(), risk);
+                let is_steady = self.seasonal_bound(risk) >= wanted;
+                let more_days = more.filter(|&days| days > 0 && is_steady);
+                Verdict::Undecided { more_days }
             }
         }
     }

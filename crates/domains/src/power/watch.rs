@@ -1,33 +1,33 @@
 //! Unusual days, and changes that last.
 
+use itertools::Itertools;
 use jiff::civil::Date;
 use serde::Serialize;
 
 use super::curve::rounded;
 use super::day::{Day, Departure};
 use super::limits::LISTED_FLAGS;
-use super::median::median;
-use super::profile::Profile;
+use super::median::{mean, median};
+use super::profile::{DayType, Profile};
 use super::shifts::{Hourly, Hours};
 use super::term::{Side, Term};
 use super::tuning::{
     DAYS_TO_JUDGE, DAYS_TO_LAST, MILDER_WEATHER, NEW_WEATHER, OUT_OF_SEASON, PEAK_SEASON_KEPT,
     SHARE_OF_PEAK, UNUSUAL_SPREADS,
 };
-use super::weekday::Weekday;
 
-/// Each load of a day, with what the profile gives for the day of the week that it `counts_as`.
-fn beside(day: &Day, profile: &Profile, counts_as: Weekday) -> impl Iterator<Item = (f64, f64)> {
-    let mut expect = profile.sweep(counts_as);
+/// Each load of a day, with what the profile gives for this `kind` of day.
+fn beside(day: &Day, profile: &Profile, kind: &DayType) -> impl Iterator<Item = (f64, f64)> {
+    let mut expect = profile.sweep(kind);
     let points = day.points().enumerate();
     points.map(move |(slot, (minute, load))| (load, expect(minute, day.temperature(slot))))
 }
 
-/// How a day differs from what the profile gives for the day of the week that it `counts_as`.
-pub(super) fn departure(day: &Day, profile: &Profile, counts_as: Weekday) -> Departure {
+/// How a day differs from what the profile gives for this `kind` of day.
+pub(super) fn departure(day: &Day, profile: &Profile, kind: &DayType) -> Departure {
     let share = |part: f64, whole: f64| if whole > 0.0 { part / whole } else { 0.0 };
     let (mut distance, mut measured, mut expected) = (0.0, 0.0, 0.0);
-    for (load, level) in beside(day, profile, counts_as) {
+    for (load, level) in beside(day, profile, kind) {
         distance += share((load - level).abs(), load.abs().max(level.abs())).min(1.0);
         measured += load.abs();
         expected += level.abs();
@@ -40,7 +40,7 @@ pub(super) fn departure(day: &Day, profile: &Profile, counts_as: Weekday) -> Dep
 
 /// The mean over a day of a `gap` between each load and the profile's.
 fn mean_gap(day: &Day, profile: &Profile, gap: impl Fn((f64, f64)) -> f64) -> f64 {
-    let loads = beside(day, profile, profile.weekday(day.date, day.holiday));
+    let loads = beside(day, profile, profile.type_on(day));
     loads.map(gap).sum::<f64>() / day.loads.len() as f64
 }
 
@@ -54,17 +54,6 @@ pub enum Oddity {
     Lower,
     /// The total was usual, but the times were not.
     Shape,
-}
-
-impl Oddity {
-    /// In words.
-    pub fn describe(self) -> &'static str {
-        match self {
-            Self::Higher => "higher than usual",
-            Self::Lower => "lower than usual",
-            Self::Shape => "a different shape",
-        }
-    }
 }
 
 /// An unusual day, or the first day of a lasting change.
@@ -90,9 +79,9 @@ struct Usual {
 
 impl Usual {
     fn of(days: &[Day], measure: fn(Departure) -> f32) -> Self {
-        let mut values = Vec::with_capacity(days.len());
-        values.extend(days.iter().filter_map(|day| day.departure).map(measure));
-        let middle = median(&mut values).unwrap_or(0.0);
+        let departures = days.iter().filter_map(|day| day.departure);
+        let values = departures.map(measure).collect_vec();
+        let middle = median(values.iter().copied()).unwrap_or(0.0);
         Self { values, middle }
     }
 
@@ -116,17 +105,15 @@ pub struct Watch {
 }
 
 fn list(flags: &mut Vec<Flag>, flag: Flag) {
-    flags.insert(
-        flags.partition_point(|earlier| earlier.date < flag.date),
-        flag,
-    );
+    let place = flags.partition_point(|earlier| earlier.date < flag.date);
+    flags.insert(place, flag);
     flags.drain(..flags.len().saturating_sub(LISTED_FLAGS));
 }
 
 /// Whether `day` has at least half as many loads as is usual among `days`.
 fn has_half_its_loads(day: &Day, days: &[Day]) -> bool {
-    let mut sizes: Vec<f32> = days.iter().map(|day| day.loads.len() as f32).collect();
-    2.0 * day.loads.len() as f32 >= median(&mut sizes).unwrap_or(0.0)
+    let sizes = days.iter().map(|day| day.loads.len() as f32);
+    2.0 * day.loads.len() as f32 >= median(sizes).unwrap_or(0.0)
 }
 
 /// What is allowed to a day that was hotter or colder than nearly all days before its week: the
@@ -136,10 +123,11 @@ fn has_half_its_loads(day: &Day, days: &[Day]) -> bool {
 /// stops, so its slope may go on.
 fn for_new_weather(days: &[Day], index: usize, profile: &Profile) -> (f32, f32) {
     let earlier = &days[..index.saturating_sub(6).max(DAYS_TO_JUDGE / 2)];
-    let mut known: Vec<f32> = earlier.iter().filter_map(Day::mean_temperature).collect();
+    let temperature = |day: &Day| mean(day.temperatures.iter().copied());
+    let mut known = earlier.iter().filter_map(temperature).collect_vec();
     known.sort_by(f32::total_cmp);
     let day = &days[index];
-    let Some((temperature, last)) = day.mean_temperature().zip(known.len().checked_sub(1)) else {
+    let Some((temperature, last)) = temperature(day).zip(known.len().checked_sub(1)) else {
         return (0.0, 0.0);
     };
     let (cold, hot) = (known[last / 10], known[last - last / 10]);
@@ -147,26 +135,19 @@ fn for_new_weather(days: &[Day], index: usize, profile: &Profile) -> (f32, f32) 
     let fall = |term: &Term| {
         let slopes = day.points().map(|(minute, _)| term.per_degree.at(minute));
         let slope = slopes.sum::<f64>() as f32 / day.loads.len() as f32;
-        slope
-            * if term.side == Side::Below {
-                hotter
-            } else {
-                colder
-            }
+        match term.side {
+            Side::Below => slope * hotter,
+            Side::Above => slope * colder,
+        }
     };
-    let terms = &profile
-        .type_of(profile.weekday(day.date, day.holiday))
-        .weather;
+    let terms = &profile.type_on(day).weather;
     let higher = NEW_WEATHER * colder.max(hotter) / (hot - cold).max(1.0);
     (higher, MILDER_WEATHER * terms.iter().map(fall).sum::<f32>())
 }
 
 /// The median over `days` of the size of their mean load.
 fn usual_load(days: &[Day]) -> f32 {
-    median(&mut Vec::from_iter(
-        days.iter().map(|day| day.mean.abs() as f32),
-    ))
-    .unwrap_or(0.0)
+    median(days.iter().map(|day| day.mean.abs() as f32)).unwrap_or(0.0)
 }
 
 impl Watch {
@@ -174,18 +155,15 @@ impl Watch {
     /// the meter's peak while these `days` are out of it, as heating is in summer.
     fn least_load(&self, days: &[Day]) -> f32 {
         let latest = &days[days.len().saturating_sub(DAYS_TO_JUDGE)..];
-        let follows_weather = latest.iter().any(|day| !day.temperatures.is_empty());
-        let is_often_off = 3 * days.iter().filter(|day| day.mean == 0.0).count() > days.len();
-        // Without temperatures, a building that was left looks like one that is out of season.
-        match follows_weather && usual_load(latest) < OUT_OF_SEASON * self.peak {
-            // Its first season may be still to come.
-            _ if is_often_off => days
-                .iter()
-                .map(|day| day.mean.abs() as f32)
-                .fold(self.peak, f32::max),
-            true => self.peak,
-            false => 0.0,
+        if 3 * days.iter().filter(|day| day.mean == 0.0).count() > days.len() {
+            // The meter is often off, and its first season may be still to come.
+            let loads = days.iter().map(|day| day.mean.abs() as f32);
+            return loads.fold(self.peak, f32::max);
         }
+        // Without temperatures, a building that was left looks like one that is out of season.
+        let has_weather = latest.iter().any(Day::has_weather);
+        let is_out = has_weather && usual_load(latest) < OUT_OF_SEASON * self.peak;
+        if is_out { self.peak } else { 0.0 }
     }
 
     /// Judges the days that have not been judged, against what is usual for this meter.
@@ -195,14 +173,11 @@ impl Watch {
         }
         self.peak = (PEAK_SEASON_KEPT * self.peak).max(usual_load(days));
         let mut unjudged = Vec::new();
-        for (index, day) in days
-            .iter_mut()
-            .enumerate()
-            .filter(|(_, day)| day.departure.is_none())
-        {
-            let departure = departure(day, profile, profile.weekday(day.date, day.holiday));
-            day.departure = Some(departure);
-            unjudged.push((index, departure));
+        for (index, day) in days.iter_mut().enumerate() {
+            if day.departure.is_none() {
+                let departure = departure(day, profile, profile.type_on(day));
+                unjudged.push((index, *day.departure.insert(departure)));
+            }
         }
         // What stays within the tolerance is never unusual, however steady the meter.
         let least = profile.tolerance.get() as f32;
@@ -218,11 +193,8 @@ impl Watch {
                 continue;
             }
             let (higher, lower) = for_new_weather(days, index, profile);
-            let (share, load) = if excess < 0.0 {
-                (0.0, lower)
-            } else {
-                (higher, 0.0)
-            };
+            let share = if excess < 0.0 { 0.0 } else { higher };
+            let load = if excess < 0.0 { lower } else { 0.0 };
             let miss = mean_gap(&days[index], profile, |(load, level)| (load - level).abs());
             if !is_far(share) || (miss as f32) < load + SHARE_OF_PEAK * self.least_load(days) {
                 continue;
@@ -231,9 +203,8 @@ impl Watch {
             day.unusual = true;
             // Only what is beyond the usual excess of this meter's days counts.
             let usual = f64::from((2.0 + excesses.middle) / (2.0 - excesses.middle).max(0.1));
-            let gap = mean_gap(day, profile, |(load, level)| {
-                load.abs() - usual * level.abs()
-            });
+            let beyond = |(load, level): (f64, f64)| load.abs() - usual * level.abs();
+            let gap = mean_gap(day, profile, beyond);
             let flag = Flag {
                 date: day.date,
                 kind: match excess {
