@@ -22,6 +22,7 @@ use crate::{Error, Probability, Real};
 /// assert_eq!(rule.get(), 5.0);
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(transparent))]
 pub struct Bits(f64);
 
 impl Bits {
@@ -49,11 +50,6 @@ impl Bits {
     /// The length of naming one of `options` equally likely things: log₂ `options`, and 0 for none.
     pub fn of_choice(options: u64) -> Self {
         Self(log2(options.max(1) as f64))
-    }
-
-    /// The length of an event of this probability: −log₂ p.
-    pub fn of_event<F: Real>(probability: Probability<F>) -> Self {
-        Self::saturating(0.0 - log2(probability.get().as_()))
     }
 
     /// Good's weight of evidence for a hypothesis H: log₂ (Pr(E | H) / Pr(E | not H)).

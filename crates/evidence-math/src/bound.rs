@@ -11,6 +11,7 @@ use crate::{
 /// A bound on an error rate, and one minus it. Each has full relative precision, which a
 /// subtraction would lose when the other is near 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Bound<F: Real = f64> {
     /// The bound on the error rate.
     pub error: Probability<F>,
@@ -99,9 +100,6 @@ fn clopper_pearson<F>(errors: f64, hits: f64, risk: Risk<F>) -> Point {
     if hits == 0.0 {
         return Point::ONE;
     }
-    Beta {
-        a: errors + 1.0,
-        b: hits,
-    }
-    .upper_quantile(risk.level)
+    let (a, b) = (errors + 1.0, hits);
+    Beta { a, b }.upper_quantile(risk.level)
 }

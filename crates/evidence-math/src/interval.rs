@@ -10,15 +10,14 @@ pub struct Interval {
 
 impl Interval {
     /// Only 0.
-    pub const ZERO: Self = Self {
-        low: 0.0,
-        high: 0.0,
-    };
+    pub const ZERO: Self = Self::of(0.0, 0.0);
     /// From 0 to 1.
-    pub const UNIT: Self = Self {
-        low: 0.0,
-        high: 1.0,
-    };
+    pub const UNIT: Self = Self::of(0.0, 1.0);
+
+    /// For ends that are known to be in order.
+    pub(crate) const fn of(low: f64, high: f64) -> Self {
+        Self { low, high }
+    }
 
     /// Checks that `low` ≤ `high`, and that neither is beyond ±10⁶⁰.
     pub fn new(low: f64, high: f64) -> Result<Self, Error> {
@@ -53,37 +52,25 @@ impl Interval {
     /// The negatives of these numbers.
     #[must_use]
     pub fn mirror(self) -> Self {
-        Self {
-            low: 0.0 - self.high,
-            high: 0.0 - self.low,
-        }
+        Self::of(0.0 - self.high, 0.0 - self.low)
     }
 
     /// Where one of these numbers less one of the `other`'s can lie.
     #[must_use]
     pub fn minus(self, other: Self) -> Self {
-        Self {
-            low: self.low - other.high,
-            high: self.high - other.low,
-        }
+        Self::of(self.low - other.high, self.high - other.low)
     }
 
     /// The shortest interval that holds both.
     #[must_use]
     pub fn hull(self, other: Self) -> Self {
-        Self {
-            low: self.low.min(other.low),
-            high: self.high.max(other.high),
-        }
+        Self::of(self.low.min(other.low), self.high.max(other.high))
     }
 
     /// With each end twice as far from 0.
     #[must_use]
     pub fn doubled(self) -> Self {
-        Self {
-            low: 2.0 * self.low,
-            high: 2.0 * self.high,
-        }
+        Self::of(2.0 * self.low, 2.0 * self.high)
     }
 }
 

@@ -26,7 +26,7 @@ pub use bound::Bound;
 pub use error::Error;
 pub use figures::{Figures, Outlook};
 pub use interval::Interval;
-pub use mean::{BoundedMean, Moments};
+pub use mean::{BoundedMean, Moments, greatest_proven};
 pub use planning::trials_until;
 pub use posterior::Posterior;
 pub use probability::Probability;

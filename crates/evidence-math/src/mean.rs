@@ -8,6 +8,8 @@
 //! For z ≥ −λ, ln(1 + z) ≥ z − z²/2 + z³/3 − c·z⁴, with c such that the two sides meet at −λ. So four
 //! sums of powers give a floor under the wealth, for every t and every λ at once.
 
+use core::ops::Range;
+
 use libm::{exp, log};
 
 use crate::interval::checked;
@@ -125,10 +127,7 @@ impl Moments {
 
     /// From the least value to the greatest; 0 if there are none.
     pub fn seen(&self) -> Interval {
-        Interval {
-            low: self.least,
-            high: self.greatest,
-        }
+        Interval::of(self.least, self.greatest)
     }
 
     /// The same distribution, on the independent trials that the values are worth.
@@ -255,20 +254,25 @@ impl BoundedMean {
     ///
     /// The true wealth only grows as the level falls, so a level that is proven proves all below it.
     pub fn anytime_lower(&self, risk: Risk) -> f64 {
-        let (mut low, mut high) = (self.range.low, self.values.mean().unwrap_or(self.range.low));
-        for _ in 0..HALVINGS {
-            let middle = low.midpoint(high);
-            if self.proves_above(middle, risk) {
-                low = middle;
-            } else {
-                high = middle;
-            }
-        }
-        low
+        let (low, high) = (self.range.low, self.values.mean().unwrap_or(self.range.low));
+        greatest_proven(low..high, HALVINGS, |level| self.proves_above(level, risk))
     }
 
     /// With probability `1 - risk`, the mean is below this bound after every value at once.
     pub fn anytime_upper(&self, risk: Risk) -> f64 {
         0.0 - self.mirror().anytime_lower(risk)
     }
+}
+
+/// The greatest level in a `range` that a test `proves`, to within so many `halvings`, or else the
+/// range's start. The result errs downwards, so it is a valid lower bound.
+pub fn greatest_proven(range: Range<f64>, halvings: usize, proves: impl Fn(f64) -> bool) -> f64 {
+    let (mut low, mut high) = (range.start, range.end);
+    for _ in 0..halvings {
+        match low.midpoint(high) {
+            middle if proves(middle) => low = middle,
+            middle => high = middle,
+        }
+    }
+    low
 }

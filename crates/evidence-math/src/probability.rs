@@ -12,6 +12,7 @@ use crate::{Error, Real, beta::Point};
 /// # Ok::<(), evidence_math::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(transparent))]
 pub struct Probability<F = f64>(F);
 
 impl Probability {

@@ -29,9 +29,11 @@ use crate::{Error, Posterior, Probability, Real, beta::Beta};
 /// # Ok::<(), evidence_math::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Record<F = f64> {
     pub(crate) n: f64,
     pub(crate) r: f64,
+    #[cfg_attr(feature = "serde", serde(skip))]
     float: PhantomData<F>,
 }
 
@@ -107,21 +109,14 @@ impl<F: Real> Record<F> {
     #[must_use]
     pub fn scale(self, keep: Probability<F>) -> Self {
         let keep: f64 = keep.get().as_();
-        Self {
-            n: self.n * keep,
-            r: self.r * keep,
-            ..self
-        }
+        Self::capped(self.n * keep, self.r * keep)
     }
 
     /// The record of the opposite hypothesis: hits and errors change places.
     #[inline]
     #[must_use]
     pub fn mirror(self) -> Self {
-        Self {
-            r: self.n - self.r,
-            ..self
-        }
+        Self::capped(self.n, self.n - self.r)
     }
 
     /// The probability that the next prediction is right, (n − r + 1)/(n + 2) (Laird, eq. 1 and 4).
@@ -157,16 +152,15 @@ impl<F: Real> Record<F> {
 
     #[inline]
     pub(crate) fn capped(n: f64, r: f64) -> Self {
-        let (n, r) = if n > MOST_TRIALS {
-            (MOST_TRIALS, r / n * MOST_TRIALS)
-        } else {
-            (n, r)
-        };
-        Self {
+        let mut record = Self {
             n,
             r,
-            float: PhantomData,
+            ..Self::EMPTY
+        };
+        if n > MOST_TRIALS {
+            (record.n, record.r) = (MOST_TRIALS, r / n * MOST_TRIALS);
         }
+        record
     }
 }
 

@@ -132,10 +132,8 @@ impl<F: Real> Risk<F> {
     }
 
     fn at(level: Level) -> Self {
-        Self {
-            level,
-            float: PhantomData,
-        }
+        let float = PhantomData;
+        Self { level, float }
     }
 }
 

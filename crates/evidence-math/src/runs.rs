@@ -12,6 +12,7 @@ use crate::{Error, Real, Record};
 
 /// How many values make one independent trial: 1 if they are independent, and more if they are not.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(transparent))]
 pub struct Dispersion(f64);
 
 impl Dispersion {

@@ -1,10 +1,10 @@
-//! The serde forms. Whatever is read passes through the type's constructor.
+//! The serde forms that are not derived. Whatever is read passes through the type's constructor.
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error as _};
 
 use crate::{Bits, Bound, Dispersion, Probability, Real, Record, Risk};
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 #[serde(rename = "Record")]
 struct SavedRecord {
     n: f64,
@@ -18,22 +18,11 @@ enum SavedRisk {
     LnDelta(f64),
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 #[serde(rename = "Bound")]
 struct SavedBound<P> {
     error: P,
     reliability: P,
-}
-
-/// `{"n": 12.0, "r": 7.0}`.
-impl<F: Real> Serialize for Record<F> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        SavedRecord {
-            n: self.n,
-            r: self.r,
-        }
-        .serialize(serializer)
-    }
 }
 
 impl<'de, F: Real> Deserialize<'de> for Record<F> {
@@ -64,23 +53,9 @@ impl<'de, F: Real> Deserialize<'de> for Risk<F> {
     }
 }
 
-/// A plain number.
-impl<F: Real + Serialize> Serialize for Probability<F> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.get().serialize(serializer)
-    }
-}
-
 impl<'de, F: Real + Deserialize<'de>> Deserialize<'de> for Probability<F> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Self::new(F::deserialize(deserializer)?).map_err(D::Error::custom)
-    }
-}
-
-/// A plain number.
-impl Serialize for Bits {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.get().serialize(serializer)
     }
 }
 
@@ -90,27 +65,9 @@ impl<'de> Deserialize<'de> for Bits {
     }
 }
 
-/// A plain number.
-impl Serialize for Dispersion {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.get().serialize(serializer)
-    }
-}
-
 impl<'de> Deserialize<'de> for Dispersion {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Self::new(f64::deserialize(deserializer)?).map_err(D::Error::custom)
-    }
-}
-
-/// `{"error": 0.25, "reliability": 0.75}`.
-impl<F: Real + Serialize> Serialize for Bound<F> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        SavedBound {
-            error: self.error,
-            reliability: self.reliability,
-        }
-        .serialize(serializer)
     }
 }
 

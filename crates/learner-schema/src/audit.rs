@@ -3,7 +3,7 @@
 use evidence_math::{Dispersion, Interval, Probability, Record, Risk, Runs};
 use serde::Serialize;
 
-use crate::detector::{Baseline, Detector};
+use crate::detector::{Baseline, Decline, Detector};
 use crate::tuning::{BASELINE_RENEWAL, LOOKS_AT_GROUPS, STAKES};
 use crate::{Dependence, Estimate, Group, Scale, Series};
 
@@ -17,17 +17,6 @@ pub enum Finding {
     Broken,
     /// Neither is shown yet.
     Undecided,
-}
-
-/// A stretch of rows that is shown to fall short of a promise.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Breach {
-    /// The row at which it most likely began.
-    pub began_at: u64,
-    /// The row at which it was established.
-    pub detected_at: u64,
-    /// The record from `began_at` on.
-    pub since: Record,
 }
 
 /// Tests a promise that at least some share of rows are hits, as the rows come. A row may be part of
@@ -70,7 +59,7 @@ pub struct Audit {
 
 #[derive(Clone, Debug)]
 struct Fall {
-    breach: Breach,
+    breach: Decline,
     /// The dispersion before it.
     before: Dispersion,
     /// The rows since it was found.
@@ -80,7 +69,7 @@ struct Fall {
 impl Audit {
     /// An audit of the promise that at least this share of rows are hits.
     pub fn new(promised: Probability, dependence: Dependence, risk: Risk) -> Self {
-        let mut audit = Self {
+        Self {
             promised,
             dependence,
             risk,
@@ -90,12 +79,10 @@ impl Audit {
             look_at: 0,
             shown_below_at: None,
             detector: Detector::default(),
-            baseline: Baseline::UNKNOWN,
+            baseline: baseline(promised, dependence, Record::EMPTY, Dispersion::NONE),
             fall: None,
             wealth: [(0.0, 1.0); STAKES.len()],
-        };
-        audit.baseline = audit.baseline_at(Dispersion::NONE);
-        audit
+        }
     }
 
     /// Adds a row, which has this number among all rows and may belong to a group.
@@ -112,14 +99,10 @@ impl Audit {
             fall.breach.since.observe(hit.complement());
             fall.after.observe(hit.get());
         }
-        if let Some(onset) = (self.detector).settle(row, hit.complement(), self.baseline, self.risk)
+        if let Some(breach) =
+            (self.detector).settle(row, hit.complement(), self.baseline, self.risk)
             && self.fall.as_ref().is_none_or(|fall| !self.stands(fall))
         {
-            let breach = Breach {
-                began_at: onset.example,
-                detected_at: row,
-                since: onset.since,
-            };
             self.fall = Some(Fall {
                 breach,
                 before: self.baseline.dispersion,
@@ -132,12 +115,10 @@ impl Audit {
         }
         if count.is_multiple_of(BASELINE_RENEWAL) {
             self.wealth = self.wealth.map(|(log, factor)| (log + factor.ln(), 1.0));
-            let (mut baseline, mut detector) = (self.baseline, std::mem::take(&mut self.detector));
+            let errors = self.hits.errors().mirror();
+            let now = |dispersion| baseline(self.promised, self.dependence, errors, dispersion);
             let runs = (self.hits.runs(), Dispersion::NONE);
-            detector.renew(&mut baseline, runs, |dispersion| {
-                self.baseline_at(dispersion)
-            });
-            (self.baseline, self.detector) = (baseline, detector);
+            self.detector.renew(&mut self.baseline, runs, now);
         }
         if count >= self.look_at {
             let first = self.shown_below_at.unwrap_or(row);
@@ -173,22 +154,17 @@ impl Audit {
     }
 
     /// The rows that break the promise, if it is broken.
-    pub fn breach(&self) -> Option<Breach> {
+    pub fn breach(&self) -> Option<Decline> {
         let fall = (self.fall.as_ref()).filter(|fall| self.stands(fall));
         let fall = fall.map(|fall| fall.breach);
-        let whole = self.hits.errors().mirror();
         // An early look may have been misled by a run that had not yet ended, so the test is repeated.
-        let throughout = self.is_short_throughout().then(|| Breach {
+        let throughout = self.is_short_throughout().then(|| Decline {
             began_at: self.span.0,
             detected_at: self.shown_below_at.unwrap_or(self.span.1),
-            since: whole,
+            since: self.hits.errors().mirror(),
         });
-        match (fall, throughout) {
-            (Some(fall), Some(throughout)) if throughout.detected_at < fall.began_at => {
-                Some(throughout)
-            }
-            _ => fall.or(throughout),
-        }
+        let came_first = |all: &Decline| fall.is_none_or(|fall| all.detected_at < fall.began_at);
+        throughout.filter(came_first).or(fall)
     }
 
     /// The same audit of rows whose order means nothing, such as those of a file that is sorted by
@@ -218,10 +194,8 @@ impl Audit {
     pub fn rows_needed(&self, rows: u64) -> Option<u64> {
         let (estimate, level) = (self.estimate(), self.promised());
         let to_break = || estimate.rows_until_below(level, self.risk.split(2), rows);
-        (estimate
-            .rows_until_above(level, self.risk, rows)
-            .or_else(to_break))
-        .filter(|_| self.finding() == Finding::Undecided)
+        let to_hold = estimate.rows_until_above(level, self.risk, rows);
+        (to_hold.or_else(to_break)).filter(|_| self.finding() == Finding::Undecided)
     }
 
     /// The anytime test of all the rows, at half of the risk. An [`Estimate`] of parts of hits knows
@@ -233,9 +207,7 @@ impl Audit {
             return estimate.proves_below(self.promised(), risk);
         }
         let weight = estimate.trials() / self.hits.count() as f64;
-        let wealth = self
-            .wealth
-            .map(|(log, factor)| ((log + factor.ln()) * weight).exp());
+        let wealth = (self.wealth).map(|(log, factor)| ((log + factor.ln()) * weight).exp());
         let each = risk.split(STAKES.len() as u64 + 1);
         wealth.iter().sum::<f64>() * each.get() >= 1.0
             || estimate.proves_below(self.promised(), each)
@@ -250,23 +222,25 @@ impl Audit {
             Dependence::Runs => fall.before.max(fall.after.short_dispersion()).get(),
             Dependence::Groups => self.hits.count() as f64 / self.estimate().trials(),
         };
-        let variance = self
-            .hits
-            .values()
-            .variance()
-            .unwrap_or(0.0)
-            .min(promised * (1.0 - promised));
+        let seen = self.hits.values().variance().unwrap_or(0.0);
+        let variance = seen.min(promised * (1.0 - promised));
         let chance =
             (-2.0 * self.risk.split(2).ln() * variance * dispersion * since.trials()).sqrt();
         promised * since.trials() - since.hits() > chance
     }
+}
 
-    fn baseline_at(&self, dispersion: Dispersion) -> Baseline {
-        let mut baseline = match self.dependence {
-            Dependence::Independent => Baseline::UNKNOWN,
-            _ => Baseline::paced(self.hits.errors().mirror(), dispersion),
-        };
-        baseline.error_bound = self.promised.complement();
-        baseline
-    }
+/// The baseline of a detector of falls below the `promised` share, after a record of `errors`.
+fn baseline(
+    promised: Probability,
+    dependence: Dependence,
+    errors: Record,
+    runs: Dispersion,
+) -> Baseline {
+    let mut baseline = match dependence {
+        Dependence::Independent => Baseline::UNKNOWN,
+        _ => Baseline::paced(errors, runs),
+    };
+    baseline.error_bound = promised.complement();
+    baseline
 }

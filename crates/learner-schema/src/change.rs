@@ -54,15 +54,13 @@ impl Watch {
     pub(crate) fn settle<H>(&mut self, field: &Field<H>, risk: Risk) -> Option<Change> {
         let Watched { id, baseline } = self.watched?;
         let error = Probability::new(field.get(id)?.last_error?).ok()?;
-        let onset = self
-            .detector
-            .settle(field.examples, error, baseline, risk)?;
+        let rise = (self.detector).settle(field.examples, error, baseline, risk)?;
         Some(Change {
             id,
             detected_at: field.examples,
-            began_at: onset.example,
+            began_at: rise.began_at,
             error_bound: baseline.error_bound.get(),
-            since: onset.since,
+            since: rise.since,
         })
     }
 
@@ -84,9 +82,8 @@ impl Watch {
             (self.detector).renew(baseline, (&entry.runs, entry.usual), now);
         }
         let old = self.watched.map_or(Baseline::UNKNOWN, |old| old.baseline);
-        if let Some(leader) = field
-            .preferred()
-            .filter(|one| Some(one.id) != self.watched())
+        if let Some(leader) = field.preferred()
+            && Some(leader.id) != self.watched()
             && let Some(baseline) = shown(leader).filter(|new| new.error_bound < old.error_bound)
         {
             let id = leader.id;

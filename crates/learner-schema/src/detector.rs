@@ -111,14 +111,32 @@ struct Bet {
 
 /// Where a rise began, and the record from there on.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Onset {
-    pub(crate) example: u64,
-    pub(crate) since: Record,
+struct Onset {
+    example: u64,
+    since: Record,
+}
+
+/// A rise in the errors, which has been established.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Decline {
+    /// The row at which it most likely began.
+    pub began_at: u64,
+    /// The row at which it was established.
+    pub detected_at: u64,
+    /// The record from `began_at` on. A value errs by the share of its range that it falls short.
+    pub since: Record,
+}
+
+impl Decline {
+    /// The share of predictions that were right from `began_at` on.
+    pub fn accuracy(&self) -> f64 {
+        self.since.hits() / self.since.trials()
+    }
 }
 
 impl Detector {
     /// Settles the bets on one `example`, counted from 1. Once a rise above `baseline` is
-    /// established, it returns the likeliest onset and starts again.
+    /// established, it returns that with its likeliest onset, and starts again.
     #[inline]
     pub(crate) fn settle(
         &mut self,
@@ -126,7 +144,7 @@ impl Detector {
         error: Probability,
         baseline: Baseline,
         risk: Risk,
-    ) -> Option<Onset> {
+    ) -> Option<Decline> {
         let stake = stake_at(example);
 
         for (bet, [if_right, if_wrong]) in self.bets.iter_mut().zip(self.payouts.at(baseline)) {
@@ -145,7 +163,11 @@ impl Detector {
         }
         let bets = std::mem::take(self).bets.into_iter();
         let likeliest = bets.max_by(|a, b| a.best_stake.total_cmp(&b.best_stake))?;
-        Some(likeliest.onset)
+        Some(Decline {
+            began_at: likeliest.onset.example,
+            detected_at: example,
+            since: likeliest.onset.since,
+        })
     }
 
     /// Brings the `baseline` of a record up to date. `now` gives what the

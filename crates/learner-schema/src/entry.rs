@@ -78,11 +78,6 @@ impl<H> Entry<H> {
         self.hypothesis
     }
 
-    /// How many examples had gone by when it was admitted.
-    pub fn admitted_at(&self) -> u64 {
-        self.admitted_at
-    }
-
     /// Its trials and errors since it was admitted, or since the last [`Change`](crate::Change).
     pub fn record(&self) -> Record {
         self.record

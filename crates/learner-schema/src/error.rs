@@ -61,9 +61,8 @@ impl Error {
         value: f64,
         range: &'static str,
     ) -> Result<(), Self> {
-        holds
-            .then_some(())
-            .ok_or(Self::Setting { name, value, range })
+        let error = Self::Setting { name, value, range };
+        holds.then_some(()).ok_or(error)
     }
 
     /// `Ok` if a saved state's invariant `holds`.

@@ -1,11 +1,8 @@
 //! Laird's set ACTIVE.
 
-use std::cmp::Ordering;
-
 use evidence_math::Dispersion;
 use serde::{Deserialize, Serialize};
 
-use crate::standing::{Gauge, Standard};
 use crate::tuning::FORMER_WEIGHT;
 use crate::{Entry, Error, Id};
 
@@ -82,48 +79,18 @@ impl<H> Field<H> {
 
     pub(crate) fn check(&self) -> Result<(), Error> {
         let entries = &self.entries;
-        Error::intact(entries.len() <= self.capacity, "the field is overfull")?;
-        Error::intact(
-            self.examples.max(self.admitted) < 1 << 62 && self.guests <= Some(self.admitted),
-            "a count is too large",
-        )?;
-        Error::intact(
-            entries.is_sorted_by(|a, b| a.id < b.id)
-                && entries.iter().all(|entry| entry.id.0 < self.admitted),
-            "the hypotheses are out of order",
-        )?;
-        Error::intact(
-            self.preferred().is_some() != entries.is_empty(),
-            "the preferred hypothesis is missing",
-        )?;
         let possible = |entry: &Entry<H>| {
             entry.admitted_at.max(entry.endorsed_at.unwrap_or(0)) <= self.examples
                 && (0.0..=1.0).contains(&entry.last_error.unwrap_or(0.0))
         };
+        let fits = self.examples.max(self.admitted) < 1 << 62 && self.guests <= Some(self.admitted);
+        let ordered = entries.is_sorted_by(|a, b| a.id < b.id)
+            && entries.iter().all(|entry| entry.id.0 < self.admitted);
+        let is_led = self.preferred().is_some() != entries.is_empty();
+        Error::intact(entries.len() <= self.capacity, "the field is overfull")?;
+        Error::intact(fits, "a count is too large")?;
+        Error::intact(ordered, "the hypotheses are out of order")?;
+        Error::intact(is_led, "the preferred hypothesis is missing")?;
         Error::intact(entries.iter().all(possible), "a record is impossible")
     }
-}
-
-/// The entry with the least p̂; of equals, the least complex; and of those, the earliest.
-///
-/// It is quickest when `best`, which competes too, is the winner.
-pub(crate) fn most_reliable<'a, H>(
-    mut best: &'a Entry<H>,
-    entries: impl Iterator<Item = &'a Entry<H>>,
-    gauge: Gauge,
-    complexity: impl Fn(&H) -> f64,
-) -> &'a Entry<H> {
-    let mut standard = Standard::new(best.recent, gauge);
-    for entry in entries {
-        let order = standard.order_of(entry.recent).then_with(|| {
-            complexity(&entry.hypothesis)
-                .total_cmp(&complexity(&best.hypothesis))
-                .then(entry.id.cmp(&best.id))
-        });
-        if order == Ordering::Less {
-            best = entry;
-            standard = Standard::new(best.recent, gauge);
-        }
-    }
-    best
 }

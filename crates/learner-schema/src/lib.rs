@@ -16,8 +16,9 @@ mod standing;
 mod trials;
 mod tuning;
 
-pub use audit::{Audit, Breach, Finding};
+pub use audit::{Audit, Finding};
 pub use change::Change;
+pub use detector::Decline as Breach;
 pub use entry::{Candidate, Entry, Id};
 pub use error::Error;
 pub use event::{Event, Retirement, Stop};

@@ -118,10 +118,8 @@ pub(crate) fn plausible(record: Record, risk: Risk) -> (f64, f64) {
         return (f64::NEG_INFINITY, f64::INFINITY);
     }
     let margin = ((n + 1.0) * (0.5 * n.ln_1p() - risk.ln()) / 2.0).sqrt();
-    (
-        (record.errors() - margin) / n,
-        (record.errors() + margin) / n,
-    )
+    let errors = record.errors();
+    ((errors - margin) / n, (errors + margin) / n)
 }
 
 /// Whether no plausible error rate is as low as `bar`.

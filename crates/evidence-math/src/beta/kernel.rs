@@ -20,18 +20,12 @@ pub(crate) struct Scaled {
 }
 
 impl Scaled {
-    pub fn plain(factor: f64) -> Self {
-        Self {
-            factor,
-            exponent: 0.0,
-        }
+    pub fn new(factor: f64, exponent: f64) -> Self {
+        Self { factor, exponent }
     }
 
     pub fn times(self, factor: f64) -> Self {
-        Self {
-            factor: self.factor * factor,
-            ..self
-        }
+        Self::new(self.factor * factor, self.exponent)
     }
 
     pub fn get(self) -> f64 {
@@ -52,27 +46,18 @@ impl Beta {
     pub fn density(self, x: Point) -> Scaled {
         let Self { a, b } = self;
         if a == 1.0 && b == 1.0 {
-            Scaled::plain(1.0)
+            Scaled::new(1.0, 0.0)
         } else if a == 1.0 {
-            Scaled {
-                factor: b,
-                exponent: (b - 1.0) * x.ln_q(),
-            }
+            Scaled::new(b, (b - 1.0) * x.ln_q())
         } else if b == 1.0 {
-            Scaled {
-                factor: a,
-                exponent: (a - 1.0) * x.ln_p(),
-            }
+            Scaled::new(a, (a - 1.0) * x.ln_p())
         } else if x.is_end() {
-            Scaled::plain(0.0)
+            Scaled::new(0.0, 0.0)
         } else {
             let Scaled { factor, exponent } = self.kernel(self.deviance(x, self.shortfall(x)));
             match factor / (x.p * x.q) {
                 factor if factor.is_finite() => Scaled { factor, exponent },
-                _ => Scaled {
-                    factor,
-                    exponent: exponent - log(x.p * x.q),
-                },
+                _ => Scaled::new(factor, exponent - log(x.p * x.q)),
             }
         }
     }
@@ -81,10 +66,7 @@ impl Beta {
     pub(super) fn kernel(self, deviance: f64) -> Scaled {
         let Self { a, b } = self;
         let stirling = stirling_error(a) + stirling_error(b) - stirling_error(a + b);
-        Scaled {
-            factor: sqrt(self.size() * (1.0 / TAU)),
-            exponent: -stirling - deviance,
-        }
+        Scaled::new(sqrt(self.size() * (1.0 / TAU)), -stirling - deviance)
     }
 
     /// D, as a sum of two terms that are never negative.

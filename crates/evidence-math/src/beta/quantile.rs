@@ -123,10 +123,7 @@ impl Beta {
         let shortfall = self.shortfall(x);
         let deviance = self.deviance(x, shortfall);
         let tail = self.tail(x, shortfall, deviance);
-        let kernel = Scaled {
-            exponent: peak.exponent - deviance,
-            ..peak
-        };
+        let kernel = Scaled::new(peak.factor, peak.exponent - deviance);
         if tail.is_lower {
             let kernel = kernel.get();
             let upper = 1.0 - kernel * tail.ratio;
@@ -142,10 +139,8 @@ impl Beta {
         let ((fall, fall_twos), (delta, delta_twos)) = (frexp(fall), frexp(level.value));
         let twos = libm::fma(self.b, f64::from(fall_twos), -f64::from(delta_twos));
         let rest = self.b * log(fall) + self.a * log1p(-shortfall / self.a);
-        (
-            peak.times(tail.ratio / delta).ln() + (twos * LN_2 + rest),
-            reach,
-        )
+        let excess = peak.times(tail.ratio / delta).ln() + (twos * LN_2 + rest);
+        (excess, reach)
     }
 
     /// The Taylor series of y in −ln(upper tail), to the fifth order.

@@ -52,7 +52,7 @@ impl Beta {
 
     fn outer_tail(self, x: Point) -> (bool, Scaled) {
         if x.is_end() {
-            return (x.p == 0.0, Scaled::plain(0.0));
+            return (x.p == 0.0, Scaled::new(0.0, 0.0));
         }
         let shortfall = self.shortfall(x);
         let deviance = self.deviance(x, shortfall);
@@ -68,12 +68,8 @@ impl Beta {
         }
         // Parting at the mean keeps the outer tail small, so 1 minus it is precise. With a small
         // parameter one fraction would be slow there, and (a + 1)/(s + 2) parts them instead.
-        let is_lower = shortfall
-            > if self.a.min(self.b) >= 2.0 {
-                0.0
-            } else {
-                x.p - x.q
-            };
+        let is_small = self.a.min(self.b) < 2.0;
+        let is_lower = shortfall > if is_small { x.p - x.q } else { 0.0 };
         let ratio = if is_lower {
             self.fraction(x, shortfall)
         } else {

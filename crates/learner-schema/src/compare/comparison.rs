@@ -4,13 +4,12 @@ use std::collections::BTreeSet;
 
 use evidence_math::{Dispersion, Probability, Risk};
 
-use super::course::Course;
 use super::findings::Findings;
 use super::predictor::{Lookout, Shown};
 use super::tallies::Tallies;
-use super::{Measure, Milestone, MilestoneKind, Terms, Verdict};
+use super::{Milestone, MilestoneKind, Terms, Verdict};
 use crate::tuning::{LOOKS, LOOKS_AT_GROUPS};
-use crate::{Dependence, Error, Group};
+use crate::{Dependence, Error, Estimate, Group};
 
 /// A comparison in progress. Its memory grows only with the logarithm of the number of rows.
 #[derive(Clone, Debug)]
@@ -19,7 +18,8 @@ pub struct Comparison {
     pub(super) findings: Findings,
     pub(super) lookouts: Vec<Lookout>,
     pub(super) errors: Vec<u64>,
-    pub(super) course: Course,
+    /// Every predictor's estimate at rows about 3% apart: some 600 moments in a billion rows.
+    pub(super) course: Vec<(u64, Vec<Estimate>)>,
     pub(super) skipped: u64,
     /// The usual dispersion at the latest look.
     usual: Dispersion,
@@ -74,19 +74,13 @@ impl Comparison {
         }
         if let Some(width) = terms.measure.range().map(|range| range.width()) {
             let fits = 0.0 < width && width <= 1e50;
-            Error::check(
-                fits,
-                "the width of the range",
-                width,
-                "above 0 and at most 1e50",
-            )?;
+            let allowed = "above 0 and at most 1e50";
+            Error::check(fits, "the width of the range", width, allowed)?;
         }
-        if let Some(minimum) = terms.min_accuracy.map(Probability::get) {
-            let shortfall = terms
-                .measure
-                .shortfall(minimum)
-                .filter(|_| terms.measure.is_gain());
-            let is_inside = shortfall.is_some_and(|share| 0.0 < share && share < 1.0);
+        if let Some(minimum) = terms.minimum() {
+            let shortfall = terms.measure.shortfall(minimum);
+            let is_inside =
+                terms.measure.is_gain() && shortfall.is_some_and(|it| 0.0 < it && it < 1.0);
             let allowed = "between the worst and the best accuracy or score";
             Error::check(is_inside, "the minimum accuracy", minimum, allowed)?;
         }
@@ -95,7 +89,7 @@ impl Comparison {
             findings: Findings::new(names, terms.risk),
             lookouts: vec![Lookout::default(); count],
             errors: vec![0; count],
-            course: Course::default(),
+            course: Vec::new(),
             skipped: 0,
             usual: Dispersion::NONE,
             look_at: 0,
@@ -124,7 +118,7 @@ impl Comparison {
         group: Option<Group>,
     ) -> Result<&[Milestone], Error> {
         let terms = self.tallies.terms;
-        self.take_row(values, terms.measure)?;
+        self.take_row(values)?;
         self.tallies.observe(&self.row, group);
         let (row, known) = (self.rows(), self.findings.milestones.len());
         for (column, merit) in self.row.iter().enumerate() {
@@ -172,12 +166,10 @@ impl Comparison {
     }
 
     pub(super) fn verdict(&self, column: usize, shown: Shown) -> Verdict {
-        let minimum = self.tallies.terms.min_accuracy.map(Probability::get);
+        let minimum = self.tallies.terms.minimum();
         let mean = self.tallies.merits[column].values().mean();
-        shown.verdict(
-            mean > minimum,
-            self.since_decline(column).or(mean) > minimum,
-        )
+        let lately = self.since_decline(column).or(mean);
+        shown.verdict(mean > minimum, lately > minimum)
     }
 
     /// A predictor's mean value since its latest decline.
@@ -186,11 +178,8 @@ impl Comparison {
         Some(self.tallies.terms.measure.value_at(shortfall.get()))
     }
 
-    fn take_row(
-        &mut self,
-        values: impl IntoIterator<Item = Option<f64>>,
-        measure: Measure,
-    ) -> Result<(), Error> {
+    fn take_row(&mut self, values: impl IntoIterator<Item = Option<f64>>) -> Result<(), Error> {
+        let measure = self.tallies.terms.measure;
         self.row.clear();
         self.row.extend(values);
         let (found, expected) = (self.row.len(), self.findings.names.len());
@@ -198,16 +187,12 @@ impl Comparison {
             return Err(Error::RowLength { found, expected });
         }
         for (value, name) in self.row.iter_mut().zip(&self.findings.names) {
-            match value {
-                Some(value) if measure.admits(*value) => *value = measure.merit(*value),
-                &mut Some(value) => {
-                    return Err(Error::Value {
-                        name: name.clone(),
-                        value,
-                    });
-                }
-                None => {}
+            let Some(value) = value else { continue };
+            if !measure.admits(*value) {
+                let (name, value) = (name.clone(), *value);
+                return Err(Error::Value { name, value });
             }
+            *value = measure.merit(*value);
         }
         Ok(())
     }
@@ -219,10 +204,10 @@ impl Comparison {
             (self.findings).look(&self.tallies, row, ranking[0], self.usual);
         }
         self.tallies.follow(&ranking);
-        if self.course.is_due(row) {
-            let estimates =
-                (0..ranking.len()).map(|column| self.tallies.estimate(column, self.usual));
-            self.course.note(row, estimates.collect());
+        if (self.course.last()).is_none_or(|&(last, _)| row > last + last / 32) {
+            let estimate = |column| self.tallies.estimate(column, self.usual);
+            let estimates = (0..ranking.len()).map(estimate).collect();
+            self.course.push((row, estimates));
         }
         let looks = match self.tallies.terms.dependence {
             Dependence::Groups => LOOKS_AT_GROUPS,

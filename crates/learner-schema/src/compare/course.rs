@@ -47,23 +47,3 @@ pub struct Snapshot {
     #[serde(flatten)]
     pub span: Span,
 }
-
-/// Every predictor's estimate at rows about 3% apart: some 600 moments in a billion rows.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Course {
-    moments: Vec<(u64, Vec<Estimate>)>,
-}
-
-impl Course {
-    pub(super) fn is_due(&self, row: u64) -> bool {
-        (self.moments.last()).is_none_or(|&(last, _)| row > last + last / 32)
-    }
-
-    pub(super) fn note(&mut self, row: u64, estimates: Vec<Estimate>) {
-        self.moments.push((row, estimates));
-    }
-
-    pub(super) fn of(&self, column: usize) -> impl Iterator<Item = (u64, Estimate)> {
-        (self.moments.iter()).map(move |(row, estimates)| (*row, estimates[column]))
-    }
-}

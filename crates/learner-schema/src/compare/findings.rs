@@ -1,6 +1,6 @@
 //! What has been shown so far, and at which row.
 
-use evidence_math::{Dispersion, Probability, Risk};
+use evidence_math::{Dispersion, Risk};
 use serde::Serialize;
 
 use super::predictor::Shown;
@@ -69,17 +69,9 @@ impl Findings {
 
     /// Takes back what was shown before it was known how long the runs are, unless it still holds.
     fn review(&mut self, tallies: &Tallies, usual: Dispersion) {
-        let (minimum, count) = (
-            tallies.terms.min_accuracy.map(Probability::get),
-            self.shown.len(),
-        );
+        let (count, risk, of_pair) = (self.shown.len(), self.risk_each, self.risk_of_pair);
         for (column, shown) in self.shown.iter_mut().enumerate() {
-            if shown
-                .endorsed_at
-                .or(shown.ruled_out_at)
-                .or(shown.best_at)
-                .is_none()
-            {
+            if [shown.endorsed_at, shown.ruled_out_at, shown.best_at] == [None; 3] {
                 shown.dispersion = None;
                 continue;
             }
@@ -89,22 +81,12 @@ impl Findings {
                 continue;
             }
             // A mean that has crossed the minimum is a reversal, which the verdict reports.
-            if let Some((minimum, mean)) = minimum.zip(merit.mean()) {
-                shown
-                    .endorsed_at
-                    .take_if(|_| mean > minimum && !merit.proves_above(minimum, self.risk_each));
-                shown
-                    .ruled_out_at
-                    .take_if(|_| mean < minimum && !merit.proves_below(minimum, self.risk_each));
+            if let Some((level, mean)) = tallies.terms.minimum().zip(merit.mean()) {
+                (shown.endorsed_at).take_if(|_| mean > level && !merit.proves_above(level, risk));
+                (shown.ruled_out_at).take_if(|_| mean < level && !merit.proves_below(level, risk));
             }
-            let beats = |rival| {
-                tallies
-                    .contest(column, rival, usual)
-                    .is_won(self.risk_of_pair)
-            };
-            shown
-                .best_at
-                .take_if(|_| !(0..count).all(|rival| rival == column || beats(rival)));
+            let beats = |rival| tallies.contest(column, rival, usual).is_won(of_pair);
+            (shown.best_at).take_if(|_| !(0..count).all(|rival| rival == column || beats(rival)));
             shown.dispersion = Some(now);
         }
     }
@@ -117,7 +99,7 @@ impl Findings {
 
     fn test(&mut self, tallies: &Tallies, row: u64, leader: usize, usual: Dispersion) {
         let (terms, risk) = (tallies.terms, self.risk_each);
-        if let Some(minimum) = terms.min_accuracy.map(Probability::get) {
+        if let Some(minimum) = terms.minimum() {
             for column in 0..self.names.len() {
                 let (shown, merit) = (self.shown[column], tallies.estimate(column, usual));
                 if shown.endorsed_at.is_none() && terms.shows_above(&merit, minimum, risk) {
@@ -134,11 +116,8 @@ impl Findings {
         if count == 1 || self.shown[leader].best_at.is_some() {
             return;
         }
-        let beats = |rival| {
-            tallies
-                .contest(leader, rival, usual)
-                .is_won(self.risk_of_pair)
-        };
+        let of_pair = self.risk_of_pair;
+        let beats = |rival| tallies.contest(leader, rival, usual).is_won(of_pair);
         let mut rivals = (self.obstacle..count).chain(0..self.obstacle);
         match rivals.find(|&rival| rival != leader && !beats(rival)) {
             Some(unbeaten) => self.obstacle = unbeaten,

@@ -1,6 +1,6 @@
 //! What a comparison has shown.
 
-use evidence_math::{Dispersion, Probability};
+use evidence_math::Dispersion;
 use serde::Serialize;
 
 use super::findings::Findings;
@@ -107,20 +107,14 @@ impl Comparison {
         let (terms, usual) = (self.tallies.terms, self.tallies.usual());
         let (order, mut findings) = (self.tallies.ranking(), self.findings.clone());
         findings.look(&self.tallies, self.rows(), order[0], usual);
-        let predictors: Vec<_> = (order.iter())
-            .map(|&column| self.standing(column, &findings, usual))
-            .collect();
-        let duels: Vec<_> = (order[1..].iter())
-            .map(|&rival| self.duel(order[0], rival, usual))
-            .collect();
+        let standing = |&column: &usize| self.standing(column, &findings, usual);
+        let predictors: Vec<_> = order.iter().map(standing).collect();
+        let duel = |&rival: &usize| self.duel(order[0], rival, usual);
+        let duels: Vec<_> = order[1..].iter().map(duel).collect();
 
-        let endorsed = (predictors.iter())
-            .filter(|one| one.verdict == Verdict::Endorsed)
-            .min_by_key(|one| one.endorsed_at);
-        let soonest = predictors
-            .iter()
-            .filter_map(|one| one.rows_to_endorse)
-            .min();
+        let is_endorsed = |one: &&Standing| one.verdict == Verdict::Endorsed;
+        let endorsed = (predictors.iter().filter(is_endorsed)).min_by_key(|one| one.endorsed_at);
+        let soonest = predictors.iter().filter_map(|it| it.rows_to_endorse).min();
         let leader = &predictors[0];
         let lately = |one: &Standing| one.lately.map(|mean| terms.measure.merit(mean));
         let is_overtaken =
@@ -134,7 +128,7 @@ impl Comparison {
             measure: terms.measure,
             dependence: terms.dependence,
             once: terms.once,
-            min_accuracy: terms.min_accuracy.map(Probability::get),
+            min_accuracy: terms.minimum(),
             endorsed: endorsed.map(|one| one.name.clone()),
             endorsed_at: endorsed.and_then(|one| one.endorsed_at),
             rows_needed: soonest.filter(|_| endorsed.is_none()),
@@ -151,7 +145,8 @@ impl Comparison {
     /// `None` if there is no such predictor.
     pub fn course(&self, name: &str) -> Option<Vec<Snapshot>> {
         let column = self.findings.names.iter().position(|known| known == name)?;
-        let earlier = self.course.of(column).filter(|&(row, _)| row < self.rows());
+        let earlier = self.course.iter().filter(|(row, _)| *row < self.rows());
+        let earlier = earlier.map(|(row, estimates)| (*row, estimates[column]));
         let now = self.tallies.estimate(column, self.tallies.usual());
         let snapshot = |(row, merit)| Snapshot {
             row,
@@ -163,10 +158,7 @@ impl Comparison {
     fn standing(&self, column: usize, findings: &Findings, usual: Dispersion) -> Standing {
         let (terms, risk, rows) = (self.tallies.terms, findings.risk_each, self.rows());
         let (shown, merit) = (findings.shown[column], self.tallies.estimate(column, usual));
-        let (verdict, minimum) = (
-            self.verdict(column, shown),
-            terms.min_accuracy.map(Probability::get),
-        );
+        let (verdict, minimum) = (self.verdict(column, shown), terms.minimum());
         // Bounds hold at every row, so the one that brought a verdict may be kept.
         let mut span = Span::of(&merit, terms, risk);
         match (verdict, minimum) {

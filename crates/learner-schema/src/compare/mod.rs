@@ -31,6 +31,8 @@ pub use course::{Snapshot, Span};
 pub use findings::{Milestone, MilestoneKind};
 pub use leaderboard::{Duel, Leaderboard, Standing};
 pub use measure::Measure;
-pub use predictor::{Decline, Verdict};
+pub use predictor::Verdict;
 pub use tallies::Terms;
 pub use tolerance::Tolerance;
+
+pub use crate::detector::Decline;

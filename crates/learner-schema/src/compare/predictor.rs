@@ -1,9 +1,9 @@
 //! What has been established about one predictor, and when.
 
-use evidence_math::{Dispersion, Probability, Record, Risk};
+use evidence_math::{Dispersion, Probability, Risk};
 use serde::Serialize;
 
-use crate::detector::{Baseline, Detector};
+use crate::detector::{Baseline, Decline, Detector};
 use crate::{Dependence, Series};
 
 /// Where a predictor stands against the minimum accuracy.
@@ -18,24 +18,6 @@ pub enum Verdict {
     Open,
     /// Shown to be on one side, but later rows are on the other. Its accuracy is not steady.
     Reversed,
-}
-
-/// A fall in a predictor's accuracy, or a turn for the worse in another measure.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Decline {
-    /// The row at which it most likely began.
-    pub began_at: u64,
-    /// The row at which it was established.
-    pub detected_at: u64,
-    /// The record from `began_at` on. A value errs by the share of its range that it falls short.
-    pub since: Record,
-}
-
-impl Decline {
-    /// The share of predictions that were right from `began_at` on.
-    pub fn accuracy(&self) -> f64 {
-        self.since.hits() / self.since.trials()
-    }
 }
 
 /// The rows at which things were first shown of a predictor.
@@ -82,16 +64,9 @@ impl Lookout {
         (dependence, usual): (Dependence, Dispersion),
         risk: Risk,
     ) -> bool {
-        if let Some(onset) = self.detector.settle(row, error, self.baseline, risk) {
-            let decline = Decline {
-                began_at: onset.example,
-                detected_at: row,
-                since: onset.since,
-            };
-            *self = Self {
-                decline: Some(decline),
-                ..Self::default()
-            };
+        if let Some(decline) = self.detector.settle(row, error, self.baseline, risk) {
+            *self = Self::default();
+            self.decline = Some(decline);
             return true;
         }
         if let Some(decline) = &mut self.decline {

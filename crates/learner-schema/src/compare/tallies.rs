@@ -25,14 +25,15 @@ pub struct Terms {
 }
 
 impl Terms {
+    pub(super) fn minimum(self) -> Option<f64> {
+        self.min_accuracy.map(Probability::get)
+    }
+
     /// The lower and the upper bound on a mean, each at this `risk`.
     pub(super) fn bounds(self, estimate: &Estimate, risk: Risk) -> (f64, f64) {
-        match self.once {
-            true => (
-                estimate.once().at_least(risk),
-                estimate.once().at_most(risk),
-            ),
-            false => (estimate.at_least(risk), estimate.at_most(risk)),
+        match self.once.then(|| estimate.once()) {
+            Some(look) => (look.at_least(risk), look.at_most(risk)),
+            None => (estimate.at_least(risk), estimate.at_most(risk)),
         }
     }
 
@@ -60,7 +61,7 @@ pub(super) struct Tallies {
     pairs: Vec<Vec<Option<Box<Pair>>>>,
     /// The rows that were not skipped.
     pub(super) rows: u64,
-    is_contender: Vec<bool>,
+    /// The predictors whose pairs are followed, in the order of their columns.
     contenders: Vec<usize>,
 }
 
@@ -77,16 +78,14 @@ pub(super) struct Contest {
     pub(super) wins: u64,
     pub(super) losses: u64,
     evidence: Evidence,
+    /// Where the differences are only wins and losses, the sign test on those decides a little sooner.
+    signs: Option<Estimate>,
     terms: Terms,
 }
 
 enum Evidence {
-    /// The differences on shared rows. Where they are only wins and losses, the sign test on those
-    /// decides a little sooner.
-    Paired {
-        lead: Estimate,
-        signs: Option<Estimate>,
-    },
+    /// The differences on shared rows.
+    Paired(Estimate),
     Apart(Gap),
 }
 
@@ -97,7 +96,6 @@ impl Tallies {
             merits: vec![Series::default(); count],
             pairs: (0..count).map(|earlier| vec![None; earlier]).collect(),
             rows: 0,
-            is_contender: vec![false; count],
             contenders: Vec::new(),
         };
         tallies.follow(&Vec::from_iter(0..count));
@@ -108,16 +106,9 @@ impl Tallies {
     /// pair's test stays valid.
     pub(super) fn follow(&mut self, ranking: &[usize]) {
         let is_small = ranking.len() <= ALL_PAIRS_UP_TO;
-        self.contenders.clear();
-        (self.contenders).extend(if is_small {
-            ranking
-        } else {
-            &ranking[..CONTENDERS]
-        });
-        self.is_contender.fill(false);
-        for &column in &self.contenders {
-            self.is_contender[column] = true;
-        }
+        let followed = if is_small { ranking.len() } else { CONTENDERS };
+        self.contenders = ranking[..followed].to_vec();
+        self.contenders.sort_unstable();
     }
 
     pub(super) fn observe(&mut self, merits: &[Option<f64>], group: Option<Group>) {
@@ -126,7 +117,7 @@ impl Tallies {
             let Some(merit) = merit else { continue };
             self.merits[column].observe(merit, group);
             let pairs = &mut self.pairs[column];
-            let mut meet = |earlier: usize| {
+            let meet = |earlier: usize| {
                 if let Some(theirs) = merits[earlier] {
                     let pair = pairs[earlier].get_or_insert_default();
                     pair.lead.observe(merit - theirs, group);
@@ -134,11 +125,9 @@ impl Tallies {
                     pair.losses += u64::from(merit < theirs);
                 }
             };
-            if self.is_contender[column] {
-                (0..column).for_each(meet);
-            } else {
-                let earlier = self.contenders.iter().filter(|&&other| other < column);
-                earlier.for_each(|&other| meet(other));
+            match self.contenders.binary_search(&column) {
+                Ok(_) => (0..column).for_each(meet),
+                Err(earlier) => self.contenders[..earlier].iter().copied().for_each(meet),
             }
         }
     }
@@ -181,6 +170,7 @@ impl Tallies {
             true => (pair.wins, pair.losses),
             false => (pair.losses, pair.wins),
         };
+        let mut signs = None;
         let evidence = if self.may_share(column, rival, pair) {
             let scale = Scale::Within(self.lead_range(column, rival, pair));
             let lead = match pair.lead.estimate(scale, self.terms.dependence, usual) {
@@ -190,19 +180,18 @@ impl Tallies {
             let has_signs = self.terms.measure == Measure::Accuracy
                 && self.terms.dependence != Dependence::Groups;
             let dispersion = Dispersion::new(pair.lead.count() as f64 / lead.trials());
-            let signs = Record::tally(wins, losses).discounted(dispersion.unwrap_or_default());
-            let signs = has_signs.then_some(Estimate::Share(signs));
-            Evidence::Paired { lead, signs }
+            let record = Record::tally(wins, losses).discounted(dispersion.unwrap_or_default());
+            signs = has_signs.then_some(Estimate::Share(record));
+            Evidence::Paired(lead)
         } else {
-            Evidence::Apart(Gap(
-                self.estimate(column, usual),
-                self.estimate(rival, usual),
-            ))
+            let [ours, theirs] = [column, rival].map(|one| self.estimate(one, usual));
+            Evidence::Apart(Gap(ours, theirs))
         };
         Contest {
             wins,
             losses,
             evidence,
+            signs,
             terms: self.terms,
         }
     }
@@ -227,40 +216,40 @@ impl Tallies {
 
 impl Contest {
     pub(super) fn is_paired(&self) -> bool {
-        matches!(self.evidence, Evidence::Paired { .. })
+        matches!(self.evidence, Evidence::Paired(_))
     }
 
     /// Whether the first of the two is shown to be the better.
     pub(super) fn is_won(&self, risk: Risk) -> bool {
-        match &self.evidence {
-            Evidence::Paired {
-                signs: Some(signs), ..
-            } => self.terms.shows_above(signs, 0.5, risk),
-            Evidence::Paired { lead, .. } if self.terms.once => self.paired_bound(lead, risk) > 0.0,
-            Evidence::Paired { lead, .. } => lead.proves_above(0.0, risk),
-            Evidence::Apart(gap) if self.terms.once => gap.at_least_once(risk) > 0.0,
-            Evidence::Apart(gap) => gap.proves_above(0.0, risk),
+        match (&self.signs, &self.evidence) {
+            (Some(signs), _) => self.terms.shows_above(signs, 0.5, risk),
+            _ if self.terms.once => self.bound(risk).0 > 0.0,
+            (_, Evidence::Paired(lead)) => lead.proves_above(0.0, risk),
+            (_, Evidence::Apart(gap)) => gap.proves_above(0.0, risk),
         }
     }
 
     /// By how much it is the better so far.
     pub(super) fn lead(&self) -> Option<f64> {
         match &self.evidence {
-            Evidence::Paired { lead, .. } => lead.mean(),
+            Evidence::Paired(lead) => lead.mean(),
             Evidence::Apart(gap) => gap.mean(),
+        }
+    }
+
+    /// The lower bound on its lead, and the range in which that can lie.
+    fn bound(&self, risk: Risk) -> (f64, Interval) {
+        match (&self.evidence, self.terms.once) {
+            (Evidence::Paired(lead), true) => (self.paired_bound(lead, risk), lead.range()),
+            (Evidence::Paired(lead), false) => (lead.at_least(risk), lead.range()),
+            (Evidence::Apart(gap), true) => (gap.at_least_once(risk), gap.range()),
+            (Evidence::Apart(gap), false) => (gap.at_least(risk), gap.range()),
         }
     }
 
     /// The least that its true lead is, if the rows show anything of that.
     pub(super) fn least_lead(&self, risk: Risk) -> Option<f64> {
-        let (bound, range) = match &self.evidence {
-            Evidence::Paired { lead, .. } if self.terms.once => {
-                (self.paired_bound(lead, risk), lead.range())
-            }
-            Evidence::Paired { lead, .. } => (lead.at_least(risk), lead.range()),
-            Evidence::Apart(gap) if self.terms.once => (gap.at_least_once(risk), gap.range()),
-            Evidence::Apart(gap) => (gap.at_least(risk), gap.range()),
-        };
+        let (bound, range) = self.bound(risk);
         match self.is_won(risk) {
             true => Some(bound.max(0.0)),
             false => (bound > range.low()).then_some(bound.min(0.0)),
@@ -290,13 +279,11 @@ impl Contest {
 
     /// About how many more rows, after these `rows`, until it is shown to be the better.
     pub(super) fn rows_to_win(&self, risk: Risk, rows: u64) -> Option<u64> {
-        match &self.evidence {
+        match (&self.signs, &self.evidence) {
             _ if self.terms.once => None,
-            Evidence::Paired {
-                signs: Some(signs), ..
-            } => signs.rows_until_above(0.5, risk, rows),
-            Evidence::Paired { lead, .. } => lead.rows_until_above(0.0, risk, rows),
-            Evidence::Apart(gap) => gap.rows_until_positive(risk, rows),
+            (Some(signs), _) => signs.rows_until_above(0.5, risk, rows),
+            (_, Evidence::Paired(lead)) => lead.rows_until_above(0.0, risk, rows),
+            (_, Evidence::Apart(gap)) => gap.rows_until_positive(risk, rows),
         }
     }
 }

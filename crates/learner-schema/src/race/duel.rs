@@ -40,10 +40,9 @@ impl Duel {
             return;
         }
         self.record += Record::new(lead.abs(), (-lead).max(0.0)).unwrap_or_default();
-        let winner = if lead > 0.0 {
-            self.record
-        } else {
-            self.record.mirror()
+        let winner = match lead > 0.0 {
+            true => self.record,
+            false => self.record.mirror(),
         };
         let wins = |record: Record| record.proves_below(Probability::HALF, risk);
         let wins_by_runs = |usual| wins(winner.discounted(self.runs.dispersion_given(usual)));
@@ -65,44 +64,32 @@ impl<F: Family> Race<F> {
         let counts_runs = matches!(self.rules.preference, Preference::HeadToHead { .. });
         for entry in self.field.entries.iter_mut().filter(|entry| entry.id != id) {
             if let Some(own) = entry.last_error {
-                entry
-                    .duel
-                    .observe(error - own, counts_runs.then_some(entry.usual), risk);
+                let usual = counts_runs.then_some(entry.usual);
+                entry.duel.observe(error - own, usual, risk);
             }
         }
         let leader = self.preferred()?;
-        let winners = self
-            .field
-            .entries
-            .iter()
-            .filter(|entry| self.succeeds(entry, leader));
-        Some(
-            winners
-                .max_by(|a, b| a.duel.lead().total_cmp(&b.duel.lead()))?
-                .id,
-        )
+        let winners = (self.field.entries.iter()).filter(|entry| self.succeeds(entry, leader));
+        let winner = winners.max_by(|a, b| a.duel.lead().total_cmp(&b.duel.lead()))?;
+        Some(winner.id)
     }
 
     /// Whether `entry` is shown to be better, or is newer and simpler, and has kept level over
     /// half of the leader's record.
     fn succeeds(&self, entry: &Entry<F::Hypothesis>, leader: &Entry<F::Hypothesis>) -> bool {
         let duel = entry.duel;
-        let complexity = |entry: &Entry<_>| self.family.complexity(&entry.hypothesis);
         duel.is_better.unwrap_or_else(|| {
             entry.id > leader.id
                 && duel.shared >= LEVEL_AFTER
                 && 2.0 * duel.shared as f64 >= leader.record.trials()
                 && duel.lead() >= 0.0
-                && complexity(entry) < complexity(leader)
+                && self.by_complexity(entry, leader).is_lt()
         })
     }
 
     /// Starts the duels against `winner`. The one that it replaces keeps their record.
     pub(super) fn begin_duels(&mut self, winner: Id) {
-        let won = self
-            .field
-            .get(winner)
-            .map_or_else(Duel::default, |entry| entry.duel);
+        let won = self.field.get(winner).map(|it| it.duel).unwrap_or_default();
         for entry in &mut self.field.entries {
             entry.duel = Duel::default();
             if Some(entry.id) == self.field.preferred {

@@ -6,14 +6,14 @@ mod saved;
 mod step;
 
 use std::borrow::Borrow;
+use std::cmp::Ordering;
 
 use serde::Serialize;
 
 pub(crate) use self::duel::Duel;
 use crate::change::Watch;
-use crate::field::most_reliable;
 use crate::share::Budget;
-use crate::standing::Gauge;
+use crate::standing::{Gauge, Standard};
 use crate::{Candidate, Entry, Error, Family, Field, Id, Retirement, Rules, Stop};
 
 /// Laird's ACTIVE loop over the hypotheses of one [`Family`].
@@ -105,20 +105,14 @@ impl<F: Family> Race<F> {
 
     /// The whole field, best first. This finds every p̂, so it is for reports, not for each step.
     pub fn ranking(&self) -> Vec<&Entry<F::Hypothesis>> {
-        let mut ranking: Vec<_> = (self.field.entries.iter())
-            .map(|entry| {
-                let follows = Some(entry.id) != self.field.preferred;
-                let bound = entry.recent().error_bound(self.rules.risk).get();
-                (
-                    follows,
-                    bound,
-                    self.family.complexity(&entry.hypothesis),
-                    entry,
-                )
-            })
-            .collect();
-        ranking.sort_by(|a, b| (a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))).then(a.2.total_cmp(&b.2)));
-        ranking.into_iter().map(|(.., entry)| entry).collect()
+        let mut ranking: Vec<_> = self.field.entries.iter().collect();
+        // Both sorts are stable, so complexity breaks the ties of the second.
+        ranking.sort_by(|a, b| self.by_complexity(a, b));
+        ranking.sort_by_cached_key(|entry| {
+            let follows = Some(entry.id) != self.field.preferred;
+            (follows, entry.recent.error_bound(self.rules.risk))
+        });
+        ranking
     }
 
     /// Adds a hypothesis from outside the family's schedule, with an empty record.
@@ -177,14 +171,29 @@ impl<F: Family> Race<F> {
         &mut self.family
     }
 
+    /// The entry with the least p̂; of equals, the least complex; and of those, the earliest.
+    ///
+    /// It is quickest when `best`, which competes too, is the winner.
     fn best_of<'a>(
         &self,
-        first: &'a Entry<F::Hypothesis>,
+        mut best: &'a Entry<F::Hypothesis>,
         entries: impl Iterator<Item = &'a Entry<F::Hypothesis>>,
     ) -> &'a Entry<F::Hypothesis> {
-        most_reliable(first, entries, self.gauge, |hypothesis| {
-            self.family.complexity(hypothesis)
-        })
+        let mut standard = Standard::new(best.recent, self.gauge);
+        for entry in entries {
+            let simpler = || self.by_complexity(entry, best).then(entry.id.cmp(&best.id));
+            if standard.order_of(entry.recent).then_with(simpler).is_lt() {
+                best = entry;
+                standard = Standard::new(best.recent, self.gauge);
+            }
+        }
+        best
+    }
+
+    /// Puts the simpler hypothesis first.
+    fn by_complexity(&self, a: &Entry<F::Hypothesis>, b: &Entry<F::Hypothesis>) -> Ordering {
+        let [a, b] = [a, b].map(|entry| self.family.complexity(&entry.hypothesis));
+        a.total_cmp(&b)
     }
 }
 

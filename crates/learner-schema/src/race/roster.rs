@@ -95,11 +95,8 @@ impl<F: Family> Race<F> {
         let entries = self.field.entries.iter().enumerate();
         let prospects = entries.map(|(at, entry)| {
             let (at_best, _) = plausible(entry.recent, self.rules.risk);
-            (
-                at,
-                (!self.is_protected(entry), !self.is_wanted(entry)),
-                at_best,
-            )
+            let may_go = (!self.is_protected(entry), !self.is_wanted(entry));
+            (at, may_go, at_best)
         });
         let worst = prospects.max_by(|a, b| a.1.cmp(&b.1).then(a.2.total_cmp(&b.2)));
         worst.map(|(at, ..)| at)

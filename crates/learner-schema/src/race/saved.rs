@@ -47,14 +47,10 @@ impl<F: Family> Race<F> {
     fn check(&self) -> Result<(), Error> {
         self.rules.check()?;
         self.field.check()?;
-        Error::intact(
-            self.field.capacity == self.rules.capacity,
-            "it gives two capacities",
-        )?;
+        let agrees = self.field.capacity == self.rules.capacity;
+        Error::intact(agrees, "it gives two capacities")?;
         Error::intact(self.budget.is_valid(), "the risk is overspent")?;
-        Error::intact(
-            self.watch.is_valid(self.field.examples),
-            "the change detector is out of range",
-        )
+        let watches = self.watch.is_valid(self.field.examples);
+        Error::intact(watches, "the change detector is out of range")
     }
 }

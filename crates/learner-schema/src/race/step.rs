@@ -124,10 +124,8 @@ impl<F: Family> Race<F> {
         if leader.is_some() && self.rules.preference != Preference::Reliability {
             return;
         }
-        match leader
-            .or(entries.first())
-            .map(|first| self.best_of(first, entries.iter()).id)
-        {
+        let first = leader.or(entries.first());
+        match first.map(|first| self.best_of(first, entries.iter()).id) {
             Some(best) if Some(best) != self.field.preferred => self.hand_lead(best, observer),
             best => self.field.preferred = best,
         }

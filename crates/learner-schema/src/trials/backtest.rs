@@ -95,10 +95,8 @@ impl Backtest {
 
     /// The least mean in the next period.
     pub fn at_least(&self, caution: Caution) -> f64 {
-        let [level, trend] = self
-            .looks(caution, -1.0)
-            .map(|it| it.at_least(caution.risk));
-        level.min(trend)
+        let [level, trend] = self.looks(caution, -1.0);
+        (level.at_least(caution.risk)).min(trend.at_least(caution.risk))
     }
 
     /// The greatest mean in the next period.

@@ -1,6 +1,8 @@
 //! What independent trials show about a mean, and about the gap between two means.
 
-use evidence_math::{Bits, BoundedMean, Interval, Probability, Record, Risk, trials_until};
+use evidence_math::{
+    Bits, BoundedMean, Interval, Probability, Record, Risk, greatest_proven, trials_until,
+};
 
 use super::fixed::OneLook;
 use super::tuning::{MOST_ROWS, SEARCH_STEPS};
@@ -88,17 +90,13 @@ impl Estimate {
     /// above `level`. `None` if it is not on course for that, or already there.
     pub fn rows_until_above(&self, level: f64, risk: Risk, rows: u64) -> Option<u64> {
         self.mean().filter(|&mean| mean > level)?;
-        rows_until(rows, |factor| {
-            self.projected(factor).proves_above(level, risk)
-        })
+        rows_until(rows, |by| self.projected(by).proves_above(level, risk))
     }
 
     /// The same, until it is shown to be below `level`.
     pub fn rows_until_below(&self, level: f64, risk: Risk, rows: u64) -> Option<u64> {
         self.mean().filter(|&mean| mean < level)?;
-        rows_until(rows, |factor| {
-            self.projected(factor).proves_below(level, risk)
-        })
+        rows_until(rows, |by| self.projected(by).proves_below(level, risk))
     }
 
     /// As if there were `factor` times as many trials of the same kind.
@@ -189,17 +187,9 @@ impl Gap {
     }
 
     pub(crate) fn at_least(&self, risk: Risk) -> f64 {
-        let mut low = self.range().low();
-        let mut high = self.mean().unwrap_or(low);
-        for _ in 0..SEARCH_STEPS {
-            let middle = low.midpoint(high);
-            if self.proves_above(middle, risk) {
-                low = middle;
-            } else {
-                high = middle;
-            }
-        }
-        low
+        let low = self.range().low();
+        let gaps = low..self.mean().unwrap_or(low);
+        greatest_proven(gaps, SEARCH_STEPS, |gap| self.proves_above(gap, risk))
     }
 
     /// The lower bound for two finished samples, by Newcombe's sum of squares of their own margins.

@@ -60,10 +60,8 @@ impl Caution {
     /// For each of so many bounds that must hold together.
     #[must_use]
     pub fn split(self, bounds: u64) -> Self {
-        Self {
-            risk: self.risk.split(bounds),
-            ..self
-        }
+        let risk = self.risk.split(bounds);
+        Self { risk, ..self }
     }
 }
 

@@ -7,7 +7,7 @@ use std::num::NonZeroUsize;
 use rayon::prelude::*;
 
 use super::description::probability_of;
-use super::{Concepts, Description, DescriptorSpace, Network, Search, SystemDescriptor, Value};
+use super::{Concepts, Description, DescriptorSpace, Network, Search, Value};
 use crate::Bits;
 
 /// When to stop gathering evidence from s-descriptors, and turn to c-descriptors. Either rule also
@@ -90,9 +90,7 @@ impl<D: Eq + Hash + Send> Classifier<D> {
         };
         let mut instance = Instance::new(evaluate);
         let descriptors = self.network.descriptors().iter().take(most);
-        let values = descriptors
-            .map(SystemDescriptor::descriptor)
-            .map(|next| instance.value(next));
+        let values = descriptors.map(|next| instance.value(next.descriptor()));
         let evidence = self.network.accumulate(values, threshold);
 
         let mut concepts: Vec<usize> = (0..evidence.len()).collect();
@@ -108,15 +106,10 @@ impl<D: Eq + Hash + Send> Classifier<D> {
         concepts: impl Iterator<Item = usize>,
         mut instance: Instance<'a, D, impl FnMut(&D) -> Value>,
     ) -> Verdict {
-        let (concept, log_odds) = concepts
-            .map(|concept| {
-                (
-                    concept,
-                    self.descriptions[concept].log_odds(|d| instance.value(d)),
-                )
-            })
-            .max_by(|a, b| a.1.total_cmp(&b.1).then(b.0.cmp(&a.0)))
-            .expect("there is at least one concept");
+        let mut log_odds = |at: usize| self.descriptions[at].log_odds(|it| instance.value(it));
+        let rated = concepts.map(|concept| (concept, log_odds(concept)));
+        let best = rated.max_by(|a, b| a.1.total_cmp(&b.1).then(b.0.cmp(&a.0)));
+        let (concept, log_odds) = best.expect("there is at least one concept");
         Verdict {
             concept,
             probability: probability_of(log_odds),
@@ -133,16 +126,12 @@ struct Instance<'a, D, E> {
 
 impl<'a, D: Eq + Hash, E: FnMut(&D) -> Value> Instance<'a, D, E> {
     fn new(evaluate: E) -> Self {
-        Self {
-            evaluate,
-            known: HashMap::new(),
-        }
+        let known = HashMap::new();
+        Self { evaluate, known }
     }
 
     fn value(&mut self, descriptor: &'a D) -> Value {
-        *self
-            .known
-            .entry(descriptor)
-            .or_insert_with(|| (self.evaluate)(descriptor))
+        let known = self.known.entry(descriptor);
+        *known.or_insert_with(|| (self.evaluate)(descriptor))
     }
 }

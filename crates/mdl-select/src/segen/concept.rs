@@ -108,9 +108,8 @@ impl ConceptCriterion {
         }
         self.cells = match (self.cells.take(), outcomes) {
             (Some(cells), Outcomes::Binary(holds)) if 2 * cells.len() <= MOST_CELLS => {
-                let halves = cells
-                    .iter()
-                    .flat_map(|cell| [&cell.instances & holds, &cell.instances - holds]);
+                let halves = |cell: &Cell| [&cell.instances & holds, &cell.instances - holds];
+                let halves = cells.iter().flat_map(halves);
                 Some(halves.filter_map(Cell::new).collect())
             }
             _ => None,
@@ -128,11 +127,8 @@ impl ConceptCriterion {
     /// −log P of the label of `instance`, once `weight` is added to its log odds.
     fn label_length(&self, instance: usize, weight: f64) -> f64 {
         let log_odds = self.log_odds[instance] + weight;
-        let against = if self.members.contains(instance) {
-            -log_odds
-        } else {
-            log_odds
-        };
+        let is_member = self.members.contains(instance);
+        let against = if is_member { -log_odds } else { log_odds };
         against.max(0.0) + (-against.abs()).exp2().ln_1p() * LOG2_E
     }
 }

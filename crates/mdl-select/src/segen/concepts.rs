@@ -71,12 +71,8 @@ impl Concepts {
             .map(|(log_prior, given)| log_prior + given.log_probability(value))
             .collect();
         let top = logs.iter().copied().fold(f64::MIN, f64::max);
-        let log_total = top
-            + logs
-                .iter()
-                .map(|log| (log - top).exp2())
-                .sum::<f64>()
-                .log2();
+        let total: f64 = logs.iter().map(|log| (log - top).exp2()).sum();
+        let log_total = top + total.log2();
         logs.iter_mut().for_each(|log| *log -= log_total);
         logs
     }
@@ -102,12 +98,8 @@ impl Criterion for Concepts {
                 .or_insert_with(|| self.log_posteriors(&given, value))[label],
             value => self.log_posteriors(&given, value)[label],
         };
-        let labels = -self
-            .labels
-            .iter()
-            .enumerate()
-            .map(log_probability)
-            .sum::<f64>();
+        let logs = self.labels.iter().enumerate().map(log_probability);
+        let labels = -logs.sum::<f64>();
         let distributions: Bits = given.iter().map(Distribution::length).sum();
         self.stated() + length + distributions + Bits::saturating(labels)
     }

@@ -34,11 +34,8 @@ impl Distribution {
     /// Nothing is made impossible: a symbol that never occurs gets half a count, and a deviation is
     /// at least that of all n instances divided by n.
     pub fn estimate(outcomes: &Outcomes, among: &RowSet) -> Self {
-        assert_eq!(
-            outcomes.instances(),
-            among.rows(),
-            "one outcome for each label"
-        );
+        let instances = outcomes.instances();
+        assert_eq!(instances, among.rows(), "one outcome for each label");
         match outcomes {
             Outcomes::Binary(holds) => {
                 let ones = holds.count_and(among);
@@ -69,23 +66,19 @@ impl Distribution {
     }
 
     fn gaussian(numbers: &[f64], among: &RowSet) -> Self {
-        let all = Moments::of(numbers.iter().copied());
-        let own = Moments::of(among.iter().map(|instance| numbers[instance]));
-        let scale = if all.deviation > 0.0 {
-            all.deviation
+        let (count, mean, spread) = moments(numbers.iter().copied());
+        let (members, own_mean, own_spread) = moments(among.iter().map(|at| numbers[at]));
+        let scale = if spread > 0.0 { spread } else { 1.0 };
+        let (mean, deviation) = if members == 0 || spread == 0.0 {
+            (mean, scale)
         } else {
-            1.0
-        };
-        let (mean, deviation) = if own.count == 0 || all.deviation == 0.0 {
-            (all.mean, scale)
-        } else {
-            (own.mean, own.deviation.max(scale / all.count as f64))
+            (own_mean, own_spread.max(scale / count as f64))
         };
         // The narrower the bell, the more digits of its mean must be stated.
         let digits = Bits::saturating((scale / deviation).max(1.0).log2());
         Self {
             shape: Shape::Gaussian { mean, deviation },
-            length: code::parameters(2, own.count) + digits,
+            length: code::parameters(2, members) + digits,
         }
     }
 
@@ -111,27 +104,15 @@ fn is_known(number: f64) -> bool {
     number.abs() <= LARGEST_NUMBER
 }
 
-struct Moments {
-    count: u64,
-    mean: f64,
-    deviation: f64,
-}
-
-impl Moments {
-    /// Welford's update, which is exact for a constant.
-    fn of(numbers: impl Iterator<Item = f64>) -> Self {
-        let (mut count, mut mean, mut squares) = (0, 0.0, 0.0);
-        for number in numbers.filter(|&number| is_known(number)) {
-            count += 1;
-            let step = number - mean;
-            mean += step / count as f64;
-            squares += step * (number - mean);
-        }
-        let deviation = (squares / count.max(1) as f64).sqrt();
-        Self {
-            count,
-            mean,
-            deviation,
-        }
+/// The count, mean and standard deviation of the known numbers, by Welford's update, which is exact
+/// for a constant.
+fn moments(numbers: impl Iterator<Item = f64>) -> (u64, f64, f64) {
+    let (mut count, mut mean, mut squares) = (0, 0.0, 0.0);
+    for number in numbers.filter(|&number| is_known(number)) {
+        count += 1;
+        let step = number - mean;
+        mean += step / count as f64;
+        squares += step * (number - mean);
     }
+    (count, mean, (squares / count.max(1) as f64).sqrt())
 }

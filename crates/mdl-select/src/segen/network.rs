@@ -50,11 +50,8 @@ impl<D> SystemDescriptor<D> {
     }
 
     fn link(&self, concept: usize) -> Option<&Distribution> {
-        let place = self
-            .links
-            .binary_search_by_key(&concept, |link| link.0)
-            .ok()?;
-        Some(&self.links[place].1)
+        let place = self.links.binary_search_by_key(&concept, |link| link.0);
+        Some(&self.links[place.ok()?].1)
     }
 }
 

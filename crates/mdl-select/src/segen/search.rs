@@ -146,10 +146,8 @@ impl<S: DescriptorSpace, C: Criterion> Progress<'_, S, C> {
             }
             // One length at a time, since a refinement may be shorter than the next in the queue.
             let equally_short = queue.extract_if(..=(shortest, usize::MAX), |_, _| true);
-            let batch = equally_short
-                .take(allowed)
-                .map(|(_, next)| (shortest, next));
-            let rated = self.rate(batch.collect());
+            let batch = equally_short.map(|(_, next)| (shortest, next));
+            let rated = self.rate(batch.take(allowed).collect());
             fresh = self.refinements(&rated);
         }
     }
@@ -162,11 +160,8 @@ impl<S: DescriptorSpace, C: Criterion> Progress<'_, S, C> {
             let bar = self.bar();
             let mut rated = self.rate(level);
             rated.sort_by_key(|rated| rated.q);
-            idle = if rated[0].q < least || self.bar() < bar {
-                0
-            } else {
-                idle + 1
-            };
+            let has_progressed = rated[0].q < least || self.bar() < bar;
+            idle = if has_progressed { 0 } else { idle + 1 };
             least = least.min(rated[0].q);
             if idle > patience {
                 self.findings.stop = Stop::Stalled;
