@@ -120,6 +120,31 @@ def test_a_cell_that_a_query_cannot_read_stops_it(database, test, cell):
         in_database(database, model, pd.DataFrame({"x": [cell]}), database)
 
 
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("kind", ["text", "exact text"])
+@pytest.mark.parametrize(("spell", "expected"), [(Decimal, "acbc"), (str, "cdcc")])
+def test_a_decimal_is_the_category_of_its_number_and_a_text_is_not(kind, spell, expected):
+    rules = f"columns: x ({kind})\ny is a if x = 1.5 else b if x = 0.25 else d if x = 2.50 else c"
+    cells = [spell(text) for text in ("1.50", "2.50", "0.250", "10.00")]
+    model, rows = RuleClassifier.from_rules(rules), pd.DataFrame({"x": cells})
+    assert "".join(model.predict(rows)) == expected
+    for database in DATABASES:
+        for dialect in ("standard", database):
+            said = in_database(database, model, rows, dialect)
+            assert "".join(said["prediction"]) == expected, (database, dialect)
+    exec(model.to_python(), module := {})
+    assert "".join(module["predict"]({"x": cell}) for cell in cells) == expected
+
+
+@pytest.mark.parametrize("database", DATABASES)
+def test_the_exposure_multiplies_the_start_of_a_card_as_well_as_its_points(database):
+    model = RuleRegressor.from_rules(
+        "effects: add\nexposure: years\ny is 10 before the points\npoints if x > 1: +5"
+    )
+    rows = pd.DataFrame({"x": [2.0], "years": [3.0]})
+    assert in_database(database, model, rows)["prediction"].tolist() == [45]
+
+
 @pytest.mark.parametrize("database", DATABASES)
 def test_the_totals_of_an_earlier_scoring_are_never_read(database):
     model = RuleClassifier.from_rules("y is a from 5 points on, else b\npoints if x > 1: +10")

@@ -17,7 +17,8 @@ pub use data::table::{
 };
 pub use data::units::{Hints, Relation, UnitSummary, Units};
 pub use learn::partitions;
-pub use model::formula::{Decimal, Formula, ParseError, Test, Word};
+pub use model::formula::{Formula, Test};
+pub use model::word::{Decimal, Word};
 pub use model::{
     Amounts, Body, BoundModel, BoundReasons, Choice, Cursor, Curve, DateOrder, Durations, Effects,
     Estimate, Hazard, Law, LentColumn, Link, Margin, Margins, Model, ModelError, ModelForm,
@@ -25,6 +26,7 @@ pub use model::{
     Rule, RuleList, Scale, Scorecard, Shape, Slope, Target, Term, Typical, Verdict, Widening, tidy,
 };
 pub use notation::export::{Dialect, SqlOptions};
+pub use notation::formula::ParseError;
 pub use notation::text::{Line, Sheet, SheetPart, SheetRow, Subject};
 pub use trust::fit::{Fit, learn_watched};
 pub use trust::{

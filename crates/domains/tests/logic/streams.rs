@@ -368,6 +368,24 @@ fn rows_in_runs_are_promised_nothing_until_a_stretch_has_tried_the_rules() {
     }
 }
 
+#[test]
+fn a_saved_guess_waits_for_a_stretch_of_its_own_while_no_change_predicts() {
+    // The rare class comes in long runs, and from row 2,000 on in short ones.
+    let class = |row: usize| match row {
+        ..2000 => usize::from(row % 200 >= 170),
+        _ => usize::from(row % 16 >= 12),
+    };
+    let promised = |rows: usize| {
+        let (stream, _) = follow((0..rows).map(|row| (0.0, class(row))));
+        let standing = stream.standing().unwrap();
+        assert_eq!(standing.change_count, 1);
+        let saved = standing.table_model.unwrap().promise;
+        (saved.unseen_rows >= STRETCH.into(), saved.reliability > 0.0)
+    };
+    assert_eq!(promised(2450), (false, false));
+    assert_eq!(promised(3000), (true, true));
+}
+
 /// Rows whose label lasts for about `run` rows and shows weakly in a number, each answered `delay`
 /// rows after it was asked about. Gives the stream, and whether each prediction was right.
 fn with_late_labels(run: f64, delay: usize) -> (Stream, Vec<bool>) {

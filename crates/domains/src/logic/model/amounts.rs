@@ -1,11 +1,12 @@
 //! How a model's rules or points become an amount, with a low and a high end.
 
+use itertools::chain;
+
 pub use mdl_select::rules::Effects;
 use serde::{Deserialize, Serialize};
 
 use super::error::{ModelError, require};
-use crate::figures::count;
-use crate::logic::{Decimal, Formula};
+use crate::logic::Formula;
 
 /// What a model of amounts has in place of classes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -80,15 +81,9 @@ impl Margins {
     /// Those of one prediction.
     #[inline]
     pub fn at(&self, prediction: f64) -> Margin {
-        let is_within = |band: &&Margin| {
-            band.up_to
-                .is_none_or(|end| prediction <= Amounts::edge(end))
-        };
-        self.bands
-            .iter()
-            .find(is_within)
-            .copied()
-            .unwrap_or_default()
+        let is_within = |end: f64| prediction <= Amounts::edge(end);
+        let band = self.bands.iter().find(|it| it.up_to.is_none_or(is_within));
+        band.copied().unwrap_or_default()
     }
 }
 
@@ -121,6 +116,16 @@ impl Estimate {
     }
 }
 
+impl From<[f64; 3]> for Estimate {
+    fn from([prediction, low, high]: [f64; 3]) -> Self {
+        Self {
+            prediction,
+            low,
+            high,
+        }
+    }
+}
+
 impl Amounts {
     /// The amounts that are predicted where no range is known.
     pub const ANY: (f64, f64) = (-1e300, 1e300);
@@ -139,17 +144,7 @@ impl Amounts {
         }
     }
 
-    /// What is predicted of a row that has this level, this total of points and this exposure.
-    #[inline]
-    pub fn estimate(&self, level: usize, total: f64, exposure: f64) -> Estimate {
-        self.around(self.moved(self.levels[level], total) * exposure)
-    }
-
-    /// The typical amount of such a row.
-    pub fn typical(&self, level: usize, total: f64) -> f64 {
-        self.moved(self.typical_levels[level], total)
-    }
-
+    /// The amount of a row that starts from this `level`, and has this `total` of points.
     #[inline]
     pub(in crate::logic) fn moved(&self, level: f64, total: f64) -> f64 {
         let amount = match self.effects {
@@ -157,12 +152,6 @@ impl Amounts {
             Effects::Multiply => level * total.exp(),
         };
         amount.max(self.range.0).min(self.range.1)
-    }
-
-    /// A prediction with its margins, where no widening holds.
-    #[inline]
-    pub fn around(&self, prediction: f64) -> Estimate {
-        self.widened(prediction, 1.0)
     }
 
     /// A prediction with its margins times a `factor`. Where no amount was negative, no low end is.
@@ -174,16 +163,10 @@ impl Amounts {
         let mut high = prediction + above * unit;
         if self.law == Law::Counts {
             // The same counts lie between these ends, unless the prediction itself would not.
-            (low, high) = (
-                low.ceil().min(prediction.floor()),
-                high.floor().max(prediction.ceil()),
-            );
+            low = low.ceil().min(prediction.floor());
+            high = high.floor().max(prediction.ceil());
         }
-        Estimate {
-            prediction,
-            low,
-            high,
-        }
+        [prediction, low, high].into()
     }
 
     /// A little above the end of a band, so that sums in decimals and in binary fall on one side.
@@ -201,53 +184,22 @@ impl Amounts {
     }
 
     /// Points as a person reads them: in the amount's unit, or as a percentage.
-    pub fn shown(&self, points: f64) -> f64 {
-        tidy(self.change(points))
-    }
-
     #[inline]
-    pub(in crate::logic) fn change(&self, points: f64) -> f64 {
+    pub(super) fn change(&self, points: f64) -> f64 {
         match self.effects {
             Effects::Add => points,
             Effects::Multiply => 100.0 * points.exp_m1(),
         }
     }
 
-    /// A margin as a person reads it.
-    pub(in crate::logic) fn shown_margin(&self, margin: f64) -> f64 {
-        tidy(margin * margin_unit(self.effects, 100.0))
-    }
-
-    /// A number that is [shown](Self::shown), with its sign, such as `+14000` or `-12%`.
-    pub(in crate::logic) fn signed(&self, shown: f64, spelt: fn(f64) -> String) -> String {
-        let is_percent = self.effects == Effects::Multiply && shown != 0.0;
-        let (sign, unit) = (
-            if shown > 0.0 { "+" } else { "" },
-            if is_percent { "%" } else { "" },
-        );
-        format!("{sign}{}{unit}", spelt(shown))
-    }
-
     pub(in crate::logic) fn check(&self) -> Result<(), ModelError> {
         let is_amount = |amount: &f64| (Self::ANY.0..=Self::ANY.1).contains(amount);
         let ((least, most), bands) = (self.range, &self.margins.bands);
-        let numbers = self
-            .levels
-            .iter()
-            .chain(&self.typical_levels)
-            .chain([&least, &most]);
-        require(
-            { numbers }.all(is_amount) && self.levels.len() == self.typical_levels.len(),
-            "its amounts must be numbers",
-        )?;
-        require(
-            least <= most,
-            "the least amount must not be above the greatest",
-        )?;
-        let ends: Vec<f64> = bands
-            .iter()
-            .map(|band| band.up_to.unwrap_or(f64::INFINITY))
-            .collect();
+        let mut numbers = chain!(&self.levels, &self.typical_levels, [&least, &most]);
+        let are_amounts = numbers.all(is_amount) && self.levels.len() == self.typical_levels.len();
+        require(are_amounts, "its amounts must be numbers")?;
+        require(least <= most, "the range must not end below its start")?;
+        let ends = bands.iter().map(|band| band.up_to.unwrap_or(f64::INFINITY));
         require(
             ends.is_sorted_by(|a, b| a < b) && bands.last().is_none_or(|last| last.up_to.is_none()),
             "the bands of the margins must rise, and the last must have no end",
@@ -278,7 +230,15 @@ pub(in crate::logic) fn margin_unit(effects: Effects, prediction: f64) -> f64 {
 
 /// A number to twelve digits, which is without the dust that binary arithmetic leaves.
 pub fn tidy(number: f64) -> f64 {
-    format!("{number:.11e}").parse().unwrap_or(number) + 0.0
+    to_digits(number, 12)
+}
+
+/// A number to so many significant `digits`. Adding zero turns −0 into 0.
+pub(in crate::logic) fn to_digits(number: f64, digits: usize) -> f64 {
+    format!("{number:.0$e}", digits - 1)
+        .parse()
+        .unwrap_or(number)
+        + 0.0
 }
 
 /// The greatest power of ten that is no more than a positive number.
@@ -288,11 +248,5 @@ pub(in crate::logic) fn power_below(number: f64) -> f64 {
 
 /// The multiple of a `step` that is nearest to a number.
 pub(in crate::logic) fn to_step(number: f64, step: f64) -> f64 {
-    let rounded = (number / step).round() * step;
-    format!("{rounded:.14e}").parse().unwrap_or(number) + 0.0
-}
-
-/// An amount in full, with its thousands marked.
-pub(in crate::logic) fn grouped(amount: f64) -> String {
-    count(Decimal(amount))
+    to_digits((number / step).round() * step, 15)
 }

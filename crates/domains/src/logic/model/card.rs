@@ -1,11 +1,13 @@
 //! A table of points that add up.
 
 use std::collections::BTreeSet;
+use std::iter::zip;
 
 use evidence_math::Probability;
+use itertools::{Itertools, chain};
 use serde::{Deserialize, Serialize};
 
-use super::curve::Curve;
+use super::curve::{Curve, Ramp};
 use super::slope::Slope;
 use crate::logic::{Cell, Formula};
 
@@ -96,6 +98,11 @@ pub enum Link {
 }
 
 impl Link {
+    /// Shares that are proportional to 2^total, with no label taken as random.
+    pub const SOFTMAX: Self = Self::Shared {
+        blend: Probability::ZERO,
+    };
+
     /// The share of labels that count as drawn at random.
     pub fn blend(self) -> f64 {
         match self {
@@ -174,6 +181,48 @@ impl Shape {
         }
     }
 
+    /// The groups of categories that it names, each with its points.
+    pub(in crate::logic) fn groups(&self) -> &[(Vec<String>, Points)] {
+        match self {
+            Self::Categories { groups, .. } => groups,
+            _ => &[],
+        }
+    }
+
+    /// The totals that depend on a number, each with its curve.
+    pub(in crate::logic) fn curves(&self) -> &[(usize, Curve)] {
+        match self {
+            Self::Curves { curves, .. } => curves,
+            _ => &[],
+        }
+    }
+
+    /// The stretches of all its curves that are not level.
+    pub(in crate::logic) fn ramps(&self) -> impl Iterator<Item = Ramp> {
+        self.curves().iter().flat_map(|(_, curve)| curve.ramps())
+    }
+
+    /// The points of a row whose cell is empty.
+    pub(in crate::logic) fn empty(&self) -> &Points {
+        let (Self::Fixed(empty) | Self::Categories { empty, .. } | Self::Curves { empty, .. }) =
+            self;
+        empty
+    }
+
+    /// The points of a category that it does not name. Without categories, those of an empty cell.
+    pub(in crate::logic) fn others(&self) -> &Points {
+        match self {
+            Self::Categories { others, .. } => others,
+            _ => self.empty(),
+        }
+    }
+
+    /// All its points but those of its curves.
+    pub(super) fn listed(&self) -> impl Iterator<Item = &Points> {
+        let named = self.groups().iter().map(|(_, points)| points);
+        named.chain([self.others(), self.empty()])
+    }
+
     /// Replaces each number of points, and each slope, on a card of one total.
     pub(in crate::logic) fn map_points(
         &mut self,
@@ -184,59 +233,26 @@ impl Shape {
             *points = vec![(0, new(points_of(points, 0)))];
             points.retain(|(_, points)| *points != 0.0);
         };
-        match self {
-            Self::Fixed(points) => map(points),
-            Self::Categories {
-                groups,
-                others,
-                empty,
-                ..
-            } => {
-                groups
-                    .iter_mut()
-                    .map(|group| &mut group.1)
-                    .chain([others, empty])
-                    .for_each(map);
-            }
-            Self::Curves { curves, empty, .. } => {
-                curves
-                    .iter_mut()
-                    .for_each(|(_, curve)| curve.map_points(&new, &sloped));
-                map(empty);
-            }
+        if let Self::Categories { groups, others, .. } = self {
+            chain!(groups.iter_mut().map(|group| &mut group.1), [others]).for_each(map);
+        } else if let Self::Curves { curves, .. } = self {
+            (curves.iter_mut()).for_each(|(_, curve)| curve.map_points(&new, &sloped));
         }
+        let (Self::Fixed(empty) | Self::Categories { empty, .. } | Self::Curves { empty, .. }) =
+            self;
+        map(empty);
     }
 
     /// The totals that it can give points to.
     pub fn totals(&self) -> BTreeSet<usize> {
-        let of = |points: &Points| Vec::from_iter(points.iter().map(|(total, _)| *total));
-        match self {
-            Self::Fixed(points) => of(points).into_iter().collect(),
-            Self::Categories {
-                groups,
-                others,
-                empty,
-                ..
-            } => {
-                let all = groups
-                    .iter()
-                    .map(|(_, points)| points)
-                    .chain([others, empty]);
-                all.flat_map(of).collect()
-            }
-            Self::Curves { curves, empty, .. } => curves
-                .iter()
-                .map(|(total, _)| *total)
-                .chain(of(empty))
-                .collect(),
-        }
+        let listed = self.listed().flatten().map(|(total, _)| *total);
+        chain!(listed, self.curves().iter().map(|(total, _)| *total)).collect()
     }
 
     /// Gives `add` each total and the points that it gains for this cell.
     #[inline]
     pub fn add(&self, cell: Cell<'_>, mut add: impl FnMut(usize, f64)) {
         let points = match (self, cell) {
-            (Self::Fixed(points), _) => points,
             (Self::Curves { curves, .. }, Cell::Number(number)) if !number.is_nan() => {
                 return (curves.iter()).for_each(|(total, curve)| add(*total, curve.at(number)));
             }
@@ -244,15 +260,21 @@ impl Shape {
                 let group = (groups.iter()).find(|(texts, _)| texts.iter().any(|own| own == text));
                 group.map_or(others, |(_, points)| points)
             }
-            (Self::Categories { empty, .. } | Self::Curves { empty, .. }, _) => empty,
+            _ => self.empty(),
         };
-        points
-            .iter()
-            .for_each(|&(total, points)| add(total, points));
+        for &(total, points) in points {
+            add(total, points);
+        }
     }
 }
 
 impl Term {
+    /// The line that gives these `points` where a formula holds, or else to every row.
+    pub(in crate::logic) fn fixed(when: Option<Formula>, points: Points) -> Self {
+        let shape = Shape::Fixed(points);
+        Self { when, shape }
+    }
+
     /// Whether it gives every row the same points.
     pub(in crate::logic) fn is_start(&self) -> bool {
         self.when.is_none() && self.shape.column().is_none()
@@ -268,21 +290,12 @@ impl Term {
 
     /// Its comparisons, named categories, steps and slopes.
     pub fn conditions(&self) -> usize {
-        let own = match &self.shape {
-            Shape::Fixed(_) => 0,
-            Shape::Categories { groups, empty, .. } => {
-                let named: usize = groups.iter().map(|(texts, _)| texts.len()).sum();
-                named + usize::from(!empty.is_empty())
-            }
-            Shape::Curves { curves, empty, .. } => {
-                let ramps = curves.iter().flat_map(|(_, curve)| curve.ramps());
-                let mut ends: Vec<_> = ramps.map(|r| [r.low, r.high].map(f64::to_bits)).collect();
-                ends.sort_unstable();
-                ends.dedup();
-                let slopes = curves.iter().filter_map(|(_, curve)| curve.slope());
-                ends.len() + slopes.count().min(1) + usize::from(!empty.is_empty())
-            }
-        };
+        let shape = &self.shape;
+        let named: usize = shape.groups().iter().map(|(texts, _)| texts.len()).sum();
+        let ends = shape.ramps().map(|it| [it.low, it.high].map(f64::to_bits));
+        let has_slope = shape.curves().iter().any(|own| own.1.slope().is_some());
+        let has_empty = shape.column().is_some() && !shape.empty().is_empty();
+        let own = named + ends.unique().count() + usize::from(has_slope) + usize::from(has_empty);
         own + self.when.as_ref().map_or(0, Formula::conditions)
     }
 }
@@ -325,12 +338,6 @@ impl Scorecard {
         }
     }
 
-    /// The total that is shown for a row of this class, without the dust of binary arithmetic.
-    pub(super) fn total(&self, totals: &[f64], class: usize) -> f64 {
-        let total = totals[if totals.len() == 1 { 0 } else { class }];
-        (total * 1e9).round() / 1e9 + 0.0
-    }
-
     /// The points that `totals` give to one class over another.
     pub(super) fn lead(&self, totals: &[f64], class: usize, over: usize) -> f64 {
         match self.choice {
@@ -345,25 +352,13 @@ impl Scorecard {
     /// Writes the probability of each class, for these totals.
     #[inline]
     pub fn probabilities(&self, totals: &[f64], shares: &mut [f64]) {
-        let Odds {
-            even,
-            doubling,
-            link,
-        } = &self.odds;
-        let bits = totals
-            .iter()
-            .zip(even)
-            .map(|(total, even)| (total - even) / doubling);
+        let odds = &self.odds;
+        let bits = zip(totals, &odds.even).map(|(total, even)| (total - even) / odds.doubling);
         match self.choice {
-            Choice::Cutoff { event, .. } => {
-                (shares[event], shares[1 - event]) = (bits.sum(), 0.0);
-            }
+            Choice::Cutoff { event, .. } => (shares[event], shares[1 - event]) = (bits.sum(), 0.0),
             Choice::Amount => return,
-            Choice::Most { .. } => shares
-                .iter_mut()
-                .zip(bits)
-                .for_each(|(to, bits)| *to = bits),
+            Choice::Most { .. } => zip(&mut *shares, bits).for_each(|(to, bits)| *to = bits),
         }
-        link.apply(shares);
+        odds.link.apply(shares);
     }
 }

@@ -1,6 +1,6 @@
 //! What makes a model valid.
 
-use std::collections::{HashMap, HashSet};
+use itertools::{Itertools, chain};
 
 use super::amounts::Amounts;
 use super::card::{Choice, Points, Scorecard, Shape};
@@ -31,14 +31,9 @@ impl Model {
         fields: Vec<Field>,
         body: Body,
     ) -> Result<Self, ModelError> {
-        Self {
-            target,
-            output: classes.into(),
-            fields,
-            with_empty: Vec::new(),
-            body,
-        }
-        .checked()
+        let mut model = Self::learned(&target, &classes, &[], Vec::new(), body);
+        model.fields = fields;
+        model.checked()
     }
 
     /// The same model with other rules or points, such as the same ones with new probabilities.
@@ -65,14 +60,9 @@ impl Model {
         fields: &[Field],
         body: Body,
     ) -> Result<Self, ModelError> {
-        self.with_empty
-            .retain(|&column| self.fields.get(column) == fields.get(column));
-        Self {
-            fields: fields.into(),
-            body,
-            ..self
-        }
-        .checked()
+        (self.with_empty).retain(|&column| self.fields.get(column) == fields.get(column));
+        self.fields = fields.into();
+        self.with_body(body)
     }
 
     pub(in crate::logic) fn with_output(self, output: Target) -> Result<Self, ModelError> {
@@ -82,21 +72,15 @@ impl Model {
     /// The same model, where each text field that is read plainly gets the reading that suits the
     /// categories that the rules name in it.
     pub fn with_readings(mut self, reading: impl Fn(&Field, &[&str]) -> Reading) -> Self {
-        let mut named = HashMap::<_, Vec<_>>::new();
-        self.for_each_text(|column, text| named.entry(column).or_default().push(text));
         let mut fields = self.fields.clone();
-        for (column, mut texts) in named {
-            texts.sort_unstable();
-            texts.dedup();
+        for (column, texts) in self.texts() {
             let field = &mut fields[column];
-            match reading(field, &texts) {
-                new @ (Reading::Exact | Reading::Truth) if field.reading.is_plain() => {
-                    field.reading = new;
-                }
-                _ => {}
+            let new = reading(field, &texts);
+            if matches!(new, Reading::Exact | Reading::Truth) && field.reading.is_plain() {
+                field.reading = new;
             }
         }
-        if distinct(fields.iter()) {
+        if fields.iter().all_unique() {
             self.fields = fields;
         }
         self
@@ -104,23 +88,14 @@ impl Model {
 
     pub(in crate::logic) fn checked(self) -> Result<Self, ModelError> {
         self.output.check()?;
-        let has_exposure = self
-            .amounts()
-            .is_some_and(|amounts| amounts.exposure.is_some());
-        require(
-            has_exposure == self.exposure().is_some(),
-            "the exposure must be a column of numbers",
-        )?;
-        let names = self
-            .fields
-            .iter()
-            .map(|field| (&field.name, &field.reading));
-        require(distinct(names), "two columns have one name")?;
-        let is_read_as_its_kind = |f: &Field| f.reading.kind().is_none_or(|kind| kind == f.kind);
-        require(
-            self.fields.iter().all(is_read_as_its_kind),
-            "a column's reading does not fit its kind",
-        )?;
+        let exposure = self.amounts().and_then(|amounts| amounts.exposure.as_ref());
+        let is_found = exposure.is_some() == self.exposure().is_some();
+        require(is_found, "the exposure must be a column of numbers")?;
+        let mut names = self.fields.iter().map(|it| (&it.name, &it.reading));
+        require(names.all_unique(), "two columns have one name")?;
+        let fits = |field: &Field| field.reading.kind().is_none_or(|kind| kind == field.kind);
+        let all_fit = self.fields.iter().all(fits);
+        require(all_fit, "a column's reading does not fit its kind")?;
         require(
             self.with_empty.is_sorted() && self.with_empty.last() < Some(&self.fields.len()),
             "the columns with empty cells must be known ones, in order",
@@ -161,12 +136,11 @@ impl Model {
                 }
                 Test::In(texts) => !texts.is_empty() && self.has(column, Kind::Categorical),
                 Test::Has(phrase) => {
-                    self.fields
-                        .get(column)
-                        .is_some_and(|it| it.reading == Reading::Words)
-                        && phrase.split(' ').all(|word| {
-                            !word.is_empty() && word.chars().all(|c| Role::of(c) != Role::Gap)
-                        })
+                    let is_word = |word: &str| {
+                        !word.is_empty() && word.chars().all(|c| Role::of(c) != Role::Gap)
+                    };
+                    let reading = self.fields.get(column).map(|field| &field.reading);
+                    reading == Some(&Reading::Words) && phrase.split(' ').all(is_word)
                 }
                 Test::Missing => column < self.fields.len(),
             }
@@ -187,10 +161,9 @@ impl Model {
             Choice::Amount => self.output.levels().len() == 1,
         };
         let even = &card.odds.even;
+        let are_usable = chain!(card.start(), even).all(|&points| is_usable(points));
         require(
-            chooses
-                && even.len() == totals.min(classes)
-                && card.start().iter().chain(even).all(|&x| is_usable(x)),
+            chooses && are_usable && even.len() == totals.min(classes),
             "the starting points or the cut-off do not fit the classes",
         )?;
         require(
@@ -202,60 +175,35 @@ impl Model {
             self.check_shape(&Shape::Fixed(points.clone()), totals)?;
         }
         for (index, term) in card.terms.iter().enumerate() {
-            let when = term
-                .when
-                .iter()
-                .try_for_each(|when| self.check_formula(when));
-            when.and(self.check_shape(&term.shape, totals))
+            (term.when.iter().try_for_each(|it| self.check_formula(it)))
+                .and(self.check_shape(&term.shape, totals))
                 .map_err(in_rule(index))?;
         }
         Ok(())
     }
 
     fn check_shape(&self, shape: &Shape, totals: usize) -> Checked {
-        let fit = |points: &Points| {
-            distinct(points.iter().map(|(total, _)| total))
-                && (points.iter()).all(|&(total, points)| total < totals && is_usable(points))
+        let reads = match *shape {
+            Shape::Fixed(_) => true,
+            Shape::Categories { column, .. } => self.has(column, Kind::Categorical),
+            Shape::Curves { column, .. } => self.has(column, Kind::Numeric),
         };
-        let (reads, adds) = match shape {
-            Shape::Fixed(points) => (true, fit(points)),
-            Shape::Categories {
-                column,
-                groups,
-                others,
-                empty,
-            } => (
-                self.has(*column, Kind::Categorical)
-                    && groups.iter().all(|(texts, _)| !texts.is_empty())
-                    && distinct(groups.iter().flat_map(|(texts, _)| texts)),
-                groups
-                    .iter()
-                    .map(|group| &group.1)
-                    .chain([others, empty])
-                    .all(fit),
-            ),
-            Shape::Curves {
-                column,
-                curves,
-                empty,
-            } => {
-                let greatest = curves.iter().map(|(total, curve)| {
-                    let points = curve.corners().iter().map(|corner| corner.1.abs());
-                    let slope = curve.slope().map(|own| own.points.abs() * own.reach());
-                    (*total, points.chain(slope).fold(0.0, f64::max))
-                });
-                (
-                    self.has(*column, Kind::Numeric),
-                    fit(&greatest.collect()) && fit(empty),
-                )
-            }
-        };
+        let groups = || shape.groups().iter().map(|(texts, _)| texts);
         require(
-            reads,
+            reads && !groups().any(Vec::is_empty) && groups().flatten().all_unique(),
             "its entries do not fit its column, or one comes twice",
         )?;
+        let fit = |points: &Points| {
+            points.iter().map(|(total, _)| total).all_unique()
+                && (points.iter()).all(|&(total, points)| total < totals && is_usable(points))
+        };
+        let greatest = shape.curves().iter().map(|(total, curve)| {
+            let points = curve.corners().iter().map(|corner| corner.1.abs());
+            let slope = curve.slope().map(|own| own.points.abs() * own.reach());
+            (*total, points.chain(slope).fold(0.0, f64::max))
+        });
         require(
-            adds,
+            shape.listed().all(fit) && fit(&greatest.collect()),
             "its points must be numbers, for different known classes",
         )
     }
@@ -269,13 +217,10 @@ impl Target {
                     (1..=Model::MAX_CLASSES).contains(&names.len()),
                     format_args!("a model has from 1 to {} classes", Model::MAX_CLASSES),
                 )?;
-                require(distinct(names.iter()), "two classes have one name")?;
-                let fit =
-                    |costs: &Vec<f64>| costs.len() == names.len() && costs.iter().all(is_cost);
-                require(
-                    costs.as_ref().is_none_or(fit),
-                    "each class must have a cost from 1e-9 to 1e9",
-                )
+                require(names.iter().all_unique(), "two classes have one name")?;
+                let fit = |it: &Vec<f64>| it.len() == names.len() && it.iter().all(is_cost);
+                let are_costs = costs.iter().all(fit);
+                require(are_costs, "each class must have a cost from 1e-9 to 1e9")
             }
             Self::Amounts(amounts) => amounts.check(),
             Self::Durations(durations) => durations.check(),
@@ -298,11 +243,6 @@ impl Target {
 
 fn is_usable(points: f64) -> bool {
     points.abs() < HUGE
-}
-
-fn distinct<T: Eq + std::hash::Hash>(mut items: impl Iterator<Item = T>) -> bool {
-    let mut seen = HashSet::new();
-    items.all(|item| seen.insert(item))
 }
 
 pub(in crate::logic) fn is_cost(cost: &f64) -> bool {

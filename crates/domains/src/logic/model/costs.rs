@@ -6,6 +6,7 @@ use super::description::{Body, Model};
 use super::error::{ModelError, require};
 use super::list::first_greatest;
 use super::target::Target;
+use super::word::some_of;
 use crate::logic::{Reading, Word};
 
 /// The least share that a cut-off is moved to. Under a large blend, a costly class can be the
@@ -27,10 +28,8 @@ pub(in crate::logic) fn costs_by_class(
         let word = Word(name);
         let is_it = |class: &String| reading.key(class) == reading.key(name);
         let Some(class) = classes.iter().position(is_it) else {
-            let some = crate::logic::model::formula::words(&classes[..classes.len().min(12)]);
-            let problem =
-                format!("there is a cost for {word}, which is no class; there are {some}");
-            return Err(ModelError(problem));
+            let problem = format!("there is a cost for {word}, which is no class; there are");
+            return Err(ModelError(format!("{problem} {}", some_of(classes))));
         };
         require(
             is_cost(cost),
@@ -56,12 +55,8 @@ impl Model {
         let costs = costs_by_class(self.classes(), given)?;
         match &mut self.body {
             Body::Formula(list) => {
-                let ruled = list.rules.iter_mut().map(|rule| &mut rule.then);
-                for verdict in ruled.chain([&mut list.otherwise]) {
-                    let at_stake = verdict
-                        .shares()
-                        .zip(&costs)
-                        .map(|(share, cost)| share * cost);
+                for verdict in list.verdicts_mut() {
+                    let at_stake = verdict.shares().zip(&costs).map(|(p, cost)| p * cost);
                     verdict.class = first_greatest(at_stake);
                 }
             }

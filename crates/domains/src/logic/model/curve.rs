@@ -24,15 +24,6 @@ pub struct Ramp {
 }
 
 impl Ramp {
-    /// The rise of the numbers above `cut`.
-    pub fn step(cut: f64, rise: f64) -> Self {
-        Self {
-            low: cut,
-            high: cut.next_up(),
-            rise,
-        }
-    }
-
     /// Whether no number lies between its ends.
     #[inline]
     pub fn is_step(self) -> bool {
@@ -42,37 +33,19 @@ impl Ramp {
     /// The points gained up to a number.
     #[inline]
     pub fn at(self, number: f64) -> f64 {
-        if self.is_step() {
-            self.at_step(number)
-        } else {
-            self.at_slope(number)
+        self.gain(self.is_step(), number)
+    }
+
+    /// The same, for a loop over many numbers that has asked once whether it [`is_step`](Self::is_step).
+    #[inline(always)]
+    pub(super) fn gain(self, is_step: bool, number: f64) -> f64 {
+        if is_step {
+            return if number > self.low { self.rise } else { 0.0 };
         }
-    }
-
-    #[inline]
-    fn at_step(self, number: f64) -> f64 {
-        if number > self.low { self.rise } else { 0.0 }
-    }
-
-    #[inline]
-    fn at_slope(self, number: f64) -> f64 {
         // Written as comparisons, these become single vector instructions.
         let held = if number > self.low { number } else { self.low };
         let held = if held < self.high { held } else { self.high };
         (held - self.low) / (self.high - self.low) * self.rise
-    }
-
-    /// Adds to each of the `points` what is gained up to its number.
-    #[inline(always)]
-    pub(super) fn add_to(self, points: &mut [f64], numbers: &[f64]) {
-        let is_step = self.is_step();
-        for (points, &number) in points.iter_mut().zip(numbers) {
-            *points += if is_step {
-                self.at_step(number)
-            } else {
-                self.at_slope(number)
-            };
-        }
     }
 }
 
@@ -107,10 +80,7 @@ impl Curve {
 
     /// The numbers where it starts, ends, bends or jumps, in no order.
     pub fn knots(&self) -> impl Iterator<Item = f64> {
-        let ends = self
-            .slope
-            .into_iter()
-            .flat_map(|slope| [slope.low, slope.high]);
+        let ends = self.slope.iter().flat_map(|it| [it.low, it.high]);
         self.corners.iter().map(|corner| corner.0).chain(ends)
     }
 
@@ -178,9 +148,7 @@ impl Curve {
                 kept.push((number, points));
             }
         }
-        (kept.len() > 1 || self.slope.is_some()).then_some(Self {
-            corners: kept,
-            ..self
-        })
+        self.corners = kept;
+        (self.corners.len() > 1 || self.slope.is_some()).then_some(self)
     }
 }

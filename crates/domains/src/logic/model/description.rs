@@ -1,21 +1,21 @@
 //! The model, and what can be asked of it without a table.
 
-use std::collections::HashMap;
-use std::fmt;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use itertools::{Itertools, chain};
 use serde::{Deserialize, Serialize};
 
 use super::amounts::{Amounts, Effects, Margins};
 use super::card::{Choice, Scorecard, Shape};
 use super::list::{RuleList, Verdict};
 use super::target::Target;
-use crate::logic::model::formula::Vocabulary;
 use crate::logic::{Field, Formula, Kind, Reading, Test};
 
 /// A description that predicts one column of a table from the others.
 ///
 /// A model that exists is valid: it is checked when it is [made](Model::new), read or loaded.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(into = "super::saved::Stored", try_from = "super::saved::Stored")]
 pub struct Model {
     pub(in crate::logic) target: String,
     pub(in crate::logic) output: Target,
@@ -61,12 +61,6 @@ impl ModelForm {
     }
 }
 
-impl fmt::Display for ModelForm {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
-    }
-}
-
 impl Model {
     /// A model whose parts the learner made, and which therefore fit.
     pub(in crate::logic) fn learned(
@@ -87,11 +81,9 @@ impl Model {
     }
 
     /// The learned model, whose rules or points give these `amounts`.
-    pub(in crate::logic) fn of_amounts(self, amounts: Amounts) -> Self {
-        Self {
-            output: amounts.into(),
-            ..self
-        }
+    pub(in crate::logic) fn of_amounts(mut self, amounts: Amounts) -> Self {
+        self.output = amounts.into();
+        self
     }
 
     /// Gives a learned model of amounts its margins.
@@ -107,14 +99,6 @@ impl Model {
             .of_amounts(Amounts::new(Effects::Add, vec![amount]))
     }
 
-    /// The same rules on other fields, each of which is of the kind of the one that it replaces.
-    pub(in crate::logic) fn with_fields(mut self, field: impl Fn(usize, &Field) -> Field) -> Self {
-        self.fields = (self.fields.iter().enumerate())
-            .map(|(place, own)| field(place, own))
-            .collect();
-        self
-    }
-
     /// The model with no rules, which gives every row these `probabilities`.
     pub(in crate::logic) fn constant(
         target: &str,
@@ -122,10 +106,8 @@ impl Model {
         fields: &[Field],
         probabilities: Vec<f64>,
     ) -> Self {
-        let body = Body::Formula(RuleList {
-            rules: Vec::new(),
-            otherwise: Verdict::of(probabilities),
-        });
+        let (rules, otherwise) = (Vec::new(), Verdict::of(probabilities));
+        let body = Body::Formula(RuleList { rules, otherwise });
         Self::learned(target, classes, fields, Vec::new(), body)
     }
 
@@ -142,11 +124,6 @@ impl Model {
     /// How its rules or points give an amount, if it predicts amounts and not classes.
     pub fn amounts(&self) -> Option<&Amounts> {
         self.output.amounts()
-    }
-
-    /// Whether its predictions have a low and a high end that differ.
-    pub(in crate::logic) fn has_margins(&self) -> bool {
-        matches!(&self.output, Target::Amounts(amounts) if !amounts.margins.bands.is_empty())
     }
 
     /// The field for each unit of which it predicts an amount, if it has one.
@@ -176,14 +153,6 @@ impl Model {
     /// The rules or the points.
     pub fn body(&self) -> &Body {
         &self.body
-    }
-
-    /// Drops all but the first `count` fields, unless the rules read one of the others.
-    pub(in crate::logic) fn drop_unused_after(&mut self, count: usize) {
-        if self.used_columns().iter().all(|&column| column < count) {
-            self.fields.truncate(count);
-            self.with_empty.retain(|&column| column < count);
-        }
     }
 
     /// The rules, if it is a formula.
@@ -262,60 +231,53 @@ impl Model {
 
     /// The indices of the fields that the rules mention, in order.
     pub fn used_columns(&self) -> Vec<usize> {
-        let mut columns: Vec<_> = self
-            .shapes()
-            .filter_map(Shape::column)
-            .chain(self.exposure())
-            .collect();
-        for formula in self.all_formulas() {
-            formula.for_each_test(&mut |column, _| columns.push(column));
-        }
-        columns.sort_unstable();
-        columns.dedup();
-        columns
+        let scored = self.shapes().filter_map(Shape::column);
+        let mut columns = BTreeSet::from_iter(scored.chain(self.exposure()));
+        self.for_each_test(|column, _| _ = columns.insert(column));
+        columns.into_iter().collect()
     }
 
     /// The fields that the rules mention, and then any others that those are derived from: all that
     /// a table needs to be predicted.
     pub fn used_fields(&self) -> Vec<Field> {
-        let columns = self.used_columns().into_iter();
-        let mut fields: Vec<_> = columns.map(|column| self.fields[column].clone()).collect();
-        for second in Vec::from_iter(fields.iter().filter_map(Field::second)) {
-            fields.extend((!fields.contains(&second)).then_some(second));
-        }
-        fields
+        let columns = self.used_columns();
+        let fields = columns.iter().map(|&column| self.fields[column].clone());
+        let seconds = fields.clone().filter_map(|field| field.second());
+        fields.chain(seconds).unique().collect()
     }
 
     /// The categories that the rules name, by the name of their column.
     pub fn named_texts(&self) -> HashMap<&str, Vec<&str>> {
         let mut named = HashMap::<_, Vec<_>>::new();
-        self.for_each_text(|column, text| {
-            let field = &self.fields[column];
-            if field.reading.function().is_none() && field.reading != Reading::Words {
-                named.entry(field.name.as_str()).or_default().push(text);
+        for (column, texts) in self.texts() {
+            let Field { name, reading, .. } = &self.fields[column];
+            if reading.function().is_none() && *reading != Reading::Words {
+                named.entry(name.as_str()).or_default().extend(texts);
             }
-        });
+        }
         named
     }
 
-    /// Visits each category or phrase that the rules name, with its field.
-    pub(in crate::logic) fn for_each_text<'a>(&'a self, mut visit: impl FnMut(usize, &'a str)) {
+    /// By their field, the different categories or phrases that the rules name, as they first come.
+    pub(in crate::logic) fn texts(&self) -> BTreeMap<usize, Vec<&str>> {
+        let mut all = Vec::new();
         for shape in self.shapes() {
-            if let Shape::Categories { column, groups, .. } = shape {
-                let texts = groups.iter().flat_map(|(texts, _)| texts);
-                texts.for_each(|text| visit(*column, text));
-            }
+            let texts = shape.groups().iter().flat_map(|(texts, _)| texts);
+            all.extend(texts.filter_map(|text| Some((shape.column()?, text))));
         }
-        for formula in self.all_formulas() {
-            formula.for_each_test(&mut |column, test| {
-                let texts = match test {
-                    Test::In(texts) => &texts[..],
-                    Test::Has(phrase) => std::slice::from_ref(phrase),
-                    _ => &[],
-                };
-                texts.iter().for_each(|text| visit(column, text));
-            });
-        }
+        self.for_each_test(|column, test| match test {
+            Test::In(texts) => all.extend(texts.iter().map(|text| (column, text))),
+            Test::Has(phrase) => all.push((column, phrase)),
+            _ => {}
+        });
+        let all = all.into_iter().map(|(at, text)| (at, text.as_str()));
+        all.unique().into_group_map().into_iter().collect()
+    }
+
+    /// Visits each test of its rules and of its widenings, with its field.
+    pub(in crate::logic) fn for_each_test<'a>(&'a self, mut visit: impl FnMut(usize, &'a Test)) {
+        let widenings = self.widenings().iter().map(|widening| &widening.when);
+        chain!(self.formulas(), widenings).for_each(|it| it.for_each_test(&mut visit));
     }
 
     /// The formulas of the rules, or of the scorecard's lines that have one.
@@ -333,24 +295,5 @@ impl Model {
     pub(in crate::logic) fn shapes(&self) -> impl Iterator<Item = &Shape> {
         let terms = self.scorecard().into_iter().flat_map(|card| &card.terms);
         terms.map(|term| &term.shape)
-    }
-
-    /// A name for a field in exported code, which no other field has in any case.
-    pub(in crate::logic) fn alias(&self, column: usize) -> String {
-        /// PostgreSQL cuts a name after 63 bytes.
-        const LONGEST: usize = 50;
-        let label = self.fields[column].label();
-        let is_namesake = |other: &Field| other.label().eq_ignore_ascii_case(&label);
-        match label.len() > LONGEST || self.fields[..column].iter().any(is_namesake) {
-            true => format!("{} #{column}", &label[..label.floor_char_boundary(LONGEST)]),
-            false => label.into(),
-        }
-    }
-
-    pub(in crate::logic) fn vocabulary(&self) -> Vocabulary<'_> {
-        Vocabulary {
-            fields: &self.fields,
-            with_empty: &self.with_empty,
-        }
     }
 }

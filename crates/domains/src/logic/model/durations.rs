@@ -7,7 +7,7 @@
 use mdl_select::rules::shortest_decimal;
 use serde::{Deserialize, Serialize};
 
-use super::amounts::{Amounts, Effects, Estimate};
+use super::amounts::{Amounts, Effects};
 use super::error::{ModelError, require};
 
 /// What a model of the time to an event has in place of classes.
@@ -37,14 +37,9 @@ pub struct Hazard(
 impl Hazard {
     /// The hazard up to a `time`. Beyond the last corner, the last line goes on.
     pub fn at(&self, time: f64) -> f64 {
-        let next = self
-            .0
-            .partition_point(|corner| corner.0 < time)
-            .min(self.0.len() - 1);
-        let (from, to) = (
-            next.checked_sub(1).map_or((0.0, 0.0), |last| self.0[last]),
-            self.0[next],
-        );
+        let next = self.0[..self.0.len() - 1].partition_point(|corner| corner.0 < time);
+        let from = self.0[..next].last().unwrap_or(&(0.0, 0.0));
+        let to = self.0[next];
         from.1 + (to.1 - from.1) * (time - from.0) / (to.0 - from.0)
     }
 
@@ -81,20 +76,6 @@ impl Durations {
         }
     }
 
-    /// What is predicted of a row that has this level and this total of points. It has no margins.
-    #[inline]
-    pub fn estimate(&self, level: usize, total: f64) -> Estimate {
-        let risk = self.risk.moved(self.risk.levels[level], total);
-        let prediction = self
-            .within
-            .map_or(risk, |time| self.hazard.chance(risk, time));
-        Estimate {
-            prediction,
-            low: prediction,
-            high: prediction,
-        }
-    }
-
     pub(super) fn check(&self) -> Result<(), ModelError> {
         let corners = [&[(0.0, 0.0)], &self.hazard.0[..]].concat();
         let rises = corners.is_sorted_by(|a, b| a.0 < b.0 && a.1 <= b.1 && (b.0 + b.1).is_finite());
@@ -103,10 +84,9 @@ impl Durations {
             "the hazard needs rising times, and must never fall",
         )?;
         let risk = &self.risk;
+        let is_a_risk = risk.exposure.is_none() && risk.levels.iter().all(|&level| level >= 0.0);
         require(
-            risk.effects == Effects::Multiply
-                && risk.exposure.is_none()
-                && risk.levels.iter().all(|&level| level >= 0.0),
+            is_a_risk && risk.effects == Effects::Multiply,
             "a risk must not be negative, and its effects must multiply",
         )?;
         risk.check()

@@ -78,10 +78,13 @@ impl RuleList {
     /// Where the last rules begin that give the same class as no rule does. They mark out risk.
     pub fn first_risk(&self) -> usize {
         let decides = |rule: &Rule| rule.then.class != self.otherwise.class;
-        self.rules
-            .iter()
-            .rposition(decides)
-            .map_or(0, |last| last + 1)
+        (self.rules.iter().rposition(decides)).map_or(0, |last| last + 1)
+    }
+
+    /// The same verdicts as [`verdicts`](Self::verdicts), to be changed.
+    pub(in crate::logic) fn verdicts_mut(&mut self) -> impl Iterator<Item = &mut Verdict> {
+        let ruled = self.rules.iter_mut().map(|rule| &mut rule.then);
+        ruled.chain([&mut self.otherwise])
     }
 
     /// Of the rules that `fired` for a row, those whose rates count it. Each rule that marks out
@@ -93,20 +96,12 @@ impl RuleList {
         }
     }
 
-    /// The verdict of the first rule that `holds`. That rule is added to `fired`, and so are the
-    /// others that hold among those joined to it by OR.
+    /// The first rule that `holds`, and the others that hold among those joined to it by OR.
     #[inline]
-    pub(super) fn decide(&self, holds: impl Fn(usize) -> bool, fired: &mut Vec<usize>) -> &Verdict {
-        let mut decided: Option<&Verdict> = None;
-        for (index, rule) in self.rules.iter().enumerate() {
-            if decided.is_some_and(|verdict| verdict.class != rule.then.class) {
-                break;
-            }
-            if holds(index) {
-                decided.get_or_insert(&rule.then);
-                fired.push(index);
-            }
-        }
-        decided.unwrap_or(&self.otherwise)
+    pub(super) fn fired(&self, holds: impl Fn(usize) -> bool) -> impl Iterator<Item = usize> {
+        let (count, class) = (self.rules.len(), |rule: usize| self.rules[rule].then.class);
+        let first = (0..count).find(|&rule| holds(rule)).unwrap_or(count);
+        let joined = (first..count).take_while(move |&rule| class(rule) == class(first));
+        joined.filter(move |&rule| rule == first || holds(rule))
     }
 }

@@ -10,6 +10,7 @@ pub(super) mod description;
 mod durations;
 mod error;
 pub(super) mod formula;
+pub(super) mod kept;
 pub(super) mod list;
 pub(super) mod notation;
 mod predict;
@@ -24,6 +25,7 @@ mod target;
 pub(super) mod tests;
 mod typical;
 mod widening;
+pub(super) mod word;
 
 pub use amounts::{Amounts, Effects, Estimate, Law, Margin, Margins, Widening, tidy};
 pub(super) use amounts::{margin_unit, power_below, to_step};

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::chain;
 use serde::{Deserialize, Serialize};
 
 /// How to read a date such as `01/02/2024`.
@@ -57,8 +58,7 @@ impl Notation {
     /// A blank, and the other words for an empty cell.
     pub(in crate::logic) fn empty_words(&self) -> impl Iterator<Item = &str> {
         let others = self.missing.iter().flatten().map(String::as_str);
-        [""].into_iter()
-            .chain(others.filter(|word| !word.is_empty()))
+        chain!([""], others.filter(|word| !word.is_empty()))
     }
 
     /// The numbers, such as -999, that stand for an empty cell.

@@ -22,10 +22,9 @@ impl Model {
     /// If it predicts something else, or no row was watched for so long.
     pub fn within(mut self, time: f64) -> Result<Self, ModelError> {
         let Target::Durations(durations) = &mut self.output else {
-            return Err(ModelError(
-                "only a model that was learned with a duration gives the chance within a time"
-                    .into(),
-            ));
+            let why =
+                "only a model that was learned with a duration gives the chance within a time";
+            return Err(ModelError(why.into()));
         };
         let (column, end) = (&durations.column, durations.hazard.end());
         require(
@@ -60,71 +59,59 @@ impl Model {
     pub fn predict_row(&self, cells: &[(&str, Cell<'_>)]) -> Result<Prediction, PredictError> {
         let mut table = Table::new(1, Vec::new()).expect("it has no columns");
         for field in self.used_fields() {
-            let absent = || Misfit::NoColumn(field.name.clone());
-            let (kind, meaning) = field.source();
+            let cell = cells.iter().find(|cell| cell.0 == field.name);
+            let &(_, cell) = cell.ok_or_else(|| Misfit::NoColumn(field.name.clone()))?;
+            let (kind, mut meaning) = field.source();
             let number = |text: &str| match meaning {
                 _ if kind == Kind::Categorical => None,
                 Meaning::Plain => text.trim().parse().ok(),
                 _ => meaning.reading().parse(text.trim()),
             };
-            let (values, meaning) = match cells
-                .iter()
-                .find(|cell| cell.0 == field.name)
-                .ok_or_else(absent)?
-                .1
-            {
-                Cell::Number(number) => (Values::Numeric(vec![number]), meaning),
-                Cell::Text(text) if let Some(number) = number(text) => {
-                    (Values::Numeric(vec![number]), meaning)
+            let values = match cell {
+                Cell::Number(number) => Values::Numeric(vec![number]),
+                Cell::Text(text) if let Some(it) = number(text) => Values::Numeric(vec![it]),
+                Cell::Text(text) if !text.trim().is_empty() => {
+                    meaning = Meaning::Plain;
+                    Values::Categorical(Categories::from_texts([Some(text)]))
                 }
-                Cell::Text(text) if !text.trim().is_empty() => (
-                    Values::Categorical(Categories::from_texts([Some(text)])),
-                    Meaning::Plain,
-                ),
-                _ => (Values::empty(kind, 1), meaning),
+                _ => Values::empty(kind, 1),
             };
             // A column that is read in two ways is there already.
-            _ = table.push(
-                Column {
-                    name: field.name,
-                    values,
-                },
-                meaning,
-            );
+            let name = field.name;
+            _ = table.push(Column { name, values }, meaning);
         }
         Ok(self.bind(&table)?.cursor().predict(0).clone())
     }
 
-    /// Predicts a row, given as one cell for each field. Texts must be spelt as the rules spell
+    /// Predicts a row that has this `cell` in each field. Texts must be spelt as the rules spell
     /// them, and a cell of the wrong kind passes no test.
-    pub(in crate::logic) fn predict_cells(&self, row: &[Cell<'_>], into: &mut Prediction) {
-        into.fired.clear();
-        into.totals.clear();
+    pub(in crate::logic) fn predict_cells<'a>(
+        &self,
+        cell: impl Fn(usize) -> Cell<'a>,
+    ) -> Prediction {
+        let mut said = Prediction::default();
         match &self.body {
             Body::Formula(list) => {
-                let holds = |index: usize| list.rules[index].when.holds(row);
-                let verdict = list.decide(holds, &mut into.fired);
-                into.follow(verdict);
+                let holds = |index: usize| list.rules[index].when.holds_for(&cell);
+                said.fired.extend(list.fired(holds));
             }
             Body::Scorecard(card) => {
-                let cell = |column: usize| row.get(column).copied().unwrap_or(Cell::Missing);
-                into.totals.extend(card.start());
+                said.totals.extend(card.start());
                 for (index, term) in card.terms.iter().enumerate() {
                     let mut fired = false;
                     term.add(&cell, |total, points| {
-                        into.totals[total] += points;
+                        said.totals[total] += points;
                         fired |= points != 0.0;
                     });
-                    into.fired.extend(fired.then_some(index));
+                    said.fired.extend(fired.then_some(index));
                 }
-                into.settle(card, self.classes().len());
             }
         }
-        let holding = self.widenings().iter().filter(|it| it.when.holds(row));
-        into.widening = holding.map(|it| it.factor).product();
-        let exposure = self.exposure().and_then(|column| row.get(column));
-        self.output
-            .settle(into, exposure_of(exposure.map(|cell| cell.number())));
+        let holding = (self.widenings().iter()).filter(|it| it.when.holds_for(&cell));
+        said.widening = holding.map(|it| it.factor).product();
+        let exposure = self.exposure().map(|column| cell(column).number());
+        self.conclude(&mut said, exposure_of(exposure));
+        said
     }
 
     /// The class alone, which is quicker than its probability, for the `cell` in each column.
@@ -135,18 +122,16 @@ impl Model {
                 rule.map_or(&list.otherwise, |rule| &rule.then).class
             }
             Body::Scorecard(card) => {
-                let (mut one, mut many);
-                let totals: &mut [f64] = if let [only] = *card.start() {
-                    one = [only];
-                    &mut one
-                } else {
-                    many = card.start().to_vec();
-                    &mut many
+                let class = |totals: &mut [f64]| {
+                    for term in &card.terms {
+                        term.add(&cell, |total, points| totals[total] += points);
+                    }
+                    card.class(totals)
                 };
-                for term in &card.terms {
-                    term.add(&cell, |total, points| totals[total] += points);
+                match *card.start() {
+                    [only] => class(&mut [only]),
+                    _ => class(&mut card.start().to_vec()),
                 }
-                card.class(totals)
             }
         }
     }

@@ -1,8 +1,7 @@
 //! What a model says of one row.
 
 use super::amounts::{Estimate, Law};
-use super::card::Scorecard;
-use super::list::Verdict;
+use super::description::{Body, Model};
 
 /// What a model says of one row. Filling it again allocates nothing.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -31,24 +30,33 @@ pub struct Prediction {
     pub(in crate::logic) widening: f64,
 }
 
-impl Prediction {
-    /// Its level, and its total of points, in a model of amounts.
-    pub(in crate::logic) fn level_and_total(&self) -> (usize, f64) {
-        (self.class, self.totals.first().copied().unwrap_or(0.0))
-    }
-
-    pub(super) fn follow(&mut self, verdict: &Verdict) {
-        self.class = verdict.class;
-        self.probabilities.clear();
-        self.probabilities.extend(verdict.shares());
-        self.total = None;
-    }
-
-    /// Draws the class and the probabilities from its totals.
-    pub(super) fn settle(&mut self, card: &Scorecard, classes: usize) {
-        self.class = card.class(&self.totals);
-        self.total = Some(card.total(&self.totals, self.class));
-        self.probabilities.resize(classes, 0.0);
-        card.probabilities(&self.totals, &mut self.probabilities);
+impl Model {
+    /// Completes what is `said` of a row, once its totals, its widening and the rules that fired
+    /// are known.
+    pub(super) fn conclude(&self, said: &mut Prediction, exposure: f64) {
+        match &self.body {
+            Body::Formula(list) => {
+                let rule = said.fired.first().map(|&rule| &list.rules[rule].then);
+                let verdict = rule.unwrap_or(&list.otherwise);
+                (said.class, said.total) = (verdict.class, None);
+                said.probabilities.clear();
+                said.probabilities.extend(verdict.shares());
+            }
+            Body::Scorecard(card) => {
+                said.class = card.class(&said.totals);
+                let total = said.totals[said.class.min(said.totals.len() - 1)];
+                // Rounding takes off the dust that binary arithmetic leaves.
+                said.total = Some((total * 1e9).round() / 1e9 + 0.0);
+                said.probabilities.resize(self.classes().len(), 0.0);
+                card.probabilities(&said.totals, &mut said.probabilities);
+            }
+        }
+        let (level, total) = (said.class, said.totals.first().copied().unwrap_or(0.0));
+        said.exposure = exposure;
+        said.amount = (self.output).estimate((level, total), exposure, said.widening);
+        if let Some(amounts) = self.amounts() {
+            said.typical = amounts.moved(amounts.typical_levels[level], total) * exposure;
+            (said.total, said.law) = (said.total.map(|_| amounts.change(total)), amounts.law);
+        }
     }
 }

@@ -5,10 +5,11 @@
 //! its points go to the columns that made it hold. For a formula, the reason is the deciding rule.
 
 use std::collections::BTreeSet;
+use std::iter::zip;
 use std::ops::Range;
 
 use super::bound::{BoundModel, PredictError};
-use super::card::{Choice, Points, Scorecard, Shape, Term};
+use super::card::{Choice, Points, Term};
 use super::description::{Body, Model};
 use crate::logic::{Cell, Decimal, Formula, Table};
 
@@ -48,39 +49,29 @@ pub struct BoundReasons<'a> {
 impl Model {
     /// What is needed to give the reasons of rows.
     pub fn reasons(&self) -> Reasons<'_> {
-        let mut reasons = Reasons {
-            model: self,
-            names: Vec::new(),
-            excesses: self.clone(),
-            owners: Vec::new(),
-        };
-        let Body::Scorecard(card) = &self.body else {
-            reasons.names = (0..self.rules()).map(|rule| self.rule_text(rule)).collect();
-            return reasons;
-        };
-        let mut terms = Vec::new();
-        for (line, term) in card.terms.iter().enumerate() {
-            let average = card.averages.get(line).into_iter().flatten();
-            let less = Shape::Fixed(average.map(|&(total, points)| (total, -points)).collect());
-            for (name, when, share) in self.causes(term) {
-                let place = reasons.names.iter().position(|own| own == name);
-                let place = place.unwrap_or(reasons.names.len());
-                reasons
-                    .names
-                    .extend((place == reasons.names.len()).then(|| name.to_owned()));
-                terms.extend([&term.shape, &less].map(|shape| Term {
-                    when: when.clone(),
-                    shape: shape.clone(),
-                }));
-                reasons.owners.extend([(place, share); 2]);
+        let (mut names, mut owners, mut excesses) = (Vec::new(), Vec::new(), self.clone());
+        if let Body::Scorecard(card) = &mut excesses.body {
+            for (line, term) in std::mem::take(&mut card.terms).iter().enumerate() {
+                let average = card.averages.get(line).into_iter().flatten();
+                let less: Points = average.map(|&(total, points)| (total, -points)).collect();
+                for (name, when, share) in self.causes(term) {
+                    let place = names.iter().take_while(|own| *own != name).count();
+                    names.extend((place == names.len()).then(|| name.to_owned()));
+                    let (less, shape) =
+                        (Term::fixed(when.clone(), less.clone()), term.shape.clone());
+                    card.terms.extend([Term { when, shape }, less]);
+                    owners.extend([(place, share); 2]);
+                }
             }
+        } else {
+            names.extend((0..self.rules()).map(|rule| self.rule_text(rule)));
         }
-        reasons.excesses.body = Scorecard {
-            terms,
-            ..Scorecard::clone(card)
+        Reasons {
+            model: self,
+            names,
+            excesses,
+            owners,
         }
-        .into();
-        reasons
     }
 
     /// Each column that a line counts for, with the rows in which it does and its share there.
@@ -107,22 +98,14 @@ impl Model {
     /// The same model, which knows the mean points of each of its lines over the rows of a `table`.
     pub(in crate::logic) fn with_averages(mut self, table: &Table) -> Result<Self, PredictError> {
         let bound = self.bind(table)?;
-        let mean = |points: Vec<f64>| {
-            self.output
-                .rounded(points.iter().sum::<f64>() / points.len().max(1) as f64)
-        };
+        let mean = |points: &Vec<f64>| points.iter().sum::<f64>() / points.len().max(1) as f64;
         let of_line = |line: usize| -> Points {
-            let means = bound
-                .line_points(line, 0..table.rows())
-                .into_iter()
-                .map(mean)
-                .enumerate();
-            means.filter(|(_, points)| *points != 0.0).collect()
+            let points = bound.line_points(line, 0..table.rows());
+            let means = points.iter().map(|it| self.output.rounded(mean(it)));
+            means.enumerate().filter(|it| it.1 != 0.0).collect()
         };
-        let averages = self
-            .scorecard()
-            .map(|card| (0..card.terms.len()).map(of_line).collect());
-        if let (Body::Scorecard(card), Some(averages)) = (&mut self.body, averages) {
+        let averages = (0..self.shapes().count()).map(of_line).collect();
+        if let Body::Scorecard(card) = &mut self.body {
             card.averages = averages;
         }
         Ok(self)
@@ -149,14 +132,8 @@ impl Reasons<'_> {
 
     /// The lines that count for the name in one `place`, each with its share.
     pub(in crate::logic) fn lines(&self, place: usize) -> impl Iterator<Item = (&Term, f64)> {
-        let terms = self
-            .excesses
-            .scorecard()
-            .into_iter()
-            .flat_map(|card| &card.terms);
-        let own = terms
-            .zip(&self.owners)
-            .filter(move |(_, owner)| owner.0 == place);
+        let terms = self.excesses.scorecard().map_or(&[][..], |it| &it.terms);
+        let own = zip(terms, &self.owners).filter(move |(_, owner)| owner.0 == place);
         own.map(|(term, owner)| (term, owner.1))
     }
 }
@@ -169,35 +146,21 @@ impl BoundReasons<'_> {
     ///
     /// If the table lacks one of the rows.
     pub fn of(&self, rows: Range<usize>, count: usize) -> Vec<Vec<Reason>> {
-        let (
-            Reasons {
-                model,
-                names,
-                owners,
-                ..
-            },
-            mut cursor,
-        ) = (self.reasons, self.said.cursor());
+        let Reasons { model, names, .. } = self.reasons;
+        let mut cursor = self.said.cursor();
         let Some(card) = model.scorecard() else {
             let rule = |&rule: &usize| Reason {
                 reason: names[rule].clone(),
                 points: None,
                 value: None,
             };
-            let of_row = |row| {
-                cursor
-                    .predict(row)
-                    .fired
-                    .iter()
-                    .take(count.min(1))
-                    .map(rule)
-                    .collect()
-            };
-            return rows.map(of_row).collect();
+            let of_row = |row| cursor.predict(row).fired.first().map(rule);
+            let first = |rule: Option<Reason>| rule.into_iter().take(count).collect();
+            return rows.map(of_row).map(first).collect();
         };
         let classes = Vec::from_iter(rows.clone().map(|row| cursor.predict(row).class));
         let mut points = vec![vec![0.0; names.len()]; rows.len()];
-        for (line, &(place, share)) in owners.iter().enumerate() {
+        for (line, &(place, share)) in self.reasons.owners.iter().enumerate() {
             let totals = self.excesses.line_points(line, rows.clone());
             for (row, points) in points.iter_mut().enumerate() {
                 points[place] += share * lead(&totals, row, classes[row]);
@@ -237,10 +200,8 @@ impl BoundReasons<'_> {
 
 /// A row's points for the only total, or else those for its `class` less the mean of the others.
 fn lead(totals: &[Vec<f64>], row: usize, class: usize) -> f64 {
-    let (all, count) = (
-        totals.iter().map(|total| total[row]).sum::<f64>(),
-        totals.len() as f64,
-    );
+    let all: f64 = totals.iter().map(|total| total[row]).sum();
+    let count = totals.len() as f64;
     match totals {
         [_] => all,
         _ => (count * totals[class][row] - all) / (count - 1.0),

@@ -3,11 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
-use evidence_math::Probability;
 use serde::{Deserialize, Serialize};
 
 use super::amounts::{tidy, to_step};
-use super::card::{Choice, Link, Odds, Shape, Term};
+use super::card::{Choice, Link, Odds, Term};
 use super::description::{Body, Model};
 use super::error::{ModelError, require};
 use super::slope::Slope;
@@ -35,13 +34,9 @@ impl FromStr for Scale {
     type Err = ModelError;
 
     fn from_str(text: &str) -> Result<Self, ModelError> {
-        let numbers = Vec::from_iter(
-            text.split(',')
-                .map(|part| part.trim().parse().unwrap_or(f64::NAN)),
-        );
-        <[f64; 3]>::try_from(numbers)
-            .unwrap_or([f64::NAN; 3])
-            .try_into()
+        let number = |part: &str| part.trim().parse().unwrap_or(f64::NAN);
+        let numbers = Vec::from_iter(text.split(',').map(number)).try_into();
+        Self::try_from(numbers.unwrap_or([f64::NAN; 3]))
     }
 }
 
@@ -64,52 +59,34 @@ impl Model {
     /// The scorecard of two classes on a `scale`. Its points then speak against the event, and its
     /// first line gives those that every row starts with. A card that has such a line stays as it is.
     pub(in crate::logic) fn with_scale(mut self, Scale([score, odds, doubling]): Scale) -> Self {
-        let Body::Scorecard(card) = &mut self.body else {
-            return self;
-        };
-        let (
-            Choice::Cutoff {
+        let has_scale = self.has_scale();
+        if let Body::Scorecard(card) = &mut self.body
+            && let Choice::Cutoff {
                 event,
                 points,
                 inclusive,
-            },
-            false,
-        ) = (card.choice.clone(), card.terms.iter().any(Term::is_start))
-        else {
-            return self;
-        };
-        let factor = doubling / card.odds.doubling;
-        let even = to_step(score - doubling * odds.log2(), 0.01);
-        let scaled = |points: f64| (-factor * points).round() + 0.0;
-        let sloped = |slope: Slope| Slope {
-            points: slope
-                .as_flag()
-                .map_or(tidy(-factor * slope.points), |_| scaled(slope.points)),
-            ..slope
-        };
-        card.terms
-            .iter_mut()
-            .for_each(|term| term.shape.map_points(scaled, sloped));
-        let start = Shape::Fixed(vec![(0, (even + factor * card.odds.even[0]).round())]);
-        card.terms.insert(
-            0,
-            Term {
-                when: None,
-                shape: start,
-            },
-        );
-        card.choice = Choice::Cutoff {
-            event: 1 - event,
-            points: to_step(even - factor * (points - card.odds.even[0]), 0.01),
-            inclusive: !inclusive,
-        };
-        card.odds = Odds {
-            even: vec![even],
-            doubling,
-            link: Link::Shared {
-                blend: Probability::ZERO,
-            },
-        };
+            } = &mut card.choice
+            && !has_scale
+        {
+            let (factor, was_even) = (doubling / card.odds.doubling, card.odds.even[0]);
+            let even = to_step(score - doubling * odds.log2(), 0.01);
+            (*event, *inclusive) = (1 - *event, !*inclusive);
+            *points = to_step(even - factor * (*points - was_even), 0.01);
+            let scaled = |points: f64| (-factor * points).round() + 0.0;
+            let sloped = |mut slope: Slope| {
+                let flag = slope.as_flag().map(|_| scaled(slope.points));
+                slope.points = flag.unwrap_or(tidy(-factor * slope.points));
+                slope
+            };
+            (card.terms.iter_mut()).for_each(|term| term.shape.map_points(scaled, sloped));
+            let start = vec![(0, (even + factor * was_even).round())];
+            card.terms.insert(0, Term::fixed(None, start));
+            card.odds = Odds {
+                even: vec![even],
+                doubling,
+                link: Link::SOFTMAX,
+            };
+        }
         self
     }
 }

@@ -1,8 +1,9 @@
 //! From the lines that a search finds to a scorecard with each column once.
 
+use std::cmp::Ordering::Equal;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use evidence_math::Probability;
+use itertools::Itertools;
 
 use super::card::{Choice, Link, Odds, Points, Scorecard, Shape, Term, points_of};
 use super::curve::{Curve, Ramp};
@@ -41,10 +42,10 @@ impl Descriptor {
         }
     }
 
-    fn conditions(&self) -> usize {
+    fn formula(&self) -> Option<&Formula> {
         match self {
-            Self::When(when) => when.conditions(),
-            Self::Ramp { .. } | Self::Slope { .. } => 1,
+            Self::When(when) => Some(when),
+            _ => None,
         }
     }
 }
@@ -80,36 +81,26 @@ impl Tally {
     /// The card that has a term for each line, and exactly their points. None may be a slope.
     pub fn line_by_line(self) -> Option<Scorecard> {
         let tally = self.for_event(1);
-        let term = |(descriptor, points): &Line| {
-            let (when, shape) = match *descriptor {
-                Descriptor::When(ref when) => (Some(when.clone()), Shape::Fixed(points.clone())),
-                Descriptor::Slope { .. } => return None,
-                Descriptor::Ramp { ramp, .. } if ramp.low == ramp.high => {
-                    (None, Shape::Fixed(Vec::new()))
-                }
-                Descriptor::Ramp {
+        let term = |(descriptor, points): &Line| match *descriptor {
+            Descriptor::When(ref when) => Some(Term::fixed(Some(when.clone()), points.clone())),
+            Descriptor::Slope { .. } => None,
+            Descriptor::Ramp { ramp, .. } if ramp.low == ramp.high => {
+                Some(Term::fixed(None, vec![]))
+            }
+            Descriptor::Ramp { column, ramp, .. } => {
+                let curve = |&(total, points): &(usize, f64)| {
+                    let corners = vec![(ramp.low, 0.0), (ramp.high, tidy(points * ramp.rise))];
+                    Some((total, Curve::new(corners)?))
+                };
+                let units = descriptor.value(Cell::Missing);
+                let empty = points.iter().map(|&(total, it)| (total, tidy(it * units)));
+                let shape = Shape::Curves {
                     column,
-                    ramp,
-                    empty,
-                } => {
-                    let curve = |&(total, points): &(usize, f64)| {
-                        let corners = vec![(ramp.low, 0.0), (ramp.high, tidy(points * ramp.rise))];
-                        Some((total, Curve::new(corners)?))
-                    };
-                    let curves = points.iter().map(curve).collect::<Option<_>>()?;
-                    let empty = points.iter().map(|&(t, p)| (t, tidy(p * ramp.at(empty))));
-                    let empty = empty.filter(|(_, points)| *points != 0.0).collect();
-                    (
-                        None,
-                        Shape::Curves {
-                            column,
-                            curves,
-                            empty,
-                        },
-                    )
-                }
-            };
-            Some(Term { when, shape })
+                    curves: points.iter().map(curve).collect::<Option<_>>()?,
+                    empty: empty.filter(|(_, points)| *points != 0.0).collect(),
+                };
+                Some(Term { when: None, shape })
+            }
         };
         let terms = tally.lines.iter().map(term).collect::<Option<_>>()?;
         Some(tally.card(terms, 1))
@@ -119,28 +110,27 @@ impl Tally {
     /// Of two classes, the points speak for the `event`.
     pub fn by_column(self, event: usize, facts: &Facts<'_>) -> Scorecard {
         let mut tally = self.for_event(event);
-        let (mut order, mut columns) = (Vec::new(), HashMap::<usize, Vec<&Line>>::new());
-        let mut conjunctions = Vec::new();
+        let (mut columns, mut conjunctions) = (Vec::new(), Vec::new());
+        let has_entries = |&column: &usize| facts.fields[column].reading != Reading::Words;
         for line in &tally.lines {
-            let column = match &line.0 {
-                Descriptor::Ramp { column, .. } | Descriptor::Slope { column, .. } => *column,
-                Descriptor::When(when) => match when
-                    .column()
-                    .filter(|&it| facts.fields[it].reading != Reading::Words)
-                {
-                    Some(column) => column,
-                    None => {
-                        conjunctions.push(conjunction(when, &line.1, facts, &mut tally.base));
-                        continue;
-                    }
+            match line.0 {
+                Descriptor::Ramp { column, .. } | Descriptor::Slope { column, .. } => {
+                    columns.push((column, line));
+                }
+                Descriptor::When(ref when) => match when.column().filter(has_entries) {
+                    Some(column) => columns.push((column, line)),
+                    None => conjunctions.push(conjunction(when, &line.1, facts, &mut tally.base)),
                 },
-            };
-            order.extend((!columns.contains_key(&column)).then_some(column));
-            columns.entry(column).or_default().push(line);
+            }
         }
-        let mut terms = Vec::new();
-        for column in order {
-            let sum = ColumnSum::new(column, &columns[&column], facts);
+        let (lines, mut terms) = (columns.iter().copied().into_group_map(), Vec::new());
+        for column in columns.iter().map(|own| own.0).unique() {
+            let mut sum = ColumnSum {
+                column,
+                lines: &lines[&column],
+                typical: BTreeMap::new(),
+            };
+            sum.typical = sum.gains(facts.typical[column].cell());
             for (&total, points) in &sum.typical {
                 tally.base[total] += points;
             }
@@ -156,58 +146,43 @@ impl Tally {
         let [first, second] = self.base[..] else {
             return self;
         };
+        let mut share = if event == 1 { 1.0 } else { -1.0 };
         // Each class's odds against the other are in its own total, so the lead has them twice.
-        let share = if self.link == Link::EachAgainstRest {
-            0.5
-        } else {
-            1.0
-        };
-        let share = if event == 1 { share } else { -share };
+        if self.link == Link::EachAgainstRest {
+            (share, self.link) = (share / 2.0, Link::SOFTMAX);
+        }
         let lead = |first: f64, second: f64| tidy(second - first) * share + 0.0;
         for (_, points) in &mut self.lines {
             *points = vec![(0, lead(points_of(points, 0), points_of(points, 1)))];
         }
         self.base = vec![lead(first, second)];
-        if self.link == Link::EachAgainstRest {
-            self.link = Link::Shared {
-                blend: Probability::ZERO,
-            };
-        }
         self
     }
 
     fn card(self, terms: Vec<Term>, event: usize) -> Scorecard {
-        let (choice, even) = match self.base[..] {
-            [lead] => {
-                // A tie goes to the earlier class.
-                let (points, inclusive) = (0.0 - lead, event == 0);
-                (
-                    Choice::Cutoff {
-                        event,
-                        points,
-                        inclusive,
-                    },
-                    vec![points],
-                )
-            }
-            _ => (
-                Choice::Most {
-                    start: self.base.clone(),
-                },
-                vec![0.0; self.base.len()],
-            ),
+        let mut odds = Odds {
+            even: vec![0.0; self.base.len()],
+            doubling: self.doubling,
+            link: self.link,
         };
-        let (doubling, link) = (self.doubling, self.link);
+        let choice = if let [lead] = self.base[..] {
+            odds.even[0] -= lead;
+            Choice::Cutoff {
+                event,
+                points: odds.even[0],
+                // A tie goes to the earlier class.
+                inclusive: event == 0,
+            }
+        } else {
+            Choice::Most { start: self.base }
+        };
+        let conditions = |line: &Line| line.0.formula().map_or(1, Formula::conditions);
         Scorecard {
             terms,
             choice,
-            odds: Odds {
-                even,
-                doubling,
-                link,
-            },
+            odds,
             averages: Vec::new(),
-            conditions: self.lines.iter().map(|line| line.0.conditions()).sum(),
+            conditions: self.lines.iter().map(conditions).sum(),
         }
     }
 }
@@ -224,10 +199,7 @@ fn conjunction(when: &Formula, points: &Points, facts: &Facts<'_>, base: &mut [f
         }
     }
     points.sort_by_key(|(total, _)| *total);
-    Term {
-        when: Some(when.plain(facts.with_empty)),
-        shape: Shape::Fixed(points),
-    }
+    Term::fixed(Some(when.plain(facts.with_empty)), points)
 }
 
 /// The sum of the lines that read one column and no other.
@@ -238,17 +210,7 @@ struct ColumnSum<'a> {
     typical: BTreeMap<usize, f64>,
 }
 
-impl<'a> ColumnSum<'a> {
-    fn new(column: usize, lines: &'a [&'a Line], facts: &Facts<'_>) -> Self {
-        let mut sum = Self {
-            column,
-            lines,
-            typical: BTreeMap::new(),
-        };
-        sum.typical = sum.gains(facts.typical[column].cell());
-        sum
-    }
-
+impl ColumnSum<'_> {
     /// What each total gains for this cell, beyond what it does in a typical row.
     fn gains(&self, cell: Cell<'_>) -> BTreeMap<usize, f64> {
         let mut gains: BTreeMap<_, _> = self.typical.iter().map(|(&t, p)| (t, -p)).collect();
@@ -294,15 +256,10 @@ impl<'a> ColumnSum<'a> {
     }
 
     fn curves(&self, facts: &Facts<'_>) -> Vec<(usize, Curve)> {
-        let mut lines_of = BTreeMap::<usize, Vec<(&Descriptor, f64)>>::new();
-        for (descriptor, points) in self.lines {
-            for &(total, points) in points {
-                lines_of
-                    .entry(total)
-                    .or_default()
-                    .push((descriptor, points));
-            }
-        }
+        let of_totals = self.lines.iter().flat_map(|(descriptor, points)| {
+            (points.iter()).map(move |&(total, points)| (total, (descriptor, points)))
+        });
+        let lines_of = BTreeMap::from_iter(of_totals.into_group_map());
         let typical = match facts.typical[self.column] {
             Typical::Number(number) => number,
             _ => 0.0,
@@ -323,14 +280,12 @@ impl<'a> ColumnSum<'a> {
     /// the column's texts, if those are known.
     fn groups(&self, levels: Option<&[String]>) -> (Vec<(Vec<String>, Points)>, Points) {
         let mut named: BTreeSet<&String> = levels.into_iter().flatten().collect();
-        for (descriptor, _) in self.lines {
-            if let Descriptor::When(when) = descriptor {
-                when.for_each_test(&mut |_, test| {
-                    if let Test::In(texts) = test {
-                        named.extend(texts);
-                    }
-                });
-            }
+        for when in self.lines.iter().filter_map(|line| line.0.formula()) {
+            when.for_each_test(&mut |_, test| {
+                if let Test::In(texts) = test {
+                    named.extend(texts);
+                }
+            });
         }
         // Longer than any of the texts, so it stands for all that are not named.
         let unnamed = named.iter().fold("?".to_owned(), |all, text| all + text);
@@ -353,11 +308,7 @@ impl<'a> ColumnSum<'a> {
         }
         groups.retain(|group| group.1 != others);
         let rank = |points: &Points| points.first().copied().unwrap_or((0, 0.0));
-        groups.sort_by(|a, b| {
-            rank(&a.1)
-                .partial_cmp(&rank(&b.1))
-                .unwrap_or(std::cmp::Ordering::Equal)
-        });
+        groups.sort_by(|a, b| rank(&a.1).partial_cmp(&rank(&b.1)).unwrap_or(Equal));
         (groups, others)
     }
 }
@@ -372,17 +323,11 @@ fn gain(lines: &[(&Descriptor, f64)], number: f64) -> f64 {
 fn curve(mut lines: Vec<(&Descriptor, f64)>, typical: f64) -> Option<Curve> {
     // A straight line that a ramp bends is told by its corners. Doublings have no such form.
     let is_bent = (lines.iter()).any(|(own, _)| matches!(own, Descriptor::Ramp { .. }));
-    let slopes = lines
-        .iter()
-        .enumerate()
-        .filter_map(|(place, line)| match *line {
-            (&Descriptor::Slope { slope, .. }, points)
-                if !is_bent || slope.per == Per::Doubling =>
-            {
-                Some((place, slope, points))
-            }
-            _ => None,
-        });
+    let stays = |slope: Slope| !is_bent || slope.per == Per::Doubling;
+    let slopes = (lines.iter().enumerate()).filter_map(|(place, line)| match *line.0 {
+        Descriptor::Slope { slope, .. } if stays(slope) => Some((place, slope, line.1)),
+        _ => None,
+    });
     let slope = slopes.max_by_key(|own| own.1.per == Per::Doubling);
     let slope = slope.map(|(place, slope, points)| {
         lines.remove(place);
@@ -417,5 +362,5 @@ fn whole(points: f64) -> f64 {
 
 /// A sum or product of short decimals, without the dust that binary arithmetic leaves.
 fn tidy(number: f64) -> f64 {
-    format!("{number:.14e}").parse().unwrap_or(number)
+    super::amounts::to_digits(number, 15)
 }

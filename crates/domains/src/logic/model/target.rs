@@ -3,11 +3,8 @@
 //! A model's body gives each row a verdict or some totals of points. The [`Target`] turns those into
 //! the numbers that are said of the row. Nothing else in prediction asks which target it is.
 
-use super::amounts::{Amounts, Effects, Estimate};
-use super::card::Scorecard;
+use super::amounts::{Amounts, Effects, Estimate, tidy, to_digits};
 use super::durations::Durations;
-use super::list::Verdict;
-use super::prediction::Prediction;
 
 /// What a model predicts.
 #[derive(Clone, Debug, PartialEq)]
@@ -67,15 +64,6 @@ impl Target {
         self.amounts().map_or(&[], |amounts| &amounts.levels)
     }
 
-    /// How many numbers are said of a row: the probability of each class, or an amount with its low
-    /// and its high end.
-    pub fn numbers_per_row(&self) -> usize {
-        match self {
-            Self::Classes { names, .. } => names.len(),
-            _ => 3,
-        }
-    }
-
     /// The names of the numbers of an [`Estimate`] that say something, in the order of its array.
     pub fn estimate_names(&self) -> &'static [&'static str] {
         match self {
@@ -84,71 +72,41 @@ impl Target {
         }
     }
 
-    /// What is predicted of a row with this level, total of points and exposure, unless it is a class.
+    /// What is predicted of a row with this level, total of points and exposure, unless it is a
+    /// class. The margins are multiplied by `widening`.
     #[inline]
-    fn estimate(&self, level: usize, total: f64, exposure: f64) -> Option<Estimate> {
-        match self {
-            Self::Classes { .. } => None,
-            Self::Amounts(amounts) => Some(amounts.estimate(level, total, exposure)),
-            Self::Durations(durations) => Some(durations.estimate(level, total)),
-        }
-    }
-
-    /// Writes the numbers of a row that has this `verdict`.
-    #[inline]
-    pub(super) fn numbers_of_verdict(&self, verdict: &Verdict, exposure: f64, numbers: &mut [f64]) {
-        match self.estimate(verdict.class, 0.0, exposure) {
-            Some(estimate) => numbers.copy_from_slice(&estimate.to_array()),
-            None => (numbers.iter_mut().zip(verdict.shares()))
-                .for_each(|(number, share)| *number = share),
-        }
-    }
-
-    /// Writes the numbers of a row that has these `totals` on a `card`.
-    #[inline]
-    pub(super) fn numbers_of_totals(
+    pub(super) fn estimate(
         &self,
-        card: &Scorecard,
-        totals: &[f64],
+        (level, total): (usize, f64),
         exposure: f64,
-        numbers: &mut [f64],
-    ) {
-        match self.estimate(0, totals[0], exposure) {
-            Some(estimate) => numbers.copy_from_slice(&estimate.to_array()),
-            None => card.probabilities(totals, numbers),
-        }
+        widening: f64,
+    ) -> Option<Estimate> {
+        let amounts = self.amounts()?;
+        let amount = amounts.moved(amounts.levels[level], total) * exposure;
+        let Self::Durations(durations) = self else {
+            return Some(amounts.widened(amount, widening));
+        };
+        let chance = |time| durations.hazard.chance(amount, time);
+        Some([durations.within.map_or(amount, chance); 3].into())
     }
 
-    /// Completes what is `said` of a row, whose verdict or totals are known.
-    pub(super) fn settle(&self, said: &mut Prediction, exposure: f64) {
-        let (level, total) = said.level_and_total();
-        (said.amount, said.exposure) = (self.estimate(level, total, exposure), exposure);
-        if let Some(amounts) = self.amounts() {
-            (said.typical, said.law) = (amounts.typical(level, total) * exposure, amounts.law);
-            if said.widening != 1.0 {
-                said.amount = said
-                    .amount
-                    .map(|it| amounts.widened(it.prediction, said.widening));
-            }
-            said.total = said.total.map(|_| amounts.change(total));
-        }
+    /// Whether points add to the logarithm of a number, and so are shown as percentages.
+    pub(in crate::logic) fn multiplies(&self) -> bool {
+        matches!(self.amounts(), Some(amounts) if amounts.effects == Effects::Multiply)
     }
 
     /// The points near these that are printed with three digits.
     pub(in crate::logic) fn rounded(&self, points: f64) -> f64 {
-        let shown: f64 = format!("{:.2e}", self.shown(points))
-            .parse()
-            .unwrap_or(points);
-        match self.amounts().map(|amounts| amounts.effects) {
-            Some(Effects::Multiply) => (shown.max(-99.9) / 100.0).ln_1p(),
-            _ => shown + 0.0,
+        match to_digits(self.shown(points), 3) {
+            percentage if self.multiplies() => (percentage.max(-99.9) / 100.0).ln_1p(),
+            shown => shown,
         }
     }
 
     /// Points as they are printed: as they stand, in the amount's unit, or as a percentage.
     pub fn shown(&self, points: f64) -> f64 {
         match self.amounts() {
-            Some(amounts) => amounts.shown(points),
+            Some(amounts) => tidy(amounts.change(points)),
             None => (points * 1e9).round() / 1e9 + 0.0,
         }
     }

@@ -180,9 +180,7 @@ pub(crate) fn table(rows: &[[Cell<'_>; 4]]) -> Table {
 }
 
 fn said(model: &Model, row: &[Cell<'_>]) -> Prediction {
-    let mut prediction = Prediction::default();
-    model.predict_cells(row, &mut prediction);
-    prediction
+    model.predict_cells(|column| row.get(column).copied().unwrap_or(Cell::Missing))
 }
 
 fn read(text: &str) -> Model {

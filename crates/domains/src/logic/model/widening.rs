@@ -18,12 +18,6 @@ impl Model {
         }
     }
 
-    /// The formulas of its rules and of its widenings.
-    pub(in crate::logic) fn all_formulas(&self) -> impl Iterator<Item = &Formula> {
-        let widenings = self.widenings().iter();
-        self.formulas().chain(widenings.map(|it| &it.when))
-    }
-
     /// The model with a widening by 1 for each of the `conditions`, which read the fields of `other`.
     pub(in crate::logic) fn widened<'a>(
         mut self,
@@ -31,9 +25,8 @@ impl Model {
         other: &Self,
     ) -> Self {
         for condition in conditions {
-            let mut when = condition.clone();
             let used = self.used_columns();
-            renumber(&mut when, &mut |column| self.adopt(other, column, &used));
+            let when = condition.on_columns(&mut |column| self.adopt(other, column, &used));
             if let Target::Amounts(amounts) = &mut self.output {
                 amounts.widenings.push(Widening::new(when, 1.0));
             }
@@ -48,27 +41,13 @@ impl Model {
             let are_words = [own, field].map(|it| it.reading == Reading::Words);
             own.kind == field.kind && own.label() == field.label() && are_words[0] == are_words[1]
         };
-        let known = (used
-            .iter()
-            .copied()
-            .find(|&own| is_alike(&self.fields[own])))
-        .or_else(|| self.fields.iter().position(|own| own == field));
+        let alike = used.iter().find(|&&own| is_alike(&self.fields[own]));
+        let known = (alike.copied()).or_else(|| self.fields.iter().position(|own| own == field));
         known.unwrap_or_else(|| {
-            let has_empty = other.with_empty.contains(&column);
-            self.with_empty
-                .extend(has_empty.then_some(self.fields.len()));
+            let (place, has_empty) = (self.fields.len(), other.with_empty.contains(&column));
+            self.with_empty.extend(has_empty.then_some(place));
             self.fields.push(field.clone());
-            self.fields.len() - 1
+            place
         })
-    }
-}
-
-fn renumber(formula: &mut Formula, place: &mut impl FnMut(usize) -> usize) {
-    match formula {
-        Formula::Is { column, .. } => *column = place(*column),
-        Formula::Not(part) => renumber(part, place),
-        Formula::And(parts) | Formula::Or(parts) => {
-            parts.iter_mut().for_each(|part| renumber(part, place));
-        }
     }
 }

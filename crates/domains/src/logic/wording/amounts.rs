@@ -2,6 +2,7 @@
 
 use super::validation::{PerformanceWords, at_least};
 use crate::figures::{confidence, count, counted, number, percent};
+use crate::logic::model::word::clause;
 use crate::logic::{AmountPerformance, Smaller, Validation};
 use crate::wording::{Document, Table};
 
@@ -11,15 +12,9 @@ impl PerformanceWords for AmountPerformance {
     }
 
     fn in_brief(&self, _: &Validation) -> String {
-        let most = self
-            .errors
-            .most_mean_error
-            .map(|most| format!(": at most {}", number(most)));
-        format!(
-            "the mean error is {}{}",
-            number(self.errors.mean_error),
-            most.unwrap_or_default()
-        )
+        let (error, most) = (number(self.errors.mean_error), self.errors.most_mean_error);
+        let most = clause(most, |most| format!(": at most {}", number(most)));
+        format!("the mean error is {error}{most}")
     }
 
     fn of_smaller(&self, _: &Validation, smaller: &Smaller) -> Option<String> {
@@ -31,33 +26,18 @@ impl PerformanceWords for AmountPerformance {
         let most = near.most_mean_error.map_or("with no bound".into(), |most| {
             format!("at most {}, with {sure} confidence", number(most))
         });
-        document.figure(
-            format_args!("Mean error on {}", tested.scheme),
-            number(near.mean_error),
-            most,
-        );
-        document.figure(
-            "Always guessing",
-            number(near.baseline_error),
-            "is the mean error of no rule",
-        );
+        let [error, guessed] = [near.mean_error, near.baseline_error].map(number);
+        document.figure(format!("Mean error on {}", tested.scheme), error, most);
+        document.figure("Always guessing", guessed, "is the mean error of no rule");
         document.figure("R²", explained(near.r2), "of the variance is explained");
         if let Some(totals) = self.totals.as_ref().filter(|totals| totals.bands.len() > 1) {
-            document.figure(
-                "In the top tenth",
-                percent(totals.top_tenth),
-                "of the total; chance gives 10%",
-            );
-            let mut table = Table::new()
-                .right("rows")
-                .right("expected")
-                .right("observed");
+            let share = percent(totals.top_tenth);
+            document.figure("In the top tenth", share, "of the total; chance gives 10%");
+            let headings = ["rows", "expected", "observed"].into_iter();
+            let mut table = headings.fold(Table::new(), Table::right);
             for band in &totals.bands {
-                table.row([
-                    count(band.rows),
-                    number(band.expected),
-                    number(band.observed),
-                ]);
+                let [expected, observed] = [band.expected, band.observed].map(number);
+                table.row([count(band.rows), expected, observed]);
             }
             document.gap();
             document.line("The mean for each row or each unit of exposure, from the lowest predictions to the highest:");
@@ -66,66 +46,49 @@ impl PerformanceWords for AmountPerformance {
     }
 
     fn details(&self, tested: &Validation) -> Vec<String> {
-        let near = &self.errors;
-        let least = match near.least_r2 {
-            least if least >= 0.01 => format!(", and {}", at_least(least)),
-            _ => String::new(),
-        };
-        let total = near.total_ratio.map(|ratio| {
-            format!(
-                " The predictions added up to {:.1}% of the amounts.",
-                100.0 * ratio
-            )
+        let (near, covered) = (&self.errors, percent(self.coverage));
+        let least = (near.least_r2 >= 0.01).then_some(near.least_r2);
+        let least = clause(least, |least| format!(", and {}", at_least(least)));
+        let total = clause(near.total_ratio.map(|ratio| 100.0 * ratio), |share| {
+            format!(" The predictions added up to {share:.1}% of the amounts.")
         });
-        let latest = tested
-            .outlook
-            .as_ref()
-            .and_then(|outlook| outlook.latest_error);
-        let latest = latest.map_or(String::new(), |error| {
-            format!(", and \"same as the latest\" {}", number(error))
-        });
+        let latest = (tested.outlook.as_ref()).and_then(|outlook| outlook.latest_error.map(number));
+        let latest = clause(latest, |it| format!(", and \"same as the latest\" {it}"));
+        let (r2, guess) = (explained(near.r2), number(near.baseline));
+        let error = number(near.baseline_error);
         let mut lines = vec![
             format!(
-                "R² is {}{least}. Always guessing {} gives a mean error of {}{latest}.",
-                explained(near.r2),
-                number(near.baseline),
-                number(near.baseline_error)
+                "R² is {r2}{least}. Always guessing {guess} gives a mean error of {error}{latest}."
             ),
-            format!(
-                "{} of the amounts lay between low and high.{}",
-                percent(self.coverage),
-                total.unwrap_or_default()
-            ),
+            format!("{covered} of the amounts lay between low and high.{total}"),
             tested.tested_in_words(),
         ];
         let by_weight = "The errors, R² and the total count each row by its weight.";
         lines.extend(near.most_unweighted_error.map(|_| by_weight.into()));
-        lines.extend(self.totals.iter().map(|totals| {
-            format!(
-                "The tenth with the highest predictions had {} of the total. Chance gives 10%.",
-                percent(totals.top_tenth)
-            )
-        }));
-        lines.extend((near.mistyped > 0).then(|| {
-            format!(
-                "The figures leave out {} that seem{} mistyped. With all rows, the mean error is {}.",
+        if let Some(share) = self.totals.as_ref().map(|totals| percent(totals.top_tenth)) {
+            lines.push(format!(
+                "The tenth with the highest predictions had {share} of the total. Chance gives 10%."
+            ));
+        }
+        if near.mistyped > 0 {
+            let seem = if near.mistyped == 1 { "seems" } else { "seem" };
+            lines.push(format!(
+                "The figures leave out {} that {seem} mistyped. With all rows, the mean error is {}.",
                 counted(near.mistyped, "amount"),
-                if near.mistyped == 1 { "s" } else { "" },
                 number(near.mean_error_with_mistyped)
-            )
-        }));
+            ));
+        }
         lines
     }
 
-    fn warning(&self, tested: &Validation) -> String {
+    fn comparison(&self) -> [String; 3] {
         let near = &self.errors;
-        format!(
-            "These rules do no better than always guessing {}: a mean error of {} on {}, against {}.",
-            number(near.baseline),
-            number(near.mean_error),
-            tested.scheme,
-            number(near.baseline_error)
-        )
+        let guess = format!(
+            "do no better than always guessing {}",
+            number(near.baseline)
+        );
+        let own = format!("a mean error of {}", number(near.mean_error));
+        [guess, own, number(near.baseline_error)]
     }
 }
 

@@ -1,9 +1,10 @@
 //! What a check has shown, in the words of the person who must act on it.
 
+use itertools::{Itertools, chain};
 use learner_schema::{Breach, Finding};
 
 use crate::figures::{confidence, count, counted, more_rows, number, percent};
-use crate::logic::model::formula::words;
+use crate::logic::model::word::{clause, signed, words};
 use crate::logic::trust::check::{
     Checked, ClassRecord, Division, ErrorRecord, PartRecord, Standing, TargetRecord,
 };
@@ -22,10 +23,8 @@ impl Checked {
     /// Adds all that it says to a `document`.
     pub fn tell(&self, wording: Wording, document: &mut Document) {
         let rows = counted(self.rows, "new row");
-        document.title(
-            format_args!("A check of the model of {}", self.target),
-            format_args!("Checked on {rows}."),
-        );
+        let title = format!("A check of the model of {}", self.target);
+        document.title(title, format_args!("Checked on {rows}."));
         let notes = self.notes().into_iter();
         document.lines(notes.map(|note| dim(format_args!("{}.", note.worded(wording)))));
         document.gap();
@@ -33,8 +32,7 @@ impl Checked {
         document.lines(self.details());
         document.gap();
         document.only(Medium::Page, |page| self.tell_history(page));
-        let has_parts =
-            self.classes().is_some() || self.errors().is_some_and(|it| it.coverage.is_some());
+        let has_parts = self.classes().is_some() || self.has_coverage();
         if self.labelled_rows > 0 && has_parts {
             document.heading("Parts of the model");
             document.table(self.part_table());
@@ -55,35 +53,36 @@ impl Checked {
         self.tell_drift(document);
     }
 
+    /// Whether it is of amounts that have a low and a high end.
+    fn has_coverage(&self) -> bool {
+        self.errors().is_some_and(|own| own.coverage.is_some())
+    }
+
     /// The verdict, as a sentence.
-    pub fn headline(&self) -> Span {
-        if self.labelled_rows == 0 {
-            let target = Word(&self.target);
-            return bold(format_args!(
-                "Undecided: no row has a label in column {target}, so only drift is checked."
-            ));
-        }
-        let all = Vec::from_iter(self.standings.iter().filter_map(Standing::promise)).join(" and ");
-        let sure = confidence(self.delta);
+    fn headline(&self) -> Span {
+        let promises = |is_named: fn(&&Standing) -> bool| {
+            let named = self.standings.iter().filter(is_named);
+            named.filter_map(Standing::promise).join(" and ")
+        };
+        let (all, shown) = (
+            promises(|_| true),
+            promises(|own| own.verdict == Finding::Holds),
+        );
+        let (target, sure) = (Word(&self.target), confidence(self.delta));
         match (self.verdict, self.shortfalls().first()) {
+            _ if self.labelled_rows == 0 => bold(format_args!(
+                "Undecided: no row has a label in column {target}, so only drift is checked."
+            )),
             _ if all.is_empty() => {
                 bold("Undecided: this model promised nothing, so here is its record.")
             }
             (Finding::Broken, Some(first)) => bad(format_args!("Broken: the model {first}.")),
             (_, Some(first)) => bad(format_args!("Failing: the model {first}.")),
             (Finding::Holds, _) => {
-                let shown = self
-                    .standings
-                    .iter()
-                    .filter(|it| it.verdict == Finding::Holds);
-                let shown = Vec::from_iter(shown.filter_map(Standing::promise)).join(" and ");
-                let skill = if shown == all {
-                    ""
-                } else {
-                    " Its skill is as promised so far."
-                };
+                let skill = (shown != all).then_some(" Its skill is as promised so far.");
                 good(format_args!(
-                    "Holds: the model keeps its promise of {shown}, with {sure} confidence.{skill}"
+                    "Holds: the model keeps its promise of {shown}, with {sure} confidence.{}",
+                    skill.unwrap_or_default()
                 ))
             }
             _ => bold(format_args!(
@@ -98,13 +97,9 @@ impl Checked {
         standings.sort_by_key(|it| (it.verdict != Finding::Broken, it.metric == Metric::Coverage));
         let words = |standing: &Standing| {
             let (promise, shortfall) = (standing.promise()?, standing.shortfall?);
-            let since = shortfall
-                .began_at
-                .map(|row| format!("from about row {} on it ", count(row)));
-            let (since, value) = (
-                since.unwrap_or_default(),
-                standing.metric.show(shortfall.value),
-            );
+            let since = shortfall.began_at.map(count);
+            let since = clause(since, |row| format!("from about row {row} on it "));
+            let value = standing.metric.show(shortfall.value);
             Some(format!("promised {promise}, but {since}has {value}"))
         };
         standings.into_iter().filter_map(words).collect()
@@ -115,78 +110,51 @@ impl Checked {
         page.heading("The record over time");
         for standing in self.standings.iter().filter(|it| !it.history.is_empty()) {
             let (metric, name) = (standing.metric, standing.metric.name());
-            if metric == Metric::Coverage && self.errors().is_none_or(|it| it.coverage.is_none()) {
-                continue;
-            }
-            let promised = standing
-                .promise()
-                .map(|promise| format!("promised {promise}"));
-            let value = standing.value.map(|value| metric.show(value));
-            page.figure(
-                name[..1].to_uppercase() + &name[1..],
-                value.unwrap_or_default(),
-                promised.unwrap_or_default(),
-            );
             let axis = match metric {
+                Metric::Coverage if !self.has_coverage() => continue,
                 Metric::MeanError => Axis::number(name).including(0.0),
                 _ => Axis::percent(name),
             };
-            let points = standing
-                .history
-                .iter()
-                .map(|&(row, value)| (row as f64, value));
-            let began = standing
-                .shortfall
-                .and_then(|it| Some((it.began_at? as f64, "falls short from here")));
-            let chart = Chart::new("", Axis::count("row"), axis).line(name, Ink::Series(0), points);
-            let chart = (standing.promised.iter()).fold(chart, |chart, &level| {
-                chart.level("promised", Ink::Muted, level)
-            });
+            let promised = clause(standing.promise(), |promise| format!("promised {promise}"));
+            let value = clause(standing.value, |value| metric.show(value));
+            page.figure(name[..1].to_uppercase() + &name[1..], value, promised);
+            let points = (standing.history.iter()).map(|&(row, value)| (row as f64, value));
+            let mut chart =
+                Chart::new("", Axis::count("row"), axis).line(name, Ink::Series(0), points);
+            if let Some(level) = standing.promised {
+                chart = chart.level("promised", Ink::Muted, level);
+            }
+            let began = standing.shortfall.and_then(|shortfall| shortfall.began_at);
+            let began = began.map(|row| (row as f64, "falls short from here"));
             page.chart(chart.events("falls short", Ink::Series(1), began));
         }
     }
 
     fn tell_drift(&self, document: &mut Document) {
         document.heading("Drift");
-        document.lines(
-            self.drifts
-                .iter()
-                .map(|drift| warn(format_args!("Drifted: {drift}."))),
-        );
-        match self.has_summary {
-            true if self.drifts.is_empty() => document.line("No column has drifted."),
-            true => {}
-            false => document.line(dim(
-                "The model has no summary of its columns, so drift cannot be seen.",
-            )),
+        for drift in &self.drifts {
+            document.line(warn(format_args!("Drifted: {drift}.")));
         }
-        let mut columns = Vec::from_iter(&self.column_psi);
-        columns.sort_by(|a, b| b.1.total_cmp(a.1));
-        let columns = columns
-            .into_iter()
-            .map(|(name, &psi)| (Word(name).to_string(), psi));
-        let all = (self
-            .psi
-            .map(|psi| ("the predictions".to_owned(), psi))
-            .into_iter())
-        .chain(columns);
-        let all = Vec::from_iter(all.map(|(name, psi)| [name, format!("{psi:.3}")]));
+        if !self.has_summary {
+            document.line(dim(
+                "The model has no summary of its columns, so drift cannot be seen.",
+            ));
+        } else if self.drifts.is_empty() {
+            document.line("No column has drifted.");
+        }
+        let columns = self.column_psi.iter().sorted_by(|a, b| b.1.total_cmp(a.1));
+        let columns = columns.map(|(name, psi)| [Word(name).to_string(), format!("{psi:.3}")]);
+        let scores = (self.psi).map(|psi| ["the predictions".into(), format!("{psi:.3}")]);
+        let all = Vec::from_iter(chain!(scores, columns));
         if all.is_empty() {
             return;
         }
-        let named = Vec::from_iter(
-            all.iter()
-                .take(NAMED)
-                .map(|[name, psi]| format!("{psi} for {name}")),
-        );
-        let rest = if all.len() > NAMED {
-            ", and less for the other columns"
-        } else {
-            ""
-        };
-        document.only(Medium::Text, |text| {
-            text.line(dim(format_args!("The PSI is {}{rest}.", named.join(", "))))
-        });
+        let named = (all.iter().take(NAMED)).map(|[name, psi]| format!("{psi} for {name}"));
+        let rest = all
+            .get(NAMED)
+            .map(|_| "and less for the other columns".into());
+        let sentence = format!("The PSI is {}.", named.chain(rest).join(", "));
+        document.only(Medium::Text, |text| text.line(dim(sentence)));
         let mut table = Table::new().left("").right("population stability index");
         all.into_iter().for_each(|row| table.row(row));
         document.only(Medium::Page, |page| page.table(table));
@@ -194,32 +162,30 @@ impl Checked {
 
     /// How the rows were counted, if not one by one in the order of time.
     pub fn notes(&self) -> Vec<Message> {
-        let independent = Remedy::new("independent", Value::On, "if the rows are unrelated");
-        let trials = counted(number(self.trials.round()), "trial");
-        let related = match &self.keys[..] {
-            _ if self.labelled_rows == 0 => None,
+        if self.labelled_rows == 0 {
+            return Vec::new();
+        }
+        let why = match &self.keys[..] {
             // A fall looks like one long run, and has been told of already.
             [] if self.verdict == Finding::Broken => None,
             [] if (self.labelled_rows as f64) < NOTABLE_RUNS * self.trials => None,
-            [] => Some(format!(
-                "Errors come in runs, so the rows are worth about {trials}"
-            )),
-            keys if keys.len() > NAMED => Some(format!(
-                "Rows that are alike count as one unit, so all are worth about {trials}"
-            )),
+            [] => Some("Errors come in runs, so the rows".into()),
+            keys if keys.len() > NAMED => {
+                Some("Rows that are alike count as one unit, so all".into())
+            }
             keys => Some(format!(
-                "Rows with the same {} count as one unit, so all are worth about {trials}",
+                "Rows with the same {} count as one unit, so all",
                 words(keys)
             )),
         };
-        let sorted = (self.sorted_by.iter().filter(|_| self.labelled_rows > 0)).map(|column| {
-            Message::new(format_args!(
-                "The rows are sorted by {}, so they are weighed all together",
-                Word(column)
-            ))
+        let independent = Remedy::new("independent", Value::On, "if the rows are unrelated");
+        let trials = counted(number(self.trials.round()), "trial");
+        let related = why.map(|why| Message::new(format!("{why} are worth about {trials}")));
+        let sorted = (self.sorted_by.as_deref().map(Word)).map(|column| {
+            format!("The rows are sorted by {column}, so they are weighed all together")
         });
-        let related = related.map(|text| Message::new(text).with(independent));
-        related.into_iter().chain(sorted).collect()
+        let related = related.map(|message| message.with(independent));
+        chain!(related, sorted.map(Message::new)).collect()
     }
 
     /// The sentences that follow the verdict.
@@ -227,45 +193,38 @@ impl Checked {
         let sure = confidence(self.delta);
         let others = self.shortfalls().into_iter().skip(1);
         let mut lines = Vec::from_iter(others.map(|shortfall| format!("It also {shortfall}.")));
-        let shown = self
-            .standings
-            .iter()
-            .filter_map(|it| it.shortfall?.detected_at);
+        let shown = (self.standings.iter()).filter_map(|it| it.shortfall?.detected_at);
         lines.extend(match shown.min() {
             Some(row) => Some(format!("The breach was shown at row {}, with {sure} confidence.", count(row))),
             None if self.failing => Some("That is far from the promise, although the rows are too few, or err too much alike, to rule out chance.".into()),
             None => (self.rows_needed).map(|rows| format!("At this rate, an answer takes {}.", more_rows(rows))),
         });
-        if let Some(TargetRecord::Durations(seen)) = self.record {
-            let (events, pairs) = (
-                counted(seen.events, "event"),
-                counted(self.labelled_rows, "pair"),
-            );
-            if let Some((right, least)) = self.accuracy.zip(self.reliability) {
-                let (right, least) = (percent(right), at_least(least));
+        let hits = |trials: &str, how: &str| {
+            let (right, least) = (percent(self.accuracy?), at_least(self.reliability?));
+            Some(format!(
+                "{trials}, {right} {how}: at least {least} with {sure} confidence."
+            ))
+        };
+        let rows = format!("On {}", counted(self.labelled_rows, "labelled row"));
+        match &self.record {
+            Some(TargetRecord::Classes(classes)) => {
+                lines.extend(chain!(hits(&rows, "right"), classes.sentences()));
+            }
+            Some(TargetRecord::Durations(seen)) => {
+                let pairs = format!("Of {} of rows", counted(self.labelled_rows, "pair"));
+                lines.extend(hits(&pairs, "were put in the right order"));
+                let (events, expected) =
+                    (counted(seen.events, "event"), number(seen.expected_events));
                 lines.push(format!(
-                    "Of {pairs} of rows, {right} were put in the right order: at least {least} with {sure} confidence."
+                    "The rows had {events}, where {expected} were expected."
                 ));
             }
-            lines.push(format!(
-                "The rows had {events}, where {} were expected.",
-                number(seen.expected_events)
-            ));
-        } else if let Some((accuracy, least)) = self.accuracy.zip(self.reliability)
-            && self.errors().is_none_or(|errors| errors.coverage.is_some())
-        {
-            let (rows, accuracy) = (
-                counted(self.labelled_rows, "labelled row"),
-                percent(accuracy),
-            );
-            let right = self.classes().map_or("between low and high", |_| "right");
-            lines.push(format!(
-                "On {rows}, {accuracy} {right}: at least {} with {sure} confidence.",
-                at_least(least)
-            ));
+            Some(TargetRecord::Amounts(errors)) => {
+                let covered = errors.coverage.and(hits(&rows, "between low and high"));
+                lines.extend(chain!(covered, errors.sentences(&sure)));
+            }
+            None => {}
         }
-        lines.extend(self.classes().into_iter().flat_map(ClassRecord::sentences));
-        lines.extend(self.errors().iter().flat_map(|it| it.sentences(&sure)));
         lines
     }
 
@@ -284,11 +243,8 @@ impl Checked {
         let mut table = headings.fold(Table::new().left(of), Table::right);
         for (index, part) in self.parts.iter().enumerate() {
             let share = |share: Option<f64>| share.map_or("-".into(), percent);
-            let ends = [
-                part.promised_least.map(at_least),
-                part.promised_most.map(at_most),
-            ];
-            let promised = Vec::from_iter(ends.into_iter().flatten()).join(" to ");
+            let (least, most) = (part.promised_least, part.promised_most);
+            let promised = chain!(least.map(at_least), most.map(at_most)).join(" to ");
             let cells = [
                 self.name(index),
                 count(part.rows),
@@ -316,32 +272,24 @@ impl Checked {
     }
 
     /// The parts that gave way.
-    fn blame(&self) -> Vec<Span> {
-        let is_banded = self.division != Division::Rules;
-        let subject = |index: usize| match index + 1 {
-            _ if is_banded => format!("the band {}", self.parts[index].text),
-            last if last == self.parts.len() => "the last line".into(),
-            number => format!("rule {number}"),
-        };
-        let gave_way = self.parts.iter().enumerate().filter_map(|(index, part)| {
-            let (row, rate) = (count(part.breach?.began_at), rate(part.breach?));
+    fn blame(&self) -> impl Iterator<Item = Span> {
+        (1..).zip(&self.parts).filter_map(|(number, part)| {
+            let Breach {
+                began_at, since, ..
+            } = part.breach?;
+            let (row, rate) = (count(began_at), percent(since.hits() / since.trials()));
+            let subject = match self.division {
+                Division::Rules if number == self.parts.len() => "the last line".into(),
+                Division::Rules => format!("rule {number}"),
+                _ => format!("the band {}", part.text),
+            };
             let hit = self.classes().map_or("within its range", |_| "right");
-            let what = part
-                .class
-                .as_ref()
-                .map_or(hit.into(), |class| Word(class).to_string());
-            Some(warn(format_args!(
-                "From about row {row} on, {} is {rate} {what}.",
-                subject(index)
+            let what = (part.class.as_ref()).map_or(hit.into(), |class| Word(class).to_string());
+            Some(warn(format!(
+                "From about row {row} on, {subject} is {rate} {what}."
             )))
-        });
-        gave_way.collect()
+        })
     }
-}
-
-/// The rate in the rows of a breach.
-fn rate(breach: Breach) -> String {
-    percent(breach.since.hits() / breach.since.trials())
 }
 
 fn at_least(bound: f64) -> String {
@@ -384,48 +332,31 @@ impl ClassRecord {
 
 impl ErrorRecord {
     fn sentences(&self, sure: &str) -> Vec<String> {
-        let bounded = |bound: Option<String>| {
-            bound.map_or(".".into(), |bound| {
-                format!(": {bound} with {sure} confidence.")
-            })
-        };
+        let bounded = |bound| clause(bound, |bound| format!(": {bound} with {sure} confidence"));
         let share = |share: f64| format!("{:+.1}%", 100.0 * share);
-        let units =
-            |excess: f64| format!("{}{}", if excess > 0.0 { "+" } else { "" }, number(excess));
         let most = (self.most_mean_error).map(|most| format!("at most {}", number(most)));
-        let mut lines = vec![format!(
-            "The mean error is {}{}",
-            number(self.mean_error),
-            bounded(most)
-        )];
+        let error = number(self.mean_error);
+        let mut lines = vec![format!("The mean error is {error}{}.", bounded(most))];
         if let Some((cv_rmse, nmbe)) = self.cv_rmse.zip(self.nmbe) {
-            lines.push(format!(
-                "CV(RMSE) is {:.1}%, and NMBE is {}.",
-                100.0 * cv_rmse,
-                share(nmbe)
-            ));
+            let (cv_rmse, nmbe) = (100.0 * cv_rmse, share(nmbe));
+            lines.push(format!("CV(RMSE) is {cv_rmse:.1}%, and NMBE is {nmbe}."));
         }
-        let (total, predicted) = (self.predicted_total + self.excess, self.predicted_total);
+        let predicted = self.predicted_total;
+        let [total, expected] = [predicted + self.excess, predicted].map(number);
         lines.push(format!(
-            "The total is {}, where {} was predicted.",
-            number(total),
-            number(predicted)
+            "The total is {total}, where {expected} was predicted."
         ));
         let both = |excess: f64| match self.change {
-            Some(_) => format!("{} ({})", share(excess / predicted), units(excess)),
-            None => units(excess),
+            Some(_) => format!("{} ({})", share(excess / predicted), signed(excess, number)),
+            None => signed(excess, number),
         };
-        let ends =
-            (self.excess_bounds).map(|(low, high)| format!("from {} to {}", both(low), both(high)));
-        lines.push(format!(
-            "That is a change of {}{}",
-            both(self.excess),
-            bounded(ends)
-        ));
+        let ends = |(low, high)| format!("from {} to {}", both(low), both(high));
+        let (change, ends) = (both(self.excess), bounded(self.excess_bounds.map(ends)));
+        lines.push(format!("That is a change of {change}{ends}."));
         if self.mistyped > 0 {
+            let amounts = counted(self.mistyped, "amount");
             lines.push(format!(
-                "The errors and the total leave out {} that may be mistyped.",
-                counted(self.mistyped, "amount")
+                "The errors and the total leave out {amounts} that may be mistyped."
             ));
         }
         lines

@@ -1,5 +1,7 @@
 //! A model's lines, each rule beside its record.
 
+use itertools::chain;
+
 use super::tuning::{CARD_WIDTH, FORMULA_WIDTH};
 use crate::figures::{confidence, count, percent, percent_down};
 use crate::logic::trust::{Claim, Claims};
@@ -11,28 +13,19 @@ impl Claims {
     pub fn table(&self, model: &Model) -> Table {
         let (mut table, mut width) = (Table::new().left(""), CARD_WIDTH);
         if self.otherwise.is_some() {
-            table = table
-                .right("rows")
-                .right("rate")
-                .right("at least")
-                .right("lift");
+            let headings = ["rows", "rate", "at least", "lift"];
+            table = headings.into_iter().fold(table, Table::right);
             width = FORMULA_WIDTH;
         }
         for line in model.lines_within(width) {
-            let claim = line.subject.and_then(|subject| match subject {
-                Subject::Rule(index) => self.rules.get(index),
-                Subject::Otherwise => self.otherwise.as_ref(),
-            });
-            let text = if line.is_heading {
-                bold(line.text)
-            } else {
-                plain(line.text)
+            let claim = match line.subject.filter(|_| self.otherwise.is_some()) {
+                Some(Subject::Rule(index)) => self.rules.get(index),
+                Some(Subject::Otherwise) => self.otherwise.as_ref(),
+                None => None,
             };
-            let figures = claim
-                .filter(|_| self.otherwise.is_some())
-                .into_iter()
-                .flat_map(|claim| claim.cells(model));
-            table.row([text.code()].into_iter().chain(figures));
+            let text = if line.is_heading { bold } else { plain }(line.text);
+            let figures = claim.into_iter().flat_map(|claim| claim.cells(model));
+            table.row(chain!([text.code()], figures));
         }
         table
     }

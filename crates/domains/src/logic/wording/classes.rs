@@ -1,11 +1,14 @@
 //! What is said of held-out rows, for a model of classes.
 
+use itertools::chain;
+
 use super::claims::{least_share, share};
 use super::curves;
 use super::tuning::{GOOD_RECALL, RARE_SHARE};
-use super::validation::{PerformanceWords, at_least, between};
+use super::validation::{PerformanceWords, at_least};
 use crate::figures::{confidence, count, number, percent, percent_down, percent_up};
-use crate::logic::{Band, ClassPerformance, Measure, Smaller, Validation, Word};
+use crate::logic::model::word::{between, clause, whole_percent};
+use crate::logic::{ClassPerformance, Measure, Smaller, Validation, Word};
 use crate::wording::{Block, Confusion, Document, Ink, Table, plain};
 
 impl PerformanceWords for ClassPerformance {
@@ -15,14 +18,11 @@ impl PerformanceWords for ClassPerformance {
             || self.ranking.is_some_and(|it| it.reliability > 0.5)
     }
 
-    fn warning(&self, tested: &Validation) -> String {
-        format!(
-            "These rules do no better than always guessing {}: {} right on {}, against {}.",
-            Word(&self.baseline_class),
-            percent(self.accuracy),
-            tested.scheme,
-            percent(self.baseline_accuracy)
-        )
+    fn comparison(&self) -> [String; 3] {
+        let class = Word(&self.baseline_class);
+        let [own, guessed] = [self.accuracy, self.baseline_accuracy].map(percent);
+        let fails = format!("do no better than always guessing {class}");
+        [fails, own + " right", guessed]
     }
 
     /// The AUC where accuracy would mislead, and else the accuracy.
@@ -40,13 +40,13 @@ impl PerformanceWords for ClassPerformance {
             lines.extend(self.ranking_in_words(tested));
         }
         let weighted = self.weighted_accuracy.map(percent);
-        let weighted = weighted.map(|share| format!(" By weight, the rules get {share} right."));
+        let weighted = clause(weighted, |share| {
+            format!(" By weight, the rules get {share} right.")
+        });
+        let (class, right) = (Word(&self.baseline_class), percent(self.baseline_accuracy));
+        let rows = tested.tested_in_words();
         lines.push(format!(
-            "Always guessing {} gets {}. {}{}",
-            Word(&self.baseline_class),
-            percent(self.baseline_accuracy),
-            tested.tested_in_words(),
-            weighted.unwrap_or_default()
+            "Always guessing {class} gets {right}. {rows}{weighted}"
         ));
         lines.extend(self.cost.as_ref().map(|cost| {
             let (mean, class, baseline) = (cost.mean, Word(&cost.baseline_class), cost.baseline);
@@ -72,32 +72,20 @@ impl PerformanceWords for ClassPerformance {
     fn illustrate(&self, tested: &Validation, document: &mut Document) {
         let (least, sure) = (percent_down(tested.reliability), confidence(tested.delta));
         let least = format!("at least {least}, with {sure} confidence");
-        document.figure(
-            format_args!("Right on {}", tested.scheme),
-            percent(self.accuracy),
-            least,
-        );
-        let guessed = percent(self.baseline_accuracy);
+        let [right, guessed] = [self.accuracy, self.baseline_accuracy].map(percent);
+        document.figure(format_args!("Right on {}", tested.scheme), right, least);
         document.figure("Always guessing", guessed, Word(&self.baseline_class));
         if let Some(ranking) = self.ranking {
             let least = format!("{}; chance gives 0.50", at_least(ranking.reliability));
             document.figure("AUC", auc(ranking.auc), least);
         }
-        for table in self
-            .band_table(tested.delta)
-            .into_iter()
-            .chain([self.class_table()])
-        {
+        for table in chain!(self.band_table(tested.delta), [self.class_table()]) {
             document.gap();
             document.table(table);
         }
         document.add(Block::Panels(curves::panels(&self.curves)));
         document.add(Block::Confusion(Confusion {
-            classes: self
-                .classes
-                .iter()
-                .map(|class| plain(&class.class))
-                .collect(),
+            classes: self.classes.iter().map(|own| plain(&own.class)).collect(),
             rows: self.confusion.clone(),
         }));
     }
@@ -106,21 +94,17 @@ impl PerformanceWords for ClassPerformance {
 impl ClassPerformance {
     /// The bands of a scorecard, if it has some.
     fn band_table(&self, delta: f64) -> Option<Table> {
-        let measure = self.banded_by.as_ref()?;
-        let (of, rate) = match measure {
-            Measure::Points(class) => ("points", Word(class).to_string()),
-            Measure::Probability => ("probability", "right".into()),
+        let (of, rate, edge): (_, _, fn(f64) -> String) = match self.banded_by.as_ref()? {
+            Measure::Points(class) => ("points", Word(class).to_string(), number),
+            Measure::Probability => ("probability", "right".into(), whole_percent),
         };
         let sure = format!("with {} confidence", confidence(delta));
         let mut table = Table::new().left(of).right("rows").right(rate).right(sure);
         for band in &self.bands {
-            let range = format!(
-                "{} to {:>5}",
-                percent_down((1000.0 * band.low).floor() / 1000.0),
-                percent_up(band.high)
-            );
+            let least = percent_down((1000.0 * band.low).floor() / 1000.0);
+            let range = format!("{least} to {:>5}", percent_up(band.high));
             table.row([
-                plain(band.label(measure)),
+                plain(between([band.from, band.below], edge)),
                 plain(count(band.rows)),
                 share(Some(band.rate), Ink::Series(0)),
                 plain(range),
@@ -157,22 +141,10 @@ impl ClassPerformance {
 
     fn ranking_in_words(&self, tested: &Validation) -> Option<String> {
         let (auc, least) = (auc(self.ranking?.auc), at_least(self.ranking?.reliability));
+        let (rows, sure) = (tested.scheme, confidence(tested.delta));
         Some(format!(
-            "AUC on {}: {auc}, and {least} with {} confidence. Chance gives 0.50.",
-            tested.scheme,
-            confidence(tested.delta)
+            "AUC on {rows}: {auc}, and {least} with {sure} confidence. Chance gives 0.50."
         ))
-    }
-}
-
-impl Band {
-    /// The totals that it holds, such as `10 to under 20`.
-    pub fn label(&self, measure: &Measure) -> String {
-        let edge = |edge: f64| match measure {
-            Measure::Points(_) => number(edge),
-            Measure::Probability => format!("{:.0}%", 100.0 * edge),
-        };
-        between(self.from.map(edge), self.below.map(edge))
     }
 }
 

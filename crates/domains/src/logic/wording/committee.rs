@@ -1,7 +1,8 @@
 //! What those who approve a scorecard ask of its report, beyond how well it predicts.
 
 use crate::figures::{count, counted, number, percent};
-use crate::logic::{Band, ClassPerformance, Findings, Measure, Model, Word};
+use crate::logic::model::word::{between, signed};
+use crate::logic::{ClassPerformance, Findings, Measure, Model, Word};
 use crate::wording::{Document, Ink, Table, plain};
 
 impl Findings {
@@ -29,17 +30,12 @@ impl Findings {
                 Some(_) => plain(percent(entry.observed)).bar(entry.observed, Ink::Series(0)),
                 None => plain(number(entry.observed)),
             };
-            let points = plain(format_args!(
-                "{}{}",
-                if entry.points > 0.0 { "+" } else { "" },
-                number(entry.points)
-            ));
             table.row([
                 plain(entry.line),
                 plain(&entry.entry).code(),
                 plain(count(entry.rows)),
                 observed,
-                points,
+                plain(signed(entry.points, number)),
             ]);
         }
         page.table(table);
@@ -73,12 +69,8 @@ impl ClassPerformance {
             return;
         };
         page.heading("Cut-offs");
-        let gap = self
-            .curves
-            .roc
-            .iter()
-            .map(|(alarms, found)| found - alarms)
-            .fold(0.0, f64::max);
+        let gaps = self.curves.roc.iter().map(|(alarms, found)| found - alarms);
+        let gap = gaps.fold(0.0, f64::max);
         page.line(format!("On unseen rows, the Gini coefficient is {:.2} and the Kolmogorov-Smirnov statistic {gap:.2}.", 2.0 * ranking.auc - 1.0));
         // The safe end is the low one, unless the points speak against the event.
         let (is_low, mut bands) = (class == event, Vec::from_iter(&self.bands));
@@ -91,27 +83,15 @@ impl ClassPerformance {
             .right("accepted")
             .right(format_args!("{} among them", Word(event)));
         let (mut rows, mut events) = (0.0, 0.0);
-        for &Band {
-            from,
-            below,
-            rows: own,
-            rate,
-            ..
-        } in bands
-        {
-            rows += own as f64;
-            events += own as f64 * if is_low { rate } else { 1.0 - rate };
-            let accepted = match is_low {
-                true => below.map(|edge| format!("under {}", number(edge))),
-                false => from.map(|edge| format!("{} and more", number(edge))),
+        for band in bands {
+            rows += band.rows as f64;
+            events += band.rows as f64 * if is_low { band.rate } else { 1.0 - band.rate };
+            let totals = match [band.from.filter(|_| !is_low), band.below.filter(|_| is_low)] {
+                [None, None] => "any size".into(),
+                edges => between(edges, number),
             };
-            let [accepted_share, rate] = [rows / all as f64, events / rows]
-                .map(|share| plain(percent(share)).bar(share, Ink::Series(0)));
-            table.row([
-                plain(accepted.as_deref().unwrap_or("any size")),
-                accepted_share,
-                rate,
-            ]);
+            let bar = |share: f64| plain(percent(share)).bar(share, Ink::Series(0));
+            table.row([plain(totals), bar(rows / all as f64), bar(events / rows)]);
         }
         page.table(table);
     }

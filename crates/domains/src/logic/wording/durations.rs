@@ -1,8 +1,11 @@
 //! What is said of held-out rows, for a model of durations.
 
-use super::validation::{PerformanceWords, at_least, between};
+use itertools::chain;
+
+use super::validation::{PerformanceWords, at_least};
 use crate::figures::{confidence, count, counted, number, percent};
-use crate::logic::{DurationPerformance, RiskBand, Smaller, Validation, Word};
+use crate::logic::model::word::{between, signed};
+use crate::logic::{DurationPerformance, Smaller, Validation, Word};
 use crate::wording::{Axis, Chart, Document, Ink, Table};
 
 impl PerformanceWords for DurationPerformance {
@@ -10,11 +13,10 @@ impl PerformanceWords for DurationPerformance {
         self.concordance > 0.5
     }
 
-    fn warning(&self, tested: &Validation) -> String {
-        format!(
-            "These rules order the events no better than chance: a concordance of {:.2} on {}, against 0.50.",
-            self.concordance, tested.scheme
-        )
+    fn comparison(&self) -> [String; 3] {
+        let own = format!("a concordance of {:.2}", self.concordance);
+        let fails = "order the events no better than chance";
+        [fails.into(), own, "0.50".into()]
     }
 
     fn details(&self, tested: &Validation) -> Vec<String> {
@@ -25,11 +27,8 @@ impl PerformanceWords for DurationPerformance {
     }
 
     fn in_brief(&self, tested: &Validation) -> String {
-        format!(
-            "the concordance is {:.2}: {}",
-            self.concordance,
-            at_least(tested.reliability)
-        )
+        let least = at_least(tested.reliability);
+        format!("the concordance is {:.2}: {least}", self.concordance)
     }
 
     fn of_smaller(&self, _: &Validation, smaller: &Smaller) -> Option<String> {
@@ -41,27 +40,19 @@ impl PerformanceWords for DurationPerformance {
         let detail = format!("{}; chance gives 0.50", at_least(tested.reliability));
         document.figure("Concordance", format!("{:.2}", self.concordance), detail);
         let by = |table: Table, time| table.right(format_args!("by {}", number(time)));
-        let mut table = self
-            .times
-            .into_iter()
-            .fold(Table::new().left("risk").right("rows"), by);
-        let mut chart = Chart::new(
-            "",
-            Axis::number(column),
-            Axis::percent("has had the event").including(0.0),
-        );
+        let table = Table::new().left("risk").right("rows");
+        let mut table = self.times.into_iter().fold(table, by);
+        let shares = Axis::percent("has had the event").including(0.0);
+        let mut chart = Chart::new("", Axis::number(column), shares);
         for (index, band) in self.risk_bands.iter().enumerate() {
             let cell = |[share, low, high]: [f64; 3]| {
-                format!(
-                    "{} ({:.0} to {:.0})",
-                    percent(share),
-                    (100.0 * low).floor(),
-                    (100.0 * high).ceil()
-                )
+                let (low, high) = ((100.0 * low).floor(), (100.0 * high).ceil());
+                format!("{} ({low:.0} to {high:.0})", percent(share))
             };
+            let label = between([band.from, band.below], |edge| signed(edge, number) + "%");
             let shares = band.shares.map(|share| share.map_or("-".into(), cell));
-            table.row([band.label(), count(band.rows)].into_iter().chain(shares));
-            chart = chart.line(band.label(), Ink::Series(index), band.curve.iter().copied());
+            table.row(chain!([label.clone(), count(band.rows)], shares));
+            chart = chart.line(label, Ink::Series(index), band.curve.iter().copied());
         }
         document.gap();
         document.line(format!(
@@ -69,13 +60,5 @@ impl PerformanceWords for DurationPerformance {
         ));
         document.table(table);
         document.chart(chart);
-    }
-}
-
-impl RiskBand {
-    /// The totals that it holds, such as `-20% to under +50%`.
-    fn label(&self) -> String {
-        let edge = |edge: f64| format!("{}{}%", if edge > 0.0 { "+" } else { "" }, number(edge));
-        between(self.from.map(edge), self.below.map(edge))
     }
 }

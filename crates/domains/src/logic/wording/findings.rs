@@ -4,6 +4,7 @@ use super::columns;
 use crate::figures::{count, counted, number};
 use crate::logic::data::units::listed;
 use crate::logic::learn::search::Crowded;
+use crate::logic::model::word::clause;
 use crate::logic::trust::{Claims, Findings, Scheme};
 use crate::logic::{Model, Word};
 use crate::remedy::{Message, Remedy, Value, Wording};
@@ -13,10 +14,8 @@ impl Findings {
     /// Adds the `model` that they are about, and all that is said of it, to a `document`.
     pub fn tell(&self, model: &Model, wording: Wording, document: &mut Document) {
         let rows = counted(self.class_rows.iter().sum::<u64>(), "row");
-        document.title(
-            format_args!("What decides {}", model.target()),
-            format_args!("Learned from {rows}."),
-        );
+        let title = format!("What decides {}", model.target());
+        document.title(title, format_args!("Learned from {rows}."));
         if let Some(warning) = self.warning() {
             document.verdict(warn(warning));
         }
@@ -33,9 +32,7 @@ impl Findings {
         if model.rules() == 0 {
             document.line(self.saving());
         }
-        if let Some(directions) = &self.directions {
-            document.line(dim(directions));
-        }
+        document.lines(self.directions.iter().map(dim));
         if self.claims.otherwise.is_some() {
             document.line(dim(Claims::meaning(self.delta)));
         }
@@ -61,61 +58,49 @@ impl Findings {
             breakdown.tell(self.delta, document);
         }
         let conditions = counted(self.conditions, "condition");
-        document.figure(
-            "To read",
-            count(model.size()),
-            format_args!("numbers and categories, in {conditions}"),
-        );
+        let detail = format!("numbers and categories, in {conditions}");
+        document.figure("To read", count(model.size()), detail);
         document.only(Medium::Page, |page| self.tell_of_size(page));
     }
 
     fn tell_of_size(&self, page: &mut Document) {
-        let path = || {
-            self.path
-                .iter()
-                .map(|step| (step.conditions as f64, step.bits))
-        };
-        let Some(chosen) = path().next_back() else {
+        let path = (self.path.iter()).map(|step| (step.conditions as f64, step.bits));
+        let Some(chosen) = path.clone().next_back() else {
             return;
         };
         page.heading("Why this size");
         page.line("Q is the bits of the labels, plus the price of the description. The search grew the description while that made Q less.");
         page.line(self.saving());
-        let (conditions, bits) = (
-            Axis::count("conditions"),
-            Axis::number("bits").including(0.0),
-        );
-        let chart =
-            Chart::new("Q against size", conditions, bits).line("Q", Ink::Series(0), path());
+        let (conditions, bits) = (Axis::count("conditions"), Axis::number("bits"));
+        let chart = Chart::new("Q against size", conditions, bits.including(0.0));
+        let chart = chart.line("Q", Ink::Series(0), path);
         page.chart(chart.point("chosen", Ink::Series(1), chosen));
     }
 
     /// What comes before all else: that a column gives the label away, or that the rules are no
     /// better than none.
     pub fn warning(&self) -> Option<String> {
-        if !self.leaks.is_empty() {
-            let (gives, it) = if self.leaks.len() == 1 {
-                ("gives", "it")
-            } else {
-                ("each give", "them")
-            };
-            let without = self
-                .validation
-                .as_ref()
-                .and_then(|it| it.without_leaks.as_ref());
-            let without = without.map(|tested| format!(" Without {it}, {}.", tested.in_brief()));
-            return Some(format!(
-                "Likely leak: {} {gives} {} away, and may be known only afterwards.{}",
-                listed(&self.leaks),
-                Word(&self.target),
-                without.unwrap_or_default()
-            ));
-        }
-        let tested = self
-            .validation
-            .as_ref()
-            .filter(|tested| self.conditions > 0 && !tested.is_useful())?;
-        Some(tested.performance.words().warning(tested))
+        let (gives, it) = match self.leaks.len() {
+            0 => return self.uselessness(),
+            1 => ("gives", "it"),
+            _ => ("each give", "them"),
+        };
+        let without = (self.validation.as_ref()).and_then(|tested| tested.without_leaks.as_ref());
+        let without = clause(without, |tested| {
+            format!(" Without {it}, {}.", tested.in_brief())
+        });
+        let (leaks, target) = (listed(&self.leaks), Word(&self.target));
+        Some(format!(
+            "Likely leak: {leaks} {gives} {target} away, and may be known only afterwards.{without}"
+        ))
+    }
+
+    fn uselessness(&self) -> Option<String> {
+        let tested = self.validation.as_ref()?;
+        let ([fails, own, guessed], rows) =
+            (tested.performance.words().comparison(), tested.scheme);
+        (self.conditions > 0 && !tested.is_useful())
+            .then(|| format!("These rules {fails}: {own} on {rows}, against {guessed}."))
     }
 
     /// The columns that the search left out in whole or in part, and how the rows are related.
@@ -131,11 +116,9 @@ impl Findings {
             ))
         });
         let leaks = self.leaks.iter().map(|column| {
-            Message::new(format_args!(
-                "Leave out {} unless it is known beforehand",
-                Word(column)
-            ))
-            .with(Remedy::new("keep", Value::Item(column.clone()), "if it is"))
+            let keep = Remedy::new("keep", Value::Item(column.clone()), "if it is");
+            let advice = format!("Leave out {} unless it is known beforehand", Word(column));
+            Message::new(advice).with(keep)
         });
         let columns = leaks.chain(left_out.map(note)).chain(crowded);
         columns.chain(self.units.messages()).collect()
@@ -143,12 +126,9 @@ impl Findings {
 
     /// What the rules save against no rule or, if there are none, how near one came.
     fn saving(&self) -> String {
-        let bits = |bits: f64| {
-            number(if bits.abs() < 10.0 {
-                (bits * 10.0).round() / 10.0
-            } else {
-                bits.round()
-            })
+        let bits = |bits: f64| match bits.abs() {
+            ..10.0 => number((bits * 10.0).round() / 10.0),
+            _ => number(bits.round()),
         };
         match (self.conditions, &self.nearest) {
             (0, Some(nearest)) => format!(

@@ -1,7 +1,12 @@
 //! A model's figures by segment, as a table.
 
+use std::collections::BTreeSet;
+
+use itertools::{Itertools, chain};
+
 use crate::figures::{confidence, count, number, percent, percent_down, percent_up};
-use crate::logic::{Breakdown, Metric, Segment, Word};
+use crate::logic::model::word::clause;
+use crate::logic::{Breakdown, Metric, Word};
 use crate::wording::{Document, Table, bad, dim, plain, warn};
 
 impl Metric {
@@ -21,11 +26,8 @@ impl Metric {
     pub(super) fn show(self, value: f64) -> String {
         match self {
             Self::MeanError => number(value),
-            _ => format!(
-                "{}{}",
-                if value < 0.0 { "-" } else { "" },
-                percent(value.abs())
-            ),
+            _ if value < 0.0 => format!("-{}", percent(-value)),
+            _ => percent(value.abs()),
         }
     }
 
@@ -44,69 +46,45 @@ impl Metric {
 impl Breakdown {
     /// Adds its table to a `document`, and names the segments that are shown to be worse.
     pub(super) fn tell(&self, delta: f64, document: &mut Document) {
-        let all = self
-            .segments
-            .iter()
-            .flat_map(|segment| segment.figures.keys());
-        let metrics = std::collections::BTreeSet::from_iter(all.copied());
-        let table = Table::new().left(Word(&self.by)).right("rows");
-        let mut table = metrics
-            .iter()
-            .fold(table, |table, it| table.right(it.name()));
-        let name = |segment: &Segment| {
-            segment
-                .value
-                .as_deref()
-                .map_or("(empty)".into(), |it| Word(it).to_string())
-        };
+        let metrics = BTreeSet::from_iter(self.segments.iter().flat_map(|it| it.figures.keys()));
+        let (by, headings) = (Word(&self.by), metrics.iter().map(|metric| metric.name()));
+        let mut table = headings.fold(Table::new().left(by).right("rows"), Table::right);
+        let mut verdicts = Vec::new();
         for segment in &self.segments {
-            let cell = |metric: &Metric| {
-                let (value, bounds) = segment
-                    .figures
-                    .get(metric)
-                    .zip(segment.bounds.get(metric))?;
-                let [low, high] = metric.show_bounds(*bounds).map(|it| it.replace('%', ""));
-                let text = format!("{} ({low} to {high})", metric.show(*value));
-                Some(if segment.worse.contains(metric) {
-                    bad(text)
+            let cell = |metric: &&Metric| {
+                let bounds = metric.show_bounds(*segment.bounds.get(metric)?);
+                let [low, high] = bounds.map(|bound| bound.replace('%', ""));
+                let value = metric.show(*segment.figures.get(metric)?);
+                let tone = if segment.worse.contains(metric) {
+                    bad
                 } else {
-                    plain(text)
-                })
+                    plain
+                };
+                Some(tone(format!("{value} ({low} to {high})")))
             };
-            let cells = metrics
-                .iter()
-                .map(|metric| cell(metric).unwrap_or_else(|| plain("-")));
-            table.row(
-                [name(segment), count(segment.rows)]
-                    .map(plain)
-                    .into_iter()
-                    .chain(cells),
-            );
+            let name =
+                (segment.value.as_deref()).map_or("(empty)".into(), |it| Word(it).to_string());
+            let cells = metrics.iter().map(|it| cell(it).unwrap_or(plain("-")));
+            table.row(chain!([plain(&name), plain(count(segment.rows))], cells));
+            if !segment.worse.is_empty() {
+                let worse = segment.worse.iter().map(|metric| metric.name()).join(", ");
+                verdicts.push(warn(format_args!(
+                    "Where {by} is {name}, the model does worse than on the other rows: in {worse}."
+                )));
+            }
+        }
+        if verdicts.is_empty() {
+            verdicts.push(plain("No segment is shown to be worse than the others."));
         }
         document.gap();
-        document.heading(format_args!("By {}", Word(&self.by)));
+        document.heading(format_args!("By {by}"));
         document.table(table);
         document.gap();
-        let worse = Vec::from_iter(self.segments.iter().filter(|it| !it.worse.is_empty()));
-        for segment in &worse {
-            let metrics = Vec::from_iter(segment.worse.iter().map(|metric| metric.name()));
-            document.line(warn(format_args!(
-                "Where {} is {}, the model does worse than on the other rows: in {}.",
-                Word(&self.by),
-                name(segment),
-                metrics.join(", ")
-            )));
-        }
-        document.lines(
-            worse
-                .is_empty()
-                .then_some("No segment is shown to be worse than the others."),
-        );
-        let rates = self
-            .selected_class
-            .as_deref()
-            .map(|class| format!("Selected means predicted {}. ", Word(class)));
-        let (rates, sure) = (rates.unwrap_or_default(), confidence(delta));
+        document.lines(verdicts);
+        let (selected, sure) = (self.selected_class.as_deref().map(Word), confidence(delta));
+        let rates = clause(selected, |class| {
+            format!("Selected means predicted {class}. ")
+        });
         document.line(dim(format_args!(
             "{rates}The bounds in brackets hold together, with {sure} confidence."
         )));

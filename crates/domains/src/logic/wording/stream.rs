@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::tuning::{CHANGES, LINES};
 use crate::figures::{confidence, count, counted, number, percent, percent_down};
+use crate::logic::model::word::clause;
 use crate::logic::trust::stream::{
     Change, Difference, EmptyColumn, Lateness, News, Promise, STRETCH, Standing,
 };
@@ -23,7 +24,7 @@ impl Standing {
         }
         for one in shown {
             document.line(one.change.to_string());
-            for line in one.difference.lines(LINES) {
+            for line in one.difference.lines() {
                 document.line(plain(format!("  {line}")).code());
             }
             document.gap();
@@ -38,46 +39,29 @@ impl Standing {
         }
         document.gap();
         if self.claims.otherwise.is_some() {
-            document.line(dim(self.counted_on()));
+            let rows = counted(self.claim_rows, "labelled row");
+            document.line(dim(format!("The rules are counted on the latest {rows}.")));
             document.line(dim(Claims::meaning(self.delta)));
             document.gap();
         }
         document.heading("Accuracy");
         let is_tried = self.conditions > 0 && !(self.sorted_by_label || self.untried);
         let is_good = self.endorsed || self.min_accuracy.is_none() && is_tried;
-        document.verdict(if is_good {
-            bold(self.verdict())
-        } else {
-            warn(self.verdict())
-        });
+        document.verdict(if is_good { bold } else { warn }(self.verdict()));
         document.lines(self.details().into_iter().chain(self.endorsement()));
     }
 
     fn figures(&self, rules: Option<&Model>, document: &mut Document) {
-        let size = [
-            counted(self.rows, "row"),
-            counted(self.classes.len(), "class"),
-        ];
-        document.title(
-            format_args!("What decides {} now", self.target),
-            size.join(", "),
-        );
-        let right = percent(self.overall_accuracy);
+        let (rows, classes) = (counted(self.rows, "row"), self.classes.len());
+        let size = format!("{rows}, {}", counted(classes, "class"));
+        document.title(format_args!("What decides {} now", self.target), size);
+        let (right, sure) = (percent(self.overall_accuracy), confidence(self.delta));
         document.figure("Predicted rightly", right, "over the whole stream");
-        let sure = format!(
-            "of the next {STRETCH} rows, with {} confidence",
-            confidence(self.delta)
-        );
+        let sure = format!("of the next {STRETCH} rows, with {sure} confidence");
         document.figure("At least", percent_down(self.promise.reliability), sure);
         let rules = format!("in {}", counted(rules.map_or(1, Model::rules), "rule"));
         document.figure("Conditions", count(self.conditions), rules);
         document.figure("Changes", count(self.change_count), "of concept");
-    }
-
-    /// The rows on which each rule's record is counted.
-    fn counted_on(&self) -> String {
-        let rows = counted(self.claim_rows, "labelled row");
-        format!("The rules are counted on the latest {rows}.")
     }
 
     /// The sentence that leads: the record of what predicts now, and what is promised of it.
@@ -88,7 +72,7 @@ impl Standing {
     /// The sentences that follow the verdict.
     fn details(&self) -> Vec<String> {
         let mut lines = Vec::new();
-        let (bound, steady) = (self.promise.reliability, self.promise.steady_reliability);
+        let steady = percent_down(self.promise.steady_reliability);
         if self.sorted_by_label {
             lines.push("So far the classes have come one after another, as if sorted.".into());
         } else if let Some(column) = &self.lost_column {
@@ -99,16 +83,12 @@ impl Standing {
             lines.push(format!(
                 "The rows come in runs, so the rules must first be tried on {STRETCH} of them."
             ));
-        } else if percent_down(bound) != percent_down(steady) {
+        } else if percent_down(self.promise.reliability) != steady {
             lines.push(format!(
-                "That allows for earlier stretches that fell short. If nothing changes, at least {}.",
-                percent_down(steady)
+                "That allows for earlier stretches that fell short. If nothing changes, at least {steady}."
             ));
         }
-        let empty = self
-            .empty_columns
-            .iter()
-            .filter(|column| column.filled_at.is_none());
+        let empty = (self.empty_columns.iter()).filter(|column| column.filled_at.is_none());
         lines.extend(empty.map(EmptyColumn::to_string));
         lines.push(self.overall());
         lines.extend(self.late.sentences());
@@ -144,32 +124,23 @@ impl Standing {
         };
         let rows = counted(promise.unseen_rows, "unseen row");
         let record = format!("On {rows}, {} right.", percent(accuracy));
-        match self.sorted_by_label || self.untried || self.lost_column.is_some() {
-            true => format!("{record} Nothing is promised for the rows to come."),
-            false => format!(
-                "{record} Of the next {STRETCH}, at least {} with {} confidence.",
-                percent_down(promise.reliability),
-                confidence(self.delta)
-            ),
+        let (least, sure) = (percent_down(promise.reliability), confidence(self.delta));
+        match promise.reliability {
+            0.0 => format!("{record} Nothing is promised for the rows to come."),
+            _ => {
+                format!("{record} Of the next {STRETCH}, at least {least} with {sure} confidence.")
+            }
         }
     }
 
     fn overall(&self) -> String {
-        let unlabelled = match self
-            .rows
-            .saturating_sub(self.labelled_rows + self.late.waiting)
-        {
-            0 => String::new(),
-            rows => format!(
-                " Nothing was learned from {} besides.",
-                counted(rows, "row")
-            ),
-        };
-        format!(
-            "Over all {}, the predictions were {} right.{unlabelled}",
-            counted(self.labelled_rows, "labelled row"),
-            percent(self.overall_accuracy)
-        )
+        let besides = (self.rows).saturating_sub(self.labelled_rows + self.late.waiting);
+        let besides = clause((besides > 0).then(|| counted(besides, "row")), |rows| {
+            format!(" Nothing was learned from {rows} besides.")
+        });
+        let rows = counted(self.labelled_rows, "labelled row");
+        let right = percent(self.overall_accuracy);
+        format!("Over all {rows}, the predictions were {right} right.{besides}")
     }
 }
 
@@ -188,19 +159,10 @@ impl fmt::Display for Change {
 
 impl fmt::Display for EmptyColumn {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (column, row) = (&self.column, count(self.filled_at.unwrap_or(self.row)));
         match self.filled_at {
-            None => write!(
-                f,
-                "Column {:?} has been empty since row {}.",
-                self.column,
-                count(self.row)
-            ),
-            Some(row) => write!(
-                f,
-                "Column {:?} has values again from row {}.",
-                self.column,
-                count(row)
-            ),
+            None => write!(f, "Column {column:?} has been empty since row {row}."),
+            Some(_) => write!(f, "Column {column:?} has values again from row {row}."),
         }
     }
 }
@@ -212,10 +174,8 @@ impl News {
             Self::Change(change) => vec![change.to_string()],
             Self::Empty(column) | Self::Filled(column) => vec![column.to_string()],
             Self::Rules { row, difference } => {
-                let lines = difference.lines(LINES).into_iter();
-                lines
-                    .map(|line| format!("row {}, {line}", count(row)))
-                    .collect()
+                let at_row = |line: String| format!("row {}, {line}", count(row));
+                difference.lines().into_iter().map(at_row).collect()
             }
         }
     }
@@ -224,51 +184,31 @@ impl News {
 impl Lateness {
     /// What there is to say of it.
     pub fn sentences(&self) -> Vec<String> {
-        let counts = [
-            (
-                self.delay,
-                "row",
-                "Labels come about",
-                "late, and each is scored against what was predicted then",
-            ),
-            (self.waiting, "row", "No label has come yet for", ""),
-            (self.repeated, "label", "Left out", "whose id had had one"),
-            (
-                self.unmatched,
-                "label",
-                "Left out",
-                "for which no row was waiting",
-            ),
-            (
-                self.expired,
-                "row",
-                "Gave up waiting for the labels of",
-                "to make room for newer ones",
-            ),
+        let some = |number: u64, noun: &str| (number > 0).then(|| counted(number, noun));
+        let sentences = [
+            some(self.delay, "row").map(|rows| {
+                format!("Labels come about {rows} late, and each is scored against what was predicted then.")
+            }),
+            some(self.waiting, "row").map(|rows| format!("No label has come yet for {rows}.")),
+            some(self.repeated, "label").map(|labels| format!("Left out {labels} whose id had had one.")),
+            some(self.unmatched, "label").map(|labels| format!("Left out {labels} for which no row was waiting.")),
+            some(self.expired, "row").map(|rows| {
+                format!("Gave up waiting for the labels of {rows} to make room for newer ones.")
+            }),
         ];
-        let sentence = |(number, noun, before, after)| {
-            format!(
-                "{}.",
-                format!("{before} {} {after}", counted(number, noun)).trim_end()
-            )
-        };
-        counts
-            .into_iter()
-            .filter(|counted| counted.0 > 0)
-            .map(sentence)
-            .collect()
+        sentences.into_iter().flatten().collect()
     }
 }
 
 impl Difference {
-    /// At `most` so many dropped rules and as many added ones, marked as in a diff.
-    pub fn lines(&self, most: usize) -> Vec<String> {
+    /// The first of the dropped rules and of the added ones, each with its mark.
+    fn lines(&self) -> Vec<String> {
         let mut lines = Vec::new();
         for (mark, rules) in [("was", &self.dropped), ("now", &self.added)] {
-            let shown = rules.iter().take(most);
+            let shown = rules.iter().take(LINES);
             lines.extend(shown.map(|rule| format!("{mark}: {rule}")));
-            if rules.len() > most {
-                lines.push(format!("{mark}: and {} more", count(rules.len() - most)));
+            if rules.len() > LINES {
+                lines.push(format!("{mark}: and {} more", count(rules.len() - LINES)));
             }
         }
         lines

@@ -1,8 +1,11 @@
 //! What is said of the rows whose labels are in doubt.
 
+use itertools::Itertools;
+
 use crate::figures::{count, counted, number, percent};
+use crate::logic::model::word::grouped;
 use crate::logic::trust::{Suspect, SuspectAmount, Suspects};
-use crate::logic::{Decimal, Model, Word};
+use crate::logic::{Model, Word};
 use crate::wording::{Document, Ink, Span, Table, bold, plain};
 
 impl Suspects {
@@ -16,17 +19,11 @@ impl Suspects {
     ) {
         document.heading("Suspect rows");
         document.lines(self.verdict(model).into_iter().map(bold));
-        let table = Table::new()
-            .right("row")
-            .left("label")
-            .right("its probability");
-        let mut table = table.left("likely").left("rules");
+        let table = Table::new().right("row").left("label");
+        let mut table = table.right("its probability").left("likely").left("rules");
         for suspect in listed {
-            let [label, likely] = suspect.words(model);
-            let (row, chance) = (
-                plain(number(suspect.row)),
-                plain(percent(suspect.probability)),
-            );
+            let (row, [label, likely]) = (plain(number(suspect.row)), suspect.words(model));
+            let chance = plain(percent(suspect.probability));
             table.row([row, label, chance, likely, plain(suspect.reasons())]);
         }
         if !table.rows().is_empty() {
@@ -62,16 +59,9 @@ impl Suspects {
                 count(self.expected_surprises.round())
             )
         }));
-        let weak: Vec<String> = self
-            .too_weak_for
-            .iter()
-            .map(|it| Word(it).to_string())
-            .collect();
+        let weak = self.too_weak_for.iter().map(|class| Word(class)).join(", ");
         lines.extend((!weak.is_empty()).then(|| {
-            format!(
-                "They are too weak to doubt a label of {}, which they seldom recognise.",
-                weak.join(", ")
-            )
+            format!("They are too weak to doubt a label of {weak}, which they seldom recognise.")
         }));
         lines
     }
@@ -92,30 +82,19 @@ impl Suspect {
         if self.rules.is_empty() && self.likely != self.label {
             return "the default".into();
         }
-        let numbers: Vec<_> = self
-            .rules
-            .iter()
-            .map(|index| (index + 1).to_string())
-            .collect();
-        numbers.join(", ")
+        self.rules.iter().map(|index| index + 1).join(", ")
     }
 }
 
 impl SuspectAmount {
     /// The amount, with how it has slipped, and the likely one.
     fn words(&self) -> [String; 2] {
-        let label = count(Decimal(self.label));
-        let Some(factor) = self.factor else {
-            return [label, format!("about {}", number(self.likely))];
+        let [label, likely] = [self.label, self.likely].map(grouped);
+        let (times, how) = match self.factor {
+            None => return [label, format!("about {}", number(self.likely))],
+            Some(factor @ ..=1.0) => (grouped(factor.recip().round()), "small"),
+            Some(factor) => (grouped(factor.round()), "large"),
         };
-        let (times, how) = if factor > 1.0 {
-            (factor, "large")
-        } else {
-            (factor.recip(), "small")
-        };
-        [
-            format!("{label} ({} times too {how})", count(times.round())),
-            count(Decimal(self.likely)),
-        ]
+        [format!("{label} ({times} times too {how})"), likely]
     }
 }

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::figures::confidence;
-use crate::figures::counted;
+use crate::figures::{confidence, counted};
+use crate::logic::model::word::clause;
 use crate::logic::trust::{Outlook, Performance, Scheme, Smaller, Validation, Withheld};
 use crate::remedy::{Message, Remedy, Value, Wording};
 use crate::wording::{Document, bold};
@@ -23,8 +23,8 @@ impl fmt::Display for Scheme {
 pub(super) trait PerformanceWords {
     /// Whether the model beats always guessing, or at least puts rows in a useful order.
     fn is_useful(&self) -> bool;
-    /// That it does not.
-    fn warning(&self, tested: &Validation) -> String;
+    /// For a model that does not: what it fails to do, its own figure, and that of guessing.
+    fn comparison(&self) -> [String; 3];
     /// The sentence that leads.
     fn verdict(&self, tested: &Validation) -> String {
         tested.in_full()
@@ -75,27 +75,22 @@ impl Validation {
     }
 
     /// The sentences that follow the verdict.
-    pub fn details(&self, wording: Wording) -> Vec<String> {
+    fn details(&self, wording: Wording) -> Vec<String> {
         let mut lines = self.performance.words().details(self);
         lines.extend(self.known_keys.as_ref().map(|known| {
             let figure = known.in_brief();
             format!("That is for new keys. For those that the table has, {figure}.")
         }));
-        lines.extend(self.alternative.as_ref().map(|other| match other.scheme {
-            Scheme::LaterRows => format!(
-                "That is for any new rows. For later ones, {}.",
-                other.in_brief()
-            ),
-            _ => format!(
-                "That is for new runs. If the order of the rows means nothing, {}.",
-                other.in_brief()
-            ),
+        lines.extend(self.alternative.as_ref().map(|other| {
+            let figure = other.in_brief();
+            match other.scheme {
+                Scheme::LaterRows => format!("That is for any new rows. For later ones, {figure}."),
+                _ => format!(
+                    "That is for new runs. If the order of the rows means nothing, {figure}."
+                ),
+            }
         }));
-        lines.extend(
-            self.outlook
-                .as_ref()
-                .map(|outlook| outlook.in_words(wording)),
-        );
+        lines.extend(self.outlook.iter().map(|outlook| outlook.in_words(wording)));
         lines.extend(self.smaller_in_words(wording));
         lines
     }
@@ -122,11 +117,8 @@ impl Validation {
     fn smaller_in_words(&self, wording: Wording) -> Option<String> {
         let figure = |smaller: &Smaller| self.performance.words().of_smaller(self, smaller);
         let (first, others) = self.smaller.split_first()?;
-        let mut text = format!(
-            "Smaller: {} conditions get {}",
-            first.conditions,
-            figure(first)?
-        );
+        let conditions = first.conditions;
+        let mut text = format!("Smaller: {conditions} conditions get {}", figure(first)?);
         for smaller in others {
             text += &format!(", {} get {}", smaller.conditions, figure(smaller)?);
         }
@@ -146,45 +138,23 @@ impl fmt::Display for Validation {
 impl Outlook {
     /// How far the bounds reach, or why there are none.
     fn in_words(&self, wording: Wording) -> String {
-        let until = self
-            .until
-            .as_ref()
-            .map_or(String::new(), |time| format!(", until {time}"));
+        let until = clause(self.until.as_ref(), |time| format!(", until {time}"));
         let ahead = format!("{} ahead{until}", self.horizon);
-        let (text, purpose) = match self.withheld {
-            None => (
-                format!("The bounds reach {ahead}, if that time goes as earlier ones did"),
-                "to change that",
-            ),
-            Some(Withheld::ShortPast) => (
-                format!("There is no bound for {ahead}: the past is too short to test so far"),
-                "to shorten it",
-            ),
-            Some(Withheld::GrowingErrors) => (
-                format!(
-                    "There is no bound for {ahead}: the latest backtest erred far more than the others"
-                ),
-                "to shorten it",
-            ),
+        let why = self.withheld.map(|why| match why {
+            Withheld::ShortPast => "the past is too short to test so far",
+            Withheld::GrowingErrors => "the latest backtest erred far more than the others",
+        });
+        let text = match why {
+            None => format!("The bounds reach {ahead}, if that time goes as earlier ones did"),
+            Some(why) => format!("There is no bound for {ahead}: {why}"),
         };
-        Message::new(text)
-            .with(Remedy::new("horizon", Value::Unknown, purpose))
-            .worded(wording)
-            + "."
+        let purpose = why.map_or("to change that", |_| "to shorten it");
+        let horizon = Remedy::new("horizon", Value::Unknown, purpose);
+        Message::new(text).with(horizon).worded(wording) + "."
     }
 }
 
 /// A lower bound on a figure that has two decimals, such as an AUC.
 pub(super) fn at_least(bound: f64) -> String {
     format!("at least {:.2}", (100.0 * bound).floor() / 100.0)
-}
-
-/// A band by its edges, such as `10 to under 20`.
-pub(super) fn between(from: Option<String>, below: Option<String>) -> String {
-    match (from, below) {
-        (Some(from), Some(below)) => format!("{from} to under {below}"),
-        (Some(from), None) => format!("{from} and more"),
-        (None, Some(below)) => format!("under {below}"),
-        (None, None) => "any".into(),
-    }
 }

@@ -1,6 +1,7 @@
 //! Finding a model's columns in a table, and predicting all its rows.
 
 use std::collections::HashMap;
+use std::iter::zip;
 use std::ops::Range;
 
 use rayon::prelude::*;
@@ -8,12 +9,9 @@ use rayon::prelude::*;
 use super::cells::{Cells, Named};
 use super::mask::{Mask, WORD, ones};
 use super::scoring::{Scoring, Sums};
-use crate::logic::model::amounts::Estimate;
-use crate::logic::model::card::Scorecard;
-use crate::logic::model::description::{Body, Model};
-use crate::logic::model::list::RuleList;
 use crate::logic::model::predict::exposure_of;
-use crate::logic::{Kind, Misfit, Reading, Table};
+use crate::logic::{Body, Estimate, Kind, Misfit, Model, Reading, RuleList, Scorecard, Table};
+use crate::logic::{Target, Verdict};
 
 /// The rows in one parallel task.
 pub(in crate::logic) const BLOCK: usize = 64 * WORD;
@@ -35,22 +33,13 @@ pub struct Predictions {
 impl Predictions {
     /// From what [`BoundModel::fill`] has written for a `model`.
     pub fn new(model: &Model, classes: Vec<u32>, numbers: Vec<f64>) -> Self {
-        if !model.classes().is_empty() {
-            return Self {
-                classes,
-                probabilities: numbers,
-                amounts: Vec::new(),
-            };
+        let mut said = Self::default();
+        if model.classes().is_empty() {
+            said.amounts = numbers.as_chunks().0.iter().map(|&it| it.into()).collect();
+        } else {
+            (said.classes, said.probabilities) = (classes, numbers);
         }
-        let estimate = |&[prediction, low, high]: &[f64; 3]| Estimate {
-            prediction,
-            low,
-            high,
-        };
-        Self {
-            amounts: numbers.as_chunks().0.iter().map(estimate).collect(),
-            ..Self::default()
-        }
+        said
     }
 }
 
@@ -74,7 +63,9 @@ impl Model {
     /// Finds by name the columns that the rules mention. Other columns are ignored.
     pub fn bind<'a>(&'a self, table: &'a Table) -> Result<BoundModel<'a>, PredictError> {
         let mut named = vec![Named::default(); self.fields.len()];
-        self.for_each_text(|column, text| named[column].add(text));
+        for (column, texts) in self.texts() {
+            named[column] = Named::new(texts);
+        }
         let names = table.columns().iter().map(|column| &column.name);
         let positions: HashMap<_, usize> = names.zip(0..).collect();
         let mut columns: Vec<_> = self.fields.iter().map(|_| Cells::default()).collect();
@@ -94,10 +85,8 @@ impl Model {
         if let Some(column) = exposure
             && let Some(&cell) = columns[column].numbers.iter().find(|&&cell| cell < 0.0)
         {
-            return Err(Misfit::Exposure(
-                self.fields[column].name.clone(),
-                cell.to_string(),
-            ));
+            let name = self.fields[column].name.clone();
+            return Err(Misfit::Exposure(name, cell.to_string()));
         }
         let mask = |index| Some(Mask::new(self.formula(index)?, &self.fields, &named));
         let totals = self.scorecard().map_or(0, |card| card.start().len());
@@ -132,7 +121,10 @@ impl Model {
     /// The numbers that are said of a row: the probability of each class, or an amount with its low
     /// and its high end.
     pub fn numbers_per_row(&self) -> usize {
-        self.output.numbers_per_row()
+        match &self.output {
+            Target::Classes { names, .. } => names.len(),
+            _ => 3,
+        }
     }
 }
 
@@ -152,67 +144,48 @@ impl BoundModel<'_> {
     ///
     /// If the table has too few rows, or `shares` is too short.
     pub fn fill(&self, first: usize, classes: &mut [u32], shares: &mut [f64]) {
-        assert!(
-            first + classes.len() <= self.rows,
-            "the table has too few rows"
-        );
-        let width = if shares.is_empty() {
-            0
-        } else {
-            self.model.numbers_per_row()
-        };
+        assert!(first + classes.len() <= self.rows, "the table is short");
+        let width = usize::from(!shares.is_empty()) * self.model.numbers_per_row();
         let (mut sums, mut totals) = (Vec::new(), Vec::new());
         for (word, classes) in classes.chunks_mut(WORD).enumerate() {
             let rows = first + word * WORD..first + word * WORD + classes.len();
             let shares = &mut shares[word * WORD * width..][..classes.len() * width];
-            let card = match &self.model.body {
-                Body::Scorecard(card) => card,
-                Body::Formula(list) => {
-                    self.fill_by_rules(list, &rows, classes, shares);
-                    continue;
+            let widenings = (width > 0).then(|| self.widenings(&rows));
+            // Writes a row's amount, unless it has `probabilities` to write.
+            let mut write = |row: usize, start, probabilities: &dyn Fn(&mut [f64])| {
+                let Some(widenings) = &widenings else { return };
+                let numbers = &mut shares[row * width..][..width];
+                let exposure = self.exposure(rows.start + row);
+                match self.model.output.estimate(start, exposure, widenings[row]) {
+                    Some(estimate) => numbers.copy_from_slice(&estimate.to_array()),
+                    None => probabilities(numbers),
                 }
             };
-            self.add_up::<false>(card, &rows, &mut sums, |_| {});
-            if let ([only], 0) = (&sums[..], width) {
-                for (class, &total) in classes.iter_mut().zip(only) {
-                    *class = card.class(&[total]) as u32;
+            match &self.model.body {
+                Body::Formula(list) => self.decide(list, &rows, |row, verdict| {
+                    classes[row] = verdict.class as u32;
+                    write(row, (verdict.class, 0.0), &|numbers| {
+                        zip(numbers, verdict.shares()).for_each(|(to, share)| *to = share);
+                    });
+                }),
+                Body::Scorecard(card) => {
+                    self.add_up::<false>(card, &rows, &mut sums, |_| {});
+                    if let ([only], 0) = (&sums[..], width) {
+                        zip(classes, only).for_each(|(to, &sum)| *to = card.class(&[sum]) as u32);
+                        continue;
+                    }
+                    for (row, class) in classes.iter_mut().enumerate() {
+                        let totals = if let [only] = &sums[..] {
+                            &only[row..=row]
+                        } else {
+                            totals.clear();
+                            totals.extend(sums.iter().map(|sums| sums[row]));
+                            &totals[..]
+                        };
+                        *class = card.class(totals) as u32;
+                        write(row, (0, totals[0]), &|to| card.probabilities(totals, to));
+                    }
                 }
-                continue;
-            }
-            for (row, class) in classes.iter_mut().enumerate() {
-                let totals = if let [only] = &sums[..] {
-                    &only[row..=row]
-                } else {
-                    totals.clear();
-                    totals.extend(sums.iter().map(|sums| sums[row]));
-                    &totals[..]
-                };
-                *class = card.class(totals) as u32;
-                if width > 0 {
-                    let numbers = &mut shares[row * width..][..width];
-                    self.model.output.numbers_of_totals(
-                        card,
-                        totals,
-                        self.exposure(rows.start + row),
-                        numbers,
-                    );
-                }
-            }
-        }
-        self.widen(first, &mut shares[..classes.len() * width]);
-    }
-
-    /// Widens the margins among the `numbers` that have been written for the rows from `first` on.
-    fn widen(&self, first: usize, numbers: &mut [f64]) {
-        let Some(amounts) = self.model.amounts().filter(|it| !it.widenings.is_empty()) else {
-            return;
-        };
-        let rows: &mut [[f64; 3]] = numbers.as_chunks_mut().0;
-        for (word, rows) in rows.chunks_mut(WORD).enumerate() {
-            let start = first + word * WORD;
-            let factors = self.widenings(&(start..start + rows.len()));
-            for (row, factor) in rows.iter_mut().zip(factors) {
-                *row = amounts.widened(row[0], factor).to_array();
             }
         }
     }
@@ -234,43 +207,22 @@ impl BoundModel<'_> {
 
     #[inline]
     pub(super) fn exposure(&self, row: usize) -> f64 {
-        exposure_of(
-            self.exposure
-                .map(|column| self.columns[column].numbers[row]),
-        )
+        exposure_of(self.exposure.map(|at| self.columns[at].numbers[row]))
     }
 
-    fn fill_by_rules(
-        &self,
-        list: &RuleList,
-        rows: &Range<usize>,
-        classes: &mut [u32],
-        shares: &mut [f64],
-    ) {
-        let width = shares.len() / classes.len();
+    /// Gives `take` each of at most 64 rows, counted from the first of them, with its verdict.
+    #[inline]
+    fn decide(&self, list: &RuleList, rows: &Range<usize>, mut take: impl FnMut(usize, &Verdict)) {
         let mut open = all_of(rows);
-        for (index, verdict) in list.verdicts().enumerate() {
-            let taken = if index < list.rules.len() {
-                open & self.holds(index, rows)
-            } else {
-                open
-            };
-            for row in ones(taken) {
-                classes[row] = verdict.class as u32;
-                if width > 0 {
-                    let numbers = &mut shares[row * width..][..width];
-                    self.model.output.numbers_of_verdict(
-                        verdict,
-                        self.exposure(rows.start + row),
-                        numbers,
-                    );
-                }
-            }
+        for (index, rule) in list.rules.iter().enumerate() {
+            let taken = open & self.holds(index, rows);
+            ones(taken).for_each(|row| take(row, &rule.then));
             open &= !taken;
             if open == 0 {
                 break;
             }
         }
+        ones(open).for_each(|row| take(row, &list.otherwise));
     }
 
     /// Sets `sums` to each total of at most 64 rows. If `TELL`, `fired` is told, for each line in
@@ -301,20 +253,9 @@ impl BoundModel<'_> {
     }
 
     /// A bit for each of at most 64 rows, set where a rule's formula holds.
-    fn holds(&self, index: usize, rows: &Range<usize>) -> u64 {
+    pub(super) fn holds(&self, index: usize, rows: &Range<usize>) -> u64 {
         let mask = self.masks[index].as_ref();
         all_of(rows) & mask.map_or(u64::MAX, |mask| mask.of(&self.columns, rows))
-    }
-
-    /// The `word`-th 64 rows, or as many of them as there are.
-    pub(super) fn rows_of(&self, word: usize) -> Range<usize> {
-        word * WORD..self.rows.min((word + 1) * WORD)
-    }
-
-    /// For each rule, a bit for each row of the `word`-th 64 where its formula holds.
-    pub(in crate::logic) fn masks(&self, word: usize) -> impl Iterator<Item = u64> {
-        let rows = self.rows_of(word);
-        (0..self.masks.len()).map(move |index| self.holds(index, &rows))
     }
 }
 

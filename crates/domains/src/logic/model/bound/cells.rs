@@ -18,9 +18,8 @@ pub(super) const OTHER: usize = 1;
 pub(super) struct Named<'a>(HashMap<&'a str, usize>);
 
 impl<'a> Named<'a> {
-    pub fn add(&mut self, text: &'a str) {
-        let next = self.places();
-        self.0.entry(text).or_insert(next);
+    pub fn new(texts: Vec<&'a str>) -> Self {
+        Self(texts.into_iter().zip(OTHER + 1..).collect())
     }
 
     pub fn places(&self) -> usize {
@@ -71,27 +70,22 @@ pub(super) struct Cells<'a> {
 
 impl<'a> Cells<'a> {
     pub fn new(values: Cow<'a, Values>, reading: &Reading, named: &Named<'_>) -> Self {
-        let (places, havers) = match &*values {
-            Values::Numeric(_) => Default::default(),
+        let mut cells = Self::default();
+        match &*values {
+            Values::Numeric(_) => {}
             Values::Categorical(texts) if *reading == Reading::Words => {
-                let mut places = vec![OTHER as u32; texts.levels.len() + 1];
-                places[0] = EMPTY as u32;
-                (places, named.havers(texts))
+                cells.places = vec![OTHER as u32; texts.levels.len() + 1];
+                (cells.places[0], cells.havers) = (EMPTY as u32, named.havers(texts));
             }
-            Values::Categorical(texts) => (named.places_of(&texts.levels, reading), Vec::new()),
-        };
-        let (numbers, codes) = match values {
-            Cow::Borrowed(Values::Numeric(numbers)) => (numbers.into(), Cow::default()),
-            Cow::Owned(Values::Numeric(numbers)) => (numbers.into(), Cow::default()),
-            Cow::Borrowed(Values::Categorical(texts)) => (Cow::default(), (&texts.codes).into()),
-            Cow::Owned(Values::Categorical(texts)) => (Cow::default(), texts.codes.into()),
-        };
-        Self {
-            numbers,
-            codes,
-            places,
-            havers,
+            Values::Categorical(texts) => cells.places = named.places_of(&texts.levels, reading),
         }
+        match values {
+            Cow::Borrowed(Values::Numeric(numbers)) => cells.numbers = numbers.into(),
+            Cow::Owned(Values::Numeric(numbers)) => cells.numbers = numbers.into(),
+            Cow::Borrowed(Values::Categorical(texts)) => cells.codes = (&texts.codes).into(),
+            Cow::Owned(Values::Categorical(texts)) => cells.codes = texts.codes.into(),
+        }
+        cells
     }
 
     /// Whether the text with this code has the phrase of this place.

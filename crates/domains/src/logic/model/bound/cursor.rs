@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
+
 use super::binding::BoundModel;
 use super::mask::WORD;
 use super::scoring::Sums;
-use crate::logic::model::card::Scorecard;
-use crate::logic::model::description::Body;
-use crate::logic::model::prediction::Prediction;
+use crate::logic::{Body, Prediction, Scorecard};
 
 /// Predicts rows of a table, fastest in increasing order.
 #[derive(Debug)]
@@ -58,50 +58,37 @@ impl Cursor<'_> {
     /// If the table has no such row.
     pub fn predict(&mut self, row: usize) -> &Prediction {
         assert!(row < self.bound.rows, "the table has no row {row}");
-        let (model, word) = (self.bound.model, row / WORD);
+        let (bound, word, bit) = (self.bound, row / WORD, row % WORD);
         if self.word.replace(word) != self.word {
-            self.widenings = self.bound.widenings(&self.bound.rows_of(word));
+            let rows = word * WORD..bound.rows.min((word + 1) * WORD);
+            self.widenings = bound.widenings(&rows);
             self.masks.clear();
-            match &model.body {
-                Body::Formula(_) => self.masks.extend(self.bound.masks(word)),
+            match &bound.model.body {
+                Body::Formula(list) => {
+                    (self.masks).extend((0..list.rules.len()).map(|rule| bound.holds(rule, &rows)))
+                }
                 Body::Scorecard(card) => {
-                    let (rows, fired) = (self.bound.rows_of(word), |mask| self.masks.push(mask));
-                    self.bound
-                        .add_up::<true>(card, &rows, &mut self.sums, fired);
+                    bound.add_up::<true>(card, &rows, &mut self.sums, |it| self.masks.push(it));
                 }
             }
         }
-        let holds = |index: usize| self.masks[index] >> (row % WORD) & 1 == 1;
+        let holds = |index: usize| self.masks[index] >> bit & 1 == 1;
         let said = &mut self.prediction;
         said.fired.clear();
-        match &model.body {
-            Body::Formula(list) => {
-                let verdict = list.decide(holds, &mut said.fired);
-                said.follow(verdict);
-            }
-            Body::Scorecard(card) => {
-                said.fired
-                    .extend((0..card.terms.len()).filter(|&line| holds(line)));
-                said.totals.clear();
-                said.totals
-                    .extend(self.sums.iter().map(|sums| sums[row % WORD]));
-                said.settle(card, model.classes().len());
-            }
+        match bound.model.rule_list() {
+            Some(list) => said.fired.extend(list.fired(holds)),
+            None => (said.fired).extend((0..self.masks.len()).filter(|&line| holds(line))),
         }
-        said.widening = self.widenings[row % WORD];
-        model.output.settle(said, self.bound.exposure(row));
-        &self.prediction
+        said.totals.clear();
+        said.totals.extend(self.sums.iter().map(|sums| sums[bit]));
+        said.widening = self.widenings[bit];
+        bound.model.conclude(said, bound.exposure(row));
+        said
     }
 
     /// The rule that decided a row, or the lines that moved its only total, the furthest first.
     pub(in crate::logic) fn movers(&mut self, row: usize) -> Vec<usize> {
-        let (model, said) = (self.bound.model, self.predict(row));
-        let Some(card) = model.scorecard() else {
-            return said.fired.clone();
-        };
-        let mut leads = self.leads(card, row, 0, 1);
-        leads.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
-        leads.into_iter().map(|(line, _)| line).collect()
+        self.strongest(row, |_, gains| gains[0].abs())
     }
 
     /// The rules, from 0, that speak for the predicted class of a row over its `label`, the
@@ -110,32 +97,26 @@ impl Cursor<'_> {
     /// # Panics
     /// If the table has no such row.
     pub fn witnesses(&mut self, row: usize, label: usize) -> Vec<usize> {
-        let model = self.bound.model;
-        let said = self.predict(row);
-        let class = said.class;
-        match model.scorecard() {
-            _ if class == label => Vec::new(),
-            None => said.fired.clone(),
-            Some(card) => {
-                let mut leads = self.leads(card, row, class, label);
-                leads.retain(|(_, lead)| *lead > 0.0);
-                leads.sort_by(|a, b| b.1.total_cmp(&a.1));
-                leads.into_iter().map(|(line, _)| line).collect()
-            }
+        match self.predict(row).class {
+            class if class == label => Vec::new(),
+            class => self.strongest(row, |card, gains| card.lead(gains, class, label)),
         }
     }
 
-    /// Each line that gave points to the row just predicted, and those for a class over another.
-    fn leads(&self, card: &Scorecard, row: usize, class: usize, over: usize) -> Vec<(usize, f64)> {
-        let mut sums = vec![[0.0; WORD]; card.start().len()];
-        let mut gains = Vec::new();
-        let lead = |&line: &usize| {
-            self.bound
-                .add_line::<false>(line, &(row..row + 1), &mut sums);
-            gains.clear();
-            gains.extend(sums.iter_mut().map(|sums| std::mem::take(&mut sums[0])));
-            (line, card.lead(&gains, class, over))
+    /// The rules that fired for a row. Of a scorecard's lines, it gives those whose gains for each
+    /// total have some `strength`, the strongest first.
+    fn strongest(
+        &mut self,
+        row: usize,
+        strength: impl Fn(&Scorecard, &[f64]) -> f64,
+    ) -> Vec<usize> {
+        let (bound, fired) = (self.bound, self.predict(row).fired.clone());
+        let Some(card) = bound.model.scorecard() else {
+            return fired;
         };
-        self.prediction.fired.iter().map(lead).collect()
+        let gains = |line| bound.line_points(line, row..row + 1).concat();
+        let lines = fired.iter().map(|&it| (it, strength(card, &gains(it))));
+        let lines = (lines.filter(|it| it.1 > 0.0)).sorted_by(|a, b| b.1.total_cmp(&a.1));
+        lines.map(|(line, _)| line).collect()
     }
 }

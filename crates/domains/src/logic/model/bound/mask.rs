@@ -61,35 +61,26 @@ impl Mask {
     /// A bit for each of at most 64 rows. Those past the last row are arbitrary.
     pub fn of(&self, columns: &[Cells<'_>], rows: &Range<usize>) -> u64 {
         let numbers = |column: usize| &columns[column].numbers[rows.clone()];
+        let codes = |column: usize| &columns[column].codes[rows.clone()];
+        let places = |column: usize| {
+            let cells = &columns[column];
+            codes(column).iter().map(|&code| cells.place(code))
+        };
         match *self {
             Self::Above(column, cut) => bits(numbers(column), |&number| number > cut),
             Self::AtMost(column, cut) => bits(numbers(column), |&number| number <= cut),
             Self::NoNumber(column) => bits(numbers(column), |number| number.is_nan()),
-            Self::In(column, ref passes) => {
-                let cells = &columns[column];
-                bits(&cells.codes[rows.clone()], |&code| {
-                    passes[cells.place(code)]
-                })
+            Self::In(column, ref passes) => bits(places(column), |place| passes[place]),
+            Self::Among(column, ref own) => {
+                bits(places(column), |it| own.binary_search(&it).is_ok())
             }
-            Self::Among(column, ref places) => {
-                let cells = &columns[column];
-                let passes = |&code: &u32| places.binary_search(&cells.place(code)).is_ok();
-                bits(&cells.codes[rows.clone()], passes)
-            }
-            Self::Has(column, place) => {
-                let cells = &columns[column];
-                bits(&cells.codes[rows.clone()], |&code| cells.has(code, place))
-            }
+            Self::Has(column, place) => bits(codes(column), |&it| columns[column].has(it, place)),
             Self::Not(ref part) => !part.of(columns, rows),
-            Self::And(ref parts) => {
-                let narrowed = |mask: u64, part: &Self| {
-                    Some(mask & part.of(columns, rows)).filter(|&mask| mask != 0)
-                };
-                parts.iter().try_fold(u64::MAX, narrowed).unwrap_or(0)
-            }
-            Self::Or(ref parts) => {
-                (parts.iter()).fold(0, |mask, part| mask | part.of(columns, rows))
-            }
+            Self::And(ref parts) => parts.iter().fold(u64::MAX, |mask, part| match mask {
+                0 => 0,
+                _ => mask & part.of(columns, rows),
+            }),
+            Self::Or(ref parts) => parts.iter().fold(0, |mask, it| mask | it.of(columns, rows)),
         }
     }
 }

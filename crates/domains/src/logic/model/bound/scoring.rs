@@ -1,13 +1,14 @@
 //! A scorecard's points for 64 rows at once.
 
+use std::iter::zip;
 use std::ops::Range;
 
 use multiversion::multiversion;
 
 use super::cells::{Cells, EMPTY, Named};
 use super::mask::{WORD, bits, ones};
-use crate::logic::model::card::{Points, Shape, points_of};
-use crate::logic::model::curve::Curve;
+use crate::logic::model::points_of;
+use crate::logic::{Curve, Points, Shape};
 
 /// One total, for each of 64 rows.
 pub(super) type Sums = [f64; WORD];
@@ -20,37 +21,24 @@ pub(super) enum Scoring<'a> {
     Single(usize, Vec<f64>),
     /// For each place, its points.
     Lookup(usize, Vec<&'a Points>),
-    Curves(usize, &'a [(usize, Curve)], &'a Points),
+    Curves(usize, &'a Shape),
 }
 
 impl<'a> Scoring<'a> {
     pub fn new(shape: &'a Shape, named: &[Named<'_>], totals: usize) -> Self {
-        match shape {
-            Shape::Fixed(points) => Self::Fixed(points),
-            Shape::Curves {
-                column,
-                curves,
-                empty,
-            } => Self::Curves(*column, curves, empty),
-            Shape::Categories {
-                column,
-                groups,
-                others,
-                empty,
-            } => {
-                let named = &named[*column];
-                let mut places = vec![others; named.places()];
-                places[EMPTY] = empty;
-                for (texts, points) in groups {
-                    texts
-                        .iter()
-                        .for_each(|text| places[named.place(text)] = points);
-                }
-                if totals > 1 {
-                    return Self::Lookup(*column, places);
-                }
-                Self::Single(*column, places.iter().map(|p| points_of(p, 0)).collect())
-            }
+        let (column, others) = match shape {
+            Shape::Fixed(points) => return Self::Fixed(points),
+            Shape::Curves { column, .. } => return Self::Curves(*column, shape),
+            Shape::Categories { column, others, .. } => (*column, others),
+        };
+        let mut places = vec![others; named[column].places()];
+        places[EMPTY] = shape.empty();
+        for (texts, points) in shape.groups() {
+            (texts.iter()).for_each(|text| places[named[column].place(text)] = points);
+        }
+        match totals {
+            1 => Self::Single(column, places.iter().map(|it| points_of(it, 0)).collect()),
+            _ => Self::Lookup(column, places),
         }
     }
 
@@ -80,11 +68,11 @@ impl<'a> Scoring<'a> {
                 }
                 add_gains::<TELL>(gains, gate, &mut totals[0])
             }
-            Self::Curves(column, curves, empty) => {
+            Self::Curves(column, shape) => {
                 let numbers = &columns[column].numbers[rows.clone()];
                 let blank = blanks(numbers);
-                let mut fired = add_fixed(empty, gate & blank, totals);
-                for (total, curve) in curves {
+                let mut fired = add_fixed(shape.empty(), gate & blank, totals);
+                for (total, curve) in shape.curves() {
                     let gains = points_on(curve, numbers);
                     fired |= add_gains::<TELL>(gains, gate & !blank, &mut totals[*total]);
                 }
@@ -97,14 +85,10 @@ impl<'a> Scoring<'a> {
 /// A bit for each of at most 64 `numbers`, set where it is empty.
 #[multiversion(targets("x86_64+avx2"))]
 fn blanks(numbers: &[f64]) -> u64 {
-    let mut count = 0;
-    for number in numbers {
-        count += u64::from(number.is_nan());
-    }
-    if count == 0 {
-        0
-    } else {
-        bits(numbers, |number| number.is_nan())
+    // Counting is quicker than gathering bits, and most columns have no empty cell.
+    match numbers.iter().filter(|number| number.is_nan()).count() {
+        0 => 0,
+        _ => bits(numbers, |number| number.is_nan()),
     }
 }
 
@@ -112,10 +96,13 @@ fn blanks(numbers: &[f64]) -> u64 {
 fn points_on(curve: &Curve, numbers: &[f64]) -> Sums {
     let mut points = [curve.first(); WORD];
     for ramp in curve.ramps() {
-        ramp.add_to(&mut points, numbers);
+        let is_step = ramp.is_step();
+        for (points, &number) in zip(&mut points, numbers) {
+            *points += ramp.gain(is_step, number);
+        }
     }
     if let Some(slope) = curve.slope() {
-        (points.iter_mut().zip(numbers)).for_each(|(points, &number)| *points += slope.at(number));
+        zip(&mut points, numbers).for_each(|(points, &number)| *points += slope.at(number));
     }
     points
 }
@@ -133,11 +120,9 @@ fn add_fixed(points: &Points, gate: u64, totals: &mut [Sums]) -> u64 {
 #[inline]
 fn add_gains<const TELL: bool>(mut gains: Sums, gate: u64, sums: &mut Sums) -> u64 {
     ones(!gate).for_each(|row| gains[row] = 0.0);
-    sums.iter_mut()
-        .zip(&gains)
-        .for_each(|(sum, gain)| *sum += gain);
+    zip(sums, &gains).for_each(|(sum, gain)| *sum += gain);
     if TELL {
-        bits(&gains, |&gain| gain != 0.0)
+        bits(&gains, |&it| it != 0.0)
     } else {
         0
     }

@@ -43,11 +43,10 @@ impl Model {
         });
         let length = LEAST_ROWS.max(ROWS_PER_NAME * (self.conditions() + levels.sum::<usize>()));
         let mut shares = shares.chunks_mut(length * self.numbers_per_row());
-        let outputs = classes
-            .chunks_mut(length)
-            .map(|classes| (classes, shares.next()));
+        let outputs =
+            (classes.chunks_mut(length)).map(|it| (it, shares.next().unwrap_or_default()));
         let predict = |buffers: &mut Vec<Vec<f64>>, (stretch, output): (usize, (&mut [u32], _))| {
-            let (classes, shares): (_, Option<&mut [f64]>) = output;
+            let (classes, shares) = output;
             let rows = stretch * length..stretch * length + classes.len();
             let mut part = match table.columns() {
                 [] => Table::new(rows.len(), Vec::new()).expect("it has no columns"),
@@ -62,8 +61,7 @@ impl Model {
                 pushed.expect("a lent column has a name of its own, and the table's rows");
             }
             look(&part);
-            self.bind(&part)?
-                .fill(0, classes, shares.unwrap_or_default());
+            self.bind(&part)?.fill(0, classes, shares);
             // Fresh memory for each stretch would cost more than predicting it does.
             for place in (table.columns().len()..part.columns().len()).rev() {
                 if let Values::Numeric(numbers) = part.remove(place).values {

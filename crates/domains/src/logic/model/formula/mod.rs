@@ -1,8 +1,5 @@
 //! Formulas over the cells of a row.
 
-mod parse;
-mod print;
-mod scan;
 mod simplify;
 #[cfg(test)]
 pub(in crate::logic) mod tests;
@@ -11,12 +8,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::logic::Cell;
 use crate::logic::data::table::words::has;
-
-pub(in crate::logic) use parse::{Name, Parser};
-pub use print::{Decimal, Word};
-pub(in crate::logic) use print::{Threshold, Vocabulary, members, words};
-pub use scan::ParseError;
-pub(in crate::logic) use scan::{Parsed, Scanner};
 
 /// A question about one cell. Only [`Test::Missing`] holds for an empty cell.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -106,14 +97,11 @@ impl Formula {
 
     /// The comparisons that a reader must read: an interval is two, and a set of k texts is k.
     pub fn conditions(&self) -> usize {
-        let mut count = 0;
-        self.for_each_test(&mut |_, test| {
-            count += match test {
-                Test::In(texts) => texts.len(),
-                _ => 1,
-            }
-        });
-        count
+        match self.as_test() {
+            Some((_, Test::In(texts), _)) => texts.len(),
+            Some(_) => 1,
+            None => self.parts().iter().map(Self::conditions).sum(),
+        }
     }
 
     /// The levels of AND, OR and NOT above its deepest test.
@@ -138,9 +126,7 @@ impl Formula {
     pub(in crate::logic) fn as_test(&self) -> Option<(usize, &Test, bool)> {
         match self {
             Self::Is { column, test } => Some((*column, test, false)),
-            Self::Not(part) => part
-                .as_test()
-                .map(|(column, test, negated)| (column, test, !negated)),
+            Self::Not(part) => part.as_test().map(|(at, test, not)| (at, test, !not)),
             _ => None,
         }
     }
@@ -161,20 +147,13 @@ impl Formula {
     /// A formula that holds for the same rows, as long as only the columns `with_empty` have empty
     /// cells. For the others, `NOT x > 3` becomes `x <= 3`.
     pub(in crate::logic) fn plain(&self, with_empty: &[usize]) -> Self {
-        fn rewrite(formula: Formula, with_empty: &[usize]) -> Formula {
-            let each = |parts: Vec<_>| parts.into_iter().map(|part| rewrite(part, with_empty));
-            match formula.as_test() {
-                Some((column, ..)) if with_empty.binary_search(&column).is_ok() => formula,
-                Some((column, &Test::Above(cut), true)) => Formula::is(column, Test::AtMost(cut)),
-                Some((column, &Test::AtMost(cut), true)) => Formula::is(column, Test::Above(cut)),
-                _ => match formula {
-                    Formula::And(parts) => Formula::And(each(parts).collect()),
-                    Formula::Or(parts) => Formula::Or(each(parts).collect()),
-                    test => test,
-                },
-            }
-        }
-        rewrite(self.with_nots_inside(false), with_empty)
+        let rewrite = &mut |test: &Self| match test.as_test() {
+            Some((column, ..)) if with_empty.binary_search(&column).is_ok() => test.clone(),
+            Some((column, &Test::Above(cut), true)) => Self::is(column, Test::AtMost(cut)),
+            Some((column, &Test::AtMost(cut), true)) => Self::is(column, Test::Above(cut)),
+            _ => test.clone(),
+        };
+        self.with_nots_inside(false).with_operands(rewrite)
     }
 
     /// The same tests, each on the column that `place` gives for its own.
@@ -182,10 +161,16 @@ impl Formula {
         match self {
             Self::Is { column, test } => Self::is(place(*column), test.clone()),
             Self::Not(part) => Self::Not(part.on_columns(place).into()),
-            Self::And(parts) => {
-                Self::And(parts.iter().map(|part| part.on_columns(place)).collect())
-            }
-            Self::Or(parts) => Self::Or(parts.iter().map(|part| part.on_columns(place)).collect()),
+            _ => self.with_operands(&mut |operand| operand.on_columns(place)),
+        }
+    }
+
+    /// The same ANDs and ORs, with a `new` formula for each test or negation that they join.
+    fn with_operands(&self, new: &mut dyn FnMut(&Self) -> Self) -> Self {
+        match self {
+            Self::And(parts) => Self::And(parts.iter().map(|it| it.with_operands(new)).collect()),
+            Self::Or(parts) => Self::Or(parts.iter().map(|it| it.with_operands(new)).collect()),
+            _ => new(self),
         }
     }
 

@@ -1,5 +1,7 @@
 //! Shorter formulas that hold for the same rows.
 
+use itertools::{Itertools, chain};
+
 use super::{Formula, Test};
 use crate::logic::Cell;
 
@@ -81,20 +83,16 @@ impl Formula {
         // The cells that are not empty and get the answer `wanted`.
         let filled = |wanted: bool| {
             if !cuts.is_empty() {
-                return ranges(column, &cuts, |number| {
-                    holds(Cell::Number(number)) == wanted
-                });
+                return ranges(column, &cuts, |x| holds(Cell::Number(x)) == wanted);
             }
             let others = holds(Cell::Text(&unnamed));
-            let odd = texts
-                .iter()
-                .filter(|text| holds(Cell::Text(text)) != others);
+            let odd = texts.iter().filter(|it| holds(Cell::Text(it)) != others);
             let odd: Vec<_> = odd.map(|&text| text.to_owned()).collect();
             let odd = (!odd.is_empty()).then(|| Self::is(column, Test::In(odd)));
             if others != wanted {
                 return Self::joined(odd.into_iter().collect(), false);
             }
-            let excluded = odd.into_iter().chain([Self::is(column, Test::Missing)]);
+            let excluded = chain!(odd, [Self::is(column, Test::Missing)]);
             Self::joined(excluded.map(|part| !part).collect(), true)
         };
         let empty = holds(Cell::Missing);
@@ -135,11 +133,8 @@ fn ranges(column: usize, cuts: &[f64], holds: impl Fn(f64) -> bool) -> Formula {
 }
 
 fn simplify_join(parts: &[Formula], all: bool) -> Formula {
-    let mut waiting: Vec<_> = parts
-        .iter()
-        .flat_map(|part| part.simplified().split(all))
-        .collect();
-    waiting.reverse();
+    let simple = parts.iter().flat_map(|part| part.simplified().split(all));
+    let mut waiting = simple.rev().collect_vec();
     let mut kept: Vec<Formula> = Vec::new();
     while let Some(part) = waiting.pop() {
         let merger = |(index, earlier)| Some((index, merged(earlier, &part, all)?));
@@ -155,10 +150,8 @@ fn simplify_join(parts: &[Formula], all: bool) -> Formula {
     // The two bounds of an interval stand together.
     let mut grouped: Vec<Formula> = Vec::new();
     for part in kept {
-        let column = part.column();
-        let twin = grouped
-            .iter()
-            .rposition(|other| column.is_some() && other.column() == column);
+        let is_twin = |other: &Formula| part.column().is_some() && other.column() == part.column();
+        let twin = grouped.iter().rposition(is_twin);
         grouped.insert(twin.map_or(grouped.len(), |index| index + 1), part);
     }
     Formula::joined(grouped, all)
@@ -167,12 +160,8 @@ fn simplify_join(parts: &[Formula], all: bool) -> Formula {
 /// Two neighbours in a join as something shorter, if they differ in at most one column.
 fn merged(first: &Formula, second: &Formula, all: bool) -> Option<Formula> {
     let (left, right) = (first.clone().split(!all), second.clone().split(!all));
-    let without = |parts: &[Formula], others: &[Formula]| -> Vec<Formula> {
-        parts
-            .iter()
-            .filter(|part| !others.contains(part))
-            .cloned()
-            .collect()
+    let without = |parts: &[Formula], others: &[Formula]| {
+        Vec::from_iter(parts.iter().filter(|it| !others.contains(it)).cloned())
     };
     let (only_left, only_right) = (without(&left, &right), without(&right, &left));
     if only_left.is_empty() || only_right.is_empty() {

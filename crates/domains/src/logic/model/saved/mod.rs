@@ -9,12 +9,12 @@ use evidence_math::Probability;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::error::{ModelError, require};
+use super::error::ModelError;
 use super::{Amounts, Body, Durations, Link, Model, RuleList, Scorecard, Target};
-use crate::logic::Field;
+use crate::logic::{Curve, Field, Slope, Verdict};
 
 #[derive(Serialize, Deserialize)]
-struct Stored {
+pub(super) struct Stored {
     target: String,
     classes: Vec<String>,
     fields: Vec<Field>,
@@ -35,18 +35,6 @@ enum StoredBody {
     Points(Box<Scorecard>),
     #[serde(skip_serializing)]
     Scorecard(version_1::Card),
-}
-
-impl Serialize for Model {
-    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        Stored::from(self.clone()).serialize(to)
-    }
-}
-
-impl<'de> Deserialize<'de> for Model {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        (Stored::deserialize(from)?.try_into()).map_err(D::Error::custom)
-    }
 }
 
 impl From<Model> for Stored {
@@ -78,27 +66,25 @@ impl TryFrom<Stored> for Model {
 
     fn try_from(stored: Stored) -> Result<Self, ModelError> {
         let (names, costs) = (stored.classes, stored.costs);
-        let kinds = [
-            !names.is_empty(),
-            stored.amounts.is_some(),
-            stored.durations.is_some(),
-        ];
-        require(
-            kinds.iter().filter(|&&has| has).count() <= 1,
-            "a model has either classes, amounts or durations",
-        )?;
+        let classes = names.len();
+        let output = match (classes, stored.amounts, stored.durations) {
+            (_, None, None) => Target::Classes { names, costs },
+            (0, Some(amounts), None) => Target::Amounts(amounts),
+            (0, None, Some(durations)) => Target::Durations(durations),
+            _ => {
+                return Err(ModelError(
+                    "a model has either classes, amounts or durations".into(),
+                ));
+            }
+        };
         let body = match stored.body {
             StoredBody::Formula(list) => Body::Formula(list),
             StoredBody::Points(card) => Body::Scorecard(card),
-            StoredBody::Scorecard(card) => card.migrate(names.len())?.into(),
+            StoredBody::Scorecard(card) => card.migrate(classes)?.into(),
         };
-        let numbers = stored
-            .amounts
-            .map(Target::Amounts)
-            .or(stored.durations.map(Target::Durations));
         let model = Self {
             target: stored.target,
-            output: numbers.unwrap_or(Target::Classes { names, costs }),
+            output,
             fields: stored.fields,
             with_empty: stored.with_empty,
             body,
@@ -126,7 +112,6 @@ impl From<Link> for Option<Probability> {
 /// Among many classes most have the same probability, so a run of equal ones is written once.
 pub(super) mod shares {
     use super::*;
-    use crate::logic::Verdict;
 
     #[derive(Serialize, Deserialize)]
     #[serde(untagged)]
@@ -144,18 +129,14 @@ pub(super) mod shares {
     }
 
     pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Probability>, D::Error> {
-        let shares = Vec::deserialize(from)?
-            .into_iter()
-            .flat_map(|stored| match stored {
-                Share::One(share) => std::iter::repeat_n(share, 1),
-                Share::Run(share, classes) => std::iter::repeat_n(share, classes.into()),
-            });
+        let run = |stored| match stored {
+            Share::One(share) => std::iter::repeat_n(share, 1),
+            Share::Run(share, classes) => std::iter::repeat_n(share, classes.into()),
+        };
+        let shares = Vec::deserialize(from)?.into_iter().flat_map(run);
         let shares: Vec<f64> = shares.take(Model::MAX_CLASSES + 1).collect();
         // Version 1 summed the shares of a stream's classes, and could end a little above 1.
-        match shares
-            .iter()
-            .all(|share| (0.0..=1.0 + 1e-9).contains(share))
-        {
+        match shares.iter().all(|it| (0.0..=1.0 + 1e-9).contains(it)) {
             true => Ok(Verdict::of(shares).probabilities),
             false => Err(D::Error::custom("probabilities must lie between 0 and 1")),
         }
@@ -165,8 +146,6 @@ pub(super) mod shares {
 /// The curves of one column are written as their corners, and since version 3 their slopes.
 pub(super) mod curves {
     use super::*;
-    use crate::logic::Curve;
-    use crate::logic::model::slope::Slope;
 
     #[derive(Serialize, Deserialize)]
     struct Curves {

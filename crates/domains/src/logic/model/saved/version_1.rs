@@ -2,11 +2,9 @@
 
 use serde::Deserialize;
 
-use crate::logic::Formula;
-use crate::logic::model::card::{Link, Scorecard};
-use crate::logic::model::curve::Ramp;
 use crate::logic::model::error::{ModelError, in_rule, require};
 use crate::logic::model::tally::{Descriptor, Tally};
+use crate::logic::{Formula, Link, Ramp, Scorecard};
 
 /// Lines in which a column may come many times, with points for every class.
 #[derive(Deserialize)]
@@ -14,11 +12,12 @@ pub(super) struct Card {
     base: Vec<f64>,
     terms: Vec<Line>,
     points_per_bit: f64,
-    link: Combination,
+    #[serde(with = "Combination")]
+    link: Link,
 }
 
 #[derive(Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[serde(remote = "Link", rename_all = "snake_case")]
 enum Combination {
     Shared { blend: evidence_math::Probability },
     EachAgainstRest,
@@ -36,12 +35,15 @@ struct Line {
 enum Read {
     When(Formula),
     /// How far a number is above `low`, counting no further than `high`.
-    Slope {
-        column: usize,
-        low: f64,
-        high: f64,
-        empty: f64,
-    },
+    Slope(Ends),
+}
+
+#[derive(Deserialize)]
+struct Ends {
+    column: usize,
+    low: f64,
+    high: f64,
+    empty: f64,
 }
 
 impl Card {
@@ -55,35 +57,22 @@ impl Card {
             require(known, "its points must be for known classes").map_err(in_rule(index))?;
             let descriptor = match descriptor {
                 Read::When(when) => Descriptor::When(when),
-                Read::Slope {
-                    column,
-                    low,
-                    high,
-                    empty,
-                } => {
-                    let ramp = Ramp {
-                        low,
-                        high,
-                        rise: high - low,
-                    };
+                Read::Slope(ends) => {
+                    let (low, high, rise) = (ends.low, ends.high, ends.high - ends.low);
                     Descriptor::Ramp {
-                        column,
-                        ramp,
-                        empty,
+                        column: ends.column,
+                        ramp: Ramp { low, high, rise },
+                        empty: ends.empty,
                     }
                 }
             };
             lines.push((descriptor, points));
         }
-        let link = match self.link {
-            Combination::Shared { blend } => Link::Shared { blend },
-            Combination::EachAgainstRest => Link::EachAgainstRest,
-        };
         let tally = Tally {
             base: self.base,
             lines,
             doubling: self.points_per_bit,
-            link,
+            link: self.link,
         };
         (tally.line_by_line()).ok_or_else(|| ModelError("a slope does not fit its column".into()))
     }

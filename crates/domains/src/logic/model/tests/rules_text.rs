@@ -169,3 +169,14 @@ fn slopes_and_flags_are_scored_as_they_read_and_survive_saving() {
         );
     }
 }
+
+#[test]
+fn a_padded_header_reads_back_beside_a_widening() {
+    let text = "effects: add
+        header of x: \" x\"
+        margins if x > 1: times 2
+        y is 3 if x > 0, else 4";
+    let (model, notation) = Model::from_rules(text).unwrap();
+    let again = Model::from_rules(&model.to_rules(&notation)).unwrap();
+    assert_eq!(again, (model, notation));
+}

@@ -2,10 +2,11 @@
 
 use std::f64::consts::LN_2;
 
-use crate::logic::model::formula::Threshold;
+use itertools::Itertools;
+
 use crate::logic::model::points_of;
-use crate::logic::model::slope::{Per, Slope};
-use crate::logic::{Curve, Decimal, Formula, Model, Points, Shape, Term, Test};
+use crate::logic::notation::formula::Threshold;
+use crate::logic::{Curve, Field, Formula, Model, Per, Points, Shape, Slope, Term, Test};
 
 /// What people write around a number that does not change it.
 pub(super) const ORNAMENTS: &str = "$€£¥₹%) \t\u{a0}";
@@ -14,19 +15,34 @@ pub(super) const SPACERS: &str = " '\u{a0}\u{202f}";
 /// What they write for a minus.
 pub(super) const MINUSES: &str = "-(−–";
 
+/// SQLite refuses a chain of 1,000 operators, and Python one of a few thousand.
+pub(super) const LONGEST_CHAIN: usize = 100;
+
 /// The mark between thousands, and the decimal mark.
-pub(super) fn marks(decimal_comma: bool) -> (char, char) {
+pub(super) fn marks(decimal_comma: bool) -> [&'static str; 2] {
     if decimal_comma {
-        ('.', ',')
+        [".", ","]
     } else {
-        (',', '.')
+        [",", "."]
     }
 }
 
 /// The model's own text, with a `mark` before each line. No name or value can end a line.
-pub(super) fn comment(model: &Model, mark: &str) -> Vec<String> {
+pub(super) fn comment(model: &Model, mark: &str) -> String {
     let lines = model.lines().into_iter();
-    lines.map(|line| format!("{mark} {}", line.text)).collect()
+    lines.map(|it| format!("{mark} {}\n", it.text)).collect()
+}
+
+/// The parts joined by an `operator`, and grouped in brackets if they are many.
+pub(super) fn grouped_chain(parts: &[String], operator: &str) -> String {
+    if parts.len() <= LONGEST_CHAIN {
+        return parts.join(operator);
+    }
+    let group = |group: &[String]| format!("({})", group.join(operator));
+    grouped_chain(
+        &parts.chunks(LONGEST_CHAIN).map(group).collect_vec(),
+        operator,
+    )
 }
 
 /// A condition, and the value where it is the first to hold.
@@ -40,38 +56,81 @@ pub(super) trait Language {
     const ABS: &str;
     const FLOOR: &str;
     const CEIL: &str;
+    /// The words for AND and for OR, each with the value of no operands.
+    const JOINS: [(&str, &str); 2];
+    /// With more classes, their probabilities are left out.
+    const MOST_PROBABILITIES: usize;
 
+    fn model(&self) -> &Model;
     /// The cell of a field.
     fn cell(&self, column: usize) -> String;
-    /// Whether the cell is one of the texts.
-    fn is_among(&self, column: usize, texts: &[String]) -> String;
+    /// An expression that has just been made, with whatever it takes to read its cells.
+    fn with_cells(&self, expression: String) -> String;
+    /// The values that the cell has if it is one of the texts, with commas between them.
+    fn keys(&self, column: usize, texts: &[String]) -> String;
+    /// Whether a value is one of some `members`, which have commas between them.
+    fn is_in(value: &str, members: String) -> String;
     /// Whether the cell has the words of a phrase.
     fn has(&self, column: usize, phrase: &str) -> String;
     fn is_empty(&self, column: usize) -> String;
     fn not(inner: String) -> String;
-    /// The parts joined by AND if `all`, else by OR. There may be none.
-    fn join(parts: Vec<String>, all: bool) -> String;
     /// The value of the first case that holds. There is one at least.
-    fn choose(cases: Vec<Case>, otherwise: String) -> String;
-
-    fn number(number: f64) -> String {
-        Decimal(number).to_string()
-    }
+    fn cases(cases: Vec<Case>, otherwise: String) -> String;
+    fn number(number: f64) -> String;
+    fn literal(text: &str) -> String;
+    fn float(number: String) -> String;
+    /// Two to the power of `bits`, which are limited so that it cannot overflow or underflow.
+    fn power(bits: String) -> String;
+    /// The greatest of one or more numbers.
+    fn greatest(&self, numbers: &[String]) -> String;
 
     /// Whether the cell is a number on one side of a cut.
-    fn compare(&self, column: usize, cut: Threshold, above: bool) -> String {
-        let value = Self::number(cut.value);
-        format!("{} {} {value}", self.cell(column), cut.sign(above))
+    fn compare(&self, column: usize, cut: Threshold, above: bool) -> String;
+
+    /// A name for a field, which no other field has in any case.
+    fn alias(&self, column: usize) -> String {
+        /// PostgreSQL cuts a name after 63 bytes.
+        const LONGEST: usize = 50;
+        let (fields, label) = (self.model().fields(), self.model().fields()[column].label());
+        let is_namesake = |other: &Field| other.label().eq_ignore_ascii_case(&label);
+        match label.len() > LONGEST || fields[..column].iter().any(is_namesake) {
+            true => format!("{} #{column}", &label[..label.floor_char_boundary(LONGEST)]),
+            false => label.into(),
+        }
+    }
+
+    fn class(&self, class: usize) -> String {
+        Self::literal(&self.model().classes()[class])
+    }
+
+    /// The value of the first case that holds, of which there may be none.
+    fn choose(cases: impl IntoIterator<Item = Case>, otherwise: String) -> String {
+        match Vec::from_iter(cases) {
+            cases if cases.is_empty() => otherwise,
+            cases => Self::cases(cases, otherwise),
+        }
+    }
+
+    fn either(condition: String, then: String, otherwise: String) -> String {
+        Self::cases(vec![(condition, then)], otherwise)
+    }
+
+    fn is_among(&self, column: usize, texts: &[String]) -> String {
+        Self::is_in(&self.cell(column), self.keys(column, texts))
+    }
+
+    fn up_to(&self, column: usize, cut: f64) -> String {
+        self.compare(column, Threshold::of(cut), false)
     }
 
     fn formula(&self, formula: &Formula) -> String {
         match formula {
-            Formula::Is { column, test } => match test {
-                Test::Above(cut) => self.compare(*column, Threshold::of(*cut), true),
-                Test::AtMost(cut) => self.compare(*column, Threshold::of(*cut), false),
-                Test::In(texts) => self.is_among(*column, texts),
-                Test::Has(phrase) => self.has(*column, phrase),
-                Test::Missing => self.is_empty(*column),
+            &Formula::Is { column, ref test } => match test {
+                Test::Above(cut) => self.compare(column, Threshold::of(*cut), true),
+                Test::AtMost(cut) => self.up_to(column, *cut),
+                Test::In(texts) => self.is_among(column, texts),
+                Test::Has(phrase) => self.has(column, phrase),
+                Test::Missing => self.is_empty(column),
             },
             Formula::Not(part) => Self::not(self.formula(part)),
             Formula::And(parts) | Formula::Or(parts) => {
@@ -79,67 +138,46 @@ pub(super) trait Language {
                     (&Formula::And(_) | &Formula::Or(_), code) => format!("({code})"),
                     (_, code) => code,
                 };
-                let all = matches!(formula, Formula::And(_));
-                Self::join(parts.iter().map(operand).collect(), all)
+                match Self::JOINS[usize::from(matches!(formula, Formula::Or(_)))] {
+                    (_, none) if parts.is_empty() => none.into(),
+                    (word, _) => grouped_chain(&parts.iter().map(operand).collect_vec(), word),
+                }
             }
         }
     }
 
     /// The points that a term gives to one total, unless it never gives any.
-    fn points(&self, term: &Term, total: usize) -> Option<String> {
+    fn points(&self, Term { when, shape }: &Term, total: usize) -> Option<String> {
         let own = |points: &Points| Self::number(points_of(points, total));
-        let (cases, otherwise) = match &term.shape {
-            Shape::Fixed(points) => (Vec::new(), own(points)),
-            Shape::Categories {
-                column,
-                groups,
-                others,
-                empty,
-            } => {
-                let differs =
-                    |points: &Points| points_of(points, total) != points_of(others, total);
-                let named = groups.iter().filter(|(_, points)| differs(points));
-                let named =
-                    named.map(|(texts, points)| (self.is_among(*column, texts), own(points)));
-                let empty = differs(empty).then(|| (self.is_empty(*column), own(empty)));
-                (empty.into_iter().chain(named).collect(), own(others))
-            }
-            Shape::Curves {
-                column,
-                curves,
-                empty,
-            } => {
-                let curve = curves.iter().find(|(gainer, _)| *gainer == total);
-                let (mut cases, last) = match curve.map(|(_, curve)| (curve, curve.slope())) {
-                    Some((curve, None)) => self.stretches(*column, curve),
-                    Some((curve, Some(slope))) if curve.corners().is_empty() => {
-                        self.slope(*column, slope)
-                    }
-                    Some((curve, Some(slope))) => {
-                        let parts = [self.stretches(*column, curve), self.slope(*column, slope)];
-                        let parts = parts.map(|(cases, last)| match cases.is_empty() {
-                            true => last,
-                            false => Self::choose(cases, last),
-                        });
-                        (Vec::new(), format!("({})", parts.join(" + ")))
-                    }
-                    None => (Vec::new(), Self::number(0.0)),
-                };
-                if own(empty) != last {
-                    cases.insert(0, (self.is_empty(*column), own(empty)));
-                }
-                (cases, last)
-            }
+        let column = shape.column().unwrap_or_default();
+        let (mut cases, last) = match shape.curves().iter().find(|it| it.0 == total) {
+            Some((_, curve)) => self.curve(column, curve),
+            None if matches!(shape, Shape::Curves { .. }) => (Vec::new(), "0".into()),
+            None => (Vec::new(), own(shape.others())),
         };
-        let points = match cases.is_empty() {
-            true if otherwise == Self::number(0.0) => return None,
-            true => otherwise,
-            false => Self::choose(cases, otherwise),
-        };
-        Some(match &term.when {
-            Some(when) => Self::choose(vec![(self.formula(when), points)], Self::number(0.0)),
+        let named = shape.groups().iter().filter(|group| own(&group.1) != last);
+        cases.extend(named.map(|(texts, points)| (self.is_among(column, texts), own(points))));
+        if own(shape.empty()) != last {
+            cases.insert(0, (self.is_empty(column), own(shape.empty())));
+        }
+        let points = Some(Self::choose(cases, last)).filter(|points| points != "0")?;
+        Some(match when {
+            Some(when) => Self::either(self.formula(when), points, "0".into()),
             None => points,
         })
+    }
+
+    /// The cases of a curve, and its points where none of them holds.
+    fn curve(&self, column: usize, curve: &Curve) -> (Vec<Case>, String) {
+        let Some(slope) = curve.slope().map(|slope| self.slope(column, slope)) else {
+            return self.stretches(column, curve);
+        };
+        if curve.corners().is_empty() {
+            return slope;
+        }
+        let parts = [self.stretches(column, curve), slope];
+        let [stretches, slope] = parts.map(|(cases, last)| Self::choose(cases, last));
+        (Vec::new(), format!("({stretches} + {slope})"))
     }
 
     /// A case for the numbers below a slope and for those on it, and the points beyond.
@@ -149,48 +187,31 @@ pub(super) trait Language {
             Per::Units(per) => format!("({cell} - {origin}) / {}", Self::number(per)),
             Per::Doubling => format!("{}({cell} / {origin}) / {}", Self::LN, Self::number(LN_2)),
         };
-        let up_to = |end: f64| self.compare(column, Threshold::of(end), false);
-        let [first, last] = [slope.low, slope.high].map(|end| Self::number(slope.at(end) + 0.0));
+        let [below, within] = [slope.low, slope.high].map(|end| self.up_to(column, end));
+        let [first, last] = [slope.low, slope.high].map(|end| Self::number(slope.at(end)));
         let line = format!("{} * ({steps})", Self::number(slope.points));
-        (
-            vec![(up_to(slope.low), first), (up_to(slope.high), line)],
-            last,
-        )
+        (vec![(below, first), (within, line)], last)
     }
 
     /// A case for each stretch of a curve, from left to right, and the points beyond the last.
     fn stretches(&self, column: usize, curve: &Curve) -> (Vec<Case>, String) {
-        let up_to = |cut: f64| self.compare(column, Threshold::of(cut), false);
         let (mut cases, mut reached, mut level) = (Vec::new(), f64::NEG_INFINITY, curve.first());
         for ramp in curve.ramps() {
-            if ramp.low > reached {
-                cases.push((up_to(ramp.low), Self::number(level)));
+            let mut low = ramp.low;
+            if low > reached {
+                cases.push((self.up_to(column, low), Self::number(level)));
+            } else if Threshold::is_rounder(low.next_down(), low) {
+                // A ramp that starts just above a step is written from the step's round number.
+                low = low.next_down();
             }
             if !ramp.is_step() {
-                // A ramp that starts just above a step is written from the step's round number.
-                let low = if ramp.low == reached {
-                    rounder(reached)
-                } else {
-                    ramp.low
-                };
                 let [from, rise, low, high] = [level, ramp.rise, low, ramp.high].map(Self::number);
                 let cell = self.cell(column);
                 let line = format!("{from} + {rise} * ({cell} - {low}) / ({high} - {low})");
-                cases.push((up_to(ramp.high), line));
+                cases.push((self.up_to(column, ramp.high), line));
             }
             (reached, level) = (ramp.high, curve.level_at(ramp.high));
         }
         (cases, Self::number(level))
-    }
-}
-
-/// The shorter to write of a number and the float before it.
-fn rounder(number: f64) -> f64 {
-    let digits = |number: f64| format!("{number:e}").len();
-    let before = number.next_down();
-    if before == 0.0 || digits(before) + 2 < digits(number) {
-        before
-    } else {
-        number
     }
 }

@@ -1,9 +1,8 @@
 //! A model as code that predicts as the model does.
 
-mod amounts;
 mod language;
+mod program;
 mod python;
-mod reasons;
 mod sql;
 #[cfg(test)]
 mod tests;

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::logic::model::Descriptor;
 use crate::logic::model::formula::tests::{fields, rows};
-use crate::logic::model::tests::{formula, model, random_model, table, tally};
+use crate::logic::model::tests::{formula, list, model, random_model, table, tally};
 use crate::logic::{Body, Cell, Model, Notation, SqlOptions};
 
 /// A class, and the probability of each.
@@ -99,5 +99,12 @@ fn the_code_runs_with_the_most_classes_and_thousands_of_lines() {
                 .unwrap(),
         ),
     );
-    assert_code_predicts_as(&[large], &rows()[..6]);
+    let rule = |place: usize| {
+        (
+            formula(&format!("x > {}", 5000.0 - place as f64)),
+            place % 2,
+        )
+    };
+    let long = model(&["a", "b"], list((0..5002).map(rule), 2));
+    assert_code_predicts_as(&[large, long], &rows()[..6]);
 }

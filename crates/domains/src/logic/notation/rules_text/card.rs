@@ -6,142 +6,158 @@ use evidence_math::Probability;
 use mdl_select::rules::POINTS_PER_BIT;
 
 use super::reader::Reader;
-use crate::logic::Kind;
-use crate::logic::model::card::{Choice, Link, Odds, Points, Scorecard, Shape, Term, points_of};
-use crate::logic::model::curve::Curve;
-use crate::logic::model::description::Body;
-use crate::logic::model::formula::{Name, Parsed};
-use crate::logic::model::slope::{Per, Slope};
-use crate::logic::time;
+use super::settings::change;
+use crate::logic::model::points_of;
+use crate::logic::notation::formula::{Name, Parsed};
+use crate::logic::{
+    Choice, Curve, Effects, Kind, Link, Odds, Per, Points, Scorecard, Shape, Slope,
+};
+use crate::logic::{Term, time};
 
-/// The scorecard, unless the text goes on as a formula does.
-pub(super) fn read(reader: &mut Reader<'_>) -> Parsed<Option<Body>> {
-    let cutoff = match reader.parser.scan.keyword("the class with the most points") {
-        true => None,
-        false if start_of_amount(reader)? => Some(Choice::Amount),
-        false => match cutoff(reader)? {
-            None => return Ok(None),
-            cutoff => cutoff,
-        },
-    };
-    let mut card = Card {
-        reader,
-        is_single: cutoff.is_some(),
-    };
-    let (mut start, mut even, mut terms) = (Vec::new(), None, Vec::new());
-    let mut averages = Vec::new();
-    let (mut doubling, mut link) = (
-        POINTS_PER_BIT,
-        Link::Shared {
-            blend: Probability::ZERO,
-        },
-    );
-    while !card.reader.parser.scan.is_at_end() {
-        let scan = &mut card.reader.parser.scan;
-        if scan.keyword("points if") {
-            let when = Some(card.reader.parser.formula()?);
-            card.reader.parser.scan.expect(":")?;
-            terms.push(Term {
-                when,
-                shape: Shape::Fixed(nonzero(card.points()?)),
-            });
-        } else if scan.keyword("points for") {
-            terms.push(card.column()?);
-        } else if !terms.is_empty() && scan.keyword("points on average :") {
-            averages.resize(terms.len() - 1, Vec::new());
-            averages.push(nonzero(card.points()?));
-        } else if scan.keyword("points to start :") {
-            match (card.points()?, card.is_single) {
-                (points, true) => terms.push(Term {
-                    when: None,
-                    shape: Shape::Fixed(nonzero(points)),
-                }),
-                (points, false) => start = points,
+impl Reader<'_> {
+    /// How a scorecard decides, unless the text goes on as a formula does.
+    pub fn choice(&mut self) -> Parsed<Option<Choice>> {
+        if self.scan().keyword("the class with the most points") {
+            return Ok(Some(Choice::Most { start: Vec::new() }));
+        }
+        let mut ahead = *self.scan();
+        if self.amounts.is_some() && ahead.number().is_ok() && ahead.keyword("before the points") {
+            self.class()?;
+            *self.scan() = ahead;
+            return Ok(Some(Choice::Amount));
+        }
+        // `bad from 20 points on, else good`, or `bad above 20 points, else good`.
+        let mut ahead = *self.scan();
+        if ahead.sees(&["always"]) || ahead.word("").is_err() || !ahead.sees(&["from", "above"]) {
+            return Ok(None);
+        }
+        let (event, scan) = (self.class()?, self.scan());
+        let inclusive = !scan.keyword("above") && scan.keyword("from");
+        let points = scan.number()?;
+        scan.expect("points")?;
+        scan.keyword("on");
+        scan.symbol(",");
+        scan.expect("else")?;
+        let at = *scan;
+        if self.class()? == event || self.classes.len() != 2 {
+            return at
+                .fail("a cut-off lies between two different classes, and there must be no more");
+        }
+        Ok(Some(Choice::Cutoff {
+            event,
+            points,
+            inclusive,
+        }))
+    }
+
+    /// The rest of a scorecard that decides by this `choice`.
+    pub fn card(&mut self, mut choice: Choice) -> Parsed<Scorecard> {
+        let is_single = !matches!(choice, Choice::Most { .. });
+        let (mut start, mut even) = (Vec::new(), None);
+        let (mut terms, mut averages) = (Vec::new(), Vec::new());
+        let (mut doubling, mut link) = (POINTS_PER_BIT, Link::SOFTMAX);
+        while !self.scan().is_at_end() {
+            if self.scan().keyword("points if") {
+                let when = Some(self.parser.formula()?);
+                self.scan().expect(":")?;
+                terms.push(Term::fixed(when, nonzero(self.points(is_single)?)));
+            } else if self.scan().keyword("points for") {
+                terms.push(self.column(is_single)?);
+            } else if !terms.is_empty() && self.scan().keyword("points on average :") {
+                averages.resize(terms.len() - 1, Vec::new());
+                averages.push(nonzero(self.points(is_single)?));
+            } else if self.scan().keyword("points to start :") {
+                start = self.points(is_single)?;
+                terms.extend(is_single.then(|| Term::fixed(None, nonzero(start.clone()))));
+            } else if self.scan().keyword("odds even at :") {
+                even = Some(self.points(is_single)?);
+            } else if self.scan().keyword("odds double with :") {
+                doubling = self.scan().number()?;
+            } else if self.scan().keyword("odds of each class against the rest") {
+                link = Link::EachAgainstRest;
+            } else if self.scan().keyword("odds blended by :") {
+                let (at, blend) = (*self.scan(), Probability::new(self.scan().number()?));
+                let blend = blend.or_else(|_| at.expected("a share below 1"))?;
+                link = Link::Shared { blend };
+            } else {
+                return (self.scan())
+                    .expected("`points for COLUMN`, `points if CONDITION` or the end");
             }
-        } else if scan.keyword("odds even at :") {
-            even = Some(card.points()?);
-        } else if scan.keyword("odds double with :") {
-            doubling = scan.number()?;
-        } else if scan.keyword("odds of each class against the rest") {
-            link = Link::EachAgainstRest;
-        } else if scan.keyword("odds blended by :") {
-            let at = *scan;
-            let blend = Probability::new(scan.number()?);
-            link = Link::Shared {
-                blend: blend.or_else(|_| at.expected("a share below 1"))?,
-            };
-        } else {
-            return scan.expected("`points for COLUMN`, `points if CONDITION` or the end");
+        }
+        let totals = if is_single { 1 } else { self.classes.len() };
+        let dense = |points: &Points| (0..totals).map(|total| points_of(points, total)).collect();
+        let odds = |usual: Points| Odds {
+            even: dense(&even.unwrap_or(usual)),
+            doubling,
+            link,
+        };
+        Ok(Scorecard {
+            odds: match &mut choice {
+                Choice::Cutoff { points, .. } => odds(vec![(0, *points)]),
+                Choice::Amount => Odds::NONE,
+                Choice::Most { start: own } => {
+                    *own = dense(&start);
+                    odds(Vec::new())
+                }
+            },
+            conditions: terms.iter().map(Term::conditions).sum(),
+            terms,
+            choice,
+            averages,
+        })
+    }
+
+    /// The points of each class, or the one number of a card that `is_single` and has one total.
+    fn points(&mut self, is_single: bool) -> Parsed<Points> {
+        let (at, effects) = (*self.scan(), self.amounts.as_ref().map(|it| it.effects));
+        if effects.is_none() && !is_single {
+            return self.numbers_by_class();
+        }
+        match change(effects.unwrap_or(Effects::Add), self.scan())? {
+            points if effects != Some(Effects::Multiply) => Ok(vec![(0, points)]),
+            share if share > -1.0 => Ok(vec![(0, share.ln_1p())]),
+            _ => at.fail("an amount cannot fall by 100% or more"),
         }
     }
-    let totals = if card.is_single {
-        1
-    } else {
-        card.reader.classes.len()
-    };
-    let dense = |points: &Points| (0..totals).map(|total| points_of(points, total)).collect();
-    let (choice, usual) = match cutoff {
-        Some(cutoff @ Choice::Cutoff { points, .. }) => (cutoff, vec![(0, points)]),
-        Some(Choice::Amount) => (Choice::Amount, Vec::new()),
-        _ => (
-            Choice::Most {
-                start: dense(&start),
-            },
-            Vec::new(),
-        ),
-    };
-    Ok(Some(Body::from(Scorecard {
-        conditions: terms.iter().map(Term::conditions).sum(),
-        terms,
-        odds: match choice {
-            Choice::Amount => Odds::NONE,
-            _ => Odds {
-                even: dense(&even.unwrap_or(usual)),
-                doubling,
-                link,
-            },
-        },
-        choice,
-        averages,
-    })))
-}
 
-/// Reads `1500 before the points`, if that comes next in a model of amounts.
-fn start_of_amount(reader: &mut Reader<'_>) -> Parsed<bool> {
-    let mut ahead = reader.parser.scan;
-    let is_next =
-        reader.amounts.is_some() && ahead.number().is_ok() && ahead.keyword("before the points");
-    if is_next {
-        reader.class()?;
-        reader.parser.scan = ahead;
+    /// What follows `points for`.
+    fn column(&mut self, is_single: bool) -> Parsed<Term> {
+        let (at, name) = (*self.scan(), self.parser.name()?);
+        // A colon or a comma after "if" makes it the first category.
+        let is_conditional = !self.scan().sees(&["if :", "if ,"]) && self.scan().keyword("if");
+        let when = is_conditional.then(|| self.parser.formula()).transpose()?;
+        self.scan().symbol(":");
+        let mut line = Line {
+            reader: self,
+            name,
+            is_single,
+            entries: Entries::default(),
+        };
+        while line.entry()? {}
+        let Line {
+            name, mut entries, ..
+        } = line;
+        let column = (entries.column).map_or_else(|| self.parser.any_field(&name), Ok)?;
+        (self.parser.with_empty).extend(entries.empty.is_some().then_some(column));
+        let empty = nonzero(entries.empty.take().unwrap_or_default());
+        let shape = if self.parser.fields[column].kind == Kind::Categorical {
+            Shape::Categories {
+                column,
+                groups: entries.groups,
+                others: entries.others.unwrap_or_default(),
+                empty,
+            }
+        } else {
+            let why = "the numbers of this column are too far apart, or an `each` entry starts outside \
+                       its ends, or its step or the low end of its doublings is not positive";
+            Shape::Curves {
+                column,
+                curves: curves(entries).map_or_else(|| at.fail(why), Ok)?,
+                empty,
+            }
+        };
+        Ok(Term { when, shape })
     }
-    Ok(is_next)
-}
-
-/// `bad from 20 points on, else good` or `bad above 20 points, else good`, if that comes next.
-fn cutoff(reader: &mut Reader<'_>) -> Parsed<Option<Choice>> {
-    let mut ahead = reader.parser.scan;
-    let is_always = { ahead }.keyword("always");
-    if is_always || ahead.word("").is_err() || !(ahead.keyword("from") || ahead.keyword("above")) {
-        return Ok(None);
-    }
-    let event = reader.class()?;
-    let scan = &mut reader.parser.scan;
-    let inclusive = !scan.keyword("above") && scan.keyword("from");
-    let points = scan.number()?;
-    scan.expect("points")?;
-    scan.keyword("on");
-    scan.symbol(",");
-    scan.expect("else")?;
-    let at = *scan;
-    if reader.class()? == event || reader.classes.len() != 2 {
-        return at.fail("a cut-off lies between two different classes, and there must be no more");
-    }
-    Ok(Some(Choice::Cutoff {
-        event,
-        points,
-        inclusive,
-    }))
 }
 
 fn nonzero(mut points: Points) -> Points {
@@ -149,13 +165,14 @@ fn nonzero(mut points: Points) -> Points {
     points
 }
 
-struct Card<'a, 'b> {
+/// The line of one column, as it is read.
+struct Line<'a, 'b> {
     reader: &'b mut Reader<'a>,
-    /// Whether there is one total, so that points name no class.
+    name: Name<'a>,
     is_single: bool,
+    entries: Entries,
 }
 
-/// The entries of one column, as far as they are read.
 #[derive(Default)]
 struct Entries {
     column: Option<usize>,
@@ -170,218 +187,126 @@ struct Entries {
     slopes: BTreeMap<usize, Slope>,
 }
 
-impl Card<'_, '_> {
-    fn points(&mut self) -> Parsed<Points> {
-        let scan = &mut self.reader.parser.scan;
-        match &self.reader.amounts {
-            Some(amounts) => Ok(vec![(0, amounts.read_points(scan)?)]),
-            None if self.is_single => Ok(vec![(0, scan.number()?)]),
-            None => self.reader.numbers_by_class(),
-        }
-    }
-
+impl Line<'_, '_> {
     /// `: +24`.
-    fn its_points(&mut self) -> Parsed<Points> {
-        if !self.reader.parser.scan.symbol(":") {
+    fn points(&mut self) -> Parsed<Points> {
+        if !self.reader.scan().symbol(":") {
             let what = "`:` and the points (a text with spaces needs quotes)";
-            return self.reader.parser.scan.expected(what);
+            return self.reader.scan().expected(what);
         }
-        self.points()
-    }
-
-    fn column(&mut self) -> Parsed<Term> {
-        let parser = &mut self.reader.parser;
-        let at = parser.scan;
-        let name = parser.name()?;
-        // A colon after "if" makes it the first category.
-        let is_conditional = !{ parser.scan }.keyword("if :")
-            && !{ parser.scan }.keyword("if ,")
-            && parser.scan.keyword("if");
-        let when = is_conditional.then(|| parser.formula()).transpose()?;
-        parser.scan.symbol(":");
-        let mut entries = Entries::default();
-        while self.entry(&name, &mut entries)? {}
-        let column = match entries.column {
-            Some(column) => column,
-            None => self.reader.parser.any_field(&name)?,
-        };
-        if entries.empty.is_some() {
-            self.reader.parser.with_empty.insert(column);
-        }
-        let empty = nonzero(entries.empty.take().unwrap_or_default());
-        let shape = if self.reader.parser.fields[column].kind == Kind::Categorical {
-            let (groups, others) = (entries.groups, entries.others.unwrap_or_default());
-            Shape::Categories {
-                column,
-                groups,
-                others,
-                empty,
-            }
-        } else {
-            let Some(curves) = curves(entries) else {
-                return at.fail("the numbers of this column are too far apart, or an `each` entry starts outside its \
- ends, or its step or the low end of its doublings is not positive");
-            };
-            Shape::Curves {
-                column,
-                curves,
-                empty,
-            }
-        };
-        Ok(Term { when, shape })
+        self.reader.points(self.is_single)
     }
 
     /// Reads an entry, unless the column's entries have ended.
-    fn entry(&mut self, name: &Name<'_>, entries: &mut Entries) -> Parsed<bool> {
-        let scan = &mut self.reader.parser.scan;
-        let at = *scan;
+    fn entry(&mut self) -> Parsed<bool> {
+        let at = *self.reader.scan();
         // These words start a statement, but before a colon or a comma they are categories.
         let starts = |word: &str| {
             let mut ahead = at;
             ahead.keyword(word) && !ahead.symbol(":") && !ahead.symbol(",")
         };
-        if scan.is_at_end() || starts("points") || starts("odds") {
+        let bands = ["up to", "less than", "beyond that", "any number"];
+        let is_new = if at.is_at_end() || starts("points") || starts("odds") {
             return Ok(false);
-        }
-        let is_new = if scan.keyword("empty") {
-            entries.empty.replace(self.its_points()?).is_none()
-        } else if scan.keyword("any other") {
-            self.settle(entries, |card| card.reader.parser.text_field(name))?;
-            entries
-                .others
-                .replace(nonzero(self.its_points()?))
-                .is_none()
-        } else if starts("each")
-            || ["yes ( 1 )", "no ( 0 )"]
-                .iter()
-                .any(|own| { at }.keyword(own))
-        {
-            self.slope_entry(name, entries)?
-        } else if [
-            "up to",
-            "less than",
-            "beyond that",
-            "any number",
-            "just above",
-        ]
-        .iter()
-        .any(|phrase| { at }.keyword(phrase))
-            || starts("at")
-        {
-            self.number_entry(name, entries)?;
-            true
+        } else if self.reader.scan().keyword("empty") {
+            let points = self.points()?;
+            self.entries.empty.replace(points).is_none()
+        } else if self.reader.scan().keyword("any other") {
+            self.holds(Kind::Categorical)?;
+            let points = nonzero(self.points()?);
+            self.entries.others.replace(points).is_none()
+        } else if starts("each") || at.sees(&["yes ( 1 )", "no ( 0 )"]) {
+            self.slope_entry()?
+        } else if at.sees(&bands) || at.sees(&["just above"]) || starts("at") {
+            return self.number_entry().map(|()| true);
         } else {
-            let texts = scan.words("a category")?;
-            self.settle(entries, |card| card.reader.parser.text_field(name))?;
-            let are_new = texts.iter().all(|text| entries.named.insert(text.clone()));
-            entries.groups.push((texts, nonzero(self.its_points()?)));
+            let texts = self.reader.scan().words("a category")?;
+            self.holds(Kind::Categorical)?;
+            let are_new = texts.iter().all(|it| self.entries.named.insert(it.clone()));
+            let points = nonzero(self.points()?);
+            self.entries.groups.push((texts, points));
             are_new
         };
-        if is_new {
-            Ok(true)
-        } else {
-            at.fail("this already has points in this column")
+        match is_new {
+            true => Ok(true),
+            false => at.fail("this already has points in this column"),
         }
     }
 
-    /// Finds the column's field. It must be the same for all its entries.
-    fn settle(
-        &mut self,
-        entries: &mut Entries,
-        field: impl FnOnce(&mut Self) -> Parsed<usize>,
-    ) -> Parsed<()> {
-        let column = field(self)?;
-        if *entries.column.get_or_insert(column) != column {
-            return self
-                .reader
-                .parser
-                .scan
-                .fail("a column has categories or numbers, not both");
+    /// Takes the column to hold cells of this `kind`.
+    fn holds(&mut self, kind: Kind) -> Parsed<()> {
+        let column = self.reader.parser.plain_field(&self.name, kind)?;
+        self.reads(column)
+    }
+
+    /// Takes the line to read the field at this place, as all its entries must.
+    fn reads(&mut self, column: usize) -> Parsed<()> {
+        match *self.entries.column.get_or_insert(column) == column {
+            true => Ok(()),
+            false => (self.reader.scan()).fail("a column has categories or numbers, not both"),
         }
-        Ok(())
+    }
+
+    /// One of the column's numbers, after a `phrase` that must come next.
+    fn number_after(&mut self, phrase: &str) -> Parsed<f64> {
+        self.reader.scan().expect(phrase)?;
+        let value = self.reader.parser.value()?;
+        let (column, number) = self.reader.parser.number_of(&self.name, &value)?;
+        self.reads(column).map(|()| number)
     }
 
     /// `each 10 from 100 (within 21 to 640): +3`, the same for each `doubling`, or `yes (1): +3`.
     /// Returns whether its totals had no slope yet.
-    fn slope_entry(&mut self, name: &Name<'_>, entries: &mut Entries) -> Parsed<bool> {
-        let scan = &mut self.reader.parser.scan;
-        let unit = if scan.keyword("each") {
-            let period = time::PERIODS
-                .into_iter()
-                .find(|period| scan.keyword(period.0));
-            let per = match period {
-                Some((_, seconds)) => Per::Units(seconds),
-                None if scan.keyword("doubling") => Per::Doubling,
-                None => Per::Units(scan.number()?),
-            };
-            let mut number_after = |phrase: &str| {
-                self.reader.parser.scan.expect(phrase)?;
-                self.number(name, entries)
-            };
+    fn slope_entry(&mut self) -> Parsed<bool> {
+        let scan = self.reader.scan();
+        let unit = if let Some(yes) = scan.one_of([("yes ( 1 )", true), ("no ( 0 )", false)]) {
+            self.holds(Kind::Numeric)?;
+            Slope::flag(yes, 1.0)
+        } else {
+            scan.expect("each")?;
+            let period = scan.one_of(time::PERIODS);
             let mut slope = Slope {
-                per,
-                origin: number_after("from")?,
-                low: number_after("( within")?,
-                high: number_after("to")?,
+                per: match period {
+                    Some(seconds) => Per::Units(seconds),
+                    None if scan.keyword("doubling") => Per::Doubling,
+                    None => Per::Units(scan.number()?),
+                },
+                origin: self.number_after("from")?,
+                low: self.number_after("( within")?,
+                high: self.number_after("to")?,
                 points: 1.0,
             };
-            self.reader.parser.scan.expect(")")?;
+            self.reader.scan().expect(")")?;
             // A time that is a plain number counts years.
-            let fields = &self.reader.parser.fields;
-            if let Some((_, seconds)) = period
-                && entries
-                    .column
-                    .is_some_and(|at| fields[at].reading.is_plain())
-            {
+            let is_plain = |&at: &usize| self.reader.parser.fields[at].reading.is_plain();
+            if let Some((seconds, _)) = period.zip(self.entries.column.filter(is_plain)) {
                 slope.per = Per::Units(seconds / time::YEAR);
             }
             slope
-        } else {
-            let yes = scan.keyword("yes ( 1 )") || !scan.keyword("no ( 0 )");
-            self.settle(entries, |card| card.reader.parser.number_field(name))?;
-            Slope::flag(yes, 1.0)
         };
-        Ok(nonzero(self.its_points()?)
-            .into_iter()
-            .all(|(total, points)| {
-                let points = points * unit.points;
-                entries
-                    .slopes
-                    .insert(total, Slope { points, ..unit })
-                    .is_none()
-            }))
+        let mut gains = nonzero(self.points()?).into_iter();
+        Ok(gains.all(|(total, points)| {
+            let points = points * unit.points;
+            (self.entries.slopes.insert(total, Slope { points, ..unit })).is_none()
+        }))
     }
 
-    /// One of the column's numbers.
-    fn number(&mut self, name: &Name<'_>, entries: &mut Entries) -> Parsed<f64> {
-        let value = self.reader.parser.value()?;
-        let (column, number) = self.reader.parser.number_of(name, &value)?;
-        self.settle(entries, |_| Ok(column))?;
-        Ok(number)
-    }
-
-    fn number_entry(&mut self, name: &Name<'_>, entries: &mut Entries) -> Parsed<()> {
-        let scan = &mut self.reader.parser.scan;
-        let at = *scan;
-        let (is_corner, number) = if scan.keyword("beyond that") || scan.keyword("any number") {
-            if entries.column.is_none() {
-                self.settle(entries, |card| card.reader.parser.number_field(name))?;
+    fn number_entry(&mut self) -> Parsed<()> {
+        let scan = self.reader.scan();
+        let (at, is_corner) = (*scan, scan.sees(&["at", "just above"]));
+        let number = if scan.keyword("beyond that") || scan.keyword("any number") {
+            if self.entries.column.is_none() {
+                self.holds(Kind::Numeric)?;
             }
-            (false, f64::INFINITY)
+            f64::INFINITY
         } else if scan.keyword("just above") {
-            (
-                true,
-                entries
-                    .corners
-                    .last()
-                    .map_or(f64::NAN, |last| last.0.next_up()),
-            )
+            (self.entries.corners.last()).map_or(f64::NAN, |last| last.0.next_up())
+        } else if at.sees(&["less than"]) {
+            self.number_after("less than")?.next_down()
         } else {
-            let (is_corner, is_less) = (scan.keyword("at"), scan.keyword("less than"));
-            scan.keyword("up to");
-            let number = self.number(name, entries)?;
-            (is_corner, if is_less { number.next_down() } else { number })
+            self.number_after(if is_corner { "at" } else { "up to" })?
         };
+        let (points, entries) = (self.points(), &mut self.entries);
         let (own, other) = match is_corner {
             true => (&mut entries.corners, &entries.bands),
             false => (&mut entries.bands, &entries.corners),
@@ -391,7 +316,7 @@ impl Card<'_, '_> {
         } else if number.is_nan() || own.last().is_some_and(|last| last.0 >= number) {
             return at.fail("each entry of a column must lie above the one before it");
         }
-        own.push((number, self.its_points()?));
+        own.push((number, points?));
         Ok(())
     }
 }

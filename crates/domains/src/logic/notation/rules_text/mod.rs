@@ -1,15 +1,13 @@
 //! A model as a text that a person can edit, and that reads back as the same model.
 
-mod amounts;
 mod card;
-mod columns;
 mod list;
 mod reader;
+mod settings;
 mod writer;
 
-use crate::logic::model::description::Model;
-use crate::logic::model::notation::Notation;
-use crate::logic::{Durations, Field, Kind, ParseError, Reading, Target};
+use crate::logic::notation::formula::Parser;
+use crate::logic::{Body, Model, Notation, ParseError, Reading};
 use reader::Reader;
 
 impl Model {
@@ -23,41 +21,23 @@ impl Model {
     /// # Ok::<(), domains::logic::ParseError>(())
     /// ```
     pub fn from_rules(text: &str) -> Result<(Self, Notation), ParseError> {
-        let mut reader = Reader::new(text);
-        reader.settings()?;
+        let mut reader = Reader {
+            parser: Parser::new(text),
+            ..Reader::default()
+        };
+        let notation = reader.settings()?;
         let declared = reader.parser.fields.clone();
         reader.widenings()?;
-        let start = reader.parser.scan;
-        let target = reader
-            .parser
-            .scan
-            .word("the name of the predicted column")?;
-        reader.parser.scan.expect("is")?;
-        let mut body = match card::read(&mut reader)? {
-            Some(body) => body,
-            None => list::read(&mut reader)?,
-        };
-        let costs = reader.costs()?;
-        let output = match reader.amounts {
-            Some(settings) => {
-                let risk = settings.read_levels(&mut body, &reader.classes, start)?;
-                let fields = &mut reader.parser.fields;
-                let is_new = |name: &&String| fields.iter().all(|field| field.name != **name);
-                let exposure = risk.exposure.as_ref().filter(is_new);
-                fields.extend(exposure.map(|name| Field::new(name, Kind::Numeric)));
-                match reader.durations {
-                    Some(durations) => Durations { risk, ..durations }.into(),
-                    None => risk.into(),
-                }
-            }
-            None => Target::Classes {
-                names: reader.classes,
-                costs,
-            },
+        let start = *reader.scan();
+        let target = reader.scan().word("the name of the predicted column")?;
+        reader.scan().expect("is")?;
+        let mut body = match reader.choice()? {
+            Some(choice) => reader.card(choice)?.into(),
+            None => Body::Formula(reader.list()?),
         };
         let model = Self {
             target,
-            output,
+            output: reader.output(&mut body, start)?,
             fields: reader.parser.fields,
             with_empty: reader.parser.with_empty.into_iter().collect(),
             body,
@@ -67,6 +47,6 @@ impl Model {
             true => Reading::Plain,
             false => Reading::of_texts(texts.iter().copied()),
         });
-        Ok((model, reader.notation))
+        Ok((model, notation))
     }
 }

@@ -1,15 +1,14 @@
 //! The entries of a scorecard's line, as they are printed and counted.
 
-use crate::logic::model::card::{Choice, Points, Shape};
-use crate::logic::model::curve::Curve;
-use crate::logic::model::description::Model;
-use crate::logic::model::formula::{Threshold, Vocabulary, members};
-use crate::logic::model::slope::{Per, Slope};
-use crate::logic::{Decimal, Word};
+use itertools::Itertools;
+
+use crate::logic::model::word::{exact, members};
+use crate::logic::notation::formula::{Threshold, Vocabulary};
+use crate::logic::{Choice, Curve, Decimal, Model, Per, Points, Ramp, Shape, Slope, Word};
 
 /// The cells that an entry speaks of.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::logic) enum Label<'a> {
+pub(in crate::logic::notation) enum Label<'a> {
     /// Any cell: the line has no column.
     All,
     Texts(&'a [String]),
@@ -32,13 +31,9 @@ pub(in crate::logic) enum Label<'a> {
 
 /// Cells and their points. At a corner a zero is an entry, and a total without one has no corner
 /// there. Elsewhere a total without an entry gains nothing.
-pub(in crate::logic) type Entry<'a> = (Label<'a>, Points);
+pub(in crate::logic::notation) type Entry<'a> = (Label<'a>, Points);
 
 impl Label<'_> {
-    pub fn is_corner(self) -> bool {
-        matches!(self, Self::At(_) | Self::JustAbove)
-    }
-
     pub fn text(self, vocabulary: Vocabulary<'_>, column: usize) -> String {
         match self {
             Self::All => String::new(),
@@ -60,7 +55,7 @@ impl Label<'_> {
                 let per = match slope.per {
                     Per::Units(per) => vocabulary.fields[column]
                         .period_name(per, slope.origin)
-                        .map_or_else(|| Decimal(per).to_string(), Into::into),
+                        .map_or(exact(per), Into::into),
                     Per::Doubling => "doubling".into(),
                 };
                 format!("each {per} from {origin} (within {low} to {high})")
@@ -80,63 +75,34 @@ impl Label<'_> {
     }
 }
 
-pub(in crate::logic) fn entries<'a>(
+pub(in crate::logic::notation) fn entries<'a>(
     shape: &'a Shape,
-    vocabulary: Vocabulary<'_>,
+    words: Vocabulary,
 ) -> Vec<Entry<'a>> {
-    let (mut entries, column, empty) = match shape {
-        Shape::Fixed(points) => return vec![(Label::All, points.clone())],
-        Shape::Categories {
-            column,
-            groups,
-            others,
-            empty,
-        } => {
-            let named = groups
-                .iter()
-                .map(|(texts, points)| (Label::Texts(texts), points.clone()));
-            (
-                named.chain([(Label::AnyOther, others.clone())]).collect(),
-                column,
-                empty,
-            )
-        }
-        Shape::Curves {
-            column,
-            curves,
-            empty,
-        } => {
-            let mut entries = slopes(curves);
-            if !curves.iter().all(|own| own.1.is_steps()) {
-                entries.extend(corners(curves));
-            } else if entries.is_empty() || curves.iter().any(|own| !own.1.corners().is_empty()) {
-                entries.extend(steps(curves));
-            }
-            (entries, column, empty)
-        }
+    let Some(column) = shape.column() else {
+        return vec![(Label::All, shape.empty().clone())];
     };
-    if !empty.is_empty() || vocabulary.has_empty(*column) {
-        entries.push((Label::Empty, empty.clone()));
+    let (curves, mut entries) = (shape.curves(), slopes(shape.curves()));
+    if let Shape::Categories { groups, others, .. } = shape {
+        entries.extend(groups.iter().map(|it| (Label::Texts(&it.0), it.1.clone())));
+        entries.push((Label::AnyOther, others.clone()));
+    } else if !shape.ramps().all(Ramp::is_step) {
+        entries.extend(corners(curves));
+    } else if entries.is_empty() || curves.iter().any(|own| !own.1.corners().is_empty()) {
+        entries.extend(steps(shape));
+    }
+    if !shape.empty().is_empty() || words.has_empty(column) {
+        entries.push((Label::Empty, shape.empty().clone()));
     }
     entries
 }
 
 fn slopes<'a>(curves: &[(usize, Curve)]) -> Vec<Entry<'a>> {
     let mut entries: Vec<Entry<'a>> = Vec::new();
-    for (total, slope) in curves
-        .iter()
-        .filter_map(|own| Some((own.0, own.1.slope()?)))
-    {
-        let (label, points) = match slope.as_flag() {
-            Some((yes, points)) => (Label::Flag(yes), points),
-            None => (
-                Label::Each(Slope {
-                    points: 0.0,
-                    ..slope
-                }),
-                slope.points,
-            ),
-        };
+    for (total, mut slope) in curves.iter().filter_map(|it| Some((it.0, it.1.slope()?))) {
+        let (flag, points) = (slope.as_flag(), std::mem::take(&mut slope.points));
+        let (label, points) =
+            flag.map_or((Label::Each(slope), points), |it| (Label::Flag(it.0), it.1));
         match entries.iter_mut().find(|entry| entry.0 == label) {
             Some(entry) => entry.1.push((total, points)),
             None => entries.push((label, vec![(total, points)])),
@@ -145,58 +111,31 @@ fn slopes<'a>(curves: &[(usize, Curve)]) -> Vec<Entry<'a>> {
     entries
 }
 
-fn steps<'a>(curves: &[(usize, Curve)]) -> Vec<Entry<'a>> {
-    let ramps = curves.iter().flat_map(|(_, curve)| curve.ramps());
-    let mut cuts: Vec<f64> = ramps.map(|ramp| ramp.low).collect();
-    cuts.sort_by(f64::total_cmp);
-    cuts.dedup();
+fn steps(shape: &Shape) -> Vec<Entry<'_>> {
     let points = |number: f64| {
-        let all = curves
-            .iter()
-            .map(|(total, curve)| (*total, curve.level_at(number)));
+        let all = (shape.curves().iter()).map(|(total, curve)| (*total, curve.level_at(number)));
         all.filter(|(_, points)| *points != 0.0).collect()
     };
-    let last = if cuts.is_empty() {
-        Label::AnyNumber
-    } else {
-        Label::Beyond
-    };
-    let bands = cuts.into_iter().map(|cut| (Label::UpTo(cut), points(cut)));
-    bands.chain([(last, points(f64::INFINITY))]).collect()
+    let cuts = shape.ramps().map(|ramp| ramp.low).sorted_by(f64::total_cmp);
+    let mut bands = Vec::from_iter(cuts.dedup().map(|cut| (Label::UpTo(cut), points(cut))));
+    let last = bands.first().map_or(Label::AnyNumber, |_| Label::Beyond);
+    bands.push((last, points(f64::INFINITY)));
+    bands
 }
 
 fn corners<'a>(curves: &[(usize, Curve)]) -> Vec<Entry<'a>> {
-    let mut all = Vec::new();
-    for (total, curve) in curves {
-        all.extend(
-            curve
-                .corners()
-                .iter()
-                .map(|&(number, points)| (number, *total, points)),
-        );
-    }
-    all.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let mut previous = None;
-    let entry = |same: &[(f64, usize, f64)]| {
-        let number = same[0].0;
-        let is_step = previous.replace(number).map(f64::next_up) == Some(number);
-        let label = if is_step {
-            Label::JustAbove
-        } else {
-            Label::At(number)
-        };
-        (
-            label,
-            same.iter()
-                .map(|&(_, total, points)| (total, points))
-                .collect(),
-        )
+    let all = curves.iter().flat_map(|(total, curve)| {
+        (curve.corners().iter()).map(|&(number, points)| (number, (*total, points)))
+    });
+    let (all, mut previous) = (all.sorted_by(|a, b| a.0.total_cmp(&b.0)), None);
+    let entry = |same: &[(f64, (usize, f64))]| {
+        let (number, points) = (same[0].0, same.iter().map(|own| own.1).collect());
+        match previous.replace(number).map(f64::next_up) == Some(number) {
+            true => (Label::JustAbove, points),
+            false => (Label::At(number), points),
+        }
     };
-    all.chunk_by(|a, b| a.0 == b.0).map(entry).collect()
-}
-
-pub(in crate::logic) fn signed(points: f64) -> String {
-    format!("{}{}", if points > 0.0 { "+" } else { "" }, Decimal(points))
+    (all.as_slice().chunk_by(|a, b| a.0 == b.0).map(entry)).collect()
 }
 
 impl Model {
@@ -221,14 +160,9 @@ impl Model {
     /// What a rule or a scorecard's line reads from a row: a formula, a column, or both.
     pub fn rule_text(&self, index: usize) -> String {
         let vocabulary = self.vocabulary();
-        let column = self
-            .scorecard()
-            .and_then(|card| card.terms[index].shape.column());
-        let name = column.map(|column| vocabulary.name(column));
-        match (
-            name,
-            self.formula(index).map(|when| vocabulary.formula(when)),
-        ) {
+        let column = (self.scorecard()).and_then(|card| card.terms[index].shape.column());
+        let when = self.formula(index).map(|when| vocabulary.formula(when));
+        match (column.map(|column| vocabulary.name(column)), when) {
             (Some(name), Some(when)) => format!("{name} if {when}"),
             (name, when) => name.or(when).unwrap_or_else(|| "TRUE".into()),
         }
@@ -237,26 +171,25 @@ impl Model {
     /// `y is bad from 20 points on, else good`, or what stands for it with many classes.
     pub(in crate::logic) fn choice_text(&self, choice: &Choice) -> String {
         let target = Word(&self.target);
-        if let [start] = self.output.levels() {
-            return format!("{target} is {} before the points", Decimal(*start));
+        match (choice, self.output.levels()) {
+            (_, [start]) => format!("{target} is {} before the points", Decimal(*start)),
+            (
+                &Choice::Cutoff {
+                    event,
+                    points,
+                    inclusive,
+                },
+                _,
+            ) => {
+                let [event, other] = [event, 1 - event].map(|class| Word(&self.classes()[class]));
+                match (Decimal(points), inclusive) {
+                    (cut, true) => {
+                        format!("{target} is {event} from {cut} points on, else {other}")
+                    }
+                    (cut, false) => format!("{target} is {event} above {cut} points, else {other}"),
+                }
+            }
+            _ => format!("{target} is the class with the most points"),
         }
-        let Choice::Cutoff {
-            event,
-            points,
-            inclusive,
-        } = *choice
-        else {
-            return format!("{target} is the class with the most points");
-        };
-        let [event, other] = [event, 1 - event].map(|class| Word(&self.classes()[class]));
-        let (before, after) = if inclusive {
-            ("from", " on")
-        } else {
-            ("above", "")
-        };
-        format!(
-            "{target} is {event} {before} {} points{after}, else {other}",
-            Decimal(points)
-        )
     }
 }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use itertools::{Itertools, chain};
+
 use super::sheet::{Sheet, SheetPart, SheetRow, THROUGH};
 use super::wrap::{self, hang, width};
 
@@ -12,66 +14,113 @@ const LEAST_LABEL: usize = 18;
 /// What stands between two entries on one line.
 const GAP: &str = "   ";
 
-/// A sheet's parts as lines, at most `room` wide.
-pub(super) struct Layout {
-    /// The names of the classes, if the parts make a grid.
-    pub header: Option<String>,
-    pub parts: Vec<Vec<String>>,
+/// How a sheet's parts become lines, at most `room` wide.
+pub(super) struct Layout<'a> {
+    sheet: &'a Sheet,
+    room: usize,
+    /// Where the labels start.
+    indent: usize,
+    /// Where the points start, if the parts make a grid.
+    left: Option<usize>,
+    /// The room that each class has in a grid.
+    widths: Vec<usize>,
 }
 
-impl Layout {
-    pub fn new(sheet: &Sheet, room: usize) -> Self {
-        let titled = sheet.parts.iter().filter(|part| has_column(part));
-        let titles = titled.map(|part| width(&part.title));
-        let indent = titles
-            .filter(|&title| title <= LONGEST_TITLE)
-            .max()
-            .unwrap_or(0)
-            + 2;
-        let rows = || sheet.parts.iter().flat_map(|part| &part.rows);
+impl<'a> Layout<'a> {
+    pub fn new(sheet: &'a Sheet, room: usize) -> Self {
+        let (titled, others): (Vec<_>, Vec<_>) = sheet.parts.iter().partition(|it| has_column(it));
+        let titles = titled.iter().map(|part| width(&part.title));
+        let indent = 2 + titles.filter(|&it| it <= LONGEST_TITLE).max().unwrap_or(0);
         let mut widths: Vec<usize> = sheet.classes.iter().map(|class| width(class) + 2).collect();
-        for (class, cell) in rows().flat_map(|row| &row.cells) {
+        let rows = sheet.parts.iter().flat_map(|part| &part.rows);
+        for (class, cell) in rows.flat_map(|row| &row.cells) {
             widths[*class] = widths[*class].max(cell.len() + 2);
         }
         let spare = room.saturating_sub(widths.iter().sum());
-        if sheet.classes.len() == 1 || spare < indent + LEAST_LABEL {
-            let parts = sheet
-                .parts
-                .iter()
-                .map(|part| flowing(sheet, part, indent, room));
-            return Self {
-                header: None,
-                parts: parts.collect(),
-            };
-        }
-        let longest = sheet.parts.iter().map(|part| match has_column(part) {
-            true => {
-                indent
-                    + part
-                        .rows
-                        .iter()
-                        .map(|row| width(&row.label))
-                        .max()
-                        .unwrap_or(0)
-            }
-            false => width(&part.title),
-        });
+        let labels = (titled.iter().flat_map(|it| &it.rows)).map(|row| indent + width(&row.label));
+        let longest = labels.chain(others.iter().map(|it| width(&it.title))).max();
         // Labels that are far longer than the others are wrapped, to keep the numbers near them.
-        let left = longest
-            .max()
-            .unwrap_or(0)
-            .min(spare)
-            .min(indent + 3 * LEAST_LABEL);
-        let grid = Grid {
-            indent,
-            left,
-            widths,
-        };
-        let names: Vec<_> = sheet.classes.iter().cloned().enumerate().collect();
+        let left = spare
+            .min(indent + 3 * LEAST_LABEL)
+            .min(longest.unwrap_or(0));
         Self {
-            header: Some(grid.beside("", &names)),
-            parts: sheet.parts.iter().map(|part| grid.part(part)).collect(),
+            sheet,
+            room,
+            indent,
+            left: (sheet.classes.len() > 1 && spare >= indent + LEAST_LABEL).then_some(left),
+            widths,
         }
+    }
+
+    /// The line with the names of the classes, if the parts make a grid.
+    pub fn header(&self) -> Vec<String> {
+        let names = self.sheet.classes.iter().cloned().enumerate().collect();
+        Vec::from_iter(self.left.map(|left| self.beside("", left, &names)))
+    }
+
+    pub fn lines(&self, part: &SheetPart) -> Vec<String> {
+        let lines = match self.left {
+            Some(left) => self.in_grid(part, left),
+            None => self.flowing(part),
+        };
+        if !has_column(part) {
+            lines
+        } else if width(&part.title) + 2 <= self.indent {
+            hang(&format!("{:1$}", part.title, self.indent), lines)
+        } else {
+            let title = wrap::formula(&part.title, self.left.unwrap_or(self.room));
+            [title, hang(&" ".repeat(self.indent), lines)].concat()
+        }
+    }
+
+    /// Entries that follow one another. With many classes, each starts a line.
+    fn flowing(&self, part: &SheetPart) -> Vec<String> {
+        let wrapped = |text: String, room: usize| {
+            let mut lines = wrap::formula(&text, room.saturating_sub(2));
+            (lines.iter_mut().skip(1)).for_each(|line| line.insert_str(0, "  "));
+            lines
+        };
+        if !has_column(part) {
+            return wrapped(sentence(self.sheet, part), self.room);
+        }
+        let (beside, mut lines) = (self.room.saturating_sub(self.indent), Vec::<String>::new());
+        for row in &part.rows {
+            let own = wrapped(entry(self.sheet, row), beside);
+            let fits = |line: &str| width(line) + GAP.len() + width(&own[0]) <= beside;
+            match lines.last_mut() {
+                Some(line) if self.widths.len() == 1 && own.len() == 1 && fits(line) => {
+                    *line = format!("{line}{GAP}{}", own[0]);
+                }
+                _ => lines.extend(own),
+            }
+        }
+        lines
+    }
+
+    /// Entries whose points stand under their classes, from the column `left` on.
+    fn in_grid(&self, part: &SheetPart, left: usize) -> Vec<String> {
+        let (has_column, mut lines) = (has_column(part), Vec::new());
+        let room = left - if has_column { self.indent } else { 0 };
+        // A class that has points in one row shows its 0 in the others.
+        let cells = part.rows.iter().flat_map(|row| &row.cells);
+        let zeros = cells.map(|(class, _)| (*class, "0".to_owned()));
+        let zeros = BTreeMap::from_iter(zeros);
+        for row in &part.rows {
+            let mut own = wrap::formula(if has_column { &row.label } else { &part.title }, room);
+            let last = own.pop_if(|last| width(last) <= room).unwrap_or_default();
+            let cells = chain!(zeros.clone(), row.cells.clone()).collect();
+            lines.extend(chain!(own, [self.beside(&last, room, &cells)]));
+        }
+        lines
+    }
+
+    /// The text in its `room`, and then each of the cells in the column of its class.
+    fn beside(&self, text: &str, room: usize, cells: &BTreeMap<usize, String>) -> String {
+        let mut line = format!("{text:room$}");
+        for (class, &width) in self.widths.iter().enumerate() {
+            line += &format!("{:>width$}", cells.get(&class).map_or("", String::as_str));
+        }
+        line.trim_end().into()
     }
 }
 
@@ -79,27 +128,14 @@ fn has_column(part: &SheetPart) -> bool {
     part.rows.iter().any(|row| !row.label.is_empty())
 }
 
-/// The lines beside a title, which is given `indent` columns, or else below it.
-fn titled(title: &str, indent: usize, room: usize, lines: Vec<String>) -> Vec<String> {
-    if width(title) + 2 <= indent {
-        return hang(&format!("{title:indent$}"), lines);
-    }
-    [wrap::formula(title, room), hang(&" ".repeat(indent), lines)].concat()
-}
-
 /// A row's points in words: `+24`, or `bus +3, van -2`.
 fn points(sheet: &Sheet, row: &SheetRow) -> String {
     let cells = row.cells.iter().filter(|(_, cell)| cell != THROUGH);
-    let named = cells.map(|(class, cell)| match sheet.classes.len() {
+    let mut named = cells.map(|(class, cell)| match sheet.classes.len() {
         1 => cell.clone(),
         _ => format!("{} {cell}", sheet.classes[*class]),
     });
-    let points = named.collect::<Vec<_>>().join(", ");
-    if points.is_empty() {
-        "0".into()
-    } else {
-        points
-    }
+    (Some(named.join(", ")).filter(|points| !points.is_empty())).unwrap_or("0".into())
 }
 
 /// A part on one line, however long.
@@ -110,92 +146,12 @@ pub(super) fn sentence(sheet: &Sheet, part: &SheetPart) -> String {
         }
         [row] if row.label.is_empty() => format!("{}: {}", part.title, points(sheet, row)),
         rows => {
-            let entries: Vec<_> = rows.iter().map(|row| entry(sheet, row)).collect();
-            format!("{}{GAP}{}", part.title, entries.join(GAP))
+            let entries = rows.iter().map(|row| entry(sheet, row));
+            chain!([part.title.clone()], entries).join(GAP)
         }
     }
 }
 
 fn entry(sheet: &Sheet, row: &SheetRow) -> String {
     format!("{}: {}", row.label, points(sheet, row))
-}
-
-/// A part whose entries follow one another. With many classes, each starts a line.
-fn flowing(sheet: &Sheet, part: &SheetPart, indent: usize, room: usize) -> Vec<String> {
-    if !has_column(part) {
-        let mut lines = wrap::formula(&sentence(sheet, part), room.saturating_sub(2));
-        lines
-            .iter_mut()
-            .skip(1)
-            .for_each(|line| line.insert_str(0, "  "));
-        return lines;
-    }
-    let beside = room.saturating_sub(indent);
-    let mut lines: Vec<String> = Vec::new();
-    for row in &part.rows {
-        let mut own = wrap::formula(&entry(sheet, row), beside.saturating_sub(2));
-        own.iter_mut()
-            .skip(1)
-            .for_each(|line| line.insert_str(0, "  "));
-        match (lines.last_mut(), &own[..]) {
-            (Some(line), [only])
-                if sheet.classes.len() == 1 && width(line) + GAP.len() + width(only) <= beside =>
-            {
-                *line = format!("{line}{GAP}{only}");
-            }
-            _ => lines.extend(own),
-        }
-    }
-    titled(&part.title, indent, room, lines)
-}
-
-struct Grid {
-    /// Where the labels start.
-    indent: usize,
-    /// Where the points start.
-    left: usize,
-    widths: Vec<usize>,
-}
-
-impl Grid {
-    fn part(&self, part: &SheetPart) -> Vec<String> {
-        let indent = if has_column(part) { self.indent } else { 0 };
-        // A class that has points in one row shows its 0 in the others.
-        let cells = part.rows.iter().flat_map(|row| &row.cells);
-        let zeros: BTreeMap<_, _> = cells.map(|(class, _)| (*class, "0".to_owned())).collect();
-        let mut lines = Vec::new();
-        for row in &part.rows {
-            let label = if has_column(part) {
-                &row.label
-            } else {
-                &part.title
-            };
-            let mut own = wrap::formula(label, self.left - indent);
-            let mut last = own.pop().unwrap_or_default();
-            if width(&last) > self.left - indent {
-                own.push(std::mem::take(&mut last));
-            }
-            let mut cells = zeros.clone();
-            cells.extend(row.cells.iter().cloned());
-            let padded = self.beside(&format!("{:indent$}{last}", ""), &Vec::from_iter(cells));
-            own.push(padded.get(indent..).unwrap_or_default().into());
-            lines.extend(own);
-        }
-        if has_column(part) {
-            titled(&part.title, indent, self.left, lines)
-        } else {
-            lines
-        }
-    }
-
-    /// The text, and each of the cells in the column of its class.
-    fn beside(&self, text: &str, cells: &[(usize, String)]) -> String {
-        let mut line = format!("{text:0$}", self.left);
-        let mut cells = cells.iter().peekable();
-        for (class, &width) in self.widths.iter().enumerate() {
-            let cell = cells.next_if(|(own, _)| *own == class);
-            line += &format!("{:>width$}", cell.map_or("", |(_, cell)| cell));
-        }
-        line.trim_end().into()
-    }
 }

@@ -2,15 +2,12 @@
 
 use std::fmt::{self, Display};
 
+use itertools::Itertools;
+
 use super::grid::{Layout, sentence};
 use super::wrap::{self, WIDTH, hang};
-use crate::logic::Word;
-
-use super::target::Spelling;
-use crate::logic::model::card::Scorecard;
-use crate::logic::model::description::{Body, Model};
-use crate::logic::model::list::{RuleList, Verdict};
-use crate::logic::{Decimal, Widening};
+use crate::logic::model::word::{clause, grouped};
+use crate::logic::{Body, Decimal, Model, RuleList, Scorecard, Target, Verdict, Widening, Word};
 
 /// One line of a model's text.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,7 +55,7 @@ impl Page {
     }
 
     fn numbered(&mut self, index: Option<usize>, texts: Vec<String>) {
-        let number = index.map_or(String::new(), |index| format!("{}  ", index + 1));
+        let number = clause(index, |index| format!("{}  ", index + 1));
         let texts = hang(&format!("{number:>0$}", self.margin), texts);
         self.push(index.map(Subject::Rule), false, texts);
     }
@@ -78,20 +75,17 @@ impl Model {
 
     /// As [`Model::lines`], within this many columns. Only a single name or test can be longer.
     pub fn lines_within(&self, width: usize) -> Vec<Line> {
-        let margin = self.rules().to_string().len() + 2;
         let mut page = Page {
             lines: Vec::new(),
             width,
-            margin,
+            margin: self.rules().to_string().len() + 2,
         };
-        match &self.body {
-            Body::Formula(list) => {
-                self.write_list(list, &mut page);
-                for note in self.output.output_notes() {
-                    page.push(None, false, wrap::prose(&note, width));
-                }
-            }
+        let notes = match &self.body {
+            Body::Formula(list) => self.write_list(list, &mut page),
             Body::Scorecard(card) => self.write_card(card, &mut page),
+        };
+        for note in notes {
+            page.push(None, false, wrap::prose(&note, width));
         }
         for Widening { when, factor, .. } in self.widenings().iter().filter(|it| !it.is_outside) {
             let (when, factor) = (self.vocabulary().formula(when), Decimal(*factor));
@@ -129,7 +123,10 @@ impl Model {
 
     /// The class or the amount that a verdict gives.
     fn class_word(&self, verdict: &Verdict) -> String {
-        self.output.verdict_text(verdict, Spelling::Printed)
+        match self.output {
+            Target::Durations(_) if self.output.levels().len() == 1 => "equally likely".into(),
+            _ => self.output.verdict_text(verdict, grouped),
+        }
     }
 
     /// What a row is if it is not of the class that the list ends with.
@@ -140,7 +137,8 @@ impl Model {
         }
     }
 
-    fn write_list(&self, list: &RuleList, page: &mut Page) {
+    /// Writes the rules, and gives the notes that follow them.
+    fn write_list(&self, list: &RuleList, page: &mut Page) -> Vec<String> {
         let (target, risks) = (Word(&self.target), list.first_risk());
         let mut previous = None;
         for (index, rule) in list.rules[..risks].iter().enumerate() {
@@ -157,37 +155,32 @@ impl Model {
         let lead = previous.map_or(format!("{target} is always"), |_| "else".into());
         let usual = format!("{lead} {}", self.class_word(&list.otherwise));
         if risks == list.rules.len() {
-            return page.heading(Some(Subject::Otherwise), &usual);
+            page.heading(Some(Subject::Otherwise), &usual);
+            return self.output.output_notes();
         }
-        page.heading(
-            None,
-            &format!("{usual}, and the chance of {} is", self.rival(list)),
-        );
+        let rival = self.rival(list);
+        page.heading(None, &format!("{usual}, and the chance of {rival} is"));
         for (index, rule) in list.rules.iter().enumerate().skip(risks) {
             let joint = if index > risks { "else" } else { "" };
             let lead = format!("{joint:4} {:>5} if ", percent(risk(&rule.then)));
             page.rule(index, &lead, &self.rule_text(index));
         }
-        let last = format!(
-            "{:1$}else {2:>5}",
-            "",
-            page.margin,
-            percent(risk(&list.otherwise))
-        );
-        page.push(Some(Subject::Otherwise), false, vec![last]);
+        let last = format!("else {:>5}", percent(risk(&list.otherwise)));
+        let last = hang(&" ".repeat(page.margin), vec![last]);
+        page.push(Some(Subject::Otherwise), false, last);
+        self.output.output_notes()
     }
 
-    fn write_card(&self, card: &Scorecard, page: &mut Page) {
+    /// The same for a scorecard.
+    fn write_card(&self, card: &Scorecard, page: &mut Page) -> Vec<String> {
         let sheet = self.sheet_of(card);
         let layout = Layout::new(&sheet, page.room());
         page.heading(None, &sheet.heading);
-        page.numbered(None, layout.header.into_iter().collect());
-        for (part, texts) in sheet.parts.iter().zip(layout.parts) {
-            page.numbered(part.term, texts);
+        page.numbered(None, layout.header());
+        for part in &sheet.parts {
+            page.numbered(part.term, layout.lines(part));
         }
-        for note in &sheet.notes {
-            page.push(None, false, wrap::prose(note, page.width));
-        }
+        sheet.notes
     }
 }
 
@@ -203,7 +196,6 @@ fn percent(share: f64) -> String {
 
 impl Display for Model {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let lines: Vec<_> = self.lines().into_iter().map(|line| line.text).collect();
-        f.write_str(&lines.join("\n"))
+        f.write_str(&self.lines().iter().map(|line| &line.text).join("\n"))
     }
 }

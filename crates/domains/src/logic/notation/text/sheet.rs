@@ -1,16 +1,19 @@
 //! A scorecard as cells of text, for a terminal, a page or a notebook to lay out.
 
-use super::entries::{Entry, Label, entries, signed};
-use super::target::Spelling;
-use crate::logic::model::card::{Choice, Scorecard, Shape, points_of};
-use crate::logic::model::description::Model;
-use crate::logic::{Decimal, Word};
+use std::collections::BTreeMap;
+
+use itertools::chain;
+
+use super::entries::{Entry, Label, entries};
+use crate::logic::model::points_of;
+use crate::logic::model::word::{clause, exact, grouped, signed};
+use crate::logic::{Choice, Decimal, Model, Ramp, Scorecard, Word};
 
 /// What a grid shows where a class has no corner of its own.
 pub(super) const THROUGH: &str = "|";
 
 /// All that is needed to score a row by hand.
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Sheet {
     /// How the total decides the class.
     pub heading: String,
@@ -23,7 +26,7 @@ pub struct Sheet {
 }
 
 /// One line of a scorecard: a column with its entries, or a conjunction.
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SheetPart {
     /// Its place among the card's terms, from 0. The starting points have none.
     pub term: Option<usize>,
@@ -34,7 +37,7 @@ pub struct SheetPart {
 }
 
 /// Some cells of a column, and their points.
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SheetRow {
     /// Such as `rent, other`, `up to 25`, `at 280` or `empty`.
     pub label: String,
@@ -50,127 +53,101 @@ impl Model {
     }
 
     pub(super) fn sheet_of(&self, card: &Scorecard) -> Sheet {
-        let word = |class: &String| Word(class).to_string();
         let mut heading = self.choice_text(&card.choice);
-        let (classes, start) = match &card.choice {
+        let mut parts = Vec::from_iter((0..card.terms.len()).map(|index| self.part(card, index)));
+        let classes = match &card.choice {
             Choice::Cutoff { event, .. } => {
-                let average: f64 = card
-                    .averages
-                    .iter()
-                    .map(|points| points_of(points, 0))
-                    .sum();
-                heading += &match card.averages.is_empty() {
-                    true => ".".into(),
-                    false => format!(". The average row has {}.", Decimal(average.round() + 0.0)),
-                };
-                (vec![word(&self.classes()[*event])], None)
+                let averages = card.averages.iter().map(|points| points_of(points, 0));
+                let average = averages.reduce(|a, b| a + b).map(|it| exact(it.round()));
+                heading += &clause(average, |it| format!(". The average row has {it}"));
+                heading += ".";
+                &self.classes()[*event..=*event]
             }
             Choice::Amount => {
                 heading = self.output.heading(&self.target).unwrap_or(heading);
-                (vec![word(&self.target)], None)
+                std::slice::from_ref(&self.target)
             }
             Choice::Most { start } => {
                 heading += ", or in a tie the first.";
-                let cells = start
-                    .iter()
-                    .map(|&points| signed(points))
-                    .enumerate()
+                let cells = (0..)
+                    .zip(start.iter().map(|&it| signed(it, exact)))
                     .collect();
-                let start = SheetPart {
-                    term: None,
-                    title: "to start".into(),
-                    rows: vec![SheetRow {
-                        label: String::new(),
-                        cells,
-                    }],
-                };
-                (self.classes().iter().map(word).collect(), Some(start))
+                let (term, title, label) = (None, "to start".into(), String::new());
+                let rows = vec![SheetRow { label, cells }];
+                parts.insert(0, SheetPart { term, title, rows });
+                self.classes()
             }
         };
-        let parts = (0..card.terms.len()).map(|index| self.part(card, index));
         Sheet {
             heading,
-            classes,
-            parts: start.into_iter().chain(parts).collect(),
-            notes: self
-                .slope_note()
-                .into_iter()
-                .chain(self.notes(card))
-                .collect(),
+            classes: classes.iter().map(|it| Word(it).to_string()).collect(),
+            parts,
+            notes: self.notes(card),
         }
     }
 
     fn part(&self, card: &Scorecard, index: usize) -> SheetPart {
         let (shape, vocabulary) = (&card.terms[index].shape, self.vocabulary());
-        let row = |(label, points): Entry<'_>| {
-            let mut cells: Vec<_> = match shape {
-                _ if card.start().len() == 1 => {
-                    let points = points_of(&points, 0);
-                    vec![(0, self.output.points_text(points, Spelling::Printed))]
-                }
-                Shape::Curves { curves, .. } if label.is_corner() => {
-                    let cell = |total: usize| {
-                        let own = points.iter().find(|own| own.0 == total);
-                        (total, own.map_or(THROUGH.into(), |own| signed(own.1)))
-                    };
-                    let bent = curves.iter().filter(|own| !own.1.corners().is_empty());
-                    bent.map(|(total, _)| cell(*total)).collect()
-                }
-                _ => points
+        let row = |(label, mut points): Entry<'_>| {
+            let mut cells = BTreeMap::new();
+            if card.start().len() == 1 {
+                points = vec![(0, points_of(&points, 0))];
+            } else if matches!(label, Label::At(_) | Label::JustAbove) {
+                let bent = shape
+                    .curves()
                     .iter()
-                    .map(|&(total, points)| (total, signed(points)))
-                    .collect(),
+                    .filter(|it| !it.1.corners().is_empty());
+                cells.extend(bent.map(|(total, _)| (*total, THROUGH.into())));
+            }
+            // Only amounts are large enough to have their thousands marked.
+            let spelt = if self.classes().is_empty() {
+                grouped
+            } else {
+                exact
             };
-            cells.sort();
-            let label = label.text(vocabulary, shape.column().unwrap_or(0));
-            SheetRow { label, cells }
+            let text = |points| self.output.points_text(points, spelt);
+            cells.extend(points.into_iter().map(|(total, it)| (total, text(it))));
+            SheetRow {
+                label: label.text(vocabulary, shape.column().unwrap_or(0)),
+                cells: cells.into_iter().collect(),
+            }
         };
-        let lead = if shape.column().is_some() { "" } else { "if " };
         SheetPart {
             term: Some(index),
-            title: match card.terms[index].is_start() {
-                true => "to start".into(),
-                false => format!("{lead}{}", self.rule_text(index)),
+            title: match shape.column() {
+                Some(_) => self.rule_text(index),
+                None if card.terms[index].is_start() => "to start".into(),
+                None => format!("if {}", self.rule_text(index)),
             },
             rows: entries(shape, vocabulary).into_iter().map(row).collect(),
         }
     }
 
-    fn slope_note(&self) -> Option<String> {
-        let mut all = self
-            .shapes()
-            .flat_map(|shape| entries(shape, self.vocabulary()));
-        let note = "\"Each\" counts steps and parts of steps, down as well as up, and stops at the ends \
-                    in brackets.";
-        all.any(|entry| matches!(entry.0, Label::Each(_)))
-            .then(|| note.into())
-    }
-
     fn notes(&self, card: &Scorecard) -> Vec<String> {
-        let is_sloped = |shape: &Shape| match shape {
-            Shape::Curves { curves, .. } => curves.iter().any(|(_, curve)| !curve.is_steps()),
-            _ => false,
-        };
-        if let Some(notes) = self.output.card_notes(self.shapes().any(is_sloped)) {
-            return notes;
-        }
-        let doubling = Decimal(card.odds.doubling);
-        let (line, odds) = match card.choice {
-            Choice::Cutoff { .. } => (
+        let mut slopes = (self.shapes().flat_map(|it| it.curves())).filter_map(|it| it.1.slope());
+        let each = "\"Each\" counts steps and parts of steps, down as well as up, and stops at the ends \
+                    in brackets.";
+        let each = slopes.any(|it| it.as_flag().is_none()).then(|| each.into());
+        let (doubling, rest) = (
+            Decimal(card.odds.doubling),
+            "What is not listed has no points.",
+        );
+        let [between, rest] = match (self.amounts(), &card.choice) {
+            (Some(amounts), _) => amounts.card_notes(),
+            (_, Choice::Cutoff { .. }) => [
                 "Between two \"at\" entries the points follow a straight line. Beyond the ends they \
-                 stay level.",
-                format!("{doubling} points more about double the odds."),
-            ),
-            Choice::Most { .. } | Choice::Amount => (
+                 stay level.".into(),
+                format!("{rest} {doubling} points more about double the odds."),
+            ],
+            _ => [
                 "A class's points follow a straight line between the \"at\" entries where it has a \
                  number, through any |, and stay level beyond its first and last. \"Just above\" is a \
-                 jump at the entry before it.",
-                format!("A lead of {doubling} more about doubles the odds."),
-            ),
+                 jump at the entry before it.".into(),
+                format!("{rest} A lead of {doubling} more about doubles the odds."),
+            ],
         };
-        let line = self.shapes().any(is_sloped).then(|| line.to_owned());
-        line.into_iter()
-            .chain([format!("What is not listed has no points. {odds}")])
-            .collect()
+        let are_steps = self.shapes().flat_map(|it| it.ramps()).all(Ramp::is_step);
+        let between = (!are_steps).then_some(between);
+        chain!(each, between, [rest], self.output.output_notes()).collect()
     }
 }

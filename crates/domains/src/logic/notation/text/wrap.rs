@@ -1,5 +1,7 @@
 //! Breaking long lines.
 
+use itertools::chain;
+
 /// The columns that a model's text fits, unless a single name or test is longer.
 pub(in crate::logic) const WIDTH: usize = 100;
 
@@ -7,19 +9,12 @@ pub(super) fn width(text: &str) -> usize {
     text.chars().count()
 }
 
-/// The pieces on as few lines as `room` allows, with the `gap` between those on one line.
-pub(in crate::logic) fn fill<'a>(
-    pieces: impl IntoIterator<Item = &'a str>,
-    gap: &str,
-    room: usize,
-) -> Vec<String> {
+/// The pieces on as few lines as `room` allows, with a space between those on one line.
+fn fill<'a>(pieces: impl IntoIterator<Item = &'a str>, room: usize) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for piece in pieces {
         match lines.last_mut() {
-            Some(line) if width(line) + gap.len() + width(piece) <= room => {
-                line.push_str(gap);
-                line.push_str(piece);
-            }
+            Some(line) if width(line) + width(piece) < room => line.extend([" ", piece]),
             _ => lines.push(piece.into()),
         }
     }
@@ -28,20 +23,22 @@ pub(in crate::logic) fn fill<'a>(
 
 /// A sentence, broken between words.
 pub(super) fn prose(text: &str, room: usize) -> Vec<String> {
-    fill(split(text, |_, _| true), " ", room)
+    fill(split(text, |_, _| true), room)
 }
 
 /// A formula or a list, broken before AND and OR or, in a test that is too long, after commas.
 pub(in crate::logic) fn formula(text: &str, room: usize) -> Vec<String> {
-    let joints = ["AND ", "OR ", "if "];
-    let tests = split(text, |_, after| {
-        joints.iter().any(|joint| after.starts_with(joint))
-    });
+    let is_joint = |after: &str| {
+        ["AND ", "OR ", "if "]
+            .iter()
+            .any(|it| after.starts_with(it))
+    };
+    let tests = split(text, |_, after| is_joint(after));
     let pieces = tests.into_iter().flat_map(|test| {
         let is_long = width(test) > room;
         split(test, |before, _| is_long && before.ends_with(','))
     });
-    fill(pieces, " ", room)
+    fill(pieces, room)
 }
 
 /// The text, split at the spaces outside quotes that `may_break` accepts from what is either side.
@@ -63,9 +60,6 @@ fn split(text: &str, may_break: impl Fn(&str, &str) -> bool) -> Vec<&str> {
 /// The lines, with `lead` before the first and as many spaces before the others.
 pub(in crate::logic) fn hang(lead: &str, lines: Vec<String>) -> Vec<String> {
     let indent = " ".repeat(width(lead));
-    let leads = [lead].into_iter().chain(std::iter::repeat(indent.as_str()));
-    leads
-        .zip(lines)
-        .map(|(lead, line)| format!("{lead}{line}"))
-        .collect()
+    let leads = chain!([lead], std::iter::repeat(indent.as_str())).zip(lines);
+    leads.map(|(lead, line)| format!("{lead}{line}")).collect()
 }

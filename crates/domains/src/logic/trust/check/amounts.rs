@@ -7,7 +7,7 @@ use learner_schema::{
 use serde::Serialize;
 
 use super::history::{History, Period};
-use super::order::{Order, Sorting};
+use super::order::{Basis, Order};
 use super::tracked::{Standing, Tracked};
 use super::tuning::{LARGEST_AMOUNT, LEAST_SLIP, SLIP_OVERLAP, SLIP_ROWS, TOTAL_BLOCKS};
 use crate::logic::learn::search::{Miss, Slips};
@@ -131,24 +131,18 @@ impl Misses {
 
     /// Where the promised mean error stands. The audit cuts off large errors, so it can break the
     /// promise, but only the whole errors can show that it holds.
-    pub fn standing(
-        &self,
-        sorting: Sorting,
-        dependence: Dependence,
-        risk: Risk,
-        rows: u64,
-    ) -> Standing {
-        let mut standing = self.error.standing(sorting, rows);
-        let distance = self.distance(dependence);
+    pub fn standing(&self, basis: Basis) -> Standing {
+        let (mut standing, risk) = (self.error.standing(basis.sorting, basis.rows), basis.risk);
+        let distance = self.distance(basis);
         if let Some(most) = standing
             .promised
-            .filter(|&most| !distance.proves_below(most, risk))
+            .filter(|&it| !distance.proves_below(it, risk))
         {
             if standing.verdict == Finding::Holds {
                 standing.verdict = Finding::Undecided;
             }
-            standing.rows_needed =
-                (standing.rows_needed).max(distance.rows_until_below(most, risk, rows));
+            let needed = distance.rows_until_below(most, risk, basis.rows);
+            standing.rows_needed = standing.rows_needed.max(needed);
         }
         standing
     }
@@ -159,29 +153,27 @@ impl Misses {
         standing: &Standing,
         coverage: Option<f64>,
         learned_rows: Option<u64>,
-        (sorting, dependence, risk): (Sorting, Dependence, Risk),
+        basis: Basis,
     ) -> Option<ErrorRecord> {
-        let (distance, all) = (
-            self.distance(sorting.dependence(dependence)),
-            Period::of(&self.totals.periods),
-        );
+        let (distance, risk) = (self.distance(basis), basis.risk);
+        let all = Period::of(&self.totals.periods);
         let (mean_error, rows) = (self.distances.values().mean()?, all.rows as f64);
         let (excess, is_share) = (all.sum - all.base, !self.has_negatives && all.base > 0.0);
         // The model's level is a mean of the errors that it was learned from, which varied as these do.
         let own_error = learned_rows.map_or(0.0, |learned| rows / learned.max(1) as f64);
-        let margin = self.margin(all, is_share, dependence, risk.split(2));
+        let margin = self.margin(all, is_share, basis.dependence, risk.split(2));
         let margin = margin.map(|margin| margin * (1.0 + own_error).sqrt());
         let least = if is_share { -all.base } else { f64::MIN };
         let excess_bounds = margin.map(|margin| ((excess - margin).max(least), excess + margin));
         let bias_is_share = is_share && all.sum > 0.0;
-        let bias = |excess: f64| {
-            0.0 - excess
-                / if bias_is_share {
-                    all.base + excess
-                } else {
-                    rows
-                }
+        let unit = |excess: f64| {
+            if bias_is_share {
+                all.base + excess
+            } else {
+                rows
+            }
         };
+        let bias = |excess: f64| 0.0 - excess / unit(excess);
         let squares = self.distances.values().variance()? + mean_error.powi(2);
         Some(ErrorRecord {
             mean_error,
@@ -232,23 +224,17 @@ impl Misses {
             correlation: 0.0,
             ..Caution::at(risk)
         };
-        let widening = if runs.is_empty() {
-            1.0
-        } else {
-            runs.short_dispersion().get().sqrt()
-        };
+        let widening = (!runs.is_empty()).then(|| runs.short_dispersion().get().sqrt());
         let by_blocks = (rests.at_most(caution) - rests.at_least(caution)) * periods.len() as f64;
         let range = Scale::Within(self.excesses.values().seen());
-        let by_groups = self
-            .excesses
-            .estimate(range, dependence, Dispersion::NONE)
-            .once();
-        let by_groups = (by_groups.at_most(risk) - by_groups.at_least(risk)) * all.rows as f64;
-        Some((by_blocks * widening).max(by_groups) / 2.0)
+        let grouped = (self.excesses.estimate(range, dependence, Dispersion::NONE)).once();
+        let by_groups = (grouped.at_most(risk) - grouped.at_least(risk)) * all.rows as f64;
+        Some((by_blocks * widening.unwrap_or(1.0)).max(by_groups) / 2.0)
     }
 
     /// A few small errors say nothing of how large one can be, so the range reaches past the promise.
-    fn distance(&self, dependence: Dependence) -> Estimate {
+    fn distance(&self, basis: Basis) -> Estimate {
+        let dependence = basis.sorting.dependence(basis.dependence);
         let promised = (self.error.promised).and_then(|most| Interval::new(0.0, most).ok());
         let range = (self.distances.values().seen()).hull(promised.unwrap_or(Interval::ZERO));
         (self.distances).estimate(Scale::Within(range.doubled()), dependence, Dispersion::NONE)

@@ -1,17 +1,19 @@
 //! The labels of new rows, matched to a model's classes and counted.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
+use std::iter::zip;
 
 use learner_schema::Group;
 use serde::Serialize;
 
-use super::order::{Sorting, Stretches};
+use super::order::Sorting;
 use super::promise::Promise;
 use super::ranking::Ranks;
 use super::tracked::{Standing, Tracked};
-use super::tuning::LEAST_PROBABILITY;
+use super::tuning::{FEWEST_SORTED, LEAST_PROBABILITY};
 use crate::logic::trust::skill::Gain;
-use crate::logic::{Categories, Model, Prediction, Reading};
+use crate::logic::{Categories, Model, Prediction, Reading, Values};
 
 /// What new rows show of a model of classes.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -43,7 +45,8 @@ pub(super) struct Classes {
     counts: Vec<Vec<u64>>,
     /// For a scorecard, the length of the labels by its own probabilities, in bits.
     scored_bits: Option<f64>,
-    stretches: Stretches,
+    /// The latest class, and how many runs of one class there have been.
+    runs: (Option<usize>, usize),
     ranks: Ranks,
     skill: Tracked,
     /// The shares of the classes that skill is measured against, as multiples of a total.
@@ -57,10 +60,7 @@ impl Classes {
         let names = model.classes().to_vec();
         let reading = Reading::of_texts(names.iter().map(String::as_str));
         let keys = names.iter().map(|name| reading.key(name).into_owned());
-        let shares = promise
-            .skill
-            .as_ref()
-            .map(|skill| (skill.shares.clone(), 1.0));
+        let shares = promise.skill.as_ref().map(|it| (it.shares.clone(), 1.0));
         Self {
             ranks: Ranks::default(),
             skill,
@@ -71,7 +71,7 @@ impl Classes {
             names,
             reading,
             scored_bits: model.scorecard().map(|_| 0.0),
-            stretches: Stretches::default(),
+            runs: (None, 0),
         }
     }
 
@@ -83,10 +83,10 @@ impl Classes {
             None if level == "NA" => Some(None),
             None if self.names.len() >= Model::MAX_CLASSES => None,
             None => {
-                self.by_key
-                    .insert(self.reading.key(level).into(), self.names.len());
+                let class = self.names.len();
+                self.by_key.insert(self.reading.key(level).into(), class);
                 self.names.push(level.clone());
-                Some(Some(self.names.len() - 1))
+                Some(Some(class))
             }
         };
         labels.levels.iter().map(class).collect()
@@ -98,10 +98,7 @@ impl Classes {
         let (probabilities, (shares, total)) = (&said.probabilities[..], &mut self.shares);
         let probability = *probabilities.get(class).unwrap_or(&0.0);
         if self.are_shares_guessed {
-            shares
-                .iter_mut()
-                .zip(probabilities)
-                .for_each(|(sum, more)| *sum += more);
+            zip(shares.iter_mut(), probabilities).for_each(|(sum, more)| *sum += more);
             *total += 1.0;
         }
         if self.skill.promised.is_some() {
@@ -111,7 +108,7 @@ impl Classes {
         if let &[first, second] = probabilities {
             self.ranks.count([first, second], class);
         }
-        self.stretches.see(class);
+        self.runs.1 += usize::from(self.runs.0.replace(class) != Some(class));
         let mut rule = said.fired.first().copied();
         if let Some(bits) = &mut self.scored_bits {
             *bits -= probability.max(LEAST_PROBABILITY).log2();
@@ -119,9 +116,7 @@ impl Classes {
         }
         let otherwise = self.counts.len() - 1;
         let counts = &mut self.counts[rule.unwrap_or(otherwise)];
-        if class >= counts.len() {
-            counts.resize(class + 1, 0);
-        }
+        counts.resize(counts.len().max(class + 1), 0);
         counts[class] += 1;
     }
 
@@ -133,10 +128,11 @@ impl Classes {
         })
     }
 
-    /// Whether each class has come in one stretch.
+    /// Whether each class has come in one run, in any order.
     pub fn is_sorted(&self) -> bool {
-        let present = self.totals().into_iter().filter(|&rows| rows > 0);
-        self.stretches.is_sorted(present.count())
+        let (totals, runs) = (self.totals(), self.runs.1);
+        let present = totals.iter().filter(|&&rows| rows > 0).count();
+        totals.iter().sum::<u64>() >= FEWEST_SORTED && present > 1 && runs == present
     }
 
     /// Where the promised skill stands. Guessed shares follow labels that are sorted, and are then no
@@ -150,12 +146,8 @@ impl Classes {
     pub fn record(&self, known: usize, skill: Option<&Standing>, promise: &Promise) -> ClassRecord {
         let totals = self.totals();
         let rows: u64 = totals.iter().sum();
-        let commonest = totals
-            .iter()
-            .zip(&self.names)
-            .rev()
-            .max_by_key(|own| own.0)
-            .filter(|_| rows > 0);
+        let commonest = zip(&totals, &self.names).rev().max_by_key(|own| own.0);
+        let commonest = commonest.filter(|_| rows > 0);
         let by_rule = || self.by_rule().map(|counts| label_bits(&counts)).sum();
         ClassRecord {
             baseline: commonest.map(|(&own, class)| (class.clone(), own as f64 / rows as f64)),
@@ -171,9 +163,7 @@ impl Classes {
 
     /// The rows of every class.
     pub fn totals(&self) -> Vec<u64> {
-        let add = |sums: Vec<u64>, counts: Vec<u64>| {
-            sums.iter().zip(counts).map(|(a, b)| a + b).collect()
-        };
+        let add = |sums: Vec<u64>, counts| zip(sums, counts).map(|(a, b)| a + b).collect();
         self.by_rule().reduce(add).unwrap_or_default()
     }
 }
@@ -184,4 +174,12 @@ fn label_bits(counts: &[u64]) -> f64 {
     let length = |&count: &u64| count as f64 * (rows / count as f64).log2();
     let entropy: f64 = counts.iter().filter(|&&count| count > 0).map(length).sum();
     entropy + (counts.len() - 1) as f64 * rows.max(1.0).log2() / 2.0
+}
+
+/// Labels as classes, whether they were read as texts or as numbers.
+pub(super) fn classes_of(labels: &Values) -> Cow<'_, Categories> {
+    match labels {
+        Values::Categorical(labels) => Cow::Borrowed(labels),
+        Values::Numeric(codes) => Cow::Owned(Categories::from_numbers(codes)),
+    }
 }

@@ -7,13 +7,14 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::profile::{Profile, commonest, magnitude};
+use super::profile::{Profile, commonest, magnitude, moments};
 use super::tuning::{
     EXAMPLES, FEWEST_ROWS, GROSS_FACTOR, GROSS_SHARE, LEAST_SMALLER_ROWS, NOTABLE_EFFECT,
     NOTABLE_PSI, NOTABLE_RISE, SURE, UNIT_FACTOR, WIDE_SPREAD,
 };
 use crate::figures::{number, percent};
-use crate::logic::model::formula::words;
+use crate::logic::model::amounts::to_digits;
+use crate::logic::model::word::words;
 use crate::logic::{Cell, Reading, Word};
 
 /// A column that is not as it was when the model was learned.
@@ -79,10 +80,7 @@ impl<'a> Binned<'a> {
 
     /// The population stability index. Each share gains half a row, so that an empty bin has a logarithm.
     pub fn psi(&self) -> f64 {
-        let half_row = 0.5
-            / (self.profile.rows as f64)
-                .min(self.cells.len() as f64)
-                .max(1.0);
+        let half_row = 0.5 / self.profile.rows.min(self.cells.len() as u64).max(1) as f64;
         let part =
             |&(was, now): &(f64, f64)| (now - was) * ((now + half_row) / (was + half_row)).ln();
         self.shares.iter().map(part).sum()
@@ -136,8 +134,7 @@ impl<'a> Binned<'a> {
         let chance = SURE * spread * (1.0 / count + 1.0 / self.profile.rows as f64).sqrt();
         let beyond = (now - was).abs() - chance;
         (beyond >= UNIT_FACTOR.ln().max(spread)).then(|| {
-            let factor = format!("{:.1e}", (now - was).abs().exp()).parse();
-            let factor = factor.map(number).unwrap_or_default();
+            let factor = number(to_digits((now - was).abs().exp(), 2));
             let way = if now > was { "larger" } else { "smaller" };
             let detail =
                 format!("is about {factor} times {way} than before, as if its unit had changed");
@@ -151,11 +148,9 @@ impl<'a> Binned<'a> {
         let cells = self.cells.iter().zip(&self.bins);
         let unknown = Vec::from_iter(cells.filter(|it| *it.1 == last).map(|it| *it.0));
         let examples = commonest(&unknown).into_iter().take(EXAMPLES);
-        let detail = format!(
-            "has new categories in {} of rows, such as {}",
-            percent(self.shares[last].1),
-            words(&Vec::from_iter(examples.map(|(text, _)| text.to_owned())))
-        );
+        let examples = words(&Vec::from_iter(examples.map(|it| it.0.to_owned())));
+        let share = percent(self.shares[last].1);
+        let detail = format!("has new categories in {share} of rows, such as {examples}");
         Some((DriftKind::NewCategories, detail, gross))
     }
 
@@ -163,11 +158,7 @@ impl<'a> Binned<'a> {
     fn moved(&self, scores: &[f64]) -> Found {
         let tests = self.shares.len() as f64;
         let is_large = self.psi() - (tests - 1.0) * self.chance() >= NOTABLE_PSI;
-        if !is_large
-            && self
-                .effect(scores)
-                .is_none_or(|effect| effect < NOTABLE_EFFECT)
-        {
+        if !is_large && self.effect(scores).is_none_or(|it| it < NOTABLE_EFFECT) {
             return None;
         }
         let above = |(place, &(edge, _)): (usize, &(f64, f64))| {
@@ -188,19 +179,13 @@ impl<'a> Binned<'a> {
     /// How far the mean of the `scores` is from what it would be if each bin had its former share,
     /// in standard deviations.
     fn effect(&self, scores: &[f64]) -> Option<f64> {
-        let rows = scores.len() as f64;
-        let mean = scores.iter().sum::<f64>() / rows;
-        let variance = scores
-            .iter()
-            .map(|score| (score - mean).powi(2))
-            .sum::<f64>()
-            / rows;
+        let ((mean, spread), rows) = (moments(scores)?, scores.len() as f64);
         let reweighted = |(score, &bin): (&f64, &usize)| {
             let (was, now) = self.shares[bin];
             (score - mean) * was / now
         };
         let shift = scores.iter().zip(&self.bins).map(reweighted).sum::<f64>() / rows;
-        Some(shift.abs() / variance.sqrt()).filter(|effect| effect.is_finite())
+        Some(shift.abs() / spread).filter(|effect| effect.is_finite())
     }
 }
 

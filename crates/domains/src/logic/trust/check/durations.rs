@@ -3,15 +3,15 @@
 //! Rows are paired at random, and no row is used twice. A pair of which it is known whose event came
 //! first is then one trial of the concordance.
 
+use itertools::Itertools;
 use serde::Serialize;
 
+use super::error::CheckError;
 use super::order::Order;
 use crate::logic::data::observation::numbers;
 use crate::logic::data::units::scramble;
 use crate::logic::learn::search::Labels;
 use crate::logic::{Durations, Observation, Table, Values};
-
-use super::error::CheckError;
 
 /// What new rows show of a model of durations. The check's accuracy is its concordance.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -26,6 +26,7 @@ pub struct EventRecord {
 
 #[derive(Clone, Copy, Debug)]
 struct Life {
+    row: usize,
     time: f64,
     has_ended: bool,
     risk: f64,
@@ -61,40 +62,27 @@ impl Lives {
         labels: Labels,
         mut risk: impl FnMut(usize) -> f64,
     ) -> Result<Vec<(usize, bool)>, CheckError> {
-        let Durations {
-            column,
-            event,
-            hazard,
-            ..
-        } = &self.durations;
+        let (column, hazard) = (&self.durations.column, &self.durations.hazard);
         if self.order.is_sorted() {
             return Err(CheckError::SortedDurations(column.clone()));
         }
         let observation = Observation {
             duration: Some(column.clone()),
-            event: event.clone(),
+            event: self.durations.event.clone(),
             ..Observation::default()
         };
-        let (labels, times) = (
-            observation.checked(table, labels)?,
-            numbers(table, column, "duration")?,
-        );
+        let labels = observation.checked(table, labels)?;
+        let times = numbers(table, column, "duration")?;
         self.order.see(&Values::Numeric(times.into()));
         let events = labels.amounts().unwrap_or_default();
-        let life = |row: usize| {
-            (
-                row,
-                Life {
-                    time: times[row],
-                    has_ended: events[row] > 0.0,
-                    risk: risk(row),
-                },
-            )
+        let life = |row: usize| Life {
+            row,
+            time: times[row],
+            has_ended: events[row] > 0.0,
+            risk: risk(row),
         };
-        let mut lives = Vec::from_iter(labels.trials().map(life));
-        lives.sort_by_key(|&(row, _)| scramble(row as u64));
         let mut trials = Vec::new();
-        for (row, life) in lives {
+        for life in (labels.trials().map(life)).sorted_by_key(|it| scramble(it.row as u64)) {
             self.record.watched_rows += 1;
             self.record.events += u64::from(life.has_ended);
             self.record.expected_events += life.risk * hazard.at(life.time);
@@ -102,34 +90,19 @@ impl Lives {
                 self.waiting = Some(life);
                 continue;
             };
-            let ends_first = |a: Life, b: Life| {
+            let ends_first = |(a, b): &(Life, Life)| {
                 a.has_ended && (a.time < b.time || a.time == b.time && !b.has_ended)
             };
             if let Some((first, second)) = [(life, other), (other, life)]
-                .into_iter()
-                .find(|&(a, b)| ends_first(a, b))
+                .iter()
+                .find(|it| ends_first(it))
             {
                 self.ties += u64::from(first.risk == second.risk);
-                trials.push((
-                    row,
-                    first.risk > second.risk
-                        || first.risk == second.risk && self.ties.is_multiple_of(2),
-                ));
+                let wins_the_tie = first.risk == second.risk && self.ties.is_multiple_of(2);
+                trials.push((life.row, first.risk > second.risk || wins_the_tie));
             }
         }
         trials.sort_unstable();
         Ok(trials)
-    }
-
-    /// The model's durations, with the hazard at which it would have expected the events so far.
-    pub fn refitted(&self) -> Durations {
-        let mut durations = self.durations.clone();
-        let ratio = (self.record.events as f64 + 0.5) / (self.record.expected_events + 0.5);
-        durations
-            .hazard
-            .0
-            .iter_mut()
-            .for_each(|corner| corner.1 *= ratio);
-        durations
     }
 }

@@ -15,11 +15,7 @@ pub(super) struct Period {
 impl Period {
     /// All these `periods` as one.
     pub fn of(periods: &[Self]) -> Self {
-        periods
-            .iter()
-            .copied()
-            .reduce(Self::then)
-            .unwrap_or_default()
+        (periods.iter().copied().reduce(Self::then)).unwrap_or_default()
     }
 
     pub fn figure(self) -> Option<f64> {

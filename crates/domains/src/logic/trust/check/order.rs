@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use evidence_math::Risk;
 use learner_schema::{Audit, Dependence};
 
 use super::tuning::FEWEST_SORTED;
@@ -11,7 +12,7 @@ use crate::logic::{Cell, Values};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Sorting {
     /// They are taken to be in the order of time.
-    None,
+    InTime,
     /// They are sorted, so a hard part of them is no fall, but their errors come in runs all the same.
     /// So it is in a year that is sorted by its months.
     WithRuns,
@@ -20,10 +21,6 @@ pub(super) enum Sorting {
 }
 
 impl Sorting {
-    pub fn is_in_time(self) -> bool {
-        self == Self::None
-    }
-
     /// Which rows err together, if they would by this `dependence` in the order of time.
     pub fn dependence(self, dependence: Dependence) -> Dependence {
         match (self, dependence) {
@@ -35,11 +32,22 @@ impl Sorting {
     /// What is left of an `audit` that took the rows to be in the order of time.
     pub fn apply(self, audit: &Audit) -> Audit {
         match self {
-            Self::None => audit.clone(),
+            Self::InTime => audit.clone(),
             Self::WithRuns => audit.as_a_whole(),
             Self::Mere => audit.unordered(),
         }
     }
+}
+
+/// What the bounds of a report rest on.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Basis {
+    pub sorting: Sorting,
+    /// Which rows err together, if they are in the order of time.
+    pub dependence: Dependence,
+    pub risk: Risk,
+    /// All rows so far, labelled or not.
+    pub rows: u64,
 }
 
 /// Whether a column has only risen so far, or only fallen.
@@ -60,10 +68,7 @@ impl Order {
             }
             let step = match values.cell(row) {
                 Cell::Missing => continue,
-                Cell::Number(number) => self
-                    .number
-                    .replace(number)
-                    .and_then(|last| number.partial_cmp(&last)),
+                Cell::Number(new) => self.number.replace(new).and_then(|it| new.partial_cmp(&it)),
                 Cell::Text(text) if self.text.as_deref() == Some(text) => None,
                 Cell::Text(text) => self.text.replace(text.into()).map(|last| text.cmp(&last)),
             };
@@ -75,25 +80,5 @@ impl Order {
 
     pub fn is_sorted(&self) -> bool {
         self.cells >= FEWEST_SORTED && self.has_risen != self.has_fallen
-    }
-}
-
-/// Whether each class has come in one stretch, in any order.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Stretches {
-    last: Option<usize>,
-    count: u64,
-    rows: u64,
-}
-
-impl Stretches {
-    #[inline]
-    pub fn see(&mut self, class: usize) {
-        self.rows += 1;
-        self.count += u64::from(self.last.replace(class) != Some(class));
-    }
-
-    pub fn is_sorted(&self, classes: usize) -> bool {
-        self.rows >= FEWEST_SORTED && classes > 1 && self.count == classes as u64
     }
 }

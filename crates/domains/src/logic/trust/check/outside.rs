@@ -6,10 +6,11 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::tuning::{LEAST_OUTSIDE_FACTOR, MOST_OUTSIDE_FACTOR, OUTSIDE_EFFECT, OUTSIDE_LEEWAY};
-use crate::figures::count;
+use crate::figures::{count, counted};
 use crate::logic::model::{power_below, to_step};
 use crate::logic::{
     Field, Formula, Model, Reading, Shape, Table, Target, Test, Values, Widening, Word,
@@ -46,24 +47,15 @@ impl Reaches {
         let reach = |field: Field| {
             let finite = numbers(table, &field.name)?
                 .iter()
-                .filter(|number| number.is_finite());
-            let (low, high) = finite.fold((f64::MAX, f64::MIN), |(low, high), &x| {
-                (low.min(x), high.max(x))
-            });
-            let leeway =
-                Some(OUTSIDE_LEEWAY * (high - low)).filter(|it| it.is_normal() && *it > 0.0)?;
+                .filter(|it| it.is_finite());
+            let (low, high) = finite.minmax().into_option()?;
+            let leeway = Some(OUTSIDE_LEEWAY * (high - low)).filter(|it| it.is_normal())?;
             let [low, high] =
-                [low - leeway, high + leeway].map(|end| to_step(end, power_below(leeway)));
-            (high - low)
-                .is_finite()
-                .then_some((field.name, (low, high)))
+                [low - leeway, high + leeway].map(|it| to_step(it, power_below(leeway)));
+            Some((field.name, (low, high))).filter(|_| (high - low).is_finite())
         };
         let measures = model.used_fields().into_iter().filter(is_measure);
         Self(measures.filter_map(reach).collect())
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
     }
 
     pub fn outside(&self, table: &Table) -> Outside {
@@ -87,35 +79,26 @@ impl Reaches {
     /// Widens the margins of a `model` of amounts outside each column but the rows' `time`, whose
     /// future is bounded by backtests.
     pub fn widen(&self, model: &mut Model, time: Option<&str>) {
-        let Some(bands) = model.amounts().map(|amounts| &amounts.margins.bands) else {
+        let Target::Amounts(amounts) = model.output() else {
             return;
         };
-        let margin = bands
-            .get(bands.len() / 2)
-            .map_or(0.0, |band| (band.above - band.below) / 2.0);
+        let middle = amounts.margins.bands.get(amounts.margins.bands.len() / 2);
+        let margin = middle.map_or(0.0, |band| (band.above - band.below) / 2.0);
         let widening = |column: usize| {
-            let field = Some(&model.fields()[column])
-                .filter(|it| is_measure(it) && Some(&*it.name) != time)?;
-            let &(low, high) = self.0.get(&field.name)?;
-            let effect = |shape: &Shape| match shape {
-                Shape::Curves {
-                    column: own,
-                    curves,
-                    ..
-                } if *own == column => curves
-                    .iter()
-                    .map(|(_, curve)| (curve.at(high) - curve.at(low)).abs())
-                    .sum(),
-                _ => 0.0,
-            };
-            let further = OUTSIDE_EFFECT * model.shapes().map(effect).sum::<f64>();
-            let factor = Some(1.0 + further / margin).filter(|it| it.is_finite())?;
+            let field = &model.fields()[column];
+            let reach = self.0.get(&field.name);
+            let &(low, high) = reach.filter(|_| is_measure(field) && Some(&*field.name) != time)?;
+            let own = model.shapes().filter(|it| it.column() == Some(column));
+            let effects =
+                (own.flat_map(Shape::curves)).map(|(_, it)| (it.at(high) - it.at(low)).abs());
+            let further = OUTSIDE_EFFECT * effects.sum::<f64>();
+            let factor = Some(1.0 + further / margin)
+                .filter(|it| it.is_finite())?
+                .round();
             let sides = [Test::AtMost(low.next_down()), Test::Above(high)];
             Some(Widening {
                 when: Formula::Or(sides.map(|test| Formula::is(column, test)).into()),
-                factor: factor
-                    .round()
-                    .clamp(LEAST_OUTSIDE_FACTOR, MOST_OUTSIDE_FACTOR),
+                factor: factor.clamp(LEAST_OUTSIDE_FACTOR, MOST_OUTSIDE_FACTOR),
                 is_outside: true,
             })
         };
@@ -139,13 +122,9 @@ impl Outside {
 
 impl fmt::Display for Outside {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let column =
-            |(name, rows): (&String, &usize)| format!("{} in {}", count(*rows as u64), Word(name));
-        let rows = match self.rows {
-            1 => "1 row lies".into(),
-            rows => format!("{} rows lie", count(rows as u64)),
-        };
-        let columns = Vec::from_iter(self.columns.iter().map(column)).join(", ");
+        let column = |(name, rows): (&String, _)| format!("{} in {}", count(rows), Word(name));
+        let columns = self.columns.iter().map(column).join(", ");
+        let rows = counted(self.rows, "row") + if self.rows == 1 { " lies" } else { " lie" };
         write!(
             f,
             "{rows} outside the numbers that the model was learned from, where no bound holds: {columns}"

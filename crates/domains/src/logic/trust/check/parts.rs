@@ -1,5 +1,7 @@
 //! The rules of a formula or the bands of a scorecard, each held to its own promise.
 
+use std::iter::zip;
+
 use evidence_math::{Probability, Risk};
 use learner_schema::{Audit, Breach, Dependence, Group};
 use serde::Serialize;
@@ -7,7 +9,9 @@ use serde::Serialize;
 use super::order::Sorting;
 use super::promise::{PartPromise, Promise, share};
 use super::tuning::BAND_EDGES;
-use crate::logic::{Band, Measure, Model, Prediction, Target, Verdict};
+use crate::figures::number;
+use crate::logic::model::word::{between, whole_percent};
+use crate::logic::{Measure, Model, Prediction, Verdict};
 
 /// What the parts of a model are.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -21,16 +25,6 @@ pub enum Division {
     Probability,
     /// Bands of the predicted amount.
     Amount,
-}
-
-impl Division {
-    pub(super) fn measure(&self) -> Option<Measure> {
-        match self {
-            Self::Points(class) => Some(Measure::Points(class.clone())),
-            Self::Probability => Some(Measure::Probability),
-            Self::Rules | Self::Amount => None,
-        }
-    }
 }
 
 /// How one rule or band has fared on the new rows.
@@ -78,40 +72,24 @@ struct Part {
 
 impl Parts {
     pub fn new(model: &Model, promise: &Promise, dependence: Dependence, risk: Risk) -> Self {
-        let band = |from| PartPromise {
-            from,
-            ..PartPromise::default()
-        };
-        let mut promises = promise.parts.clone();
-        let event = model
-            .event()
-            .filter(|_| promise.banded_by != Some(Measure::Probability));
-        let (division, edges) = match (model.rule_list(), model.output(), event) {
-            (Some(_), ..) => (Division::Rules, Vec::new()),
-            (_, Target::Durations(_), _) => (Division::Amount, Vec::new()),
-            (_, Target::Amounts(amounts), _) => (
-                Division::Amount,
-                amounts
-                    .margins
-                    .bands
-                    .iter()
-                    .filter_map(|band| band.up_to)
-                    .collect(),
-            ),
+        let by_points = promise.banded_by != Some(Measure::Probability);
+        let event = model.event().filter(|_| by_points);
+        let (division, edges) = match (model.rule_list(), model.amounts(), event) {
+            (Some(list), ..) => (Division::Rules, vec![None; list.rules.len()]),
+            (_, Some(amounts), _) => {
+                let ends = amounts.margins.bands.iter().map(|band| band.up_to);
+                (Division::Amount, ends.filter(Option::is_some).collect())
+            }
             (.., Some(event)) => (
                 Division::Points(model.classes()[event].clone()),
-                Vec::from_iter(model.cut_off()),
+                vec![model.cut_off()],
             ),
-            _ => (Division::Probability, BAND_EDGES.into()),
+            _ => (Division::Probability, BAND_EDGES.map(Some).into()),
         };
-        if division == Division::Rules && promises.len() != model.rules() + 1 {
-            promises = vec![band(None); model.rules() + 1];
-        } else if promises.is_empty() {
-            promises = [None]
-                .into_iter()
-                .chain(edges.into_iter().map(Some))
-                .map(band)
-                .collect();
+        let mut promises = promise.parts.clone();
+        if promises.is_empty() || division == Division::Rules && promises.len() != edges.len() + 1 {
+            promises = vec![PartPromise::default(); edges.len() + 1];
+            zip(&mut promises[1..], edges).for_each(|(part, edge)| part.from = edge);
         }
         let classes: Vec<_> = match model.rule_list().filter(|_| !model.classes().is_empty()) {
             Some(list) => (list.verdicts().zip(&promises))
@@ -169,11 +147,9 @@ impl Parts {
             let floor = sorting.apply(&part.floor);
             let estimate = floor.estimate();
             let from_above = || {
-                let breach = sorting.apply(part.ceiling.as_ref()?).breach()?;
-                Some(Breach {
-                    since: breach.since.mirror(),
-                    ..breach
-                })
+                let mut breach = sorting.apply(part.ceiling.as_ref()?).breach()?;
+                breach.since = breach.since.mirror();
+                Some(breach)
             };
             PartRecord {
                 text: self.text(model, index),
@@ -193,15 +169,13 @@ impl Parts {
 
     /// What these `records` of the parts promise for the rows to come.
     pub fn promises(&self, records: &[PartRecord]) -> Vec<PartPromise> {
+        let are_rules = self.division == Division::Rules;
         let promise = |(part, record): (&Part, &PartRecord)| PartPromise {
-            class: record
-                .class
-                .clone()
-                .filter(|_| self.division == Division::Rules),
+            class: record.class.clone().filter(|_| are_rules),
             from: part.promise.from,
             rate: record.rate.and_then(share),
             at_least: share(record.at_least),
-            at_most: share(record.at_most).filter(|_| self.division != Division::Rules),
+            at_most: share(record.at_most).filter(|_| !are_rules),
         };
         self.parts.iter().zip(records).map(promise).collect()
     }
@@ -212,21 +186,12 @@ impl Parts {
     }
 
     fn text(&self, model: &Model, index: usize) -> String {
-        let from = |index: usize| self.parts.get(index)?.promise.from;
-        let band = Band {
-            from: from(index),
-            below: from(index + 1),
-            rows: 0,
-            rate: 0.0,
-            low: 0.0,
-            high: 1.0,
-        };
+        let edges = [index, index + 1].map(|at| self.parts.get(at)?.promise.from);
         match &self.division {
             Division::Rules if index < model.rules() => model.rule_text(index),
             Division::Rules => "otherwise".into(),
-            _ if self.parts.len() == 1 => "any".into(),
-            // Amounts are written as totals of points are.
-            division => band.label(&division.measure().unwrap_or(Measure::Points(String::new()))),
+            Division::Probability => between(edges, whole_percent),
+            Division::Points(_) | Division::Amount => between(edges, number),
         }
     }
 }

@@ -1,12 +1,15 @@
 //! A small summary of one column, which holds no row.
 
-use std::collections::{BTreeMap, HashMap};
+use std::cmp::Reverse;
+use std::collections::HashMap;
 
+use itertools::{Itertools, chain};
 use serde::{Deserialize, Serialize};
 
 use super::tuning::{FEWEST_ROWS, MOST_CATEGORIES, QUANTILES};
 use crate::logic::data::table::Rarity;
-use crate::logic::{Cell, Field, Meaning, Model, Prediction, Reading};
+use crate::logic::model::amounts::to_digits;
+use crate::logic::{Cell, Field, Meaning, Prediction, Reading};
 
 /// What a column was like. Shares are of its filled cells.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,7 +24,6 @@ pub(super) struct Profile {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub cuts: Vec<(f64, f64)>,
     /// The mean and the standard deviation of the logarithms of the numbers' sizes, zeros aside.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub magnitude: Option<(f64, f64)>,
     /// The commonest categories, each with its share.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -40,24 +42,10 @@ impl Profile {
         let values = if is_unlisted { &[] } else { cells };
         let mut numbers: Vec<f64> = numbers(values).collect();
         numbers.sort_by(f64::total_cmp);
-        let at = |share: &f64| {
-            Some(rounded(
-                *numbers.get((share * numbers.len() as f64) as usize)?,
-            ))
-        };
-        let mut edges: Vec<f64> = QUANTILES
-            .iter()
-            .filter_map(at)
-            .filter(|edge| edge.is_finite())
-            .collect();
-        edges.dedup();
+        let at = |share: &f64| numbers.get((share * numbers.len() as f64) as usize);
+        let edges = QUANTILES.iter().filter_map(at).map(|&edge| rounded(edge));
         let share = |count: usize| rounded(count as f64 / filled as f64);
-        let cut = |edge: f64| {
-            (
-                edge,
-                share(numbers.partition_point(|&number| number <= edge)),
-            )
-        };
+        let cut = |edge: f64| (edge, share(numbers.partition_point(|&it| it <= edge)));
         let texts = commonest(values);
         let rarity = Rarity::of(filled as u64, texts.iter().map(|text| text.1 as u64));
         let named = (texts.into_iter())
@@ -66,7 +54,11 @@ impl Profile {
             field: field.clone(),
             rows: cells.len() as u64,
             empty: rounded(1.0 - filled as f64 / cells.len().max(1) as f64),
-            cuts: edges.into_iter().map(cut).collect(),
+            cuts: edges
+                .filter(|edge| edge.is_finite())
+                .dedup()
+                .map(cut)
+                .collect(),
             magnitude: magnitude(values).map(|(mean, spread, _)| (rounded(mean), rounded(spread))),
             categories: (named.take(MOST_CATEGORIES))
                 .map(|(text, count)| (text.into(), share(count)))
@@ -76,21 +68,12 @@ impl Profile {
 
     /// The share of each bin: the empty cells, the numbers up to each cut, each category, and the rest.
     pub fn shares(&self) -> Vec<f64> {
-        let below = [0.0].into_iter().chain(self.cuts.iter().map(|cut| cut.1));
-        let between = self
-            .cuts
-            .iter()
-            .zip(below)
-            .map(|(cut, below)| cut.1 - below);
+        let below = chain!([0.0], self.cuts.iter().map(|cut| cut.1));
+        let between = below.zip(&self.cuts).map(|(below, cut)| cut.1 - below);
         let named = between.chain(self.categories.iter().map(|category| category.1));
         let rest = 1.0 - named.clone().sum::<f64>();
         let filled = named.chain([rest]).map(|share| share * (1.0 - self.empty));
-        Vec::from_iter(
-            [self.empty]
-                .into_iter()
-                .chain(filled)
-                .map(|share| share.clamp(0.0, 1.0)),
-        )
+        Vec::from_iter(chain!([self.empty], filled).map(|it| it.clamp(0.0, 1.0)))
     }
 
     /// The bin of each of these `cells`.
@@ -108,13 +91,13 @@ impl Profile {
     }
 }
 
-/// One number for what a `model` has `said`: the amount, the probability of the last of two classes,
+/// One number for what a model has `said`: the amount, the probability of the last of two classes,
 /// or that of the predicted one among more.
-pub(super) fn score(model: &Model, said: &Prediction) -> f64 {
-    match (said.amount, model.classes().len()) {
+pub(super) fn score(said: &Prediction) -> f64 {
+    match (said.amount, &said.probabilities[..]) {
         (Some(amount), _) => amount.prediction,
-        (_, 2) => said.probabilities[1],
-        _ => said.probabilities[said.class],
+        (_, [_, last]) => *last,
+        (_, all) => all[said.class],
     }
 }
 
@@ -125,36 +108,35 @@ pub(super) fn score_cells(scores: impl Iterator<Item = f64>) -> Vec<Cell<'static
 }
 
 fn numbers<'a>(cells: &'a [Cell]) -> impl Iterator<Item = f64> + 'a {
-    cells.iter().filter_map(|cell| match *cell {
-        Cell::Number(number) => Some(number),
-        _ => None,
-    })
+    cells.iter().map(|it| it.number()).filter(|it| !it.is_nan())
 }
 
 /// Each text with its count, the commonest first.
 pub(super) fn commonest<'a>(cells: &[Cell<'a>]) -> Vec<(&'a str, usize)> {
-    let mut counts = BTreeMap::new();
-    for cell in cells {
-        if let Cell::Text(text) = *cell {
-            *counts.entry(text).or_insert(0) += 1;
-        }
-    }
-    let mut counts = Vec::from_iter(counts);
-    counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-    counts
+    let texts = cells.iter().filter_map(|cell| match *cell {
+        Cell::Text(text) => Some(text),
+        _ => None,
+    });
+    let counts = texts.counts().into_iter();
+    counts.sorted_by_key(|it| (Reverse(it.1), it.0)).collect()
+}
+
+/// The mean and the standard deviation of some `values`, if there are any.
+pub(super) fn moments(values: &[f64]) -> Option<(f64, f64)> {
+    let count = values.len() as f64;
+    let mean = values.iter().sum::<f64>() / count;
+    let variance = values.iter().map(|it| (it - mean).powi(2)).sum::<f64>() / count;
+    (count > 0.0).then(|| (mean, variance.sqrt()))
 }
 
 /// The mean, the standard deviation and the number of the logarithms of the numbers' sizes.
 pub(super) fn magnitude(cells: &[Cell]) -> Option<(f64, f64, f64)> {
     let logs = numbers(cells).map(|number| number.abs().ln());
     let logs: Vec<f64> = logs.filter(|log| log.is_finite()).collect();
-    let count = logs.len() as f64;
-    let mean = logs.iter().sum::<f64>() / count;
-    let variance = logs.iter().map(|log| (log - mean).powi(2)).sum::<f64>() / count;
-    (count > 0.0).then(|| (mean, variance.sqrt(), count))
+    moments(&logs).map(|(mean, spread)| (mean, spread, logs.len() as f64))
 }
 
 /// To four significant digits, which keeps a year whole.
 fn rounded(number: f64) -> f64 {
-    format!("{number:.3e}").parse().unwrap_or(number)
+    to_digits(number, 4)
 }

@@ -1,6 +1,7 @@
 //! What a model promised when it was learned, and what its columns were like.
 
 use evidence_math::{Probability, Record, Risk};
+use itertools::{Itertools, chain};
 use serde::{Deserialize, Serialize};
 
 use super::drift::{Binned, Drift};
@@ -19,16 +20,12 @@ use crate::logic::{Cell, Field, Findings, Kind, Measure, Model, Table, UnitSumma
 pub struct Promise {
     /// The least accuracy on new rows. An amount counts as right between its low and high end.
     pub reliability: Option<Probability>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) error: Option<ErrorPromise>,
     /// Its skill. The bound on that is promised, or 0 if that is more.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) skill: Option<Skill>,
     /// The least AUC. It is shown beside the new one, and not tested.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) least_auc: Option<f64>,
     /// The rows that the model was learned from.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) rows: Option<u64>,
     /// The rate of each rule and then for the other rows, or for each band of a scorecard.
     pub(super) parts: Vec<PartPromise>,
@@ -36,10 +33,9 @@ pub struct Promise {
     /// How the rows were related.
     pub(super) units: Option<UnitSummary>,
     pub(super) columns: Vec<Profile>,
-    #[serde(skip_serializing_if = "Reaches::is_empty")]
+
     pub(super) reaches: Reaches,
     /// How the model's scores were spread.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) score: Option<Profile>,
 }
 
@@ -54,15 +50,12 @@ pub(super) struct ErrorPromise {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct PartPromise {
     /// The class whose rate it is, for a rule. That need not be the one that the rule predicts.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub class: Option<String>,
     /// The least total of a band. The first band has none.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub from: Option<f64>,
     /// What it was.
     pub rate: Option<Probability>,
     pub at_least: Option<Probability>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub at_most: Option<Probability>,
 }
 
@@ -73,11 +66,7 @@ pub(super) fn share(share: f64) -> Option<Probability> {
 impl Promise {
     /// What these `findings` promise.
     pub fn of(findings: &Findings) -> Self {
-        let claims = findings
-            .claims
-            .rules
-            .iter()
-            .chain(&findings.claims.otherwise);
+        let claims = chain!(&findings.claims.rules, &findings.claims.otherwise);
         let claims = claims.map(|claim| PartPromise {
             class: Some(claim.class.clone()),
             rate: claim.rate.and_then(share),
@@ -126,14 +115,11 @@ impl Promise {
         let sample = table.take(&spread(table.rows(), PROFILED_ROWS));
         let score = model.bind(&sample).ok().map(|bound| {
             let mut cursor = bound.cursor();
-            let scores = (0..sample.rows()).map(|row| score(model, cursor.predict(row)));
+            let scores = (0..sample.rows()).map(|row| score(cursor.predict(row)));
             Profile::of(&Field::new("score", Kind::Numeric), &score_cells(scores))
         });
-        let columns = each_field(model, &sample, |field, cells| {
-            Some(Profile::of(field, cells))
-        });
         Self {
-            columns,
+            columns: each_field(model, &sample, |it, cells| Some(Profile::of(it, cells))),
             score,
             reaches: Reaches::of(model, table),
             ..self
@@ -177,10 +163,7 @@ impl Promise {
     pub(super) fn least_skill(&self) -> Option<f64> {
         let was_validated =
             self.reliability.is_some() && !(self.parts.is_empty() && self.columns.is_empty());
-        let least = self
-            .skill
-            .as_ref()
-            .map(|skill| skill.reliability.clamp(0.0, 1.0));
+        let least = self.skill.as_ref().map(|it| it.reliability.clamp(0.0, 1.0));
         least.or(was_validated.then_some(0.0))
     }
 
@@ -192,31 +175,21 @@ impl Promise {
 
 /// The least share of all new amounts that are between their low and high ends.
 fn promised_coverage(tested: &Validation, mistyped: u64) -> f64 {
-    let (rows, risk) = (
-        tested.rows as f64,
-        Risk::new(tested.delta).unwrap_or_default(),
-    );
-    let least = |errors: f64| {
-        Record::new(rows, errors)
-            .unwrap_or_default()
-            .reliability(risk)
-            .get()
-    };
+    let (rows, risk) = (tested.rows as f64, Risk::new(tested.delta));
+    let record = |errors: f64| Record::new(rows, errors).unwrap_or_default();
+    let least = |errors: f64| record(errors).reliability(risk.unwrap_or_default()).get();
     // The margins were drawn on the tested rows, so they promise no more than they were drawn for.
     let coverage = tested.reliability.min(least(rows * tested.delta));
     // A mistyped amount is outside its margins, and was left out of the stated figures.
-    if mistyped > 0 {
-        coverage * least(mistyped as f64)
-    } else {
-        coverage
+    match mistyped {
+        0 => coverage,
+        _ => coverage * least(mistyped as f64),
     }
 }
 
 /// A column may be read in several ways, such as for its weekday and its hour.
-pub(super) fn once_a_column(mut drifts: Vec<Drift>) -> Vec<Drift> {
-    let mut seen = std::collections::HashSet::new();
-    drifts.retain(|drift| seen.insert(drift.column.clone()));
-    drifts
+pub(super) fn once_a_column(drifts: Vec<Drift>) -> Vec<Drift> {
+    Vec::from_iter(drifts.into_iter().unique_by(|drift| drift.column.clone()))
 }
 
 /// What `look` finds in each field that `model` reads from a `sample`.
@@ -227,10 +200,8 @@ fn each_field<T>(
 ) -> Vec<T> {
     let found = |field: &Field| {
         let values = sample.read(field).ok()?;
-        look(
-            field,
-            &Vec::from_iter((0..sample.rows()).map(|row| values.cell(row))),
-        )
+        let cells = Vec::from_iter((0..sample.rows()).map(|row| values.cell(row)));
+        look(field, &cells)
     };
     model.used_fields().iter().filter_map(found).collect()
 }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use evidence_math::{Dispersion, Interval, Risk};
+use itertools::chain;
 use learner_schema::{Breach, Dependence, Finding, Scale, Series};
 use serde::Serialize;
 
@@ -11,7 +12,7 @@ use super::amounts::ErrorRecord;
 use super::classes::ClassRecord;
 use super::drift::{Binned, Drift};
 use super::durations::EventRecord;
-use super::order::Sorting;
+use super::order::{Basis, Sorting};
 use super::parts::{Division, PartRecord};
 use super::profile::{is_dated, score_cells};
 use super::promise::once_a_column;
@@ -113,10 +114,8 @@ impl Checked {
 impl Check {
     /// Whether the rows so far break the promise.
     pub fn is_broken(&self) -> bool {
-        let standings = self.counted().standings(self.sorting().0);
-        standings
-            .iter()
-            .any(|standing| standing.verdict == Finding::Broken)
+        let standings = self.counted().standings(self.basis().0);
+        standings.iter().any(|it| it.verdict == Finding::Broken)
     }
 
     /// What the rows so far have shown.
@@ -126,61 +125,46 @@ impl Check {
 
     /// The same check, with no amount still waiting to be told from a slip.
     fn counted(&self) -> Cow<'_, Self> {
-        let mut check = Cow::Borrowed(self);
-        if matches!(self.seen, Seen::Amounts(_))
-            && let Self {
-                seen: Seen::Amounts(misses),
-                segments,
-                ..
-            } = check.to_mut()
-        {
-            misses.count_waiting(0, segments);
+        if !matches!(self.seen, Seen::Amounts(_)) {
+            return Cow::Borrowed(self);
         }
-        check
+        let mut check = self.clone();
+        if let Seen::Amounts(misses) = &mut check.seen {
+            misses.count_waiting(0, &mut check.segments);
+        }
+        Cow::Owned(check)
     }
 
     /// That of the hits, and then that of the skill or the mean error.
-    fn standings(&self, sorting: Sorting) -> Vec<Standing> {
-        let dependence = sorting.dependence(self.keys.dependence);
+    fn standings(&self, basis: Basis) -> Vec<Standing> {
         let second = match &self.seen {
-            Seen::Classes(classes) => classes.standing(sorting, self.rows),
+            Seen::Classes(classes) => classes.standing(basis.sorting, self.rows),
             Seen::Durations(_) => None,
-            Seen::Amounts(misses) => {
-                Some(misses.standing(sorting, dependence, self.risk, self.rows))
-            }
+            Seen::Amounts(misses) => Some(misses.standing(basis)),
         };
-        [self.hits.standing(sorting, self.rows)]
-            .into_iter()
-            .chain(second)
-            .collect()
+        chain!([self.hits.standing(basis.sorting, self.rows)], second).collect()
     }
 
     fn report_counted(&self) -> Checked {
-        let (sorting, sorted_by) = self.sorting();
-        let (audit, standings) = (sorting.apply(&self.hits.audit), self.standings(sorting));
+        let (basis @ Basis { sorting, .. }, sorted_by) = self.basis();
+        let (audit, standings) = (sorting.apply(&self.hits.audit), self.standings(basis));
         let (estimate, labelled_rows) = (audit.estimate(), audit.hits().count());
         let if_labelled = |figure: f64| (labelled_rows > 0).then_some(figure);
         let (accuracy, dependence) = (standings[0].value, sorting.dependence(self.keys.dependence));
         let record = match &self.seen {
             Seen::Classes(classes) => {
-                let known = self.model.classes().len();
+                let (known, skill) = (self.model.classes().len(), standings.get(1));
                 Some(TargetRecord::Classes(classes.record(
                     known,
-                    standings.get(1),
+                    skill,
                     &self.promise,
                 )))
             }
             Seen::Durations(lives) => Some(TargetRecord::Durations(lives.record)),
             Seen::Amounts(misses) => {
-                let coverage = accuracy.filter(|_| self.model.has_margins());
-                let learned_rows = self.promise.learned_rows();
-                (misses.record(
-                    &standings[1],
-                    coverage,
-                    learned_rows,
-                    (sorting, self.keys.dependence, self.risk),
-                ))
-                .map(TargetRecord::Amounts)
+                let margins = self.model.amounts().and_then(|it| it.margins.bands.first());
+                let (coverage, learned) = (margins.and(accuracy), self.promise.learned_rows());
+                (misses.record(&standings[1], coverage, learned, basis)).map(TargetRecord::Amounts)
             }
         };
         let failing = standings.iter().any(|it| it.shortfall.is_some());
@@ -194,7 +178,7 @@ impl Check {
         };
         let rows_needed = open().filter_map(|it| it.rows_needed).max();
         let (drifts, column_psi) = self.drifts(sorting);
-        let scores = score_cells(self.sample.all().map(|kept| kept.score));
+        let scores = score_cells(self.sample.all.iter().map(|kept| kept.score));
         let bound = |metric, series: &Series, risk| bounded(metric, series, dependence, risk);
         Checked {
             verdict,
@@ -228,18 +212,23 @@ impl Check {
 
     /// What the order of the rows means, and the column that they are sorted by. Rows that follow a
     /// date are in the order of time, even if their amounts only grow.
-    fn sorting(&self) -> (Sorting, Option<&str>) {
+    fn basis(&self) -> (Basis, Option<&str>) {
         let fields = self.fields.iter().zip(&self.orders);
-        let mut sorted = fields
-            .filter(|(_, order)| order.is_sorted())
-            .map(|(field, _)| field);
-        match (sorted.clone().any(is_dated), sorted.next()) {
-            (true, _) => (Sorting::None, None),
-            (_, Some(field)) if self.has_runs() => (Sorting::WithRuns, Some(&field.name)),
-            (_, Some(field)) => (Sorting::Mere, Some(&field.name)),
+        let mut sorted = fields.filter_map(|(field, order)| order.is_sorted().then_some(field));
+        let (sorting, column) = match (sorted.clone().any(is_dated), sorted.next()) {
+            (true, _) => (Sorting::InTime, None),
+            (_, Some(field)) if self.has_runs() => (Sorting::WithRuns, Some(&*field.name)),
+            (_, Some(field)) => (Sorting::Mere, Some(&*field.name)),
             _ if self.seen.is_sorted() => (Sorting::Mere, Some(self.model.target())),
-            _ => (Sorting::None, None),
-        }
+            _ => (Sorting::InTime, None),
+        };
+        let basis = Basis {
+            sorting,
+            dependence: self.keys.dependence,
+            risk: self.risk,
+            rows: self.rows,
+        };
+        (basis, column)
     }
 
     /// Whether neighbours err alike. The model allows for the columns that it reads, so sorting by one
@@ -254,23 +243,20 @@ impl Check {
     /// rows, so the latest are looked at as well.
     fn drifts(&self, sorting: Sorting) -> (Vec<Drift>, BTreeMap<String, f64>) {
         let (mut drifts, mut indices) = (Vec::new(), BTreeMap::new());
-        let scores = Vec::from_iter(self.sample.all().map(|kept| kept.score));
+        let scores = Vec::from_iter(self.sample.all.iter().map(|kept| kept.score));
         for (place, field) in self.fields.iter().enumerate() {
             let Some(profile) = self.promise.profile(field) else {
                 continue;
             };
-            let (all, latest) = (
-                cells(self.sample.all(), place),
-                cells(self.sample.latest(), place),
-            );
+            let [all, latest] = [&self.sample.all, &self.sample.latest].map(|it| cells(it, place));
             let all = Binned::new(profile, &all);
             let index = indices.entry(field.name.clone()).or_insert(0.0);
             *index = all.psi().max(*index);
             let lately = || {
                 let drift = Binned::new(profile, &latest).drift(&[])?;
-                let rows = self.rows - self.sample.latest().next()?.row + 1;
+                let rows = self.rows - self.sample.latest.first()?.row + 1;
                 let detail = format!("{}, in the latest {} rows", drift.detail, count(rows));
-                (drift.gross && sorting.is_in_time()).then_some(Drift { detail, ..drift })
+                (drift.gross && sorting == Sorting::InTime).then_some(Drift { detail, ..drift })
             };
             drifts.extend(match all.drift(&scores) {
                 Some(drift) if drift.gross => Some(drift),

@@ -3,28 +3,30 @@
 //! A row is kept or not by its number alone, so the result does not depend on how rows arrive.
 
 use std::borrow::Cow;
-use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::tuning::{LATEST_ROWS, LATEST_SPACING, SAMPLED_ROWS};
 use crate::logic::data::units::scramble;
 use crate::logic::learn::search::Miss;
+use crate::logic::model::kept::Kept;
 use crate::logic::{Cell, Values};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Sample {
-    /// A row is kept if its scrambled number is at most this.
-    limit: u64,
-    all: Vec<Arc<Kept>>,
-    latest: VecDeque<Arc<Kept>>,
+    /// The share of all rows that is kept has been halved so often.
+    halvings: u32,
+    /// The rows that stand for all.
+    pub all: Vec<Arc<Sampled>>,
+    /// The rows that stand for the latest.
+    pub latest: Vec<Arc<Sampled>>,
 }
 
 #[derive(Debug)]
-pub(super) struct Kept {
+pub(super) struct Sampled {
     /// Its number, from 1.
     pub row: u64,
     /// One for each field that the model reads.
-    cells: Vec<Owned>,
+    cells: Vec<Kept>,
     /// What the model said of it, as one number.
     pub score: f64,
     pub outcome: Option<Outcome>,
@@ -38,23 +40,6 @@ pub(super) enum Outcome {
     Amount(Miss),
 }
 
-#[derive(Debug)]
-enum Owned {
-    Missing,
-    Number(f64),
-    Text(Box<str>),
-}
-
-impl Default for Sample {
-    fn default() -> Self {
-        Self {
-            limit: u64::MAX,
-            all: Vec::new(),
-            latest: VecDeque::new(),
-        }
-    }
-}
-
 impl Sample {
     /// Takes its share of `count` rows, which come after so many `earlier` ones.
     pub fn add(
@@ -66,54 +51,31 @@ impl Sample {
     ) {
         let key = |index: usize| scramble(earlier + index as u64 + 1);
         let mut keep = |index: usize| {
-            let own = |values: &Cow<Values>| match values.cell(index) {
-                Cell::Missing => Owned::Missing,
-                Cell::Number(number) => Owned::Number(number),
-                Cell::Text(text) => Owned::Text(text.into()),
-            };
             let (score, outcome) = said(index);
-            Arc::new(Kept {
+            Arc::new(Sampled {
                 row: earlier + index as u64 + 1,
-                cells: columns.iter().map(own).collect(),
+                cells: columns.iter().map(|it| it.cell(index).into()).collect(),
                 score,
                 outcome,
             })
         };
         for index in 0..count {
-            if key(index) <= self.limit {
+            if key(index).leading_zeros() >= self.halvings {
                 self.all.push(keep(index));
             }
             while self.all.len() > SAMPLED_ROWS {
-                self.limit /= 2;
-                self.all.retain(|kept| scramble(kept.row) <= self.limit);
+                self.halvings += 1;
+                (self.all).retain(|it| scramble(it.row).leading_zeros() >= self.halvings);
             }
         }
-        let spaced = (0..count)
-            .rev()
-            .filter(|&index| key(index).is_multiple_of(LATEST_SPACING));
-        let spaced: Vec<usize> = spaced.take(LATEST_ROWS).collect();
+        let spaced = (0..count).filter(|&index| key(index).is_multiple_of(LATEST_SPACING));
+        let spaced: Vec<usize> = spaced.rev().take(LATEST_ROWS).collect();
         self.latest.extend(spaced.into_iter().rev().map(keep));
-        self.latest
-            .drain(..self.latest.len().saturating_sub(LATEST_ROWS));
-    }
-
-    /// The rows that stand for all.
-    pub fn all(&self) -> impl Iterator<Item = &Kept> {
-        self.all.iter().map(|kept| &**kept)
-    }
-
-    /// The rows that stand for the latest.
-    pub fn latest(&self) -> impl Iterator<Item = &Kept> {
-        self.latest.iter().map(|kept| &**kept)
+        (self.latest).drain(..self.latest.len().saturating_sub(LATEST_ROWS));
     }
 }
 
 /// The cells of these `rows` in the field at this `place` among those that the model reads.
-pub(super) fn cells<'a>(rows: impl Iterator<Item = &'a Kept>, place: usize) -> Vec<Cell<'a>> {
-    let cell = |kept: &'a Kept| match &kept.cells[place] {
-        Owned::Missing => Cell::Missing,
-        Owned::Number(number) => Cell::Number(*number),
-        Owned::Text(text) => Cell::Text(text),
-    };
-    rows.map(cell).collect()
+pub(super) fn cells(rows: &[Arc<Sampled>], place: usize) -> Vec<Cell<'_>> {
+    rows.iter().map(|row| row.cells[place].cell()).collect()
 }

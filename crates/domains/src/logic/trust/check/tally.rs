@@ -1,13 +1,13 @@
 //! A check in progress.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use evidence_math::{Probability, Risk, Runs};
-use learner_schema::Series;
+use itertools::Itertools;
+use learner_schema::{Group, Series};
 
 use super::amounts::{Misses, Waiting};
-use super::classes::Classes;
+use super::classes::{Classes, classes_of};
 use super::durations::Lives;
 use super::error::CheckError;
 use super::order::Order;
@@ -21,9 +21,7 @@ use super::units::Keys;
 use crate::logic::data::segments::Numbering;
 use crate::logic::learn::search::{Labels, Miss};
 use crate::logic::trust::segments::{Metric, Segments};
-use crate::logic::{
-    Categories, Field, Hints, Kind, Misfit, Model, Prediction, Table, Target, Values,
-};
+use crate::logic::{Cursor, Field, Hints, Kind, Misfit, Model, Prediction, Table, Target, Values};
 
 /// Weighs a model on new rows as they come, in fixed memory. Whatever it says holds however often
 /// it is asked.
@@ -71,6 +69,15 @@ pub(super) enum Seen {
     Durations(Box<Lives>),
 }
 
+/// What a row turned out to be.
+#[derive(Clone, Copy)]
+enum Label {
+    Class(usize),
+    Amount(f64),
+    /// Whether it and another row were put in the right order.
+    Pair(bool),
+}
+
 impl Seen {
     /// Whether the labels have come in order, so that their order is not that of time.
     pub fn is_sorted(&self) -> bool {
@@ -92,28 +99,28 @@ impl Check {
         let keys = Keys::find(hints, promise.units.as_ref(), &model, first);
         let fields = model.used_fields();
         let least_skill = promise.least_skill().filter(|_| !fields.is_empty());
-        let (first, (second, promised)) = match model.output() {
-            Target::Classes { .. } => (Metric::Accuracy, (Metric::Skill, least_skill)),
-            Target::Durations(_) => (Metric::Concordance, (Metric::Concordance, None)),
-            Target::Amounts(_) => (
-                Metric::Coverage,
-                (Metric::MeanError, promise.error.map(|it| it.at_most)),
-            ),
+        let (metric, promised) = match model.output() {
+            Target::Classes { .. } => (Metric::Accuracy, least_skill),
+            Target::Amounts(_) => (Metric::Coverage, promise.error.map(|it| it.at_most)),
+            Target::Durations(_) => (Metric::Concordance, None),
         };
         let shared = (risk, 1 + u64::from(promised.is_some()));
         let track = |metric, promised| Tracked::new(metric, promised, keys.dependence, shared);
+        let seen = match model.output() {
+            Target::Classes { .. } => {
+                Seen::Classes(Classes::of(&model, &promise, track(Metric::Skill, promised)).into())
+            }
+            Target::Amounts(_) => {
+                Seen::Amounts(Misses::new(track(Metric::MeanError, promised)).into())
+            }
+            Target::Durations(durations) => Seen::Durations(Lives::new(durations).into()),
+        };
         Self {
-            hits: track(first, promise.reliability.map(Probability::get)),
+            hits: track(metric, promise.reliability.map(Probability::get)),
             surprises: Runs::default(),
             segments: (hints.by.as_deref()).map(|by| Segments::new(Numbering::new(by), &model)),
             parts: Parts::new(&model, &promise, keys.dependence, risk),
-            seen: match (model.output(), track(second, promised)) {
-                (Target::Classes { .. }, skill) => {
-                    Seen::Classes(Classes::of(&model, &promise, skill).into())
-                }
-                (Target::Amounts(_), error) => Seen::Amounts(Misses::new(error).into()),
-                (Target::Durations(durations), _) => Seen::Durations(Lives::new(durations).into()),
-            },
+            seen,
             orders: vec![Order::default(); fields.len()],
             model: model.into(),
             promise: promise.into(),
@@ -142,134 +149,131 @@ impl Check {
     /// If the table does not fit the model, lacks a key, or has too many classes or segments.
     pub fn observe(&mut self, table: &Table) -> Result<(), CheckError> {
         let model = Arc::clone(&self.model);
-        let values_of = |name: &str| Some(&table.columns()[table.position(name)?].values);
-        let key = |name: &String| values_of(name).ok_or_else(|| Misfit::NoColumn(name.clone()));
-        let keys = self
-            .keys
-            .columns
-            .iter()
-            .map(key)
-            .collect::<Result<Vec<_>, _>>()?;
-        let columns = self.fields.iter().map(|field| table.read(field));
-        let (columns, bound) = (columns.collect::<Result<Vec<_>, _>>()?, model.bind(table)?);
-        let by = self
-            .segments
-            .as_mut()
-            .map(|segments| &mut segments.numbering);
-        let places = by
-            .map(|by| Ok::<_, CheckError>(by.places(key(&by.by)?)?))
-            .transpose()?;
-        let segment = |index: usize| Some(places.as_ref()?[index]);
-        let mut cursor = bound.cursor();
-        let (earlier, rows) = (self.rows, table.rows());
-        // Each labelled row is a hit or a miss for the whole model, and for its rule or band.
-        let mut count = |index: usize, said: &Prediction, class: Option<usize>, is_hit: bool| {
-            let (row, group) = (earlier + index as u64 + 1, self.keys.group(&keys, index));
-            self.hits.observe(row, is_hit.into(), 1.0, group);
-            self.parts
-                .observe(row, (&model, said), (class, is_hit), group);
-            (row, group)
+        let values_of = |name: &String| match table.position(name) {
+            Some(place) => Ok(&table.columns()[place].values),
+            None => Err(Misfit::NoColumn(name.clone())),
         };
-        match (&mut self.seen, values_of(model.target())) {
-            (_, None) => self.sample.add(earlier, rows, &columns, |index| {
-                (score(&model, cursor.predict(index)), None)
-            }),
-            (Seen::Classes(classes), Some(given)) => {
-                let labels = classes_of(given);
-                let of_level = (classes.find(&labels))
-                    .ok_or_else(|| CheckError::TooManyClasses(model.target().into()))?;
-                let label = |index: usize| *of_level.get(labels.codes[index] as usize)?;
-                for (index, class) in (0..rows).filter_map(|index| Some((index, label(index)?))) {
-                    let said = cursor.predict(index);
-                    let (row, group) = count(index, said, Some(class), said.class == class);
-                    classes.count(row, said, class, group);
-                    let expected = said.probabilities[0];
-                    (self.surprises).observe(f64::from(class == 0) - expected);
-                    if let Some((segments, place)) = self.segments.as_mut().zip(segment(index)) {
-                        segments.add_class(place, said.class, class, |series, score| {
-                            series.observe(score, group)
-                        });
-                    }
-                }
-                self.sample.add(earlier, rows, &columns, |index| {
-                    let said = cursor.predict(index);
-                    let class = label(index).filter(|_| model.scorecard().is_some());
-                    (
-                        score(&model, said),
-                        class.map(|class| Outcome::Class(said.totals.clone(), class)),
-                    )
-                });
-            }
-            (Seen::Durations(lives), Some(given)) => {
-                let labels = Labels::new(model.target().into(), classes_of(given).into_owned())
-                    .map_err(|_| CheckError::TooManyClasses(model.target().into()))?;
-                let risk = |index| score(&model, cursor.predict(index));
-                for (index, is_right) in lives.trials(table, labels, risk)? {
-                    let (_, group) = count(index, cursor.predict(index), None, is_right);
-                    if let Some((segments, place)) = self.segments.as_mut().zip(segment(index)) {
-                        segments
-                            .scores(place, Metric::Concordance)
-                            .observe(is_right.into(), group);
-                    }
-                }
-                self.sample.add(earlier, rows, &columns, |index| {
-                    (score(&model, cursor.predict(index)), None)
-                });
-            }
-            (Seen::Amounts(misses), Some(_)) => {
-                let given = table.read(&Field::new(model.target(), Kind::Numeric))?;
-                let amount =
-                    |index: usize| Some(given.cell(index).number()).filter(|it| !it.is_nan());
-                let labelled = || (0..rows).filter_map(|index| Some((index, amount(index)?)));
-                if let Some((index, amount)) = labelled().find(|own| own.1.abs() > LARGEST_AMOUNT) {
-                    let (row, column) = (earlier + index as u64 + 1, model.target().into());
-                    return Err(CheckError::Amount {
-                        row,
-                        column,
-                        amount,
-                    });
-                }
-                for (index, amount) in labelled() {
-                    let said = cursor.predict(index);
-                    let ends = said.amount.unwrap_or_default();
-                    let is_covered = (ends.low..=ends.high).contains(&amount);
-                    let (row, group) = count(index, said, None, is_covered);
-                    let (miss, segment) = (Miss::of(amount, said), segment(index));
-                    self.surprises.observe(miss.error());
-                    if let Some((segments, place)) = self.segments.as_mut().zip(segment) {
-                        (segments.scores(place, Metric::Coverage))
-                            .observe(is_covered.into(), group);
-                    }
-                    misses.observe(
-                        Waiting {
-                            row,
-                            miss,
-                            is_covered,
-                            group,
-                            segment,
-                        },
-                        &mut self.segments,
-                    );
-                }
-                misses.order.see(&given);
-                self.sample.add(earlier, rows, &columns, |index| {
-                    let said = cursor.predict(index);
-                    let miss = amount(index).map(|amount| Miss::of(amount, said));
-                    (score(&model, said), miss.map(Outcome::Amount))
-                });
-            }
+        let keys: Vec<_> = self.keys.columns.iter().map(values_of).try_collect()?;
+        let columns: Vec<_> = self.fields.iter().map(|it| table.read(it)).try_collect()?;
+        let bound = model.bind(table)?;
+        let places = match &mut self.segments {
+            Some(own) => own.numbering.places(values_of(&own.numbering.by)?)?,
+            None => Vec::new(),
+        };
+        let mut cursor = bound.cursor();
+        let labels = match values_of(&model.target) {
+            Ok(given) => self.labels(table, given, &mut cursor)?,
+            Err(_) => Vec::new(),
+        };
+        for &(index, label) in &labels {
+            let (row, group) = (self.rows + index as u64 + 1, self.keys.group(&keys, index));
+            let segment = places.get(index).copied();
+            self.count(row, cursor.predict(index), label, group, segment);
         }
+        self.sample.add(self.rows, table.rows(), &columns, |index| {
+            let (said, place) = (
+                cursor.predict(index),
+                labels.binary_search_by_key(&index, |it| it.0),
+            );
+            let outcome = match place.map(|place| labels[place].1) {
+                Ok(Label::Class(class)) => Some(Outcome::Class(said.totals.clone(), class)),
+                Ok(Label::Amount(amount)) => Some(Outcome::Amount(Miss::of(amount, said))),
+                _ => None,
+            };
+            (score(said), outcome)
+        });
         for (order, values) in self.orders.iter_mut().zip(&columns) {
             order.see(values);
         }
         self.rows += table.rows() as u64;
         Ok(())
     }
-}
 
-fn classes_of(labels: &Values) -> Cow<'_, Categories> {
-    match labels {
-        Values::Categorical(labels) => Cow::Borrowed(labels),
-        Values::Numeric(codes) => Cow::Owned(Categories::from_numbers(codes)),
+    /// The place and the label of each row of a `table` that has one among those `given`, in order.
+    fn labels(
+        &mut self,
+        table: &Table,
+        given: &Values,
+        cursor: &mut Cursor<'_>,
+    ) -> Result<Vec<(usize, Label)>, CheckError> {
+        let (target, rows) = (self.model.target(), 0..table.rows());
+        let too_many = || CheckError::TooManyClasses(target.into());
+        match &mut self.seen {
+            Seen::Classes(classes) => {
+                let labels = classes_of(given);
+                let of_level = classes.find(&labels).ok_or_else(too_many)?;
+                let class = |index: usize| *of_level.get(labels.codes[index] as usize)?;
+                Ok(Vec::from_iter(
+                    rows.filter_map(|it| Some((it, Label::Class(class(it)?)))),
+                ))
+            }
+            Seen::Durations(lives) => {
+                let labels = Labels::new(target.into(), classes_of(given).into_owned());
+                let risk = |index| score(cursor.predict(index));
+                let trials = lives.trials(table, labels.map_err(|_| too_many())?, risk)?;
+                Ok(trials.iter().map(|it| (it.0, Label::Pair(it.1))).collect())
+            }
+            Seen::Amounts(misses) => {
+                let given = table.read(&Field::new(target, Kind::Numeric))?;
+                let amounts = rows.map(|index| (index, given.cell(index).number()));
+                let amounts = amounts.filter(|(_, amount)| !amount.is_nan());
+                if let Some((index, amount)) =
+                    amounts.clone().find(|it| it.1.abs() > LARGEST_AMOUNT)
+                {
+                    return Err(CheckError::Amount {
+                        row: self.rows + index as u64 + 1,
+                        column: target.into(),
+                        amount,
+                    });
+                }
+                misses.order.see(&given);
+                Ok(amounts.map(|it| (it.0, Label::Amount(it.1))).collect())
+            }
+        }
+    }
+
+    /// Counts a labelled row as a hit or a miss: for the whole model, its rule or band, and its segment.
+    #[inline]
+    fn count(
+        &mut self,
+        row: u64,
+        said: &Prediction,
+        label: Label,
+        group: Option<Group>,
+        segment: Option<usize>,
+    ) {
+        let ends = said.amount.unwrap_or_default();
+        let (class, is_hit) = match label {
+            Label::Class(class) => (Some(class), said.class == class),
+            Label::Amount(amount) => (None, (ends.low..=ends.high).contains(&amount)),
+            Label::Pair(is_right) => (None, is_right),
+        };
+        self.hits.observe(row, is_hit.into(), 1.0, group);
+        (self.parts).observe(row, (&self.model, said), (class, is_hit), group);
+        if let Some((segments, place)) = self.segments.as_mut().zip(segment) {
+            let add = |series: &mut Series, score| series.observe(score, group);
+            match class {
+                Some(class) => segments.add_class(place, said.class, class, add),
+                None => add(segments.scores(place, self.hits.metric), is_hit.into()),
+            }
+        }
+        match (&mut self.seen, label) {
+            (Seen::Classes(classes), Label::Class(class)) => {
+                classes.count(row, said, class, group);
+                (self.surprises).observe(f64::from(class == 0) - said.probabilities[0]);
+            }
+            (Seen::Amounts(misses), Label::Amount(amount)) => {
+                let waiting = Waiting {
+                    row,
+                    miss: Miss::of(amount, said),
+                    is_covered: is_hit,
+                    group,
+                    segment,
+                };
+                self.surprises.observe(waiting.miss.error());
+                misses.observe(waiting, &mut self.segments);
+            }
+            _ => {}
+        }
     }
 }

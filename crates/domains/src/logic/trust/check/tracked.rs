@@ -55,7 +55,7 @@ pub struct Shortfall {
 
 #[derive(Clone, Debug)]
 pub(super) struct Tracked {
-    metric: Metric,
+    pub metric: Metric,
     pub promised: Option<f64>,
     pub audit: Audit,
     history: History,
@@ -73,17 +73,11 @@ impl Tracked {
         dependence: Dependence,
         (risk, promises): (Risk, u64),
     ) -> Self {
-        let level = promised.map_or(0.0, |promised| {
-            as_hit(metric, promised, promised, 1.0).get()
-        });
+        let level = promised.map_or(Probability::ZERO, |it| as_hit(metric, it, it, 1.0));
         Self {
             metric,
             promised,
-            audit: Audit::new(
-                Probability::new(level).unwrap_or_default(),
-                dependence,
-                risk.split(promises),
-            ),
+            audit: Audit::new(level, dependence, risk.split(promises)),
             history: History::default(),
             is_in_groups: dependence == Dependence::Groups,
             risk,
@@ -111,10 +105,9 @@ impl Tracked {
             })
         });
         let recent = periods.len() - periods.len().div_ceil(RECENT_PART);
-        let starts = [recent, 0].into_iter();
-        let mut starts =
-            starts.filter(|&start| start == 0 || sorting.is_in_time() && !self.is_in_groups);
-        let shortfall = broken.or_else(|| starts.find_map(|start| self.far_off(start)));
+        let has_recent = sorting == Sorting::InTime && !self.is_in_groups;
+        let lately = || self.far_off(has_recent.then_some(recent)?);
+        let shortfall = broken.or_else(lately).or_else(|| self.far_off(0));
         let charted = periods.chunks(periods.len().div_ceil(CHARTED_PERIODS).max(1));
         let point = |period: Period| Some((period.last_row, period.figure()?));
         let is_shown = audit.estimate().proves_above(audit.promised(), self.risk);

@@ -4,9 +4,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use learner_schema::{Dependence, Group, Groups};
 
+use super::classes::classes_of;
 use super::tuning::SURVEYED_ROWS;
 use crate::logic::learn::search::Labels;
-use crate::logic::{Categories, Cell, Dataset, Hints, Model, Relation, Table, UnitSummary, Values};
+use crate::logic::{Cell, Dataset, Hints, Model, Relation, Table, UnitSummary, Values};
 
 /// The columns in which the rows of one unit agree.
 #[derive(Clone, Debug, Default)]
@@ -23,11 +24,7 @@ impl Keys {
         let of = |units: &UnitSummary| {
             let columns = match units.kind {
                 Relation::Key | Relation::FixedColumns => units.columns.clone(),
-                Relation::Copies => first
-                    .columns()
-                    .iter()
-                    .map(|column| column.name.clone())
-                    .collect(),
+                Relation::Copies => first.columns().iter().map(|it| it.name.clone()).collect(),
                 _ => Vec::from_iter(units.unclear.clone()),
             };
             let are_there = columns.iter().all(|name| first.position(name).is_some());
@@ -74,15 +71,12 @@ impl Keys {
 
 fn survey(model: &Model, first: &Table) -> Option<UnitSummary> {
     let mut table = first.take(&Vec::from_iter(0..first.rows().min(SURVEYED_ROWS) as u32));
-    let labels = match table.remove(first.position(model.target())?).values {
-        Values::Categorical(classes) => Labels::new(model.target().into(), classes),
+    let target = model.target().to_owned();
+    let labels = match table.remove(first.position(&target)?).values {
         Values::Numeric(amounts) if model.classes().is_empty() => {
-            Labels::of_amounts(model.target().into(), amounts)
+            Labels::of_amounts(target, amounts)
         }
-        Values::Numeric(codes) => {
-            Labels::new(model.target().into(), Categories::from_numbers(&codes))
-        }
+        labels => Labels::new(target, classes_of(&labels).into_owned()),
     };
-    let labels = labels.ok()?;
-    Some(Dataset::new(table, labels).ok()?.unit_summary())
+    Some(Dataset::new(table, labels.ok()?).ok()?.unit_summary())
 }

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
+use super::history::remember;
 use super::limits::KEPT_EMPTY_COLUMNS;
 use super::row::is_empty;
 use super::tuning::{EMPTY_RUN_CHANCE, LEAST_EMPTY_RUN};
@@ -47,8 +48,9 @@ impl Filling {
 pub(super) struct Blanks {
     fields: Vec<Filling>,
     pub listed: VecDeque<EmptyColumn>,
+    /// What the latest row has added to the list, or changed in it.
     #[serde(skip)]
-    news: Vec<EmptyColumn>,
+    pub news: Vec<EmptyColumn>,
 }
 
 impl Blanks {
@@ -80,30 +82,16 @@ impl Blanks {
                         detected_at: place,
                         filled_at: None,
                     };
-                    self.listed
-                        .drain(..self.listed.len().saturating_sub(KEPT_EMPTY_COLUMNS - 1));
-                    self.listed.push_back(blank.clone());
+                    remember(&mut self.listed, blank.clone(), KEPT_EMPTY_COLUMNS);
                     self.news.push(blank);
                 }
             }
         }
     }
 
-    pub fn news(&self) -> &[EmptyColumn] {
-        &self.news
-    }
-
-    pub fn forget_news(&mut self) {
-        self.news.clear();
-    }
-
     /// Whether it could have been saved by a stream of so many `rows`.
     pub fn is_whole(&self, rows: u64) -> bool {
-        let counts =
-            |filling: &Filling| [filling.filled, filling.empty, filling.run, filling.longest];
-        self.fields
-            .iter()
-            .flat_map(counts)
-            .all(|count| count <= rows)
+        let greatest = |it: &Filling| it.filled.max(it.empty).max(it.run).max(it.longest);
+        self.fields.iter().all(|filling| greatest(filling) <= rows)
     }
 }

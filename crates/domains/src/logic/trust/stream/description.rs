@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::past::Past;
 use super::row::Row;
+use super::waiting::Said;
 use super::window::Window;
-use crate::logic::{Cell, Field, Model, Prediction, Word};
+use crate::logic::{Cell, Field, Model, Word};
 
 /// The kinds of description that can predict a stream.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -43,6 +44,15 @@ pub(super) struct Rules {
 }
 
 impl Rules {
+    pub fn new(model: Arc<Model>, past: Vec<Past>) -> Self {
+        Self {
+            model,
+            past,
+            only_from: None,
+            admitted_after: 0,
+        }
+    }
+
     /// How many of its fields are the stream's own.
     pub fn own(&self) -> usize {
         self.model.fields().len() - self.past.len()
@@ -73,7 +83,7 @@ impl Rules {
             && self.past.iter().all(|past| past.fits(window))
             && self.own() <= window.fields.len()
             && (self.model.fields()[..self.own()].iter().zip(&window.fields)).all(is_same)
-            && window.classes.all().starts_with(self.model.classes())
+            && window.classes.list.starts_with(self.model.classes())
     }
 
     /// The cell in each of its fields, unless it reads a past that is not known.
@@ -109,11 +119,7 @@ impl Description {
     }
 
     pub fn reads_past(&self) -> bool {
-        match self {
-            Self::Commonest => false,
-            Self::NoChange => true,
-            Self::Rules(rules) => !rules.past.is_empty(),
-        }
+        matches!(self, Self::NoChange) || self.rules().is_some_and(|it| !it.past.is_empty())
     }
 
     pub fn conditions(&self) -> usize {
@@ -134,95 +140,79 @@ impl Description {
         cells: &impl Fn(usize) -> Cell<'a>,
     ) -> Option<u32> {
         match self {
-            Self::Commonest => (window.len() > 0).then(|| window.counts().commonest as u32),
-            Self::NoChange => Some(window.labels()[before?]),
-            Self::Rules(rules) => {
-                Some(rules.model.classify(rules.cells(window, before, cells)?) as u32)
-            }
+            Self::Commonest => window.commonest(),
+            Self::NoChange => Some(window.labels[before?]),
+            Self::Rules(it) => Some(it.model.classify(it.cells(window, before, cells)?) as u32),
         }
     }
 
     /// The class that it would have given to `row` when that came.
     #[inline]
     pub fn classify_row(&self, window: &Window, row: &Row) -> Option<u32> {
-        match self {
-            Self::Commonest => row.known.commonest,
-            _ => self.classify(window, row.before, &|column| row.cell(column)),
+        match row.said.iter().find(|said| said.0 == self.identity()) {
+            Some(&(_, class)) => class,
+            None if matches!(self, Self::Commonest) => row.known.commonest,
+            None => self.classify(window, row.before, &|column| row.cell(column)),
         }
     }
 
     /// As [`classify`](Self::classify), with the probabilities and the rules that fired.
-    pub fn predict<'a>(
+    pub fn say<'a>(
         &self,
         window: &'a Window,
         before: Option<usize>,
         row: &[Cell<'a>],
-        into: &mut Prediction,
-    ) -> Option<()> {
+    ) -> Option<Said> {
         let cells = |column: usize| row.get(column).copied().unwrap_or(Cell::Missing);
-        match self {
-            Self::Rules(rules) => {
-                let fields = 0..rules.model.fields().len();
-                let row: Vec<_> = fields.map(rules.cells(window, before, &cells)?).collect();
-                rules.model.predict_cells(&row, into);
+        let (class, probabilities, fired) = if let Self::Rules(rules) = self {
+            let said = (rules.model).predict_cells(rules.cells(window, before, &cells)?);
+            (said.class, said.probabilities, said.fired)
+        } else {
+            let class = self.classify(window, before, &cells)? as usize;
+            match self {
+                Self::NoChange => (class, chances_after(class, window), Vec::new()),
+                _ => (class, window.shares().collect(), Vec::new()),
             }
-            Self::Commonest | Self::NoChange => {
-                let class = self.classify(window, before, &cells)? as usize;
-                *into = Prediction {
-                    class,
-                    probabilities: match self {
-                        Self::NoChange => chances_after(class, window),
-                        _ => window.shares().collect(),
-                    },
-                    ..Prediction::default()
-                };
-            }
-        }
-        Some(())
+        };
+        Some(Said {
+            class,
+            probabilities,
+            fired,
+        })
     }
 
     /// The model that it is just now. "No change" cannot be written as one.
     pub fn model(&self, window: &Window) -> Option<Arc<Model>> {
         match self {
             Self::Commonest if window.len() > 0 => {
-                let (classes, shares) = (window.classes.all(), window.shares().collect());
-                let model = Model::constant(&window.target, classes, &window.fields, shares);
-                Some(Arc::new(model))
+                let (classes, shares) = (&window.classes.list, window.shares().collect());
+                Some(Model::constant(&window.target, classes, &window.fields, shares).into())
             }
-            Self::Commonest | Self::NoChange => None,
-            Self::Rules(rules) => Some(Arc::clone(&rules.model)),
+            _ => Some(Arc::clone(&self.rules()?.model)),
         }
     }
 
     /// A description that will go on predicting as this one does now.
     pub fn frozen(&self, window: &Window) -> Self {
         match (self, self.model(window)) {
-            (Self::Commonest, Some(model)) => Self::Rules(Rules {
-                model,
-                past: Vec::new(),
-                only_from: None,
-                admitted_after: 0,
-            }),
+            (Self::Commonest, Some(model)) => Self::Rules(Rules::new(model, Vec::new())),
             _ => self.clone(),
         }
     }
 
     /// Its [sentences](Model::sentences).
     pub fn sentences(&self, window: &Window) -> Vec<String> {
+        let target = Word(&window.target);
         match self.model(window) {
             Some(model) => model.sentences(),
-            None => vec![format!(
-                "{} is the same as in the previous row",
-                Word(&window.target)
-            )],
+            None => vec![format!("{target} is the same as in the previous row")],
         }
     }
 
     /// A number that it shares with its clones, and with no other description that exists now.
     pub fn identity(&self) -> usize {
-        (self.rules()).map_or(self.kind() as usize, |rules| {
-            Arc::as_ptr(&rules.model).addr()
-        })
+        let address = |rules: &Rules| Arc::as_ptr(&rules.model).addr();
+        self.rules().map_or(self.kind() as usize, address)
     }
 
     pub fn fits(&self, window: &Window) -> bool {
@@ -232,11 +222,11 @@ impl Description {
 
 /// A label repeats as often as labels have, and at least as often as any other class follows it.
 fn chances_after(class: usize, window: &Window) -> Vec<f64> {
-    let classes = window.classes.all().len();
+    let classes = window.classes.list.len();
     if classes == 1 {
         return vec![1.0];
     }
-    let repeats = (f64::from(window.counts().repeats) + 1.0) / (window.len() as f64 + 1.0);
+    let repeats = (f64::from(window.counts.repeats) + 1.0) / (window.len() as f64 + 1.0);
     let repeats = repeats.max(1.0 / classes as f64);
     let mut chances = vec![(1.0 - repeats) / (classes - 1) as f64; classes];
     chances[class] = repeats;

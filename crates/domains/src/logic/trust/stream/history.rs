@@ -2,10 +2,12 @@
 
 use std::collections::VecDeque;
 
+use itertools::chain;
 use serde::{Deserialize, Serialize};
 
-use super::limits::{KEPT_CHANGES, KEPT_EVENTS};
+use super::limits::KEPT_EVENTS;
 use super::row::Known;
+use super::window::Window;
 
 /// Something that happened at one row.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -62,11 +64,7 @@ impl Difference {
     /// From the sentences `before` to those `after`.
     pub fn between(before: &[String], after: &[String]) -> Self {
         let only = |these: &[String], those: &[String]| {
-            these
-                .iter()
-                .filter(|line| !those.contains(line))
-                .cloned()
-                .collect()
+            Vec::from_iter(these.iter().filter(|it| !those.contains(it)).cloned())
         };
         Self {
             dropped: only(before, after),
@@ -131,34 +129,21 @@ pub struct History {
     stretch: (u64, u64),
 }
 
+/// Adds an `item` to a queue that keeps at `most` so many of the latest.
+pub(super) fn remember<T>(queue: &mut VecDeque<T>, item: T, most: usize) {
+    queue.drain(..queue.len().saturating_sub(most - 1));
+    queue.push_back(item);
+}
+
 impl History {
-    pub(super) fn add_event(&mut self, event: Event) {
-        self.events
-            .drain(..self.events.len().saturating_sub(KEPT_EVENTS - 1));
-        self.events.push_back(event);
-    }
-
-    pub(super) fn add_change(&mut self, change: Change) {
-        self.changes
-            .drain(..self.changes.len().saturating_sub(KEPT_CHANGES - 1));
-        self.changes.push_back(change);
-        self.change_count += 1;
-    }
-
-    /// Tries the guesses on a row of this `class`, whose label came after one of the `previous`.
-    pub(super) fn add_guesses(
-        &mut self,
-        class: u32,
-        previous: Option<u32>,
-        known: Known,
-        has_come_before: bool,
-    ) {
-        let (guesses, repeats) = (&mut self.guesses, previous == Some(class));
+    /// Tries the guesses on a row of this `class`, which is yet to enter the `window`.
+    pub(super) fn add_guesses(&mut self, class: u32, known: Known, window: &Window, is_new: bool) {
+        let (guesses, repeats) = (&mut self.guesses, window.labels.last() == Some(&class));
         guesses.rows += 1;
         *guesses.repeats.get_or_insert(guesses.no_change) += u64::from(repeats);
         guesses.no_change += u64::from(known.label == Some(class));
         guesses.commonest += u64::from(known.commonest == Some(class));
-        self.returns += u64::from(has_come_before && !repeats);
+        self.returns += u64::from(!is_new && !repeats);
     }
 
     /// Counts a labelled row, and says whether it ends the stretch of a sample.
@@ -187,21 +172,10 @@ impl History {
 
     pub(super) fn is_whole(&self, labelled: u64) -> bool {
         let (guesses, (rows, right)) = (self.guesses, self.stretch);
-        let hits = [
-            guesses.no_change,
-            guesses.commonest,
-            guesses.repeats.unwrap_or(0),
-        ];
-        let counts = [
-            self.right,
-            self.change_count,
-            self.returns,
-            guesses.rows,
-            rows,
-            right,
-        ];
+        let hits = (guesses.no_change.max(guesses.commonest)).max(guesses.repeats.unwrap_or(0));
+        let counts = [self.right, self.change_count, self.returns, guesses.rows];
         self.halvings < 50
-            && hits.iter().all(|&hits| hits <= guesses.rows)
-            && counts.iter().all(|&count| count <= labelled)
+            && hits <= guesses.rows
+            && chain!(counts, [rows, right]).all(|count| count <= labelled)
     }
 }

@@ -7,14 +7,16 @@ use learner_schema::{Entry, Id};
 
 use super::blanks::EmptyColumn;
 use super::description::Description;
-use super::history::{Change, Event, EventKind};
-use super::row::{Kept, Known, is_empty};
+use super::history::{Change, Event, EventKind, remember};
+use super::limits::{KEPT_CHANGES, KEPT_EVENTS};
+use super::row::{Known, is_empty};
 use super::settings::StreamError;
 use super::state::Stream;
 use super::track::{Track, steady_bound};
 use super::tuning::ENDORSEMENT_ROWS;
 use super::waiting::{Asked, Key, Said};
-use crate::logic::{Cell, Prediction};
+use crate::logic::Cell;
+use crate::logic::model::kept::Kept;
 
 impl Stream {
     /// The class for the next row, given as a cell for each field. `None` until a label has been seen.
@@ -29,9 +31,7 @@ impl Stream {
 
     /// As [`predict_one`](Self::predict_one), with the probabilities and the rules that fired.
     pub fn say(&self, row: &[Cell<'_>]) -> Option<Said> {
-        let (description, mut prediction) = (self.predictor().hypothesis(), Prediction::default());
-        description.predict(self.window(), self.before_next(), row, &mut prediction)?;
-        Some(prediction.into())
+        (self.predictor().hypothesis()).say(self.window(), self.before_next(), row)
     }
 
     /// Predicts a row whose label may come later, and keeps what was said for [`answer`](Self::answer).
@@ -52,25 +52,21 @@ impl Stream {
     /// ```
     pub fn ask(&mut self, key: Key, row: &[Cell<'_>]) -> Result<Option<&Said>, StreamError> {
         self.check_row(row)?;
-        self.blanks.forget_news();
+        self.blanks.news.clear();
         if self.waiting.is_answered(key) {
             return Ok(None);
         }
-        let place = self
-            .waiting
-            .asked_again(key, self.rows())
-            .unwrap_or_else(|| {
-                let asked = Asked {
-                    said: self.say(row),
-                    known: self.arrive(row),
-                    cells: key
-                        .is_id()
-                        .then(|| row.iter().map(|&cell| cell.into()).collect()),
-                    key,
-                    copies: 0,
-                };
-                self.waiting.add(asked)
-            });
+        let known = self.waiting.asked_again(key, self.rows());
+        let place = known.unwrap_or_else(|| {
+            let asked = Asked {
+                said: self.say(row),
+                known: self.arrive(row),
+                cells: (key.is_id).then(|| row.iter().map(|&cell| cell.into()).collect()),
+                key,
+                copies: 0,
+            };
+            self.waiting.add(asked)
+        });
         Ok(self.waiting.said_of(place))
     }
 
@@ -84,35 +80,29 @@ impl Stream {
         label: &str,
     ) -> Result<&[Event], StreamError> {
         self.check(row, label)?;
-        self.scratch.events.clear();
-        self.blanks.forget_news();
+        self.events.clear();
+        self.blanks.news.clear();
         if self.waiting.is_answered(key) {
             self.waiting.tally.repeated += 1;
             return Ok(&[]);
         }
-        let asked = self
-            .waiting
-            .take(key, self.window().place_of(1).unwrap_or(0));
+        let latest = self.window().place_of(1).unwrap_or(0);
+        let asked = self.waiting.take(key, latest);
         let first = asked.as_ref().and_then(|asked| asked.cells.as_ref());
-        let cells: Vec<Cell> = first.map_or_else(
-            || row.to_vec(),
-            |first| first.iter().map(Kept::cell).collect(),
-        );
-        if key.is_id() && cells.iter().all(|&cell| is_empty(cell)) && !self.fields().is_empty() {
+        let first = first.map(|cells| Vec::from_iter(cells.iter().map(Kept::cell)));
+        let cells = first.as_deref().unwrap_or(row);
+        if key.is_id && cells.iter().all(|&cell| is_empty(cell)) && !self.fields().is_empty() {
             self.waiting.tally.unmatched += 1;
             return Ok(&[]);
         }
         self.waiting.note_answered(key);
         let said = (asked.as_ref()).map(|asked| asked.said.as_ref().map(|said| said.class as u32));
-        let known = match &asked {
-            Some(asked) => asked.known,
-            None => self.arrive(&cells),
-        };
+        let known = (asked.as_ref()).map_or_else(|| self.arrive(cells), |asked| asked.known);
         // Rows that are alike may have been asked about as one.
         let labelled = self.labelled_rows() + 1;
         self.race.family_mut().rows = self.rows().max(labelled);
-        self.learn(&cells, known, said, label);
-        Ok(&self.scratch.events)
+        self.learn(cells, known, said, label);
+        Ok(&self.events)
     }
 
     /// The quick part of [`learn_one`](Self::learn_one), for a caller that must stay responsive. The
@@ -120,10 +110,10 @@ impl Stream {
     /// [adopt](Self::adopt) what it finds.
     pub fn take_one(&mut self, row: &[Cell<'_>], label: &str) -> Result<&[Event], StreamError> {
         self.check(row, label)?;
-        self.scratch.events.clear();
+        self.events.clear();
         let known = self.arrive(row);
         self.learn(row, known, None, label);
-        Ok(&self.scratch.events)
+        Ok(&self.events)
     }
 
     /// Counts a row that will get no label. Nothing is learned, but its empty cells are noticed.
@@ -133,13 +123,13 @@ impl Stream {
 
     /// Counts a row that could not be read.
     pub fn skip_one(&mut self) {
-        self.blanks.forget_news();
+        self.blanks.news.clear();
         self.race.family_mut().rows += 1;
     }
 
     /// The columns that the latest row has shown to have gone empty, or to be filled again.
     pub fn column_news(&self) -> &[EmptyColumn] {
-        self.blanks.news()
+        &self.blanks.news
     }
 
     /// Counts a new row, and says what is known as it comes.
@@ -147,34 +137,29 @@ impl Stream {
         self.skip_one();
         let (place, window) = (self.rows(), &self.race.family().window);
         self.blanks.watch(place, &window.fields, row);
+        let latest = window.place_of(1);
         Known {
             place,
-            latest: window.place_of(1),
+            latest,
             readable: self.known_at(place).is_some(),
-            label: window
-                .place_of(1)
-                .and_then(|latest| window.find(latest))
-                .map(|row| window.labels()[row]),
-            commonest: (window.len() > 0).then(|| window.counts().commonest as u32),
+            label: latest.and_then(|latest| Some(window.labels[window.find(latest)?])),
+            commonest: window.commonest(),
         }
     }
 
     /// Learns from a row. If it was predicted earlier, `said` is the class that it got then, if any.
     fn learn(&mut self, row: &[Cell<'_>], known: Known, said: Option<Option<u32>>, label: &str) {
         let classes = self.classes().len();
-        let class = self.race.family_mut().window.classes.add(label);
-        let before = known
-            .latest
-            .filter(|_| known.readable)
-            .and_then(|latest| self.window().find(latest));
-        self.scratch.row.fill(row, known, before);
-        let previous = self.window().labels().last().copied();
-        self.history
-            .add_guesses(class, previous, known, (class as usize) < classes);
+        let window = &mut self.race.family_mut().window;
+        let class = window.classes.add(label);
+        let before = known.latest.filter(|_| known.readable);
+        self.row
+            .fill(row, known, before.and_then(|it| window.find(it)));
+        (self.history).add_guesses(class, known, window, class as usize == classes);
         let is_right = self.score_promises(class);
         let is_right = said.map_or(is_right, |said| said == Some(class));
         self.step(class);
-        self.waiting.add_gap(known.gap());
+        self.waiting.gaps.push(known.gap());
         if Track::is_due(self.labelled_rows()) {
             // Records that were earned with fresher labels would promise too much.
             if self.waiting.renew_reach() && self.leader().hypothesis().reads_past() {
@@ -207,35 +192,27 @@ impl Stream {
 
     /// Scores the running trials on the current row, and says whether today's rules get it right.
     fn score_promises(&mut self, class: u32) -> bool {
-        let predictor = match self.scratch.row.before {
-            Some(_) => self.leader(),
-            None => self.for_tables(),
-        };
-        let predictor = predictor.hypothesis().clone();
-        let (window, row) = (&self.race.family().window, &self.scratch.row);
-        let is_predicted = predictor.classify_row(window, row) == Some(class);
-        let tried = &mut self.scratch.tried;
-        tried.clear();
-        tried.push((predictor.identity(), is_predicted));
+        let predictor = self.predictor_after(self.row.before).hypothesis();
+        let said = predictor.classify_row(self.window(), &self.row);
+        let identity = predictor.identity();
+        self.row.said.push((identity, said));
+        let (window, row) = (&self.race.family().window, &mut self.row);
+        let (place, is_predicted) = (row.known.place, said == Some(class));
         let is_right = &mut |description: &Description| {
-            if let Some(known) = tried.iter().find(|known| known.0 == description.identity()) {
-                return known.1;
-            }
+            let own = description.classify_row(window, row);
+            row.said.push((description.identity(), own));
             // Where it cannot speak, the stand-in has spoken for it.
-            let said = description.classify_row(window, row);
-            let is_right = said.map_or(is_predicted, |said| said == class);
-            tried.push((description.identity(), is_right));
-            is_right
+            own.or(said) == Some(class)
         };
-        self.track.score(row.known.place, is_right);
-        self.table_track.score(row.known.place, is_right);
+        self.track.score(place, is_right);
+        self.table_track.score(place, is_right);
         is_predicted
     }
 
     /// One step of the race, on the current row.
     fn step(&mut self, class: u32) {
         let (mut events, mut change, mut only_from) = (Vec::new(), None, None);
-        let step = self.race.step_observed(&self.scratch.row, &class, |event| {
+        let step = self.race.step_observed(&self.row, &class, |event| {
             use learner_schema::Event as Of;
             events.push(match event {
                 Of::Preferred(entry) => {
@@ -250,13 +227,15 @@ impl Stream {
         step.expect("an error is 0 or 1");
         let proposer = self.race.family_mut();
         if let Some((change, before)) = change.zip(proposer.failed.take()) {
-            self.history.add_change(Change {
+            let change = Change {
                 row: (proposer.window.place_of(usize::MAX)).unwrap_or(proposer.rows),
                 detected_at: proposer.rows,
                 reliability_before: 1.0 - change.error_bound,
                 accuracy_since: change.since.hits() / change.since.trials(),
                 before,
-            });
+            };
+            remember(&mut self.history.changes, change, KEPT_CHANGES);
+            self.history.change_count += 1;
         } else if let Some(from) = only_from {
             proposer.forget_all_but(proposer.window.rows_from(from));
         }
@@ -271,7 +250,7 @@ impl Stream {
             kind,
             description: id.0 + 1,
         };
-        self.scratch.events.push(event);
-        self.history.add_event(event);
+        self.events.push(event);
+        remember(&mut self.history.events, event, KEPT_EVENTS);
     }
 }

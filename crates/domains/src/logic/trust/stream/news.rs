@@ -44,12 +44,9 @@ pub struct Announcer {
 impl Announcer {
     /// An announcer for one who knows the rules that predict now.
     pub fn new(stream: &Stream) -> Self {
-        Self {
-            told: stream
-                .rules()
-                .map(|rules| rules.sentences())
-                .unwrap_or_default(),
-        }
+        let sentences = stream.rules().map(|rules| rules.sentences());
+        let told = sentences.unwrap_or_default();
+        Self { told }
     }
 
     /// The news in these `events`, which are the latest of `stream`.

@@ -28,21 +28,14 @@ impl Past {
         let rows = window.latest(latest);
         let pairs = rows.clone().filter_map(|row| window.before(row)).count();
         // Where most rows come after one with no label, the past can seldom be read.
-        if 2 * pairs < rows.len() || pairs < ROWS_FOR_A_PAIR * window.classes.all().len().pow(2) {
+        if 2 * pairs < rows.len() || pairs < ROWS_FOR_A_PAIR * window.classes.list.len().pow(2) {
             return Vec::new();
         }
-        let is_smooth = |&column: &usize| {
-            correlation(&pairs_of(
-                window,
-                column,
-                latest.min(CORRELATED_ROWS),
-                Window::before,
-            )) > LEAST_CORRELATION
-        };
+        let latest_pairs = |at| pairs_of(window, at, latest.min(CORRELATED_ROWS), Window::before);
+        let is_smooth = |&column: &usize| correlation(&latest_pairs(column)) > LEAST_CORRELATION;
         let changes = (0..window.fields.len()).filter(is_smooth).map(Self::Change);
-        changes
-            .chain(is_label_fresh(window, latest).then_some(Self::Label))
-            .collect()
+        let label = is_label_fresh(window, latest).then_some(Self::Label);
+        changes.chain(label).collect()
     }
 
     /// Its cell in a row that has these `cells`, and comes after the kept row `before`.
@@ -54,20 +47,14 @@ impl Past {
         cells: impl Fn(usize) -> Cell<'a>,
     ) -> Cell<'a> {
         match self {
-            Self::Label => Cell::Text(&window.classes.all()[window.labels()[before] as usize]),
-            Self::Change(column) => Cell::Number(difference(
-                cells(column).number(),
-                window.cell(before, column).number(),
-            )),
+            Self::Label => Cell::Text(&window.classes.list[window.labels[before] as usize]),
+            Self::Change(at) => Cell::Number(difference(cells(at), window.cell(before, at))),
         }
     }
 
     /// Whether the window has what it reads.
     pub fn fits(self, window: &Window) -> bool {
-        match self {
-            Self::Label => true,
-            Self::Change(column) => column < window.fields.len(),
-        }
+        !matches!(self, Self::Change(column) if column >= window.fields.len())
     }
 
     fn name(self, window: &Window) -> String {
@@ -115,8 +102,8 @@ pub(super) fn table(window: &Window, latest: usize, own: usize, past: &[Past]) -
 
 fn classes(window: &Window, rows: impl Iterator<Item = usize>) -> Categories {
     Categories {
-        levels: window.classes.all().to_vec(),
-        codes: rows.map(|row| window.labels()[row]).collect(),
+        levels: window.classes.list.to_vec(),
+        codes: rows.map(|row| window.labels[row]).collect(),
     }
 }
 
@@ -125,14 +112,16 @@ fn classes(window: &Window, rows: impl Iterator<Item = usize>) -> Categories {
 /// The search takes each row for a trial, so where labels come in runs it would find a use for any
 /// old label. A late one must agree or disagree beyond chance with each run counted as one trial.
 fn is_label_fresh(window: &Window, latest: usize) -> bool {
-    let labels = window.labels();
-    let pairs = || (window.latest(latest)).filter_map(|row| Some((row, window.before(row)?)));
-    let count = pairs().count() as f64;
-    let late = pairs().filter(|(row, before)| row - before > 1).count() as f64;
-    let agreeing = pairs()
-        .filter(|&(row, before)| labels[row] == labels[before])
-        .count() as f64;
-    let runs = labels[window.latest(latest)].chunk_by(u32::eq).count() as f64;
+    let (labels, rows) = (&window.labels, window.latest(latest));
+    let pairs = Vec::from_iter(
+        rows.clone()
+            .filter_map(|row| Some((row, window.before(row)?))),
+    );
+    let count = pairs.len() as f64;
+    let late = pairs.iter().filter(|it| it.0 - it.1 > 1).count() as f64;
+    let agrees = |&&(row, before): &&(usize, usize)| labels[row] == labels[before];
+    let agreeing = pairs.iter().filter(agrees).count() as f64;
+    let runs = labels[rows].chunk_by(u32::eq).count() as f64;
     let chance: f64 = window.shares().map(|share| share * share).sum();
     let error = (chance * (1.0 - chance) / runs).sqrt();
     2.0 * late < count || (agreeing / count - chance).abs() > LATE_LABEL_ERRORS * error
@@ -141,11 +130,7 @@ fn is_label_fresh(window: &Window, latest: usize) -> bool {
 /// Whether a column drifts up and down from row to row, as it does in time.
 pub(super) fn wanders(window: &Window, column: usize) -> bool {
     let pairs = pairs_of(window, column, WANDERING_ROWS, Window::previous);
-    let goes = |way| {
-        pairs
-            .iter()
-            .any(|(now, before)| now.total_cmp(before) == way)
-    };
+    let goes = |way| pairs.iter().any(|pair| pair.0.total_cmp(&pair.1) == way);
     // Chance gives a correlation of about one over the root of the count.
     let least = WANDERING_CORRELATION.max(4.0 / (pairs.len() as f64).sqrt());
     correlation(&pairs) > least && goes(Ordering::Less) && goes(Ordering::Greater)
@@ -173,10 +158,7 @@ fn pairs_of(
 fn correlation(pairs: &[(f64, f64)]) -> f64 {
     let mean = pairs.iter().map(|(now, _)| now).sum::<f64>() / pairs.len() as f64;
     let spread: f64 = pairs.iter().map(|(now, _)| (now - mean).powi(2)).sum();
-    let changes: f64 = pairs
-        .iter()
-        .map(|(now, before)| (now - before).powi(2))
-        .sum();
+    let changes: f64 = pairs.iter().map(|pair| (pair.0 - pair.1).powi(2)).sum();
     if changes > 0.0 {
         1.0 - changes / (2.0 * spread)
     } else {
@@ -184,7 +166,8 @@ fn correlation(pairs: &[(f64, f64)]) -> f64 {
     }
 }
 
-fn difference(now: f64, before: f64) -> f64 {
+fn difference(now: Cell<'_>, before: Cell<'_>) -> f64 {
+    let (now, before) = (now.number(), before.number());
     // Three tenths of the binary exponent is near enough to the decimal one, and is the same on
     // every machine.
     let exponent = (now.abs().max(before.abs()).to_bits() >> 52) as i32 - 1023;

@@ -37,7 +37,7 @@ impl Stream {
             rate.is_some_and(|rate| 1.0 - rate.get() >= least)
                 && self.table_promise().reliability >= least
                 && self.reliability() >= least
-                && !self.is_untried(ENDORSING_STRETCHES)
+                && !self.is_untried(self.predictor(), ENDORSING_STRETCHES)
         })
     }
 
@@ -54,19 +54,14 @@ impl Stream {
 
     fn promise_of(&self, entry: &Entry<Description>, track: &Track) -> Promise {
         let (record, risk) = (entry.record(), self.settings.risk);
-        let steady = match self.is_sorted() {
-            true => 0.0,
-            false => steady_bound(entry, risk),
-        };
+        let steady = (!self.is_sorted()).then(|| steady_bound(entry, risk));
+        let is_withheld = self.is_untried(entry, 1) || self.lost_column().is_some();
+        let promised = steady.filter(|_| !is_withheld);
         Promise {
             unseen_rows: record.trials() as u64,
             accuracy: record.error_rate().map(|rate| 1.0 - rate.get()),
-            reliability: if self.is_untried(1) || self.lost_column().is_some() {
-                0.0
-            } else {
-                steady.min(track.ceiling(risk))
-            },
-            steady_reliability: steady,
+            reliability: promised.map_or(0.0, |it| it.min(track.ceiling(risk))),
+            steady_reliability: steady.unwrap_or(0.0),
         }
     }
 
@@ -75,32 +70,30 @@ impl Stream {
         self.history.returns < LEAST_RETURNS
     }
 
-    /// Whether its rows come in runs, and fewer than so many `stretches` have shown how one follows
-    /// another, or the commonest class has been guessed for less than one, which may be a single run.
-    pub(super) fn is_untried(&self, stretches: usize) -> bool {
+    /// Whether the rows come in runs, and too little is known to promise anything of an `entry`. That is
+    /// so until some `stretches` have shown how one follows another. A guess of the commonest class
+    /// needs a stretch of its own too, since a shorter record may be that of a single run.
+    pub(super) fn is_untried(&self, entry: &Entry<Description>, stretches: usize) -> bool {
         // Rules that read only steady columns are not moved by the others.
         let wanders = |column| past::wanders(self.window(), column);
         let reads_wandering = || match self.for_tables().hypothesis().rules() {
             Some(rules) => rules.used_columns().any(wanders),
             None => (0..self.fields().len()).any(wanders),
         };
-        let leader = self.leader();
-        let is_a_young_guess = matches!(leader.hypothesis(), Description::Commonest)
-            && leader.record().trials() < f64::from(STRETCH);
-        let (is_early, has_runs) = (
-            self.track.stretches() < stretches,
-            self.history.guesses.show_runs(),
-        );
+        let is_a_young_guess = matches!(entry.hypothesis(), Description::Commonest)
+            && entry.record().trials() < f64::from(STRETCH);
+        let is_early = self.track.stretches() < stretches;
+        let has_runs = self.history.guesses.show_runs();
         has_runs && (is_early || is_a_young_guess) || is_early && reads_wandering()
     }
 
     /// A column that the rules read, and that has gone empty too lately for labels to show the harm.
     pub(super) fn lost_column(&self) -> Option<&str> {
-        let lately = self.blanks.listed.iter().filter(|blank| {
-            blank.filled_at.is_none() && self.window().rows_from(blank.row) < ROWS_WITHOUT_A_COLUMN
+        let mut open = (self.blanks.listed.iter()).filter(|blank| blank.filled_at.is_none());
+        let lost = open.find(|blank| {
+            self.window().rows_from(blank.row) < ROWS_WITHOUT_A_COLUMN
+                && self.used_columns().contains(&blank.column)
         });
-        lately
-            .map(|blank| blank.column.as_str())
-            .find(|&name| self.used_columns().iter().any(|used| used == name))
+        Some(&lost?.column)
     }
 }

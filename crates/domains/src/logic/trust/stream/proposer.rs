@@ -1,20 +1,18 @@
 //! The family of the race: the kept rows, and when to search them again.
 
+use std::collections::VecDeque;
+
 use learner_schema::{Change, Entry, Family, Field, Id};
 use serde::{Deserialize, Serialize};
 
 use super::description::{Description, Rules};
+use super::history::remember;
 use super::row::Row;
-use super::tuning::{COMPARED_ROWS, RECALL_ROWS, REMEMBERED_CONCEPTS};
-use super::tuning::{
-    LEAST_PART, LEAST_WAIT, MATURE, PART_ROWS_A_CLASS, ROWS_A_CLASS, YOUNG, YOUNG_GROWTH,
-};
+use super::tuning::{COMPARED_ROWS, GROWTH, LEAST_PART, LEAST_WAIT, MATURE, PART_ROWS_A_CLASS};
+use super::tuning::{RECALL_ROWS, REMEMBERED_CONCEPTS, ROWS_A_CLASS, YOUNG, YOUNG_GROWTH};
 use super::window::Window;
 
-/// The wait for the next search, as a share of the age, by how many searches have changed nothing.
-const GROWTH: [f64; 3] = [0.5, 1.0, 2.0];
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Proposer {
     pub window: Window,
     /// The rows of the stream so far, with a label or without.
@@ -28,7 +26,7 @@ pub(super) struct Proposer {
     /// The best description that does not read the past. It predicts where the past is not known.
     pub stand_in: Option<Id>,
     /// The descriptions of past concepts, the latest last.
-    remembered: Vec<Rules>,
+    remembered: VecDeque<Rules>,
     /// The sentences of the description that stopped being right on the latest row, if one did.
     #[serde(skip)]
     pub failed: Option<Vec<String>>,
@@ -38,17 +36,9 @@ pub(super) struct Proposer {
 
 impl Proposer {
     pub fn new(target: String) -> Self {
-        Self {
-            window: Window::new(target),
-            rows: 0,
-            age: 0,
-            due: LEAST_WAIT,
-            led: None,
-            stand_in: None,
-            remembered: Vec::new(),
-            failed: None,
-            recounts: Vec::new(),
-        }
+        let mut proposer = Self::default();
+        (proposer.window.target, proposer.due) = (target, LEAST_WAIT);
+        proposer
     }
 
     /// Takes the concept to have begun with the `latest` rows.
@@ -59,14 +49,21 @@ impl Proposer {
     }
 
     pub fn is_due(&self) -> bool {
-        self.age >= self.due && self.window.len() > ROWS_A_CLASS * self.window.counts().present
+        self.age >= self.due && self.window.len() > ROWS_A_CLASS * self.window.counts.present
+    }
+
+    /// Whether only scorecards are worth a search, because the `leader` is one that follows a moving
+    /// level by reading the past. A formula can be shorter on the kept rows, and then predicts worse.
+    pub fn has_settled_on_a_card(&self, leader: &Description) -> bool {
+        let is_a_card = |rules: &Rules| rules.model.scorecard().is_some();
+        self.age >= MATURE && leader.reads_past() && leader.rules().is_some_and(is_a_card)
     }
 
     /// The latest rows to describe by themselves. A concept that drifts slowly sets off no alarm,
     /// but they describe it better. There is no need while one `leader` keeps the lead.
     pub fn part(&self, leader: &Entry<Description>) -> Option<usize> {
         let part = self.window.len() / 4;
-        let least = LEAST_PART.max(PART_ROWS_A_CLASS * self.window.counts().present);
+        let least = LEAST_PART.max(PART_ROWS_A_CLASS * self.window.counts.present);
         let is_settled = self.led.is_some_and(|(id, _)| id == leader.id());
         (!is_settled && part >= least).then_some(part)
     }
@@ -100,24 +97,18 @@ impl Proposer {
         window.latest(latest).map(move |row| {
             let cells = |column| window.cell(row, column);
             let class = description.classify(window, window.before(row), &cells)?;
-            Some(class == window.labels()[row])
+            Some(class == window.labels[row])
         })
     }
 
     /// On how many of the latest rows the `first` alone is right, and the `second` alone.
-    fn compare(&self, first: &Description, second: &Description) -> (f64, f64) {
+    pub fn compare(&self, first: &Description, second: &Description) -> (f64, f64) {
         let (mut wins, mut losses) = (0.0, 0.0);
         for hits in (self.hits(first, COMPARED_ROWS)).zip(self.hits(second, COMPARED_ROWS)) {
             wins += f64::from(hits == (Some(true), Some(false)));
             losses += f64::from(hits == (Some(false), Some(true)));
         }
         (wins, losses)
-    }
-
-    /// Whether the `first` errs on fewer of the latest rows than the `second`.
-    pub fn errs_less(&self, first: &Description, second: &Description) -> bool {
-        let (wins, losses) = self.compare(first, second);
-        wins > losses
     }
 
     /// Whether `new`, which was learned from the kept rows, is clearly better on them than `old`. It
@@ -155,12 +146,8 @@ impl Family for Proposer {
 
     fn predict(&self, description: &Description, row: &Row, _: &[u32]) -> Option<u32> {
         // A late label is next to the rows that the rules were learned from, and would flatter them.
-        let is_in_time = description
-            .rules()
-            .is_none_or(|rules| rules.admitted_after < row.known.place);
-        description
-            .classify_row(&self.window, row)
-            .filter(|_| is_in_time)
+        let is_in_time = (description.rules()).is_none_or(|it| it.admitted_after < row.known.place);
+        is_in_time.then(|| description.classify_row(&self.window, row))?
     }
 
     fn update(&self, description: &mut Description, _: &Row, _: &u32, _: Option<f64>) {
@@ -183,16 +170,8 @@ impl Family for Proposer {
         self.failed = failed.map(|failed| failed.sentences(&self.window));
         if let Some(failed) = failed.and_then(Description::rules) {
             self.remembered.retain(|rules| !rules.decides_as(failed));
-            self.remembered.drain(
-                ..self
-                    .remembered
-                    .len()
-                    .saturating_sub(REMEMBERED_CONCEPTS - 1),
-            );
-            self.remembered.push(Rules {
-                only_from: None,
-                ..failed.clone()
-            });
+            let rules = Rules::new(failed.model.clone(), failed.past.clone());
+            remember(&mut self.remembered, rules, REMEMBERED_CONCEPTS);
         }
         self.forget_all_but((change.detected_at - change.began_at) as usize + 1);
         (self.due, self.led) = (self.age, None);

@@ -9,7 +9,7 @@ use super::description::Description;
 use super::history::History;
 use super::proposer::Proposer;
 use super::settings::Settings;
-use super::state::{Scratch, Stream};
+use super::state::Stream;
 use super::track::Track;
 use super::tuning::CAPACITY;
 use super::waiting::Waiting;
@@ -35,17 +35,16 @@ impl Saved {
         let (proposer, field) = (self.race.family(), self.race.field());
         let fits = |description: &Description| description.fits(&proposer.window);
         let stand_in = proposer.stand_in.and_then(|id| field.get(id));
+        let classes = proposer.window.classes.list.len();
         proposer.is_whole()
             && self.race.rules().capacity == CAPACITY
-            && proposer.window.classes.all().len() <= Model::MAX_CLASSES
+            && classes <= Model::MAX_CLASSES
             && self.history.is_whole(field.examples())
             && field.entries().iter().map(Entry::hypothesis).all(fits)
             && stand_in.is_none_or(|entry| !entry.hypothesis().reads_past())
             && self.track.is_whole(fits)
             && self.table_track.is_whole(fits)
-            && self
-                .waiting
-                .is_whole(proposer.rows, proposer.window.classes.all().len())
+            && self.waiting.is_whole(proposer.rows, classes)
             && self.blanks.is_whole(proposer.rows)
     }
 }
@@ -65,7 +64,8 @@ impl<'de> Deserialize<'de> for Stream {
             endorsed: saved.endorsed,
             waiting: saved.waiting,
             blanks: saved.blanks,
-            scratch: Scratch::default(),
+            row: Default::default(),
+            events: Vec::new(),
         };
         stream.race.family_mut().window.restore();
         stream.waiting.restore();

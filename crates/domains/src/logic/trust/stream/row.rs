@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::logic::Cell;
+use crate::logic::model::kept::Kept;
 
 /// What a stream knew when a row came. Places count the rows of the stream from 1.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -30,34 +31,6 @@ pub(super) fn is_empty(cell: Cell<'_>) -> bool {
     !matches!(cell, Cell::Text(_)) && cell.number().is_nan()
 }
 
-/// A cell that is owned. JSON has no NaN and no infinities, so a number is kept as its bits.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(untagged)]
-pub(super) enum Kept {
-    Bits(u64),
-    Text(String),
-}
-
-impl From<Cell<'_>> for Kept {
-    fn from(cell: Cell<'_>) -> Self {
-        match cell {
-            Cell::Text(text) => Self::Text(text.into()),
-            _ => Self::Bits(cell.number().to_bits()),
-        }
-    }
-}
-
-impl Kept {
-    #[inline]
-    pub fn cell(&self) -> Cell<'_> {
-        match self {
-            Self::Text(text) => Cell::Text(text),
-            Self::Bits(bits) if f64::from_bits(*bits).is_nan() => Cell::Missing,
-            Self::Bits(bits) => Cell::Number(f64::from_bits(*bits)),
-        }
-    }
-}
-
 /// One row's cells, owned so that the loop can hold them. Its buffers are used again.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Row {
@@ -65,11 +38,14 @@ pub(super) struct Row {
     pub known: Known,
     /// The kept row whose label rules may read.
     pub before: Option<usize>,
+    /// The class that each description has given it so far, by the description's identity.
+    pub said: Vec<(usize, Option<u32>)>,
 }
 
 impl Row {
     pub fn fill(&mut self, cells: &[Cell<'_>], known: Known, before: Option<usize>) {
         (self.known, self.before) = (known, before);
+        self.said.clear();
         self.cells.resize(cells.len(), Kept::Bits(0));
         for (own, &cell) in self.cells.iter_mut().zip(cells) {
             match (own, cell) {

@@ -1,7 +1,6 @@
 //! The table learner, put to a copy of the kept rows.
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
 
 use evidence_math::Risk;
 
@@ -10,9 +9,10 @@ use super::past::{self, Past};
 use super::settings::Settings;
 use super::tuning::{MOST_GRADES, STAND_IN_ROWS, STAND_IN_ROWS_A_CLASS};
 use super::window::Window;
-use crate::logic::learn::search::amounts_tuning::FEW_NUMBERS;
+use crate::logic::data::units::Survey;
+use crate::logic::learn::search::{self, amounts_tuning::FEW_NUMBERS};
 use crate::logic::trust::fit::learn_interim;
-use crate::logic::{Claims, Dataset, Field, Hints, Model, learn::search};
+use crate::logic::{Claims, Dataset, Field, Model};
 
 /// A search for better rules. It has its own copy of the rows, so the stream can be saved, or given
 /// up, while it runs.
@@ -36,24 +36,17 @@ pub struct Found {
 impl Search {
     /// Searches for as long as `flow` says to go on, and gives nothing if it was stopped.
     pub fn run(self, flow: &(dyn Fn() -> ControlFlow<()> + Sync)) -> Option<Found> {
-        let all = self.window.len();
-        let describe = |latest, past| self.describe(latest, past, flow);
-        let mut found = Found::default();
-        match describe(all, Past::offered(&self.window, all)) {
-            Some(rules) if !rules.past.is_empty() => {
-                found.with_past = Some(rules);
-                let enough =
-                    STAND_IN_ROWS.max(STAND_IN_ROWS_A_CLASS * self.window.classes.all().len());
-                found.plain = describe(all.min(enough), Vec::new());
-            }
-            plain => found.plain = plain,
+        let (window, mut found) = (&self.window, Found::default());
+        let with_past = |latest| self.describe(latest, Past::offered(window, latest), flow);
+        found.plain = with_past(window.len());
+        found.with_past = found.plain.take_if(|rules| !rules.past.is_empty());
+        if found.with_past.is_some() {
+            let enough = STAND_IN_ROWS.max(STAND_IN_ROWS_A_CLASS * window.classes.list.len());
+            found.plain = self.describe(enough, Vec::new(), flow);
         }
         if let Some(part) = self.part {
-            let (rules, only_from) = (
-                describe(part, Past::offered(&self.window, part)),
-                self.window.place_of(part),
-            );
-            found.of_part = rules.map(|rules| Rules { only_from, ..rules });
+            let only_from = window.place_of(part);
+            found.of_part = with_past(part).map(|rules| Rules { only_from, ..rules });
         }
         flow().continue_value().map(|()| found)
     }
@@ -73,41 +66,35 @@ impl Search {
             ..search::Settings::default()
         };
         // The race judges the rules on later rows, so the search may take every row at face value.
-        let hints = Hints {
-            independent: true,
-            ..Hints::default()
-        };
-        let (rows, watcher) = (Dataset::with_hints(table, labels, &hints).ok()?, |_| flow());
+        let rows = Dataset::surveyed(table, labels, Survey::default());
         // It fails if there is one class so far, or there are too few rows for so many.
-        let mut model = learn_interim(&rows, &settings, &watcher).ok()?.into_model();
-        model.drop_unused_after(own);
+        let mut model = (learn_interim(&rows, &settings, &|_| flow()).ok()?).into_model();
+        if model.used_columns().iter().all(|&column| column < own) {
+            model.fields.truncate(own);
+            model.with_empty.retain(|&column| column < own);
+        }
         // The window's table holds the parts of a date as columns of their own.
-        let model = model.with_fields(|place, field| {
-            let part =
-                (self.window.fields.get(place)).filter(|own| own.reading.function().is_some());
-            part.unwrap_or(field).clone()
-        });
-        past.truncate(model.fields().len() - own);
-        (model.rules() > 0).then(|| Rules {
-            model: Arc::new(model),
-            past,
-            only_from: None,
-            admitted_after: 0,
-        })
+        for (field, kept) in model.fields.iter_mut().zip(&self.window.fields) {
+            if kept.reading.function().is_some() {
+                *field = kept.clone();
+            }
+        }
+        past.truncate(model.fields.len() - own);
+        (model.rules() > 0).then(|| Rules::new(model.into(), past))
     }
 }
 
 /// What each of the `rules` claims on the kept rows, where a run of rows counts as one trial.
 pub(super) fn claims(rules: &Rules, window: &Window, risk: Risk) -> Option<Claims> {
     let (table, labels) = past::table(window, window.len(), rules.own(), &rules.past);
-    let model = Model::clone(&rules.model).with_fields(|_, field| match field.reading.function() {
-        Some(_) => Field::new(field.label(), field.kind),
-        None => field.clone(),
-    });
-    Dataset::in_order(table, labels)
-        .ok()?
-        .claims(&model, risk)
-        .ok()
+    let mut model = Model::clone(&rules.model);
+    for field in &mut model.fields {
+        if field.reading.function().is_some() {
+            *field = Field::new(field.label(), field.kind);
+        }
+    }
+    let rows = Dataset::in_order(table, labels).ok()?;
+    rows.claims(&model, risk).ok()
 }
 
 /// Whether these `classes`, which so many `rows` have, look like measurements.

@@ -129,16 +129,14 @@ impl Stream {
                 commonest: share(guesses.commonest),
             },
             predictor: description.kind(),
-            form: rules
-                .as_ref()
-                .map_or(ModelForm::Formula, |rules| rules.form()),
+            form: rules.as_ref().map_or(ModelForm::Formula, |it| it.form()),
             text: rules.map_or_else(|| self.sentences().concat(), |rules| rules.to_string()),
             conditions: description.conditions(),
             claims: self.claims(description, promise),
             claim_rows: self.window().len() as u64,
             promise,
             sorted_by_label: self.is_sorted(),
-            untried: self.is_untried(1),
+            untried: self.is_untried(self.predictor(), 1),
             lost_column: self.lost_column().map(String::from),
             empty_columns: self.blanks.listed.iter().cloned().collect(),
             late: self.lateness(),
@@ -147,8 +145,8 @@ impl Stream {
                 conditions: table_model.conditions(),
                 promise: self.table_promise(),
             }),
-            delta: self.settings().risk.get(),
-            min_accuracy: self.settings().min_accuracy,
+            delta: self.settings.risk.get(),
+            min_accuracy: self.settings.min_accuracy,
             endorsed: self.is_endorsed(),
             change_count: history.change_count,
             changes: self.changes(),
@@ -172,11 +170,9 @@ impl Stream {
 
     /// A rule gives up as much for the stream's unsteadiness as the whole description does.
     fn claims(&self, description: &Description, promise: Promise) -> Claims {
-        let (window, risk) = (self.window(), self.settings().risk);
+        let (window, risk) = (self.window(), self.settings.risk);
         let frozen = description.frozen(window);
-        let formula = frozen
-            .rules()
-            .filter(|rules| rules.model.rule_list().is_some());
+        let formula = frozen.rules().filter(|it| it.model.rule_list().is_some());
         let counted = formula.and_then(|rules| search::claims(rules, window, risk));
         let mut claims = counted.unwrap_or_default();
         let given_up = match self.is_sorted() {
@@ -191,15 +187,15 @@ impl Stream {
 
     fn changes(&self) -> Vec<ChangeOfRules> {
         let (changes, now) = (&self.history().changes, self.sentences());
-        let afters = changes.iter().skip(1).map(|next| &next.before);
+        let afters = changes
+            .iter()
+            .skip(1)
+            .map(|next| &next.before)
+            .chain([&now]);
         let change = |(change, after): (&Change, &Vec<String>)| ChangeOfRules {
             difference: Difference::between(&change.before, after),
             change: change.clone(),
         };
-        changes
-            .iter()
-            .zip(afters.chain([&now]))
-            .map(change)
-            .collect()
+        changes.iter().zip(afters).map(change).collect()
     }
 }

@@ -51,17 +51,11 @@ pub struct Stream {
     pub(super) endorsed: Option<Id>,
     pub(super) waiting: Waiting,
     pub(super) blanks: Blanks,
+    /// The row that is being learned from, and what has happened since its label came.
     #[serde(skip)]
-    pub(super) scratch: Scratch,
-}
-
-/// Buffers that each row uses again.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Scratch {
-    pub row: Row,
-    pub events: Vec<Event>,
-    /// Whether each description that has been tried on the row was right.
-    pub tried: Vec<(usize, bool)>,
+    pub(super) row: Row,
+    #[serde(skip)]
+    pub(super) events: Vec<Event>,
 }
 
 impl Stream {
@@ -95,7 +89,8 @@ impl Stream {
             endorsed: None,
             waiting: Waiting::default(),
             blanks: Blanks::default(),
-            scratch: Scratch::default(),
+            row: Row::default(),
+            events: Vec::new(),
         };
         stream.admit_baselines();
         for field in fields {
@@ -106,11 +101,8 @@ impl Stream {
 
     /// Adds a column, which was empty in all rows so far, and gives its place in a row.
     pub fn add_field(&mut self, field: Field) -> Result<usize, StreamError> {
-        if self
-            .fields()
-            .iter()
-            .any(|known| known.label() == field.label())
-        {
+        let mut labels = self.fields().iter().map(Field::label);
+        if labels.any(|known| known == field.label()) {
             return Err(StreamError::SameName(field.name));
         }
         self.race.family_mut().window.add_field(field);
@@ -167,7 +159,7 @@ impl Stream {
 
     /// The classes, in the order in which they came.
     pub fn classes(&self) -> &[String] {
-        self.window().classes.all()
+        &self.window().classes.list
     }
 
     /// The rows so far, with a label or without.
@@ -230,10 +222,12 @@ impl Stream {
 
     /// What predicts the next row.
     pub(super) fn predictor(&self) -> &Entry<Description> {
-        match self.before_next() {
-            Some(_) => self.leader(),
-            None => self.for_tables(),
-        }
+        self.predictor_after(self.before_next())
+    }
+
+    /// What predicts a row that may read the kept row `before`, if there is one.
+    pub(super) fn predictor_after(&self, before: Option<usize>) -> &Entry<Description> {
+        before.map_or_else(|| self.for_tables(), |_| self.leader())
     }
 
     pub(super) fn baseline(&self, kind: Predictor) -> Option<&Entry<Description>> {
@@ -243,24 +237,18 @@ impl Stream {
 
     /// Refuses a row whose cells do not suit the columns, as [`learn_one`](Self::learn_one) would.
     pub fn check_row(&self, row: &[Cell<'_>]) -> Result<(), StreamError> {
-        if row.len() > self.fields().len() {
-            return Err(StreamError::Width {
-                cells: row.len(),
-                fields: self.fields().len(),
-            });
+        let (cells, fields) = (row.len(), self.fields().len());
+        if cells > fields {
+            return Err(StreamError::Width { cells, fields });
         }
-        for (cell, Field { name, kind, .. }) in row.iter().zip(self.fields()) {
-            match (kind, *cell) {
-                (Kind::Numeric, Cell::Text(_)) => {
-                    return Err(StreamError::NotANumber(name.clone()));
-                }
-                (Kind::Categorical, Cell::Number(number)) if !number.is_nan() => {
-                    return Err(StreamError::NotAText(name.clone()));
-                }
-                _ => {}
+        let check = |(&cell, field): (&Cell, &Field)| match (field.kind, cell) {
+            (Kind::Numeric, Cell::Text(_)) => Err(StreamError::NotANumber(field.name.clone())),
+            (Kind::Categorical, Cell::Number(number)) if !number.is_nan() => {
+                Err(StreamError::NotAText(field.name.clone()))
             }
-        }
-        Ok(())
+            _ => Ok(()),
+        };
+        row.iter().zip(self.fields()).try_for_each(check)
     }
 
     pub(super) fn check(&self, row: &[Cell<'_>], label: &str) -> Result<(), StreamError> {

@@ -10,6 +10,7 @@ use super::search::{Found, Search};
 use super::settings::StreamError;
 use super::state::Stream;
 use crate::logic::Cell;
+use crate::logic::learn::search::Form;
 
 impl Stream {
     /// Scores the descriptions on a row, learns from it, and says what happened. A short row ends
@@ -25,7 +26,7 @@ impl Stream {
         if let Some(found) = search.and_then(|search| search.run(&|| ControlFlow::Continue(()))) {
             self.race_with(found);
         }
-        &self.scratch.events
+        &self.events
     }
 
     /// Whether a search for better rules is due.
@@ -35,19 +36,23 @@ impl Stream {
 
     /// The search for better rules that is due now, if one is.
     pub fn due_search(&self) -> Option<Search> {
-        let proposer = self.race.family();
-        proposer.is_due().then(|| Search {
+        let proposer = Some(self.race.family()).filter(|proposer| proposer.is_due())?;
+        let (leader, mut settings) = (self.leader(), self.settings);
+        if settings.form == Form::Auto && proposer.has_settled_on_a_card(leader.hypothesis()) {
+            settings.form = Form::Scorecard;
+        }
+        Some(Search {
             window: proposer.window.clone(),
-            settings: self.settings,
-            part: proposer.part(self.leader()),
+            settings,
+            part: proposer.part(leader),
         })
     }
 
     /// Lets the rules that its search has `found` into the race, and says what happened.
     pub fn adopt(&mut self, found: Found) -> &[Event] {
-        self.scratch.events.clear();
+        self.events.clear();
         self.race_with(found);
-        &self.scratch.events
+        &self.events
     }
 
     fn race_with(&mut self, found: Found) {
@@ -60,21 +65,16 @@ impl Stream {
         let recalled = recalled.and_then(|rules| self.admit(rules));
         found.of_part.and_then(|rules| self.admit(rules));
         let plain = found.plain.and_then(|rules| self.admit(rules));
-        let (newcomer, incumbent) = (
-            plain.and_then(|id| self.race.field().get(id)),
-            self.for_tables(),
-        );
+        let newcomer = plain.and_then(|id| self.race.field().get(id));
+        let (proposer, incumbent) = (self.race.family(), self.for_tables());
+        let errs_less = |newcomer: &&Entry<Description>| {
+            let (wins, losses) = proposer.compare(newcomer.hypothesis(), incumbent.hypothesis());
+            wins > losses
+        };
         let newcomer = newcomer.or(self.baseline(Predictor::Commonest));
-        let proposer = self.race.family();
-        let stand_in = newcomer
-            .filter(|newcomer| proposer.errs_less(newcomer.hypothesis(), incumbent.hypothesis()))
-            .unwrap_or(incumbent);
-        // A row's own cells go before the past, where they do as well.
-        let with_past = found.with_past.filter(|rules| {
-            proposer.errs_less(&Description::Rules(rules.clone()), stand_in.hypothesis())
-        });
-        self.race.family_mut().stand_in = Some(stand_in.id());
-        let with_past = with_past.and_then(|rules| self.admit(rules));
+        let stand_in = newcomer.filter(errs_less).unwrap_or(incumbent).id();
+        self.race.family_mut().stand_in = Some(stand_in);
+        let with_past = found.with_past.and_then(|rules| self.admit(rules));
 
         // Waiting for a duel would cost most where rows are few: at the start, and after a change.
         for id in [recalled, plain, with_past].into_iter().flatten() {
@@ -103,9 +103,9 @@ impl Stream {
         let before: Vec<Id> = entries.iter().map(Entry::id).collect();
         rules.admitted_after = self.rows();
         let id = self.race.admit(Candidate::new(Description::Rules(rules)));
-        if let Some(&left) = before
-            .iter()
-            .find(|&&id| self.race.field().get(id).is_none())
+        if let Some(left) = before
+            .into_iter()
+            .find(|&it| self.race.field().get(it).is_none())
         {
             self.tell(EventKind::Retired, left);
         }

@@ -12,6 +12,7 @@ use learner_schema::Entry;
 use serde::{Deserialize, Serialize};
 
 use super::description::Description;
+use super::history::remember;
 use super::limits::RUNNING_TRIALS;
 use super::tuning::{OVERLAP, REMEMBERED_TRIALS};
 
@@ -20,24 +21,11 @@ pub const STRETCH: u32 = 500;
 
 /// The least accuracy of `entry` on the next stretch, if the stream is steady.
 pub(super) fn steady_bound(entry: &Entry<Description>, risk: Risk) -> f64 {
-    let error = entry
-        .error_bound()
-        .get()
-        .max(luck_of_a_stretch(entry, risk));
-    1.0 - error
-}
-
-/// The greatest error rate that chance alone gives a stretch. The record and the stretch both vary,
-/// and their variances add up to that of n·s/(n + s) rows.
-fn luck_of_a_stretch(entry: &Entry<Description>, risk: Risk) -> f64 {
-    let (record, stretch) = (entry.record(), f64::from(STRETCH));
-    let share = Probability::new(stretch / (stretch + record.trials())).unwrap_or(Probability::ONE);
-    entry
-        .effective_record()
-        .scale(share)
-        .clopper_pearson_upper(risk)
-        .error
-        .get()
+    // Chance moves both the record and the stretch, whose variances add up to that of n·s/(n + s) rows.
+    let (rows, stretch) = (entry.record().trials(), f64::from(STRETCH));
+    let share = Probability::new(stretch / (stretch + rows)).unwrap_or(Probability::ONE);
+    let luck = (entry.effective_record().scale(share)).clopper_pearson_upper(risk);
+    1.0 - entry.error_bound().get().max(luck.error.get())
 }
 
 /// A bound, and the stretch that came after it.
@@ -112,9 +100,7 @@ impl Track {
             trial.errors += u32::from(!is_right(&trial.description));
         }
         while let Some(trial) = self.running.pop_front_if(|trial| trial.rows >= STRETCH) {
-            self.ended
-                .drain(..self.ended.len().saturating_sub(REMEMBERED_TRIALS - 1));
-            self.ended.push_back(trial.outcome());
+            remember(&mut self.ended, trial.outcome(), REMEMBERED_TRIALS);
         }
     }
 

@@ -26,9 +26,13 @@ pub(super) const RECALL_ROWS: usize = 256;
 pub(super) const YOUNG: u64 = 200;
 /// The wait for the next search at such an age, as a share of it.
 pub(super) const YOUNG_GROWTH: f64 = 0.3;
-/// From this age, a leader that reads the past waits as if it had kept the lead through a search. It
-/// follows a moving level by itself, and its searches cost double. That nearly halves the time of
-/// real streams; applied to other leaders, it loses up to six points on concepts that drift.
+/// The same share later on, by how many searches have changed nothing. With 0.5 throughout, real
+/// streams gain a tenth of a point, and most take about half as long again.
+pub(super) const GROWTH: [f64; 3] = [0.5, 1.0, 2.0];
+/// From this age, a leader that reads the past waits as if it had kept the lead through a search, and
+/// if it is a scorecard, no formula is looked for. It follows a moving level by itself, and its
+/// searches cost double. The longer wait saves a third of the time of such streams, and costs them up
+/// to half a point. Applied to other leaders, it loses up to six points on concepts that drift.
 pub(super) const MATURE: u64 = 1000;
 /// The fewest rows between two searches.
 pub(super) const LEAST_WAIT: u64 = 12;

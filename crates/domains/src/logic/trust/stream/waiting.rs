@@ -6,13 +6,14 @@ use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::limits::{WAITING_BYTES, WAITING_ROWS};
-use super::row::{Kept, Known, is_empty};
-use crate::logic::{Cell, Prediction};
+use super::row::{Known, is_empty};
+use crate::logic::Cell;
+use crate::logic::model::kept::Kept;
 
 /// How a label finds the row that it belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Key {
-    is_id: bool,
+    pub(super) is_id: bool,
     hash: u64,
 }
 
@@ -26,10 +27,8 @@ fn hash(bytes: impl Iterator<Item = u8>) -> u64 {
 impl Key {
     /// A name that no other row has.
     pub fn id(id: &str) -> Self {
-        Self {
-            is_id: true,
-            hash: hash(id.bytes()),
-        }
+        let hash = hash(id.bytes());
+        Self { is_id: true, hash }
     }
 
     /// The named cells of a row that has no id, in any order. Labels are then taken to come in the
@@ -40,14 +39,9 @@ impl Key {
             _ => hash(cell.number().to_le_bytes().into_iter().chain(name.bytes())),
         };
         let filled = cells.filter(|&(_, cell)| !is_empty(cell));
-        let hash = filled
-            .map(|cell| hash(one(cell).to_be_bytes().into_iter()))
-            .fold(0, u64::wrapping_add);
+        let hashes = filled.map(|cell| hash(one(cell).to_be_bytes().into_iter()));
+        let hash = hashes.fold(0, u64::wrapping_add);
         Self { is_id: false, hash }
-    }
-
-    pub(super) fn is_id(self) -> bool {
-        self.is_id
     }
 }
 
@@ -60,23 +54,6 @@ pub struct Said {
     pub probabilities: Vec<f64>,
     /// The rules that fired, from 0.
     pub fired: Vec<usize>,
-}
-
-impl From<Prediction> for Said {
-    fn from(
-        Prediction {
-            class,
-            probabilities,
-            fired,
-            ..
-        }: Prediction,
-    ) -> Self {
-        Self {
-            class,
-            probabilities,
-            fired,
-        }
-    }
 }
 
 /// A row that has been predicted.
@@ -97,13 +74,9 @@ impl Asked {
             Kept::Text(text) => size_of::<Kept>() + text.len(),
             Kept::Bits(_) => size_of::<Kept>(),
         };
-        let numbers = self
-            .said
-            .as_ref()
-            .map_or(0, |said| said.probabilities.len() + said.fired.len());
-        size_of::<Self>()
-            + size_of::<f64>() * numbers
-            + self.cells.iter().flatten().map(cell).sum::<usize>()
+        let numbers = (self.said.as_ref()).map_or(0, |it| it.probabilities.len() + it.fired.len());
+        let cells: usize = self.cells.iter().flatten().map(cell).sum();
+        size_of::<Self>() + size_of::<f64>() * numbers + cells
     }
 }
 
@@ -134,7 +107,7 @@ pub(super) struct Waiting {
     /// The hashes of the latest ids that have had a label, the oldest first.
     answered: VecDeque<u64>,
     /// The [gaps](Known::gap) of the rows that have had a label since the delay was last renewed.
-    gaps: Vec<u64>,
+    pub gaps: Vec<u64>,
     /// After loading, [`restore`](Self::restore) fills this in.
     #[serde(skip)]
     index: Index,
@@ -160,19 +133,14 @@ impl Waiting {
         self.tally.delay.saturating_mul(2).saturating_add(1)
     }
 
-    pub fn add_gap(&mut self, gap: u64) {
-        self.gaps.push(gap);
-    }
-
     /// Takes the upper quartile of the latest gaps for the usual one, and says whether that is
     /// beyond the old reach. Until a row has waited, a gap is only a row that had no label.
     pub fn renew_reach(&mut self) -> bool {
         let (mut gaps, reach) = (std::mem::take(&mut self.gaps), self.reach());
         if self.is_in_use {
             gaps.sort_unstable();
-            self.tally.delay = gaps
-                .get(gaps.len() * 3 / 4)
-                .map_or(0, |gap| gap.saturating_sub(1));
+            let usual = gaps.get(gaps.len() * 3 / 4);
+            self.tally.delay = usual.map_or(0, |gap| gap.saturating_sub(1));
         }
         self.tally.delay >= reach
     }
@@ -242,13 +210,8 @@ impl Waiting {
     }
 
     fn place_of(&self, key: Key, from: u64) -> Option<u64> {
-        Some(
-            self.index
-                .places
-                .range((key, from)..=(key, u64::MAX))
-                .next()?
-                .1,
-        )
+        let mut own = self.index.places.range((key, from)..=(key, u64::MAX));
+        Some(own.next()?.1)
     }
 
     fn remove(&mut self, place: u64) -> Option<Asked> {
@@ -260,11 +223,7 @@ impl Waiting {
 
     pub fn restore(&mut self) {
         self.index = Index {
-            places: self
-                .rows
-                .iter()
-                .map(|(&place, asked)| (asked.key, place))
-                .collect(),
+            places: self.rows.iter().map(|(&at, it)| (it.key, at)).collect(),
             answered: self.answered.iter().copied().collect(),
             bytes: self.rows.values().map(Asked::bytes).sum(),
         };
@@ -272,22 +231,16 @@ impl Waiting {
 
     /// Whether it could have been saved by a stream of so many `rows` and `classes`.
     pub fn is_whole(&self, rows: u64, classes: usize) -> bool {
-        let is_possible = |asked: &Asked| {
-            let fits = |said: &Said| {
-                said.class < said.probabilities.len() && said.probabilities.len() <= classes
-            };
-            asked.known.place <= rows
-                && asked
-                    .known
-                    .commonest
-                    .is_none_or(|class| (class as usize) < classes)
-                && asked.said.as_ref().is_none_or(fits)
+        let fits = |said: &Said| {
+            (said.class.saturating_add(1)..=classes).contains(&said.probabilities.len())
+        };
+        let is_possible = |Asked { known, said, .. }: &Asked| {
+            known.place <= rows
+                && known.commonest.is_none_or(|it| (it as usize) < classes)
+                && said.as_ref().is_none_or(fits)
         };
         self.tally.repeated.max(self.tally.unmatched) < 1 << 62
-            && self
-                .rows
-                .iter()
-                .all(|(&place, asked)| asked.known.place == place)
+            && self.rows.iter().all(|(&place, it)| it.known.place == place)
             && self.rows.values().chain(&self.lingering).all(is_possible)
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::limits::{WINDOW_BYTES, WINDOW_ROWS};
@@ -13,7 +14,7 @@ use crate::logic::{Categories, Cell, Column, Field, Kind, Values};
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(from = "Vec<String>", into = "Vec<String>")]
 pub(super) struct Texts {
-    list: Vec<String>,
+    pub list: Vec<String>,
     codes: HashMap<String, u32>,
 }
 
@@ -33,10 +34,6 @@ impl From<Texts> for Vec<String> {
 }
 
 impl Texts {
-    pub fn all(&self) -> &[String] {
-        &self.list
-    }
-
     pub fn find(&self, text: &str) -> Option<u32> {
         // Among a few texts, comparing is quicker than hashing.
         match self.list.len() {
@@ -55,14 +52,9 @@ impl Texts {
     }
 
     fn covers(&self, codes: &[u32]) -> bool {
-        self.codes.len() == self.list.len()
-            && codes
-                .iter()
-                .all(|&code| code == Categories::MISSING || (code as usize) < self.list.len())
-    }
-
-    fn bytes(&self) -> usize {
-        self.list.iter().map(String::len).sum()
+        let is_known =
+            |&code: &u32| code == Categories::MISSING || (code as usize) < self.list.len();
+        self.codes.len() == self.list.len() && codes.iter().all(is_known)
     }
 }
 
@@ -95,26 +87,13 @@ pub(super) struct Counts {
     pub repeats: u32,
 }
 
-impl Counts {
-    fn add(&mut self, class: u32, previous: Option<u32>) {
-        self.repeats += u32::from(previous == Some(class));
-        let class = class as usize;
-        self.classes.resize(self.classes.len().max(class + 1), 0);
-        self.present += usize::from(self.classes[class] == 0);
-        self.classes[class] += 1;
-        if (self.classes[class], self.commonest) > (self.classes[self.commonest], class) {
-            self.commonest = class;
-        }
-    }
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Window {
     pub target: String,
     pub fields: Vec<Field>,
     pub classes: Texts,
     columns: Vec<Cells>,
-    labels: Vec<u32>,
+    pub labels: Vec<u32>,
     /// The number of each row in the stream, from 1. A row whose label was overtaken by that of a
     /// later one has the number of that one, so these never fall.
     places: Vec<u64>,
@@ -125,24 +104,10 @@ pub(super) struct Window {
     text_bytes: usize,
     /// After loading, [`restore`](Self::restore) fills these in.
     #[serde(skip)]
-    counts: Counts,
+    pub counts: Counts,
 }
 
 impl Window {
-    pub fn new(target: String) -> Self {
-        Self {
-            target,
-            fields: Vec::new(),
-            classes: Texts::default(),
-            columns: Vec::new(),
-            labels: Vec::new(),
-            places: Vec::new(),
-            backs: Vec::new(),
-            text_bytes: 0,
-            counts: Counts::default(),
-        }
-    }
-
     pub fn len(&self) -> usize {
         self.labels.len()
     }
@@ -165,16 +130,15 @@ impl Window {
     pub fn texts(&self, column: usize) -> &[String] {
         match &self.columns[column] {
             Cells::Numbers(_) => &[],
-            Cells::Texts(texts, _) => texts.all(),
+            Cells::Texts(texts, _) => &texts.list,
         }
     }
 
     pub fn add_field(&mut self, field: Field) {
+        let rows = self.len();
         self.columns.push(match field.kind {
-            Kind::Numeric => Cells::Numbers(vec![None; self.len()]),
-            Kind::Categorical => {
-                Cells::Texts(Texts::default(), vec![Categories::MISSING; self.len()])
-            }
+            Kind::Numeric => Cells::Numbers(vec![None; rows]),
+            Kind::Categorical => Cells::Texts(Texts::default(), vec![Categories::MISSING; rows]),
         });
         self.fields.push(field);
     }
@@ -199,11 +163,8 @@ impl Window {
             }
         }
         self.labels.push(class);
-        self.places.push(
-            row.known
-                .place
-                .max(self.places.last().copied().unwrap_or(0)),
-        );
+        let latest = self.place_of(1);
+        self.places.push(row.known.place.max(latest.unwrap_or(0)));
         self.backs.push(back as u32);
         self.count(self.len() - 1);
     }
@@ -220,10 +181,8 @@ impl Window {
                 Cells::Texts(texts, codes) => {
                     codes.drain(old);
                     let before = std::mem::take(texts);
-                    for code in codes
-                        .iter_mut()
-                        .filter(|code| **code != Categories::MISSING)
-                    {
+                    let is_filled = |code: &&mut u32| **code != Categories::MISSING;
+                    for code in codes.iter_mut().filter(is_filled) {
                         *code = texts.add(&before.list[*code as usize]);
                     }
                 }
@@ -236,9 +195,8 @@ impl Window {
     /// Fills in what a loaded window lacks. Before format version 3, labels were never late.
     pub fn restore(&mut self) {
         if self.backs.is_empty() {
-            self.backs = (0..self.len())
-                .map(|row| self.previous(row).is_some().into())
-                .collect();
+            let backs = (0..self.len()).map(|row| self.previous(row).is_some().into());
+            self.backs = backs.collect();
         }
         self.recount();
     }
@@ -250,16 +208,20 @@ impl Window {
 
     fn count(&mut self, row: usize) {
         let before = self.before(row).or(row.checked_sub(1));
-        self.counts
-            .add(self.labels[row], before.map(|before| self.labels[before]));
+        let (counts, class) = (&mut self.counts, self.labels[row] as usize);
+        counts.repeats += u32::from(before.is_some_and(|at| self.labels[at] == self.labels[row]));
+        let rows = &mut counts.classes;
+        rows.resize(rows.len().max(class + 1), 0);
+        counts.present += usize::from(rows[class] == 0);
+        rows[class] += 1;
+        if (rows[class], counts.commonest) > (rows[counts.commonest], class) {
+            counts.commonest = class;
+        }
     }
 
     fn count_text_bytes(&self) -> usize {
-        let bytes = |cells: &Cells| match cells {
-            Cells::Numbers(_) => 0,
-            Cells::Texts(texts, _) => texts.bytes(),
-        };
-        self.columns.iter().map(bytes).sum()
+        let texts = (0..self.columns.len()).flat_map(|column| self.texts(column));
+        texts.map(String::len).sum()
     }
 
     /// Where its `latest` rows are.
@@ -267,18 +229,15 @@ impl Window {
         self.len().saturating_sub(latest)..self.len()
     }
 
-    pub fn labels(&self) -> &[u32] {
-        &self.labels
-    }
-
-    pub fn counts(&self) -> &Counts {
-        &self.counts
+    /// The first of the commonest classes, if any row is kept.
+    pub fn commonest(&self) -> Option<u32> {
+        (self.len() > 0).then_some(self.counts.commonest as u32)
     }
 
     /// The share of the kept rows that each class has.
     pub fn shares(&self) -> impl Iterator<Item = f64> {
         let rows = |class| self.counts.classes.get(class).copied().unwrap_or(0);
-        (0..self.classes.all().len()).map(move |class| f64::from(rows(class)) / self.len() as f64)
+        (0..self.classes.list.len()).map(move |class| f64::from(rows(class)) / self.len() as f64)
     }
 
     /// The kept row that has this number in the stream.
@@ -339,14 +298,9 @@ impl Window {
             }
             _ => false,
         };
-        let names: Vec<String> = self
-            .fields
-            .iter()
-            .map(|field| field.label().into())
-            .collect();
         self.fields.len() == self.columns.len()
             && self.fields.iter().zip(&self.columns).all(fits)
-            && Texts::from(names).covers(&[])
+            && self.fields.iter().map(Field::label).all_unique()
             && self.classes.covers(&self.labels)
             && !self.labels.contains(&Categories::MISSING)
             && self.places.len() == self.len()

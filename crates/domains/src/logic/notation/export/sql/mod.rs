@@ -7,7 +7,6 @@
 mod cells;
 mod numbers;
 mod query;
-mod reasons;
 mod syntax;
 mod texts;
 mod times;

@@ -12,10 +12,10 @@ impl Cell<'_> {
         let exact = if is_measure { &self.name } else { &text };
         let float = format!("NULLIF(CAST({exact} AS FLOAT8), 'NaN')");
         // A range such as 60-70 is no number to the program either.
+        let unread = self.unread("a number");
         let unread = format!(
             "CASE WHEN NOT (TRIM({text}, '{DIGITS}') = '-' AND TRIM({text}, '-') = {text})\n        \
-             THEN {} END",
-            self.unread("a number")
+             THEN {unread} END"
         );
         let value = match self.options.dialect {
             _ if !is_measure || self.is_spelt() => {
@@ -44,12 +44,9 @@ impl Cell<'_> {
 
     /// Its number as a code. A word is a half, which no code is, unless it stands for no number.
     pub fn code(&self) -> String {
-        let text = self.text();
-        let word = format!(
-            "CASE WHEN LOWER({text}) NOT IN ({}) AND NOT {} THEN 0.5 END",
-            literals(NO_NUMBERS),
-            self.is_empty()
-        );
+        let (text, words, is_empty) = (self.text(), literals(NO_NUMBERS), self.is_empty());
+        let word =
+            format!("CASE WHEN LOWER({text}) NOT IN ({words}) AND NOT {is_empty} THEN 0.5 END");
         self.without_sentinels(self.written(&format!("CAST({text} AS FLOAT8)"), &word))
     }
 
@@ -94,7 +91,7 @@ impl Cell<'_> {
         let bare = SPACERS.chars().fold(unsigned, |inner, spacer| {
             format!("REPLACE({inner}, {}, '')", literal(&spacer.to_string()))
         });
-        let (group, point) = marks(self.notation.decimal_comma);
+        let [group, point] = marks(self.notation.decimal_comma);
         let minuses = literals(MINUSES.chars().map(String::from));
         let stages = [
             format!("{text} AS s"),

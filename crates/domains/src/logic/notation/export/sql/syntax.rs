@@ -1,15 +1,15 @@
 //! Names and constants in SQL, and the databases that it is written for.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use crate::logic::model::word::exact;
 use crate::logic::{Decimal, Notation};
 
 pub(super) const DIGITS: &str = "0123456789";
 pub(super) const LETTERS: &str = "abcdefghijklmnopqrstuvwxyz";
 /// What a cell may be padded with.
 const PADDING: &str = " \t\u{a0}\u{2009}\u{202f}\u{3000}\r\n";
-/// SQLite refuses a chain of 1,000 operators, so longer ones are grouped in brackets.
-const LONGEST_CHAIN: usize = 100;
 
 /// The database that a query is written for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -72,14 +72,11 @@ impl SqlOptions {
             is_quoted ^= c == '"';
             c == '.' && !is_quoted
         });
-        let part = |part: &str| match part
-            .strip_prefix('"')
-            .and_then(|rest| rest.strip_suffix('"'))
-        {
+        let part = |part: &str| match part.strip_prefix('"').and_then(|it| it.strip_suffix('"')) {
             Some(inside) => quoted(&inside.replace("\"\"", "\"")),
             None => self.name(part),
         };
-        parts.map(part).collect::<Vec<_>>().join(".")
+        parts.map(part).join(".")
     }
 }
 
@@ -132,16 +129,13 @@ impl<'a> Cell<'a> {
     /// The number of a cell that could not be read as `what` it should be: null for a mere word, as
     /// in the program, and otherwise a failure.
     pub fn unread(&self, what: &str) -> String {
-        let (text, why) = (
-            self.text(),
-            format!("weigh cannot read {what} in {}: ", self.column),
-        );
+        let why = literal(&format!("weigh cannot read {what} in {}: ", self.column));
+        let (text, is_empty) = (self.text(), self.is_empty());
+        let failure = self.options.dialect.failure(&format!("{why} || {text}"));
         format!(
             "CASE WHEN (TRIM(LOWER({text}), '{LETTERS} -–./?#_') <> ''\n          \
              OR LTRIM(LOWER({text}), '+-') IN ('inf', 'infinity'))\n          \
-             AND NOT {}\n        THEN {} END",
-            self.is_empty(),
-            (self.options.dialect).failure(&format!("{} || {text}", literal(&why)))
+             AND NOT {is_empty}\n        THEN {failure} END"
         )
     }
 }
@@ -149,15 +143,14 @@ impl<'a> Cell<'a> {
 /// The value `last`, worked out in `stages` that each select from the one before. Nested queries
 /// would soon be too deep for SQLite, and merged ones would repeat each stage in the next.
 pub(super) fn steps(stages: &[String], last: &str) -> String {
-    let stage = |(index, columns): (usize, &String)| {
-        let from = if index == 0 {
-            String::new()
-        } else {
-            format!(" FROM s{index}")
-        };
-        format!("s{} AS MATERIALIZED (SELECT {columns}{from})", index + 1)
+    let stage = |(index, columns): (usize, &String)| match index {
+        0 => format!("s1 AS MATERIALIZED (SELECT {columns})"),
+        _ => format!(
+            "s{} AS MATERIALIZED (SELECT {columns} FROM s{index})",
+            index + 1
+        ),
     };
-    let all = Vec::from_iter(stages.iter().enumerate().map(stage)).join(",\n        ");
+    let all = stages.iter().enumerate().map(stage).join(",\n        ");
     format!("(WITH {all}\n        SELECT {last} FROM s{})", stages.len())
 }
 
@@ -170,26 +163,12 @@ pub(super) fn literal(text: &str) -> String {
 }
 
 pub(super) fn literals(texts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    let texts = texts.into_iter().map(|text| literal(text.as_ref()));
-    texts.collect::<Vec<_>>().join(", ")
+    texts.into_iter().map(|it| literal(it.as_ref())).join(", ")
 }
 
 /// A number. DuckDB would take a long one for a decimal, and round it on the way to a float.
 pub(super) fn number(number: f64) -> String {
-    let text = Decimal(number).to_string();
-    if text.len() > 15 && !text.contains('e') {
-        text + "e0"
-    } else {
-        text
-    }
-}
-
-pub(super) fn chain(parts: &[String], operator: &str) -> String {
-    if parts.len() <= LONGEST_CHAIN {
-        return parts.join(operator);
-    }
-    let groups = parts
-        .chunks(LONGEST_CHAIN)
-        .map(|group| format!("({})", group.join(operator)));
-    chain(&groups.collect::<Vec<_>>(), operator)
+    let text = exact(number);
+    let is_long = text.len() > 15 && !text.contains('e');
+    text + if is_long { "e0" } else { "" }
 }

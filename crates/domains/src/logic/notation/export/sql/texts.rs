@@ -14,12 +14,8 @@ const MOST_NESTED: usize = 4;
 
 /// Each character outside ASCII that is another in a [key](spelling::key), with that one.
 static FOLDS: LazyLock<Vec<(char, String)>> = LazyLock::new(|| {
-    let may_change = |&c: &char| {
-        c.is_lowercase()
-            || c.is_uppercase()
-            || c.is_whitespace()
-            || !is_nfc(c.encode_utf8(&mut [0; 4]))
-    };
+    let has_case = |c: char| c.is_lowercase() || c.is_uppercase();
+    let may_change = |&c: &char| has_case(c) || c.is_whitespace() || !is_nfc(&c.to_string());
     let fold = |c: char| (c, spelling::key(&format!("|{c}|")).replace('|', ""));
     let all = ('\u{80}'..='\u{ffff}').filter(may_change).map(fold);
     all.filter(|(c, key)| !key.chars().eq([*c])).collect()
@@ -52,6 +48,22 @@ impl Cell<'_> {
     pub fn key(&self, reading: &Reading, named: &[&str], tells_empty: bool) -> String {
         let all = Vec::from_iter(named.iter().flat_map(|text| keys(text, reading)));
         let mut key = self.text();
+        let is_spelt_once = |key: &String| *reading == Reading::Exact || key.contains('.');
+        if all
+            .iter()
+            .any(|it| is_spelt_once(it) && it.parse::<f64>().is_ok())
+        {
+            // A DECIMAL 1.50 is the number 1.5, but the text 1.50 is another category. Only in a
+            // column of numbers does a padded 0 become a number, and lose its padding.
+            let zero = format!(
+                "CAST(CASE WHEN FALSE THEN {} ELSE ' 0' END AS TEXT)",
+                self.name
+            );
+            key = format!(
+                "CASE WHEN {zero} <> ' 0' AND {key} LIKE '%.%0' AND {key} NOT LIKE '%e%'\n        \
+                 THEN RTRIM(RTRIM({key}, '0'), '.') ELSE {key} END"
+            );
+        }
         if *reading != Reading::Exact {
             let mut stages = Vec::new();
             for (index, (from, to)) in folds(all.iter().map(String::as_str)).iter().enumerate() {

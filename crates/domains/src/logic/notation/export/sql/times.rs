@@ -91,20 +91,16 @@ impl Cell<'_> {
     pub fn duration(&self) -> String {
         match self.options.dialect {
             Dialect::Duckdb | Dialect::Postgres => {
-                format!(
-                    "CAST(EXTRACT(EPOCH FROM CAST({} AS INTERVAL)) AS FLOAT8)",
-                    self.name
-                )
+                let name = &self.name;
+                format!("CAST(EXTRACT(EPOCH FROM CAST({name} AS INTERVAL)) AS FLOAT8)")
             }
             _ => self.number(true),
         }
     }
 
     fn or_unread(&self, seconds: &str, what: &str) -> String {
-        format!(
-            "COALESCE(CAST({seconds} AS FLOAT8),\n        {})",
-            self.unread(what)
-        )
+        let unread = self.unread(what);
+        format!("COALESCE(CAST({seconds} AS FLOAT8),\n        {unread})")
     }
 }
 

@@ -23,26 +23,18 @@ impl Cell<'_> {
     /// it stands in the text. The query fails on one whose role it does not know.
     pub fn words(&self, phrases: &[&str]) -> String {
         let plain = format!("' {DIGITS}{LETTERS}{}'", LETTERS.to_uppercase());
-        let first = |rest: &str| match self.options.dialect {
-            Dialect::Postgres => format!("SUBSTR({rest}, 1, 1) COLLATE \"C\""),
-            _ => format!("SUBSTR({rest}, 1, 1)"),
-        };
+        let is_postgres = self.options.dialect == Dialect::Postgres;
+        let collated = if is_postgres { " COLLATE \"C\"" } else { "" };
         let fail = |why: String| {
             let why = format!("{} || c", literal(&why));
             format!("CAST({} AS TEXT)", self.options.dialect.failure(&why))
         };
         let mut cases = vec![format!("LTRIM(c, {}) = '' THEN ' '", literal(GAPS))];
-        for (from, to) in folds(phrases.iter().copied()) {
-            cases.extend(
-                (Role::of(*from) == Role::Letter)
-                    .then(|| format!("c = '{from}' THEN {}", literal(to))),
-            );
-        }
-        let why = "weigh needs the postgres dialect for the character ";
-        cases.push(format!(
-            "SUBSTR(c, 1, 0) || 'é' < 'z' THEN {}",
-            fail(why.into())
-        ));
+        let folds = folds(phrases.iter().copied()).into_iter();
+        let letters = folds.filter(|(from, _)| Role::of(*from) == Role::Letter);
+        cases.extend(letters.map(|(from, to)| format!("c = '{from}' THEN {}", literal(to))));
+        let refusal = fail("weigh needs the postgres dialect for the character ".into());
+        cases.push(format!("SUBSTR(c, 1, 0) || 'é' < 'z' THEN {refusal}"));
         let ranges = ranges(phrases);
         for (role, value) in [
             (Role::Letter, "c"),
@@ -50,39 +42,24 @@ impl Cell<'_> {
             (Role::Word, "' ' || c || ' '"),
         ] {
             let own = ranges.iter().filter(|range| range.0 == role);
-            let own =
-                Vec::from_iter(own.map(|(_, low, high)| format!("c BETWEEN '{low}' AND '{high}'")));
-            let lines = Vec::from_iter(own.chunks(4).map(|line| line.join(" OR ")));
+            let own = own.map(|(_, low, high)| format!("c BETWEEN '{low}' AND '{high}'"));
+            let lines = Vec::from_iter(Vec::from_iter(own).chunks(4).map(|it| it.join(" OR ")));
             cases.push(format!("{} THEN {value}", lines.join("\n            OR ")));
         }
-        let text = format!("CAST({} AS TEXT)", self.name);
-        let (start, next) = (
-            format!("LTRIM({text}, {plain})"),
-            format!("LTRIM(REPLACE(rest, c, ''), {plain})"),
-        );
-        let collated = if self.options.dialect == Dialect::Postgres {
-            " COLLATE \"C\""
-        } else {
-            ""
-        };
-        let words = format!(
-            "(WITH RECURSIVE rounds(s, rest, c) AS (\n          \
-             SELECT {text}{collated}, {start}{collated},\n            {}\n          \
-             UNION ALL SELECT REPLACE(s, c, CASE\n          WHEN {}\n          ELSE {} END),\n            \
-             {next},\n            {}\n          FROM rounds WHERE rest <> '')\n        \
-             SELECT REPLACE(REPLACE(REPLACE(' ' || LOWER(s) || ' ', ' ', '<>'), '><', ''), '<>', ' ')\n        \
-             FROM rounds WHERE rest = '')",
-            first(&start),
-            cases.join("\n          WHEN "),
-            fail(format!(
-                "weigh cannot split {} into words at the character ",
-                self.column
-            )),
-            first(&next),
-        );
+        let (text, column) = (format!("CAST({} AS TEXT)", self.name), self.column);
+        let (cases, is_empty) = (cases.join("\n          WHEN "), self.is_empty());
+        let unknown = fail(format!(
+            "weigh cannot split {column} into words at the character "
+        ));
+        let start = format!("LTRIM({text}, {plain})");
+        let next = format!("LTRIM(REPLACE(rest, c, ''), {plain})");
         format!(
-            "CASE WHEN NOT {}\n        THEN {words} END",
-            self.is_empty()
+            "CASE WHEN NOT {is_empty}\n        THEN (WITH RECURSIVE rounds(s, rest, c) AS (\n          \
+             SELECT {text}{collated}, {start}{collated},\n            SUBSTR({start}, 1, 1){collated}\n          \
+             UNION ALL SELECT REPLACE(s, c, CASE\n          WHEN {cases}\n          ELSE {unknown} END),\n            \
+             {next},\n            SUBSTR({next}, 1, 1){collated}\n          FROM rounds WHERE rest <> '')\n        \
+             SELECT REPLACE(REPLACE(REPLACE(' ' || LOWER(s) || ' ', ' ', '<>'), '><', ''), '<>', ' ')\n        \
+             FROM rounds WHERE rest = '') END"
         )
     }
 }
@@ -90,27 +67,19 @@ impl Cell<'_> {
 /// The ranges of characters that a query knows the role of. An accent that could join the letter
 /// before it is in none, since no query can compose the two.
 fn ranges(phrases: &[&str]) -> Vec<(Role, char, char)> {
-    let letters: BTreeSet<u32> = phrases
-        .iter()
-        .flat_map(|phrase| phrase.chars())
-        .map(u32::from)
-        .collect();
+    let letters = phrases.iter().flat_map(|it| it.chars()).map(u32::from);
     // Latin, the signs of typesetting, kana, and the wide signs that stand beside those.
-    let letters = letters.into_iter().chain([0x100, 0x2000, 0x3080, 0xff00]);
-    let letters = Vec::from_iter(letters);
+    let letters = BTreeSet::from_iter(letters.chain([0x100, 0x2000, 0x3080, 0xff00]));
     let all = ('\u{80}'..='\u{ffff}').chain('\u{1f100}'..='\u{1faff}');
     let role = |c: char| (is_nfc_quick([c].into_iter()) == IsNormalized::Yes).then(|| Role::of(c));
     let roles = Vec::from_iter(all.map(|c| (c, role(c))));
     let range = |run: &[(char, Option<Role>)]| {
         let is_near = |&letter: &u32| letter.abs_diff(run[0].0.into()) <= NEAR;
         // Only these can be written in a query with no effect on the text around them.
-        let mut ends = run
-            .iter()
-            .map(|it| it.0)
-            .filter(|c| c.escape_debug().len() == 1 || c.is_alphabetic());
-        let low = ends
-            .next()
-            .filter(|_| run.len() as u32 >= LONG_RUN || letters.iter().any(is_near))?;
+        let is_safe = |c: &char| c.escape_debug().len() == 1 || c.is_alphabetic();
+        let mut ends = run.iter().map(|it| it.0).filter(is_safe);
+        let is_listed = run.len() as u32 >= LONG_RUN || letters.iter().any(is_near);
+        let low = ends.next().filter(|_| is_listed)?;
         Some((run[0].1?, low, ends.next_back().unwrap_or(low)))
     };
     let is_one_run =

@@ -3,9 +3,22 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::scan::{ParseError, Parsed, Scanner, finite};
-use super::{Formula, Test};
 use crate::logic::data::table::words::words_of;
-use crate::logic::{Field, Kind, Reading};
+use crate::logic::{Field, Formula, Kind, Reading, Test};
+
+/// Words for a test, each with whether it negates the test.
+const EMPTINESS: [(&str, bool); 2] = [("IS EMPTY", false), ("IS NOT EMPTY", true)];
+const EQUALITY: [(&str, bool); 6] = [
+    ("!=", true),
+    ("<>", true),
+    ("IS NOT", true),
+    ("==", false),
+    ("=", false),
+    ("IS", false),
+];
+
+/// A value, whether a test holds above it, and whether the test holds at it.
+type Side<'a> = (Value<'a>, bool, bool);
 
 impl Formula {
     /// Reads a formula over `fields`. NOT binds tighter than AND, and AND tighter than OR.
@@ -17,10 +30,8 @@ impl Formula {
     /// `\\`, `\n`, `\r`, `\t` and `\u{1b}` inside.
     pub fn parse(text: &str, fields: &[Field]) -> Result<Self, ParseError> {
         let mut parser = Parser::new(text);
-        parser.is_open = false;
-        for field in fields {
-            parser.add_field(field.clone());
-        }
+        parser.is_closed = true;
+        (fields.iter()).for_each(|field| _ = parser.add_field(field.clone()));
         let formula = parser.formula()?;
         if !parser.scan.is_at_end() {
             return parser.scan.expected("AND, OR or the end");
@@ -30,23 +41,24 @@ impl Formula {
 }
 
 /// A field as a text names it, before its tests have shown what it holds.
-pub(in crate::logic) struct Name<'a> {
+pub(in crate::logic::notation) struct Name<'a> {
     at: Scanner<'a>,
     column: String,
     part: Option<Reading>,
 }
 
 /// A value as it is written, before its field has said how to read it.
-pub(in crate::logic) struct Value<'a>(Scanner<'a>, String);
+pub(in crate::logic::notation) struct Value<'a>(Scanner<'a>, String);
 
 /// Reads formulas, and gathers the fields that they speak of.
-pub(in crate::logic) struct Parser<'a> {
+#[derive(Default)]
+pub(in crate::logic::notation) struct Parser<'a> {
     pub scan: Scanner<'a>,
     pub fields: Vec<Field>,
     /// The fields whose empty cells the text speaks of.
     pub with_empty: BTreeSet<usize>,
-    /// Whether a name that is no known field makes a new one.
-    is_open: bool,
+    /// Whether the fields are given, so that any other name is a mistake and makes no new one.
+    is_closed: bool,
     by_name: HashMap<String, Vec<usize>>,
     /// The new fields that have only been tested for being empty.
     undecided: BTreeSet<usize>,
@@ -56,11 +68,7 @@ impl<'a> Parser<'a> {
     pub fn new(text: &'a str) -> Self {
         Self {
             scan: Scanner::new(text),
-            fields: Vec::new(),
-            with_empty: BTreeSet::new(),
-            is_open: true,
-            by_name: HashMap::new(),
-            undecided: BTreeSet::new(),
+            ..Self::default()
         }
     }
 
@@ -73,27 +81,23 @@ impl<'a> Parser<'a> {
     }
 
     pub fn formula(&mut self) -> Parsed<Formula> {
-        let formula = self.disjunction(0)?;
+        let formula = self.join(false, 0)?;
         if formula.depth() > Formula::MAX_DEPTH {
             return self.too_deep();
         }
         Ok(formula)
     }
 
-    fn disjunction(&mut self, nesting: usize) -> Parsed<Formula> {
-        let mut parts = vec![self.conjunction(nesting)?];
-        while self.scan.keyword("OR") {
-            parts.push(self.conjunction(nesting)?);
+    /// Factors joined by AND if `all`, or else such conjunctions joined by OR.
+    fn join(&mut self, all: bool, nesting: usize) -> Parsed<Formula> {
+        let mut parts = Vec::new();
+        while parts.is_empty() || self.scan.keyword(if all { "AND" } else { "OR" }) {
+            parts.push(match all {
+                true => self.factor(nesting)?,
+                false => self.join(true, nesting)?,
+            });
         }
-        Ok(Formula::joined(parts, false))
-    }
-
-    fn conjunction(&mut self, nesting: usize) -> Parsed<Formula> {
-        let mut parts = vec![self.factor(nesting)?];
-        while self.scan.keyword("AND") {
-            parts.push(self.factor(nesting)?);
-        }
-        Ok(Formula::joined(parts, true))
+        Ok(Formula::joined(parts, all))
     }
 
     fn factor(&mut self, nesting: usize) -> Parsed<Formula> {
@@ -102,12 +106,10 @@ impl<'a> Parser<'a> {
             self.too_deep()
         } else if self.scan.keyword("NOT") {
             Ok(!self.factor(nesting + 1)?)
-        } else if self.scan.keyword("TRUE") {
-            Ok(Formula::And(Vec::new()))
-        } else if self.scan.keyword("FALSE") {
-            Ok(Formula::Or(Vec::new()))
+        } else if let Some(all) = self.scan.one_of([("TRUE", true), ("FALSE", false)]) {
+            Ok(Formula::joined(Vec::new(), all))
         } else if self.scan.symbol("(") {
-            let inner = self.disjunction(nesting + 1)?;
+            let inner = self.join(false, nesting + 1)?;
             self.scan.expect(")")?;
             Ok(inner)
         } else {
@@ -117,8 +119,9 @@ impl<'a> Parser<'a> {
 
     fn test(&mut self) -> Parsed<Formula> {
         let start = self.scan;
-        if let Some(interval) = self.interval()? {
-            return Ok(interval);
+        if let Some((name, low, to_high)) = self.start_of_interval() {
+            let high = (self.value()?, false, to_high);
+            return self.sides(&name, [low, high]);
         }
         self.scan = start;
         let name = self.name()?;
@@ -126,21 +129,16 @@ impl<'a> Parser<'a> {
             let value = self.value()?;
             return self.sides(&name, [(value, above, equal)]);
         }
-        for (phrase, negated) in [("IS EMPTY", false), ("IS NOT EMPTY", true)] {
-            if self.scan.keyword(phrase) {
-                let column = self.any_field(&name)?;
-                self.with_empty.insert(column);
-                let empty = Formula::is(column, Test::Missing);
-                return Ok(if negated { !empty } else { empty });
-            }
-        }
-        if self.scan.keyword("has") {
-            self.phrase(name)
-        } else if self.scan.keyword("lacks") {
-            Ok(!self.phrase(name)?)
+        let (test, negated) = if let Some(negated) = self.scan.one_of(EMPTINESS) {
+            let column = self.any_field(&name)?;
+            self.with_empty.insert(column);
+            (Formula::is(column, Test::Missing), negated)
+        } else if let Some(negated) = self.scan.one_of([("has", false), ("lacks", true)]) {
+            (self.phrase(name)?, negated)
         } else {
-            self.membership(&name)
-        }
+            self.membership(&name)?
+        };
+        Ok(if negated { !test } else { test })
     }
 
     /// The test that a text has the words that come next.
@@ -152,26 +150,15 @@ impl<'a> Parser<'a> {
                 .fail("`has` and `lacks` take a column of text, and a word of letters or digits");
         }
         let part = Some(Reading::Words);
-        let column = self.text_field(&Name { part, ..name })?;
+        let column = self.plain_field(&Name { part, ..name }, Kind::Categorical)?;
         Ok(Formula::is(column, Test::Has(phrase)))
     }
 
-    /// `1 < x <= 2`, if such a test comes next.
-    fn interval(&mut self) -> Parsed<Option<Formula>> {
-        let Ok(low) = self.value() else {
-            return Ok(None);
-        };
-        let Some((false, from_low)) = self.comparison() else {
-            return Ok(None);
-        };
-        let Ok(name) = self.name() else {
-            return Ok(None);
-        };
-        let Some((false, to_high)) = self.comparison() else {
-            return Ok(None);
-        };
-        let sides = [(low, true, from_low), (self.value()?, false, to_high)];
-        self.sides(&name, sides).map(Some)
+    /// `1 < x <=`, if that comes next: the name, the lower side, and whether the upper is included.
+    fn start_of_interval(&mut self) -> Option<(Name<'a>, Side<'a>, bool)> {
+        let (low, (above, from_low)) = (self.value().ok()?, self.comparison()?);
+        let (name, (then_above, to_high)) = (self.name().ok()?, self.comparison()?);
+        (!above && !then_above).then_some((name, (low, true, from_low), to_high))
     }
 
     /// Whether the sign that comes next holds above its value, and whether it holds at the value.
@@ -184,79 +171,65 @@ impl<'a> Parser<'a> {
     }
 
     /// The test that a number lies on these sides of these values.
-    fn sides(
-        &mut self,
-        name: &Name<'_>,
-        sides: impl IntoIterator<Item = (Value<'a>, bool, bool)>,
-    ) -> Parsed<Formula> {
+    fn sides<const N: usize>(&mut self, name: &Name<'_>, sides: [Side<'a>; N]) -> Parsed<Formula> {
         let or_empty = self.scan.keyword("( or empty )");
         let mut parts = Vec::new();
         for (value, above, equal) in sides {
-            let (column, number) = self.number_of(name, &value)?;
-            let cut = if above == equal {
-                number.next_down()
-            } else {
-                number
-            };
-            let test = if above != or_empty {
-                Test::Above(cut)
-            } else {
-                Test::AtMost(cut)
-            };
-            let test = Formula::is(column, test);
-            parts.push(if or_empty { !test } else { test });
+            let (column, mut cut) = self.number_of(name, &value)?;
+            if above == equal {
+                cut = cut.next_down();
+            }
+            parts.push(match (above, or_empty) {
+                (true, false) => Formula::is(column, Test::Above(cut)),
+                (false, false) => Formula::is(column, Test::AtMost(cut)),
+                (true, true) => !Formula::is(column, Test::AtMost(cut)),
+                (false, true) => !Formula::is(column, Test::Above(cut)),
+            });
             self.with_empty.extend(or_empty.then_some(column));
         }
         Ok(Formula::joined(parts, true))
     }
 
-    /// `c = a`, `c IN (a, b)` and their negations. A field of numbers is compared by value.
-    fn membership(&mut self, name: &Name<'_>) -> Parsed<Formula> {
-        let mut any = |signs: &[&str]| signs.iter().any(|sign| self.scan.keyword(sign));
-        let (negated, is_list) = match () {
-            () if any(&["!=", "<>", "IS NOT"]) => (true, false),
-            () if any(&["==", "=", "IS"]) => (false, false),
-            () if any(&["NOT IN"]) => (true, true),
-            () if any(&["IN"]) => (false, true),
-            () => {
-                let what = "a test such as >, <=, =, != or IN (a name with spaces needs quotes)";
-                return self.scan.expected(what);
-            }
-        };
-        if is_list {
+    /// `c = a` or `c IN (a, b)`, and whether it is negated. A field of numbers is compared by value.
+    fn membership(&mut self, name: &Name<'_>) -> Parsed<(Formula, bool)> {
+        let (values, negated) = if let Some(negated) = self.scan.one_of(EQUALITY) {
+            (vec![self.value()?], negated)
+        } else if let Some(negated) = self.scan.one_of([("NOT IN", true), ("IN", false)]) {
             self.scan.expect("(")?;
-        }
-        let mut values = vec![self.value()?];
-        while is_list && !self.scan.symbol(")") {
-            self.scan.expect(",")?;
-            values.push(self.value()?);
-        }
+            let mut values = vec![self.value()?];
+            while !self.scan.symbol(")") {
+                self.scan.expect(",")?;
+                values.push(self.value()?);
+            }
+            (values, negated)
+        } else {
+            let what = "a test such as >, <=, =, != or IN (a name with spaces needs quotes)";
+            return self.scan.expected(what);
+        };
         let is_numeric = self.find(name, Some(Kind::Categorical)).is_none()
             && (self.find(name, Some(Kind::Numeric)).is_some()
                 || name.part.as_ref().and_then(Reading::kind) == Some(Kind::Numeric));
-        let (column, test) = if is_numeric {
-            let (mut column, mut equals) = (0, Vec::new());
+        let (mut column, mut tests) = (0, Vec::new());
+        if is_numeric {
             for value in &values {
                 let number;
                 (column, number) = self.number_of(name, value)?;
                 let bounds = [Test::Above(number.next_down()), Test::AtMost(number)];
-                equals.push(Formula::And(
-                    bounds.map(|test| Formula::is(column, test)).into(),
+                tests.push(Formula::And(
+                    bounds.map(|it| Formula::is(column, it)).into(),
                 ));
             }
-            (column, Formula::joined(equals, false))
         } else {
-            let column = self.text_field(name)?;
+            column = self.plain_field(name, Kind::Categorical)?;
             let texts = values.into_iter().map(|value| value.1).collect();
-            (column, Formula::is(column, Test::In(texts)))
-        };
-        let or_empty = self.scan.keyword("( or empty )");
-        self.with_empty.extend(or_empty.then_some(column));
-        Ok(match (negated, or_empty) {
-            (true, _) => !test,
-            (false, false) => test,
-            (false, true) => Formula::joined(vec![test, Formula::is(column, Test::Missing)], false),
-        })
+            tests.push(Formula::is(column, Test::In(texts)));
+        }
+        if self.scan.keyword("( or empty )") {
+            self.with_empty.insert(column);
+            // A negated test holds for an empty cell as it is.
+            tests.extend((!negated).then(|| Formula::is(column, Test::Missing)));
+        }
+        Ok((Formula::joined(tests, false), negated))
     }
 
     /// `age`, or `weekday(left)`.
@@ -297,12 +270,9 @@ impl<'a> Parser<'a> {
         }
     }
 
-    pub fn text_field(&mut self, name: &Name<'_>) -> Parsed<usize> {
-        self.field(name, Kind::Categorical, Reading::Plain)
-    }
-
-    pub fn number_field(&mut self, name: &Name<'_>) -> Parsed<usize> {
-        self.field(name, Kind::Numeric, Reading::Plain)
+    /// The field of that name and kind. If it is new, it is read plainly.
+    pub fn plain_field(&mut self, name: &Name<'_>, kind: Kind) -> Parsed<usize> {
+        self.field(name, kind, Reading::Plain)
     }
 
     /// The field of that name, where only its empty cells matter.
@@ -336,23 +306,20 @@ impl<'a> Parser<'a> {
             return Ok(found);
         }
         let field = Field::new(column, kind).read_as(part.clone().unwrap_or(reading));
-        match self.find(name, None) {
+        let holds = match self.find(name, None) {
             Some(other) if self.undecided.remove(&other) => {
                 self.fields[other] = field;
-                Ok(other)
+                return Ok(other);
             }
-            None if !self.is_open => at.fail(format!("there is no column {column:?}")),
-            None if field.kind == kind => Ok(self.add_field(field)),
-            Some(other) if self.fields[other].reading == Reading::Words => at.fail(format!(
-                "{column:?} holds free text here, so test it with has or lacks"
-            )),
-            _ if kind == Kind::Numeric => at.fail(format!(
-                "{column:?} holds texts here, so test it with =, != or IN"
-            )),
-            _ => at.fail(format!(
-                "{column:?} holds numbers here, so test it with > or <="
-            )),
-        }
+            None if self.is_closed => return at.fail(format!("there is no column {column:?}")),
+            None if field.kind == kind => return Ok(self.add_field(field)),
+            Some(other) if self.fields[other].reading == Reading::Words => {
+                "free text here, so test it with has or lacks"
+            }
+            _ if kind == Kind::Numeric => "texts here, so test it with =, != or IN",
+            _ => "numbers here, so test it with > or <=",
+        };
+        at.fail(format!("{column:?} holds {holds}"))
     }
 
     fn too_deep<T>(&self) -> Parsed<T> {

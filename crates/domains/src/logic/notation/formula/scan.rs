@@ -1,6 +1,6 @@
 //! The words and signs of a text that holds rules.
 
-use super::print::{QUOTES, is_bare};
+use crate::logic::model::word::{QUOTES, is_bare};
 
 /// Why a text is not a formula, or not a model.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -14,11 +14,11 @@ pub struct ParseError {
     pub problem: String,
 }
 
-pub(in crate::logic) type Parsed<T> = Result<T, ParseError>;
+pub(in crate::logic::notation) type Parsed<T> = Result<T, ParseError>;
 
 /// A place in a text. A copy of it can look ahead, or name the place of a mistake.
-#[derive(Clone, Copy, Debug)]
-pub(in crate::logic) struct Scanner<'a> {
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::logic::notation) struct Scanner<'a> {
     text: &'a str,
     /// What is not read yet. It never starts with white space or a comment.
     rest: &'a str,
@@ -67,11 +67,40 @@ impl<'a> Scanner<'a> {
 
     /// One or more words, with commas between them.
     pub fn words(&mut self, what: &str) -> Parsed<Vec<String>> {
-        let mut words = vec![self.word(what)?];
+        self.list(|scan| scan.word(what))
+    }
+
+    /// One or more items that `read` reads, with commas between them.
+    pub fn list<T>(&mut self, read: impl Fn(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        let mut items = vec![read(self)?];
         while self.symbol(",") {
-            words.push(self.word(what)?);
+            items.push(read(self)?);
         }
-        Ok(words)
+        Ok(items)
+    }
+
+    /// The word after a `phrase`, if that comes next.
+    pub fn word_after(&mut self, phrase: &str, what: &str) -> Parsed<Option<String>> {
+        self.keyword(phrase).then(|| self.word(what)).transpose()
+    }
+
+    /// The number after a `phrase` that must come next.
+    pub fn number_after(&mut self, phrase: &str) -> Parsed<f64> {
+        self.expect(phrase)?;
+        self.number()
+    }
+
+    /// Reads the first of the phrases that comes next, and gives what it stands for.
+    pub fn one_of<T>(
+        &mut self,
+        meanings: impl IntoIterator<Item = (&'static str, T)>,
+    ) -> Option<T> {
+        Some(meanings.into_iter().find(|own| self.keyword(own.0))?.1)
+    }
+
+    /// Whether one of these phrases comes next. It is not read.
+    pub fn sees(&self, phrases: &[&str]) -> bool {
+        phrases.iter().any(|phrase| { *self }.keyword(phrase))
     }
 
     pub fn number(&mut self) -> Parsed<f64> {
@@ -106,10 +135,9 @@ impl<'a> Scanner<'a> {
 
     /// Reads a phrase or a sign that must come next.
     pub fn expect(&mut self, phrase: &str) -> Parsed<()> {
-        if self.keyword(phrase) {
-            Ok(())
-        } else {
-            self.expected(&format!("`{phrase}`"))
+        match self.keyword(phrase) {
+            true => Ok(()),
+            false => self.expected(&format!("`{phrase}`")),
         }
     }
 
@@ -122,12 +150,10 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn fail<T>(&self, problem: impl Into<String>) -> Parsed<T> {
-        let read = &self.text[..self.text.len() - self.rest.len()];
-        let read = if self.is_at_end() {
-            read.trim_end()
-        } else {
-            read
-        };
+        let mut read = &self.text[..self.text.len() - self.rest.len()];
+        if self.is_at_end() {
+            read = read.trim_end();
+        }
         let line = read.rsplit('\n').next().unwrap_or_default();
         Err(ParseError {
             line: read.matches('\n').count() + 1,
