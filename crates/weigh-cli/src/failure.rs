@@ -5,114 +5,77 @@ use std::fmt::Display;
 use std::io;
 use std::process::ExitCode;
 
-use weigh::remedy::{Message, Value};
+use weigh::remedy::Message;
+use weigh_io::Fault;
 
-use crate::terminal;
+use crate::terminal::{self, as_option};
 
 /// A command's failure. `?` turns any error into a failure of the data, with that error's message
 /// and remedies.
 #[derive(Debug)]
-pub struct Failure {
-    message: Message,
-    cause: Cause,
-}
+pub struct Failure(Cause, Message);
 
-#[derive(Debug)]
+/// Each is also the program's exit code.
+#[derive(Debug, PartialEq)]
 enum Cause {
     /// The reader of standard output has seen enough, which is nobody's fault.
-    ClosedPipe,
-    Data,
-    Usage,
+    ClosedPipe = 0,
+    Data = 1,
+    Usage = 2,
     /// The command worked, and found that a model has broken its promise.
-    Broken,
+    Broken = 3,
 }
 
 impl Failure {
-    /// The input is at fault: exit 1.
+    /// The input is at fault.
     pub fn data(message: impl Display) -> Self {
-        Self {
-            message: Message::new(message),
-            cause: Cause::Data,
-        }
+        Self(Cause::Data, Message::new(message))
     }
 
-    /// The arguments are at fault: exit 2.
+    /// The arguments are at fault.
     pub fn usage(message: impl Display) -> Self {
-        Self {
-            message: Message::new(message),
-            cause: Cause::Usage,
-        }
+        Self(Cause::Usage, Message::new(message))
     }
 
-    /// A model has broken its promise: exit 3.
+    /// A model has broken its promise.
     pub fn broken(message: impl Display) -> Self {
-        Self {
-            cause: Cause::Broken,
-            ..Self::data(message)
-        }
+        Self(Cause::Broken, Message::new(message))
     }
 
     /// Puts a place, such as a file's name, before the message.
     pub fn at(self, place: impl Display) -> Self {
-        Self {
-            message: self.message.at(place),
-            ..self
-        }
+        Self(self.0, self.1.at(place))
     }
 
     /// What is left of a failure to print. A reader that has seen enough is no reason to stop.
     pub fn unless_closed_pipe(self) -> Result<(), Self> {
-        match self.cause {
-            Cause::ClosedPipe => Ok(()),
-            _ => Err(self),
-        }
+        (self.0 == Cause::ClosedPipe).then_some(()).ok_or(self)
     }
 
     /// Tells the user and gives the exit code.
     pub fn report(self) -> ExitCode {
-        let code = match self.cause {
-            Cause::ClosedPipe => return ExitCode::SUCCESS,
-            Cause::Data => 1,
-            Cause::Usage => 2,
-            Cause::Broken => 3,
-        };
-        terminal::error(self.message.worded(as_option));
-        ExitCode::from(code)
+        if self.0 != Cause::ClosedPipe {
+            terminal::error(self.1.worded(as_option));
+        }
+        ExitCode::from(self.0 as u8)
     }
 }
 
 impl<E: Error + 'static> From<E> for Failure {
     fn from(error: E) -> Self {
         let error: &(dyn Error + 'static) = &error;
-        let kind = match error.downcast_ref::<weigh_io::Error>() {
-            Some(error) => error.io_kind(),
-            None => error.downcast_ref().map(io::Error::kind),
+        let system = error.downcast_ref().map(io::Error::kind).map(Fault::System);
+        let fault = error.downcast_ref().map(|it: &weigh_io::Error| it.fault);
+        let cause = match fault.or(system) {
+            Some(Fault::System(io::ErrorKind::BrokenPipe)) => Cause::ClosedPipe,
+            Some(Fault::Settings) => Cause::Usage,
+            _ => Cause::Data,
         };
-        Self {
-            message: weigh_io::message_of(error),
-            cause: match kind {
-                Some(io::ErrorKind::BrokenPipe) => Cause::ClosedPipe,
-                _ if error
-                    .downcast_ref()
-                    .is_some_and(weigh_io::Error::is_of_settings) =>
-                {
-                    Cause::Usage
-                }
-                _ => Cause::Data,
-            },
-        }
+        Self(cause, weigh_io::message_of(error))
     }
 }
 
-/// A remedy's setting as an option of the program: `--day-first`, or `--keep "late payments"`.
-pub fn as_option(setting: &str, value: &Value) -> String {
-    let option = format!("--{}", setting.replace('_', "-"));
-    let is_plain = |letter: char| letter.is_alphanumeric() || "_-.,=/:".contains(letter);
-    match value {
-        Value::On | Value::Unknown => option,
-        Value::Text(text) | Value::Item(text) if !text.is_empty() && text.chars().all(is_plain) => {
-            format!("{option} {text}")
-        }
-        Value::Text(text) | Value::Item(text) => format!("{option} {text:?}"),
-    }
+/// Makes a failure of an error, with the name of the `file` that it is about.
+pub fn in_file<E: Into<Failure>>(file: impl Display) -> impl FnOnce(E) -> Failure {
+    move |error| error.into().at(file)
 }

@@ -1,103 +1,89 @@
 //! The options that say how to read a file, and the account of how it was read.
 
 use clap::ValueEnum;
+use itertools::Itertools;
 use weigh::logic::{Kind, Meaning};
 use weigh::wording::{Document, dim};
 use weigh_io::{
     ColumnSummary, DateOrder, Decimal, Encoding, Format, Header, Options, Role, Summary,
 };
 
-use crate::failure::as_option;
 use crate::figures::{count, counted};
 use crate::limits::SHOWN_NAMES;
-use crate::terminal;
+use crate::terminal::as_option;
+
+const HEADING: &str = "Reading the file (all guessed, if not given)";
+
+/// Keeps these options out of the short help.
+fn hide(option: clap::Arg) -> clap::Arg {
+    let is_ours = option.get_help_heading() == Some(HEADING);
+    option.hide_short_help(is_ours)
+}
 
 // Overrides for what is otherwise guessed. A doc comment here would replace each command's help.
 #[derive(clap::Args, Clone, Debug, Default)]
 #[group(id = "reading")]
-#[command(next_help_heading = "Reading the file (all guessed, if not given)")]
+#[command(next_help_heading = HEADING, mut_args = hide)]
 pub struct Flags {
     /// The format, whatever the first bytes suggest
-    #[arg(long, value_name = "FORMAT", hide_short_help = true)]
+    #[arg(long, value_name = "FORMAT")]
     format: Option<FormatName>,
 
     /// The text encoding, such as utf-8, windows-1252 or shift_jis
-    #[arg(long, value_name = "NAME", value_parser = parse_encoding, hide_short_help = true)]
+    #[arg(long, value_name = "NAME", value_parser = parse_encoding)]
     encoding: Option<&'static Encoding>,
 
     /// The character between cells, or `tab` or `space`
     #[arg(long, visible_alias = "delimiter", value_name = "CHAR", value_parser = parse_separator)]
-    #[arg(hide_short_help = true)]
     separator: Option<u8>,
 
     /// The line that names the columns, from 1
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
-    #[arg(hide_short_help = true)]
     header_line: Option<u64>,
 
     /// No line names the columns: call them column1, column2 and so on
-    #[arg(long, conflicts_with = "header_line", hide_short_help = true)]
+    #[arg(long, conflicts_with = "header_line")]
     no_header: bool,
 
     /// The sheet of a workbook
-    #[arg(long, value_name = "NAME", hide_short_help = true)]
+    #[arg(long, value_name = "NAME")]
     sheet: Option<String>,
 
     /// The decimal mark
-    #[arg(long, value_name = "MARK", hide_short_help = true)]
+    #[arg(long, value_name = "MARK")]
     decimal: Option<Mark>,
 
     /// Read 01/02/2024 as the first of February
-    #[arg(long, hide_short_help = true)]
+    #[arg(long)]
     day_first: bool,
 
     /// Read 01/02/2024 as the second of January
-    #[arg(long, conflicts_with = "day_first", hide_short_help = true)]
+    #[arg(long, conflicts_with = "day_first")]
     month_first: bool,
 
     /// Read 24/02/01 as the first of February 2024
-    #[arg(long, conflicts_with_all = ["day_first", "month_first"], hide_short_help = true)]
+    #[arg(long, conflicts_with_all = ["day_first", "month_first"])]
     year_first: bool,
 
     /// What stands for a missing value, in place of the usual words; an empty cell always does
-    #[arg(
-        long,
-        value_name = "WORDS",
-        value_delimiter = ',',
-        allow_hyphen_values = true
-    )]
-    #[arg(hide_short_help = true)]
-    missing: Option<Vec<String>>,
+    #[arg(long, value_name = "WORDS", value_delimiter = ',')]
+    #[arg(allow_hyphen_values = true)]
+    pub missing: Option<Vec<String>>,
 
     /// Columns to read as numbers
-    #[arg(
-        long,
-        value_name = "COLS",
-        value_delimiter = ',',
-        hide_short_help = true
-    )]
+    #[arg(long, value_name = "COLS", value_delimiter = ',')]
     numeric: Vec<String>,
 
     /// Columns to read as categories, though they look like numbers
-    #[arg(
-        long,
-        value_name = "COLS",
-        value_delimiter = ',',
-        hide_short_help = true
-    )]
+    #[arg(long, value_name = "COLS", value_delimiter = ',')]
     categorical: Vec<String>,
 
     /// Columns to read as free text, for their words
-    #[arg(
-        long,
-        value_name = "COLS",
-        value_delimiter = ',',
-        hide_short_help = true
-    )]
+    #[arg(long, value_name = "COLS", value_delimiter = ',')]
     text: Vec<String>,
 
     /// Labels and categories that differ only in case or leading zeros are different values
-    #[arg(long, hide_short_help = true)]
+    #[arg(long)]
     keep_case: bool,
 }
 
@@ -170,98 +156,64 @@ impl Flags {
 
 /// How a file was read, a sentence a line. For JSON, serialize the summary itself.
 pub fn describe(summary: &Summary) -> Vec<String> {
-    let used = || {
-        summary
-            .columns
-            .iter()
-            .filter(|column| column.role == Role::Used)
+    let used = || summary.columns.iter().filter(|it| it.role == Role::Used);
+    let kind = |column: &ColumnSummary| match (column.time, column.kind?) {
+        (None, Kind::Numeric) => Some((0, "numeric column")),
+        (None, Kind::Categorical) => Some((1, "text column")),
+        (Some(Meaning::Time), _) => Some((2, "date column")),
+        (Some(Meaning::TimeOfDay), _) => Some((3, "time column")),
+        (Some(_), _) => Some((4, "duration column")),
     };
-    let word = |column: &ColumnSummary| match (column.time, column.kind?) {
-        (Some(Meaning::Time), _) => Some("date"),
-        (Some(Meaning::TimeOfDay), _) => Some("time"),
-        (Some(_), _) => Some("duration"),
-        (None, Kind::Numeric) => Some("numeric"),
-        (None, Kind::Categorical) => Some("text"),
-    };
-    let kinds = ["numeric", "text", "date", "time", "duration"].into_iter();
-    let mut contents: Vec<String> = kinds
-        .map(|kind| {
-            (
-                used().filter(|column| word(column) == Some(kind)).count(),
-                kind,
-            )
-        })
-        .filter(|&(columns, _)| columns > 0)
-        .map(|(columns, kind)| counted(columns, &format!("{kind} column")))
-        .collect();
+    let kinds = used().filter_map(kind).sorted().dedup_with_count();
     let missing: usize = used().filter_map(|column| column.missing).sum();
-    contents.extend((missing > 0).then(|| counted(missing, "missing cell")));
+    let contents = (kinds.map(|(columns, (_, noun))| counted(columns, noun)))
+        .chain((missing > 0).then(|| counted(missing, "missing cell")))
+        .join(", ");
 
-    let mut first = format!(
-        "Read {} from {}",
-        counted(summary.rows, "row"),
-        summary.file
-    );
-    let habits = habits(summary);
-    if !habits.is_empty() {
-        first += &format!(" ({})", habits.join(", "));
-    }
-    if !contents.is_empty() {
-        first += &format!(": {}", contents.join(", "));
-    }
-    let mut lines = vec![first + "."];
-    lines.extend(left_out(summary));
-    lines.extend(
-        summary
-            .notes
-            .iter()
-            .map(|note| format!("Note: {}.", note.worded(as_option))),
-    );
-    lines
+    let (rows, habits) = (counted(summary.rows, "row"), habits(summary));
+    let mut first = format!("Read {rows} from {}", summary.file);
+    first.extend((!habits.is_empty()).then(|| format!(" ({habits})")));
+    first.extend((!contents.is_empty()).then(|| format!(": {contents}")));
+    let notes = (summary.notes.iter()).map(|note| format!("Note: {}.", note.worded(as_option)));
+    ([first + "."]
+        .into_iter()
+        .chain(left_out(summary))
+        .chain(notes))
+    .collect()
 }
 
-/// Starts a `document` with how its file was read.
-pub fn tell(summary: &Summary, document: &mut Document) {
+/// A document that starts with how its file was read.
+pub fn document(summary: &Summary) -> Document {
+    let mut document = Document::default();
     document.heading("The data");
     document.lines(describe(summary).iter().map(dim));
-}
-
-/// Tells the notes alone, on standard error, for a command whose output is data.
-pub fn tell_notes(summary: &Summary) {
-    for note in &summary.notes {
-        terminal::note(note.worded(as_option));
-    }
+    document
 }
 
 /// The ways in which the file is not plain CSV.
-fn habits(summary: &Summary) -> Vec<String> {
+fn habits(summary: &Summary) -> String {
     let layout = &summary.layout;
     let format = match (layout.format, layout.separator) {
-        (Format::Csv, Some(',') | None) => None,
+        (Format::Csv, Some(',') | None) | (Format::Arrow, _) => None,
         (Format::Csv, Some(';')) => Some("semicolons".into()),
         (Format::Csv, Some('\t')) => Some("tabs".into()),
         (Format::Csv, Some(other)) => Some(format!("separator {other:?}")),
         (Format::Jsonl, _) => Some("JSON Lines".into()),
         (Format::Arff, _) => Some("ARFF".into()),
         (Format::Parquet, _) => Some("Parquet".into()),
-        (Format::Arrow, _) => None,
         (Format::Xlsx, _) => layout.sheet.as_ref().map(|name| format!("sheet {name:?}")),
     };
+    let encoding = layout.encoding.filter(|&name| name != "UTF-8");
+    let header_line = layout.header_line.filter(|&line| line > 1);
     let habits = [
         layout.gzip.then(|| "gzip".into()),
         format,
-        layout
-            .encoding
-            .filter(|&name| name != "UTF-8")
-            .map(String::from),
-        layout
-            .header_line
-            .filter(|&line| line > 1)
-            .map(|line| format!("header on line {line}")),
+        encoding.map(String::from),
+        header_line.map(|line| format!("header on line {line}")),
         (summary.decimal == Some(Decimal::Comma)).then(|| "decimal commas".into()),
         summary.dates.map(|order| order.words().into()),
     ];
-    habits.into_iter().flatten().collect()
+    habits.into_iter().flatten().join(", ")
 }
 
 fn left_out(summary: &Summary) -> Option<String> {
@@ -272,18 +224,15 @@ fn left_out(summary: &Summary) -> Option<String> {
     ];
     let columns = reasons.into_iter().filter_map(|(role, why)| {
         let columns = summary.columns.iter().filter(|column| column.role == role);
-        let names: Vec<&str> = columns.map(|column| column.name.as_str()).collect();
-        let shown = names.get(..SHOWN_NAMES).unwrap_or(&names).join(", ");
-        match names.len() {
-            0 => None,
-            1..=SHOWN_NAMES => Some(format!("{shown} ({why})")),
-            all => Some(format!(
-                "{shown} and {} more ({why})",
-                count(all - SHOWN_NAMES)
-            )),
-        }
+        let mut names = columns.map(|column| &column.name).peekable();
+        names.peek()?;
+        let shown = names.by_ref().take(SHOWN_NAMES).join(", ");
+        Some(match names.count() {
+            0 => format!("{shown} ({why})"),
+            more => format!("{shown} and {} more ({why})", count(more)),
+        })
     });
     let rows = (summary.empty_rows > 0).then(|| counted(summary.empty_rows, "empty row"));
-    let parts: Vec<String> = columns.chain(rows).collect();
-    (!parts.is_empty()).then(|| format!("Ignored: {}.", parts.join("; ")))
+    let parts = columns.chain(rows).join("; ");
+    (!parts.is_empty()).then(|| format!("Ignored: {parts}."))
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 use std::sync::mpsc::RecvTimeoutError;
-use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
 use rayon::ThreadPoolBuilder;
@@ -15,27 +15,24 @@ pub fn is_live(path: &Path) -> bool {
 }
 
 /// What a reading has gathered so far.
-pub struct Gathered<T>(Arc<Mutex<Option<T>>>);
+pub struct Gathered<T>(Mutex<Option<T>>);
 
 impl<T> Gathered<T> {
+    fn lock(&self) -> MutexGuard<'_, Option<T>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// Changes it, unless the reading has been broken off.
     pub fn with<R>(&self, change: impl FnOnce(&mut T) -> R) -> Option<R> {
-        let mut state = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        state.as_mut().map(change)
+        self.lock().as_mut().map(change)
     }
 }
 
 /// Lets `read` add to a `state`. Gives that state, and what `read` returned unless Ctrl-C came first.
+///
+/// The state gets a `checkpoint` about every second, or less often if that would take more than a
+/// twentieth of the time.
 pub fn until_interrupted<T: Send + 'static, R: Send + 'static>(
-    state: T,
-    read: impl FnOnce(&Gathered<T>) -> R + Send + 'static,
-) -> Result<(T, Option<R>), Failure> {
-    with_checkpoints(state, read, |_| Ok(()))
-}
-
-/// The same, with a `checkpoint` of the state about every second, or less often if it would take
-/// more than a twentieth of the time.
-pub fn with_checkpoints<T: Send + 'static, R: Send + 'static>(
     state: T,
     read: impl FnOnce(&Gathered<T>) -> R + Send + 'static,
     checkpoint: impl Fn(&mut T) -> Result<(), Failure>,
@@ -44,8 +41,8 @@ pub fn with_checkpoints<T: Send + 'static, R: Send + 'static>(
     let interrupt = sender.clone();
     crate::interrupt::on_request(move || _ = interrupt.send(None))?;
 
-    let state = Gathered(Arc::new(Mutex::new(Some(state))));
-    let gathered = Gathered(Arc::clone(&state.0));
+    let state = Arc::new(Gathered(Mutex::new(Some(state))));
+    let gathered = Arc::clone(&state);
     // A read cannot be cancelled, so it has a thread that can be left behind. That is in a pool of
     // its own: this thread may be the only one of the program's pool, and it only waits.
     let pool = ThreadPoolBuilder::new().num_threads(rayon::current_num_threads());
@@ -61,10 +58,5 @@ pub fn with_checkpoints<T: Send + 'static, R: Send + 'static>(
             ending => break ending.ok().flatten(),
         }
     };
-    let state = state
-        .0
-        .lock()
-        .unwrap_or_else(PoisonError::into_inner)
-        .take();
-    Ok((state.expect("it is taken only here"), ending))
+    Ok((state.lock().take().expect("it is taken only here"), ending))
 }

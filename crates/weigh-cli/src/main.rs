@@ -7,6 +7,7 @@ mod interrupt;
 mod limits;
 mod live;
 mod overwrite;
+mod parse;
 mod terminal;
 
 use std::io::Write;
@@ -35,32 +36,28 @@ Examples:
 /// Finds the shortest readable rule behind data with errors, and says how far it can be trusted
 #[derive(Parser)]
 #[command(name = "weigh", bin_name = "weigh", version, max_term_width = 100, after_help = EXAMPLES)]
+#[command(next_help_heading = "Common options")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
 
     /// Print JSON in place of text
-    #[arg(long, global = true, help_heading = "Common options")]
+    #[arg(long, global = true)]
     json: bool,
 
     /// The chance that a stated bound is wrong
-    #[arg(
-        long,
-        global = true,
-        help_heading = "Common options",
-        value_name = "RISK"
-    )]
+    #[arg(long, global = true, value_name = "RISK")]
     #[arg(default_value = "0.05", value_parser = parse_risk, allow_negative_numbers = true)]
     delta: Risk,
 
     /// How many threads to use; the result is the same [default: all cores]
-    #[arg(long, global = true, help_heading = "Common options", value_name = "N")]
+    #[arg(long, global = true, value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS))]
     threads: Option<u16>,
 }
 
 fn parse_risk(text: &str) -> Result<Risk, &'static str> {
-    let risk = text.parse().ok().and_then(|delta| Risk::new(delta).ok());
+    let risk = parse::number(text, Risk::new);
     risk.ok_or("give a number above 0 and at most 0.5, such as 0.05 for 95% confidence")
 }
 
@@ -69,15 +66,12 @@ fn main() -> ExitCode {
     let mut cx = Context {
         json: cli.json,
         risk: cli.delta,
-        delta: cli.delta.get(),
+
         out: Output::stdout(),
     };
     let ran = start_threads(cli.threads).and_then(|()| cli.command.run(&mut cx));
     let flushed = cx.out.flush().map_err(Failure::from);
-    match ran.and(flushed) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(failure) => failure.report(),
-    }
+    (ran.and(flushed)).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }
 
 /// Without `--threads`, rayon starts its pool on first use, so a small job never pays for one.

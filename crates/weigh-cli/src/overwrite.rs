@@ -9,36 +9,27 @@ use crate::failure::Failure;
 /// Checks the files that a command will write, each with its flag, against those that it reads.
 ///
 /// Links, other spellings of a path and redirected standard streams all count as the same file.
-pub fn check(inputs: &[&Path], outputs: &[(&str, Option<&Path>)]) -> Result<(), Failure> {
-    let read: Vec<Handle> = inputs
-        .iter()
-        .filter_map(|&path| {
-            if path == "-" {
-                regular(Handle::stdin().ok())
-            } else {
-                open(path)
-            }
-        })
-        .collect();
+pub fn check(inputs: &[&Path], outputs: &[(&str, &Option<PathBuf>)]) -> Result<(), Failure> {
+    let handle = |&path: &&Path| match path == "-" {
+        true => regular(Handle::stdin().ok()),
+        false => open(path),
+    };
+    let read: Vec<Handle> = inputs.iter().filter_map(handle).collect();
     if regular(Handle::stdout().ok()).is_some_and(|stdout| read.contains(&stdout)) {
-        return Err(Failure::usage(
-            "standard output goes to an input file; send it to another file",
-        ));
+        let why = "standard output goes to an input file; send it to another file";
+        return Err(Failure::usage(why));
     }
     let mut written: Vec<(&str, PathBuf)> = Vec::new();
     for &(flag, path) in outputs {
         let Some(path) = path else { continue };
         let refuse = |why: &str| Failure::usage(format!("{flag} {}: {why}", path.display()));
+        let taken = |why: &str| Err(refuse(&format!("{why}; choose another name")));
         if open(path).is_some_and(|file| read.contains(&file)) {
-            return Err(refuse(
-                "this would overwrite an input file; choose another name",
-            ));
+            return taken("this would overwrite an input file");
         }
         let place = resolve(path).map_err(refuse)?;
-        if let Some((other, _)) = written.iter().find(|(_, taken)| *taken == place) {
-            return Err(refuse(&format!(
-                "{other} writes this file too; choose another name"
-            )));
+        if let Some((other, _)) = written.iter().find(|(_, known)| *known == place) {
+            return taken(&format!("{other} writes this file too"));
         }
         weigh_io::check_writable(path)?;
         written.push((flag, place));

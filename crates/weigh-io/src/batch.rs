@@ -106,11 +106,7 @@ impl Batch {
 
     #[inline]
     pub fn record(&self, row: usize) -> Record<'_> {
-        self.record_at(self.spans[row])
-    }
-
-    #[inline]
-    fn record_at(&self, Span { first, cells, line }: Span) -> Record<'_> {
+        let Span { first, cells, line } = self.spans[row];
         Record {
             text: &self.text,
             starts: &self.starts[first as usize..=(first + cells) as usize],
@@ -128,11 +124,10 @@ impl Batch {
 
     /// Drops the rows whose cells are all empty, and counts them.
     pub fn drop_empty_rows(&mut self) -> usize {
-        let before = self.len();
-        let mut spans = std::mem::take(&mut self.spans);
-        spans.retain(|&span| !self.record_at(span).is_empty());
-        self.spans = spans;
-        before - self.len()
+        let empty: Vec<bool> = self.records().map(Record::is_empty).collect();
+        let mut is_empty = empty.iter();
+        self.spans.retain(|_| is_empty.next() == Some(&false));
+        empty.len() - self.len()
     }
 }
 

@@ -71,24 +71,16 @@ pub fn run(
         independent: request.independent,
         ..Hints::default()
     };
-    let check = Check::new(
-        model.clone(),
-        saved.promise.clone(),
-        &hints,
-        request.risk,
-        &parts.preview()?,
-    );
+    let (promise, preview) = (saved.promise.clone(), parts.preview()?);
+    let check = Check::new(model.clone(), promise, &hints, request.risk, &preview);
     for key in check.keys() {
         parts.add_key(key)?;
     }
-    let mut checking = Checking {
-        check,
-        input: parts.summary(),
-    };
-    let mut other_units = Vec::new();
+    let input = parts.summary.clone();
+    let (mut checking, mut other_units) = (Checking { check, input }, Vec::new());
     while let Some(table) = parts.next()? {
         (checking.check.observe(&table)).map_err(|error| Error::new(source.name(), error))?;
-        checking.input = parts.summary();
+        checking.input = parts.summary.clone();
         if other_units.is_empty() {
             other_units = saved.other_units(&checking.input);
         }

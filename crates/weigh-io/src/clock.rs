@@ -1,29 +1,24 @@
 //! The timestamps of a table, in one column or two.
 
-use std::collections::BTreeSet;
-
+use itertools::Itertools;
 use jiff::SignedDuration;
-use jiff::civil::{Date, DateTime, Time};
+use jiff::civil::{DateTime, Time};
 use weigh::logic::{Kind, Meaning};
 
-use crate::batch::Batch;
 use crate::cell::order::{self, Evidence};
-use crate::cell::stamp::{self, TimeOfDay};
+use crate::cell::stamp::{self, Dates, TimeOfDay};
 use crate::cell::{Declared, times};
 use crate::error::{quoted, setting};
-use crate::reader::place;
+use crate::limits::LOOKAHEAD_BYTES;
 use crate::tuning::SAMPLE_ROWS;
-use crate::{DateOrder, Reader, Result, Row, Stamp, limits};
+use crate::{DateOrder, Error, Reader, Result, Row, Stamp};
 
 /// Reads the timestamp of each row. Give it the rows in order.
 #[derive(Clone, Debug)]
 pub struct Clock {
     date: usize,
     time: Option<usize>,
-    order: Option<DateOrder>,
-    /// The last date, as written and as read: a meter repeats it all day.
-    last_date: Option<(String, Date)>,
-    time_format: usize,
+    dates: Dates,
     day: Day,
 }
 
@@ -42,11 +37,8 @@ impl Day {
     fn ends_at(&mut self, wall: DateTime) -> bool {
         let midnight = wall.time() == Time::midnight();
         if wall.date() != self.last.date() {
-            *self = Self {
-                last: wall,
-                rising: !midnight,
-                ..Self::default()
-            };
+            *self = Self::default();
+            (self.last, self.rising) = (wall, !midnight);
         } else if wall != self.last {
             let step = self.last.time().duration_until(wall.time());
             self.closed =
@@ -64,35 +56,48 @@ impl Reader {
     ///
     /// Call it before reading rows. It reads ahead until a date tells the day from the month.
     pub fn clock(&mut self, names: &[&str]) -> Result<Clock> {
-        let named: Result<Vec<usize>> = names.iter().map(|name| self.column(name)).collect();
-        let is_time = |cell: &str| stamp::time(cell, &mut 0).is_some();
-        let date = match named?[..] {
-            [] => self.find_dates()?,
-            [a, b] if self.mostly(a, is_time) => return self.clock_of(b, Some(a)),
-            [date, time] => return self.clock_of(date, Some(time)),
-            [time] if self.mostly(time, is_time) => {
-                return self.clock_of(self.find_dates()?, Some(time));
-            }
-            [date] => date,
-            _ => {
-                return Err(self
-                    .schema
-                    .error("a timestamp is in one column or two, not more"));
-            }
+        let named: Vec<usize> = names.iter().map(|name| self.column(name)).try_collect()?;
+        let holds_times = |column| self.mostly(column, |cell| stamp::time(cell).is_some());
+        let with_times = |date| {
+            let is_bare = self.mostly(date, |cell| stamp::split(cell).1.is_empty());
+            (
+                date,
+                (0..self.schema.width()).find(|&column| is_bare && holds_times(column)),
+            )
         };
-        let bare = self.mostly(date, |cell| stamp::split(cell).1.is_empty());
-        let time = (0..self.schema.width()).find(|&column| bare && self.mostly(column, is_time));
-        self.clock_of(date, time)
+        let (date, time) = match named[..] {
+            [] => with_times(self.find_dates()?),
+            [time, date] if holds_times(time) => (date, Some(time)),
+            [date, time] => (date, Some(time)),
+            [time] if holds_times(time) => (self.find_dates()?, Some(time)),
+            [date] => with_times(date),
+            _ => return Err(self.error("a timestamp is in one column or two, not more")),
+        };
+        if self.dates.is_none() {
+            self.dates = self.date_order(date, LOOKAHEAD_BYTES)?;
+        }
+        let (dates, day) = (Dates::new(self.dates), Day::default());
+        Ok(Clock {
+            date,
+            time,
+            dates,
+            day,
+        })
+    }
+
+    /// The values of a column in the first rows.
+    pub(crate) fn first_values(&self, column: usize) -> impl Iterator<Item = &str> {
+        let cells = self
+            .records()
+            .take(SAMPLE_ROWS)
+            .map(move |row| row.cell(column));
+        cells.filter(|cell| !self.schema.missing.number(cell))
     }
 
     /// Whether a column holds dates, times of day or durations, as declared or as its first rows
     /// show. It is [`Meaning::Undeclared`] if those are empty.
     pub fn meaning(&self, column: usize) -> Meaning {
-        let rows = self.ahead.iter().flat_map(Batch::records).take(SAMPLE_ROWS);
-        let cells = rows
-            .map(|row| row.cell(column))
-            .filter(|cell| !self.schema.missing.number(cell));
-        let cells: BTreeSet<&str> = cells.collect();
+        let cells: Vec<&str> = self.first_values(column).unique().collect();
         let has_times = |meaning: &Meaning| {
             let is_time = |cell: &&&str| times::meaning([**cell].into_iter()) == Some(*meaning);
             *meaning == Meaning::Duration || 2 * cells.iter().filter(is_time).count() > cells.len()
@@ -112,11 +117,7 @@ impl Reader {
     /// The order of the dates in these `columns`, as stated or as the first that tell it have it.
     /// Call it before reading rows. On a live pipe it goes by the rows that have arrived.
     pub fn order_of_dates(&mut self, columns: &[usize]) -> Result<Option<DateOrder>> {
-        let most = if self.live {
-            0
-        } else {
-            limits::LOOKAHEAD_BYTES
-        };
+        let most = if self.live { 0 } else { LOOKAHEAD_BYTES };
         let mut doubt = None;
         for &column in columns {
             if self.dates.is_none() {
@@ -133,20 +134,13 @@ impl Reader {
 
     /// Whether most of the first values of a column pass `test`.
     fn mostly(&self, column: usize, test: impl Fn(&str) -> bool) -> bool {
-        let rows = self.ahead.iter().flat_map(Batch::records).take(SAMPLE_ROWS);
-        let cells = rows
-            .map(|row| row.cell(column))
-            .filter(|cell| !self.schema.missing.number(cell));
-        cells
-            .take(9)
-            .map(|cell| if test(cell) { 1 } else { -1 })
-            .sum::<i32>()
-            > 0
+        let vote = |cell| if test(cell) { 1 } else { -1 };
+        self.first_values(column).take(9).map(vote).sum::<i32>() > 0
     }
 
     fn find_dates(&self) -> Result<usize> {
         if self.ahead.is_empty() {
-            return Err(self.schema.error("there are no rows under the header"));
+            return Err(self.error("there are no rows under the header"));
         }
         let columns = || 0..self.schema.width();
         let named_so = |&column: &usize| times::is_named_for_time(&self.names()[column]);
@@ -158,50 +152,26 @@ impl Reader {
             .or_else(|| columns().find(named_so));
         found.ok_or_else(|| {
             let names = self.schema.names.listed();
-            let error = self.schema.error("no column holds dates");
+            let error = self.error("no column holds dates");
             error.with(setting("time", &format!("with one of {names}")))
-        })
-    }
-
-    fn clock_of(&mut self, date: usize, time: Option<usize>) -> Result<Clock> {
-        if self.dates.is_none() {
-            self.dates = self.date_order(date, limits::LOOKAHEAD_BYTES)?;
-        }
-        Ok(Clock {
-            date,
-            time,
-            order: self.dates,
-            last_date: None,
-            time_format: 0,
-            day: Day::default(),
         })
     }
 
     /// The order that the first telling dates have, or `None` if the order does not matter. It
     /// reads ahead by at `most` so many bytes.
     fn date_order(&mut self, column: usize, most: usize) -> Result<Option<DateOrder>> {
-        let (mut seen, mut rows, mut bytes) = (0, self.rows, 0);
         let (mut evidence, mut last, mut doubted_at) = (Evidence::default(), String::new(), None);
-        while !evidence.is_settled()
-            && (seen < self.ahead.len() || bytes < most && self.read_ahead()?)
-        {
-            let batch = &self.ahead[seen];
-            for record in batch.records().skip(if seen == 0 { self.next } else { 0 }) {
-                rows += 1;
-                let cell = record.cell(column);
-                if !evidence.is_settled() && stamp::split(cell).0 != last {
-                    stamp::split(cell).0.clone_into(&mut last);
-                    evidence.see(cell);
-                    doubted_at =
-                        doubted_at.or(evidence.doubtful().map(|_| place(rows, record.line)));
-                }
+        self.look_ahead(most, |row| {
+            let date = stamp::split(row.raw(column)).0;
+            if date != last {
+                date.clone_into(&mut last);
+                evidence.see(row.raw(column));
+                doubted_at = doubted_at.or(evidence.doubtful().map(|_| row.place()));
             }
-            (seen, bytes) = (seen + 1, bytes + batch.bytes());
-        }
+            evidence.is_settled()
+        })?;
         evidence.order(None).map_err(|why| {
-            let error = doubted_at
-                .into_iter()
-                .fold(self.schema.told(why), crate::Error::at);
+            let error = doubted_at.iter().fold(self.schema.told(why), Error::at);
             error.in_column(&self.names()[column])
         })
     }
@@ -219,14 +189,9 @@ impl Clock {
             return Ok(None);
         };
         let (date, time) = stamp::split(cell);
-        let date = match &self.last_date {
-            Some((text, read)) if text == date => *read,
-            _ if time.is_empty()
-                && let Some(stamp) = stamp::compact(cell) =>
-            {
-                return Ok(Some(stamp));
-            }
-            _ => self.read_date(row, date)?,
+        let Some(date) = self.dates.read(date) else {
+            let compact = time.is_empty().then(|| stamp::compact(cell)).flatten();
+            return compact.map(Some).ok_or_else(|| self.no_date(row, date));
         };
         let (column, text) = match self.time {
             Some(column) => match row.label(column) {
@@ -240,7 +205,7 @@ impl Clock {
             let why = "is not a time of day such as 15:30, 3:30 PM or 15:30:00+01:00";
             row.error(column, format!("{} {why}", quoted(text)))
         };
-        let time = self.read_time(text).ok_or_else(unreadable)?;
+        let time = time_of_day(text).ok_or_else(unreadable)?;
         let mut wall = date.to_datetime(time.time);
         if time.ends_day || self.day.ends_at(wall) {
             wall = wall.tomorrow().map_err(|_| unreadable())?;
@@ -249,29 +214,26 @@ impl Clock {
         Ok(Some(Stamp { wall, offset }))
     }
 
-    fn read_date(&mut self, row: &Row, text: &str) -> Result<Date> {
-        if let Some(date) = stamp::date_in(text, self.order) {
-            self.last_date = Some((text.into(), date));
-            return Ok(date);
-        }
+    /// Why the `text` in a row's column of dates is no date.
+    fn no_date(&self, row: &Row, text: &str) -> Error {
         let cell = row.raw(self.date);
-        if let Some(fault) = order::fault(cell, self.order) {
-            return Err(row.told(self.date, fault));
+        if let Some(fault) = order::fault(cell, self.dates.order) {
+            return row.told(self.date, fault);
         }
         let why = match text.parse::<f64>() {
             Ok(_) => "is a number, not a date; in a spreadsheet, format the column as dates",
             Err(_) => "is not a date such as 2024-01-31 15:30 or 31/01/2024 15:30",
         };
-        Err(row.error(self.date, format!("{} {why}", quoted(cell))))
+        row.error(self.date, format!("{} {why}", quoted(cell)))
     }
+}
 
-    /// A column of times may also hold whole hours, or the times of a spreadsheet's day zero.
-    fn read_time(&mut self, text: &str) -> Option<TimeOfDay> {
-        match stamp::split(text) {
-            ("", "") => Some(TimeOfDay::default()),
-            (hour, "") => stamp::time(&format!("{hour}:00"), &mut self.time_format),
-            (days, _) if days.ends_with(" days") => stamp::time(text, &mut self.time_format),
-            (_, time) => stamp::time(time, &mut self.time_format),
-        }
+/// A column of times may also hold whole hours, or the times of a spreadsheet's day zero.
+fn time_of_day(text: &str) -> Option<TimeOfDay> {
+    match stamp::split(text) {
+        ("", "") => Some(TimeOfDay::default()),
+        (hour, "") => stamp::time(&format!("{hour}:00")),
+        (days, _) if days.ends_with(" days") => stamp::time(text),
+        (_, time) => stamp::time(time),
     }
 }

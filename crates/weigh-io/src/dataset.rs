@@ -3,20 +3,13 @@
 use std::path::Path;
 
 use weigh::logic::learn::{Labels, LearnError, are_amounts};
-use weigh::logic::{
-    Categories, Dataset, Field, Hints, Kind, Model, ObservationError, Target, Values,
-};
+use weigh::logic::{Categories, Dataset, Hints, Kind, Model, ObservationError, Target, Values};
 use weigh::remedy::Message;
 
-use crate::cell::Spellings;
-use crate::error::setting;
-use crate::error::{listing, quoted};
-use crate::names::Names;
+use crate::cell::spellings::respelt;
+use crate::error::{listing, of_column, quoted, setting};
 use crate::table::read_labelled_for;
-use crate::{
-    Error, Labelled, Options, Places, Reader, Result, Role, Source, Summary, read_labelled,
-};
-use crate::{Loaded, read_table_for};
+use crate::{Error, Labelled, Options, Places, Reader, Result, Role, Source, Summary};
 
 /// What the columns of a table are for. Their names are matched as a person would match them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -51,29 +44,33 @@ pub fn dataset(path: impl AsRef<Path>, target: &str) -> Result<Dataset> {
 
 /// As [`dataset`], with `options` for the file and a `task` for its columns.
 pub fn read_dataset(source: &Source, options: &Options, task: &Task) -> Result<LoadedDataset> {
-    let mut options = options.clone();
-    options.numeric.extend(task.weights.clone());
-    let observation = &task.hints.observation;
-    options.numeric.extend(
-        observation
-            .columns()
-            .chain(observation.exposure.as_ref().and(Some(&task.target)))
-            .cloned(),
-    );
-    if observation.duration.is_some() {
-        return assemble(read_events(source, options, &task.target, &[])?, task);
+    let (hints, mut options) = (&task.hints, task.declaring(options));
+    if hints.observation.exposure.is_some() {
+        options.numeric.push(task.target.clone());
     }
     // An ignored key still says which rows belong together, and an ignored column which segment.
-    let hints = &task.hints;
-    let unread = hints
-        .ignore
-        .iter()
-        .filter(|name| !hints.may_make_units(name) && hints.by.as_ref() != Some(name));
-    let unread: Vec<String> = unread.cloned().collect();
-    assemble(
-        read_labelled(source, &options, &task.target, &unread)?,
-        task,
-    )
+    let mut unread = hints.ignore.clone();
+    unread.retain(|name| !hints.may_make_units(name) && hints.by.as_ref() != Some(name));
+    let read = read_labelled_for(source, &options, task.labels(), &unread, &[])?;
+    assemble(read, task.clone())
+}
+
+impl Task {
+    /// The target, and whether it says if an event came.
+    fn labels(&self) -> (&str, bool) {
+        (&self.target, self.hints.observation.duration.is_some())
+    }
+
+    /// The `options`, with the kinds that the task implies for its columns.
+    fn declaring(&self, options: &Options) -> Options {
+        let mut options = options.clone();
+        let numeric = self.weights.iter().chain(self.hints.observation.columns());
+        options.numeric.extend(numeric.cloned());
+        if self.hints.observation.duration.is_some() {
+            options.categorical.push(self.target.clone());
+        }
+        options
+    }
 }
 
 /// Reads rows that were held out of the learning of `model`, which was done for this `task`.
@@ -85,241 +82,118 @@ pub fn read_test(
     task: &Task,
     model: &Model,
 ) -> Result<LoadedDataset> {
-    let (first, again) = source.twice()?;
-    let names = Reader::open(
-        &first,
-        &Options {
-            numeric: Vec::new(),
-            categorical: Vec::new(),
-            text: Vec::new(),
-            ..options.clone()
-        },
-    )?
-    .schema
-    .names;
-    let is_there = |name: &String| names.find(name).is_ok();
-    let (mut options, mut task) = (options.clone(), task.clone());
-    let Hints {
-        group,
-        time,
-        keep,
-        ignore,
-        ..
-    } = &mut task.hints;
-    for name in [group, time, &mut task.weights] {
-        name.take_if(|name| !is_there(name));
-    }
-    for list in [
-        keep,
-        ignore,
+    // The held-out table need not have every column that the options and the task name.
+    let (mut options, mut task, (first, again)) = (options.clone(), task.clone(), source.twice()?);
+    let declared = [
         &mut options.numeric,
         &mut options.categorical,
         &mut options.text,
-    ] {
+    ];
+    let mut declared = declared.map(std::mem::take);
+    let names = Reader::open(&first, &options)?.schema.names;
+    let (hints, is_there) = (&mut task.hints, |name: &String| names.find(name).is_ok());
+    for name in [&mut hints.group, &mut hints.time, &mut task.weights] {
+        name.take_if(|name| !is_there(name));
+    }
+    for list in (declared.iter_mut()).chain([&mut hints.keep, &mut hints.ignore]) {
         list.retain(is_there);
     }
-    options.numeric.extend(task.weights.clone());
+    [options.numeric, options.categorical, options.text] = declared;
     options.numeric.retain(|name| *name != task.target);
-    options
-        .numeric
-        .extend(task.hints.observation.columns().cloned());
     match model.output() {
-        Target::Classes { .. } => options.categorical.push(task.target.clone()),
         Target::Amounts(_) => options.numeric.push(task.target.clone()),
-        Target::Durations(_) => {
-            return assemble(
-                read_events(&again, options, &task.target, &model.used_fields())?,
-                &task,
-            );
-        }
+        _ => options.categorical.push(task.target.clone()),
     }
-    let mut read = read_labelled_for(&again, &options, &task.target, &[], &model.used_fields())?;
-    let mut classes = Spellings::new(options.keep_case);
-    model
-        .classes()
-        .iter()
-        .for_each(|class| _ = classes.add(class));
+    let (options, fields) = (task.declaring(&options), model.used_fields());
+    let mut read = read_labelled_for(&again, &options, task.labels(), &[], &fields)?;
     let Categories { levels, codes } = &read.labels;
-    let levels: Vec<String> = levels
-        .iter()
-        .map(|level| classes.adopt(level).into())
-        .collect();
+    let class = |level| respelt(model.classes(), level, options.keep_case).unwrap_or(level);
+    let levels: Vec<&str> = levels.iter().map(|level| class(level)).collect();
     read.labels = Categories::from_texts(codes.iter().map(|&code| levels.get(code as usize)));
-    assemble(read, &task)
-}
-
-/// Reads a table whose `target` says whether an event came. It may say the same of every row.
-fn read_events(
-    source: &Source,
-    mut options: Options,
-    target: &str,
-    fields: &[Field],
-) -> Result<Labelled> {
-    options.categorical.push(target.into());
-    let Loaded {
-        mut table,
-        mut summary,
-        places,
-    } = read_table_for(source, &options, fields)?;
-    let header = Vec::from_iter(summary.columns.iter().map(|column| column.name.clone()));
-    let column = Names::new(&header)
-        .find(target)
-        .map_err(|why| Error::new(&summary.file, why))?;
-    summary.columns[column].role = Role::Target;
-    let target = header[column].clone();
-    let Some(Values::Categorical(labels)) =
-        table.position(&target).map(|it| table.remove(it).values)
-    else {
-        return Err(Error::new(&summary.file, "no row has a label").in_column(&target));
-    };
-    Ok(Labelled {
-        table,
-        target,
-        labels,
-        amounts: None,
-        summary,
-        places,
-    })
+    assemble(read, task)
 }
 
 /// The note on a `target` whose whole numbers might have been either classes or amounts.
 fn taken_as(target: &str, are_amounts: bool) -> Message {
-    let (taken, why, setting, other) = match are_amounts {
-        true => (
-            "amounts",
-            "since they do not look like codes",
-            "categorical",
-            "if they name classes",
-        ),
-        false => (
-            "classes",
-            "since neighbouring numbers have unlike rows",
-            "numeric",
-            "if they are amounts",
-        ),
+    let taken = match are_amounts {
+        true => "amounts, since they do not look like codes",
+        false => "classes, since neighbouring numbers have unlike rows",
     };
-    let note = format!(
-        "the numbers of {} are taken as {taken}, {why}",
-        quoted(target)
-    );
-    Message::new(note).with(listing(setting, target, other))
+    let note = format!("the numbers of {} are taken as {taken}", quoted(target));
+    Message::new(note).with(match are_amounts {
+        true => listing("categorical", target, "if they name classes"),
+        false => listing("numeric", target, "if they are amounts"),
+    })
 }
 
-fn assemble(read: Labelled, task: &Task) -> Result<LoadedDataset> {
-    let Labelled {
-        mut table,
-        target,
-        labels,
-        amounts,
-        mut summary,
-        places,
-    } = read;
-    let file = summary.file.clone();
-    let header: Vec<String> = summary
-        .columns
-        .iter()
-        .map(|column| column.name.clone())
-        .collect();
-    let names = Names::new(&header);
-    let spell = |name: &mut String| {
-        let column = names.find(name).map_err(|why| Error::new(&file, why))?;
-        name.clone_from(&header[column]);
-        Ok::<_, Error>(())
-    };
-    let Task {
-        mut weights,
-        mut hints,
-        ..
-    } = task.clone();
-    let Hints {
-        group,
-        time,
-        keep,
-        ignore,
-        by,
-        observation,
-        ..
-    } = &mut hints;
-    let observed = [
-        &mut observation.exposure,
-        &mut observation.duration,
-        &mut observation.counts,
+/// The dataset of a table that was `read` for a `task`.
+fn assemble(read: Labelled, task: Task) -> Result<LoadedDataset> {
+    let (mut table, mut summary, places) = (read.table, read.summary, read.places);
+    let (mut weights, mut hints) = (task.weights, task.hints);
+    let (file, names) = (summary.file.clone(), summary.names());
+    let refuse = |why: &dyn std::fmt::Display| Error::new(&file, why);
+
+    // From here on, every column is called exactly as in the file.
+    let seen = &mut hints.observation;
+    let single = [
+        &mut hints.group,
+        &mut hints.time,
+        &mut hints.by,
+        &mut weights,
     ];
-    observed.into_iter().flatten().try_for_each(spell)?;
-    let lists = keep
-        .iter_mut()
-        .chain(ignore)
-        .chain(group)
-        .chain(time)
-        .chain(by);
-    lists.chain(&mut weights).try_for_each(spell)?;
-    for column in summary
-        .columns
-        .iter_mut()
-        .filter(|it| hints.ignore.contains(&it.name))
-    {
-        column.role = Role::Ignored;
+    let observed = [&mut seen.exposure, &mut seen.duration, &mut seen.counts];
+    let single = observed.into_iter().chain(single).flatten();
+    for name in single.chain(&mut hints.keep).chain(&mut hints.ignore) {
+        *name = names.all[names.find(name).map_err(|why| refuse(&why))?].clone();
     }
-    let unused: Vec<String> = hints.ignore.iter().chain(&weights).cloned().collect();
-    let may_be_classes = !labels.levels.is_empty();
-    let may_be_either = may_be_classes && amounts.is_some();
-    let amounts =
-        amounts.filter(|amounts| !may_be_classes || are_amounts(&table, amounts, &unused));
-    if may_be_either {
-        summary.notes.push(taken_as(&target, amounts.is_some()));
+
+    let mut amounts = read.amounts;
+    if let Some(numbers) = amounts.as_ref().filter(|_| !read.labels.levels.is_empty()) {
+        let unused: Vec<String> = hints.ignore.iter().chain(&weights).cloned().collect();
+        let are_amounts = are_amounts(&table, numbers, &unused);
+        summary.notes.push(taken_as(&read.target, are_amounts));
+        amounts.take_if(|_| !are_amounts);
     }
-    if let Some(column) =
-        (summary.columns.iter_mut()).find(|it| it.role == Role::Target && amounts.is_some())
-    {
-        column.kind = Some(Kind::Numeric);
-        column.missing = amounts
-            .as_ref()
-            .map(|all| all.iter().filter(|it| it.is_nan()).count());
+    for column in &mut summary.columns {
+        if hints.ignore.contains(&column.name) {
+            column.role = Role::Ignored;
+        } else if let (Role::Target, Some(amounts)) = (column.role, &amounts) {
+            let missing = amounts.iter().filter(|amount| amount.is_nan()).count();
+            (column.kind, column.missing) = (Some(Kind::Numeric), Some(missing));
+        }
     }
-    let labels = match amounts {
-        Some(amounts) => Labels::of_amounts(target, amounts),
-        None => Labels::new(target, labels),
+    let mut labels = match amounts {
+        Some(amounts) => Labels::of_amounts(read.target, amounts),
+        None => Labels::new(read.target, read.labels),
     };
-    let mut labels = labels.map_err(|error| Error::new(&file, error))?;
     if let Some(name) = weights {
-        let refuse = |why| Error::new(&file, why);
-        let column = table
-            .position(&name)
-            .map(|column| table.remove(column).values);
+        let column = table.position(&name).map(|it| table.remove(it).values);
         let Some(Values::Numeric(weights)) = column else {
             let why = "weights need a column of numbers that is neither the target nor ignored";
-            return Err(refuse(why).in_column(&name));
+            return Err(refuse(&why).in_column(&name));
         };
-        if let Some(row) = weights
-            .iter()
-            .position(|weight| weight.is_nan() || *weight < 0.0)
-        {
-            return Err(refuse("a weight must be a number, 0 or more")
-                .at(places.of(row))
-                .in_column(&name));
+        if let Some(row) = weights.iter().position(|it| it.is_nan() || *it < 0.0) {
+            let error = refuse(&"a weight must be a number, 0 or more");
+            return Err(error.at(places.of(row)).in_column(&name));
         }
-        labels = labels
-            .weighted(weights)
-            .map_err(|error| Error::new(&file, error))?;
-        summary.notes.push(Message::new(format_args!(
-            "column {} weighs the rows in the fit; counts and bounds take each row once",
-            quoted(&name)
-        )));
+        labels = labels.and_then(|labels| labels.weighted(weights));
+        let what = "weighs the rows in the fit; counts and bounds take each row once";
+        summary.notes.push(of_column(&name, what));
     }
-    let dataset = Dataset::with_hints(table, labels, &hints).map_err(|error| match error {
+    let dataset = labels.and_then(|labels| Dataset::with_hints(table, labels, &hints));
+    let dataset = dataset.map_err(|error| match error {
         LearnError::Observation(ObservationError::Cell { row, column, why }) => {
-            Error::new(&file, why).at(places.of(row)).in_column(&column)
+            refuse(&why).at(places.of(row)).in_column(&column)
         }
         LearnError::Observation(ObservationError::UnclearEvent(_)) => {
-            Error::new(&file, error).with(setting("event", "to name it"))
+            refuse(&error).with(setting("event", "to name it"))
         }
-        _ => Error::new(&file, error),
+        _ => refuse(&error),
     })?;
-    if let Some(name) = &hints.observation.counts {
+    if let Some(name) = hints.observation.counts.as_deref().map(quoted) {
         let cases = weigh::figures::count(dataset.table().rows());
-        summary.notes.push(Message::new(format_args!(
-            "by column {}, the rules are learned from {cases} cases, and each counts as a row",
-            quoted(name)
+        summary.notes.push(Message::new(format!(
+            "by column {name}, the rules are learned from {cases} cases, and each counts as a row"
         )));
     }
     Ok(LoadedDataset {

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 use std::io;
 
+use itertools::Itertools;
 use serde::Serialize;
 use weigh::remedy::{Message, Remedy, Value};
 
@@ -25,14 +26,25 @@ impl Display for Place {
     }
 }
 
+/// What is to blame for an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    /// What the file holds.
+    Contents,
+    /// What was asked.
+    Settings,
+    /// The system, which reported this.
+    System(io::ErrorKind),
+}
+
 /// Why a file cannot be used. It prints as the file, the row, the column, and what to do.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{}", self.placed())]
 pub struct Error {
     place: String,
     message: Message,
-    io_kind: Option<io::ErrorKind>,
-    is_of_settings: bool,
+    /// What is to blame.
+    pub fault: Fault,
 }
 
 impl Error {
@@ -44,8 +56,7 @@ impl Error {
         Self {
             place: file.into(),
             message,
-            io_kind: None,
-            is_of_settings: false,
+            fault: Fault::Contents,
         }
     }
 
@@ -62,10 +73,7 @@ impl Error {
             io::ErrorKind::UnexpectedEof => "the file is cut short".into(),
             _ => error.to_string(),
         };
-        Self {
-            io_kind: Some(error.kind()),
-            ..Self::new(file, message)
-        }
+        Self::new(file, message).blaming(Fault::System(error.kind()))
     }
 
     pub(crate) fn at(mut self, place: impl Display) -> Self {
@@ -81,17 +89,8 @@ impl Error {
         self.at(format_args!("column {}", quoted(name)))
     }
 
-    /// The same error, as a fault of what was asked.
-    pub(crate) fn of_settings(self) -> Self {
-        Self {
-            is_of_settings: true,
-            ..self
-        }
-    }
-
-    /// Whether the fault is in what was asked, and not in a file.
-    pub fn is_of_settings(&self) -> bool {
-        self.is_of_settings
+    pub(crate) fn blaming(self, fault: Fault) -> Self {
+        Self { fault, ..self }
     }
 
     /// The message after its place, if it has one.
@@ -100,11 +99,6 @@ impl Error {
             "" => self.message.clone(),
             place => self.message.clone().at(place),
         }
-    }
-
-    /// What the system reported, if it was the system that failed and not the contents.
-    pub fn io_kind(&self) -> Option<io::ErrorKind> {
-        self.io_kind
     }
 }
 
@@ -132,6 +126,11 @@ pub(crate) fn listing(setting: &'static str, item: &str, purpose: &str) -> Remed
     Remedy::new(setting, Value::Item(item.into()), purpose)
 }
 
+/// The advice to declare that `text` stands for a missing value.
+pub(crate) fn if_missing(text: &str) -> Remedy {
+    listing("missing", text, "if it stands for a missing value")
+}
+
 /// The advice to set `setting` to `value`.
 pub(crate) fn choice(setting: &'static str, value: impl Display, purpose: &str) -> Remedy {
     Remedy::new(setting, Value::Text(value.to_string()), purpose)
@@ -145,12 +144,22 @@ pub(crate) fn quoted(text: &str) -> String {
     }
 }
 
+/// A note that says `what` of the column of this `name`.
+pub(crate) fn of_column(name: &str, what: impl Display) -> Message {
+    Message::new(format!("column {} {what}", quoted(name)))
+}
+
 /// The first few of `items`, and how many more there are.
 pub(crate) fn some_of(items: impl ExactSizeIterator<Item = String>, most: usize) -> String {
     let more = items.len().saturating_sub(most);
-    let shown = items.take(most).collect::<Vec<_>>().join(", ");
+    let shown = items.take(most).join(", ");
     match more {
         0 => shown,
         _ => format!("{shown} and {more} more"),
     }
+}
+
+/// The first few of a user's `texts`, in quotes, and how many more there are.
+pub(crate) fn some_quoted(texts: &[impl AsRef<str>], most: usize) -> String {
+    some_of(texts.iter().map(|text| quoted(text.as_ref())), most)
 }

@@ -62,6 +62,13 @@ pub(crate) const KNOWN_INPUTS: usize = 256;
 /// The latest rows of a stream that could not be read, and so may be mended in an input that is
 /// given again.
 pub(crate) const KNOWN_BAD_ROWS: usize = 10_000;
+/// The most examples that a message gives.
+pub(crate) const EXAMPLES: usize = 3;
+/// The most notes that are kept of a file that is read in parts, each of which may repeat a note
+/// with other examples.
+pub(crate) const NOTES: usize = 8;
+/// How deeply the objects of JSON Lines may be nested.
+pub(crate) const NESTED_OBJECTS: usize = 128;
 /// The most columns that a message names.
 pub(crate) const LISTED_COLUMNS: usize = 12;
 /// The most warnings that a run gives. Its outcomes have the rest.

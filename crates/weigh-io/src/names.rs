@@ -3,38 +3,33 @@
 use foldhash::{HashMap, HashMapExt, HashSet};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::error::{quoted, some_of};
+use crate::error::{quoted, some_quoted};
+use crate::limits::LISTED_COLUMNS;
 
 /// A distinct name for each column.
 #[derive(Debug)]
 pub(crate) struct Names {
-    names: Vec<String>,
-    unnamed: Vec<bool>,
+    pub all: Vec<String>,
+    /// The names as the file has them, with their padding.
+    pub written: Vec<String>,
     exact: HashMap<String, usize>,
 }
 
 impl Names {
-    /// An unnamed third column becomes `column3`, and a second `a` becomes `a (2)`.
-    pub fn new(header: &[String]) -> Self {
-        Self::filled(header, |column| format!("column{}", column + 1))
-    }
-
-    /// As [`Names::new`], but an empty name stays, since a program will look for the column by it.
-    pub fn verbatim(header: &[String]) -> Self {
-        Self::filled(header, |_| String::new())
-    }
-
-    fn filled(header: &[String], unnamed: fn(usize) -> String) -> Self {
-        let taken: HashSet<&str> = header.iter().map(String::as_str).collect();
+    /// A second `a` becomes `a (2)`, and an unnamed third column `column3`. A program looks for
+    /// its columns by their names, so an empty name that is `verbatim` stays.
+    pub fn new(written: Vec<String>, verbatim: bool) -> Self {
+        let header = || written.iter().map(|name| name.trim());
+        let taken: HashSet<&str> = header().collect();
         let mut repeats = HashMap::<&str, usize>::new();
         let (mut names, mut exact) = (Vec::new(), HashMap::new());
-        for (column, written) in header.iter().enumerate() {
-            let base = match written.as_str() {
-                "" => unnamed(column),
+        for (column, written) in header().enumerate() {
+            let base = match written {
+                "" if !verbatim => format!("column{}", column + 1),
                 name => name.into(),
             };
             let mut name = base.clone();
-            while exact.contains_key(&name) || name != *written && taken.contains(name.as_str()) {
+            while exact.contains_key(&name) || name != written && taken.contains(name.as_str()) {
                 let repeat = repeats.entry(written).or_insert(1);
                 *repeat += 1;
                 name = format!("{base} ({repeat})");
@@ -43,38 +38,30 @@ impl Names {
             names.push(name);
         }
         Self {
-            names,
-            unnamed: header.iter().map(String::is_empty).collect(),
+            all: names,
+            written,
             exact,
         }
     }
 
-    pub fn all(&self) -> &[String] {
-        &self.names
-    }
-
     pub fn is_unnamed(&self, column: usize) -> bool {
-        self.unnamed[column]
-    }
-
-    pub fn exactly(&self, name: &str) -> Option<usize> {
-        self.exact.get(name).copied()
+        self.written[column].trim().is_empty()
     }
 
     /// The column of that name, or else the only one that differs from it in case and spacing.
     pub fn find(&self, name: &str) -> Result<usize, String> {
-        if let Some(column) = self.exactly(name) {
+        if let Some(&column) = self.exact.get(name) {
             return Ok(column);
         }
         let wanted = key(name);
-        let keys: Vec<String> = self.names.iter().map(|name| key(name)).collect();
+        let keys: Vec<String> = self.all.iter().map(|name| key(name)).collect();
         let mut alike = (0..keys.len()).filter(|&column| keys[column] == wanted);
         if let (Some(column), None) = (alike.next(), alike.next()) {
             return Ok(column);
         }
         let cut = |key: &str| key.chars().take(100).collect::<String>();
         let likeness = |key: &String| strsim::jaro_winkler(&cut(key), &cut(&wanted));
-        let nearest = keys.iter().map(likeness).zip(&self.names).rev();
+        let nearest = keys.iter().map(likeness).zip(&self.all).rev();
         let hint = match nearest.max_by(|a, b| a.0.total_cmp(&b.0)) {
             Some((likeness, name)) if likeness > 0.75 => format!("did you mean {}?", quoted(name)),
             _ => format!("there are {}", self.listed()),
@@ -83,7 +70,7 @@ impl Names {
     }
 
     pub fn listed(&self) -> String {
-        some_of(self.names.iter().map(|name| quoted(name)), 12)
+        some_quoted(&self.all, LISTED_COLUMNS)
     }
 }
 

@@ -5,10 +5,11 @@ use serde::Serialize;
 pub use weigh::logic::DateOrder;
 
 /// A file format. Any of them may be compressed with gzip.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Format {
     /// Text with a separator between cells: CSV, TSV and the like.
+    #[default]
     Csv,
     /// A JSON object on each line.
     Jsonl,

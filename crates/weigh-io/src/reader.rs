@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::OnceLock;
 
+use itertools::Itertools;
 use weigh::logic::Kind;
 use weigh::remedy::Message;
 
@@ -15,10 +16,8 @@ use crate::format::{self, Blocks};
 use crate::names::Names;
 use crate::schema::Schema;
 use crate::tuning::SAMPLE_ROWS;
-use crate::{
-    ColumnSummary, DateOrder, Decimal, Format, Layout, Options, Place, Result, Role, Row, Source,
-    Summary, limits,
-};
+use crate::{ColumnSummary, DateOrder, Decimal, Error, Format, Layout, Options, Place};
+use crate::{Result, Role, Row, Source, Summary};
 
 /// Reads the rows of a table one at a time, in any format.
 ///
@@ -35,8 +34,9 @@ pub struct Reader {
     pub(crate) dates: Option<DateOrder>,
     pub(crate) rows: usize,
     pub(crate) empty_rows: usize,
-    keep_empty_rows: bool,
+    pub(crate) keep_empty_rows: bool,
     guesses_encoding: bool,
+    /// Whether its rows come from a pipe that may never end.
     pub(crate) live: bool,
 }
 
@@ -55,33 +55,23 @@ impl Reader {
     }
 
     /// A reader that has yet to [study](Self::study) its first rows.
-    pub(crate) fn at_header(
-        source: &Source,
-        options: &Options,
-        keep_empty_rows: bool,
-    ) -> Result<Self> {
+    pub(crate) fn at_header(source: &Source, options: &Options, keep_empty: bool) -> Result<Self> {
         let opened = format::open(source, options)?;
-        let (mut declared, width) = (opened.declared, opened.header.len());
-        declared.resize(width, None);
-        let least_cells = match opened.header.iter().rposition(|name| !name.is_empty()) {
-            _ if opened.layout.format == Format::Xlsx => 0,
-            Some(last) => last + 1,
-            None => opened.header.len(),
-        };
-        let names = match opened.layout.format {
-            Format::Arrow => Names::verbatim(&opened.header),
-            _ => Names::new(&opened.header),
+        let (mut heading, format) = (opened.heading, opened.layout.format);
+        let width = heading.names.len();
+        heading.declared.resize(width, None);
+        let names = Names::new(heading.names, format == Format::Arrow);
+        let least_cells = match (0..width).rfind(|&column| !names.is_unnamed(column)) {
+            _ if format == Format::Xlsx => 0,
+            last => last.map_or(width, |last| last + 1),
         };
         let mut reader = Self {
             schema: Schema {
                 file: source.name().into(),
                 layout: opened.layout,
                 names,
-                declared,
-                zones: opened.zones,
-                padded: (opened.padded.into_iter().rev())
-                    .map(|header| (header.trim().to_owned(), header))
-                    .collect(),
+                declared: heading.declared,
+                zones: heading.zones,
                 sample: vec![Census::default(); width],
                 missing: Missing::new(options.missing.as_deref()),
                 has_nulls: opened.has_nulls,
@@ -94,11 +84,11 @@ impl Reader {
             next: 0,
             #[cfg(feature = "arrow")]
             typed: opened.typed,
-            notes: opened.notes,
+            notes: heading.notes,
             dates: options.dates,
             rows: 0,
             empty_rows: 0,
-            keep_empty_rows,
+            keep_empty_rows: keep_empty,
             guesses_encoding: options.encoding.is_none(),
             live: opened.live,
         };
@@ -112,7 +102,7 @@ impl Reader {
                 reader.schema.declare(column, declared);
             }
         }
-        reader.queue(opened.first);
+        reader.queue(heading.rows);
         Ok(reader)
     }
 
@@ -124,24 +114,15 @@ impl Reader {
         let schema = &mut self.schema;
         let rows = self.ahead.iter().flat_map(Batch::records);
         let rows: Vec<Record> = rows.take(SAMPLE_ROWS).collect();
-        let mut lengths: Vec<usize> = rows.iter().map(|row| row.len()).collect();
-        lengths.sort_unstable();
-        schema.usual_cells = *lengths
-            .get(lengths.len().saturating_sub(1) / 2)
-            .unwrap_or(&0);
+        let mut lengths = rows.iter().map(|row| row.len()).sorted();
+        schema.usual_cells = lengths.nth(rows.len().saturating_sub(1) / 2).unwrap_or(0);
         let census = |column: usize| {
             let cells = rows.iter().map(|row| (row.cell(column), 1));
-            Census::of(
-                cells,
-                &schema.missing,
-                schema.declared[column] == Some(Declared::Amounts),
-            )
+            let are_numbers = schema.declared[column] == Some(Declared::Amounts);
+            Census::of(cells, &schema.missing, are_numbers)
         };
         schema.sample = (0..schema.width()).map(census).collect();
-        let numeric = schema
-            .sample
-            .iter()
-            .filter(|census| census.is_mostly_numbers());
+        let numeric = schema.sample.iter().filter(|it| it.is_mostly_numbers());
         let votes = numeric.fold([0; 2], |[a, b], c| [a + c.only[0], b + c.only[1]]);
         let shown = match (schema.layout.format, schema.layout.separator) {
             (Format::Csv, Some(',')) => census::by_majority(votes).or(Some(Decimal::Point)),
@@ -177,32 +158,35 @@ impl Reader {
         Ok(false)
     }
 
-    /// Reads ahead until a row fails a test, the rows end, or too many bytes are held.
-    /// In a file, a batch more is then read, so that there are rows after that one.
-    pub(crate) fn read_ahead_while(&mut self, mut passes: impl FnMut(Row) -> bool) -> Result<()> {
-        let mut held = 0;
-        for at in 0.. {
-            if held > limits::LOOKAHEAD_BYTES || at == self.ahead.len() && !self.read_ahead()? {
-                return Ok(());
-            }
-            held += self.ahead[at].bytes();
-            let passes = |record| {
-                self.schema.fault(record).is_none()
-                    && passes(Row::new(&self.schema, record, place(0, 0)))
-            };
-            if !self.ahead[at].records().all(passes) {
-                break;
-            }
-        }
-        if !self.live {
-            self.read_ahead()?;
-        }
-        Ok(())
+    /// The rows that have been read ahead and are still to be given, whole or not.
+    pub(crate) fn records(&self) -> impl Iterator<Item = Record<'_>> {
+        self.ahead.iter().flat_map(Batch::records).skip(self.next)
     }
 
-    /// Whether its rows come from a pipe that may never end.
-    pub(crate) fn is_live(&self) -> bool {
-        self.live
+    /// Shows `is_enough` the rows to come, without giving them, until it says so of one. That is
+    /// the result. It reads ahead while fewer than `most` bytes are held.
+    pub(crate) fn look_ahead(
+        &mut self,
+        most: usize,
+        mut is_enough: impl FnMut(Row) -> bool,
+    ) -> Result<bool> {
+        let (mut at, mut held, mut rows) = (0, 0, self.rows + 1..);
+        while at < self.ahead.len() || held < most && self.read_ahead()? {
+            let records = self.ahead[at]
+                .records()
+                .skip(if at == 0 { self.next } else { 0 });
+            let mut ahead = records.zip(&mut rows);
+            if ahead.any(|(record, row)| is_enough(Row::new(&self.schema, record, row))) {
+                return Ok(true);
+            }
+            (at, held) = (at + 1, held + self.ahead[at].bytes());
+        }
+        Ok(false)
+    }
+
+    /// An error that names the file, and then says `message`.
+    pub fn error(&self, message: impl std::fmt::Display) -> Error {
+        self.schema.error(message)
     }
 
     /// The name of the file, as messages give it.
@@ -212,7 +196,7 @@ impl Reader {
 
     /// The names of the columns, all different.
     pub fn names(&self) -> &[String] {
-        self.schema.names.all()
+        &self.schema.names.all
     }
 
     /// The column of that name; case and spacing count only where two names differ in no more.
@@ -229,12 +213,20 @@ impl Reader {
         })
     }
 
+    /// The same for a name that may not have been given.
+    pub fn column_if(&self, name: &Option<String>) -> Result<Option<usize>> {
+        name.as_ref().map(|name| self.column(name)).transpose()
+    }
+
+    /// The same for several names.
+    pub fn columns<'a>(&self, names: impl IntoIterator<Item = &'a String>) -> Result<Vec<usize>> {
+        names.into_iter().map(|name| self.column(name)).collect()
+    }
+
     /// A few letters are too few to be sure of an encoding by.
     fn encoding_doubt(&self) -> Option<Message> {
-        let guess = self
-            .blocks
-            .encoding()
-            .filter(|name| self.guesses_encoding && !name.starts_with("UTF"))?;
+        let is_doubtful = |name: &&str| self.guesses_encoding && !name.starts_with("UTF");
+        let guess = self.blocks.encoding().filter(is_doubtful)?;
         let doubt = Message::new(format!("the encoding {guess} is a guess"));
         Some(doubt.with(setting("encoding", "if letters look wrong")))
     }
@@ -266,11 +258,7 @@ impl Reader {
     /// The next row. After the error for a row with too many or too few cells, reading can go on.
     #[inline]
     pub fn next_row(&mut self) -> Result<Option<Row<'_>>> {
-        if self
-            .ahead
-            .front()
-            .is_some_and(|batch| self.next == batch.len())
-        {
+        if self.ahead.front().map(Batch::len) == Some(self.next) {
             self.ahead.pop_front();
             self.next = 0;
         }
@@ -280,10 +268,10 @@ impl Reader {
         let record = self.ahead[0].record(self.next);
         self.next += 1;
         self.rows += 1;
-        let place = place(self.rows, record.line);
+        let row = Row::new(&self.schema, record, self.rows);
         match self.schema.fault(record) {
-            Some(fault) => Err(self.schema.told(fault).at(place)),
-            None => Ok(Some(Row::new(&self.schema, record, place))),
+            Some(fault) => Err(self.schema.told(fault).at(row.place())),
+            None => Ok(Some(row)),
         }
     }
 
@@ -294,15 +282,15 @@ impl Reader {
 
     /// The rows that have been read ahead, up to the first that has too many or too few cells.
     pub fn upcoming(&self) -> impl Iterator<Item = Row<'_>> {
-        let records = self.ahead.iter().flat_map(Batch::records).skip(self.next);
-        let whole = records.take_while(|&record| self.schema.fault(record).is_none());
-        whole
-            .zip(self.rows + 1..)
-            .map(|(record, row)| Row::new(&self.schema, record, place(row, record.line)))
+        let whole = self
+            .records()
+            .take_while(|&it| self.schema.fault(it).is_none());
+        (whole.zip(self.rows + 1..)).map(|(record, row)| Row::new(&self.schema, record, row))
     }
 
     /// How the file has been read so far.
     pub fn summary(&self) -> Summary {
+        let schema = &self.schema;
         let column = |(column, name): (usize, &String)| ColumnSummary {
             name: name.clone(),
             role: match self.is_index(column) {
@@ -312,16 +300,12 @@ impl Reader {
             },
             kind: self.kind(column),
             time: None,
-            padded: self
-                .schema
-                .padded
-                .get(name)
-                .filter(|it| *it != name)
-                .cloned(),
-            zone: self.schema.zones.get(column).cloned().flatten(),
-            unit: (self.schema.sample[column].affix.as_ref()).map(ToString::to_string),
-            symbol: self.schema.sample[column].symbol,
-            is_ornate: self.schema.sample[column].ornate > 0,
+            padded: Some(schema.names.written[column].clone())
+                .filter(|written| written != name && written.trim() == name),
+            zone: schema.zones.get(column).cloned().flatten(),
+            unit: schema.sample[column].unit(),
+            symbol: schema.sample[column].symbol,
+            is_ornate: schema.sample[column].ornate > 0,
             missing: None,
         };
         Summary {

@@ -8,7 +8,8 @@ use weigh::remedy::Message;
 use crate::batch::Record;
 use crate::cell::Declared;
 use crate::cell::number::{self, Reading};
-use crate::error::{choice, listing, quoted, setting};
+use crate::error::{choice, if_missing, quoted, setting};
+use crate::reader::place;
 use crate::schema::Schema;
 use crate::{Error, Place, Result};
 
@@ -17,21 +18,22 @@ use crate::{Error, Place, Result};
 pub struct Row<'a> {
     schema: &'a Schema,
     record: Record<'a>,
-    place: Place,
+    /// Its number among the rows of data, from 1.
+    number: usize,
 }
 
 impl<'a> Row<'a> {
-    pub(crate) fn new(schema: &'a Schema, record: Record<'a>, place: Place) -> Self {
+    pub(crate) fn new(schema: &'a Schema, record: Record<'a>, number: usize) -> Self {
         Self {
             schema,
             record,
-            place,
+            number,
         }
     }
 
     /// Where the row is in its file.
     pub fn place(&self) -> Place {
-        self.place
+        place(self.number, self.record.line)
     }
 
     /// The cell as it was typed, without its padding.
@@ -40,25 +42,29 @@ impl<'a> Row<'a> {
         self.record.cell(column)
     }
 
+    /// All its cells as they were typed.
+    pub fn cells(&self) -> impl Iterator<Item = &'a str> {
+        (0..self.schema.width()).map(|column| self.raw(column))
+    }
+
     /// The cell as a category, unless it is missing. `NA` and `None` are categories.
     #[inline]
     pub fn text(&self, column: usize) -> Option<&'a str> {
         Some(self.raw(column)).filter(|cell| !self.schema.is_missing(column, cell))
     }
 
+    /// The same for a cell that must not be missing. If it is, the error says `why`.
+    pub fn required(&self, column: usize, why: &str) -> Result<&'a str> {
+        self.text(column).ok_or_else(|| self.error(column, why))
+    }
+
     /// The cell as a label, unless it is missing. `NA` is a label only among others like `EU`, or
     /// in a file that has another way to write a missing value.
     #[inline]
     pub fn label(&self, column: usize) -> Option<&'a str> {
-        let Schema {
-            missing,
-            sample,
-            has_nulls,
-            ..
-        } = self.schema;
-        let na_is_name = || *has_nulls || sample[column].has_abbreviations();
-        self.text(column)
-            .filter(|cell| !missing.is_na(cell) || na_is_name())
+        let schema = self.schema;
+        let na_is_name = || schema.has_nulls || schema.sample[column].has_abbreviations();
+        (self.text(column)).filter(|cell| !schema.missing.is_na(cell) || na_is_name())
     }
 
     /// The cell as a finite number, unless it is missing. Any other text is an error.
@@ -96,9 +102,8 @@ impl<'a> Row<'a> {
                     return Ok(Some(number));
                 }
                 let why = format!("{} has another decimal mark than the rest", quoted(cell));
-                Err(self
-                    .error(column, why)
-                    .with(setting("decimal", "if it is right")))
+                let error = self.error(column, why);
+                Err(error.with(setting("decimal", "if it is right")))
             }
             Reading::Either(mark) => match schema.decimal.get().copied().or(schema.presume(mark)) {
                 Some(decimal) => Ok(number::parse(&bare, decimal)),
@@ -111,7 +116,7 @@ impl<'a> Row<'a> {
     fn no_number(&self, column: usize, what: &str) -> Error {
         let cell = self.raw(column);
         let error = self.error(column, format!("{} is not {what}", quoted(cell)));
-        error.with(listing("missing", cell, "if it stands for a missing value"))
+        error.with(if_missing(cell))
     }
 
     /// The cell as a column of that kind holds it. Infinities are numbers here.
@@ -159,17 +164,14 @@ impl<'a> Row<'a> {
 
     /// As [`Row::error`], for a message with remedies.
     pub fn told(&self, column: usize, message: Message) -> Error {
-        let name = &self.schema.names.all()[column];
-        self.schema.told(message).at(self.place).in_column(name)
+        let name = &self.schema.names.all[column];
+        self.schema.told(message).at(self.place()).in_column(name)
     }
 }
 
 /// What is said of a number such as `1,234` when nothing shows the decimal mark.
 pub(crate) fn ambiguous_mark(cell: &str) -> Message {
-    Message::new(format!(
-        "{} may have a decimal mark or a thousands mark",
-        quoted(cell)
-    ))
-    .with(choice("decimal", "point", ""))
-    .with(choice("decimal", "comma", ""))
+    let why = "may have a decimal mark or a thousands mark";
+    let message = Message::new(format!("{} {why}", quoted(cell)));
+    (message.with(choice("decimal", "point", ""))).with(choice("decimal", "comma", ""))
 }

@@ -1,8 +1,8 @@
 //! What is known of a table before its rows are read.
 
-use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
+use weigh::figures::counted;
 use weigh::remedy::Message;
 
 use crate::batch::Record;
@@ -22,8 +22,7 @@ pub(crate) struct Schema {
     pub declared: Vec<Option<Declared>>,
     /// The time zone of each column, for as many as the file declares.
     pub zones: Vec<Option<String>>,
-    /// The headers as they were written, by their names without padding.
-    pub padded: BTreeMap<String, String>,
+    /// What the first rows of each column hold.
     pub sample: Vec<Census>,
     pub missing: Missing,
     pub has_nulls: bool,
@@ -46,7 +45,7 @@ impl Schema {
     }
 
     pub fn width(&self) -> usize {
-        self.names.all().len()
+        self.names.all.len()
     }
 
     /// Why `record` is no row of this table, if it is not.
@@ -56,10 +55,8 @@ impl Schema {
         if cells == width && record.bytes() <= limits::CELL_BYTES {
             return None;
         }
-        if let Some(column) = record
-            .cells()
-            .position(|cell| cell.len() > limits::CELL_BYTES)
-        {
+        let is_too_long = |cell: &str| cell.len() > limits::CELL_BYTES;
+        if let Some(column) = record.cells().position(is_too_long) {
             let (column, limit) = (column + 1, limits::CELL_BYTES >> 20);
             let why = format!("cell {column} is longer than the limit of {limit} MiB");
             return Some(Message::new(why));
@@ -72,20 +69,20 @@ impl Schema {
                 format!("so its cells may be shifted; {quote}")
             }
             None if cells < self.least_cells => {
-                let name = quoted(&self.names.all()[cells]);
+                let name = quoted(&self.names.all[cells]);
                 format!("so column {name} has none; complete the row or remove it")
             }
             None => return None,
         };
-        let plural = if cells == 1 { "" } else { "s" };
-        let message = Message::new(format!(
-            "{cells} cell{plural} where the header has {width}, {why}"
-        ));
-        let purpose = "if the file's layout was misjudged";
+        let why = format!(
+            "{} where the header has {width}, {why}",
+            counted(cells, "cell")
+        );
+        let other_header = setting("header_line", "if the file's layout was misjudged");
         Some(
-            message
+            Message::new(why)
                 .with(setting("separator", ""))
-                .with(setting("header_line", purpose)),
+                .with(other_header),
         )
     }
 
@@ -100,11 +97,8 @@ impl Schema {
 
     /// Overrides what the file declares, unless that is a stricter form of the same.
     pub fn declare(&mut self, column: usize, declared: Declared) {
-        use Declared::{AsTyped, Categories, Nominal};
-        if !matches!(
-            (self.declared[column], declared),
-            (Some(Nominal), Categories | AsTyped)
-        ) {
+        let is_looser = matches!(declared, Declared::Categories | Declared::AsTyped);
+        if !(is_looser && self.declared[column] == Some(Declared::Nominal)) {
             self.declared[column] = Some(declared);
         }
     }
@@ -118,6 +112,6 @@ impl Schema {
         let unnamed = self.layout.header_line.is_some() && self.names.is_unnamed(column);
         let blank = |c: usize| self.names.is_unnamed(c) && self.sample[c].kind().is_none();
         unnamed && !blank(column) && (0..column).all(blank)
-            || self.layout.format != Format::Arrow && names::is_index(&self.names.all()[column])
+            || self.layout.format != Format::Arrow && names::is_index(&self.names.all[column])
     }
 }

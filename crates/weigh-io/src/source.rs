@@ -15,20 +15,18 @@ type Stream = Box<dyn Read + Send>;
 #[derive(Clone)]
 pub struct Source {
     name: String,
-    origin: Origin,
+    pub(crate) origin: Origin,
 }
 
 #[derive(Clone)]
-enum Origin {
+pub(crate) enum Origin {
     Path(PathBuf),
     Bytes(Arc<[u8]>),
     Copy(Arc<File>),
     #[cfg(feature = "arrow")]
     Arrow(Arc<Batches>),
-    Stream {
-        stream: Arc<Mutex<Option<Stream>>>,
-        live: bool,
-    },
+    /// What can be read only once, and whether it is live.
+    Stream(Arc<Mutex<Option<Stream>>>, bool),
 }
 
 /// Arrow in memory.
@@ -51,23 +49,22 @@ pub(crate) struct Bytes {
 }
 
 impl Source {
+    fn new(name: impl Into<String>, origin: Origin) -> Self {
+        let name = name.into();
+        Self { name, origin }
+    }
+
     /// The file, or the folder of Parquet files, at `path`; `-` is standard input.
     pub fn path(path: impl AsRef<Path>) -> Self {
         match path.as_ref() {
             path if path == Path::new("-") => Self::stream("standard input", io::stdin()),
-            path => Self {
-                name: path.display().to_string(),
-                origin: Origin::Path(path.into()),
-            },
+            path => Self::new(path.display().to_string(), Origin::Path(path.into())),
         }
     }
 
     /// The contents of a file.
     pub fn bytes(name: impl Into<String>, bytes: impl AsRef<[u8]>) -> Self {
-        Self {
-            name: name.into(),
-            origin: Origin::Bytes(bytes.as_ref().into()),
-        }
+        Self::new(name, Origin::Bytes(bytes.as_ref().into()))
     }
 
     /// Arrow record batches, which are read as a Parquet file of them would be.
@@ -81,31 +78,12 @@ impl Source {
         schema: arrow_schema::SchemaRef,
         batches: Vec<arrow_array::RecordBatch>,
     ) -> Self {
-        Self {
-            name: name.into(),
-            origin: Origin::Arrow(Arc::new(Batches { schema, batches })),
-        }
-    }
-
-    #[cfg(feature = "arrow")]
-    pub(crate) fn batches(&self) -> Option<&Arc<Batches>> {
-        match &self.origin {
-            Origin::Arrow(batches) => Some(batches),
-            _ => None,
-        }
-    }
-
-    #[cfg(feature = "parquet")]
-    pub(crate) fn folder(&self) -> Option<&Path> {
-        match &self.origin {
-            Origin::Path(path) if path.is_dir() => Some(path),
-            _ => None,
-        }
+        Self::new(name, Origin::Arrow(Arc::new(Batches { schema, batches })))
     }
 
     /// A pipe or the like, which can be read once. Its rows are given as soon as they arrive.
     pub fn stream(name: impl Into<String>, stream: impl Read + Send + 'static) -> Self {
-        Self::once(name.into(), Box::new(stream), true)
+        Self::new(name, once(stream, true))
     }
 
     /// The name that messages give it.
@@ -113,19 +91,11 @@ impl Source {
         &self.name
     }
 
-    fn once(name: String, stream: Stream, live: bool) -> Self {
-        let stream = Arc::new(Mutex::new(Some(stream)));
-        Self {
-            name,
-            origin: Origin::Stream { stream, live },
-        }
-    }
-
     /// The raw bytes, the regular file that holds them if any, and whether they are live.
     fn connect(&self) -> io::Result<(Stream, Option<File>, bool)> {
         let file = match &self.origin {
             Origin::Bytes(bytes) => return Ok((Box::new(Cursor::new(bytes.clone())), None, false)),
-            Origin::Stream { stream, live } => {
+            Origin::Stream(stream, live) => {
                 let stream = stream.lock().ok().and_then(|mut stream| stream.take());
                 let stream = stream.ok_or_else(|| io::Error::other("it was already read"))?;
                 return Ok((stream, None, *live));
@@ -166,10 +136,7 @@ impl Source {
     pub(crate) fn reopens(&self) -> bool {
         match &self.origin {
             Origin::Path(path) => path.is_file() || path.is_dir(),
-            #[cfg(feature = "arrow")]
-            Origin::Arrow(_) => true,
-            Origin::Bytes(_) => true,
-            Origin::Copy(_) | Origin::Stream { .. } => false,
+            origin => !matches!(origin, Origin::Copy(_) | Origin::Stream(..)),
         }
     }
 
@@ -181,13 +148,14 @@ impl Source {
         }
         let (stream, ..) = self.connect().map_err(|e| Error::io(&self.name, e))?;
         let copy = Arc::new(temporary_file(&self.name)?);
-        let second = Self {
-            name: self.name.clone(),
-            origin: Origin::Copy(copy.clone()),
-        };
-        let tee = Box::new(Tee { stream, copy });
-        Ok((Self::once(self.name.clone(), tee, false), second))
+        let second = Self::new(&self.name, Origin::Copy(copy.clone()));
+        let first = Self::new(&self.name, once(Tee { stream, copy }, false));
+        Ok((first, second))
     }
+}
+
+fn once(stream: impl Read + Send + 'static, live: bool) -> Origin {
+    Origin::Stream(Arc::new(Mutex::new(Some(Box::new(stream)))), live)
 }
 
 #[cfg(any(feature = "parquet", feature = "xlsx"))]

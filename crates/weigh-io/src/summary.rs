@@ -4,10 +4,11 @@ use serde::Serialize;
 use weigh::logic::{Kind, Meaning};
 use weigh::remedy::Message;
 
+use crate::names::Names;
 use crate::{DateOrder, Decimal, Format};
 
 /// How the cells are laid out in a file.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Layout {
     /// The format.
     pub format: Format,
@@ -21,19 +22,6 @@ pub struct Layout {
     pub sheet: Option<String>,
     /// The line that names the columns.
     pub header_line: Option<u64>,
-}
-
-impl Layout {
-    pub(crate) fn new(format: Format) -> Self {
-        Self {
-            format,
-            gzip: false,
-            encoding: None,
-            separator: None,
-            sheet: None,
-            header_line: None,
-        }
-    }
 }
 
 /// What became of a column.
@@ -105,4 +93,14 @@ pub struct Summary {
     pub columns: Vec<ColumnSummary>,
     /// What the user should know: stray words, merged labels, rows without a label.
     pub notes: Vec<Message>,
+}
+
+impl Summary {
+    /// The names of its columns, to look one up.
+    pub(crate) fn names(&self) -> Names {
+        Names::new(
+            self.columns.iter().map(|it| it.name.clone()).collect(),
+            true,
+        )
+    }
 }

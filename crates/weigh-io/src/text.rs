@@ -9,8 +9,7 @@ use memchr::{memchr, memchr_iter, memchr2, memrchr};
 
 use crate::error::setting;
 use crate::source::Bytes;
-use crate::tuning::BLOCK_BYTES;
-use crate::tuning::GUESS_BYTES;
+use crate::tuning::{BLOCK_BYTES, GUESS_BYTES};
 use crate::{Error, Options, Result, Source, limits};
 
 /// Whole lines, each ending in `\n`.
@@ -80,10 +79,8 @@ impl Text {
     }
 
     pub fn encoding(&self) -> &'static str {
-        self.decoder
-            .as_ref()
-            .map_or(UTF_8, Decoder::encoding)
-            .name()
+        let decoder = self.decoder.as_ref();
+        decoder.map_or(UTF_8, Decoder::encoding).name()
     }
 
     pub fn error(&self, line: u64, message: impl std::fmt::Display) -> Error {
@@ -137,10 +134,8 @@ impl Text {
     }
 
     fn read(&mut self) -> Result<()> {
-        let Bytes {
-            reader, name, live, ..
-        } = &mut self.bytes;
-        let read = if *live {
+        let reader = &mut self.bytes.reader;
+        let read = if self.bytes.live {
             let mut buffer = [0; 32 << 10];
             let read = reader.read(&mut buffer);
             read.inspect(|&read| self.raw.extend_from_slice(&buffer[..read]))
@@ -152,7 +147,7 @@ impl Text {
         match read {
             Ok(read) => self.ended = read == 0,
             Err(error) if error.kind() == ErrorKind::Interrupted => {}
-            Err(error) => return Err(Error::io(name, error)),
+            Err(error) => return Err(Error::io(self.name(), error)),
         }
         Ok(())
     }
@@ -193,14 +188,12 @@ impl Text {
         let new = &self.partial[old..];
         if !new.is_empty() && (self.after_return || new.contains('\r')) {
             let new = self.partial.split_off(old);
-            for (index, piece) in new.split('\r').enumerate() {
-                if index > 0 {
-                    self.partial.push('\n');
-                }
-                let rest = piece.strip_prefix('\n');
-                let rest = rest.filter(|_| index > 0 || self.after_return);
-                self.partial.push_str(rest.unwrap_or(piece));
-            }
+            // A read may have ended between the `\r` and the `\n` of one line end.
+            let rest = new.strip_prefix('\n').filter(|_| self.after_return);
+            let mut pieces = rest.unwrap_or(&new).split('\r');
+            self.partial.extend(pieces.next());
+            self.partial
+                .extend(pieces.flat_map(|it| ["\n", it.strip_prefix('\n').unwrap_or(it)]));
             self.after_return = new.ends_with('\r');
         }
         let open = !self.partial.is_empty() && !self.partial.ends_with('\n');

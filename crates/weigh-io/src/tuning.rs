@@ -31,6 +31,8 @@ pub(crate) const SHORT_WORD: usize = 4;
 pub(crate) const MOST_RESPELT_IN_A_STREAM: usize = 256;
 /// A column with more different texts than this is no list of categories, and is kept as typed.
 pub(crate) const MOST_RESPELT: usize = 100_000;
+/// A word in a target with more different numbers than this is a mistake, and not one more class.
+pub(crate) const MOST_CODES_BESIDE_WORDS: usize = 20;
 /// In fewer rows, a category may well be absent.
 pub(crate) const TELLING_ROWS: usize = 100;
 
@@ -65,6 +67,10 @@ pub(crate) const BLOCK_BYTES: usize = 128 << 10;
 pub(crate) const BLOCK_CELLS: usize = 1 << 15;
 /// With fewer rows, waking another thread costs more than it saves.
 pub(crate) const PARALLEL_ROWS: usize = 30_000;
+/// The least rows in a part of a file that is read in parts, unless the file ends first.
+pub(crate) const PART_ROWS: usize = 16_384;
+/// The first rows, in which a check looks for keys and runs.
+pub(crate) const PREVIEW_ROWS: usize = 2000;
 /// How many blocks each thread has in hand.
 pub(crate) const BLOCKS_A_THREAD: usize = 4;
 /// The rows that are decoded at a time: few enough to stay in the cache.

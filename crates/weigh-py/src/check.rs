@@ -8,61 +8,41 @@ use weigh_io::Options;
 use weigh_io::check::{self, Request};
 use weigh_io::report::Page;
 
+use crate::arguments::Arguments;
+use crate::failure::{Result, as_argument};
 use crate::frame::Frame;
 use crate::model::Model;
-use crate::work::{self, as_argument, file_error, json, refused};
+use crate::work;
 
-/// The arguments of `weigh.check`.
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-pub struct Asked {
-    target: Option<String>,
-    group: Option<String>,
-    independent: bool,
-    by: Option<String>,
-    report: Option<PathBuf>,
-    refit: bool,
-    delta: f64,
-}
-
-/// What the rows show, as JSON and in words, and the refitted model if that was asked for.
+/// What the rows show, as JSON and in words.
 #[pyfunction(name = "check")]
 pub fn check_model(
-    py: Python<'_>,
+    py: Python,
     model: &Model,
     frame: Frame,
-    asked: Asked,
-) -> PyResult<(String, String, Option<Model>)> {
-    let (saved, refit) = (model.0.clone(), asked.refit);
+    asked: Arguments,
+) -> Result<[String; 2]> {
     let request = Request {
-        target: asked.target,
-        group: asked.group,
-        independent: asked.independent,
-        by: asked.by,
-        risk: work::risk(asked.delta)?,
+        target: asked.get("target")?,
+        group: asked.get("group")?,
+        independent: asked.get("independent")?,
+        by: asked.get("by")?,
+        risk: asked.risk()?,
     };
+    let [report, out]: [Option<PathBuf>; 2] = [asked.get("report")?, asked.get("out")?];
+    let (saved, source, options) = (model.0.clone(), frame.source(), Options::default());
     work::run(py, Some(1), move |caller| {
-        let checking = check::run(
-            &saved,
-            &frame.source(),
-            &Options::default(),
-            &request,
-            |_| caller.flow(),
-        );
-        let check::Checking { check, input } = checking.map_err(file_error)?;
-        work::note(input.notes);
-        let (checked, mut document) = (check.report(), Document::default());
+        let checking = check::run(&saved, &source, &options, &request, |_| caller.flow())?;
+        caller.check()?;
+        work::note(checking.input.notes);
+        let (checked, mut document) = (checking.check.report(), Document::default());
         checked.tell(as_argument, &mut document);
-        let page = Page::new("check", &document);
-        (asked.report.iter().try_for_each(|path| page.save(path))).map_err(file_error)?;
-        let refitted = refit
-            .then(|| saved.refitted(&check))
-            .transpose()
-            .map_err(refused)?;
-        Ok((
-            json(&checked)?,
-            document.to_string(),
-            refitted.map(|saved| Model(saved.into())),
-        ))
+        if let Some(path) = report {
+            Page::new("check", &document).save(&path)?;
+        }
+        if let Some(path) = out {
+            saved.refitted(&checking.check)?.save(path)?;
+        }
+        Ok([serde_json::to_string(&checked)?, document.to_string()])
     })
 }

@@ -1,16 +1,17 @@
 //! Columns from Python.
 
-use arrow_pyarrow::PyArrowType;
+use arrow_pyarrow::{PyArrowType, Table};
 use pyo3::buffer::PyBuffer;
 use pyo3::prelude::*;
 use serde::{Deserialize, Serialize};
 use weigh::logic::learn::Labels;
-use weigh::logic::{Categories, Column, Field, Meaning, Predictions, Table};
+use weigh::logic::{Categories, Field, Predictions};
 use weigh_io::cell::Grouping;
 use weigh_io::saved::SavedModel;
 use weigh_io::{Loaded, Options, Source};
 
-use crate::work::{self, invalid, refused};
+use crate::failure::Result;
+use crate::work;
 
 /// Texts, as the distinct ones and a `uint32` array of indices into them.
 #[derive(FromPyObject, Serialize, Deserialize)]
@@ -22,20 +23,12 @@ pub struct Numbers(#[pyo3(from_py_with = copied)] pub Vec<f64>);
 
 /// The number of rows, and the columns in Arrow, which are borrowed from Python.
 #[derive(FromPyObject)]
-pub struct Frame(pub usize, PyArrowType<arrow_pyarrow::Table>);
+pub struct Frame(pub usize, PyArrowType<Table>);
 
 /// An Arrow table whose one column has the cells of a matrix row after row, the matrix's width, and
 /// the name and place of each column that is wanted.
 #[derive(FromPyObject)]
-pub struct Matrix(
-    PyArrowType<arrow_pyarrow::Table>,
-    usize,
-    Vec<(String, usize)>,
-);
-
-/// A table that has been read, in a form that can be pickled.
-#[derive(Serialize, Deserialize)]
-pub struct Stored(usize, Vec<(Column, Meaning)>);
+pub struct Matrix(PyArrowType<Table>, usize, Vec<(String, usize)>);
 
 /// The name of the labels' column, the labels, and the weights of the rows.
 #[derive(FromPyObject, Serialize, Deserialize)]
@@ -68,8 +61,8 @@ impl Frame {
     }
 
     /// The table with all its columns, and those of a model's `fields` as the model knows them.
-    pub fn read(self, options: &Options, fields: &[Field]) -> PyResult<Loaded> {
-        let loaded = weigh_io::read_table_for(&self.source(), options, fields).map_err(refused)?;
+    pub fn read(self, options: &Options, fields: &[Field]) -> Result<Loaded> {
+        let loaded = weigh_io::read_table_for(&self.source(), options, fields)?;
         work::note(loaded.summary.notes.clone());
         Ok(loaded)
     }
@@ -79,71 +72,38 @@ impl Frame {
         self,
         saved: &SavedModel,
         matrix: Option<Matrix>,
-        with_shares: bool,
-    ) -> PyResult<Predictions> {
+        shares: bool,
+    ) -> Result<Predictions> {
         let (batches, schema) = self.1.0.into_inner();
         let (cells, width, wanted) = matrix
             .map(|Matrix(cells, width, wanted)| (cells.0.into_inner().0, width, wanted))
             .unwrap_or_default();
-        let predicted = saved.predict_arrow(
-            (self.0, schema, batches),
-            (&cells, width, &wanted),
-            with_shares,
-        );
-        let (said, notes) = predicted.map_err(refused)?;
+        let (rows, matrix) = ((self.0, schema, batches), (&*cells, width, &*wanted));
+        let (said, notes) = saved.predict_arrow(rows, matrix, shares)?;
         work::note(notes);
         Ok(said)
     }
 
     /// The columns that a model needs, read as those of its own table were.
-    pub fn table_for(self, saved: &SavedModel) -> PyResult<Table> {
-        let fields = saved.model.used_fields();
-        if fields.is_empty() {
-            return Table::new(self.0, Vec::new()).map_err(invalid);
+    pub fn table_for(self, saved: &SavedModel) -> Result<weigh::logic::Table> {
+        if saved.model.used_fields().is_empty() {
+            return Ok(weigh::logic::Table::new(self.0, Vec::new())?);
         }
-        let Loaded { table, summary, .. } =
-            self.read(&saved.options(Options::default()), &fields)?;
-        work::note(saved.other_units(&summary));
-        work::note(saved.doubts(&table));
-        Ok(table)
+        let (read, doubts) = saved.read(&self.source(), Options::default(), &[])?;
+        work::note(read.summary.notes.into_iter().chain(doubts));
+        Ok(read.table)
     }
 }
 
 /// For each of these labels, which come with their counts, the place of its commonest spelling.
 #[pyfunction]
-pub fn spellings(
-    py: Python<'_>,
-    labels: Vec<(String, usize)>,
-    keep_case: bool,
-) -> PyResult<Vec<usize>> {
+pub fn spellings(py: Python, labels: Vec<(String, usize)>, keep_case: bool) -> Result<Vec<usize>> {
     work::here(py, || {
-        let labels: Vec<_> = labels
-            .iter()
-            .map(|(text, rows)| (text.as_str(), *rows))
-            .collect();
+        let labels = Vec::from_iter(labels.iter().map(|(text, rows)| (text.as_str(), *rows)));
         let grouping = Grouping::of(&labels, keep_case);
         work::note(grouping.note(&labels, None, keep_case));
         Ok(grouping.commonest(labels.len()))
     })
-}
-
-impl Stored {
-    pub fn of(table: &Table) -> Self {
-        let meanings = (0..table.columns().len()).map(|column| table.meaning(column));
-        Self(
-            table.rows(),
-            table.columns().iter().cloned().zip(meanings).collect(),
-        )
-    }
-
-    pub fn table(self) -> PyResult<Table> {
-        let (columns, meanings): (_, Vec<_>) = self.1.into_iter().unzip();
-        let table = Table::new(self.0, columns).map_err(invalid)?;
-        let meanings = meanings.into_iter().enumerate();
-        Ok(meanings.fold(table, |table, (column, meaning)| {
-            table.with_meaning(column, meaning)
-        }))
-    }
 }
 
 impl Target {
@@ -156,15 +116,22 @@ impl Target {
         Self(labels.target().into(), cells, weights)
     }
 
-    pub fn labels(self) -> PyResult<Labels> {
-        let labels = match self.1 {
-            Cells::Classes(texts) => Labels::new(self.0, texts.into()),
-            Cells::Amounts(Numbers(amounts)) => Labels::of_amounts(self.0, amounts),
-        };
-        match self.2 {
-            Some(Numbers(weights)) => labels.and_then(|labels| labels.weighted(weights)),
-            None => labels,
+    /// The labels that a user gave. Codes for a missing amount are treated as in a file.
+    pub fn read(mut self, options: &Options) -> Result<Labels> {
+        if let Cells::Amounts(Numbers(amounts)) = &mut self.1 {
+            weigh_io::check_amounts(&self.0, amounts, options)?;
         }
-        .map_err(invalid)
+        self.labels()
+    }
+
+    pub fn labels(self) -> Result<Labels> {
+        let labels = match self.1 {
+            Cells::Classes(texts) => Labels::new(self.0, texts.into())?,
+            Cells::Amounts(Numbers(amounts)) => Labels::of_amounts(self.0, amounts)?,
+        };
+        Ok(match self.2 {
+            Some(Numbers(weights)) => labels.weighted(weights)?,
+            None => labels,
+        })
     }
 }

@@ -1,266 +1,175 @@
 //! Learning from a table.
 
 use pyo3::prelude::*;
-use serde::Deserialize;
-use serde::de::IntoDeserializer;
+use weigh::evidence_math::Risk;
 use weigh::logic::check::Promise;
-use weigh::logic::learn::{ClassWeights, Form, Settings};
-use weigh::logic::{self, Claims, Dataset, DateOrder, Field, Findings, Hints, Split, Values};
+use weigh::logic::learn::{ClassWeights, Settings};
+use weigh::logic::{self, Claims, Dataset, Field, Findings, Hints, Observation, Split, Values};
 use weigh::wording::Document;
 use weigh_io::saved::SavedModel;
 use weigh_io::{Loaded, Summary};
 
+use crate::arguments::{Arguments, variant};
+use crate::failure::{Result, as_argument, invalid};
 use crate::frame::{Frame, Numbers, Target, Texts};
 use crate::model::Model;
-use crate::work::{self, as_argument, invalid, json, refused};
+use crate::work;
+
+/// A table, its labels, and the key of each row if those are given apart.
+type Rows = (Frame, Target, Option<Texts>);
 
 /// The parameters of an estimator.
-#[derive(FromPyObject)]
 pub struct Options {
-    form: String,
-    max_conditions: Option<usize>,
-    balanced: bool,
-    class_weights: Vec<(String, f64)>,
-    costs: Vec<(String, f64)>,
-    rising: Vec<String>,
-    falling: Vec<String>,
-    event: Option<String>,
-    additive: bool,
-    scale: Option<[f64; 3]>,
-    /// A text of rules.
-    lines: Option<String>,
-    require: Vec<String>,
-    exposure: Option<String>,
-    duration: Option<String>,
-    counts: Option<String>,
-    keep: Vec<String>,
-    group: Option<String>,
-    time: Option<String>,
-    horizon: Option<String>,
-    by: Option<String>,
-    independent: bool,
-    missing: Option<Vec<String>>,
-    numeric: Vec<String>,
-    categorical: Vec<String>,
-    text: Vec<String>,
-    keep_case: bool,
-    /// The order of day and month, where another partition has shown it.
-    dates: Option<String>,
-    pub folds: usize,
-    pub delta: f64,
-    pub threads: Option<usize>,
+    pub settings: Settings,
+    pub hints: Hints,
+    pub reading: weigh_io::Options,
+    pub split: Option<Split>,
+    pub risk: Risk,
+    threads: Option<usize>,
 }
 
 impl Options {
-    pub fn settings(&self) -> PyResult<Settings> {
-        let form = Form::deserialize(self.form.as_str().into_deserializer());
-        Ok(Settings {
-            form: form.map_err(|error: serde::de::value::Error| invalid(error))?,
-            max_conditions: self.max_conditions,
-            costs: self.costs.clone(),
-            rising: self.rising.clone(),
-            falling: self.falling.clone(),
-            event: self.event.clone().filter(|_| self.duration.is_none()),
-            additive: self.additive,
-            scale: self
-                .scale
-                .map(logic::Scale::try_from)
-                .transpose()
-                .map_err(invalid)?,
-            from: self
-                .lines
-                .as_deref()
-                .map(logic::Model::from_rules)
-                .transpose()
-                .map_err(invalid)?
-                .map(|(model, _)| model),
-            require: self.require.clone(),
-            class_weights: match &self.class_weights[..] {
-                _ if self.balanced => ClassWeights::Balanced,
-                [] => ClassWeights::Equal,
-                weights => ClassWeights::ByName(weights.to_vec()),
-            },
-        })
-    }
-
-    pub fn hints(&self) -> PyResult<Hints> {
-        Ok(Hints {
-            group: self.group.clone(),
-            time: self.time.clone(),
-            horizon: (self.horizon.as_deref().map(str::parse).transpose()).map_err(invalid)?,
-            independent: self.independent,
-            keep: self.keep.clone(),
-            ignore: Vec::new(),
-            by: self.by.clone(),
-            observation: self.observation(),
-        })
-    }
-
-    pub fn observation(&self) -> logic::Observation {
-        logic::Observation {
-            exposure: self.exposure.clone(),
-            duration: self.duration.clone(),
-            event: self.event.clone(),
-            counts: self.counts.clone(),
-        }
-    }
-
-    /// How cells are to be read.
-    pub fn reading(&self) -> weigh_io::Options {
-        weigh_io::Options {
-            missing: self.missing.clone(),
-            numeric: (self.numeric.iter().chain(self.observation().columns()))
-                .cloned()
-                .collect(),
-            categorical: self.categorical.clone(),
-            text: self.text.clone(),
-            keep_case: self.keep_case,
-            dates: [
-                DateOrder::DayFirst,
-                DateOrder::MonthFirst,
-                DateOrder::YearFirst,
-            ]
-            .into_iter()
-            .find(|order| Some(order.words()) == self.dates.as_deref()),
-            ..weigh_io::Options::default()
-        }
-    }
-
-    /// A `model` that was learned with these options, from the table that `summary` tells of.
-    pub fn saved(&self, model: logic::Model, summary: Option<&Summary>) -> Model {
-        let mut saved = match summary {
-            Some(summary) => SavedModel::new(model, None, summary),
-            None => model.into(),
+    pub fn of(asked: &Arguments) -> Result<Self> {
+        let observation = Observation {
+            exposure: asked.get("exposure")?,
+            duration: asked.get("duration")?,
+            event: asked.get("event")?,
+            counts: asked.get("counts")?,
         };
-        saved.notation.dates = saved.notation.dates.or(self.reading().dates);
-        saved.notation.missing.clone_from(&self.missing);
-        Model(saved.into())
+        let mut reading = asked.reading()?;
+        reading.numeric.extend(observation.columns().cloned());
+        let lines = asked.checked("from_", |text: String| logic::Model::from_rules(&text))?;
+        let settings = Settings {
+            form: variant(asked.get("form")?)?,
+            max_conditions: asked.get("max_conditions")?,
+            costs: asked.get("costs")?,
+            rising: asked.get("rising")?,
+            falling: asked.get("falling")?,
+            event: (observation.event.clone()).filter(|_| observation.duration.is_none()),
+            additive: asked.get("additive")?,
+            scale: asked.checked("scale", |it: [f64; 3]| it.try_into().map_err(invalid))?,
+            from: lines.map(|(model, _)| model),
+            require: asked.get("require")?,
+            class_weights: match asked.get::<Vec<_>>("class_weight")? {
+                _ if asked.get("balanced")? => ClassWeights::Balanced,
+                weights if weights.is_empty() => ClassWeights::Equal,
+                weights => ClassWeights::ByName(weights),
+            },
+        };
+        let hints = Hints {
+            group: asked.get("group")?,
+            time: asked.get("time")?,
+            horizon: asked.checked("horizon", |text: String| text.parse().map_err(invalid))?,
+            independent: asked.get("independent")?,
+            keep: asked.get("keep")?,
+            ignore: Vec::new(),
+            by: asked.get("by")?,
+            observation,
+        };
+        let folds = asked.get("folds")?;
+        Ok(Self {
+            settings,
+            hints,
+            reading,
+            split: (folds > 0).then_some(Split::Folds(folds)),
+            risk: asked.risk()?,
+            threads: asked.get("threads")?,
+        })
+    }
+
+    /// A model that was learned with these options, and its `findings` as JSON.
+    pub fn result(
+        &self,
+        mut saved: SavedModel,
+        promise: Promise,
+        findings: &Findings,
+    ) -> Result<(Model, String)> {
+        saved.notation.dates = saved.notation.dates.or(self.reading.dates);
+        (saved.notation.missing, saved.promise) = (self.reading.missing.clone(), promise);
+        Ok((Model(saved.into()), serde_json::to_string(findings)?))
     }
 
     /// The rows, with the columns of a model's `fields` as it knows them.
-    fn dataset(
-        &self,
-        (frame, target, groups): (Frame, Target, Option<Texts>),
-        fields: &[Field],
-    ) -> PyResult<(Dataset, Summary)> {
-        let Loaded { table, summary, .. } = frame.read(&self.reading(), fields)?;
-        let (labels, hints) = (target.labels()?, self.hints()?);
-        let dataset = match groups {
-            Some(keys) => {
-                Dataset::with_groups(table, labels, &hints, Values::Categorical(keys.into()))
-            }
-            None => Dataset::with_hints(table, labels, &hints),
+    fn dataset(&self, (frame, target, keys): Rows, fields: &[Field]) -> Result<(Dataset, Summary)> {
+        let Loaded { table, summary, .. } = frame.read(&self.reading, fields)?;
+        let (labels, hints) = (target.read(&self.reading)?, &self.hints);
+        let dataset = match keys.map(|keys| Values::Categorical(keys.into())) {
+            Some(keys) => Dataset::with_groups(table, labels, hints, keys),
+            None => Dataset::with_hints(table, labels, hints),
         };
-        Ok((dataset.map_err(refused)?, summary))
+        Ok((dataset?, summary))
     }
 }
 
 #[pyfunction]
 pub fn learn(
-    py: Python<'_>,
-    frame: Frame,
-    target: Target,
-    options: Options,
-    test: Option<(Frame, Target, Option<Texts>)>,
-    groups: Option<Texts>,
-) -> PyResult<(Model, String)> {
-    if options.by.is_some() && options.folds == 0 && test.is_none() {
-        return Err(invalid(
-            "by gives the figures of held-out rows; fit with folds=5",
-        ));
+    py: Python,
+    rows: Rows,
+    test: Option<Rows>,
+    asked: Arguments,
+) -> Result<(Model, String)> {
+    let options = Options::of(&asked)?;
+    if options.hints.by.is_some() && options.split.is_none() && test.is_none() {
+        let why = "by gives the figures of held-out rows; fit with folds=5";
+        return Err(invalid(why));
     }
     work::run(py, options.threads, move |caller| {
-        let (settings, risk) = (options.settings()?, work::risk(options.delta)?);
-        let ((dataset, summary), watcher) =
-            (options.dataset((frame, target, groups), &[])?, |_| {
-                caller.flow()
-            });
-        let fit = logic::learn_watched(&dataset, &settings, &watcher)
-            .map_err(refused)?
-            .at_risk(risk);
+        let ((dataset, summary), watcher) = (options.dataset(rows, &[])?, |_| caller.flow());
+        let fit =
+            logic::learn_watched(&dataset, &options.settings, &watcher)?.at_risk(options.risk);
         let validation = match test {
             Some(rows) => Some(fit.test(&options.dataset(rows, &fit.model().used_fields())?.0)),
-            None => (options.folds > 0).then(|| fit.validate(Split::Folds(options.folds))),
+            None => options.split.map(|split| fit.validate(split)),
         };
-        let findings = fit
-            .findings(validation.transpose().map_err(refused)?)
-            .map_err(refused)?;
+        let findings = fit.findings(validation.transpose()?)?;
         let promise = Promise::of(&findings).about(fit.model(), dataset.table());
-        Ok((
-            options
-                .saved(fit.into_model(), Some(&summary))
-                .promising(promise),
-            json(&findings)?,
-        ))
+        let saved = SavedModel::new(fit.into_model(), None, &summary);
+        options.result(saved, promise, &findings)
     })
 }
 
 /// Whether the `numbers` of a target are amounts, and not the codes of classes.
 #[pyfunction]
-pub fn are_amounts(
-    py: Python<'_>,
-    frame: Frame,
-    numbers: Numbers,
-    options: Options,
-) -> PyResult<bool> {
+pub fn are_amounts(py: Python, frame: Frame, numbers: Numbers, asked: Arguments) -> Result<bool> {
+    let options = Options::of(&asked)?;
     work::run(py, options.threads, move |_| {
         // The fit that follows reads the table again, and gives the notes on it.
-        let read = weigh_io::read_table_for(&frame.source(), &options.reading(), &[]);
-        Ok(logic::learn::are_amounts(
-            &read.map_err(refused)?.table,
-            &numbers.0,
-            &[],
-        ))
+        let read = weigh_io::read_table_for(&frame.source(), &options.reading, &[])?;
+        Ok(logic::learn::are_amounts(&read.table, &numbers.0, &[]))
     })
 }
 
 #[pyfunction]
-pub fn suspects(
-    py: Python<'_>,
-    frame: Frame,
-    target: Target,
-    options: Options,
-    all: bool,
-) -> PyResult<(Model, String)> {
+pub fn suspects(py: Python, rows: Rows, asked: Arguments, all: bool) -> Result<(Model, String)> {
+    let options = Options::of(&asked)?;
     work::run(py, options.threads, move |caller| {
-        let ((dataset, _), watcher) = (options.dataset((frame, target, None), &[])?, |_| {
-            caller.flow()
-        });
-        let fit =
-            logic::learn_watched(&dataset, &options.settings()?, &watcher).map_err(refused)?;
-        let mut found = fit.suspects().map_err(refused)?;
+        let ((dataset, _), watcher) = (options.dataset(rows, &[])?, |_| caller.flow());
+        let fit = logic::learn_watched(&dataset, &options.settings, &watcher)?;
+        let mut found = fit.suspects()?;
         found.rows.retain(|suspect| all || suspect.doubted);
-        Ok((fit.into_model().into(), json(&found)?))
+        let saved = SavedModel::from(fit.into_model());
+        Ok((Model(saved.into()), serde_json::to_string(&found)?))
     })
 }
 
-/// A model in words, with what a fit `said` of it as JSON.
+/// A model in words, or `as_page`, with the `findings` of its fit if it has those, as JSON.
 #[pyfunction]
-pub fn account(model: &Model, said: Option<&str>) -> PyResult<String> {
+pub fn account(model: &Model, findings: Option<&str>, as_page: bool) -> Result<String> {
     let (model, mut document) = (&model.0.model, Document::default());
-    match said.map(serde_json::from_str::<Findings>) {
+    match findings.map(serde_json::from_str::<Findings>) {
         None => document.table(Claims::default().table(model)),
-        Some(findings) => (findings.map_err(invalid)?).tell(model, as_argument, &mut document),
+        Some(findings) => findings?.tell(model, as_argument, &mut document),
     }
-    Ok(document.to_string().trim_end().into())
+    Ok(match as_page {
+        true => weigh_io::report::Page::new("learn", &document).to_string(),
+        false => document.to_string().trim_end().into(),
+    })
 }
 
 /// What the program would note and warn of, given the `findings` of a fit as JSON.
 #[pyfunction]
-pub fn notes(findings: &str) -> PyResult<Vec<String>> {
-    let findings: Findings = serde_json::from_str(findings).map_err(invalid)?;
-    let notes = findings
-        .notes()
-        .into_iter()
-        .map(|note| note.worded(as_argument));
+pub fn notes(findings: &str) -> Result<Vec<String>> {
+    let findings: Findings = serde_json::from_str(findings)?;
+    let notes = (findings.notes().into_iter()).map(|note| note.worded(as_argument));
     Ok(findings.warning().into_iter().chain(notes).collect())
-}
-
-/// The page of a model, if what was `said` of it as JSON is the findings of a fit.
-#[pyfunction]
-pub fn report(model: &Model, said: &str) -> Option<String> {
-    let findings: Findings = serde_json::from_str(said).ok()?;
-    let mut document = Document::default();
-    findings.tell(&model.0.model, as_argument, &mut document);
-    Some(weigh_io::report::Page::new("learn", &document).to_string())
 }

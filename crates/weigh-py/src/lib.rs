@@ -2,8 +2,10 @@
 //!
 //! Tables come as Arrow. Results go back as buffers, or as the JSON that the program prints.
 
+mod arguments;
 mod check;
 mod compare;
+mod failure;
 mod frame;
 mod learn;
 mod model;
@@ -23,7 +25,7 @@ mod _core {
         check::check_model,
         compare::compare,
         frame::spellings,
-        learn::{account, are_amounts, learn, notes, report, suspects},
+        learn::{account, are_amounts, learn, notes, suspects},
         model::Model,
         partition::{Partition, learn_partitions, merge},
         profile::{Profiles, profile},

@@ -1,18 +1,17 @@
 //! A table model.
 
-use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use pyo3::prelude::*;
-use pyo3::types::PyByteArray;
-use serde::Deserialize;
-use serde::de::IntoDeserializer;
-use weigh::logic::{self, Dialect, SqlOptions};
-use weigh_io::saved::{self, Kind, ModelFile, SavedModel};
+use weigh::logic::{Field, SqlOptions};
+use weigh_io::saved::{self, Kind, SavedModel};
 
+use crate::arguments::{Arguments, variant};
+use crate::failure::Result;
 use crate::frame::{Frame, Matrix};
-use crate::work::{self, file_error, invalid};
+use crate::work::{self, Buffer, buffer};
 
 /// Fewer rows are predicted sooner than a thread for each core is started.
 const PARALLEL_ROWS: usize = 20_000;
@@ -23,73 +22,42 @@ const BLOCK: usize = 1024;
 #[pyclass(frozen, module = "weigh._core")]
 pub struct Model(pub Arc<SavedModel>);
 
-impl From<logic::Model> for Model {
-    fn from(model: logic::Model) -> Self {
-        Self(Arc::new(model.into()))
-    }
-}
+/// The name, the points and the value of one reason, for each row.
+type ReasonColumns = (Vec<Option<String>>, Vec<Option<f64>>, Vec<Option<String>>);
 
 /// The name of each column that these `fields` read, once.
-fn names(fields: &[logic::Field]) -> Vec<&str> {
-    let mut seen = HashSet::new();
-    let names = fields.iter().map(|field| field.name.as_str());
-    names.filter(|name| seen.insert(*name)).collect()
+pub fn names(fields: &[Field]) -> Vec<String> {
+    fields.iter().map(|it| &it.name).unique().cloned().collect()
 }
 
-impl Model {
-    /// The same model, with what it promises.
-    pub fn promising(mut self, promise: logic::check::Promise) -> Self {
-        Arc::make_mut(&mut self.0).promise = promise;
-        self
-    }
-
-    /// Does a `job` with the model and some rows, on one thread if the rows are few.
-    fn work_on<T: Send + 'static>(
-        &self,
-        py: Python<'_>,
-        frame: Frame,
-        threads: Option<usize>,
-        job: impl FnOnce(&SavedModel, Frame) -> PyResult<T> + Send + 'static,
-    ) -> PyResult<T> {
-        let saved = Arc::clone(&self.0);
-        let threads = if frame.0 < PARALLEL_ROWS {
-            Some(1)
-        } else {
-            threads
-        };
-        work::run(py, threads, move |_| job(&saved, frame))
-    }
-
-    fn of(file: weigh_io::Result<ModelFile>) -> PyResult<Self> {
-        let model = file.and_then(ModelFile::table);
-        Ok(Self(Arc::new(model.map_err(file_error)?)))
-    }
+/// The threads that the rows of a `frame` are worth, of those that are `allowed`.
+fn threads_for(frame: &Frame, allowed: Option<usize>) -> Option<usize> {
+    (frame.0 < PARALLEL_ROWS).then_some(1).or(allowed)
 }
 
 #[pymethods]
 impl Model {
     #[new]
-    fn new(saved: &[u8]) -> PyResult<Self> {
-        Self::of(ModelFile::from_bytes("the pickle", saved))
+    fn new(saved: &[u8]) -> Result<Self> {
+        Ok(Self(SavedModel::from_bytes("the pickle", saved)?.into()))
     }
 
-    fn __getnewargs__(&self) -> PyResult<(Vec<u8>,)> {
-        Ok((saved::to_bytes(Kind::TableModel, &*self.0).map_err(file_error)?,))
-    }
-
-    #[staticmethod]
-    fn load(py: Python<'_>, path: PathBuf) -> PyResult<Self> {
-        py.detach(|| Self::of(ModelFile::open(path)))
+    fn __getnewargs__(&self) -> Result<(Vec<u8>,)> {
+        Ok((saved::to_bytes(Kind::TableModel, &*self.0)?,))
     }
 
     #[staticmethod]
-    fn from_rules(text: &str) -> PyResult<Self> {
-        let saved = SavedModel::from_rules("the rules", text);
-        Ok(Self(Arc::new(saved.map_err(file_error)?)))
+    fn load(py: Python, path: PathBuf) -> Result<Self> {
+        Ok(Self(py.detach(|| SavedModel::open(path))?.into()))
     }
 
-    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
-        py.detach(|| self.0.save(path).map_err(file_error))
+    #[staticmethod]
+    fn from_rules(text: &str) -> Result<Self> {
+        Ok(Self(SavedModel::from_rules("the rules", text)?.into()))
+    }
+
+    fn save(&self, py: Python, path: PathBuf) -> Result<()> {
+        Ok(py.detach(|| self.0.save(path))?)
     }
 
     fn target(&self) -> &str {
@@ -102,9 +70,9 @@ impl Model {
     }
 
     /// The same model of durations, predicting the chance of the event by this `time`.
-    fn within(&self, time: f64) -> PyResult<Self> {
+    fn within(&self, time: f64) -> Result<Self> {
         let mut saved = SavedModel::clone(&self.0);
-        saved.model = saved.model.within(time).map_err(invalid)?;
+        saved.model = saved.model.within(time)?;
         Ok(Self(saved.into()))
     }
 
@@ -117,7 +85,7 @@ impl Model {
         self.0.model.classes().into()
     }
 
-    fn columns(&self) -> Vec<&str> {
+    fn columns(&self) -> Vec<String> {
         names(self.0.model.fields())
     }
 
@@ -127,8 +95,7 @@ impl Model {
     }
 
     fn used_columns(&self) -> Vec<String> {
-        let fields = self.0.model.used_fields();
-        names(&fields).into_iter().map(String::from).collect()
+        names(&self.0.model.used_fields())
     }
 
     fn conditions(&self) -> usize {
@@ -141,9 +108,7 @@ impl Model {
 
     fn rules(&self) -> Vec<String> {
         let model = &self.0.model;
-        (0..model.rules())
-            .map(|index| model.rule_text(index))
-            .collect()
+        (0..model.rules()).map(|it| model.rule_text(it)).collect()
     }
 
     /// The columns that can be lent to it as they are.
@@ -156,18 +121,13 @@ impl Model {
     fn points(&self) -> Vec<(Option<usize>, String, String, String, f64)> {
         let (model, mut entries) = (&self.0.model, Vec::new());
         for part in model.sheet().into_iter().flat_map(|sheet| sheet.parts) {
+            let line = part.term.map(|term| term + 1);
             for row in part.rows {
                 entries.extend(row.cells.iter().filter_map(|(total, points)| {
                     let class = model.classes().get(model.event().unwrap_or(*total));
                     let class = class.map_or(model.target(), String::as_str).to_owned();
-                    let line = part.term.map(|term| term + 1);
-                    Some((
-                        line,
-                        part.title.clone(),
-                        row.label.clone(),
-                        class,
-                        points.replace([',', '%'], "").parse().ok()?,
-                    ))
+                    let points = points.replace([',', '%'], "").parse().ok()?;
+                    Some((line, part.title.clone(), row.label.clone(), class, points))
                 }));
             }
         }
@@ -178,20 +138,12 @@ impl Model {
         self.0.to_rules()
     }
 
-    fn to_sql(
-        &self,
-        table: String,
-        dialect: &str,
-        exact_names: bool,
-        reasons: usize,
-    ) -> PyResult<String> {
-        let dialect = Dialect::deserialize(dialect.into_deserializer());
-        let dialect = dialect.map_err(|error: serde::de::value::Error| invalid(error))?;
+    fn to_sql(&self, asked: Arguments) -> Result<String> {
         Ok(self.0.to_sql(&SqlOptions {
-            table,
-            dialect,
-            exact_names,
-            reasons,
+            table: asked.get("table")?,
+            dialect: variant(asked.get("dialect")?)?,
+            exact_names: asked.get("exact_names")?,
+            reasons: asked.get("reasons")?,
         }))
     }
 
@@ -201,83 +153,52 @@ impl Model {
 
     /// The class of each row as `uint32` and, `with_shares`, row after row the probabilities,
     /// or the amount with its two ends.
-    fn predict<'py>(
+    fn predict(
         &self,
-        py: Python<'py>,
+        py: Python,
         frame: Frame,
         matrix: Option<Matrix>,
         with_shares: bool,
         threads: Option<usize>,
-    ) -> PyResult<[Bound<'py, PyByteArray>; 2]> {
-        let mut said = self.work_on(py, frame, threads, move |saved, frame| {
-            frame.predict(saved, matrix, with_shares)
-        })?;
-        (said.probabilities).extend(said.amounts.iter().flat_map(|amount| amount.to_array()));
-        Ok([
-            buffer(py, &said.classes, u32::to_ne_bytes)?,
-            buffer(py, &said.probabilities, f64::to_ne_bytes)?,
-        ])
+    ) -> Result<[Buffer; 2]> {
+        let (saved, threads) = (Arc::clone(&self.0), threads_for(&frame, threads));
+        let predict = move |_: &_| frame.predict(&saved, matrix, with_shares);
+        let mut said = work::run(py, threads, predict)?;
+        said.probabilities
+            .extend(said.amounts.iter().flat_map(|amount| amount.to_array()));
+        let classes = buffer(py, &said.classes, u32::to_ne_bytes)?;
+        Ok([classes, buffer(py, &said.probabilities, f64::to_ne_bytes)?])
     }
 
-    /// Row after row, the class, the probabilities and the total, which is NaN where there is none.
-    /// Then for each of `count` reasons, its name, points and value in each row.
-    fn explain<'py>(
+    /// Row after row: the class; the probabilities, or the amount with its two ends; and the total,
+    /// which is NaN where there is none. Then the columns of each of `count` reasons.
+    fn explain(
         &self,
-        py: Python<'py>,
+        py: Python,
         frame: Frame,
         count: usize,
         threads: Option<usize>,
-    ) -> PyResult<([Bound<'py, PyByteArray>; 3], Vec<ReasonColumns>)> {
-        let (classes, shares, totals, reasons) =
-            self.work_on(py, frame, threads, move |saved, frame| {
-                let (model, table) = (&saved.model, frame.table_for(saved)?);
-                let (bound, reasons) = (model.bind(&table).map_err(invalid)?, model.reasons());
-                let (mut cursor, reasons) =
-                    (bound.cursor(), reasons.bind(&table).map_err(invalid)?);
-                let (mut classes, mut shares, mut totals) = (Vec::new(), Vec::new(), Vec::new());
-                let mut columns = vec![ReasonColumns::default(); count];
-                for row in 0..table.rows() {
-                    let said = cursor.predict(row);
-                    classes.push(said.class as u32);
-                    shares.extend(&said.probabilities);
-                    shares.extend(said.amount.iter().flat_map(|amount| amount.to_array()));
-                    totals.push(said.total.unwrap_or(f64::NAN));
+    ) -> Result<(Buffer, Vec<ReasonColumns>)> {
+        let saved = Arc::clone(&self.0);
+        let (numbers, reasons) = work::run(py, threads_for(&frame, threads), move |_| {
+            let (table, reasons) = (frame.table_for(&saved)?, saved.model.reasons());
+            let (bound, reasons) = (saved.model.bind(&table)?, reasons.bind(&table)?);
+            let (mut cursor, mut numbers, rows) = (bound.cursor(), Vec::new(), table.rows());
+            let mut columns = vec![ReasonColumns::default(); count];
+            let block = |start: usize| reasons.of(start..rows.min(start + BLOCK), count);
+            for (row, own) in (0..rows).step_by(BLOCK).flat_map(block).enumerate() {
+                let said = cursor.predict(row);
+                numbers.push(said.class as f64);
+                numbers.extend(&said.probabilities);
+                numbers.extend(said.amount.iter().flat_map(|amount| amount.to_array()));
+                numbers.push(said.total.unwrap_or(f64::NAN));
+                let mut own = (own.into_iter()).map(|it| (Some(it.reason), it.points, it.value));
+                for columns in &mut columns {
+                    columns.extend([own.next().unwrap_or_default()]);
                 }
-                let blocks = (0..table.rows())
-                    .step_by(BLOCK)
-                    .map(|start| start..table.rows().min(start + BLOCK));
-                for own in blocks.flat_map(|rows| reasons.of(rows, count)) {
-                    let mut own = own.into_iter();
-                    for columns in &mut columns {
-                        columns.extend([own.next().map_or((None, None, None), |it| {
-                            (Some(it.reason), it.points, it.value)
-                        })]);
-                    }
-                }
-                Ok((classes, shares, totals, columns))
-            })?;
-        let [shares, totals] =
-            [shares, totals].map(|numbers| buffer(py, &numbers, f64::to_ne_bytes));
-        Ok((
-            [buffer(py, &classes, u32::to_ne_bytes)?, shares?, totals?],
-            reasons,
-        ))
+            }
+            Ok((numbers, columns))
+        })?;
+        Ok((buffer(py, &numbers, f64::to_ne_bytes)?, reasons))
     }
-}
-
-/// The name, the points and the value of one reason, for each row.
-type ReasonColumns = (Vec<Option<String>>, Vec<Option<f64>>, Vec<Option<String>>);
-
-/// Values for `numpy.frombuffer`.
-pub fn buffer<'py, T: Copy, const SIZE: usize>(
-    py: Python<'py>,
-    values: &[T],
-    to_bytes: fn(T) -> [u8; SIZE],
-) -> PyResult<Bound<'py, PyByteArray>> {
-    PyByteArray::new_with(py, values.len() * SIZE, |bytes| {
-        for (place, &value) in bytes.as_chunks_mut().0.iter_mut().zip(values) {
-            *place = to_bytes(value);
-        }
-        Ok(())
-    })
 }

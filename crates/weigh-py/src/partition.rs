@@ -4,89 +4,77 @@ use std::sync::Mutex;
 
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use rmp_serde::{from_slice as decode, to_vec_named as encode};
 use weigh::logic::partitions::{self, Answer, Request};
-use weigh::logic::{DateOrder, Split, Table};
+use weigh::logic::{Column, DateOrder, Meaning, Table};
 
-use crate::frame::{Frame, Stored, Target};
+use crate::arguments::Arguments;
+use crate::failure::{Result, invalid};
+use crate::frame::{Frame, Target};
 use crate::learn::Options;
 use crate::model::Model;
-use crate::work::{self, invalid, json, lock, refused};
-use weigh::logic::learn::Labels;
+use crate::work::{self, lock};
 
-fn encode(message: &impl Serialize) -> PyResult<Vec<u8>> {
-    rmp_serde::to_vec_named(message).map_err(invalid)
-}
-
-fn decode<T: DeserializeOwned>(bytes: &[u8]) -> PyResult<T> {
-    rmp_serde::from_slice(bytes).map_err(invalid)
-}
+/// A partition in a form that can be pickled: its number, rows, columns, labels and order of dates.
+type Stored = (
+    usize,
+    usize,
+    Vec<(Column, Meaning)>,
+    Target,
+    Option<DateOrder>,
+);
 
 /// Rows that stay on their worker, and the order of day and month that they were read in.
 #[pyclass(frozen, module = "weigh._core")]
 pub struct Partition(Mutex<partitions::Partition>, Option<DateOrder>);
 
-impl Partition {
-    fn holding(
-        number: usize,
-        table: Table,
-        labels: Labels,
-        dates: Option<DateOrder>,
-    ) -> PyResult<Self> {
-        let partition = partitions::Partition::new(number, table, labels);
-        Ok(Self(Mutex::new(partition.map_err(invalid)?), dates))
-    }
-}
-
 #[pymethods]
 impl Partition {
     #[new]
-    fn new(py: Python<'_>, saved: &[u8]) -> PyResult<Self> {
+    fn new(py: Python, saved: &[u8]) -> Result<Self> {
         work::here(py, || {
-            let (number, table, target, dates): (_, Stored, Target, _) = decode(saved)?;
-            Self::holding(number, table.table()?, target.labels()?, dates)
+            let (number, rows, columns, target, dates): Stored = decode(saved)?;
+            let mut table = Table::new(rows, Vec::new())?;
+            for (column, meaning) in columns {
+                table.push(column, meaning)?;
+            }
+            let partition = partitions::Partition::new(number, table, target.labels()?)?;
+            Ok(Self(partition.into(), dates))
         })
     }
 
     /// A worker that is short of memory, or is retiring, pickles what it holds.
-    fn __getnewargs__(&self, py: Python<'_>) -> PyResult<(Vec<u8>,)> {
+    fn __getnewargs__(&self, py: Python) -> Result<(Vec<u8>,)> {
         py.detach(|| {
             let partition = lock(&self.0);
             let (number, table, labels) = partition.contents();
-            Ok((encode(&(
-                number,
-                Stored::of(table),
-                Target::of(labels),
-                self.1,
-            ))?,))
+            let meanings = (0..table.columns().len()).map(|column| table.meaning(column));
+            let columns = table.columns().iter().cloned().zip(meanings).collect();
+            let stored: Stored = (number, table.rows(), columns, Target::of(labels), self.1);
+            Ok((encode(&stored)?,))
         })
     }
 
     #[staticmethod]
-    fn of(
-        py: Python<'_>,
-        number: usize,
-        frame: Frame,
-        target: Target,
-        options: Options,
-    ) -> PyResult<Self> {
+    fn of(py: Python, number: usize, rows: (Frame, Target), asked: Arguments) -> Result<Self> {
+        let Options { reading, hints, .. } = Options::of(&asked)?;
         work::here(py, || {
-            let read = frame.read(&options.reading(), &[])?;
-            let prepared = options.observation().prepare(read.table, target.labels()?);
-            let (table, labels) = prepared.map_err(refused)?;
-            Self::holding(number, table, labels, read.summary.dates)
+            let (read, labels) = (rows.0.read(&reading, &[])?, rows.1.read(&reading)?);
+            let (table, labels) = hints.observation.prepare(read.table, labels)?;
+            let partition = partitions::Partition::new(number, table, labels)?;
+            Ok(Self(partition.into(), read.summary.dates))
         })
     }
 
-    fn dates(&self) -> Option<&str> {
-        self.1.map(DateOrder::words)
+    /// The order of its dates, as JSON.
+    fn dates(&self) -> Result<Option<String>> {
+        Ok(self.1.as_ref().map(serde_json::to_string).transpose()?)
     }
 
     /// It uses one thread, since Dask runs a task on each core.
-    fn answer(&self, py: Python<'_>, question: &[u8]) -> PyResult<Vec<u8>> {
+    fn answer(&self, py: Python, question: &[u8]) -> Result<Vec<u8>> {
         work::here(py, || {
-            encode(&lock(&self.0).answer(&decode(question)?).map_err(refused)?)
+            Ok(encode(&lock(&self.0).answer(&decode(question)?)?)?)
         })
     }
 }
@@ -94,47 +82,41 @@ impl Partition {
 /// The answers of consecutive partitions as one. With their `question`, they are those of all.
 #[pyfunction]
 #[pyo3(signature = (answers, question = None))]
-pub fn merge(
-    py: Python<'_>,
-    answers: Vec<PyBackedBytes>,
-    question: Option<&[u8]>,
-) -> PyResult<Vec<u8>> {
+pub fn merge(py: Python, answers: Vec<PyBackedBytes>, question: Option<&[u8]>) -> Result<Vec<u8>> {
     work::here(py, || {
-        let answers = answers.iter().map(|bytes| decode::<Answer>(bytes));
-        let merged = answers.reduce(|first, later| first?.merge(later?).map_err(refused));
-        let merged = merged.ok_or_else(|| invalid("there are no partitions"))??;
-        match question {
-            Some(question) => encode(&merged.digest(&decode(question)?).map_err(refused)?),
-            None => encode(&merged),
+        let (first, later) = answers
+            .split_first()
+            .ok_or(invalid("there are no partitions"))?;
+        let mut merged: Answer = decode(first)?;
+        for answer in later {
+            merged = merged.merge(decode(answer)?)?;
         }
+        Ok(match question {
+            Some(question) => encode(&merged.digest(&decode(question)?)?)?,
+            None => encode(&merged)?,
+        })
     })
 }
 
 /// The fit. `ask` takes a question and whether it gathers rows, and gives the answer of all partitions.
 #[pyfunction]
-pub fn learn_partitions(
-    py: Python<'_>,
-    ask: Py<PyAny>,
-    options: Options,
-) -> PyResult<(Model, String)> {
+pub fn learn_partitions(py: Python, ask: Py<PyAny>, asked: Arguments) -> Result<(Model, String)> {
+    let options = Options::of(&asked)?;
     work::run(py, Some(1), move |caller| {
-        let (settings, risk) = (options.settings()?, work::risk(options.delta)?);
-        let ask = |request: &Request| -> PyResult<Answer> {
+        let ask = |request: &Request| -> Result<Answer> {
             caller.check()?;
             let question = (encode(request)?, request.gathers_rows());
-            Python::attach(|py| decode(ask.call1(py, question)?.extract(py)?))
+            let answer = Python::attach(|py| ask.call1(py, question)?.extract::<Vec<u8>>(py));
+            Ok(decode(&answer?)?)
         };
         // The library passes on only a message, and the caller should see the exception itself.
         let mut raised = None;
         let ask =
-            &mut |request: &Request| ask(request).map_err(|error| raised.insert(error).to_string());
-        let split = (options.folds > 0).then_some(Split::Folds(options.folds));
-        let learned = partitions::learn_validated(ask, &options.hints()?, &settings, split, risk);
-        let (model, findings, promise) =
-            learned.map_err(|error| raised.unwrap_or_else(|| refused(error)))?;
-        Ok((
-            options.saved(model, None).promising(promise),
-            json(&findings)?,
-        ))
+            &mut |it: &Request| ask(it).map_err(|error| format!("{:?}", raised.insert(error)));
+        let (hints, settings) = (&options.hints, &options.settings);
+        let learned =
+            partitions::learn_validated(ask, hints, settings, options.split, options.risk);
+        let (model, findings, promise) = learned.map_err(|error| raised.unwrap_or(error.into()))?;
+        options.result(model.into(), promise, &findings)
     })
 }

@@ -1,20 +1,20 @@
 //! The bounds of one record, or of many.
 
 use pyo3::prelude::*;
-use pyo3::types::PyByteArray;
+
 use rayon::prelude::*;
 use weigh::evidence_math::{Error, Record, Risk};
 
+use crate::failure::{Result, invalid};
 use crate::frame::Numbers;
-use crate::model::buffer;
-use crate::work::{self, invalid};
+use crate::work::{self, Buffer, buffer};
 
 /// The records between two looks at the caller.
 const BLOCK: usize = 4096;
 
 type Method = fn(Record, Risk) -> weigh::evidence_math::Bound;
 
-fn method_named(name: &str) -> PyResult<Method> {
+fn method_named(name: &str) -> Result<Method> {
     match name {
         "laird" => Ok(Record::bound),
         "clopper-pearson" => Ok(Record::clopper_pearson_upper),
@@ -26,38 +26,30 @@ fn method_named(name: &str) -> PyResult<Method> {
 }
 
 /// The least accuracy and the greatest error rate.
-fn bounds(method: Method, n: f64, r: f64, delta: f64) -> Result<[f64; 2], Error> {
+fn bounds(method: Method, n: f64, r: f64, delta: f64) -> std::result::Result<[f64; 2], Error> {
     let bound = method(Record::new(n, r)?, Risk::new(delta)?);
     Ok([bound.reliability.get(), bound.error.get()])
 }
 
 /// The bounds of one record. That takes far less time than to start a thread or release the GIL.
 #[pyfunction]
-pub fn reliability_of_one(n: f64, r: f64, delta: f64, method: &str) -> PyResult<(f64, f64)> {
-    Ok(bounds(method_named(method)?, n, r, delta)
-        .map_err(invalid)?
-        .into())
+pub fn reliability_of_one(n: f64, r: f64, delta: f64, method: &str) -> Result<(f64, f64)> {
+    Ok(bounds(method_named(method)?, n, r, delta)?.into())
 }
 
-/// The bounds of each record.
+/// The bounds of each record, given the arrays of n, r and delta.
 #[pyfunction]
-pub fn reliability<'py>(
-    py: Python<'py>,
-    n: Numbers,
-    r: Numbers,
-    delta: Numbers,
-    method: &str,
-) -> PyResult<Bound<'py, PyByteArray>> {
-    let method = method_named(method)?;
-    let count = n.0.len();
+pub fn reliability(py: Python, records: [Numbers; 3], method: &str) -> Result<Buffer> {
+    let ([n, r, delta], method) = (records.map(|it| it.0), method_named(method)?);
+    let count = n.len();
     let of_record = move |index: usize| {
-        bounds(method, n.0[index], r.0[index], delta.0[index]).map_err(|error| match count {
+        bounds(method, n[index], r[index], delta[index]).map_err(|error| match count {
             1 => invalid(error),
             _ => invalid(format!("at index {index}: {error}")),
         })
     };
     let all: Vec<[f64; 2]> = if count < BLOCK {
-        (0..count).map(of_record).collect::<PyResult<_>>()?
+        (0..count).map(of_record).collect::<Result<_>>()?
     } else {
         work::run(py, None, move |caller| {
             let mut all = Vec::with_capacity(count);

@@ -1,9 +1,12 @@
 //! The rule of a sequence.
 
+use itertools::Itertools;
 use pyo3::prelude::*;
 use weigh::sequence::{BigInt, Number, Settings, Terms, explain};
 
-use crate::work::{self, invalid, json};
+use crate::arguments::Arguments;
+use crate::failure::Result;
+use crate::work;
 
 #[derive(FromPyObject)]
 pub enum Given {
@@ -19,39 +22,25 @@ pub enum Term {
     Integer(Vec<u8>),
 }
 
-impl Term {
-    fn number(self) -> PyResult<Number> {
-        match self {
-            Self::Text(text) => text.parse().map_err(invalid),
-            Self::Integer(bytes) => Ok(BigInt::from_signed_bytes_le(&bytes).into()),
-        }
-    }
-}
-
 /// The answer as JSON, and in words.
 #[pyfunction]
-pub fn sequence(
-    py: Python<'_>,
-    given: Given,
-    next: usize,
-    delta: f64,
-    evidence: bool,
-) -> PyResult<(String, String)> {
+pub fn sequence(py: Python, given: Given, asked: Arguments) -> Result<[String; 2]> {
+    let settings = Settings::new(asked.risk()?, asked.get("next")?)?;
+    let evidence = asked.get("evidence")?;
+    let number = |term: Term| match term {
+        Term::Text(text) => text.parse::<Number>(),
+        Term::Integer(bytes) => Ok(BigInt::from_signed_bytes_le(&bytes).into()),
+    };
     work::run(py, None, move |_| {
-        let settings = Settings::new(work::risk(delta)?, next).map_err(invalid)?;
         let terms = match given {
-            Given::Text(text) => text.parse(),
+            Given::Text(text) => text.parse()?,
             Given::Terms(terms) => {
-                let numbers = terms
-                    .into_iter()
-                    .map(|term| term.map(Term::number).transpose());
-                Terms::of_numbers(numbers.collect::<PyResult<Vec<_>>>()?)
+                let numbers = terms.into_iter().map(|term| term.map(number).transpose());
+                Terms::of_numbers(numbers.try_collect::<_, Vec<_>, _>()?)?
             }
         };
-        let answer = explain(&terms.map_err(invalid)?, &settings);
-        Ok((
-            json(&answer)?,
-            answer.account(&settings, evidence).to_string(),
-        ))
+        let answer = explain(&terms, &settings);
+        let words = answer.account(&settings, evidence).to_string();
+        Ok([serde_json::to_string(&answer)?, words])
     })
 }

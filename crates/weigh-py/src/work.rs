@@ -1,19 +1,19 @@
 //! Work that releases the GIL, answers Ctrl-C, and fails with ordinary exceptions.
 
 use std::cell::RefCell;
-use std::error::Error;
-use std::fmt::Display;
+
 use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::Duration;
 
-use pyo3::exceptions::{PyKeyboardInterrupt, PyRuntimeError, PyValueError};
+use pyo3::exceptions::{PyKeyboardInterrupt, PyRuntimeError};
 use pyo3::prelude::*;
-use serde::Serialize;
-use weigh::evidence_math::Risk;
-use weigh::remedy::{Message, Value};
+use pyo3::types::PyByteArray;
+use weigh::remedy::Message;
+
+use crate::failure::{Result, as_argument};
 
 /// How long a signal may go unnoticed.
 const PATIENCE: Duration = Duration::from_millis(50);
@@ -29,7 +29,7 @@ pub fn note(notes: impl IntoIterator<Item = Message>) {
     NOTES.with_borrow_mut(|noted| noted.extend(notes));
 }
 
-fn warn<T>(py: Python<'_>, (result, notes): (PyResult<T>, Vec<Message>)) -> PyResult<T> {
+fn warn<T>(py: Python<'_>, (result, notes): (Result<T>, Vec<Message>)) -> Result<T> {
     for note in notes {
         (py.import("weigh._notes")?).call_method1("warn", (note.worded(as_argument),))?;
     }
@@ -49,9 +49,9 @@ impl Caller {
     }
 
     /// An error once nobody waits.
-    pub fn check(&self) -> PyResult<()> {
+    pub fn check(&self) -> Result<()> {
         let waits = self.flow().continue_value();
-        waits.ok_or_else(|| PyKeyboardInterrupt::new_err(()))
+        Ok(waits.ok_or_else(|| PyKeyboardInterrupt::new_err(()))?)
     }
 }
 
@@ -61,12 +61,10 @@ impl Caller {
 pub fn run<T: Send + 'static>(
     py: Python<'_>,
     threads: Option<usize>,
-    job: impl FnOnce(&Caller) -> PyResult<T> + Send + 'static,
-) -> PyResult<T> {
+    job: impl FnOnce(&Caller) -> Result<T> + Send + 'static,
+) -> Result<T> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0));
-    let pool = pool
-        .build()
-        .map_err(|error| PyRuntimeError::new_err(error.to_string()))?;
+    let pool = (pool.build()).map_err(|error| PyRuntimeError::new_err(error.to_string()))?;
     let (waiting, (sender, receiver)) = (Arc::new(()), channel());
     let caller = Caller(Arc::downgrade(&waiting));
     pool.spawn(move || _ = sender.send((guarded(|| job(&caller)), NOTES.take())));
@@ -83,16 +81,14 @@ pub fn run<T: Send + 'static>(
 }
 
 /// Runs a short `job` on this thread alone, without the GIL.
-pub fn here<T: Send>(py: Python<'_>, job: impl FnOnce() -> PyResult<T> + Send) -> PyResult<T> {
+pub fn here<T: Send>(py: Python<'_>, job: impl FnOnce() -> Result<T> + Send) -> Result<T> {
     thread_local! {
         /// As the only thread of a pool, it does parallel work itself.
         static POOL: Option<rayon::ThreadPool> =
             rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build().ok();
     }
-    warn(
-        py,
-        py.detach(|| POOL.with(|_| (guarded(job), NOTES.take()))),
-    )
+    let ended = py.detach(|| POOL.with(|_| (guarded(job), NOTES.take())));
+    warn(py, ended)
 }
 
 /// Take it only without the GIL.
@@ -101,48 +97,27 @@ pub fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// PyO3 would raise a panic as a `BaseException`, which `except Exception` lets through.
-fn guarded<T>(job: impl FnOnce() -> PyResult<T>) -> PyResult<T> {
+fn guarded<T>(job: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(job)).unwrap_or_else(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str);
-        let why = text
-            .or(panic.downcast_ref::<&str>().copied())
-            .unwrap_or("no reason given");
-        Err(PyRuntimeError::new_err(format!("a bug in weigh: {why}")))
+        let why = (text.or(panic.downcast_ref::<&str>().copied())).unwrap_or("no reason given");
+        Err(PyRuntimeError::new_err(format!("a bug in weigh: {why}")).into())
     })
 }
 
-/// A `ValueError`.
-pub fn invalid(error: impl Display) -> PyErr {
-    PyValueError::new_err(error.to_string())
-}
+/// Bytes for `numpy.frombuffer`.
+pub type Buffer = Py<PyByteArray>;
 
-/// An `OSError` if the system failed, and a `ValueError` if the contents are at fault.
-pub fn file_error(error: weigh_io::Error) -> PyErr {
-    match error.io_kind() {
-        Some(kind) => std::io::Error::new(kind, error).into(),
-        None => refused(error),
-    }
-}
-
-/// A `ValueError` for one of the library's errors, with its remedies as arguments.
-pub fn refused(error: impl Error + 'static) -> PyErr {
-    invalid(weigh_io::message_of(&error).worded(as_argument))
-}
-
-/// A remedy's setting as an argument in Python: `independent=True`, or `keep=["id"]`.
-pub fn as_argument(setting: &str, value: &Value) -> String {
-    match value {
-        Value::On => format!("{setting}=True"),
-        Value::Unknown => format!("{setting}=…"),
-        Value::Text(text) => format!("{setting}={text:?}"),
-        Value::Item(text) => format!("{setting}=[{text:?}]"),
-    }
-}
-
-pub fn json(value: &impl Serialize) -> PyResult<String> {
-    serde_json::to_string(value).map_err(invalid)
-}
-
-pub fn risk(delta: f64) -> PyResult<Risk> {
-    Risk::new(delta).map_err(invalid)
+pub fn buffer<T: Copy, const N: usize>(
+    py: Python,
+    values: &[T],
+    bytes: fn(T) -> [u8; N],
+) -> Result<Buffer> {
+    let filled = PyByteArray::new_with(py, values.len() * N, |all| {
+        for (place, &value) in all.as_chunks_mut().0.iter_mut().zip(values) {
+            *place = bytes(value);
+        }
+        Ok(())
+    });
+    Ok(filled?.unbind())
 }

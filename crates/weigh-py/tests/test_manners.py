@@ -1,12 +1,16 @@
 import _thread
 import multiprocessing
+import os
+import select
 import signal
+import subprocess
 import sys
 import threading
 
 import numpy as np
 import planted
 import pytest
+from conftest import PROGRAM
 from weigh import RuleClassifier, _core
 
 
@@ -52,3 +56,19 @@ def test_the_rules_are_the_same_on_any_threads_and_after_a_fork():
     assert rules(threads=1) == expected
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert pool.apply_async(rules).get(timeout=60) == expected
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs a pseudo-terminal")
+def test_the_program_shows_progress_while_it_is_still_reading():
+    import pty
+
+    screen, terminal = pty.openpty()
+    command = [PROGRAM, "learn", "-", "--target", "y"]
+    environment = os.environ | {"TERM": "xterm"}
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=terminal, env=environment):
+        shown = b""
+        while b"Reading" not in shown and select.select([screen], [], [], 30)[0]:
+            shown += os.read(screen, 1000)
+    os.close(screen)
+    os.close(terminal)
+    assert b"Reading" in shown

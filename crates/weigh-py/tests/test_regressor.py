@@ -85,3 +85,19 @@ def test_a_file_opens_only_as_its_own_kind_of_estimator(tmp_path):
         weigh.RuleClassifier.load(tmp_path / "model.json")
     with pytest.raises(ValueError, match="RuleClassifier"):
         weigh.RuleRegressor.from_rules("y is a if x > 1, else b")
+
+
+def test_a_code_for_a_missing_amount_is_treated_as_the_program_treats_it(program, tmp_path):
+    x = np.arange(400) % 50
+    table = pd.DataFrame({"x": x, "y": np.where(np.arange(400) % 9 == 0, -9999, 1.5 * x)})
+    table.to_csv(tmp_path / "coded.csv", index=False)
+    with pytest.raises(AssertionError, match=r'"-9999\.0" is no amount'):
+        program("learn", "coded.csv", "--target", "y")
+    with pytest.raises(ValueError, match=r'"-9999" is no amount.*missing=\["-9999"\]'):
+        weigh.RuleRegressor().fit(table[["x"]], table["y"])
+
+    program("learn", "coded.csv", "--target", "y", "--missing", "-9999", "--out", "model.json")
+    fitted = weigh.RuleRegressor(missing=["-9999"]).fit(table[["x"]], table["y"])
+    expected = weigh.RuleRegressor.load(tmp_path / "model.json").predict(table)
+    np.testing.assert_allclose(fitted.predict(table), expected)
+    np.testing.assert_allclose(expected, 1.5 * x, atol=0.5)

@@ -13,10 +13,17 @@ mod show;
 mod stream;
 mod suspects;
 
+use std::io::Write;
+use std::path::PathBuf;
+
+use serde::Serialize;
 use weigh::evidence_math::Risk;
+use weigh::wording::Document;
+use weigh_io::Summary;
+use weigh_io::report::Page;
 
 use crate::failure::Failure;
-use crate::terminal::Output;
+use crate::terminal::{self, Output};
 
 pub use sequence::shield_terms;
 
@@ -26,9 +33,38 @@ pub struct Context {
     pub json: bool,
     /// The risk that a stated bound is wrong.
     pub risk: Risk,
-    /// The same, as a plain number.
-    pub delta: f64,
     pub out: Output,
+}
+
+impl Context {
+    /// Prints a result in the form that was asked for: as `json`, or as a `document`.
+    fn print(&mut self, json: &impl Serialize, document: &Document) -> Result<(), Failure> {
+        match self.json {
+            true => self.out.json(json)?,
+            false => self.out.document(document)?,
+        }
+        Ok(self.out.flush()?)
+    }
+}
+
+/// A result, and how its table was read, as `--json` prints them.
+#[derive(Serialize)]
+struct WithInput<'a, T> {
+    #[serde(flatten)]
+    result: T,
+    input: &'a Summary,
+}
+
+/// Writes the page of a `command`, if a `path` was given for it.
+fn report(command: &str, document: &Document, path: &Option<PathBuf>) -> weigh_io::Result<()> {
+    (path.iter()).try_for_each(|path| Page::new(command, document).save(path))
+}
+
+/// Says where `what` was saved, if it was.
+fn tell_saved(what: &str, path: &Option<PathBuf>) {
+    if let Some(path) = path {
+        terminal::note(format!("saved the {what} to {}", path.display()));
+    }
 }
 
 // A doc comment on a variant would replace the help text on its `Args`.

@@ -4,8 +4,19 @@ use std::fmt::Display;
 use std::io::Write;
 
 use anstyle::AnsiColor;
+use weigh::remedy::{Message, Value};
 
 use super::{progress, safe};
+
+/// Gives each of the library's `messages` as a note, with its remedies as options.
+pub fn notes<'a>(messages: impl IntoIterator<Item = &'a Message>) {
+    (messages.into_iter()).for_each(|message| note(message.worded(as_option)));
+}
+
+/// The same, as warnings.
+pub fn warnings<'a>(messages: impl IntoIterator<Item = &'a Message>) {
+    (messages.into_iter()).for_each(|message| warning(message.worded(as_option)));
+}
 
 /// Says what was done, such as a file saved.
 pub fn note(message: impl Display) {
@@ -36,6 +47,19 @@ fn tell(label: &str, colour: AnsiColor, message: impl Display) {
 pub fn event(event: &impl serde::Serialize) {
     if let Ok(line) = serde_json::to_string(event) {
         // Nobody is left to tell if standard error is closed.
-        _ = std::io::Write::write_all(&mut std::io::stderr(), format!("{line}\n").as_bytes());
+        _ = std::io::stderr().write_all(format!("{line}\n").as_bytes());
+    }
+}
+
+/// A remedy's setting as an option of the program: `--day-first`, or `--keep "late payments"`.
+pub fn as_option(setting: &str, value: &Value) -> String {
+    let option = format!("--{}", setting.replace('_', "-"));
+    let is_plain = |letter: char| letter.is_alphanumeric() || "_-.,=/:".contains(letter);
+    match value {
+        Value::On | Value::Unknown => option,
+        Value::Text(text) | Value::Item(text) if !text.is_empty() && text.chars().all(is_plain) => {
+            format!("{option} {text}")
+        }
+        Value::Text(text) | Value::Item(text) => format!("{option} {text:?}"),
     }
 }

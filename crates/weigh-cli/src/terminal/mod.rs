@@ -4,7 +4,7 @@ mod message;
 mod output;
 mod progress;
 
-pub use message::{error, event, note, warning};
+pub use message::{as_option, error, event, note, notes, warning, warnings};
 pub use output::Output;
 pub use progress::Progress;
-pub use weigh::wording::{Table, bold, dim, safe};
+pub use weigh::wording::{dim, safe};

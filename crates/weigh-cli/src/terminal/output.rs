@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
-use weigh::wording::{Document, Span, Table, Tone, safe};
+use weigh::wording::{Document, Tone, safe};
 
 /// Buffered standard output. Call `flush` before waiting for input that answers it.
 ///
@@ -31,42 +31,21 @@ impl Output {
         }
     }
 
-    /// Prints one line: a string, or a styled span.
-    pub fn line(&mut self, text: impl Into<Span>) -> io::Result<()> {
-        self.spans([text.into()])
-    }
-
-    /// Prints an empty line.
-    pub fn blank(&mut self) -> io::Result<()> {
-        self.spans([])
-    }
-
-    /// Prints one line in several styles.
-    pub fn spans(&mut self, spans: impl IntoIterator<Item = Span>) -> io::Result<()> {
-        self.release(self.unfinished.len())?;
-        for span in spans {
-            let (text, style) = (span.text(), style(span.tone()));
-            if self.colour {
-                write!(self.sink, "{style}{text}{style:#}")
-            } else {
-                self.sink.write_all(text.as_bytes())
-            }
-            .map_err(explain)?;
-        }
-        self.write_all(b"\n")
-    }
-
-    /// Prints a table.
-    pub fn table(&mut self, table: &Table) -> io::Result<()> {
-        table.lines().try_for_each(|line| self.spans(line))
-    }
-
     /// Prints a result as the library words it.
     pub fn document(&mut self, document: &Document) -> io::Result<()> {
-        document
-            .text()
-            .into_iter()
-            .try_for_each(|line| self.spans(line))
+        self.release(self.unfinished.len())?;
+        for line in document.text() {
+            for span in line {
+                let style = style(if self.colour {
+                    span.tone()
+                } else {
+                    Tone::Plain
+                });
+                write!(self.sink, "{style}{}{style:#}", span.text()).map_err(explain)?;
+            }
+            self.write_all(b"\n")?;
+        }
+        Ok(())
     }
 
     /// Prints a value as one line of JSON.

@@ -2,8 +2,8 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal};
+use std::sync::LazyLock;
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
-use std::sync::{LazyLock, Once};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
@@ -22,7 +22,7 @@ static SHOWING: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 /// Shows progress on standard error until it is dropped. Drop it before printing results.
 pub struct Progress {
     bar: ProgressBar,
-    measured: Once,
+
     painter: Option<(Sender<()>, JoinHandle<()>)>,
 }
 
@@ -46,11 +46,7 @@ impl Progress {
             };
             (stop, thread::spawn(paint))
         });
-        let progress = Self {
-            bar,
-            measured: Once::new(),
-            painter,
-        };
+        let progress = Self { bar, painter };
         progress.message(doing);
         progress
     }
@@ -64,13 +60,11 @@ impl Progress {
 
     /// Turns the spinner into a bar that is `done / total` full.
     pub fn set(&self, done: u64, total: u64) {
-        if self.painter.is_some() {
-            self.measured.call_once(|| self.bar.set_style(style(BAR)));
-            self.bar.update(|state| {
-                state.set_len(total);
-                state.set_pos(done);
-            });
+        if self.bar.length().is_none() {
+            self.bar.set_style(style(BAR));
         }
+        self.bar.set_length(total);
+        self.bar.set_position(done);
     }
 }
 

@@ -4,16 +4,16 @@ use std::fmt::{self, Display, Write};
 
 use arrow_array::cast::AsArray;
 use arrow_array::types::*;
-use arrow_array::{Array, ArrowPrimitiveType};
+use arrow_array::{AnyDictionaryArray, Array};
 use arrow_schema::{DataType, Field, TimeUnit};
-use foldhash::HashMap;
+
 use jiff::civil::{Date, DateTime, Time};
 use jiff::fmt::temporal::DateTimeParser;
 use jiff::tz::{Offset, TimeZone};
 use jiff::{SignedDuration, Timestamp};
 use weigh::logic::{Meaning, time};
 
-use super::{Declared, number, times};
+use super::{Declared, Dictionary, number, times};
 use crate::error::quoted;
 
 pub(super) const EPOCH: DateTime = Date::constant(1970, 1, 1).at(0, 0, 0, 0);
@@ -71,38 +71,30 @@ pub(crate) fn each<'a>(array: &'a dyn Array, mut visit: impl FnMut(Value<'a>)) {
     let Some(coded) = array.as_any_dictionary_opt() else {
         return each_plain(array, visit);
     };
-    let values = collected(coded.values());
-    each_key(coded.keys(), |key| {
-        visit(*key.and_then(|key| values.get(key)).unwrap_or(&Value::Null));
-    });
+    let (values, keys) = decoded(coded);
+    keys.into_iter().for_each(|key| visit(values[key]));
 }
 
-fn collected(array: &dyn Array) -> Vec<Value<'_>> {
-    let mut values = Vec::with_capacity(array.len());
-    each_plain(array, |value| values.push(value));
-    values
-}
-
-fn each_key(keys: &dyn Array, mut visit: impl FnMut(Option<usize>)) {
-    match keys.as_primitive_opt::<Int32Type>() {
-        Some(keys) if keys.null_count() == 0 => {
-            (keys.values().iter()).for_each(|&key| visit(Some(key as usize)));
-        }
-        Some(keys) => keys
-            .iter()
-            .for_each(|key| visit(key.map(|key| key as usize))),
-        None => collected(keys).into_iter().for_each(|key| match key {
-            Value::Whole(key) => visit(Some(key as usize)),
-            _ => visit(None),
-        }),
+/// The values of a dictionary, followed by a null, and the place of each cell among them.
+fn decoded(coded: &dyn AnyDictionaryArray) -> (Vec<Value<'_>>, Vec<usize>) {
+    let mut values = Vec::with_capacity(coded.values().len() + 1);
+    each_plain(coded.values(), |value| values.push(value));
+    let mut keys = match values.len() {
+        0 => vec![0; coded.len()],
+        _ => coded.normalized_keys(),
+    };
+    if let Some(nulls) = coded.nulls().map(|valid| !valid.inner()) {
+        nulls.set_indices().for_each(|row| keys[row] = values.len());
     }
+    values.push(Value::Null);
+    (values, keys)
 }
 
 fn each_plain<'a>(array: &'a dyn Array, mut visit: impl FnMut(Value<'a>)) {
     macro_rules! cells {
         ($cells:expr, $value:expr) => {
             $cells
-                .iter()
+                .into_iter()
                 .for_each(|cell| visit(cell.map_or(Value::Null, $value)))
         };
     }
@@ -147,9 +139,7 @@ fn each_plain<'a>(array: &'a dyn Array, mut visit: impl FnMut(Value<'a>)) {
         }
         DataType::Timestamp(..) => cells!(lengths(array), |wall| Value::Moment(wall, None)),
         DataType::Date32 | DataType::Date64 => cells!(lengths(array), Value::Date),
-        DataType::Time32(_) | DataType::Time64(_) => {
-            cells!(lengths(array), Value::TimeOfDay);
-        }
+        DataType::Time32(_) | DataType::Time64(_) => cells!(lengths(array), Value::TimeOfDay),
         DataType::Duration(_) => cells!(lengths(array), Value::Duration),
         _ => (0..array.len()).for_each(|_| visit(Value::Null)),
     }
@@ -176,34 +166,29 @@ fn scaled<'a>(digits: impl Display, scale: i8) -> Value<'a> {
 }
 
 /// The cells of any type of time, as lengths of time since its zero.
-fn lengths(array: &dyn Array) -> Vec<Option<SignedDuration>> {
+fn lengths(array: &dyn Array) -> impl Iterator<Item = Option<SignedDuration>> {
     use DataType::*;
-    use TimeUnit::*;
-    fn of<T>(array: &dyn Array, unit: fn(i64) -> SignedDuration) -> Vec<Option<SignedDuration>>
-    where
-        T: ArrowPrimitiveType<Native: Into<i64>>,
-    {
-        let counts = array.as_primitive::<T>().iter();
-        counts.map(|count| Some(unit(count?.into()))).collect()
-    }
-    let (s, ms) = (SignedDuration::from_secs, SignedDuration::from_millis);
-    let (us, ns) = (SignedDuration::from_micros, SignedDuration::from_nanos);
-    match array.data_type() {
-        Date32 => of::<Date32Type>(array, |days| SignedDuration::from_hours(24 * days)),
-        Date64 => of::<Date64Type>(array, ms),
-        Timestamp(Second, _) => of::<TimestampSecondType>(array, s),
-        Timestamp(Millisecond, _) => of::<TimestampMillisecondType>(array, ms),
-        Timestamp(Microsecond, _) => of::<TimestampMicrosecondType>(array, us),
-        Timestamp(Nanosecond, _) => of::<TimestampNanosecondType>(array, ns),
-        Time32(Second) => of::<Time32SecondType>(array, s),
-        Time32(_) => of::<Time32MillisecondType>(array, ms),
-        Time64(Microsecond) => of::<Time64MicrosecondType>(array, us),
-        Time64(_) => of::<Time64NanosecondType>(array, ns),
-        Duration(Second) => of::<DurationSecondType>(array, s),
-        Duration(Millisecond) => of::<DurationMillisecondType>(array, ms),
-        Duration(Microsecond) => of::<DurationMicrosecondType>(array, us),
-        _ => of::<DurationNanosecondType>(array, ns),
-    }
+    let length: fn(i64) -> SignedDuration = match array.data_type() {
+        Timestamp(unit, _) | Time32(unit) | Time64(unit) | Duration(unit) => match unit {
+            TimeUnit::Second => SignedDuration::from_secs,
+            TimeUnit::Millisecond => SignedDuration::from_millis,
+            TimeUnit::Microsecond => SignedDuration::from_micros,
+            TimeUnit::Nanosecond => SignedDuration::from_nanos,
+        },
+        Date32 => |days| SignedDuration::from_hours(24 * days),
+        _ => SignedDuration::from_millis,
+    };
+    let data = array.to_data();
+    let counts: Vec<i64> = match array.data_type() {
+        Date32 | Time32(_) => Vec::from_iter(
+            data.buffer::<i32>(0)[..data.len()]
+                .iter()
+                .map(|&count| count.into()),
+        ),
+        _ => data.buffer(0)[..data.len()].to_vec(),
+    };
+    let cells = counts.into_iter().enumerate();
+    cells.map(move |(row, count)| data.is_valid(row).then(|| length(count)))
 }
 
 impl Value<'_> {
@@ -265,10 +250,8 @@ impl Display for Value<'_> {
 
 /// Appends the numbers of `array`, and says whether all its cells are numbers.
 pub(crate) fn push_numbers(array: &dyn Array, declared: Declared, numbers: &mut Vec<f64>) -> bool {
-    let takes_doubles = Value::Number(0.0).number(declared).is_some();
-    if let Some(doubles) = array
-        .as_primitive_opt::<Float64Type>()
-        .filter(|_| takes_doubles)
+    if let Some(doubles) = array.as_primitive_opt::<Float64Type>()
+        && Value::Number(0.0).number(declared).is_some()
     {
         // The commonest type is worth a loop with no branch for nulls.
         let start = numbers.len();
@@ -287,40 +270,31 @@ pub(crate) fn push_numbers(array: &dyn Array, declared: Declared, numbers: &mut 
     all
 }
 
-/// Appends the code of each cell's text, and adds the new texts to those `known`. An `ordered`
-/// column adds all those of its list first, used or not.
-pub(crate) fn push_texts(
-    array: &dyn Array,
-    ordered: bool,
-    (known, codes): (&mut HashMap<String, u32>, &mut Vec<u32>),
-) {
+/// Appends each cell's text. An `ordered` column first adds all the texts of its list, used or not.
+pub(crate) fn push_texts(array: &dyn Array, ordered: bool, texts: &mut Dictionary) {
     let mut spelt = String::new();
-    let mut code = |value: Value| {
-        let text = match value {
-            Value::Text(text) => text.trim(),
-            other => {
-                spelt.clear();
-                // Writing to a string cannot fail.
-                _ = write!(spelt, "{other}");
-                &spelt
-            }
-        };
-        known.get(text).copied().unwrap_or_else(|| {
-            known.insert(text.into(), known.len() as u32);
-            known.len() as u32 - 1
-        })
+    let mut code = |texts: &mut Dictionary, value: Value| {
+        if let Value::Text(text) = value {
+            return texts.code(text.trim());
+        }
+        spelt.clear();
+        // Writing to a string cannot fail.
+        _ = write!(spelt, "{value}");
+        texts.code(&spelt)
     };
-    codes.reserve(array.len());
     let Some(coded) = array.as_any_dictionary_opt() else {
-        return each_plain(array, |value| codes.push(code(value)));
+        return each_plain(array, |value| {
+            let code = code(texts, value);
+            texts.codes.push(code);
+        });
     };
-    let mut values = collected(coded.values());
-    let mut places: Vec<_> = (values.iter().map(|&value| ordered.then(|| code(value)))).collect();
-    let null = values.len();
-    values.push(Value::Null);
-    places.push(None);
-    each_key(coded.keys(), |key| {
-        let key = key.map_or(null, |key| key.min(null));
-        codes.push(*places[key].get_or_insert_with(|| code(values[key])));
-    });
+    let (values, keys) = decoded(coded);
+    let mut codes = vec![None; values.len()];
+    for key in 0..if ordered { values.len() - 1 } else { 0 } {
+        codes[key] = Some(code(texts, values[key]));
+    }
+    for key in keys {
+        let code = *codes[key].get_or_insert_with(|| code(texts, values[key]));
+        texts.codes.push(code);
+    }
 }

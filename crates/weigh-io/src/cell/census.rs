@@ -84,14 +84,7 @@ impl Census {
                 continue;
             }
             census.codes += count * usize::from(number::is_code(text));
-            let is_plain = matches!(
-                reading,
-                Reading::Only(Decimal::Point, _) | Reading::Plain(_)
-            ) && !text.ends_with('-')
-                && text
-                    .bytes()
-                    .all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'.'));
-            if !is_plain {
+            if number::short(text.as_bytes(), Decimal::Point).is_none() {
                 let symbol = number::symbol(text);
                 census.symbol = census.symbol.or(symbol);
                 census.ornate += count * usize::from(text.parse::<f64>().is_err());
@@ -113,6 +106,11 @@ impl Census {
     #[inline]
     pub fn bare<'a>(&self, cell: &'a str) -> Cow<'a, str> {
         (self.affix.as_ref()).map_or(cell.into(), |affix| affix.strip(cell))
+    }
+
+    /// The unit that its numbers share, as people write it.
+    pub fn unit(&self) -> Option<String> {
+        self.affix.as_ref().map(Affix::to_string)
     }
 
     /// Whether its numbers carry a unit, so that a typed file could hold them only as strings.
@@ -151,12 +149,10 @@ impl Census {
         } else {
             (numbers / 100).max(1)
         };
-        let numeric = self.is_mostly_numbers() && words <= slips && !self.has_codes();
-        Some(if numeric {
-            Kind::Numeric
-        } else {
-            Kind::Categorical
-        })
+        match self.is_mostly_numbers() && words <= slips && !self.has_codes() {
+            true => Some(Kind::Numeric),
+            false => Some(Kind::Categorical),
+        }
     }
 
     /// Whether the column has nothing but words that would be missing among numbers.
@@ -182,9 +178,8 @@ impl Census {
 
 /// The mark that more cells call for, given the counts for a point and for a comma.
 pub(crate) fn by_majority([point, comma]: [usize; 2]) -> Option<Decimal> {
-    (point + comma > 0).then_some(if comma > point {
-        Decimal::Comma
-    } else {
-        Decimal::Point
-    })
+    match comma > point {
+        true => Some(Decimal::Comma),
+        false => (point > 0).then_some(Decimal::Point),
+    }
 }

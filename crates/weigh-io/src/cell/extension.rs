@@ -12,8 +12,8 @@ use weigh::logic::time::WEEKDAYS;
 use super::arrow::{EPOCH, Value, each};
 use crate::error::quoted;
 
-const NAME: &str = "ARROW:extension:name";
-const UUID: &str = "arrow.uuid";
+/// The key of a field's metadata that names its extension type, and the name for UUIDs.
+pub(crate) const UUID: (&str, &str) = ("ARROW:extension:name", "arrow.uuid");
 
 /// A type whose cells are spelt as pandas writes them to CSV.
 #[derive(Clone, Copy)]
@@ -31,19 +31,12 @@ pub(crate) enum Extension {
     Fixed(i64, &'static str),
 }
 
-/// The `field`, marked as one of UUIDs.
-#[cfg(feature = "parquet")]
-pub(crate) fn as_uuid(mut field: Field) -> Field {
-    field.metadata_mut().insert(NAME, UUID);
-    field
-}
-
 impl Extension {
     /// The extension that a `field` has, unless its stored cells are what it means.
     pub fn of(field: &Field) -> Result<Option<Self>, String> {
         match field.extension_type_name() {
             _ if is_list_of_texts(field.data_type()) => return Ok(Some(Self::List)),
-            Some(UUID) => return Ok(Some(Self::Uuid)),
+            Some(name) if name == UUID.1 => return Ok(Some(Self::Uuid)),
             Some("pandas.period") => {}
             _ => return Ok(None),
         }
@@ -51,50 +44,43 @@ impl Extension {
         let about: serde_json::Value = about.unwrap_or_default();
         let frequency = about["freq"].as_str().unwrap_or_default();
         let (unit, end) = frequency.split_once('-').unwrap_or((frequency, ""));
-        let weekday = WEEKDAYS
-            .iter()
-            .position(|day| day.eq_ignore_ascii_case(end));
-        Ok(Some(
-            match (unit.trim_start_matches(char::is_numeric), weekday) {
-                ("Y" | "A", _) => Self::Years,
-                ("Q", _) => Self::Quarters,
-                ("M", _) => Self::Months,
-                ("W", Some(day)) => Self::Weeks((day as i64 + 1) % 7),
-                ("D", _) => Self::Fixed(86_400, "%F"),
-                ("h" | "H", _) => Self::Fixed(3600, "%F %R"),
-                ("min" | "T", _) => Self::Fixed(60, "%F %R"),
-                ("s" | "S", _) => Self::Fixed(1, "%F %T"),
-                _ => {
-                    return Err(format!(
-                        "periods of {} are not read; save them as timestamps",
-                        quoted(frequency)
-                    ));
-                }
-            },
-        ))
+        let is_end = |day: &&str| day.eq_ignore_ascii_case(end);
+        Ok(Some(match unit.trim_start_matches(char::is_numeric) {
+            "Y" | "A" => Self::Years,
+            "Q" => Self::Quarters,
+            "M" => Self::Months,
+            "W" if let Some(day) = WEEKDAYS.iter().position(is_end) => {
+                Self::Weeks((day as i64 + 1) % 7)
+            }
+            "D" => Self::Fixed(86_400, "%F"),
+            "h" | "H" => Self::Fixed(3600, "%F %R"),
+            "min" | "T" => Self::Fixed(60, "%F %R"),
+            "s" | "S" => Self::Fixed(1, "%F %T"),
+            _ => {
+                let why = "are not read; save them as timestamps";
+                return Err(format!("periods of {} {why}", quoted(frequency)));
+            }
+        }))
     }
 
     /// The cells of `array` as texts.
     pub fn spelt(self, array: ArrayRef) -> ArrayRef {
-        let texts: StringArray = match (
-            array.as_fixed_size_binary_opt(),
-            array.as_primitive_opt::<Int64Type>(),
-        ) {
-            (Some(ids), _) => ids.iter().map(|bytes| uuid(bytes?)).collect(),
-            (_, Some(periods)) => periods.iter().map(|count| self.period(count?)).collect(),
-            _ if matches!(self, Self::List) => {
-                (0..array.len()).map(|row| list(&array, row)).collect()
-            }
-            _ => return array,
+        let texts: StringArray = if let Some(ids) = array.as_fixed_size_binary_opt() {
+            ids.iter().map(|bytes| uuid(bytes?)).collect()
+        } else if let Some(periods) = array.as_primitive_opt::<Int64Type>() {
+            periods.iter().map(|count| self.period(count?)).collect()
+        } else if let Self::List = self {
+            (0..array.len()).map(|row| list(&array, row)).collect()
+        } else {
+            return array;
         };
         Arc::new(texts)
     }
 
     fn period(self, count: i64) -> Option<String> {
         let start = |count: i64, seconds: i64| {
-            EPOCH
-                .checked_add(SignedDuration::from_secs(count.checked_mul(seconds)?))
-                .ok()
+            let since = SignedDuration::from_secs(count.checked_mul(seconds)?);
+            EPOCH.checked_add(since).ok()
         };
         let year = |parts: i64| count.div_euclid(parts).saturating_add(1970);
         Some(match self {
@@ -141,8 +127,8 @@ fn list(array: &dyn Array, row: usize) -> Option<String> {
 
 fn uuid(bytes: &[u8]) -> Option<String> {
     let mut text = format!("{:032x}", u128::from_be_bytes(bytes.try_into().ok()?));
-    [20, 16, 12, 8]
-        .into_iter()
-        .for_each(|place| text.insert(place, '-'));
+    for place in [20, 16, 12, 8] {
+        text.insert(place, '-');
+    }
     Some(text)
 }

@@ -4,7 +4,8 @@ use foldhash::HashSet;
 use weigh::logic::{Field, Model, Reading, Table, Values, spelling};
 use weigh::remedy::Message;
 
-use crate::error::{quoted, some_of};
+use crate::error::{of_column, quoted, some_quoted};
+use crate::limits::EXAMPLES;
 use crate::tuning::TELLING_ROWS;
 
 /// Notes on the categories of `table` that look unlike those of `model`. Such a difference is more
@@ -20,11 +21,7 @@ pub fn unmatched(table: &Table, model: &Model) -> Vec<Message> {
             }
             _ => None,
         };
-        Some(Message::new(format!(
-            "column {} has {}",
-            quoted(&field.name),
-            why?
-        )))
+        Some(of_column(&field.name, format!("has {}", why?)))
     };
     model.used_fields().iter().filter_map(note).collect()
 }
@@ -46,7 +43,7 @@ fn unranked(found: &[String], levels: &[String]) -> Option<String> {
     let known: HashSet<_> = levels.iter().map(|level| reading.key(level)).collect();
     let is_unknown = |text: &&String| !known.contains(&reading.key(text));
     let unknown: Vec<&String> = found.iter().filter(is_unknown).collect();
-    let examples = some_of(unknown.iter().map(|text| quoted(text)), 3);
+    let examples = some_quoted(&unknown, EXAMPLES);
     (!unknown.is_empty())
         .then(|| format!("values with no place in its order, which count as missing: {examples}"))
 }
@@ -55,21 +52,12 @@ fn unnamed(found: &[String], named: &[&str], reading: &Reading, telling: bool) -
     let present: HashSet<_> = found.iter().map(|text| reading.key(text)).collect();
     let is_absent = |text: &&str| !present.contains(&reading.key(text));
     let absent: Vec<&str> = named.iter().copied().filter(is_absent).collect();
-    let keys: foldhash::HashMap<_, _> =
-        (absent.iter().map(|&text| (spelling::key(text), text))).collect();
+    let keys = foldhash::HashMap::from_iter(absent.iter().map(|&text| (spelling::key(text), text)));
     let unknown = found.iter().filter(|text| !named.contains(&text.as_str()));
-    let mut near = unknown.filter_map(|text| Some((text, *keys.get(&spelling::key(text))?)));
-    match near.next() {
-        Some((text, named)) => Some(format!(
-            "{}, which is not the {} of the rules",
-            quoted(text),
-            quoted(named)
-        )),
-        None => (telling && absent.len() == named.len()).then(|| {
-            format!(
-                "none of the values that the rules name, such as {}",
-                quoted(named[0])
-            )
-        }),
+    let mut near = unknown.filter_map(|text| Some([text, *keys.get(&spelling::key(text))?]));
+    if let Some([text, named]) = near.next().map(|pair| pair.map(quoted)) {
+        return Some(format!("{text}, which is not the {named} of the rules"));
     }
+    let why = "none of the values that the rules name, such as";
+    (telling && absent.len() == named.len()).then(|| format!("{why} {}", quoted(named[0])))
 }

@@ -41,6 +41,8 @@ pub struct Unsuited {
     pub why: Message,
 }
 
+type Taken<'a> = Result<Arranged<'a>, Unsuited>;
+
 /// A cell for each of a stream's fields.
 #[derive(Clone, Debug, Default)]
 pub struct Arranged<'a>(Vec<Slot<'a>>);
@@ -69,16 +71,11 @@ pub struct Intake {
     /// By the name of their column, the units that numbers came with. Another unit is refused.
     pub units: BTreeMap<String, String>,
     missing: Missing,
-    options: Options,
-    /// The columns of the stream's first `listed` fields, by name.
-    columns: HashMap<String, Column>,
+    /// How cells are read.
+    pub options: Options,
+    /// By the name of their column, the places of the stream's first `listed` fields.
+    columns: HashMap<String, Vec<usize>>,
     listed: usize,
-}
-
-#[derive(Clone, Debug)]
-struct Column {
-    fields: Vec<usize>,
-    times: Option<Times>,
 }
 
 impl Intake {
@@ -93,11 +90,6 @@ impl Intake {
         }
     }
 
-    /// The options that it goes by.
-    pub fn options(&self) -> &Options {
-        &self.options
-    }
-
     /// A value of a program's own, as a file would give it: without padding, missing if it is a word
     /// for that, and with the digits that it had if it has been a 32-bit float.
     pub fn named<'n, 'a>(&self, name: &'n str, cell: Cell<'a>) -> Named<'n, 'a> {
@@ -108,24 +100,16 @@ impl Intake {
             Cell::Text(text) if !self.missing.text(text.trim()) => Cell::Text(text.trim()),
             _ => Cell::Missing,
         };
-        let meaning = Meaning::Undeclared;
-        Named {
-            name,
-            cell,
-            meaning,
-        }
+        Named::new(name, cell, Meaning::Undeclared)
     }
 
     /// Takes on the units of a table that was `read`, whose cells will come as bare numbers.
     pub fn adopt_units(&mut self, read: &Summary) -> Result<(), Unsuited> {
         for column in &read.columns {
             let Some(unit) = &column.unit else { continue };
-            let known = self
-                .units
-                .entry(column.name.clone())
-                .or_insert_with(|| unit.clone());
-            if !is_same_unit(unit, known) {
-                let (column, why) = (column.name.clone(), other_unit(known, unit));
+            let column = column.name.clone();
+            let known = self.units.entry(column.clone()).or_insert(unit.clone());
+            if let Some(why) = other_unit(known, unit) {
                 return Err(Unsuited { column, why });
             }
         }
@@ -133,14 +117,9 @@ impl Intake {
     }
 
     /// The row to learn from. A column joins the stream at its first value, which shows its kind.
-    pub fn admit<'a>(
-        &mut self,
-        stream: &mut Stream,
-        cells: &[Named<'_, 'a>],
-    ) -> Result<Arranged<'a>, Unsuited> {
-        self.list(stream);
-        let mut row = Arranged(vec![Slot::Given(Cell::Missing); self.listed]);
-        let mut joining = Vec::new();
+    pub fn admit<'a>(&mut self, stream: &mut Stream, cells: &[Named<'_, 'a>]) -> Taken<'a> {
+        let (mut row, mut joining) = (Arranged::default(), Vec::new());
+        self.list(stream, &mut row);
         for named in cells {
             if !self.place(stream, named, &mut row)? {
                 joining.push(named);
@@ -148,9 +127,8 @@ impl Intake {
         }
         for named in joining {
             for field in self.fields(named) {
-                stream
-                    .add_field(field)
-                    .map_err(|why| named.unsuited(Message::new(why)))?;
+                let added = stream.add_field(field);
+                added.map_err(|why| named.unsuited(Message::new(why)))?;
             }
             if let Cell::Text(text) = named.cell
                 && stream.fields().get(self.listed).is_some_and(is_amount)
@@ -158,21 +136,16 @@ impl Intake {
             {
                 self.units.insert(named.name.into(), unit);
             }
-            self.list(stream);
-            row.0.resize(self.listed, Slot::Given(Cell::Missing));
+            self.list(stream, &mut row);
             self.place(stream, named, &mut row)?;
         }
         Ok(row)
     }
 
     /// The row to predict. Columns that the stream does not have are passed over.
-    pub fn arrange<'a>(
-        &mut self,
-        stream: &Stream,
-        cells: &[Named<'_, 'a>],
-    ) -> Result<Arranged<'a>, Unsuited> {
-        self.list(stream);
-        let mut row = Arranged(vec![Slot::Given(Cell::Missing); self.listed]);
+    pub fn arrange<'a>(&mut self, stream: &Stream, cells: &[Named<'_, 'a>]) -> Taken<'a> {
+        let mut row = Arranged::default();
+        self.list(stream, &mut row);
         for named in cells {
             self.place(stream, named, &mut row)?;
         }
@@ -185,32 +158,19 @@ impl Intake {
         respelt.map_or(label.into(), |class| class.to_owned().into())
     }
 
-    fn list(&mut self, stream: &Stream) {
+    /// Takes note of the stream's new fields, and gives `row` a place for each.
+    fn list(&mut self, stream: &Stream, row: &mut Arranged) {
         for (place, field) in stream.fields().iter().enumerate().skip(self.listed) {
-            let (_, meaning) = field.source();
-            let column = self
-                .columns
-                .entry(field.name.clone())
-                .or_insert_with(|| Column {
-                    fields: Vec::new(),
-                    times: meaning
-                        .is_temporal()
-                        .then(|| Times::new(meaning, self.options.dates)),
-                });
-            column.fields.push(place);
+            let places = self.columns.entry(field.name.clone()).or_default();
+            places.push(place);
         }
         self.listed = stream.fields().len();
+        row.0.resize(self.listed, Slot::Given(Cell::Missing));
     }
 
     /// The fields of a column whose first value this is.
-    fn fields(
-        &self,
-        &Named {
-            name,
-            cell,
-            meaning,
-        }: &Named,
-    ) -> Vec<Field> {
+    fn fields(&self, named: &Named) -> Vec<Field> {
+        let (name, cell, meaning) = (named.name, named.cell, named.meaning);
         let is_among = |names: &[String]| names.iter().any(|other| other == name);
         let (kind, meaning) = match cell {
             Cell::Missing => return Vec::new(),
@@ -244,78 +204,78 @@ impl Intake {
 
     /// Puts a cell in its places in `row`, and says whether the stream has its column.
     fn place<'a>(
-        &mut self,
+        &self,
         stream: &Stream,
         named: &Named<'_, 'a>,
         row: &mut Arranged<'a>,
     ) -> Result<bool, Unsuited> {
-        let cell = named.cell;
-        let Some(column) = self.columns.get_mut(named.name) else {
+        let Some(places) = self.columns.get(named.name) else {
             return Ok(false);
         };
-        let (first, fields) = (column.fields[0], stream.fields());
-        let (kind, meaning) = fields[first].source();
-        let number = match (kind, cell) {
-            (_, Cell::Missing) => return Ok(true),
-            (Kind::Categorical, _) => {
+        let (first, fields) = (places[0], stream.fields());
+        match (fields[first].source(), named.cell) {
+            (_, Cell::Missing) => {}
+            ((Kind::Categorical, _), cell) => {
                 row.0[first] = category(cell, stream.texts(first), self.options.keep_case);
-                return Ok(true);
             }
-            (Kind::Numeric, Cell::Text(text)) if self.missing.number(text) => return Ok(true),
-            (Kind::Numeric, Cell::Text(text)) => match &mut column.times {
-                Some(times) => times
-                    .read(text)
-                    .ok_or_else(|| order::fault(text, self.options.dates)),
-                None => match (amount(text, &self.missing), self.units.get(named.name)) {
-                    (Some((_, Some(unit))), Some(known)) if !is_same_unit(&unit, known) => {
-                        Err(Some(other_unit(known, &unit)))
-                    }
-                    (amount, _) => amount.map(|(number, _)| number).ok_or(None),
-                },
-            },
-            (Kind::Numeric, Cell::Number(number)) => {
-                let are_moments = [meaning, named.meaning].map(|it| it == Meaning::Time);
-                (are_moments[0] == are_moments[1])
-                    .then_some(number)
-                    .ok_or(None)
-            }
-        };
-        let number = number.map_err(|fault| {
-            let found = match cell {
-                Cell::Text(text) => quoted(text),
-                _ => "this row's cell".into(),
-            };
-            let why = format!("it holds {}, and {found} is none", meaning.words(kind));
-            let why = match self.units.contains_key(named.name) {
-                true => {
-                    Message::new(why).with(listing("categorical", named.name, "from the start"))
+            (_, Cell::Text(text)) if self.missing.number(text) => {}
+            ((Kind::Numeric, meaning), _) => {
+                let number = (self.number(named, meaning)).map_err(|why| named.unsuited(why))?;
+                for &place in places {
+                    row.0[place] = Slot::Given(fields[place].reading.part(number));
                 }
-                false => Message::new(why),
-            };
-            named.unsuited(fault.unwrap_or(why))
-        })?;
-        for &place in &column.fields {
-            row.0[place] = Slot::Given(fields[place].reading.part(number));
+            }
         }
         Ok(true)
     }
-}
 
-impl Named<'_, '_> {
-    fn unsuited(&self, why: Message) -> Unsuited {
-        Unsuited {
-            column: self.name.into(),
-            why,
+    /// The number that a cell stands for in a column of numbers with this `meaning`.
+    fn number(&self, named: &Named, meaning: Meaning) -> Result<f64, Message> {
+        let dates = self.options.dates;
+        let refusal = |found: &str| {
+            let held = meaning.words(Kind::Numeric);
+            let why = Message::new(format!("it holds {held}, and {found} is none"));
+            match self.units.contains_key(named.name) {
+                true => why.with(listing("categorical", named.name, "from the start")),
+                false => why,
+            }
+        };
+        let is_alike = (meaning == Meaning::Time) == (named.meaning == Meaning::Time);
+        match named.cell {
+            Cell::Number(number) if is_alike => Ok(number),
+            Cell::Text(text) if meaning.is_temporal() => (Times::new(meaning, dates).read(text))
+                .ok_or_else(|| order::fault(text, dates).unwrap_or(refusal(&quoted(text)))),
+            Cell::Text(text) => {
+                let read = amount(text, &self.missing);
+                let (number, unit) = read.ok_or_else(|| refusal(&quoted(text)))?;
+                let clash = unit.and_then(|unit| other_unit(self.units.get(named.name)?, &unit));
+                clash.map_or(Ok(number), Err)
+            }
+            _ => Err(refusal("this row's cell")),
         }
     }
 }
 
+impl<'n, 'a> Named<'n, 'a> {
+    /// A `cell` of the column of this `name`.
+    pub fn new(name: &'n str, cell: Cell<'a>, meaning: Meaning) -> Self {
+        Self {
+            name,
+            cell,
+            meaning,
+        }
+    }
+
+    fn unsuited(&self, why: Message) -> Unsuited {
+        let column = self.name.into();
+        Unsuited { column, why }
+    }
+}
+
+/// The cell in the spelling that it has among the `known` texts of its column.
 fn category<'a>(cell: Cell<'a>, known: &[String], keep_case: bool) -> Slot<'a> {
-    let known = if known.len() <= MOST_RESPELT_IN_A_STREAM {
-        known
-    } else {
-        &[]
-    };
+    let is_list = known.len() <= MOST_RESPELT_IN_A_STREAM;
+    let known = if is_list { known } else { &[] };
     let respelt = |text: &str| spellings::respelt(known, text, keep_case).map(String::from);
     match cell {
         Cell::Text(text) => respelt(text).map_or(Slot::Given(cell), Slot::Respelt),
@@ -327,11 +287,13 @@ fn category<'a>(cell: Cell<'a>, known: &[String], keep_case: bool) -> Slot<'a> {
     }
 }
 
-fn other_unit(known: &str, found: &str) -> Message {
-    let (known, found) = (quoted(known), quoted(found));
-    Message::new(format!(
-        "its numbers have been in {known}, so convert those in {found}"
-    ))
+/// Why numbers in the unit `found` cannot join those in the unit `known`, if the two differ.
+fn other_unit(known: &str, found: &str) -> Option<Message> {
+    (!is_same_unit(known, found)).then(|| {
+        let (known, found) = (quoted(known), quoted(found));
+        let why = format!("its numbers have been in {known}, so convert those in {found}");
+        Message::new(why)
+    })
 }
 
 fn is_amount(field: &Field) -> bool {

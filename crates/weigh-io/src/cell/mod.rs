@@ -16,11 +16,37 @@ pub(crate) mod spellings;
 pub(crate) mod stamp;
 pub(crate) mod times;
 
-use weigh::logic::{Kind, Meaning};
+use foldhash::HashMap;
+use weigh::logic::{Categories, Kind, Meaning};
 
 pub use intake::{Arranged, Intake, Named, Unsuited};
 pub use judge::Judge;
-pub use spellings::{Grouping, Spellings};
+pub use spellings::Grouping;
+
+/// A column of texts that is being read: each different text with its code, and the code of each row.
+#[derive(Default)]
+pub(crate) struct Dictionary {
+    known: HashMap<String, u32>,
+    pub codes: Vec<u32>,
+}
+
+impl Dictionary {
+    /// The code of `text`. A new text gets the next one.
+    pub fn code(&mut self, text: &str) -> u32 {
+        self.known.get(text).copied().unwrap_or_else(|| {
+            self.known.insert(text.into(), self.known.len() as u32);
+            self.known.len() as u32 - 1
+        })
+    }
+
+    pub fn into_categories(self) -> Categories {
+        let (mut levels, codes) = (vec![String::new(); self.known.len()], self.codes);
+        for (level, code) in self.known {
+            levels[code as usize] = level;
+        }
+        Categories { levels, codes }
+    }
+}
 
 /// What the caller, a model or the file itself says that a column holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

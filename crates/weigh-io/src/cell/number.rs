@@ -78,9 +78,7 @@ fn shortened(single: f32) -> f64 {
                 .unwrap_or(number),
         };
     let mut decimals = [6, 7].into_iter().map(rounded);
-    decimals
-        .find(|&decimal| decimal as f32 == single)
-        .unwrap_or(number)
+    (decimals.find(|&decimal| decimal as f32 == single)).unwrap_or(number)
 }
 
 /// Up to 15 digits with an optional minus and mark. Those digits and a power of ten are both exact
@@ -101,12 +99,8 @@ pub(crate) fn short(text: &[u8], decimal: Decimal) -> Option<f64> {
             return None;
         }
     }
-    let signed = if digits.len() < text.len() {
-        -whole
-    } else {
-        whole
-    };
-    Some(signed as f64 / POWERS_OF_TEN[decimals])
+    let sign = if digits.len() < text.len() { -1 } else { 1 };
+    Some((sign * whole) as f64 / POWERS_OF_TEN[decimals])
 }
 
 fn any(text: &str, decimal: Decimal) -> Option<f64> {
@@ -137,11 +131,8 @@ fn any(text: &str, decimal: Decimal) -> Option<f64> {
 fn infinity(text: &str) -> Option<f64> {
     let size = text.strip_prefix(['-', '−', '+']).unwrap_or(text);
     let spells = |word: &&str| word.eq_ignore_ascii_case(size);
-    let sign = if text.starts_with(['-', '−']) {
-        -1.0
-    } else {
-        1.0
-    };
+    let is_negative = text.starts_with(['-', '−']);
+    let sign = if is_negative { -1.0 } else { 1.0 };
     (["inf", "infinity", "∞"].iter().any(spells)).then_some(sign * f64::INFINITY)
 }
 
@@ -156,9 +147,7 @@ fn unsigned(text: &str) -> (bool, &str) {
         return (false, text);
     }
     let text = bare(text);
-    let bracketed = text
-        .strip_prefix('(')
-        .and_then(|rest| rest.strip_suffix(')'));
+    let bracketed = text.strip_prefix('(').and_then(|it| it.strip_suffix(')'));
     let leading = text.strip_prefix(MINUSES);
     match leading.or(bracketed).or_else(|| before_minus(text)) {
         Some(rest) => (true, bare(rest)),

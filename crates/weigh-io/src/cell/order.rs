@@ -20,6 +20,15 @@ pub(crate) struct Evidence {
 }
 
 impl Evidence {
+    /// What these cells show. It looks at no more of them than it takes.
+    pub fn of<'a>(cells: impl IntoIterator<Item = &'a str>) -> Self {
+        let (mut evidence, mut cells) = (Self::default(), cells.into_iter());
+        while let Some(cell) = cells.next().filter(|_| !evidence.is_settled()) {
+            evidence.see(cell);
+        }
+        evidence
+    }
+
     /// Looks at the date in a cell. One that no remaining order reads shows nothing.
     pub fn see(&mut self, cell: &str) {
         let text = stamp::split(cell).0;
@@ -84,9 +93,7 @@ impl Evidence {
 
 /// Whether the date in a cell is spelt in a way that needs no order.
 pub(crate) fn is_orderless(cell: &str) -> bool {
-    let mut evidence = Evidence::default();
-    evidence.see(cell);
-    evidence.orderless
+    Evidence::of([cell]).orderless
 }
 
 /// What is said of a `date` that these `orders` read differently.

@@ -9,7 +9,8 @@ use foldhash::HashMap;
 use weigh::logic::spelling;
 use weigh::remedy::Message;
 
-use crate::error::{quoted, some_of, switch};
+use crate::error::{of_column, quoted, some_of, switch};
+use crate::limits::EXAMPLES;
 use crate::tuning::SHORT_WORD;
 
 /// The letters that stand for words: yes, no, true, false, male and female.
@@ -99,7 +100,7 @@ impl Habits {
 }
 
 /// The one among the `known` values of which `text` is another spelling.
-pub(super) fn respelt<'a>(known: &'a [String], text: &str, keep_case: bool) -> Option<&'a str> {
+pub(crate) fn respelt<'a>(known: &'a [String], text: &str, keep_case: bool) -> Option<&'a str> {
     if known.iter().any(|value| value == text) {
         return None;
     }
@@ -178,101 +179,25 @@ impl Grouping {
         let text = |&place: &usize| quoted(texts[place].0);
         let groups = match (self, column) {
             (Self::Joined(groups), _) if !groups.is_empty() => groups,
-            (Self::Apart([a, b]), Some(column)) if !keep_case => {
-                return Some(Message::new(format!(
-                    "column {} has both {} and {}, so its values are taken exactly as typed",
-                    quoted(column),
-                    text(a),
-                    text(b)
-                )));
+            (Self::Apart(pair), Some(column)) if !keep_case => {
+                let [a, b] = pair.each_ref().map(text);
+                let what =
+                    format!("has both {a} and {b}, so its values are taken exactly as typed");
+                return Some(of_column(column, what));
             }
             _ => return None,
         };
         let example = |group: &Vec<usize>| {
-            format!(
-                "{} as {}",
-                some_of(group[1..].iter().map(text), 3),
-                text(&group[0])
-            )
+            let others = some_of(group[1..].iter().map(text), EXAMPLES);
+            format!("{others} as {}", text(&group[0]))
         };
-        let what = match column {
-            Some(column) => format!(
-                "column {} spells a category in several ways",
-                quoted(column)
-            ),
-            None => "labels that differ only in case or spelling are one class".into(),
+        let mut note = match column {
+            Some(column) => of_column(column, "spells a category in several ways"),
+            None => Message::new("labels that differ only in case or spelling are one class"),
         };
-        let note = Message::new(format!(
-            "{what}: read {}",
-            some_of(groups.iter().map(example), 3)
-        ));
-        Some(match keep_case {
-            true => note,
-            false => note.with(switch("keep_case", "to keep them apart")),
-        })
-    }
-}
-
-/// The different values of a column whose texts come one at a time, each in its first spelling.
-///
-/// ```
-/// let mut answers = weigh_io::cell::Spellings::new(false);
-/// let typed = ["yes", "No", "YES", "no"].map(|text| answers.adopt(text).to_owned());
-/// assert_eq!(typed, ["yes", "No", "yes", "No"]);
-/// ```
-#[derive(Clone, Debug, Default)]
-pub struct Spellings {
-    habits: Habits,
-    values: Vec<String>,
-    exact: HashMap<String, usize>,
-    by_key: HashMap<String, usize>,
-    by_truth: [Option<usize>; 2],
-}
-
-impl Spellings {
-    /// No values yet. With `keep_case`, texts that differ in case are different values.
-    pub fn new(keep_case: bool) -> Self {
-        Self {
-            habits: Habits::new(keep_case),
-            ..Self::default()
-        }
-    }
-
-    /// The values, in the order in which they came.
-    pub fn values(&self) -> &[String] {
-        &self.values
-    }
-
-    /// The place of the value that `text` spells.
-    pub fn find(&self, text: &str) -> Option<usize> {
-        if let Some(&place) = self.exact.get(text) {
-            return Some(place);
-        }
-        let mut habits = self.habits;
-        habits.see(text);
-        let by_truth = habits.truth(text);
-        let by_truth = by_truth.and_then(|truth| self.by_truth[usize::from(truth)]);
-        let place = by_truth.or_else(|| self.by_key.get(&*spelling::key(text)).copied())?;
-        (habits.likeness(&self.values[place], text) == Likeness::Same).then_some(place)
-    }
-
-    /// The value that `text` spells. If there is none, `text` becomes one.
-    pub fn adopt(&mut self, text: &str) -> &str {
-        let place = self.find(text).unwrap_or_else(|| self.add(text));
-        &self.values[place]
-    }
-
-    /// Makes `text` a value of its own, and gives its place.
-    pub fn add(&mut self, text: &str) -> usize {
-        let place = self.values.len();
-        self.habits.see(text);
-        self.values.push(text.into());
-        self.exact.insert(text.into(), place);
-        let key = spelling::key(text).into_owned();
-        self.by_key.entry(key).or_insert(place);
-        if let Some(truth) = spelling::truth(text) {
-            self.by_truth[usize::from(truth)].get_or_insert(place);
-        }
-        place
+        note.text += &format!(": read {}", some_of(groups.iter().map(example), EXAMPLES));
+        note.remedies
+            .extend((!keep_case).then(|| switch("keep_case", "to keep them apart")));
+        Some(note)
     }
 }

@@ -7,7 +7,7 @@ use jiff::fmt::temporal::Pieces;
 use jiff::tz::Offset;
 use weigh::logic::time::WEEKDAYS;
 
-use crate::DateOrder;
+use crate::DateOrder::{self, DayFirst, MonthFirst, YearFirst};
 use crate::tuning::LAST_SHORT_YEAR;
 
 /// A moment as a file gives it.
@@ -19,11 +19,7 @@ pub struct Stamp {
     pub offset: Option<Offset>,
 }
 
-pub(crate) const ORDERS: [DateOrder; 3] = [
-    DateOrder::DayFirst,
-    DateOrder::MonthFirst,
-    DateOrder::YearFirst,
-];
+pub(crate) const ORDERS: [DateOrder; 3] = [DayFirst, MonthFirst, YearFirst];
 /// What stands between the start and the end of an interval.
 const UNTIL: [&str; 4] = [" to ", " - ", "–", "/"];
 
@@ -39,7 +35,7 @@ const NAMED_MONTH: [&str; 9] = [
     "%B %d, %Y",
     "%B %d %Y",
 ];
-const TIMES: [&str; 2] = ["%H:%M:%S%.f", "%H:%M"];
+
 /// What follows a time on a clock of twelve hours, in any case, and the hours that it adds.
 const HALVES: [(&str, i8); 6] = [
     ("am", 0),
@@ -60,12 +56,8 @@ pub(crate) fn split(text: &str) -> (&str, &str) {
     let Some(colon) = text.bytes().position(|byte| byte == b':') else {
         return (text, "");
     };
-    let hour = text[..colon]
-        .bytes()
-        .rev()
-        .take(2)
-        .take_while(u8::is_ascii_digit);
-    let (date, time) = text.split_at(colon - hour.count());
+    let hour = text[..colon].bytes().rev().take_while(u8::is_ascii_digit);
+    let (date, time) = text.split_at(colon - hour.take(2).count());
     (date.trim_end_matches([' ', 'T', ',', '_']), time)
 }
 
@@ -77,16 +69,14 @@ pub(crate) fn date(text: &str, order: DateOrder) -> Option<Date> {
     let parse = |format: &str| match trailing {
         2 if leading != 4 && leading != 8 => {
             let date = Date::strptime(format.replace('Y', "y"), text).ok()?;
-            let century = if date.year() > LAST_SHORT_YEAR {
-                100
-            } else {
-                0
-            };
+            let century = 100 * i16::from(date.year() > LAST_SHORT_YEAR);
             date.with().year(date.year() - century).build().ok()
         }
         _ => Date::strptime(format, text).ok(),
     };
     match (leading, text.as_bytes().get(leading)) {
+        // ISO 8601 is the commonest spelling, and jiff's own parser for it is the quickest.
+        (4, Some(b'-')) if text.len() == 10 => text.parse().ok(),
         (4, _) => YEAR_FIRST.into_iter().find_map(parse),
         (8, None) => parse("%Y%m%d").filter(|date| (1900..2200).contains(&date.year())),
         // The shortest date that is left is `1.2.24`.
@@ -101,11 +91,11 @@ pub(crate) fn date(text: &str, order: DateOrder) -> Option<Date> {
         (1 | 2, Some(&mark @ (b'/' | b'-' | b'.'))) => {
             let mark = char::from(mark);
             parse(&match order {
-                DateOrder::DayFirst => format!("%d{mark}%m{mark}%Y"),
-                DateOrder::MonthFirst => format!("%m{mark}%d{mark}%Y"),
+                DayFirst => format!("%d{mark}%m{mark}%Y"),
+                MonthFirst => format!("%m{mark}%d{mark}%Y"),
                 // Those who put the year first give each part two digits.
-                DateOrder::YearFirst if text.len() != 8 || trailing != 2 => return None,
-                DateOrder::YearFirst => format!("%Y{mark}%m{mark}%d"),
+                YearFirst if text.len() != 8 || trailing != 2 => return None,
+                YearFirst => format!("%Y{mark}%m{mark}%d"),
             })
         }
         _ => None,
@@ -115,11 +105,8 @@ pub(crate) fn date(text: &str, order: DateOrder) -> Option<Date> {
 /// The first day of a month such as `May 2021`, `May-2021` or `January 2021`.
 fn month(text: &str) -> Option<Date> {
     let (name, year) = text.split_at_checked(text.len().checked_sub(4)?)?;
-    let first = format!(
-        "1 {} {year}",
-        name.trim_end_matches([' ', '-', '/', ',', '.'])
-    );
-    let parse = |format| Date::strptime(format, &first).ok();
+    let name = name.trim_end_matches([' ', '-', '/', ',', '.']);
+    let parse = |format| Date::strptime(format, format!("1 {name} {year}")).ok();
     let date = ["%d %b %Y", "%d %B %Y"].into_iter().find_map(parse);
     date.filter(|date| date.year() >= 1000)
 }
@@ -130,6 +117,27 @@ fn without_weekday(text: &str) -> &str {
     match text.split_once(' ') {
         Some((_, rest)) if WEEKDAYS.iter().any(is_named) => rest,
         _ => text,
+    }
+}
+
+/// Reads the dates of one column. Rows in time repeat a date all day, so the last one is kept.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Dates {
+    pub order: Option<DateOrder>,
+    last: Option<(String, Date)>,
+}
+
+impl Dates {
+    /// With no `order`, only dates that need none are read.
+    pub fn new(order: Option<DateOrder>) -> Self {
+        Self { order, last: None }
+    }
+
+    pub fn read(&mut self, text: &str) -> Option<Date> {
+        if self.last.as_ref().is_none_or(|(last, _)| last != text) {
+            self.last = Some((text.into(), date_in(text, self.order)?));
+        }
+        self.last.as_ref().map(|&(_, date)| date)
     }
 }
 
@@ -161,8 +169,7 @@ pub(crate) struct TimeOfDay {
 }
 
 /// The time of day that `text` spells, or the start of an interval such as `08:00 to 08:15`.
-/// `format` remembers the last spelling that fitted.
-pub(crate) fn time(text: &str, format: &mut usize) -> Option<TimeOfDay> {
+pub(crate) fn time(text: &str) -> Option<TimeOfDay> {
     let text = match text {
         // Typed files give the hours of a day as durations.
         "1 days 00:00:00" => "24:00",
@@ -174,14 +181,10 @@ pub(crate) fn time(text: &str, format: &mut usize) -> Option<TimeOfDay> {
     let offset = if rest.is_empty() { None } else { zone(rest)? };
     let ends_day = clock.strip_prefix("24:00");
     let ends_day = ends_day.is_some_and(|rest| rest.bytes().all(|byte| b":.0".contains(&byte)));
-    let mut formats = (*format..TIMES.len()).chain(0..*format);
-    let time = match ends_day {
-        true => Time::midnight(),
-        false => formats.find_map(|next| {
-            let time = Time::strptime(TIMES[next], clock).ok()?;
-            *format = next;
-            Some(time)
-        })?,
+    let time = match clock.bytes().filter(|&byte| byte == b':').count() {
+        _ if ends_day => Time::midnight(),
+        1 => Time::strptime("%H:%M", clock).ok()?,
+        _ => Time::strptime("%H:%M:%S%.f", clock).ok()?,
     };
     let time = match (half, time.hour()) {
         (None, _) | (Some(12), 13..) => time,

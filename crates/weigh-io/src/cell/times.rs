@@ -2,13 +2,13 @@
 
 #[cfg(any(feature = "arrow", feature = "xlsx"))]
 use jiff::SignedDuration;
-use jiff::civil::{Date, Time};
+use jiff::civil::Time;
 use weigh::logic::{Meaning, Reading, time};
 use weigh::remedy::Message;
 
-use super::stamp;
+use super::stamp::{self, Dates};
 use crate::DateOrder;
-use crate::error::quoted;
+use crate::error::of_column;
 use crate::tuning::{LEAST_DURATIONS, SAMPLE_TEXTS};
 
 type Test<'a> = &'a dyn Fn(&str) -> bool;
@@ -29,7 +29,7 @@ pub(crate) fn meaning<'a>(texts: impl Iterator<Item = &'a str>) -> Option<Meanin
             stamp::has_date(text) && !is_version(text)
         }),
         (Meaning::TimeOfDay, &|text| {
-            !has_negative && !text.contains("day") && time_of_day(text, &mut 0).is_some()
+            !has_negative && !text.contains("day") && time_of_day(text).is_some()
         }),
         (Meaning::Duration, &is_duration),
     ];
@@ -53,9 +53,7 @@ fn is_version(text: &str) -> bool {
 /// Whether a column's name says that it holds dates or moments.
 pub(crate) fn is_named_for_time(name: &str) -> bool {
     let name = name.to_lowercase();
-    let mentions = ["time", "date", "epoch"]
-        .iter()
-        .any(|word| name.contains(word));
+    let mentions = name.contains("time") || name.contains("date") || name.contains("epoch");
     (mentions || name == "ts" || name.ends_with("_at")) && !name.ends_with("id")
 }
 
@@ -66,12 +64,9 @@ pub(crate) fn spreadsheet_days(name: &str, numbers: impl Iterator<Item = f64>) -
     const DAYS: std::ops::Range<f64> = 20_000.0..73_000.0;
     let is_dated = is_named_for_time(name) && name.to_lowercase().contains("date");
     let mut filled = numbers.filter(|number| !number.is_nan()).peekable();
-    (is_dated && filled.peek().is_some() && filled.all(|number| DAYS.contains(&number))).then(
-        || {
-            let why = "is read as numbers; if they are a spreadsheet's days, format them as dates";
-            Message::new(format!("column {} {why}", quoted(name)))
-        },
-    )
+    let why = "is read as numbers; if they are a spreadsheet's days, format them as dates";
+    (is_dated && filled.peek().is_some() && filled.all(|number| DAYS.contains(&number)))
+        .then(|| of_column(name, why))
 }
 
 /// The moments that these numbers spell, such as `20240131` or Unix times, if they all do.
@@ -89,27 +84,20 @@ pub(crate) fn of_numbers(numbers: &[f64]) -> Option<Vec<f64>> {
 #[derive(Clone, Debug)]
 pub(crate) struct Times {
     meaning: Meaning,
-    order: Option<DateOrder>,
-    /// The last date, as written and as read: rows in time repeat it all day.
-    last_date: Option<(String, Date)>,
-    time_format: usize,
+    dates: Dates,
 }
 
 impl Times {
     /// With no `order`, only dates that need none are read.
     pub fn new(meaning: Meaning, order: Option<DateOrder>) -> Self {
-        Self {
-            meaning,
-            order,
-            last_date: None,
-            time_format: 0,
-        }
+        let dates = Dates::new(order);
+        Self { meaning, dates }
     }
 
     /// The seconds that `text` spells. A moment is taken as the clock on the wall showed it.
     pub fn read(&mut self, text: &str) -> Option<f64> {
         match self.meaning {
-            Meaning::TimeOfDay => time_of_day(text, &mut self.time_format),
+            Meaning::TimeOfDay => time_of_day(text),
             Meaning::Duration => duration(text).or_else(|| text.parse().ok()),
             _ => (self.moment(text)).or_else(|| Some(time::since_1970(stamp::compact(text)?.wall))),
         }
@@ -117,34 +105,27 @@ impl Times {
 
     fn moment(&mut self, text: &str) -> Option<f64> {
         let (day, clock) = stamp::split(text);
-        let date = match &self.last_date {
-            Some((last, date)) if last == day => *date,
-            _ => {
-                let date = stamp::date_in(day, self.order)?;
-                self.last_date.insert((day.into(), date)).1
-            }
-        };
+        let date = self.dates.read(day)?;
         let clock = match clock {
             "" => stamp::TimeOfDay::default(),
-            clock => stamp::time(clock, &mut self.time_format)?,
+            clock => stamp::time(clock)?,
         };
-        let wall = date.to_datetime(clock.time);
-        let wall = if clock.ends_day {
-            wall.tomorrow().ok()?
+        let date = if clock.ends_day {
+            date.tomorrow().ok()?
         } else {
-            wall
+            date
         };
-        Some(time::since_1970(wall))
+        Some(time::since_1970(date.to_datetime(clock.time)))
     }
 }
 
 /// A time such as `15:30` or `3:30 PM`. Timetables and stopwatches run on past `24:00`.
-fn time_of_day(text: &str, format: &mut usize) -> Option<f64> {
+fn time_of_day(text: &str) -> Option<f64> {
     // A span such as `9:00-10:00` is a category.
     if !has_minutes(text) || text.contains(['-', '–', '/']) {
         return None;
     }
-    match stamp::time(text, format) {
+    match stamp::time(text) {
         Some(clock) if clock.ends_day => Some(time::DAY),
         Some(clock) => Some(time::seconds(clock.time.duration_since(Time::midnight()))),
         None => Reading::TimeOfDay.parse(text),

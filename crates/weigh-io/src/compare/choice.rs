@@ -1,102 +1,63 @@
 //! Choosing how to judge a log, from the request and the first rows.
 
+use foldhash::HashSet;
 use weigh::evidence_math::Interval;
 use weigh::learner_schema::compare::Measure;
-use weigh::logic::{Cell, Kind};
-use weigh::remedy::{Message, Remedy, Value};
+use weigh::logic::{Cell, Kind, spelling};
 
 use super::Request;
 use super::columns::{Columns, holds_words};
-use super::judging::{Judging, Method, outcome};
+use super::judging::{Judging, Method, Spelt, outcome};
 use super::tuning::{MOST_CLASSES, OFTEN, OPENING_ROWS, SAMPLE_ROWS};
-use crate::cell::{Judge, Spellings};
-use crate::error::{listing, quoted, setting};
-use crate::{Error, Options, Reader, Result};
+use crate::cell::Judge;
+use crate::error::{choice, listing, quoted, setting};
+use crate::limits::LOOKAHEAD_BYTES;
+use crate::{Options, Reader, Result};
 
-/// How the log is judged, and the measure that this gives.
+/// How the log is judged, and the measure that this gives. It reads ahead as far as that takes.
 pub(super) fn choose(
-    reader: &Reader,
+    reader: &mut Reader,
     options: &Options,
     request: &Request,
     columns: &Columns,
 ) -> Result<Judging> {
     let mut judge = Judge::new(request.tolerance.unwrap_or_default(), options.keep_case);
-    let Some(truth) = columns.truth else {
-        let range = request.range.unwrap_or(Interval::UNIT);
-        let measure = if request.losses {
-            Measure::Loss(range)
-        } else {
-            Measure::Score(range)
-        };
-        let judging = Judging::new(Method::Given, measure, judge, request);
-        return check_minimum(reader, request, judging);
-    };
-    let is_among = |names: &[String]| names.iter().any(|name| reader.column(name) == Ok(truth));
-    let sample = Sample::of(reader, truth, &columns.judged);
-    sample.truths.iter().for_each(|&truth| judge.expect(truth));
-    let dearest = request
-        .costs
-        .iter()
-        .map(|&(_, cost)| cost)
-        .fold(1.0, f64::max);
-    let costs = Interval::new(0.0, dearest)
-        .ok()
-        .filter(|_| !request.costs.is_empty());
-    let or_costs = |measure| costs.map_or(measure, Measure::Cost);
-    let is_numeric = is_among(&options.numeric);
-    let as_labels = is_among(&options.categorical);
-
-    let (method, measure) = if request.tolerance.is_some() {
-        check_numbers(reader, columns)?;
-        (Method::Within, Measure::Accuracy)
-    } else if request.event.is_some() {
-        (Method::Probabilities, or_costs(Measure::Brier))
-    } else if let Some(column) = sample.probabilities().filter(|_| !is_numeric) {
-        if let Some(class) = sample
-            .truths
-            .iter()
-            .find(|&&class| outcome(class).is_none())
-        {
-            let (name, class) = (&reader.names()[columns.judged[column]], spelt(*class));
-            let text = format!(
-                "column {} holds probabilities, but of which class is not known",
-                quoted(name)
-            );
-            let event = Value::Text(class);
-            return Err(Error::new(reader.file(), text)
-                .with(Remedy::new("event", event, "or another class"))
-                .with(listing("ignore", name, "if it is no predictor")));
+    let method = match columns.truth {
+        Some(truth) => {
+            let is_stated = request.tolerance.is_some() || request.event.is_some();
+            let is_numeric = reader.columns(&options.numeric)?.contains(&truth);
+            let is_categorical = reader.columns(&options.categorical)?.contains(&truth);
+            if !(is_stated || is_numeric || is_categorical) {
+                read_past_opening(reader, truth)?;
+            }
+            let sample = Sample::of(reader, truth, &columns.judged);
+            sample.truths.iter().for_each(|&truth| judge.expect(truth));
+            sample.method(request, columns, is_numeric, is_categorical)?
         }
-        (Method::Probabilities, or_costs(Measure::Brier))
-    } else if costs.is_none() && !as_labels && (is_numeric || sample.is_continuous()) {
-        check_numbers(reader, columns)?;
-        if let Some(column) = sample.percentages().filter(|_| !is_numeric) {
-            let name = quoted(&reader.names()[columns.judged[column]]);
-            let text =
-                format!("column {name} looks like probabilities in percent; divide it by 100");
-            let truth = listing(
-                "numeric",
-                &reader.names()[truth],
-                "if the truth is an amount",
-            );
-            return Err(Error::new(reader.file(), text).with(truth));
-        }
-        (Method::Distance, Measure::AbsoluteError)
-    } else {
-        let are_numbers = reader.kind(truth) == Some(Kind::Numeric);
-        (
-            Method::Classes {
-                as_labels,
-                are_numbers,
-            },
-            or_costs(Measure::Accuracy),
-        )
+        None => Method::Given,
     };
-    check_minimum(
-        reader,
-        request,
-        Judging::new(method, measure, judge, request),
-    )
+    let range = request.range.unwrap_or(Interval::UNIT);
+    let dearest = request.costs.iter().map(|it| it.1).fold(1.0, f64::max);
+    let (measure, by) = match (method, Interval::new(0.0, dearest)) {
+        (_, Ok(costs)) if !request.costs.is_empty() => {
+            (Measure::Cost(costs), "what their errors cost")
+        }
+        (Method::Given, _) if request.losses => (Measure::Loss(range), "their losses"),
+        (Method::Given, _) => (Measure::Score(range), "their scores"),
+        (Method::Probabilities, _) => (Measure::Brier, "the Brier score of their probabilities"),
+        (Method::Distance, _) => (Measure::AbsoluteError, "the size of their errors"),
+        _ => (Measure::Accuracy, "their accuracy"),
+    };
+    if request.min_accuracy.is_none() || measure.is_gain() {
+        return Ok(Judging::new(method, measure, judge, request));
+    }
+    let why = format!("the predictors are judged by {by}, so they have no accuracy to endorse");
+    let purpose = match measure {
+        Measure::Brier => "of 0.5 to count a probability on the right side as right",
+        Measure::AbsoluteError => "to say how near is right",
+        _ => return Err(reader.error(why)),
+    };
+    Err(reader.error(why).with(setting("tolerance", purpose)))
 }
 
 fn check_numbers(reader: &Reader, columns: &Columns) -> Result<()> {
@@ -105,41 +66,14 @@ fn check_numbers(reader: &Reader, columns: &Columns) -> Result<()> {
         return Ok(());
     };
     let name = &reader.names()[column];
-    let error = Error::new(
-        reader.file(),
-        format!(
-            "numbers are compared, but column {} holds text",
-            quoted(name)
-        ),
+    let why = format!(
+        "numbers are compared, but column {} holds text",
+        quoted(name)
     );
-    Err(
-        match Some(column) == columns.truth || columns.by.is_some() {
-            true => error,
-            false => error.with(listing("ignore", name, "if it is no predictor")),
-        },
-    )
-}
-
-fn check_minimum(reader: &Reader, request: &Request, judging: Judging) -> Result<Judging> {
-    if request.min_accuracy.is_none() || judging.measure.is_gain() {
-        return Ok(judging);
+    match Some(column) == columns.truth || columns.by.is_some() {
+        true => Err(reader.error(why)),
+        false => Err((reader.error(why)).with(listing("ignore", name, "if it is no predictor"))),
     }
-    let refusal = |by: &str| {
-        Message::new(format!(
-            "the predictors are judged by {by}, so they have no accuracy to endorse"
-        ))
-    };
-    let message = match judging.measure {
-        Measure::Brier => refusal("the Brier score of their probabilities").with(setting(
-            "tolerance",
-            "of 0.5 to count a probability on the right side as right",
-        )),
-        Measure::AbsoluteError => refusal("the size of their errors")
-            .with(setting("tolerance", "to say how near is right")),
-        Measure::Cost(_) => refusal("what their errors cost"),
-        _ => refusal("their losses"),
-    };
-    Err(Error::told(reader.file(), message))
 }
 
 fn spelt(cell: Cell) -> String {
@@ -152,28 +86,36 @@ fn spelt(cell: Cell) -> String {
 
 /// Reads ahead until a truth of numbers has varied. Forecasts may begin with a long run of zeros,
 /// which could as well be a class.
-pub(super) fn read_past_opening(reader: &mut Reader, truth: usize) -> Result<()> {
+fn read_past_opening(reader: &mut Reader, truth: usize) -> Result<()> {
     let mut first = None;
-    reader.read_ahead_while(|row| match row.value(truth) {
-        Ok(Cell::Number(number)) => *first.get_or_insert(number) == number,
-        cell => cell == Ok(Cell::Missing),
-    })
+    let has_varied = reader.look_ahead(LOOKAHEAD_BYTES, |row| match row.value(truth) {
+        Ok(Cell::Number(number)) => *first.get_or_insert(number) != number,
+        cell => cell != Ok(Cell::Missing),
+    })?;
+    // The sample needs rows after that one too.
+    if has_varied && !reader.live {
+        reader.read_ahead()?;
+    }
+    Ok(())
 }
 
 /// The first rows that have a truth, with no more than the end of an opening run of one value.
 struct Sample<'a> {
+    reader: &'a Reader,
+    /// The column of the truth, and its cells.
+    truth: usize,
     truths: Vec<Cell<'a>>,
     /// For each judged column, its numbers with their truths.
     said: Vec<Vec<(f64, Cell<'a>)>>,
     classes: usize,
-    /// The true numbers that have a fractional part, in order.
-    fractions: Vec<f64>,
+    /// The bits of the true numbers that have a fractional part.
+    fractions: HashSet<u64>,
 }
 
 impl<'a> Sample<'a> {
     fn of(reader: &'a Reader, truth: usize, judged: &[usize]) -> Self {
         let (mut truths, mut said) = (Vec::new(), vec![Vec::new(); judged.len()]);
-        let mut classes = Spellings::new(false);
+        let (mut classes, mut fractions) = (HashSet::default(), HashSet::default());
         let rows = || {
             let cells = (reader.upcoming()).filter_map(|row| Some((row.value(truth).ok()?, row)));
             cells.filter(|&(cell, _)| cell != Cell::Missing)
@@ -183,34 +125,81 @@ impl<'a> Sample<'a> {
         let skipped = opening.unwrap_or(0).saturating_sub(OPENING_ROWS);
         for (truth, row) in rows().skip(skipped).take(SAMPLE_ROWS) {
             truths.push(truth);
-            classes.adopt(&spelt(truth));
+            let class = spelt(truth);
+            classes.insert(spelling::truth(&class).ok_or(spelling::key(&class).into_owned()));
+            if let Cell::Number(number) = truth {
+                fractions.extend((number.fract() != 0.0).then_some(number.to_bits()));
+            }
             for (numbers, &column) in said.iter_mut().zip(judged) {
                 if let Ok(Cell::Number(number)) = row.value(column) {
                     numbers.push((number, truth));
                 }
             }
         }
-        let fraction = |truth: &Cell| match *truth {
-            Cell::Number(number) if number.fract() != 0.0 => Some(number),
-            _ => None,
-        };
-        let mut fractions: Vec<f64> = truths.iter().filter_map(fraction).collect();
-        fractions.sort_by(f64::total_cmp);
         Self {
-            fractions,
+            reader,
+            truth,
             truths,
             said,
-            classes: classes.values().len(),
+            classes: classes.len(),
+            fractions,
+        }
+    }
+
+    /// How to judge a log whose truth may be stated to be `numeric`, or `as_labels`.
+    fn method(
+        &self,
+        request: &Request,
+        columns: &Columns,
+        numeric: bool,
+        as_labels: bool,
+    ) -> Result<Method> {
+        let (reader, names) = (self.reader, self.reader.names());
+        let judged = |place: Option<usize>| {
+            place
+                .map(|place| &names[columns.judged[place]])
+                .filter(|_| !numeric)
+        };
+        let refuse = |name: &str, what| reader.error(format!("column {} {what}", quoted(name)));
+        if request.tolerance.is_some() {
+            check_numbers(reader, columns).map(|()| Method::Within)
+        } else if request.event.is_some() {
+            Ok(Method::Probabilities)
+        } else if let Some(name) = judged(self.probabilities()) {
+            let Some(&class) = self.truths.iter().find(|&&class| outcome(class).is_none()) else {
+                return Ok(Method::Probabilities);
+            };
+            Err(
+                refuse(name, "holds probabilities, but of which class is not known")
+                    .with(choice("event", spelt(class), "or another class"))
+                    .with(listing("ignore", name, "if it is no predictor")),
+            )
+        } else if request.costs.is_empty() && !as_labels && (numeric || self.is_continuous()) {
+            check_numbers(reader, columns)?;
+            let Some(name) = judged(self.percentages()) else {
+                return Ok(Method::Distance);
+            };
+            let error = refuse(
+                name,
+                "looks like probabilities in percent; divide it by 100",
+            );
+            Err(error.with(listing(
+                "numeric",
+                &names[self.truth],
+                "if the truth is an amount",
+            )))
+        } else if as_labels {
+            Ok(Method::Classes(Spelt::AsLabels))
+        } else if reader.kind(self.truth) == Some(Kind::Numeric) {
+            Ok(Method::Classes(Spelt::AsNumbers))
+        } else {
+            Ok(Method::Classes(Spelt::Anyhow))
         }
     }
 
     /// Whether a prediction has a fractional part, and is none of the true values.
     fn is_between_classes(&self, said: f64) -> bool {
-        said.fract() != 0.0
-            && self
-                .fractions
-                .binary_search_by(|truth| truth.total_cmp(&said))
-                .is_err()
+        said.fract() != 0.0 && !self.fractions.contains(&said.to_bits())
     }
 
     /// The first judged column that gives probabilities for a truth of two classes.
@@ -219,12 +208,9 @@ impl<'a> Sample<'a> {
             return None;
         }
         self.said.iter().position(|numbers| {
-            numbers
-                .iter()
-                .all(|&(said, _)| Interval::UNIT.contains(said))
-                && numbers
-                    .iter()
-                    .any(|&(said, _)| self.is_between_classes(said))
+            let said = || numbers.iter().map(|&(said, _)| said);
+            said().all(|it| Interval::UNIT.contains(it))
+                && said().any(|it| self.is_between_classes(it))
         })
     }
 
@@ -235,29 +221,20 @@ impl<'a> Sample<'a> {
             let said = || numbers.iter().map(|&(said, _)| said);
             said().all(|said| (0.0..=100.0).contains(&said)) && said().any(|said| said > 10.0)
         };
-        self.said
-            .iter()
-            .position(are_percentages)
-            .filter(|_| are_outcomes)
+        are_outcomes.then(|| self.said.iter().position(are_percentages))?
     }
 
     /// Whether the truth is an amount: most predictors answer between its values, or it has many
     /// values or fractional ones, and nobody hits them often.
     fn is_continuous(&self) -> bool {
-        let numbers = self
-            .truths
-            .iter()
-            .filter(|truth| matches!(truth, Cell::Number(_)));
+        let numbers = (self.truths.iter()).filter(|truth| matches!(truth, Cell::Number(_)));
         let speakers = || self.said.iter().filter(|numbers| !numbers.is_empty());
         if 2 * numbers.count() <= self.truths.len() || speakers().next().is_none() {
             return false;
         }
         let is_often = |numbers: &[(f64, Cell)], holds: &dyn Fn(f64, Cell) -> bool| {
-            let count = numbers
-                .iter()
-                .filter(|&&(said, truth)| holds(said, truth))
-                .count();
-            count as f64 >= OFTEN * numbers.len() as f64
+            let rows = numbers.iter().filter(|&&(said, truth)| holds(said, truth));
+            rows.count() as f64 >= OFTEN * numbers.len() as f64
         };
         let between = speakers()
             .filter(|numbers| is_often(numbers, &|said, _| self.is_between_classes(said)));

@@ -1,12 +1,12 @@
 //! What each column of a log is for.
 
 use weigh::logic::{Cell, Kind, spelling};
-use weigh::remedy::Message;
 
 use super::Request;
-use crate::error::quoted;
-use crate::{Error, Reader, Result, Role, Summary};
+use crate::error::{of_column, quoted};
+use crate::{Reader, Result, Role, Summary};
 
+#[derive(Default)]
 pub(super) struct Columns {
     pub truth: Option<usize>,
     /// The columns that are judged: one for each predictor, or the one of a long log.
@@ -15,29 +15,22 @@ pub(super) struct Columns {
     pub item: Vec<usize>,
     pub group: Option<usize>,
     ignored: Vec<usize>,
-    /// Columns of words in a log of scores, such as the text of a question.
-    wordy: Vec<usize>,
-    /// Those that only number the rows.
-    counters: Vec<usize>,
+    /// The columns that are plainly no predictors, each with the reason.
+    passed_over: Vec<(usize, &'static str)>,
 }
 
 impl Columns {
     pub fn find(reader: &Reader, request: &Request) -> Result<Self> {
-        let one = |name: &Option<String>| name.as_ref().map(|name| reader.column(name)).transpose();
         let mut columns = Self {
-            truth: one(&request.truth)?,
-            judged: Vec::from_iter(one(&request.value)?),
-            by: one(&request.by)?,
-            item: (request.item.iter().map(|name| reader.column(name))).collect::<Result<_>>()?,
-            group: one(&request.group)?,
-            ignored: Vec::new(),
-            wordy: Vec::new(),
-            counters: Vec::new(),
+            truth: reader.column_if(&request.truth)?,
+            judged: reader.columns(&request.value)?,
+            by: reader.column_if(&request.by)?,
+            item: reader.columns(&request.item)?,
+            group: reader.column_if(&request.group)?,
+            ..Self::default()
         };
-        let all = |names: &[String]| -> Result<Vec<usize>> {
-            let names = names.iter().filter(|_| request.by.is_none());
-            names.map(|name| reader.column(name)).collect()
-        };
+        // In a long log, these name predictors and not columns.
+        let all = |names: &[String]| reader.columns(names.iter().filter(|_| request.by.is_none()));
         let (unwanted, wanted) = (all(&request.ignore)?, all(&request.predictors)?);
         // One column may name both the item and the group.
         let group = columns.group.filter(|group| !columns.item.contains(group));
@@ -48,40 +41,33 @@ impl Columns {
             let is_unwanted = Some(column) == columns.truth && unwanted.contains(&column);
             if taken.contains(&column) || wanted.contains(&column) || is_unwanted {
                 let name = quoted(&reader.names()[column]);
-                return Err(Error::new(
-                    reader.file(),
-                    format!("column {name} is given two different parts"),
-                ));
+                return Err(reader.error(format!("column {name} is given two different parts")));
             }
             taken.push(column);
         }
         if columns.by.is_some() {
             return Ok(columns);
         }
+        let truth_counts_rows = columns.truth.is_some_and(|it| counts_rows(reader, it));
         for column in (0..reader.names().len()).filter(|column| !taken.contains(column)) {
-            let place = match column {
-                _ if wanted.contains(&column) => &mut columns.judged,
-                _ if reader.is_index(column) => continue,
-                _ if !wanted.is_empty() || unwanted.contains(&column) => &mut columns.ignored,
-                _ if columns.truth.is_none() && holds_words(reader, column) => &mut columns.wordy,
-                _ if counts_rows(reader, column)
-                    && !columns
-                        .truth
-                        .is_some_and(|truth| counts_rows(reader, truth)) =>
-                {
-                    &mut columns.counters
-                }
-                _ => &mut columns.judged,
-            };
-            place.push(column);
+            if wanted.contains(&column) {
+                columns.judged.push(column);
+            } else if reader.is_index(column) {
+                continue;
+            } else if !wanted.is_empty() || unwanted.contains(&column) {
+                columns.ignored.push(column);
+            } else if columns.truth.is_none() && holds_words(reader, column) {
+                columns.passed_over.push((column, "holds text"));
+            } else if counts_rows(reader, column) && !truth_counts_rows {
+                columns.passed_over.push((column, "numbers the rows"));
+            } else {
+                columns.judged.push(column);
+            }
         }
         match columns.truth {
             _ if !columns.judged.is_empty() => Ok(columns),
-            Some(_) => Err(Error::new(
-                reader.file(),
-                "there is no column of predictions beside the truth",
-            )),
-            None => Err(Error::new(reader.file(), "there is no column of numbers")),
+            Some(_) => Err(reader.error("there is no column of predictions beside the truth")),
+            None => Err(reader.error("there is no column of numbers")),
         }
     }
 
@@ -101,15 +87,11 @@ impl Columns {
                 about.kind = about.kind.or(kind_of_truth);
             }
         }
-        for (columns, why) in [
-            (&self.wordy, "holds text"),
-            (&self.counters, "numbers the rows"),
-        ] {
-            for &column in columns {
-                let name = quoted(&summary.columns[column].name);
-                let note = format!("column {name} {why}, so it is not compared");
-                summary.notes.push(Message::new(note));
-            }
+        for &(column, why) in &self.passed_over {
+            let (name, what) = (&summary.columns[column].name, "so it is not compared");
+            summary
+                .notes
+                .push(of_column(name, format!("{why}, {what}")));
         }
     }
 }
@@ -127,9 +109,8 @@ pub(super) fn holds_words(reader: &Reader, column: usize) -> bool {
 
 /// Whether a column's first twenty cells are whole numbers that rise by one.
 fn counts_rows(reader: &Reader, column: usize) -> bool {
-    let numbers = reader
-        .upcoming()
-        .map_while(|row| row.raw(column).parse::<i32>().ok());
-    let numbers = Vec::from_iter(numbers.take(20).map(i64::from));
+    let rows = reader.upcoming().take(20);
+    let numbers =
+        Vec::from_iter(rows.map_while(|row| row.raw(column).parse::<i32>().ok().map(i64::from)));
     numbers.len() == 20 && numbers.windows(2).all(|two| two[1] == two[0] + 1)
 }

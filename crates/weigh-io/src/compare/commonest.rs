@@ -18,25 +18,19 @@ pub struct Commonest {
     pub always_said_by: Vec<String>,
 }
 
+/// The true classes so far, and what each predictor has said.
 #[derive(Clone, Default)]
-pub(super) struct Habits {
+pub(super) struct Classes {
     truths: HashMap<String, u64>,
     rows: u64,
     /// The latest true value, and how often that has changed.
     latest: String,
     changes: u64,
-    answers: Vec<Answers>,
+    /// Each predictor's first answer, and whether it has given any other.
+    answers: Vec<Option<(String, bool)>>,
 }
 
-#[derive(Clone, Default)]
-enum Answers {
-    #[default]
-    None,
-    Only(String),
-    Several,
-}
-
-impl Habits {
+impl Classes {
     pub fn see_truth(&mut self, text: &str) {
         if self.latest != text {
             self.changes += u64::from(self.rows > 0);
@@ -52,16 +46,10 @@ impl Habits {
 
     pub fn see_answer(&mut self, predictor: usize, text: &str) {
         if predictor >= self.answers.len() {
-            self.answers.resize(predictor + 1, Answers::None);
+            self.answers.resize(predictor + 1, None);
         }
-        let answers = &mut self.answers[predictor];
-        match answers {
-            Answers::None => *answers = Answers::Only(text.into()),
-            Answers::Only(first) if !first.eq_ignore_ascii_case(text) => {
-                *answers = Answers::Several
-            }
-            _ => {}
-        }
+        let (first, varies) = self.answers[predictor].get_or_insert_with(|| (text.into(), false));
+        *varies = *varies || !first.eq_ignore_ascii_case(text);
     }
 
     /// Whether the rows so far may be only a few long runs of the truth, as in a log that is sorted
@@ -82,7 +70,7 @@ impl Habits {
         let spellings = self.truths.iter().filter(|(text, _)| is_it(text));
         let accuracy = spellings.map(|(_, count)| count).sum::<u64>() as f64 / self.rows as f64;
         let always = (names.iter().zip(&self.answers))
-            .filter(|(_, answers)| matches!(answers, Answers::Only(text) if is_it(text)));
+            .filter(|(_, answers)| matches!(answers, Some((text, false)) if is_it(text)));
         Some(Commonest {
             class: class.clone(),
             accuracy,

@@ -13,18 +13,23 @@ pub(super) enum Method {
     /// The cell is its own value.
     Given,
     /// The cell names a class.
-    Classes {
-        /// Whether the truth is stated to hold labels, even where they spell numbers.
-        as_labels: bool,
-        /// Whether it holds numbers, among which words such as `None` mean a missing value.
-        are_numbers: bool,
-    },
+    Classes(Spelt),
     /// The cell is a number, which is right within the tolerance.
     Within,
     /// The cell is the probability of the event.
     Probabilities,
     /// The cell is a number, which errs by its distance from the truth.
     Distance,
+}
+
+/// How the true classes are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Spelt {
+    /// They are stated to be labels, even where they spell numbers.
+    AsLabels,
+    /// They are numbers, among which words such as `None` mean a missing value.
+    AsNumbers,
+    Anyhow,
 }
 
 pub(super) struct Judging {
@@ -61,24 +66,18 @@ pub(super) fn outcome(cell: Cell) -> Option<f64> {
 
 impl Judging {
     pub fn new(method: Method, measure: Measure, judge: Judge, request: &Request) -> Self {
-        let costs = request.costs.iter();
+        let unseen = |(class, cost): &(String, f64)| (class.clone(), *cost, false);
         let mut judging = Self {
             method,
             outcome_costs: [1.0; 2],
             measure,
             judge,
             event: request.event.clone(),
-            costs: costs
-                .map(|(class, cost)| (class.clone(), *cost, false))
-                .collect(),
+            costs: request.costs.iter().map(unseen).collect(),
             na_is_label: false,
             is_long: request.by.is_some(),
         };
-        for (class, cost) in request
-            .costs
-            .iter()
-            .filter(|_| method == Method::Probabilities)
-        {
+        for (class, cost) in (request.costs.iter()).filter(|_| method == Method::Probabilities) {
             if let Some(is_event) = judging.is_event(Cell::Text(class)) {
                 judging.outcome_costs[is_event as usize] = *cost;
             }
@@ -94,13 +93,7 @@ impl Judging {
 
     /// The true value in `column`, unless it is missing.
     pub fn truth<'a>(&mut self, row: &Row<'a>, column: usize) -> Result<Option<Truth<'a>>> {
-        let text = row.raw(column);
-        let mut cell = match self.method {
-            Method::Within | Method::Distance => {
-                number(row, column)?.map_or(Cell::Missing, Cell::Number)
-            }
-            _ => self.class(row, column)?,
-        };
+        let (text, mut cell) = (row.raw(column), self.cell(row, column)?);
         if cell == Cell::Missing {
             return Ok(None);
         }
@@ -113,14 +106,8 @@ impl Judging {
         }
         if self.method == Method::Probabilities {
             let is_event = self.is_event(cell).ok_or_else(|| {
-                let error = row.error(
-                    column,
-                    format!(
-                        "{} is a third class, but the predictions are probabilities",
-                        quoted(text)
-                    ),
-                );
-                error
+                let why = "is a third class, but the predictions are probabilities";
+                row.error(column, format!("{} {why}", quoted(text)))
                     .with(setting("event", "for the class that they are of"))
                     .with(setting("numeric", "if the truth is an amount"))
             })?;
@@ -132,30 +119,25 @@ impl Judging {
     /// The value of the cell in `column`, unless it is missing.
     pub fn value(&mut self, row: &Row, column: usize, truth: Option<Truth>) -> Result<Option<f64>> {
         let value = match (self.method, truth) {
-            (Method::Classes { .. }, Some(truth)) if row.raw(column) == truth.text => {
+            (Method::Classes(_), Some(truth)) if row.raw(column) == truth.text => {
                 Some(self.for_class(true, truth))
             }
-            (Method::Classes { .. } | Method::Within, Some(truth)) => {
-                let said = match self.method {
-                    Method::Within => number(row, column)?.map_or(Cell::Missing, Cell::Number),
-                    _ if self.na_is_label && row.raw(column) == "NA" => Cell::Text("NA"),
-                    _ => self.class(row, column)?,
+            (Method::Classes(_) | Method::Within, Some(truth)) => {
+                let said = match self.na_is_label && row.raw(column) == "NA" {
+                    true => Cell::Text("NA"),
+                    false => self.cell(row, column)?,
                 };
-                (self.judge.is_right(truth.cell, said))
-                    .map(|is_right| self.for_class(is_right, truth))
+                let is_right = self.judge.is_right(truth.cell, said);
+                is_right.map(|is_right| self.for_class(is_right, truth))
             }
             (Method::Probabilities, Some(truth)) => {
                 let chance = self.probability(row, column)?;
                 chance.map(|chance| self.for_probability(chance, truth))
             }
-            (
-                _,
-                Some(Truth {
-                    cell: Cell::Number(truth),
-                    ..
-                }),
-            ) => number(row, column)?.map(|said| (said - truth).abs()),
-            _ => number(row, column)?,
+            (_, truth) => number(row, column)?.map(|said| match truth.map(|it| it.cell) {
+                Some(Cell::Number(truth)) => (said - truth).abs(),
+                _ => said,
+            }),
         };
         match value {
             Some(value) if !self.measure.admits(value) => Err(self.outside(row, column)),
@@ -163,16 +145,16 @@ impl Judging {
         }
     }
 
-    fn class<'a>(&self, row: &Row<'a>, column: usize) -> Result<Cell<'a>> {
-        match self.method {
-            Method::Classes {
-                as_labels: true, ..
-            } => Ok(row.label(column).map_or(Cell::Missing, Cell::Text)),
-            Method::Classes {
-                are_numbers: true, ..
-            } if row.kind(column).is_none() => Ok(Cell::Missing),
-            _ => row.value(column),
-        }
+    /// A true value, or a prediction of one.
+    fn cell<'a>(&self, row: &Row<'a>, column: usize) -> Result<Cell<'a>> {
+        Ok(match self.method {
+            Method::Within | Method::Distance => {
+                number(row, column)?.map_or(Cell::Missing, Cell::Number)
+            }
+            Method::Classes(Spelt::AsLabels) => row.label(column).map_or(Cell::Missing, Cell::Text),
+            Method::Classes(Spelt::AsNumbers) if row.kind(column).is_none() => Cell::Missing,
+            _ => row.value(column)?,
+        })
     }
 
     fn for_class(&self, is_right: bool, truth: Truth) -> f64 {
@@ -212,26 +194,15 @@ impl Judging {
     }
 
     fn outside(&self, row: &Row, column: usize) -> Error {
-        let cell = quoted(row.raw(column));
+        let refuse = |why: &str| row.error(column, format!("{} {why}", quoted(row.raw(column))));
         let error = match (self.method, self.measure.range()) {
             (Method::Given, Some(range)) => {
                 let (low, high) = (range.low(), range.high());
-                let error = row.error(
-                    column,
-                    format!("{cell} is outside the range from {low} to {high}"),
-                );
-                error.with(setting(
-                    "range",
-                    "with the least and the greatest possible value",
-                ))
+                let remedy = setting("range", "with the least and the greatest possible value");
+                refuse(&format!("is outside the range from {low} to {high}")).with(remedy)
             }
-            (Method::Probabilities, _) => {
-                row.error(column, format!("{cell} is not a probability from 0 to 1"))
-            }
-            _ => row.error(
-                column,
-                format!("{cell} is too far from the truth to be weighed"),
-            ),
+            (Method::Probabilities, _) => refuse("is not a probability from 0 to 1"),
+            _ => refuse("is too far from the truth to be weighed"),
         };
         match self.is_long {
             true => error,

@@ -1,5 +1,6 @@
 //! A log's rows, fed to a comparison.
 
+use itertools::Itertools;
 use serde::Serialize;
 use weigh::evidence_math::Interval;
 use weigh::figures::{count, counted};
@@ -8,11 +9,11 @@ use weigh::learner_schema::{Dependence, Groups};
 use weigh::remedy::Message;
 
 use super::Request;
-use super::choice::{choose, read_past_opening};
+use super::choice::choose;
 use super::columns::Columns;
-use super::commonest::{Commonest, Habits};
+use super::commonest::{Classes, Commonest};
 use super::judging::{Judging, Method};
-use super::long::{Long, Value};
+use super::long::Long;
 use super::tuning::CONFIRMING_ROWS;
 use crate::error::{quoted, setting, switch};
 use crate::{Error, Options, Reader, Result, Row, Source, Summary};
@@ -24,7 +25,7 @@ pub struct Log {
     request: Request,
     columns: Columns,
     judging: Judging,
-    habits: Habits,
+    classes: Classes,
     groups: Groups,
     long: Long,
     /// A long log has none until its end, unless its predictors are named beforehand.
@@ -32,11 +33,8 @@ pub struct Log {
     /// The rows without a truth that came while there was no comparison.
     skipped: u64,
     values: Vec<Option<f64>>,
-    /// Whether an answer that would stop the reading must be borne out by later rows. Nothing can see
-    /// a run before it ends, so in a file the rows after the answer are examined too.
-    confirms: bool,
-    /// The comparison and the habits as they were at the first answer, while that is examined.
-    early: Option<(Comparison, Habits)>,
+    /// The comparison and the classes as they were at the first answer, while that is examined.
+    early: Option<(Comparison, Classes)>,
 }
 
 /// What a log has shown.
@@ -62,49 +60,37 @@ impl Log {
     /// then gives the rows to [`take`](Self::take).
     pub fn open(source: &Source, options: &Options, request: Request) -> Result<(Self, Reader)> {
         let mut reader = Reader::open(source, options)?;
-        let is_stated = request.tolerance.is_some() || request.event.is_some();
-        if let Some(truth) = request.truth.as_ref().filter(|_| !is_stated) {
-            let truth = reader.column(truth)?;
-            let mut stated = options.numeric.iter().chain(&options.categorical);
-            if !stated.any(|name| reader.column(name) == Ok(truth)) {
-                read_past_opening(&mut reader, truth)?;
-            }
-        }
-        Ok((Self::new(&reader, options, request)?, reader))
-    }
-
-    /// Chooses the columns and how to judge them, from the rows that `reader` has read ahead.
-    pub fn new(reader: &Reader, options: &Options, request: Request) -> Result<Self> {
-        request
-            .check()
-            .map_err(|message| Error::told(reader.file(), message))?;
-        let columns = Columns::find(reader, &request)?;
+        request.check().map_err(|why| reader.schema.told(why))?;
+        let columns = Columns::find(&reader, &request)?;
         let mut log = Self {
             file: reader.file().into(),
-            judging: choose(reader, options, &request, &columns)?,
-            habits: Habits::default(),
+            judging: choose(&mut reader, options, &request, &columns)?,
+            classes: Classes::default(),
             groups: Groups::default(),
             long: Long::new(&request),
             comparison: None,
             skipped: 0,
             values: Vec::new(),
-            confirms: !reader.is_live() && request.dependence() == Dependence::Runs,
             early: None,
-            is_live: reader.is_live(),
+            is_live: reader.live,
             columns,
             request,
         };
         if log.columns.by.is_none() {
-            let judged = log.columns.judged.iter();
-            log.long.names = judged
-                .map(|&column| reader.names()[column].clone())
-                .collect();
+            let name = |&column: &usize| reader.names()[column].clone();
+            log.long.names = log.columns.judged.iter().map(name).collect();
         }
         let waits_for_repeats = !log.columns.item.is_empty() && !log.request.stop;
         if !log.long.names.is_empty() && !waits_for_repeats {
             log.comparison = Some(log.begin(log.judging.measure)?);
         }
-        Ok(log)
+        Ok((log, reader))
+    }
+
+    /// Whether an answer that would stop the reading must be borne out by later rows. Nothing can see
+    /// a run before it ends, so in a file the rows after the answer are examined too.
+    fn confirms(&self) -> bool {
+        !self.is_live && self.request.dependence() == Dependence::Runs
     }
 
     /// Why nothing will be found before the log ends, if that is so.
@@ -122,11 +108,11 @@ impl Log {
 
     /// Takes the next row, and gives the milestones that it brought.
     pub fn take(&mut self, row: &Row) -> Result<&[Milestone]> {
-        if self.confirms
+        if self.confirms()
             && self.early.is_none()
             && let Some(comparison) = self.comparison.as_ref().filter(|it| self.may_stop(it))
         {
-            self.early = Some((comparison.clone(), self.habits.clone()));
+            self.early = Some((comparison.clone(), self.classes.clone()));
         }
         let (mut predictor, mut truth) = (None, None);
         if let Some(by) = self.columns.by {
@@ -149,37 +135,25 @@ impl Log {
         for &column in &self.columns.judged {
             self.values.push(self.judging.value(row, column, truth)?);
         }
-        if let (Method::Classes { .. }, Some(truth)) = (self.judging.method, truth) {
-            self.habits.see_truth(truth.text);
-            for (place, &column) in self.columns.judged.iter().enumerate() {
-                if self.values[place].is_some() {
-                    self.habits
-                        .see_answer(predictor.unwrap_or(place), row.raw(column));
-                }
+        if let (Method::Classes(_), Some(truth)) = (self.judging.method, truth) {
+            self.classes.see_truth(truth.text);
+            for place in self.values.iter().positions(Option::is_some) {
+                let said = row.raw(self.columns.judged[place]);
+                self.classes.see_answer(predictor.unwrap_or(place), said);
             }
         }
-        let mut group = self
-            .columns
-            .group
-            .map(|column| self.groups.of(row.text(column)));
-        if let Some(predictor) = predictor {
-            let Some(value) = self.values[0] else {
+        let mut group = self.columns.group.map(|it| self.groups.of(row.text(it)));
+        if predictor.is_some() {
+            let Some(said) = predictor.zip(self.values[0]) else {
                 return Ok(&[]);
             };
             let item = self.long.item(row, &self.columns.item)?;
-            let value = Value {
-                item,
-                predictor,
-                value,
-                group,
-            };
             if self.comparison.is_none() {
-                self.long.hold(value);
+                self.long.hold(item, [said].into_iter(), group);
+            } else if let Some(whole) = self.long.complete(item, said, group) {
+                (self.values, group) = whole;
+            } else {
                 return Ok(&[]);
-            }
-            match self.long.complete(value) {
-                Some(whole) => (self.values, group) = whole,
-                None => return Ok(&[]),
             }
         }
         let Some(comparison) = &mut self.comparison else {
@@ -189,6 +163,18 @@ impl Log {
         milestones.map_err(|error| Error::new(&self.file, error))
     }
 
+    /// Takes the rows of `reader` until they end, the log [is over](Self::is_over), or the caller
+    /// does not want to `go_on`.
+    pub fn take_all(&mut self, reader: &mut Reader, go_on: impl Fn() -> bool) -> Result<()> {
+        while !self.is_over()
+            && go_on()
+            && let Some(row) = reader.next_row()?
+        {
+            self.take(&row)?;
+        }
+        Ok(())
+    }
+
     /// Whether the request was to stop at the answer, and there is one.
     pub fn is_over(&self) -> bool {
         let Some(comparison) = &self.comparison else {
@@ -196,56 +182,46 @@ impl Log {
         };
         match &self.early {
             Some((early, _)) if comparison.rows() < early.rows() + CONFIRMING_ROWS => false,
-            None if self.confirms => false,
+            None if self.confirms() => false,
             _ => self.may_stop(comparison),
         }
     }
 
     fn may_stop(&self, comparison: &Comparison) -> bool {
         let is_early =
-            || self.request.dependence() == Dependence::Runs && self.habits.may_be_few_runs();
+            || self.request.dependence() == Dependence::Runs && self.classes.may_be_few_runs();
         self.request.stop && comparison.is_decided() && !is_early()
     }
 
     /// The result of the rows taken, given how they were read.
     pub fn finish(mut self, mut input: Summary) -> Result<Compared> {
-        let (file, measure) = (self.file.clone(), self.judging.measure);
-        let refuse = |why: &dyn std::fmt::Display| Error::new(&file, why);
-        let nothing = || match &self.request.truth {
-            Some(truth) => refuse(&format!("no row has a value in column {}", quoted(truth))),
-            None => refuse(&"no row has a value"),
+        let nothing = match self.request.truth.as_deref().map(quoted) {
+            Some(truth) => Error::new(&self.file, format!("no row has a value in column {truth}")),
+            None => Error::new(&self.file, "no row has a value"),
         };
-        if self.long.names.is_empty() {
-            return Err(nothing());
-        }
         self.long.close();
-        let rest = self.long.rest();
-        let is_admitted = |value: &f64| measure.admits(*value);
+        let measure = self.judging.measure;
+        let values = || self.long.rest().flat_map(|item| item.0).flatten();
         let mut comparison = match self.comparison.take() {
             Some(comparison) => comparison,
-            None if rest
-                .clone()
-                .all(|(values, _)| values.iter().flatten().all(is_admitted)) =>
-            {
-                self.begin(measure)?
-            }
+            None if self.long.names.is_empty() => return Err(nothing),
+            None if values().all(|value| measure.admits(value)) => self.begin(measure)?,
             // The mean of several tries at one item is partly right.
             None => self.begin(Measure::Score(Interval::UNIT))?,
         };
-        for (values, group) in rest {
+        for (values, group) in self.long.rest() {
             if self.early.is_none() && self.may_stop(&comparison) {
-                self.early = Some((comparison.clone(), self.habits.clone()));
+                self.early = Some((comparison.clone(), self.classes.clone()));
             }
-            comparison
-                .observe_values(values, group)
-                .map_err(|error| refuse(&error))?;
+            let observed = comparison.observe_values(values, group);
+            observed.map_err(|error| Error::new(&self.file, error))?;
         }
         (0..self.skipped).for_each(|_| comparison.skip());
         let mut board = comparison.leaderboard();
-        if let Some((early, habits)) = self.early.take() {
+        if let Some((early, classes)) = self.early.take() {
             let then = early.leaderboard();
             if self.request.dependence() != Dependence::Runs || bears_out(&board, &then) {
-                (comparison, board, self.habits) = (early, then, habits);
+                (comparison, board, self.classes) = (early, then, classes);
             } else {
                 input.notes.push(Message::new(format!(
                     "later rows do not bear out the answer that the first {} gave, so the reading went on",
@@ -254,25 +230,21 @@ impl Log {
             }
         }
         if board.rows == board.rows_without_truth {
-            return Err(nothing());
+            return Err(nothing);
         }
         self.columns.describe(&mut input);
         for class in self.judging.unseen_classes() {
-            input.notes.push(Message::new(format!(
-                "{} has a cost, but is never the true class",
-                quoted(class)
-            )));
+            let note = quoted(class) + " has a cost, but is never the true class";
+            input.notes.push(Message::new(note));
         }
         if let repeated @ 1.. = self.long.repeated_items() {
-            let text = format!(
-                "a predictor has several rows for {}, and they count as their mean",
-                counted(repeated as u64, "item")
-            );
-            let remedy = setting(
-                "item",
-                "with more columns if those rows are different items",
-            );
-            input.notes.push(Message::new(text).with(remedy));
+            let items = counted(repeated, "item");
+            let note =
+                format!("a predictor has several rows for {items}, and they count as their mean");
+            let purpose = "with more columns if those rows are different items";
+            input
+                .notes
+                .push(Message::new(note).with(setting("item", purpose)));
         }
         let may_look_once = !(self.is_live || self.request.once || self.request.stop);
         let is_open = match board.min_accuracy {
@@ -285,7 +257,7 @@ impl Log {
             advice: (may_look_once && is_open).then_some(advice),
             board,
             commonest: self
-                .habits
+                .classes
                 .commonest(&self.long.names, &mut self.judging.judge),
             input,
             comparison,

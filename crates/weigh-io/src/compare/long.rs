@@ -24,18 +24,18 @@ pub(super) struct Long {
     begun: usize,
     /// The key of the latest row's item.
     key: Vec<u8>,
-    /// The values that wait, by the number of their item.
+    /// The values that wait for the end of the log.
     waiting: Vec<Value>,
-    /// The same, for items that are weighed as soon as they are whole.
+    /// By their number, the items that are weighed as soon as they are whole.
     open: HashMap<usize, Item>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Value {
-    pub item: usize,
-    pub predictor: usize,
-    pub value: f64,
-    pub group: Option<Group>,
+struct Value {
+    item: usize,
+    predictor: usize,
+    value: f64,
+    group: Option<Group>,
 }
 
 impl Long {
@@ -52,9 +52,7 @@ impl Long {
 
     /// The predictor that a row names in `column`, unless that one is left out.
     pub fn predictor(&mut self, row: &Row, column: usize) -> Result<Option<usize>> {
-        let name = row
-            .text(column)
-            .ok_or_else(|| row.error(column, "the row names no predictor"))?;
+        let name = row.required(column, "the row names no predictor")?;
         if let Some(&place) = self.places.get(name) {
             return Ok(place);
         }
@@ -73,8 +71,8 @@ impl Long {
     pub fn item(&mut self, row: &Row, columns: &[usize]) -> Result<usize> {
         self.key.clear();
         for &column in columns {
-            let part = (row.text(column)).ok_or_else(|| row.error(column, "the row names no item"));
-            self.key.extend(part?.bytes().chain([KEY_SEPARATOR]));
+            let part = row.required(column, "the row names no item")?;
+            self.key.extend(part.bytes().chain([KEY_SEPARATOR]));
         }
         if let Some(&item) = self.items.get(&self.key) {
             return Ok(item);
@@ -86,75 +84,75 @@ impl Long {
         Ok(self.begun - 1)
     }
 
-    /// Keeps a value until the log ends.
-    pub fn hold(&mut self, value: Value) {
-        self.waiting.push(value);
+    /// Keeps these `values` of an `item`, each with its predictor, until the log ends.
+    pub fn hold(
+        &mut self,
+        item: usize,
+        values: impl Iterator<Item = (usize, f64)>,
+        group: Option<Group>,
+    ) {
+        let values = values.map(|(predictor, value)| Value {
+            item,
+            predictor,
+            value,
+            group,
+        });
+        self.waiting.extend(values);
     }
 
-    /// Adds a value to the latest row's item, and gives the item once it is whole. An item
-    /// without a key is whole at once, and a predictor's second value begins its item anew.
-    pub fn complete(&mut self, value: Value) -> Option<Item> {
-        let empty = || (vec![None; self.names.len()], value.group);
-        let item = self.open.entry(value.item).or_insert_with(empty);
-        let is_repeat = item.0[value.predictor].is_some();
-        let earlier = is_repeat.then(|| std::mem::replace(item, empty()));
-        item.0[value.predictor] = Some(value.value);
+    /// Adds a predictor's value to the latest row's `item`, and gives the item once it is whole. An
+    /// item without a key is whole at once, and a predictor's second value begins its item anew.
+    pub fn complete(
+        &mut self,
+        item: usize,
+        said: (usize, f64),
+        group: Option<Group>,
+    ) -> Option<Item> {
+        let empty = || (vec![None; self.names.len()], group);
+        let open = self.open.entry(item).or_insert_with(empty);
+        let earlier = open.0[said.0].map(|_| std::mem::replace(open, empty()));
+        open.0[said.0] = Some(said.1);
         if !self.key.is_empty() {
-            if item.0.contains(&None) {
+            if open.0.contains(&None) {
                 return earlier;
             }
             self.items.remove(&self.key);
         }
-        self.open.remove(&value.item)
+        self.open.remove(&item)
     }
 
     /// Ends the log, so that items which are not whole join those that wait.
     pub fn close(&mut self) {
-        for (item, (values, group)) in self.open.drain() {
+        for (item, (values, group)) in std::mem::take(&mut self.open) {
             let values = values.into_iter().enumerate();
-            let value = |(predictor, value): (usize, Option<f64>)| {
-                Some(Value {
-                    item,
-                    predictor,
-                    value: value?,
-                    group,
-                })
-            };
-            self.waiting.extend(values.filter_map(value));
+            self.hold(item, values.filter_map(|it| Some((it.0, it.1?))), group);
         }
-        self.waiting
-            .sort_by_key(|value| (value.item, value.predictor));
+        self.waiting.sort_by_key(|it| (it.item, it.predictor));
     }
 
     /// How many of the items that wait have several values of one predictor.
     pub fn repeated_items(&self) -> usize {
-        let has_repeats = |item: &&[Value]| {
-            item.windows(2)
-                .any(|two| two[0].predictor == two[1].predictor)
-        };
+        let is_repeat = |two: &[Value]| two[0].predictor == two[1].predictor;
         let items = self.waiting.chunk_by(|a, b| a.item == b.item);
-        items.filter(has_repeats).count()
+        items.filter(|item| item.windows(2).any(is_repeat)).count()
     }
 
     /// The items that wait, in the order in which they began. A predictor with several values for
     /// one item gets their mean.
-    pub fn rest(&self) -> impl Iterator<Item = Item> + Clone {
-        let count = self.names.len();
-        self.waiting
-            .chunk_by(|a, b| a.item == b.item)
-            .map(move |item| {
-                let mut values = vec![None; count];
-                for repeats in item.chunk_by(|a, b| a.predictor == b.predictor) {
-                    let each = || repeats.iter().map(|one| one.value);
-                    let mean = each().sum::<f64>() / repeats.len() as f64;
-                    // Rounding must not carry the mean out of the range.
-                    let (least, greatest) = (
-                        each().fold(f64::MAX, f64::min),
-                        each().fold(f64::MIN, f64::max),
-                    );
-                    values[repeats[0].predictor] = Some(mean.clamp(least, greatest));
-                }
-                (values, item[0].group)
-            })
+    pub fn rest(&self) -> impl Iterator<Item = Item> {
+        self.waiting.chunk_by(|a, b| a.item == b.item).map(|item| {
+            let mut values = vec![None; self.names.len()];
+            for repeats in item.chunk_by(|a, b| a.predictor == b.predictor) {
+                let each = || repeats.iter().map(|one| one.value);
+                let mean = each().sum::<f64>() / repeats.len() as f64;
+                // Rounding must not carry the mean out of the range.
+                let (least, most) = (
+                    each().fold(f64::MAX, f64::min),
+                    each().fold(f64::MIN, f64::max),
+                );
+                values[repeats[0].predictor] = Some(mean.clamp(least, most));
+            }
+            (values, item[0].group)
+        })
     }
 }

@@ -52,11 +52,7 @@ impl Request {
     /// Says which settings are missing or do not go together.
     pub fn check(&self) -> Result<(), Message> {
         let is_given = self.scores || self.losses;
-        let judges = [
-            self.tolerance.is_some(),
-            self.event.is_some(),
-            !self.costs.is_empty(),
-        ];
+        let is_of_classes = self.event.is_some() || !self.costs.is_empty();
         let clash = |text: &str| Err(Message::new(text));
         if self.truth.is_none() && !is_given && self.by.is_none() {
             return Err(Message::new("there is nothing to judge the predictors by")
@@ -69,34 +65,25 @@ impl Request {
             let text = "a long log needs a column of predictors' names and a column of values";
             return Err(Message::new(text).with(setting(missing, "")));
         }
-        if let Some((class, cost)) = self
-            .costs
-            .iter()
-            .find(|(_, cost)| !(1e-9..=1e9).contains(cost))
-        {
-            return clash(&format!(
-                "the cost of {class:?} is {cost}, but must be from 1e-9 to 1e9"
-            ));
+        if let Some((class, cost)) = self.costs.iter().find(|it| !(1e-9..=1e9).contains(&it.1)) {
+            let why = format!("the cost of {class:?} is {cost}, but must be from 1e-9 to 1e9");
+            return clash(&why);
         }
-        match self.truth {
-            _ if self.scores && self.losses => clash("cells cannot be both scores and losses"),
-            _ if self.once && self.stop => {
-                clash("a log that is looked at once cannot be stopped at its answer")
-            }
-            _ if self.independent && self.group.is_some() => {
-                clash("rows cannot be both independent and in groups")
-            }
-            Some(_) if is_given || self.range.is_some() => {
-                clash("scores, losses and their range are weighed as they are, without a truth")
-            }
-            None if judges.contains(&true) => Err(Message::new(
-                "a tolerance, an event or costs need true values",
-            )
-            .with(setting("truth", ""))),
-            _ if judges[0] && (judges[1] || judges[2]) => {
-                clash("a tolerance is for numbers, but an event and costs are for classes")
-            }
-            _ => Ok(()),
+        if self.scores && self.losses {
+            clash("cells cannot be both scores and losses")
+        } else if self.once && self.stop {
+            clash("a log that is looked at once cannot be stopped at its answer")
+        } else if self.independent && self.group.is_some() {
+            clash("rows cannot be both independent and in groups")
+        } else if self.truth.is_some() && (is_given || self.range.is_some()) {
+            clash("scores, losses and their range are weighed as they are, without a truth")
+        } else if self.truth.is_none() && (self.tolerance.is_some() || is_of_classes) {
+            let why = "a tolerance, an event or costs need true values";
+            Err(Message::new(why).with(setting("truth", "")))
+        } else if self.tolerance.is_some() && is_of_classes {
+            clash("a tolerance is for numbers, but an event and costs are for classes")
+        } else {
+            Ok(())
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Block, Blocks, Opened, block_of_lines, too_wide};
+use super::{Block, Blocks, Heading, Opened, block_of_lines, too_wide};
 use crate::batch::Batch;
 use crate::cell::Declared;
 use crate::error::quoted;
@@ -29,42 +29,34 @@ fn keyword<'a>(line: &'a str, word: &str) -> Option<&'a str> {
 }
 
 pub(super) fn open(text: Text) -> Result<Opened> {
-    let mut lines = Lines::new(text);
-    let (mut names, mut declared, mut defaults) = (Vec::new(), Vec::new(), Vec::new());
+    let refuse = |lines: &Lines, why| Err(Error::new(lines.text.name(), why));
+    let (mut lines, mut heading, mut defaults) = (Lines::new(text), Heading::default(), Vec::new());
     loop {
         let Some(line) = lines.next_line()?.map(str::trim) else {
-            return Err(Error::new(
-                lines.text.name(),
-                "there is no @data line, so no rows",
-            ));
+            return refuse(&lines, "there is no @data line, so no rows");
         };
-        let parsed = match keyword(line, "@attribute") {
-            Some(rest) => attribute(rest),
-            None if is_blank(line) || opens_with(line) => continue,
-            None if keyword(line, "@data").is_none() => Err(format!(
+        let parsed = match (keyword(line, "@attribute"), keyword(line, "@data")) {
+            (Some(rest), _) => attribute(rest),
+            _ if is_blank(line) || opens_with(line) => continue,
+            (_, None) => Err(format!(
                 "expected @attribute or @data, not {}",
                 quoted(line)
             )),
-            None if names.is_empty() => Err("there is no @attribute before @data".into()),
-            None => break,
+            _ if defaults.is_empty() => Err("there is no @attribute before @data".into()),
+            _ => break,
         };
         let (name, kind, default) = parsed.map_err(|why| lines.text.error(lines.line(), why))?;
-        names.push(name);
-        declared.push(kind);
+        heading.names.push(name);
+        heading.declared.push(kind);
         defaults.push(default);
-        if names.len() > limits::COLUMNS {
+        if defaults.len() > limits::COLUMNS {
             return Err(too_wide(lines.text.name()));
         }
     }
     if defaults.iter().map(String::len).sum::<usize>() > limits::ROW_BYTES {
-        return Err(Error::new(
-            lines.text.name(),
-            "the values are longer than the limit for a row",
-        ));
+        return refuse(&lines, "the values are longer than the limit for a row");
     }
-    let mut opened = Opened::new(Format::Arff, names, Arff { lines, defaults });
-    opened.declared = declared;
-    Ok(opened)
+    Ok(Opened::new(Format::Arff, heading, Arff { lines, defaults }))
 }
 
 fn is_blank(line: &str) -> bool {
@@ -121,9 +113,7 @@ fn token<'a>(line: &mut &'a str, ends: impl Fn(char) -> bool) -> Parsed<Cow<'a, 
 
 /// Takes a value and the comma after it. Weka also takes spaces for a comma.
 fn value<'a>(line: &mut &'a str) -> Parsed<Cow<'a, str>> {
-    let value = token(line, |c| {
-        c.is_whitespace() || matches!(c, ',' | '{' | '}' | '%')
-    })?;
+    let value = token(line, |c| c.is_whitespace() || ",{}%".contains(c))?;
     *line = line.strip_prefix(',').unwrap_or(line).trim_start();
     Ok(value)
 }
@@ -134,19 +124,12 @@ fn row(mut line: &str, defaults: &[String], batch: &mut Batch) -> Parsed<()> {
         let mut filled = 0;
         while !line.starts_with('}') {
             let index = token(&mut line, char::is_whitespace)?;
-            let column = index
-                .parse()
-                .ok()
-                .filter(|c| (filled..defaults.len()).contains(c));
-            let column = column.ok_or_else(|| {
-                format!(
-                    "expected the rising index of an attribute, or }}, not {}",
-                    quoted(&index)
-                )
-            })?;
-            defaults[filled..column]
-                .iter()
-                .for_each(|cell| batch.push(cell));
+            let is_ahead = |column: &usize| (filled..defaults.len()).contains(column);
+            let Some(column) = index.parse().ok().filter(is_ahead) else {
+                let wanted = "the rising index of an attribute, or }";
+                return Err(format!("expected {wanted}, not {}", quoted(&index)));
+            };
+            (filled..column).for_each(|left_out| batch.push(&defaults[left_out]));
             batch.push(&value(&mut line)?);
             filled = column + 1;
         }
@@ -157,14 +140,8 @@ fn row(mut line: &str, defaults: &[String], batch: &mut Batch) -> Parsed<()> {
             batch.push(&value(&mut line)?);
         }
     }
-    if is_blank(line) {
-        Ok(())
-    } else {
-        Err(format!(
-            "{} follows the row; weights in braces are not read",
-            quoted(line)
-        ))
-    }
+    let why = "follows the row; weights in braces are not read";
+    (is_blank(line).then_some(())).ok_or_else(|| format!("{} {why}", quoted(line)))
 }
 
 impl Blocks for Arff {

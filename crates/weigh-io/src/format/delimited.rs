@@ -2,14 +2,13 @@
 
 use csv_core::{ReadFieldResult, ReaderBuilder};
 use csv_nose::{Quote, Sniffer};
+use itertools::Itertools;
 use memchr::{memchr_iter, memmem};
 
-use super::header::{self, Heading};
-use super::{Block, Blocks, Opened};
+use super::{Block, Blocks, Opened, header};
 use crate::batch::Batch;
 use crate::text::{Passage, Text};
-use crate::tuning::BLOCK_BYTES;
-use crate::tuning::{SAMPLE_LINES, TITLE_LINES};
+use crate::tuning::{BLOCK_BYTES, SAMPLE_LINES, TITLE_LINES};
 use crate::{Error, Format, Header, Options, Result, limits};
 
 const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
@@ -19,12 +18,11 @@ struct Delimited {
     separator: u8,
     /// Whether the file quotes its texts, as R does, so that a bare `NA` is a missing value.
     quotes_texts: bool,
-    quoted: Option<Box<Quoted>>,
-    /// The cells in the header, once it has been read.
-    width: usize,
+    quoted: Quoted,
 }
 
 /// The parser of quoted cells, which may stop in the middle of one.
+#[derive(Default)]
 struct Quoted {
     parser: csv_core::Reader,
     /// The cells of the row so far, and where each ends.
@@ -59,42 +57,29 @@ pub(super) fn open(mut text: Text, options: &Options) -> Result<Opened> {
     let quotes_texts = options.missing.is_none() && is_all_quoted(&opening.text, separator);
     let header_ends = opening.line + 1;
     text.unread(opening);
+    let (file, mut quoted) = (text.name().to_owned(), Quoted::default());
+    quoted.parser = ReaderBuilder::new().delimiter(separator).build();
     let mut rest = Delimited {
         text,
         separator,
         quotes_texts,
-        quoted: None,
-        width: 0,
+        quoted,
     };
-    let mut first = Batch::default();
-    while first.len() == 0
-        && let Some(block) = rest.next()?
-    {
-        first = block.into_batch();
-    }
-    let Heading {
-        mut names,
-        padded,
-        line,
-        note,
-    } = header::take(rest.text.name(), &mut first, options.header)?;
+    let mut heading = header::read(&file, &mut rest, options.header)?;
     // R's write.table gives its row names no cell in the header.
-    let longer = |row: crate::batch::Record| row.len() == names.len() + 1;
+    let (named, rows) = (heading.names.len(), &heading.rows);
     if quotes_texts
-        && line < Some(header_ends)
-        && first.records().all(longer)
-        && first.records().any(|row| !row.cell(names.len()).is_empty())
+        && heading.line < Some(header_ends)
+        && rows.records().all(|row| row.len() == named + 1)
+        && rows.records().any(|row| !row.cell(named).is_empty())
     {
-        names.insert(0, String::new());
+        heading.names.insert(0, String::new());
     }
-    rest.width = names.len();
+    rest.quoted.width = heading.names.len();
     // A block should hold many rows, however wide they are.
-    rest.text.block_bytes = BLOCK_BYTES.max(256 * names.len().min(limits::COLUMNS));
-    let mut opened = Opened::new(Format::Csv, names, rest);
-    opened.layout.separator = Some(separator.into());
-    (opened.layout.header_line, opened.padded) = (line, padded);
-    opened.notes.extend(note);
-    (opened.first, opened.has_nulls) = (first, quotes_texts);
+    rest.text.block_bytes = BLOCK_BYTES.max(256 * named.min(limits::COLUMNS));
+    let mut opened = Opened::new(Format::Csv, heading, rest);
+    (opened.layout.separator, opened.has_nulls) = (Some(separator.into()), quotes_texts);
     Ok(opened)
 }
 
@@ -139,33 +124,47 @@ fn sniff(text: &str) -> u8 {
     let mut usual: Vec<u8> = present.map(|c| c as u8).collect();
     if usual.is_empty() && sample.lines().all(|line| line.trim().contains(' ')) {
         usual = vec![b',', b' '];
+    } else if opens_with_lone_name(text) {
+        usual.retain(|&mark| mark == b',' || makes_a_table(&sample, mark.into()));
     }
     // Commas stand in names and numbers too, but a tab or a semicolon on every line parts cells.
-    if let Some(&regular) = (b"\t;".iter()).find(|&&mark| is_regular(&sample, mark.into())) {
-        return regular;
+    for mark in [b'\t', b';'] {
+        if usual.contains(&mark) && is_regular(&sample, mark.into()) {
+            return mark;
+        }
     }
     let sniffed = || {
         let mut sniffer = Sniffer::new();
-        let found = sniffer
-            .quote(Quote::Some(b'"'))
-            .sniff_bytes(sample.as_bytes());
+        sniffer.quote(Quote::Some(b'"'));
+        let found = sniffer.sniff_bytes(sample.as_bytes()).ok()?;
         // It would also cut a lone column of times at their colons.
-        Some(found.ok()?.dialect.delimiter).filter(|found| usual.contains(found))
+        Some(found.dialect.delimiter).filter(|found| usual.contains(found))
     };
     let chosen = (usual.len() > 1).then(sniffed).flatten();
     chosen.or(usual.first().copied()).unwrap_or(b',')
 }
 
+/// Whether the first line has no separator and stands right above the next. It is then a title if
+/// the rest is a table. Otherwise it names the one column, whose texts may hold any mark.
+fn opens_with_lone_name(text: &str) -> bool {
+    let (first, second) = text.lines().next_tuple().unwrap_or_default();
+    !first.contains(SEPARATORS) && !first.starts_with('#') && [first, second].iter().all(is_content)
+}
+
+/// Whether four in five of the later `lines` have `mark` equally often outside quotes.
+fn makes_a_table(lines: &str, mark: char) -> bool {
+    let bare: String = lines.split('"').step_by(2).collect();
+    let counts = Vec::from_iter(bare.lines().map(|line| line.matches(mark).count()));
+    let later = &counts[counts.len() / 2..];
+    let mut tally = later.iter().counts().into_iter();
+    tally.any(|(&count, lines)| count > 0 && 5 * lines >= 4 * later.len())
+}
+
 /// Whether each line has `mark` equally often outside quotes, and at least once.
 fn is_regular(lines: &str, mark: char) -> bool {
-    let count = |line: &str| {
-        line.split('"')
-            .step_by(2)
-            .flat_map(|bare| bare.matches(mark))
-            .count()
-    };
-    let mut counts = lines.lines().map(count);
-    (counts.next()).is_some_and(|first| first > 0 && counts.all(|count| count == first))
+    let bare = |line: &str| String::from_iter(line.split('"').step_by(2));
+    let mut counts = lines.lines().map(|line| bare(line).matches(mark).count());
+    matches!(counts.all_equal_value(), Ok(1..))
 }
 
 /// The first lines of the table. csv-nose takes the first line that it is shown for the header.
@@ -175,30 +174,25 @@ fn below_titles(text: &str) -> String {
     let set_off = |&at: &usize| lines[at - 1].trim().is_empty() && is_words(lines[at]);
     let start = (1..lines.len().min(TITLE_LINES)).find(set_off);
     let start = start.or_else(|| lines.iter().position(|line| !is_title(line)));
-    let table = lines[start.unwrap_or(0)..]
-        .iter()
-        .copied()
-        .filter(is_content);
-    table.flat_map(|line| [line, "\n"]).collect()
+    let table = lines.into_iter().skip(start.unwrap_or(0));
+    table.filter(is_content).join("\n") + "\n"
 }
 
 fn is_all_quoted(text: &str, separator: u8) -> bool {
     let line = text.lines().next().unwrap_or_default();
     let between = format!("\"{}\"", char::from(separator));
-    let inner = line
-        .strip_prefix('"')
-        .and_then(|line| line.strip_suffix('"'));
+    let inner = line.strip_prefix('"').and_then(|it| it.strip_suffix('"'));
     inner.is_some_and(|inner| inner.split(&between).all(|name| !name.contains('"')))
 }
 
 impl Blocks for Delimited {
     fn next(&mut self) -> Result<Option<Block>> {
-        if let Some(line) = self.quoted.as_ref().and_then(|quoted| quoted.stray) {
+        if let Some(line) = self.quoted.stray {
             let why = "a stray quote (\") makes one cell of this line and those after it; remove \
                        it, or double it and quote the cell";
             return Err(self.text.error(line, why));
         }
-        let open = self.quoted.as_ref().and_then(|quoted| quoted.open);
+        let open = self.quoted.open;
         let Some(passage) = self.text.next()? else {
             let unclosed = |line| Err(self.text.error(line, "a quote (\") is never closed"));
             return open.map_or(Ok(None), unclosed);
@@ -207,9 +201,7 @@ impl Blocks for Delimited {
         if open.is_none() && !bare_na && self.separator != b' ' && !passage.text.contains('"') {
             return Ok(Some(Block::Lines(passage, self.separator)));
         }
-        let quoted = self
-            .quoted
-            .get_or_insert_with(|| Box::new(Quoted::new(self.separator, self.width)));
+        let quoted = &mut self.quoted;
         let batch = quoted.split(&passage, self.separator, self.quotes_texts);
         if let Some(line) = quoted.open
             && (quoted.used - quoted.cell_start() > limits::CELL_BYTES
@@ -228,18 +220,6 @@ impl Blocks for Delimited {
 }
 
 impl Quoted {
-    fn new(separator: u8, width: usize) -> Self {
-        Self {
-            parser: ReaderBuilder::new().delimiter(separator).build(),
-            cells: Vec::new(),
-            ends: Vec::new(),
-            used: 0,
-            open: None,
-            width,
-            stray: None,
-        }
-    }
-
     fn cell_start(&self) -> usize {
         self.ends.last().copied().unwrap_or(0)
     }
@@ -303,17 +283,13 @@ impl Quoted {
             && counts[counts.len() - 1] == self.ends.len()
             && inner.iter().all(|&count| count == in_a_row)
             && count(cell) >= telling;
-        are_rows
-            || !written_as[..written_as.len() - 1]
-                .trim_ascii_end()
-                .ends_with(b"\"")
+        let before_separator = written_as[..written_as.len() - 1].trim_ascii_end();
+        are_rows || !before_separator.ends_with(b"\"")
     }
 
     fn end_row(&mut self, batch: &mut Batch) {
         // Only ASCII was taken out of the text, so nothing is lost here.
-        let cells = encoding_rs::UTF_8
-            .decode_without_bom_handling(&self.cells[..self.used])
-            .0;
+        let (cells, _) = encoding_rs::UTF_8.decode_without_bom_handling(&self.cells[..self.used]);
         let mut start = 0;
         self.width = self.ends.len();
         for end in self.ends.drain(..) {

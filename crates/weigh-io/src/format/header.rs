@@ -2,42 +2,37 @@
 
 use weigh::remedy::Message;
 
+use super::{Blocks, Heading};
 use crate::batch::{Batch, Record};
 use crate::cell::missing::Missing;
 use crate::cell::number::Reading;
 use crate::cell::stamp;
-use crate::error::{choice, quoted, some_of, switch};
+use crate::error::{choice, quoted, some_quoted, switch};
+use crate::limits::EXAMPLES;
 use crate::tuning::{HEADER_SAMPLE_ROWS, LEAST_ROWS_BELOW_UNITS};
 use crate::{Error, Header, Result};
 
-/// The names of the columns.
-pub(super) struct Heading {
-    pub names: Vec<String>,
-    /// The same with their padding.
-    pub padded: Vec<String>,
-    pub line: Option<u64>,
-    /// That a row of units was passed over.
-    pub note: Option<Message>,
-}
-
-/// Removes the header from `batch`, with any titles above it and a row of units below it.
-pub(super) fn take(file: &str, batch: &mut Batch, header: Header) -> Result<Heading> {
-    let rows = batch
-        .records()
-        .enumerate()
-        .filter(|(_, row)| !row.is_empty());
+/// Reads the header from the first of the `blocks`, past any titles above it and a row of units
+/// below it.
+pub(super) fn read(file: &str, blocks: &mut dyn Blocks, header: Header) -> Result<Heading> {
+    let (mut heading, mut batch) = (Heading::default(), Batch::default());
+    while batch.len() == 0
+        && let Some(block) = blocks.next()?
+    {
+        batch = block.into_batch();
+        if let Header::Line(line) = header {
+            batch.skip(batch.records().take_while(|row| row.line < line).count());
+        }
+    }
+    let rows = (0..).zip(batch.records()).filter(|row| !row.1.is_empty());
     let (indices, rows): (Vec<usize>, Vec<Record>) = rows.take(HEADER_SAMPLE_ROWS).unzip();
     let Some(first) = rows.first() else {
         return Err(Error::new(file, "it is empty, so there are no rows"));
     };
-    let at = match header {
+    let mut at = match header {
         Header::Absent => {
-            return Ok(Heading {
-                names: vec![String::new(); first.len()],
-                padded: Vec::new(),
-                line: None,
-                note: None,
-            });
+            (heading.names, heading.rows) = (vec![String::new(); first.len()], batch);
+            return Ok(heading);
         }
         Header::Line(line) if first.line == line => 0,
         Header::Line(line) => return Err(Error::new(file, "no header is here").on_line(line)),
@@ -47,36 +42,25 @@ pub(super) fn take(file: &str, batch: &mut Batch, header: Header) -> Result<Head
     if header == Header::Guess
         && let Some(value) = rows.get(at + 1).and_then(|&next| as_data(names, next))
     {
-        let why = format!(
-            "{} looks like a value, not the name of a column",
-            quoted(value)
-        );
-        let error = Error::new(file, why).with(switch("no_header", ""));
-        return Err(error
-            .with(choice("header_line", line, "if these are the names"))
-            .on_line(line));
+        let why = "looks like a value, not the name of a column";
+        let error = Error::new(file, format!("{} {why}", quoted(value))).on_line(line);
+        let named = choice("header_line", line, "if these are the names");
+        return Err(error.with(switch("no_header", "")).with(named));
     }
-    let padded = |column| String::from_utf8_lossy(names.padded(column)).replace('\r', "");
-    let padded = (0..names.len()).map(padded).collect();
-    let names = names.cells().map(String::from).collect();
-    let units = rows[at + 1..]
-        .split_first()
-        .filter(|(row, below)| are_units(**row, below));
-    let note = units.map(|(row, _)| {
+    if let [row, below @ ..] = &rows[at + 1..]
+        && are_units(*row, below)
+    {
         let units: Vec<&str> = row.cells().filter(|cell| !cell.is_empty()).collect();
-        let units = some_of(units.into_iter().map(quoted), 3);
-        Message::new(format!(
-            "line {} is read as units, not as a row: {units}",
-            row.line
-        ))
-    });
-    batch.skip(indices[at + usize::from(note.is_some())] + 1);
-    Ok(Heading {
-        names,
-        padded,
-        line: Some(line),
-        note,
-    })
+        let (line, units) = (row.line, some_quoted(&units, EXAMPLES));
+        let note = format!("line {line} is read as units, not as a row: {units}");
+        heading.notes.push(Message::new(note));
+        at += 1;
+    }
+    let name = |column| String::from_utf8_lossy(names.padded(column)).into_owned();
+    (heading.names, heading.line) = ((0..names.len()).map(name).collect(), Some(line));
+    batch.skip(indices[at] + 1);
+    heading.rows = batch;
+    Ok(heading)
 }
 
 /// Whether `row` has words above columns of values, and nothing that the rows `below` it have.
@@ -104,10 +88,8 @@ fn find(rows: &[Record]) -> usize {
         sizes[sizes.len() / 2]
     };
     let (cells, filled) = (median(|row| row.len()), median(|row| row.filled()));
-    let starts = later
-        .iter()
-        .filter_map(|row| row.cells().position(|cell| !cell.is_empty()));
-    let left = starts.min().unwrap_or(0);
+    let start = |row: &Record| row.cells().position(|cell| !cell.is_empty());
+    let left = later.iter().filter_map(start).min().unwrap_or(0);
     let has_values = |row: &Record| row.cells().any(is_value);
     let is_marked = |row: &Record| row.cell(0).starts_with('#');
     // NumPy's header opens with `#` too, and stands right above the values.
@@ -127,15 +109,12 @@ fn find(rows: &[Record]) -> usize {
     };
     // Above a narrow table a title is as wide as the header, but an empty line sets it off.
     let gap = (at + 1..rows.len()).find(|&next| rows[next].line > rows[next - 1].line + 1);
+    let is_datum = |cell| is_value(cell) || !cell.is_empty() && Missing::default().number(cell);
     if let Some((next, &data)) = gap.and_then(|next| Some((next, rows.get(next + 1)?)))
         && rows[next].filled() >= filled
-        && !rows[next]
-            .cells()
-            .any(|cell| is_value(cell) || !cell.is_empty() && Missing::default().number(cell))
+        && !rows[next].cells().any(is_datum)
         && has_values(&data)
-        && !rows[at..next]
-            .iter()
-            .any(|&row| has_values(&row) && alike(row, data))
+        && !(rows[at..next].iter()).any(|&row| has_values(&row) && alike(row, data))
     {
         return next;
     }

@@ -15,6 +15,7 @@ use weigh::remedy::Message;
 
 use crate::batch::Batch;
 use crate::cell::Declared;
+use crate::source::Origin;
 use crate::text::{Lines, Passage, Text};
 use crate::tuning::BLOCK_BYTES;
 use crate::{Error, Format, Layout, Options, Result, Source, limits};
@@ -75,58 +76,62 @@ pub(crate) trait Blocks: Send {
     }
 }
 
-/// A file whose header has been read.
-pub(crate) struct Opened {
-    pub layout: Layout,
-    /// The names as written. Some may be empty, or the same.
-    pub header: Vec<String>,
-    /// Some of those with the padding that they have lost.
-    pub padded: Vec<String>,
+/// What the header of a file says.
+#[derive(Default)]
+pub(crate) struct Heading {
+    /// The names as written. Some may be padded, empty, or the same.
+    pub names: Vec<String>,
     /// What the file declares, for as many columns as it does.
     pub declared: Vec<Option<Declared>>,
     /// The time zones that it declares, likewise.
     pub zones: Vec<Option<String>>,
+    /// The line that has the names.
+    pub line: Option<u64>,
+    /// The rows that were read with the header.
+    pub rows: Batch,
+    /// What the user should know about the header.
+    pub notes: Vec<Message>,
+}
+
+/// A file whose header has been read.
+pub(crate) struct Opened {
+    pub layout: Layout,
+    pub heading: Heading,
     /// Whether missing values are written in a way of their own, so that `NA` is a name.
     pub has_nulls: bool,
-    /// The rows that were read with the header.
-    pub first: Batch,
     pub rest: Box<dyn Blocks>,
     /// The same rows by column, where they have types.
     #[cfg(feature = "arrow")]
     pub typed: Option<std::sync::Arc<dyn typed::Typed>>,
     pub live: bool,
-    /// What the user should know about the header.
-    pub notes: Vec<Message>,
 }
 
 impl Opened {
-    fn new(format: Format, header: Vec<String>, rest: impl Blocks + 'static) -> Self {
+    fn new(format: Format, heading: Heading, rest: impl Blocks + 'static) -> Self {
+        let mut layout = Layout::default();
+        (layout.format, layout.header_line) = (format, heading.line);
         Self {
-            layout: Layout::new(format),
-            header,
-            padded: Vec::new(),
-            declared: Vec::new(),
-            zones: Vec::new(),
+            layout,
+            heading,
             has_nulls: !matches!(format, Format::Csv | Format::Xlsx),
-            first: Batch::default(),
             rest: Box::new(rest),
             #[cfg(feature = "arrow")]
             typed: None,
             live: false,
-            notes: Vec::new(),
         }
     }
 }
 
 /// Opens `source` in the format that its first bytes show, whatever its name.
 pub(crate) fn open(source: &Source, options: &Options) -> Result<Opened> {
-    #[cfg(feature = "arrow")]
-    if let Some(batches) = source.batches() {
-        return typed::open_batches(source.name(), batches);
-    }
-    #[cfg(feature = "parquet")]
-    if let Some(folder) = source.folder() {
-        return parquet::open_folder(source.name(), folder);
+    match &source.origin {
+        #[cfg(feature = "arrow")]
+        Origin::Arrow(batches) => return typed::open_batches(source.name(), batches),
+        Origin::Path(path) if cfg!(feature = "parquet") && path.is_dir() => {
+            #[cfg(feature = "parquet")]
+            return parquet::open_folder(source.name(), path);
+        }
+        _ => {}
     }
     let bytes = source.open()?;
     let (gzip, live) = (bytes.gzip, bytes.live);
@@ -145,7 +150,7 @@ pub(crate) fn open(source: &Source, options: &Options) -> Result<Opened> {
         }
         _ => open_text(Text::new(bytes, options), source, options),
     }?;
-    if opened.header.len() > limits::COLUMNS {
+    if opened.heading.names.len() > limits::COLUMNS {
         return Err(too_wide(source.name()));
     }
     (opened.layout.gzip, opened.live) = (gzip, live);
@@ -163,17 +168,15 @@ fn open_text(mut text: Text, source: &Source, options: &Options) -> Result<Opene
         return Err(Error::new(text.name(), "it is empty, so there are no rows"));
     }
     let line = first_line(&opening).unwrap_or_default();
-    let format = options.format.unwrap_or(if arff::opens_with(line) {
-        Format::Arff
-    } else if jsonl::opens_with(line) {
-        Format::Jsonl
-    } else {
-        Format::Csv
-    });
+    let format = match options.format {
+        None if arff::opens_with(line) => Some(Format::Arff),
+        None if jsonl::opens_with(line) => Some(Format::Jsonl),
+        stated => stated,
+    };
     text.unread(opening);
     match format {
-        Format::Arff => arff::open(text),
-        Format::Jsonl => jsonl::open(text, source, options),
+        Some(Format::Arff) => arff::open(text),
+        Some(Format::Jsonl) => jsonl::open(text, source, options),
         _ => delimited::open(text, options),
     }
 }

@@ -5,16 +5,13 @@ use std::sync::Arc;
 use arrow_array::{ArrayRef, RecordBatch};
 use arrow_schema::{DataType, Field};
 
-use super::{Block, Blocks, Opened};
+use super::{Block, Blocks, Heading, Opened};
 use crate::batch::Batch;
 use crate::cell::extension::Extension;
 use crate::cell::{Declared, arrow};
 use crate::source::Batches;
 use crate::tuning::BLOCK_CELLS;
 use crate::{Error, Format, Result, limits};
-
-/// The key of a field's metadata that has its name with the padding that it has lost.
-pub(super) const HEADER: &str = "weigh:header";
 
 /// Stretches of rows, each as an array for each column that was asked for.
 pub(crate) type Stretches = Box<dyn Iterator<Item = Result<Vec<ArrayRef>>> + Send>;
@@ -50,16 +47,18 @@ pub(super) fn open(
         file: file.into(),
         stretches: table.clone().read((0..fields.len()).collect(), rows),
     };
-    let names = fields.iter().map(|field| field.name().clone()).collect();
-    let mut opened = Opened::new(format, names, rest);
     let zone = |field: &Field| match field.data_type() {
         DataType::Timestamp(_, zone) => zone.as_deref().map(String::from),
         _ => None,
     };
-    let padded = |field: &Field| field.metadata().get(HEADER).cloned();
-    opened.padded = fields.iter().filter_map(padded).collect();
-    opened.zones = fields.iter().map(zone).collect();
-    (opened.declared, opened.typed) = (declared, Some(table));
+    let heading = Heading {
+        names: fields.iter().map(|field| field.name().clone()).collect(),
+        declared,
+        zones: fields.iter().map(zone).collect(),
+        ..Heading::default()
+    };
+    let mut opened = Opened::new(format, heading, rest);
+    opened.typed = Some(table);
     Ok(opened)
 }
 
@@ -106,10 +105,8 @@ impl Blocks for Rows {
             });
         }
         if columns.bytes() > most {
-            return Err(Error::new(
-                &self.file,
-                "its cells are longer than the limit",
-            ));
+            let why = "its cells are longer than the limit";
+            return Err(Error::new(&self.file, why));
         }
         columns.end_row(0);
         let (cells, rows) = (columns.record(0), arrays.first().map_or(0, |a| a.len()));
@@ -134,17 +131,13 @@ impl Typed for Batches {
     }
 
     fn read(self: Arc<Self>, columns: Vec<usize>, rows: usize) -> Stretches {
-        let starts = |(index, batch): (usize, &RecordBatch)| {
-            (0..batch.num_rows())
-                .step_by(rows)
-                .map(move |start| (index, start))
-        };
-        let starts: Vec<_> = self.batches.iter().enumerate().flat_map(starts).collect();
-        Box::new(starts.into_iter().map(move |(index, start)| {
-            let batch = &self.batches[index];
-            let length = rows.min(batch.num_rows() - start);
-            let slice = |&column: &usize| batch.column(column).slice(start, length);
-            Ok(columns.iter().map(slice).collect())
+        Box::new((0..self.batches.len()).flat_map(move |index| {
+            let (batch, columns) = (self.batches[index].clone(), columns.clone());
+            (0..batch.num_rows()).step_by(rows).map(move |start| {
+                let length = rows.min(batch.num_rows() - start);
+                let slice = |&column: &usize| batch.column(column).slice(start, length);
+                Ok(columns.iter().map(slice).collect())
+            })
         }))
     }
 }

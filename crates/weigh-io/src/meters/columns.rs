@@ -1,11 +1,13 @@
 //! The columns that say when, where and in what weather.
 
+use itertools::Itertools;
 use weigh::logic::spelling::truth;
 use weigh::power::Conditions;
 use weigh::remedy::Message;
 
+use super::zone::WallClock;
 use crate::error::quoted;
-use crate::{Clock, Error, Reader, Result, Row};
+use crate::{Clock, Fault, Reader, Result, Row};
 
 /// What a column of holidays may say of an ordinary day, beside "no" in any of its spellings. Any
 /// other text is the name of a holiday.
@@ -44,6 +46,7 @@ pub struct Columns {
 
 /// Those columns in one table.
 pub(super) struct FoundColumns {
+    pub(super) wall: WallClock,
     pub(super) clock: Clock,
     pub(super) value: Option<usize>,
     pub(super) meter: Option<usize>,
@@ -55,67 +58,48 @@ pub(super) struct FoundColumns {
 
 impl FoundColumns {
     pub(super) fn find(reader: &mut Reader, columns: &Columns) -> Result<Self> {
-        let place =
-            |name: &Option<String>| name.as_deref().map(|name| reader.column(name)).transpose();
         let places = Self {
-            value: place(&columns.value)?,
-            meter: place(&columns.meter)?,
-            temperature: place(&columns.temperature)?,
-            holiday: place(&columns.holiday)?,
+            wall: WallClock::new(columns.time_zone.as_deref())?,
+            value: reader.column_if(&columns.value)?,
+            meter: reader.column_if(&columns.meter)?,
+            temperature: reader.column_if(&columns.temperature)?,
+            holiday: reader.column_if(&columns.holiday)?,
             code: None,
-            clock: reader.clock(&columns.time.iter().map(String::as_str).collect::<Vec<_>>())?,
+            clock: reader.clock(&columns.time.iter().map(String::as_str).collect_vec())?,
         };
-        let mut taken = places.taken();
-        taken.sort_unstable();
-        match taken.windows(2).find(|pair| pair[0] == pair[1]) {
-            None => Ok(places),
-            Some(twice) => {
-                let name = quoted(&reader.names()[twice[0]]);
-                let why = format!(
-                    "column {name} can be only one of the time, the value, the meter, the temperature and the holiday"
-                );
-                Err(Error::new(reader.file(), why).of_settings())
-            }
-        }
+        let Some(twice) = places.taken().into_iter().duplicates().min() else {
+            return Ok(places);
+        };
+        let parts = "the time, the value, the meter, the temperature and the holiday";
+        let why = format!(
+            "column {} can be only one of {parts}",
+            quoted(&reader.names()[twice])
+        );
+        Err(reader.error(why).blaming(Fault::Settings))
     }
 
     pub(super) fn taken(&self) -> Vec<usize> {
         let named = [self.value, self.meter, self.temperature, self.holiday];
-        self.clock
-            .columns()
-            .into_iter()
-            .chain(named.into_iter().flatten())
-            .collect()
+        (named.into_iter().flatten().chain(self.clock.columns())).collect()
     }
 
     pub(super) fn conditions(&mut self, row: &Row) -> Result<Conditions> {
-        let holiday = self
-            .holiday
-            .and_then(|column| row.text(column))
-            .is_some_and(|cell| {
-                truth(cell)
-                    .unwrap_or_else(|| !ORDINARY.iter().any(|word| word.eq_ignore_ascii_case(cell)))
-            });
-        let Some(column) = self.temperature else {
-            return Ok(Conditions {
-                temperature: None,
-                holiday,
-            });
-        };
-        let degrees = row.number(column)?;
-        let conditions =
-            Conditions::new(degrees, holiday).map_err(|error| row.error(column, error))?;
+        let is_named = |cell: &str| !ORDINARY.iter().any(|word| word.eq_ignore_ascii_case(cell));
+        let holiday = self.holiday.and_then(|column| row.text(column));
+        let holiday = holiday.is_some_and(|cell| truth(cell).unwrap_or_else(|| is_named(cell)));
+        let column = self.temperature;
+        let degrees = column.map_or(Ok(None), |column| row.number(column))?;
+        let conditions = Conditions::new(degrees, holiday)
+            .map_err(|error| row.error(column.unwrap_or_default(), error))?;
         self.code = self
             .code
             .or(degrees.filter(|_| conditions.temperature.is_none()));
         Ok(conditions)
     }
 
-    /// What the user should know about the rows so far.
+    /// What the user should know about the temperatures so far.
     pub(super) fn note(&self) -> Option<Message> {
-        Some(Message::new(format!(
-            "a temperature of {} counts as missing",
-            self.code?
-        )))
+        let note = format!("a temperature of {} counts as missing", self.code?);
+        Some(Message::new(note))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
 use jiff::SignedDuration;
 use jiff::civil::DateTime;
 use weigh::figures::{counted, number};
@@ -9,10 +10,10 @@ use weigh::power::{Forecast, Profile, Reading};
 use weigh::remedy::Message;
 
 use super::columns::{Columns, FoundColumns};
-use super::zone::WallClock;
+
 use crate::error::setting;
 use crate::saved::SavedProfiles;
-use crate::{Error, Options, Place, Reader, Result, Source, Stamp};
+use crate::{Error, Fault, Options, Place, Reader, Result, Source, Stamp};
 
 /// What is predicted for one row.
 #[derive(Clone, Copy, Debug)]
@@ -25,13 +26,62 @@ pub struct Predicted<'a> {
     pub forecast: Option<Forecast>,
 }
 
-/// A number of rows, and the first of them.
-#[derive(Default)]
-struct Rows(usize, Option<Place>);
+impl Predicted<'_> {
+    /// The load, and the low and the high end of its band. They are NaN if there is no forecast.
+    pub fn loads(&self) -> [f64; 3] {
+        self.forecast
+            .map_or([f64::NAN; 3], |it| [it.prediction, it.low, it.high])
+    }
+}
 
-impl Rows {
-    fn add(&mut self, row: Place) {
-        (self.0, self.1) = (self.0 + 1, self.1.or(Some(row)));
+/// A number of rows, and the first of them with what was noted of it.
+struct Rows<T>(usize, Place, T);
+
+impl<T> Rows<T> {
+    /// Counts a `row`, and gives what is noted of the first.
+    fn add(rows: &mut Option<Self>, row: Place, noted: T) -> &mut T {
+        let rows = rows.get_or_insert(Self(0, row, noted));
+        rows.0 += 1;
+        &mut rows.2
+    }
+}
+
+/// What the temperatures of the rows have been.
+#[derive(Default)]
+struct Weather<'a> {
+    /// Each meter's latest temperature, with its time.
+    latest: HashMap<&'a str, (DateTime, f32)>,
+    /// The rows that needed a temperature and had none, and the lowest and highest that were assumed.
+    assumed: Option<Rows<[f32; 2]>>,
+    /// The rows whose temperature is far beyond those that their profile has seen, with that of the
+    /// first, and the lowest and highest that were seen.
+    extrapolated: Option<Rows<[f32; 3]>>,
+}
+
+impl<'a> Weather<'a> {
+    /// The temperature for a `row` at this `time`: the one `given`, or else a recent one of its meter.
+    fn at(
+        &mut self,
+        (name, profile): (&'a str, &Profile),
+        row: Place,
+        time: DateTime,
+        given: Option<f32>,
+    ) -> Option<f32> {
+        self.latest
+            .extend(given.map(|degrees| (name, (time, degrees))));
+        let lasting = SignedDuration::ZERO..Reading::TEMPERATURE_LASTS;
+        let latest = self.latest.get(name);
+        let Some(&(_, degrees)) = latest.filter(|it| lasting.contains(&time.duration_since(it.0)))
+        else {
+            let usual = profile.basis().usual_temperatures[time.hour() as usize];
+            let range = Rows::add(&mut self.assumed, row, [usual; 2]);
+            *range = [range[0].min(usual), range[1].max(usual)];
+            return None;
+        };
+        if let Some((lowest, highest)) = profile.range_exceeded_by(degrees) {
+            Rows::add(&mut self.extrapolated, row, [degrees, lowest, highest]);
+        }
+        Some(degrees)
     }
 }
 
@@ -40,16 +90,8 @@ pub struct Forecasts<'a> {
     saved: &'a SavedProfiles,
     reader: Reader,
     places: FoundColumns,
-    clock: WallClock,
-    /// Each meter's latest temperature, with its time.
-    temperatures: HashMap<&'a str, (DateTime, f32)>,
-    unanswered: Rows,
-    /// The rows that needed a temperature and had none, and the lowest and highest that were assumed.
-    assumed: (Rows, f32, f32),
-    /// The rows whose temperature is far beyond those that their profile has seen.
-    extrapolated: Rows,
-    /// The temperature of the first of them, and the lowest and highest that its profile has seen.
-    first_extrapolated: Option<[f32; 3]>,
+    weather: Weather<'a>,
+    unanswered: Option<Rows<()>>,
 }
 
 impl<'a> Forecasts<'a> {
@@ -63,43 +105,27 @@ impl<'a> Forecasts<'a> {
     ) -> Result<Self> {
         let (habits, mut reader) = (&saved.habits, Reader::open(source, options)?);
         if columns.meter.is_some() && habits.meter_column.is_none() {
-            return Err(Error::new(
-                "",
-                "the profile is of one meter, so there is no column of meters to name",
-            )
-            .of_settings());
+            let why = "the profile is of one meter, so there is no column of meters to name";
+            return Err(Error::new("", why).blaming(Fault::Settings));
         }
-        let or_as_before = |named: &Option<String>, before: &Option<String>| {
-            named
-                .clone()
-                .or(before.clone().filter(|name| reader.column(name).is_ok()))
-        };
-        let found = Columns {
-            meter: or_as_before(&columns.meter, &habits.meter_column),
-            temperature: or_as_before(&columns.temperature, &habits.temperature_column),
-            holiday: or_as_before(&columns.holiday, &habits.holiday_column),
-            ..columns.clone()
-        };
+        let mut found = columns.clone();
+        let as_before = |name: &Option<String>| name.clone().filter(|it| reader.column(it).is_ok());
+        found.meter = found.meter.or(as_before(&habits.meter_column));
+        found.temperature = found.temperature.or(as_before(&habits.temperature_column));
+        found.holiday = found.holiday.or(as_before(&habits.holiday_column));
+        found.time_zone = found.time_zone.or(habits.time_zone.clone());
         if found.meter.is_none() && saved.profiles.only().is_none() {
-            let column = habits.meter_column.as_deref().unwrap_or_default();
+            let name = habits.meter_column.as_deref().unwrap_or_default();
             let why =
-                format!("the profiles are of several meters, and there is no column {column:?}");
-            return Err(
-                Error::new(reader.file(), why).with(setting("meter", "to say which is meant"))
-            );
+                format!("the profiles are of several meters, and there is no column {name:?}");
+            return Err((reader.error(why)).with(setting("meter", "to say which is meant")));
         }
-        let zone = columns.time_zone.as_deref().or(habits.time_zone.as_deref());
-        let clock = WallClock::new(zone);
         Ok(Self {
             saved,
-            clock: clock.map_err(|why| Error::new("", why).of_settings())?,
             places: FoundColumns::find(&mut reader, &found)?,
             reader,
-            temperatures: HashMap::new(),
-            unanswered: Rows::default(),
-            assumed: (Rows::default(), f32::INFINITY, f32::NEG_INFINITY),
-            extrapolated: Rows::default(),
-            first_extrapolated: None,
+            weather: Weather::default(),
+            unanswered: None,
         })
     }
 
@@ -118,86 +144,53 @@ impl<'a> Forecasts<'a> {
         let Some(row) = self.reader.next_row()? else {
             return Ok(None);
         };
-        let (stamp, mut conditions) =
-            (self.places.clock.read(&row)?, self.places.conditions(&row)?);
-        let (meter, meters) = (
-            self.places.meter.map(|column| row.raw(column)),
-            &self.saved.profiles.meters,
-        );
+        let (places, meters) = (&mut self.places, &self.saved.profiles.meters);
+        let (time, mut conditions) = (places.clock.read(&row)?, places.conditions(&row)?);
+        let meter = places.meter.map(|column| row.raw(column));
         let profile = meter.map_or(meters.first_key_value(), |name| meters.get_key_value(name));
-        let forecast = profile.zip(stamp).map(|((name, profile), stamp)| {
-            let time = self.clock.shows(stamp);
+        let forecast = profile.zip(time).map(|((name, profile), time)| {
+            let (time, given) = (places.wall.shows(time), conditions.temperature);
             if profile.uses_weather() {
-                self.temperatures.extend(
-                    conditions
-                        .temperature
-                        .map(|degrees| (name.as_str(), (time, degrees))),
-                );
-                let lasts = |(since, _): &&(DateTime, f32)| {
-                    (SignedDuration::ZERO..Reading::TEMPERATURE_LASTS)
-                        .contains(&time.duration_since(*since))
-                };
-                conditions.temperature = self
-                    .temperatures
-                    .get(name.as_str())
-                    .filter(lasts)
-                    .map(|latest| latest.1);
-                if let Some(degrees) = conditions.temperature {
-                    if let Some((lowest, highest)) = profile.range_exceeded_by(degrees) {
-                        self.extrapolated.add(row.place());
-                        self.first_extrapolated
-                            .get_or_insert([degrees, lowest, highest]);
-                    }
-                } else {
-                    let (usual, (rows, lowest, highest)) =
-                        (usual_temperature(profile, time), &mut self.assumed);
-                    rows.add(row.place());
-                    (*lowest, *highest) = (lowest.min(usual), highest.max(usual));
-                }
+                conditions.temperature = self.weather.at((name, profile), row.place(), time, given);
             }
             profile.forecast(time, conditions)
         });
         if forecast.is_none() {
-            self.unanswered.add(row.place());
+            Rows::add(&mut self.unanswered, row.place(), ());
         }
         Ok(Some(Predicted {
             meter,
-            time: stamp,
+            time,
             forecast,
         }))
     }
 
     /// What was assumed, and which rows got no forecast or a doubtful one.
     pub fn warnings(&self) -> Vec<Message> {
-        let mut warnings = Vec::from_iter(self.clock.note_on_bare_times());
+        let mut warnings = Vec::from_iter(self.places.wall.note_on_bare_times());
         warnings.extend(self.places.note());
-        if let Rows(rows, Some(first)) = self.unanswered {
+        if let Some(Rows(rows, first, ())) = self.unanswered {
             let rows = counted(rows, "row");
             warnings.push(Message::new(format_args!(
                 "no prediction for {rows} without a time or a known meter; the first is {first}"
             )));
         }
-        if let (Rows(rows, Some(first)), lowest, highest) = self.assumed {
-            let [lowest, highest] = [lowest, highest].map(|degrees| number(degrees.into()));
-            let degrees = if lowest == highest {
-                lowest
-            } else {
-                format!("{lowest} to {highest}")
-            };
-            let assumed = Message::new(format_args!(
+        if let Some(Rows(rows, first, range)) = self.weather.assumed {
+            let degrees = range
+                .iter()
+                .map(|&it| number(it.into()))
+                .dedup()
+                .join(" to ");
+            let mut assumed = Message::new(format_args!(
                 "no temperature for {}, from {first}: assumed {degrees} degrees, as was usual at those hours in the profile's last two weeks",
                 counted(rows, "row")
             ));
-            let remedy = self
-                .places
-                .temperature
-                .is_none()
-                .then(|| setting("temperature", "with the weather"));
-            warnings.push(remedy.into_iter().fold(assumed, Message::with));
+            if self.places.temperature.is_none() {
+                assumed = assumed.with(setting("temperature", "with the weather"));
+            }
+            warnings.push(assumed);
         }
-        if let (&Rows(rows, Some(first)), Some(degrees)) =
-            (&self.extrapolated, self.first_extrapolated)
-        {
+        if let Some(Rows(rows, first, degrees)) = self.weather.extrapolated {
             let [given, lowest, highest] = degrees.map(|degrees| number(degrees.into()));
             warnings.push(Message::new(format_args!(
                 "the temperature of {} is far beyond the {lowest} to {highest} degrees that the profile was fitted to, so the band does not hold there; check the unit of {given} in {first}",
@@ -205,15 +198,9 @@ impl<'a> Forecasts<'a> {
             )));
         }
         if self.saved.habits.holiday_column.is_some() && self.places.holiday.is_none() {
-            warnings.push(
-                Message::new("assumed that no day is a holiday")
-                    .with(setting("holiday", "to mark them")),
-            );
+            let assumed = Message::new("assumed that no day is a holiday");
+            warnings.push(assumed.with(setting("holiday", "to mark them")));
         }
         warnings
     }
-}
-
-fn usual_temperature(profile: &Profile, time: DateTime) -> f32 {
-    profile.basis().usual_temperatures[time.hour() as usize]
 }

@@ -52,37 +52,26 @@ impl Job {
         columns.time_zone = columns.time_zone.or(habits.time_zone.clone());
 
         let as_before = "as before, or begin another state";
-        let begun_with =
-            |remedy| Message::new("this state was begun with other settings").with(remedy);
-        let begun_without = |what| {
-            Message::new(format_args!(
-                "this state was begun without {what}; go on in that way, or begin another"
-            ))
+        let with = |remedy| Message::new("this state was begun with other settings").with(remedy);
+        let other = |setting, value: f64| with(choice(setting, value, as_before));
+        let without = |what| {
+            let advice = "go on in that way, or begin another";
+            Message::new(format!("this state was begun without {what}; {advice}"))
         };
-        let same_zone = |a: &str, b: &str| a.eq_ignore_ascii_case(b);
+        let has_meters = [&habits.meter_column, &columns.meter].map(Option::is_some);
         Err(match (&habits.time_zone, &columns.time_zone) {
-            _ if settings.tolerance != saved.tolerance => {
-                begun_with(choice("tolerance", saved.tolerance.get(), as_before))
-            }
-            _ if settings.wanted != saved.wanted => {
-                begun_with(choice("min_reliability", saved.wanted.get(), as_before))
-            }
-            _ if settings.risk != saved.risk => {
-                begun_with(choice("delta", saved.risk.get(), as_before))
-            }
-            _ if settings.halt != saved.halt => begun_without("halting"),
+            _ if settings.tolerance != saved.tolerance => other("tolerance", saved.tolerance.get()),
+            _ if settings.wanted != saved.wanted => other("min_reliability", saved.wanted.get()),
+            _ if settings.risk != saved.risk => other("delta", saved.risk.get()),
+            _ if settings.halt != saved.halt => without("halting"),
             _ if settings.register != saved.register => {
-                begun_without("that word on whether the values are a register's")
+                without("that word on whether the values are a register's")
             }
-            _ if habits.meter_column.is_none() && columns.meter.is_some() => {
-                begun_without("a column of meters")
-            }
-            _ if habits.meter_column.is_some() && columns.meter.is_none() => {
-                begun_with(setting("meter", as_before))
-            }
-            (None, Some(_)) => begun_without("a time zone"),
-            (Some(before), Some(now)) if !same_zone(before, now) => {
-                begun_with(choice("time_zone", before, as_before))
+            _ if has_meters == [false, true] => without("a column of meters"),
+            _ if has_meters == [true, false] => with(setting("meter", as_before)),
+            (None, Some(_)) => without("a time zone"),
+            (Some(before), Some(now)) if !before.eq_ignore_ascii_case(now) => {
+                with(choice("time_zone", before, as_before))
             }
             _ => return Ok((settings, columns)),
         })

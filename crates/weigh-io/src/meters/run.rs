@@ -2,10 +2,11 @@
 
 use std::ops::ControlFlow;
 
+use itertools::Itertools;
 use serde::Serialize;
 use weigh::figures::{count, counted};
 use weigh::power::{
-    self, Day, Intake, Memory, Outcome, Profiles, Reading, Readings, Settings, Store, words,
+    self, Intake, Memory, Outcome, Profiles, Reading, Readings, Settings, Store, words,
 };
 use weigh::remedy::Message;
 use weigh::wording::{Document, Medium};
@@ -13,12 +14,11 @@ use weigh::wording::{Document, Medium};
 use super::columns::{Columns, FoundColumns};
 use super::job::Job;
 use super::loads::{self, Load};
-use super::zone::WallClock;
-use crate::error::{choice, quoted, switch};
+use crate::error::{choice, of_column, quoted, switch};
 use crate::limits::{DRAWN_METERS, WARNINGS};
 use crate::saved::{FleetState, Habits, Head, SavedProfiles};
 use crate::tuning::ROWS_BETWEEN_CALLS;
-use crate::{Error, Reader, Result, Row, Source, Stamp, Summary, message_of};
+use crate::{Error, Fault, Reader, Result, Row, Source, Summary, message_of};
 
 /// How a table of readings was read.
 #[derive(Clone, Debug, Serialize)]
@@ -38,29 +38,25 @@ pub struct Read {
 impl Read {
     /// The columns that were used, in a sentence.
     pub fn columns(&self) -> String {
-        let Self { habits, .. } = self;
-        let time: Vec<String> = self.time_columns.iter().map(|name| quoted(name)).collect();
-        let zone = habits
-            .time_zone
-            .as_ref()
-            .map_or(String::new(), |zone| format!(" on the clock of {zone}"));
-        let load = self
-            .value_column
-            .as_deref()
-            .map_or("a column for each time of day".into(), quoted);
-        let others = [
+        let (habits, mut time) = (&self.habits, self.time_columns.iter().map(|it| quoted(it)));
+        let mut text = format!("Time: {}", time.join(" and "));
+        text.extend((habits.time_zone.iter()).map(|zone| format!(" on the clock of {zone}")));
+        let load = self.value_column.as_deref().map(quoted);
+        text += &format!(
+            ", load: {}",
+            load.unwrap_or("a column for each time of day".into())
+        );
+        for (role, name) in [
             ("meter", &habits.meter_column),
             ("temperature", &habits.temperature_column),
             ("holiday", &habits.holiday_column),
-        ];
-        let others = others
-            .into_iter()
-            .filter_map(|(role, name)| Some(format!(", {role}: {}", quoted(name.as_ref()?))));
-        format!(
-            "Time: {}{zone}, load: {load}{}.",
-            time.join(" and "),
-            others.collect::<String>()
-        )
+        ] {
+            text.extend(
+                name.iter()
+                    .map(|name| format!(", {role}: {}", quoted(name))),
+            );
+        }
+        text + "."
     }
 }
 
@@ -77,56 +73,36 @@ fn feed(
     intake: &mut Intake,
     observer: &mut dyn FnMut(usize) -> ControlFlow<()>,
 ) -> Result<Read> {
-    let file = reader.file().to_owned();
-    let mut clock = WallClock::new(columns.time_zone.as_deref())
-        .map_err(|why| Error::new("", why).of_settings())?;
     let mut places = FoundColumns::find(&mut reader, columns)?;
     let loads = loads::find(&reader, &places)?;
     let mut readings = Vec::with_capacity(loads.len());
     while let Some(row) = reader.next_row()? {
-        let name = |column| {
-            row.text(column)
-                .ok_or_else(|| row.error(column, "the meter has no name"))
-        };
+        let name = |column| row.required(column, "the meter has no name");
         let meter = places.meter.map_or(Ok(""), name);
         readings.clear();
-        let read = read_row(&row, &mut places, &loads, &mut clock, &mut readings);
-        match read.and(meter.clone()) {
-            Ok(meter) => readings
-                .iter()
-                .try_for_each(|&reading| intake.push(meter, reading))?,
-            Err(error) if places.meter.is_some() => {
-                intake.fail(meter.unwrap_or(""), message_of(&error))?
-            }
-            Err(error) => return Err(error),
+        match read_row(&row, &mut places, &loads, &mut readings).and(meter.clone()) {
+            Ok(meter) => readings.iter().try_for_each(|&it| intake.push(meter, it))?,
+            Err(error) if places.meter.is_none() => return Err(error),
+            Err(error) => intake.fail(meter.unwrap_or(""), message_of(&error))?,
         }
-        if row.place().row.is_multiple_of(ROWS_BETWEEN_CALLS)
-            && observer(row.place().row).is_break()
-        {
-            return Err(Error::new(&file, "the run was stopped"));
+        if reader.rows().is_multiple_of(ROWS_BETWEEN_CALLS) && observer(reader.rows()).is_break() {
+            return Err(reader.error("the run was stopped"));
         }
     }
 
     let name = |column: usize| reader.names()[column].clone();
     let mut file = reader.summary();
-    file.notes
-        .extend(clock.note().into_iter().chain(places.note()));
-    for (role, place) in [
-        ("temperature", places.temperature),
-        ("holiday", places.holiday),
-    ] {
-        let unused = reader
-            .column(role)
-            .ok()
-            .filter(|&column| place.is_none() && loads[0].0 != column);
-        let note = |column: String| {
-            Message::new(format_args!("column {} is not used", quoted(&column))).with(choice(
-                role,
-                column,
-                "to use it",
-            ))
-        };
-        file.notes.extend(unused.map(name).map(note));
+    file.notes.extend(places.wall.note());
+    file.notes.extend(places.note());
+    let roles = ["temperature", "holiday"].into_iter();
+    for (role, place) in roles.zip([places.temperature, places.holiday]) {
+        if let (Ok(unused), None) = (reader.column(role), place)
+            && unused != loads[0].0
+        {
+            let remedy = choice(role, name(unused), "to use it");
+            file.notes
+                .push(of_column(&name(unused), "is not used").with(remedy));
+        }
     }
     Ok(Read {
         file,
@@ -146,25 +122,18 @@ fn read_row(
     row: &Row,
     places: &mut FoundColumns,
     loads: &[Load],
-    clock: &mut WallClock,
+
     readings: &mut Vec<Option<Reading>>,
 ) -> Result<()> {
     let (stamp, conditions) = (places.clock.read(row)?, places.conditions(row)?);
     for &(column, after) in loads {
-        let reading = stamp.zip(row.number(column)?).map(|(stamp, load)| {
-            let wall = if after.is_zero() {
-                stamp.wall
-            } else {
-                stamp.wall.saturating_add(after)
-            };
-            Reading::new(clock.shows(Stamp { wall, ..stamp }), load)
-                .map(|reading| reading.under(conditions))
+        let reading = stamp.zip(row.number(column)?).map(|(mut stamp, load)| {
+            if !after.is_zero() {
+                stamp.wall = stamp.wall.saturating_add(after);
+            }
+            Reading::new(places.wall.shows(stamp), load).map(|reading| reading.under(conditions))
         });
-        readings.push(
-            reading
-                .transpose()
-                .map_err(|error| row.error(column, error))?,
-        );
+        readings.push(reading.transpose().map_err(|why| row.error(column, why))?);
     }
     Ok(())
 }
@@ -175,7 +144,8 @@ pub struct Run {
     pub outcomes: Vec<Outcome>,
     /// How the table was read.
     pub read: Read,
-    settings: Settings,
+    /// How the meters were learned and judged.
+    pub settings: Settings,
     memory: Memory,
     state: Option<FleetState>,
 }
@@ -192,10 +162,10 @@ pub fn learn_watched(
     mut observer: impl FnMut(usize) -> ControlFlow<()>,
 ) -> Result<Run> {
     let mut state = job.state.as_deref().map(FleetState::open).transpose()?;
-    let head = state.as_ref().and_then(FleetState::head);
+    let head = state.as_ref().and_then(|state| state.head.as_ref());
     let (settings, columns) = job.after(head).map_err(|conflict| {
         let state = job.state.clone().unwrap_or_default();
-        Error::told(&state.display().to_string(), conflict).of_settings()
+        Error::told(&state.display().to_string(), conflict).blaming(Fault::Settings)
     })?;
     let mut memory = Memory::default();
     let store: &mut dyn Store = match &mut state {
@@ -225,32 +195,26 @@ fn store<'a>(state: &'a Option<FleetState>, memory: &'a Memory) -> &'a dyn Store
 }
 
 impl Run {
-    /// How the meters were learned and judged.
-    pub fn settings(&self) -> &Settings {
-        &self.settings
-    }
-
     /// Refuses a run in which no meter has a profile.
     pub fn check(&self) -> Result<()> {
         if self.outcomes.iter().any(|it| it.summary.is_some()) {
             return Ok(());
         }
-        let Read { file, habits, .. } = &self.read;
+        let file = &self.read.file.file;
         Err(match self.warnings().into_iter().next() {
-            Some(why) if habits.meter_column.is_some() => {
-                Error::told("no meter has a profile", why)
-            }
-            Some(why) => Error::told(&file.file, why),
-            None => Error::new(&file.file, "there are no readings"),
+            Some(why) if self.is_fleet() => Error::told("no meter has a profile", why),
+            Some(why) => Error::told(file, why),
+            None => Error::new(file, "there are no readings"),
         })
+    }
+
+    fn is_fleet(&self) -> bool {
+        self.read.habits.meter_column.is_some()
     }
 
     /// The meter, if the table is of just one.
     pub fn lone(&self) -> Option<(&Outcome, &power::Summary)> {
-        let outcome = self
-            .outcomes
-            .first()
-            .filter(|_| self.read.habits.meter_column.is_none())?;
+        let outcome = self.outcomes.first().filter(|_| !self.is_fleet())?;
         Some((outcome, outcome.summary.as_ref()?))
     }
 
@@ -270,32 +234,22 @@ impl Run {
         Ok(SavedProfiles { profiles, habits })
     }
 
-    /// The days that a meter's profile is fitted to.
-    fn remembered_days(&self, meter: &str) -> Result<Vec<Day>> {
-        let meter = store(&self.state, &self.memory).accepted(meter, self.settings)?;
-        Ok(meter.map_or(Vec::new(), |meter| meter.remembered_days()))
-    }
-
     /// What the user should check of the meters: failures, and readings that were not taken as written.
     pub fn warnings(&self) -> Vec<Message> {
-        let named = |outcome: &Outcome| {
-            let meter = self
-                .read
-                .habits
-                .meter_column
-                .as_ref()
-                .map(|_| format!("meter {}", words::name(outcome)));
-            outcome
-                .notes()
-                .into_iter()
-                .map(move |note| meter.iter().fold(note, Message::at))
-        };
-        let mut warnings: Vec<Message> = self.outcomes.iter().flat_map(named).collect();
-        let more = warnings.split_off(WARNINGS.min(warnings.len())).len();
-        warnings.extend(
-            (more > 0)
-                .then(|| Message::new(format_args!("there are {} more like these", count(more)))),
-        );
+        let mut all = self.outcomes.iter().flat_map(|outcome| {
+            let notes = outcome.notes().into_iter();
+            notes.map(|note| match self.is_fleet() {
+                true => note.at(format_args!("meter {}", words::name(outcome))),
+                false => note,
+            })
+        });
+        let mut warnings: Vec<Message> = all.by_ref().take(WARNINGS).collect();
+        if let more @ 1.. = all.count() {
+            warnings.push(Message::new(format!(
+                "there are {} more like these",
+                count(more)
+            )));
+        }
         warnings
     }
 
@@ -304,12 +258,8 @@ impl Run {
         let Some(state) = &self.state else {
             return Ok(None);
         };
-        let silent =
-            state.meters_without(self.outcomes.iter().map(|outcome| outcome.meter.as_str()))?;
-        let note = Message::new(format_args!(
-            "{} of the state had no readings",
-            counted(silent, "meter")
-        ));
+        let silent = state.meters_without(self.outcomes.iter().map(|it| it.meter.as_str()))?;
+        let note = Message::new(counted(silent, "meter") + " of the state had no readings");
         Ok((silent > 0).then(|| note.with(switch("all", "to list every meter"))))
     }
 
@@ -319,7 +269,8 @@ impl Run {
         let (settings, holidays) = (&self.settings, self.read.habits.holiday_column.is_some());
         let readings = |outcome: &Outcome| -> Result<Readings> {
             let name = self.read.value_column.as_deref().unwrap_or("load");
-            let days = self.remembered_days(&outcome.meter)?;
+            let meter = store(&self.state, &self.memory).accepted(&outcome.meter, *settings)?;
+            let days = meter.map_or(Vec::new(), |meter| meter.remembered_days());
             Ok(Readings { name, days })
         };
         if let Some(lone) = self.lone() {
@@ -341,10 +292,8 @@ impl Run {
     /// Saves what was learned to the job's state, if it has one, and lets other runs have that.
     /// Whatever needs the state's meters must be asked before.
     pub fn commit(&mut self) -> Result<()> {
-        let head = Head {
-            settings: self.settings,
-            habits: self.read.habits.clone(),
-        };
+        let (settings, habits) = (self.settings, self.read.habits.clone());
+        let head = Head { settings, habits };
         self.state.take().map_or(Ok(()), |state| state.commit(head))
     }
 }

@@ -4,9 +4,10 @@ use jiff::civil::DateTime;
 use jiff::tz::{Offset, TimeZone};
 use weigh::remedy::Message;
 
-use crate::Stamp;
 use crate::error::{quoted, setting};
+use crate::{Error, Fault, Result, Stamp};
 
+#[derive(Default)]
 pub(super) struct WallClock {
     zone: Option<TimeZone>,
     /// Whether there have been times without an offset, in UTC, and with another offset.
@@ -18,22 +19,14 @@ pub(super) struct WallClock {
 impl WallClock {
     /// The clock of the named `zone`, or else the clock as it is written. With a zone, a time
     /// without an offset is in UTC.
-    pub(super) fn new(zone: Option<&str>) -> Result<Self, String> {
-        let unknown = |name| {
-            format!(
-                "{} is no time zone; give a name such as Europe/Berlin or America/Chicago",
-                quoted(name)
-            )
-        };
-        let zone = zone
-            .map(|name| TimeZone::get(name).map_err(|_| unknown(name)))
-            .transpose()?;
-        Ok(Self {
-            zone,
-            had_bare: false,
-            had_utc: false,
-            had_offset: false,
-        })
+    pub(super) fn new(zone: Option<&str>) -> Result<Self> {
+        let mut clock = Self::default();
+        if let Some(name) = zone {
+            let why = "is no time zone; give a name such as Europe/Berlin or America/Chicago";
+            let unknown = Error::new("", format!("{} {why}", quoted(name)));
+            clock.zone = Some(TimeZone::get(name).map_err(|_| unknown.blaming(Fault::Settings))?);
+        }
+        Ok(clock)
     }
 
     pub(super) fn shows(&mut self, Stamp { wall, offset }: Stamp) -> DateTime {
@@ -51,8 +44,9 @@ impl WallClock {
     /// That times without an offset were taken for UTC, if any were.
     pub(super) fn note_on_bare_times(&self) -> Option<Message> {
         let zone = self.zone.as_ref().filter(|_| self.had_bare)?;
-        Some(Message::new(format_args!(
-            "times without an offset were taken for UTC and turned into the wall clock of {}",
+        let note = "times without an offset were taken for UTC and turned into the wall clock of";
+        Some(Message::new(format!(
+            "{note} {}",
             zone.iana_name().unwrap_or_default()
         )))
     }

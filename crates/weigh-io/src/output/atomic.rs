@@ -16,51 +16,58 @@ use crate::{Error, Result};
 /// with the kind [`io::ErrorKind::BrokenPipe`], because its reader may leave early, as `head` does.
 pub struct AtomicFile {
     name: String,
-    sink: Sink,
-}
-
-enum Sink {
-    Direct(BufWriter<Box<dyn Write + Send>>),
-    Staged(BufWriter<Draft>),
+    writer: BufWriter<Box<dyn Write + Send>>,
+    /// What the writer writes to, unless it writes directly.
+    draft: Option<Draft>,
 }
 
 impl AtomicFile {
     /// Starts a file that will replace `path`, or what `path` links to, and keep its group and permissions.
     pub fn create(path: impl AsRef<Path>) -> Result<Self> {
-        let name = path.as_ref().display().to_string();
-        let sink = Sink::open(path.as_ref()).map_err(|error| Error::io(&name, error))?;
-        Ok(Self { name, sink })
+        Self::for_readers(path.as_ref(), Readers::Usual)
+    }
+
+    pub(super) fn for_readers(path: &Path, readers: Readers) -> Result<Self> {
+        let (name, mut draft) = (path.display().to_string(), None);
+        let mut open = || -> io::Result<Box<dyn Write + Send>> {
+            Ok(match Destination::of(path) {
+                Destination::Stdout => Box::new(io::stdout()),
+                Destination::Device => {
+                    Box::new(Device(OpenOptions::new().append(true).open(path)?))
+                }
+                Destination::File => Box::new(draft.insert(Draft::new(path, readers)?).file()?),
+            })
+        };
+        let writer = BufWriter::new(open().map_err(|error| Error::io(&name, error))?);
+        Ok(Self {
+            name,
+            writer,
+            draft,
+        })
+    }
+
+    /// A handle to read and write the file in the making, for a library that needs one of its own.
+    pub(crate) fn file(&self) -> io::Result<File> {
+        self.draft
+            .as_ref()
+            .ok_or(io::ErrorKind::NotSeekable)?
+            .file()
     }
 
     /// Puts the file in its place, once the disk has all of it.
     pub fn commit(self) -> Result<()> {
-        let finish = |sink| match sink {
-            Sink::Direct(mut writer) => writer.flush(),
-            Sink::Staged(writer) => writer.into_inner()?.commit(),
-        };
-        finish(self.sink).map_err(|error| Error::io(&self.name, error))
+        self.commit_with(&[])
     }
 
-    fn attempt<T>(&mut self, act: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> io::Result<T> {
-        let done = match &mut self.sink {
-            Sink::Direct(writer) => act(writer),
-            Sink::Staged(writer) => act(writer),
-        };
-        done.map_err(|error| io::Error::new(error.kind(), Error::io(&self.name, error)))
+    /// The same, after these last `contents`.
+    pub(super) fn commit_with(mut self, contents: &[u8]) -> Result<()> {
+        let written = (self.writer.write_all(contents)).and_then(|()| self.writer.flush());
+        let placed = written.and_then(|()| self.draft.map_or(Ok(()), Draft::commit));
+        placed.map_err(|error| Error::io(&self.name, error))
     }
-}
 
-impl Sink {
-    fn open(path: &Path) -> io::Result<Self> {
-        let direct = |writer| Self::Direct(BufWriter::new(writer));
-        Ok(match Destination::of(path) {
-            Destination::Stdout => direct(Box::new(io::stdout())),
-            Destination::Device => {
-                let device = OpenOptions::new().append(true).open(path)?;
-                direct(Box::new(Device(device)))
-            }
-            Destination::File => Self::Staged(BufWriter::new(Draft::new(path, Readers::Usual)?)),
-        })
+    fn named(&self, error: io::Error) -> io::Error {
+        io::Error::new(error.kind(), Error::io(&self.name, error))
     }
 }
 
@@ -72,11 +79,8 @@ enum Destination {
 
 impl Destination {
     fn of(path: &Path) -> Self {
-        let is_stdout = || {
-            Handle::from_path(path)
-                .ok()
-                .is_some_and(|file| Handle::stdout().ok() == Some(file))
-        };
+        let is_stdout =
+            || Handle::from_path(path).is_ok_and(|it| Handle::stdout().ok() == Some(it));
         let is_descriptor = path.starts_with("/dev/fd") || path == "/dev/stderr";
         if path == "-" || path == "/dev/stdout" || path.is_file() && is_stdout() {
             Self::Stdout
@@ -106,23 +110,17 @@ impl Write for Device {
 
 impl Write for AtomicFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.attempt(|writer| writer.write(bytes))
+        self.writer.write(bytes).map_err(|error| self.named(error))
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.attempt(|writer| writer.flush())
+        self.writer.flush().map_err(|error| self.named(error))
     }
 }
 
 /// Writes `contents` to `path` as an [`AtomicFile`].
 pub fn write_file(path: impl AsRef<Path>, contents: impl AsRef<[u8]>) -> Result<()> {
-    let mut file = AtomicFile::create(path)?;
-    let written = match &mut file.sink {
-        Sink::Direct(writer) => writer.write_all(contents.as_ref()),
-        Sink::Staged(writer) => writer.write_all(contents.as_ref()),
-    };
-    written.map_err(|error| Error::io(&file.name, error))?;
-    file.commit()
+    AtomicFile::create(path)?.commit_with(contents.as_ref())
 }
 
 /// Finds out, before any work is done, whether an [`AtomicFile`] can be written at `path`.

@@ -23,16 +23,18 @@ impl<W: Write> CsvWriter<W> {
     /// Writes a text. One that a spreadsheet would run as a formula gets a `'` before it; a number
     /// such as `-1`, or a bare sign, does not.
     pub fn text(&mut self, text: &str) -> io::Result<()> {
-        let harmless = || {
-            text.bytes().all(|byte| matches!(byte, b'+' | b'-'))
-                || [Decimal::Point, Decimal::Comma]
-                    .iter()
-                    .any(|&d| number::parse(text, d).is_some())
-        };
+        let is_number = |decimal| number::parse(text, decimal).is_some();
+        let is_sign = || text.bytes().all(|byte| matches!(byte, b'+' | b'-'));
+        let harmless = || is_sign() || is_number(Decimal::Point) || is_number(Decimal::Comma);
         if text.trim_start().starts_with(['=', '+', '-', '@']) && !harmless() {
             return self.writer.write_field(format!("'{text}")).map_err(into_io);
         }
         self.writer.write_field(text).map_err(into_io)
+    }
+
+    /// Writes each of these texts.
+    pub fn texts(&mut self, texts: impl IntoIterator<Item = impl AsRef<str>>) -> io::Result<()> {
+        (texts.into_iter()).try_for_each(|text| self.text(text.as_ref()))
     }
 
     /// Writes the shortest decimal that reads back as `number`, or an empty cell for NaN.
@@ -58,9 +60,7 @@ impl<W: Write> CsvWriter<W> {
 
     /// Flushes, and gives the writer back.
     pub fn into_inner(self) -> io::Result<W> {
-        self.writer
-            .into_inner()
-            .map_err(csv::IntoInnerError::into_error)
+        self.writer.into_inner().map_err(|error| error.into_error())
     }
 }
 

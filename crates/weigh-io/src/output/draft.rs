@@ -1,7 +1,7 @@
 //! The next contents of a file, until they take its place.
 
 use std::fs::{self, File, Metadata};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use super::sidecar::{IfTaken, Sidecar};
@@ -17,7 +17,7 @@ pub(super) enum Readers {
 
 /// Dropped before it is committed, it leaves the file as it was.
 pub(super) struct Draft {
-    pub sidecar: Sidecar,
+    sidecar: Sidecar,
     target: PathBuf,
 }
 
@@ -26,37 +26,27 @@ impl Draft {
     pub fn new(path: &Path, readers: Readers) -> io::Result<Self> {
         let target = resolve(path)?;
         let before = fs::metadata(&target).ok();
-        if before
-            .as_ref()
-            .is_some_and(|file| file.permissions().readonly())
-        {
+        if before.iter().any(|file| file.permissions().readonly()) {
             let why = "the file is read-only";
             return Err(io::Error::new(io::ErrorKind::PermissionDenied, why));
         }
         // Nobody else may open the draft before it has the permissions of the file.
         let is_private = readers == Readers::Owner || before.is_some();
         let sidecar = Sidecar::take(&target, "draft", is_private, IfTaken::Wait)?;
-        if let Some(kept) = before.filter(|before| readers == Readers::Usual || !is_public(before))
-        {
+        if let Some(kept) = before.filter(|it| readers == Readers::Usual || !is_public(it)) {
             inherit(&sidecar.file, &kept)?;
         }
         Ok(Self { sidecar, target })
+    }
+
+    pub fn file(&self) -> io::Result<File> {
+        self.sidecar.file.try_clone()
     }
 
     /// Puts it in its place, once the disk has all of it.
     pub fn commit(self) -> io::Result<()> {
         self.sidecar.file.sync_all()?;
         fs::rename(&self.sidecar.path, &self.target)
-    }
-}
-
-impl Write for Draft {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.sidecar.file.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.sidecar.file.flush()
     }
 }
 

@@ -8,4 +8,4 @@ mod state_file;
 
 pub use self::atomic::{AtomicFile, check_writable, write_file};
 pub use self::csv::CsvWriter;
-pub use self::state_file::{StateDraft, StateFile};
+pub use self::state_file::StateFile;

@@ -27,17 +27,12 @@ pub(super) struct Sidecar {
 
 impl Sidecar {
     /// Makes the empty file `.NAME.weigh-ROLE` beside `target`.
-    pub fn take(
-        target: &Path,
-        role: &str,
-        is_private: bool,
-        if_taken: IfTaken,
-    ) -> io::Result<Self> {
+    pub fn take(target: &Path, role: &str, private: bool, if_taken: IfTaken) -> io::Result<Self> {
         let name = target.file_name().unwrap_or_default().to_string_lossy();
         let name = &name[..name.floor_char_boundary(SIDECAR_NAME_BYTES)];
         let path = target.with_file_name(format!(".{name}.weigh-{role}"));
         loop {
-            let (file, is_new) = match create(&path, is_private) {
+            let (file, is_new) = match create(&path, private) {
                 Ok(file) => (file, true),
                 Err(error) if error.kind() == ErrorKind::AlreadyExists => match reopen(&path) {
                     Err(error) if error.kind() == ErrorKind::NotFound => continue,

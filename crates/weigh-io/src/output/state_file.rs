@@ -1,9 +1,9 @@
 //! A file that runs resume from, one at a time.
 
-use std::fs::File;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
+use super::atomic::AtomicFile;
 use super::draft::{Draft, Readers, resolve};
 use super::sidecar::{IfTaken, Sidecar};
 use crate::{Error, Result};
@@ -21,11 +21,12 @@ use crate::{Error, Result};
 /// let state = StateFile::take(&path)?;
 /// assert!(StateFile::take(&path).is_err());
 /// state.write(b"all that was learned")?;
-/// assert!(state.exists());
+/// assert!(path.exists());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct StateFile {
-    path: PathBuf,
+    /// Where it is, as that was given. No file is there until a run has left a state.
+    pub path: PathBuf,
     _lock: Sidecar,
 }
 
@@ -45,61 +46,22 @@ impl StateFile {
             let lock = Sidecar::take(&resolve(path)?, "lock", false, IfTaken::Refuse)?;
             Draft::new(path, Readers::Owner).map(|_| lock)
         };
-        match taken() {
-            Ok(lock) => Ok(Self {
-                path: path.into(),
-                _lock: lock,
-            }),
-            Err(error) if error.kind() == io::ErrorKind::WouldBlock => Err(Error::new(
-                &name,
-                "another run is using this state; run again when that one has ended",
-            )),
-            Err(error) => Err(Error::io(&name, error)),
-        }
-    }
-
-    /// Where it is, as that was given.
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
-    /// Whether an earlier run has left a state.
-    pub fn exists(&self) -> bool {
-        self.path.exists()
+        let busy = "another run is using this state; run again when that one has ended";
+        let _lock = taken().map_err(|error| match error.kind() {
+            io::ErrorKind::WouldBlock => Error::new(&name, busy),
+            _ => Error::io(&name, error),
+        })?;
+        let path = path.into();
+        Ok(Self { path, _lock })
     }
 
     /// Replaces the state with these `contents`, atomically.
     pub fn write(&self, contents: &[u8]) -> Result<()> {
-        let mut draft = self.draft()?;
-        (draft.draft.write_all(contents)).map_err(|error| Error::io(&draft.name, error))?;
-        draft.commit()
+        self.draft()?.commit_with(contents)
     }
 
     /// An empty file in which to build the next state, such as a database.
-    pub fn draft(&self) -> Result<StateDraft> {
-        let name = self.path.display().to_string();
-        match Draft::new(&self.path, Readers::Owner) {
-            Ok(draft) => Ok(StateDraft { name, draft }),
-            Err(error) => Err(Error::io(&name, error)),
-        }
-    }
-}
-
-/// The next contents of a [`StateFile`]. Dropped before it is committed, it leaves no trace.
-pub struct StateDraft {
-    name: String,
-    draft: Draft,
-}
-
-impl StateDraft {
-    /// A handle to read and write it. A library that locks its file must be given this.
-    pub fn file(&self) -> Result<File> {
-        let file = self.draft.sidecar.file.try_clone();
-        file.map_err(|error| Error::io(&self.name, error))
-    }
-
-    /// Puts it in the state's place, once the disk has all of it.
-    pub fn commit(self) -> Result<()> {
-        (self.draft.commit()).map_err(|error| Error::io(&self.name, error))
+    pub(crate) fn draft(&self) -> Result<AtomicFile> {
+        AtomicFile::for_readers(&self.path, Readers::Owner)
     }
 }

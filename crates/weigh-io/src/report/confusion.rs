@@ -44,20 +44,13 @@ impl Confusion {
         let square = |label: usize, said: usize| {
             let rows = rows[label][said];
             let share = rows as f64 / totals[label].max(1) as f64;
+            let (right, wrong) = (class_of(Ink::Series(0)), class_of(Ink::Bad));
             Square {
                 rows: count(rows),
                 share: percent(share),
-                ink: class_of(if label == said {
-                    Ink::Series(0)
-                } else {
-                    Ink::Bad
-                }),
+                ink: if label == said { right } else { wrong },
                 // The root keeps a few errors visible beside a full diagonal.
-                shade: if rows == 0 {
-                    0
-                } else {
-                    (6.0 + 44.0 * share.sqrt()) as u8
-                },
+                shade: u8::from(rows > 0) * (6.0 + 44.0 * share.sqrt()) as u8,
             }
         };
         let row = |&label: &usize| Row {

@@ -42,11 +42,8 @@ impl<'a> Page<'a> {
                 block => body.push(block),
             }
         }
-        Self {
-            command,
-            sections: Section::all(body),
-            ..page
-        }
+        (page.command, page.sections) = (command, Section::all(body));
+        page
     }
 
     /// Writes the page, whole or not at all.

@@ -25,7 +25,7 @@ enum Part<'a> {
     Code(Vec<&'a Span>),
     Table(Table<'a>),
     Confusion(Confusion),
-    Chart(Box<Drawing>),
+    Chart(Drawing<'a>),
     Panels(Vec<Section<'a>>),
 }
 
@@ -75,7 +75,7 @@ impl<'a> Section<'a> {
                     }
                 }
                 Block::Table(table) => parts.push(Part::Table(Table::new(table))),
-                Block::Chart(chart) => parts.push(Part::Chart(Box::new(Drawing::new(chart)))),
+                Block::Chart(chart) => parts.push(Part::Chart(Drawing::new(chart))),
                 Block::Confusion(matrix) => parts.push(Part::Confusion(Confusion::new(matrix))),
                 Block::Panels(panels) => {
                     let blocks = panels.iter().flat_map(|panel| panel.blocks(Medium::Page));

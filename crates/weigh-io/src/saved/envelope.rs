@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::io::Read;
 use std::path::Path;
 
-use serde::de::{DeserializeOwned, IntoDeserializer};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::error::quoted;
@@ -76,10 +76,12 @@ pub fn save<T: Serialize>(path: impl AsRef<Path>, kind: Kind, content: &T) -> Re
 /// A saved file whose envelope has been checked.
 #[derive(Clone, Debug)]
 pub struct Saved {
-    name: String,
+    pub(super) name: String,
     json: String,
-    version: u64,
-    kind: Kind,
+    /// The version of the format that it was saved in, which decides the type of its content.
+    pub version: u64,
+    /// What it holds.
+    pub kind: Kind,
 }
 
 impl Saved {
@@ -123,8 +125,7 @@ impl Saved {
             }
             _ => return Err(damaged(name, "its version or its kind is missing")),
         };
-        let known = Kind::deserialize(kind.as_str().into_deserializer());
-        let kind = known.map_err(|_: serde::de::value::Error| {
+        let kind = serde_json::from_value(kind.as_str().into()).map_err(|_| {
             let why =
                 "is no kind that this weigh knows: the file is damaged, or a newer weigh saved it";
             Error::new(name, format!("{} {why}", quoted(&kind)))
@@ -137,16 +138,6 @@ impl Saved {
         })
     }
 
-    /// The version of the format that it was saved in, which decides the type of its content.
-    pub fn version(&self) -> u64 {
-        self.version
-    }
-
-    /// What it holds.
-    pub fn kind(&self) -> Kind {
-        self.kind
-    }
-
     /// The content, which must be of this `kind`. `T` checks itself as it is deserialized.
     pub fn load<T: DeserializeOwned>(&self, kind: Kind) -> Result<T> {
         #[derive(Deserialize)]
@@ -154,14 +145,11 @@ impl Saved {
             content: T,
         }
         if kind != self.kind {
-            return Err(Error::new(
-                &self.name,
-                format!("this is {}, not {kind}", self.kind),
-            ));
+            let why = format!("this is {}, not {kind}", self.kind);
+            return Err(Error::new(&self.name, why));
         }
         let read = serde_json::from_str::<Content<T>>(&self.json);
-        read.map(|read| read.content)
-            .map_err(|error| damaged(&self.name, error))
+        Ok(read.map_err(|error| damaged(&self.name, error))?.content)
     }
 }
 
@@ -172,15 +160,11 @@ pub(super) fn read(path: impl AsRef<Path>) -> Result<(String, Vec<u8>)> {
     check_size(name, path.as_ref().metadata().map_or(0, |file| file.len()))?;
     let mut bytes = Vec::new();
     let mut reader = source.open()?.reader.take(limits::SAVED_BYTES as u64 + 1);
-    reader
-        .read_to_end(&mut bytes)
-        .map_err(|error| Error::io(name, error))?;
+    (reader.read_to_end(&mut bytes)).map_err(|error| Error::io(name, error))?;
     check_size(name, bytes.len() as u64)?;
     if bytes.starts_with(DATABASE_MARK) {
-        let why = format!(
-            "this is {}, which only that command opens",
-            Kind::ProfileState
-        );
+        let kind = Kind::ProfileState;
+        let why = format!("this is {kind}, which only that command opens");
         return Err(Error::new(name, why));
     }
     Ok((name.into(), bytes))
@@ -189,18 +173,13 @@ pub(super) fn read(path: impl AsRef<Path>) -> Result<(String, Vec<u8>)> {
 fn check_size(name: &str, bytes: u64) -> Result<()> {
     if bytes > limits::SAVED_BYTES as u64 {
         let limit = limits::SAVED_BYTES >> 20;
-        return Err(Error::new(
-            name,
-            format!("larger than the limit of {limit} MiB for a model or a state"),
-        ));
+        let why = format!("larger than the limit of {limit} MiB for a model or a state");
+        return Err(Error::new(name, why));
     }
     Ok(())
 }
 
 pub(super) fn damaged(name: &str, why: impl Display) -> Error {
-    let why: String = why.to_string().chars().take(300).collect();
-    Error::new(
-        name,
-        format!("the file is damaged ({why}); restore it from a copy, or learn it again"),
-    )
+    let (why, advice) = (why.to_string(), "restore it from a copy, or learn it again");
+    Error::new(name, format!("the file is damaged ({why:.300}); {advice}"))
 }

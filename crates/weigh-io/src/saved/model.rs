@@ -12,10 +12,10 @@ use weigh::logic::{self, Field, Meaning, Model, Notation, Reading, SqlOptions, T
 use weigh::remedy::Message;
 
 use super::envelope::{Kind, Saved, read, save};
+use super::meters::SavedProfiles;
 use crate::cell::affix::is_same_unit;
-use crate::error::quoted;
-use crate::names::Names;
-use crate::{Decimal, Error, MISSING_TEXTS, Options, Result, Summary};
+use crate::error::{of_column, quoted};
+use crate::{Decimal, Error, Loaded, MISSING_TEXTS, Options, Result, Source, Summary, read_fields};
 
 /// The content of a [`Kind::TableModel`]: a model, and how its table wrote its cells.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -43,39 +43,18 @@ pub struct SavedModel {
 pub enum ModelFile {
     /// A model of a table, saved or written as rules.
     Table(Box<SavedModel>),
-    /// Something else that weigh saved, such as a load profile.
-    Other(Saved),
+    /// Load profiles.
+    Profiles(SavedProfiles),
 }
 
 impl ModelFile {
     /// Opens the file at `path`; `-` is standard input.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let (name, bytes) = read(path)?;
-        Self::from_bytes(&name, &bytes)
-    }
-
-    /// Opens the contents of a file, which messages will call `name`.
-    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self> {
-        let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-        if !text.trim_start().starts_with('{') && !text.trim().is_empty() {
-            if malformed {
-                let why = "this is not a model saved by weigh, nor a text of rules in UTF-8";
-                return Err(Error::new(name, why));
-            }
-            return SavedModel::from_rules(name, &text).map(|saved| Self::Table(saved.into()));
-        }
-        let saved = Saved::from_bytes(name, bytes)?;
-        Ok(match saved.kind() {
-            Kind::TableModel => Self::Table(SavedModel::from_saved(&saved)?.into()),
-            _ => Self::Other(saved),
-        })
-    }
-
-    /// The model of a table. Anything else is an error that says what it is.
-    pub fn table(self) -> Result<SavedModel> {
-        match self {
-            Self::Table(saved) => Ok(*saved),
-            Self::Other(saved) => SavedModel::from_saved(&saved),
+        match Saved::from_bytes(&name, &bytes) {
+            Ok(saved) if saved.kind == Kind::Profile => saved.load(saved.kind).map(Self::Profiles),
+            Ok(saved) => Ok(Self::Table(SavedModel::from_saved(&saved)?.into())),
+            Err(_) => Ok(Self::Table(SavedModel::from_bytes(&name, &bytes)?.into())),
         }
     }
 }
@@ -104,20 +83,16 @@ impl SavedModel {
         saved.notation.decimal_comma = summary.decimal == Some(Decimal::Comma);
         let fields = saved.model.used_fields();
         let used: HashSet<_> = fields.iter().map(|field| &field.name).collect();
-        let columns = summary
-            .columns
-            .iter()
-            .filter(|column| used.contains(&column.name));
-        let ornate = columns.clone().filter(|column| column.is_ornate);
-        saved.notation.ornate = ornate.map(|column| column.name.clone()).collect();
-        let headers = (columns.clone())
-            .filter_map(|column| Some((column.name.clone(), column.padded.clone()?)));
-        saved.notation.headers = headers.collect();
-        let zones = (columns.clone())
-            .filter_map(|column| Some((column.name.clone(), column.zone.clone()?)));
-        saved.zones = zones.collect();
-        let units = columns.filter_map(|column| Some((column.name.clone(), column.unit.clone()?)));
-        saved.notation.units = units.collect();
+        for column in summary.columns.iter().filter(|it| used.contains(&it.name)) {
+            let named = |value: &Option<String>| Some((column.name.clone(), value.clone()?));
+            saved
+                .notation
+                .ornate
+                .extend(column.is_ornate.then(|| column.name.clone()));
+            saved.notation.headers.extend(named(&column.padded));
+            saved.notation.units.extend(named(&column.unit));
+            saved.zones.extend(named(&column.zone));
+        }
         let has_dates = fields.iter().any(|field| field.source().1 == Meaning::Time);
         saved.notation.dates = summary.dates.filter(|_| has_dates);
         saved
@@ -125,33 +100,38 @@ impl SavedModel {
 
     /// Opens a saved model or a text of rules at `path`; `-` is standard input.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        ModelFile::open(path)?.table()
+        let (name, bytes) = read(path)?;
+        Self::from_bytes(&name, &bytes)
+    }
+
+    /// Opens the contents of such a file, which messages will call `name`.
+    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self> {
+        let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+        let foreign = "this is not a model saved by weigh, nor a text of rules in UTF-8";
+        match text.trim_start().chars().next() {
+            None | Some('{') => Self::from_saved(&Saved::from_bytes(name, bytes)?),
+            _ if malformed => Err(Error::new(name, foreign)),
+            _ => Self::from_rules(name, &text),
+        }
     }
 
     /// Reads a text of rules, which messages will call `name`.
     pub fn from_rules(name: &str, text: &str) -> Result<Self> {
-        let mistake = |error: weigh::logic::ParseError| match text
-            .to_lowercase()
-            .split_whitespace()
-            .any(|word| word == "is")
-        {
-            true => Error::new(name, error),
-            false => Error::new(
-                name,
-                "this is not a model saved by weigh, nor a text of rules",
-            ),
-        };
-        let (model, notation) = Model::from_rules(text).map_err(mistake)?;
-        Ok(Self {
-            notation,
-            is_written: true,
-            ..model.into()
-        })
+        let (model, notation) = Model::from_rules(text).map_err(|error| {
+            let foreign = "this is not a model saved by weigh, nor a text of rules";
+            match (text.split_whitespace()).any(|word| word.eq_ignore_ascii_case("is")) {
+                true => Error::new(name, error),
+                false => Error::new(name, foreign),
+            }
+        })?;
+        let mut saved = Self::from(model);
+        (saved.notation, saved.is_written) = (notation, true);
+        Ok(saved)
     }
 
     fn from_saved(saved: &Saved) -> Result<Self> {
         let mut loaded: Self = saved.load(Kind::TableModel)?;
-        if saved.version() == 1 {
+        if saved.version == 1 {
             // Its queries read any number that was spelt with signs or separators.
             let fields = loaded.model.used_fields().into_iter();
             let numeric = fields.filter(|field| field.kind == logic::Kind::Numeric);
@@ -177,44 +157,54 @@ impl SavedModel {
         given
     }
 
+    /// The columns of `source` that the model reads and the `others`, and notes on those that are
+    /// unlike the model's own.
+    pub fn read(
+        &self,
+        source: &Source,
+        options: Options,
+        others: &[String],
+    ) -> Result<(Loaded, Vec<Message>)> {
+        let mut fields = self.model.used_fields();
+        for name in others {
+            if fields.iter().all(|field| field.name != *name) {
+                fields.push(Field::new(name, logic::Kind::Categorical));
+            }
+        }
+        let read = read_fields(source, &self.options(options), &fields)?;
+        let mut notes = [
+            self.other_units(&read.summary),
+            self.unlikenesses(&read.table),
+        ]
+        .concat();
+        notes.extend(outside_note(&self.promise.outside(&read.table)));
+        Ok((read, notes))
+    }
+
     /// The columns whose numbers the model takes just as they are, so that they can be lent to it.
     pub fn plain_columns(&self) -> Vec<String> {
-        let is_plain =
-            |field: &Field| field.kind == logic::Kind::Numeric && field.reading.is_plain();
-        let (plain, others): (Vec<_>, Vec<_>) =
+        let is_plain = |it: &Field| it.kind == logic::Kind::Numeric && it.reading.is_plain();
+        let (mut plain, others): (Vec<_>, Vec<_>) =
             self.model.used_fields().into_iter().partition(is_plain);
         let others: HashSet<_> = others.into_iter().map(|field| field.name).collect();
-        let names = plain.into_iter().map(|field| field.name);
         // A word for an empty cell may be a number.
-        names
-            .filter(|name| self.notation.missing.is_none() && !others.contains(name))
-            .collect()
+        plain.retain(|field| self.notation.missing.is_none() && !others.contains(&field.name));
+        plain.into_iter().map(|field| field.name).collect()
     }
 
     /// The same model with the probabilities, and the promise, that a `check` of it gives.
     pub fn refitted(&self, check: &Check) -> std::result::Result<Self, CheckError> {
-        let (model, promise) = check.refit()?;
-        Ok(Self {
-            model,
-            promise,
-            ..self.clone()
-        })
+        let mut refitted = self.clone();
+        (refitted.model, refitted.promise) = check.refit()?;
+        Ok(refitted)
     }
 
     /// Notes on the columns of `table` that are so unlike the model's own that its predictions are
     /// in doubt.
-    pub fn doubts(&self, table: &Table) -> Vec<Message> {
-        let mut notes = self.unlikenesses(table);
-        notes.extend(outside_note(&self.promise.outside(table)));
-        notes
-    }
-
     fn unlikenesses(&self, table: &Table) -> Vec<Message> {
         let drifts = self.promise.gross_drifts(&self.model, table).into_iter();
-        drifts
-            .map(Message::new)
-            .chain(crate::unmatched(table, &self.model))
-            .collect()
+        let unmatched = crate::unmatched(table, &self.model);
+        drifts.map(Message::new).chain(unmatched).collect()
     }
 
     /// Notes on the columns that were `read` in another unit or time zone than the model was learned in.
@@ -222,39 +212,27 @@ impl SavedModel {
         if self.notation.units.is_empty() && self.zones.is_empty() {
             return Vec::new();
         }
-        let header = read.columns.iter().map(|column| column.name.clone());
-        let names = Names::verbatim(&Vec::from_iter(header));
-        let note = |(name, learned): (&String, &String)| {
-            let column = &read.columns[names.find(name).ok()?];
+        let names = read.names();
+        let column = |name| Some(&read.columns[names.find(name).ok()?]);
+        let note = |name: &str, found: String, learned: &str, advice: &str| {
+            let learned = format!("the model was learned in {}", quoted(learned));
+            of_column(name, format!("is in {found}, but {learned}; {advice}"))
+        };
+        let units = self.notation.units.iter().filter_map(|(name, learned)| {
+            let column = column(name)?;
             let found = (column.unit.clone()).or(column.symbol.map(String::from))?;
-            (!is_same_unit(&found, learned)).then(|| {
-                Message::new(format!(
-                    "column {} is in {}, but the model was learned in {}; convert its numbers, \
-                     which are taken as they stand",
-                    quoted(&column.name),
-                    quoted(&found),
-                    quoted(learned)
-                ))
-            })
-        };
-        let zone_note = |(name, learned): (&String, &String)| {
-            let column = &read.columns[names.find(name).ok()?];
-            let found = column
-                .zone
-                .as_ref()
-                .filter(|found| !is_same_zone(found, learned))?;
-            Some(Message::new(format!(
-                "column {} is in the time zone {}, but the model was learned in {}; convert its \
-                 times, which are taken as their wall clock shows them",
-                quoted(&column.name),
-                quoted(found),
-                quoted(learned)
-            )))
-        };
-        let units = self.notation.units.iter().filter_map(note);
-        units
-            .chain(self.zones.iter().filter_map(zone_note))
-            .collect()
+            let advice = "convert its numbers, which are taken as they stand";
+            (!is_same_unit(&found, learned))
+                .then(|| note(&column.name, quoted(&found), learned, advice))
+        });
+        let zones = self.zones.iter().filter_map(|(name, learned)| {
+            let column = column(name)?;
+            let found = (column.zone.as_ref()).filter(|found| !is_same_zone(found, learned))?;
+            let found = format!("the time zone {}", quoted(found));
+            let advice = "convert its times, which are taken as their wall clock shows them";
+            Some(note(&column.name, found, learned, advice))
+        });
+        units.chain(zones).collect()
     }
 
     /// A text that a person can edit, and that [`SavedModel::open`] reads back.
@@ -275,9 +253,9 @@ impl SavedModel {
     /// The notation with the usual words for an empty cell spelt out, since code has no others.
     fn explicit_notation(&self) -> Notation {
         let mut notation = self.notation.clone();
-        notation
+        notation.missing = notation
             .missing
-            .get_or_insert_with(|| MISSING_TEXTS.map(String::from).into());
+            .or(Some(MISSING_TEXTS.map(String::from).into()));
         notation
     }
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use weigh::logic::stream::Stream;
 
 pub use self::seen::{Diverged, Seen};
-use super::envelope::{Kind, Saved, to_bytes};
+use super::envelope::{Kind, Saved, damaged, to_bytes};
 use crate::Result;
 
 /// The content of a [`Kind::StreamState`]: a learner, and what the next run must know of its inputs.
@@ -62,12 +62,13 @@ impl SavedStream {
 
     /// The state in a `saved` file of any version.
     pub fn load(saved: &Saved) -> Result<Self> {
-        match saved.version() {
-            1 => Ok(saved
-                .load::<version_1::Migrated<Self>>(Kind::StreamState)?
-                .0),
-            _ => saved.load(Kind::StreamState),
+        if saved.version > 1 {
+            return saved.load(Kind::StreamState);
         }
+        let mut state = saved.load(Kind::StreamState)?;
+        let name = &saved.name;
+        version_1::migrate(&mut state).ok_or_else(|| damaged(name, "a part of it is missing"))?;
+        serde_json::from_value(state.into()).map_err(|error| damaged(name, error))
     }
 
     /// The contents of its file.

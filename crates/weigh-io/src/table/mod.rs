@@ -1,10 +1,10 @@
 //! A whole file as typed columns.
 //!
-//! A column that starts with numbers is read straight into numbers. Should some cell spoil that,
+//! A column that starts with numbers or timestamps is read straight into numbers. Should some cell spoil that,
 //! a second pass reads the column as texts, and it is judged on all of them.
 
 mod job;
-mod labels;
+pub(crate) mod labels;
 mod numbers;
 mod parts;
 mod plan;
@@ -16,7 +16,7 @@ mod typed;
 use weigh::logic::{Categories, Field, Table};
 
 use crate::reader::place;
-use crate::{Options, Place, Result, Role, Source, Summary};
+use crate::{Error, Options, Place, Result, Role, Source, Summary};
 use job::Job;
 pub(crate) use parts::Parts;
 
@@ -61,10 +61,8 @@ pub struct Places {
 impl Places {
     /// The place of the row with this index, from 0.
     pub fn of(&self, row: usize) -> Place {
-        let run = self
-            .runs
-            .partition_point(|&(first, _)| first <= row)
-            .checked_sub(1);
+        let begun = self.runs.partition_point(|&(first, _)| first <= row);
+        let run = begun.checked_sub(1);
         let line = run.map(|run| self.runs[run].1 + (row - self.runs[run].0) as u64);
         place(self.earlier + row + 1, line.unwrap_or_default())
     }
@@ -81,17 +79,16 @@ impl Places {
 /// Reads every column but those in `ignore`. A file also loses an unnamed index, and columns without
 /// values.
 pub fn read_table(source: &Source, options: &Options, ignore: &[String]) -> Result<Loaded> {
-    let mut job = Job::open(source, options, false)?;
-    job.choose(ignore)?;
-    job.run().map(|(loaded, ..)| loaded)
+    Ok(Job::run(source, options, false, |job| job.use_all(ignore))?.0)
 }
 
 /// Reads every column, and those of a model's `fields` as [`read_fields`] does.
 pub fn read_table_for(source: &Source, options: &Options, fields: &[Field]) -> Result<Loaded> {
-    let mut job = Job::open(source, options, false)?;
-    job.choose(&[])?;
-    job.need(fields)?;
-    job.run().map(|(loaded, ..)| loaded)
+    let read = Job::run(source, options, false, |job| {
+        job.use_all(&[])?;
+        job.need(fields)
+    });
+    Ok(read?.0)
 }
 
 /// As [`read_table`], with the column `target` set apart as labels. It must hold amounts, or from
@@ -102,39 +99,35 @@ pub fn read_labelled(
     target: &str,
     ignore: &[String],
 ) -> Result<Labelled> {
-    read_labelled_for(source, options, target, ignore, &[])
+    read_labelled_for(source, options, (target, false), ignore, &[])
 }
 
-/// As [`read_labelled`], with the columns of a model's `fields` as [`read_fields`] gives them.
+/// As [`read_labelled`], with the columns of a model's `fields` as [`read_fields`] gives them. A
+/// target that says whether `events` came may have only one class.
 pub(crate) fn read_labelled_for(
     source: &Source,
     options: &Options,
-    target: &str,
+    (target, events): (&str, bool),
     ignore: &[String],
     fields: &[Field],
 ) -> Result<Labelled> {
-    let mut job = Job::open(source, options, false)?;
-    let column = job.reader.column(target)?;
-    let target = job.reader.names()[column].clone();
-    job.choose(ignore)?;
-    job.need(fields)?;
-    job.roles[column] = Role::Target;
-    let (
-        Loaded {
-            table,
-            summary,
-            places,
-        },
-        labels,
-        amounts,
-    ) = job.run()?;
+    let (loaded, target) = Job::run(source, options, false, |job| {
+        let column = job.reader.column(target)?;
+        job.use_all(ignore)?;
+        job.need(fields)?;
+        job.roles[column] = Role::Target;
+        Ok(())
+    })?;
+    if let Some(why) = target.fault(events) {
+        return Err(Error::new(source.name(), why).in_column(&target.name));
+    }
     Ok(Labelled {
-        table,
-        target,
-        labels,
-        amounts,
-        summary,
-        places,
+        table: loaded.table,
+        target: target.name,
+        labels: target.classes,
+        amounts: target.amounts,
+        summary: loaded.summary,
+        places: loaded.places,
     })
 }
 
@@ -144,8 +137,5 @@ pub(crate) fn read_labelled_for(
 /// A row of empty cells is a row here, since each row is owed a prediction. Two or more at the end
 /// are what a spreadsheet leaves behind, and are passed over.
 pub fn read_fields(source: &Source, options: &Options, fields: &[Field]) -> Result<Loaded> {
-    let mut job = Job::open(source, options, true)?;
-    job.roles.fill(Role::Unneeded);
-    job.need(fields)?;
-    job.run().map(|(loaded, ..)| loaded)
+    Ok(Job::run(source, options, true, |job| job.need(fields))?.0)
 }

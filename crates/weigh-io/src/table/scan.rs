@@ -2,138 +2,97 @@
 
 use foldhash::HashMap;
 use rayon::prelude::*;
-use weigh::logic::Categories;
+use weigh::logic::{Categories, Meaning, Values};
 use weigh::remedy::Message;
 
 use super::Places;
-pub(super) use super::plan::{Gathered, Plan};
+use super::plan::{Gathered, Plan};
 use crate::batch::{Batch, Record};
 use crate::cell::number::{self, Reading};
+use crate::cell::times::Times;
 use crate::format::{Block, Blocks};
 use crate::reader::place;
 use crate::schema::Schema;
 use crate::tuning::BLOCKS_A_THREAD;
 use crate::{Decimal, Reader, Result};
 
-/// The cells of a column in one block.
-enum Piece {
-    Nothing,
-    Numbers(Vec<f64>),
-    Texts(Categories),
-}
-
 /// The rows of a block.
 struct Part {
-    pieces: Vec<Piece>,
-    lines: Vec<u64>,
+    /// The cells of each column, unless it is skipped or spoiled.
+    pieces: Vec<Option<Values>>,
+    /// The line of each row, and whether it is an empty one that was kept.
+    lines: Vec<(u64, bool)>,
+    /// The empty rows that were passed over.
     empty_rows: usize,
-    /// How many of the last rows are empty ones that were kept.
-    empty_tail: usize,
     /// The first row that does not fit the header, and why.
     fault: Option<(usize, Message)>,
 }
 
-/// A whole file.
+/// The rows of a file, or some of them.
+#[derive(Default)]
 pub(super) struct Scan {
     pub columns: Vec<Gathered>,
     pub places: Places,
+    /// How many of the last rows are empty ones that were kept.
     pub empty_tail: usize,
 }
 
 /// Reads the rest of `reader`. The result does not depend on where the blocks end.
-pub(super) fn scan(reader: &mut Reader, plans: &[Plan], keep_empty_rows: bool) -> Result<Scan> {
-    let start = |plan: &Plan| match plan {
-        Plan::Skip => Gathered::Skipped,
-        Plan::Numbers(_) => Gathered::Numbers(Vec::new()),
-        Plan::Texts => Gathered::Texts(HashMap::default(), Vec::new()),
-    };
+pub(super) fn scan(reader: &mut Reader, plans: &[Plan]) -> Result<Scan> {
+    let mut scan = Scan::default();
+    scan.columns.extend(plans.iter().map(Gathered::new));
     #[cfg(feature = "arrow")]
     if let Some(table) = &reader.typed {
-        reader.rows = table.rows();
-        return Ok(Scan {
-            columns: super::typed::scan(table, plans, &reader.schema)?,
-            places: Places::default(),
-            empty_tail: 0,
-        });
+        super::typed::scan(table, &mut scan.columns, &reader.schema)?;
+        scan.places.rows = table.rows();
+        return Ok(scan);
     }
-    let mut scan = Scan {
-        columns: plans.iter().map(start).collect(),
-        places: Places::default(),
-        empty_tail: 0,
-    };
-    let (schema, blocks) = (&reader.schema, &mut *reader.blocks);
-    let convert = |block: Block| Part::of(block.into_batch(), schema, plans, keep_empty_rows);
-    // A file of one block is read without starting a thread.
-    let first: Vec<Part> = reader
-        .ahead
-        .drain(..)
-        .map(Block::Cells)
-        .map(convert)
-        .collect();
-    reader.empty_rows += scan.count(&first, schema)?;
-    let append = |parts: &[Part], column: usize, gathered: &mut Gathered| {
+    let (schema, blocks, keep_empty) =
+        (&reader.schema, &mut *reader.blocks, reader.keep_empty_rows);
+    let convert = |batch: Batch| Part::of(batch, schema, plans, keep_empty);
+    let append = |parts: &[Part], (column, gathered): (usize, &mut Gathered)| {
         parts
             .iter()
             .for_each(|part| gathered.append(&part.pieces[column]));
     };
-    for (column, gathered) in scan.columns.iter_mut().enumerate() {
-        append(&first, column, gathered);
-    }
-    drop(first);
-    let mut wave = take(blocks, 1)?;
-    let mut parts = Vec::new();
+    // A file of one block is read without starting a thread.
+    let first: Vec<Part> = reader.ahead.drain(..).map(convert).collect();
+    reader.empty_rows += scan.count(&first, schema)?;
+    (scan.columns.iter_mut().enumerate()).for_each(|column| append(&first, column));
+    let (mut wave, mut parts) = (take(blocks, 1)?, Vec::new());
     while !(wave.is_empty() && parts.is_empty()) {
         // One wave is read while the one before is converted, and the one before that is appended.
-        let (next, (converted, ())) = rayon::join(
-            || take(blocks, BLOCKS_A_THREAD * rayon::current_num_threads()),
-            || {
-                rayon::join(
-                    || wave.into_par_iter().map(convert).collect::<Vec<Part>>(),
-                    || {
-                        let columns = scan.columns.par_iter_mut().enumerate();
-                        columns.for_each(|(column, gathered)| append(&parts, column, gathered));
-                    },
-                )
-            },
-        );
+        let read = || take(blocks, BLOCKS_A_THREAD * rayon::current_num_threads());
+        let batches = wave.into_par_iter().map(Block::into_batch);
+        let convert = || batches.map(convert).collect::<Vec<Part>>();
+        let columns = scan.columns.par_iter_mut().enumerate();
+        let append = || columns.for_each(|column| append(&parts, column));
+        let (next, (converted, ())) = rayon::join(read, || rayon::join(convert, append));
         reader.empty_rows += scan.count(&converted, schema)?;
         (wave, parts) = (next?, converted);
     }
-    reader.rows = scan.places.rows;
     Ok(scan)
 }
 
 /// Reads `rows` that are at hand, and come after so many `earlier` ones. None may have a fault.
 pub(super) fn scan_rows(rows: &[Record], earlier: usize, plans: &[Plan], schema: &Schema) -> Scan {
-    let gather = |(column, plan): (usize, &Plan)| match *plan {
-        Plan::Skip => Gathered::Skipped,
-        Plan::Numbers(decimal)
-            if let Piece::Numbers(numbers) = numbers(rows, column, decimal, schema) =>
-        {
-            Gathered::Numbers(numbers)
-        }
-        _ => {
-            let mut gathered = Gathered::Texts(HashMap::default(), Vec::new());
-            gathered.append(&Piece::Texts(texts(rows, column)));
-            gathered
-        }
-    };
-    let mut places = Places {
-        earlier,
-        ..Places::default()
-    };
-    rows.iter().for_each(|row| places.push(row.line));
-    Scan {
-        columns: plans.iter().enumerate().map(gather).collect(),
-        places,
-        empty_tail: 0,
+    let mut scan = Scan::default();
+    for (column, &plan) in plans.iter().enumerate() {
+        let (plan, cells) = match piece(rows, column, plan, schema) {
+            None if plan != Plan::Skip => (Plan::Texts, piece(rows, column, Plan::Texts, schema)),
+            cells => (plan, cells),
+        };
+        scan.columns.push(Gathered::new(&plan));
+        scan.columns[column].append(&cells);
     }
+    scan.places.earlier = earlier;
+    rows.iter().for_each(|row| scan.places.push(row.line));
+    scan
 }
 
 fn take(blocks: &mut dyn Blocks, most: usize) -> Result<Vec<Block>> {
-    std::iter::from_fn(|| blocks.next().transpose())
-        .take(most)
-        .collect()
+    let all = std::iter::from_fn(|| blocks.next().transpose());
+    all.take(most).collect()
 }
 
 impl Scan {
@@ -141,46 +100,60 @@ impl Scan {
     fn count(&mut self, parts: &[Part], schema: &Schema) -> Result<usize> {
         for part in parts {
             if let Some((row, fault)) = &part.fault {
-                let place = place(self.places.rows + row + 1, part.lines[*row]);
+                let place = place(self.places.rows + row + 1, part.lines[*row].0);
                 return Err(schema.told(fault.clone()).at(place));
             }
-            part.lines.iter().for_each(|&line| self.places.push(line));
-            if part.empty_tail < part.lines.len() {
-                self.empty_tail = 0;
+            for &(line, is_empty) in &part.lines {
+                self.places.push(line);
+                self.empty_tail = if is_empty { self.empty_tail + 1 } else { 0 };
             }
-            self.empty_tail += part.empty_tail;
         }
         Ok(parts.iter().map(|part| part.empty_rows).sum())
     }
 }
 
 impl Part {
-    fn of(mut batch: Batch, schema: &Schema, plans: &[Plan], keep_empty_rows: bool) -> Self {
-        let empty_rows = if keep_empty_rows {
+    fn of(mut batch: Batch, schema: &Schema, plans: &[Plan], keep_empty: bool) -> Self {
+        let empty_rows = if keep_empty {
             0
         } else {
             batch.drop_empty_rows()
         };
         let rows: Vec<_> = batch.records().collect();
-        let mut faults = rows.iter().enumerate();
-        let fault = faults.find_map(|(row, &record)| Some((row, schema.fault(record)?)));
-        let piece = |(column, plan): (usize, &Plan)| match *plan {
-            _ if fault.is_some() => Piece::Nothing,
-            Plan::Skip => Piece::Nothing,
-            Plan::Numbers(decimal) => numbers(&rows, column, decimal, schema),
-            Plan::Texts => Piece::Texts(texts(&rows, column)),
-        };
+        let piece = |(column, &plan)| piece(&rows, column, plan, schema);
+        let line = |row: &Record| (row.line, keep_empty && row.is_empty());
         Self {
             pieces: plans.iter().enumerate().map(piece).collect(),
-            lines: rows.iter().map(|row| row.line).collect(),
+            lines: rows.iter().map(line).collect(),
             empty_rows,
-            empty_tail: rows.iter().rev().take_while(|row| row.is_empty()).count(),
-            fault,
+            fault: (0..rows.len()).find_map(|row| Some((row, schema.fault(rows[row])?))),
         }
     }
 }
 
-fn numbers(rows: &[Record], column: usize, decimal: Option<Decimal>, schema: &Schema) -> Piece {
+/// The cells of a column in these `rows`, unless it is skipped or one of them spoils the `plan`.
+fn piece(rows: &[Record], column: usize, plan: Plan, schema: &Schema) -> Option<Values> {
+    Some(match plan {
+        Plan::Skip => return None,
+        Plan::Numbers(decimal) => Values::Numeric(numbers(rows, column, decimal, schema)?),
+        Plan::Moments(order) => {
+            let mut times = Times::new(Meaning::Time, order);
+            let moment = |row: &Record| match row.cell(column) {
+                cell if schema.missing.number(cell) => Some(f64::NAN),
+                cell => times.read(cell),
+            };
+            Values::Numeric(rows.iter().map(moment).collect::<Option<_>>()?)
+        }
+        Plan::Texts => Values::Categorical(texts(rows, column)),
+    })
+}
+
+fn numbers(
+    rows: &[Record],
+    column: usize,
+    decimal: Option<Decimal>,
+    schema: &Schema,
+) -> Option<Vec<f64>> {
     let mut numbers = vec![f64::NAN; rows.len()];
     // A column that mixes signs, or percentages with bare numbers, is read as texts and gets a note.
     let symbol = schema.sample[column].symbol;
@@ -198,22 +171,17 @@ fn numbers(rows: &[Record], column: usize, decimal: Option<Decimal>, schema: &Sc
         let cell = row.cell(column);
         let number = match decimal {
             Some(decimal) => number::parse(cell, decimal),
-            None => match Reading::of(cell) {
-                Reading::Plain(number) => Some(number),
-                _ => None,
-            },
+            None if let Reading::Plain(number) = Reading::of(cell) => Some(number),
+            None => None,
         };
         match number {
-            Some(number)
-                if !number::is_code(cell) && !number::is_huge(cell, number) && is_alike(cell) =>
-            {
-                *slot = number
-            }
+            Some(number) if number::is_code(cell) || number::is_huge(cell, number) => return None,
+            Some(number) if is_alike(cell) => *slot = number,
             None if schema.missing.number(cell) => {}
-            _ => return Piece::Nothing,
+            _ => return None,
         }
     }
-    Piece::Numbers(numbers)
+    Some(numbers)
 }
 
 /// Every distinct text is a level here, the empty one too, once for each way that it is padded.
@@ -235,32 +203,4 @@ fn texts(rows: &[Record], column: usize) -> Categories {
     });
     let codes = codes.collect();
     Categories { levels, codes }
-}
-
-impl Gathered {
-    fn append(&mut self, piece: &Piece) {
-        match (&mut *self, piece) {
-            (Self::Numbers(numbers), Piece::Numbers(more)) => numbers.extend_from_slice(more),
-            (Self::Numbers(_), _) => *self = Self::Spoiled,
-            (Self::Texts(known, codes), Piece::Texts(more)) => {
-                let mut code = |level: &String| {
-                    known.get(level).copied().unwrap_or_else(|| {
-                        known.insert(level.clone(), known.len() as u32);
-                        known.len() as u32 - 1
-                    })
-                };
-                let renamed: Vec<u32> = more.levels.iter().map(&mut code).collect();
-                codes.extend(more.codes.iter().map(|&code| renamed[code as usize]));
-            }
-            _ => {}
-        }
-    }
-
-    pub fn truncate(&mut self, rows: usize) {
-        match self {
-            Self::Numbers(numbers) => numbers.truncate(rows),
-            Self::Texts(_, codes) => codes.truncate(rows),
-            Self::Skipped | Self::Spoiled => {}
-        }
-    }
 }

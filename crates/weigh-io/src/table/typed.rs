@@ -2,73 +2,48 @@
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::plan::{Gathered, Plan};
+use super::plan::Gathered;
 use crate::Result;
 use crate::cell::{Declared, arrow};
 use crate::format::typed::Typed;
 use crate::schema::Schema;
-use crate::tuning::{MOST_BUNDLES, STRETCH_ROWS};
+use crate::tuning::{MOST_BUNDLES, PARALLEL_ROWS, STRETCH_ROWS};
 
-/// The cells of each column, as planned.
+/// Adds all the rows of `table` to the `columns` that are not skipped.
 pub(super) fn scan(
     table: &Arc<dyn Typed>,
-    plans: &[Plan],
+    columns: &mut [Gathered],
     schema: &Schema,
-) -> Result<Vec<Gathered>> {
-    let wanted: Vec<usize> = (0..plans.len())
-        .filter(|&column| plans[column] != Plan::Skip)
-        .collect();
-    let size = wanted.len().div_ceil(MOST_BUNDLES).max(1);
-    let read = |columns: &[usize]| bundle(table, columns, plans, schema);
-    let bundles: Vec<Result<_>> = match table.rows() < crate::tuning::PARALLEL_ROWS {
-        true => wanted.chunks(size).map(read).collect(),
-        false => wanted.par_chunks(size).map(read).collect(),
-    };
-    let mut all: Vec<Gathered> = plans.iter().map(|_| Gathered::Skipped).collect();
-    for (columns, bundle) in wanted.chunks(size).zip(bundles) {
-        for (&column, gathered) in columns.iter().zip(bundle?) {
-            all[column] = gathered;
-        }
-    }
-    Ok(all)
-}
-
-fn bundle(
-    table: &Arc<dyn Typed>,
-    columns: &[usize],
-    plans: &[Plan],
-    schema: &Schema,
-) -> Result<Vec<Gathered>> {
-    let start = |&column: &usize| match plans[column] {
-        Plan::Numbers(_) => Gathered::Numbers(Vec::with_capacity(table.rows())),
-        _ => Gathered::Texts(HashMap::default(), Vec::with_capacity(table.rows())),
-    };
-    let mut bundle: Vec<Gathered> = columns.iter().map(start).collect();
-    let mut rows = 0;
-    for arrays in table.clone().read(columns.to_vec(), STRETCH_ROWS) {
-        let arrays = arrays?;
-        rows += arrays[0].len();
-        for ((gathered, array), &column) in bundle.iter_mut().zip(&arrays).zip(columns) {
-            let declared = schema.declared[column].unwrap_or(Declared::Numbers);
-            match gathered {
-                Gathered::Numbers(numbers) => {
+) -> Result<()> {
+    let mut wanted: Vec<_> = columns.iter_mut().enumerate().collect();
+    wanted.retain(|(_, gathered)| !matches!(gathered, Gathered::Nothing));
+    let read = |bundle: &mut [(usize, &mut Gathered)]| {
+        let (columns, mut rows) = (bundle.iter().map(|it| it.0).collect(), 0);
+        for arrays in table.clone().read(columns, STRETCH_ROWS) {
+            let arrays = arrays?;
+            for ((column, gathered), array) in bundle.iter_mut().zip(&arrays) {
+                let declared = schema.declared[*column].unwrap_or(Declared::Numbers);
+                if let Gathered::Texts(texts) = gathered {
+                    arrow::push_texts(array, declared == Declared::Ordered, texts);
+                } else if let Gathered::Numbers(numbers) = gathered {
+                    numbers.reserve_exact(table.rows().saturating_sub(rows));
                     if !arrow::push_numbers(array, declared, numbers) {
-                        *gathered = Gathered::Spoiled;
+                        **gathered = Gathered::Nothing;
                     }
                 }
-                Gathered::Texts(known, codes) => {
-                    arrow::push_texts(array, declared == Declared::Ordered, (known, codes));
-                }
-                Gathered::Skipped | Gathered::Spoiled => {}
             }
+            rows += arrays[0].len();
         }
-    }
-    if rows != table.rows() {
-        let name = &schema.names.all()[columns[0]];
-        return Err(schema.error("it is cut short").in_column(name));
-    }
-    Ok(bundle)
+        let name = &schema.names.all[bundle[0].0];
+        let cut_short = || schema.error("it is cut short").in_column(name);
+        (rows == table.rows()).then_some(()).ok_or_else(cut_short)
+    };
+    let size = wanted.len().div_ceil(MOST_BUNDLES).max(1);
+    let bundles: Vec<Result<()>> = match table.rows() < PARALLEL_ROWS {
+        true => wanted.chunks_mut(size).map(read).collect(),
+        false => wanted.par_chunks_mut(size).map(read).collect(),
+    };
+    bundles.into_iter().collect()
 }

@@ -191,3 +191,23 @@ fn a_format_that_is_not_read_is_called_by_its_name() {
     refused(b"\xfd7zXZ\0\0\x04", &["xz"]);
     refused(b"ARROW1\0\0", &["Feather"]);
 }
+
+#[test]
+fn tabs_in_the_texts_of_a_lone_column_are_no_separators() {
+    for rows in [
+        "call\tme\nlater\nnow or\tnever\nyes\n",
+        "call me\nlater\nnow\tor\tnever\n\"a, b\"\n",
+        "a\tb\nc\td\te\nf\tg\nh\ti\tj\n",
+    ] {
+        let table = read(format!("message\n{rows}")).table;
+        assert_eq!((names(&table), table.rows()), (vec!["message"], 4));
+    }
+    let titled = read("Export\nsize\tkind\n1\ta\n2\tb\n").table;
+    assert_eq!(names(&titled), ["size", "kind"]);
+}
+
+#[test]
+fn json_lines_that_are_nested_without_end_are_refused() {
+    let line = format!("{}1{}\n", "{\"\":".repeat(5000), "}".repeat(5000));
+    refused(line, &["line 1", "too long"]);
+}

@@ -124,3 +124,20 @@ fn one_negative_length_makes_a_column_one_of_durations() {
     let table = read(beside_words(&["01:30:00", "-0:30:00", "02:00:00"])).table;
     assert_eq!(column(&table, 0), [5400.0, -1800.0, 7200.0].map(Number));
 }
+
+#[test]
+fn a_late_word_among_timestamps_is_noted_and_changes_no_other_cell() {
+    let stamp = |row: u32| format!("31/01/2024 {:02}:{:02}", row / 60 % 24, row % 60);
+    let mut stamps: Vec<String> = (0..10_000).map(stamp).collect();
+    let mut expected =
+        Vec::from_iter((0..10_000).map(|row| Number(DAY + f64::from(row % 1440 * 60))));
+    for (last, notes) in [("", 0), ("soon", 1)] {
+        (stamps[9_999], expected[9_999]) = (last.into(), Missing);
+        let loaded = read(beside_words(&Vec::from_iter(
+            stamps.iter().map(String::as_str),
+        )));
+        assert_eq!(column(&loaded.table, 0), expected);
+        assert_eq!(loaded.summary.dates, Some(DateOrder::DayFirst));
+        assert_eq!(loaded.summary.notes.len(), notes);
+    }
+}

@@ -76,9 +76,8 @@ class Table:
     def frame(self, columns: Iterable[tuple[str, Any]] | None = None) -> Frame:
         """These named `columns`, or all."""
         arrays: dict[str, pa.ChunkedArray] = {}
-        for name, column in (
-            zip(self.names, self.columns, strict=True) if columns is None else columns
-        ):
+        every = zip(self.names, self.columns, strict=True)
+        for name, column in every if columns is None else columns:
             if name in arrays:
                 raise ValueError(f"two columns are called {name!r}; rename one")
             array = arrays[name] = arrow(name, column)
@@ -90,9 +89,8 @@ class Table:
             if len(array) != self.rows:
                 raise ValueError(f'column "{name}" does not have one cell for each row')
         # An exported query names a column as a database would keep it.
-        notes = {name: {"weigh:header": padded} for name, padded in self._padded.items()}
-        fields = [pa.field(name, it.type, metadata=notes.get(name)) for name, it in arrays.items()]
-        return self.rows, pa.table(arrays, schema=pa.schema(fields))
+        names = [self._padded.get(name, name) for name in arrays]
+        return self.rows, pa.table(list(arrays.values()), names=names)
 
 
 def is_list_of_texts(kind: pa.DataType) -> bool:
@@ -106,6 +104,11 @@ def is_list_of_texts(kind: pa.DataType) -> bool:
 def header(name: Any) -> str:
     """The name of a column, without the padding that a file's header would lose too."""
     return str(name).strip()
+
+
+def listed(names: Any) -> list[str]:
+    """One name, several or none, as a list."""
+    return [] if names is None else [names] if isinstance(names, str) else list(map(str, names))
 
 
 def numbered(count: int) -> list[str]:

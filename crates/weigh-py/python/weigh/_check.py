@@ -58,7 +58,7 @@ def check(
     checked. `by` names a column of `X` whose values get `segments`, and `report` writes a page.
     `out` saves the same rules with probabilities and a promise from these rows.
     """
-    table = Table(X)
+    asked, table = dict(locals()), Table(X)
     columns = list(zip(table.names, table.columns, strict=True))
     if isinstance(model, str | PathLike):
         fitted = _core.Model.load(model)
@@ -75,16 +75,5 @@ def check(
                 "give y a name of its own, here and in fit"
             )
         columns = [(name, cells) for name, cells in columns if name != labels] + [(labels, y)]
-    asked = {
-        "target": target,
-        "group": group,
-        "independent": independent,
-        "by": by,
-        "report": report,
-        "refit": out is not None,
-        "delta": delta,
-    }
-    said, text, refitted = _core.check(fitted, table.frame(columns), asked)
-    if refitted is not None and out is not None:
-        refitted.save(out)
+    said, text = _core.check(fitted, table.frame(columns), asked)
     return Checked(json.loads(said), text=text)

@@ -1,7 +1,7 @@
 """The scikit-learn estimator of classes."""
 
-from collections.abc import Mapping, Sequence
-from os import PathLike
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -9,13 +9,14 @@ from numpy.typing import NDArray
 from sklearn.base import ClassifierMixin
 
 from . import _core, _labels
-from ._arrow import to_learn_from
-from ._estimator import RuleEstimator
+from ._arrow import Numbers
+from ._labels import Target
 from ._online import OnlineLearning
 from ._results import Result, Rule
 
 
-class RuleClassifier(ClassifierMixin, RuleEstimator, OnlineLearning):
+@dataclass(kw_only=True, repr=False, eq=False)
+class RuleClassifier(ClassifierMixin, OnlineLearning):
     """The shortest readable description of the labels, some of which may be wrong.
 
     `X` is a pandas, Polars or Arrow table, or an array, with numbers, strings, categoricals and
@@ -90,88 +91,14 @@ class RuleClassifier(ClassifierMixin, RuleEstimator, OnlineLearning):
         All that `weigh learn --json`, or `weigh stream --json`, prints of a model.
     """
 
-    def __init__(
-        self,
-        *,
-        form: Literal["auto", "formula", "scorecard", "segen"] = "auto",
-        max_conditions: int | None = None,
-        class_weight: Mapping[Any, float] | Literal["balanced"] | None = None,
-        costs: Mapping[Any, float] | None = None,
-        rising: Sequence[str] = (),
-        falling: Sequence[str] = (),
-        event: Any = None,
-        counts: str | None = None,
-        additive: bool = False,
-        scale: tuple[float, float, float] | None = None,
-        from_: str | PathLike[str] | None = None,
-        require: Sequence[str] = (),
-        keep: Sequence[str] = (),
-        group: str | None = None,
-        time: str | None = None,
-        horizon: str | int | None = None,
-        independent: bool = False,
-        missing: Sequence[str | float] | None = None,
-        numeric: Sequence[str] = (),
-        categorical: Sequence[str] = (),
-        text: Sequence[str] = (),
-        keep_case: bool = False,
-        folds: int = 0,
-        by: str | None = None,
-        delta: float = 0.05,
-        threads: int | None = None,
-    ) -> None:
-        self.form = form
-        self.max_conditions = max_conditions
-        self.class_weight = class_weight
-        self.costs = costs
-        self.rising = rising
-        self.falling = falling
-        self.event = event
-        self.counts = counts
-        self.additive = additive
-        self.scale = scale
-        self.from_ = from_
-        self.require = require
-        self.keep = keep
-        self.group = group
-        self.time = time
-        self.horizon = horizon
-        self.independent = independent
-        self.missing = missing
-        self.numeric = numeric
-        self.categorical = categorical
-        self.text = text
-        self.keep_case = keep_case
-        self.folds = folds
-        self.by = by
-        self.delta = delta
-        self.threads = threads
+    class_weight: Mapping[Any, float] | Literal["balanced"] | None = None
+    costs: Mapping[Any, float] | None = None
+    scale: tuple[float, float, float] | None = None
 
-    def fit(
-        self,
-        X: Any,
-        y: Any,
-        sample_weight: Any = None,
-        *,
-        groups: Any = None,
-        test: tuple[Any, ...] | None = None,
-    ) -> Self:
-        """Learns from all rows. Only the ratios of weights matter: a row is one observation.
-
-        `groups` has the key of each row, such as its patient. `test` is an `X` and a `y` that were
-        held out, with their groups if there are any, to validate on in place of folds.
-        """
-        options, table = self._options(), to_learn_from(X)
-        classes, target = _labels.encode(y, sample_weight, table.rows, options.keep_case)
-        held_out = None
-        if test is not None:
-            other = to_learn_from(test[0])
-            labels = _labels.encode(test[1], None, other.rows, options.keep_case, classes)[1]
-            held_out = other.frame(), labels, _labels.keys(*test[2:])
-        keys = _labels.keys(groups)
-        model, findings = _core.learn(table.frame(), target, options, held_out, keys)
-        self.classes_ = classes
-        return self._adopt(model, findings, table.named)
+    def _target(self, y: Any, weights: Any, rows: int, known: Any) -> tuple[Any, Target]:
+        return _labels.encode(
+            y, weights, rows, bool(self.keep_case), () if known is None else known
+        )
 
     @property
     def rules_(self) -> list[Rule]:
@@ -180,10 +107,6 @@ class RuleClassifier(ClassifierMixin, RuleEstimator, OnlineLearning):
     @property
     def accuracy_(self) -> float:
         return self._validated("accuracy")
-
-    @property
-    def reliability_(self) -> float:
-        return self._validated("reliability")
 
     @property
     def auc_(self) -> float:
@@ -197,13 +120,13 @@ class RuleClassifier(ClassifierMixin, RuleEstimator, OnlineLearning):
     def predict(self, X: Any) -> NDArray[Any]:
         """The class of each row. Named columns are found by name, and others are ignored."""
         model = self._fitted()
-        said, _ = model.predict(*self._inputs(model, X), False, self._options().threads)
+        said, _ = self._predict(model, X, with_shares=False)
         return self._classes_of(model).take(np.frombuffer(said, np.uint32))
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         """For each row, the probability of each of `classes_`."""
         model = self._fitted()
-        _, flat = model.predict(*self._inputs(model, X), True, self._options().threads)
+        _, flat = self._predict(model, X, with_shares=True)
         places = _labels.places(model.classes(), self.classes_)
         shares = np.frombuffer(flat).reshape(-1, len(places))
         if np.array_equal(places, np.arange(len(self.classes_))):
@@ -224,8 +147,6 @@ class RuleClassifier(ClassifierMixin, RuleEstimator, OnlineLearning):
         loaded.classes_ = _labels.from_file(model.classes())
         return loaded
 
-    def _answers(self, model: _core.Model, said: bytearray, numbers: bytearray) -> Result:
-        shares = np.frombuffer(numbers).reshape(-1, len(model.classes()))
-        columns = Result(prediction=self._classes_of(model).take(np.frombuffer(said, np.uint32)))
-        columns |= {f"p({name})": shares[:, place] for place, name in enumerate(model.classes())}
-        return columns
+    def _answers(self, model: _core.Model, said: Numbers, numbers: Numbers) -> Result:
+        shares = {f"p({name})": it for name, it in zip(model.classes(), numbers, strict=True)}
+        return Result(prediction=self._classes_of(model).take(said.astype(np.intp)), **shares)

@@ -1,14 +1,14 @@
 """How far records of predictions can be trusted."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arrow import Numbers, Table
+from ._arrow import Numbers, Table, listed
 from ._results import Result
 
 
@@ -42,8 +42,7 @@ def reliability(
     if isinstance(n, _SCALARS) and isinstance(r, _SCALARS) and isinstance(delta, _SCALARS):
         return _new_tuple(Reliability, _core.reliability_of_one(n, r, delta, method))
     given = np.broadcast_arrays(*(np.asarray(array, np.float64) for array in (n, r, delta)))
-    trials, errors, risks = (array.flatten() for array in given)
-    bounds = np.frombuffer(_core.reliability(trials, errors, risks, method))
+    bounds = np.frombuffer(_core.reliability([array.flatten() for array in given], method))
     return Reliability(*(bounds[side::2].reshape(given[0].shape)[()] for side in (0, 1)))
 
 
@@ -100,44 +99,19 @@ def compare(
     its rows by the columns in `item`. The rows of one `group` count as one trial. With `once`, the
     log is finished and looked at only this once, which gives closer bounds.
     """
-    items = _names(() if item is None else item)
-    asked = {
-        "truth": truth,
-        "predictors": _names(() if predictors is None else predictors),
-        "ignore": _names(ignore),
-        "scores": scores,
-        "losses": losses,
-        "range": range,
-        "tolerance": tolerance,
-        "relative": relative,
-        "event": None if event is None else str(event),
-        "costs": [(str(label), cost) for label, cost in (costs or {}).items()],
-        "by": by,
-        "value": value,
-        "item": items,
-        "group": group,
-        "independent": independent,
-        "numeric": _names(numeric),
-        "categorical": _names(categorical),
-        "min_accuracy": min_accuracy,
-        "stop": stop,
-        "once": once,
-        "delta": delta,
-    }
-    table = Table(log)
+    asked, table = Result(locals()), Table(log)
+    for name in ("predictors", "ignore", "item", "numeric", "categorical"):
+        asked[name] = listed(asked[name])
+    asked["event"] = None if event is None else str(event)
+    asked["costs"] = [(str(label), cost) for label, cost in (costs or {}).items()]
     # Only the columns in use are converted, so the others may hold anything.
-    names = [name for name in (truth, by, value, *items, group) if name is not None]
+    names = [name for name in (truth, by, value, *asked.item, group) if name is not None]
     if by is None:
-        names += _names(table.names if predictors is None else predictors)
-        names = [name for name in names if name not in _names(ignore) or name in (truth, group)]
-        for name in _names(ignore):
+        names += table.names if predictors is None else asked.predictors
+        names = [name for name in names if name not in asked.ignore or name in (truth, group)]
+        for name in asked.pop("ignore"):
             table.find(name)
-        asked["ignore"] = []
     frame = table.frame((name, table.find(name)) for name in dict.fromkeys(names))
     board = json.loads(_core.compare(frame, asked))
     del board["input"]
     return Leaderboard(board)
-
-
-def _names(names: Iterable[Any]) -> list[str]:
-    return [names] if isinstance(names, str) else [str(name) for name in names]

@@ -50,13 +50,9 @@ def amounts(y: Any, sample_weight: Any, rows: int) -> Target:
     return name, numbers, weights(sample_weight, rows)
 
 
-def outcomes(y: Any, sample_weight: Any, rows: int, options: Result) -> Target:
+def outcomes(y: Any, weights: Any, rows: int, duration: str | None) -> Target:
     """The amounts of `y` or, with a duration, its labels, which say whether the event came."""
-    return (
-        amounts(y, sample_weight, rows)
-        if options.duration is None
-        else encode(y, sample_weight, rows)[1]
-    )
+    return amounts(y, weights, rows) if duration is None else encode(y, weights, rows)[1]
 
 
 def as_number(row: int, cell: Any) -> float:

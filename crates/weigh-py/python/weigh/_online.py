@@ -2,8 +2,7 @@
 
 import pickle
 import warnings
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from copy import deepcopy
 from difflib import get_close_matches
@@ -17,9 +16,9 @@ from numpy.typing import NDArray
 from sklearn.base import clone
 
 from . import _arrow, _core, _labels
-from ._arrow import Frame, Table, to_learn_from
+from ._arrow import to_learn_from
 from ._labels import Target
-from ._results import Result
+from ._using import ModelUse
 
 #: How alike two names must be, from 0 to 1, for one to pass for a misspelling of the other.
 LIKENESS = 0.65
@@ -29,17 +28,14 @@ def _name(id: Any) -> str | None:
     return None if id is None else _arrow.text(id)
 
 
-class OnlineLearning(ABC):
+class OnlineLearning(ModelUse):
     """scikit-learn's `partial_fit`, and river's methods for one row."""
 
     classes_: NDArray[Any]
     class_weight: Any
     costs: Any
-    keep: Sequence[str]
-    keep_case: bool
-    get_params: Callable[[], dict[str, Any]]
-    _stream: _core.Stream | None = None
-    _columns: list[str]
+    predict: Callable[[Any], NDArray[Any]]
+    predict_proba: Callable[[Any], NDArray[np.float64]]
     #: Of a stream, the keys that `learn_one` has seen, and its classes in the order that they came.
     _keys: set[Any]
     _labels: dict[str, Any]
@@ -60,7 +56,7 @@ class OnlineLearning(ABC):
         stream = self._stream or self._start(target[0])
         names = self._columns if self._stream else table.names
         frame = self._frame(table, names, range(len(names))) if self._stream else table.frame()
-        after = stream.after(frame, target, self._options().threads)
+        after = stream.after((frame, target), self._options().threads)
         if not self._stream:
             self._begin(None, names, table.named)
             self._keys = set(names)
@@ -76,24 +72,16 @@ class OnlineLearning(ABC):
         known by its `id` if it has one, and then counts once; `x` may then be empty.
         """
         x, label, id = self._row(x), _arrow.text(y), _name(id)
-        if (
-            (stream := self._stream)
-            and label in self._labels
-            and x.keys() <= self._keys
-            and self._knows_columns(id)
-        ):
+        stream = self._stream
+        if stream and label in self._labels and x.keys() <= self._keys and self._knows(stream, id):
             is_search_due = stream.take_one(x, label, id)
         else:
             found, _ = self._encoded([y], 1)
             known, label = self._classes_with([found]), _arrow.text(found[0])
             stream = stream or self._start("y")
             is_search_due = stream.take_one(x, label, id)
-            names = [
-                *(self._columns if self._stream else []),
-                *map(_arrow.header, x),
-                *stream.columns(),
-            ]
-            keys = self._keys if self._stream else set()
+            before, keys = (self._columns, self._keys) if self._stream else ([], set())
+            names = [*before, *map(_arrow.header, x), *stream.columns()]
             self._begin(None, list(dict.fromkeys(names)), named=not self._is_numbered())
             self._stream, self.classes_, self._keys = stream, known, keys | x.keys()
             self._labels, self._unlabelled = _labels.by_name(known, stream.classes()), None
@@ -139,13 +127,11 @@ class OnlineLearning(ABC):
         return f"{self._raw_memory_usage / 1024:.2f} KiB"
 
     def _get_params(self) -> dict[str, Any]:
-        return self.get_params()
+        return dict(self.get_params())
 
-    def _knows_columns(self, id: str | None) -> bool:
+    def _knows(self, stream: _core.Stream, id: str | None) -> bool:
         """A row with an id brings its columns when it is predicted, and not with its label."""
-        return (
-            id is None or self._stream is None or set(self._stream.columns()) <= set(self._columns)
-        )
+        return id is None or set(stream.columns()) <= set(self._columns)
 
     def _ask(self, x: Mapping[Any, Any], id: Any) -> tuple[int, list[float]] | None:
         if self._stream:
@@ -160,8 +146,7 @@ class OnlineLearning(ABC):
             return row
         given = set(map(_arrow.header, row))
         if strangers := {name.casefold(): name for name in sorted(given - set(self._columns))}:
-            used = self._stream.used_columns() if self._stream else self._fitted().used_columns()
-            for name in used:
+            for name in (self._stream or self._fitted()).used_columns():
                 if name not in given and (
                     close := get_close_matches(name.casefold(), strangers, 1, LIKENESS)
                 ):
@@ -181,7 +166,7 @@ class OnlineLearning(ABC):
             return self._unlabelled
         return _core.Stream.start(target, self._options())
 
-    def _encoded(self, y: Any, rows: int, expected: Any = ()) -> tuple[NDArray[Any], Target]:
+    def _encoded(self, y: Any, rows: int, expected: Any = ()) -> tuple[Any, Target]:
         """The labels, each spelt as its class first was."""
         known = [*(self.classes_ if self._stream else ()), *expected]
         return _labels.encode(y, None, rows, self.keep_case, known)
@@ -201,27 +186,6 @@ class OnlineLearning(ABC):
     def _one(self, row: dict[Any, Any]) -> dict[str, list[Any]]:
         given = {_arrow.header(name): value for name, value in row.items()}
         return {name: [given.get(_arrow.header(name))] for name in self._columns}
-
-    @abstractmethod
-    def predict(self, X: Any) -> NDArray[Any]: ...
-
-    @abstractmethod
-    def predict_proba(self, X: Any) -> NDArray[np.float64]: ...
-
-    @abstractmethod
-    def __sklearn_is_fitted__(self) -> bool: ...
-
-    @abstractmethod
-    def _fitted(self) -> _core.Model: ...
-
-    @abstractmethod
-    def _options(self) -> Result: ...
-
-    @abstractmethod
-    def _begin(self, model: _core.Model | None, columns: list[str], named: bool) -> None: ...
-
-    @abstractmethod
-    def _frame(self, table: Table, names: list[str], wanted: Sequence[int]) -> Frame: ...
 
 
 with suppress(ImportError):

@@ -90,7 +90,7 @@ class Profiles(Mapping[str, Meter]):
                     raise ValueError(f"there are {rows} times but {len(table[name])} of {name}")
         # A row with no cell at all would be skipped, as a blank line of a file is.
         frame = Table(table | {"filler": np.ones(rows, dtype=bool)}).frame()
-        loads = self._core.predict(frame, named(**{name: name for name in table}))
+        loads = self._core.predict(frame, {name: name for name in table} | {"time": ["time"]})
         return Forecast(*np.frombuffer(loads).reshape(-1, 3).T)
 
     def save(self, path: str | PathLike[str]) -> None:
@@ -135,50 +135,7 @@ def profile(
     """
     if threads is not None and not 1 <= threads <= 1024:
         raise ValueError(f"threads is {threads}; it must be None, or from 1 to 1024")
-    columns = named(time, value, meter, temperature, holiday, time_zone)
-    settings = asked(register, tolerance, min_reliability, delta, halt)
-    return gather(
-        [learn(readings, columns, settings | {"state": state, "all": all, "threads": threads})]
-    )
-
-
-def named(
-    time: str | Sequence[str] | None = None,
-    value: str | None = None,
-    meter: str | None = None,
-    temperature: str | None = None,
-    holiday: str | None = None,
-    time_zone: str | None = None,
-) -> dict[str, Any]:
-    """The columns that the user named, as the compiled part takes them."""
-    return {
-        "time": [time] if isinstance(time, str) else list(time or ()),
-        "value": value,
-        "meter": meter,
-        "temperature": temperature,
-        "holiday": holiday,
-        "time_zone": time_zone,
-    }
-
-
-def asked(
-    register: bool | str | None,
-    tolerance: float | None,
-    min_reliability: float | None,
-    delta: float,
-    halt: bool,
-) -> dict[str, Any]:
-    """The settings of a run on one thread and without a state, as the compiled part takes them."""
-    return {
-        "register": {"yes": True, "no": False}.get(str(register), register),
-        "tolerance": tolerance,
-        "min_reliability": min_reliability,
-        "delta": delta,
-        "halt": halt,
-        "state": None,
-        "all": False,
-        "threads": 1,
-    }
+    return gather([learn(**locals())])
 
 
 class Learned(NamedTuple):
@@ -188,16 +145,19 @@ class Learned(NamedTuple):
     told: dict[str, Any]
 
 
-def learn(readings: Any, columns: dict[str, Any], settings: dict[str, Any]) -> Learned:
+def learn(readings: Any, **asked: Any) -> Learned:
+    """The profiles of one table, given the arguments of `profile`."""
     if hasattr(readings, "iloc"):
         readings = with_index(readings).rename(columns=str)
-    core, told = _core.profile(Table(readings).frame(), columns, settings)
+    asked["time"] = _arrow.listed(asked["time"])
+    asked["register"] = {"yes": True, "no": False}.get(str(asked["register"]), asked["register"])
+    core, told = _core.profile(Table(readings).frame(), asked)
     return Learned(core, json.loads(told))
 
 
-def learn_part(part: Any, columns: dict[str, Any], settings: dict[str, Any]) -> Learned | None:
+def learn_part(part: Any, **asked: Any) -> Learned | None:
     """`learn` on one partition of a fleet, which may have got no meter."""
-    return learn(part, columns, settings) if len(part) else None
+    return learn(part, **asked) if len(part) else None
 
 
 def with_index(readings: Any) -> Any:
@@ -217,6 +177,6 @@ def gather(parts: list[Learned]) -> Profiles:
     for note in dict.fromkeys(note for part in parts for note in part.told["notes"]):
         _notes.warn(note)
     outcomes = (outcome for part in parts for outcome in part.told["outcomes"])
-    profiles = Profiles(_core.Profiles.union([part.core for part in parts]), outcomes)
+    profiles = Profiles(parts[0].core.union([part.core for part in parts[1:]]), outcomes)
     profiles._text = parts[0].told["text"] if len(parts) == 1 else None
     return profiles

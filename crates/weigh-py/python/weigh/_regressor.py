@@ -1,20 +1,21 @@
 """The scikit-learn estimator of amounts."""
 
-from collections.abc import Sequence
-from os import PathLike
-from typing import Any, Literal, Self
+from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import RegressorMixin
 
 from . import _core, _labels
-from ._arrow import to_learn_from
-from ._estimator import RuleEstimator
+from ._arrow import Numbers
+from ._labels import Target
 from ._results import Result
+from ._using import ModelUse
 
 
-class RuleRegressor(RegressorMixin, RuleEstimator):
+@dataclass(kw_only=True, repr=False, eq=False)
+class RuleRegressor(RegressorMixin, ModelUse):
     """The shortest readable description of amounts, some of which may be wrong.
 
     `X` is a pandas, Polars or Arrow table, or an array, with numbers, strings, dates, categoricals
@@ -52,86 +53,14 @@ class RuleRegressor(RegressorMixin, RuleEstimator):
         As for `RuleClassifier`.
     """
 
-    def __init__(
-        self,
-        *,
-        form: Literal["auto", "formula", "scorecard"] = "auto",
-        max_conditions: int | None = None,
-        rising: Sequence[str] = (),
-        falling: Sequence[str] = (),
-        exposure: str | None = None,
-        duration: str | None = None,
-        event: Any = None,
-        counts: str | None = None,
-        additive: bool = False,
-        from_: str | PathLike[str] | None = None,
-        require: Sequence[str] = (),
-        keep: Sequence[str] = (),
-        group: str | None = None,
-        time: str | None = None,
-        horizon: str | int | None = None,
-        independent: bool = False,
-        missing: Sequence[str | float] | None = None,
-        numeric: Sequence[str] = (),
-        categorical: Sequence[str] = (),
-        text: Sequence[str] = (),
-        keep_case: bool = False,
-        folds: int = 0,
-        by: str | None = None,
-        delta: float = 0.05,
-        threads: int | None = None,
-    ) -> None:
-        self.form = form
-        self.max_conditions = max_conditions
-        self.rising = rising
-        self.falling = falling
-        self.exposure = exposure
-        self.duration = duration
-        self.event = event
-        self.counts = counts
-        self.additive = additive
-        self.from_ = from_
-        self.require = require
-        self.keep = keep
-        self.group = group
-        self.time = time
-        self.horizon = horizon
-        self.independent = independent
-        self.missing = missing
-        self.numeric = numeric
-        self.categorical = categorical
-        self.text = text
-        self.keep_case = keep_case
-        self.folds = folds
-        self.by = by
-        self.delta = delta
-        self.threads = threads
+    exposure: str | None = None
+    duration: str | None = None
 
-    def fit(
-        self,
-        X: Any,
-        y: Any,
-        sample_weight: Any = None,
-        *,
-        groups: Any = None,
-        test: tuple[Any, ...] | None = None,
-    ) -> Self:
-        """Learns from all rows. Only the ratios of weights matter: a row is one observation.
-
-        `groups` has the key of each row, such as its patient. `test` is an `X` and a `y` that were
-        held out, with their groups if there are any, to validate on in place of folds.
-        """
-        options, table = self._options(), to_learn_from(X)
-        target, held_out = _labels.outcomes(y, sample_weight, table.rows, options), None
-        if table.rows == 1:
+    def _target(self, y: Any, weights: Any, rows: int, known: Any) -> tuple[Any, Target]:
+        target = _labels.outcomes(y, weights, rows, self.duration)
+        if rows == 1 and known is None:
             raise ValueError("one sample is too few to learn amounts from")
-        if test is not None:
-            other = to_learn_from(test[0])
-            outcomes = _labels.outcomes(test[1], None, other.rows, options)
-            held_out = other.frame(), outcomes, _labels.keys(*test[2:])
-        keys = _labels.keys(groups)
-        model, findings = _core.learn(table.frame(), target, options, held_out, keys)
-        return self._adopt(model, findings, table.named)
+        return None, target
 
     def predict(self, X: Any, *, within: float | None = None) -> NDArray[np.float64]:
         """The mean amount of each row. Named columns are found by name, and others are ignored.
@@ -164,10 +93,6 @@ class RuleRegressor(RegressorMixin, RuleEstimator):
     def concordance_(self) -> float:
         return self._validated("concordance")
 
-    @property
-    def reliability_(self) -> float:
-        return self._validated("reliability")
-
     @classmethod
     def _of(cls, model: _core.Model) -> Self:
         if model.effects() is None:
@@ -175,9 +100,7 @@ class RuleRegressor(RegressorMixin, RuleEstimator):
         return super()._of(model)
 
     def _estimates(self, model: _core.Model, X: Any) -> NDArray[np.float64]:
-        _, flat = model.predict(*self._inputs(model, X), True, self._options().threads)
-        return np.frombuffer(flat).reshape(-1, 3)
+        return np.frombuffer(self._predict(model, X, with_shares=True)[1]).reshape(-1, 3)
 
-    def _answers(self, model: _core.Model, said: bytearray, numbers: bytearray) -> Result:
-        columns = np.frombuffer(numbers).reshape(-1, 3).T
-        return Result(zip(model.estimate_names(), columns, strict=False))
+    def _answers(self, model: _core.Model, said: Numbers, numbers: Numbers) -> Result:
+        return Result(zip(model.estimate_names(), numbers, strict=False))

@@ -66,7 +66,7 @@ def sequence(
         raise ValueError(f"next is {next}; it must be 0 or more")
     listed = [] if isinstance(terms, str) else list(islice(terms, _core.MAX_TERMS + 1))
     given = terms if isinstance(terms, str) else [encoded(term) for term in listed]
-    answer, text = _core.sequence(given, next, delta, evidence)
+    answer, text = _core.sequence(given, {"next": next, "delta": delta, "evidence": evidence})
     has_floats = any(isinstance(term, float | np.floating) for term in listed)
     hook = partial(with_numbers, float if has_floats else Decimal)
     result = SequenceRule(json.loads(answer, object_hook=hook))

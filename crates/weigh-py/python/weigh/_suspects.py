@@ -28,7 +28,7 @@ def suspects(
         target = _labels.amounts(y, sample_weight, table.rows)
     else:
         classes, target = _labels.encode(y, sample_weight, table.rows, options.keep_case)
-    model, text = _core.suspects(table.frame(), target, options, all)
+    model, text = _core.suspects((table.frame(), target, None), options, all)
     judged, rules = json.loads(text), model.rules()
     found = [row | row.get("amount", {}) for row in judged["rows"]]
     if judged["too_weak_for"]:

@@ -1,7 +1,5 @@
 """The half of an estimator that applies a fitted model, and hands it on."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Sequence
 from os import PathLike
 from typing import Any, Literal
 
@@ -9,7 +7,8 @@ import numpy as np
 import pyarrow as pa
 
 from . import _core
-from ._arrow import Frame, Table
+from ._arrow import Frame, Numbers, Table
+from ._estimator import RuleEstimator
 from ._results import Result
 
 #: A two-dimensional array's cells row after row, its width, and the place of each wanted column.
@@ -18,10 +17,8 @@ Matrix = tuple[pa.Table, int, list[tuple[str, int]]]
 MANY_ROWS = 10_000
 
 
-class ModelUse(ABC):
+class ModelUse(RuleEstimator):
     """Predictions, their reasons, and the model as a file, as rules and as code."""
-
-    _columns: list[str]
 
     def explain(self, X: Any, reasons: int = 3) -> Any:
         """What is predicted of each row, its total, and up to so many `reasons` that speak for it.
@@ -32,9 +29,11 @@ class ModelUse(ABC):
             raise ValueError(f"reasons is {reasons!r}; it must be from 0 to 1000")
         model = self._fitted()
         frame = self._frame(Table(X), self._columns, self._wanted(model))
-        (said, flat, totals), found = model.explain(frame, reasons, self._options().threads)
-        columns = self._answers(model, said, flat)
-        columns["total"] = np.frombuffer(totals)
+        flat, found = model.explain(frame, reasons, self._options().threads)
+        # Each row has its class, its probabilities or its amount with both ends, and its total.
+        numbers = np.frombuffer(flat).reshape(-1, (len(model.classes()) or 3) + 2).T.copy()
+        columns = self._answers(model, numbers[0], numbers[1:-1])
+        columns["total"] = numbers[-1]
         for place, (names, points, values) in enumerate(found, 1):
             columns[f"reason_{place}"] = np.array(names, dtype=object)
             columns[f"points_{place}"] = np.array(points, dtype=float)
@@ -70,7 +69,7 @@ class ModelUse(ABC):
         """
         if not 0 <= reasons <= 20:
             raise ValueError(f"reasons is {reasons!r}; it must be from 0 to 20")
-        return self._fitted().to_sql(table, dialect, exact_names, reasons)
+        return self._fitted().to_sql(locals())
 
     def to_python(self) -> str:
         """A module with `predict(row)`, and `probabilities` or `interval`. It needs no weigh."""
@@ -80,41 +79,27 @@ class ModelUse(ABC):
         places = {name: place for place, name in enumerate(self._columns)}
         return [places[name] for name in model.used_columns()]
 
+    def _predict(self, model: _core.Model, X: Any, with_shares: bool) -> list[bytearray]:
+        return model.predict(*self._inputs(model, X), with_shares, self._options().threads)
+
     def _inputs(self, model: _core.Model, X: Any) -> tuple[Frame, Matrix | None]:
         """The wanted columns. Those of an array of rows are lent as they lie, if they can be."""
         table, wanted = Table(X), self._wanted(model)
         if table.rows >= MANY_ROWS:
             table.columns = [unscanned(column) for column in table.columns]
         is_matrix = type(X) is np.ndarray and X.dtype in ("f8", "f4", "i8", "i4")
-        if not (
-            is_matrix
-            and X.flags.c_contiguous
-            and X.flags.aligned
-            and X.shape[1] == len(self._columns)
-            and not model.is_written()
-        ):
+        is_plain = is_matrix and X.flags.c_contiguous and X.flags.aligned
+        if not is_plain or X.shape[1] != len(self._columns) or model.is_written():
             return self._frame(table, self._columns, wanted), None
         plain = set(model.plain_columns())
         lent = [(self._columns[place], place) for place in wanted if self._columns[place] in plain]
         others = [place for place in wanted if self._columns[place] not in plain]
-        return self._frame(table, self._columns, others), (
-            pa.table({"cells": X.ravel()}),
-            X.shape[1],
-            lent,
-        )
+        matrix = pa.table({"cells": X.ravel()}), X.shape[1], lent
+        return self._frame(table, self._columns, others), matrix
 
-    @abstractmethod
-    def _answers(self, model: _core.Model, said: bytearray, numbers: bytearray) -> Result:
+    def _answers(self, model: _core.Model, said: Numbers, numbers: Numbers) -> Result:
         """The prediction and its probabilities or ends, as columns."""
-
-    @abstractmethod
-    def _fitted(self) -> _core.Model: ...
-
-    @abstractmethod
-    def _options(self) -> Result: ...
-
-    @abstractmethod
-    def _frame(self, table: Table, names: list[str], wanted: Sequence[int]) -> Frame: ...
+        raise NotImplementedError
 
 
 def unscanned(column: Any) -> Any:

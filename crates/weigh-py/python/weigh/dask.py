@@ -53,17 +53,13 @@ def _hold(
     """`known` has classes whose spellings are kept, or is `None` for amounts."""
     target, weights = names
     table = Table(part.drop(columns=list(filter(None, names))))
-    weighted = part[weights] if weights else None
+    y, weighted, classes = part[target], part[weights] if weights else None, np.array([])
     if known is None:
-        classes, labels = (
-            np.array([]),
-            _labels.outcomes(part[target], weighted, table.rows, options),
-        )
+        labels = _labels.outcomes(y, weighted, table.rows, options.duration)
     else:
-        y, keep_case = part[target], options.keep_case
-        classes, labels = _labels.encode(y, weighted, table.rows, keep_case, known)
+        classes, labels = _labels.encode(y, weighted, table.rows, options.keep_case, known)
     size = 9 * table.rows * (len(table.columns) + 1)
-    return _Rows(_core.Partition.of(number, table.frame(), labels, options), classes, size)
+    return _Rows(_core.Partition.of(number, (table.frame(), labels), options), classes, size)
 
 
 def _some(part: Any, rows: int) -> Any:
@@ -121,14 +117,8 @@ def fit(
     cluster = client or get_client()
 
     def hold(known: Any) -> tuple[list[Any], list[NDArray[Any]]]:
-        parts, names = enumerate(data.to_delayed()), (target, weights)
-        tasks = [
-            delayed(partial(_hold, number=n, names=names, options=Result(options), known=known))(
-                part
-            )
-            for n, part in parts
-        ]
-        held = cluster.compute(tasks)
+        task = partial(_hold, names=(target, weights), options=Result(options), known=known)
+        held = cluster.compute([delayed(task)(it, n) for n, it in enumerate(data.to_delayed())])
         classes, orders = zip(*cluster.gather(cluster.map(_about, held)), strict=True)
         # One partition may show the order of day and month that another needs.
         if not options.dates and any(orders):
@@ -220,19 +210,19 @@ def profile(
     halt: bool = False,
 ) -> Profiles:
     """As `weigh.profile`, for a fleet. Dask brings the readings of each meter together."""
-    columns = _profiles.named(time, value, meter, temperature, holiday, time_zone)
-    asked = _profiles.asked(register, tolerance, min_reliability, delta, halt)
+    asked = dict(locals(), threads=1)
+    del asked["readings"]
     # The first rows show a mistake in the arguments before the shuffle, and settle the columns.
     first = readings.partitions[0].map_partitions(lambda part: part.head(100)).compute()
     if len(first):
         try:
-            told = _profiles.learn(first, columns, asked).told
+            read = _profiles.learn(first, **asked).told["read"]
         except ValueError:
             # A few days may not tell the day from the month, as all those of one meter do.
             Table(first).find(meter)
             whole = readings[readings[meter] == first[meter].iloc[0]].compute()
-            told = _profiles.learn(whole, columns, asked).told
-        columns |= {"time": told["time"], "value": told["value"]}
-    parts = readings.shuffle(on=meter).to_delayed()
-    tasks = [delayed(_profiles.learn_part)(part, columns, asked) for part in parts]
+            read = _profiles.learn(whole, **asked).told["read"]
+        asked |= {"time": read["time_columns"], "value": read["value_column"]}
+    task = delayed(partial(_profiles.learn_part, **asked))
+    tasks = [task(part) for part in readings.shuffle(on=meter).to_delayed()]
     return _profiles.gather([part for part in delayed(list)(tasks).compute() if part])

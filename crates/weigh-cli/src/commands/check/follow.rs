@@ -9,7 +9,8 @@ use weigh_io::saved::SavedModel;
 use super::Args;
 use crate::failure::Failure;
 use crate::figures::count;
-use crate::{live, terminal};
+use crate::live::{self, Gathered};
+use crate::terminal::note;
 
 /// The check, and the bad row at which a pipe ended, if any. A bad row in a file gives no result,
 /// since the file can be mended and read again.
@@ -18,35 +19,32 @@ pub fn follow(
     saved: &SavedModel,
     request: Request,
 ) -> Result<(Checking, Result<(), Failure>), Failure> {
-    let (path, options, stop) = (args.table.clone(), args.input.options(), args.stop);
+    let (source, options, stop) = (Source::path(&args.table), args.input.options(), args.stop);
     let flow = move |checking: &Checking| match stop && checking.check.is_broken() {
         true => ControlFlow::Break(()),
         false => ControlFlow::Continue(()),
     };
-    if !live::is_live(&path) {
+    if !live::is_live(&args.table) {
         return Ok((
-            check::run(saved, &Source::path(path), &options, &request, flow)?,
+            check::run(saved, &source, &options, &request, flow)?,
             Ok(()),
         ));
     }
-    let saved = saved.clone();
-    let (latest, ending) = live::until_interrupted(None, move |latest| {
-        let mut was_broken = false;
+    let (saved, mut was_broken) = (saved.clone(), false);
+    let read = move |latest: &Gathered<Option<Checking>>| {
         let observer = |checking: &Checking| {
-            let is_broken = checking.check.is_broken();
-            if std::mem::replace(&mut was_broken, is_broken) != is_broken {
-                let news = if is_broken {
-                    "the promise is broken"
-                } else {
-                    "later rows have made up for that"
-                };
-                terminal::note(format!("by row {}, {news}", count(checking.check.rows())));
+            let (is_broken, rows) = (checking.check.is_broken(), count(checking.check.rows()));
+            match (std::mem::replace(&mut was_broken, is_broken), is_broken) {
+                (false, true) => note(format!("by row {rows}, the promise is broken")),
+                (true, false) => note(format!("by row {rows}, later rows have made up for that")),
+                _ => {}
             }
             latest.with(|latest| *latest = Some(checking.clone()));
             flow(checking)
         };
-        check::run(&saved, &Source::path(path), &options, &request, observer).map(drop)
-    })?;
+        check::run(&saved, &source, &options, &request, observer).map(drop)
+    };
+    let (latest, ending) = live::until_interrupted(None, read, |_| Ok(()))?;
     let ending = ending.unwrap_or(Ok(())).map_err(Failure::from);
     match latest {
         Some(checking) => Ok((checking, ending)),

@@ -4,17 +4,14 @@ mod follow;
 
 use std::path::PathBuf;
 
-use serde::Serialize;
-use weigh::logic::check::{Checked, Finding};
-use weigh::wording::Document;
-use weigh_io::Summary;
+use weigh::logic::check::Finding;
 use weigh_io::check::{Checking, Request};
-use weigh_io::report::Page;
 use weigh_io::saved::SavedModel;
 
-use super::Context;
-use crate::failure::{Failure, as_option};
-use crate::{input, overwrite, terminal};
+use super::{Context, WithInput, report, tell_saved};
+use crate::failure::{Failure, in_file};
+use crate::terminal::as_option;
+use crate::{input, overwrite};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -75,21 +72,9 @@ pub struct Args {
     input: input::Flags,
 }
 
-#[derive(Serialize)]
-struct Json<'a> {
-    #[serde(flatten)]
-    checked: &'a Checked,
-    input: &'a Summary,
-}
-
 pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
-    overwrite::check(
-        &[&args.model, &args.table],
-        &[
-            ("--out", args.out.as_deref()),
-            ("--report", args.report.as_deref()),
-        ],
-    )?;
+    let outputs = [("--out", &args.out), ("--report", &args.report)];
+    overwrite::check(&[&args.model, &args.table], &outputs)?;
     let saved = SavedModel::open(&args.model)?;
     let request = Request {
         target: args.target.clone(),
@@ -99,28 +84,17 @@ pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
         risk: cx.risk,
     };
     let (Checking { check, input }, ending) = follow::follow(&args, &saved, request)?;
-    let checked = check.report();
-    let refitted = args.out.as_deref().map(|path| -> Result<_, Failure> {
-        let refitted = saved.refitted(&check);
-        refitted
-            .map_err(|error| Failure::from(error).at(&input.file))?
-            .save(path)?;
-        Ok(path)
+    let (checked, input, mut document) = (check.report(), &input, input::document(&input));
+    let refitted = args.out.iter().try_for_each(|path| -> Result<(), Failure> {
+        Ok((saved.refitted(&check).map_err(in_file(&input.file))?).save(path)?)
     });
-    let mut document = Document::default();
-    input::tell(&input, &mut document);
     checked.tell(as_option, &mut document);
-    let reported = (args.report.as_deref())
-        .map(|path| Page::new("check", &document).save(path).map(|()| path));
+    let (result, reported) = (&checked, report("check", &document, &args.report));
     // The verdict is worth more than the report of it, if the reader of a pipe has seen enough.
-    let printed = print(&checked, &input, &document, cx);
+    let printed = cx.print(&WithInput { result, input }, &document);
     ending?;
-    if let Some(path) = reported.transpose()? {
-        terminal::note(format!("saved the report to {}", path.display()));
-    }
-    if let Some(path) = refitted.transpose()? {
-        terminal::note(format!("saved the model to {}", path.display()));
-    }
+    reported.map(|()| tell_saved("report", &args.report))?;
+    refitted.map(|()| tell_saved("model", &args.out))?;
     if args.strict && checked.labelled_rows == 0 {
         let why = "no row has a label, so --strict has nothing to check; give --target if the labels have another name";
         return Err(Failure::data(why).at(&input.file));
@@ -132,18 +106,4 @@ pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
         }));
     }
     printed
-}
-
-fn print(
-    checked: &Checked,
-    input: &Summary,
-    document: &Document,
-    cx: &mut Context,
-) -> Result<(), Failure> {
-    if cx.json {
-        cx.out.json(&Json { checked, input })?;
-    } else {
-        cx.out.document(document)?;
-    }
-    Ok(std::io::Write::flush(&mut cx.out)?)
 }

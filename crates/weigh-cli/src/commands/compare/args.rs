@@ -6,6 +6,8 @@ use weigh::evidence_math::{Interval, Probability, Risk};
 use weigh::learner_schema::compare::Tolerance;
 use weigh_io::compare::Request;
 
+use crate::parse;
+
 const EXAMPLES: &str = "\
 Examples:
   weigh compare log.csv --truth actual
@@ -74,7 +76,7 @@ pub struct Args {
     independent: bool,
 
     /// Endorse a predictor once it is shown to be more accurate than this, such as 0.9 or 90%
-    #[arg(long, value_name = "A", value_parser = parse_accuracy, allow_negative_numbers = true)]
+    #[arg(long, value_name = "A", value_parser = parse::accuracy, allow_negative_numbers = true)]
     min_accuracy: Option<Probability>,
 
     /// How far a number may be from the truth: a distance such as 0.5, or a share such as 5%
@@ -86,12 +88,8 @@ pub struct Args {
     ignore: Vec<String>,
 
     /// The predictors, if not all the others
-    #[arg(
-        long,
-        value_name = "COLS",
-        value_delimiter = ',',
-        conflicts_with = "ignore"
-    )]
+    #[arg(long, value_name = "COLS", value_delimiter = ',')]
+    #[arg(conflicts_with = "ignore")]
     predictors: Vec<String>,
 
     /// Stop reading once one is endorsed or all are ruled out; without --min-accuracy, once one
@@ -137,7 +135,7 @@ impl Args {
 }
 
 fn parse_range(text: &str) -> Result<Interval, &'static str> {
-    let end = |text: &str| Some(parse_number(text.trim())?.0);
+    let end = |text: &str| parse::share(text.trim(), Ok::<f64, ()>);
     (text.split_once(','))
         .and_then(|(low, high)| Interval::new(end(low)?, end(high)?).ok())
         .filter(|range| range.width() > 0.0)
@@ -145,31 +143,12 @@ fn parse_range(text: &str) -> Result<Interval, &'static str> {
 }
 
 fn parse_cost(text: &str) -> Result<(String, f64), &'static str> {
-    (text.rsplit_once('='))
-        .and_then(|(class, cost)| Some((class.trim().into(), cost.trim().parse().ok()?)))
+    parse::class_and_number(text)
         .ok_or("give a class and what it costs to miss it, such as fraud=10")
 }
 
-/// The number, and whether it was written as a percentage.
-fn parse_number(text: &str) -> Option<(f64, bool)> {
-    match text.strip_suffix('%') {
-        // Moving the point is exact, where dividing by 100 would round twice.
-        Some(percent) => Some((format!("{}e-2", percent.trim()).parse().ok()?, true)),
-        None => Some((text.parse().ok()?, false)),
-    }
-}
-
-pub fn parse_accuracy(text: &str) -> Result<Probability, &'static str> {
-    parse_number(text)
-        .filter(|&(share, _)| 0.0 < share && share < 1.0)
-        .and_then(|(share, _)| Probability::new(share).ok())
-        .ok_or("give a share above 0 and below 1, such as 0.9 or 90%")
-}
-
 fn parse_tolerance(text: &str) -> Result<Tolerance, &'static str> {
-    let tolerance = parse_number(text).and_then(|number| match number {
-        (share, true) => Tolerance::relative(share).ok(),
-        (distance, false) => Tolerance::absolute(distance).ok(),
-    });
-    tolerance.ok_or("give a distance such as 0.5, or a share of the true value such as 5%")
+    let tolerance = parse::number(text, Tolerance::absolute);
+    (tolerance.or_else(|| parse::share(text, Tolerance::relative)))
+        .ok_or("give a distance such as 0.5, or a share of the true value such as 5%")
 }

@@ -1,5 +1,6 @@
 //! The chart of a comparison's report.
 
+use itertools::Itertools;
 use weigh::learner_schema::compare::{Comparison, Leaderboard, Measure, MilestoneKind};
 use weigh::wording::{Axis, Chart, Document, Ink};
 
@@ -16,15 +17,12 @@ pub fn add(board: &Leaderboard, comparison: &Comparison, page: &mut Document) {
     for (place, one) in board.predictors.iter().take(Ink::SERIES).enumerate() {
         let mut course = comparison.course(&one.name).unwrap_or_default();
         course.retain(|at| at.span.at_most.is_finite());
+        let spans = || course.iter().map(|at| (at.row as f64, at.span));
         if place < SHADED {
-            let bounds = course
-                .iter()
-                .map(|at| (at.row as f64, at.span.at_least, at.span.at_most));
+            let bounds = spans().map(|(row, span)| (row, span.at_least, span.at_most));
             chart = chart.band(&one.name, Ink::Series(place), bounds);
         }
-        let means = course
-            .iter()
-            .filter_map(|at| Some((at.row as f64, at.span.mean?)));
+        let means = spans().filter_map(|(row, span)| Some((row, span.mean?)));
         chart = chart.line(&one.name, Ink::Series(place), means);
     }
     if let Some(minimum) = board.min_accuracy {
@@ -37,15 +35,9 @@ pub fn add(board: &Leaderboard, comparison: &Comparison, page: &mut Document) {
         (MilestoneKind::Best, "shown to be best", Ink::Good),
         (MilestoneKind::Declined, "became worse", Ink::Warn),
     ] {
-        let marks = board
-            .milestones
-            .iter()
-            .filter(|mark| mark.kind == kind && mark.row > 1);
-        chart = chart.events(
-            lane,
-            ink,
-            marks.map(|mark| (mark.row as f64, wording::milestone(mark))),
-        );
+        let marks = (board.milestones.iter()).filter(|mark| mark.kind == kind && mark.row > 1);
+        let events = marks.map(|mark| (mark.row as f64, wording::milestone(mark)));
+        chart = chart.events(lane, ink, events);
     }
     page.heading("Bounds over time");
     page.chart(chart);
@@ -66,10 +58,7 @@ fn frame(board: &Leaderboard) -> Chart {
         .flat_map(|one| [one.span.at_least, one.span.at_most])
         .filter(|end| end.is_finite())
         .chain(board.min_accuracy);
-    let (lowest, highest) = (
-        ends.clone().fold(f64::MAX, f64::min),
-        ends.fold(f64::MIN, f64::max),
-    );
+    let (lowest, highest) = ends.minmax().into_option().unwrap_or_default();
     let (room, name) = ((highest - lowest) / 2.0, Values::of(board).name());
     let (floor, ceiling) =
         (board.measure.range()).map_or((0.0, f64::MAX), |it| (it.low(), it.high()));

@@ -1,14 +1,14 @@
 //! A comparison as a document.
 
 use weigh::learner_schema::compare::{Leaderboard, Measure, Verdict};
-use weigh::wording::{Document, Ink, Medium, Span, Table, dim, plain, warn};
+use weigh::wording::{Document, Ink, Medium, Table, dim, plain, warn};
 use weigh_io::compare::Compared;
 
 use super::charts::{self, heading};
 use super::values::Values;
 use super::wording;
-use crate::failure::as_option;
 use crate::figures::{confidence, count, counted};
+use crate::terminal::as_option;
 
 pub fn document(compared: &Compared) -> Document {
     let (board, mut document) = (&compared.board, Document::default());
@@ -38,11 +38,7 @@ pub fn document(compared: &Compared) -> Document {
     }
     document.lines(wording::cautions(compared).iter().map(warn));
     document.line(dim(wording::guarantee(board)));
-    let advice = compared
-        .advice
-        .iter()
-        .map(|advice| advice.worded(as_option));
-    document.lines(advice.map(|advice| dim(format_args!("{advice}."))));
+    document.lines((compared.advice.iter()).map(|advice| dim(advice.worded(as_option) + ".")));
     document.only(Medium::Page, |page| {
         charts::add(board, &compared.comparison, page)
     });
@@ -51,11 +47,8 @@ pub fn document(compared: &Compared) -> Document {
 
 fn figures(board: &Leaderboard, document: &mut Document) {
     let (first, values) = (&board.predictors[0], Values::of(board));
-    document.figure(
-        "Rows",
-        count(board.rows - board.rows_without_truth),
-        "weighed",
-    );
+    let weighed = board.rows - board.rows_without_truth;
+    document.figure("Rows", count(weighed), "weighed");
     if let Some(mean) = first.span.mean {
         let sure = format!("with {} confidence", confidence(board.delta));
         let (side, bound) = values.at_worst(first.span);
@@ -77,51 +70,45 @@ fn standings(board: &Leaderboard) -> Table {
     let table = headings.fold(Table::new().left("predictor"), Table::right);
     let mut table = table.left(board.min_accuracy.map_or("", |_| "status"));
     for (place, one) in board.predictors.iter().enumerate() {
-        let ink = if place < Ink::SERIES {
-            Ink::Series(place)
-        } else {
-            Ink::Muted
-        };
-        let mean = one.span.mean.map_or(plain(""), |mean| match board.measure {
-            Measure::Accuracy => plain(values.mean(mean)).bar(mean, ink),
+        let mut cells = vec![plain(&one.name), plain(count(one.predictions))];
+        cells.extend(errors.map(|_| plain(count(one.errors))));
+        let ink = (place < Ink::SERIES).then_some(Ink::Series(place));
+        cells.push(one.span.mean.map_or(plain(""), |mean| match board.measure {
+            Measure::Accuracy => plain(values.mean(mean)).bar(mean, ink.unwrap_or(Ink::Muted)),
             _ => plain(values.mean(mean)),
-        });
-        let counts = [one.name.clone()].into_iter().chain(values.counts(one));
-        let bounds = [
-            values.at_least(one.span.at_least),
-            values.at_most(one.span.at_most),
-        ];
-        let status = board.min_accuracy.map(|_| wording::status(one).status());
-        table.row(
-            counts
-                .map(plain)
-                .chain([mean])
-                .chain(bounds.map(plain))
-                .chain(status),
-        );
+        }));
+        cells.push(plain(values.at_least(one.span.at_least)));
+        cells.push(plain(values.at_most(one.span.at_most)));
+        cells.extend(board.min_accuracy.map(|_| wording::status(one).status()));
+        table.row(cells);
     }
     table
 }
 
 fn duels(board: &Leaderboard, leader: &str) -> Table {
-    let (values, table) = (
-        Values::of(board),
-        Table::new().left(format!("{leader} against")),
-    );
     // Separate arms have no wins or losses.
-    let first = if board.duels.iter().any(|duel| duel.paired) {
-        0
-    } else {
-        2
-    };
+    let are_paired = board.duels.iter().any(|duel| duel.paired);
     let headings = ["wins", "losses", "better by", "at least", "at most"];
-    let mut table = (headings.into_iter().skip(first))
-        .fold(table, Table::right)
-        .left("");
+    let headings = headings.into_iter().skip(if are_paired { 0 } else { 2 });
+    let (values, table) = (Values::of(board), Table::new());
+    let mut table = (headings.fold(table.left(format!("{leader} against")), Table::right)).left("");
     for duel in &board.duels {
-        let figures = values.of_duel(duel).into_iter().skip(first).map(Span::from);
-        let cells = [plain(&duel.rival)].into_iter().chain(figures);
-        table.row(cells.chain([wording::duel(duel).status()]));
+        let mut cells = vec![plain(&duel.rival)];
+        if are_paired {
+            let shared = |rows: u64| {
+                if duel.paired {
+                    plain(count(rows))
+                } else {
+                    plain("")
+                }
+            };
+            cells.extend([duel.wins, duel.losses].map(shared));
+        }
+        cells.push(plain(values.signed(duel.difference, Values::mean)));
+        cells.push(plain(values.signed(duel.at_least, Values::at_least)));
+        cells.push(plain(values.signed(duel.at_most, Values::at_most)));
+        cells.push(wording::duel(duel).status());
+        table.row(cells);
     }
     table
 }

@@ -9,23 +9,25 @@ mod wording;
 
 use weigh_io::Source;
 use weigh_io::compare::Log;
-use weigh_io::report::Page;
 
-pub use args::{Args, parse_accuracy};
+pub use args::Args;
 
 use super::Context;
-use crate::failure::{Failure, as_option};
+use crate::failure::Failure;
+use crate::terminal::as_option;
 
 pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
     let request = args.request(cx.risk);
     (request.check()).map_err(|message| Failure::usage(message.worded(as_option)))?;
-    crate::overwrite::check(&[&args.table], &[("--report", args.report.as_deref())])?;
-    let options = args.input.options();
-    let (log, reader) = Log::open(&Source::path(&args.table), &options, request)?;
-
-    let (log, input, ending) = match crate::live::is_live(&args.table) {
-        true => follow::pipe(reader, log)?,
-        false => follow::file(reader, log)?,
+    crate::overwrite::check(&[&args.table], &[("--report", &args.report)])?;
+    let (source, options) = (Source::path(&args.table), args.input.options());
+    let (mut log, mut reader) = Log::open(&source, &options, request)?;
+    let (log, input, ending) = if crate::live::is_live(&args.table) {
+        follow::pipe(reader, log)?
+    } else {
+        // A bad row in a file gives no result, since the file can be mended and read again.
+        log.take_all(&mut reader, || true)?;
+        (log, reader.summary(), Ok(()))
     };
     let compared = match log.finish(input) {
         Ok(compared) => compared,
@@ -34,12 +36,7 @@ pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
 
     // A pipe cannot be read again, so what it has shown is given even after a bad row.
     let document = document::document(&compared);
-    let saved = (args.report.as_deref()).map(|path| Page::new("compare", &document).save(path));
-    if cx.json {
-        cx.out.json(&compared)?;
-    } else {
-        cx.out.document(&document)?;
-    }
-    ending?;
-    Ok(saved.unwrap_or(Ok(()))?)
+    let saved = super::report("compare", &document, &args.report);
+    cx.print(&compared, &document).and(ending)?;
+    Ok(saved?)
 }

@@ -1,6 +1,6 @@
 //! The figures of a comparison, as the terminal and the report both show them.
 
-use weigh::learner_schema::compare::{Duel, Leaderboard, Measure, Span, Standing};
+use weigh::learner_schema::compare::{Leaderboard, Measure, Span};
 
 use crate::figures::{count, percent, percent_down, percent_up};
 
@@ -59,44 +59,18 @@ impl Values {
         }
     }
 
-    /// A predictor's predictions, and its errors if they can be counted.
-    pub fn counts(self, one: &Standing) -> impl Iterator<Item = String> {
-        let errors = self.counts_errors().then_some(one.errors);
-        [one.predictions].into_iter().chain(errors).map(count)
-    }
-
-    /// A duel's wins, losses, lead and bounds on the lead.
-    pub fn of_duel(self, duel: &Duel) -> [String; 5] {
-        let shared = |rows: u64| {
-            if duel.paired {
-                count(rows)
-            } else {
-                String::new()
-            }
-        };
-        let signed = |value: Option<f64>, write: fn(Self, f64) -> String| match value {
-            Some(value) if value > 0.0 => format!("+{}", write(self, value)),
-            value => value.map(|value| write(self, value)).unwrap_or_default(),
-        };
-        [
-            shared(duel.wins),
-            shared(duel.losses),
-            signed(duel.difference, Self::mean),
-            signed(duel.at_least, Self::at_least),
-            signed(duel.at_most, Self::at_most),
-        ]
+    /// A difference as `write` gives it, with its sign.
+    pub fn signed(self, value: Option<f64>, write: fn(Self, f64) -> String) -> String {
+        let sign = if value > Some(0.0) { "+" } else { "" };
+        value.map_or(String::new(), |it| sign.to_owned() + &write(self, it))
     }
 
     fn write(self, value: f64, as_share: fn(f64) -> String, round: fn(f64) -> f64) -> String {
-        let unit = 10_f64.powi(self.decimals as i32);
+        let (decimals, unit) = (self.decimals, 10_f64.powi(self.decimals as i32));
         match self.measure {
             Measure::Accuracy => as_share(value),
             _ if value.is_infinite() => "unknown".into(),
-            _ => count(format!(
-                "{:.*}",
-                self.decimals,
-                round(value * unit) / unit + 0.0
-            )),
+            _ => count(format!("{:.decimals$}", round(value * unit) / unit + 0.0)),
         }
     }
 }

@@ -45,35 +45,30 @@ fn endorsement(board: &Leaderboard, minimum: f64) -> Span {
     let (values, sure) = (Values::of(board), confidence(board.delta));
     let (minimum, measure) = (values.at_least(minimum), values.name());
     let all = &board.predictors;
-    if let Some(one) = all
-        .iter()
-        .find(|one| Some(&one.name) == board.endorsed.as_ref())
-    {
+    if let Some(one) = (all.iter()).find(|one| Some(&one.name) == board.endorsed.as_ref()) {
         let (name, row) = (&one.name, count(one.endorsed_at.unwrap_or(board.rows)));
-        let text = format!(
-            "{name} is endorsed at row {row}: its {measure} is above {minimum}{}, with {sure} confidence.",
-            scope(board, one)
-        );
-        return good(text);
-    }
-    if all.iter().all(|one| one.verdict == Verdict::RuledOut) {
-        let text = format!("All are ruled out: none reaches {minimum}, with {sure} confidence.");
-        return bad(text);
-    }
-    let soonest = board.rows_needed.and_then(|rows| {
-        let one = all.iter().find(|one| one.rows_to_endorse == Some(rows))?;
-        Some(format!(
-            "At this rate, {} needs {}.",
-            one.name,
-            more_rows(rows)
+        let claim = format!("its {measure} is above {minimum}{}", scope(board, one));
+        good(format!(
+            "{name} is endorsed at row {row}: {claim}, with {sure} confidence."
         ))
-    });
-    if board.once {
-        return plain(format!("None is shown to be above {minimum}."));
+    } else if all.iter().all(|one| one.verdict == Verdict::RuledOut) {
+        bad(format!(
+            "All are ruled out: none reaches {minimum}, with {sure} confidence."
+        ))
+    } else if board.once {
+        plain(format!("None is shown to be above {minimum}."))
+    } else {
+        let soonest = all
+            .iter()
+            .find(|it| it.rows_to_endorse == board.rows_needed);
+        let outlook = match soonest.zip(board.rows_needed) {
+            Some((one, rows)) => format!("At this rate, {} needs {}.", one.name, more_rows(rows)),
+            None => "None is on course for it.".into(),
+        };
+        plain(format!(
+            "Not yet: none is shown to be above {minimum}. {outlook}"
+        ))
     }
-    let outlook = soonest.unwrap_or_else(|| "None is on course for it.".into());
-    let text = format!("Not yet: none is shown to be above {minimum}. {outlook}");
-    plain(text)
 }
 
 /// Whether the leader is really better than the others, if there are others.
@@ -104,9 +99,7 @@ pub fn lead(board: &Leaderboard) -> Option<Span> {
         [first, second] => format!("{} or {}", first.rival, second.rival),
         _ => format!("{} of the others", count(close.len())),
     };
-    let needed = close
-        .iter()
-        .try_fold(0, |most, duel| Some(duel.rows_needed?.max(most)));
+    let needed = (close.iter()).try_fold(0, |most, duel| Some(duel.rows_needed?.max(most)));
     let outlook = needed.map(|rows| format!(" At this rate, that needs {}.", more_rows(rows)));
     let outlook = outlook.unwrap_or_default();
     let yet = if board.once { "" } else { " yet" };
@@ -139,17 +132,14 @@ fn scope(board: &Leaderboard, one: &Standing) -> String {
 /// Where one predictor stands against the minimum accuracy.
 pub fn status(one: &Standing) -> Span {
     let at = |row: Option<u64>| row.map(count).unwrap_or_default();
+    let endorsed = format!("endorsed at row {}", at(one.endorsed_at));
+    let ruled_out = format!("ruled out at row {}", at(one.ruled_out_at));
+    let was_endorsed_last = one.endorsed_at > one.ruled_out_at;
     match (one.verdict, one.rows_to_endorse, one.rows_to_rule_out) {
-        (Verdict::Endorsed, ..) => good(format!("endorsed at row {}", at(one.endorsed_at))),
-        (Verdict::RuledOut, ..) => bad(format!("ruled out at row {}", at(one.ruled_out_at))),
-        (Verdict::Reversed, ..) if one.endorsed_at > one.ruled_out_at => bad(format!(
-            "endorsed at row {}, but withdrawn",
-            at(one.endorsed_at)
-        )),
-        (Verdict::Reversed, ..) => plain(format!(
-            "ruled out at row {}, but recovering",
-            at(one.ruled_out_at)
-        )),
+        (Verdict::Endorsed, ..) => good(endorsed),
+        (Verdict::RuledOut, ..) => bad(ruled_out),
+        (Verdict::Reversed, ..) if was_endorsed_last => bad(endorsed + ", but withdrawn"),
+        (Verdict::Reversed, ..) => plain(ruled_out + ", but recovering"),
         (_, Some(rows), _) => plain(format!("needs {}", more_rows(rows))),
         (_, _, Some(rows)) => plain(format!("out in {}", more_rows(rows))),
         _ => plain("not shown"),
@@ -187,18 +177,13 @@ pub fn cautions(compared: &Compared) -> Vec<String> {
         cautions.push(format!("Left out: {rows} with no true value."));
     }
     cautions.extend(fewer_trials(board));
+    let (measure, is_gain) = (values.name(), board.measure.is_gain());
+    let turn = if is_gain { "fell" } else { "rose" };
     for one in &board.predictors {
         if let (Some(decline), Some(lately)) = (one.decline, one.lately) {
-            let turn = if board.measure.is_gain() {
-                "fell"
-            } else {
-                "rose"
-            };
-            let (measure, row) = (values.name(), count(decline.began_at));
+            let (name, row, lately) = (&one.name, count(decline.began_at), values.mean(lately));
             cautions.push(format!(
-                "The {measure} of {} {turn} near row {row}, and is {} since. Its bounds describe the past.",
-                one.name,
-                values.mean(lately)
+                "The {measure} of {name} {turn} near row {row}, and is {lately} since. Its bounds describe the past."
             ));
         }
     }
@@ -224,19 +209,14 @@ fn fewer_trials(board: &Leaderboard) -> Option<String> {
     let per_trial = |one: &&Standing| one.predictions as f64 / one.trials;
     let speakers = board.predictors.iter().filter(|one| one.predictions > 0);
     let most = speakers.max_by(|a, b| per_trial(a).total_cmp(&per_trial(b)))?;
-    let (name, rows, trials) = (
-        &most.name,
-        counted(most.predictions, "row"),
-        counted(number(most.trials.round()), "trial"),
-    );
+    let rows = counted(most.predictions, "row");
+    let trials = counted(number(most.trials.round()), "trial");
+    let worth = format!("the {rows} of {} are worth about {trials}", most.name);
+    let advice = "If the log is only sorted, give --independent.";
     match board.dependence {
-        Dependence::Groups => Some(format!(
-            "Rows of one group count together: the {rows} of {name} are worth about {trials}."
-        )),
+        Dependence::Groups => Some(format!("Rows of one group count together: {worth}.")),
         _ if per_trial(&most) < NOTABLE_RUNS => None,
-        _ => Some(format!(
-            "Errors come in runs: the {rows} of {name} are worth about {trials}. If the log is only sorted, give --independent."
-        )),
+        _ => Some(format!("Errors come in runs: {worth}. {advice}")),
     }
 }
 

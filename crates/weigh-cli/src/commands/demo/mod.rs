@@ -1,6 +1,7 @@
 //! `weigh demo`.
 
 use weigh::logic::learn::{Form, Settings};
+use weigh::wording::Document;
 use weigh_io::{Options, Source, Task};
 
 use super::Context;
@@ -49,7 +50,9 @@ pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
     }
     let problem = Problem::read(&source, Options::default(), task, settings)?;
     if !cx.json {
-        cx.out.line(dim(CREDIT))?;
+        let mut credit = Document::default();
+        credit.line(dim(CREDIT));
+        cx.out.document(&credit)?;
     }
     args.results.learn(&problem, cx)
 }

@@ -1,23 +1,21 @@
 //! `weigh learn`.
 
 pub(super) mod problem;
-pub(super) mod saved;
 
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
 use weigh::logic::check::Promise;
-use weigh::logic::{Findings, Fit, Split, Validation};
-use weigh::wording::{Document, Medium};
-use weigh_io::report::Page;
-use weigh_io::{Source, Summary};
-
-use super::Context;
-use crate::failure::{Failure, as_option};
-use crate::{input, overwrite, terminal};
-use problem::{Data, Problem};
-use saved::SavedModel;
 use weigh::logic::learn::LearnError;
+use weigh::logic::{Fit, Split, Validation};
+use weigh::wording::{Document, Medium};
+use weigh_io::Source;
+use weigh_io::saved::SavedModel;
+
+use super::{Context, WithInput, report, tell_saved};
+use crate::failure::{Failure, in_file};
+use crate::terminal::as_option;
+use crate::{input, overwrite};
+use problem::{Data, Problem};
 
 /// Each fold costs one more fit.
 const MAX_FOLDS: usize = 1000;
@@ -69,27 +67,18 @@ pub struct Results {
 }
 
 fn parse_folds(text: &str) -> Result<usize, String> {
-    let folds = text
-        .parse()
-        .ok()
-        .filter(|&folds| folds != 1 && folds <= MAX_FOLDS);
-    folds.ok_or(format!(
-        "give a number from 2 to {MAX_FOLDS}, or 0 to skip validation"
-    ))
-}
-
-#[derive(Serialize)]
-struct Json<'a> {
-    #[serde(flatten)]
-    findings: &'a Findings,
-    input: &'a Summary,
+    match text.parse() {
+        Ok(folds @ (0 | 2..=MAX_FOLDS)) => Ok(folds),
+        _ => Err(format!(
+            "give a number from 2 to {MAX_FOLDS}, or 0 to skip validation"
+        )),
+    }
 }
 
 pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
     if args.by.is_some() && args.results.folds == Some(0) {
-        return Err(Failure::usage(
-            "--by gives the figures of held-out rows, and --folds 0 holds none out",
-        ));
+        let why = "--by gives the figures of held-out rows, and --folds 0 holds none out";
+        return Err(Failure::usage(why));
     }
     args.results.check(&[&args.data.table])?;
     args.results.learn(&args.data.read(args.by)?, cx)
@@ -101,12 +90,8 @@ fn tell_suspects(problem: &Problem, fit: &Fit<'_>, page: &mut Document) -> Resul
         found => found?,
     };
     let number = |row| problem.read.places.of(row).row;
-    found.tell(
-        fit.model(),
-        found.doubted().take(SUSPECTS_ON_A_PAGE),
-        number,
-        page,
-    );
+    let listed = found.doubted().take(SUSPECTS_ON_A_PAGE);
+    found.tell(fit.model(), listed, number, page);
     if found.doubted().count() > SUSPECTS_ON_A_PAGE {
         page.line(format!(
             "These are the first {SUSPECTS_ON_A_PAGE}. The command “weigh suspects” lists them all."
@@ -119,68 +104,45 @@ impl Results {
     /// Refuses files that cannot be written, or that are among the `inputs`.
     pub fn check(&self, inputs: &[&Path]) -> Result<(), Failure> {
         let inputs: Vec<&Path> = inputs.iter().copied().chain(self.test.as_deref()).collect();
-        overwrite::check(
-            &inputs,
-            &[
-                ("--out", self.out.as_deref()),
-                ("--report", self.report.as_deref()),
-            ],
-        )
+        overwrite::check(&inputs, &[("--out", &self.out), ("--report", &self.report)])
     }
 
     fn validate(&self, problem: &Problem, fit: &Fit<'_>) -> Result<Option<Validation>, Failure> {
-        if let Some(path) = &self.test {
+        let validation = if let Some(path) = &self.test {
             let (source, Problem { options, task, .. }) = (Source::path(path), problem);
             let read = weigh_io::read_test(&source, options, task, fit.model())?;
-            let tested = fit.test(&read.dataset);
-            return Ok(Some(
-                tested.map_err(|error| Failure::from(error).at(&read.summary.file))?,
-            ));
-        }
-        let split = match self.folds {
-            Some(0) => return Ok(None),
-            folds => folds.map_or(Split::Auto, Split::Folds),
+            fit.test(&read.dataset).map_err(in_file(source.name()))
+        } else if self.folds == Some(0) {
+            return Ok(None);
+        } else {
+            let split = self.folds.map_or(Split::Auto, Split::Folds);
+            (fit.validate(split)).map_err(in_file(&problem.read.summary.file))
         };
-        Ok(Some(
-            fit.validate(split)
-                .map_err(|error| problem.failure(error))?,
-        ))
+        validation.map(Some)
     }
 
     /// Learns, validates, saves and prints.
     pub fn learn(&self, problem: &Problem, cx: &mut Context) -> Result<(), Failure> {
-        let summary = &problem.read.summary;
-        let mut document = Document::default();
-        input::tell(summary, &mut document);
-        let (findings, model) = problem.learn(|fit| {
+        let input = &problem.read.summary;
+        let mut document = input::document(input);
+        let (result, model) = problem.learn(|fit| {
             let fit = fit.at_risk(cx.risk);
             let findings = fit.findings(self.validate(problem, &fit)?)?;
             findings.tell(fit.model(), as_option, &mut document);
-            if let Some(path) = &self.report {
+            if self.report.is_some() {
                 document.only(Medium::Page, |page| tell_suspects(problem, &fit, page))?;
-                Page::new("learn", &document).save(path)?;
             }
             Ok((findings, fit.into_model()))
         })?;
+        report("learn", &document, &self.report)?;
         if let Some(path) = &self.out {
-            let saved = SavedModel::new(model.clone(), problem.options.missing.clone(), summary);
-            let promise = Promise::of(&findings).about(&model, problem.read.dataset.table());
+            let promise = Promise::of(&result).about(&model, problem.read.dataset.table());
+            let saved = SavedModel::new(model, problem.options.missing.clone(), input);
             SavedModel { promise, ..saved }.save(path)?;
         }
-        if cx.json {
-            cx.out.json(&Json {
-                findings: &findings,
-                input: summary,
-            })?;
-        } else {
-            cx.out.document(&document)?;
-        }
-        for (what, path) in [("model", &self.out), ("report", &self.report)] {
-            if let Some(path) = path {
-                std::io::Write::flush(&mut cx.out)?;
-                terminal::note(format!("saved the {what} to {}", path.display()));
-            }
-        }
+        cx.print(&WithInput { result, input }, &document)?;
+        tell_saved("model", &self.out);
+        tell_saved("report", &self.report);
         Ok(())
     }
 }

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 
 use weigh::logic::learn::{ClassWeights, Form, Settings};
 use weigh::logic::{self, Hints, Model, Observation, Scale};
+use weigh_io::saved::ModelFile;
 use weigh_io::{LoadedDataset, Options, Source, Task};
 
-use super::saved::AnyModel;
-use crate::failure::Failure;
+use crate::failure::{Failure, in_file};
 use crate::figures::counted;
-use crate::input;
 use crate::terminal::Progress;
+use crate::{input, parse};
 
 /// What to learn from.
 #[derive(clap::Args)]
@@ -132,9 +132,7 @@ enum FormName {
 
 /// `fraud=10`, where the number is above 0.
 fn class_and_number(text: &str) -> Option<(String, f64)> {
-    let (class, number) = text.rsplit_once('=')?;
-    let number: f64 = number.trim().parse().ok()?;
-    (number.is_finite() && number > 0.0).then(|| (class.trim().to_owned(), number))
+    parse::class_and_number(text).filter(|(_, number)| number.is_finite() && *number > 0.0)
 }
 
 fn parse_cost(text: &str) -> Result<(String, f64), &'static str> {
@@ -146,18 +144,15 @@ fn parse_class_weights(text: &str) -> Result<ClassWeights, &'static str> {
         return Ok(ClassWeights::Balanced);
     }
     let pairs: Option<_> = text.split(',').map(class_and_number).collect();
-    pairs
-        .map(ClassWeights::ByName)
+    (pairs.map(ClassWeights::ByName))
         .ok_or("give `balanced`, or classes with weights above 0, such as fraud=10,ok=1")
 }
 
 fn lines_of(path: &Path) -> Result<Model, Failure> {
-    match AnyModel::open(path)? {
-        AnyModel::Table(saved) => Ok(saved.model),
-        AnyModel::Profiles(_) => Err(Failure::data(
-            "this is a load profile, which has no lines to fit",
-        )
-        .at(path.display())),
+    let why = "this is a load profile, which has no lines to fit";
+    match ModelFile::open(path)? {
+        ModelFile::Table(saved) => Ok(saved.model),
+        ModelFile::Profiles(_) => Err(Failure::data(why).at(path.display())),
     }
 }
 
@@ -210,12 +205,8 @@ impl Data {
                 },
             },
         };
-        Problem::read(
-            &Source::path(&self.table),
-            self.input.options(),
-            task,
-            settings,
-        )
+        let source = Source::path(&self.table);
+        Problem::read(&source, self.input.options(), task, settings)
     }
 }
 
@@ -234,6 +225,7 @@ impl Problem {
         task: Task,
         settings: Settings,
     ) -> Result<Self, Failure> {
+        let _progress = Progress::new("Reading the table, and finding how its rows are related");
         Ok(Self {
             read: weigh_io::read_dataset(source, &options, &task)?,
             options,
@@ -251,24 +243,17 @@ impl Problem {
         let watcher = |progress| {
             match progress {
                 logic::Progress::Searching { conditions } => {
-                    bar.message(format!(
-                        "Searching, at {}",
-                        counted(conditions, "condition")
-                    ));
+                    let size = counted(conditions, "condition");
+                    bar.message(format_args!("Searching, at {size}"));
                 }
                 logic::Progress::Refitting { done, total } => {
-                    bar.message("Holding rows out".to_owned());
+                    bar.message("Holding rows out");
                     bar.set(done as u64, total as u64);
                 }
             }
             ControlFlow::Continue(())
         };
         let fit = logic::learn_watched(&self.read.dataset, &self.settings, &watcher);
-        then(fit.map_err(|error| self.failure(error))?)
-    }
-
-    /// An error about the table, with the file's name.
-    pub fn failure(&self, error: impl std::error::Error + 'static) -> Failure {
-        Failure::from(error).at(&self.read.summary.file)
+        then(fit.map_err(in_file(&self.read.summary.file))?)
     }
 }

@@ -4,13 +4,13 @@ pub(super) mod rows;
 
 use std::path::PathBuf;
 
-use weigh::logic::{Field, Kind};
 use weigh_io::Source;
+use weigh_io::saved::{ModelFile, SavedModel};
 
-use super::learn::saved::{AnyModel, SavedModel};
 use super::{Context, profile};
-use crate::failure::{Failure, as_option};
-use crate::{input, overwrite, terminal};
+use crate::failure::{Failure, in_file};
+use crate::terminal::{self, Progress};
+use crate::{input, overwrite};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,12 +34,8 @@ pub struct Args {
     table: PathBuf,
 
     /// Columns of the table to print before each prediction, separated by commas
-    #[arg(
-        long,
-        value_name = "COLS",
-        value_delimiter = ',',
-        conflicts_with = "ProfileColumns"
-    )]
+    #[arg(long, value_name = "COLS", value_delimiter = ',')]
+    #[arg(conflicts_with = "ProfileColumns")]
     copy: Vec<String>,
 
     /// Also print a scorecard's total, and up to N columns or rules that speak for the prediction
@@ -59,70 +55,40 @@ pub struct Args {
 
 pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
     overwrite::check(&[&args.model, &args.table], &[])?;
-    match AnyModel::open(&args.model)? {
-        AnyModel::Table(_) if args.profile != Default::default() => Err(Failure::usage(
+    let is_for_tables = !args.copy.is_empty() || args.reasons.is_some() || args.within.is_some();
+    match ModelFile::open(&args.model)? {
+        ModelFile::Table(_) if args.profile != Default::default() => Err(Failure::usage(
             "--time, --meter, --temperature, --holiday and --time-zone are for load profiles, and this is a model of a table",
         )),
-        AnyModel::Profiles(_)
-            if !args.copy.is_empty() || args.reasons.is_some() || args.within.is_some() =>
-        {
-            Err(Failure::usage(
-                "--copy, --reasons and --within are for models of tables, and this is a load profile",
-            ))
-        }
-        AnyModel::Table(saved) => classify(&args, &saved, cx),
-        AnyModel::Profiles(profiles) => {
-            profile::predict(&profiles, &args.table, &args.input, &args.profile, cx)
+        ModelFile::Profiles(_) if is_for_tables => Err(Failure::usage(
+            "--copy, --reasons and --within are for models of tables, and this is a load profile",
+        )),
+        ModelFile::Table(saved) => classify(&args, &saved, cx),
+        ModelFile::Profiles(saved) => {
+            profile::predict(&saved, &args.table, &args.input, args.profile, cx)
         }
     }
 }
 
 fn classify(args: &Args, saved: &SavedModel, cx: &mut Context) -> Result<(), Failure> {
-    let within = args
-        .within
-        .map(|time| saved.model.clone().within(time))
-        .transpose()?;
-    let (model, options) = (
-        within.as_ref().unwrap_or(&saved.model),
-        saved.options(args.input.options()),
-    );
-    let mut fields = model.used_fields();
-    for name in &args.copy {
-        if fields.iter().all(|field| field.name != *name) {
-            fields.push(Field::new(name, Kind::Categorical));
-        }
-    }
-    let read = weigh_io::read_fields(&Source::path(&args.table), &options, &fields)?;
-    input::tell_notes(&read.summary);
-    let table = read.table;
-    for note in saved
-        .other_units(&read.summary)
-        .into_iter()
-        .chain(saved.doubts(&table))
-    {
-        terminal::warning(note.worded(as_option));
-    }
-    let bound = model
-        .bind(&table)
-        .map_err(|error| Failure::from(error).at(&read.summary.file))?;
-    let copied = args
-        .copy
-        .iter()
-        .filter_map(|name| table.position(name))
-        .collect();
-    let reasons = args
-        .reasons
-        .or(model.has_scale().then_some(0))
-        .map(|count| (model.reasons(), usize::from(count)));
+    let model = &match args.within {
+        Some(time) => saved.model.clone().within(time)?,
+        None => saved.model.clone(),
+    };
+    let (source, progress) = (Source::path(&args.table), Progress::new("Reading"));
+    let (read, doubts) = saved.read(&source, args.input.options(), &args.copy)?;
+    drop(progress);
+    terminal::notes(&read.summary.notes);
+    terminal::warnings(&doubts);
+    let (table, count) = (&read.table, args.reasons.or(model.has_scale().then_some(0)));
+    let reasons = count.map(|_| model.reasons());
     let rows = rows::Rows {
         model,
-        bound,
-        table: &table,
-        copied,
-        reasons: reasons
-            .as_ref()
-            .map(|(reasons, count)| reasons.bind(&table).map(|bound| (bound, *count)))
-            .transpose()?,
+        bound: model.bind(table).map_err(in_file(source.name()))?,
+        table,
+        copied: Vec::from_iter(args.copy.iter().filter_map(|name| table.position(name))),
+        reasons: reasons.as_ref().map(|it| it.bind(table)).transpose()?,
+        count: count.unwrap_or(0).into(),
     };
     Ok(rows.print(&mut cx.out, cx.json)?)
 }

@@ -20,8 +20,9 @@ pub struct Rows<'a> {
     pub table: &'a Table,
     /// The columns of the table to print as well.
     pub copied: Vec<usize>,
-    /// The reasons, and how many to give after the total, if any were asked for.
-    pub reasons: Option<(BoundReasons<'a>, usize)>,
+    /// The reasons, if they were asked for, and how many of them to give after the total.
+    pub reasons: Option<BoundReasons<'a>>,
+    pub count: usize,
 }
 
 impl Rows<'_> {
@@ -30,20 +31,13 @@ impl Rows<'_> {
             out.write_all(&self.header()?)?;
         }
         let rows = self.table.rows();
-        let format = |start: &usize| {
-            let block = *start..rows.min(start + BLOCK);
-            if as_json {
-                self.json(block)
-            } else {
-                self.csv(block)
-            }
-        };
+        let format = if as_json { Self::json } else { Self::csv };
+        let block = |&start: &usize| format(self, start..rows.min(start + BLOCK));
         let starts: Vec<_> = (0..rows).step_by(BLOCK).collect();
         for starts in starts.chunks(BLOCKS_AHEAD) {
-            let blocks: Vec<_> = starts.par_iter().map(format).collect();
-            blocks
-                .into_iter()
-                .try_for_each(|block| out.write_all(&block?))?;
+            for block in starts.par_iter().map(block).collect::<Vec<_>>() {
+                out.write_all(&block?)?;
+            }
         }
         Ok(())
     }
@@ -71,44 +65,27 @@ impl Rows<'_> {
     }
 
     fn reasons_of(&self, rows: &Range<usize>) -> Vec<Vec<Reason>> {
-        let reasons = self
-            .reasons
-            .as_ref()
-            .map(|(reasons, count)| reasons.of(rows.clone(), *count));
-        reasons.unwrap_or_default()
+        let reasons = self.reasons.as_ref();
+        reasons.map_or(Vec::new(), |reasons| reasons.of(rows.clone(), self.count))
     }
 
     fn header(&self) -> io::Result<Vec<u8>> {
         let mut csv = CsvWriter::new(Vec::new());
-        for &column in &self.copied {
-            csv.text(self.name(column))?;
-        }
-        for name in self.model.output().estimate_names() {
-            csv.text(name)?;
-        }
-        for class in self.model.classes() {
-            csv.text(&format!("p({class})"))?;
-        }
+        csv.texts(self.copied.iter().map(|&column| self.name(column)))?;
+        csv.texts(self.model.output().estimate_names())?;
+        csv.texts(self.model.classes().iter().map(|it| format!("p({it})")))?;
         csv.text("rules")?;
-        if let Some((_, count)) = self.reasons {
-            csv.text("total")?;
-            for number in 1..=count {
-                csv.text(&format!("reason_{number}"))?;
-                csv.text(&format!("points_{number}"))?;
-                csv.text(&format!("value_{number}"))?;
-            }
+        csv.texts(self.reasons.iter().map(|_| "total"))?;
+        for number in 1..=self.count {
+            csv.texts(["reason", "points", "value"].map(|name| format!("{name}_{number}")))?;
         }
         csv.end_row()?;
         csv.into_inner()
     }
 
     fn csv(&self, rows: Range<usize>) -> io::Result<Vec<u8>> {
-        let (mut csv, mut cursor, mut fired) = (
-            CsvWriter::new(Vec::new()),
-            self.bound.cursor(),
-            String::new(),
-        );
-        let mut shown = String::new();
+        let (mut csv, mut cursor) = (CsvWriter::new(Vec::new()), self.bound.cursor());
+        let (mut fired, mut shown) = (String::new(), String::new());
         let (first, reasons) = (rows.start, self.reasons_of(&rows));
         for row in rows {
             for &column in &self.copied {
@@ -120,32 +97,18 @@ impl Rows<'_> {
             }
             let prediction = cursor.predict(row);
             match prediction.amount {
-                Some(amount) => self
-                    .columns(amount)
-                    .try_for_each(|(_, number)| csv.number(number))?,
+                Some(amount) => self.columns(amount).try_for_each(|it| csv.number(it.1))?,
                 None => csv.text(&self.model.classes()[prediction.class])?,
             }
             for &probability in &prediction.probabilities {
                 csv.number(six_digits(probability))?;
             }
             csv.text(numbers(&prediction.fired, &mut fired))?;
-            if let Some((_, count)) = self.reasons {
+            if self.reasons.is_some() {
                 points(&mut csv, prediction.total)?;
-                for reason in (0..count).map(|place| reasons[row - first].get(place)) {
-                    csv.text(reason.map_or("", |reason| &reason.reason))?;
-                    points(&mut csv, reason.and_then(|reason| reason.points))?;
-                    let value = reason
-                        .and_then(|reason| reason.value.as_deref())
-                        .unwrap_or("");
-                    match value
-                        .parse()
-                        .ok()
-                        .filter(|number: &f64| number.is_finite() && number.to_string() == value)
-                    {
-                        Some(number) => csv.number(number)?,
-                        None => csv.text(value)?,
-                    }
-                }
+            }
+            for place in 0..self.count {
+                reason(&mut csv, reasons[row - first].get(place))?;
             }
             csv.end_row()?;
         }
@@ -185,12 +148,20 @@ impl Rows<'_> {
     }
 }
 
+/// A reason's name, points and value, or empty cells where there is none.
+fn reason(csv: &mut CsvWriter<Vec<u8>>, reason: Option<&Reason>) -> io::Result<()> {
+    csv.text(reason.map_or("", |reason| &reason.reason))?;
+    points(csv, reason.and_then(|reason| reason.points))?;
+    let value = reason.and_then(|it| it.value.as_deref()).unwrap_or("");
+    match value.parse::<f64>() {
+        Ok(number) if number.is_finite() && number.to_string() == value => csv.number(number),
+        _ => csv.text(value),
+    }
+}
+
 /// Points to four decimals, or an empty cell where there are none.
 fn points(csv: &mut CsvWriter<Vec<u8>>, points: Option<f64>) -> io::Result<()> {
-    match points {
-        Some(points) => csv.number((points * 1e4).round() / 1e4 + 0.0),
-        None => csv.text(""),
-    }
+    csv.number(points.map_or(f64::NAN, |points| (points * 1e4).round() / 1e4 + 0.0))
 }
 
 /// The numbers of the rules that `fired`, written into `text`.

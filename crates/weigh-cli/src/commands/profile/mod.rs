@@ -8,18 +8,17 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use weigh::evidence_math::Probability;
-use weigh::power::{Outcome, Settings, Tolerance};
+use weigh::power::{Outcome, Tolerance};
 use weigh::wording::{Document, Medium};
 use weigh_io::Source;
 use weigh_io::meters::{self, Columns, Job, Read, Run};
-use weigh_io::report::Page;
 
-pub use self::predict::{ProfileColumns, predict, show};
+pub use self::predict::{ProfileColumns, predict};
 use super::Context;
-use crate::failure::{Failure, as_option};
+use crate::failure::Failure;
 use crate::figures::count;
-use crate::terminal::{self, Progress, dim};
-use crate::{input, overwrite};
+use crate::terminal::{self, Progress, as_option, dim};
+use crate::{input, overwrite, parse};
 
 const EXAMPLES: &str = "Examples:
   weigh profile readings.csv
@@ -72,7 +71,7 @@ pub struct Args {
     tolerance: Option<Tolerance>,
 
     /// The share of hits that makes a profile reliable [default: 0.75]
-    #[arg(long, value_name = "SHARE", value_parser = parse_wanted, allow_negative_numbers = true)]
+    #[arg(long, value_name = "SHARE", value_parser = parse::accuracy, allow_negative_numbers = true)]
     min_reliability: Option<Probability>,
 
     /// Stop learning on the day that the profile is shown to be reliable
@@ -100,29 +99,8 @@ pub struct Args {
 }
 
 fn parse_tolerance(text: &str) -> Result<Tolerance, &'static str> {
-    let tolerance = text
-        .parse()
-        .ok()
-        .and_then(|share| Tolerance::new(share).ok());
+    let tolerance = parse::number(text, Tolerance::new);
     tolerance.ok_or("give a share from 0.001 to below 1, such as 0.1 for 10%")
-}
-
-fn parse_wanted(text: &str) -> Result<Probability, &'static str> {
-    let wanted = text
-        .parse()
-        .ok()
-        .and_then(|share| Probability::new(share).ok());
-    let possible = |&wanted: &Probability| {
-        Settings {
-            wanted,
-            ..Settings::default()
-        }
-        .check()
-        .is_ok()
-    };
-    wanted
-        .filter(possible)
-        .ok_or("give a share above 0 and below 1, such as 0.9 for 90%")
 }
 
 /// One meter's line of JSON.
@@ -142,20 +120,17 @@ pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
         ("--state", &args.state),
         ("--report", &args.report),
     ];
-    overwrite::check(
-        &[&args.readings],
-        &outputs.map(|(flag, path)| (flag, path.as_deref())),
-    )?;
+    overwrite::check(&[&args.readings], &outputs)?;
     let mut run = learn(&args, cx)?;
     let silent = run.silent_meters()?;
     let document = document(&args, &run, cx.json)?;
-    save(&args, &run, &document)?;
-    for note in run.read.file.notes.iter().chain(&silent) {
-        terminal::note(note.worded(as_option));
+    if let Some(path) = &args.out {
+        run.profiles()?.save(path)?;
+        terminal::note(format_args!("Saved the profile to {}.", path.display()));
     }
-    for warning in run.warnings() {
-        terminal::warning(warning.worded(as_option));
-    }
+    super::report("profile", &document, &args.report)?;
+    terminal::notes(run.read.file.notes.iter().chain(&silent));
+    terminal::warnings(&run.warnings());
     let printed = print(&args, &run, &document, cx).and_then(|()| Ok(cx.out.flush()?));
     printed.or_else(Failure::unless_closed_pipe)?;
     // The state comes last: if any output fails, the run can be made again as it was.
@@ -169,8 +144,8 @@ fn print(args: &Args, run: &Run, document: &Document, cx: &mut Context) -> Resul
     for outcome in &run.outcomes {
         cx.out.json(&Line {
             outcome,
-            min_reliability: run.settings().wanted,
-            delta: cx.delta,
+            min_reliability: run.settings.wanted,
+            delta: cx.risk.get(),
             input: args.meter.is_none().then_some(&run.read),
         })?;
     }
@@ -209,40 +184,19 @@ fn learn(args: &Args, cx: &Context) -> Result<Run, Failure> {
 
 /// The result, and how the file was read. It is empty if only JSON is asked for.
 fn document(args: &Args, run: &Run, json: bool) -> Result<Document, Failure> {
-    let mut document = Document::default();
     if json && args.report.is_none() {
-        return Ok(document);
+        return Ok(Document::default());
     }
-    let name = args
-        .readings
-        .file_name()
-        .unwrap_or(args.readings.as_os_str());
-    document.title(
-        format_args!("Load profile of {}", name.display()),
-        run.read.columns(),
-    );
     // The last line names the columns that matter, so the others are not counted.
     let mut file = run.read.file.clone();
-    file.columns
-        .iter_mut()
-        .for_each(|column| column.kind = None);
+    file.columns.iter_mut().for_each(|it| it.kind = None);
     let notes = [std::mem::take(&mut file.notes), run.warnings()].concat();
-    input::tell(&file, &mut document);
+    let notes = notes.iter().map(|note| note.worded(as_option));
+    let (mut document, path) = (input::document(&file), &args.readings);
+    let name = path.file_name().unwrap_or(path.as_os_str()).display();
+    document.title(format_args!("Load profile of {name}"), run.read.columns());
     document.only(Medium::Text, |text| text.line(dim(run.read.columns())));
-    document.only(Medium::Page, |page| {
-        page.lines(notes.iter().map(|note| note.worded(as_option)))
-    });
+    document.only(Medium::Page, |page| page.lines(notes));
     run.tell(&mut document, args.report.is_some())?;
     Ok(document)
-}
-
-fn save(args: &Args, run: &Run, document: &Document) -> Result<(), Failure> {
-    if let Some(path) = &args.out {
-        run.profiles()?.save(path)?;
-        terminal::note(format_args!("Saved the profile to {}.", path.display()));
-    }
-    if let Some(path) = &args.report {
-        Page::new("profile", document).save(path)?;
-    }
-    Ok(())
 }

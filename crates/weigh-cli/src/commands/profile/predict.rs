@@ -1,14 +1,13 @@
-//! `weigh predict` and `weigh show` with a profile.
+//! `weigh predict` with a profile.
 
 use std::path::Path;
 
-use weigh::power::document;
 use weigh_io::meters::{Columns, Forecasts};
 use weigh_io::saved::SavedProfiles;
 use weigh_io::{CsvWriter, Source, Stamp};
 
 use crate::commands::Context;
-use crate::failure::{Failure, as_option};
+use crate::failure::Failure;
 use crate::{input, terminal};
 
 /// The options of `weigh predict` that only a profile takes.
@@ -53,55 +52,32 @@ pub fn predict(
     saved: &SavedProfiles,
     table: &Path,
     input: &input::Flags,
-    named: &ProfileColumns,
+    named: ProfileColumns,
     cx: &mut Context,
 ) -> Result<(), Failure> {
     let columns = Columns {
-        time: named.time.clone(),
+        time: named.time,
         value: None,
-        meter: named.meter.clone(),
-        temperature: named.temperature.clone(),
-        holiday: named.holiday.clone(),
-        time_zone: named.time_zone.clone(),
+        meter: named.meter,
+        temperature: named.temperature,
+        holiday: named.holiday,
+        time_zone: named.time_zone,
     };
     let mut forecasts = Forecasts::open(saved, &Source::path(table), &input.options(), &columns)?;
     let mut csv = CsvWriter::new(&mut cx.out);
-    let meter = forecasts.has_meters().then_some("meter");
-    for heading in meter
-        .into_iter()
-        .chain(["time", "prediction", "low", "high"])
-    {
-        csv.text(heading)?;
-    }
+    csv.texts(forecasts.has_meters().then_some("meter"))?;
+    csv.texts(["time", "prediction", "low", "high"])?;
     csv.end_row()?;
     while let Some(row) = forecasts.next_row()? {
-        row.meter.map(|name| csv.text(name)).transpose()?;
+        csv.texts(row.meter)?;
         csv.text(&row.time.map_or(String::new(), written))?;
-        match row.forecast {
-            Some(said) => [said.prediction, said.low, said.high]
-                .into_iter()
-                .try_for_each(|load| csv.number(load))?,
-            None => (0..3).try_for_each(|_| csv.text(""))?,
-        }
+        row.loads().iter().try_for_each(|&load| csv.number(load))?;
         csv.end_row()?;
         if forecasts.would_block() {
             csv.flush()?;
         }
     }
     csv.flush()?;
-    for warning in forecasts.warnings() {
-        terminal::warning(warning.worded(as_option));
-    }
+    terminal::warnings(&forecasts.warnings());
     Ok(())
-}
-
-/// Prints the curves of a saved model.
-pub fn show(saved: &SavedProfiles, cx: &mut Context) -> Result<(), Failure> {
-    if cx.json {
-        return Ok(cx.out.json(saved)?);
-    }
-    Ok(cx.out.document(&document::profiles(
-        &saved.profiles,
-        saved.habits.holiday_column.is_some(),
-    ))?)
 }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use weigh::evidence_math::{Error, Figures, Outlook, Probability, Record, Risk};
+use weigh::wording::Document;
 use weigh_io::{Reader, Row, Source};
 
 use super::Context;
@@ -35,7 +36,7 @@ pub struct Args {
     file: Option<PathBuf>,
 
     /// Say how many more predictions it takes to show this accuracy, such as 0.95
-    #[arg(long, value_name = "A", value_parser = super::compare::parse_accuracy)]
+    #[arg(long, value_name = "A", value_parser = crate::parse::accuracy)]
     min_accuracy: Option<Probability>,
 
     #[command(flatten)]
@@ -43,8 +44,7 @@ pub struct Args {
 }
 
 fn parse_count(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .map_err(|_| "give a plain number, such as 1000 or 2.5")
+    (text.parse()).map_err(|_| "give a plain number, such as 1000 or 2.5")
 }
 
 /// What is printed for one record.
@@ -59,13 +59,10 @@ struct Answer {
 
 impl Args {
     fn answer(&self, record: Record, risk: Risk) -> Answer {
-        let outlook = self
-            .min_accuracy
-            .map(|accuracy| record.outlook(accuracy, risk));
         Answer {
             figures: record.figures(risk),
             delta: risk.get(),
-            outlook,
+            outlook: self.min_accuracy.map(|least| record.outlook(least, risk)),
         }
     }
 }
@@ -75,11 +72,7 @@ pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
         (Some(path), _) => run_file(path, &args, cx),
         (None, Some((n, r))) => {
             let answer = args.answer(Record::new(n, r)?, cx.risk);
-            Ok(if cx.json {
-                cx.out.json(&answer)
-            } else {
-                text::one(&answer, &mut cx.out)
-            }?)
+            cx.print(&answer, &text::one(&answer))
         }
         (None, None) => Err(Failure::usage("give N and R, or --file")),
     }
@@ -87,70 +80,46 @@ pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
 
 fn run_file(path: &Path, args: &Args, cx: &mut Context) -> Result<(), Failure> {
     let mut reader = Reader::open(&Source::path(path), &args.input.options())?;
-    let columns = Columns::find(&reader)?;
+    let (counts, delta) = (
+        [reader.column("n")?, reader.column("r")?],
+        reader.column("delta").ok(),
+    );
     let mut table = text::table(args.min_accuracy.is_some());
-    let mut is_empty = true;
-    loop {
+    while let Some(row) = reader.next_row()? {
+        let record = record(&row, counts)?;
+        let own_risk = delta.map_or(Ok(None), |column| risk(&row, column))?;
+        let answer = args.answer(record, own_risk.unwrap_or(cx.risk));
+        match cx.json {
+            true => cx.out.json(&answer)?,
+            false => table.row(text::row(&answer)),
+        }
         if reader.would_block() {
             cx.out.flush()?;
         }
-        let Some(row) = reader.next_row()? else { break };
-        let answer = args.answer(
-            columns.record(&row)?,
-            columns.risk(&row)?.unwrap_or(cx.risk),
-        );
-        if cx.json {
-            cx.out.json(&answer)?;
-        } else {
-            table.row(text::row(&answer));
-        }
-        is_empty = false;
     }
-    crate::input::tell_notes(&reader.summary());
-    if is_empty {
-        return Err(Failure::data("there are no rows under the header").at(reader.file()));
+    crate::terminal::notes(&reader.summary().notes);
+    if reader.rows() == 0 {
+        return Err(reader.error("there are no rows under the header").into());
     }
+    let mut document = Document::default();
+    document.table(table);
     if !cx.json {
-        cx.out.table(&table)?;
+        cx.out.document(&document)?;
     }
     Ok(())
 }
 
-/// Where a table keeps its records.
-struct Columns {
-    n: usize,
-    r: usize,
-    delta: Option<usize>,
+/// The record of a row that has its predictions in column `n`, and its errors in `r`.
+fn record(row: &Row, [n, r]: [usize; 2]) -> weigh_io::Result<Record> {
+    let count = |it| (row.number(it)?).ok_or_else(|| row.error(it, "the count is missing"));
+    Record::new(count(n)?, count(r)?).map_err(|error| match error {
+        Error::Trials(_) => row.error(n, error),
+        _ => row.error(r, error),
+    })
 }
 
-impl Columns {
-    fn find(reader: &Reader) -> Result<Self, weigh_io::Error> {
-        Ok(Self {
-            n: reader.column("n")?,
-            r: reader.column("r")?,
-            delta: reader.column("delta").ok(),
-        })
-    }
-
-    fn record(&self, row: &Row) -> Result<Record, weigh_io::Error> {
-        let count = |column| {
-            row.number(column)?
-                .ok_or_else(|| row.error(column, "the count is missing"))
-        };
-        Record::new(count(self.n)?, count(self.r)?).map_err(|error| match error {
-            Error::Trials(_) => row.error(self.n, error),
-            _ => row.error(self.r, error),
-        })
-    }
-
-    /// The row's own risk, if it has one.
-    fn risk(&self, row: &Row) -> Result<Option<Risk>, weigh_io::Error> {
-        let Some(column) = self.delta else {
-            return Ok(None);
-        };
-        row.number(column)?
-            .map(Risk::new)
-            .transpose()
-            .map_err(|error| row.error(column, error))
-    }
+/// The row's own risk, if it has one.
+fn risk(row: &Row, column: usize) -> weigh_io::Result<Option<Risk>> {
+    let risk = row.number(column)?.map(Risk::new).transpose();
+    risk.map_err(|error| row.error(column, error))
 }

@@ -1,75 +1,51 @@
 //! The figures for people.
 
-use std::io;
-
 use weigh::evidence_math::{Outlook, Probability};
+use weigh::wording::{Document, Table, bold};
 
 use super::Answer;
 use crate::figures::{confidence, count, counted, number, percent, percent_down, percent_up};
-use crate::terminal::{Output, Table, bold};
 
-pub fn one(answer: &Answer, out: &mut Output) -> io::Result<()> {
-    let Answer {
-        figures,
-        delta,
-        outlook,
-    } = answer;
-    out.line(bold(format!(
-        "{}, {} wrong",
-        counted(figures.n, "prediction"),
-        count(figures.r)
-    )))?;
-    out.line(format!(
-        "The next is right with probability {}.",
-        percent(figures.succession.get())
-    ))?;
-    out.line(format!(
-        "Laird's p̂ is {}, so the δ-reliability is {}.",
-        number(figures.p_hat.get()),
-        accuracy(figures.p_hat)
-    ))?;
-    out.blank()?;
+/// What each of the three bounds is called, and when it holds.
+const BOUNDS: [(&str, &str); 3] = [
+    ("Laird", "if every error rate was as likely beforehand"),
+    ("Clopper-Pearson", "if the count was fixed in advance"),
+    ("anytime", "even if you stopped when it looked good"),
+];
 
-    let mut table = Table::new()
-        .left("bound")
-        .right("accuracy above")
-        .right("error below")
-        .left(format!("{} sure", confidence(*delta)));
-    for (name, error, meaning) in [
-        (
-            "Laird",
-            figures.p_hat,
-            "if every error rate was as likely beforehand",
-        ),
-        (
-            "Clopper-Pearson",
-            figures.clopper_pearson_upper,
-            "if the count was fixed in advance",
-        ),
-        (
-            "anytime",
-            figures.anytime_upper,
-            "even if you stopped when it looked good",
-        ),
-    ] {
-        table.row([
-            name.into(),
-            accuracy(error),
-            percent_up(error.get()),
-            meaning.into(),
-        ]);
+/// The three bounds on the error.
+fn bounds(Answer { figures: all, .. }: &Answer) -> [Probability; 3] {
+    [all.p_hat, all.clopper_pearson_upper, all.anytime_upper]
+}
+
+pub fn one(answer: &Answer) -> Document {
+    let (figures, mut document) = (&answer.figures, Document::default());
+    let (made, wrong) = (counted(figures.n, "prediction"), count(figures.r));
+    document.line(bold(format!("{made}, {wrong} wrong")));
+    let next = percent(figures.succession.get());
+    document.line(format!("The next is right with probability {next}."));
+    let (p_hat, least) = (number(figures.p_hat.get()), accuracy(figures.p_hat));
+    document.line(format!(
+        "Laird's p̂ is {p_hat}, so the δ-reliability is {least}."
+    ));
+    document.gap();
+
+    let sure = format!("{} sure", confidence(answer.delta));
+    let table = Table::new().left("bound").right("accuracy above");
+    let mut table = table.right("error below").left(sure);
+    for ((name, meaning), error) in BOUNDS.into_iter().zip(bounds(answer)) {
+        table.row([name, &accuracy(error), &percent_up(error.get()), meaning]);
     }
-    out.table(&table)?;
+    document.table(table);
 
-    if let Some(outlook) = outlook {
-        out.blank()?;
-        out.line(format!(
-            "Accuracy above {}, by the anytime test: {}.",
-            percent(outlook.min_accuracy.get()),
-            verdict(outlook)
-        ))?;
+    if let Some(outlook) = &answer.outlook {
+        let (wanted, verdict) = (percent(outlook.min_accuracy.get()), verdict(outlook));
+        document.gap();
+        document.line(format!(
+            "Accuracy above {wanted}, by the anytime test: {verdict}."
+        ));
     }
-    Ok(())
+    document
 }
 
 /// The headings for [`row`].
@@ -80,33 +56,20 @@ pub fn table(has_outlook: bool) -> Table {
         "delta",
         "p̂",
         "reliability",
-        "Clopper-Pearson",
-        "anytime",
+        BOUNDS[1].0,
+        BOUNDS[2].0,
     ];
     let table = headings.into_iter().fold(Table::new(), Table::right);
-    if has_outlook {
-        table.left("required accuracy")
-    } else {
-        table
-    }
+    let outlook = has_outlook.then_some("required accuracy");
+    outlook.into_iter().fold(table, Table::left)
 }
 
-pub fn row(answer: &Answer) -> impl Iterator<Item = String> {
-    let Answer {
-        figures,
-        delta,
-        outlook,
-    } = answer;
-    let cells = [
-        count(figures.n),
-        count(figures.r),
-        number(*delta),
-        number(figures.p_hat.get()),
-        accuracy(figures.p_hat),
-        accuracy(figures.clopper_pearson_upper),
-        accuracy(figures.anytime_upper),
-    ];
-    cells.into_iter().chain(outlook.as_ref().map(verdict))
+pub fn row(answer: &Answer) -> Vec<String> {
+    let mut cells = vec![count(answer.figures.n), count(answer.figures.r)];
+    cells.extend([answer.delta, answer.figures.p_hat.get()].map(number));
+    cells.extend(bounds(answer).map(accuracy));
+    cells.extend(answer.outlook.as_ref().map(verdict));
+    cells
 }
 
 /// The accuracy that a bound on the error leaves. However small the error, it is never 100%.
@@ -116,10 +79,8 @@ fn accuracy(error: Probability) -> String {
 
 fn verdict(outlook: &Outlook) -> String {
     let more = |trials| counted(trials, "more prediction");
-    match (
-        outlook.trials_until_endorsed,
-        outlook.trials_until_ruled_out,
-    ) {
+    let until_endorsed = outlook.trials_until_endorsed;
+    match (until_endorsed, outlook.trials_until_ruled_out) {
         (Some(0), _) => "shown".into(),
         (_, Some(0)) => "ruled out".into(),
         (Some(trials), _) => format!("not yet; at this rate, shown after {}", more(trials)),

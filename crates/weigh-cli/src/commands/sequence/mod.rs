@@ -1,7 +1,5 @@
 //! `weigh sequence`.
 
-mod text;
-
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
@@ -9,10 +7,12 @@ use std::path::PathBuf;
 use rayon::prelude::*;
 use weigh::evidence_math::Probability;
 use weigh::sequence::{Answer, Error, Reader, Settings, Terms, Watch, explain};
+use weigh::wording::{Document, bold};
 use weigh_io::{Lines, Options, Source};
 
 use super::Context;
-use crate::failure::Failure;
+use crate::failure::{Failure, in_file};
+use crate::figures::{count, counted, percent};
 
 /// The most sequences that wait to be worked on in parallel, and the most bytes of them.
 const BATCH: (usize, usize) = (256, 1 << 20);
@@ -56,8 +56,7 @@ pub struct Args {
 }
 
 fn parse_reliability(text: &str) -> Result<Probability, &'static str> {
-    let share = text.parse().ok().and_then(|r| Probability::new(r).ok());
-    share.ok_or("give a number between 0 and 1, such as 0.9")
+    crate::parse::number(text, Probability::new).ok_or("give a number between 0 and 1, such as 0.9")
 }
 
 /// The program's arguments, in which a pasted term such as `-2,` cannot be taken for an option.
@@ -88,35 +87,32 @@ pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
         }
         None => Source::path("-"),
     };
-    let mut input = Input {
+    let mut run = Run {
         lines: Lines::open(&source, &Options::default())?,
-        name: source.name().into(),
-    };
-    let mut printer = Printer {
+        name: source.name(),
         cx,
         args: &args,
         settings,
         printed: 0,
     };
     match watch {
-        Some(watch) => printer.print(&input.follow(watch, &settings)?, false),
-        None if args.join || !args.terms.is_empty() => {
-            input.explain_each(Reader::single(), &mut printer)
-        }
-        None => input.explain_each(Reader::by_row(), &mut printer),
+        Some(watch) => run.follow(watch),
+        None if args.join || !args.terms.is_empty() => run.explain_each(Reader::single()),
+        None => run.explain_each(Reader::by_row()),
     }
 }
 
-struct Input {
+/// The input, and the answers to it so far.
+struct Run<'a> {
     lines: Lines,
-    name: String,
+    name: &'a str,
+    cx: &'a mut Context,
+    args: &'a Args,
+    settings: Settings,
+    printed: usize,
 }
 
-impl Input {
-    fn blame(&self, error: Error) -> Failure {
-        Failure::from(error).at(&self.name)
-    }
-
+impl Run<'_> {
     /// Gives `reader` the next line, and returns its length with the sequences that it completes.
     fn read(&mut self, reader: &mut Reader) -> Result<Option<(usize, Vec<Terms>)>, Failure> {
         let Some(line) = self.lines.next_line()? else {
@@ -125,33 +121,28 @@ impl Input {
         match reader.read(line) {
             Ok(complete) => Ok(Some((line.len(), complete))),
             Err(error @ (Error::TooManyDigits(_) | Error::TooLong | Error::TooManyUnknown)) => {
-                let place = format!("{}: line {}", self.name, self.lines.line());
-                Err(Failure::from(error).at(place))
+                Err(Failure::from(error).at(format!("{}: line {}", self.name, self.lines.line())))
             }
-            Err(error) => Err(self.blame(error)),
+            Err(error) => Err(Failure::from(error).at(self.name)),
         }
     }
 
-    /// The answer as soon as `watch` has one, or else that for all terms.
-    fn follow(&mut self, mut watch: Watch, settings: &Settings) -> Result<Answer, Failure> {
+    /// Answers as soon as `watch` can, or else for all terms.
+    fn follow(&mut self, mut watch: Watch) -> Result<(), Failure> {
         let mut reader = Reader::single();
         while self.read(&mut reader)?.is_some() {
-            let Some(terms) = reader.so_far() else {
-                continue;
-            };
-            if let Some(answer) = watch.catch_up(terms).map_err(|error| self.blame(error))? {
-                return Ok(answer);
+            if let Some(terms) = reader.so_far()
+                && let Some(answer) = watch.catch_up(terms).map_err(in_file(self.name))?
+            {
+                return self.print(&answer, false);
             }
         }
         let terms = reader.finish().and_then(|last| last.ok_or(Error::NoTerms));
-        Ok(explain(
-            &terms.map_err(|error| self.blame(error))?,
-            settings,
-        ))
+        self.explain_all(&[terms.map_err(in_file(self.name))?])
     }
 
     /// Answers every sequence up to the first that cannot be read.
-    fn explain_each(&mut self, mut reader: Reader, printer: &mut Printer) -> Result<(), Failure> {
+    fn explain_each(&mut self, mut reader: Reader) -> Result<(), Failure> {
         let (mut waiting, mut bytes) = (Vec::new(), 0);
         let ended = loop {
             match self.read(&mut reader) {
@@ -159,28 +150,19 @@ impl Input {
                     waiting.extend(complete);
                     bytes += length;
                 }
-                Ok(None) => break reader.finish().map_err(|error| self.blame(error)),
+                Ok(None) => break reader.finish().map_err(in_file(self.name)),
                 Err(failure) => break Err(failure),
             }
             if self.lines.would_block() || waiting.len() >= BATCH.0 || bytes >= BATCH.1 {
-                printer.print_all(&std::mem::take(&mut waiting))?;
+                self.explain_all(&std::mem::take(&mut waiting))?;
                 bytes = 0;
             }
         };
         let ended = ended.map(|last| waiting.extend(last));
-        printer.print_all(&waiting).and(ended)
+        self.explain_all(&waiting).and(ended)
     }
-}
 
-struct Printer<'a> {
-    cx: &'a mut Context,
-    args: &'a Args,
-    settings: Settings,
-    printed: usize,
-}
-
-impl Printer<'_> {
-    fn print_all(&mut self, sequences: &[Terms]) -> Result<(), Failure> {
+    fn explain_all(&mut self, sequences: &[Terms]) -> Result<(), Failure> {
         let settings = self.settings;
         // An answer may hold many large terms, so few are kept at a time.
         for some in sequences.chunks((BATCH.0 * 16 / self.args.next.max(16)).max(1)) {
@@ -197,16 +179,24 @@ impl Printer<'_> {
 
     fn print(&mut self, answer: &Answer, several: bool) -> Result<(), Failure> {
         self.printed += 1;
+        let out = &mut self.cx.out;
         if self.cx.json {
-            return Ok(self.cx.out.json(answer)?);
+            return Ok(out.json(answer)?);
+        } else if self.printed > 1 {
+            out.write_all(b"\n")?;
         }
-        let number = (several || self.printed > 1).then_some(self.printed);
-        Ok(text::print(
-            answer,
-            number,
-            self.args,
-            &self.settings,
-            &mut self.cx.out,
-        )?)
+        let numbered =
+            (several || self.printed > 1).then(|| format!("Sequence {}", count(self.printed)));
+        let (mut title, terms) = (Document::default(), counted(answer.terms, "term"));
+        title.lines(answer.name.clone().or(numbered).map(bold));
+        let mut account = answer.account(&self.settings, self.args.evidence);
+        account.lines(self.args.stop_at.map(|goal| match answer.stopped_early {
+            true => format!("Stopped after {terms}."),
+            false => format!(
+                "The input ended after {terms}, before a reliability of {} was shown on unseen terms.",
+                percent(goal.get())
+            ),
+        }));
+        Ok(out.document(&title).and_then(|()| out.document(&account))?)
     }
 }

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use weigh::logic::{Dialect, Model, SqlOptions};
+use weigh_io::saved::ModelFile;
 
-use super::learn::saved::AnyModel;
-use super::{Context, profile};
+use super::Context;
 use crate::failure::Failure;
 use crate::overwrite;
 
@@ -29,12 +29,7 @@ pub struct Args {
     model: PathBuf,
 
     /// The language
-    #[arg(
-        long = "as",
-        value_enum,
-        value_name = "LANGUAGE",
-        default_value = "text"
-    )]
+    #[arg(long = "as", value_name = "LANGUAGE", default_value = "text")]
     language: Language,
 
     /// The table that the SQL query reads, as NAME or SCHEMA.NAME
@@ -108,12 +103,12 @@ struct Json<'a> {
 
 pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
     overwrite::check(&[&args.model], &[])?;
-    let saved = match AnyModel::open(&args.model)? {
-        AnyModel::Table(saved) => saved,
-        AnyModel::Profiles(profiles) if args.language == Language::Text => {
-            return profile::show(&profiles, cx);
+    let saved = match ModelFile::open(&args.model)? {
+        ModelFile::Table(saved) => saved,
+        ModelFile::Profiles(saved) if args.language == Language::Text => {
+            return cx.print(&saved, &saved.document());
         }
-        AnyModel::Profiles(_) => {
+        ModelFile::Profiles(_) => {
             let why = "this is a load profile, which can be shown only as text";
             return Err(Failure::data(why).at(args.model.display()));
         }

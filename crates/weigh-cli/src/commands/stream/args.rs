@@ -57,7 +57,7 @@ pub struct Args {
     pub(super) report: Option<PathBuf>,
 
     /// Stop once rules are shown to be at least this accurate, such as 0.9 or 90%
-    #[arg(long, value_name = "A", value_parser = crate::commands::compare::parse_accuracy)]
+    #[arg(long, value_name = "A", value_parser = crate::parse::accuracy)]
     pub(super) min_accuracy: Option<Probability>,
 
     /// Name a row that cannot be read and go on, instead of stopping there
@@ -73,8 +73,6 @@ pub struct Args {
 
 impl Args {
     pub(super) fn predicts_to_stdout(&self) -> bool {
-        self.predictions
-            .as_deref()
-            .is_some_and(|path| path == "-" || path == "/dev/stdout")
+        (self.predictions.as_deref()).is_some_and(|path| path == "-" || path == "/dev/stdout")
     }
 }

@@ -5,13 +5,14 @@ use weigh::logic::{Cell, Kind, Meaning};
 use weigh::remedy::{Message, Remedy, Value};
 use weigh_io::cell::{Arranged, Intake, Named};
 use weigh_io::saved::SavedStream;
-use weigh_io::{Reader, Role, Row, Summary, is_abbreviation};
+use weigh_io::{Error, Reader, Role, Row, Summary, is_abbreviation};
 
 use super::args::Args;
 use super::doubts::Doubt;
 use super::state::conflict;
-use crate::failure::{Failure, as_option};
+use crate::failure::Failure;
 use crate::figures::counted;
+use crate::terminal::as_option;
 
 pub struct Columns {
     target: usize,
@@ -42,6 +43,7 @@ impl Columns {
         if reader.column(state.stream.target()).ok() != Some(target) {
             return Err(conflict("--target"));
         }
+        // What the state has learned from keeps its part, and so does what it has left out.
         let (mut used, mut is_free) = (Vec::new(), vec![true; names.len()]);
         for field in state.stream.fields() {
             let column = reader.column(&field.name).map_err(|error| {
@@ -50,74 +52,40 @@ impl Columns {
             })?;
             if std::mem::take(&mut is_free[column]) {
                 let (kind, meaning) = field.source();
-                let kind = if meaning.is_temporal() {
-                    Kind::Categorical
-                } else {
-                    kind
-                };
                 used.push(Used::new(column, &field.name, Some(kind), meaning));
             }
         }
-        for name in &args.ignore {
-            let column = reader.column(name)?;
+        for column in reader.columns(&args.ignore)? {
             if !is_free[column] {
                 return Err(conflict("--ignore"));
             } else if !state.ignored.contains(&names[column]) {
                 state.ignored.push(names[column].clone());
             }
         }
-        let id = args
-            .id
-            .as_ref()
-            .or(state.id.as_ref())
-            .map(|name| reader.column(name))
-            .transpose()?;
+        let id = reader.column_if(&args.id.clone().or(state.id.clone()))?;
         if let Some(id) = id {
+            let before = reader.column(state.id.get_or_insert(names[id].clone()));
             if id == target {
                 return Err(Failure::usage("--id and --target name the same column"));
-            } else if !is_free[id]
-                || reader
-                    .column(state.id.get_or_insert(names[id].clone()))
-                    .ok()
-                    != Some(id)
-            {
+            } else if !is_free[id] || before != Ok(id) {
                 return Err(conflict("--id"));
             }
         }
-        let ignored: Vec<usize> = state
-            .ignored
-            .iter()
-            .filter_map(|name| reader.column(name).ok())
-            .chain(id)
-            .collect();
-        ignored
-            .iter()
-            .chain([&target])
-            .for_each(|&column| is_free[column] = false);
-        let new = (0..names.len()).filter(|&column| is_free[column] && !reader.is_index(column));
-        used.extend(new.map(|column| {
-            Used::new(
-                column,
-                &names[column],
-                reader.kind(column),
-                reader.meaning(column),
-            )
-        }));
+        let ignored = state.ignored.iter().flat_map(|name| reader.column(name));
+        let ignored: Vec<usize> = ignored.chain(id).collect();
+        (ignored.iter().chain([&target])).for_each(|&column| is_free[column] = false);
+        for column in (0..names.len()).filter(|&it| is_free[it] && !reader.is_index(it)) {
+            let (kind, meaning) = (reader.kind(column), reader.meaning(column));
+            used.push(Used::new(column, &names[column], kind, meaning));
+        }
 
         let mut options = args.input.options();
-        let declared = options.numeric.iter().chain(&options.categorical);
-        let declared: Vec<usize> = declared
-            .map(|name| reader.column(name))
-            .collect::<Result<_, _>>()?;
-        for used in used
-            .iter_mut()
-            .filter(|used| declared.contains(&used.column))
-        {
-            used.doubt = Doubt::NONE;
+        let declared = reader.columns(options.numeric.iter().chain(&options.categorical))?;
+        for used in &mut used {
+            used.doubt.is_settled = declared.contains(&used.column) || used.meaning.is_temporal();
         }
         let dated = used.iter().filter(|used| used.meaning == Meaning::Time);
-        options.dates =
-            reader.order_of_dates(&dated.map(|used| used.column).collect::<Vec<_>>())?;
+        options.dates = reader.order_of_dates(&Vec::from_iter(dated.map(|used| used.column)))?;
         state.keep_case |= options.keep_case;
         (options.keep_case, options.missing) = (state.keep_case, state.missing.clone());
         Ok(Self {
@@ -132,35 +100,23 @@ impl Columns {
     }
 
     /// The id of `row`, if rows have one.
-    pub fn id<'a>(&self, row: &Row<'a>) -> weigh_io::Result<Option<&'a str>> {
-        let id = |column| {
-            row.text(column)
-                .ok_or_else(|| row.error(column, "the row has no id"))
-        };
+    pub fn id<'a>(&self, row: &Row<'a>) -> Result<Option<&'a str>, Error> {
+        let id = |column| row.required(column, "the row has no id");
         self.id.map(id).transpose()
     }
 
     /// The cells of `row`. A column joins the stream at its first value, so that the result does
     /// not depend on where one run ends and the next begins.
-    pub fn cells<'a>(
-        &mut self,
-        row: &Row<'a>,
-        stream: &mut Stream,
-    ) -> weigh_io::Result<Arranged<'a>> {
+    pub fn cells<'a>(&mut self, row: &Row<'a>, to: &mut Stream) -> Result<Arranged<'a>, Error> {
         let mut cells = Vec::with_capacity(self.used.len());
         for used in &mut self.used {
             used.kind = used.kind.or_else(|| row.kind(used.column));
             let Some(kind) = used.kind else { continue };
-            let (cell, meaning) = (row.cell(used.column, kind)?, used.meaning);
+            let cell = row.cell(used.column, kind)?;
             used.doubt.watch(row, used.column, cell);
-            let name = &used.name;
-            cells.push(Named {
-                name,
-                cell,
-                meaning,
-            });
+            cells.push(Named::new(&used.name, cell, used.meaning));
         }
-        let arranged = self.intake.admit(stream, &cells);
+        let arranged = self.intake.admit(to, &cells);
         arranged.map_err(|unsuited| {
             let used = self.used.iter().find(|used| used.name == unsuited.column);
             row.told(used.map_or(self.target, |used| used.column), unsuited.why)
@@ -179,10 +135,8 @@ impl Columns {
         let na_is_class =
             || !classes.is_empty() && classes.iter().all(|class| is_abbreviation(class));
         let text = row.text(self.target);
-        let Some(label) = row
-            .label(self.target)
-            .or_else(|| text.filter(|_| na_is_class()))
-        else {
+        let label = (row.label(self.target)).or_else(|| text.filter(|_| na_is_class()));
+        let Some(label) = label else {
             if let Some(text) = text {
                 self.unlabelled.get_or_insert_with(|| (text.into(), 0)).1 += 1;
             }
@@ -217,21 +171,16 @@ impl Columns {
             summary.columns[column].role = role;
         }
         if let Some((label, rows)) = &self.unlabelled {
-            let note = format!(
-                "{label:?} was taken for no label in {}",
-                counted(rows, "row")
-            );
+            let rows = counted(rows, "row");
+            let note = format!("{label:?} was taken for no label in {rows}");
             let remedy = Remedy::new("missing", Value::Item(String::new()), "if it is a class");
             summary.notes.push(Message::new(note).with(remedy));
         }
         if let Some((label, class)) = &self.respelt {
             let note = "labels that differ only in case or spelling are one class";
             let note = Message::new(format!("{note}: {label:?} was read as {class:?}"));
-            summary.notes.push(note.with(Remedy::new(
-                "keep_case",
-                Value::On,
-                "to keep them apart",
-            )));
+            let remedy = Remedy::new("keep_case", Value::On, "to keep them apart");
+            summary.notes.push(note.with(remedy));
         }
     }
 }
@@ -241,13 +190,9 @@ impl Used {
         Self {
             column,
             name: name.into(),
-            kind,
+            kind: (meaning.is_temporal().then_some(Kind::Categorical)).or(kind),
             meaning,
-            doubt: if meaning.is_temporal() {
-                Doubt::NONE
-            } else {
-                Doubt::default()
-            },
+            doubt: Doubt::default(),
         }
     }
 }

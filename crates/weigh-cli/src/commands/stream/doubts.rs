@@ -12,22 +12,16 @@ use crate::terminal;
 pub struct Doubt {
     values: u32,
     numbers: u32,
-    is_told: bool,
+    /// Whether there is nothing more to tell: the user has stated its kind, or has been told.
+    pub is_settled: bool,
 }
 
 impl Doubt {
-    /// For a column whose kind the user has stated.
-    pub const NONE: Self = Self {
-        values: 0,
-        numbers: 0,
-        is_told: true,
-    };
-
     /// Looks at the `cell` that was read from a column of `row`.
     #[inline]
     pub fn watch(&mut self, row: &Row<'_>, column: usize, cell: Cell<'_>) {
         let why = match cell {
-            _ if self.is_told => return,
+            _ if self.is_settled => return,
             Cell::Number(_)
                 if matches!(row.raw(column).as_bytes(), [b'0', b'0'..=b'9', ..])
                     && row.kind(column) == Some(Kind::Categorical) =>
@@ -46,7 +40,7 @@ impl Doubt {
             }
             _ => return,
         };
-        self.is_told = true;
+        self.is_settled = true;
         terminal::warning(row.error(column, why));
     }
 }

@@ -12,10 +12,10 @@ use super::columns::Columns;
 use super::predictions::Predictions;
 use super::state::{self, State};
 use crate::commands::Context;
-use crate::failure::{Failure, as_option};
+use crate::failure::Failure;
 use crate::figures::counted;
 use crate::live::{self, Gathered};
-use crate::terminal;
+use crate::terminal::{self, as_option};
 
 /// All that a row changes. A checkpoint or Ctrl-C finds it between two rows.
 struct Run {
@@ -46,7 +46,7 @@ pub fn follow(args: &Args, cx: &Context) -> Result<(State, Summary, Result<(), F
         (reader.summary(), ending)
     };
     let checkpoint = |run: &mut Run| if is_live { run.checkpoint() } else { Ok(()) };
-    let (mut run, ending) = live::with_checkpoints(run, read, checkpoint)?;
+    let (mut run, ending) = live::until_interrupted(run, read, checkpoint)?;
     run.mark_predictions()?;
     checkpoint(&mut run)?;
     let (mut summary, ending) = ending.unwrap_or_else(|| {
@@ -60,10 +60,9 @@ pub fn follow(args: &Args, cx: &Context) -> Result<(State, Summary, Result<(), F
 
 fn open(args: &Args, cx: &Context) -> Result<(Reader, Run), Failure> {
     let file = args.state.as_deref().map(StateFile::take).transpose()?;
-    let existing = file.as_ref().filter(|file| file.exists());
-    let saved = existing
-        .map(|file| state::resume(file, args, cx.risk))
-        .transpose()?;
+    let existing = file.as_ref().filter(|file| file.path.exists());
+    let saved = existing.map(|file| state::resume(&file.path, args, cx.risk));
+    let saved = saved.transpose()?;
     let mut options = args.input.options();
     options.missing = options.missing.or_else(|| saved.as_ref()?.missing.clone());
     let mut reader = Reader::open(&Source::path(&args.table), &options)?;
@@ -74,14 +73,9 @@ fn open(args: &Args, cx: &Context) -> Result<(Reader, Run), Failure> {
     let is_live = live::is_live(&args.table);
     let input = args.table.canonicalize().ok().filter(|_| !is_live);
     let upcoming = reader.upcoming().take_while(|_| !args.new_rows);
-    saved.seen.begin(
-        input.map(|path| path.display().to_string()),
-        upcoming.map(|row| hash(&row, reader.names().len())),
-    );
-    let predictions = args
-        .predictions
-        .as_deref()
-        .map(|path| Predictions::open(path, args, &saved));
+    let input = input.map(|path| path.display().to_string());
+    saved.seen.begin(input, upcoming.map(|row| hash(&row)));
+    let predictions = (args.predictions.as_ref()).map(|path| Predictions::open(path, args, &saved));
     let run = Run {
         predictions: predictions.transpose()?,
         announcer: is_live.then(|| Announcer::new(&saved.stream)),
@@ -98,16 +92,14 @@ fn open(args: &Args, cx: &Context) -> Result<(Reader, Run), Failure> {
     Ok((reader, run))
 }
 
-fn hash(row: &Row<'_>, width: usize) -> u64 {
-    Seen::hash((0..width).map(|column| row.raw(column)))
+fn hash(row: &Row<'_>) -> u64 {
+    Seen::hash(row.cells())
 }
 
 fn feed(reader: &mut Reader, shared: &Gathered<Run>) -> Result<(), Failure> {
-    let (file, width) = (reader.file().to_owned(), reader.names().len());
-    while let Some(search) = shared
-        .with(|run| (!run.is_done).then(|| run.state.saved.stream.due_search()))
-        .flatten()
-    {
+    let file = reader.file().to_owned();
+    let go_on = |run: &mut Run| (!run.is_done).then(|| run.state.saved.stream.due_search());
+    while let Some(Some(search)) = shared.with(go_on) {
         if reader.would_block() {
             let flush = |run: &mut Run| run.predictions.as_mut().map(Predictions::flush);
             shared.with(flush).flatten().transpose()?;
@@ -119,11 +111,11 @@ fn feed(reader: &mut Reader, shared: &Gathered<Run>) -> Result<(), Failure> {
         let before = reader.rows();
         let taken = match reader.next_row() {
             Ok(None) => break,
-            Ok(Some(row)) => shared.with(|run| run.take(Ok(row), width, &file)),
+            Ok(Some(row)) => shared.with(|run| run.take(Ok(row), &file)),
             // After any error but that of one row, there is no telling where the next begins.
             Err(error) => match reader.rows() == before {
                 true => return Err(error.into()),
-                false => shared.with(|run| run.take(Err(error), width, &file)),
+                false => shared.with(|run| run.take(Err(error), &file)),
             },
         };
         taken.transpose()?;
@@ -159,16 +151,9 @@ impl Run {
         told.for_each(|column| self.tell(&column.clone().into()));
     }
 
-    fn take(
-        &mut self,
-        row: weigh_io::Result<Row<'_>>,
-        width: usize,
-        file: &str,
-    ) -> Result<(), Failure> {
-        let hash = match &row {
-            Ok(row) if self.state.has_file() => hash(row, width),
-            _ => 0,
-        };
+    fn take(&mut self, row: weigh_io::Result<Row<'_>>, file: &str) -> Result<(), Failure> {
+        let has_file = self.state.file.is_some();
+        let hash = row.as_ref().ok().filter(|_| has_file).map_or(0, hash);
         let bad_rows = self.bad_rows;
         if self.state.saved.seen.is_replaying() {
             self.seen_rows += 1;
@@ -188,14 +173,8 @@ impl Run {
 
     /// Predicts a row, then learns from it.
     fn weigh(&mut self, row: weigh_io::Result<Row<'_>>) -> Result<(), Failure> {
-        let stream = &mut self.state.saved.stream;
-        let read = row.and_then(|row| {
-            Ok((
-                self.columns.id(&row)?,
-                self.columns.cells(&row, stream)?,
-                row,
-            ))
-        });
+        let (stream, columns) = (&mut self.state.saved.stream, &mut self.columns);
+        let read = row.and_then(|row| Ok((columns.id(&row)?, columns.cells(&row, stream)?, row)));
         let (id, arranged, row) = match read {
             Ok(read) => read,
             Err(error) if self.skips_bad_rows => {
@@ -216,10 +195,8 @@ impl Run {
         if key.is_some() {
             self.tell_of_columns();
         }
-        let events = (self
-            .columns
-            .learn(&row, key, &cells, &mut self.state.saved.stream)?)
-        .to_vec();
+        let stream = &mut self.state.saved.stream;
+        let events = self.columns.learn(&row, key, &cells, stream)?.to_vec();
         if key.is_none() {
             self.tell_of_columns();
         }
@@ -255,12 +232,8 @@ impl Run {
             (self.seen_rows, "that the state had learned from already"),
             (self.bad_rows, "that could not be read"),
         ] {
-            if rows > 0 {
-                summary.notes.push(Message::new(format!(
-                    "passed over {} {what}",
-                    counted(rows, "row")
-                )));
-            }
+            let note = format!("passed over {} {what}", counted(rows, "row"));
+            summary.notes.extend((rows > 0).then(|| Message::new(note)));
         }
     }
 }

@@ -10,38 +10,29 @@ use weigh_io::{AtomicFile, CsvWriter};
 
 use super::args::Args;
 use crate::commands::predict::rows::{numbers, six_digits};
-use crate::failure::Failure;
+use crate::failure::{Failure, in_file};
 use crate::terminal::Output;
 
-enum Sink {
-    Stdout(Output),
-    Whole(AtomicFile),
-    /// A file that is read, or resumed, before it is complete.
-    Log(File),
-}
-
-impl Sink {
-    fn writer(&mut self) -> &mut dyn Write {
-        match self {
-            Self::Stdout(out) => out,
-            Self::Whole(file) => file,
-            Self::Log(file) => file,
-        }
+/// Where the predictions go.
+trait Sink: Write + Send {
+    fn finish(mut self: Box<Self>) -> Result<(), Failure> {
+        Ok(self.flush()?)
     }
 }
 
-impl Write for Sink {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.writer().write(bytes)
-    }
+impl Sink for Output {}
 
-    fn flush(&mut self) -> io::Result<()> {
-        self.writer().flush()
+/// A log, which is read, or resumed, before it is complete.
+impl Sink for File {}
+
+impl Sink for AtomicFile {
+    fn finish(self: Box<Self>) -> Result<(), Failure> {
+        Ok(self.commit()?)
     }
 }
 
 pub struct Predictions {
-    csv: CsvWriter<Sink>,
+    csv: CsvWriter<Box<dyn Sink>>,
     /// A log's path, and a second handle on it.
     log: Option<(String, File)>,
     has_ids: bool,
@@ -53,20 +44,20 @@ impl Predictions {
     /// rows will be passed over: it may hold their predictions, which cannot be made again.
     pub fn open(path: &Path, args: &Args, state: &SavedStream) -> Result<Self, Failure> {
         let is_regular = path.is_file() || !path.exists();
-        let (sink, log, kept) = if args.predicts_to_stdout() {
-            (Sink::Stdout(Output::stdout()), None, 0)
+        let mut log = None;
+        let sink: Box<dyn Sink> = if args.predicts_to_stdout() {
+            Box::new(Output::stdout())
         } else if is_regular && (crate::live::is_live(&args.table) || args.state.is_some()) {
-            let (name, file, kept) =
-                open_log(path, state).map_err(|error| Failure::from(error).at(path.display()))?;
-            (Sink::Log(file.try_clone()?), Some((name, file)), kept)
+            let (_, file) = log.insert(open_log(path, state).map_err(in_file(path.display()))?);
+            Box::new(file.try_clone()?)
         } else {
-            (Sink::Whole(AtomicFile::create(path)?), None, 0)
+            Box::new(AtomicFile::create(path)?)
         };
         let mut csv = CsvWriter::new(sink);
-        if kept == 0 {
-            (state.id.as_deref().into_iter())
-                .chain(["prediction", "probability", "rules"])
-                .try_for_each(|name| csv.text(name))?;
+        let kept = log.as_ref().map(|(_, file)| file.metadata()).transpose()?;
+        if kept.is_none_or(|kept| kept.len() == 0) {
+            csv.texts(&state.id)?;
+            csv.texts(["prediction", "probability", "rules"])?;
             csv.end_row()?;
         }
         Ok(Self {
@@ -85,16 +76,14 @@ impl Predictions {
         classes: &[String],
     ) -> io::Result<()> {
         let csv = &mut self.csv;
-        if self.has_ids {
-            csv.text(id.unwrap_or_default())?;
-        }
+        csv.texts(self.has_ids.then(|| id.unwrap_or_default()))?;
         match said {
             Some(said) => {
                 csv.text(&classes[said.class])?;
                 csv.number(six_digits(said.probabilities[said.class]))?;
                 csv.text(numbers(&said.fired, &mut self.fired))?;
             }
-            None => (0..3).try_for_each(|_| csv.text(""))?,
+            None => csv.texts([""; 3])?,
         }
         csv.end_row()
     }
@@ -110,34 +99,26 @@ impl Predictions {
         };
         self.csv.flush()?;
         file.sync_data()?;
-        Ok(Some(Written {
-            path: path.clone(),
-            bytes: file.metadata()?.len(),
-        }))
+        let (path, bytes) = (path.clone(), file.metadata()?.len());
+        Ok(Some(Written { path, bytes }))
     }
 
     pub fn finish(self) -> Result<(), Failure> {
-        match self.csv.into_inner()? {
-            Sink::Whole(file) => Ok(file.commit()?),
-            mut sink => Ok(sink.flush()?),
-        }
+        self.csv.into_inner()?.finish()
     }
 }
 
-/// Its full path, the file, and the bytes that it keeps. Those beyond are of rows that came after
-/// the last checkpoint, which will come again.
-fn open_log(path: &Path, state: &SavedStream) -> io::Result<(String, File, u64)> {
+/// A log's full path, and the file. What it has beyond the state's length is cut off: those rows came
+/// after the last checkpoint, and will come again.
+fn open_log(path: &Path, state: &SavedStream) -> io::Result<(String, File)> {
     let file = OpenOptions::new().create(true).append(true).open(path)?;
-    let (name, length) = (
-        path.canonicalize()?.display().to_string(),
-        file.metadata()?.len(),
-    );
-    let own = state
-        .predictions
-        .as_ref()
-        .filter(|written| written.path == name && written.bytes <= length);
-    let other = if state.seen.is_replaying() { length } else { 0 };
-    let kept = own.map_or(other, |written| written.bytes);
+    let name = path.canonicalize()?.display().to_string();
+    let length = file.metadata()?.len();
+    let kept = match &state.predictions {
+        Some(written) if written.path == name && written.bytes <= length => written.bytes,
+        _ if state.seen.is_replaying() => length,
+        _ => 0,
+    };
     OpenOptions::new().write(true).open(path)?.set_len(kept)?;
-    Ok((name, file, kept))
+    Ok((name, file))
 }

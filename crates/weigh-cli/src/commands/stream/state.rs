@@ -1,5 +1,7 @@
 //! What a run starts from, and leaves behind.
 
+use std::path::Path;
+
 use weigh::evidence_math::{Probability, Risk};
 use weigh::logic::learn::Form;
 use weigh::logic::stream::{Lateness, Settings, Stream};
@@ -12,7 +14,7 @@ use crate::failure::Failure;
 /// A stream, and the file that `--state` keeps it in.
 pub struct State {
     pub saved: SavedStream,
-    file: Option<StateFile>,
+    pub file: Option<StateFile>,
     /// How far the stream in the file has got.
     in_file: Progress,
 }
@@ -33,14 +35,10 @@ impl State {
         }
     }
 
-    pub fn has_file(&self) -> bool {
-        self.file.is_some()
-    }
-
     /// Whether the file lacks rows. Rows for which the run would be refused are never saved.
     pub fn is_behind(&self) -> bool {
         let stream = &self.saved.stream;
-        self.has_file()
+        self.file.is_some()
             && progress(stream) != self.in_file
             && stream.labelled_rows() + stream.lateness().waiting > 0
             && stream.check_labels().is_ok()
@@ -55,38 +53,28 @@ impl State {
     }
 }
 
-/// What an earlier run has left in `file`, which must have been begun with the same options.
-pub fn resume(file: &StateFile, args: &Args, risk: Risk) -> Result<SavedStream, Failure> {
-    let state = SavedStream::load(&Saved::open(file.path())?)?;
+/// What an earlier run has left at `path`, which must have been begun with the same options.
+pub fn resume(path: &Path, args: &Args, risk: Risk) -> Result<SavedStream, Failure> {
+    let state = SavedStream::load(&Saved::open(path)?)?;
     let (saved, asked) = (state.stream.settings(), settings(args, risk));
-    let missing = args.input.options().missing;
-    fn differs<T: PartialEq>(asked: Option<T>, saved: Option<T>) -> bool {
+    fn differs<T: PartialEq>(asked: &Option<T>, saved: &Option<T>) -> bool {
         asked.is_some() && asked != saved
     }
-    let conflicts = [
-        ("--delta", asked.risk != saved.risk),
-        ("--form", ![Form::Auto, saved.form].contains(&asked.form)),
-        (
-            "--max-conditions",
-            differs(asked.max_conditions, saved.max_conditions),
-        ),
-        (
-            "--min-accuracy",
-            differs(asked.min_accuracy, saved.min_accuracy),
-        ),
-        ("--missing", differs(missing, state.missing.clone())),
-    ];
-    match conflicts.into_iter().find(|(_, differs)| *differs) {
-        None => Ok(state),
-        Some((flag, _)) => Err(conflict(flag).at(file.path().display())),
-    }
+    let flag = match asked.form {
+        _ if asked.risk != saved.risk => "--delta",
+        form if form != Form::Auto && form != saved.form => "--form",
+        _ if differs(&asked.max_conditions, &saved.max_conditions) => "--max-conditions",
+        _ if differs(&asked.min_accuracy, &saved.min_accuracy) => "--min-accuracy",
+        _ if differs(&args.input.missing, &state.missing) => "--missing",
+        _ => return Ok(state),
+    };
+    Err(conflict(flag).at(path.display()))
 }
 
 pub fn begin(args: &Args, target: &str, risk: Risk) -> Result<SavedStream, Failure> {
-    Ok(SavedStream {
-        missing: args.input.options().missing,
-        ..SavedStream::new(Stream::new(target, [], settings(args, risk))?)
-    })
+    let mut state = SavedStream::new(Stream::new(target, [], settings(args, risk))?);
+    state.missing.clone_from(&args.input.missing);
+    Ok(state)
 }
 
 pub fn conflict(flag: &str) -> Failure {

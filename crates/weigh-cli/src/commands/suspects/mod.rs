@@ -2,14 +2,13 @@
 
 use serde::Serialize;
 use serde_json::Value;
-use weigh::logic::{Claims, Model, Suspect, Suspects, UnitSummary};
-use weigh::wording::Document;
+use weigh::logic::{Claims, Suspect, UnitSummary};
 use weigh_io::Summary;
 
 use super::Context;
-use super::learn::problem::{Data, Problem};
-use crate::failure::{Failure, as_option};
-use crate::terminal::{Output, dim};
+use super::learn::problem::Data;
+use crate::failure::Failure;
+use crate::terminal::{as_option, dim};
 use crate::{input, overwrite};
 
 const EXAMPLES: &str = "\
@@ -67,57 +66,42 @@ pub fn run(args: Args, cx: &mut Context) -> Result<(), Failure> {
     overwrite::check(&[&args.data.table], &[])?;
     let problem = args.data.read(None)?;
     let (found, model) = problem.learn(|fit| Ok((fit.suspects()?, fit.into_model())))?;
-    let listed = found
-        .rows
-        .iter()
-        .filter(|suspect| args.all || suspect.doubted);
-    let listed: Vec<&Suspect> = listed.take(args.top.unwrap_or(usize::MAX)).collect();
+    let listed = found.rows.iter().filter(|it| args.all || it.doubted);
+    let listed = listed.take(args.top.unwrap_or(usize::MAX));
+    let (input, units) = (&problem.read.summary, problem.read.dataset.unit_summary());
+    let number = |row| problem.read.places.of(row).row;
     if !cx.json {
-        return Ok(print(&mut cx.out, &problem, &model, &found, &listed)?);
+        let mut document = input::document(input);
+        document.lines(units.messages().map(|it| dim(it.worded(as_option) + ".")));
+        document.gap();
+        if model.rules() == 0 && !model.classes().is_empty() {
+            document.line("No rule found, so there is nothing to judge the labels by.");
+        }
+        document.table(Claims::default().table(&model));
+        document.gap();
+        found.tell(&model, listed, number, &mut document);
+        return Ok(cx.out.document(&document)?);
     }
     let class = |class: usize| Value::from(model.classes()[class].as_str());
     let row = |suspect: &Suspect| JsonRow {
-        row: problem.read.places.of(suspect.row).row,
-        label: (suspect.amount).map_or_else(|| class(suspect.label), |it| it.label.into()),
+        row: number(suspect.row),
+        label: suspect
+            .amount
+            .map_or_else(|| class(suspect.label), |it| it.label.into()),
         probability: suspect.probability,
-        likely: (suspect.amount).map_or_else(|| class(suspect.likely), |it| it.likely.into()),
+        likely: suspect
+            .amount
+            .map_or_else(|| class(suspect.likely), |it| it.likely.into()),
         factor: suspect.amount.and_then(|amount| amount.factor),
         doubted: suspect.doubted,
         rules: suspect.rules.iter().map(|index| index + 1).collect(),
     };
-    let (rows, text) = (listed.into_iter().map(row).collect(), model.to_string());
     Ok(cx.out.json(&Json {
-        rows,
+        rows: listed.map(row).collect(),
         doubted: found.doubted().count(),
         too_weak_for: &found.too_weak_for,
-        units: problem.read.dataset.unit_summary(),
-        text,
-        input: &problem.read.summary,
+        units,
+        text: model.to_string(),
+        input,
     })?)
-}
-
-fn print(
-    out: &mut Output,
-    problem: &Problem,
-    model: &Model,
-    found: &Suspects,
-    listed: &[&Suspect],
-) -> std::io::Result<()> {
-    let mut document = Document::default();
-    input::tell(&problem.read.summary, &mut document);
-    let units = problem.read.dataset.unit_summary();
-    document.lines(
-        units
-            .messages()
-            .map(|units| dim(units.worded(as_option) + ".")),
-    );
-    document.gap();
-    if model.rules() == 0 && !model.classes().is_empty() {
-        document.line("No rule found, so there is nothing to judge the labels by.");
-    }
-    document.table(Claims::default().table(model));
-    document.gap();
-    let number = |row| problem.read.places.of(row).row;
-    found.tell(model, listed.iter().copied(), number, &mut document);
-    out.document(&document)
 }

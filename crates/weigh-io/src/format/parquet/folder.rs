@@ -44,12 +44,8 @@ fn refuse_versioned(folder: &Path) -> io::Result<()> {
 }
 
 fn versioned_format(folder: &Path) -> Option<&'static str> {
-    let mut metadata = folder
-        .join("metadata")
-        .read_dir()
-        .into_iter()
-        .flatten()
-        .flatten();
+    let metadata = folder.join("metadata").read_dir();
+    let mut metadata = metadata.into_iter().flatten().flatten();
     if folder.join("_delta_log").is_dir() {
         Some("a Delta")
     } else if folder.join(".hoodie").is_dir() {

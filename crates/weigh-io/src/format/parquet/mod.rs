@@ -13,7 +13,8 @@ use weigh::remedy::Message;
 
 use super::Opened;
 use super::typed::{self, Stretches, Typed};
-use crate::error::{quoted, some_of};
+use crate::error::some_quoted;
+use crate::limits::EXAMPLES;
 use crate::source::Bytes;
 use crate::{Error, Format, Result};
 use part::Part;
@@ -53,19 +54,14 @@ fn table(name: &str, parts: Vec<(Part, Vec<(String, String)>)>) -> Result<Opened
     let new_keys = (keys.iter()).filter(|(key, _)| first.fields().all(|field| field.name() != key));
     // A folder's name has no type, and so declares nothing.
     fields.extend(new_keys.map(|(key, _)| Field::new(key, DataType::Null, true)));
-    let notes = [
-        (
-            "lists are not read, unless they hold texts",
-            first.unread.clone(),
-        ),
-        ("these times are read in UTC", first.in_utc()),
-    ];
-    let notes = notes.into_iter().filter(|(_, names)| !names.is_empty());
-    let notes = notes.map(|(what, names)| {
-        let names = some_of(names.iter().map(|name| quoted(name)), 3);
-        Message::new(format!("{what}: {names}"))
-    });
-    let notes = notes.collect();
+    let mut notes = Vec::new();
+    for (what, names) in [
+        ("lists are not read, unless they hold texts", &first.unread),
+        ("these times are read in UTC", &first.in_utc()),
+    ] {
+        let note = Message::new(format!("{what}: {}", some_quoted(names, EXAMPLES)));
+        notes.extend((!names.is_empty()).then_some(note));
+    }
 
     let mut placed = Vec::new();
     for (part, keys) in parts {
@@ -73,7 +69,7 @@ fn table(name: &str, parts: Vec<(Part, Vec<(String, String)>)>) -> Result<Opened
         placed.push((part, origins));
     }
     let mut opened = typed::open(name, Format::Parquet, &fields, Arc::new(Parquet(placed)))?;
-    opened.notes = notes;
+    opened.heading.notes = notes;
     Ok(opened)
 }
 
@@ -85,14 +81,9 @@ fn origins(part: &Part, keys: &[(String, String)], fields: &[Field]) -> Result<V
         let (name, found) = (field.name(), unplaced.remove(field.name()));
         let leaf = (own.get(column) == Some(&name)).then_some(column).or(found);
         let key = || keys.iter().find(|(key, _)| key == name);
-        (leaf.map(Origin::Leaf))
-            .or_else(|| Some(Origin::Folder(key()?.1.clone())))
-            .ok_or_else(|| {
-                differs(
-                    name,
-                    "the first part has this column, and this one does not",
-                )
-            })
+        let origin = (leaf.map(Origin::Leaf)).or_else(|| Some(Origin::Folder(key()?.1.clone())));
+        let why = "the first part has this column, and this one does not";
+        origin.ok_or_else(|| differs(name, why))
     };
     let origins = fields.iter().enumerate().map(origin).collect();
     match unplaced.keys().min() {
@@ -118,16 +109,16 @@ impl Typed for Parquet {
                 Origin::Leaf(leaf) => Some(leaf),
                 Origin::Folder(_) => None,
             });
-            part.read(group, leaves.collect(), rows)
-                .map(move |stretch| {
-                    let (rows, leaves) = stretch?;
-                    let mut leaves = leaves.into_iter();
-                    let array = |&column: &usize| match &table.0[index].1[column] {
-                        Origin::Leaf(_) => leaves.next(),
-                        Origin::Folder(value) => Some(repeated(value, rows)),
-                    };
-                    Ok(columns.iter().filter_map(array).collect())
-                })
+            let stretches = part.read(group, leaves.collect(), rows);
+            stretches.map(move |stretch| {
+                let (rows, leaves) = stretch?;
+                let mut leaves = leaves.into_iter();
+                let array = |&column: &usize| match &table.0[index].1[column] {
+                    Origin::Leaf(_) => leaves.next(),
+                    Origin::Folder(value) => Some(repeated(value, rows)),
+                };
+                Ok(columns.iter().filter_map(array).collect())
+            })
         }))
     }
 }

@@ -11,6 +11,7 @@ use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef, BooleanArray, RecordBatch};
 use arrow_schema::{DataType, Field, Fields, Schema, TimeUnit};
 use arrow_select::nullif::nullif;
+use itertools::Itertools;
 use parquet::arrow::arrow_reader::{
     ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReaderBuilder,
 };
@@ -20,13 +21,15 @@ use parquet::errors::ParquetError;
 use parquet::file::reader::{ChunkReader, Length};
 use parquet::schema::types::TypePtr;
 
-use crate::cell::{arrow, extension};
-use crate::format::typed;
+use crate::cell::arrow;
+use crate::cell::extension::{self, UUID};
+
 use crate::{Error, Result, limits};
 
 type Decoded<T> = std::result::Result<T, ParquetError>;
 /// A number of rows, and an array of so many for each leaf.
 type Stretch = (usize, Vec<ArrayRef>);
+type Stretches = Box<dyn Iterator<Item = Result<Stretch>> + Send>;
 
 pub(super) struct Part {
     pub name: String,
@@ -60,9 +63,8 @@ impl Part {
 
     pub fn of_file(name: &str, file: File) -> Result<Self> {
         let file = Shared::new(file).map_err(|error| Error::io(name, error))?;
-        let stored = guarded(name, || {
-            ArrowReaderMetadata::load(&file, Default::default())
-        })?;
+        let options = ArrowReaderOptions::new();
+        let stored = guarded(name, || ArrowReaderMetadata::load(&file, options))?;
         // Each value takes a byte at the least once it is read, however well it was packed.
         let chunks = (stored.metadata().row_groups().iter()).flat_map(|group| {
             let chunks = group.columns().iter();
@@ -88,14 +90,16 @@ impl Part {
 
     fn add_leaves(&mut self, fields: &Fields, outer: &str, above: &[usize]) {
         for (place, field) in fields.iter().enumerate() {
-            let name = format!("{outer}{}", field.name().trim());
-            let path = [above, &[place]].concat();
+            let (name, path) = (
+                format!("{outer}{}", field.name()),
+                [above, &[place]].concat(),
+            );
             match field.data_type() {
-                DataType::Struct(inner) => self.add_leaves(inner, &format!("{name}."), &path),
+                DataType::Struct(inner) => {
+                    self.add_leaves(inner, &format!("{}.", name.trim()), &path)
+                }
                 other if arrow::is_read(other) || extension::is_list_of_texts(other) => {
-                    let header = format!("{outer}{}", field.name());
-                    let mut field = Field::clone(field).with_name(name);
-                    field.metadata_mut().insert(typed::HEADER, header);
+                    let field = Field::clone(field).with_name(name);
                     self.leaves.push(Leaf { field, path });
                 }
                 _ => self.unread.push(name),
@@ -110,11 +114,8 @@ impl Part {
     /// The columns of instants whose zone is lost. Parquet stores instants in UTC, and only writers
     /// that build on Arrow note the zone beside them.
     pub fn in_utc(&self) -> Vec<String> {
-        let pairs = self
-            .metadata
-            .metadata()
-            .file_metadata()
-            .key_value_metadata();
+        let about = self.metadata.metadata().file_metadata();
+        let pairs = about.key_value_metadata();
         let has_zones = (pairs.into_iter().flatten()).any(|pair| pair.key == ARROW_SCHEMA_META_KEY);
         let is_instant =
             |field: &&Field| matches!(field.data_type(), DataType::Timestamp(_, Some(_)));
@@ -133,17 +134,10 @@ impl Part {
 
     /// These `leaves` of one row group, at most `rows` rows at a time. Within a group, a column of
     /// categories keeps its list of values, and so their order.
-    pub fn read(
-        &self,
-        group: usize,
-        leaves: Vec<usize>,
-        rows: usize,
-    ) -> Box<dyn Iterator<Item = Result<Stretch>> + Send> {
+    pub fn read(&self, group: usize, leaves: Vec<usize>, rows: usize) -> Stretches {
         let paths = leaves.iter().map(|&leaf| self.leaves[leaf].path.clone());
         let paths: Vec<Vec<usize>> = paths.collect();
-        let mut roots: Vec<usize> = paths.iter().map(|path| path[0]).collect();
-        roots.sort_unstable();
-        roots.dedup();
+        let roots: Vec<usize> = paths.iter().map(|path| path[0]).sorted().dedup().collect();
         let reader = guarded(&self.name, || {
             let file = match &self.place {
                 Place::Open(file) => file.clone(),
@@ -185,23 +179,22 @@ fn child(outer: ArrayRef, &place: &usize) -> Decoded<ArrayRef> {
 /// The `fields` with what the library leaves out of the types of their `columns`. It reads INT96 in
 /// nanoseconds, in which a date after 2262 wraps around, and does not mark a UUID.
 fn retyped(fields: &Fields, columns: &[TypePtr]) -> Fields {
-    let retype =
-        |(field, column): (&Arc<Field>, &TypePtr)| match (field.data_type(), Field::clone(field)) {
-            (DataType::Struct(inner), field) if column.is_group() => {
-                field.with_data_type(DataType::Struct(retyped(inner, column.get_fields())))
+    let retype = |(stored, column): (&Arc<Field>, &TypePtr)| {
+        let mut field = Field::clone(stored);
+        match stored.data_type() {
+            DataType::Struct(inner) if column.is_group() => {
+                field.set_data_type(DataType::Struct(retyped(inner, column.get_fields())));
             }
-            (DataType::Timestamp(_, zone), field)
-                if column.get_physical_type() == Physical::INT96 =>
-            {
-                field.with_data_type(DataType::Timestamp(TimeUnit::Microsecond, zone.clone()))
+            DataType::Timestamp(_, zone) if column.get_physical_type() == Physical::INT96 => {
+                field.set_data_type(DataType::Timestamp(TimeUnit::Microsecond, zone.clone()));
             }
-            (_, field)
-                if column.get_basic_info().logical_type_ref() == Some(&LogicalType::Uuid) =>
-            {
-                extension::as_uuid(field)
+            _ if column.get_basic_info().logical_type_ref() == Some(&LogicalType::Uuid) => {
+                field.metadata_mut().insert(UUID.0, UUID.1);
             }
-            (_, field) => field,
-        };
+            _ => {}
+        }
+        field
+    };
     fields.iter().zip(columns).map(retype).collect()
 }
 
@@ -256,13 +249,6 @@ impl Shared {
             position: 0,
         })
     }
-
-    fn at(&self, position: u64) -> Self {
-        Self {
-            position,
-            ..self.clone()
-        }
-    }
 }
 
 impl Read for Shared {
@@ -285,7 +271,9 @@ impl ChunkReader for Shared {
     type T = BufReader<Self>;
 
     fn get_read(&self, start: u64) -> Decoded<Self::T> {
-        Ok(BufReader::new(self.at(start)))
+        let mut shared = self.clone();
+        shared.position = start;
+        Ok(BufReader::new(shared))
     }
 
     fn get_bytes(&self, start: u64, length: usize) -> Decoded<bytes::Bytes> {
@@ -293,7 +281,7 @@ impl ChunkReader for Shared {
             return Err(ParquetError::EOF("the file is cut short".into()));
         }
         let mut bytes = vec![0; length];
-        self.at(start).read_exact(&mut bytes)?;
+        self.get_read(start)?.read_exact(&mut bytes)?;
         Ok(bytes.into())
     }
 }

@@ -8,7 +8,7 @@ use memchr::memmem;
 use quick_xml::events::Event;
 use zip::ZipArchive;
 
-use crate::limits;
+use crate::{Error, Result, limits};
 
 /// Parts that only another format has, and what to do with such a file.
 const FOREIGN: [(&str, &str); 3] = [
@@ -32,60 +32,49 @@ pub(super) struct Contents {
 
 /// Unpacks each part without keeping it. The library holds a cell whole however long it is, and an
 /// archive may understate its sizes, so nothing less would do.
-pub(super) fn inspect(file: &File) -> Result<Contents, String> {
-    let unreadable =
-        |why: &dyn std::fmt::Display| format!("cannot be read as an .xlsx workbook: {why}");
-    let size = file.metadata().map_err(|error| unreadable(&error))?.len();
-    let mut archive = ZipArchive::new(BufReader::new(file)).map_err(|error| unreadable(&error))?;
+pub(super) fn inspect(name: &str, file: &File) -> Result<Contents> {
+    let size = file.metadata().map_err(|error| damaged(name, error))?.len();
+    let mut archive = ZipArchive::new(BufReader::new(file)).map_err(|e| damaged(name, e))?;
     let has = |part: &str| archive.index_for_name(part).is_some();
     if let Some((_, what)) = FOREIGN.iter().find(|(part, _)| has(part)) {
-        return Err(format!("this is {what}; save it as .xlsx or .csv"));
+        let why = format!("this is {what}; save it as .xlsx or .csv");
+        return Err(Error::new(name, why));
     }
     let (mut contents, mut left) = (Contents::default(), limits::WORKBOOK.bytes(size));
     for index in 0..archive.len() {
-        let part = archive
-            .by_index(index)
-            .map_err(|error| unreadable(&error))?;
-        let is_sheet = memmem::find(part.name_raw(), b"sheet").is_some();
-        let sink: &mut dyn Write = if is_sheet {
-            &mut contents
-        } else {
-            &mut io::sink()
-        };
-        let bytes = io::copy(&mut part.take(left + 1), sink).map_err(|error| unreadable(&error))?;
-        left = left
-            .checked_sub(bytes)
-            .ok_or_else(|| limits::WORKBOOK.exceeded())?;
-    }
-    for index in 0..archive.len() {
-        let part = (archive.by_index(index)).map_err(|error| unreadable(&error))?;
-        let name = part.name_raw();
-        if name.ends_with(b"/workbook.xml") {
-            let calculation = attributes(part, "calcPr");
-            let mark = calculation.get("fullCalcOnLoad");
-            contents.uncalculated = mark.is_some_and(|mark| mark == "1" || mark == "true");
-        } else if memmem::find(name, b"/tables/").is_some() {
-            contents
-                .total_rows
-                .extend(total_row(&attributes(part, "table")));
+        let mut part = (archive.by_index(index).map_err(|e| damaged(name, e))?).take(left + 1);
+        let path = String::from_utf8_lossy(part.get_ref().name_raw()).into_owned();
+        if path.ends_with("/workbook.xml") {
+            let mark = attributes(&mut part, "calcPr").remove("fullCalcOnLoad");
+            contents.uncalculated = matches!(mark.as_deref(), Some("1" | "true"));
+        } else if path.contains("/tables/") {
+            let totals = total_row(&attributes(&mut part, "table"));
+            contents.total_rows.extend(totals);
         }
+        let copied = match path.contains("sheet") {
+            true => io::copy(&mut part, &mut contents),
+            false => io::copy(&mut part, &mut io::sink()),
+        };
+        copied.map_err(|error| damaged(name, error))?;
+        let exceeded = || Error::new(name, limits::WORKBOOK.exceeded());
+        left = part.limit().checked_sub(1).ok_or_else(exceeded)?;
     }
     Ok(contents)
 }
 
+pub(super) fn damaged(file: &str, why: impl std::fmt::Display) -> Error {
+    Error::new(file, format!("cannot be read as an .xlsx workbook: {why}"))
+}
+
 /// The attributes of the first element of this name. The library keeps these to itself.
 fn attributes(part: impl Read, element: &str) -> HashMap<String, String> {
-    let (mut xml, mut buffer) = (
-        quick_xml::Reader::from_reader(BufReader::new(part)),
-        Vec::new(),
-    );
+    let mut xml = quick_xml::Reader::from_reader(BufReader::new(part));
+    let mut buffer = Vec::new();
     loop {
         match xml.read_event_into(&mut buffer) {
             Ok(Event::Start(tag) | Event::Empty(tag)) if tag.local_name().as_ref() == element => {
                 let pairs = tag.attributes().flatten();
-                return pairs
-                    .map(|pair| (pair.key.as_ref().into(), pair.value.into()))
-                    .collect();
+                return (pairs.map(|it| (it.key.as_ref().into(), it.value.into()))).collect();
             }
             Ok(Event::Eof) | Err(_) => return HashMap::default(),
             Ok(_) => buffer.clear(),
@@ -96,12 +85,8 @@ fn attributes(part: impl Read, element: &str) -> HashMap<String, String> {
 /// The name and the last row of a table, if that row holds its totals.
 fn total_row(table: &HashMap<String, String>) -> Option<(String, u32)> {
     table.get("totalsRowCount").filter(|count| *count != "0")?;
-    let last: u32 = table
-        .get("ref")?
-        .rsplit(char::is_alphabetic)
-        .next()?
-        .parse()
-        .ok()?;
+    let last = table.get("ref")?.rsplit(char::is_alphabetic).next()?;
+    let last: u32 = last.parse().ok()?;
     Some((table.get("displayName")?.clone(), last.checked_sub(1)?))
 }
 

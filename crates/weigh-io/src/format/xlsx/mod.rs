@@ -13,110 +13,77 @@ use calamine::{DataRef, Dimensions, Reader, SheetType, SheetVisible, Xlsx, XlsxE
 use foldhash::HashMap;
 use weigh::remedy::Message;
 
-use super::header::{self, Heading};
-use super::{Block, Blocks, Opened};
+use super::{Block, Blocks, Opened, header};
 use crate::batch::Batch;
-use crate::error::{quoted, some_of};
+use crate::error::{quoted, some_quoted};
 use crate::source::Bytes;
-use crate::tuning::BLOCK_BYTES;
-use crate::{Error, Format, Header, Options, Result, limits};
+use crate::tuning::{BLOCK_BYTES, HEADER_SAMPLE_ROWS};
+use crate::{Error, Format, Options, Result, limits};
+use archive::{Contents, damaged};
 use shown::Look;
 
 type Workbook = Xlsx<BufReader<File>>;
+type Parsed<T> = std::result::Result<T, XlsxError>;
 
 /// The library's reader of cells borrows the workbook, so a thread owns both.
 struct Sheet {
     file: String,
     batches: Receiver<Batch>,
-    thread: Option<JoinHandle<std::result::Result<(), XlsxError>>>,
+    thread: Option<JoinHandle<Parsed<()>>>,
 }
 
 pub(super) fn open(bytes: Bytes, options: &Options) -> Result<Opened> {
-    let file = bytes.name.clone();
+    let file = &bytes.name.clone();
     let handle = bytes.into_file()?;
-    let contents = archive::inspect(&handle).map_err(|why| Error::new(&file, why))?;
+    let (contents, broken) = (archive::inspect(file, &handle)?, |why| damaged(file, why));
     let mut workbook = Xlsx::new(BufReader::new(handle))
-        .map_err(|e| damaged(&file, format_args!("{e}; if it is an archive, unpack it")))?;
+        .map_err(|e| damaged(file, format_args!("{e}; if it is an archive, unpack it")))?;
     let name = match &options.sheet {
-        Some(name) => named(&workbook, name).map_err(|why| Error::new(&file, why))?,
-        None => first_table(&mut workbook).map_err(|error| damaged(&file, error))?,
+        Some(name) => named(&workbook, name).map_err(|why| Error::new(file, why))?,
+        None => first_table(&mut workbook).map_err(broken)?,
     };
-    let totals = total_rows(&mut workbook, &name, &contents).map_err(|e| damaged(&file, e))?;
+    let totals = total_rows(&mut workbook, &name, &contents).map_err(broken)?;
     let left_out = |row: &u32| format!("line {} holds a table's totals, and is left out", row + 1);
     let notes: Vec<Message> = totals.iter().map(left_out).map(Message::new).collect();
     if contents.formulas {
-        let found = unsolved_formula(&mut workbook, &name, &totals, contents.uncalculated)
-            .map_err(|error| damaged(&file, error))?;
-        found.map_or(Ok(()), |cell| Err(unsolved(&file, cell)))?;
+        let found = unsolved_formula(&mut workbook, &name, &totals, contents.uncalculated);
+        (found.map_err(broken)?).map_or(Ok(()), |cell| Err(unsolved(file, cell)))?;
     }
     let merged = match contents.merged_cells {
-        true => {
-            (workbook.merge_cells_by_sheet_name(&name)).map_err(|error| damaged(&file, error))?
-        }
+        true => workbook.merge_cells_by_sheet_name(&name).map_err(broken)?,
         false => Vec::new(),
     };
-    let (sender, batches) = sync_channel(1);
-    let sheet = name.clone();
-    let read = move || {
-        read(&mut workbook, &sheet, &merged, &totals, |batch| {
-            sender.send(batch).is_ok()
-        })
-    };
-    let thread = Some(
-        thread::Builder::new()
-            .spawn(read)
-            .map_err(|e| Error::io(&file, e))?,
-    );
+    let ((sender, batches), sheet) = (sync_channel(1), name.clone());
+    let send = move |batch| sender.send(batch).is_ok();
+    let thread =
+        thread::Builder::new().spawn(move || read(&mut workbook, &sheet, &merged, &totals, send));
     let mut rest = Sheet {
-        file,
+        file: file.clone(),
         batches,
-        thread,
+        thread: Some(thread.map_err(|error| Error::io(file, error))?),
     };
 
-    let mut first = Batch::default();
-    while first.len() == 0
-        && let Some(block) = rest.next()?
-    {
-        first = block.into_batch();
-        if let Header::Line(line) = options.header {
-            first.skip(first.records().take_while(|row| row.line < line).count());
-        }
-    }
-    let Heading {
-        mut names,
-        padded,
-        line,
-        note,
-    } = header::take(&rest.file, &mut first, options.header)?;
-    let width = first
-        .records()
-        .map(|row| row.len())
-        .fold(names.len(), usize::max);
-    names.resize(width, String::new());
-    let mut opened = Opened::new(Format::Xlsx, names, rest);
-    (opened.first, opened.layout.sheet, opened.layout.header_line) = (first, Some(name), line);
-    opened.padded = padded;
-    opened.notes.extend(note.into_iter().chain(notes));
+    let mut heading = header::read(file, &mut rest, options.header)?;
+    let widths = heading.rows.records().map(|row| row.len());
+    let width = widths.fold(heading.names.len(), usize::max);
+    heading.names.resize(width, String::new());
+    heading.notes.extend(notes);
+    let mut opened = Opened::new(Format::Xlsx, heading, rest);
+    opened.layout.sheet = Some(name);
     Ok(opened)
-}
-
-fn damaged(file: &str, why: impl std::fmt::Display) -> Error {
-    Error::new(file, format!("cannot be read as an .xlsx workbook: {why}"))
 }
 
 fn named(workbook: &Workbook, name: &str) -> std::result::Result<String, String> {
     let names = workbook.sheet_names();
-    let found = names
-        .iter()
-        .find(|sheet| sheet.to_lowercase() == name.to_lowercase());
-    found.cloned().ok_or_else(|| {
-        let names = some_of(names.iter().map(|name| quoted(name)), 12);
+    let is_it = |sheet: &&String| sheet.to_lowercase() == name.to_lowercase();
+    names.iter().find(is_it).cloned().ok_or_else(|| {
+        let names = some_quoted(&names, limits::LISTED_COLUMNS);
         format!("no sheet is named {}; there are {names}", quoted(name))
     })
 }
 
 /// The first visible sheet with two rows of two cells, or else the first with anything in it.
-fn first_table(workbook: &mut Workbook) -> std::result::Result<String, XlsxError> {
+fn first_table(workbook: &mut Workbook) -> Parsed<String> {
     let sheets = workbook.sheets_metadata().iter();
     let sheets = sheets.filter(|sheet| {
         sheet.typ == SheetType::WorkSheet && sheet.visible == SheetVisible::Visible
@@ -140,19 +107,14 @@ fn first_table(workbook: &mut Workbook) -> std::result::Result<String, XlsxError
 }
 
 /// The rows that the tables of a sheet declare to hold their totals.
-fn total_rows(
-    workbook: &mut Workbook,
-    sheet: &str,
-    contents: &archive::Contents,
-) -> std::result::Result<Vec<u32>, XlsxError> {
+fn total_rows(workbook: &mut Workbook, sheet: &str, contents: &Contents) -> Parsed<Vec<u32>> {
     if contents.total_rows.is_empty() {
         return Ok(Vec::new());
     }
     workbook.load_tables()?;
     let tables = workbook.table_names_in_sheet(sheet).into_iter();
-    Ok(tables
-        .filter_map(|table| contents.total_rows.get(table).copied())
-        .collect())
+    let rows = tables.filter_map(|table| contents.total_rows.get(table));
+    Ok(rows.copied().collect())
 }
 
 /// The row and the column of the first formula whose value the workbook does not store.
@@ -164,7 +126,7 @@ fn unsolved_formula(
     sheet: &str,
     totals: &[u32],
     uncalculated: bool,
-) -> std::result::Result<Option<(u32, u32)>, XlsxError> {
+) -> Parsed<Option<(u32, u32)>> {
     let mut cells = workbook.worksheet_cells_reader(sheet)?;
     // By column, its first formula, as long as all have been 0.
     let mut zeros = HashMap::default();
@@ -186,12 +148,10 @@ fn unsolved_formula(
 
 fn unsolved(file: &str, (row, column): (u32, u32)) -> Error {
     let places = std::iter::successors(Some(column), |rest| (rest / 26).checked_sub(1));
-    let mut letters: Vec<char> = places
-        .map(|rest| char::from(b'A' + (rest % 26) as u8))
-        .collect();
-    letters.reverse();
+    let letters = places.map(|rest| char::from(b'A' + (rest % 26) as u8));
+    let letters = letters.fold(String::new(), |later, letter| format!("{letter}{later}"));
     let why = "this formula has no stored value; open the workbook in a spreadsheet, and save it";
-    let cell = format!("cell {}{}", String::from_iter(letters), u64::from(row) + 1);
+    let cell = format!("cell {letters}{}", u64::from(row) + 1);
     Error::new(file, why).at(cell)
 }
 
@@ -202,16 +162,12 @@ fn read(
     merged: &[Dimensions],
     totals: &[u32],
     mut take: impl FnMut(Batch) -> bool,
-) -> std::result::Result<(), XlsxError> {
+) -> Parsed<()> {
     let mut cells = workbook.worksheet_cells_reader(sheet)?;
     let looks: Vec<Look> = cells.styles().iter().map(Look::of).collect();
-    let mut rows = Rows {
-        last_rows: merged
-            .iter()
-            .map(|cells| (cells.start, cells.end.0))
-            .collect(),
-        ..Rows::default()
-    };
+    let mut rows = Rows::default();
+    rows.last_rows
+        .extend(merged.iter().map(|cells| (cells.start, cells.end.0)));
     while let Some((cell, style)) = cells.next_cell_with_style_id()? {
         let (row, column) = cell.get_position();
         if *cell.get_value() == DataRef::Empty || totals.contains(&row) {
@@ -222,10 +178,9 @@ fn read(
         if rows.open.is_some_and(|(last, _)| last != row) {
             rows.end_row()?;
             // The header is looked for in the first batch, which so needs enough rows.
-            let most = if rows.batch.len() < 100 {
-                limits::ROW_BYTES
-            } else {
-                BLOCK_BYTES
+            let most = match rows.batch.len() {
+                ..HEADER_SAMPLE_ROWS => limits::ROW_BYTES,
+                _ => BLOCK_BYTES,
             };
             if rows.batch.bytes() > most && !take(std::mem::take(&mut rows.batch)) {
                 return Ok(());
@@ -253,7 +208,7 @@ struct Rows {
 }
 
 impl Rows {
-    fn push(&mut self, row: u32, column: u32, text: &str) -> std::result::Result<(), XlsxError> {
+    fn push(&mut self, row: u32, column: u32, text: &str) -> Parsed<()> {
         self.fill(row, column)?;
         self.batch.push(text);
         self.open = Some((row, column + 1));
@@ -264,7 +219,7 @@ impl Rows {
     }
 
     /// Adds the cells before column `end` that the file leaves out.
-    fn fill(&mut self, row: u32, end: u32) -> std::result::Result<(), XlsxError> {
+    fn fill(&mut self, row: u32, end: u32) -> Parsed<()> {
         let mut columns = self.open.map_or(0, |(_, next)| next)..end;
         while self.batch.bytes() <= 2 * limits::ROW_BYTES {
             let Some(column) = columns.next() else {
@@ -276,13 +231,11 @@ impl Rows {
         Err(XlsxError::Unexpected("a row is longer than the limit"))
     }
 
-    fn end_row(&mut self) -> std::result::Result<(), XlsxError> {
+    fn end_row(&mut self) -> Parsed<()> {
         if let Some((row, _)) = self.open {
             self.above.retain(|_, (last, _)| row <= *last);
-            self.fill(
-                row,
-                self.above.keys().next_back().map_or(0, |column| column + 1),
-            )?;
+            let last = self.above.keys().next_back();
+            self.fill(row, last.map_or(0, |column| column + 1))?;
             self.batch.end_row(u64::from(row) + 1);
             self.open = None;
         }

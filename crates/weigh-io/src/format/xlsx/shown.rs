@@ -83,11 +83,7 @@ impl Look {
         let wall = Date::new(day.0 as i16, day.1 as i8, day.2 as i8).and_then(|date| {
             // The library rounds a moment within half a millisecond of midnight up to the next day.
             let is_next_day = day.3 == 0 && serial.fract() > 0.5;
-            DateTime::from(date).checked_add(if is_next_day {
-                SignedDuration::ZERO
-            } else {
-                time
-            })
+            DateTime::from(date).checked_add(time * i32::from(!is_next_day))
         });
         match wall {
             _ if (0.0..1.0).contains(&serial) && time.as_hours() < 24 => {

@@ -1,32 +1,27 @@
 //! Axes fitted to their data: the range that they span, and round places for their ticks.
 
+use itertools::Itertools;
 use weigh::figures::{count, number};
 use weigh::wording::{Axis, Unit};
 
 /// Fits the axis to `values`. With `round_out`, it starts and ends on a tick.
 pub(super) fn fit(axis: &Axis, values: impl Iterator<Item = f64>, round_out: bool) -> Scale {
-    let unit = axis.unit;
     let (mut low, mut high) = axis.range.unwrap_or_else(|| extent(axis, values));
-    if unit == Unit::LogCount {
-        let low = low.max(1.0);
-        return Scale {
-            unit,
-            low,
-            high: high.max(10.0 * low),
-            step: 1.0,
-        };
-    }
-    let step = match unit {
+    let step = match axis.unit {
         Unit::Minutes => 180.0,
+        Unit::LogCount => 1.0,
         Unit::Count => round_step(high - low).max(1.0),
         _ => round_step(high - low),
     };
-    if round_out && axis.range.is_none() {
+    if axis.unit == Unit::LogCount {
+        low = low.max(1.0);
+        high = high.max(10.0 * low);
+    } else if round_out && axis.range.is_none() {
         low = (low / step + SLACK).floor() * step;
         high = (high / step - SLACK).ceil() * step;
     }
     Scale {
-        unit,
+        unit: axis.unit,
         low,
         high,
         step,
@@ -35,13 +30,8 @@ pub(super) fn fit(axis: &Axis, values: impl Iterator<Item = f64>, round_out: boo
 
 /// The range of the values, widened where it is too narrow to be divided.
 fn extent(axis: &Axis, values: impl Iterator<Item = f64>) -> (f64, f64) {
-    let values = values
-        .chain(axis.included)
-        .filter(|value| value.is_finite());
-    let ends = values
-        .map(|value| (value, value))
-        .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
-    let (low, high) = ends.unwrap_or((0.0, 1.0));
+    let values = values.chain(axis.included).filter(|it| it.is_finite());
+    let (low, high) = values.minmax().into_option().unwrap_or((0.0, 1.0));
     let (low, high) = (low.clamp(-1e300, 1e300), high.clamp(-1e300, 1e300));
     if high - low > 1e-9 * high.abs().max(1e-290) {
         return (low, high);
@@ -60,11 +50,8 @@ const SLACK: f64 = 1e-6;
 fn round_step(span: f64) -> f64 {
     let least = span / 7.0;
     let power = 10f64.powf(least.log10().floor());
-    power
-        * [1.0, 2.0, 5.0]
-            .into_iter()
-            .find(|digit| digit * power >= least)
-            .unwrap_or(10.0)
+    let mut steps = [1.0, 2.0, 5.0].into_iter().map(|digit| digit * power);
+    steps.find(|&step| step >= least).unwrap_or(10.0 * power)
 }
 
 /// An axis that has been fitted to its data.
@@ -86,29 +73,24 @@ impl Scale {
 
     /// The place and the label of each tick.
     pub(super) fn ticks(&self) -> Vec<(f64, String)> {
-        let values: Vec<f64> = if self.unit == Unit::LogCount {
-            let digits: &[f64] = if self.high / self.low < 300.0 {
-                &[1.0, 2.0, 5.0]
-            } else {
-                &[1.0]
-            };
-            let values =
-                (0..20).flat_map(|power| digits.iter().map(move |d| d * 10f64.powi(power)));
-            values
-                .filter(|value| (self.low..=self.high).contains(value))
-                .collect()
-        } else {
-            let first = (self.low / self.step - SLACK).ceil();
-            // Adding zero turns a negative zero into a plain one.
-            let values = (0..12).map(|k| (first + f64::from(k)) * self.step + 0.0);
-            values
-                .take_while(|&value| value <= self.high + SLACK * self.step)
-                .collect()
-        };
-        values
-            .into_iter()
-            .map(|value| (self.place(value), self.label(value)))
-            .collect()
+        let tick = |value: f64| (self.place(value), self.label(value));
+        if self.unit == Unit::LogCount {
+            let digits = if self.high / self.low < 300.0 { 3 } else { 1 };
+            let places = (0..20).cartesian_product(&[1.0, 2.0, 5.0][..digits]);
+            let values = places.map(|(power, digit)| digit * 10f64.powi(power));
+            return Vec::from_iter(
+                values
+                    .filter(|it| (self.low..=self.high).contains(it))
+                    .map(tick),
+            );
+        }
+        let (first, end) = (
+            (self.low / self.step - SLACK).ceil(),
+            self.high + SLACK * self.step,
+        );
+        // Adding zero turns a negative zero into a plain one.
+        let values = (0..12).map(|k| (first + f64::from(k)) * self.step + 0.0);
+        values.take_while(|&value| value <= end).map(tick).collect()
     }
 
     fn label(&self, value: f64) -> String {

@@ -19,10 +19,8 @@ pub(super) const SHADES: usize = 4;
 /// A line through points in order of x. A point that is not a number leaves a gap.
 pub(super) fn line(points: &[Point]) -> String {
     let mut path = String::new();
-    for run in points
-        .split(|&point| !is_number(point))
-        .filter(|run| !run.is_empty())
-    {
+    let runs = points.split(|&point| !is_number(point));
+    for run in runs.filter(|run| !run.is_empty()) {
         trace(&mut path, thin(run));
         // A round cap makes a lone point visible.
         path.push_str("h0");
@@ -36,12 +34,8 @@ pub(super) fn band(lower: &[Point], upper: &[Point]) -> String {
     let mut path = String::new();
     for run in pairs.split(|&(low, high)| !is_number(low) || !is_number(high)) {
         let (lower, upper): (Vec<Point>, Vec<Point>) = run.iter().copied().unzip();
-        trace(
-            &mut path,
-            thin(&lower)
-                .into_iter()
-                .chain(thin(&upper).into_iter().rev()),
-        );
+        let back = thin(&upper).into_iter().rev();
+        trace(&mut path, thin(&lower).into_iter().chain(back));
     }
     path
 }
@@ -51,19 +45,12 @@ pub(super) fn dots(points: &[Point]) -> [String; SHADES] {
     let mut cells: BTreeMap<(u16, u16), (Point, u64)> = BTreeMap::new();
     for &(x, y) in points
         .iter()
-        .filter(|&&(x, y)| is_inside(x) && is_inside(y))
+        .filter(|it| is_inside(it.0) && is_inside(it.1))
     {
-        cells
-            .entry(((x * GRID.0) as u16, (y * GRID.1) as u16))
-            .or_insert(((x, y), 0))
-            .1 += 1;
+        let cell = ((x * GRID.0) as u16, (y * GRID.1) as u16);
+        cells.entry(cell).or_insert(((x, y), 0)).1 += 1;
     }
-    let most = cells
-        .values()
-        .map(|&(_, crowd)| crowd)
-        .max()
-        .unwrap_or(0)
-        .max(8) as f64;
+    let most = cells.values().map(|&(_, crowd)| crowd).fold(8, u64::max) as f64;
     let mut paths = [const { String::new() }; SHADES];
     for (point, crowd) in cells.into_values() {
         let shade = ((crowd as f64).log(most) * (SHADES - 1) as f64).round() as usize;
@@ -101,13 +88,8 @@ fn trace(path: &mut String, points: impl IntoIterator<Item = Point>) {
     // Browsers draw in single precision, so a point far outside is brought nearer.
     let units = |place: f64| (place.clamp(-1000.0, 1000.0) * SIDE).round() as i32;
     for (index, (x, y)) in points.into_iter().enumerate() {
-        _ = write!(
-            path,
-            "{}{} {}",
-            if index == 0 { 'M' } else { ' ' },
-            units(x),
-            units(y)
-        );
+        let step = if index == 0 { 'M' } else { ' ' };
+        _ = write!(path, "{step}{} {}", units(x), units(y));
     }
 }
 

@@ -11,8 +11,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use redb::backends::FileBackend;
 use redb::{
-    Builder, Database, DatabaseError, ReadOnlyDatabase, ReadOnlyTable, ReadableDatabase,
-    ReadableTable, ReadableTableMetadata, TableDefinition,
+    Builder, DatabaseError, ReadOnlyDatabase, ReadOnlyTable, ReadableDatabase, ReadableTable,
+    ReadableTableMetadata, TableDefinition,
 };
 use serde::{Deserialize, Serialize};
 use weigh::evidence_math::{Probability, Risk};
@@ -25,7 +25,7 @@ use super::record::{decode, encode};
 use super::version_1::OldFleet;
 use crate::saved::envelope::{DATABASE_MARK, Kind, Saved, damaged, to_bytes};
 use crate::tuning::{CACHE_BYTES, CHECKED_BYTES};
-use crate::{Error, Result, StateFile};
+use crate::{AtomicFile, Error, Result, StateFile};
 
 /// One row: a [`SavedHead`] in the envelope of all saved files, which gives the version.
 const HEAD: TableDefinition<(), &[u8]> = TableDefinition::new("head");
@@ -53,24 +53,20 @@ fn checked(name: &str, saved: SavedSettings) -> Result<Settings> {
     settings.map_err(|error| damaged(name, error))
 }
 
-/// The records as the run found them.
-enum Found {
-    /// There is no database yet: no state at all, or one of version 1.
-    Loose(BTreeMap<String, Vec<u8>>),
-    Table {
-        records: ReadOnlyTable<&'static str, &'static [u8]>,
-        _database: Box<ReadOnlyDatabase>,
-    },
-}
+type Records = ReadOnlyTable<&'static str, &'static [u8]>;
+type Stored<T> = std::result::Result<T, power::Error>;
 
 /// A fleet's state for one run, which is one round of a [`Store`].
 pub(crate) struct FleetState {
     name: String,
-    found: Found,
+    /// The records as the run found them, if there was a database.
+    database: Option<(Records, ReadOnlyDatabase)>,
+    /// The records of a file of version 1.
+    migrated: BTreeMap<String, Vec<u8>>,
     proposals: Mutex<Proposals>,
     is_accepted: bool,
-    /// `None` until the state has had a run.
-    head: Option<Head>,
+    /// What earlier runs had in common, if there were any.
+    pub head: Option<Head>,
     file: StateFile,
 }
 
@@ -81,13 +77,9 @@ fn builder() -> Builder {
 }
 
 fn failure(name: &str, error: impl Into<redb::Error>) -> Error {
+    use io::ErrorKind::{InvalidData, UnexpectedEof};
     match error.into() {
-        redb::Error::Io(error)
-            if !matches!(
-                error.kind(),
-                io::ErrorKind::InvalidData | io::ErrorKind::UnexpectedEof
-            ) =>
-        {
+        redb::Error::Io(error) if !matches!(error.kind(), InvalidData | UnexpectedEof) => {
             Error::io(name, error)
         }
         error @ redb::Error::DatabaseAlreadyOpen => Error::new(name, error),
@@ -96,225 +88,174 @@ fn failure(name: &str, error: impl Into<redb::Error>) -> Error {
 }
 
 fn is_database(path: &Path) -> io::Result<bool> {
-    let mut start = Vec::new();
-    File::open(path)?
-        .take(DATABASE_MARK.len() as u64)
-        .read_to_end(&mut start)?;
+    let (mut file, mut start) = (
+        File::open(path)?.take(DATABASE_MARK.len() as u64),
+        Vec::new(),
+    );
+    file.read_to_end(&mut start)?;
     Ok(start == DATABASE_MARK)
-}
-
-/// The head and the records of a database.
-fn open_database(path: &Path) -> std::result::Result<(Vec<u8>, Found), redb::Error> {
-    let mut builder = builder();
-    builder.set_check_integrity_on_open(path.metadata()?.len() <= CHECKED_BYTES);
-    let database = match builder.open_read_only(path) {
-        // A run was killed as it wrote. Opening for writing rolls that back.
-        Err(DatabaseError::RepairAborted) => {
-            builder.open(path)?.close()?;
-            builder.open_read_only(path)?
-        }
-        opened => opened?,
-    };
-    let snapshot = database.begin_read()?;
-    let head = snapshot
-        .open_table(HEAD)?
-        .get(())?
-        .map(|head| head.value().to_vec());
-    let records = snapshot.open_table(METERS)?;
-    Ok((
-        head.unwrap_or_default(),
-        Found::Table {
-            records,
-            _database: database.into(),
-        },
-    ))
-}
-
-/// The head and the records of a file of version 1.
-fn migrate(name: &str, path: &Path) -> Result<(Head, Found)> {
-    let old: OldFleet<SavedSettings> = Saved::open(path)?.load(Kind::ProfileState)?;
-    let settings = checked(name, old.settings)?;
-    // Version 1 knew that there was a column of meters, but not its name.
-    let meter_column = (!old.meters.contains_key("")).then(String::new);
-    let mut records = BTreeMap::new();
-    for (meter, old) in old.meters {
-        let migrated = old.migrate(settings).map_err(|why| damaged(name, why))?;
-        records.insert(meter, encode(&migrated));
-    }
-    let habits = Habits {
-        meter_column,
-        ..Habits::default()
-    };
-    Ok((Head { settings, habits }, Found::Loose(records)))
 }
 
 impl FleetState {
     /// Takes the state at `path` for this run alone. It need not exist yet.
     pub(crate) fn open(path: &Path) -> Result<Self> {
-        let (name, file) = (path.display().to_string(), StateFile::take(path)?);
-        let io = |error| Error::io(&name, error);
-        let (head, found) = if !file.exists() {
-            (None, Found::Loose(BTreeMap::new()))
-        } else if is_database(path).map_err(io)? {
-            let (head, found) = open_database(path).map_err(|error| failure(&name, error))?;
-            let SavedHead { settings, habits } =
-                Saved::from_bytes(&name, head)?.load(Kind::ProfileState)?;
-            let settings = checked(&name, settings)?;
-            (Some(Head { settings, habits }), found)
-        } else {
-            migrate(&name, path).map(|(head, found)| (Some(head), found))?
-        };
-        let proposals = Mutex::new(Proposals::beside(path).map_err(io)?);
-        Ok(Self {
-            name,
-            found,
-            proposals,
+        let (name, file) = (&path.display().to_string(), StateFile::take(path)?);
+        let io = |error| Error::io(name, error);
+        let mut state = Self {
+            name: name.clone(),
+            database: None,
+            migrated: BTreeMap::new(),
+            proposals: Mutex::new(Proposals::beside(path).map_err(io)?),
             is_accepted: false,
-            head,
+            head: None,
             file,
-        })
+        };
+        if path.exists() && is_database(path).map_err(io)? {
+            let head = state
+                .open_database()
+                .map_err(|error| failure(name, error))?;
+            let head: SavedHead = Saved::from_bytes(name, head)?.load(Kind::ProfileState)?;
+            let (settings, habits) = (checked(name, head.settings)?, head.habits);
+            state.head = Some(Head { settings, habits });
+        } else if path.exists() {
+            state.migrate(Saved::open(path)?.load(Kind::ProfileState)?)?;
+        }
+        Ok(state)
     }
 
-    /// What earlier runs had in common, if there were any.
-    pub(crate) fn head(&self) -> Option<&Head> {
-        self.head.as_ref()
+    /// Opens the records of the database, and gives its head.
+    fn open_database(&mut self) -> std::result::Result<Vec<u8>, redb::Error> {
+        let (path, mut builder) = (&self.file.path, builder());
+        builder.set_check_integrity_on_open(path.metadata()?.len() <= CHECKED_BYTES);
+        let database = match builder.open_read_only(path) {
+            // A run was killed as it wrote. Opening for writing rolls that back.
+            Err(DatabaseError::RepairAborted) => {
+                builder.open(path)?.close()?;
+                builder.open_read_only(path)?
+            }
+            opened => opened?,
+        };
+        let snapshot = database.begin_read()?;
+        let head = snapshot.open_table(HEAD)?;
+        self.database = Some((snapshot.open_table(METERS)?, database));
+        Ok(head.get(())?.map_or(Vec::new(), |it| it.value().to_vec()))
+    }
+
+    /// Takes on the head and the records of a file of version 1.
+    fn migrate(&mut self, old: OldFleet<SavedSettings>) -> Result<()> {
+        let (settings, mut habits) = (checked(&self.name, old.settings)?, Habits::default());
+        // Version 1 knew that there was a column of meters, but not its name.
+        habits.meter_column = (!old.meters.contains_key("")).then(String::new);
+        self.head = Some(Head { settings, habits });
+        for (name, meter) in old.meters {
+            let meter = (meter.migrate(settings)).map_err(|why| damaged(&self.name, why))?;
+            self.migrated.insert(name, encode(&meter));
+        }
+        Ok(())
     }
 
     /// The number of meters that earlier runs left, less those among these different `names`.
     pub(crate) fn meters_without<'a>(&self, names: impl Iterator<Item = &'a str>) -> Stored<u64> {
-        let mut left = match &self.found {
-            Found::Loose(records) => records.len() as u64,
-            Found::Table { records, .. } => records.len().map_err(|error| self.lost(error))?,
+        let mut left = match &self.database {
+            None => self.migrated.len() as u64,
+            Some((records, _)) => records.len().map_err(|error| self.lost(error))?,
         };
         for name in names {
-            left =
-                left.saturating_sub(self.with_record(name, |record| Ok(record.is_some().into()))?);
+            left = left.saturating_sub(self.record(name)?.is_some().into());
         }
         Ok(left)
     }
 
-    /// Looks at the record that earlier runs left under this `name`.
-    fn with_record<T>(&self, name: &str, look: impl Fn(Option<&[u8]>) -> Stored<T>) -> Stored<T> {
-        match &self.found {
-            Found::Loose(records) => look(records.get(name).map(Vec::as_slice)),
-            Found::Table { records, .. } => {
-                let record = records.get(name).map_err(|error| self.lost(error))?;
-                look(record.as_ref().map(|record| record.value()))
-            }
-        }
+    /// The record that earlier runs left under this `name`.
+    fn record(&self, name: &str) -> Stored<Option<Vec<u8>>> {
+        let Some((records, _)) = &self.database else {
+            return Ok(self.migrated.get(name).cloned());
+        };
+        let record = records.get(name).map_err(|error| self.lost(error))?;
+        Ok(record.map(|record| record.value().to_vec()))
     }
 
-    /// Saves all that was accepted, with this `head`.
-    pub(crate) fn commit(self, Head { settings, habits }: Head) -> Result<()> {
-        let (name, settings) = (self.name, Mirror::of(&settings));
+    /// Saves all that was accepted, with this `head`. A new database is built in a draft.
+    pub(crate) fn commit(mut self, Head { settings, habits }: Head) -> Result<()> {
+        let settings = Mirror::of(&settings);
         let head = to_bytes(Kind::ProfileState, &SavedHead { settings, habits })?;
-        let mut proposals = (self.proposals.into_inner()).unwrap_or_else(PoisonError::into_inner);
-        let mut write = |database: std::result::Result<Database, DatabaseError>,
-                         mut loose: BTreeMap<String, Vec<u8>>| {
-            let database = database?;
+        let is_new = self.database.take().is_none();
+        let draft = is_new.then(|| self.file.draft()).transpose()?;
+        let write = || {
+            let database = match &draft {
+                Some(draft) => builder().create_with_backend(FileBackend::new(draft.file()?))?,
+                None => builder().open(&self.file.path)?,
+            };
             let mut transaction = database.begin_write()?;
             // After a kill, the next run then need not read the whole fleet to find the free pages.
             transaction.set_quick_repair(true);
             transaction.open_table(HEAD)?.insert((), head.as_slice())?;
-            let mut table = transaction.open_table(METERS)?;
-            for meter in proposals.names() {
-                loose.remove(&meter);
-                table.insert(
-                    meter.as_str(),
-                    proposals.get(&meter)?.unwrap_or_default().as_slice(),
-                )?;
+            let (mut table, proposals) = (transaction.open_table(METERS)?, self.proposals());
+            for (meter, record) in &self.migrated {
+                table.insert(meter.as_str(), record.as_slice())?;
             }
-            for (meter, record) in loose {
+            for meter in proposals.places.keys() {
+                let record = proposals.get(meter)?.unwrap_or_default();
                 table.insert(meter.as_str(), record.as_slice())?;
             }
             drop(table);
             transaction.commit()?;
             Ok::<(), redb::Error>(database.close()?)
         };
-        match self.found {
-            Found::Loose(records) => {
-                let draft = self.file.draft()?;
-                let database = builder().create_with_backend(FileBackend::new(draft.file()?));
-                write(database, records).map_err(|error| failure(&name, error))?;
-                draft.commit()
-            }
-            table => {
-                drop(table);
-                write(builder().open(self.file.path()), BTreeMap::new())
-                    .map_err(|error| failure(&name, error))
-            }
-        }
+        write().map_err(|error| failure(&self.name, error))?;
+        draft.map_or(Ok(()), AtomicFile::commit)
     }
 
     fn proposals(&self) -> MutexGuard<'_, Proposals> {
-        self.proposals
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
+        (self.proposals.lock()).unwrap_or_else(PoisonError::into_inner)
     }
 
     fn lost(&self, error: impl Into<redb::Error>) -> power::Error {
         power::Error::Store(failure(&self.name, error).to_string())
     }
 
-    fn meter(&self, record: Option<&[u8]>, settings: Settings) -> Stored<Option<Meter>> {
-        let meter = record.map(|record| decode(record, settings)).transpose();
+    fn meter(&self, record: Option<Vec<u8>>, settings: Settings) -> Stored<Option<Meter>> {
+        let meter = record.map(|record| decode(&record, settings)).transpose();
         meter.map_err(|error| power::Error::Store(damaged(&self.name, error).to_string()))
     }
 }
 
-type Stored<T> = std::result::Result<T, power::Error>;
-
 impl Store for FleetState {
     fn names(&self) -> Stored<Vec<String>> {
-        let mut names: BTreeSet<String> = match &self.found {
-            Found::Loose(records) => records.keys().cloned().collect(),
-            Found::Table { records, .. } => {
-                let names = records
-                    .iter()
-                    .and_then(|rows| rows.map(|row| Ok(row?.0.value().into())).collect());
-                names.map_err(|error| self.lost(error))?
+        let mut names: BTreeSet<String> = self.migrated.keys().cloned().collect();
+        if let Some((records, _)) = &self.database {
+            for row in records.iter().map_err(|error| self.lost(error))? {
+                names.insert(row.map_err(|error| self.lost(error))?.0.value().into());
             }
-        };
-        names.extend(
-            self.proposals()
-                .names()
-                .into_iter()
-                .filter(|_| self.is_accepted),
-        );
+        }
+        if self.is_accepted {
+            names.extend(self.proposals().places.keys().cloned());
+        }
         Ok(names.into_iter().collect())
     }
 
     fn accepted(&self, name: &str, settings: Settings) -> Stored<Option<Meter>> {
-        if self.is_accepted
-            && let Some(meter) = self.take(name, settings)?
-        {
-            return Ok(Some(meter));
+        match self.is_accepted && self.proposals().places.contains_key(name) {
+            true => self.take(name, settings),
+            false => self.meter(self.record(name)?, settings),
         }
-        self.with_record(name, |record| self.meter(record, settings))
     }
 
     fn take(&self, name: &str, settings: Settings) -> Stored<Option<Meter>> {
-        let record = self
-            .proposals()
-            .get(name)
-            .map_err(|error| self.lost(error))?;
-        self.meter(record.as_deref(), settings)
+        let record = self.proposals().get(name);
+        self.meter(record.map_err(|error| self.lost(error))?, settings)
     }
 
     fn put(&self, name: &str, meter: Option<Meter>) -> Stored<()> {
-        let Some(record) = meter.as_ref().map(encode) else {
-            self.proposals().remove(name);
-            return Ok(());
-        };
-        self.proposals()
-            .insert(name, &record)
-            .map_err(|error| self.lost(error))
+        match meter.as_ref().map(encode) {
+            Some(record) => (self.proposals().insert(name, &record)).map_err(|it| self.lost(it))?,
+            None => _ = self.proposals().places.remove(name),
+        }
+        Ok(())
     }
 
     fn settle(&mut self, accept: bool) {
         self.is_accepted = accept;
-        if !accept {
-            self.proposals().clear();
-        }
+        self.proposals().places.retain(|_, _| accept);
     }
 }

@@ -25,22 +25,8 @@ macro_rules! saved_as_they_are {
     )*};
 }
 
-saved_as_they_are!(
-    bool,
-    u8,
-    u16,
-    u32,
-    u64,
-    f32,
-    f64,
-    [f32; 8],
-    Date,
-    (Date, Date),
-    Weekday,
-    Probability,
-    Record,
-    Risk
-);
+saved_as_they_are!(bool, u8, u16, u32, u64, f32, f64, [f32; 8]);
+saved_as_they_are!(Date, Weekday, Probability, Record, Risk);
 
 impl Mirror<Tolerance> for f64 {
     fn of(tolerance: &Tolerance) -> Self {

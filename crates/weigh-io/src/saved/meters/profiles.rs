@@ -5,7 +5,10 @@ use std::path::Path;
 
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
-use weigh::power::{Basis, Curve, DayType, Error, Knot, Profile, Profiles, Side, Term, Weekday};
+use weigh::power::{
+    Basis, Curve, DayType, Error, Knot, Profile, Profiles, Side, Term, Weekday, document,
+};
+use weigh::wording::Document;
 
 use super::mirror::{Mirror, mirror};
 use crate::saved::envelope::{Kind, save};
@@ -28,8 +31,8 @@ pub struct Habits {
 }
 
 /// The content of a [`Kind::Profile`].
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-#[serde(try_from = "File")]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(into = "File", try_from = "File")]
 pub struct SavedProfiles {
     /// The profile of each meter.
     pub profiles: Profiles,
@@ -38,6 +41,11 @@ pub struct SavedProfiles {
 }
 
 impl SavedProfiles {
+    /// Their curves, for people.
+    pub fn document(&self) -> Document {
+        document::profiles(&self.profiles, self.habits.holiday_column.is_some())
+    }
+
     /// Saves them at `path`, atomically.
     pub fn save(&self, path: impl AsRef<Path>) -> crate::Result<()> {
         save(path, Kind::Profile, self)
@@ -51,18 +59,11 @@ struct File {
     meters: BTreeMap<String, SavedProfile>,
 }
 
-impl Serialize for SavedProfiles {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let meters = self
-            .profiles
-            .meters
-            .iter()
-            .map(|(name, profile)| (name.clone(), Mirror::of(profile)));
-        File {
-            habits: self.habits.clone(),
-            meters: meters.collect(),
-        }
-        .serialize(serializer)
+impl From<SavedProfiles> for File {
+    fn from(SavedProfiles { profiles, habits }: SavedProfiles) -> Self {
+        let saved = |(name, profile)| (name, Mirror::of(&profile));
+        let meters = profiles.meters.into_iter().map(saved).collect();
+        Self { habits, meters }
     }
 }
 
@@ -70,15 +71,11 @@ impl TryFrom<File> for SavedProfiles {
     type Error = Error;
 
     fn try_from(File { habits, meters }: File) -> Result<Self, Error> {
-        let meters = meters
-            .into_iter()
-            .map(|(name, profile)| Ok((name, profile.restore()?)));
-        Ok(Self {
-            habits,
-            profiles: Profiles {
-                meters: meters.collect::<Result<_, Error>>()?,
-            },
-        })
+        let mut profiles = Profiles::default();
+        for (name, profile) in meters {
+            profiles.meters.insert(name, profile.restore()?);
+        }
+        Ok(Self { profiles, habits })
     }
 }
 

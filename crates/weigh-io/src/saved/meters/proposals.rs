@@ -5,17 +5,10 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
-/// Where a record is, and the room that it has to grow in.
-#[derive(Clone, Copy)]
-struct Place {
-    start: u64,
-    length: usize,
-    room: usize,
-}
-
 pub(super) struct Proposals {
     file: File,
-    places: BTreeMap<String, Place>,
+    /// Where each record starts, its length, and the room that it has to grow in.
+    pub places: BTreeMap<String, (u64, usize, usize)>,
     end: u64,
 }
 
@@ -24,49 +17,28 @@ impl Proposals {
     pub(super) fn beside(state: &Path) -> io::Result<Self> {
         let state = std::path::absolute(state)?;
         let file = tempfile::tempfile_in(state.parent().unwrap_or(&state))?;
-        Ok(Self {
-            file,
-            places: BTreeMap::new(),
-            end: 0,
-        })
+        let (places, end) = (BTreeMap::new(), 0);
+        Ok(Self { file, places, end })
     }
 
-    /// The names that have a record, in order.
-    pub(super) fn names(&self) -> Vec<String> {
-        self.places.keys().cloned().collect()
-    }
-
-    pub(super) fn get(&mut self, name: &str) -> io::Result<Option<Vec<u8>>> {
-        let Some(place) = self.places.get(name) else {
+    pub(super) fn get(&self, name: &str) -> io::Result<Option<Vec<u8>>> {
+        let Some(&(start, length, _)) = self.places.get(name) else {
             return Ok(None);
         };
-        let mut record = vec![0; place.length];
-        self.file.seek(SeekFrom::Start(place.start))?;
-        self.file.read_exact(&mut record)?;
+        let mut record = vec![0; length];
+        (&self.file).seek(SeekFrom::Start(start))?;
+        (&self.file).read_exact(&mut record)?;
         Ok(Some(record))
     }
 
     pub(super) fn insert(&mut self, name: &str, record: &[u8]) -> io::Result<()> {
-        let length = record.len();
-        let place = match self.places.get(name).filter(|place| length <= place.room) {
-            Some(&place) => Place { length, ..place },
-            None => Place {
-                start: self.end,
-                length,
-                room: length.next_power_of_two(),
-            },
+        let (start, room) = match self.places.get(name) {
+            Some(&(start, _, room)) if record.len() <= room => (start, room),
+            _ => (self.end, record.len().next_power_of_two()),
         };
-        self.end = self.end.max(place.start + place.room as u64);
-        self.places.insert(name.into(), place);
-        self.file.seek(SeekFrom::Start(place.start))?;
+        self.end = self.end.max(start + room as u64);
+        self.places.insert(name.into(), (start, record.len(), room));
+        self.file.seek(SeekFrom::Start(start))?;
         self.file.write_all(record)
-    }
-
-    pub(super) fn remove(&mut self, name: &str) {
-        self.places.remove(name);
-    }
-
-    pub(super) fn clear(&mut self) {
-        self.places.clear();
     }
 }

@@ -62,14 +62,10 @@ pub(super) struct SavedDay {
 impl Mirror<Day> for SavedDay {
     fn of(day: &Day) -> Self {
         let (minutes, loads, temperatures) = day.columns();
-        let before = [0].iter().chain(minutes);
+        let steps = minutes.iter().zip([0].iter().chain(minutes));
         Self {
             date: day.date,
-            steps: minutes
-                .iter()
-                .zip(before)
-                .map(|(minute, before)| minute - before)
-                .collect(),
+            steps: steps.map(|(minute, before)| minute - before).collect(),
             loads: loads.into(),
             temperatures: temperatures.into(),
             readings: day.readings,
@@ -94,30 +90,9 @@ impl Mirror<Day> for SavedDay {
     }
 }
 
-/// What format version 3 added. It follows the other fields, where an older record just ends.
-#[derive(Serialize, Deserialize)]
-struct Additions {
-    peak: f32,
-    /// The hours of each lasting change.
-    hours: Vec<Option<(u8, u8)>>,
-}
-
-impl Additions {
-    fn of(watch: &Watch) -> Self {
-        let hours = |change: &Flag| change.hours.map(|hours| (hours.from, hours.to));
-        Self {
-            peak: watch.peak,
-            hours: watch.changes.iter().map(hours).collect(),
-        }
-    }
-
-    fn add_to(self, watch: &mut Watch) {
-        watch.peak = self.peak;
-        for (change, hours) in watch.changes.iter_mut().zip(self.hours) {
-            change.hours = hours.map(|(from, to)| Hours { from, to });
-        }
-    }
-}
+/// What format version 3 added: the peak load, and the hours of each lasting change. It follows the
+/// other fields, where an older record just ends.
+type Additions = (f32, Vec<Option<(u8, u8)>>);
 
 fn checksum(bytes: &[u8]) -> [u8; 4] {
     let mut crc = Crc::new();
@@ -126,26 +101,27 @@ fn checksum(bytes: &[u8]) -> [u8; 4] {
 }
 
 pub(super) fn encode(meter: &Meter) -> Vec<u8> {
-    let fields = (
-        SavedState::of(meter.state()),
-        Additions::of(&meter.state().learner.watch),
-    );
+    let watch = &meter.state().learner.watch;
+    let hours = |change: &Flag| change.hours.map(|hours| (hours.from, hours.to));
+    let additions: Additions = (watch.peak, watch.changes.iter().map(hours).collect());
+    let fields = (SavedState::of(meter.state()), additions);
     let mut record = postcard::to_allocvec(&fields).expect("plain fields can be encoded");
     record.extend(checksum(&record));
     record
 }
 
 pub(super) fn decode(record: &[u8], settings: Settings) -> Result<Meter, Error> {
-    let checked = record
-        .split_last_chunk()
-        .filter(|(fields, sum)| checksum(fields) == **sum);
     let garbled = || Error::Invalid("a meter's record is garbled");
+    let checked = (record.split_last_chunk()).filter(|(fields, sum)| checksum(fields) == **sum);
     let read = postcard::take_from_bytes::<SavedState>(checked.ok_or_else(garbled)?.0);
     let (state, rest) = read.map_err(|_| garbled())?;
     let mut state = state.restore()?;
     if !rest.is_empty() {
-        let additions = postcard::from_bytes::<Additions>(rest).map_err(|_| garbled())?;
-        additions.add_to(&mut state.learner.watch);
+        let (peak, hours): Additions = postcard::from_bytes(rest).map_err(|_| garbled())?;
+        state.learner.watch.peak = peak;
+        for (change, hours) in state.learner.watch.changes.iter_mut().zip(hours) {
+            change.hours = hours.map(|(from, to)| Hours { from, to });
+        }
     }
     Meter::resume(settings, state)
 }

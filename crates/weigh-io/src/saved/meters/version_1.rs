@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use jiff::civil::Date;
 use serde::Deserialize;
 use weigh::evidence_math::Record;
@@ -103,7 +104,7 @@ impl OldMeter {
                 day.step /= (day.readings as f32 / day.columns().1.len() as f32).max(1.0);
             }
             (day.departure, day.unusual) = (old.departure.restore()?, old.unusual);
-            Ok(day)
+            Ok::<_, Error>(day)
         };
         let rival = |(entry, profile): (OldEntry, SavedProfile)| {
             Ok(Rival {
@@ -112,18 +113,10 @@ impl OldMeter {
                 misses: entry.recent.errors(),
             })
         };
-        let rivals = closed
-            .race
-            .field
-            .entries
-            .into_iter()
-            .zip(closed.race.family.profiles);
+        let OldRace { family, field } = closed.race;
+        let rivals = field.entries.into_iter().zip(family.profiles);
         let learner = Learner {
-            window: closed
-                .window
-                .into_iter()
-                .map(day)
-                .collect::<Result<_, Error>>()?,
+            window: closed.window.into_iter().map(day).try_collect()?,
             rivals: rivals.map(rival).collect::<Result<_, Error>>()?,
             days_since_fit: closed.days_since_fit,
             track,
@@ -143,15 +136,12 @@ impl OldMeter {
             date: day.date,
             points: day.readings.into_iter().map(point).collect(),
         });
-        let closed_through = learner.window.last().map(|day| day.date);
-        Meter::resume(
-            settings,
-            State {
-                learner,
-                closed_through,
-                open: open.collect(),
-                ..State::default()
-            },
-        )
+        let state = State {
+            closed_through: learner.window.last().map(|day| day.date),
+            learner,
+            open: open.collect(),
+            ..State::default()
+        };
+        Meter::resume(settings, state)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
-use std::sync::{Mutex, PoisonError};
+use std::sync::mpsc;
 
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Float32Type, Float64Type, Int32Type, Int64Type};
@@ -32,13 +32,9 @@ impl SavedModel {
         with_shares: bool,
     ) -> Result<(Predictions, Vec<Message>)> {
         let places: HashMap<_, _> = places.iter().map(|(name, place)| (name, *place)).collect();
+        let matrix = || cells.iter().flat_map(RecordBatch::columns);
         let lend = |name: &String| match places.get(name) {
-            Some(&place) => Lent::strided(
-                name,
-                cells.iter().flat_map(RecordBatch::columns),
-                place,
-                width,
-            ),
+            Some(&place) => Lent::strided(name, matrix(), place, width),
             None => {
                 let column = schema.index_of(name).ok()?;
                 Lent::strided(name, batches.iter().map(|batch| batch.column(column)), 0, 1)
@@ -46,58 +42,32 @@ impl SavedModel {
         };
         let lent: Vec<_> = self.plain_columns().iter().filter_map(lend).collect();
         let names: HashSet<_> = lent.iter().map(|column| &column.name).collect();
-        let mut fields = self.model.used_fields();
+        let (model, mut fields, mut notes) = (&self.model, self.model.used_fields(), Vec::new());
         fields.retain(|field| !names.contains(&field.name));
-        let (table, mut notes) = if fields.is_empty() {
-            (
-                Table::new(rows, Vec::new()).map_err(|error| Error::new(NAME, error))?,
-                Vec::new(),
-            )
-        } else {
-            let (source, options) = (
-                Source::arrow(NAME, schema, batches),
-                self.options(Options::default()),
-            );
-            let mut loaded = read_fields(&source, &options, &fields)?;
-            let other_units = self.other_units(&loaded.summary);
-            loaded.summary.notes.extend(other_units);
-            (loaded.table, loaded.summary.notes)
-        };
-
-        if table.rows() != rows || lent.iter().any(|column| column.rows != rows) {
-            return Err(Error::new(
-                NAME,
-                "a column does not have one cell for each row",
-            ));
+        let mut table = Table::new(rows, Vec::new()).map_err(|error| Error::new(NAME, error))?;
+        if !fields.is_empty() {
+            let source = Source::arrow(NAME, schema, batches);
+            let read = read_fields(&source, &self.options(Options::default()), &fields)?;
+            notes = [read.summary.notes.clone(), self.other_units(&read.summary)].concat();
+            table = read.table;
         }
-        notes.extend(self.unlikenesses(&table));
-        notes.extend(
-            glance(&lent, rows)
-                .iter()
-                .flat_map(|glanced| self.unlikenesses(glanced)),
-        );
-        let width = if with_shares {
-            self.model.numbers_per_row()
-        } else {
-            0
-        };
-        let (mut classes, mut probabilities) = (vec![0; rows], vec![0.0; rows * width]);
-        let outside = Mutex::new(Outside::default());
-        let look = |stretch: &Table| {
-            let own = self.promise.outside(stretch);
-            outside
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .add(own);
-        };
-        let predicted =
-            self.model
-                .predict_lent(&table, &lent, &mut classes, &mut probabilities, look);
+        if table.rows() != rows || lent.iter().any(|column| column.rows != rows) {
+            let why = "a column does not have one cell for each row";
+            return Err(Error::new(NAME, why));
+        }
+        for columns in [&table].into_iter().chain(&glance(&lent, rows)) {
+            notes.extend(self.unlikenesses(columns));
+        }
+
+        let width = model.numbers_per_row() * usize::from(with_shares);
+        let (mut classes, mut shares) = (vec![0; rows], vec![0.0; rows * width]);
+        let ((sender, counts), mut outside) = (mpsc::channel(), Outside::default());
+        let look = |stretch: &Table| _ = sender.send(self.promise.outside(stretch));
+        let predicted = model.predict_lent(&table, &lent, &mut classes, &mut shares, look);
         predicted.map_err(|error| Error::new(NAME, error))?;
-        notes.extend(outside_note(
-            &outside.into_inner().unwrap_or_else(PoisonError::into_inner),
-        ));
-        Ok((Predictions::new(&self.model, classes, probabilities), notes))
+        counts.try_iter().for_each(|count| outside.add(count));
+        notes.extend(outside_note(&outside));
+        Ok((Predictions::new(model, classes, shares), notes))
     }
 }
 
@@ -109,10 +79,8 @@ fn glance(lent: &[Lent], rows: usize) -> Option<Table> {
         for &row in &glanced {
             lent.read(row as usize..row as usize + 1, &mut numbers);
         }
-        Column {
-            name: lent.name.clone(),
-            values: Values::Numeric(numbers),
-        }
+        let (name, values) = (lent.name.clone(), Values::Numeric(numbers));
+        Column { name, values }
     };
     Table::new(glanced.len(), lent.iter().map(column).collect()).ok()
 }
@@ -183,7 +151,9 @@ impl LentColumn for Lent {
 
     fn read(&self, rows: Range<usize>, numbers: &mut Vec<f64>) {
         let first = numbers.len();
-        let passed = (self.chunks).partition_point(|(start, _)| *start <= rows.start);
+        let passed = self
+            .chunks
+            .partition_point(|(start, _)| *start <= rows.start);
         let chunks = self.chunks[passed.saturating_sub(1)..].iter();
         for (start, chunk) in chunks.take_while(|(start, _)| *start < rows.end) {
             let own =

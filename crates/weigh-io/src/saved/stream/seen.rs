@@ -105,22 +105,16 @@ impl Seen {
                 self.bad_rows.push_back(self.end.rows);
             }
             self.end.pass(row.unwrap_or(ANY_ROW));
-            let input = self
-                .inputs
-                .last_mut()
-                .filter(|input| input.opening.len() < OPENING_ROWS);
-            input
-                .into_iter()
-                .for_each(|input| input.opening.push(self.end.last));
+            if let Some(input) =
+                (self.inputs.last_mut()).filter(|it| it.opening.len() < OPENING_ROWS)
+            {
+                input.opening.push(self.end.last);
+            }
             return Ok(());
         };
         let was_bad = self.bad_rows.binary_search(&mark.rows).is_ok();
         mark.pass(row.filter(|_| !was_bad).unwrap_or(ANY_ROW));
-        let mut known = self
-            .inputs
-            .iter()
-            .map(|input| input.start)
-            .chain([self.end]);
+        let mut known = self.inputs.iter().map(|it| it.start).chain([self.end]);
         match known.find(|known| known.rows == mark.rows) {
             Some(known) if known.hash != mark.hash => return Err(Diverged),
             Some(known) => *mark = known,

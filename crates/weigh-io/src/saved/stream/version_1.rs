@@ -5,8 +5,7 @@
 
 use std::collections::HashSet;
 
-use serde::de::Error;
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::seen::Seen;
@@ -21,19 +20,8 @@ const SAMPLE_ROWS: usize = 32;
 
 type Object = Map<String, Value>;
 
-/// A `T` of version 2, read from version 1.
-pub struct Migrated<T>(pub T);
-
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for Migrated<T> {
-    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
-        let mut state = Object::deserialize(source)?;
-        migrate(&mut state).ok_or_else(|| D::Error::custom("a part of it is missing"))?;
-        let state = T::deserialize(Value::Object(state));
-        state.map(Self).map_err(D::Error::custom)
-    }
-}
-
-fn migrate(state: &mut Object) -> Option<()> {
+/// Rewrites the content of a `state`. `None` if a part of it is missing.
+pub(super) fn migrate(state: &mut Object) -> Option<()> {
     // A pickle held the stream alone.
     state.entry("ignored").or_insert(json!([]));
     state.entry("seen").or_insert(json!(Seen::default()));
