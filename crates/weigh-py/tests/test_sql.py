@@ -142,7 +142,7 @@ def test_the_exposure_multiplies_the_start_of_a_card_as_well_as_its_points(datab
         "effects: add\nexposure: years\ny is 10 before the points\npoints if x > 1: +5"
     )
     rows = pd.DataFrame({"x": [2.0], "years": [3.0]})
-    assert in_database(database, model, rows)["prediction"].tolist() == [45]
+    assert in_database(database, model, rows)["prediction"].astype(float).tolist() == [45]
 
 
 @pytest.mark.parametrize("database", DATABASES)
