@@ -67,8 +67,6 @@ pub(crate) const EXAMPLES: usize = 3;
 /// The most notes that are kept of a file that is read in parts, each of which may repeat a note
 /// with other examples.
 pub(crate) const NOTES: usize = 8;
-/// How deeply the objects of JSON Lines may be nested.
-pub(crate) const NESTED_OBJECTS: usize = 128;
 /// The most columns that a message names.
 pub(crate) const LISTED_COLUMNS: usize = 12;
 /// The most warnings that a run gives. Its outcomes have the rest.

@@ -1,14 +1,17 @@
 //! JSON Lines: an object on each line. A key within a key becomes the column `outer.inner`.
 
-use foldhash::HashMap;
-use serde::de::{Deserializer, Error, MapAccess, Visitor};
-use serde_json::Value;
-use serde_json::value::RawValue;
 use std::borrow::Cow;
+use std::fmt::{self, Display, Write};
+
+use foldhash::HashMap;
+use serde::Deserialize;
+use serde::de::value::SeqAccessDeserializer;
+use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde_json::Value;
 
 use super::{Block, Blocks, Heading, Opened, block_of_lines, too_wide};
 use crate::error::quoted;
-use crate::limits::{NESTED_NAME_BYTES, NESTED_OBJECTS};
+use crate::limits::NESTED_NAME_BYTES;
 use crate::text::{Lines, Passage, Text};
 use crate::{Format, Options, Result, Source, limits};
 
@@ -73,7 +76,10 @@ impl Blocks for JsonLines {
         block_of_lines(&mut self.lines, |number, line, batch| {
             self.cells.iter_mut().for_each(String::clear);
             walk(line, &mut |name, value| match self.columns.get(name) {
-                Some(&column) => value.clone_into(&mut self.cells[column]),
+                Some(&column) => {
+                    self.cells[column].clear();
+                    _ = write!(self.cells[column], "{value}");
+                }
                 None => _ = self.late.get_or_insert_with(|| (name.into(), number)),
             })?;
             self.cells.iter().for_each(|cell| batch.push(cell));
@@ -88,65 +94,30 @@ impl Blocks for JsonLines {
 
     fn note(&self) -> Option<String> {
         let (key, line) = self.late.as_ref()?;
-        let note = "keys that the first lines of a pipe lack are not read";
-        Some(format!("{note}, such as {} on line {line}", quoted(key)))
+        Some(format!(
+            "keys that the first lines of a pipe lack are not read, such as {} on line {line}",
+            quoted(key)
+        ))
     }
 }
 
-type Sink<'a> = dyn FnMut(&str, &str) + 'a;
+type Sink<'a> = dyn FnMut(&str, &dyn Display) + 'a;
 
 /// Gives `sink` the name and the text of each value, in the order written.
 fn walk(line: &str, sink: &mut Sink) -> std::result::Result<(), String> {
     if !line.trim_start().starts_with('{') {
-        let why = "not a JSON object; JSON Lines has one object on each line, and no array";
-        return Err(why.into());
+        return Err(
+            "not a JSON object; JSON Lines has one object on each line, and no array".into(),
+        );
     }
-    walk_object(&standard(line), "", 0, sink).map_err(|error| {
+    let line = standard(line);
+    let mut parser = serde_json::Deserializer::from_str(&line);
+    let name = &mut String::new();
+    let walked = Walk { name, sink }.deserialize(&mut parser);
+    walked.and_then(|()| parser.end()).map_err(|error| {
         let why = error.to_string().replace("line 1 column", "character");
         format!("not one whole JSON object: {why}")
     })
-}
-
-/// The same for an object that lies within so many others, whose keys make this `prefix`.
-fn walk_object(json: &str, prefix: &str, depth: usize, sink: &mut Sink) -> serde_json::Result<()> {
-    if prefix.len() > NESTED_NAME_BYTES || depth > NESTED_OBJECTS {
-        let why = "the keys around an object are too long";
-        return Err(Error::custom(why));
-    }
-    let mut parser = serde_json::Deserializer::from_str(json);
-    let entries = parser.deserialize_map(Entries)?;
-    parser.end()?;
-    for (mut name, value) in entries {
-        name.insert_str(0, prefix);
-        let json = value.get();
-        match json.as_bytes().first() {
-            Some(b'{') => walk_object(json, &(name + "."), depth + 1, sink)?,
-            Some(b'[') => sink(&name, &serde_json::from_str::<Value>(json)?.to_string()),
-            Some(b'"') if !json.contains('\\') => sink(&name, &json[1..json.len() - 1]),
-            Some(b'"') => sink(&name, &serde_json::from_str::<String>(json)?),
-            Some(b'n') => sink(&name, ""),
-            _ => sink(&name, json),
-        }
-    }
-    Ok(())
-}
-
-/// Takes the keys of an object in the order written, and leaves their values unparsed.
-struct Entries;
-
-impl<'de> Visitor<'de> for Entries {
-    type Value = Vec<(String, &'de RawValue)>;
-
-    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str("an object")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(
-        self,
-        mut map: A,
-    ) -> std::result::Result<Self::Value, A::Error> {
-        std::iter::from_fn(|| map.next_entry().transpose()).collect()
-    }
 }
 
 /// The line with Python's `NaN` and `Infinity`, which JSON lacks, as a null and as texts.
@@ -161,7 +132,9 @@ fn standard(line: &str) -> Cow<'_, str> {
     }
     let (mut mended, mut rest, mut in_text) = (String::new(), line, false);
     while let Some(letter) = rest.chars().next() {
-        let word = WORDS.iter().find(|it| !in_text && rest.starts_with(it.0));
+        let word = WORDS
+            .iter()
+            .find(|word| !in_text && rest.starts_with(word.0));
         let length = match word {
             Some((word, _)) => word.len(),
             None if rest.starts_with("\\\"") || rest.starts_with("\\\\") => 2,
@@ -172,4 +145,78 @@ fn standard(line: &str) -> Cow<'_, str> {
         rest = &rest[length..];
     }
     mended.into()
+}
+
+struct Walk<'a, 'b> {
+    name: &'a mut String,
+    sink: &'a mut Sink<'b>,
+}
+
+impl Walk<'_, '_> {
+    fn give<E>(self, value: impl Display) -> std::result::Result<(), E> {
+        (self.sink)(self.name, &value);
+        Ok(())
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for Walk<'_, '_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, parser: D) -> std::result::Result<(), D::Error> {
+        parser.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Walk<'_, '_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a JSON value")
+    }
+
+    fn visit_unit<E>(self) -> std::result::Result<(), E> {
+        self.give("")
+    }
+
+    fn visit_bool<E>(self, value: bool) -> std::result::Result<(), E> {
+        self.give(value)
+    }
+
+    fn visit_i64<E>(self, value: i64) -> std::result::Result<(), E> {
+        self.give(value)
+    }
+
+    fn visit_u64<E>(self, value: u64) -> std::result::Result<(), E> {
+        self.give(value)
+    }
+
+    fn visit_f64<E>(self, value: f64) -> std::result::Result<(), E> {
+        self.give(format_args!("{value:?}"))
+    }
+
+    fn visit_str<E>(self, value: &str) -> std::result::Result<(), E> {
+        self.give(value)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> std::result::Result<(), A::Error> {
+        self.give(Value::deserialize(SeqAccessDeserializer::new(items))?)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> std::result::Result<(), A::Error> {
+        let Self { name, sink } = self;
+        if name.len() > NESTED_NAME_BYTES {
+            return Err(serde::de::Error::custom(
+                "the keys around an object are too long",
+            ));
+        } else if !name.is_empty() {
+            name.push('.');
+        }
+        let outer = name.len();
+        while let Some(key) = entries.next_key::<String>()? {
+            name.truncate(outer);
+            name.push_str(&key);
+            entries.next_value_seed(Walk { name, sink })?;
+        }
+        Ok(())
+    }
 }

@@ -209,5 +209,5 @@ fn tabs_in_the_texts_of_a_lone_column_are_no_separators() {
 #[test]
 fn json_lines_that_are_nested_without_end_are_refused() {
     let line = format!("{}1{}\n", "{\"\":".repeat(5000), "}".repeat(5000));
-    refused(line, &["line 1", "too long"]);
+    refused(line, &["line 1", "limit"]);
 }
