@@ -8,7 +8,7 @@ use super::question::{Basis, Probe, Signal};
 use super::search::SearchState;
 use super::space::{Attribute, Space};
 use super::split;
-use super::tuning::MIN_GAIN_TO_PRICE;
+use super::tuning::{MAX_LITERALS, MIN_GAIN_TO_PRICE};
 
 /// How the sums of a signal are judged.
 pub(super) trait Merit {
@@ -107,10 +107,7 @@ pub(super) fn run<M: Merit>(
             if length == 0 {
                 beam.root = histogram.to_vec();
             }
-            let (root, total) = (
-                split::total(space, &beam.root),
-                split::total(space, histogram),
-            );
+            let [root, total] = [&beam.root, histogram].map(|bins| split::total(space, bins));
             let mean = total.value / total.weight;
             let spread = M::variance(mean);
             let gain = |inside: Pair| {
@@ -119,12 +116,7 @@ pub(super) fn run<M: Merit>(
             };
             let price = prices.conjunction(when) - prices.shape(length) + prices.shape(length + 1);
             let room = room - when.conditions();
-            for attribute in 0..space.attributes().len() {
-                let Some(split) =
-                    split::best(space, prices, attribute, histogram, total, room, gain)
-                else {
-                    continue;
-                };
+            for split in split::each(prices, histogram, room, gain) {
                 if length > 0 && split.gain < MIN_GAIN_TO_PRICE * split.price {
                     continue;
                 }
@@ -145,11 +137,8 @@ pub(super) fn run<M: Merit>(
             let (root, mut kept) = (split::total(space, &beam.root), 0);
             for (worth, parent, literal, sum) in children {
                 // Equal sums mean the same rows, reached another way.
-                if beam
-                    .found
-                    .iter()
-                    .any(|found| found.sum == sum && found.worth >= worth - 1e-9)
-                {
+                let is_same = |found: &Found| found.sum == sum && found.worth >= worth - 1e-9;
+                if beam.found.iter().any(is_same) {
                     continue;
                 }
                 let when = probes[parent].within.with(literal);
@@ -174,6 +163,18 @@ pub(super) fn run<M: Merit>(
     Ok(())
 }
 
+/// What one beam of this `width` finds for a `signal`, the best first.
+pub(super) fn conjunctions(
+    search: &mut SearchState<'_>,
+    (basis, prices): (&Basis, &Prices<'_>),
+    (signal, width): (Signal, usize),
+    room: usize,
+) -> Result<Vec<Found>, Interrupted> {
+    let (mut beams, size) = ([Beam::new(signal)], (width, MAX_LITERALS));
+    run::<NewtonStep>(search, basis, prices, &mut beams, size, room)?;
+    Ok(std::mem::take(&mut beams[0].found))
+}
+
 /// For each attribute, one literal that about halves the rows of `root`, whatever their labels.
 /// Each comes with its share of them.
 pub(super) fn halves(space: &Space, root: &[Pair]) -> Vec<(Conjunction, f64)> {
@@ -193,25 +194,17 @@ pub(super) fn halves(space: &Space, root: &[Pair]) -> Vec<(Conjunction, f64)> {
                 .collect(),
         };
         let distance = |(_, weight): &(Test, f64)| (weight - half).abs();
-        let (test, weight) = tests
-            .into_iter()
-            .min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
+        let &(test, weight) = (tests.iter()).min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
         let literal = Literal::new(attribute, test);
         // The smaller side is quicker to count.
         let smaller = if weight > half {
-            space.opposite(literal, kind.has_unknown())
+            space.negation(literal)
         } else {
             literal
         };
-        Some((
-            Conjunction::of(smaller),
-            0.5 - 0.5 * (weight / half - 1.0).abs(),
-        ))
+        let share = 0.5 - 0.5 * (weight / half - 1.0).abs();
+        Some((Conjunction::of(smaller), share))
     };
-    space
-        .attributes()
-        .iter()
-        .enumerate()
-        .filter_map(halve)
-        .collect()
+    let attributes = space.attributes().iter().enumerate();
+    attributes.filter_map(halve).collect()
 }

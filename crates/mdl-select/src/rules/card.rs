@@ -1,5 +1,6 @@
 //! A scorecard as the search holds it.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::feature::{Conjunction, Feature};
@@ -26,9 +27,8 @@ pub(super) struct Slot {
 impl Card {
     /// The card with these weights. Features with none are left out.
     pub fn of(features: &[Feature], mut entries: Vec<(Slot, f64)>, noise: Noise) -> Self {
-        let mut used: Vec<usize> = entries.iter().map(|(slot, _)| slot.feature).collect();
-        used.sort_unstable();
-        used.dedup();
+        let used = entries.iter().map(|(slot, _)| slot.feature);
+        let used = used.sorted_unstable().dedup().collect_vec();
         for (slot, _) in &mut entries {
             slot.feature = used.partition_point(|&feature| feature < slot.feature);
         }
@@ -50,6 +50,12 @@ impl Card {
         let entries = baseline.starts.iter().map(entry).collect();
         let always = Feature::When(Conjunction::default());
         Self::of(&[always], entries, Noise { blend, parameters })
+    }
+
+    /// The same card with only the entries that it is to `keep`.
+    pub fn only(&self, keep: impl Fn(Slot, f64) -> bool) -> Self {
+        let kept = self.entries().filter(|&(slot, weight)| keep(slot, weight));
+        Self::of(&self.features, kept.collect(), self.noise.clone())
     }
 
     /// Each slot with its weight.

@@ -1,18 +1,18 @@
 //! The choice between forms.
 
+use itertools::chain;
 use serde::{Deserialize, Serialize};
 
 use super::description::{Description, Grown};
 use super::interrupted::Interrupted;
-use super::list;
 use super::loss::{LevelFit, Lists};
 use super::scorecard::{self, Seed};
 use super::search::SearchState;
-use super::segments;
 use super::settings::{Effort, Form};
 use super::tuning::list::{
     CATCH_UP_SHARE, PLAIN_TREE, RIVALLED_CONDITIONS, SMALL_CAP, TREE_CLASSES, TREE_ONLY_CLASSES,
 };
+use super::{list, segments};
 
 /// The description that uses no attribute.
 pub(super) fn no_rule(search: &mut SearchState<'_>) -> Result<Grown, Interrupted> {
@@ -33,77 +33,60 @@ pub(super) struct Rivals {
 }
 
 impl Rivals {
-    /// The descriptions of the search's rows, starting from these, which are of fewer rows.
-    pub fn grown(self, search: &mut SearchState<'_>, form: Form) -> Result<Self, Interrupted> {
+    /// Makes them descriptions of the search's rows. They start from those of fewer rows.
+    pub fn grow(&mut self, search: &mut SearchState<'_>) -> Result<(), Interrupted> {
         match search.loss.lists() {
-            Lists::None => Ok(Self {
-                card: scorecard::grow(search, self.card.map(|(_, seed)| seed))?,
-                ..Self::default()
-            }),
-            Lists::Levels(loss) => self.grown_for_levels(search, loss, form),
-            Lists::Classes => self.grown_for_classes(search, form),
+            Lists::None => self.grow_card(search),
+            Lists::Levels(loss) => self.grow_for_levels(search, loss),
+            Lists::Classes => self.grow_for_classes(search),
         }
     }
 
-    fn grown_for_classes(
-        self,
-        search: &mut SearchState<'_>,
-        form: Form,
-    ) -> Result<Self, Interrupted> {
+    fn grow_card(&mut self, search: &mut SearchState<'_>) -> Result<(), Interrupted> {
+        self.card = scorecard::grow(search, self.card.take().map(|(_, seed)| seed))?;
+        Ok(())
+    }
+
+    fn grow_for_classes(&mut self, search: &mut SearchState<'_>) -> Result<(), Interrupted> {
+        let (form, cap) = (search.settings.form, search.cap);
         let suits_tree = form != Form::Scorecard
             && search.totals.len() > TREE_CLASSES
             && search.directions.attributes.is_empty();
         let mut only_lists = suits_tree && search.uncertainty() > TREE_ONLY_CLASSES;
-        let mut tree = None;
-        if suits_tree && !(search.cap <= SMALL_CAP && (only_lists || form == Form::List)) {
+        let wants_small = |only_lists| cap <= SMALL_CAP && (only_lists || form == Form::List);
+        self.tree = None;
+        if suits_tree && !wants_small(only_lists) {
             // The whole tree shows whether the concept is one, whatever the cap.
-            let cap = std::mem::replace(&mut search.cap, usize::MAX);
-            let whole = list::tree(search);
+            search.cap = usize::MAX;
+            self.tree = list::tree(search)?;
             search.cap = cap;
-            tree = whole?;
-            only_lists |= tree.as_ref().is_some_and(|tree| is_plain(search, tree));
-            if tree.take_if(|tree| tree.conditions() > cap).is_some() && cap > SMALL_CAP {
-                tree = list::tree(search)?;
+            only_lists |= (self.tree.as_ref()).is_some_and(|tree| is_plain(search, tree));
+            if self.tree.take_if(|tree| tree.conditions() > cap).is_some() && cap > SMALL_CAP {
+                self.tree = list::tree(search)?;
             }
         }
-        if search.cap <= SMALL_CAP
-            && (only_lists || form == Form::List)
-            && search.settings.event.is_none()
-        {
-            let list = list::small(search, self.list.as_ref())?;
-            if list.is_some() || only_lists {
-                return Ok(Self {
-                    list,
-                    card: None,
-                    tree,
-                });
-            }
-        } else if only_lists {
-            return Ok(Self {
-                tree,
-                ..Self::default()
-            });
+        let mut small = None;
+        if wants_small(only_lists) && search.settings.event.is_none() {
+            small = list::small(search, self.list.as_ref())?;
         }
-        Ok(Self {
-            tree,
-            ..self.grown_by_sums(search, form)?
-        })
+        if small.is_none() && !only_lists {
+            return self.grow_by_sums(search);
+        }
+        (self.list, self.card) = (small, None);
+        Ok(())
     }
 
     /// A card, and a list that is grown a rule at a time.
-    fn grown_by_sums(self, search: &mut SearchState<'_>, form: Form) -> Result<Self, Interrupted> {
-        let mut list = None;
+    fn grow_by_sums(&mut self, search: &mut SearchState<'_>) -> Result<(), Interrupted> {
+        let (form, mut list) = (search.settings.form, None);
         if let Some(earlier) = self.list.as_ref().filter(|_| self.list_leads(form)) {
             list = list::resume(search, earlier)?;
             // If many more rows add nothing, the concept is that formula.
-            if list
-                .as_ref()
-                .is_some_and(|list| form == Form::List || list.conditions() <= earlier.conditions())
-            {
-                return Ok(Self {
-                    list,
-                    ..Self::default()
-                });
+            let is_final =
+                |it: &Grown| form == Form::List || it.conditions() <= earlier.conditions();
+            if list.as_ref().is_some_and(is_final) {
+                (self.list, self.card) = (list, None);
+                return Ok(());
             }
         }
         let is_decided = self.have_settled(form);
@@ -112,54 +95,41 @@ impl Rivals {
         let rivals = self.list.as_ref().zip(self.card.as_ref());
         let was_behind =
             rivals.is_some_and(|(list, card)| saved(list) < CATCH_UP_SHARE * saved(&card.0));
-        let card = scorecard::grow(search, self.card.map(|(_, seed)| seed))?;
+        self.grow_card(search)?;
         if form != Form::Scorecard && !is_decided {
-            let other = list::grow(
-                search,
-                card.as_ref().map(|(card, _)| card),
-                (form == Form::Either).then_some(was_behind),
-                list.is_none(),
-            )?;
-            list = list
-                .into_iter()
-                .chain(other)
-                .min_by(|a, b| a.length.objective.total_cmp(&b.length.objective));
+            let card = self.card.as_ref().map(|(card, _)| card);
+            let was_behind = (form == Form::Either).then_some(was_behind);
+            let other = list::grow(search, card, was_behind, list.is_none())?;
+            list = shorter(list, other);
         }
-        Ok(Self {
-            list,
-            card,
-            tree: None,
-        })
+        self.list = list;
+        Ok(())
     }
 
-    fn grown_for_levels(
-        self,
+    fn grow_for_levels(
+        &mut self,
         search: &mut SearchState<'_>,
         loss: &dyn LevelFit,
-        form: Form,
-    ) -> Result<Self, Interrupted> {
-        let card = match form {
-            Form::List => None,
-            _ => scorecard::grow(search, self.card.map(|(_, seed)| seed))?,
-        };
-        let conditions = card.as_ref().map_or(0, |(card, _)| card.conditions());
-        let earlier = self.list.as_ref();
-        let list = match form {
-            Form::List => segments::grow(search, loss, earlier)?,
-            Form::Either
-                if conditions <= RIVALLED_CONDITIONS && search.effort != Effort::Sketch =>
-            {
-                // A long staircase would not beat a few ramps, and would take long to find.
-                let cap = 2 * conditions + RIVALLED_CONDITIONS / 2;
-                search.within(cap, |search| segments::grow(search, loss, earlier))?
+    ) -> Result<(), Interrupted> {
+        if search.settings.form != Form::List {
+            self.grow_card(search)?;
+        }
+        let conditions = self.card.as_ref().map_or(0, |(card, _)| card.conditions());
+        let is_rivalled =
+            conditions <= RIVALLED_CONDITIONS && search.settings.effort != Effort::Sketch;
+        let cap = match search.settings.form {
+            Form::List => usize::MAX,
+            // A long staircase would not beat a few ramps, and would take long to find.
+            Form::Either if is_rivalled => 2 * conditions + RIVALLED_CONDITIONS / 2,
+            _ => {
+                self.list = None;
+                return Ok(());
             }
-            Form::Either | Form::Scorecard | Form::Linear => None,
         };
-        Ok(Self {
-            list,
-            card,
-            tree: None,
-        })
+        self.list = search.within(cap, |search| {
+            segments::grow(search, loss, self.list.as_ref())
+        })?;
+        Ok(())
     }
 
     /// Whether a card leads that more rows would only refit.
@@ -177,13 +147,10 @@ impl Rivals {
     }
 
     pub fn best(self, form: Form) -> Option<Grown> {
-        let best = if self.list_leads(form) {
-            self.list
-        } else {
-            self.card.map(|(card, _)| card)
-        };
-        let both = best.into_iter().chain(self.tree);
-        both.min_by(|a, b| a.length.objective.total_cmp(&b.length.objective))
+        match self.list_leads(form) {
+            true => shorter(self.list, self.tree),
+            false => shorter(self.card.map(|(card, _)| card), self.tree),
+        }
     }
 }
 
@@ -192,4 +159,8 @@ fn is_plain(search: &SearchState<'_>, tree: &Grown) -> bool {
     let most_rules = PLAIN_TREE.0 * search.totals.len() as f64;
     matches!(&tree.description, Description::List(list) if list.rules.len() as f64 <= most_rules)
         && tree.length.labels <= PLAIN_TREE.1 * search.no_rule_bits
+}
+
+fn shorter(first: Option<Grown>, second: Option<Grown>) -> Option<Grown> {
+    chain(first, second).min_by(|a, b| a.length.objective.total_cmp(&b.length.objective))
 }

@@ -7,6 +7,8 @@
 use std::cell::OnceCell;
 use std::f64::consts::LN_2;
 
+use itertools::{Itertools, izip};
+
 use super::kernel::{self, dispatched};
 use super::loss::{Baseline, Label, Labels, Likelihood, Lists, Loss, Noise, Start, Total};
 use super::pair::Pair;
@@ -135,8 +137,7 @@ impl Labels for ClassLabels {
     }
 
     fn statistic(&self, class: usize, _: &[f32], parts: &mut [f32]) {
-        for (part, (weight, &label)) in parts.iter_mut().zip(self.weights.iter().zip(&self.classes))
-        {
+        for (part, weight, &label) in izip!(parts, &self.weights, &self.classes) {
             *part = weight * f32::from(label == class as u16);
         }
     }
@@ -202,7 +203,7 @@ impl Likelihood for Softmax<'_> {
         let odds = |&(class, shift): &(usize, f64)| (class, shift.clamp(-20.0, 20.0).exp() as f32);
         toggle(
             self,
-            &shifts.iter().map(odds).collect::<Vec<_>>(),
+            &shifts.iter().map(odds).collect_vec(),
             shifted,
             savings,
         );

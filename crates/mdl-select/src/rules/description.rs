@@ -128,20 +128,25 @@ pub(super) struct Grown {
 impl Grown {
     /// As the result of a search. The Q that it states is the one that was minimised.
     pub fn into_outcome(self, no_rule_bits: f64, nearest: Option<Nearest>) -> Outcome {
-        let Self {
-            description,
-            mut length,
-            mut path,
-        } = self;
+        let (mut length, mut path) = (self.length, self.path);
         length.description = length.objective - length.labels;
         // A step can be shorter only if it could not be the result, such as a card before rounding.
         path.retain(|step| step.bits >= length.objective);
         Outcome {
-            description,
+            description: self.description,
             length,
             no_rule_bits,
             path,
             nearest,
+        }
+    }
+
+    /// The conditions of its rules, if it is a list.
+    pub fn rules(&self) -> Vec<Conjunction> {
+        match &self.description {
+            Description::List(list) => list.rules.iter().map(|rule| rule.when.clone()).collect(),
+            Description::Segments(segments) => segments.rules.clone(),
+            Description::Scorecard(_) => Vec::new(),
         }
     }
 

@@ -1,6 +1,7 @@
 //! The descriptors that rules are made of.
 
 use std::hash::{Hash, Hasher};
+use std::ops::Range;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -97,15 +98,10 @@ impl Literal {
                 }
                 let cut = if (a.gap > b.gap) == from_below { a } else { b };
                 let negated = self.negated && other.negated;
-                let above = from_below != negated;
-                (
-                    if above {
-                        Test::Above(cut)
-                    } else {
-                        Test::AtMost(cut)
-                    },
-                    negated,
-                )
+                match from_below != negated {
+                    true => (Test::Above(cut), negated),
+                    false => (Test::AtMost(cut), negated),
+                }
             }
         };
         Some(Self {
@@ -181,6 +177,16 @@ impl Conjunction {
     }
 }
 
+/// The conditions of all the `rules` of a list.
+pub(super) fn conditions(rules: &[Conjunction]) -> usize {
+    rules.iter().map(Conjunction::conditions).sum()
+}
+
+/// The `rules` of a list, with `others` in the place of those in a `range`.
+pub(super) fn spliced<T: Clone>(rules: &[T], range: Range<usize>, others: &[T]) -> Vec<T> {
+    [&rules[..range.start], others, &rules[range.end..]].concat()
+}
+
 /// An ordered attribute as a number: how far it is above `low`, counting no further than `high`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Ramp {
@@ -215,6 +221,18 @@ pub enum RampKind {
 }
 
 impl Ramp {
+    /// A ramp of attribute 0, with its whole span as its unit. An unknown value counts as `typical`.
+    pub(super) fn new((low, high): (f64, f64), typical: f64, kind: RampKind, bits: f64) -> Self {
+        Self {
+            attribute: 0,
+            low,
+            high,
+            unknown: typical.max(low).min(high),
+            unit: high - low,
+            kind,
+            bits,
+        }
+    }
     /// How many units above its low end a number counts as. NaN is unknown.
     #[inline]
     pub fn units(&self, number: f64) -> f64 {

@@ -5,6 +5,7 @@
 //! which are the cuts of the histograms and leave out such a tail. A few main knots are cheaper to
 //! name than the others, and the search starts from those.
 
+use itertools::{Itertools, chain};
 use serde::{Deserialize, Serialize};
 
 use super::decimal::power_below;
@@ -44,15 +45,7 @@ impl Knots {
             rest = above;
         }
         let spanning = |(low, high): (f64, f64), kind: RampKind, bits: f64| {
-            let mut ramp = Ramp {
-                attribute: 0,
-                low,
-                high,
-                unknown: typical.clamp(low, high),
-                unit: 1.0,
-                kind,
-                bits,
-            };
+            let mut ramp = Ramp::new((low, high), typical, kind, bits);
             let (mut means, mut first, mut second) = (Vec::new(), 0.0, 0.0);
             for bin in &bins {
                 let units = bin.iter().map(|&value| ramp.units(value));
@@ -81,22 +74,17 @@ impl Knots {
                 whole.0
             };
             if least > 0.0 && (DOUBLINGS.0..DOUBLINGS.1).contains(&(whole.1 / least).log2()) {
-                lines.push(spanning(
-                    (least, whole.1),
-                    RampKind::Doublings,
-                    KIND_BITS[1],
-                ));
+                let span = (least, whole.1);
+                lines.push(spanning(span, RampKind::Doublings, KIND_BITS[1]));
             }
         }
         let all = knots((low, high), cuts, typical);
+        let share = |bin: &&[f64]| bin.len() as f64 / sample.len() as f64;
         Self {
             main: main_knots(&all, cuts.len(), typical),
             all,
             means: lines[0].1.iter().map(|mean| low + mean).collect(),
-            shares: (bins
-                .iter()
-                .map(|bin| bin.len() as f64 / sample.len() as f64))
-            .collect(),
+            shares: bins.iter().map(share).collect(),
             lines,
         }
     }
@@ -118,25 +106,17 @@ impl Knots {
         } else {
             self.all.len()
         };
-        Ramp {
-            attribute: 0,
-            low,
-            high,
-            unknown: self.lines[0].0.unknown.clamp(low, high),
-            unit: unit(first, second, high - low),
-            kind: RampKind::Part,
-            bits: KIND_BITS[1] + ((knots * (knots - 1) / 2) as f64).log2(),
-        }
+        let bits = KIND_BITS[1] + ((knots * (knots - 1) / 2) as f64).log2();
+        let mut ramp = Ramp::new((low, high), self.lines[0].0.unknown, RampKind::Part, bits);
+        ramp.unit = unit(first, second, high - low);
+        ramp
     }
 }
 
 /// The unit of a ramp that rises by `span`, from the mean of its values and of their squares.
 pub(super) fn unit(mean: f64, mean_square: f64, span: f64) -> f64 {
-    RAMP_UNIT
-        * (mean_square - mean * mean)
-            .max(0.0)
-            .sqrt()
-            .max(span / 100.0)
+    let variance = (mean_square - mean * mean).max(0.0);
+    RAMP_UNIT * variance.sqrt().max(span / 100.0)
 }
 
 /// The ends, the cuts between them, and the typical value, where a ramp has no points to print.
@@ -156,13 +136,10 @@ fn main_knots(all: &[(f64, usize)], cuts: usize, typical: f64) -> Vec<usize> {
     let last = all.len() - 1;
     let near = |bin: usize| all.partition_point(|knot| knot.1 < bin).min(last);
     let shares = (1..SEGMENTS).map(|part| near(part * cuts / SEGMENTS + 1));
-    let mut main: Vec<usize> = shares.collect();
+    let mut main = shares.collect_vec();
     let middle = all.partition_point(|knot| knot.0 < typical).min(last);
     if let Some(nearest) = main.iter_mut().min_by_key(|place| place.abs_diff(middle)) {
         *nearest = middle;
     }
-    main.extend([0, last]);
-    main.sort_unstable();
-    main.dedup();
-    main
+    chain(main, [0, last]).sorted().dedup().collect()
 }

@@ -197,3 +197,21 @@ pub struct Total {
     /// The same for each of [`Noise::parameters`].
     pub parameters: Vec<Pair>,
 }
+
+impl Baseline {
+    /// For rows of this `weight` with one score, which starts at `value`. Wild rows have the smallest
+    /// gradients, so no row is passed over for having a small one.
+    pub(super) fn of_one_score(weight: f64, value: f64) -> Self {
+        let start = Start {
+            score: 0,
+            value,
+            usual_gradient: 0.0,
+        };
+        Self {
+            weight,
+            starts: vec![start],
+            parameters: Vec::new(),
+            bits: (1.0 + weight).log2(),
+        }
+    }
+}

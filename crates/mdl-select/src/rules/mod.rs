@@ -66,6 +66,6 @@ pub use screening::screen;
 pub use search::Observer;
 pub use settings::{Effort, Form, Settings};
 pub use space::{Attribute, Space};
-pub use stages::{cut_back, learn, learn_observed};
+pub use stages::{cut_back, learn, learn_observed, unobserved};
 pub use table::{Column, Derive, Table, Values};
 pub use text::Names;

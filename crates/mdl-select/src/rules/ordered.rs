@@ -1,5 +1,6 @@
 //! Where an ordered attribute may be cut.
 
+use std::mem::replace;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
@@ -139,17 +140,13 @@ impl Ordered {
     }
 
     pub(super) fn is_coarse(&self, cut: Cut) -> bool {
-        self.cuts
-            .binary_search_by_key(&cut.gap, |coarse| coarse.gap)
-            .is_ok()
+        (self.cuts.binary_search_by_key(&cut.gap, |own| own.gap)).is_ok()
     }
 
     /// Whether no value lies inside the ramp. A test then says the same, and reads better.
     pub(super) fn is_step(&self, ramp: &Ramp) -> bool {
         let above = self.values.partition_point(|&value| value <= ramp.low);
-        self.values
-            .get(above)
-            .is_none_or(|&value| value >= ramp.high)
+        self.values.get(above).is_none_or(|&own| own >= ramp.high)
     }
 
     /// The gaps between the coarse cuts on either side of `cut`.
@@ -167,20 +164,14 @@ impl Ordered {
         // A common value must not use up the bins of the others.
         let mut step = usize::MAX;
         for _ in 0..3 {
-            step = counts
-                .iter()
-                .map(|&count| count.min(step))
-                .sum::<usize>()
-                .div_ceil(bins);
+            let capped = counts.iter().map(|&count| count.min(step));
+            step = capped.sum::<usize>().div_ceil(bins);
         }
         let reach = |counts: &mut dyn Iterator<Item = &usize>| {
-            let mut passed = 0;
-            counts
-                .take_while(|&&count| {
-                    passed += count;
-                    3 * passed <= step
-                })
-                .count()
+            let passed = counts.scan(0, |passed, count| {
+                Some(replace(passed, *passed + count) + count)
+            });
+            passed.take_while(|passed| 3 * passed <= step).count()
         };
         let mut gaps = Vec::new();
         let mut filled = 0;
@@ -203,10 +194,8 @@ impl Ordered {
         gaps.sort_unstable();
         gaps.dedup();
         let stride = gaps.len().div_ceil(MAX_LEVELS);
-        gaps.into_iter()
-            .step_by(stride)
-            .map(|gap| self.cut(gap))
-            .collect()
+        let kept = gaps.into_iter().step_by(stride);
+        kept.map(|gap| self.cut(gap)).collect()
     }
 
     /// The roundest number that is at least `low` and below `high`.
@@ -214,9 +203,7 @@ impl Ordered {
         let multiple = |step: &f64| {
             let nearest = (low.midpoint(high) / step).round();
             let multiples = [nearest, nearest - 1.0].map(|count| count * step + 0.0);
-            multiples
-                .into_iter()
-                .find(|value| (low..high).contains(value))
+            multiples.into_iter().find(|own| (low..high).contains(own))
         };
         (self.steps.iter().find_map(multiple)).unwrap_or_else(|| shortest_decimal(low, high))
     }
@@ -246,26 +233,20 @@ impl Ordered {
         let margin =
             |end: f64| (end - bulk[bulk.len() / 2]).abs().min(4.0 * end.abs()) * END_MARGIN;
         let round = |(low, high): (f64, f64)| {
-            (
-                self.roundest(low, low + margin(low)),
-                0.0 - self.roundest(-high, margin(high) - high),
-            )
+            let negated = self.roundest(-high, margin(high) - high);
+            (self.roundest(low, low + margin(low)), 0.0 - negated)
         };
         let tail = (TAIL.0 * sample.len() as f64) as usize;
-        let (from, to) = (
-            sample[tail].max(low),
-            sample[sample.len() - 1 - tail].min(high),
-        );
+        let from = sample[tail].max(low);
+        let to = sample[sample.len() - 1 - tail].min(high);
         let trimmed = |inner: f64, end: f64| {
             let is_long = from < to && (end - inner).abs() > TAIL.1 * (to - from);
             if is_long { inner } else { end }
         };
         // Beyond these sizes, squares of the values or their weights overflow.
         let spans = [(trimmed(from, low), trimmed(to, high)), (low, high)];
-        (spans
-            .iter()
-            .all(|(low, high)| (1e-60..1e60).contains(&(high - low))))
-        .then(|| spans.map(round))
+        let is_usable = |(low, high): &(f64, f64)| (1e-60..1e60).contains(&(high - low));
+        spans.iter().all(is_usable).then(|| spans.map(round))
     }
 }
 

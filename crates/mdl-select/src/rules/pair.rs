@@ -1,12 +1,14 @@
 //! Two sums that go together.
 
-use std::ops::{Add, AddAssign, Mul, Sub};
+use derive_more::{Add, AddAssign, Mul, Sub, Sum};
 
 use serde::{Deserialize, Serialize};
 
 /// A sum over rows, with the sum that it is measured against: a gradient with its information, or
 /// a count with the weight of all its rows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Add, AddAssign, Mul, Sub, Sum,
+)]
 #[repr(C)]
 pub struct Pair {
     /// The sum.
@@ -21,52 +23,4 @@ impl Pair {
         value: 0.0,
         weight: 0.0,
     };
-}
-
-impl Add for Pair {
-    type Output = Self;
-
-    #[inline]
-    fn add(self, other: Self) -> Self {
-        Self {
-            value: self.value + other.value,
-            weight: self.weight + other.weight,
-        }
-    }
-}
-
-impl AddAssign for Pair {
-    #[inline]
-    fn add_assign(&mut self, other: Self) {
-        *self = *self + other;
-    }
-}
-
-impl Sub for Pair {
-    type Output = Self;
-
-    #[inline]
-    fn sub(self, other: Self) -> Self {
-        Self {
-            value: self.value - other.value,
-            weight: self.weight - other.weight,
-        }
-    }
-}
-
-impl Mul<f64> for Pair {
-    type Output = Self;
-
-    fn mul(self, factor: f64) -> Self {
-        Self {
-            value: self.value * factor,
-            weight: self.weight * factor,
-        }
-    }
-}
-
-impl std::iter::Sum for Pair {
-    fn sum<I: Iterator<Item = Self>>(pairs: I) -> Self {
-        pairs.fold(Self::default(), Add::add)
-    }
 }

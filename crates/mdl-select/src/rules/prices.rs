@@ -91,18 +91,18 @@ fn ramp_rate(ramp: &Ramp, design_effects: &[f64]) -> f64 {
 
 /// The same for the condition of a feature. It is less for one test with no threshold to choose.
 fn condition_rate(space: &Space, feature: &Feature, design_effects: &[f64]) -> f64 {
-    let has_threshold = |only: &Literal| {
-        only.bound().is_some()
-            && space
-                .ordered(only.attribute)
-                .is_some_and(|own| own.gaps() > 1)
-    };
+    let has_threshold = |only: &Literal| only.bound().is_some() && gaps(space, only.attribute) > 1;
     match feature.when().map(Conjunction::literals) {
         Some([only]) if !has_threshold(only) => {
             discounted(PLAIN_RATE, design_effects[only.attribute])
         }
         _ => 1.0,
     }
+}
+
+/// The gaps between the values of an attribute. A nominal one has none.
+fn gaps(space: &Space, attribute: usize) -> usize {
+    space.ordered(attribute).map_or(0, |own| own.gaps())
 }
 
 /// What a feature is charged for the jumps that it puts in a curve.
@@ -118,7 +118,7 @@ fn jump_bits(feature: &Feature, is_sloped: &[bool]) -> f64 {
 /// one more.
 #[derive(Clone, Debug)]
 pub(super) struct Prices<'a> {
-    space: &'a Space,
+    pub space: &'a Space,
     /// The bits of the features sent, in order.
     pub sent_bits: f64,
     /// The same, at the rate of each kind of feature.
@@ -128,7 +128,7 @@ pub(super) struct Prices<'a> {
     /// Nats charged for each condition, besides its bits.
     pub per_condition: f64,
     attributes: Vec<f64>,
-    design_effects: Vec<f64>,
+    pub design_effects: Vec<f64>,
     /// For each attribute, whether a ramp of it has been sent.
     is_sloped: Vec<bool>,
     /// For a ramp, then for each number of literals, with their order refunded.
@@ -154,8 +154,7 @@ impl<'a> Prices<'a> {
         let mut is_sloped = vec![false; space.attributes().len()];
         for feature in features {
             if let Feature::Ramp(ramp) = feature {
-                let gaps = space.ordered(ramp.attribute).map_or(0, |own| own.gaps());
-                is_sloped[ramp.attribute] = gaps >= tariff.gaps_of_a_curve;
+                is_sloped[ramp.attribute] = gaps(space, ramp.attribute) >= tariff.gaps_of_a_curve;
             }
         }
         let (mut sent_bits, mut charged_bits) = (0.0, 0.0);
@@ -163,40 +162,33 @@ impl<'a> Prices<'a> {
             let mut send = |attribute: usize, bits: f64| {
                 inflated(attributes.send(attribute) + bits, design_effects[attribute])
             };
-            let ramp = feature
-                .ramp()
-                .map_or(0.0, |ramp| shapes.send(0) + send(ramp.attribute, ramp.bits));
+            let (ramp, rate) = feature.ramp().map_or((0.0, 0.0), |ramp| {
+                let bits = shapes.send(0) + send(ramp.attribute, ramp.bits);
+                (bits, ramp_rate(ramp, design_effects))
+            });
             let condition = feature.condition().map_or(0.0, |when| {
                 let literals = when.literals();
-                let tests: f64 = literals
-                    .iter()
-                    .map(|&literal| send(literal.attribute, space.test_bits(literal)))
-                    .sum();
+                let test = |&literal: &Literal| send(literal.attribute, space.test_bits(literal));
+                let tests: f64 = literals.iter().map(test).sum();
                 shapes.send(literals.len()) + tests - code::order(literals.len()).get()
             });
             sent_bits += ramp + condition;
-            charged_bits += feature
-                .ramp()
-                .map_or(0.0, |ramp| ramp_rate(ramp, design_effects))
-                * ramp
+            charged_bits += rate * ramp
                 + condition_rate(space, feature, design_effects) * condition
                 + jump_bits(feature, &is_sloped);
         }
-        let rate = LN_2 * tariff.rate;
+        let attributes = (0..attributes.counts.len()).map(|own| attributes.bits(own));
+        let shapes = (0..=MAX_LITERALS).map(|own| shapes.bits(own) - code::order(own).get());
         Self {
             space,
             sent_bits,
             charged_bits,
             design_effects: design_effects.to_vec(),
             is_sloped,
-            rate,
+            rate: LN_2 * tariff.rate,
             per_condition: label_nats * CONDITION_SHARE,
-            attributes: (0..attributes.counts.len())
-                .map(|a| attributes.bits(a))
-                .collect(),
-            shapes: (0..=MAX_LITERALS)
-                .map(|k| shapes.bits(k) - code::order(k).get())
-                .collect(),
+            attributes: attributes.collect(),
+            shapes: shapes.collect(),
         }
     }
 
@@ -206,10 +198,8 @@ impl<'a> Prices<'a> {
 
     /// The bits of naming `attribute`, and then sending `bits` about it.
     fn bits(&self, attribute: usize, bits: f64) -> f64 {
-        inflated(
-            self.attributes[attribute] + bits,
-            self.design_effects[attribute],
-        )
+        let design_effect = self.design_effects[attribute];
+        inflated(self.attributes[attribute] + bits, design_effect)
     }
 
     pub fn feature(&self, feature: &Feature) -> f64 {
@@ -237,22 +227,15 @@ impl<'a> Prices<'a> {
     }
 
     pub fn conjunction(&self, when: &Conjunction) -> f64 {
-        let literals: f64 = when
-            .literals()
-            .iter()
-            .map(|&literal| self.literal(literal))
-            .sum();
+        let literals: f64 = when.literals().iter().map(|&own| self.literal(own)).sum();
         self.shape(when.literals().len()) + literals
     }
 
     /// The price of having this many literals.
     pub fn shape(&self, literals: usize) -> f64 {
-        match literals {
-            0 => 0.0,
-            _ => self
-                .shapes
-                .get(literals)
-                .map_or(f64::INFINITY, |bits| self.rate * bits),
+        match self.shapes.get(literals) {
+            _ if literals == 0 => 0.0,
+            bits => bits.map_or(f64::INFINITY, |bits| self.rate * bits),
         }
     }
 

@@ -105,9 +105,8 @@ pub(super) struct Coverage {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct CoverageSums {
-    pub rules: Vec<Vec<f64>>,
-    /// Of the rows that no rule takes.
-    pub rest: Vec<f64>,
+    /// Of the rows of each rule, and then of those that no rule takes.
+    pub parts: Vec<Vec<f64>>,
     pub candidates: Vec<Vec<f64>>,
 }
 
@@ -201,6 +200,11 @@ pub(super) struct Probe {
 }
 
 impl Probe {
+    /// For the gradient of all rows in one score.
+    pub fn gradient(score: usize) -> Self {
+        let least = 0.0;
+        Self::new(Signal::Gradient { score, least }, Conjunction::default())
+    }
     /// For the bins of all attributes.
     pub fn new(signal: Signal, within: Conjunction) -> Self {
         let zoom = None;
@@ -235,11 +239,8 @@ impl AnyQuestion {
             Self::Fit(Fit(card))
             | Self::Curvature(Curvature { card, .. })
             | Self::Screen(Screen { card, .. })
-            | Self::Products(Products { card, .. })
-            | Self::Histograms(Histograms {
-                basis: Basis::Card(card),
-                ..
-            }) => Some(card),
+            | Self::Products(Products { card, .. }) => Some(card),
+            Self::Histograms(asked) if let Basis::Card(card) = &asked.basis => Some(card),
             Self::Coverage(_) | Self::Histograms(_) => None,
         }
     }
@@ -284,7 +285,7 @@ macro_rules! sums_by_field {
 
 sums_by_field! {
     Pair { value, weight }
-    CoverageSums { rules, rest, candidates }
+    CoverageSums { parts, candidates }
     FitSums { nats, blend, parameters, gradient }
     Quadratic { gradient, information }
     Moments { gradient, first, second }

@@ -2,6 +2,8 @@
 //! added or replaced, or a threshold moved to any gap. With the consequences fixed, each row's
 //! gain from being covered is known exactly, so one histogram prices all changes of a kind.
 
+use itertools::Itertools;
+
 use super::feature::{Conjunction, Cut, Literal};
 use super::interrupted::Interrupted;
 use super::pair::Pair;
@@ -50,14 +52,10 @@ pub(super) fn revisions(
                 && ordered.around(cut).len() > 1
             {
                 let cuts: Vec<Cut> = ordered.around(cut).map(|gap| ordered.cut(gap)).collect();
-                let zoom = Some((
-                    literal.attribute,
-                    cuts.iter().map(|cut| cut.value).collect(),
-                ));
+                let values = cuts.iter().map(|cut| cut.value).collect();
                 probes.push(Probe {
-                    signal,
-                    within,
-                    zoom,
+                    zoom: Some((literal.attribute, values)),
+                    ..Probe::new(signal, within)
                 });
                 about.push((target, Some((literal, cuts))));
             }
@@ -82,52 +80,34 @@ pub(super) fn revisions(
             }
             let gain = |inside: Pair| inside.value.max(total.value - inside.value);
             let room = room - within.conditions();
-            let splits = (0..space.attributes().len()).filter_map(|attribute| {
-                split::best(space, prices, attribute, histogram, total, room, gain)
-            });
+            let splits = split::each(prices, histogram, room, gain);
             // The last of equals is kept, so go backwards to prefer the first attribute.
-            if let Some(split) = splits
-                .rev()
-                .max_by(|a, b| (a.gain - a.price).total_cmp(&(b.gain - b.price)))
-            {
-                options.extend(
-                    split
-                        .sides(space)
-                        .map(|(literal, sum)| (within.with(literal), sum.value)),
-                );
+            if let Some(split) = splits.rev().max_by(|a, b| a.worth().total_cmp(&b.worth())) {
+                for (literal, sum) in split.sides(space) {
+                    options.push((within.with(literal), sum.value));
+                }
             }
         }
         for (when, saved) in options {
             let price = prices.conjunction(&when) - prices.conjunction(now);
             let worth = saved - saved_now - price;
-            if worth
-                > best[*target]
-                    .as_ref()
-                    .map_or(MIN_REVISION_NATS, |best| best.worth)
-                && when.conditions() <= room
-                && &when != now
-            {
-                best[*target] = Some(Revision {
-                    index: *index,
-                    when,
-                    worth,
-                });
+            let (index, best) = (*index, &mut best[*target]);
+            let least = best.as_ref().map_or(MIN_REVISION_NATS, |best| best.worth);
+            if worth > least && when.conditions() <= room && &when != now {
+                *best = Some(Revision { index, when, worth });
             }
         }
     })?;
-    let mut revisions: Vec<Revision> = best.into_iter().flatten().collect();
-    revisions.sort_by(|a, b| b.worth.total_cmp(&a.worth));
-    let mut room = room;
-    revisions.retain(|revision| {
-        let now = targets.iter().find(|(index, _)| *index == revision.index);
-        let added = revision
-            .when
-            .conditions()
-            .saturating_sub(now.map_or(0, |(_, now)| now.conditions()));
-        room.checked_sub(added)
-            .inspect(|&left| room = left)
-            .is_some()
-    });
+    let revised = best.into_iter().zip(targets);
+    let revised = revised.filter_map(|(revision, (_, now))| Some((revision?, now)));
+    let (mut room, mut revisions) = (room, Vec::new());
+    for (revision, now) in revised.sorted_by(|a, b| b.0.worth.total_cmp(&a.0.worth)) {
+        let added = revision.when.conditions().saturating_sub(now.conditions());
+        if added <= room {
+            room -= added;
+            revisions.push(revision);
+        }
+    }
     Ok(revisions)
 }
 
@@ -140,26 +120,15 @@ fn best_cut(
 ) -> (Literal, f64) {
     let from_below = literal.bound().is_some_and(|(_, from_below)| from_below);
     let mut below = 0.0;
-    let options: Vec<(Literal, f64, f64)> = (cuts.iter().zip(&histogram[1..]))
-        .map(|(&cut, bin)| {
-            below += bin.value;
-            let saved = if from_below { -below } else { below };
-            (
-                literal.at(cut),
-                saved,
-                saved - prices.literal(literal.at(cut)),
-            )
-        })
-        .collect();
+    let option = |(&cut, bin): (&Cut, &Pair)| {
+        below += bin.value;
+        let (moved, saved) = (literal.at(cut), if from_below { -below } else { below });
+        (moved, saved, saved - prices.literal(moved))
+    };
+    let options = cuts.iter().zip(&histogram[1..]).map(option).collect_vec();
     // Of cuts that do equally well, the middle one leaves the widest margin.
-    let top = options
-        .iter()
-        .map(|option| option.2)
-        .fold(f64::NEG_INFINITY, f64::max);
-    let ties: Vec<_> = options
-        .iter()
-        .filter(|option| option.2 >= top - 1e-6)
-        .collect();
+    let top = (options.iter()).fold(f64::NEG_INFINITY, |top, option| top.max(option.2));
+    let ties = Vec::from_iter(options.iter().filter(|option| option.2 >= top - 1e-6));
     let now = options.iter().find(|option| option.0 == literal);
     let moved = ties.get(ties.len() / 2).zip(now);
     moved.map_or((literal, 0.0), |(best, now)| (best.0, best.1 - now.1))

@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use super::loss::{Baseline, Label, Labels, Likelihood, Loss, Noise, Start, Total};
+use super::loss::{Baseline, Label, Labels, Likelihood, Loss, Noise, Total};
 use crate::RowSet;
 
 /// A card prints this many points for a score of 1.
@@ -41,17 +41,9 @@ impl<L: RowLoss> Loss for L {
     }
 
     fn baseline(&self, statistics: &[f64]) -> Baseline {
-        let start = Start {
-            score: 0,
-            value: 0.0,
-            usual_gradient: 0.0,
-        };
-        Baseline {
-            weight: statistics[0],
-            starts: vec![start],
-            parameters: Vec::new(),
-            bits: 0.5 * (1.0 + statistics[0]).log2(),
-        }
+        let mut baseline = Baseline::of_one_score(statistics[0], 0.0);
+        baseline.bits /= 2.0;
+        baseline
     }
 
     fn labels(&self, labels: &[Label], _: usize) -> Box<dyn Labels> {

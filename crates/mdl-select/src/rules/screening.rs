@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
+use super::beam::{Merit, NewtonStep};
 use super::card::Card;
-use super::feature::Conjunction;
 use super::interrupted::Interrupted;
 use super::loss::Loss;
-use super::pair::Pair;
 use super::prices::Tariff;
-use super::question::{Basis, Probe, Signal};
+use super::question::{Basis, Probe};
 use super::rows::Rows;
 use super::search::{Observer, SearchState};
 use super::settings::Settings;
@@ -41,46 +42,22 @@ pub fn screen(
     let mut search = SearchState::new(space, rows, loss, &settings, observer);
     search.enter_stage(Thinning::to(SCREENING_ROWS, count), true)?;
     search.pulse()?;
-    let (basis, probes) = (
-        Basis::Card(Arc::new(Card::bare(&search.baseline, FIRST_BLEND))),
-        probes(&search),
-    );
+    let basis = Basis::Card(Arc::new(Card::bare(&search.baseline, FIRST_BLEND)));
+    let mut starts = search.baseline.starts.clone();
+    starts.sort_by(|a, b| b.usual_gradient.total_cmp(&a.usual_gradient));
+    starts.truncate(SCREENED_SCORES);
+    let probes = Vec::from_iter(starts.iter().map(|start| Probe::gradient(start.score)));
     let prices = search.prices(Tariff::CARD, &[], 0.0);
     let mut worths = vec![f64::NEG_INFINITY; attributes];
     search.histograms(&basis, &probes, |_, histogram| {
         let total = split::total(space, histogram);
-        let gain = |inside: Pair| {
-            let share = inside.weight / total.weight;
-            split::nats(
-                inside.value - share * total.value,
-                inside.weight * (1.0 - share),
-            )
-        };
-        for (attribute, worth) in worths.iter_mut().enumerate() {
-            if let Some(split) =
-                split::best(space, &prices, attribute, histogram, total, MAX_SET, gain)
-            {
-                *worth = worth.max(split.gain - split.price);
-            }
+        let gain = |inside| NewtonStep::saving(inside, total);
+        for split in split::each(&prices, histogram, MAX_SET, gain) {
+            let worth = &mut worths[split.literal.attribute];
+            *worth = worth.max(split.worth());
         }
     })?;
     search.pulse()?;
-    let mut best: Vec<usize> = (0..attributes).collect();
-    best.sort_by(|&a, &b| worths[b].total_cmp(&worths[a]));
-    best.truncate(kept);
-    best.sort_unstable();
-    Ok(Some(best))
-}
-
-fn probes(search: &SearchState<'_>) -> Vec<Probe> {
-    let mut starts = search.baseline.starts.clone();
-    starts.sort_by(|a, b| b.usual_gradient.total_cmp(&a.usual_gradient));
-    let scores = starts.iter().take(SCREENED_SCORES).map(|start| start.score);
-    let probe = |score| {
-        Probe::new(
-            Signal::Gradient { score, least: 0.0 },
-            Conjunction::default(),
-        )
-    };
-    scores.map(probe).collect()
+    let best = (0..attributes).sorted_by(|&a, &b| worths[b].total_cmp(&worths[a]));
+    Ok(Some(best.take(kept).sorted().collect()))
 }

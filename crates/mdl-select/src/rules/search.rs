@@ -1,11 +1,14 @@
 //! What the searches for both forms share: the space, the rows of one stage, and the observer.
 
 use std::ops::ControlFlow;
+use std::vec::IntoIter;
 
-use super::description::{Length, Scorecard, Step};
+use itertools::Itertools;
+
+use super::description::{Length, Step};
 use super::directions::Directions;
 use super::errand::{Errand, Goal, Proposal};
-use super::feature::Feature;
+use super::feature::{Conjunction, Feature};
 use super::interrupted::Interrupted;
 use super::loss::{Baseline, Loss};
 use super::pair::Pair;
@@ -14,7 +17,7 @@ use super::question::{
     AnyAnswer, AnyQuestion, Basis, Coverage, Histograms, Probe, Query, Question,
 };
 use super::rows::Rows;
-use super::settings::{Effort, Settings};
+use super::settings::Settings;
 use super::space::Space;
 use super::thinning::Thinning;
 
@@ -32,12 +35,12 @@ pub(super) struct SearchState<'a> {
     /// The most conditions allowed.
     pub cap: usize,
     pub directions: &'a Directions,
-    pub effort: Effort,
+
     pub settings: &'a Settings,
-    /// The card to grow on from in the first stage.
-    pub earlier_card: Option<&'a Scorecard>,
+
     thinning: Thinning,
-    is_first_stage: bool,
+    /// Whether no search on fewer rows came before.
+    pub is_first_stage: bool,
     /// For each attribute, among the rows of this stage.
     design_effects: Vec<f64>,
     /// The loss's statistics of the rows of this stage.
@@ -64,9 +67,9 @@ impl<'a> SearchState<'a> {
             observer,
             cap: settings.max_conditions.unwrap_or(usize::MAX),
             directions: &settings.directions,
-            effort: settings.effort,
+
             settings,
-            earlier_card: settings.start.as_deref(),
+
             thinning: Thinning::NONE,
             is_first_stage: true,
             design_effects: Vec::new(),
@@ -84,7 +87,7 @@ impl<'a> SearchState<'a> {
     pub fn enter_stage(&mut self, thinning: Thinning, is_first: bool) -> Result<(), Interrupted> {
         (self.thinning, self.is_first_stage) = (thinning, is_first);
         self.design_effects = self.space.design_effects(thinning.share());
-        self.totals = self.ask(Coverage::default())?.rest;
+        self.totals = self.ask(Coverage::default())?.parts.remove(0);
         self.baseline = self.loss.baseline(&self.totals);
         Ok(())
     }
@@ -92,11 +95,6 @@ impl<'a> SearchState<'a> {
     /// The number of equally common classes whose labels would be as uncertain as these.
     pub fn uncertainty(&self) -> f64 {
         (self.no_rule_bits / self.baseline.weight).exp2()
-    }
-
-    /// Whether no search on fewer rows came before.
-    pub fn is_first_stage(&self) -> bool {
-        self.is_first_stage
     }
 
     /// Does some `work` with at most `cap` conditions.
@@ -110,13 +108,14 @@ impl<'a> SearchState<'a> {
 
     /// The prices after `features` have been sent, while the labels cost `label_nats`.
     pub fn prices(&self, tariff: Tariff, features: &[Feature], label_nats: f64) -> Prices<'a> {
-        Prices::new(
-            self.space,
-            &self.design_effects,
-            tariff,
-            features,
-            label_nats,
-        )
+        let effects = &self.design_effects;
+        Prices::new(self.space, effects, tariff, features, label_nats)
+    }
+
+    /// The same after the `rules` of a list have been sent.
+    pub fn list_prices(&self, rules: &[Conjunction], label_nats: f64) -> Prices<'a> {
+        let features = rules.iter().cloned().map(Feature::When).collect_vec();
+        self.prices(Tariff::LIST, &features, label_nats)
     }
 
     pub fn ask<Q: Question>(&mut self, question: Q) -> Result<Q::Answer, Interrupted> {
@@ -133,29 +132,23 @@ impl<'a> SearchState<'a> {
         Ok((read::<P>(answers.next())?, read::<Q>(answers.next())?))
     }
 
-    /// Asks any number of questions in one round.
-    pub fn ask_all<Q: Question>(
-        &mut self,
-        questions: Vec<Q>,
-    ) -> Result<Vec<Q::Answer>, Interrupted> {
-        let count = questions.len();
-        let mut answers = self.round(questions.into_iter().map(Q::into_any).collect())?;
-        (0..count).map(|_| read::<Q>(answers.next())).collect()
+    /// For each of the `lists`, the statistics of each rule's rows and then of the rest, in one round.
+    pub fn tally(&mut self, lists: &[Vec<Conjunction>]) -> Result<Vec<Vec<Vec<f64>>>, Interrupted> {
+        let question = |rules: &Vec<_>| {
+            let (rules, candidates) = (rules.clone(), Vec::new());
+            Coverage { rules, candidates }.into_any()
+        };
+        let mut answers = self.round(lists.iter().map(question).collect())?;
+        let parts = |_| Ok(read::<Coverage>(answers.next())?.parts);
+        lists.iter().map(parts).collect()
     }
 
-    fn round(
-        &mut self,
-        questions: Vec<AnyQuestion>,
-    ) -> Result<std::vec::IntoIter<AnyAnswer>, Interrupted> {
-        let thinning = self.thinning;
-        Ok(self
-            .rows
-            .answer(Query {
-                questions,
-                thinning,
-            })?
-            .0
-            .into_iter())
+    fn round(&mut self, questions: Vec<AnyQuestion>) -> Result<IntoIter<AnyAnswer>, Interrupted> {
+        let query = Query {
+            questions,
+            thinning: self.thinning,
+        };
+        Ok(self.rows.answer(query)?.0.into_iter())
     }
 
     /// What an errand finds among at most about `most_rows` of this stage's rows.
@@ -183,10 +176,8 @@ impl<'a> SearchState<'a> {
             if number > 0 {
                 self.pulse()?;
             }
-            let histograms = self.ask(Histograms {
-                basis: basis.clone(),
-                probes: probes.to_vec(),
-            })?;
+            let (basis, probes) = (basis.clone(), probes.to_vec());
+            let histograms = self.ask(Histograms { basis, probes })?;
             for (index, histogram) in histograms.iter().enumerate() {
                 visit(number * batch + index, histogram);
             }
@@ -201,14 +192,11 @@ impl<'a> SearchState<'a> {
         conditions: usize,
         length: Length,
     ) -> Result<(), Interrupted> {
-        let step = Step {
-            conditions,
-            bits: length.objective,
-        };
+        let bits = length.objective;
+        self.last_step = Step { conditions, bits };
         path.retain(|earlier| earlier.conditions < conditions);
-        path.push(step);
-        self.last_step = step;
-        show(self.observer, step)
+        path.push(self.last_step);
+        self.pulse()
     }
 
     /// Lets the observer stop the search between two steps.

@@ -6,14 +6,16 @@
 use std::f64::consts::LN_2;
 use std::sync::Arc;
 
-use super::beam::{self, Beam, NewtonStep};
+use itertools::{Itertools, chain};
+
+use super::beam::{self, NewtonStep};
 use super::description::{Description, Grown, Length, Segments};
-use super::feature::{Conjunction, Feature};
+use super::feature::{Conjunction, conditions, spliced};
 use super::interrupted::Interrupted;
 use super::loss::{LevelFit, SegmentLevels};
 use super::pair::Pair;
-use super::prices::{Prices, Tariff};
-use super::question::{Basis, Coverage, CoverageSums, Listing, Probe, Signal};
+use super::prices::Prices;
+use super::question::{Basis, Listing, Probe, Signal};
 use super::search::SearchState;
 use super::tuning::MAX_LITERALS;
 use super::tuning::amounts::{FEWEST_SEGMENT_ROWS, SEGMENT_NATS_PER_ROW, TRIED_SEGMENTS};
@@ -36,10 +38,7 @@ pub(super) fn grow(
     loss: &dyn LevelFit,
     earlier: Option<&Grown>,
 ) -> Result<Option<Grown>, Interrupted> {
-    let mut starts = vec![Vec::new()];
-    if let Some(Description::Segments(earlier)) = earlier.map(|earlier| &earlier.description) {
-        starts.push(earlier.rules.clone());
-    }
+    let starts = chain([Vec::new()], earlier.map(Grown::rules)).collect();
     let (mut path, mut best) = (search.start(), shortest(search, loss, starts)?);
     let mut informative = None;
     while let Some(list) = best.take() {
@@ -51,25 +50,19 @@ pub(super) fn grow(
         let longer = extensions(search, &list)?;
         best = shortest(search, loss, longer)?.filter(|longer| longer.beats(&list));
     }
-    Ok(informative.map(|(list, path)| Grown {
-        description: Description::Segments(Segments {
-            rules: list.rules,
-            levels: (list.fit.levels.iter())
-                .map(|level| level * search.loss.points_per_score())
-                .collect(),
-        }),
-        length: list.length,
-        path,
+    let points = |level: &f64| level * search.loss.points_per_score();
+    Ok(informative.map(|(Levelled { rules, fit, length }, path)| {
+        let levels = fit.levels.iter().map(points).collect();
+        Grown {
+            description: Description::Segments(Segments { rules, levels }),
+            length,
+            path,
+        }
     }))
 }
 
-fn conditions(rules: &[Conjunction]) -> usize {
-    rules.iter().map(Conjunction::conditions).sum()
-}
-
 fn prices<'a>(search: &SearchState<'a>, rules: &[Conjunction]) -> Prices<'a> {
-    let features: Vec<Feature> = rules.iter().cloned().map(Feature::When).collect();
-    let mut prices = search.prices(Tariff::LIST, &features, 0.0);
+    let mut prices = search.list_prices(rules, 0.0);
     prices.per_condition = SEGMENT_NATS_PER_ROW * search.baseline.weight;
     prices
 }
@@ -80,20 +73,11 @@ impl Levelled {
         search: &SearchState<'_>,
         loss: &dyn LevelFit,
         rules: Vec<Conjunction>,
-        tallies: &CoverageSums,
+        parts: &[Vec<f64>],
     ) -> Option<Self> {
-        let parts: Vec<&[f64]> = tallies
-            .rules
-            .iter()
-            .chain([&tallies.rest])
-            .map(Vec::as_slice)
-            .collect();
-        let fit = loss.levels(&parts);
+        let fit = loss.levels(&parts.iter().map(Vec::as_slice).collect_vec());
         let scores = || fit.levels.iter().map(|&level| vec![level]).collect();
-        let is_allowed = fit
-            .weights
-            .iter()
-            .all(|&weight| weight >= FEWEST_SEGMENT_ROWS)
+        let is_allowed = fit.weights.iter().all(|&own| own >= FEWEST_SEGMENT_ROWS)
             && conditions(&rules) <= search.cap
             && search.directions.admit_list(&rules, scores);
         let prices = prices(search, &rules);
@@ -129,12 +113,8 @@ fn shortest(
     loss: &dyn LevelFit,
     lists: Vec<Vec<Conjunction>>,
 ) -> Result<Option<Levelled>, Interrupted> {
-    let question = |rules: &Vec<_>| Coverage {
-        rules: rules.clone(),
-        ..Coverage::default()
-    };
-    let answers = search.ask_all(lists.iter().map(question).collect())?;
-    let levelled = |(rules, tallies)| Levelled::new(search, loss, rules, tallies);
+    let answers = search.tally(&lists)?;
+    let levelled = |(rules, parts): (_, &Vec<_>)| Levelled::new(search, loss, rules, parts);
     let all = lists.into_iter().zip(&answers).filter_map(levelled);
     Ok(all.min_by(|a, b| a.length.objective.total_cmp(&b.length.objective)))
 }
@@ -146,21 +126,11 @@ fn extensions(
 ) -> Result<Vec<Vec<Conjunction>>, Interrupted> {
     let (space, prices, last) = (search.space, prices(search, &list.rules), list.rules.len());
     let (room, signal) = (search.cap - conditions(&list.rules), Signal::Statistic(0));
-    let mut beams = [Beam::new(signal)];
-    beam::run::<NewtonStep>(
-        search,
-        &list.basis_before(last),
-        &prices,
-        &mut beams,
-        (BEAM_WIDTH, MAX_LITERALS),
-        room,
-    )?;
-    let found = beams[0].found.iter();
-    let mut ranked: Vec<_> = found
-        .map(|found| (found.worth, last, found.when.clone()))
-        .collect();
+    let basis = list.basis_before(last);
+    let found = beam::conjunctions(search, (&basis, &prices), (signal, BEAM_WIDTH), room)?;
+    let mut ranked = Vec::from_iter(found.iter().map(|it| (it.worth, last, it.when.clone())));
     // What stands out among the remaining rows may do so among those of earlier rules too.
-    if let Some(best) = beams[0].found.first().filter(|_| last > 0) {
+    if let Some(best) = found.first().filter(|_| last > 0) {
         ranked.push((best.worth, 0, best.when.clone()));
     }
     for (index, rule) in list.rules.iter().enumerate() {
@@ -171,13 +141,8 @@ fn extensions(
         search.histograms(&list.basis_before(index), &[probe], |_, histogram| {
             let (total, room) = (split::total(space, histogram), room - rule.conditions());
             let gain = |inside: Pair| <NewtonStep as beam::Merit>::saving(inside, total);
-            let attributes = 0..space.attributes().len();
-            let splits = attributes.filter_map(|attribute| {
-                split::best(space, &prices, attribute, histogram, total, room, gain)
-            });
-            if let Some(split) =
-                splits.max_by(|a, b| (a.gain - a.price).total_cmp(&(b.gain - b.price)))
-            {
+            let splits = split::each(&prices, histogram, room, gain);
+            if let Some(split) = splits.max_by(|a, b| a.worth().total_cmp(&b.worth())) {
                 for (literal, _) in split.sides(space) {
                     let when = rule.with(literal);
                     ranked.push((split.gain - prices.conjunction(&when), index, when));
@@ -186,14 +151,9 @@ fn extensions(
         })?;
     }
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let inserted = |(_, index, when): (f64, usize, Conjunction)| {
-        [&list.rules[..index], &[when], &list.rules[index..]].concat()
-    };
-    Ok(ranked
-        .into_iter()
-        .take(TRIED_SEGMENTS)
-        .map(inserted)
-        .collect())
+    ranked.truncate(TRIED_SEGMENTS);
+    let inserted = |(_, index, when)| spliced(&list.rules, index..index, &[when]);
+    Ok(ranked.into_iter().map(inserted).collect())
 }
 
 /// Revises and drops rules while Q falls.
@@ -204,22 +164,16 @@ fn polished(
 ) -> Result<Levelled, Interrupted> {
     loop {
         let (rules, prices) = (&list.rules, prices(search, &list.rules));
-        let targets: Vec<_> = rules.iter().cloned().enumerate().collect();
+        let targets = rules.iter().cloned().enumerate().collect_vec();
         let (basis, room) = (
             list.basis_before(rules.len()),
             search.cap - conditions(rules),
         );
         let revisions = revise::revisions(search, &basis, &prices, &targets, Some(room))?;
-        let replaced =
-            |index: usize, by: &[Conjunction]| [&rules[..index], by, &rules[index + 1..]].concat();
-        let revised = revisions
-            .into_iter()
-            .take(TRIED_SEGMENTS)
-            .map(|it| replaced(it.index, &[it.when]));
-        let others = revised
-            .chain((0..rules.len()).map(|index| replaced(index, &[])))
-            .collect();
-        match shortest(search, loss, others)? {
+        let revised = revisions.into_iter().take(TRIED_SEGMENTS);
+        let revised = revised.map(|it| spliced(rules, it.index..it.index + 1, &[it.when]));
+        let shorter = (0..rules.len()).map(|index| spliced(rules, index..index + 1, &[]));
+        match shortest(search, loss, revised.chain(shorter).collect())? {
             Some(other) if other.beats(&list) => list = other,
             _ => return Ok(list),
         }

@@ -3,9 +3,11 @@
 use std::ops::Range;
 
 use evidence_math::Bits;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::feature::{Conjunction, Literal, MAX_LEVELS, Test};
+use super::knots::Knots;
 use super::ordered::Ordered;
 use super::tuning::{ATTENDANT_BITS, COARSE_SHARE};
 use crate::code;
@@ -77,12 +79,7 @@ impl Space {
     /// If one has more than [`MAX_LEVELS`] levels.
     pub fn new(attributes: Vec<Attribute>) -> Self {
         let test_bits = attributes.iter().map(Attribute::test_bits).collect();
-        let offsets = offsets(
-            &attributes
-                .iter()
-                .map(Attribute::binning)
-                .collect::<Vec<_>>(),
-        );
+        let offsets = offsets(&attributes.iter().map(Attribute::binning).collect_vec());
         Self {
             design_effects: vec![1.0; attributes.len()],
             offered: attributes.len(),
@@ -101,11 +98,9 @@ impl Space {
     ///
     /// Unless there is one finite effect of at least 1 for each attribute.
     pub fn with_design_effects(self, design_effects: Vec<f64>) -> Self {
+        let is_valid = |effect| (1.0..f64::INFINITY).contains(effect);
         assert!(
-            design_effects.len() == self.attributes.len()
-                && design_effects
-                    .iter()
-                    .all(|effect| (1.0..f64::INFINITY).contains(effect)),
+            design_effects.len() == self.attributes.len() && design_effects.iter().all(is_valid),
             "each attribute needs a finite design effect of at least 1"
         );
         Self {
@@ -182,11 +177,7 @@ impl Space {
     /// S: the length of a conjunction in a prefix code that no label has shaped.
     pub fn conjunction_bits(&self, when: &Conjunction) -> Bits {
         let length = when.literals().len();
-        let tests: f64 = when
-            .literals()
-            .iter()
-            .map(|&literal| self.test_bits(literal))
-            .sum();
+        let tests: f64 = when.literals().iter().map(|&it| self.test_bits(it)).sum();
         let attributes = code::choice(self.offered) * length as f64;
         code::count(length.saturating_sub(1)) + attributes + Bits::saturating(tests)
             - code::order(length)
@@ -197,6 +188,11 @@ impl Space {
             Attribute::Ordered(ordered) => Some(ordered),
             Attribute::Nominal { .. } => None,
         }
+    }
+
+    /// Where the ramps of an attribute may start and end, if it has any.
+    pub(super) fn knots(&self, attribute: usize) -> Option<&Knots> {
+        self.ordered(attribute)?.knots.as_ref()
     }
 
     /// Whether an attribute has only two levels.
@@ -232,7 +228,12 @@ impl Space {
         self.test_bits[attribute][size - 1]
     }
 
-    /// The plainest literal that holds where `literal` fails. If `unknowns` is false, what it says
+    /// The plainest literal that holds for just the rows for which `literal` fails.
+    pub(super) fn negation(&self, literal: Literal) -> Literal {
+        self.opposite(literal, self.attributes[literal.attribute].has_unknown())
+    }
+
+    /// The same for some rows. If `unknowns` is false, what it says
     /// of unknown values does not matter.
     pub(super) fn opposite(&self, literal: Literal, unknowns: bool) -> Literal {
         let attribute = &self.attributes[literal.attribute];
@@ -240,19 +241,12 @@ impl Space {
             _ if literal.negated => None,
             Test::Above(cut) => (!unknowns).then_some(Test::AtMost(cut)),
             Test::AtMost(cut) => (!unknowns).then_some(Test::Above(cut)),
-            Test::In(set) => match *attribute {
-                Attribute::Nominal {
-                    levels,
-                    has_other: false,
-                    ..
-                } => {
-                    let rest = (((1 << levels) - 1) << 1 | u64::from(unknowns)) & !set;
-                    (1..=set.count_ones())
-                        .contains(&rest.count_ones())
-                        .then_some(Test::In(rest))
-                }
-                _ => None,
-            },
+            Test::In(set) if let Some(levels) = attribute.all_levels() => {
+                let rest = (((1 << levels) - 1) << 1 | u64::from(unknowns)) & !set;
+                let is_smaller = (1..=set.count_ones()).contains(&rest.count_ones());
+                is_smaller.then_some(Test::In(rest))
+            }
+            Test::In(_) => None,
         };
         match plain {
             Some(test) => Literal::new(literal.attribute, test),
@@ -273,6 +267,16 @@ impl Attribute {
         }
     }
 
+    /// The number of its levels, if it is nominal and tests can name every level that a row has.
+    pub fn all_levels(&self) -> Option<usize> {
+        match *self {
+            Self::Nominal {
+                levels, has_other, ..
+            } => (!has_other).then_some(levels),
+            Self::Ordered(_) => None,
+        }
+    }
+
     fn binning(&self) -> Binning {
         match self {
             Self::Ordered(ordered) => Binning::Cuts(ordered.cuts.iter().map(|c| c.value).collect()),
@@ -285,11 +289,7 @@ impl Attribute {
             Self::Ordered(ref ordered) => {
                 // Each cut has two sides; with unknown values, each side has them or not.
                 let sides = 2 * ordered.cuts.len();
-                let tests = if ordered.has_unknown {
-                    2 * sides + 2
-                } else {
-                    sides
-                };
+                let tests = sides + usize::from(ordered.has_unknown) * (sides + 2);
                 let share = if ordered.gaps() > ordered.cuts.len() {
                     COARSE_SHARE
                 } else {
@@ -297,22 +297,16 @@ impl Attribute {
                 };
                 vec![(tests.max(1) as f64 / share).log2()]
             }
-            Self::Nominal {
-                levels,
-                has_other,
-                has_unknown,
-            } => {
+            Self::Nominal { levels, .. } => {
                 assert!(levels <= MAX_LEVELS, "too many levels for one attribute");
-                let options = levels + usize::from(has_unknown);
-                if options == 2 && !has_other {
+                let options = levels + usize::from(self.has_unknown());
+                if options == 2 && self.all_levels().is_some() {
                     // The negation of one option is written as the other.
                     return vec![1.0, f64::INFINITY];
                 }
                 // The size in unary, the members, and whether it is negated.
-                let sizes = 1..=options;
-                sizes
-                    .map(|size| size as f64 + code::subset(options, size).get() + 1.0)
-                    .collect()
+                let bits = |size| size as f64 + code::subset(options, size).get() + 1.0;
+                (1..=options).map(bits).collect()
             }
         }
     }

@@ -9,7 +9,7 @@ use super::tuning::{GAIN_DAMPING, MAX_SET};
 /// A literal, and the rows on either side of it.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Split {
-    literal: Literal,
+    pub literal: Literal,
     sums: [Pair; 2],
     unknowns: bool,
     pub gain: f64,
@@ -17,6 +17,10 @@ pub(super) struct Split {
 }
 
 impl Split {
+    /// Its gain less its price.
+    pub fn worth(&self) -> f64 {
+        self.gain - self.price
+    }
     /// The literal and its opposite, each with the sums of its rows.
     pub fn sides(self, space: &Space) -> [(Literal, Pair); 2] {
         let opposite = space.opposite(self.literal, self.unknowns);
@@ -29,11 +33,22 @@ pub(super) fn total(space: &Space, histogram: &[Pair]) -> Pair {
     histogram[space.bins(0)].iter().copied().sum()
 }
 
-/// The split whose `gain`, a function of either side, most exceeds its price. Its literals have
-/// at most `room` conditions.
+/// For each attribute that has one, the split whose `gain`, a function of either side, most exceeds
+/// its price. Its literals have at most `room` conditions.
 #[inline]
-pub(super) fn best(
-    space: &Space,
+pub(super) fn each(
+    prices: &Prices<'_>,
+    histogram: &[Pair],
+    room: usize,
+    gain: impl Fn(Pair) -> f64 + Copy,
+) -> impl DoubleEndedIterator<Item = Split> {
+    let total = total(prices.space, histogram);
+    let best = move |attribute| best(prices, attribute, histogram, total, room, gain);
+    (0..prices.space.attributes().len()).filter_map(best)
+}
+
+#[inline]
+fn best(
     prices: &Prices<'_>,
     attribute: usize,
     histogram: &[Pair],
@@ -41,6 +56,7 @@ pub(super) fn best(
     room: usize,
     gain: impl Fn(Pair) -> f64,
 ) -> Option<Split> {
+    let space = prices.space;
     let bins = &histogram[space.bins(attribute)];
     let unknown = bins[0];
     let most = total.weight * (1.0 - 1e-9);
@@ -72,19 +88,15 @@ pub(super) fn best(
         } => {
             let mut ranked = [(0.0f32, 0u8); MAX_LEVELS + 1];
             let mut present = 0;
-            for bin in (1..=levels)
-                .chain([0])
-                .filter(|&bin| bins[bin].weight > 0.0)
-            {
+            let is_present = |&bin: &usize| bins[bin].weight > 0.0;
+            for bin in (1..=levels).chain([0]).filter(is_present) {
                 offer(Test::In(1 << bin), bins[bin], price);
                 ranked[present].1 = bin as u8;
                 present += 1;
             }
             // The best set is a run from one end of the levels in order of their means. A set of
             // more than half is dearer than the negation of the rest.
-            let largest = if has_other { present } else { present / 2 }
-                .min(MAX_SET)
-                .min(room);
+            let largest = (present / if has_other { 1 } else { 2 }).min(MAX_SET.min(room));
             if largest > 1 {
                 let (ranked, mean) = (&mut ranked[..present], total.value / total.weight);
                 for (key, bin) in ranked.iter_mut() {

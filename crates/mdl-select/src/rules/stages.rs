@@ -4,16 +4,15 @@
 use std::iter::successors;
 use std::ops::ControlFlow;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::choice::{self, Rivals};
-use super::description::{Description, Grown, Outcome};
+use super::description::{Description, Grown, Outcome, Step};
 use super::in_memory::InMemory;
 use super::interrupted::Interrupted;
-use super::list;
 use super::loss::{Lists, Loss};
 use super::rows::Rows;
-use super::scorecard;
 use super::search::{Observer, SearchState};
 use super::settings::{Effort, Form, Settings};
 use super::space::Space;
@@ -23,6 +22,7 @@ use super::tuning::{
     DRAFT_CELLS, FIRST_STAGE_ROWS, FIRST_STAGE_ROWS_PER_SCORE, SETTLING_ROWS, SMALLER_BITS,
     STAGE_FACTOR,
 };
+use super::{list, scorecard};
 
 /// Finds a short description of the labels of `rows`. One is returned only if its Q, without
 /// much of its discount, is below that of "no rule".
@@ -36,9 +36,12 @@ pub fn learn(
     loss: &dyn Loss,
     settings: &Settings,
 ) -> Result<Outcome, Interrupted> {
-    learn_observed(space, rows, loss, settings, &mut |_| {
-        ControlFlow::Continue(())
-    })
+    learn_observed(space, rows, loss, settings, &mut unobserved)
+}
+
+/// The [`Observer`] that lets a search run to its end.
+pub fn unobserved(_: Step) -> ControlFlow<()> {
+    ControlFlow::Continue(())
 }
 
 /// As [`learn`], with an `observer` that sees each step.
@@ -84,11 +87,8 @@ pub fn cut_back(
             (settings.form, settings.start) = (Form::Scorecard, Some(card.clone().into()));
         }
         let mut search = SearchState::new(space, rows, loss, &settings, observer);
-        let (mut draft, thinning) = (
-            Draft::default(),
-            Thinning::NONE.times(SMALLER_BITS / evidence),
-        );
-        let no_rule = draft.stage(&mut search, thinning, &settings)?;
+        let mut draft = Draft::default();
+        let no_rule = draft.stage(&mut search, Thinning::NONE.times(SMALLER_BITS / evidence))?;
         let best = draft.rivals.best(settings.form).unwrap_or(no_rule);
         smaller.push(best.into_outcome(search.no_rule_bits, None));
     }
@@ -125,18 +125,11 @@ impl Draft {
         loss: &dyn Loss,
         settings: &Settings,
     ) -> Self {
-        let (rows, observer) = (&mut InMemory::new(excerpt, space, loss), &mut |_| {
-            ControlFlow::Continue(())
-        });
+        let (rows, observer) = (&mut InMemory::new(excerpt, space, loss), &mut unobserved);
         let mut search = SearchState::new(space, rows, loss, settings, observer);
         let mut draft = Self::default();
-        for thinning in draft_stages(space, count, loss, settings) {
-            if !draft.rivals.have_settled(settings.form) {
-                draft
-                    .stage(&mut search, thinning, settings)
-                    .expect("rows in memory answer, and nothing stops the search");
-            }
-        }
+        let done = draft.advance(&mut search, &draft_stages(space, count, loss, settings));
+        done.expect("rows in memory answer, and nothing stops the search");
         draft
     }
 
@@ -160,25 +153,33 @@ impl Draft {
             search.no_rule_bits = choice::no_rule(&mut search)?.length.total();
             return Ok(scorecard::linear(&mut search)?.into_outcome(search.no_rule_bits, None));
         }
-        for rows in early_stages(space, count, loss, settings)
-            .into_iter()
+        let early = early_stages(space, count, loss, settings).into_iter();
+        let early = early
             .skip(self.stages)
-        {
-            if !self.rivals.have_settled(settings.form) {
-                self.stage(&mut search, Thinning::to(rows, count), settings)?;
+            .map(|rows| Thinning::to(rows, count));
+        self.advance(&mut search, &early.collect_vec())?;
+        let no_rule = self.stage(&mut search, Thinning::NONE)?;
+        let best = self.rivals.best(settings.form);
+        let mut nearest = None;
+        if best.is_none() && is_open(space, settings) && matches!(loss.lists(), Lists::Classes) {
+            nearest = list::nearest(&mut search)?;
+        }
+        let best = best.unwrap_or(no_rule);
+        Ok(best.into_outcome(search.no_rule_bits, nearest))
+    }
+
+    /// Runs these `stages`, until more rows would change nothing.
+    fn advance(
+        &mut self,
+        search: &mut SearchState<'_>,
+        stages: &[Thinning],
+    ) -> Result<(), Interrupted> {
+        for &thinning in stages {
+            if !self.rivals.have_settled(search.settings.form) {
+                self.stage(search, thinning)?;
             }
         }
-        let no_rule = self.stage(&mut search, Thinning::NONE, settings)?;
-        let best = self.rivals.best(settings.form);
-        let nearest = match best {
-            None if is_open(space, settings) && matches!(loss.lists(), Lists::Classes) => {
-                list::nearest(&mut search)?
-            }
-            _ => None,
-        };
-        Ok(best
-            .unwrap_or(no_rule)
-            .into_outcome(search.no_rule_bits, nearest))
+        Ok(())
     }
 
     /// Runs the next stage. Returns the description of its rows that has no rule.
@@ -186,14 +187,13 @@ impl Draft {
         &mut self,
         search: &mut SearchState<'_>,
         thinning: Thinning,
-        settings: &Settings,
     ) -> Result<Grown, Interrupted> {
         search.enter_stage(thinning, self.stages == 0)?;
         self.stages += 1;
         let no_rule = choice::no_rule(search)?;
         search.no_rule_bits = no_rule.length.total();
-        if is_open(search.space, settings) {
-            self.rivals = std::mem::take(&mut self.rivals).grown(search, settings.form)?;
+        if is_open(search.space, search.settings) {
+            self.rivals.grow(search)?;
         }
         Ok(no_rule)
     }
@@ -213,12 +213,10 @@ fn early_stages(space: &Space, count: u64, loss: &dyn Loss, settings: &Settings)
         Some(rows / STAGE_FACTOR).filter(|&rows| rows >= fewest && is_open(space, settings))
     };
     // A card has usually settled by one of these stages, and is then only refitted.
-    let more = successors(Some(SETTLING_ROWS.max(fewest)), |rows| {
-        rows.checked_mul(STAGE_FACTOR)
-    });
-    let last = more
-        .take_while(|&rows| rows <= count - count / 4 && is_open(space, settings))
-        .last();
+    let more = |rows: &u64| rows.checked_mul(STAGE_FACTOR);
+    let fits = |&rows: &u64| rows <= count - count / 4 && is_open(space, settings);
+    let settling = successors(Some(SETTLING_ROWS.max(fewest)), more);
+    let last = settling.take_while(fits).last();
     let mut stages: Vec<u64> = successors(last.or_else(|| fewer(&count)), fewer).collect();
     stages.reverse();
     stages

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Debug;
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
@@ -124,14 +125,7 @@ impl Column {
     }
 
     pub(super) fn values(&self) -> Values<'_> {
-        static LEVELS: [u8; MAX_LEVELS + 1] = {
-            let (mut levels, mut level) = ([0; MAX_LEVELS + 1], 0);
-            while level <= MAX_LEVELS {
-                levels[level] = level as u8;
-                level += 1;
-            }
-            levels
-        };
+        static LEVELS: LazyLock<Vec<u8>> = LazyLock::new(|| (0..=MAX_LEVELS as u8).collect());
         match self {
             Self::Ordered(numbers) => Values::Ordered(numbers),
             Self::Nominal(codes) => Values::Nominal {
@@ -178,17 +172,10 @@ impl Table {
     pub fn new(columns: Vec<Column>, labels: Vec<Label>) -> Self {
         let is_level = |&code: &u32| code <= MAX_LEVELS as u32 || code == Column::UNKNOWN;
         for (index, column) in columns.iter().enumerate() {
-            if let Column::Nominal(codes) = column {
-                assert!(
-                    codes.iter().all(is_level),
-                    "column {index} has too many levels"
-                );
-            }
-            assert_eq!(
-                column.rows(),
-                labels.len(),
-                "column {index} needs one value for each label"
-            );
+            let has_levels = !matches!(column, Column::Nominal(own) if !own.iter().all(is_level));
+            assert!(has_levels, "column {index} has too many levels");
+            let is_whole = column.rows() == labels.len();
+            assert!(is_whole, "column {index} needs one value for each label");
         }
         Self {
             columns,
@@ -258,9 +245,8 @@ impl Literal {
         let passing = match (self.test, values) {
             (Test::In(set), Values::Nominal { codes, levels }) => {
                 RowSet::from_values(codes, |code| {
-                    let bit = levels
-                        .get(code as usize)
-                        .map_or(0, |&level| 1 + level.min(MAX_LEVELS as u8));
+                    let level = levels.get(code as usize);
+                    let bit = level.map_or(0, |&level| 1 + level.min(MAX_LEVELS as u8));
                     set >> bit & 1 == 1
                 })
             }

@@ -1,5 +1,7 @@
 //! A description as plain text.
 
+use itertools::{Itertools, chain};
+
 use super::description::Description;
 use super::feature::{Conjunction, Feature, Literal, RampKind, Test};
 use super::loss::Loss;
@@ -19,7 +21,7 @@ impl Description {
         let Self::Scorecard(card) = self else {
             let rule = |(when, said): (Conjunction, Vec<f64>)| {
                 let part = |(score, value)| format!("{} {value:.3}", names.score(score));
-                let said = joined(said.into_iter().enumerate().map(part), ", ");
+                let said = said.into_iter().enumerate().map(part).join(", ");
                 match when.literals() {
                     [] => format!("otherwise: {said}\n"),
                     _ => format!("if {}: {said}\n", names.conjunction(&when)),
@@ -28,12 +30,12 @@ impl Description {
             return self.verdicts(loss).into_iter().map(rule).collect();
         };
         let part = |(score, points): (usize, f64)| format!("{} {points:+}", names.score(score));
-        let start = joined(card.base.iter().copied().enumerate().map(part), ", ");
+        let start = card.base.iter().copied().enumerate().map(part).join(", ");
         let lines = card.lines.iter().map(|line| {
-            let points = joined(line.points.iter().copied().map(part), ", ");
+            let points = line.points.iter().copied().map(part).join(", ");
             format!("{}: {points}\n", names.feature(&line.feature))
         });
-        format!("start: {start}\n{}", joined(lines, ""))
+        format!("start: {start}\n{}", lines.format(""))
     }
 }
 
@@ -49,22 +51,19 @@ impl Names<'_> {
     fn feature(&self, feature: &Feature) -> String {
         let ramp = feature.ramp().map(|ramp| {
             let name = self.attribute(ramp.attribute);
-            let each = if ramp.kind == RampKind::Doublings {
-                "doubling"
-            } else {
-                "unit"
+            let each = match ramp.kind {
+                RampKind::Doublings => "doubling",
+                _ => "unit",
             };
             format!("each {each} of {name} from {} to {}", ramp.low, ramp.high)
         });
         let when = (feature.condition()).map(|when| format!("if {}", self.conjunction(when)));
-        joined(ramp.into_iter().chain(when), " ")
+        chain(ramp, when).join(" ")
     }
 
     fn conjunction(&self, when: &Conjunction) -> String {
-        joined(
-            when.literals().iter().map(|&own| self.literal(own)),
-            " and ",
-        )
+        let mut literals = when.literals().iter().map(|&own| self.literal(own));
+        literals.join(" and ")
     }
 
     fn literal(&self, literal: Literal) -> String {
@@ -79,14 +78,10 @@ impl Names<'_> {
                 };
                 let unknown = (set & Test::UNKNOWN != 0).then(|| "unknown".into());
                 let word = if literal.negated { " nor " } else { " or " };
-                joined(Test::levels(set).map(level).chain(unknown), word)
+                Test::levels(set).map(level).chain(unknown).join(word)
             }
         };
         let not = if literal.negated { "not " } else { "" };
         format!("{} is {not}{test}", self.attribute(literal.attribute))
     }
-}
-
-fn joined(parts: impl Iterator<Item = String>, between: &str) -> String {
-    parts.collect::<Vec<_>>().join(between)
 }

@@ -5,11 +5,12 @@
 //! quasi-likelihood. No amount counts as wild, so at the best weights the expected amounts add up to
 //! the real ones within each line of a card.
 
+use itertools::izip;
 use serde::{Deserialize, Serialize};
 
 use crate::RowSet;
 use crate::rules::kernel::{self, dispatched};
-use crate::rules::loss::{Baseline, Label, Labels, Likelihood, Noise, SegmentLevels, Start, Total};
+use crate::rules::loss::{Baseline, Label, Labels, Likelihood, Noise, SegmentLevels, Total};
 use crate::rules::tuning::amounts::{GREATEST_RATE_SCORE, PSEUDO_COUNT, SURPRISE_AS_INFORMATION};
 
 /// The statistics of some rows are these sums, in this order.
@@ -44,29 +45,19 @@ pub(super) struct CountLabels {
 }
 
 impl CountLabels {
-    pub fn new(
-        labels: &[Label],
-        Counts {
-            rate,
-            unit,
-            dispersion,
-            most,
-        }: Counts,
-    ) -> Self {
-        let scale = |label: &Label| f64::from(label.weight) / dispersion;
-        let expected = |label: &Label| rate * f64::from(label.exposure);
+    pub fn new(labels: &[Label], counts: Counts) -> Self {
+        let scale = |label: &Label| f64::from(label.weight) / counts.dispersion;
+        let count = |label: &Label| label.value.min(counts.most);
+        let expected = |label: &Label| counts.rate * f64::from(label.exposure);
+        let finite = |number: f64| if number.is_finite() { number } else { 0.0 };
         let each =
             |of: &dyn Fn(&Label) -> f64| labels.iter().map(|label| of(label) as f32).collect();
         Self {
-            unit: unit as f32,
+            unit: counts.unit as f32,
             weights: each(&|label| label.weight.into()),
-            counts: each(&|label| scale(label) * label.value.min(most)),
+            counts: each(&|label| scale(label) * count(label)),
             expected: each(&|label| scale(label) * expected(label)),
-            exact: each(&|label| {
-                Some((label.value.min(most) / expected(label)).ln())
-                    .filter(|it| it.is_finite())
-                    .unwrap_or(0.0)
-            }),
+            exact: each(&|label| finite((count(label) / expected(label)).ln())),
         }
     }
 
@@ -87,17 +78,7 @@ fn level(statistics: &[f64]) -> f64 {
 }
 
 pub(super) fn baseline(statistics: &[f64], unit: f64) -> Baseline {
-    let start = Start {
-        score: 0,
-        value: level(statistics) / unit,
-        usual_gradient: 0.0,
-    };
-    Baseline {
-        weight: statistics[WEIGHT],
-        starts: vec![start],
-        parameters: Vec::new(),
-        bits: (1.0 + statistics[WEIGHT]).log2(),
-    }
+    Baseline::of_one_score(statistics[WEIGHT], level(statistics) / unit)
 }
 
 /// The level of each segment. Its verdict is its log rate, and one over the usual deviation of its rows.
@@ -109,14 +90,12 @@ pub(super) fn levels(statistics: &[&[f64]], unit: f64) -> SegmentLevels {
         let sharpness = (own[WEIGHT] / (own[COUNT] + PSEUDO_COUNT)).sqrt();
         vec![level(own) as f32, sharpness as f32]
     };
+    let precision = |own: &&[f64]| 0.5 * own[COUNT].ln_1p();
     SegmentLevels {
         levels: statistics.iter().map(|own| level(own) / unit).collect(),
         weights: statistics.iter().map(|own| own[WEIGHT]).collect(),
         nats: statistics.iter().map(nats).sum(),
-        precision: statistics[1..]
-            .iter()
-            .map(|own| 0.5 * own[COUNT].ln_1p())
-            .sum(),
+        precision: statistics[1..].iter().map(precision).sum(),
         blend: 0.0,
         verdicts: statistics.iter().map(verdict).collect(),
     }
@@ -135,9 +114,7 @@ impl Labels for CountLabels {
     }
 
     fn statistic(&self, _: usize, otherwise: &[f32], parts: &mut [f32]) {
-        for (part, (count, expected)) in
-            parts.iter_mut().zip(self.counts.iter().zip(&self.expected))
-        {
+        for (part, count, expected) in izip!(parts, &self.counts, &self.expected) {
             *part = (count - expected * rate(otherwise[0])) * otherwise[1];
         }
     }
@@ -184,14 +161,9 @@ impl Likelihood for Means<'_> {
     }
 
     fn information(&self, _: (usize, usize), information: &mut [f32]) {
-        let CountLabels {
-            counts,
-            weights,
-            unit,
-            ..
-        } = self.labels;
-        let rows = self.means.iter().zip(counts.iter().zip(weights));
-        for (information, (mean, (count, weight))) in information.iter_mut().zip(rows) {
+        let (labels, unit) = (self.labels, self.labels.unit);
+        let rows = izip!(information, &self.means, &labels.counts, &labels.weights);
+        for (information, mean, count, weight) in rows {
             let surprise = (count - mean).powi(2) / weight.max(f32::MIN_POSITIVE);
             *information = unit * unit * mean.max(SURPRISE_AS_INFORMATION * surprise);
         }
@@ -200,11 +172,8 @@ impl Likelihood for Means<'_> {
     fn savings(&self, shifts: &[(usize, f64)], shifted: &RowSet, savings: &mut [f32]) {
         let (shift, mut unshifted) = (shifts[0].1 as f32 * self.labels.unit, self.scores.to_vec());
         kernel::add_where(shifted.words(), -shift, &mut unshifted);
-        for ((saving, mean), count) in savings
-            .iter_mut()
-            .zip(means(&self.labels.expected, &unshifted))
-            .zip(&self.labels.counts)
-        {
+        let means = means(&self.labels.expected, &unshifted);
+        for (saving, mean, count) in izip!(savings, means, &self.labels.counts) {
             *saving = count * shift - mean * shift.exp_m1();
         }
     }

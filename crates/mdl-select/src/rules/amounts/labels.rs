@@ -1,5 +1,7 @@
 //! The amounts of a block, and their likelihood.
 
+use itertools::izip;
+
 use super::law::{self, Law};
 use super::{Amounts, Effects, levels};
 use crate::RowSet;
@@ -34,10 +36,8 @@ impl AmountLabels {
                 Effects::Multiply if amount > 0.0 => ((amount.ln() - centre) / unit, amount.ln()),
                 Effects::Multiply => (NO_LOGARITHM, centre),
             };
-            (
-                score.clamp(-FURTHEST, FURTHEST) as f32,
-                (steps + stretch) as f32,
-            )
+            let score = score.clamp(-FURTHEST, FURTHEST);
+            (score as f32, (steps + stretch) as f32)
         };
         let (targets, jacobians) = labels.iter().map(target).unzip();
         Self {
@@ -58,8 +58,7 @@ impl Labels for AmountLabels {
 
     fn statistic(&self, _: usize, otherwise: &[f32], parts: &mut [f32]) {
         let (level, law) = levels::read_verdict(otherwise);
-        for (part, (target, weight)) in parts.iter_mut().zip(self.targets.iter().zip(&self.weights))
-        {
+        for (part, target, weight) in izip!(parts, &self.targets, &self.weights) {
             *part = weight * misfit(law, target - level);
         }
     }
@@ -75,10 +74,7 @@ impl Labels for AmountLabels {
 
     fn likelihood<'a>(&'a self, scores: &'a [f32], noise: &Noise) -> Box<dyn Likelihood + 'a> {
         let variance = law::variance(noise.parameters[0], self.least);
-        let law = Law {
-            blend: noise.blend as f32,
-            sharpness: variance.sqrt().recip() as f32,
-        };
+        let law = Law::new(noise.blend, variance.sqrt());
         let mut errors = self.targets.clone();
         kernel::add_scaled(scores, -1.0, &mut errors);
         Box::new(Errors {

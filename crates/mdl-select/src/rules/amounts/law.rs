@@ -18,6 +18,12 @@ pub(super) struct Law {
 }
 
 impl Law {
+    pub fn new(blend: f64, deviation: f64) -> Self {
+        Self {
+            blend: blend as f32,
+            sharpness: deviation.recip() as f32,
+        }
+    }
     /// The normal density.
     #[inline(always)]
     pub fn tame(self, error: f32) -> f32 {

@@ -39,13 +39,8 @@ pub(super) fn weight(statistics: &[f64]) -> f64 {
 
 /// The level and the law in one of [`SegmentLevels::verdicts`].
 pub(super) fn read_verdict(verdict: &[f32]) -> (f32, Law) {
-    (
-        verdict[0],
-        Law {
-            blend: verdict[1],
-            sharpness: verdict[2],
-        },
-    )
+    let (blend, sharpness) = (verdict[1], verdict[2]);
+    (verdict[0], Law { blend, sharpness })
 }
 
 /// The rows of one segment in one bin.
@@ -57,11 +52,8 @@ struct Bin {
 
 impl Bin {
     fn all(statistics: &[f64]) -> Vec<Self> {
-        let filled = statistics[1..]
-            .as_chunks::<3>()
-            .0
-            .iter()
-            .filter(|[weight, ..]| *weight > 0.0);
+        let (bins, _) = statistics[1..].as_chunks::<3>();
+        let filled = bins.iter().filter(|[weight, ..]| *weight > 0.0);
         let bin = |&[weight, sum, squares]: &[f64; 3]| Self {
             weight,
             mean: sum / weight,
@@ -90,13 +82,7 @@ pub(super) fn fit(least: f64, statistics: &[&[f64]]) -> SegmentLevels {
         middle.map_or(0.0, |bin| bin.mean)
     };
     let mut levels: Vec<f64> = segments.iter().zip(&weights).map(median).collect();
-    let (mut law, all) = (
-        Law {
-            blend: 0.05,
-            sharpness: 2.0,
-        },
-        weights.iter().sum::<f64>(),
-    );
+    let (mut law, all) = (Law::new(0.05, 0.5), weights.iter().sum::<f64>());
     for _ in 0..STEPS {
         let (mut trusted, mut squares) = (0.0, 0.0);
         for (bins, level) in segments.iter().zip(&mut levels) {
@@ -110,10 +96,8 @@ pub(super) fn fit(least: f64, statistics: &[&[f64]]) -> SegmentLevels {
             }
             *level += gradient / pulls;
         }
-        law = Law {
-            blend: ((all - trusted + 0.5) / (all + 2.0)) as f32,
-            sharpness: (squares / trusted).sqrt().max(least).recip() as f32,
-        };
+        let blend = (all - trusted + 0.5) / (all + 2.0);
+        law = Law::new(blend, (squares / trusted).sqrt().max(least));
     }
     let mut nats: f64 = statistics.iter().map(|own| own[0]).sum();
     for (bins, &level) in segments.iter().zip(&levels) {

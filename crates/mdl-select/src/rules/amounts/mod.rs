@@ -15,11 +15,12 @@ mod spread;
 use serde::{Deserialize, Serialize};
 
 use self::counts::CountLabels;
-pub use self::counts::Counts;
 use self::labels::AmountLabels;
 use self::spread::Spread;
-use super::loss::{Baseline, Label, Labels, LevelFit, Lists, Loss, SegmentLevels, Start};
+use super::loss::{Baseline, Label, Labels, LevelFit, Lists, Loss, SegmentLevels};
 use super::tuning::amounts::{LEAST_POSITIVE_SHARE, POINTS_PER_SCORE};
+
+pub use self::counts::Counts;
 
 /// How the lines of a card make up an amount.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -186,17 +187,9 @@ impl Loss for Amounts {
         if self.counts.is_some() {
             return counts::baseline(statistics, self.spread.unit);
         }
-        let weight = levels::weight(statistics);
         Baseline {
-            weight,
-            starts: vec![Start {
-                score: 0,
-                value: 0.0,
-                // No row is passed over. The wild ones have the smallest gradients.
-                usual_gradient: 0.0,
-            }],
             parameters: vec![0.0],
-            bits: (1.0 + weight).log2(),
+            ..Baseline::of_one_score(levels::weight(statistics), 0.0)
         }
     }
 

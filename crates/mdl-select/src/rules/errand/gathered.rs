@@ -4,10 +4,11 @@ use std::cell::RefCell;
 use std::cmp::Reverse;
 
 use foldhash::HashMap;
+use itertools::Itertools;
 
 use crate::RowSet;
 use crate::rules::directions::Directions;
-use crate::rules::feature::{Conjunction, Literal};
+use crate::rules::feature::{Conjunction, Literal, conditions};
 use crate::rules::kernel;
 use crate::rules::prices::Prices;
 use crate::rules::shard::bins;
@@ -62,26 +63,25 @@ pub(super) struct Costed {
 
 impl Costed {
     pub fn conditions(&self) -> usize {
-        self.rules.iter().map(Conjunction::conditions).sum()
+        conditions(&self.rules)
     }
 }
 
 impl<'a> Gathered<'a> {
     pub fn new(
-        space: &'a Space,
         table: &'a Table,
         classes: usize,
         prices: Prices<'a>,
         directions: &'a Directions,
     ) -> Self {
+        let space = prices.space;
         let (values, labels) = (table.values(), table.labels());
         let mut counts = vec![0_usize; classes];
         (labels.iter()).for_each(|label| counts[label.value as usize] += 1);
-        let mut commonest: Vec<usize> = (0..classes).collect();
-        commonest.sort_by_key(|&class| Reverse(counts[class]));
+        let commonest = (0..classes).sorted_by_key(|&class| Reverse(counts[class]));
         let named = classes.min(NAMED_CLASSES);
         let mut places = vec![named as u8; classes];
-        for (place, &class) in commonest[..named].iter().enumerate() {
+        for (place, class) in commonest.take(named).enumerate() {
             places[class] = place as u8;
         }
         let place = |class: f64| places[class as usize];

@@ -67,13 +67,11 @@ impl Errand {
                 directions,
                 start,
             } => {
-                let rows =
-                    gathered::Gathered::new(space, excerpt, self.classes, prices, directions);
+                let rows = gathered::Gathered::new(excerpt, self.classes, prices, directions);
                 small::best_lists(&rows, *cap, start, pulse)
             }
             Goal::Tree => {
-                let effects = &self.design_effects;
-                let rows = ranked::Ranked::new(space, excerpt, self.classes, prices, effects);
+                let rows = ranked::Ranked::new(excerpt, self.classes, prices);
                 Ok(vec![tree::grow(&rows, pulse)?])
             }
         }

@@ -1,23 +1,24 @@
 //! Gathered rows with their values ranked, and the best way to split some of them.
 
+use std::cmp::max_by;
 use std::f64::consts::LN_2;
+use std::iter::zip;
 use std::sync::LazyLock;
 
 use crate::rules::feature::{Literal, MAX_LEVELS, Test};
+use crate::rules::loss::Label;
 use crate::rules::ordered::Ordered;
 use crate::rules::prices::Prices;
-use crate::rules::space::{Attribute, Space};
+use crate::rules::space::Attribute;
 use crate::rules::table::{Table, Values};
 
 pub(super) struct Ranked<'a> {
-    space: &'a Space,
     pub prices: Prices<'a>,
-    design_effects: &'a [f64],
     /// For each attribute and row: 0 if the value is unknown, or else 1 more than its level or its
     /// place among the attribute's numbers.
     ranks: Vec<Vec<u32>>,
     /// The class and the weight of each row.
-    labels: Vec<(u16, f32)>,
+    pub labels: Vec<(u16, f32)>,
     pub classes: usize,
 }
 
@@ -90,21 +91,13 @@ impl Mixture {
 }
 
 impl<'a> Ranked<'a> {
-    pub fn new(
-        space: &'a Space,
-        table: &Table,
-        classes: usize,
-        prices: Prices<'a>,
-        design_effects: &'a [f64],
-    ) -> Self {
+    pub fn new(table: &Table, classes: usize, prices: Prices<'a>) -> Self {
+        let space = prices.space;
         let ranks = |(kind, values): (&Attribute, Values<'_>)| match (kind, values) {
             (Attribute::Ordered(ordered), Values::Ordered(numbers)) => {
-                let rank = |&x: &f64| {
-                    if x.is_nan() {
-                        0
-                    } else {
-                        1 + ordered.place(x) as u32
-                    }
+                let rank = |&x: &f64| match x.is_nan() {
+                    true => 0,
+                    false => 1 + ordered.place(x) as u32,
                 };
                 numbers.iter().map(rank).collect()
             }
@@ -115,26 +108,13 @@ impl<'a> Ranked<'a> {
             }
             _ => panic!("the values of an attribute are of the wrong kind"),
         };
-        let labels = table.labels().iter();
+        let label = |label: &Label| (label.value as u16, label.weight);
         Self {
-            space,
             prices,
-            design_effects,
-            ranks: space
-                .attributes()
-                .iter()
-                .zip(table.values())
-                .map(ranks)
-                .collect(),
-            labels: labels
-                .map(|label| (label.value as u16, label.weight))
-                .collect(),
+            ranks: zip(space.attributes(), table.values()).map(ranks).collect(),
+            labels: table.labels().iter().map(label).collect(),
             classes,
         }
-    }
-
-    pub fn count(&self) -> usize {
-        self.labels.len()
     }
 
     pub fn mixture(&self, rows: &[u32]) -> Mixture {
@@ -155,17 +135,11 @@ impl<'a> Ranked<'a> {
             passed.unwrap_or(branches.len())
         };
         let of_level = Vec::from_iter((0..=MAX_LEVELS as u32 + 1).map(way));
-        let (ranks, mut parts) = (
-            &self.ranks[branches[0].attribute],
-            vec![Vec::new(); branches.len() + 1],
-        );
+        let mut parts = vec![Vec::new(); branches.len() + 1];
         for row in rows {
-            let rank = ranks[row as usize];
-            parts[of_level
-                .get(rank as usize)
-                .copied()
-                .unwrap_or_else(|| way(rank))]
-            .push(row);
+            let rank = self.ranks[branches[0].attribute][row as usize];
+            let known = of_level.get(rank as usize).copied();
+            parts[known.unwrap_or_else(|| way(rank))].push(row);
         }
         parts
     }
@@ -178,7 +152,7 @@ impl<'a> Ranked<'a> {
             .collect();
         sorted.sort_unstable();
         let runs: Vec<&[u64]> = sorted.chunk_by(|a, b| rank(*a) == rank(*b)).collect();
-        let split = match &self.space.attributes()[attribute] {
+        let split = match &self.prices.space.attributes()[attribute] {
             _ if runs.len() < 2 => None,
             Attribute::Ordered(ordered) => self.threshold(attribute, ordered, &runs, all),
             &Attribute::Nominal { levels, .. } => self.lookup(attribute, levels, &runs, all),
@@ -252,10 +226,8 @@ impl<'a> Ranked<'a> {
         let (mut unbranched, mut branched) = (all.clone(), Mixture::new(self.classes));
         let (mut branches, mut nats, mut sizes) = (Vec::with_capacity(MAX_LEVELS), 0.0, 0.0);
         let mut best: Option<Fork> = None;
-        for run in runs
-            .iter()
-            .filter(|run| run.len() > 1 && rank(run[0]) as usize <= levels)
-        {
+        let is_named = |run: &&&[u64]| run.len() > 1 && rank(run[0]) as usize <= levels;
+        for run in runs.iter().filter(is_named) {
             let literal = Literal::new(attribute, Test::In(1 << rank(run[0])));
             self.shift(run, &mut rest, &mut own);
             let single = self.in_two(literal, own.nats() + rest.nats(), own.weight, all);
@@ -273,24 +245,14 @@ impl<'a> Ranked<'a> {
         // The attribute is named once, and a bit for each level says whether it has a branch.
         let entries = levels as f64 + branches.len() as f64 * self.leaf_bits();
         let bits = self.prices.set(attribute, 1) / self.prices.rate
-            + self.design_effects[attribute] * entries;
+            + self.prices.design_effects[attribute] * entries;
         let whole = Fork {
             branches,
             bits,
             worth: all.nats() - nats - unbranched.nats() - self.prices.rate * bits,
             information: n_ln_n(all.weight) - sizes - n_ln_n(unbranched.weight),
         };
-        best.map(|single| {
-            if whole.worth > single.worth {
-                whole
-            } else {
-                single
-            }
-        })
-    }
-
-    pub fn attributes(&self) -> usize {
-        self.ranks.len()
+        best.map(|single| max_by(whole, single, |a, b| a.worth.total_cmp(&b.worth)))
     }
 }
 

@@ -9,7 +9,7 @@ use foldhash::HashSet;
 use super::gathered::{Costed, Gathered};
 use super::literals::{self, Others};
 use super::proposal::Proposal;
-use crate::rules::feature::Conjunction;
+use crate::rules::feature::{Conjunction, conditions, spliced};
 use crate::rules::interrupted::{Interrupted, Pulse};
 use crate::rules::tuning::MAX_LITERALS;
 use crate::rules::tuning::list::{IDLE_SIZES, MOST_KEPT, SMALL_WORK, ZOOM_STEPS};
@@ -57,7 +57,7 @@ struct Kept {
 
 impl Kept {
     fn offer(&mut self, rows: &Gathered<'_>, rules: Vec<Conjunction>) {
-        let size: usize = rules.iter().map(Conjunction::conditions).sum();
+        let size = conditions(&rules);
         if size >= self.by_size.len() || !self.seen.insert(rules.clone()) {
             return;
         }
@@ -92,9 +92,7 @@ impl Kept {
 /// The promising lists that differ from `list` in one place, by at most `room` conditions more.
 fn changes(rows: &Gathered<'_>, list: &Costed, room: usize) -> Vec<Vec<Conjunction>> {
     let (rules, all) = (&list.rules, rows.all());
-    let spliced = |from: usize, to: usize, between: &[Conjunction]| {
-        [&rules[..from], between, &rules[to..]].concat()
-    };
+    let spliced = |from, to, between: &[Conjunction]| spliced(rules, from..to, between);
     let mut reaching = vec![all.clone()];
     for (index, when) in rules.iter().enumerate() {
         reaching.push(&reaching[index] - &rows.cover(when, &all));
@@ -139,8 +137,7 @@ fn changes(rows: &Gathered<'_>, list: &Costed, room: usize) -> Vec<Vec<Conjuncti
                 continue;
             }
             // The rows that fail the literal may as well leave first, and so leave the later rules too.
-            let unknowns = rows.space.attributes()[literal.attribute].has_unknown();
-            let leaving = Conjunction::of(rows.space.opposite(literal, unknowns));
+            let leaving = Conjunction::of(rows.space.negation(literal));
             changes.push(spliced(index, index + 1, &[leaving, others.clone()]));
             changes.push(spliced(index, index + 1, &[others]));
         }
@@ -153,9 +150,8 @@ fn sharpened(rows: &Gathered<'_>, mut list: Costed) -> Costed {
     for index in 0..list.rules.len() {
         for position in 0..list.rules[index].literals().len() {
             let literal = list.rules[index].literals()[position];
-            let Some(((cut, _), ordered)) =
-                literal.bound().zip(rows.space.ordered(literal.attribute))
-            else {
+            let ordered = rows.space.ordered(literal.attribute);
+            let Some(((cut, _), ordered)) = literal.bound().zip(ordered) else {
                 continue;
             };
             let (before, mut gaps) = (list.clone(), ordered.around(cut));
@@ -163,15 +159,13 @@ fn sharpened(rows: &Gathered<'_>, mut list: Costed) -> Costed {
                 let step = gaps.len().div_ceil(ZOOM_STEPS);
                 let moved = |gap: usize| {
                     let mut rules = before.rules.clone();
-                    rules[index] = rules[index]
-                        .without(position)
-                        .with(literal.at(ordered.cut(gap)));
+                    let others = rules[index].without(position);
+                    rules[index] = others.with(literal.at(ordered.cut(gap)));
                     Some((gap, rows.costed(rules)?))
                 };
                 let tried = gaps.clone().step_by(step).filter_map(moved);
-                let Some((gap, best)) =
-                    tried.min_by(|a, b| a.1.label_nats.total_cmp(&b.1.label_nats))
-                else {
+                let best = tried.min_by(|a, b| a.1.label_nats.total_cmp(&b.1.label_nats));
+                let Some((gap, best)) = best else {
                     break;
                 };
                 if best.nats < list.nats {

@@ -25,7 +25,7 @@ struct Node {
 }
 
 pub(super) fn grow(rows: &Ranked<'_>, pulse: &mut Pulse<'_>) -> Result<Proposal, Interrupted> {
-    let all: Vec<u32> = (0..rows.count() as u32).collect();
+    let all: Vec<u32> = (0..rows.labels.len() as u32).collect();
     let weight = rows.mixture(&all).weight;
     let mut root = Node::grown(rows, all, 0, pulse)?;
     // What a miss costs depends on how common misses are, which depends on what is pruned.
@@ -68,14 +68,12 @@ impl Node {
             return Ok(node);
         }
         let mut best: Option<Fork> = None;
-        for attribute in 0..ranked.attributes() {
+        for attribute in 0..ranked.prices.space.attributes().len() {
             if rows.len() >= PULSE_ROWS {
                 pulse()?;
             }
             if let Some(split) = ranked.split(attribute, &rows, &all)
-                && best
-                    .as_ref()
-                    .is_none_or(|best| split.merit() > best.merit())
+                && best.as_ref().is_none_or(|it| split.merit() > it.merit())
             {
                 best = Some(split);
             }
@@ -103,14 +101,9 @@ impl Node {
 
     /// Makes a leaf of each node whose tests do not pay. Returns the nats that are then charged.
     fn prune(&mut self, miss_nats: f64, nats_per_bit: f64) -> f64 {
-        let below = self
-            .children
-            .iter_mut()
-            .map(|child| child.prune(miss_nats, nats_per_bit));
-        let (split, leaf) = (
-            below.sum::<f64>() + nats_per_bit * self.bits,
-            miss_nats * self.misses,
-        );
+        let below = (self.children.iter_mut()).map(|child| child.prune(miss_nats, nats_per_bit));
+        let split = below.sum::<f64>() + nats_per_bit * self.bits;
+        let leaf = miss_nats * self.misses;
         if self.is_leaf() || leaf <= split {
             (self.children, self.branches, self.bits) = (Vec::new(), Vec::new(), 0.0);
             return leaf;

@@ -1,14 +1,18 @@
 //! The length of a rule list, and the probabilities that its code stands for.
 
+use std::cmp::Reverse;
 use std::f64::consts::LN_2;
+use std::sync::Arc;
+
+use itertools::Itertools;
 
 use crate::code;
 use crate::rules::description::Length;
 use crate::rules::errand::Outline;
-use crate::rules::feature::{Conjunction, Feature};
+use crate::rules::feature::{Conjunction, conditions, spliced};
 use crate::rules::interrupted::Interrupted;
-use crate::rules::prices::{Prices, Tariff};
-use crate::rules::question::{Coverage, CoverageSums, Listing};
+use crate::rules::prices::Prices;
+use crate::rules::question::{Basis, Listing};
 use crate::rules::search::SearchState;
 use crate::rules::tuning::CONDITION_SHARE;
 use crate::rules::tuning::list::STRUCTURE_RATE;
@@ -27,22 +31,16 @@ pub(super) struct Tallied {
     pub structure_bits: f64,
 }
 
-pub(super) fn whole(weights: &[f64]) -> Vec<u64> {
-    weights.iter().map(|weight| weight.round() as u64).collect()
-}
-
-/// The labels of each rule's rows, then of the rest.
-pub(super) fn counts(tallies: &CoverageSums) -> Vec<Vec<u64>> {
-    let parts = tallies.rules.iter().chain([&tallies.rest]);
-    parts.map(|weights| whole(weights)).collect()
+/// The labels of each of some `parts` of the rows, from their weights.
+pub(super) fn counts(parts: &[Vec<f64>]) -> Vec<Vec<u64>> {
+    let whole = |weights: &Vec<f64>| weights.iter().map(|it| it.round() as u64).collect();
+    parts.iter().map(whole).collect()
 }
 
 /// The commonest class, or the first of several.
 pub(super) fn majority(counts: &[u64]) -> usize {
-    (0..counts.len())
-        .rev()
-        .max_by_key(|&class| counts[class])
-        .unwrap_or(0)
+    let first = counts.iter().position_min_by_key(|&count| Reverse(count));
+    first.unwrap_or(0)
 }
 
 /// The labels of the commonest class, and of the others.
@@ -52,24 +50,13 @@ pub(super) fn record(counts: &[u64]) -> [u64; 2] {
 }
 
 fn pooled_record(counts: &[Vec<u64>]) -> [u64; 2] {
-    counts
-        .iter()
-        .map(|counts| record(counts))
-        .fold([0, 0], |a, b| [a[0] + b[0], a[1] + b[1]])
+    let records = counts.iter().map(|counts| record(counts));
+    records.fold([0, 0], |a, b| [a[0] + b[0], a[1] + b[1]])
 }
 
 /// The prices of one more rule.
 pub(super) fn prices<'a>(search: &SearchState<'a>, list: &Tallied) -> Prices<'a> {
-    prices_after(search, &list.rules, list.length.labels)
-}
-
-fn prices_after<'a>(
-    search: &SearchState<'a>,
-    rules: &[Conjunction],
-    label_bits: f64,
-) -> Prices<'a> {
-    let features: Vec<Feature> = rules.iter().cloned().map(Feature::When).collect();
-    search.prices(Tariff::LIST, &features, label_bits * LN_2)
+    search.list_prices(&list.rules, list.length.labels * LN_2)
 }
 
 pub(super) fn tally(
@@ -79,34 +66,50 @@ pub(super) fn tally(
     Ok(tally_all(search, vec![rules])?.remove(0))
 }
 
-/// CoverageSums several lists in one round.
+/// Tallies several lists in one round.
 pub(super) fn tally_all(
     search: &mut SearchState<'_>,
     lists: Vec<Vec<Conjunction>>,
 ) -> Result<Vec<Tallied>, Interrupted> {
-    let question = |rules: &Vec<_>| Coverage {
-        rules: rules.clone(),
-        candidates: Vec::new(),
-    };
-    let answers = search.ask_all(lists.iter().map(question).collect())?;
-    let tallied = |(rules, tallies)| Tallied::new(search, rules, counts(&tallies));
+    let answers = search.tally(&lists)?;
+    let tallied = |(rules, parts): (_, Vec<_>)| Tallied::new(search, rules, counts(&parts));
     Ok(lists.into_iter().zip(answers).map(tallied).collect())
 }
 
 impl Tallied {
+    /// The list with no rule.
+    pub fn empty(search: &SearchState<'_>) -> Self {
+        let counts = counts(std::slice::from_ref(&search.totals));
+        let labels = code::frequencies(&counts[0]).get();
+        let objective = code::normalised_likelihood(&counts[0]).get();
+        let length = Length {
+            description: objective - labels,
+            labels,
+            objective,
+        };
+        Self {
+            rules: Vec::new(),
+            counts,
+            pooled: 0,
+            length,
+            structure_bits: 0.0,
+        }
+    }
+
     pub fn new(search: &SearchState<'_>, rules: Vec<Conjunction>, counts: Vec<Vec<u64>>) -> Self {
+        if rules.is_empty() {
+            return Self::empty(search);
+        }
         let classes: Vec<usize> = counts.iter().map(|counts| majority(counts)).collect();
         let runs = || classes[..rules.len()].chunk_by(|a, b| a == b);
         let named =
             code::choice(search.totals.len()) * (runs().count() + 1) as f64 + code::choice(3);
-        let lengths: f64 = runs()
-            .map(|run| code::count(run.len() - 1).get() + 1.0)
-            .sum();
-        let bits = prices_after(search, &rules, 0.0).sent_bits + named.get() + lengths;
+        let lengths = runs().map(|run| code::count(run.len() - 1).get() + 1.0);
+        let bits = search.list_prices(&rules, 0.0).sent_bits + named.get() + lengths.sum::<f64>();
         // Rules that say the same thing in a row could come in any order.
         let refund: f64 = runs().map(|run| code::order(run.len()).get()).sum();
         let structure = |is_pooled| if is_pooled { bits - refund } else { bits };
-        let conditions = rules.iter().map(Conjunction::conditions).sum();
+        let conditions = conditions(&rules);
         Self::priced(search, rules, counts, structure, conditions)
     }
 
@@ -129,58 +132,32 @@ impl Tallied {
         structure: impl Fn(bool) -> f64,
         conditions: usize,
     ) -> Self {
-        if rules.is_empty() {
-            let labels = code::frequencies(&counts[0]).get();
-            let total = code::normalised_likelihood(&counts[0]).get();
-            let length = Length {
-                description: total - labels,
-                labels,
-                objective: total,
-            };
-            return Self {
-                rules,
-                counts,
-                pooled: 0,
-                length,
-                structure_bits: 0.0,
-            };
-        }
         // A label is sent as a hit or a miss, and a miss as one of the other classes.
         let sent = |counts: &[u64]| {
-            [
-                code::frequencies(counts).get(),
-                code::krichevsky_trofimov(counts).get(),
-            ]
+            [code::frequencies, code::krichevsky_trofimov].map(|code| code(counts).get())
         };
         let sum = |a: [f64; 2], b: [f64; 2]| [a[0] + b[0], a[1] + b[1]];
-        let misses = counts
-            .iter()
-            .filter(|counts| counts.len() > 2)
-            .map(|counts| {
-                let class = majority(counts);
-                sent(&[&counts[..class], &counts[class + 1..]].concat())
-            });
+        let misses = counts.iter().filter(|own| own.len() > 2).map(|own| {
+            let class = majority(own);
+            sent(&spliced(own, class..class + 1, &[]))
+        });
         let misses = misses.fold([0.0; 2], sum);
         let lengths = [0, rules.len(), counts.len()].map(|pooled| {
             let own = counts[pooled..].iter().map(|counts| sent(&record(counts)));
-            let [labels, total] =
-                own.fold(sum(misses, sent(&pooled_record(&counts[..pooled]))), sum);
+            let shared = sent(&pooled_record(&counts[..pooled]));
+            let [labels, total] = own.fold(sum(misses, shared), sum);
             let structure = structure(pooled > 0);
             let discounted =
                 STRUCTURE_RATE * structure + CONDITION_SHARE * labels * conditions as f64;
-            (
-                pooled,
-                Length {
-                    description: structure + total - labels,
-                    labels,
-                    objective: discounted + total,
-                },
-            )
+            let length = Length {
+                description: structure + total - labels,
+                labels,
+                objective: discounted + total,
+            };
+            (pooled, length)
         });
-        let (pooled, length) = lengths
-            .into_iter()
-            .reduce(|a, b| if b.1.objective < a.1.objective { b } else { a })
-            .expect("there are three");
+        let shortest = (lengths.into_iter()).min_by(|a, b| a.1.objective.total_cmp(&b.1.objective));
+        let (pooled, length) = shortest.expect("there are three");
         let mut list = Self {
             rules,
             counts,
@@ -188,14 +165,10 @@ impl Tallied {
             length,
             structure_bits: STRUCTURE_RATE * structure(pooled > 0),
         };
-        let is_riskiest_first = |event: usize| {
-            list.probabilities()
-                .is_sorted_by(|a, b| a[event] >= b[event])
-        };
+        let is_riskiest_first =
+            |at: usize| list.probabilities().is_sorted_by(|a, b| a[at] >= b[at]);
         if !search.settings.event.is_none_or(is_riskiest_first)
-            || !search
-                .directions
-                .admit_list(&list.rules, || list.probabilities())
+            || !(search.directions).admit_list(&list.rules, || list.probabilities())
         {
             list.length.objective = f64::INFINITY;
         }
@@ -203,7 +176,7 @@ impl Tallied {
     }
 
     pub fn conditions(&self) -> usize {
-        self.rules.iter().map(Conjunction::conditions).sum()
+        conditions(&self.rules)
     }
 
     /// The probability of each class, for each rule and then for the rest.
@@ -215,21 +188,20 @@ impl Tallied {
                 if index < self.pooled { shared } else { own }.map(|n| n as f64 + 0.5);
             let miss = misses / (hits + misses);
             let spread = own[1] as f64 + 0.5 * (counts.len() - 1) as f64;
-            let mut shares: Vec<f64> = counts
-                .iter()
-                .map(|&n| miss * (n as f64 + 0.5) / spread)
-                .collect();
+            let share = |&count: &u64| miss * (count as f64 + 0.5) / spread;
+            let mut shares = counts.iter().map(share).collect_vec();
             shares[class] = 1.0 - miss;
             shares
         });
         each.collect()
     }
 
-    pub fn listing(&self) -> Listing {
+    /// The list as the rows see it.
+    pub fn basis(&self) -> Basis {
         let logs = |shares: Vec<f64>| shares.iter().map(|share| share.ln() as f32).collect();
-        Listing {
+        Basis::List(Arc::new(Listing {
             rules: self.rules.clone(),
             verdicts: self.probabilities().into_iter().map(logs).collect(),
-        }
+        }))
     }
 }

@@ -7,24 +7,26 @@ mod code;
 mod polish;
 mod proposed;
 
-use std::sync::Arc;
+use std::iter::zip;
 
 use evidence_math::{Bits, Record, Risk};
+use itertools::Itertools;
 
 use self::code::{Tallied, prices, tally};
-use self::polish::polish;
-pub(super) use self::proposed::{small, tree};
 use super::beam::{self, Beam, Merit};
 use super::description::{Description, Grown, Nearest, Rule, RuleList, Scorecard, Step};
 use super::feature::Conjunction;
 use super::interrupted::Interrupted;
 use super::pair::Pair;
-use super::question::{Basis, Coverage, CoverageSums, Signal};
+use super::question::{Coverage, Signal};
 use super::search::SearchState;
 use super::tuning::MAX_LITERALS;
 use super::tuning::list::{
     BEAM_WIDTH, CATCH_UP_SHARE, NAMED_CLASSES, POOLED_LINES, RANKING_RATE, SHORT_CARD_LINES,
 };
+
+use self::polish::polish;
+pub(super) use self::proposed::{small, tree};
 
 /// Rows are given their own frequency of a class, if it is higher than that of the others.
 struct OwnFrequency;
@@ -36,12 +38,9 @@ impl Merit for OwnFrequency {
 
     fn saving(sum: Pair, root: Pair) -> f64 {
         let nats = |Pair { value, weight }: Pair| {
-            let part = |count: f64| {
-                if count > 0.0 {
-                    count * (weight / count).ln()
-                } else {
-                    0.0
-                }
+            let part = |count: f64| match count > 0.0 {
+                true => count * (weight / count).ln(),
+                false => 0.0,
             };
             part(value) + part(weight - value)
         };
@@ -53,29 +52,16 @@ impl Merit for OwnFrequency {
     }
 }
 
-fn empty(search: &SearchState<'_>) -> Tallied {
-    Tallied::new(search, Vec::new(), vec![code::whole(&search.totals)])
-}
-
 pub(super) fn no_rule(search: &SearchState<'_>) -> Grown {
-    let length = empty(search).length;
+    let length = Tallied::empty(search).length;
     let total = search.baseline.weight + 0.5 * search.totals.len() as f64;
-    let otherwise = search
-        .totals
-        .iter()
-        .map(|weight| (weight + 0.5) / total)
-        .collect();
-    let path = vec![Step {
-        conditions: 0,
-        bits: length.total(),
-    }];
+    let otherwise = search.totals.iter().map(|weight| (weight + 0.5) / total);
+    let (rules, otherwise) = (Vec::new(), otherwise.collect());
+    let (conditions, bits) = (0, length.total());
     Grown {
-        description: Description::List(RuleList {
-            rules: Vec::new(),
-            otherwise,
-        }),
+        description: Description::List(RuleList { rules, otherwise }),
         length,
-        path,
+        path: vec![Step { conditions, bits }],
     }
 }
 
@@ -88,19 +74,12 @@ pub(super) fn grow(
     was_behind: Option<bool>,
     afresh: bool,
 ) -> Result<Option<Grown>, Interrupted> {
-    let Some(
-        card @ Grown {
-            description: Description::Scorecard(Scorecard { lines, .. }),
-            ..
-        },
-    ) = card
+    let Some((card, Description::Scorecard(Scorecard { lines, .. }))) =
+        card.map(|card| (card, &card.description))
     else {
         return grow_from(search, None, afresh);
     };
-    let pool: Vec<_> = lines
-        .iter()
-        .filter_map(|line| line.feature.when().cloned())
-        .collect();
+    let pool = Vec::from_iter(lines.iter().filter_map(|line| line.feature.when().cloned()));
     // For two classes, a card that has hardly a ramp, or is led by several literals together,
     // often stands for a formula that it has not quite found.
     let strongest = lines.first().and_then(|line| line.feature.when());
@@ -114,13 +93,12 @@ pub(super) fn grow(
         || saved(list.length.objective) >= CATCH_UP_SHARE * saved(card.length.objective) - 10.0
     {
         return grow_from(search, Some(list), afresh);
-    } else if lines.len() > SHORT_CARD_LINES || !search.is_first_stage() {
+    } else if lines.len() > SHORT_CARD_LINES || !search.is_first_stage {
         return Ok(None);
     }
     // A few steep ramps may stand for as many thresholds, but a long staircase would not beat them.
-    search.within(2 * card.conditions() + 1, |search| {
-        grow_from(search, None, afresh)
-    })
+    let cap = 2 * card.conditions() + 1;
+    search.within(cap, |search| grow_from(search, None, afresh))
 }
 
 fn grow_from(
@@ -128,7 +106,7 @@ fn grow_from(
     start: Option<Tallied>,
     afresh: bool,
 ) -> Result<Option<Grown>, Interrupted> {
-    let mut best = empty(search);
+    let mut best = Tallied::empty(search);
     let rarest_first = rarest_first(search);
     let orders = match rarest_first[..] {
         _ if !afresh => Vec::new(),
@@ -137,7 +115,7 @@ fn grow_from(
         [] => Vec::new(),
     };
     for classes in orders {
-        let list = complete(search, empty(search), &classes)?;
+        let list = complete(search, Tallied::empty(search), &classes)?;
         best = better(search, best, list);
     }
     if let Some(list) = start {
@@ -154,23 +132,18 @@ pub(super) fn resume(
     search: &mut SearchState<'_>,
     earlier: &Grown,
 ) -> Result<Option<Grown>, Interrupted> {
-    let Description::List(RuleList { rules, .. }) = &earlier.description else {
-        return Ok(None);
-    };
-    let list = tally(search, rules.iter().map(|rule| rule.when.clone()).collect())?;
+    let list = tally(search, earlier.rules())?;
     let list = polish(search, list)?;
     let usual = code::majority(&list.counts[list.rules.len()]);
     let mut classes = rarest_first(search);
     classes.retain(|&class| class != usual);
     let list = complete(search, list, &classes)?;
-    finish(search, better(search, empty(search), list))
+    finish(search, better(search, Tallied::empty(search), list))
 }
 
 /// The classes in the order in which rules are sought for them: the event, and then the rarest.
 fn rarest_first(search: &SearchState<'_>) -> Vec<usize> {
-    let mut classes: Vec<usize> = (0..search.totals.len())
-        .filter(|&class| search.totals[class] > 0.0)
-        .collect();
+    let mut classes = Vec::from_iter(search.totals.iter().positions(|&weight| weight > 0.0));
     classes.sort_by(|&a, &b| search.totals[a].total_cmp(&search.totals[b]));
     classes.sort_by_key(|&class| search.settings.event != Some(class));
     classes
@@ -189,17 +162,9 @@ fn finish(search: &mut SearchState<'_>, best: Tallied) -> Result<Option<Grown>, 
     }
     let mut path = search.start();
     for count in 1..=best.rules.len() {
-        let rest = (0..search.totals.len()).map(|class| {
-            best.counts[count..]
-                .iter()
-                .map(|counts| counts[class])
-                .sum()
-        });
-        let counts = best.counts[..count]
-            .iter()
-            .cloned()
-            .chain([rest.collect()])
-            .collect();
+        let (own, later) = best.counts.split_at(count);
+        let rest = (0..search.totals.len()).map(|class| later.iter().map(|it| it[class]).sum());
+        let counts = [own, &[rest.collect()]].concat();
         let part = Tallied::new(search, best.rules[..count].to_vec(), counts);
         search.report(&mut path, part.conditions(), part.length)?;
     }
@@ -209,18 +174,12 @@ fn finish(search: &mut SearchState<'_>, best: Tallied) -> Result<Option<Grown>, 
 fn grown(best: Tallied, path: Vec<Step>) -> Grown {
     let mut probabilities = best.probabilities();
     let otherwise = probabilities.pop().unwrap_or_default();
-    let rules = best
-        .rules
-        .into_iter()
-        .zip(probabilities)
-        .map(|(when, probabilities)| Rule {
-            when,
-            probabilities,
-        });
-    let description = Description::List(RuleList {
-        rules: rules.collect(),
-        otherwise,
-    });
+    let rule = |(when, probabilities)| Rule {
+        when,
+        probabilities,
+    };
+    let rules = zip(best.rules, probabilities).map(rule).collect();
+    let description = Description::List(RuleList { rules, otherwise });
     Grown {
         description,
         length: best.length,
@@ -230,7 +189,7 @@ fn grown(best: Tallied, path: Vec<Step>) -> Grown {
 
 /// The single rule with the least Q.
 pub(super) fn nearest(search: &mut SearchState<'_>) -> Result<Option<Nearest>, Interrupted> {
-    let (list, mut classes) = (empty(search), rarest_first(search));
+    let (list, mut classes) = (Tallied::empty(search), rarest_first(search));
     classes.drain(..classes.len().saturating_sub(NAMED_CLASSES));
     classes.sort_unstable();
     let candidates = candidates(search, &list, &classes)?;
@@ -249,25 +208,14 @@ fn candidates(
     list: &Tallied,
     classes: &[usize],
 ) -> Result<Vec<Conjunction>, Interrupted> {
-    let mut beams: Vec<Beam> = classes
-        .iter()
-        .map(|&class| Beam::new(Signal::Statistic(class)))
-        .collect();
-    let (basis, prices) = (Basis::List(Arc::new(list.listing())), prices(search, list));
-    let room = search.cap - list.conditions();
-    beam::run::<OwnFrequency>(
-        search,
-        &basis,
-        &prices,
-        &mut beams,
-        (BEAM_WIDTH, MAX_LITERALS),
-        room,
-    )?;
+    let beam = |&class| Beam::new(Signal::Statistic(class));
+    let mut beams = classes.iter().map(beam).collect_vec();
+    let (basis, prices) = (list.basis(), prices(search, list));
+    let (size, room) = ((BEAM_WIDTH, MAX_LITERALS), search.cap - list.conditions());
+    beam::run::<OwnFrequency>(search, &basis, &prices, &mut beams, size, room)?;
     let promising = beams.into_iter().flat_map(|beam| {
-        beam.found
-            .into_iter()
-            .enumerate()
-            .take_while(|(rank, found)| *rank < 4 || found.worth > 0.0)
+        let ranked = beam.found.into_iter().enumerate();
+        ranked.take_while(|(rank, found)| *rank < 4 || found.worth > 0.0)
     });
     Ok(promising.map(|(_, found)| found.when).collect())
 }
@@ -278,36 +226,25 @@ fn extensions(
     list: &Tallied,
     candidates: &[Conjunction],
 ) -> Result<Vec<Tallied>, Interrupted> {
-    let CoverageSums {
-        rest,
-        candidates: taken,
-        ..
-    } = search.ask(Coverage {
+    let sums = search.ask(Coverage {
         rules: list.rules.clone(),
         candidates: candidates.to_vec(),
     })?;
-    let extend = |(when, taken): (&Conjunction, &Vec<f64>)| {
-        let left: Vec<f64> = rest
-            .iter()
-            .zip(taken)
+    let last = list.rules.len();
+    let extend = |(when, taken): (&Conjunction, Vec<f64>)| {
+        let left = zip(&sums.parts[last], &taken)
             .map(|(rest, taken)| rest - taken)
             .collect();
-        let parts = [code::whole(taken), code::whole(&left)];
+        let parts = code::counts(&[taken, left]);
         let splits = parts.iter().all(|part| part.iter().any(|&count| count > 0));
         (splits && list.conditions() + when.conditions() <= search.cap).then(|| {
             let rules = list.rules.iter().chain([when]).cloned().collect();
-            Tallied::new(
-                search,
-                rules,
-                list.counts[..list.rules.len()]
-                    .iter()
-                    .cloned()
-                    .chain(parts)
-                    .collect(),
-            )
+            Tallied::new(search, rules, [&list.counts[..last], &parts].concat())
         })
     };
-    Ok(candidates.iter().zip(&taken).filter_map(extend).collect())
+    Ok(zip(candidates, sums.candidates)
+        .filter_map(extend)
+        .collect())
 }
 
 /// `list` with the most reliable of the `candidates` that shorten it. The `aim` is a class, and
@@ -348,11 +285,10 @@ fn from_pool(
     pool.truncate(POOLED_LINES);
     for index in 0..pool.len() {
         if let &[literal] = pool[index].literals() {
-            let unknowns = search.space.attributes()[literal.attribute].has_unknown();
-            pool.push(Conjunction::of(search.space.opposite(literal, unknowns)));
+            pool.push(Conjunction::of(search.space.negation(literal)));
         }
     }
-    let mut list = empty(search);
+    let mut list = Tallied::empty(search);
     while let Some(longer) = extended(search, &list, &pool, None)? {
         list = longer;
     }

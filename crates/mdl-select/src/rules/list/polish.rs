@@ -1,10 +1,8 @@
 //! Small changes to a whole list.
 
-use std::sync::Arc;
-
 use super::code::{Tallied, prices, tally, tally_all};
+use crate::rules::feature::spliced;
 use crate::rules::interrupted::Interrupted;
-use crate::rules::question::Basis;
 use crate::rules::revise;
 use crate::rules::search::SearchState;
 
@@ -27,7 +25,7 @@ pub(super) fn polish(
 /// Makes the best small change to each rule, where Q falls.
 fn revised(search: &mut SearchState<'_>, mut list: Tallied) -> Result<Tallied, Interrupted> {
     let targets: Vec<_> = list.rules.iter().cloned().enumerate().collect();
-    let (basis, prices) = (Basis::List(Arc::new(list.listing())), prices(search, &list));
+    let (basis, prices) = (list.basis(), prices(search, &list));
     let room = search.cap - list.conditions();
     for revision in revise::revisions(search, &basis, &prices, &targets, Some(room))? {
         let mut rules = list.rules.clone();
@@ -46,7 +44,7 @@ fn pruned(search: &mut SearchState<'_>, mut list: Tallied) -> Result<Tallied, In
     const BATCH: usize = 8;
     let mut untried = list.rules.len();
     while untried > 0 {
-        let without = |index: usize| [&list.rules[..index], &list.rules[index + 1..]].concat();
+        let without = |index: usize| spliced(&list.rules, index..index + 1, &[]);
         let lists = (0..untried).rev().take(BATCH).map(without).collect();
         for shorter in tally_all(search, lists)? {
             untried -= 1;

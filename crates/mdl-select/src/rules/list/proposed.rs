@@ -5,12 +5,11 @@ use std::f64::consts::LN_2;
 use super::code::{self, Tallied, tally_all};
 use super::{finish, grow_from, grown, resume};
 use crate::code::{choice, count};
-use crate::rules::description::{Description, Grown};
+use crate::rules::description::Grown;
 use crate::rules::errand::{Goal, Proposal, leaf_nats};
-use crate::rules::feature::Conjunction;
+use crate::rules::feature::{Conjunction, conditions};
 use crate::rules::interrupted::Interrupted;
 use crate::rules::prices::Tariff;
-use crate::rules::question::Coverage;
 use crate::rules::search::SearchState;
 use crate::rules::tuning::list::{NAMED_CLASSES, SMALL_ROWS};
 use crate::rules::tuning::{DRAFT_CELLS, MAX_LITERALS};
@@ -23,42 +22,30 @@ pub(in crate::rules) fn small(
 ) -> Result<Option<Grown>, Interrupted> {
     let lists = match earlier {
         Some(earlier) => {
-            let revised = resume(search, earlier)?;
-            vec![rules_of(Some(earlier)), rules_of(revised.as_ref())]
+            vec![earlier.rules(), rules_of(resume(search, earlier)?)]
         }
         None => proposed(search)?,
     };
     let mut lists = tally_all(search, lists)?;
     lists.retain(|list| is_informative(search, list));
     // Accuracy chooses, but only among lists that no smaller one beats by Q.
-    let sizes: Vec<_> = lists
-        .iter()
-        .map(|list| (list.conditions(), list.length.objective))
-        .collect();
-    lists.retain(|list| {
-        let beats = |&(size, bits): &(usize, f64)| {
-            size < list.conditions() && bits <= list.length.objective
-        };
-        !sizes.iter().any(beats)
-    });
-    let charged = lists.into_iter().map(|list| (charge(&list), list));
-    match charged.min_by(|a, b| a.0.total_cmp(&b.0)) {
-        Some((_, best)) => finish(search, best),
-        None => Ok(None),
-    }
+    let beats = |a: &Tallied, b: &Tallied| {
+        a.conditions() < b.conditions() && a.length.objective <= b.length.objective
+    };
+    let unbeaten = (lists.iter()).filter(|list| !lists.iter().any(|other| beats(other, list)));
+    let best = unbeaten.min_by(|a, b| charge(a).total_cmp(&charge(b)));
+    best.map_or(Ok(None), |best| finish(search, best.clone()))
 }
 
 /// Lists within the cap that may be the most accurate.
 fn proposed(search: &mut SearchState<'_>) -> Result<Vec<Vec<Conjunction>>, Interrupted> {
     // Rules that are grown whole find a concept that is a formula.
     let start = if search.totals.len() > NAMED_CLASSES {
-        let mut rules = tree_proposal(search)?
-            .map(|tree| tree.rules)
-            .unwrap_or_default();
+        let mut rules = tree_proposal(search)?.map_or(Vec::new(), |tree| tree.rules);
         rules.retain(|when| when.literals().len() <= MAX_LITERALS);
         within(rules, search.cap)
     } else {
-        rules_of(grow_from(search, None, true)?.as_ref())
+        rules_of(grow_from(search, None, true)?)
     };
     // Where no classes are much commoner than the others, a rule for any is as good as any other.
     if search.uncertainty() > NAMED_CLASSES as f64 && 2 * start.len() > search.cap {
@@ -70,10 +57,7 @@ fn proposed(search: &mut SearchState<'_>) -> Result<Vec<Vec<Conjunction>>, Inter
         start: start.clone(),
     };
     let proposals = search.errand(goal, SMALL_ROWS)?.into_iter();
-    Ok(proposals
-        .map(|proposal| proposal.rules)
-        .chain([start])
-        .collect())
+    Ok(proposals.map(|it| it.rules).chain([start]).collect())
 }
 
 fn tree_proposal(search: &mut SearchState<'_>) -> Result<Option<Proposal>, Interrupted> {
@@ -105,21 +89,15 @@ pub(in crate::rules) fn tree(search: &mut SearchState<'_>) -> Result<Option<Grow
         // A part of a tree is sent rule by rule: its literals, their number and its class.
         let prices = search.prices(Tariff::LIST, &[], 0.0);
         let bits = |when: &Conjunction| {
-            let literals = when
-                .literals()
-                .iter()
-                .map(|&literal| prices.literal(literal));
+            let literals = when.literals().iter().map(|&own| prices.literal(own));
             let framing = count(when.literals().len()) + choice(search.totals.len());
             literals.sum::<f64>() / prices.rate + framing.get()
         };
         outline.bits = rules.iter().map(bits).sum();
-        outline.tests = rules.iter().map(Conjunction::conditions).sum();
+        outline.tests = conditions(&rules);
     }
-    let tallies = search.ask(Coverage {
-        rules: rules.clone(),
-        candidates: Vec::new(),
-    })?;
-    let list = Tallied::of_tree(search, rules, code::counts(&tallies), outline);
+    let counts = code::counts(&search.tally(std::slice::from_ref(&rules))?[0]);
+    let list = Tallied::of_tree(search, rules, counts, outline);
     if !is_informative(search, &list) {
         return Ok(None);
     }
@@ -128,11 +106,8 @@ pub(in crate::rules) fn tree(search: &mut SearchState<'_>) -> Result<Option<Grow
     Ok(Some(grown(list, path)))
 }
 
-fn rules_of(grown: Option<&Grown>) -> Vec<Conjunction> {
-    match grown.map(|grown| &grown.description) {
-        Some(Description::List(list)) => list.rules.iter().map(|rule| rule.when.clone()).collect(),
-        _ => Vec::new(),
-    }
+fn rules_of(grown: Option<Grown>) -> Vec<Conjunction> {
+    grown.map_or(Vec::new(), |grown| grown.rules())
 }
 
 fn is_informative(search: &SearchState<'_>, list: &Tallied) -> bool {

@@ -4,19 +4,21 @@ use std::f64::consts::LN_2;
 use std::sync::Arc;
 
 use foldhash::HashMap;
+use itertools::Itertools;
 
 use super::fit::Fitted;
-use super::ramps::ramps;
-use super::{one_score, pairs};
+use super::pairs;
+use super::ramps::{ramps, ramps_within};
 use crate::rules::beam::{self, Beam, NewtonStep};
 use crate::rules::card::{Card, Slot};
 use crate::rules::feature::{Feature, Ramp, RampKind};
 use crate::rules::interrupted::Interrupted;
 use crate::rules::prices::Prices;
-use crate::rules::question::{Basis, Moments, Screen, Signal};
+use crate::rules::question::{Basis, Moments, Probe, Screen, Signal};
 use crate::rules::search::SearchState;
 use crate::rules::split;
 use crate::rules::tuning::MAX_LITERALS;
+use crate::rules::tuning::amounts::{CONDITIONS_FROM_BEAM, DOMINANCE};
 use crate::rules::tuning::card::{NEGLIGIBLE_GRADIENT, Pace};
 
 /// A card's features and slots, with more that it might have.
@@ -74,10 +76,7 @@ pub(super) fn gather(
     let (card, deep) = (&now.card, reach >= Reach::Deep);
     let (space, basis) = (search.space, Basis::Card(card.clone()));
     let conjunctions_of = |score: usize| {
-        let slots = card
-            .slots
-            .iter()
-            .filter(move |slot| slot.score == score && slot.feature > 0);
+        let slots = (card.slots.iter()).filter(move |it| it.score == score && it.feature > 0);
         slots.filter_map(|slot| card.features[slot.feature].when())
     };
     let width = if scores.len() > 2 || search.settings.has_words {
@@ -88,11 +87,9 @@ pub(super) fn gather(
     // Most rows are soon explained, and say nothing of what to add.
     let unexplained = now.nats / (search.no_rule_bits * LN_2);
     let start = |&score: &usize| {
-        let starts = &search.baseline.starts;
-        let index = starts
-            .binary_search_by_key(&score, |start| start.score)
-            .unwrap_or(0);
-        let least = (NEGLIGIBLE_GRADIENT * unexplained * starts[index].usual_gradient) as f32;
+        let start = search.baseline.starts.iter().find(|it| it.score == score);
+        let usual = start.map_or(0.0, |start| start.usual_gradient);
+        let least = (NEGLIGIBLE_GRADIENT * unexplained * usual) as f32;
         let mut beam = Beam::new(Signal::Gradient { score, least });
         beam.seed(conjunctions_of(score).filter(|_| deep).cloned());
         beam
@@ -111,7 +108,7 @@ pub(super) fn gather(
 
     let mut pool = Pool::of(card);
     // The curvature takes time in the square of the number of slots.
-    let pooled = Pace::of(search.effort).pooled_conjunctions;
+    let pooled = Pace::of(search.settings.effort).pooled_conjunctions;
     let share = (pooled / scores.len()).clamp(pooled.div_ceil(10), pooled / 2);
     for (beam, &score) in beams.iter().zip(scores) {
         for found in beam.found.iter().take(share) {
@@ -125,9 +122,7 @@ pub(super) fn gather(
             // Another line gains little beside the card's own, but may do better in its place.
             if let Feature::Ramp(own) = card.features[slot.feature]
                 && own.kind != RampKind::Part
-                && let Some(knots) = space
-                    .ordered(own.attribute)
-                    .and_then(|it| it.knots.as_ref())
+                && let Some(knots) = space.knots(own.attribute)
             {
                 for &(line, _) in &knots.lines {
                     let attribute = own.attribute;
@@ -138,29 +133,37 @@ pub(super) fn gather(
         for when in conjunctions_of(score).filter(|when| deep && when.literals().len() > 1) {
             for position in 0..when.literals().len() {
                 let (others, literal) = (when.without(position), when.literals()[position]);
-                let unknowns = space.attributes()[literal.attribute].has_unknown();
-                pool.offer(
-                    Feature::When(others.with(space.opposite(literal, unknowns))),
-                    score,
-                );
+                let turned = others.with(space.negation(literal));
+                pool.offer(Feature::When(turned), score);
                 pool.offer(Feature::When(others), score);
             }
         }
     }
-    if search.loss.scores() == 1 && reach > Reach::Linear && !is_additive {
-        let mut more = one_score::ramps_within(search, (&basis, card), &beams[0], prices, deep)?;
-        if deep {
-            more.extend(one_score::wild_groups(search, &basis, prices, room)?);
+    if search.loss.scores() == 1 && !is_additive {
+        if reach > Reach::Linear {
+            for feature in ramps_within(search, card, &beams[0], prices, deep)? {
+                pool.offer(feature, 0);
+            }
         }
-        more.into_iter().for_each(|feature| pool.offer(feature, 0));
-    }
-    if search.loss.scores() == 1
-        && card.is_bare()
-        && reach == Reach::Linear
-        && !is_additive
-        && let Some(dominant) = one_score::dominant(search, &basis, &beams[0], prices, room)?
-    {
-        pool.offer(dominant, 0);
+        let mut search_for =
+            |signal| beam::conjunctions(search, (&basis, prices), (signal, 2), room);
+        let mut more = Vec::new();
+        if deep {
+            // Rows that are all far off in one direction hardly pull, so the gradient misses them.
+            more = search_for(Signal::Misfit(0))?;
+            more.retain(|found| found.worth > 0.0);
+            more.truncate(CONDITIONS_FROM_BEAM);
+        } else if reach == Reach::Linear && card.is_bare() {
+            // A conjunction that is worth far more than any single literal must come first. Once its
+            // literals have taken their own shares, no single step leads to it.
+            let single = beams[0].found.first().map_or(0.0, |it| it.worth.max(0.0));
+            more = search_for(Probe::gradient(0).signal)?;
+            more.retain(|found| found.worth > DOMINANCE * single);
+            more.truncate(1);
+        }
+        for found in more {
+            pool.offer(Feature::When(found.when), 0);
+        }
     }
     if search.baseline.starts.len() > 1 {
         share_features(search, card, prices, &mut pool, scores, share * 3 / 2)?;
@@ -179,17 +182,13 @@ fn share_features(
     scores: &[usize],
     count: usize,
 ) -> Result<(), Interrupted> {
-    let moments = search.ask(Screen {
-        card: card.clone(),
-        features: pool.features.clone(),
-    })?;
+    let (card, features) = (card.clone(), pool.features.clone());
+    let known = card.features.len();
+    let moments = search.ask(Screen { card, features })?;
     // A new feature's price would be shared by at least two slots.
-    let price = |(number, feature)| {
-        if number < card.features.len() {
-            0.0
-        } else {
-            0.5 * prices.feature(feature)
-        }
+    let price = |(number, feature)| match number < known {
+        true => 0.0,
+        false => 0.5 * prices.feature(feature),
     };
     let prices: Vec<f64> = pool.features.iter().enumerate().map(price).collect();
     pool.slots.sort_unstable();
@@ -198,17 +197,14 @@ fn share_features(
         let all = moments[score][0];
         let worth = |(feature, own): (usize, &Moments)| {
             let mean = own.first / all.first;
-            let nats = split::nats(
-                own.gradient - all.gradient * mean,
-                own.second - own.first * mean,
-            );
+            let excess = own.gradient - all.gradient * mean;
+            let nats = split::nats(excess, own.second - own.first * mean);
             (nats - prices[feature], Slot { score, feature })
         };
-        let mut ranked: Vec<(f64, Slot)> = (moments[score].iter().enumerate().map(worth))
+        let ranked = (moments[score].iter().enumerate().map(worth))
             .filter(|(_, slot)| pool.slots.binary_search(slot).is_err())
-            .collect();
-        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        added.extend(ranked.into_iter().take(count).map(|(_, slot)| slot));
+            .sorted_by(|a, b| b.0.total_cmp(&a.0));
+        added.extend(ranked.take(count).map(|(_, slot)| slot));
     }
     pool.slots.extend(added);
     Ok(())

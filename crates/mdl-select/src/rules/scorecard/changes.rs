@@ -1,6 +1,7 @@
 //! Changes to the structure of a card. The exact Q accepts each, or refuses it.
 
 use foldhash::HashSet;
+use itertools::Itertools;
 
 use super::candidates::Pool;
 use super::fit::{self, Fitted};
@@ -12,7 +13,7 @@ use crate::rules::feature::Feature;
 use crate::rules::interrupted::Interrupted;
 use crate::rules::prices::Prices;
 use crate::rules::question::{Basis, Curvature};
-use crate::rules::revise;
+use crate::rules::revise::{self, Revision};
 use crate::rules::search::SearchState;
 use crate::rules::tuning::card::{OPTIMISM, REVISIONS, SELECTIONS};
 
@@ -81,9 +82,7 @@ impl Growth {
             let mut ledger = Ledger::new(search.space, &card, pool, prices, self.scores.len());
             let mut checkpoints = Vec::new();
             for (group, selection) in selections.iter().enumerate() {
-                selection
-                    .clone()
-                    .extend(group, &mut ledger, optimism, &mut checkpoints);
+                (selection.clone()).extend(group, &mut ledger, optimism, &mut checkpoints);
             }
             if checkpoints.is_empty() {
                 if optimism > 1.0 || !deep {
@@ -92,27 +91,16 @@ impl Growth {
                 optimism = OPTIMISM;
             }
             while let Some(last) = checkpoints.last() {
-                if self.attempt(
-                    search,
-                    stepwise::card_after(&card, pool, &groups, &checkpoints),
-                    last.price,
-                )? {
-                    let mut scores: Vec<usize> = checkpoints
-                        .iter()
-                        .flat_map(|checkpoint| &checkpoint.changed)
-                        .map(|slot| slot.score)
-                        .collect();
-                    scores.sort_unstable();
-                    scores.dedup();
-                    return Ok(scores);
+                let next = stepwise::card_after(&card, pool, &groups, &checkpoints);
+                if self.attempt(search, next, last.price)? {
+                    let changed = checkpoints.iter().flat_map(|own| &own.changed);
+                    return Ok(changed.map(|slot| slot.score).sorted().dedup().collect());
                 }
                 if let [only] = &checkpoints[..] {
                     for slot in &only.changed {
-                        self.refused
-                            .insert((slot.score, pool.features[slot.feature].clone()));
-                        selections
-                            .iter_mut()
-                            .for_each(|selection| selection.freeze(*slot));
+                        let feature = pool.features[slot.feature].clone();
+                        self.refused.insert((slot.score, feature));
+                        selections.iter_mut().for_each(|own| own.freeze(*slot));
                     }
                 }
                 checkpoints.truncate(checkpoints.len() / 2);
@@ -127,17 +115,11 @@ impl Growth {
         search: &mut SearchState<'_>,
         chosen: impl Fn(&Feature) -> bool,
     ) -> Result<(), Interrupted> {
-        let features = self
-            .now
-            .card
-            .features
-            .iter()
-            .enumerate()
-            .skip(1)
-            .filter(|(_, feature)| chosen(feature));
-        let mut targets: Vec<_> = features
+        let features = self.now.card.features.iter().enumerate().skip(1);
+        let mut targets = features
+            .filter(|(_, feature)| chosen(feature))
             .filter_map(|(index, feature)| Some((index, feature.when()?.clone())))
-            .collect();
+            .collect_vec();
         for _ in 0..REVISIONS {
             let (card, prices) = (self.now.card.clone(), self.prices(search));
             let room = (!self.is_settled).then(|| self.cap.saturating_sub(card.conditions()));
@@ -146,17 +128,11 @@ impl Growth {
             let mut known: HashSet<Feature> = card.features.iter().cloned().collect();
             revisions.retain(|revision| {
                 let feature = Feature::When(revision.when.clone());
-                let mut own = card
-                    .entries()
-                    .filter(|(slot, _)| slot.feature == revision.index);
-                let clashes = |other| {
-                    feature
-                        .attribute()
-                        .zip(Feature::attribute(other))
-                        .is_some_and(|(a, b)| search.space.are_rivals(a, b))
-                };
+                let mut own = card.entries().filter(|own| own.0.feature == revision.index);
+                let mut read = card.features.iter().filter_map(Feature::attribute);
+                let clashes = |own| read.any(|other| search.space.are_rivals(own, other));
                 own.all(|(slot, weight)| search.directions.admit(&feature, slot.score, weight))
-                    && !card.features.iter().any(clashes)
+                    && !feature.attribute().is_some_and(clashes)
                     && !self.is_barred(&feature)
                     && (!search.settings.additive || feature.attribute().is_some())
                     && known.insert(feature)
@@ -173,16 +149,12 @@ impl Growth {
                 }
                 revisions.truncate(revisions.len() / 2);
             }
-            targets = revisions
-                .into_iter()
-                .filter_map(|revision| {
-                    let mut features = self.now.card.features.iter();
-                    Some((
-                        features.position(|feature| feature.when() == Some(&revision.when))?,
-                        revision.when,
-                    ))
-                })
-                .collect();
+            let features = &self.now.card.features;
+            let placed = |Revision { when, .. }| {
+                let index = features.iter().position(|own| own.when() == Some(&when))?;
+                Some((index, when))
+            };
+            targets = revisions.into_iter().filter_map(placed).collect();
             if targets.is_empty() {
                 break;
             }
@@ -208,14 +180,10 @@ impl Growth {
             let (card, losses) = (self.now.card.clone(), self.losses(search)?);
             let value =
                 |&feature: &usize| losses[feature] / card.features[feature].conditions() as f64;
-            let mut weakest: Vec<usize> = (1..card.features.len()).collect();
-            weakest.sort_by(|a, b| value(a).total_cmp(&value(b)));
-            weakest.truncate(1 + (card.conditions() - cap) / 16);
-            let kept = card
-                .entries()
-                .filter(|(slot, _)| !weakest.contains(&slot.feature))
-                .collect();
-            self.now = self.fitted(search, Card::of(&card.features, kept, card.noise.clone()))?;
+            let weakest = (1..card.features.len()).sorted_by(|a, b| value(a).total_cmp(&value(b)));
+            let weakest = Vec::from_iter(weakest.take(1 + (card.conditions() - cap) / 16));
+            let kept = card.only(|slot, _| !weakest.contains(&slot.feature));
+            self.now = self.fitted(search, kept)?;
             self.record(search)?;
         }
         Ok(())

@@ -6,9 +6,12 @@
 //! on that model from nothing, and the exact Q then accepts the whole new curve or refuses it.
 
 use std::collections::BTreeMap;
+use std::iter::zip;
+
+use itertools::{Itertools, chain};
 
 use super::candidates::Pool;
-use super::fit::Prior;
+use super::fit::{Prior, dot};
 use super::growth::Growth;
 use super::sweep::Sweep;
 use crate::rules::card::{Card, Slot};
@@ -17,7 +20,7 @@ use crate::rules::interrupted::Interrupted;
 use crate::rules::knots::Knots;
 use crate::rules::pair::Pair;
 use crate::rules::prices::Prices;
-use crate::rules::question::{Basis, Probe, Signal};
+use crate::rules::question::{Basis, Probe};
 use crate::rules::search::SearchState;
 use crate::rules::tuning::ramps::{REDRAWN_SCORES, WEIGHT_NATS};
 
@@ -42,10 +45,8 @@ impl Growth {
         // All are tried together, and if that fails, each half.
         let mut batches = vec![&drawings[..]];
         while let Some(batch) = batches.pop().filter(|batch| !batch.is_empty()) {
-            let (card, before) = (
-                redrawn(&self.now.card, batch),
-                self.length(search).objective,
-            );
+            let card = redrawn(&self.now.card, batch);
+            let before = self.length(search).objective;
             if card.conditions() <= self.cap {
                 let next = self.fitted(search, card)?;
                 let earlier = std::mem::replace(&mut self.now, next);
@@ -65,13 +66,7 @@ impl Growth {
 
     fn drawings(&self, search: &mut SearchState<'_>) -> Result<Vec<Drawing>, Interrupted> {
         let (card, space, prices) = (&self.now.card, search.space, self.prices(search));
-        let probe = |&score: &usize| {
-            Probe::new(
-                Signal::Gradient { score, least: 0.0 },
-                Conjunction::default(),
-            )
-        };
-        let probes: Vec<Probe> = self.scores.iter().map(probe).collect();
+        let probes = Vec::from_iter(self.scores.iter().copied().map(Probe::gradient));
         let mut drawings = Vec::new();
         search.histograms(&Basis::Card(card.clone()), &probes, |index, histogram| {
             let score = self.scores[index];
@@ -79,16 +74,14 @@ impl Growth {
             for (slot, weight) in card.entries().filter(|(slot, _)| slot.score == score) {
                 let feature = &card.features[slot.feature];
                 if let Some(attribute) = feature.attribute() {
-                    curves
-                        .entry(attribute)
-                        .or_default()
-                        .push((feature.clone(), weight));
+                    let curve = curves.entry(attribute).or_default();
+                    curve.push((feature.clone(), weight));
                 }
             }
             drawings.extend(curves.into_iter().filter_map(|(attribute, now)| {
                 let board = Board {
                     attribute,
-                    knots: space.ordered(attribute)?.knots.as_ref()?,
+                    knots: space.knots(attribute)?,
                     bins: &histogram[space.bins(attribute)],
                     now,
                     prices: &prices,
@@ -121,11 +114,7 @@ fn redrawn(card: &Card, drawings: &[Drawing]) -> Card {
             *weights.entry(Slot { score, feature }).or_default() += weight;
         }
     }
-    Card::of(
-        &pool.features,
-        weights.into_iter().collect(),
-        card.noise.clone(),
-    )
+    Card::of(&pool.features, Vec::from_iter(weights), card.noise.clone())
 }
 
 /// The histogram of one attribute, and the curve that it was taken under.
@@ -146,10 +135,7 @@ impl Board<'_> {
         let present = || self.now.iter().map(|(feature, _)| feature.clone());
         let ramp = |ramp: Ramp| Feature::Ramp(Ramp { attribute, ..ramp });
         let hinges = (1..last).flat_map(|knot| [knots.ramp(0, knot), knots.ramp(knot, last)]);
-        let parts = self
-            .now
-            .iter()
-            .filter_map(|(feature, _)| feature.ramp().copied());
+        let parts = present().filter_map(|feature| feature.ramp().copied());
         let parts = parts.filter(|ramp| ramp.kind == RampKind::Part);
         // A histogram hardly tells two straight lines apart, so the present one stays.
         let lines = || knots.lines.iter().map(|line| line.0);
@@ -163,20 +149,11 @@ impl Board<'_> {
         let draw = |ramps: Vec<Ramp>| {
             let steps = present().filter(|feature| feature.when().is_some());
             let tests = [Conjunction::default(), unknown.clone()].map(Feature::When);
-            let mut features = Vec::new();
-            for feature in tests
-                .into_iter()
-                .chain(steps)
-                .chain(ramps.into_iter().map(ramp))
-            {
-                features.extend((!features.contains(&feature)).then_some(feature));
-            }
-            self.drawn(features)
+            let features = chain!(tests, steps, ramps.into_iter().map(ramp));
+            self.drawn(features.unique().collect())
         };
-        let (worth, curve) = doublings
-            .chain([plain])
-            .map(draw)
-            .max_by(|a, b| a.0.total_cmp(&b.0))?;
+        let drawn = doublings.chain([plain]).map(draw);
+        let (worth, curve) = drawn.max_by(|a, b| a.0.total_cmp(&b.0))?;
         let is_same = curve.len() == self.now.len() + 1
             && present().all(|feature| curve.iter().any(|own| own.0 == feature));
         (worth > 0.0 && !is_same).then_some((worth, curve))
@@ -184,17 +161,10 @@ impl Board<'_> {
 
     /// The value of a feature for the unknown values, and its mean in each bin.
     fn values(&self, feature: &Feature) -> Vec<f64> {
-        let is_own = |line: &&(Ramp, _)| {
-            feature.ramp()
-                == Some(&Ramp {
-                    attribute: self.attribute,
-                    ..line.0
-                })
-        };
+        let attribute = self.attribute;
+        let is_own = |it: &&(Ramp, _)| feature.ramp() == Some(&Ramp { attribute, ..it.0 });
         if let Some((line, means)) = self.knots.lines.iter().find(is_own) {
-            let units = [line.units(f64::NAN)]
-                .into_iter()
-                .chain(means.iter().copied());
+            let units = chain([line.units(f64::NAN)], means.iter().copied());
             return units.map(|units| units / line.unit).collect();
         }
         let value = |number: f64| match feature {
@@ -203,11 +173,8 @@ impl Board<'_> {
             }
             Feature::Ramp(ramp) | Feature::RampWithin(ramp, _) => ramp.units(number) / ramp.unit,
         };
-        [f64::NAN]
-            .iter()
-            .chain(&self.knots.means)
-            .map(|&mean| value(mean))
-            .collect()
+        let means = chain(&[f64::NAN], &self.knots.means);
+        means.map(|&mean| value(mean)).collect()
     }
 
     /// The price of a feature with its weight. A step or a corner prints a knot and a number.
@@ -230,35 +197,21 @@ impl Board<'_> {
         for (bin, height) in self.bins.iter().zip(&heights) {
             worth -= height * (bin.value + 0.5 * bin.weight * height);
         }
-        let values: Vec<Vec<f64>> = features
-            .iter()
-            .map(|feature| self.values(feature))
-            .collect();
-        let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
+        let values = features.iter().map(|own| self.values(own)).collect_vec();
         let gradient: Vec<f64> = values.iter().map(|own| dot(own, &pulls)).collect();
         let mut triangle = Vec::new();
         for (index, own) in values.iter().enumerate() {
             let weighted = Vec::from_iter(own.iter().zip(self.bins).map(|(x, bin)| x * bin.weight));
             triangle.extend(values[index..].iter().map(|other| dot(&weighted, other)));
         }
-        let ridges = features
-            .iter()
-            .map(|feature| self.prior.ridge(feature))
-            .collect();
+        let ridges = features.iter().map(|own| self.prior.ridge(own)).collect();
         let mut sweep = Sweep::new(&gradient, &triangle, &vec![0.0; features.len()], ridges);
         let mut prices: Vec<f64> = features.iter().map(|feature| self.price(feature)).collect();
         prices[0] = 0.0;
         worth += choose(&mut sweep, &prices);
-        let chosen = features
-            .into_iter()
-            .enumerate()
-            .filter(|own| sweep.active[own.0]);
-        (
-            worth,
-            chosen
-                .map(|(index, feature)| (feature, sweep.solution(index)))
-                .collect(),
-        )
+        let chosen = zip(0.., features).filter(|own| sweep.active[own.0]);
+        let weighted = chosen.map(|(index, feature)| (feature, sweep.solution(index)));
+        (worth, weighted.collect())
     }
 }
 
@@ -279,9 +232,7 @@ fn choose(sweep: &mut Sweep, prices: &[f64]) -> f64 {
     };
     let add_best = |sweep: &mut Sweep| {
         let free = (1..prices.len()).filter(|&index| !sweep.active[index]);
-        let best = free
-            .rev()
-            .max_by(|&a, &b| worth(sweep, a).total_cmp(&worth(sweep, b)));
+        let best = (free.rev()).max_by(|&a, &b| worth(sweep, a).total_cmp(&worth(sweep, b)));
         best.filter(|&index| worth(sweep, index) > 0.0)
             .map_or(0.0, |index| toggle(sweep, index))
     };

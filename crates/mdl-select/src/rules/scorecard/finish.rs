@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::growth::{Best, Growth, Seed};
+use super::growth::{Growth, Seed};
 use super::{fit, points};
 use crate::rules::card::Card;
 use crate::rules::description::{Description, Grown};
@@ -18,17 +18,14 @@ impl Growth {
         search: &mut SearchState<'_>,
     ) -> Result<Option<(Grown, Seed)>, Interrupted> {
         self.record(search)?;
-        let Some(Best {
-            card, prior, path, ..
-        }) = self.best.take()
-        else {
+        let Some(best) = self.best.take() else {
             return Ok(None);
         };
-        (self.prior, self.path) = (prior, path);
-        self.now = fit::refit(search, card, prior, 0.2 * self.tolerance())?;
+        (self.prior, self.path) = (best.prior, best.path);
+        self.now = fit::refit(search, best.card, self.prior, 0.2 * self.tolerance())?;
         let seed = Seed {
             card: Card::clone(&self.now.card),
-            prior,
+            prior: self.prior,
             is_settled: self.reading_price(search) >= SETTLED_NATS,
         };
         let grown = self.rounded(search)?;

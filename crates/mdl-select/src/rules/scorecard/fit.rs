@@ -1,7 +1,9 @@
 //! The weights and blend that minimise Q for a given structure.
 
+use std::iter::zip;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::sweep::Sweep;
@@ -62,11 +64,8 @@ impl Prior {
                 .max(1.0 / MAX_WEIGHT_VARIANCE)
         };
         let determined = fitted.determined;
-        let both = ridge(
-            determined[0] + determined[1],
-            squares[0] + squares[1],
-            1.0 / WEIGHT_VARIANCE,
-        );
+        let sum = |of_kinds: [f64; 2]| of_kinds[0] + of_kinds[1];
+        let both = ridge(sum(determined), sum(squares), 1.0 / WEIGHT_VARIANCE);
         let ridges = [0, 1].map(|kind| ridge(determined[kind], squares[kind], both));
         let differs = (0..2).any(|kind| (ridges[kind] / self.ridges[kind]).ln().abs() > 0.25);
         differs.then_some(Self { ridges, ..self })
@@ -103,10 +102,8 @@ pub(super) fn groups(slots: &[Slot]) -> Vec<Vec<Slot>> {
     if slots.len() <= JOINT_SLOTS {
         return vec![slots.to_vec()];
     }
-    slots
-        .chunk_by(|a, b| a.score == b.score)
-        .map(<[Slot]>::to_vec)
-        .collect()
+    let by_score = slots.chunk_by(|a, b| a.score == b.score);
+    by_score.map(<[Slot]>::to_vec).collect()
 }
 
 /// The quadratic model of each group that was `asked` about, with the card's own slots active. The
@@ -116,14 +113,11 @@ pub(super) fn sweeps(asked: &Curvature, sums: &[Quadratic], prior: Prior) -> (Ve
     let sweeps = asked.groups.iter().zip(sums).map(|(group, sums)| {
         let present: Vec<_> = group.iter().map(|&slot| asked.card.weight(slot)).collect();
         let weights: Vec<f64> = present.iter().map(|weight| weight.unwrap_or(0.0)).collect();
-        let ridges = group
-            .iter()
-            .map(|&slot| prior.ridge_of(&asked.features, slot))
-            .collect();
+        let ridge = |&slot: &Slot| prior.ridge_of(&asked.features, slot);
+        let ridges = group.iter().map(ridge).collect();
         let mut sweep = Sweep::new(&sums.gradient, &sums.information, &weights, ridges);
-        (0..group.len())
-            .filter(|&i| group[i].feature == 0)
-            .for_each(|i| sweep.toggle(i));
+        let starts = group.iter().positions(|slot| slot.feature == 0);
+        starts.for_each(|i| sweep.toggle(i));
         for i in (0..group.len()).filter(|&i| group[i].feature > 0 && present[i].is_some()) {
             precision += sweep.precision(i, sweep.curvature(i));
             sweep.toggle(i);
@@ -146,20 +140,9 @@ struct Point {
 }
 
 impl Point {
-    fn at(
-        search: &mut SearchState<'_>,
-        card: Arc<Card>,
-        prior: Prior,
-    ) -> Result<Self, Interrupted> {
-        Ok(Self::new(search.ask(Fit(card.clone()))?, card, prior))
-    }
-
     fn new(sums: FitSums, card: Arc<Card>, prior: Prior) -> Self {
-        let mut downhill: Vec<f64> = (card.entries().zip(sums.gradient))
-            .map(|((slot, weight), gradient)| {
-                gradient - prior.ridge_of(&card.features, slot) * weight
-            })
-            .collect();
+        let pulls = (card.entries()).map(|(slot, own)| prior.ridge_of(&card.features, slot) * own);
+        let mut downhill = Vec::from_iter(zip(sums.gradient, pulls).map(|(own, pull)| own - pull));
         let ((wild, tame), blend) = (BLEND_PSEUDO_COUNTS, card.noise.blend);
         let stretch = blend * (1.0 - blend);
         let gradient = stretch * sums.blend.value + wild * (1.0 - blend) - tame * blend;
@@ -185,17 +168,19 @@ impl Point {
         let mut log_odds = 0.0f64;
         let coordinates =
             (card.weights.iter_mut().chain([&mut log_odds])).chain(&mut card.noise.parameters);
-        coordinates
-            .zip(step)
-            .for_each(|(coordinate, step)| *coordinate += step);
+        zip(coordinates, step).for_each(|(coordinate, step)| *coordinate += step);
         let odds = card.noise.blend / (1.0 - card.noise.blend) * log_odds.exp();
         card.noise.blend = (odds / (1.0 + odds)).clamp(1e-7, 0.99);
         Arc::new(card)
     }
 }
 
-fn dot(first: &[f64], second: &[f64]) -> f64 {
-    first.iter().zip(second).map(|(a, b)| a * b).sum()
+pub(super) fn dot(first: &[f64], second: &[f64]) -> f64 {
+    zip(first, second).map(|(a, b)| a * b).sum()
+}
+
+fn add_scaled(sums: &mut [f64], factor: f64, more: &[f64]) {
+    zip(sums, more).for_each(|(sum, more)| *sum += factor * more);
 }
 
 /// Fits `card`, without the slots whose weights would go against the search's directions.
@@ -207,22 +192,11 @@ pub(super) fn refit(
 ) -> Result<Fitted, Interrupted> {
     loop {
         let fitted = fit_all(search, card, prior, tolerance)?;
-        let Card {
-            features,
-            slots,
-            noise,
-            ..
-        } = &*fitted.card;
-        let admitted = |&(slot, weight): &(Slot, f64)| {
-            search
-                .directions
-                .admit(&features[slot.feature], slot.score, weight)
-        };
-        let kept: Vec<_> = fitted.card.entries().filter(admitted).collect();
-        if kept.len() == slots.len() {
+        let (all, directions) = (&fitted.card, search.directions);
+        card = all.only(|slot, own| directions.admit(&all.features[slot.feature], slot.score, own));
+        if card.slots.len() == all.slots.len() {
             return Ok(fitted);
         }
-        card = Card::of(features, kept, noise.clone());
     }
 }
 
@@ -252,11 +226,7 @@ fn fit_all(
         if settled || renewals == 4 {
             let mut determined = [0.0; 2];
             for (group, sweep) in asked.groups.iter().zip(&sweeps) {
-                for (i, &slot) in group
-                    .iter()
-                    .enumerate()
-                    .filter(|(_, slot)| slot.feature > 0)
-                {
+                for (i, &slot) in zip(0.., group).filter(|(_, slot)| slot.feature > 0) {
                     determined[kind(&asked.features, slot)] +=
                         1.0 - prior.ridge_of(&asked.features, slot) / sweep.curvature(i);
                 }
@@ -288,9 +258,7 @@ fn descend(
         let mut factors = Vec::new();
         for (moved, change, product) in history.iter().rev() {
             let factor = dot(moved, &step) / product;
-            step.iter_mut()
-                .zip(change)
-                .for_each(|(step, change)| *step -= factor * change);
+            add_scaled(&mut step, -factor, change);
             factors.push(factor);
         }
         let mut rest = &mut step[..];
@@ -304,23 +272,20 @@ fn descend(
         }
         for ((moved, change, product), factor) in history.iter().zip(factors.iter().rev()) {
             let factor = factor - dot(change, &step) / product;
-            step.iter_mut()
-                .zip(moved)
-                .for_each(|(step, moved)| *step += factor * moved);
+            add_scaled(&mut step, factor, moved);
         }
         let promised = 0.5 * dot(&step, &point.downhill);
         if promised.is_nan() || promised < tolerance {
             return Ok((point, true));
         }
-        let longest = step
-            .iter()
-            .fold(0.0, |longest: f64, step| longest.max(step.abs()));
+        let longest = step.iter().map(|step| step.abs()).fold(0.0, f64::max);
         let mut scale = (MAX_STEP / longest).min(1.0);
         let mut descent = 2.0 * promised;
         let next = loop {
             step.iter_mut().for_each(|step| *step *= scale);
             descent *= scale;
-            let next = Point::at(search, point.moved(&step), prior)?;
+            let card = point.moved(&step);
+            let next = Point::new(search.ask(Fit(card.clone()))?, card, prior);
             let rise = next.objective - point.objective;
             if rise < 0.0 {
                 break next;
@@ -331,12 +296,8 @@ fn descend(
             // The bottom of the parabola through what is known.
             scale = (0.5 * descent / (rise + descent)).max(0.1);
         };
-        let change: Vec<f64> = point
-            .downhill
-            .iter()
-            .zip(&next.downhill)
-            .map(|(a, b)| a - b)
-            .collect();
+        let mut change = point.downhill.clone();
+        add_scaled(&mut change, -1.0, &next.downhill);
         let product = dot(&step, &change);
         if product > 1e-9 {
             history.push((step, change, product));

@@ -72,14 +72,11 @@ impl Growth {
         cap: usize,
     ) -> Result<Self, Interrupted> {
         // An additive card bins its numbers, and does not pick out single ones.
-        let attributes = 0..search.space.attributes().len() * usize::from(search.settings.additive);
-        let is_code = |&own: &usize| {
-            search.space.ordered(own).is_none()
-                && attributes
-                    .clone()
-                    .any(|other| search.space.are_rivals(own, other))
-        };
-        let barred = attributes.clone().filter(is_code).collect();
+        let space = search.space;
+        let all = 0..space.attributes().len() * usize::from(search.settings.additive);
+        let has_rival = |own| all.clone().any(|other| space.are_rivals(own, other));
+        let is_code = |&own: &usize| space.ordered(own).is_none() && has_rival(own);
+        let barred = all.clone().filter(is_code).collect();
         let starts = card.slots.iter().filter(|slot| slot.feature == 0);
         Ok(Self {
             scores: starts.map(|slot| slot.score).collect(),
@@ -107,18 +104,15 @@ impl Growth {
     }
 
     pub fn prices<'a>(&self, search: &SearchState<'a>) -> Prices<'a> {
-        let tariff = if search.loss.scores() == 1 {
-            Tariff::ONE_SCORE
-        } else {
-            Tariff::CARD
+        let tariff = match search.loss.scores() {
+            1 => Tariff::ONE_SCORE,
+            _ => Tariff::CARD,
         };
         let mut prices = search.prices(tariff, &self.now.card.features[1..], self.now.nats);
-        prices.per_condition = self.reading_price(search)
-            * if search.settings.has_words {
-                WORDS_READING
-            } else {
-                1.0
-            };
+        prices.per_condition = self.reading_price(search);
+        if search.settings.has_words {
+            prices.per_condition *= WORDS_READING;
+        }
         prices
     }
 
@@ -165,9 +159,7 @@ impl Growth {
     }
 
     pub fn is_barred(&self, feature: &Feature) -> bool {
-        feature
-            .attribute()
-            .is_some_and(|own| self.barred.contains(&own))
+        (feature.attribute()).is_some_and(|own| self.barred.contains(&own))
     }
 
     /// Two attributes by which the card gives points to one column, as numbers and as levels.
@@ -212,10 +204,7 @@ impl Growth {
         if length.total().max(length.objective) < search.no_rule_bits
             && self.rival_readings(search).is_none()
             && (1..=search.cap).contains(&conditions)
-            && self
-                .best
-                .as_ref()
-                .is_none_or(|best| length.objective <= best.objective)
+            && (self.best.as_ref()).is_none_or(|best| length.objective <= best.objective)
         {
             self.best = Some(Best {
                 card: Card::clone(&self.now.card),

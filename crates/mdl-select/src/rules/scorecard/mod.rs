@@ -9,7 +9,7 @@ mod curves;
 mod finish;
 mod fit;
 mod growth;
-mod one_score;
+
 mod pairs;
 mod phases;
 mod points;
@@ -17,6 +17,8 @@ mod ramps;
 mod size;
 mod stepwise;
 mod sweep;
+
+use itertools::{chain, iproduct};
 
 use self::growth::Growth;
 pub(super) use self::growth::Seed;
@@ -42,30 +44,19 @@ pub(super) fn bare(search: &mut SearchState<'_>) -> Result<Grown, Interrupted> {
 /// The card of [`Form::Linear`](super::Form::Linear).
 pub(super) fn linear(search: &mut SearchState<'_>) -> Result<Grown, Interrupted> {
     let bare = Growth::new(search, usize::MAX)?;
-    let (mut features, mut entries) = (
-        bare.now.card.features.clone(),
-        Vec::from_iter(bare.now.card.entries()),
-    );
+    let mut features = bare.now.card.features.clone();
     for (attribute, kind) in search.space.attributes().iter().enumerate() {
+        let is = |level: usize| Conjunction::of(Literal::new(attribute, Test::In(2 << level)));
         match kind {
-            Attribute::Ordered(ordered) => {
-                features.extend(ordered.line(attribute).map(Feature::Ramp))
+            Attribute::Ordered(own) => features.extend(own.line(attribute).map(Feature::Ramp)),
+            Attribute::Nominal { levels, .. } => {
+                features.extend((0..*levels).map(is).map(Feature::When))
             }
-            Attribute::Nominal { levels, .. } => features.extend((0..*levels).map(|level| {
-                Feature::When(Conjunction::of(Literal::new(
-                    attribute,
-                    Test::In(2 << level),
-                )))
-            })),
         }
     }
-    for feature in 1..features.len() {
-        entries.extend(
-            bare.scores
-                .iter()
-                .map(|&score| (Slot { score, feature }, FIRST_WEIGHT)),
-        );
-    }
+    let slots = iproduct!(1..features.len(), &bare.scores);
+    let added = slots.map(|(feature, &score)| (Slot { score, feature }, FIRST_WEIGHT));
+    let entries = bare.now.card.entries().chain(added).collect();
     let card = Card::of(&features, entries, bare.now.card.noise.clone());
     let mut growth = Growth::resume(search, card, bare.prior, usize::MAX)?;
     growth.free_blend(search)?;
@@ -86,7 +77,7 @@ pub(super) fn grow(
         prior: fit::Prior::default(),
         is_settled: false,
     };
-    if let Some(seed) = seed.or_else(|| search.earlier_card.map(earlier)) {
+    if let Some(seed) = seed.or_else(|| search.settings.start.as_deref().map(earlier)) {
         let mut growth = Growth::resume(search, seed.card, seed.prior, cap)?;
         growth.shrink(search, cap)?;
         if seed.is_settled {
@@ -108,9 +99,6 @@ pub(super) fn grow(
     roomy.run(search)?;
     let mut tight = Growth::new(search, cap)?;
     tight.run(search)?;
-    let both = roomy
-        .finish(search)?
-        .into_iter()
-        .chain(tight.finish(search)?);
+    let both = chain(roomy.finish(search)?, tight.finish(search)?);
     Ok(both.min_by(|a, b| a.0.length.objective.total_cmp(&b.0.length.objective)))
 }

@@ -3,7 +3,10 @@
 //! Within the half of the rows that one of them takes, the other stands out. Each half costs a
 //! histogram of all attributes, so in a wide table only those are tried that go best with another half.
 
+use std::iter::zip;
 use std::sync::Arc;
+
+use itertools::Itertools;
 
 use crate::rules::beam::{self, Beam};
 use crate::rules::card::Card;
@@ -33,13 +36,8 @@ pub(super) fn seed(
             halves.retain(|&(_, share)| share >= LEAST_HALF);
             halves.truncate(PAIRED_ATTRIBUTES);
             let strengths = strengths(search, card, scores[index], &halves)?;
-            let mut ranked = Vec::from_iter(strengths.into_iter().zip(halves));
-            ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-            halves = ranked
-                .into_iter()
-                .take(TRIED_HALVES)
-                .map(|it| it.1)
-                .collect();
+            let ranked = zip(strengths, halves).sorted_by(|a, b| b.0.total_cmp(&a.0));
+            halves = ranked.take(TRIED_HALVES).map(|it| it.1).collect();
         }
         beams[index].seed(halves.into_iter().map(|(half, _)| half));
     }
@@ -54,13 +52,11 @@ fn strengths(
     score: usize,
     halves: &[(Conjunction, f64)],
 ) -> Result<Vec<f64>, Interrupted> {
+    let features = halves.iter().map(|it| Feature::When(it.0.clone()));
     let sums = search.ask(Products {
         card: card.clone(),
         score,
-        features: halves
-            .iter()
-            .map(|it| Feature::When(it.0.clone()))
-            .collect(),
+        features: features.collect(),
     })?;
     let mut strengths = vec![0.0; halves.len()];
     for (j, &(_, q)) in halves.iter().enumerate() {

@@ -2,42 +2,9 @@
 
 use super::candidates::{self, Reach};
 use super::growth::Growth;
-use crate::rules::card::Card;
 use crate::rules::interrupted::Interrupted;
 use crate::rules::search::SearchState;
 use crate::rules::tuning::card::{LINEAR_ROUNDS, PAIRS_AGAIN_SHARE, Pace, STALLS};
-
-/// What the next round of a climb does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Phase {
-    /// It adds only single literals and whole ramps, since conjunctions that came first would take
-    /// the place of ramps that do better.
-    Linear {
-        rounds_left: usize,
-    },
-    /// It adds what a beam finds.
-    Growing,
-    /// The last round gained little, so it redraws every curve, revises every conjunction and
-    /// looks further.
-    Stalled,
-    Done,
-}
-
-impl Phase {
-    /// The phase after a round that `gained` enough or not, when growth has had this many `stalls`.
-    fn next(self, gained: bool, stalls: usize) -> Self {
-        match self {
-            Self::Linear { rounds_left } if gained && rounds_left > 1 => Self::Linear {
-                rounds_left: rounds_left - 1,
-            },
-            Self::Linear { .. } => Self::Growing,
-            Self::Growing if !gained => Self::Stalled,
-            Self::Growing => Self::Growing,
-            Self::Stalled if gained && stalls < STALLS => Self::Growing,
-            Self::Stalled | Self::Done => Self::Done,
-        }
-    }
-}
 
 impl Growth {
     /// Climbs with every reading of each column. Where the card then has two, it tries each
@@ -66,10 +33,7 @@ impl Growth {
         let all = 0..space.attributes().len();
         self.barred
             .extend(all.filter(|&other| space.are_rivals(attribute, other)));
-        let kept = card
-            .entries()
-            .filter(|(slot, _)| !self.is_barred(&card.features[slot.feature]));
-        let kept = Card::of(&card.features, kept.collect(), card.noise.clone());
+        let kept = card.only(|slot, _| !self.is_barred(&card.features[slot.feature]));
         self.now = self.fitted(search, kept)?;
         self.refused.clear();
         self.round(search, &self.scores.clone(), Reach::Beam)?;
@@ -77,51 +41,47 @@ impl Growth {
     }
 
     /// Adds, drops and revises features until a search of every kind finds little.
+    ///
+    /// The first rounds add only single literals and whole ramps, since conjunctions that came first
+    /// would take the place of ramps that do better. Later ones add what a beam finds. When that gains
+    /// little, growth has stalled, and the next round redraws, revises and looks further.
     fn climb(&mut self, search: &mut SearchState<'_>) -> Result<(), Interrupted> {
-        let mut phase = if self.now.card.is_bare() {
-            Phase::Linear {
-                rounds_left: LINEAR_ROUNDS,
-            }
-        } else if self.prior.free_blend {
+        let mut reach = match self.now.card.is_bare() {
+            true => Reach::Linear,
             // The card comes from an earlier climb, which had stalled.
-            Phase::Stalled
-        } else {
-            Phase::Growing
+            false if self.prior.free_blend => Reach::Deep,
+            false => Reach::Beam,
         };
         let (mut searched, mut stalls) = (self.scores.clone(), 0);
         let mut objective_at_pairs = f64::INFINITY;
-        let Pace { rounds, stall, .. } = Pace::of(search.effort);
+        let Pace { rounds, stall, .. } = Pace::of(search.settings.effort);
         for round in 0..rounds {
-            if phase == Phase::Stalled {
+            if reach == Reach::Deep {
                 self.redraw(search)?;
                 self.revise(search, |_| true)?;
             }
             let objective = self.length(search).objective;
-            let reach = match phase {
-                Phase::Linear { .. } => Reach::Linear,
-                Phase::Growing => Reach::Beam,
-                Phase::Stalled if objective > PAIRS_AGAIN_SHARE * objective_at_pairs => Reach::Deep,
-                Phase::Stalled => {
-                    objective_at_pairs = objective;
-                    Reach::Pairs
-                }
-                Phase::Done => break,
-            };
+            if reach == Reach::Deep && objective <= PAIRS_AGAIN_SHARE * objective_at_pairs {
+                (reach, objective_at_pairs) = (Reach::Pairs, objective);
+            }
             let changed = self.round(search, &searched, reach)?;
             let gain = objective - self.length(search).objective;
             let gained = !changed.is_empty() && gain >= stall.0 * objective + stall.1;
-            phase = phase.next(gained, stalls);
-            stalls += usize::from(phase == Phase::Stalled);
             if !self.prior.free_blend && !self.now.card.is_bare() && (!gained || round > 0) {
                 self.free_blend(search)?;
             }
             // Among many scores, those that did not change in this round wait for a stall.
-            let narrows = phase == Phase::Growing && reach != Reach::Linear && searched.len() > 4;
-            searched = if narrows {
-                changed
-            } else {
-                self.scores.clone()
+            searched = match gained && reach != Reach::Linear && searched.len() > 4 {
+                true => changed,
+                false => self.scores.clone(),
             };
+            reach = match reach {
+                Reach::Linear if gained && round + 1 < LINEAR_ROUNDS => Reach::Linear,
+                Reach::Beam if !gained => Reach::Deep,
+                Reach::Deep | Reach::Pairs if !gained || stalls >= STALLS => break,
+                _ => Reach::Beam,
+            };
+            stalls += usize::from(reach == Reach::Deep);
         }
         self.redraw(search)
     }

@@ -1,5 +1,9 @@
 //! A scorecard in round points, as it is printed and used.
 
+use std::iter::zip;
+
+use itertools::Itertools;
+
 use crate::rules::card::{Card, Slot};
 use crate::rules::decimal::rounded;
 use crate::rules::description::{Line, Scorecard};
@@ -7,10 +11,7 @@ use crate::rules::feature::{Conjunction, Feature};
 use crate::rules::loss::{Loss, Noise};
 
 fn unit(feature: &Feature) -> f64 {
-    match feature {
-        Feature::When(_) => 1.0,
-        Feature::Ramp(ramp) | Feature::RampWithin(ramp, _) => ramp.unit,
-    }
+    feature.ramp().map_or(1.0, |ramp| ramp.unit)
 }
 
 /// The round points for a weight: whole, or for a ramp within about a point over its usual range.
@@ -40,24 +41,17 @@ pub(super) fn scorecard(card: &Card, loss: &dyn Loss, strengths: &[f64]) -> Scor
         feature: feature.clone(),
         points: Vec::new(),
     };
-    let mut lines: Vec<(Line, f64)> = card
-        .features
-        .iter()
-        .map(line)
-        .zip(strengths.iter().copied())
-        .collect();
+    let mut lines = zip(card.features.iter().map(line), strengths).collect_vec();
     for (slot, weight) in card.entries() {
         let line = &mut lines[slot.feature].0;
-        line.points.push((
-            slot.score,
-            points(&line.feature, weight, loss.points_per_score()),
-        ));
+        let points = points(&line.feature, weight, loss.points_per_score());
+        line.points.push((slot.score, points));
     }
     let mut base = vec![0.0; loss.scores()];
     for (score, points) in lines.remove(0).0.points {
         base[score] = points;
     }
-    lines.sort_by(|a, b| b.1.total_cmp(&a.1));
+    lines.sort_by(|a, b| b.1.total_cmp(a.1));
     let lines = lines.into_iter().filter_map(|(mut line, _)| {
         line.points.retain(|&(_, points)| points != 0.0);
         line.points.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
@@ -76,31 +70,19 @@ pub(super) fn card(points: &Scorecard, loss: &dyn Loss) -> Card {
     // Of two classes, only one has points.
     let moved = points.lines.first().filter(|_| points.base.len() == 2);
     let is_moved = |&(score, _): &(usize, f64)| moved.is_none_or(|line| line.points[0].0 == score);
+    let base = points.base.iter().copied().enumerate();
     let start = Line {
         feature: Feature::When(Conjunction::default()),
-        points: points
-            .base
-            .iter()
-            .copied()
-            .enumerate()
-            .filter(is_moved)
-            .collect(),
+        points: base.filter(is_moved).collect(),
     };
     let (mut features, mut entries) = (Vec::new(), Vec::new());
     for (feature, line) in [&start].into_iter().chain(&points.lines).enumerate() {
         let per_point = unit(&line.feature) / loss.points_per_score();
-        entries.extend(
-            (line.points.iter())
-                .map(|&(score, points)| (Slot { score, feature }, points * per_point)),
-        );
+        for &(score, points) in &line.points {
+            entries.push((Slot { score, feature }, points * per_point));
+        }
         features.push(line.feature.clone());
     }
-    Card::of(
-        &features,
-        entries,
-        Noise {
-            blend: points.blend,
-            parameters: points.parameters.clone(),
-        },
-    )
+    let (blend, parameters) = (points.blend, points.parameters.clone());
+    Card::of(&features, entries, Noise { blend, parameters })
 }

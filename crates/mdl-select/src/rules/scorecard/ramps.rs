@@ -1,12 +1,23 @@
 //! The most promising ramps, read from a histogram.
 
-use crate::rules::feature::{Feature, Ramp};
+use std::iter::zip;
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use crate::rules::beam::{self, Beam};
+use crate::rules::card::Card;
+use crate::rules::feature::{Conjunction, Feature, Ramp};
+use crate::rules::interrupted::Interrupted;
 use crate::rules::knots::{self, Knots};
 use crate::rules::ordered::Ordered;
 use crate::rules::pair::Pair;
 use crate::rules::prices::Prices;
+use crate::rules::question::Basis;
+use crate::rules::search::SearchState;
 use crate::rules::space::Space;
 use crate::rules::split;
+use crate::rules::tuning::amounts::{CONDITIONS_FROM_BEAM, POOLED_RAMPS_WITHIN, TRIED_CONDITIONS};
 
 /// Each ordered attribute's best line, and its best part if `parts`. Each comes with about
 /// the nats that it would save after its price, and the most promising is first.
@@ -60,10 +71,8 @@ impl<'a> Profile<'a> {
         let (mean, all) = (first.weight / self.total.weight, self.total);
         let unit = knots::unit(mean, second.weight / all.weight, span);
         let variance = (second.weight - mean * first.weight).max(0.0);
-        split::nats(
-            (first.value - mean * all.value) / unit,
-            variance / (unit * unit),
-        )
+        let excess = first.value - mean * all.value;
+        split::nats(excess / unit, variance / (unit * unit))
     }
 
     /// Each line, with about the nats that it would save. Of equals, the last is the plainest.
@@ -110,14 +119,54 @@ impl<'a> Profile<'a> {
             self.nats(first, second, span)
         };
         let spans = (1..=last).flat_map(|to| (0..to).map(move |from| (from, to)));
-        let mut ranked: Vec<_> = spans
-            .filter(|&ends| ends != (0, last))
-            .map(|(from, to)| (nats(from, to), main[from], main[to]))
-            .collect();
-        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let mut ramps = ranked
-            .into_iter()
-            .map(|(nats, from, to)| (nats, self.knots.ramp(from, to)));
+        let parts = spans.filter(|&ends| ends != (0, last));
+        let parts = parts.map(|(from, to)| (nats(from, to), main[from], main[to]));
+        let ranked = parts.sorted_by(|a, b| b.0.total_cmp(&a.0));
+        let mut ramps = ranked.map(|(nats, from, to)| (nats, self.knots.ramp(from, to)));
         ramps.find(|(_, ramp)| !self.ordered.is_step(ramp))
     }
+}
+
+/// The most promising ramps within a condition, and their conditions. The conditions are either
+/// side of the tests that `beam` has found and, in a `deep` search, of those that `card` has.
+pub(super) fn ramps_within(
+    search: &mut SearchState<'_>,
+    card: &Arc<Card>,
+    beam: &Beam,
+    prices: &Prices<'_>,
+    deep: bool,
+) -> Result<Vec<Feature>, Interrupted> {
+    let space = search.space;
+    let found = beam.found.iter().take(CONDITIONS_FROM_BEAM);
+    let mut sources: Vec<Conjunction> = found.map(|found| found.when.clone()).collect();
+    if deep {
+        let has_ramp = |half: &Conjunction| {
+            let mut ramps = card.features.iter().filter_map(Feature::ramp);
+            ramps.any(|ramp| ramp.attribute == half.literals()[0].attribute)
+        };
+        sources.extend(card.features.iter().filter_map(Feature::condition).cloned());
+        let halves = beam::halves(space, &beam.root).into_iter();
+        sources.extend(halves.map(|(half, _)| half).filter(has_ramp));
+    }
+    let tests = sources.iter().flat_map(Conjunction::literals).unique();
+    let tests = tests.take(TRIED_CONDITIONS).copied().collect_vec();
+    let probes = Vec::from_iter(tests.iter().map(|&test| beam.probe(Conjunction::of(test))));
+    let mut ranked = Vec::new();
+    search.histograms(&Basis::Card(card.clone()), &probes, |index, inside| {
+        let test = tests[index];
+        let outside = Vec::from_iter(zip(&beam.root, inside).map(|(&all, &own)| all - own));
+        for (when, histogram) in [(test, inside), (space.negation(test), &outside)] {
+            let (when, mut ramps) = (Conjunction::of(when), ramps(space, prices, histogram, true));
+            ramps.retain(|(worth, ramp)| worth.is_finite() && ramp.attribute != test.attribute);
+            for (worth, ramp) in ramps.into_iter().take(2) {
+                ranked.push((worth - prices.conjunction(&when), ramp, when.clone()));
+            }
+        }
+    })?;
+    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    ranked.truncate(POOLED_RAMPS_WITHIN);
+    let both = |(_, ramp, when): (f64, _, Conjunction)| {
+        [Feature::When(when.clone()), Feature::RampWithin(ramp, when)]
+    };
+    Ok(ranked.into_iter().flat_map(both).collect())
 }

@@ -3,6 +3,8 @@
 //! A card is printed with each attribute once, in points counted from those of a typical row, and
 //! then the conjunctions of several attributes. So features of one attribute share what they name.
 
+use itertools::{Itertools, chain};
+
 use crate::rules::card::{Card, Slot};
 use crate::rules::feature::{Conjunction, Feature, Literal, Ramp, RampKind, Test};
 use crate::rules::ordered::Ordered;
@@ -55,11 +57,7 @@ impl<'a> Sheet<'a> {
             features,
             slots: Vec::new(),
         };
-        sheet.slots = slots
-            .iter()
-            .map(|&slot| (sheet.place(slot), slot))
-            .collect();
-        sheet.slots.sort_unstable();
+        slots.iter().for_each(|&slot| sheet.toggle(slot));
         sheet
     }
 
@@ -91,15 +89,10 @@ impl<'a> Sheet<'a> {
     pub fn size(&self, slot: Slot, beside: Option<Slot>) -> usize {
         let place = self.place(slot);
         let from = &self.slots[self.slots.partition_point(|entry| entry.0 < place)..];
-        let neighbours = from
-            .iter()
-            .take_while(|entry| entry.0 == place)
-            .map(|entry| entry.1);
+        let neighbours = from.iter().map_while(|it| (it.0 == place).then_some(it.1));
         let others = neighbours.chain(beside).filter(|&other| other != slot);
-        let (feature, is_first) = (
-            &self.features[slot.feature],
-            others.clone().next().is_none(),
-        );
+        let feature = &self.features[slot.feature];
+        let is_first = others.clone().next().is_none();
         let Place::Attribute(attribute) = place else {
             let words = literals(feature)
                 .map(|literal| literal.conditions() + usize::from(self.says_or_empty(literal)));
@@ -117,25 +110,17 @@ impl<'a> Sheet<'a> {
             Some(ordered) => {
                 let is_new = |&knot: &f64| !all.clone().flat_map(knots).any(|other| other == knot);
                 let names = knots(feature).filter(is_new).count();
-                let of_score = others
-                    .filter(|other| other.score == slot.score)
-                    .map(feature_of);
-                (
-                    names,
-                    curve_numbers(ordered, of_score.clone().chain([feature])),
-                    curve_numbers(ordered, of_score),
-                )
+                let of_score = others.filter(|it| it.score == slot.score).map(feature_of);
+                let after = curve_numbers(ordered, of_score.clone().chain([feature]));
+                (names, after, curve_numbers(ordered, of_score))
             }
             None => {
                 let named = all.fold(Test::UNKNOWN, |named, other| named | levels(other));
                 let names = (levels(feature) & !named).count_ones() as usize;
-                let sets = others
-                    .chain([slot])
-                    .map(|slot| (slot.score, levels(feature_of(slot))));
-                let mut sets: Vec<_> = sets.collect();
-                let after = group_numbers(&sets);
-                sets.pop();
-                (names, after, group_numbers(&sets))
+                let set = |slot: Slot| (slot.score, levels(feature_of(slot)));
+                let sets = others.chain([slot]).map(set).collect_vec();
+                let before = group_numbers(&sets[..sets.len() - 1]);
+                (names, group_numbers(&sets), before)
             }
         };
         let empty = is_first && self.space.attributes()[attribute].has_unknown();
@@ -150,11 +135,8 @@ impl<'a> Sheet<'a> {
 }
 
 fn literals(feature: &Feature) -> impl Iterator<Item = Literal> + Clone {
-    feature
-        .condition()
-        .map_or(&[][..], Conjunction::literals)
-        .iter()
-        .copied()
+    let literals = feature.condition().map_or(&[][..], Conjunction::literals);
+    literals.iter().copied()
 }
 
 fn cuts(feature: &Feature) -> impl Iterator<Item = f64> + Clone {
@@ -166,12 +148,8 @@ fn knots(feature: &Feature) -> impl Iterator<Item = f64> + Clone {
     // A line names only the typical value, from which it counts.
     let ends = feature.ramp().into_iter().flat_map(|ramp| {
         let is_part = ramp.kind == RampKind::Part;
-        let ends = if is_part {
-            [ramp.low, ramp.high]
-        } else {
-            [ramp.unknown; 2]
-        };
-        ends.into_iter().take(1 + usize::from(is_part))
+        let first = if is_part { ramp.low } else { ramp.unknown };
+        chain([first], is_part.then_some(ramp.high))
     });
     ends.chain(cuts(feature))
 }
@@ -195,29 +173,20 @@ fn curve_numbers<'f>(
     ordered: &Ordered,
     features: impl Iterator<Item = &'f Feature> + Clone,
 ) -> usize {
-    let (all, typical) = (
-        features.clone().filter_map(Feature::ramp),
-        ordered.typical(),
-    );
+    let all = features.clone().filter_map(Feature::ramp);
+    let typical = ordered.typical();
     // A line is one number, unless a part bends it. Its ends are then corners like any other.
     let is_bent = all.clone().any(|ramp| ramp.kind == RampKind::Part);
     let has_corners = move |ramp: &&Ramp| is_bent && ramp.kind != RampKind::Doublings;
     let ramps = all.clone().filter(has_corners);
-    let lines = all.filter(|ramp| !has_corners(ramp)).count()
-        + ramps
-            .clone()
-            .filter(|ramp| ramp.kind != RampKind::Part)
-            .count();
+    let is_line = |ramp: &&Ramp| !has_corners(ramp) || ramp.kind != RampKind::Part;
+    let lines = all.filter(is_line).count();
     let has_points = |&end: &f64| {
         (ramps.clone())
             .any(|ramp| end.clamp(ramp.low, ramp.high) != typical.clamp(ramp.low, ramp.high))
     };
-    let corners = distinct(
-        ramps
-            .clone()
-            .flat_map(|ramp| [ramp.low, ramp.high])
-            .filter(has_points),
-    );
+    let ends = ramps.clone().flat_map(|ramp| [ramp.low, ramp.high]);
+    let corners = distinct(ends.filter(has_points));
     // Among steps alone each band has one number. A jump in a curve has one on either side.
     let steps = distinct(features.clone().flat_map(cuts)) * if corners > 0 { 2 } else { 1 };
     let parts_empty_from_typical = |feature: &Feature| {
@@ -234,18 +203,13 @@ fn group_numbers(sets: &[(usize, u64)]) -> usize {
     let (mut rest, mut numbers) = (sets.iter().fold(0, |all, set| all | set.1), 0);
     while rest != 0 {
         let level = 1 << rest.trailing_zeros();
-        let alike = sets
-            .iter()
-            .map(|&(_, set)| if set & level == 0 { !set } else { set });
+        let alike = (sets.iter()).map(|&(_, set)| if set & level == 0 { !set } else { set });
         rest &= !match level {
             Test::UNKNOWN => level,
             _ => alike.fold(rest, |group, alike| group & alike),
         };
-        let scores = sets
-            .iter()
-            .filter(|set| set.1 & level != 0)
-            .map(|set| set.0);
-        numbers += distinct(scores);
+        let own = sets.iter().filter(|set| set.1 & level != 0);
+        numbers += distinct(own.map(|set| set.0));
     }
     numbers
 }

@@ -1,5 +1,9 @@
 //! Which slots to add and drop, judged on the quadratic model without asking the rows.
 
+use std::cmp::Ordering;
+
+use itertools::Itertools;
+
 use super::candidates::Pool;
 use super::size::Sheet;
 use super::sweep::Sweep;
@@ -40,14 +44,9 @@ pub(super) struct Ledger<'a> {
 /// The features of a card, of one kind, and their further slots: as used, and as possible.
 pub(super) fn further_slots(card: &Card, ramps: bool, scores: usize) -> (usize, usize) {
     let of_kind = |feature: &Feature| feature.when().is_none() == ramps;
-    let features = card.features[1..]
-        .iter()
-        .filter(|feature| of_kind(feature))
-        .count();
-    let slots = card
-        .slots
-        .iter()
-        .filter(|slot| slot.feature > 0 && of_kind(&card.features[slot.feature]));
+    let features = card.features[1..].iter().filter(|own| of_kind(own)).count();
+    let slots = card.slots.iter().filter(|slot| slot.feature > 0);
+    let slots = slots.filter(|slot| of_kind(&card.features[slot.feature]));
     (slots.count() - features, features * (scores - 1))
 }
 
@@ -69,13 +68,8 @@ impl<'a> Ledger<'a> {
         let first = prices.rate * (scores as f64 / card.features.len() as f64).log2();
         let tariff = |feature: &Feature| {
             let further = further[usize::from(feature.when().is_none())];
-            (
-                (prices.structure(feature) + first)
-                    .max(further)
-                    .max(prices.rate),
-                further,
-                feature.conditions(),
-            )
+            let first = (prices.structure(feature) + first).max(further);
+            (first.max(prices.rate), further, feature.conditions())
         };
         let mut slots = vec![0; pool.features.len()];
         card.slots.iter().for_each(|slot| slots[slot.feature] += 1);
@@ -133,11 +127,7 @@ impl Selection<'_> {
         checkpoints: &mut Vec<Checkpoint>,
     ) {
         let mut trial = ledger.clone();
-        self.sizes = self
-            .slots
-            .iter()
-            .map(|&slot| trial.sheet.size(slot, None))
-            .collect();
+        self.sizes = Vec::from_iter(self.slots.iter().map(|&slot| trial.sheet.size(slot, None)));
         let (mut changed, mut worth, mut best_step) = (Vec::new(), 0.0, 0.0f64);
         for _ in 0..self.slots.len() {
             let Some(step) = self.best_move(&trial, optimism) else {
@@ -180,10 +170,8 @@ impl Selection<'_> {
     }
 
     fn checkpoint(&self, group: usize, ledger: &Ledger<'_>, changed: Vec<Slot>) -> Checkpoint {
-        let active = (0..self.slots.len()).filter(|&index| self.sweep.active[index]);
-        let weights = active
-            .map(|index| (self.slots[index], self.sweep.solution(index)))
-            .collect();
+        let active = self.sweep.active.iter().positions(|&is_active| is_active);
+        let weights = Vec::from_iter(active.map(|own| (self.slots[own], self.sweep.solution(own))));
         Checkpoint {
             group,
             weights,
@@ -249,11 +237,7 @@ impl Selection<'_> {
                 + self.precision(index, curvature)
                 - 0.5 * weight * weight * curvature
         };
-        let best = |a: &Move, b: &Move| {
-            a.worth
-                .total_cmp(&b.worth)
-                .then(std::cmp::Ordering::Greater)
-        };
+        let best = |a: &Move, b: &Move| a.worth.total_cmp(&b.worth).then(Ordering::Greater);
         let drops = movable(true).map(|i| Move {
             add: None,
             drop: Some(i),
@@ -262,33 +246,26 @@ impl Selection<'_> {
         if let Some(drop) = drops.max_by(best).filter(|drop| drop.worth > 0.0) {
             return Some(drop);
         }
-        let mut adds: Vec<(usize, f64, f64)> = movable(false)
-            .map(|j| {
-                let (gradient, curvature) = (sweep.solution(j), sweep.curvature(j));
-                let gain =
-                    optimism * 0.5 * gradient * gradient / (curvature + 0.1 * gradient.abs());
-                (
-                    j,
-                    gain,
-                    gain - ledger.slot_price(self.slots[j].feature, false).0
-                        - ledger.reading * self.sizes[j] as f64
-                        - self.precision(j, curvature),
-                )
-            })
-            .collect();
+        let add = |j: usize| {
+            let (gradient, curvature) = (sweep.solution(j), sweep.curvature(j));
+            let gain = optimism * 0.5 * gradient * gradient / (curvature + 0.1 * gradient.abs());
+            let price = ledger.slot_price(self.slots[j].feature, false).0;
+            let reading = ledger.reading * self.sizes[j] as f64;
+            let worth = gain - price - reading - self.precision(j, curvature);
+            (j, gain, worth)
+        };
+        let mut adds = movable(false).map(add).collect_vec();
         let room = self.cap.saturating_sub(ledger.conditions);
         let conditions =
             |index: usize, present| ledger.slot_price(self.slots[index].feature, present).1;
         let fitting = adds
             .iter()
             .filter(|&&(j, ..)| conditions(j, false) <= room && self.keeps_directions(j, None));
-        let mut moves: Vec<Move> = fitting
-            .map(|&(j, _, worth)| Move {
-                add: Some(j),
-                drop: None,
-                worth,
-            })
-            .collect();
+        let mut moves = Vec::from_iter(fitting.map(|&(j, _, worth)| Move {
+            add: Some(j),
+            drop: None,
+            worth,
+        }));
         adds.sort_by(|a, b| b.1.total_cmp(&a.1));
         // A slot that the others all but make up gains nothing, but may say the same more briefly.
         let mut others = adds.split_off(SWAP_CANDIDATES.min(adds.len()));
@@ -339,30 +316,22 @@ pub(super) fn card_after(
     let now = |slot: &Slot| card.weight(*slot);
     let mut entries = Vec::new();
     for (number, group) in groups.iter().enumerate() {
-        match checkpoints
-            .iter()
-            .rfind(|checkpoint| checkpoint.group == number)
-        {
-            None => entries.extend(group.iter().filter_map(|slot| Some((*slot, now(slot)?)))),
-            Some(checkpoint) => {
-                // The model does not hold far from where it was made.
-                let fresh = checkpoint
-                    .weights
-                    .iter()
-                    .filter(|(slot, _)| now(slot).is_none());
-                let longest =
-                    fresh.fold(0.0, |longest: f64, (_, weight)| longest.max(weight.abs()));
-                let dropped = group.iter().filter_map(|slot| {
-                    now(slot).filter(|_| checkpoint.weights.iter().all(|(kept, _)| kept != slot))
-                });
-                let reach = dropped.fold(MAX_STEP, |reach, weight| reach.max(weight.abs()));
-                let scale = (reach / longest).min(1.0);
-                entries.extend(checkpoint.weights.iter().map(|&(slot, weight)| {
-                    let from = now(&slot).unwrap_or(0.0);
-                    (slot, from + scale * (weight - from))
-                }));
-            }
-        }
+        let Some(Checkpoint { weights, .. }) = checkpoints.iter().rfind(|it| it.group == number)
+        else {
+            entries.extend(group.iter().filter_map(|slot| Some((*slot, now(slot)?))));
+            continue;
+        };
+        // The model does not hold far from where it was made.
+        let fresh = weights.iter().filter(|(slot, _)| now(slot).is_none());
+        let longest = fresh.fold(0.0, |longest: f64, (_, weight)| longest.max(weight.abs()));
+        let is_dropped = |slot: &&Slot| weights.iter().all(|(kept, _)| kept != *slot);
+        let dropped = group.iter().filter(is_dropped).filter_map(now);
+        let reach = dropped.fold(MAX_STEP, |reach, weight| reach.max(weight.abs()));
+        let scale = (reach / longest).min(1.0);
+        entries.extend(weights.iter().map(|&(slot, weight)| {
+            let from = now(&slot).unwrap_or(0.0);
+            (slot, from + scale * (weight - from))
+        }));
     }
     Card::of(&pool.features, entries, card.noise.clone())
 }

@@ -75,16 +75,10 @@ impl Block {
             rest -= &cover;
             statistics
         };
-        let rules = asked.rules.iter().map(take).collect();
-        let try_out = |when| {
-            self.labels
-                .statistics(&self.reader.cover(when, values), &rest)
-        };
-        let candidates = asked.candidates.iter().map(try_out).collect();
-        CoverageSums {
-            rules,
-            rest: self.labels.statistics(&rest, &rest),
-            candidates,
-        }
+        let mut parts = Vec::from_iter(asked.rules.iter().map(take));
+        parts.push(self.labels.statistics(&rest, &rest));
+        let covers = (asked.candidates.iter()).map(|when| self.reader.cover(when, values));
+        let candidates = Vec::from_iter(covers.map(|cover| self.labels.statistics(&cover, &rest)));
+        CoverageSums { parts, candidates }
     }
 }

@@ -2,28 +2,25 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
+
 use super::block::Block;
 use super::features::FeatureValues;
 use crate::rules::card::Slot;
 use crate::rules::kernel;
-use crate::rules::loss::{Likelihood, Total};
+use crate::rules::loss::Likelihood;
 use crate::rules::question::{Curvature, Fit, FitSums, Moments, Products, Quadratic, Screen};
 use crate::rules::table::Values;
 
 pub(super) fn fit(block: &mut Block, Fit(card): &Fit, values: &[Values<'_>]) -> FitSums {
     let readings = block.reader.read_all(&card.features, values);
     let likelihood = block.likelihood(card);
-    let Total {
-        nats,
-        blend,
-        parameters,
-    } = likelihood.total();
-    let gradient = gradient(&*likelihood, &card.slots, &readings, &mut block.scratch());
+    let total = likelihood.total();
     FitSums {
-        nats,
-        blend,
-        parameters,
-        gradient,
+        nats: total.nats,
+        blend: total.blend,
+        parameters: total.parameters,
+        gradient: gradient(&*likelihood, &card.slots, &readings, &mut block.scratch()),
     }
 }
 
@@ -43,25 +40,17 @@ pub(super) fn curvature(
             let start = runs.last().map_or(0, |last| last.end);
             runs.push(start..start + run.len());
         }
-        let dense = Vec::from_iter(
-            group
-                .iter()
-                .map(|slot| readings[slot.feature].dense(parts.len())),
-        );
+        let dense = |slot: &Slot| readings[slot.feature].dense(parts.len());
+        let dense = group.iter().map(dense).collect_vec();
         for (index, first) in runs.iter().enumerate() {
             for second in &runs[index..] {
                 let scores = (group[first.start].score, group[second.start].score);
                 likelihood.information(scores, &mut parts);
                 let others = (second != first).then(|| &dense[second.clone()]);
-                for (i, sums) in
-                    first
-                        .clone()
-                        .zip(kernel::gram(&parts, &dense[first.clone()], others))
-                {
-                    let (row, from) = (
-                        &mut information[i * size - i * (i + 1) / 2..],
-                        second.start.max(i),
-                    );
+                let gram = kernel::gram(&parts, &dense[first.clone()], others);
+                for (i, sums) in first.clone().zip(gram) {
+                    let row = &mut information[i * size - i * (i + 1) / 2..];
+                    let from = second.start.max(i);
                     row[from..second.end].copy_from_slice(&sums[from - second.start..]);
                 }
             }
@@ -111,13 +100,9 @@ pub(super) fn products(
     asked: &Products,
     values: &[Values<'_>],
 ) -> Vec<Vec<f64>> {
-    let (readings, mut gradient) = (
-        block.reader.read_all(&asked.features, values),
-        block.scratch(),
-    );
-    block
-        .likelihood(&asked.card)
-        .gradient(asked.score, &mut gradient);
+    let readings = block.reader.read_all(&asked.features, values);
+    let (likelihood, mut gradient) = (block.likelihood(&asked.card), block.scratch());
+    likelihood.gradient(asked.score, &mut gradient);
     let dense = Vec::from_iter(readings.iter().map(|own| own.dense(gradient.len())));
     kernel::gram(&gradient, &dense, None)
 }
