@@ -8,7 +8,7 @@ mod trust;
 mod wording;
 
 pub use data::clock::{Horizon, HorizonError};
-pub use data::dataset::Dataset;
+
 pub use data::observation::{Observation, ObservationError};
 use data::table::far_codes;
 pub use data::table::{
@@ -16,7 +16,7 @@ pub use data::table::{
     Values, spelling, time,
 };
 pub use data::units::{Hints, Relation, UnitSummary, Units};
-pub use learn::partitions;
+pub use learn::dataset::Dataset;
 pub use model::formula::{Formula, Test};
 pub use model::word::{Decimal, Word};
 pub use model::{
@@ -29,6 +29,7 @@ pub use notation::export::{Dialect, SqlOptions};
 pub use notation::formula::ParseError;
 pub use notation::text::{Line, Sheet, SheetPart, SheetRow, Subject};
 pub use trust::fit::{Fit, learn_watched};
+pub use trust::partitions;
 pub use trust::{
     AmountFigures, AmountPerformance, Band, Claim, Claims, ClassFigures, ClassPerformance, Cost,
     Curves, Distribution, DurationPerformance, EntryRecord, Findings, Measure, NearestRule, Pair,

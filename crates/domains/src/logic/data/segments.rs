@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::logic::learn::search::HintError;
+use super::units::HintError;
 use crate::logic::{Cell, Hints, Values};
 
 /// The values of a column, numbered in the order in which they come.

@@ -3,7 +3,8 @@
 //! A required column gets its bins from a search of that column alone, as an analyst would draw them.
 //! The points of all lines are then fitted together.
 
-use super::search::{Form, Guidance, HintError, LearnError, Learned, Scope, Settings};
+use super::search::{Form, Guidance, LearnError, Learned, Scope, Settings};
+use crate::logic::data::units::HintError;
 use crate::logic::{Model, Scorecard};
 
 /// A search of some rows.
@@ -42,6 +43,7 @@ pub(in crate::logic) fn search_with_imposed(
         amounts: guidance.amounts.clone(),
         design_effects: guidance.design_effects.clone(),
         effort: guidance.effort,
+        is_trial: guidance.is_trial,
         ..Guidance::default()
     };
     let mut given = vec![first];
@@ -81,11 +83,8 @@ fn without_lines_of(model: &Model, columns: &[&String]) -> Result<Model, LearnEr
 
 impl Settings {
     fn check_imposed(&self) -> Result<(), LearnError> {
-        let is_formula = matches!(self.form, Form::Formula | Form::Segen)
-            || self
-                .from
-                .as_ref()
-                .is_some_and(|model| model.rule_list().is_some());
+        let given_rules = self.from.as_ref().and_then(Model::rule_list);
+        let is_formula = matches!(self.form, Form::Formula | Form::Segen) || given_rules.is_some();
         if is_formula && self.needs_a_card() {
             Err(LearnError::Unsuited(
                 "only a scorecard can be additive, have a scale or have required columns, and this is to be a formula",

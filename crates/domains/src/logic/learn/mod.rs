@@ -1,9 +1,10 @@
 //! Learning a [`Model`](super::Model) from a [`Dataset`](super::Dataset): what is asked for, and what
 //! comes of it.
 
+pub(super) mod dataset;
 pub(super) mod imposed;
+mod observed;
 pub(super) mod offsets;
-pub mod partitions;
 pub(super) mod search;
 pub(super) mod trend;
 
@@ -12,3 +13,4 @@ pub use self::search::{
     LeftOut, Nearest, Reason, Settings, Step, are_amounts, plainly_amounts,
 };
 pub use super::trust::fit::learn;
+pub use super::trust::partitions;

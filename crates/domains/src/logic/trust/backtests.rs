@@ -6,6 +6,7 @@
 //! is a wrong level, which varies far more from one stretch to the next than noise does.
 
 use foldhash::HashMap;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::held::Held;
@@ -13,6 +14,7 @@ use super::split::Deal;
 use super::tuning::{
     BIAS_ALLOWANCE, BIAS_PARTS, ERROR_ALLOWANCE, LEAST_ALLOWANCE, MOST_GROWTH, RUNAWAY_ERROR,
 };
+use crate::logic::data::statistics::mean;
 use crate::logic::learn::search::{Miss, Slips};
 use crate::logic::{AmountPerformance, Dataset, Performance, Units, Validation, Values};
 
@@ -40,7 +42,7 @@ pub enum Withheld {
 }
 
 /// The misses of one backtest, from the earliest.
-type Misses<'a> = Vec<(&'a Held, Miss)>;
+type Misses = [(Held, Miss)];
 
 impl Validation {
     /// The same with its horizon, and with the bounds that hold so far ahead, if the `units` are stretches
@@ -65,13 +67,13 @@ impl Validation {
             && !held.is_empty()
         {
             let slips = Slips::of(&Vec::from_iter(held.iter().filter_map(|it| it.amount)));
-            let mut each =
-                Vec::from_iter(each.iter().map(|own| {
-                    Misses::from_iter(own.iter().filter_map(|&it| Some((it, it.amount?))))
-                }));
-            each.iter_mut()
-                .for_each(|own| own.retain(|it| slips.is_real(it.1)));
-            each.retain(|own| !own.is_empty());
+            let real = |own: &&[&Held]| {
+                let misses = own
+                    .iter()
+                    .filter_map(|it| it.amount.map(|miss| (**it, miss)));
+                misses.filter(|it| slips.is_real(it.1)).collect_vec()
+            };
+            let each = Vec::from_iter(each.iter().map(real).filter(|own| !own.is_empty()));
             let bound = greatest_error(&each, self.delta);
             withheld = withheld.or(bound.is_none().then_some(Withheld::GrowingErrors));
             let bound = bound.filter(|_| is_tested);
@@ -108,9 +110,9 @@ impl Validation {
 }
 
 /// The greatest mean error of the next stretch, unless the errors of `each` backtest are running away.
-fn greatest_error(each: &[Misses<'_>], delta: f64) -> Option<f64> {
-    let level = |own: &[(&Held, Miss)]| mean(own.iter().map(|it| it.1.given));
-    let size = |own: &Misses<'_>| mean(own.iter().map(|it| it.1.error().abs()));
+fn greatest_error(each: &[Vec<(Held, Miss)>], delta: f64) -> Option<f64> {
+    let level = |own: &Misses| mean(own.iter().map(|it| it.1.given));
+    let size = |own: &Misses| mean(own.iter().map(|it| it.1.error().abs()));
     let (last, earlier) = each.split_last()?;
     let (early, late) = last.split_at(last.len() / 2);
     let growth = if early.is_empty() {
@@ -121,16 +123,17 @@ fn greatest_error(each: &[Misses<'_>], delta: f64) -> Option<f64> {
     let are_positive = each.iter().flatten().all(|it| it.1.given > 0.0);
     let next = are_positive.then(|| level(last) * growth.powi(2).clamp(1.0, MOST_GROWTH));
     // Errors grow with amounts that grow, about as their root does.
-    let raised = |own: &Misses<'_>| next.map_or(1.0, |next| (next / level(own)).max(1.0).sqrt());
-    let is_dwarfed = |own| raised(last) * size(last) > RUNAWAY_ERROR * raised(own) * size(own);
+    let raised = |own: &Misses| next.map_or(1.0, |next| (next / level(own)).max(1.0).sqrt());
+    let is_dwarfed =
+        |own: &Vec<_>| raised(last) * size(last) > RUNAWAY_ERROR * raised(own) * size(own);
     // The allowances are for a risk of one in twenty, and the tail beyond is taken to be exponential.
     let caution = delta.ln() / 0.05f64.ln();
-    let allowed = |own: &Misses<'_>| {
+    let allowed = |own: &Misses| {
         let parts = own.chunks(own.len().div_ceil(BIAS_PARTS));
         let bias = mean(parts.map(|part| mean(part.iter().map(|it| it.1.error())).abs()));
         raised(own) * (size(own) + caution * (ERROR_ALLOWANCE * size(own) + BIAS_ALLOWANCE * bias))
     };
-    let least = LEAST_ALLOWANCE * mean(each.iter().map(size)).max(size(last));
+    let least = LEAST_ALLOWANCE * mean(each.iter().map(|own| size(own))).max(size(last));
     let bound = mean(each.iter().map(|own| allowed(own).ln()))
         .exp()
         .max(least);
@@ -139,12 +142,7 @@ fn greatest_error(each: &[Misses<'_>], delta: f64) -> Option<f64> {
 
 /// The errors on one backtest's `misses` of the mean before it, and of the last amounts before it. In a panel each
 /// series has its own last amount, and rows are of one series if they agree in all categories.
-fn naive_errors(
-    dataset: &Dataset,
-    times: &[f64],
-    deal: &Deal,
-    misses: &[(&Held, Miss)],
-) -> Vec<[f64; 2]> {
+fn naive_errors(dataset: &Dataset, times: &[f64], deal: &Deal, misses: &Misses) -> Vec<[f64; 2]> {
     let amounts = dataset.labels().amounts().unwrap_or_default();
     let mut rows = deal.pair(misses[0].0.stretch as usize).train;
     let latest = rows
@@ -175,9 +173,4 @@ fn naive_errors(
         .iter()
         .map(|(held, miss)| [before, said(held.row)].map(|guess| (miss.given - guess).abs()))
         .collect()
-}
-
-fn mean(values: impl Iterator<Item = f64>) -> f64 {
-    let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
-    sum / f64::max(count, 1.0)
 }

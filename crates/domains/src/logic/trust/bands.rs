@@ -18,15 +18,6 @@ pub enum Measure {
     Probability,
 }
 
-/// Unseen rows in bands, the lowest first.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct Bands {
-    /// What they are bands of.
-    pub measure: Measure,
-    /// At least two.
-    pub bands: Vec<Band>,
-}
-
 /// The unseen rows from one total up to another.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Band {
@@ -52,31 +43,26 @@ struct Edge {
     probability: f64,
 }
 
-impl Bands {
-    pub(super) fn of(
-        (model, bound): (&Model, &BoundModel<'_>),
-        held: &[Held],
-        caution: Caution,
-    ) -> Option<Self> {
-        model.scorecard()?;
-        let (measure, bands) = if let Some(event) = model.event() {
+/// For a scorecard, what its bands are of, and two or more bands of the `held` rows, the lowest first.
+pub(super) fn bands(
+    (model, bound): (&Model, &BoundModel<'_>),
+    held: &[Held],
+    caution: Caution,
+) -> Option<(Measure, Vec<Band>)> {
+    model.scorecard()?;
+    let edge = |probability| Edge {
+        printed: probability,
+        probability,
+    };
+    let (measure, edges) = match model.event() {
+        Some(event) => {
             let edges = edges_of_points((model, bound), event, held.len());
-            let place = |held: &Held| (held.of_class(event), held.label == event);
-            let measure = Measure::Points(model.classes()[event].clone());
-            (measure, divide(held, place, &edges, caution))
-        } else {
-            let edge = |probability| Edge {
-                printed: probability,
-                probability,
-            };
-            let place = |held: &Held| (held.of_said, held.is_right());
-            (
-                Measure::Probability,
-                divide(held, place, &BAND_PROBABILITIES.map(edge), caution),
-            )
-        };
-        (bands.len() > 1).then_some(Self { measure, bands })
-    }
+            (Measure::Points(model.classes()[event].clone()), edges)
+        }
+        None => (Measure::Probability, BAND_PROBABILITIES.map(edge).to_vec()),
+    };
+    let bands = divide(held, |held| held.forecast(model.event()), &edges, caution);
+    (bands.len() > 1).then_some((measure, bands))
 }
 
 /// The cut-off, and then round totals near the [`BAND_SHARES`] of rows.

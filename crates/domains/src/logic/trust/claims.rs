@@ -6,7 +6,10 @@
 //! claims. By Kraft's inequality those risks add up to at most δ, so the bounds hold all at once,
 //! whichever claims the search picks. Both count related rows as the trials that they are worth.
 
+use std::iter::zip;
+
 use evidence_math::{Bits, Risk};
+use itertools::{Itertools, chain};
 use learner_schema::{Backtest, Caution, FixedSample, OneLook, Score};
 use mdl_select::code;
 use rayon::prelude::*;
@@ -85,48 +88,36 @@ impl Dataset {
     ///
     /// If the table lacks a column of the model, or the labels do not begin with its classes.
     pub fn claims(&self, model: &Model, risk: Risk) -> Result<Claims, LearnError> {
-        if model.amounts().is_some() {
-            return Ok(Claims::default());
-        }
+        self.tested_claims(model, None, risk)
+    }
+
+    /// The same, with the closer bounds that a `validation` allows.
+    pub(super) fn tested_claims(
+        &self,
+        model: &Model,
+        validation: Option<&Validation>,
+        risk: Risk,
+    ) -> Result<Claims, LearnError> {
         let counts = Counts::of(model, self.table(), self.labels())?;
-        Ok(Claims::new(
-            model,
-            &counts,
-            &Spreads::of(model, self, Sampling::ALL)?,
-            risk,
-        ))
+        let spreads = Spreads::of(model, self, Sampling::ALL)?;
+        Ok(Claims::new(model, (&counts, &spreads), validation, risk))
     }
 }
 
 impl Claims {
-    /// The claims that `at` gives for a risk, each with the better of its own bound and that from a
-    /// `validation`. Of later rows, only a validation says anything.
-    pub(in crate::logic) fn tested<E>(
-        at: impl FnOnce(Risk) -> Result<Self, E>,
+    /// Each claim has the better of its own bound and that from a `validation`. Of later rows, only a
+    /// validation says anything.
+    pub(super) fn new(
+        model: &Model,
+        (counts, spreads): (&Counts, &Spreads),
         validation: Option<&Validation>,
         risk: Risk,
-    ) -> Result<Self, E> {
-        let Some((tested, classes)) = validation.and_then(|it| Some((it, it.classes()?))) else {
-            return at(risk);
-        };
-        let mut claims = at(risk.split(CODE_LENGTH_PARTS))?;
-        let all = claims.rules.iter_mut().chain(&mut claims.otherwise);
-        for (claim, &least) in all.zip(&classes.least_rates) {
-            let own = f64::from(tested.scheme != Scheme::LaterRows) * claim.reliability;
-            claim.reliability = own.max(least.min(claim.rate.unwrap_or(0.0)));
-        }
-        Ok(claims)
-    }
-
-    pub(in crate::logic) fn new(
-        model: &Model,
-        counts: &Counts,
-        spreads: &Spreads,
-        risk: Risk,
     ) -> Self {
-        let Some(list) = model.rule_list() else {
+        let Some(judge) = Judge::new(model) else {
             return Self::default();
         };
+        let tested = validation.and_then(|it| Some((it.scheme, &it.classes()?.least_rates)));
+        let risk = tested.map_or(risk, |_| risk.split(CODE_LENGTH_PARTS));
         let all_rows: u64 = counts.classes.iter().sum();
         let claim = |(index, Statement { class, bits }): (usize, Statement)| {
             // One more bit tells a rule from what is left when no rule holds.
@@ -136,6 +127,13 @@ impl Claims {
                 (counts.classes[class] > 0).then(|| counts.classes[class] as f64 / all_rows as f64);
             let risk = risk.paying(bits);
             let trials = rows as f64 / spreads.design_effect(index, rows, risk);
+            let mut reliability = OneLook::of_share(rate.unwrap_or(0.0), trials).at_least(risk);
+            if let Some((scheme, least)) = tested
+                && let Some(least) = least.get(index)
+            {
+                reliability *= f64::from(scheme != Scheme::LaterRows);
+                reliability = reliability.max(least.min(rate.unwrap_or(0.0)));
+            }
             Claim {
                 text: if index < model.rules() {
                     model.rule_text(index)
@@ -147,12 +145,11 @@ impl Claims {
                 errors,
                 rate,
                 lift: rate.zip(share).map(|(rate, share)| rate / share),
-                reliability: OneLook::of_share(rate.unwrap_or(0.0), trials).at_least(risk),
+                reliability,
                 bits: bits.get(),
             }
         };
-        let statements = list_statements(list, model.classes().len());
-        let mut rules: Vec<_> = statements.into_iter().enumerate().map(claim).collect();
+        let mut rules = zip(0.., judge.statements).map(claim).collect_vec();
         let otherwise = rules.pop();
         Self { rules, otherwise }
     }
@@ -188,14 +185,9 @@ impl Counts {
     }
 
     pub fn merge(mut self, other: Self) -> Self {
-        let sums = self
-            .claims
-            .as_flattened_mut()
-            .iter_mut()
-            .chain(&mut self.classes);
-        for (sum, more) in sums.zip(other.claims.as_flattened().iter().chain(&other.classes)) {
-            *sum += more;
-        }
+        let sums = chain(self.claims.as_flattened_mut(), &mut self.classes);
+        let more = chain(other.claims.as_flattened(), &other.classes);
+        zip(sums, more).for_each(|(sum, more)| *sum += more);
         self
     }
 }
@@ -243,9 +235,9 @@ struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    /// A scorecard has none.
+    /// A scorecard has none, and nor has a model of amounts.
     fn new(model: &'a Model) -> Option<Self> {
-        let list = model.rule_list()?;
+        let list = model.rule_list().filter(|_| model.amounts().is_none())?;
         let statements = list_statements(list, model.classes().len());
         Some(Self { list, statements })
     }
@@ -253,12 +245,7 @@ impl<'a> Judge<'a> {
     /// The claims that speak of a row of which the formula has `said` this, each with its class.
     fn claims(&self, said: &Prediction) -> impl Iterator<Item = (usize, usize)> {
         let otherwise = said.fired.is_empty().then_some(self.list.rules.len());
-        let claims = self
-            .list
-            .counting(&said.fired)
-            .iter()
-            .copied()
-            .chain(otherwise);
+        let claims = chain(self.list.counting(&said.fired).iter().copied(), otherwise);
         claims.map(|claim| (claim, self.statements[claim].class))
     }
 }

@@ -3,7 +3,7 @@
 use learner_schema::{Backtest, Caution, Score};
 use serde::{Deserialize, Serialize};
 
-use super::bands::{Band, Bands, Measure};
+use super::bands::{self, Band, Measure};
 use super::claims::least_rates;
 use super::curves::Curves;
 use super::held::Held;
@@ -149,10 +149,7 @@ impl ClassPerformance {
             let weight = |held: &Held| weights[held.row];
             right().map(weight).sum::<f64>() / held.iter().map(weight).sum::<f64>()
         };
-        let bands = Bands::of((model, bound), held, caution);
-        let (banded_by, bands) = bands
-            .map(|it| (Some(it.measure), it.bands))
-            .unwrap_or_default();
+        let (banded_by, bands) = bands::bands((model, bound), held, caution).unzip();
         let figures = Self {
             accuracy: share(right().count() as u64, rows).unwrap_or(0.0),
             weighted_accuracy: dataset.labels().weights().map(by_weight),
@@ -163,7 +160,7 @@ impl ClassPerformance {
             ranking: Ranking::of(held, caution).filter(|_| model.classes().len() == 2),
             curves: Curves::of(held, model.classes()),
             banded_by,
-            bands,
+            bands: bands.unwrap_or_default(),
             least_rates: least_rates((model, bound), held, caution),
             cost: model.costs().and_then(|costs| Cost::of(costs, &figures)),
             classes: figures,

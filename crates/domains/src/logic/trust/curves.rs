@@ -1,5 +1,6 @@
 //! The curves of unseen rows, thinned for drawing.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::held::Held;
@@ -21,11 +22,7 @@ impl Curves {
     pub(super) fn of(held: &[Held], classes: &[String]) -> Self {
         let of_last = held.iter().filter(|held| held.label == 1).count();
         let rare = (classes.len() == 2).then_some(usize::from(2 * of_last <= held.len()));
-        let place = |held: &Held| match rare {
-            Some(class) => (held.of_class(class), held.label == class),
-            None => (held.of_said, held.is_right()),
-        };
-        let mut rows: Vec<(f64, bool)> = held.iter().map(place).collect();
+        let mut rows = held.iter().map(|held| held.forecast(rare)).collect_vec();
         rows.sort_by(|a, b| b.0.total_cmp(&a.0));
         let members = |rows: &[(f64, bool)]| rows.iter().filter(|row| row.1).count() as f64;
         let (all, others) = (members(&rows), rows.len() as f64 - members(&rows));

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::held::Held;
 use crate::logic::data::observation::numbers;
-use crate::logic::learn::search::{LearnError, quantile, sorted};
+use crate::logic::data::statistics::{quantile, sorted};
+use crate::logic::learn::search::LearnError;
 use crate::logic::{BoundModel, Dataset, Durations};
 
 /// The shares of rows at which bands of risk begin.

@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::tuning::{MOST_ENTRIES, QUARTILE_ROWS};
-use crate::logic::learn::search::{LearnError, quantile, sorted};
+use crate::logic::data::statistics::{quantile, sorted};
+use crate::logic::learn::search::LearnError;
 use crate::logic::model::{power_below, to_step};
-use crate::logic::{Cell, Dataset, Formula, Model, Scorecard, Shape, Term, Test};
+use crate::logic::{Dataset, Formula, Model, Shape, Term, Test};
 
 /// The rows of one entry. A straight line has one for each quarter of its rows.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -57,14 +58,10 @@ impl EntryRecord {
             conditions <= Model::MAX_CONDITIONS
         });
         // The tests follow the card's own lines, so that the table is read once for both.
-        let both = model.clone().with_body(
-            Scorecard {
-                terms: [&card.terms[..], &terms].concat(),
-                averages: Vec::new(),
-                ..card.clone()
-            }
-            .into(),
-        )?;
+        let mut longer = card.clone();
+        longer.terms.extend_from_slice(&terms);
+        longer.averages.clear();
+        let both = model.clone().with_body(longer.into())?;
         let (bound, output) = (both.bind(table)?, model.output());
         let points_of = |line| bound.line_points(line, 0..table.rows()).swap_remove(0);
         let label = |row: usize| {
@@ -153,30 +150,20 @@ fn tests(
 
 /// Round numbers near the quartiles of a column.
 fn quartiles(model: &Model, dataset: &Dataset, column: usize) -> Result<Vec<f64>, LearnError> {
-    let (rows, values) = (
-        dataset.table().rows(),
-        dataset.table().read(&model.fields()[column])?,
-    );
-    let number = |row| match values.cell(row) {
-        Cell::Number(number) => Some(number),
-        _ => None,
-    };
-    let numbers = sorted(
-        (0..rows)
-            .step_by(rows.div_ceil(QUARTILE_ROWS).max(1))
-            .filter_map(number),
-    );
+    let values = dataset.table().read(&model.fields()[column])?;
+    let all = values.numbers().unwrap_or_default();
+    let sample = all.iter().step_by(all.len().div_ceil(QUARTILE_ROWS).max(1));
+    let numbers = sorted(sample.filter(|number| !number.is_nan()));
     let (Some(least), Some(most)) = (numbers.first(), numbers.last()) else {
         return Ok(Vec::new());
     };
     let [low, middle, high] = [0.25, 0.5, 0.75].map(|share| quantile(&numbers, share));
-    let step = power_below(
-        if high > low {
-            high - low
-        } else {
-            (most - least).max(1e-9)
-        } / 5.0,
-    );
+    let width = if high > low {
+        high - low
+    } else {
+        (most - least).max(1e-9)
+    };
+    let step = power_below(width / 5.0);
     let mut cuts = Vec::from([low, middle, high].map(|cut| to_step(cut, step)));
     cuts.dedup();
     Ok(cuts)

@@ -10,7 +10,7 @@ use super::entries::EntryRecord;
 use super::segments::Breakdown;
 use super::validation::{Smaller, Validation};
 use crate::logic::data::units::{Relation, UnitSummary};
-use crate::logic::learn::search::{Crowded, Directed, Learned, Settings, Step};
+use crate::logic::learn::search::{Crowded, Directed, Learned, LeftOut, Settings, Step};
 use crate::logic::{Effects, Law, Target};
 
 /// A learned model's rules, what they save, and how far they can be trusted.
@@ -132,10 +132,8 @@ impl Findings {
         risk: Risk,
     ) -> Self {
         let (model, tested) = (&learned.model, validation.as_ref());
-        let (left_out, rows) = (
-            learned.left_out.iter(),
-            learned.class_rows.iter().sum::<u64>(),
-        );
+        let rows: u64 = learned.class_rows.iter().sum();
+        let reason = |out: &LeftOut| (out.column.clone(), out.reason.to_string());
         let near = tested.and_then(Validation::errors);
         let of_classes = tested.and_then(Validation::classes);
         let outlook = tested.and_then(|tested| tested.outlook.as_ref());
@@ -162,9 +160,7 @@ impl Findings {
                 text: nearest.when.display(model.fields()).to_string(),
                 bits_short: nearest.bits_short,
             }),
-            left_out: left_out
-                .map(|out| (out.column.clone(), out.reason.to_string()))
-                .collect(),
+            left_out: learned.left_out.iter().map(reason).collect(),
             leaks: Vec::new(),
             crowded: learned.crowded.clone(),
             directions: settings.directed(model.classes(), &learned.class_rows),
@@ -184,12 +180,8 @@ impl Findings {
                 _ => None,
             },
             auc: of_classes.and_then(|tested| Some(tested.ranking?.auc)),
-            bands: of_classes
-                .map(|tested| tested.bands.clone())
-                .unwrap_or_default(),
-            smaller: tested
-                .map(|tested| tested.smaller.clone())
-                .unwrap_or_default(),
+            bands: of_classes.map_or(Vec::new(), |tested| tested.bands.clone()),
+            smaller: tested.map_or(Vec::new(), |tested| tested.smaller.clone()),
             horizon: outlook.map(|outlook| outlook.horizon.clone()),
             breakdown: tested.and_then(|tested| tested.breakdown.clone()),
             validation,

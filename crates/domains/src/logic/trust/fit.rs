@@ -1,13 +1,15 @@
 //! The one way from a [`Dataset`] to a model, and to all that is said about it.
 
 use evidence_math::Risk;
+use mdl_select::rules::Effort;
 
-use crate::logic::data::dataset::sampled;
-use crate::logic::data::units::Sampling;
+use super::cases::leaks;
+use super::learner::Learner;
 use crate::logic::data::units::repeats;
-use crate::logic::learn::search::{Effort, LearnError, Learned, Miss, Settings};
+use crate::logic::learn::dataset::surveyed_rows;
+use crate::logic::learn::search::{LearnError, Learned, Miss, Settings};
 use crate::logic::trust::check::outside::Reaches;
-use crate::logic::trust::{EntryRecord, Learner, Watcher, leaks};
+use crate::logic::trust::{EntryRecord, Watcher};
 use crate::logic::{Claims, Dataset, Distribution, Findings, Model, Split, Suspects, Validation};
 
 /// Learns the shortest description of a dataset's labels.
@@ -58,7 +60,7 @@ pub(in crate::logic) fn learn_interim<'a>(
     watcher: &'a Watcher<'a>,
 ) -> Result<Fit<'a>, LearnError> {
     let mut learner = Learner::new(dataset, settings);
-    (learner.watcher, learner.guidance.effort) = (watcher, Effort::Interim);
+    (learner.watcher, learner.guidance.effort) = (watcher, Effort::Brisk);
     Fit::of(learner)
 }
 
@@ -75,31 +77,23 @@ pub struct Fit<'a> {
 impl<'a> Fit<'a> {
     fn of(learner: Learner<'a>) -> Result<Self, LearnError> {
         let (learner, mut learned) = learner.settle()?;
-        let (risk, mut misses) = (Risk::default(), Vec::new());
+        let (dataset, mut misses) = (learner.dataset, Vec::new());
+        let (rows, _) = surveyed_rows(dataset.labels());
         if let Some(pilot) = &learner.pilot {
-            let (table, labels) = (learner.dataset.table(), learner.dataset.labels());
-            let rows = sampled(labels, Sampling::of(labels.trials().count() as u64), 0);
-            learned.model = (pilot.approach).widen(learned.model, (table, labels), &rows)?;
-            let rows = rows.into_iter().map(|row| row as usize);
-            misses = (pilot.approach).real_misses(&learned.model, (table, labels), rows)?;
+            (learned.model, misses) = pilot.approach.widen(learned.model, dataset.data(), &rows)?;
         }
-        let (mut learned, labels) = (
-            learner.with_offsets(learned, None)?,
-            learner.dataset.labels(),
-        );
+        learned = learner.with_offsets(learned, None)?;
         if learned.model.scorecard().is_some() {
-            let rows = sampled(labels, Sampling::of(labels.trials().count() as u64), 0);
-            learned.model = learned
-                .model
-                .with_averages(&learner.dataset.table().take(&rows))?;
+            learned.model = learned.model.with_averages(&dataset.table().take(&rows))?;
         }
-        Ok(Self {
+        let risk = Risk::default();
+        let fit = Self {
             learned,
             learner,
             risk,
             misses,
-        }
-        .at_risk(risk))
+        };
+        Ok(fit.at_risk(risk))
     }
 
     /// The same fit, whose bounds are wrong with this `risk` and not with one in twenty.
@@ -164,13 +158,8 @@ impl<'a> Fit<'a> {
         if repeats(held_out.table(), self.dataset().table()) {
             return Err(LearnError::NotHeldOut);
         }
-        let total = self
-            .misses
-            .iter()
-            .map(|miss| miss.given)
-            .reduce(|a, b| a + b);
-        let mean =
-            total.map(|total| total / self.misses.iter().map(|miss| miss.exposure).sum::<f64>());
+        let sum = |of: fn(&Miss) -> f64| self.misses.iter().map(of).sum::<f64>();
+        let mean = (!self.misses.is_empty()).then(|| sum(|it| it.given) / sum(|it| it.exposure));
         let units = (self.dataset().units()).carried_to((held_out.table(), held_out.units()));
         Validation::by_test(self.model(), (held_out, &units), mean, self.risk)
     }
@@ -190,28 +179,18 @@ impl<'a> Fit<'a> {
     ///
     /// As [`Fit::claims`].
     pub fn findings(&self, validation: Option<Validation>) -> Result<Findings, LearnError> {
-        let units = self.dataset().unit_summary();
-        let at = |risk| self.dataset().claims(self.model(), risk);
-        let claims = Claims::tested(at, validation.as_ref(), self.risk)?;
-        let findings = Findings {
-            leaks: leaks(self.dataset().units().survey(), self.model()),
-            distributions: Distribution::all(self.model(), self.dataset().table()),
-            ..Findings::new(
-                (&self.learned, &self.learner.settings),
-                units,
-                claims,
-                validation,
-                self.risk,
-            )
-        };
-        let event = self
-            .model()
-            .classes()
-            .iter()
-            .position(|class| Some(class) == findings.event.as_ref());
-        let entries = EntryRecord::all(self.model(), self.dataset(), event.unwrap_or(0))?;
+        let (dataset, model) = (self.dataset(), self.model());
+        let claims = dataset.tested_claims(model, validation.as_ref(), self.risk)?;
+        let (learned, units) = (
+            (&self.learned, &self.learner.settings),
+            dataset.unit_summary(),
+        );
+        let findings = Findings::new(learned, units, claims, validation, self.risk);
+        let event = (model.classes().iter()).position(|it| Some(it) == findings.event.as_ref());
         Ok(Findings {
-            entries,
+            leaks: leaks(dataset.units().survey(), model),
+            distributions: Distribution::all(model, dataset.table()),
+            entries: EntryRecord::all(model, dataset, event.unwrap_or(0))?,
             ..findings
         })
     }

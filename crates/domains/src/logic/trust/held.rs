@@ -84,6 +84,14 @@ impl Held {
         }
     }
 
+    /// The probability of one of two classes, or else of the class that was said, and whether it came true.
+    pub fn forecast(&self, class: Option<usize>) -> (f64, bool) {
+        match class {
+            Some(class) => (self.of_class(class), self.label == class),
+            None => (self.of_said, self.is_right()),
+        }
+    }
+
     /// The `value` of this row, as one of the trials of a bound. Every rule, band, class and segment
     /// is bounded as a [`Backtest`](learner_schema::Backtest) of the scores of its rows.
     pub fn scored(&self, value: impl Into<f64>) -> Score {

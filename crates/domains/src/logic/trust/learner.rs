@@ -116,7 +116,7 @@ impl<'a> Learner<'a> {
         units: &Units,
         caps: &[usize],
     ) -> Result<Vec<Tested>, LearnError> {
-        let (table, labels) = (self.dataset.table(), self.dataset.labels());
+        let (table, labels) = self.dataset.data();
         let finished = AtomicUsize::new(0);
         let progress = |_| Progress::Refitting {
             done: finished.load(Ordering::Relaxed),
@@ -127,11 +127,9 @@ impl<'a> Learner<'a> {
             let share = (self.needed_rows / train.len() as f64).min(1.0);
             train.retain(|&row| is_within_share(row, share));
             own.guidance.thin(share);
-            own.guidance.caps = caps
-                .iter()
-                .copied()
-                .filter(|_| fold < deal.compared())
-                .collect();
+            if fold < deal.compared() {
+                own.guidance.caps = caps.to_vec();
+            }
             let learned = own.search_some(&train, progress)?;
             finished.fetch_add(1, Ordering::Relaxed);
 
@@ -161,7 +159,7 @@ impl<'a> Learner<'a> {
         rows: Option<&[u32]>,
         progress: impl Fn(usize) -> Progress,
     ) -> Result<Learned, LearnError> {
-        let (table, labels) = (self.dataset.table(), self.dataset.labels());
+        let (table, labels) = self.dataset.data();
         let asked = (&self.settings, &self.guidance);
         let mut learned = search_with_imposed(asked, &mut |asked| {
             search_with_time((table, labels), rows, asked, &mut |step| {
@@ -187,17 +185,9 @@ impl<'a> Learner<'a> {
         let Some(key) = &self.guidance.last_key else {
             return Ok(learned);
         };
-        let (table, labels) = (self.dataset.table(), self.dataset.labels());
         let slips = self.guidance.amounts.slips.as_ref();
-        let mut learned = offsets::with_offsets(learned, key, |model| match rows {
-            Some(rows) => KeySums::of(
-                model,
-                slips,
-                (table, labels),
-                rows.iter().map(|&row| row as usize),
-            ),
-            None => KeySums::of(model, slips, (table, labels), labels.trials()),
-        })?;
+        let sums = |model: &Model| KeySums::of(model, slips, self.dataset.data(), rows);
+        let mut learned = offsets::with_offsets(learned, key, sums)?;
         learned.model = self.settings.costed(learned.model)?;
         Ok(learned)
     }

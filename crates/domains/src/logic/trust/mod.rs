@@ -15,6 +15,7 @@ mod findings;
 pub(super) mod fit;
 mod held;
 mod learner;
+pub mod partitions;
 mod ranking;
 mod segments;
 mod skill;
@@ -27,20 +28,20 @@ mod tests;
 mod tuning;
 mod validation;
 
+use amounts::Errors;
 pub use amounts::{AmountFigures, AmountPerformance, RateBand, SuspectAmount, Totals};
-pub(super) use amounts::{Errors, Pilot, Stretch};
 pub use backtests::{Outlook, Withheld};
 pub use bands::{Band, Measure};
-pub(super) use cases::leaks;
+
 pub use claims::{Claim, Claims};
-pub(super) use claims::{Counts, Spreads};
+
 pub use classes::{ClassFigures, ClassPerformance, Cost};
 pub use curves::Curves;
 pub use distribution::Distribution;
 pub use durations::{DurationPerformance, RiskBand};
 pub use entries::EntryRecord;
 pub use findings::{Findings, NearestRule};
-pub(super) use learner::Learner;
+
 pub use learner::{Progress, Watcher};
 pub use ranking::Ranking;
 pub use segments::{Breakdown, Metric, Segment};

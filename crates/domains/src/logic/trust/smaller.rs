@@ -6,18 +6,10 @@
 use learner_schema::Caution;
 
 use super::held::Held;
-use super::learner::{Learner, Tested};
-use super::tuning::SMALLER_CAPS;
+use super::learner::Tested;
 use super::validation::{Smaller, Validation};
 use crate::logic::learn::search::LearnError;
 use crate::logic::{Dataset, Model};
-
-/// The caps that are well below the conditions of the `model` that a `learner` gave.
-pub(super) fn caps(learner: &Learner<'_>, model: &Model) -> Vec<usize> {
-    let is_worth_trying =
-        |cap: &usize| 3 * cap <= 2 * model.conditions() && !learner.settings.imposes_lines();
-    SMALLER_CAPS.into_iter().filter(is_worth_trying).collect()
-}
 
 impl Validation {
     /// Adds the figures under each of the `caps` that the `folds` of a `model` were cut back to.
@@ -27,10 +19,8 @@ impl Validation {
         (folds, caps): (&[Tested], &[usize]),
         caution: Caution,
     ) -> Result<(), LearnError> {
-        let (compared, mut full) = (
-            || folds.iter().filter(|fold| !fold.smaller.is_empty()),
-            None,
-        );
+        let compared = || folds.iter().filter(|fold| !fold.smaller.is_empty());
+        let mut full = None;
         let figures = |held: &[Held]| Self::of(model, dataset, held, None, caution);
         for (place, &conditions) in caps.iter().enumerate().rev() {
             let each = compared().map(|fold| fold.smaller[place].as_deref());

@@ -2,15 +2,18 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::iter::zip;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::tuning::{
     BACKTEST_SHIFT, COMPARED_UNITS, LONGEST_BACKTEST, MOST_BACKTESTS, NEVER_TESTED,
 };
 use crate::logic::Dataset;
+use crate::logic::data::statistics::{distinct, finite};
 use crate::logic::data::units::{Units, scramble};
-use crate::logic::learn::search::{Labels, sorted};
+use crate::logic::learn::search::Labels;
 
 const AUTO_FOLDS: usize = 5;
 /// No more folds are tested once they hold this many rows, and this many units.
@@ -79,48 +82,49 @@ impl Split {
 
 /// The labelled rows, dealt into folds.
 pub(super) struct Deal {
-    /// Each row with its fold, or with none if it is only learned from.
-    rows: Vec<(u32, Option<u32>)>,
+    /// Each row with its fold, or with its time if the folds are backtests.
+    rows: Vec<(u32, f64)>,
     units: usize,
     pub folds: usize,
     /// How many of the folds are held out.
     pub tested: usize,
     pub scheme: Scheme,
-    /// In time, that of each of the `rows`, which then have no fold.
-    times: Vec<f64>,
+
     /// For each backtest, the last time that it learns from and the last that it tests.
     windows: Vec<(f64, f64)>,
     /// The latest time, the horizon, and whether the past was long enough for backtests of that length.
     pub reach: Option<(f64, f64, bool)>,
 }
 
-/// The labelled rows of one unit.
-struct Unit {
-    number: u32,
-    first_row: usize,
-    rows: usize,
-}
-
 impl Deal {
     /// Folds of about equal size, which have the classes in about the same shares.
     pub fn at_random(labels: &Labels, units: &Units, folds: usize, seed: u32) -> Self {
-        let mut all = labelled(labels, units);
-        let shuffled = |unit: &Unit| scramble(u64::from(seed) << 32 | u64::from(unit.number));
-        all.sort_by_cached_key(|unit| (labels.class(unit.first_row), shuffled(unit)));
-        let folds = folds.min(all.len());
+        let rows = labels.trials().map(|row| (units.of(row), row));
+        let rows = rows.sorted_unstable().collect_vec();
+        let mut all = rows.chunk_by(|a, b| a.0 == b.0).collect_vec();
+        let shuffled = |unit: u32| scramble(u64::from(seed) << 32 | u64::from(unit));
+        all.sort_by_cached_key(|rows| (labels.class(rows[0].1), shuffled(rows[0].0)));
+        let (folds, mut of_unit) = (folds.min(all.len()), vec![0; labels.rows()]);
         let mut sizes: BinaryHeap<_> = (0..folds as u32).map(|fold| Reverse((0, fold))).collect();
-        let smallest = |unit: &Unit| {
-            let Reverse((rows, fold)) = &mut *sizes.peek_mut()?;
-            *rows += unit.rows;
-            Some(*fold)
-        };
-        let dealt = all.iter().map(smallest).collect();
-        let scheme = if units.are_rows() {
-            Scheme::UnseenRows
-        } else {
-            Scheme::UnseenUnits
-        };
-        Self::new((labels, units), &all, dealt, folds, scheme)
+        for rows in &all {
+            let Reverse((size, fold)) = &mut *sizes.peek_mut().expect("there is a fold");
+            *size += rows.len();
+            of_unit[rows[0].0 as usize] = *fold;
+        }
+        let with_fold = |row| (row as u32, of_unit[units.of(row) as usize].into());
+        Self {
+            rows: labels.trials().map(with_fold).collect(),
+            units: all.len(),
+            folds,
+            tested: folds,
+            scheme: if units.are_rows() {
+                Scheme::UnseenRows
+            } else {
+                Scheme::UnseenUnits
+            },
+            windows: Vec::new(),
+            reach: None,
+        }
     }
 
     /// Backtests as long as the horizon, or as `least` a share of the span if that is longer.
@@ -129,11 +133,9 @@ impl Deal {
         // Keys are numbered in the order of their first times.
         let time = |row: usize| timeline.map_or(units.of(row).into(), |(_, times)| times[row]);
         let times: Vec<f64> = labels.trials().map(time).collect();
-        let known = || times.iter().copied().filter(|time| time.is_finite());
-        let (start, now) = (
-            known().fold(f64::MAX, f64::min),
-            known().fold(f64::MIN, f64::max),
-        );
+        let moments = distinct(finite(&times));
+        let start = *moments.first().unwrap_or(&f64::MAX);
+        let now = *moments.last().unwrap_or(&f64::MIN);
         let (span, first) = (now - start, start + NEVER_TESTED * (now - start));
         let adjacent = (now - first) / folds.unwrap_or(AUTO_FOLDS) as f64;
         let horizon = timeline
@@ -149,8 +151,7 @@ impl Deal {
         let count = folds.unwrap_or((wanted as usize).clamp(2, most));
         // Short backtests lie side by side at the end, and long ones overlap.
         let shift = length.min((now - first - length) / (count - 1) as f64);
-        let mut moments = sorted(known());
-        moments.dedup();
+
         let place = |time: f64| moments.partition_point(|&own| own <= time + 1e-9 * span);
         let mut windows = Vec::from_iter((0..count.min(moments.len())).rev().filter_map(|back| {
             let end = place(now - back as f64 * shift).max(2);
@@ -159,39 +160,13 @@ impl Deal {
         }));
         windows.dedup();
         Self {
-            rows: labels.trials().map(|row| (row as u32, None)).collect(),
+            rows: zip(labels.trial_rows(), times).collect(),
             units: units.count(labels.trials()) as usize,
             folds: windows.len(),
             tested: windows.len(),
             scheme: Scheme::LaterRows,
             reach: Some((now, horizon, length == horizon && windows.len() > 1)),
-            times,
             windows,
-        }
-    }
-
-    /// `dealt` has the fold of each of `all` the units.
-    fn new(
-        (labels, units): (&Labels, &Units),
-        all: &[Unit],
-        dealt: Vec<Option<u32>>,
-        folds: usize,
-        scheme: Scheme,
-    ) -> Self {
-        let mut of_unit = vec![None; labels.rows()];
-        for (unit, fold) in all.iter().zip(dealt) {
-            of_unit[unit.number as usize] = fold;
-        }
-        let with_fold = |row| (row as u32, of_unit[units.of(row) as usize]);
-        Self {
-            rows: labels.trials().map(with_fold).collect(),
-            units: all.len(),
-            folds,
-            tested: folds,
-            scheme,
-            times: Vec::new(),
-            windows: Vec::new(),
-            reach: None,
         }
     }
 
@@ -204,36 +179,15 @@ impl Deal {
     }
 
     pub fn pair(&self, fold: usize) -> Pair {
-        if let Some(&(origin, end)) = self.windows.get(fold) {
-            let rows = self
-                .rows
-                .iter()
-                .zip(&self.times)
-                .filter(|(_, time)| **time <= end);
-            let (train, test): (Vec<_>, Vec<_>) = rows.partition(|(_, time)| **time <= origin);
-            let [train, test] = [train, test].map(|rows| rows.iter().map(|it| it.0.0).collect());
-            return Pair { train, test };
+        let (mut train, mut test) = (Vec::new(), Vec::new());
+        for &(row, place) in &self.rows {
+            match self.windows.get(fold) {
+                Some(&(origin, _)) if place <= origin => train.push(row),
+                Some(&(_, end)) => test.extend((place <= end).then_some(row)),
+                None if place == fold as f64 => test.push(row),
+                None => train.push(row),
+            }
         }
-        let tested = Some(fold as u32);
-        let rows = |is_taken: &dyn Fn(Option<u32>) -> bool| {
-            let taken = self.rows.iter().filter(|(_, fold)| is_taken(*fold));
-            taken.map(|&(row, _)| row).collect()
-        };
-        Pair {
-            train: rows(&|fold| fold != tested),
-            test: rows(&|fold| fold == tested),
-        }
+        Pair { train, test }
     }
-}
-
-/// The units that have a labelled row, in the order of their numbers.
-fn labelled(labels: &Labels, units: &Units) -> Vec<Unit> {
-    let mut rows: Vec<(u32, usize)> = labels.trials().map(|row| (units.of(row), row)).collect();
-    rows.sort_unstable();
-    let unit = |rows: &[(u32, usize)]| Unit {
-        number: rows[0].0,
-        first_row: rows[0].1,
-        rows: rows.len(),
-    };
-    rows.chunk_by(|a, b| a.0 == b.0).map(unit).collect()
 }

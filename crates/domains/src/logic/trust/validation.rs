@@ -13,9 +13,8 @@ use super::durations::DurationPerformance;
 use super::held::Held;
 use super::learner::{Learner, Tested};
 use super::segments::Breakdown;
-use super::smaller;
 use super::split::{Deal, Scheme, Split};
-use super::tuning::{STEADY_ROWS, TRIALS_PER_ROW};
+use super::tuning::{SMALLER_CAPS, STEADY_ROWS, TRIALS_PER_ROW};
 use crate::logic::data::units::Units;
 use crate::logic::learn::search::LearnError;
 use crate::logic::{Dataset, Model, Target};
@@ -133,13 +132,10 @@ impl Validation {
         let dataset = learner.dataset;
         let units = dataset.units();
         let deal = split.deal(dataset.labels(), units);
-        let mut validation = Self::by_deal(
-            learner,
-            model,
-            (units, &deal),
-            &smaller::caps(learner, model),
-            risk,
-        )?;
+        // Smaller models are tried under the caps that are well below its conditions.
+        let mut caps = SMALLER_CAPS.to_vec();
+        caps.retain(|cap| 3 * cap <= 2 * model.conditions() && !learner.settings.imposes_lines());
+        let mut validation = Self::by_deal(learner, model, (units, &deal), &caps, risk)?;
         validation.add_cases(learner, model, split, risk)?;
         Ok(validation)
     }
@@ -185,17 +181,9 @@ impl Validation {
         risk: Risk,
     ) -> Result<Self, LearnError> {
         let labels = test.labels();
-        let classes = classes_of_both(model, labels);
-        let place = |class| classes.iter().position(|known| known == class);
-        let places: Vec<usize> = labels.classes().iter().filter_map(place).collect();
-        let about = |row| {
-            (
-                units.of(row),
-                places.get(labels.class(row)).copied().unwrap_or(0),
-            )
-        };
-        let rows = Vec::from_iter(labels.trials().map(|row| row as u32));
-        let held = Held::all(model, (test.table(), labels), 0, &rows, about)?;
+        let labels = labels.among(&classes_of_both(model, labels));
+        let about = |row| (units.of(row), labels.class(row));
+        let held = Held::all(model, test.data(), 0, &labels.trial_rows(), about)?;
         if held.is_empty() {
             return Err(LearnError::NoRows);
         }

@@ -1,11 +1,14 @@
 //! Finding the time among the columns.
 
+use itertools::Itertools;
+
 use super::tuning::{
     FEWEST_MOMENTS, MOMENTS_PER_SERIES, MOST_UNDATED, NAMED_ECHO, ROUGH_ORDER, STEP_ROUNDING,
     STEPS_PER_TURN, UNNAMED_ECHO, YEARS,
 };
-use super::{Clock, Unit, correlation, numbers};
-use crate::logic::data::table::{Meaning, Table, Values};
+use super::{Clock, Unit, numbers};
+use crate::logic::data::statistics::{correlation, distinct, finite, mean, sorted, steps};
+use crate::logic::data::table::{Meaning, Table};
 use crate::logic::data::units::names::{Named, words};
 
 impl Clock {
@@ -16,7 +19,7 @@ impl Clock {
         let followed = candidates.chain(unnamed).filter_map(|(name, _)| {
             let clock = Self::of_column(table, name);
             let times = clock.times(table);
-            let moments = moments(&times).len();
+            let moments = distinct(finite(&times)).len();
             // Of two that are equally fine, the calendar says more, and one column is simpler than two.
             let merit = (moments, clock.unit != Unit::Count, clock.parts.is_empty());
             (moments >= FEWEST_MOMENTS && clock.is_followed(&times, moments))
@@ -60,7 +63,7 @@ impl Clock {
             let quarter = || part(table, &["quarter", "qtr", "q"], 4.0, 4.0);
             clock.parts = month.or_else(quarter).into_iter().chain(day).collect();
         }
-        clock.step = step(&moments(&clock.times(table)));
+        clock.step = step(&distinct(finite(&clock.times(table))));
         clock
     }
 
@@ -80,13 +83,7 @@ impl Clock {
 }
 
 fn numeric(table: &Table) -> impl Iterator<Item = (&str, &[f64])> {
-    table
-        .columns()
-        .iter()
-        .filter_map(|column| match &column.values {
-            Values::Numeric(numbers) => Some((column.name.as_str(), &numbers[..])),
-            Values::Categorical(_) => None,
-        })
+    (table.columns().iter()).filter_map(|it| Some((it.name.as_str(), it.values.numbers()?)))
 }
 
 fn meaning(table: &Table, column: &str) -> Option<Meaning> {
@@ -110,47 +107,27 @@ fn is_named_for_time(table: &Table, column: &str) -> bool {
 /// The column with one of these `names` that counts from 1 to at `most`, with its count `per_year`.
 fn part(table: &Table, names: &[&str], most: f64, per_year: f64) -> Option<(String, f64)> {
     let is_place = |place: &f64| place.fract() == 0.0 && (1.0..=most).contains(place);
-    let is_named = |name: &&String| {
-        words(name)
-            .last()
-            .is_some_and(|word| names.contains(&word.as_str()))
-    };
-    let mut named = table
-        .columns()
-        .iter()
-        .map(|column| &column.name)
-        .filter(is_named);
-    let found = named.find(|name| numbers(table, name).iter().all(is_place))?;
+    let is_named = |name| words(name).pop().is_some_and(|it| names.contains(&&*it));
+    let mut columns = table.columns().iter().map(|column| &column.name);
+    let found =
+        columns.find(|&name| is_named(name) && numbers(table, name).iter().all(is_place))?;
     Some((found.clone(), per_year))
-}
-
-/// The different `times`, in order.
-fn moments(times: &[f64]) -> Vec<f64> {
-    let mut moments: Vec<f64> = times
-        .iter()
-        .copied()
-        .filter(|time| time.is_finite())
-        .collect();
-    moments.sort_unstable_by(f64::total_cmp);
-    moments.dedup();
-    moments
 }
 
 /// The usual gap between `moments`. A sample skips many, so it is the mean of the shorter gaps, which
 /// also evens out months of unequal length.
 fn step(moments: &[f64]) -> f64 {
-    let mut gaps: Vec<f64> = moments.windows(2).map(|two| two[1] - two[0]).collect();
-    gaps.sort_unstable_by(f64::total_cmp);
+    let mut gaps = sorted(moments.windows(2).map(|two| two[1] - two[0]));
     let Some(&short) = gaps.get(gaps.len() / 10) else {
         return 1.0;
     };
     gaps.retain(|gap| (short / 1.5..short * 1.5).contains(gap));
-    gaps.iter().sum::<f64>() / gaps.len() as f64
+    mean(gaps)
 }
 
 fn are_decimal_years(numbers: &[f64]) -> bool {
     numbers.iter().all(|number| YEARS.contains(number)) && {
-        let moments = moments(numbers);
+        let moments = distinct(numbers);
         let is_step = |per_year: &f64| {
             let is_even =
                 |two: &[f64]| ((two[1] - two[0]) * per_year - 1.0).abs() <= 2.0 * STEP_ROUNDING;
@@ -163,17 +140,13 @@ fn are_decimal_years(numbers: &[f64]) -> bool {
 impl Clock {
     /// Whether rows with these `times`, of so many different `moments`, follow them.
     fn is_followed(&self, times: &[f64], moments: usize) -> bool {
-        let known = Vec::from_iter(times.iter().copied().filter(|time| time.is_finite()));
-        let rises = known.windows(2).filter(|two| two[0] < two[1]).count();
-        let falls = known.windows(2).filter(|two| two[0] > two[1]).count();
-        let (turns, places) = (
-            rises.min(falls),
-            Vec::from_iter((0..known.len()).map(|place| place as f64)),
-        );
+        let known = finite(times).collect_vec();
+        let (onward, turns) = steps(&known);
+        let places = Vec::from_iter((0..known.len()).map(|place| place as f64));
         let is_dated = self.unit == Unit::Seconds || !self.parts.is_empty();
         // Many short series in years or waves are a sample of people or states, and no history.
-        let is_in_order = turns * STEPS_PER_TURN <= rises.max(falls)
-            && (is_dated || turns * MOMENTS_PER_SERIES <= moments);
+        let is_in_order =
+            turns * STEPS_PER_TURN <= onward && (is_dated || turns * MOMENTS_PER_SERIES <= moments);
         known.len() as f64 >= (1.0 - MOST_UNDATED) * times.len() as f64
             && (is_in_order || is_dated && correlation(&known, &places).abs() >= ROUGH_ORDER)
     }

@@ -10,10 +10,12 @@ mod tuning;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::horizon::{Horizon, HorizonError};
 use self::tuning::{DEFAULT_HORIZON, FENCE_WIDTHS, STREAM_HORIZON};
+use super::statistics::{finite, sorted};
 use super::table::time::{DAY, MONTHS, YEAR};
 use super::table::{Field, Kind, Reading, Table, Values};
+
+pub use self::horizon::{Horizon, HorizonError};
 
 /// What the numbers of a clock count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -95,20 +97,13 @@ impl Clock {
                 *time += (place - 1.0) / per_year;
             }
         }
-        let mut known: Vec<f64> = times
-            .iter()
-            .copied()
-            .filter(|time| time.is_finite())
-            .collect();
-        known.sort_unstable_by(f64::total_cmp);
+        let known = sorted(finite(&times));
         if let [low, .., high] = known[known.len() / 20..known.len() - known.len() / 20]
             && low < high
         {
             let reach = FENCE_WIDTHS * (high - low);
-            let absurd = times
-                .iter_mut()
-                .filter(|time| !(low - reach..=high + reach).contains(time));
-            absurd.for_each(|time| *time = f64::NAN);
+            let is_absurd = |time: &&mut f64| !(low - reach..=high + reach).contains(*time);
+            (times.iter_mut().filter(is_absurd)).for_each(|time| *time = f64::NAN);
         }
         times
     }
@@ -131,17 +126,11 @@ impl Clock {
                 (Reading::Weekday, 7.0 * DAY),
                 (Reading::Hour, DAY),
             ];
-            let finer = parts
-                .into_iter()
-                .filter(|(_, round)| 2.0 * self.step < *round);
+            let finer = parts.into_iter().filter(|part| 2.0 * self.step < part.1);
             seasons.extend(finer.map(|(part, round)| (field.read_as(part), round)));
         }
-        if let Some(
-            field @ Field {
-                reading: Reading::Cycle(cycle),
-                ..
-            },
-        ) = cycle
+        if let Some(field) = cycle
+            && let Reading::Cycle(cycle) = field.reading
         {
             let (per_unit, length) = cycle.places();
             seasons.push((field.clone(), f64::from(length) / f64::from(per_unit)));
@@ -202,36 +191,12 @@ fn numbers(table: &Table, column: &str) -> Vec<f64> {
     let place = |text: &str| {
         let text = text.trim().to_lowercase();
         let is_named = |month: &&str| text.starts_with(&month.to_lowercase());
-        let month = MONTHS
-            .iter()
-            .position(is_named)
-            .map(|month| month as f64 + 1.0);
+        let month = MONTHS.iter().position(is_named).map(|at| at as f64 + 1.0);
         month.or_else(|| text.trim_start_matches('q').parse().ok())
     };
-    match table.position(column).map(|at| &table.columns()[at].values) {
+    match table.named(column) {
         Some(Values::Numeric(numbers)) => numbers.clone(),
         Some(Values::Categorical(texts)) => texts.numbers(place),
         None => vec![f64::NAN; table.rows()],
-    }
-}
-
-/// Pearson's correlation over the pairs that have both numbers, or 0 if either never varies.
-pub(in crate::logic) fn correlation(first: &[f64], second: &[f64]) -> f64 {
-    let pairs = || {
-        first
-            .iter()
-            .zip(second)
-            .filter(|(a, b)| (*a + *b).is_finite())
-    };
-    let mean = |of: &dyn Fn(f64, f64) -> f64| {
-        pairs().map(|(&a, &b)| of(a, b)).sum::<f64>() / pairs().count() as f64
-    };
-    let (x, y) = (mean(&|a, _| a), mean(&|_, b| b));
-    let spreads = mean(&|a, _| (a - x).powi(2)) * mean(&|_, b| (b - y).powi(2));
-    let correlation = mean(&|a, b| (a - x) * (b - y)) / spreads.sqrt();
-    if correlation.is_finite() {
-        correlation
-    } else {
-        0.0
     }
 }

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::far_codes::far_codes;
+use super::limits::LONG_TABLE;
 
 /// Text cells, each stored as an index into the distinct texts.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -62,14 +63,10 @@ impl Categories {
 
     pub(in crate::logic) fn is_valid(&self) -> bool {
         // Adding one wraps the missing code round to zero.
-        let top = self
-            .codes
-            .iter()
-            .map(|code| code.wrapping_add(1))
-            .max()
-            .unwrap_or(0);
+        let top = self.codes.iter().map(|code| code.wrapping_add(1)).max();
         let mut texts = HashSet::with_capacity(self.levels.len());
-        top as usize <= self.levels.len() && self.levels.iter().all(|level| texts.insert(level))
+        top.unwrap_or(0) as usize <= self.levels.len()
+            && self.levels.iter().all(|level| texts.insert(level))
     }
 }
 
@@ -99,6 +96,14 @@ impl Values {
         match self {
             Self::Numeric(_) => Kind::Numeric,
             Self::Categorical(_) => Kind::Categorical,
+        }
+    }
+
+    /// The numbers, unless they are texts.
+    pub(in crate::logic) fn numbers(&self) -> Option<&[f64]> {
+        match self {
+            Self::Numeric(numbers) => Some(numbers),
+            Self::Categorical(_) => None,
         }
     }
 
@@ -140,10 +145,7 @@ impl Values {
     /// The least and the greatest number, if they are repeated and far from all the others, as a
     /// code such as -999 is.
     pub fn far_codes(&self) -> [Option<f64>; 2] {
-        match self {
-            Self::Numeric(numbers) => far_codes(numbers),
-            Self::Categorical(_) => [None; 2],
-        }
+        self.numbers().map_or([None; 2], far_codes)
     }
 
     /// The cells of these rows, in this order.
@@ -363,6 +365,11 @@ impl Table {
         self.columns.iter().position(|column| column.name == name)
     }
 
+    /// The cells of the column with exactly this name.
+    pub(in crate::logic) fn named(&self, name: &str) -> Option<&Values> {
+        Some(&self.columns[self.position(name)?].values)
+    }
+
     /// What a column's numbers or texts stand for.
     ///
     /// # Panics
@@ -397,7 +404,7 @@ impl Table {
     ///
     /// If the table has no such row.
     pub fn take(&self, rows: &[u32]) -> Self {
-        let column = |Column { name, values }: &Column| Column {
+        let column = |Column { name, values }: &Column, _| Column {
             name: name.clone(),
             values: values.take(rows),
         };
@@ -408,26 +415,13 @@ impl Table {
         }
     }
 
-    /// Whether its rows are worth waking other threads for.
-    pub(in crate::logic) fn is_long(&self) -> bool {
-        self.rows >= 30_000
-    }
-
-    /// `work` on each column, on several threads if the table is long.
+    /// `work` on each column and its meaning, on several threads if the table is long.
     pub(in crate::logic) fn each_column<T: Send>(
-        &self,
-        work: impl Fn(&Column) -> T + Send + Sync,
-    ) -> Vec<T> {
-        self.each_meaning(|column, _| work(column))
-    }
-
-    /// As [`Table::each_column`], with the meaning of each.
-    pub(in crate::logic) fn each_meaning<T: Send>(
         &self,
         work: impl Fn(&Column, Meaning) -> T + Sync,
     ) -> Vec<T> {
         let work = |(column, &meaning)| work(column, meaning);
-        if self.is_long() {
+        if self.rows >= LONG_TABLE {
             (self.columns.par_iter().zip(&self.meanings).map(work)).collect()
         } else {
             self.columns.iter().zip(&self.meanings).map(work).collect()

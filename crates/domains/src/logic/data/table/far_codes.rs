@@ -9,11 +9,8 @@ use super::limits::{CODE_OTHERS, CODE_ROWS, CODE_SAMPLE, FAR};
 /// The least and the greatest of `numbers`, if they are repeated and far from all the others.
 pub(in crate::logic) fn far_codes(numbers: &[f64]) -> [Option<f64>; 2] {
     // An odd step does not fall in with rows that alternate.
-    let sample = numbers
-        .iter()
-        .step_by((numbers.len() / CODE_SAMPLE) | 1)
-        .copied();
-    let sample = sample.filter(|number| number.is_finite());
+    let sample = numbers.iter().step_by((numbers.len() / CODE_SAMPLE) | 1);
+    let sample = sample.copied().filter(|number| number.is_finite());
     let ends = range(sample.clone());
     let others = sample.clone().filter(|number| !ends.contains(number));
     let [low, high] = range(others.clone());

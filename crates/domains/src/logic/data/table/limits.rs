@@ -30,3 +30,6 @@ pub(super) const FAR: f64 = 3.0;
 
 /// The fewest texts whose words one thread looks through. Fewer would not pay for waking it.
 pub(super) const TEXTS_A_TASK: usize = 2000;
+
+/// The rows of a table whose columns are worth waking other threads for.
+pub(super) const LONG_TABLE: usize = 30_000;

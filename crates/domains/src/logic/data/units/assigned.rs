@@ -6,7 +6,8 @@ use super::summary::{Relation, UnitSummary};
 use super::survey::Survey;
 use super::tuning::{CLEAR_Z, ERAS, FEWEST_BLOCKS, largest_unit};
 use crate::logic::Table;
-use crate::logic::data::clock::{Clock, correlation};
+use crate::logic::data::clock::Clock;
+use crate::logic::data::statistics::correlation;
 
 /// The unit that each row belongs to. One unit is one trial, whose error may be a fraction.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,16 +22,11 @@ pub struct Units {
 impl Units {
     pub(in crate::logic) fn new(survey: Survey, table: &Table) -> Self {
         let groups = survey.link.as_ref().map(|link| link.groups(table));
-        let times = match &survey.link {
-            Some(Link::Time(clock)) => Some(
-                clock
-                    .times(table)
-                    .iter()
-                    .map(|time| time.max(f64::NEG_INFINITY))
-                    .collect(),
-            ),
-            _ => None,
-        };
+        let mut times = None;
+        if let Some(Link::Time(clock)) = &survey.link {
+            let all = clock.times(table).into_iter();
+            times = Some(all.map(|time| time.max(f64::NEG_INFINITY)).collect());
+        }
         Self {
             survey,
             groups,
@@ -40,11 +36,7 @@ impl Units {
 
     /// Where the units are stretches of time, their clock and the time of each row.
     pub(in crate::logic) fn timeline(&self) -> Option<(&Clock, &[f64])> {
-        self.survey
-            .link
-            .as_ref()?
-            .clock()
-            .zip(self.times.as_deref())
+        Some((self.survey.link.as_ref()?.clock()?, self.times.as_ref()?))
     }
 
     /// The number of a row's unit. Units that are in time are numbered in that order.
@@ -65,10 +57,7 @@ impl Units {
 
     /// Whether the units follow one another in time.
     pub fn are_in_time(&self) -> bool {
-        matches!(
-            self.survey.link,
-            Some(Link::Time(_) | Link::KeyInTime { .. })
-        )
+        self.survey.link.as_ref().and_then(Link::clock).is_some()
     }
 
     pub(in crate::logic) fn survey(&self) -> &Survey {
@@ -89,23 +78,10 @@ impl Units {
     /// Where the table cannot tell which rows are to come, the units of the less likely case: known
     /// keys in place of new ones, single rows in place of runs, or later rows in place of any.
     pub(in crate::logic) fn alternative(&self, table: &Table) -> Option<Self> {
-        let Survey {
-            link,
-            unclear_time,
-            guidance,
-            ..
-        } = &self.survey;
-        let is_unclear = guidance.last_key.is_some() || matches!(link, Some(Link::Runs(_)));
-        let link = unclear_time.clone().map(Link::Time);
-        (is_unclear || link.is_some()).then(|| {
-            Self::new(
-                Survey {
-                    link,
-                    ..Survey::default()
-                },
-                table,
-            )
-        })
+        let (own, mut other) = (&self.survey, Survey::default());
+        let is_unclear = own.guidance.last_key.is_some() || matches!(own.link, Some(Link::Runs(_)));
+        other.link = own.unclear_time.clone().map(Link::Time);
+        (is_unclear || other.link.is_some()).then(|| Self::new(other, table))
     }
 
     /// The units of a `later` table, whose rows are related as these are. Only where these are

@@ -5,12 +5,13 @@
 
 use super::groups::Groups;
 use super::keys::{self, Key};
+use super::leaks;
 use super::link::Link;
 use super::near::Nearness;
 use super::ranked::Ranked;
 use super::signal::Signal;
 use super::tuning::{BLOCKS_A_PART, CLEAR_Z, FEWEST_BLOCKS, LEAST_DESIGN_EFFECT, STRETCHES};
-use super::{fixed, leaks, order};
+use super::{fixed, order};
 use crate::logic::data::clock::Clock;
 use crate::logic::{Column, Meaning, Table};
 

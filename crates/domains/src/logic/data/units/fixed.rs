@@ -16,15 +16,10 @@ use super::tuning::{
 pub(super) fn candidates(columns: &[Ranked<'_>]) -> Vec<Vec<usize>> {
     // Rows at one time are the business of time, and not rows of one thing.
     let is_seed = |&index: &usize| {
-        let Ranked {
-            values,
-            named,
-            is_time,
-            ..
-        } = &columns[index];
-        columns[index].numbers().is_some()
-            && (!is_time || *named == Named::Birth)
-            && (FEWEST_SEED_VALUES..values.rows()).contains(&values.count())
+        let own = &columns[index];
+        own.numbers().is_some()
+            && (!own.is_time || own.named == Named::Birth)
+            && (FEWEST_SEED_VALUES..own.values.rows()).contains(&own.values.count())
     };
     let mut seeds: Vec<usize> = (0..columns.len()).filter(is_seed).collect();
     seeds.sort_by_key(|&seed| usize::MAX - columns[seed].values.count());

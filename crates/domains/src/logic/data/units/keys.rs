@@ -52,15 +52,13 @@ fn judge<'a>(column: &'a Ranked<'a>, columns: &[Ranked<'_>], outcome: &Signal) -
     if largest < 2 || largest * 2 > groups.rows() {
         return None;
     }
-    let key = |is_sure, groups| {
-        Some(Key {
-            column,
-            groups,
-            is_sure,
-        })
+    let key = |is_sure, groups| Key {
+        column,
+        groups,
+        is_sure,
     };
     if named == Named::Key || named == Named::Individual && are_many {
-        return key(true, groups);
+        return Some(key(true, groups));
     }
     let is_named = matches!(named, Named::Individual | Named::Code);
     let (is_together, is_text) = (groups.come_together(), column.numbers().is_none());
@@ -98,9 +96,9 @@ fn judge<'a>(column: &'a Ranked<'a>, columns: &[Ranked<'_>], outcome: &Signal) -
     let asked =
         1 + usize::from(named == Named::Category || !are_many && named != Named::Individual);
     if are_many && signs >= 2 && named != Named::Category && (is_named || matters || signs > 2) {
-        key(true, groups)
+        Some(key(true, groups))
     } else if is_a_panel || matters && signs >= asked && (is_together || named != Named::Category) {
-        key(false, groups)
+        Some(key(false, groups))
     } else {
         None
     }

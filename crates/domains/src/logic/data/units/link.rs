@@ -117,6 +117,5 @@ impl Link {
 }
 
 fn values<'a>(table: &'a Table, name: &str) -> &'a Values {
-    let position = table.position(name);
-    &table.columns()[position.expect("a link names only columns of its table")].values
+    (table.named(name)).expect("a link names only columns of its table")
 }

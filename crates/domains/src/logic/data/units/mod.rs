@@ -22,7 +22,7 @@ mod tuning;
 
 pub use assigned::Units;
 pub(in crate::logic) use groups::{is_within_share, scramble};
-pub use hints::Hints;
+pub use hints::{HintError, Hints};
 pub(in crate::logic) use overlap::repeats;
 pub(in crate::logic) use signal::Signal;
 pub(in crate::logic) use summary::listed;

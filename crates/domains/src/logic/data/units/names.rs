@@ -4,6 +4,8 @@
 const IDENTIFIERS: &str = "code guid id ident identifier ids key name no nr num number serial \
     uid uuid";
 
+/// Words for the number of a row.
+const ROW_NUMBERS: &str = "id idx index key no nr number row serial unnamed";
 /// Things that usually have several rows, and of which new ones will come.
 const INDIVIDUALS: &str = "account animal author batch case child client cluster customer device \
     driver employee engine family firm household individual machine member participant patient \
@@ -79,6 +81,16 @@ pub(in crate::logic) fn words(name: &str) -> Vec<String> {
         _ => vec![word.to_owned()],
     };
     spaced.split_whitespace().flat_map(parts).collect()
+}
+
+/// Whether a column is named as one that only numbers the rows might be, or has no name at all.
+pub(in crate::logic) fn is_named_like_an_identifier(name: &str) -> bool {
+    let word = name
+        .rsplit(|c: char| !c.is_alphabetic())
+        .find(|it| !it.is_empty());
+    word.is_none_or(|word| {
+        is_any(&word.to_lowercase(), ROW_NUMBERS) || word.ends_with("Id") || word.ends_with("ID")
+    })
 }
 
 #[cfg(test)]

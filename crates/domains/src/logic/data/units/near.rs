@@ -2,6 +2,8 @@
 //!
 //! A row has copies if a few other rows are much nearer to it than all the rest are.
 
+use std::cmp::Reverse;
+
 use serde::{Deserialize, Serialize};
 
 use super::groups::{Groups, cell_key, scramble};
@@ -9,6 +11,7 @@ use super::ranked::Ranked;
 use super::tuning::{
     COPIED_PROBES, MOST_COPIES, NEAR_COLUMNS, PROBES, RECENT_ORIGINALS, largest_unit,
 };
+use crate::logic::data::statistics::finite;
 use crate::logic::{Table, Values};
 
 /// The rows that are within `radius` of one another.
@@ -24,12 +27,7 @@ impl Nearness {
     pub fn find(table: &Table, columns: &[Ranked<'_>]) -> Option<Self> {
         let varies = |column: &&Ranked<'_>| column.values.count() > 1 && !column.labels_the_rows();
         let mut varying: Vec<&Ranked<'_>> = columns.iter().filter(varies).collect();
-        varying.sort_by_key(|column| {
-            (
-                column.numbers().is_none(),
-                usize::MAX - column.values.count(),
-            )
-        });
+        varying.sort_by_key(|it| (it.numbers().is_none(), Reverse(it.values.count())));
         varying.truncate(NEAR_COLUMNS);
         if varying.len() < 2 {
             return None;
@@ -73,11 +71,8 @@ impl Nearness {
         let coordinates = self.coordinates(table);
         let mut rows: Vec<usize> = (0..table.rows()).collect();
         rows.sort_by(|&a, &b| {
-            let orders = coordinates.iter().map(|all| all[a].total_cmp(&all[b]));
-            orders
-                .into_iter()
-                .find(|order| order.is_ne())
-                .unwrap_or(a.cmp(&b))
+            let mut orders = coordinates.iter().map(|all| all[a].total_cmp(&all[b]));
+            orders.find(|order| order.is_ne()).unwrap_or(a.cmp(&b))
         });
         let (mut originals, mut of) = (Vec::<usize>::new(), vec![0; rows.len()]);
         for row in rows {
@@ -102,16 +97,12 @@ impl Nearness {
 
     fn coordinates(&self, table: &Table) -> Vec<Vec<f32>> {
         let column = |(name, scale): &(String, f64)| {
-            let values = &table.columns()[table.position(name)?].values;
+            let values = table.named(name)?;
             Some(match values {
                 Values::Numeric(numbers) if *scale > 0.0 => {
-                    let origin = numbers.iter().find(|it| it.is_finite()).unwrap_or(&0.0);
-                    let scaled = numbers
-                        .iter()
-                        .map(|number| ((number - origin) / scale) as f32);
-                    scaled
-                        .map(|it| if it.is_finite() { it } else { f32::MIN })
-                        .collect()
+                    let origin = finite(numbers).next().unwrap_or(0.0);
+                    let scaled = numbers.iter().map(|it| ((it - origin) / scale) as f32);
+                    Vec::from_iter(scaled.map(|it| if it.is_finite() { it } else { f32::MIN }))
                 }
                 _ => {
                     let cells =
@@ -161,15 +152,8 @@ fn nearest(coordinates: &[Vec<f32>], row: usize) -> Vec<f32> {
 
 /// A distance that a row's copies are within and other rows are beyond, if it has copies.
 fn radius_of_copies(nearest: &[f32], gap: f32) -> Option<f32> {
-    let (inner, outer) = nearest.windows(2).map(|two| (two[0], two[1])).rfind(
-        // Where values are few, independent rows are equal too, and others differ in a cell or two.
-        |&(inner, outer)| {
-            if inner == 0.0 {
-                outer > 2.0
-            } else {
-                outer > gap * inner
-            }
-        },
-    )?;
+    // Where values are few, independent rows are equal too, and others differ in a cell or two.
+    let is_gap = |two: &&[f32]| two[1] > if two[0] == 0.0 { 2.0 } else { gap * two[0] };
+    let [inner, outer] = *nearest.windows(2).rfind(is_gap)?.first_chunk()?;
     Some((inner * outer).sqrt().max(outer / gap / 2.0))
 }

@@ -46,10 +46,7 @@ impl<'a> Ranked<'a> {
     }
 
     pub fn numbers(&self) -> Option<&'a [f64]> {
-        match &self.column.values {
-            Values::Numeric(numbers) => Some(numbers),
-            Values::Categorical(_) => None,
-        }
+        self.column.values.numbers()
     }
 
     /// The rows with equal cells, where a row with an empty one is alone.

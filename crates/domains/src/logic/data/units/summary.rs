@@ -53,19 +53,14 @@ impl UnitSummary {
     /// What was found and how to override it. It is nothing if the rows are simply independent.
     pub fn messages(&self) -> impl Iterator<Item = Message> {
         let shuffled = self.unclear_time.as_deref().map(|time| {
-            Message::new(format_args!("Rows are not in the order of {}", Word(time))).with(
-                Remedy::new(
-                    "time",
-                    Value::Text(time.into()),
-                    "if new rows will all be later",
-                ),
-            )
+            let later = Remedy::new(
+                "time",
+                Value::Text(time.into()),
+                "if new rows will all be later",
+            );
+            Message::new(format_args!("Rows are not in the order of {}", Word(time))).with(later)
         });
-        let relation = self
-            .unclear
-            .as_deref()
-            .map(unclear)
-            .or_else(|| self.relation());
+        let relation = (self.unclear.as_deref().map(unclear)).or_else(|| self.relation());
         relation.into_iter().chain(shuffled)
     }
 
@@ -73,36 +68,28 @@ impl UnitSummary {
         let units = self
             .count
             .map_or("units".into(), |units| counted(units, "unit"));
-        let (columns, group) = (listed(&self.columns), ("group", Value::Unknown));
-        let (text, (setting, value)) = match (self.kind, &self.time) {
+        let columns = listed(&self.columns);
+        let text = match (self.kind, self.time.as_deref().map(Word)) {
             (Relation::Independent, _) => return None,
-            (Relation::Key, _) => (
-                format!("Rows with the same {columns} count together, as {units}"),
-                ("keep", Value::Item(self.columns.concat())),
-            ),
-            (Relation::FixedColumns, _) => (
-                format!("Rows that agree in {columns} err together, and count as {units}"),
-                group,
-            ),
-            (Relation::Copies, _) => (
-                format!("Rows and their copies count together, as {units}"),
-                group,
-            ),
-            (Relation::Runs, _) => (
-                format!("Neighbouring rows err together, and count as {units}"),
-                group,
-            ),
-            (Relation::Time, Some(time)) => (
-                format!(
-                    "Rows are ordered by {}, so later rows test the rules",
-                    Word(time)
-                ),
-                group,
-            ),
-            (Relation::Time, None) => (
-                "Rows change along the file as in time, so later rows test the rules".into(),
-                ("time", Value::Unknown),
-            ),
+            (Relation::Key, _) => {
+                format!("Rows with the same {columns} count together, as {units}")
+            }
+            (Relation::FixedColumns, _) => {
+                format!("Rows that agree in {columns} err together, and count as {units}")
+            }
+            (Relation::Copies, _) => format!("Rows and their copies count together, as {units}"),
+            (Relation::Runs, _) => format!("Neighbouring rows err together, and count as {units}"),
+            (Relation::Time, Some(time)) => {
+                format!("Rows are ordered by {time}, so later rows test the rules")
+            }
+            (Relation::Time, None) => {
+                "Rows change along the file as in time, so later rows test the rules".into()
+            }
+        };
+        let (setting, value) = match self.kind {
+            Relation::Key => ("keep", Value::Item(self.columns.concat())),
+            Relation::Time if self.time.is_none() => ("time", Value::Unknown),
+            _ => ("group", Value::Unknown),
         };
         if self.given {
             return Some(Message::new(text));
@@ -113,20 +100,10 @@ impl UnitSummary {
 }
 
 fn unclear(column: &str) -> Message {
-    Message::new(format_args!(
-        "Column {} may be a key or a category",
-        Word(column)
-    ))
-    .with(Remedy::new(
-        "group",
-        Value::Text(column.into()),
-        "if new ones will come",
-    ))
-    .with(Remedy::new(
-        "keep",
-        Value::Item(column.into()),
-        "if the same ones will",
-    ))
+    let key = Remedy::new("group", Value::Text(column.into()), "if new ones will come");
+    let category = Remedy::new("keep", Value::Item(column.into()), "if the same ones will");
+    let text = format!("Column {} may be a key or a category", Word(column));
+    Message::new(text).with(key).with(category)
 }
 
 /// Some `columns` by name, as in "a, b and c".

@@ -7,15 +7,15 @@ use super::groups::{Groups, is_within_share};
 use super::hints::Hints;
 use super::keys::Key;
 use super::link::Link;
-use super::order;
 use super::ranked::Ranked;
 use super::signal::Signal;
 use super::tuning::{
     CHARGED_SHARE, CLEAR_Z, FEWEST_ROWS, LEAST_DESIGN_EFFECT, PILOT_CORRELATION, SOME_Z,
     SURVEYED_PER_ROOT, SURVEYED_ROWS, VALIDATED_ROWS,
 };
+use super::{HintError, order};
 use crate::logic::data::clock::{Clock, Horizon, HorizonError};
-use crate::logic::learn::search::{Guidance, HintError};
+use crate::logic::learn::search::Guidance;
 use crate::logic::{Column, Meaning, Table};
 
 /// The share of a table's rows that is surveyed.
@@ -119,18 +119,13 @@ impl Survey {
             let needs_a_fit = sorted.is_some() || !cautious.design_effects.is_empty();
             let residuals = needs_a_fit.then(|| pilot(&cautious)).flatten();
             let residuals = residuals.map_or(outcomes, unsorted);
-            let is_moving = matches!(link, Link::Time(_))
-                && order::drifts(&detector.columns, &residuals, &scales[0]);
+            let is_time = matches!(link, Link::Time(_));
+            let is_moving = is_time && order::drifts(&detector.columns, &residuals, &scales[0]);
             let err_together = scales.iter().map(|it| residuals.within(it)).any(|alike| {
                 alike.z > CLEAR_Z
                     && sampling.whole_effect(alike.design_effect) > LEAST_DESIGN_EFFECT
             });
-            let is_borne_out = if matches!(link, Link::Time(_)) {
-                is_moving
-            } else {
-                err_together
-            };
-            if survey.link.is_some() || is_borne_out {
+            if survey.link.is_some() || is_moving || !is_time && err_together {
                 survey.guidance.design_effects =
                     design_effects(sample, &scales, (&residuals, 0.0), sampling);
                 survey.assumed_correlation = match link.is_by_stretches() {
@@ -209,15 +204,11 @@ impl Survey {
 
     /// The survey of rows that are known to be in the order of time.
     pub fn in_order(table: &Table, outcome: &Column) -> Self {
-        let (link, outcome) = (
-            Link::Time(Clock::of_stream(table.rows())),
-            Ranked::new(outcome, Meaning::Plain).signal(),
-        );
+        let link = Link::Time(Clock::of_stream(table.rows()));
+        let outcome = Ranked::new(outcome, Meaning::Plain).signal();
+        let alike = outcome.within(&link.groups(table));
         Self {
-            assumed_correlation: outcome
-                .within(&link.groups(table))
-                .correlation
-                .clamp(0.0, 1.0),
+            assumed_correlation: alike.correlation.clamp(0.0, 1.0),
             link: Some(link),
             ..Self::default()
         }
@@ -259,15 +250,8 @@ fn design_effects(
             let fixedness = signal.within(groups).correlation.clamp(0.0, 1.0);
             1.0 + CHARGED_SHARE * excess * fixedness.powi(2)
         });
-        (
-            column.name.clone(),
-            sampling.whole_effect(effects.fold(1.0, f64::max)),
-        )
+        let effect = sampling.whole_effect(effects.fold(1.0, f64::max));
+        (effect > 1.0).then(|| (column.name.clone(), effect))
     };
-    table
-        .columns()
-        .iter()
-        .map(effect)
-        .filter(|it| it.1 > 1.0)
-        .collect()
+    table.columns().iter().filter_map(effect).collect()
 }

@@ -134,10 +134,9 @@ impl General {
         };
         let mut field = model.fields.iter().position(|field| field.name == key)?;
         if model.fields[field].kind == Kind::Numeric {
-            model
-                .fields
-                .push(model.fields[field].read_as(Reading::Code));
-            field = model.fields.len() - 1;
+            let as_code = model.fields[field].read_as(Reading::Code);
+            field = model.fields.len();
+            model.fields.push(as_code);
         }
         let effects = model.amounts().map(|amounts| amounts.effects);
         Some(Self {
@@ -280,19 +279,14 @@ fn as_card(model: &mut Model, list: RuleList) -> Option<Scorecard> {
                 gains.enumerate().collect(),
             )
         });
-        let (lines, link) = (
-            Vec::from_iter(line),
-            Link::Shared {
-                blend: Probability::ZERO,
-            },
-        );
-        return Tally {
+        let (lines, blend) = (Vec::from_iter(line), Probability::ZERO);
+        let tally = Tally {
             base,
             lines,
             doubling: POINTS_PER_BIT,
-            link,
-        }
-        .line_by_line();
+            link: Link::Shared { blend },
+        };
+        return tally.line_by_line();
     };
     let (rest, level) = (list.otherwise.class, amounts.levels[list.otherwise.class]);
     let term = rule.map(|rule| {

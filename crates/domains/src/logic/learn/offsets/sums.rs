@@ -1,14 +1,16 @@
 //! How far the rows of each key lie from a model's predictions. It adds up over partitions.
 
 use std::collections::BTreeMap;
+use std::iter::zip;
 
+use derive_more::AddAssign;
 use serde::{Deserialize, Serialize};
 
 use crate::logic::learn::search::{Labels, LearnError, Miss, Slips};
 use crate::logic::{Choice, Effects, Model, Table, Values};
 
 /// Sums over the rows of one key, for one total of a scorecard.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, AddAssign)]
 pub(super) struct Residuals {
     /// Of the labels less their predictions.
     pub excess: f64,
@@ -32,13 +34,13 @@ pub(super) struct OfKey {
 pub(in crate::logic) struct KeySums(pub(super) BTreeMap<String, OfKey>);
 
 impl KeySums {
-    /// Over these labelled `rows`, for a scorecard whose last line is on the key. Amounts that are
+    /// Over these labelled `rows` or all, for a scorecard whose last line is on the key. Amounts that are
     /// `slips` do not count.
     pub fn of(
         model: &Model,
         slips: Option<&Slips>,
         (table, labels): (&Table, &Labels),
-        rows: impl Iterator<Item = usize>,
+        rows: Option<&[u32]>,
     ) -> Result<Self, LearnError> {
         let card = model.scorecard().ok_or_else(LearnError::mismatch)?;
         let key = card.terms.last().and_then(|term| term.shape.column());
@@ -48,7 +50,8 @@ impl KeySums {
             return Err(LearnError::other_columns());
         };
         let (mut cursor, mut all) = (bound.cursor(), vec![None; keys.levels.len()]);
-        for row in rows {
+        for row in rows.map_or_else(|| labels.trial_rows(), <[u32]>::to_vec) {
+            let row = row as usize;
             let code = keys.codes[row] as usize;
             let (Some(own), Some((class, mut weight))) = (all.get_mut(code), labels.of(row)) else {
                 continue;
@@ -96,11 +99,7 @@ impl KeySums {
                 continue;
             };
             (own.rows, own.weight) = (own.rows + more.rows, own.weight + more.weight);
-            for (sums, more) in own.totals.iter_mut().zip(more.totals) {
-                sums.excess += more.excess;
-                sums.variance += more.variance;
-                sums.pearson += more.pearson;
-            }
+            zip(&mut own.totals, more.totals).for_each(|(sums, more)| *sums += more);
         }
         self
     }

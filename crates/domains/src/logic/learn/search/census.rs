@@ -2,7 +2,10 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::iter::zip;
 
+use derive_more::AddAssign;
+use itertools::Itertools;
 use mdl_select::RowSet;
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +13,7 @@ use super::error::LearnError;
 use super::labels::{Labels, class_order};
 use super::settings::{ClassWeights, Settings};
 use super::tuning::REPORTED_LEVELS;
+use crate::logic::data::statistics::widest;
 use crate::logic::{Categories, Field, Meaning, Model, Reading, Table, Values, spelling};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -25,7 +29,7 @@ pub(super) struct Census {
     pub columns: Vec<ColumnTotal>,
 }
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, AddAssign)]
 pub(super) struct ClassTotal {
     pub rows: u64,
     weight: f64,
@@ -91,11 +95,6 @@ impl Counter {
     }
 }
 
-/// The range that spans two others.
-fn widest(first: (f64, f64), second: (f64, f64)) -> (f64, f64) {
-    (first.0.min(second.0), first.1.max(second.1))
-}
-
 /// Visits the cells of `rows`.
 fn for_each<T: Copy>(cells: &[T], rows: &RowSet, mut visit: impl FnMut(T)) {
     for (cells, &word) in cells.chunks(64).zip(rows.words()) {
@@ -151,11 +150,8 @@ impl ColumnTotal {
                 for_each(codes, rows, |code| {
                     counts[code.wrapping_add(1) as usize] += 1
                 });
-                let mut seen: Vec<(&String, u64)> = levels
-                    .iter()
-                    .zip(counts[1..].iter().copied())
-                    .filter(|level| level.1 > 0)
-                    .collect();
+                let mut seen =
+                    Vec::from_iter(zip(levels, counts.split_off(1)).filter(|it| it.1 > 0));
                 let known = seen.iter().map(|level| level.1).sum();
                 if seen.len() > REPORTED_LEVELS {
                     seen.select_nth_unstable_by_key(REPORTED_LEVELS, |&(text, count)| {
@@ -165,10 +161,7 @@ impl ColumnTotal {
                 }
                 let texts = seen.iter().map(|(text, _)| text.as_str());
                 let has_twins = Reading::of_texts(texts) == Reading::Exact;
-                let levels = seen
-                    .into_iter()
-                    .map(|(text, count)| (text.clone(), count))
-                    .collect();
+                let levels = seen.iter().map(|it| (it.0.clone(), it.1)).collect();
                 Self {
                     known,
                     levels,
@@ -229,14 +222,6 @@ impl ColumnTotal {
     }
 }
 
-impl ClassTotal {
-    fn add(&mut self, other: Self) {
-        self.rows += other.rows;
-        self.weight += other.weight;
-        self.squared_weight += other.squared_weight;
-    }
-}
-
 impl Census {
     pub fn of(
         table: &Table,
@@ -244,7 +229,7 @@ impl Census {
         rows: &RowSet,
         mut columns: Vec<ColumnTotal>,
     ) -> Self {
-        let meant = table.each_meaning(|column, meaning| match (&column.values, meaning) {
+        let meant = table.each_column(|column, meaning| match (&column.values, meaning) {
             (Values::Numeric(numbers), Meaning::Undeclared) => {
                 (meaning, wholes(numbers, rows), Vec::new())
             }
@@ -254,22 +239,19 @@ impl Census {
         for (total, meant) in columns.iter_mut().zip(meant) {
             (total.meaning, total.wholes, total.order) = meant;
         }
-        let mut classes: Vec<_> = labels
-            .classes()
-            .iter()
-            .map(|class| (class.clone(), ClassTotal::default()))
-            .collect();
+        let blank = |class: &String| (class.clone(), ClassTotal::default());
+        let mut classes = labels.classes().iter().map(blank).collect_vec();
         let amounts = labels.amounts().map(|amounts| {
             classes.push(Default::default());
             let own = rows.iter().map(|row| (amounts[row], amounts[row]));
             own.fold((f64::MAX, f64::MIN), widest)
         });
         for (class, weight) in rows.iter().filter_map(|row| labels.of(row)) {
-            classes[class].1.add(ClassTotal {
+            classes[class].1 += ClassTotal {
                 rows: 1,
                 weight,
                 squared_weight: weight * weight,
-            });
+            };
         }
         Self {
             target: labels.target().into(),
@@ -295,22 +277,13 @@ impl Census {
         if self.fields != later.fields {
             return Err(LearnError::other_columns());
         }
-        self.amounts = self
-            .amounts
-            .zip(later.amounts)
-            .map(|(own, later)| widest(own, later));
+        self.amounts = (self.amounts.zip(later.amounts)).map(|(own, later)| widest(own, later));
         self.partition_rows.extend(later.partition_rows);
         self.classes.extend(later.classes);
         self.classes.sort_by(|a, b| class_order(&a.0, &b.0));
-        self.classes.dedup_by(|second, first| {
-            (first.0 == second.0)
-                .then(|| first.1.add(second.1))
-                .is_some()
-        });
-        self.columns
-            .iter_mut()
-            .zip(later.columns)
-            .for_each(|(column, later)| column.merge(later));
+        self.classes
+            .dedup_by(|second, first| (first.0 == second.0).then(|| first.1 += second.1).is_some());
+        zip(&mut self.columns, later.columns).for_each(|(own, later)| own.merge(later));
         Ok(self)
     }
 
@@ -329,10 +302,7 @@ impl Census {
                 return Err(LearnError::NeedsClasses("class weights are"));
             }
             ClassWeights::Balanced => {
-                let present = factors
-                    .iter_mut()
-                    .zip(&self.classes)
-                    .filter(|(_, class)| class.1.rows > 0);
+                let present = zip(&mut factors, &self.classes).filter(|it| it.1.1.rows > 0);
                 present.for_each(|(factor, class)| *factor = 1.0 / class.1.weight);
             }
             ClassWeights::ByName(weights) => {
@@ -359,10 +329,7 @@ impl Census {
         if !squared.is_normal() {
             return Err(LearnError::NoRows);
         }
-        Ok(factors
-            .iter()
-            .map(|factor| factor * weight / squared)
-            .collect())
+        Ok(factors.iter().map(|own| own * weight / squared).collect())
     }
 
     fn check_classes(&self) -> Result<(), LearnError> {

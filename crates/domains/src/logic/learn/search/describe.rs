@@ -3,11 +3,13 @@
 use std::collections::{BTreeSet, HashMap};
 
 use evidence_math::{Bits, Probability};
+use itertools::Itertools;
 use mdl_select::rules::{
     self, Attribute, Conjunction, Description, Feature, Literal, Outcome, RampKind,
 };
 
-use super::{Learned, Nearest, Plan, Start};
+use super::plan::Plan;
+use super::{Learned, Nearest, Start};
 use crate::logic::model::slope::{Per, Slope};
 use crate::logic::model::{Descriptor, Facts, Tally};
 use crate::logic::{
@@ -39,28 +41,34 @@ impl Plan {
             last.conditions = model.conditions();
         }
         Learned {
-            model,
             description_bits: outcome.length.description,
             label_bits: outcome.length.labels,
             no_rule_bits: outcome.no_rule_bits,
             path,
             nearest: outcome.nearest.map(nearest),
-            left_out: self.left_out.clone(),
-            crowded: self.crowded.values().cloned().collect(),
-            class_rows: self.class_rows.clone(),
             start,
-            smaller: Vec::new(),
+            ..self.learned(model)
+        }
+    }
+
+    /// The `model`, with what is known of its columns and rows.
+    pub fn learned(&self, model: Model) -> Learned {
+        Learned {
+            left_out: self.chosen.left_out.clone(),
+            crowded: self.chosen.crowded.values().cloned().collect(),
+            class_rows: self.class_rows.clone(),
+            ..model.into()
         }
     }
 
     pub fn model(&self, body: Body) -> Model {
-        let classes = &self.layout.classes;
-        Model::learned(&self.target, classes, &self.fields, self.with_empty(), body)
+        let (classes, fields) = (&self.layout.classes, &self.chosen.fields);
+        Model::learned(&self.target, classes, fields, self.with_empty(), body)
     }
 
     /// The tally with each column once. Of two classes, its points speak for the event, or the rarer.
     pub fn scorecard(&self, tally: Tally) -> Scorecard {
-        self.scorecard_from(tally, &self.typical)
+        self.scorecard_from(tally, &self.chosen.typical)
     }
 
     /// The same, with its points counted from these cells of each field.
@@ -68,9 +76,7 @@ impl Plan {
         let (mut levels, mut flags) = (HashMap::new(), Vec::new());
         for (attribute, (column, texts)) in self.attributes() {
             match attribute {
-                Attribute::Nominal {
-                    has_other: false, ..
-                } => {
+                _ if attribute.all_levels().is_some() => {
                     levels.insert(*column, texts.as_slice());
                 }
                 Attribute::Ordered(ordered) if ordered.is_flag() => flags.push(*column),
@@ -78,7 +84,7 @@ impl Plan {
             }
         }
         let facts = Facts {
-            fields: &self.fields,
+            fields: &self.chosen.fields,
             typical,
             flags,
             with_empty: &self.with_empty(),
@@ -97,16 +103,14 @@ impl Plan {
         let event = self.event_or_rarer();
         let is_backward = self.class_rows.len() == 2
             && list.rules[0].probabilities[event] < list.otherwise[event];
-        let RuleList {
-            mut rules,
-            mut otherwise,
-        } = self.rule_list(list);
-        let turned = (!rules[0].when.clone()).plain(&self.with_empty());
-        if is_backward && turned.conditions() <= rules[0].when.conditions() {
-            rules[0].when = turned;
-            std::mem::swap(&mut rules[0].then, &mut otherwise);
+        let mut list = self.rule_list(list);
+        let only = &mut list.rules[0];
+        let turned = (!only.when.clone()).plain(&self.with_empty());
+        if is_backward && turned.conditions() <= only.when.conditions() {
+            only.when = turned;
+            std::mem::swap(&mut only.then, &mut list.otherwise);
         }
-        RuleList { rules, otherwise }
+        list
     }
 
     pub fn literal(&self, literal: Literal) -> Formula {
@@ -149,13 +153,12 @@ impl Plan {
 
     /// The fields that had empty cells, in order.
     pub(super) fn with_empty(&self) -> Vec<usize> {
-        let sparse = self
-            .attributes()
-            .filter(|(attribute, _)| attribute.has_unknown());
-        let mut columns: Vec<_> = sparse.map(|(_, source)| source.0).collect();
-        columns.sort_unstable();
-        columns.dedup();
-        columns
+        let sparse = self.attributes().filter(|own| own.0.has_unknown());
+        sparse
+            .map(|(_, source)| source.0)
+            .sorted()
+            .dedup()
+            .collect()
     }
 
     pub(super) fn formula(&self, when: &Conjunction) -> Formula {
@@ -235,22 +238,22 @@ impl Plan {
             base: card.base,
             lines: card.lines.into_iter().map(line).collect(),
             doubling: rules::POINTS_PER_BIT,
-            link: Link::Shared {
-                blend: Probability::new(card.blend).unwrap_or_default(),
-            },
+            link: link(card.blend),
         }
     }
 }
 
+fn link(blend: f64) -> Link {
+    let blend = Probability::new(blend).unwrap_or_default();
+    Link::Shared { blend }
+}
+
 /// A card of one comparison says no more than a rule does.
 fn as_one_rule(card: &rules::Scorecard) -> Option<rules::RuleList> {
-    let [
-        rules::Line {
-            feature: Feature::When(when),
-            points,
-        },
-    ] = &card.lines[..]
-    else {
+    let [line] = &card.lines[..] else {
+        return None;
+    };
+    let Feature::When(when) = &line.feature else {
         return None;
     };
     let probabilities = |gains: &[(usize, f64)]| {
@@ -260,16 +263,13 @@ fn as_one_rule(card: &rules::Scorecard) -> Option<rules::RuleList> {
             .for_each(|&(class, points)| totals[class] += points);
         let bits = totals.iter().map(|total| total / rules::POINTS_PER_BIT);
         let mut shares: Vec<_> = bits.collect();
-        Link::Shared {
-            blend: Probability::new(card.blend).unwrap_or_default(),
-        }
-        .apply(&mut shares);
+        link(card.blend).apply(&mut shares);
         shares
     };
     (when.conditions() == 1).then(|| rules::RuleList {
         rules: vec![rules::Rule {
             when: when.clone(),
-            probabilities: probabilities(points),
+            probabilities: probabilities(&line.points),
         }],
         otherwise: probabilities(&[]),
     })

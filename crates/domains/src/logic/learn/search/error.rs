@@ -2,6 +2,7 @@
 
 use mdl_select::rules::Interrupted;
 
+use crate::logic::data::units::HintError;
 use crate::logic::{ModelError, ObservationError, PredictError};
 
 /// Why nothing could be learned. Finding no rule is not an error.
@@ -127,39 +128,6 @@ pub enum LearnError {
     /// The observer stopped the search.
     #[error("the search was stopped")]
     Stopped,
-}
-
-/// Why [`Hints`](crate::logic::Hints) do not fit a table.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum HintError {
-    /// They name a column that the table does not have.
-    #[error("there is no column {column:?} {purpose}; the target cannot be one")]
-    UnknownColumn {
-        /// The name that was given.
-        column: String,
-        /// What it was given for.
-        purpose: &'static str,
-    },
-    /// The column of times holds texts.
-    #[error(
-        "column {0:?} has texts that are not all dates or numbers, so it gives no order in time"
-    )]
-    NotTimes(String),
-    /// The column of groups or times is the same in every row.
-    #[error("column {0:?} has one value, so no rows could be held out by it")]
-    OneUnit(String),
-    /// The column of segments has too many values.
-    #[error("column {0:?} has more than {limit} values, too many for segments; put them into bands", limit = crate::logic::Hints::MAX_SEGMENTS)]
-    TooManySegments(String),
-    /// Rows are said to be both independent and related.
-    #[error("independent rows have no group and no time; give only one of the two")]
-    Contradiction,
-    /// The horizon does not suit the table.
-    #[error(transparent)]
-    Horizon(#[from] crate::logic::HorizonError),
-    /// Groups are given both as a column of the table and beside it.
-    #[error("groups are given twice, as a column and beside the table; give only one of the two")]
-    TwoGroupings,
 }
 
 /// Why the columns that must be rising or falling, or their event, do not fit a table.

@@ -5,64 +5,55 @@
 //! each such column, with the loss that suits the target, and the slopes are the entries' points.
 //! The entries of a formula are its rules.
 
+use std::iter::zip;
+
+use itertools::Itertools;
+
 use super::describe::verdict;
+use super::settings::MARK;
 use super::{LearnError, Learned};
+use crate::logic::data::statistics::distinct;
 use crate::logic::model::points_of;
 use crate::logic::{
     Amounts, Body, Choice, Column, Curve, Effects, Field, Model, Per, Points, Rule, RuleList,
     Scorecard, Shape, Slope, Table, Term, Values, Verdict,
 };
 
-/// The names of the entries' columns start with this, as those of a table cannot.
-pub(super) const MARK: char = '\0';
 /// The search screens the columns of wider tables.
 const MOST_ENTRIES: usize = 1000;
 
 /// One number of a line.
 #[derive(Clone, Copy)]
-struct Entry {
-    /// Whether it is one of a set that every row has one of, such as a column's bins.
-    is_bin: bool,
-    /// Whether it had no points.
-    is_zero: bool,
-    /// Whether it is a slope, whose points need not be whole.
-    is_slope: bool,
+enum Entry {
+    /// One of a set that every row has one of, such as a column's bins.
+    Bin {
+        is_zero: bool,
+    },
+    /// A slope, whose points need not be whole.
+    Slope,
+    Other,
 }
 
 /// The same entries as `shape`, with the points that `next` gives for each in turn. Those of a slope
 /// are for its furthest end.
 fn refilled(shape: &Shape, next: &mut dyn FnMut(Entry) -> Points) -> Shape {
-    let plain = |is_bin, is_zero| Entry {
-        is_bin,
-        is_zero,
-        is_slope: false,
-    };
+    let bin = |is_zero| Entry::Bin { is_zero };
     let mut shape = shape.clone();
     match &mut shape {
-        Shape::Fixed(points) => *points = next(plain(false, false)),
+        Shape::Fixed(points) => *points = next(Entry::Other),
         Shape::Categories {
             groups,
             others,
             empty,
             ..
         } => {
-            for points in groups
-                .iter_mut()
-                .map(|group| &mut group.1)
-                .chain([others, empty])
-            {
-                *points = next(plain(true, points.is_empty()));
+            let named = groups.iter_mut().map(|group| &mut group.1);
+            for points in named.chain([others, empty]) {
+                *points = next(bin(points.is_empty()));
             }
         }
         Shape::Curves { curves, empty, .. } => {
-            let mut knots = Vec::from_iter(
-                curves
-                    .iter()
-                    .flat_map(|own| own.1.corners())
-                    .map(|corner| corner.0),
-            );
-            knots.sort_by(f64::total_cmp);
-            knots.dedup();
+            let knots = distinct(curves.iter().flat_map(|it| it.1.corners()).map(|it| it.0));
             let are_steps = knots
                 .chunks(2)
                 .all(|two| two.last() == Some(&two[0].next_up()));
@@ -74,18 +65,15 @@ fn refilled(shape: &Shape, next: &mut dyn FnMut(Entry) -> Points) -> Shape {
                     .filter(|_| are_steps && place % 2 == 0)
                     .map(|last| last.1.clone());
                 let is_zero = curves.iter().all(|own| own.1.level_at(knot) == 0.0);
-                corners.push((knot, same.unwrap_or_else(|| next(plain(true, is_zero)))));
+                corners.push((knot, same.unwrap_or_else(|| next(bin(is_zero)))));
             }
-            let slope = curves.iter().find_map(|own| own.1.slope()).map(|slope| {
-                (
-                    slope,
-                    next(Entry {
-                        is_slope: true,
-                        ..plain(false, false)
-                    }),
-                )
+            let slope = curves.iter().find_map(|own| own.1.slope());
+            let slope = slope.map(|slope| (slope, next(Entry::Slope)));
+            *empty = next(if knots.is_empty() {
+                Entry::Other
+            } else {
+                bin(empty.is_empty())
             });
-            *empty = next(plain(!knots.is_empty(), empty.is_empty()));
             *curves = curves_through(&corners, slope);
         }
     }
@@ -197,32 +185,21 @@ impl<'a> Slopes<'a> {
     fn of(learned: &'a Learned) -> Option<Self> {
         let (model, card) = (&learned.model, learned.model.scorecard()?);
         let mut offsets = vec![0.0; card.start().len()];
-        let first = model
-            .fields()
-            .iter()
-            .position(|field| field.name.starts_with(MARK))?;
+        let first = (model.fields().iter()).position(|field| field.name.starts_with(MARK))?;
         let is_fitted = |field: &Field| learned.left_out.iter().all(|out| out.column != field.name);
-        let mut points = Vec::from_iter(
-            model.fields()[first..]
-                .iter()
-                .map(|field| is_fitted(field).then(|| offsets.clone())),
-        );
+        let blank = |field| is_fitted(field).then(|| offsets.clone());
+        let mut points = model.fields()[first..].iter().map(blank).collect_vec();
         for term in &card.terms {
             let Shape::Curves { column, curves, .. } = &term.shape else {
                 return None;
             };
             for (total, curve) in curves {
-                let Slope {
-                    per: Per::Units(per),
-                    origin,
-                    points: rise,
-                    ..
-                } = curve.slope()?
-                else {
+                let slope = curve.slope()?;
+                let Per::Units(per) = slope.per else {
                     return None;
                 };
-                points[column - first].as_mut()?[*total] = rise / per;
-                offsets[*total] -= rise / per * origin;
+                points[column - first].as_mut()?[*total] = slope.points / per;
+                offsets[*total] -= slope.points / per * slope.origin;
             }
         }
         Some(Self {
@@ -242,27 +219,24 @@ impl<'a> Slopes<'a> {
             .flat_map(|model| lines(model).map(move |term| (model, term)))
         {
             let own = Vec::from_iter(entries(&term.shape).into_iter().zip(&mut fitted));
-            let bins = own
-                .iter()
-                .filter(|(entry, _)| entry.is_bin && term.when.is_none());
-            let bins = bins.filter_map(|(entry, points)| Some((entry.is_zero, points.clone()?)));
+            let bins = own.iter().filter_map(|(entry, points)| match *entry {
+                Entry::Bin { is_zero } if term.when.is_none() => Some((is_zero, points.clone()?)),
+                _ => None,
+            });
             let zero = bins
                 .min_by_key(|(is_zero, _)| !is_zero)
-                .map(|bin| bin.1)
-                .unwrap_or_default();
-            self.offsets
-                .iter_mut()
-                .zip(&zero)
-                .for_each(|(offset, zero)| *offset += zero);
+                .unwrap_or_default()
+                .1;
+            zip(&mut self.offsets, &zero).for_each(|(offset, zero)| *offset += zero);
             let mut own = own.into_iter().map(|(_, points)| points);
             let mut shape = refilled(&term.shape, &mut |entry| {
                 let points = own.next().flatten().into_iter().flatten().enumerate();
-                let from_zero = |(total, points): (usize, f64)| match entry.is_bin {
-                    true => (total, points - zero.get(total).unwrap_or(&0.0)),
-                    false => (total, points),
+                let from_zero = |(total, points): (usize, f64)| match entry {
+                    Entry::Bin { .. } => (total, points - zero.get(total).unwrap_or(&0.0)),
+                    _ => (total, points),
                 };
                 let whole = |points: f64| {
-                    if entry.is_slope || output.classes().is_empty() {
+                    if matches!(entry, Entry::Slope) || output.classes().is_empty() {
                         output.rounded(points)
                     } else {
                         points.round()
@@ -321,13 +295,8 @@ impl<'a> Slopes<'a> {
     ) -> Result<Model, LearnError> {
         let totals_of = |points: &Option<Vec<f64>>| {
             let own = |total: usize| points.as_ref().map_or(0.0, |points| points[total]);
-            Vec::from_iter(
-                self.card
-                    .start()
-                    .iter()
-                    .enumerate()
-                    .map(|(total, start)| start + self.offsets[total] + own(total)),
-            )
+            let starts = self.card.start().iter().enumerate();
+            Vec::from_iter(starts.map(|(total, start)| start + self.offsets[total] + own(total)))
         };
         let totals = Vec::from_iter(self.points.iter().map(totals_of));
         let said = |rule: usize| match self.model.classes().len() {
@@ -357,10 +326,7 @@ impl<'a> Slopes<'a> {
 
 /// A `model` of amounts with a level for each of these `totals` of points.
 fn with_levels(model: Model, totals: &[f64]) -> Model {
-    let Some((effects, start)) = model
-        .amounts()
-        .map(|amounts| (amounts.effects, amounts.levels[0]))
-    else {
+    let Some((effects, start)) = model.amounts().map(|own| (own.effects, own.levels[0])) else {
         return model;
     };
     let level = |total: &f64| match effects {
@@ -371,14 +337,11 @@ fn with_levels(model: Model, totals: &[f64]) -> Model {
 }
 
 /// The place of a `field` among the `fields`, which get it if they lack it.
-fn place_of(field: &Field, fields: &mut Vec<Field>) -> usize {
-    fields
-        .iter()
-        .position(|own| own == field)
-        .unwrap_or_else(|| {
-            fields.push(field.clone());
-            fields.len() - 1
-        })
+pub(in crate::logic) fn place_of(field: &Field, fields: &mut Vec<Field>) -> usize {
+    if !fields.contains(field) {
+        fields.push(field.clone());
+    }
+    fields.iter().take_while(|&own| own != field).count()
 }
 
 /// What was `learned` from the columns of entries, as the `given` lines with their new points.

@@ -1,36 +1,30 @@
 //! The column to be predicted.
 
 use std::cmp::Ordering;
+use std::collections::HashMap;
+use std::iter::zip;
+
+use itertools::Itertools;
 
 use super::LearnError;
-use crate::logic::Categories;
+use crate::logic::{Categories, Column, Values};
 
 /// A class or an amount for each row, or none, and how much each row counts.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Labels {
     target: String,
-    cells: Cells,
+    /// Amounts are numbers, with NaN for none. The label of a duration is 1 if the event came, and else 0.
+    cells: Values,
     weights: Option<Vec<f64>>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-enum Cells {
-    Classes(Categories),
-    /// NaN stands for none. The label of a duration is 1 if the event came, and else 0.
-    Amounts(Vec<f64>),
 }
 
 /// Numbers by value, then texts by their characters.
 pub(super) fn class_order(first: &str, second: &str) -> Ordering {
-    let value = |text: &str| {
-        text.parse::<f64>()
-            .ok()
-            .filter(|number| number.is_finite())
-            .unwrap_or(f64::INFINITY)
+    let value = |text: &str| match text.parse::<f64>() {
+        Ok(number) if number.is_finite() => number,
+        _ => f64::INFINITY,
     };
-    value(first)
-        .total_cmp(&value(second))
-        .then_with(|| first.cmp(second))
+    (value(first).total_cmp(&value(second))).then_with(|| first.cmp(second))
 }
 
 impl Labels {
@@ -43,25 +37,10 @@ impl Labels {
     /// # Errors
     ///
     /// If a code stands for no class.
-    pub fn new(target: String, mut cells: Categories) -> Result<Self, LearnError> {
-        if !cells.is_valid() {
-            return Err(LearnError::Codes);
-        }
-        let Categories { levels, codes } = &mut cells;
-        let mut sorted: Vec<(usize, String)> = levels.drain(..).enumerate().collect();
-        sorted.sort_by(|a, b| class_order(&a.1, &b.1));
-        let mut renumbered = vec![0; sorted.len()];
-        for (old, class) in sorted {
-            renumbered[old] = levels.len() as u32;
-            levels.push(class);
-        }
-        for code in codes {
-            *code = renumbered
-                .get(*code as usize)
-                .copied()
-                .unwrap_or(Categories::MISSING);
-        }
-        Self::with_classes(target, cells)
+    pub fn new(target: String, cells: Categories) -> Result<Self, LearnError> {
+        let mut classes = cells.levels.clone();
+        classes.sort_by(|a, b| class_order(a, b));
+        Ok(Self::with_classes(target, cells)?.among(&classes))
     }
 
     /// As [`Labels::new`], with the classes in the order of the levels.
@@ -75,7 +54,7 @@ impl Labels {
         }
         Ok(Self {
             target,
-            cells: Cells::Classes(cells),
+            cells: Values::Categorical(cells),
             weights: None,
         })
     }
@@ -87,36 +66,27 @@ impl Labels {
     ///
     /// If one is infinite, or beyond 1e100.
     pub fn of_amounts(target: String, amounts: Vec<f64>) -> Result<Self, LearnError> {
-        match amounts
+        if let Some((row, &amount)) = amounts
             .iter()
-            .position(|amount| amount.abs() > Self::GREATEST_AMOUNT)
+            .find_position(|it| it.abs() > Self::GREATEST_AMOUNT)
         {
-            Some(row) => Err(LearnError::Amount {
-                row,
-                amount: amounts[row],
-            }),
-            None => Ok(Self {
-                target,
-                cells: Cells::Amounts(amounts),
-                weights: None,
-            }),
+            return Err(LearnError::Amount { row, amount });
         }
+        Ok(Self {
+            target,
+            cells: Values::Numeric(amounts),
+            weights: None,
+        })
     }
 
     /// The amount of each row, if the labels are not classes.
     pub fn amounts(&self) -> Option<&[f64]> {
-        match &self.cells {
-            Cells::Amounts(amounts) => Some(amounts),
-            Cells::Classes(_) => None,
-        }
+        self.cells.numbers()
     }
 
     /// The rows of the table, with a label or not.
     pub fn rows(&self) -> usize {
-        match &self.cells {
-            Cells::Amounts(amounts) => amounts.len(),
-            Cells::Classes(classes) => classes.codes.len(),
-        }
+        self.cells.rows()
     }
 
     /// The same labels with a weight for each row. Only the ratios matter: a heavy row is still one
@@ -126,56 +96,40 @@ impl Labels {
     ///
     /// If there is not one for each row, or one is negative, huge or NaN.
     pub fn weighted(self, weights: Vec<f64>) -> Result<Self, LearnError> {
-        let rows = self.rows();
-        if weights.len() != rows {
-            return Err(LearnError::Length {
-                rows,
-                given: weights.len(),
-                what: "weights",
-            });
+        let (rows, given, what) = (self.rows(), weights.len(), "weights");
+        if given != rows {
+            return Err(LearnError::Length { rows, given, what });
         }
-        match weights
+        if let Some((row, &weight)) = weights
             .iter()
-            .position(|weight| !(0.0..=1e100).contains(weight))
+            .find_position(|it| !(0.0..=1e100).contains(*it))
         {
-            Some(row) => Err(LearnError::RowWeight {
-                row,
-                weight: weights[row],
-            }),
-            None => Ok(Self {
-                weights: Some(weights),
-                ..self
-            }),
+            return Err(LearnError::RowWeight { row, weight });
         }
+        let weights = Some(weights);
+        Ok(Self { weights, ..self })
     }
 
     /// The labels and weights of these rows, in this order.
     pub(in crate::logic) fn take(&self, rows: &[u32]) -> Self {
-        let places = || rows.iter().map(|&row| row as usize);
-        let pick = |all: &[f64]| places().map(|row| all[row]).collect();
+        let pick = |all: &[f64]| rows.iter().map(|&row| all[row as usize]).collect();
         Self {
             target: self.target.clone(),
-            cells: match &self.cells {
-                Cells::Amounts(amounts) => Cells::Amounts(pick(amounts)),
-                Cells::Classes(Categories { levels, codes }) => Cells::Classes(Categories {
-                    levels: levels.clone(),
-                    codes: places().map(|row| codes[row]).collect(),
-                }),
-            },
+            cells: self.cells.take(rows),
             weights: self.weights().map(pick),
         }
     }
 
     /// The same labels as codes for these `classes`. A row of any other class has no label.
     pub(in crate::logic) fn among(&self, classes: &[String]) -> Self {
-        let place = |level| classes.iter().position(|class| class == level);
-        let places: Vec<Option<usize>> = self.classes().iter().map(place).collect();
+        let known: HashMap<&String, u32> = zip(classes, 0..).collect();
+        let places = Vec::from_iter(self.classes().iter().map(|own| known.get(own).copied()));
         let code = |&code: &u32| {
             let place = places.get(code as usize).copied().flatten();
-            place.map_or(Categories::MISSING, |place| place as u32)
+            place.unwrap_or(Categories::MISSING)
         };
         let mut labels = self.clone();
-        if let Cells::Classes(cells) = &mut labels.cells {
+        if let Values::Categorical(cells) = &mut labels.cells {
             (cells.levels, cells.codes) = (classes.into(), self.codes().iter().map(code).collect());
         }
         labels
@@ -184,15 +138,15 @@ impl Labels {
     /// The same rows and weights with these `amounts`, one for each row.
     pub(in crate::logic) fn with_amounts(self, amounts: Vec<f64>) -> Self {
         Self {
-            cells: Cells::Amounts(amounts),
+            cells: Values::Numeric(amounts),
             ..self
         }
     }
 
     /// The same labels, where each different amount is a class.
     pub(in crate::logic) fn into_classes(mut self) -> Self {
-        if let Cells::Amounts(amounts) = &self.cells {
-            self.cells = Cells::Classes(Categories::from_numbers(amounts));
+        if let Values::Numeric(amounts) = &self.cells {
+            self.cells = Values::Categorical(Categories::from_numbers(amounts));
         }
         self
     }
@@ -202,15 +156,23 @@ impl Labels {
         (0..self.rows()).filter(|&row| self.of(row).is_some())
     }
 
+    /// The same rows, as a list.
+    pub(in crate::logic) fn trial_rows(&self) -> Vec<u32> {
+        self.trials().map(|row| row as u32).collect()
+    }
+
+    /// The labels as a column of a table.
+    pub(in crate::logic) fn column(&self) -> Column {
+        let (name, values) = (self.target.clone(), self.cells.clone());
+        Column { name, values }
+    }
+
     pub(in crate::logic) fn check_length(&self, rows: usize) -> Result<(), LearnError> {
-        match self.rows() {
-            given if given == rows => Ok(()),
-            given => Err(LearnError::Length {
-                rows,
-                given,
-                what: "labels",
-            }),
+        let (given, what) = (self.rows(), "labels");
+        if given != rows {
+            return Err(LearnError::Length { rows, given, what });
         }
+        Ok(())
     }
 
     /// The name of the column.
@@ -221,16 +183,16 @@ impl Labels {
     /// The classes, as they were typed. Amounts have none.
     pub fn classes(&self) -> &[String] {
         match &self.cells {
-            Cells::Classes(classes) => &classes.levels,
-            Cells::Amounts(_) => &[],
+            Values::Categorical(classes) => &classes.levels,
+            Values::Numeric(_) => &[],
         }
     }
 
     /// For each row, an index into the classes, or [`Categories::MISSING`].
     pub fn codes(&self) -> &[u32] {
         match &self.cells {
-            Cells::Classes(classes) => &classes.codes,
-            Cells::Amounts(_) => &[],
+            Values::Categorical(classes) => &classes.codes,
+            Values::Numeric(_) => &[],
         }
     }
 
@@ -247,9 +209,9 @@ impl Labels {
     /// A row's class and weight, unless it has no label or weighs nothing. Amounts count as one class.
     pub(in crate::logic) fn of(&self, row: usize) -> Option<(usize, f64)> {
         let code = match &self.cells {
-            Cells::Amounts(amounts) if amounts[row].is_nan() => Categories::MISSING,
-            Cells::Amounts(_) => 0,
-            Cells::Classes(classes) => classes.codes[row],
+            Values::Numeric(amounts) if amounts[row].is_nan() => Categories::MISSING,
+            Values::Numeric(_) => 0,
+            Values::Categorical(classes) => classes.codes[row],
         };
         let weight = self.weights().map_or(1.0, |weights| weights[row]);
         (code != Categories::MISSING && weight > 0.0).then_some((code as usize, weight))

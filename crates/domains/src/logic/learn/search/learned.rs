@@ -4,7 +4,7 @@ use mdl_select::rules::Step;
 use serde::{Deserialize, Serialize};
 
 use super::Start;
-use super::layout::{Crowded, LeftOut};
+use super::chosen::{Crowded, LeftOut};
 use crate::logic::{Formula, Model};
 
 /// A model, and how it was chosen.

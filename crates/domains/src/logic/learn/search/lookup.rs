@@ -4,6 +4,7 @@
 //! So they are grouped by their commonest class, and the search names whole groups.
 
 use std::collections::{BTreeMap, HashMap};
+use std::iter::zip;
 
 use evidence_math::Bits;
 use mdl_select::code;
@@ -20,10 +21,8 @@ const MOST_TEXTS: usize = Model::MAX_CONDITIONS / 2;
 /// The labels of the texts of a field. It adds up over partitions.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Crosstab {
-    /// For each text, the classes of its rows with their weights, in order.
-    classes: BTreeMap<String, Vec<(usize, f64)>>,
-    /// For each text, its rows.
-    rows: BTreeMap<String, u64>,
+    /// For each text, its number of rows, and their classes in order with their weights.
+    texts: BTreeMap<String, (u64, Vec<(usize, f64)>)>,
 }
 
 /// A field's texts in groups. The largest group is left out: it is all texts that are not named.
@@ -41,40 +40,30 @@ impl Crosstab {
         let Values::Categorical(texts) = values else {
             return Self::default();
         };
-        let mut cells = vec![Vec::new(); texts.levels.len()];
-        let mut counts = vec![0; texts.levels.len()];
+        let mut cells = vec![(0, Vec::new()); texts.levels.len()];
         for (row, label) in rows {
-            if let Some(classes) = cells.get_mut(texts.codes[row] as usize) {
+            if let Some((rows, classes)) = cells.get_mut(texts.codes[row] as usize) {
                 add(classes, (label.value as usize, label.weight.into()));
-                counts[texts.codes[row] as usize] += 1;
+                *rows += 1;
             }
         }
-        let all = texts.levels.iter().cloned().zip(cells);
+        let texts = zip(texts.levels.iter().cloned(), cells);
         Self {
-            classes: all.filter(|(_, classes)| !classes.is_empty()).collect(),
-            rows: texts
-                .levels
-                .iter()
-                .cloned()
-                .zip(counts)
-                .filter(|it| it.1 > 0)
-                .collect(),
+            texts: texts.filter(|(_, (rows, _))| *rows > 0).collect(),
         }
     }
 
     pub fn merge(&mut self, later: Self) {
-        for (text, rows) in later.rows {
-            *self.rows.entry(text).or_default() += rows;
-        }
-        for (text, classes) in later.classes {
-            let own = self.classes.entry(text).or_default();
-            classes.into_iter().for_each(|class| add(own, class));
+        for (text, (rows, classes)) in later.texts {
+            let own = self.texts.entry(text).or_default();
+            own.0 += rows;
+            classes.into_iter().for_each(|class| add(&mut own.1, class));
         }
     }
 
     /// Whether the texts are numbers whose classes come in long ranges, which cuts describe better.
     fn is_by_ranges(&self) -> bool {
-        let numbered = self.classes.iter().map(|(text, own)| {
+        let numbered = self.texts.iter().map(|(text, (_, own))| {
             let commonest = own.iter().min_by(|a, b| b.1.total_cmp(&a.1))?;
             Some((text.parse::<i64>().ok()?, commonest.0))
         });
@@ -94,10 +83,11 @@ impl Crosstab {
         if self.is_by_ranges() {
             return None;
         }
-        let rarity = Rarity::of(self.rows.values().sum(), self.rows.values().copied());
-        let mut texts: Vec<_> = self.classes.into_iter().collect();
+        let rows = self.texts.values().map(|own| own.0);
+        let rarity = Rarity::of(rows.clone().sum(), rows);
+        let nameable = (self.texts.into_iter()).filter(|(text, own)| rarity.may_name(text, own.0));
+        let mut texts = Vec::from_iter(nameable.map(|(text, (_, classes))| (text, classes)));
         let whole = |weight: f64| weight.round() as u64;
-        texts.retain(|(text, _)| rarity.may_name(text, self.rows[text]));
         texts.sort_by(|a, b| weight(&b.1).total_cmp(&weight(&a.1)));
         texts.truncate(MOST_TEXTS);
         let (mut totals, mut sizes) = (vec![0; classes], vec![0; classes]);

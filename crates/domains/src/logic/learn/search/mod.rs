@@ -5,6 +5,7 @@
 
 mod amounts;
 mod census;
+mod chosen;
 mod describe;
 mod error;
 mod given;
@@ -15,6 +16,7 @@ mod lookup;
 mod narrow;
 mod partition;
 mod phrases;
+mod plan;
 mod readings;
 mod remote;
 mod segen;
@@ -22,30 +24,32 @@ mod settings;
 mod steering;
 mod tuning;
 
-use std::ops::ControlFlow;
+use itertools::Itertools;
+use mdl_select::rules::{self, Observer, unobserved};
 
-pub use mdl_select::rules::Step;
-use mdl_select::rules::{self, Observer};
-
-pub(in crate::logic) use self::amounts::{
-    Approach, Counting, Miss, POWERS, Slips, Start, Sums, balanced, quantile, sorted,
-    tuning as amounts_tuning,
-};
-pub use self::amounts::{are_amounts, plainly_amounts};
-pub use self::error::{DirectionError, HintError, LearnError};
-pub(in crate::logic) use self::given::with_entries;
-pub use self::labels::Labels;
-use self::layout::Plan;
-pub use self::layout::{Crowded, LeftOut, Reason};
-pub use self::learned::{Learned, Nearest};
-pub(in crate::logic) use self::partition::{Answer, Partition, Request};
-use self::partition::{Ask, Part, Reply};
-use self::remote::{Asker, Remote};
-pub use self::settings::{ClassWeights, Form, Settings};
-pub(in crate::logic) use self::settings::{Effort, Guidance, Scope};
-pub use self::steering::Directed;
+use self::census::Census;
+use self::partition::Ask;
+use self::plan::Plan;
+use self::remote::{Asker, Remote, put};
 use self::tuning::COPIED_CELLS;
 use crate::logic::Table;
+
+pub use mdl_select::rules::Step;
+
+pub(in crate::logic) use self::amounts::{
+    Approach, Counting, Miss, POWERS, Slips, Start, Sums, balanced, tuning as amounts_tuning,
+};
+pub use self::amounts::{are_amounts, plainly_amounts};
+pub use self::chosen::{Crowded, LeftOut, Reason};
+pub use self::error::{DirectionError, LearnError};
+pub(in crate::logic) use self::given::{place_of, with_entries};
+pub use self::labels::Labels;
+pub use self::learned::{Learned, Nearest};
+pub(in crate::logic) use self::partition::{Answer, Binned, Part, Request};
+pub use self::settings::{ClassWeights, Form, Settings};
+pub(in crate::logic) use self::settings::{Guidance, Scope};
+pub use self::steering::Directed;
+pub use crate::logic::data::units::HintError;
 
 /// Searches these `rows` of a table. The model still has all the classes of `labels`.
 pub(in crate::logic) fn search_rows(
@@ -54,78 +58,35 @@ pub(in crate::logic) fn search_rows(
     (settings, guidance): (&Settings, &Guidance),
     observer: &mut Observer<'_>,
 ) -> Result<Learned, LearnError> {
-    let extended = guidance
-        .scope
-        .given()
-        .map(|given| with_entries(given, table))
-        .transpose()?;
+    let given = guidance.scope.given();
+    let extended = given.map(|given| with_entries(given, table)).transpose()?;
     let table = extended.as_ref().unwrap_or(table);
     let part = Part::new(table, labels, rows)?;
-    let mut binned = None;
-    let ask = &mut |request: &Request| Ok(part.answer(0, request, &mut binned));
-    let plan = match guidance.effort {
-        Effort::Model | Effort::Interim => plan(ask, settings, guidance)?,
-        Effort::Trial | Effort::Sketch => {
-            let whole = Part::new(table, labels, None)?;
-            plan(
-                &mut |request| Ok(whole.answer(0, request, &mut None)),
-                settings,
-                guidance,
-            )?
-        }
+    let asked = (settings, guidance);
+    let plan = match guidance.is_trial {
+        true => plan(&mut asker(&Part::new(table, labels, None)?), asked)?,
+        false => plan(&mut asker(&part), asked)?,
     };
-    if settings.form != Form::Segen {
-        let plan = plan.with_phrases(ask, guidance)?;
-        // Sums run over all rows of a table, so it pays to copy those that are searched.
-        let is_cheap = |rows: &&[u32]| {
-            2 * rows.len() <= table.rows() || rows.len() * table.columns().len() <= COPIED_CELLS
-        };
-        let copy = rows
-            .filter(is_cheap)
-            .map(|rows| (table.take(rows), labels.take(rows)));
-        let copied = copy
-            .as_ref()
-            .map(|(table, labels)| Part::new(table, labels, None))
-            .transpose()?;
-        let (part, mut binned) = (copied.as_ref().unwrap_or(&part), None);
-        let ask = &mut |request: &Request| Ok(part.answer(0, request, &mut binned));
-        let plan = plan.narrowed(ask, settings.max_conditions, observer)?;
-        let (rows, loss) = (&mut Remote::new(&plan.layout, ask), plan.layout.loss());
-        let settings = steering::settings(&plan, settings, guidance)?;
-        let outcome = rules::learn_observed(&plan.space, rows, loss, &settings, observer)?;
-        let smaller = rules::cut_back(
-            &plan.space,
-            rows,
-            loss,
-            &settings,
-            (&outcome, &guidance.caps),
-            observer,
-        )?;
-        let mut described = |outcome| with_means(plan.describe(outcome), ask, guidance);
-        return Ok(Learned {
-            smaller: smaller
-                .into_iter()
-                .map(&mut described)
-                .collect::<Result<_, _>>()?,
-            ..described(outcome)?
-        });
+    if settings.form == Form::Segen {
+        return segen::learn(&plan, &part, settings, observer);
     }
-    if labels.amounts().is_some() {
-        return Err(LearnError::NeedsClasses("Segen's method as published is"));
-    }
-    if part.labels.weights().is_some() || settings.class_weights != ClassWeights::Equal {
-        return Err(LearnError::SegenNeedsPlainTable);
-    }
-    if settings.has_directions() {
-        return Err(DirectionError::Segen.into());
-    }
-    let place = |class| plan.layout.classes.iter().position(|known| known == class);
-    let places: Vec<_> = part.labels.classes().iter().map(place).collect();
-    let class = |row| places[part.labels.of(row).filter(|_| part.rows.contains(row))?.0];
-    let classes: Vec<_> = (0..part.table.rows()).map(class).collect();
-    let levels = layout::Levels::new(&plan.layout, part.table);
-    let values = levels.values(&plan.layout, part.table);
-    segen::learn(&plan, &values, &classes, settings.max_conditions, observer)
+    let plan = plan.with_phrases(&mut asker(&part), guidance)?;
+    // Sums run over all rows of a table, so it pays to copy those that are searched.
+    let is_cheap = |rows: &&[u32]| {
+        2 * rows.len() <= table.rows() || rows.len() * table.columns().len() <= COPIED_CELLS
+    };
+    let Some(rows) = rows.filter(is_cheap) else {
+        return search(plan, &mut asker(&part), asked, false, observer);
+    };
+    let (table, labels) = (table.take(rows), labels.take(rows));
+    let copy = Part::new(&table, &labels, None)?;
+    search(plan, &mut asker(&copy), asked, false, observer)
+}
+
+/// Answers requests from the rows of one `part`.
+fn asker(part: &Part<'_>) -> impl FnMut(&Request) -> Result<Answer, String> {
+    let mut binned = None;
+    move |request| Ok(part.answer(0, request, &mut binned))
 }
 
 /// Searches rows that stay where they are. `ask` must put each request to every [`Partition`] and
@@ -137,17 +98,33 @@ pub(in crate::logic) fn search_partitions(
     if settings.form == Form::Segen {
         return Err(LearnError::SegenNeedsPlainTable);
     }
-    let unwatched = &mut |_| ControlFlow::Continue(());
-    let plan = plan(ask, settings, guidance)?
-        .with_phrases(ask, guidance)?
-        .narrowed(ask, settings.max_conditions, unwatched)?;
-    let (rows, settings) = (
-        &mut Remote::new(&plan.layout, ask),
-        steering::settings(&plan, settings, guidance)?,
-    );
-    let draft = rows.draft(&plan.space, &settings)?;
-    let outcome = draft.finish(&plan.space, rows, plan.layout.loss(), &settings, unwatched)?;
-    with_means(plan.describe(outcome), ask, guidance)
+    let plan = plan(ask, (settings, guidance))?.with_phrases(ask, guidance)?;
+    search(plan, ask, (settings, guidance), true, &mut unobserved)
+}
+
+/// Carries out a `plan`. Where the rows `are_remote`, its first stages are drafted in one place.
+fn search(
+    plan: Plan,
+    ask: &mut Asker<'_>,
+    (settings, guidance): (&Settings, &Guidance),
+    are_remote: bool,
+    observer: &mut Observer<'_>,
+) -> Result<Learned, LearnError> {
+    let plan = plan.narrowed(ask, settings.max_conditions, observer)?;
+    let (space, loss) = (&plan.space, plan.layout.loss());
+    let rows = &mut Remote::new(&plan.layout, ask);
+    let settings = &steering::settings(&plan, settings, guidance)?;
+    let draft = are_remote
+        .then(|| rows.draft(space, settings))
+        .transpose()?;
+    let outcome = (draft.unwrap_or_default()).finish(space, rows, loss, settings, observer)?;
+    let capped = (&outcome, &guidance.caps[..]);
+    let smaller = rules::cut_back(space, rows, loss, settings, capped, observer)?;
+    let mut described = |outcome| with_means(plan.describe(outcome), ask, guidance);
+    Ok(Learned {
+        smaller: smaller.into_iter().map(&mut described).try_collect()?,
+        ..described(outcome)?
+    })
 }
 
 /// What was learned, with its typical amounts moved to means once it is known which are mistakes.
@@ -164,41 +141,15 @@ fn with_means(
     }
     if let Some(slips) = &guidance.amounts.slips {
         learned.model = balanced(learned.model, |model| {
-            let request = Request(Ask::Totals(Box::new(model.clone()), slips.clone()));
-            match ask(&request).map_err(LearnError::Partitions)? {
-                Answer(Reply::Totals(Some(sums))) => Ok(sums),
-                _ => Err(LearnError::mismatch()),
-            }
+            let sums: Option<Sums> = put(ask, Ask::Totals(model.clone().into(), slips.clone()))?;
+            sums.ok_or_else(LearnError::mismatch)
         })?;
     }
     Ok(learned)
 }
 
-fn plan(ask: &mut Asker<'_>, settings: &Settings, guidance: &Guidance) -> Result<Plan, LearnError> {
-    let mut ask = |question| ask(&Request(question)).map_err(LearnError::Partitions);
-    let Answer(Reply::Census(census)) = ask(Ask::Census)? else {
-        return Err(LearnError::mismatch());
-    };
-    let factors = census.class_factors(settings)?;
-    let Answer(Reply::Numbers(samples)) = ask(Ask::Numbers {
-        rows: census.partition_rows.clone(),
-    })?
-    else {
-        return Err(LearnError::mismatch());
-    };
-    let plan = Plan::new(census, samples, factors, guidance)?;
-    let classes = &plan.layout.classes;
-    if settings.scale.is_some() && classes.len() != 2 {
-        return Err(LearnError::Unsuited(
-            "a scale is for a target of two classes",
-        ));
-    }
-    Ok(Plan {
-        event: classes
-            .iter()
-            .position(|class| Some(class) == settings.event.as_ref())
-            .filter(|_| classes.len() == 2),
-        keeps_card: settings.needs_a_card(),
-        ..plan
-    })
+fn plan(ask: &mut Asker<'_>, asked: (&Settings, &Guidance)) -> Result<Plan, LearnError> {
+    let census: Census = put(ask, Ask::Census)?;
+    let samples = put(ask, Ask::Numbers(census.partition_rows.clone()))?;
+    Plan::new(census, samples, asked)
 }

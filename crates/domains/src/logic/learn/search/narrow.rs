@@ -1,16 +1,18 @@
 //! Making a very large space smaller, with one look at the labels: many categories become a few
 //! groups, and of very many columns or phrases only the most telling stay. The search pays for each.
 
+use std::iter::zip;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use mdl_select::rules::{self, Attribute, MAX_LEVELS, Observer, Space};
 
 use super::error::LearnError;
-use super::layout::Plan;
-use super::lookup::Lookup;
-use super::partition::{Answer, Ask, Reply, Request};
-use super::phrases::Writers;
-use super::remote::{Asker, Remote};
+use super::lookup::{Crosstab, Lookup};
+use super::partition::Ask;
+use super::phrases::{PhraseCounts, Phrases};
+use super::plan::Plan;
+use super::remote::{Asker, Remote, put};
 use super::settings::Guidance;
 use super::tuning::{CHOICE_RATE, NAMED_LEVELS};
 
@@ -21,44 +23,34 @@ impl Plan {
         ask: &mut Asker<'_>,
         guidance: &Guidance,
     ) -> Result<Self, LearnError> {
-        if self.free_texts.is_empty() {
+        if self.chosen.free_texts.is_empty() {
             return Ok(self);
         }
-        let request = Request(Ask::Phrases {
-            layout: Arc::clone(&self.layout),
-            fields: self.free_texts.iter().map(|text| text.0).collect(),
+        let asked = Phrases {
+            fields: self.chosen.free_texts.iter().map(|text| text.0).collect(),
             cuts: self.cuts.clone(),
-            writers: Writers {
-                keys: guidance.keys.clone(),
-                of_rows: guidance.keyed_units.clone(),
-            },
-        });
-        let Answer(Reply::Phrases(counts)) = ask(&request).map_err(LearnError::Partitions)? else {
-            return Err(LearnError::mismatch());
+            keys: guidance.keys.clone(),
+            writers: guidance.keyed_units.clone(),
         };
-        drop(request);
+        let counts: Vec<PhraseCounts> = put(ask, Ask::Phrases(self.layout.clone(), asked))?;
         let flag = Attribute::Nominal {
             levels: 2,
             has_other: false,
             has_unknown: false,
         };
-        let (layout, mut attributes) = (
-            Arc::make_mut(&mut self.layout),
-            self.space.attributes().to_vec(),
-        );
-        for (&(field, effect), counts) in self.free_texts.iter().zip(counts) {
+        let layout = Arc::make_mut(&mut self.layout);
+        let mut attributes = self.space.attributes().to_vec();
+        for (&(field, effect), counts) in self.chosen.free_texts.iter().zip(counts) {
             let (phrases, offered) = counts.telling();
-            self.phrase_bits.insert(
-                field,
-                (offered.max(1) as f64 / phrases.len().max(1) as f64).log2(),
-            );
+            let choices = offered.max(1) as f64 / phrases.len().max(1) as f64;
+            self.phrase_bits.insert(field, choices.log2());
             for phrase in phrases {
                 layout.sources.push((field, vec![phrase]));
                 attributes.push(flag.clone());
-                self.effects.push(effect);
+                self.chosen.effects.push(effect);
             }
         }
-        self.space = Space::new(attributes).with_design_effects(self.effects.clone());
+        self.space = Space::new(attributes).with_design_effects(self.chosen.effects.clone());
         for (place, (field, _)) in layout.sources.iter().enumerate() {
             if let Some(&bits) = self.phrase_bits.get(field) {
                 self.space.replace(place, flag.clone(), CHOICE_RATE * bits);
@@ -96,30 +88,16 @@ impl Plan {
         if fields.is_empty() || self.layout.amounts().is_some() {
             return Ok(Vec::new());
         }
-        let request = Request(Ask::Crosstabs {
-            layout: Arc::clone(&self.layout),
-            fields: fields.clone(),
-        });
-        let Answer(Reply::Crosstabs(tables)) = ask(&request).map_err(LearnError::Partitions)?
-        else {
-            return Err(LearnError::mismatch());
-        };
+        let tables: Vec<Crosstab> = put(ask, Ask::Crosstabs(self.layout.clone(), fields.clone()))?;
         let classes = self.layout.classes.len();
-        let lookups = tables
-            .into_iter()
-            .map(|table| table.lookup(classes, NAMED_LEVELS));
-        let both = fields.into_iter().zip(lookups);
-        Ok(both
-            .filter_map(|(field, lookup)| Some((field, lookup?)))
-            .collect())
+        let lookup = |(field, it): (_, Crosstab)| Some((field, it.lookup(classes, NAMED_LEVELS)?));
+        Ok(zip(fields, tables).filter_map(lookup).collect())
     }
 
     /// Makes the groups of `lookup` the levels of a field's attributes.
     fn group(&mut self, field: usize, lookup: Lookup) {
         let layout = Arc::make_mut(&mut self.layout);
-        let mut places = (0..layout.sources.len())
-            .filter(|&at| layout.sources[at].0 == field)
-            .collect::<Vec<_>>();
+        let mut places = Vec::from_iter(layout.sources.iter().positions(|own| own.0 == field));
         let leaders: Vec<String> = lookup.groups.keys().cloned().collect();
         if leaders.len() > places.len() * MAX_LEVELS {
             return;
@@ -136,10 +114,8 @@ impl Plan {
             layout.sources[place].1 = levels.to_vec();
         }
         layout.lookups.insert(field, lookup);
-        self.crowded.remove(&field);
-        let kept: Vec<usize> = (0..layout.sources.len())
-            .filter(|at| !idle.contains(at))
-            .collect();
+        self.chosen.crowded.remove(&field);
+        let kept = Vec::from_iter((0..layout.sources.len()).filter(|at| !idle.contains(at)));
         self.keep(&kept);
     }
 

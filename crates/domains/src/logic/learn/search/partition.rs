@@ -7,6 +7,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use derive_more::TryInto;
 use mdl_select::RowSet;
 use mdl_select::rules::cluster::{self, Answers, Draft, Errand, Proposal, Query, Shard, Thinning};
 use mdl_select::rules::{self, Label, Space};
@@ -16,12 +17,11 @@ use super::amounts::{Slips, Sums};
 use super::census::{Census, ColumnTotal};
 use super::error::LearnError;
 use super::labels::Labels;
-use super::layout::Coding;
-use super::layout::{Layout, Levels};
+use super::layout::{Coding, Layout, Levels};
 use super::lookup::Crosstab;
-use super::phrases::{PhraseCounts, Writers, writer};
+use super::phrases::{PhraseCounts, Phrases, writer};
 use super::tuning::{LEAST_WRITERS, PHRASED_ROWS, SAMPLED_ROWS};
-use crate::logic::{Model, Table, Values};
+use crate::logic::{Column, Model, Table};
 
 /// A question for every partition. A partition that was rebuilt can answer it too.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -30,35 +30,16 @@ pub struct Request(pub(super) Ask);
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) enum Ask {
     Census,
-    /// A sample of each numeric column. Each partition learns from this many `rows`.
-    Numbers {
-        rows: Vec<u64>,
-    },
+    /// A sample of each numeric column. Each partition learns from this many rows.
+    Numbers(Vec<u64>),
     /// The classes of each text of these fields.
-    Crosstabs {
-        layout: Arc<Layout>,
-        fields: Vec<usize>,
-    },
-    /// The labels of the phrases in these fields. Amounts are told apart by the `cuts`.
-    Phrases {
-        layout: Arc<Layout>,
-        fields: Vec<usize>,
-        cuts: Vec<f64>,
-        writers: Writers,
-    },
+    Crosstabs(Arc<Layout>, Vec<usize>),
+    /// The labels of the phrases in free texts.
+    Phrases(Arc<Layout>, Phrases),
     /// A part of the search that needs some rows in one place.
-    Errand {
-        layout: Arc<Layout>,
-        errand: Errand,
-        space: Space,
-    },
-    /// The first stages of the search, on the rows that `thinning` takes.
-    Draft {
-        layout: Arc<Layout>,
-        thinning: Thinning,
-        space: Space,
-        settings: rules::Settings,
-    },
+    Errand(Arc<Layout>, Errand, Space),
+    /// The first stages of the search, on the rows that the thinning takes.
+    Draft(Arc<Layout>, Thinning, Space, rules::Settings),
     /// How the predictions of a model compare with the amounts that are no slips.
     Totals(Box<Model>, Slips),
     Sums {
@@ -74,7 +55,7 @@ pub(super) enum Ask {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Answer(pub(super) Reply);
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, TryInto)]
 pub(super) enum Reply {
     Census(Census),
     Numbers(Vec<Vec<f64>>),
@@ -93,7 +74,7 @@ pub(super) enum Reply {
 impl Request {
     /// Whether the partitions answer with some of their rows.
     pub fn gathers_rows(&self) -> bool {
-        matches!(self.0, Ask::Draft { .. } | Ask::Errand { .. })
+        matches!(self.0, Ask::Draft(..) | Ask::Errand(..))
     }
 }
 
@@ -104,16 +85,11 @@ impl Answer {
             return self;
         };
         Self(match ask {
-            Ask::Errand { errand, space, .. } => {
+            Ask::Errand(_, errand, space) => {
                 let proposals = errand.run(space, excerpt, &mut || Ok(()));
                 Reply::Proposals(proposals.expect("nothing stops it"))
             }
-            Ask::Draft {
-                layout,
-                space,
-                settings,
-                ..
-            } => {
+            Ask::Draft(layout, _, space, settings) => {
                 let rows = layout.partition_rows.iter().sum();
                 Reply::Draft(Draft::new(space, excerpt, rows, layout.loss(), settings).into())
             }
@@ -166,52 +142,6 @@ fn each<T>(
     Ok(own)
 }
 
-/// Some of the rows for a search. It bins them once.
-pub struct Partition {
-    number: usize,
-    table: Table,
-    labels: Labels,
-    rows: RowSet,
-    binned: Option<Binned>,
-}
-
-impl Partition {
-    /// The partition with this `number`, from 0.
-    ///
-    /// # Errors
-    ///
-    /// If there is not one label for each row.
-    pub fn new(number: usize, table: Table, labels: Labels) -> Result<Self, LearnError> {
-        let rows = Part::new(&table, &labels, None)?.rows.into_owned();
-        Ok(Self {
-            number,
-            table,
-            labels,
-            rows,
-            binned: None,
-        })
-    }
-
-    /// What it was made from.
-    pub fn contents(&self) -> (usize, &Table, &Labels) {
-        (self.number, &self.table, &self.labels)
-    }
-
-    /// Its answer, for its own labels or for `others` of the same rows.
-    ///
-    /// # Panics
-    ///
-    /// If the request is from a search that this partition took no part in.
-    pub fn answer(&mut self, request: &Request, others: Option<&Labels>) -> Answer {
-        let part = Part {
-            table: &self.table,
-            labels: others.unwrap_or(&self.labels),
-            rows: Cow::Borrowed(&self.rows),
-        };
-        part.answer(self.number, request, &mut self.binned)
-    }
-}
-
 /// Finite `numbers` in order. Whole keys are sorted in half the time that floats take.
 fn ascending(numbers: Vec<f64>) -> Vec<f64> {
     // Flipping all but the sign of a negative number orders the bits, and is its own inverse.
@@ -228,7 +158,7 @@ fn ascending(numbers: Vec<f64>) -> Vec<f64> {
 }
 
 /// What a partition keeps between the requests of a search.
-pub(super) struct Binned {
+pub(in crate::logic) struct Binned {
     search: u64,
     layout: Arc<Layout>,
     levels: Levels,
@@ -236,7 +166,7 @@ pub(super) struct Binned {
 }
 
 /// A table, and the rows of it to learn from.
-pub(super) struct Part<'a> {
+pub(in crate::logic) struct Part<'a> {
     pub table: &'a Table,
     pub labels: &'a Labels,
     pub rows: Cow<'a, RowSet>,
@@ -271,17 +201,16 @@ impl<'a> Part<'a> {
     ) -> Answer {
         Answer(match ask {
             Ask::Census => {
-                let columns = self
-                    .table
-                    .each_column(|column| ColumnTotal::of(&column.values, &self.rows));
+                let total = |column: &Column, _| ColumnTotal::of(&column.values, &self.rows);
+                let columns = self.table.each_column(total);
                 Reply::Census(Census::of(self.table, self.labels, &self.rows, columns))
             }
-            Ask::Numbers { rows } => {
+            Ask::Numbers(rows) => {
                 let thinning = Thinning::to(SAMPLED_ROWS, rows.iter().sum());
                 let taken = thinning.of(self.rows.iter().zip(rows[..number].iter().sum()..));
                 Reply::Numbers(self.numbers(&taken.map(|(row, _)| row).collect::<Vec<_>>()))
             }
-            Ask::Crosstabs { layout, fields } => {
+            Ask::Crosstabs(layout, fields) => {
                 let label = self.labeller(layout);
                 let crosstab = |&field: &usize| {
                     let (column, field) = &layout.fields[field];
@@ -294,20 +223,8 @@ impl<'a> Part<'a> {
                 };
                 Reply::Crosstabs(fields.iter().map(crosstab).collect())
             }
-            Ask::Phrases {
-                layout,
-                fields,
-                cuts,
-                writers,
-            } => Reply::Phrases(self.phrases(number, layout, fields, (cuts, writers))),
-            Ask::Errand {
-                layout,
-                errand: Errand { thinning, .. },
-                ..
-            }
-            | Ask::Draft {
-                layout, thinning, ..
-            } => {
+            Ask::Phrases(layout, asked) => Reply::Phrases(self.phrases(number, layout, asked)),
+            Ask::Errand(layout, Errand { thinning, .. }, _) | Ask::Draft(layout, thinning, ..) => {
                 let fresh;
                 let levels = match binned {
                     Some(binned) if binned.layout == *layout => &binned.levels,
@@ -344,32 +261,20 @@ impl<'a> Part<'a> {
         })
     }
 
-    fn phrases(
-        &self,
-        number: usize,
-        layout: &Layout,
-        fields: &[usize],
-        (cuts, writers): (&[f64], &Writers),
-    ) -> Vec<PhraseCounts> {
+    fn phrases(&self, number: usize, layout: &Layout, asked: &Phrases) -> Vec<PhraseCounts> {
         let (label, rows) = (self.labeller(layout), &layout.partition_rows);
-        let key = writers.keys.iter().find_map(|key| self.table.position(key));
+        let key = asked.keys.iter().find_map(|key| self.table.position(key));
         // A trial fit on a sample has other rows.
-        let units = writers
-            .of_rows
-            .as_ref()
-            .filter(|units| units.len() == self.table.rows());
+        let units = (asked.writers.as_ref()).filter(|units| units.len() == self.table.rows());
         let about = |(row, _): (usize, _)| {
             let label = label(row);
             let class = match self.labels.amounts() {
-                Some(amounts) => cuts.partition_point(|&cut| cut < amounts[row]),
+                Some(amounts) => asked.cuts.partition_point(|&cut| cut < amounts[row]),
                 None => label.value as usize,
             };
             let named = key.and_then(|key| writer(self.table.cell(row, key)));
-            (
-                row,
-                (class, label.weight.into()),
-                units.map(|units| units[row].into()).or(named),
-            )
+            let writer = units.map(|units| units[row].into()).or(named);
+            (row, (class, label.weight.into()), writer)
         };
         let thinning = Thinning::to(PHRASED_ROWS, rows.iter().sum());
         let taken = thinning.of(self.rows.iter().zip(rows[..number].iter().sum()..));
@@ -379,12 +284,11 @@ impl<'a> Part<'a> {
         let counts = |&field: &usize| {
             let (column, field) = &layout.fields[field];
             let texts = self.table.read_column(*column, field);
-            texts.map_or_else(
-                |_| PhraseCounts::default(),
-                |texts| PhraseCounts::of(&texts, &taken, least),
-            )
+            texts.map_or(PhraseCounts::default(), |texts| {
+                PhraseCounts::of(&texts, &taken, least)
+            })
         };
-        fields.iter().map(counts).collect()
+        asked.fields.iter().map(counts).collect()
     }
 
     fn numbers(&self, rows: &[usize]) -> Vec<Vec<f64>> {
@@ -394,22 +298,15 @@ impl<'a> Part<'a> {
             // Once each column is sorted, no row can be put together again.
             ascending(sample)
         };
-        let mut samples = self.table.each_column(|column| match &column.values {
-            Values::Numeric(numbers) => sample(numbers),
-            Values::Categorical(_) => Vec::new(),
-        });
+        let mut samples =
+            (self.table).each_column(|it, _| it.values.numbers().map_or(Vec::new(), sample));
         samples.push(self.labels.amounts().map(sample).unwrap_or_default());
         samples
     }
 
     fn sums(&self, number: usize, binned: &mut Binned, query: &Query) -> Answers {
-        let Binned {
-            layout,
-            levels,
-            sample,
-            ..
-        } = binned;
-        let values = levels.values(layout, self.table);
+        let (layout, sample) = (&binned.layout, &mut binned.sample);
+        let values = binned.levels.values(layout, self.table);
         sample.take_if(|sample| sample.thinning() != query.thinning);
         let sample = sample.get_or_insert_with(|| {
             self.lend(number, layout, &values, |part| {
@@ -438,12 +335,7 @@ impl<'a> Part<'a> {
     /// Gives the label of a row that is learned from, with its class numbered as in `layout`.
     fn labeller<'b>(&'b self, layout: &'b Layout) -> impl Fn(usize) -> Label + Sync {
         let places: HashMap<&String, usize> = layout.classes.iter().zip(0..).collect();
-        let classes: Vec<usize> = self
-            .labels
-            .classes()
-            .iter()
-            .map(|class| places[class])
-            .collect();
+        let classes = Vec::from_iter(self.labels.classes().iter().map(|class| places[class]));
         let counting = match &layout.coding {
             Coding::Counts(_, counting) => Some((counting, counting.spans(self.table))),
             _ => None,

@@ -49,14 +49,18 @@ impl ColumnTotal {
     }
 }
 
-/// Whose each row is, so that a phrase that one person keeps writing counts once.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Writers {
-    /// The columns that name them, of which the first counts. With none, each text is another's.
+/// What a partition needs to count phrases. A phrase that one person keeps writing counts once.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Phrases {
+    /// The fields of free text.
+    pub fields: Vec<usize>,
+    /// The numbers that tell amounts apart.
+    pub cuts: Vec<f64>,
+    /// The columns that name the writers, of which the first counts. With none, each text is another's.
     pub keys: Vec<String>,
     /// The writer of each row, where no column of the table names it.
     #[serde(skip)]
-    pub of_rows: Option<Arc<[u32]>>,
+    pub writers: Option<Arc<[u32]>>,
 }
 
 /// The labels of the rows that have each phrase of a column. It adds up over partitions.
@@ -91,10 +95,7 @@ impl Count {
 
     /// The nats of the labels of the rows `within` that are saved by telling these from the others.
     fn gain(&self, within: &Self) -> f64 {
-        let (own, all) = (
-            self.classes.values().sum::<f64>(),
-            within.classes.values().sum::<f64>(),
-        );
+        let [own, all] = [self, within].map(|count| count.classes.values().sum::<f64>());
         let term = |seen: f64, expected: f64| match seen > 0.0 && expected > 0.0 {
             true => seen * (seen / expected).ln(),
             false => 0.0,

@@ -6,12 +6,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use mdl_select::rules::{MAX_LEVELS, Shape};
 
+use super::Guidance;
 use super::census::ColumnTotal;
 use super::tuning::{
     LASTING_SHARE, LEAST_AMOUNTS, LEAST_CODES, LEAST_DAYS, ROWS_A_CODE, SAMPLED_ROWS,
     UNNAMED_ATTRIBUTES, VARYING_EFFECT,
 };
-use super::{Guidance, quantile, sorted};
+use crate::logic::data::statistics::{mean, quantile, sorted};
 use crate::logic::data::units::names::Named;
 use crate::logic::time::{DAY, HOUR};
 use crate::logic::{Cell, Field, Meaning, Reading, far_codes, spelling};
@@ -65,12 +66,8 @@ impl Offer {
         let times = sorted(self.sample.iter().copied().filter(|_| is_time));
         let last = (!times.is_empty()).then(|| quantile(&times, 1.0 - LASTING_SHARE))?;
         let early = times.iter().map(|time| time.min(last)).collect();
-        Some(self.read_as(
-            self.field.reading.clone(),
-            self.total.known,
-            BTreeMap::new(),
-            early,
-        ))
+        let reading = self.field.reading.clone();
+        Some(self.read_as(reading, self.total.known, BTreeMap::new(), early))
     }
 
     pub fn part(&self, part: Reading) -> Self {
@@ -190,13 +187,11 @@ pub(super) fn codes<'a>(columns: impl Iterator<Item = (usize, &'a Offer)>) -> Ve
     chosen.sort_by_key(|&(column, ..)| column);
     let offer = |(column, offer, codes): (usize, &Offer, &BTreeMap<i64, u64>)| {
         let levels = codes.iter().map(|(code, &rows)| (code.to_string(), rows));
-        let codes = offer.read_as(
-            Reading::Code,
-            offer.total.known,
-            levels.collect(),
-            Vec::new(),
-        );
-        (column, codes)
+        let (known, levels) = (offer.total.known, levels.collect());
+        (
+            column,
+            offer.read_as(Reading::Code, known, levels, Vec::new()),
+        )
     };
     chosen.into_iter().map(offer).collect()
 }
@@ -215,8 +210,8 @@ fn is_a_numbering(codes: &BTreeMap<i64, u64>) -> bool {
 fn is_heaped(codes: &BTreeMap<i64, u64>) -> bool {
     // The root of a count varies by a half by chance, whatever its size.
     let roots: Vec<f64> = codes.values().map(|&rows| (rows as f64).sqrt()).collect();
-    let mean = roots.iter().sum::<f64>() / roots.len() as f64;
-    let spread: f64 = roots.iter().map(|root| (root - mean).powi(2)).sum();
+    let centre = mean(&roots);
+    let spread: f64 = roots.iter().map(|root| (root - centre).powi(2)).sum();
     let jumps: f64 = roots.windows(2).map(|two| (two[1] - two[0]).powi(2)).sum();
     // Von Neumann's ratio is 2 for a series in no order, and the spread a quarter each by chance.
     spread > roots.len() as f64 && jumps < spread

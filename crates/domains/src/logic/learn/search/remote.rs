@@ -13,6 +13,15 @@ use super::partition::{Answer, Ask, Reply, Request};
 /// Puts a request to every partition, and gives their merged answer.
 pub(super) type Asker<'a> = dyn FnMut(&Request) -> Result<Answer, String> + 'a;
 
+/// Puts a `question` to every partition, and gives the contents of the reply that it must have.
+pub(super) fn put<T: TryFrom<Reply>>(ask: &mut Asker<'_>, question: Ask) -> Result<T, Interrupted> {
+    contents(ask(&Request(question)).map_err(Interrupted::Unanswered)?.0)
+}
+
+fn contents<T: TryFrom<Reply>>(reply: Reply) -> Result<T, Interrupted> {
+    T::try_from(reply).map_err(|_| Interrupted::Unanswered(LearnError::mismatch().to_string()))
+}
+
 pub(super) struct Remote<'a, 'b> {
     layout: &'a Arc<Layout>,
     ask: &'a mut Asker<'b>,
@@ -37,16 +46,13 @@ impl<'a, 'b> Remote<'a, 'b> {
         else {
             return Ok(Draft::default());
         };
-        let request = Request(Ask::Draft {
-            layout: Arc::clone(self.layout),
+        let asked = Ask::Draft(
+            self.layout.clone(),
             thinning,
-            space: space.clone(),
-            settings: settings.clone(),
-        });
-        match (self.ask)(&request).map_err(LearnError::Partitions)? {
-            Answer(Reply::Draft(draft)) => Ok(*draft),
-            _ => Err(LearnError::mismatch()),
-        }
+            space.clone(),
+            settings.clone(),
+        );
+        Ok(*put::<Box<Draft>>(self.ask, asked)?)
     }
 }
 
@@ -61,36 +67,24 @@ impl Rows for Remote<'_, '_> {
         space: &Space,
         pulse: &mut Pulse<'_>,
     ) -> Result<Vec<Proposal>, Interrupted> {
-        let request = Request(Ask::Errand {
-            layout: Arc::clone(self.layout),
-            errand: errand.clone(),
-            space: space.clone(),
-        });
-        match (self.ask)(&request).map_err(Interrupted::Unanswered)? {
-            Answer(Reply::Proposals(proposals)) => Ok(proposals),
+        let asked = Ask::Errand(self.layout.clone(), errand.clone(), space.clone());
+        match put(self.ask, asked)? {
             // The rows of a single table are here already, where the errand can be stopped.
-            Answer(Reply::Excerpt(excerpt)) => errand.run(space, &excerpt, pulse),
-            _ => Err(Interrupted::Unanswered(LearnError::mismatch().to_string())),
+            Reply::Excerpt(excerpt) => errand.run(space, &excerpt, pulse),
+            reply => contents(reply),
         }
     }
 
     fn answer(&mut self, query: Query) -> Result<Answers, Interrupted> {
-        let mut ask = |with_layout: bool| {
-            let request = Request(Ask::Sums {
-                search: self.search,
-                layout: with_layout.then(|| Arc::clone(self.layout)),
-                query: query.clone(),
-            });
-            (self.ask)(&request).map_err(Interrupted::Unanswered)
+        let is_first = !std::mem::replace(&mut self.has_sent_layout, true);
+        let asked = |with_layout: bool| Ask::Sums {
+            search: self.search,
+            layout: with_layout.then(|| Arc::clone(self.layout)),
+            query: query.clone(),
         };
-        let Answer(reply) = match ask(!self.has_sent_layout)? {
-            Answer(Reply::NeedsLayout) => ask(true)?,
-            answer => answer,
-        };
-        self.has_sent_layout = true;
-        match reply {
-            Reply::Sums(answers) => Ok(answers),
-            _ => Err(Interrupted::Unanswered(LearnError::mismatch().to_string())),
+        match put(self.ask, asked(is_first))? {
+            Reply::NeedsLayout => put(self.ask, asked(true)),
+            reply => contents(reply),
         }
     }
 }

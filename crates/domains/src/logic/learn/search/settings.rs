@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
+use mdl_select::rules::Effort;
 use serde::{Deserialize, Serialize};
 
+use super::{Approach, Start};
 use crate::logic::data::clock::Clock;
 use crate::logic::{Field, Model, ModelError, Scale};
-
-use super::{Approach, Start};
 
 /// The form of the description.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -116,6 +116,9 @@ pub(in crate::logic) struct Guidance {
     pub cycle: Option<Field>,
     pub amounts: Approach,
     pub effort: Effort,
+    /// Whether it is a trial on some rows. Its space is then that of all rows, so that a search of
+    /// those can grow on from its card.
+    pub is_trial: bool,
     pub scope: Scope,
     /// It must come from no rows but those that are searched.
     pub start: Option<Start>,
@@ -150,7 +153,7 @@ impl Scope {
         match self {
             Self::All => true,
             Self::Column(only) | Self::Forced(only) => only == column,
-            Self::Given(_) => column.starts_with(super::given::MARK),
+            Self::Given(_) => column.starts_with(MARK),
         }
     }
 
@@ -167,15 +170,5 @@ impl Scope {
     }
 }
 
-/// What a search is for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(in crate::logic) enum Effort {
-    #[default]
-    Model,
-    /// A model that a later search will soon replace.
-    Interim,
-    /// A trial on some rows. Its space is that of all rows, so that they can grow on from its card.
-    Trial,
-    /// A trial that stops after its first few rounds.
-    Sketch,
-}
+/// The names of the columns that stand for given lines start with this, as those of a table cannot.
+pub(super) const MARK: char = '\0';

@@ -2,13 +2,14 @@
 
 use std::fmt;
 
+use itertools::Itertools;
 use mdl_select::rules::{self, Direction, Directions};
 use serde::{Deserialize, Serialize};
 
 use super::error::DirectionError;
 use super::labels::Labels;
-use super::layout::Plan;
-use super::settings::{ClassWeights, Effort, Form, Guidance, Settings};
+use super::plan::Plan;
+use super::settings::{ClassWeights, Form, Guidance, Settings};
 use crate::figures::counted;
 use crate::logic::{Decimal, Field, Word};
 
@@ -35,11 +36,7 @@ pub(super) fn settings(
             && (settings.scale.is_some() || guidance.scope.is_fixed()),
         // Directions name an event too, and say by themselves what rules may do.
         event: plan.event.filter(|_| !settings.has_directions()),
-        effort: match guidance.effort {
-            Effort::Model | Effort::Trial => rules::Effort::Full,
-            Effort::Interim => rules::Effort::Brisk,
-            Effort::Sketch => rules::Effort::Sketch,
-        },
+        effort: guidance.effort,
         // Under a cap, the best card is found by growing past it and cutting back.
         start: (guidance.start.as_ref())
             .filter(|_| settings.max_conditions.is_none())
@@ -91,10 +88,8 @@ impl Settings {
             && labels.classes().len() == 2
         {
             let mut rows = [0; 2];
-            labels
-                .trials()
-                .for_each(|row| rows[labels.codes()[row] as usize] += 1);
-            settings.event = Some(labels.classes()[rarer(rows)].clone());
+            labels.trials().for_each(|row| rows[labels.class(row)] += 1);
+            settings.event = self.event_among(labels.classes(), &rows);
         }
         settings
     }
@@ -108,16 +103,10 @@ impl Settings {
 
     /// What was imposed on the model besides directions, in sentences.
     pub(in crate::logic) fn imposed(&self) -> Vec<String> {
-        let pairs = |pairs: &[(String, f64)]| {
-            Vec::from_iter(
-                pairs
-                    .iter()
-                    .map(|(class, number)| format!("{} for {}", Decimal(*number), Word(class))),
-            )
-            .join(", ")
-        };
-        let required =
-            Vec::from_iter(self.require.iter().map(|name| Word(name).to_string())).join(", ");
+        let pair =
+            |(class, number): &(String, f64)| format!("{} for {}", Decimal(*number), Word(class));
+        let pairs = |pairs: &[(String, f64)]| pairs.iter().map(pair).join(", ");
+        let required = self.require.iter().map(|name| Word(name)).join(", ");
         let sentences = [
             self.from.is_some().then(|| "The lines were given, and only their points were fitted. If the lines were chosen on these rows, the figures flatter them.".into()),
             (!required.is_empty()).then(|| format!("The model had to use {required}.")),
@@ -160,35 +149,21 @@ fn directions(plan: &Plan, settings: &Settings) -> Result<Directions, DirectionE
         }
         (None, _) => 0,
     };
-    if let Some(column) = settings
-        .rising
-        .iter()
-        .find(|column| settings.falling.contains(column))
-    {
+    if let Some(column) = (settings.rising.iter()).find(|it| settings.falling.contains(it)) {
         return Err(DirectionError::BothWays(column.clone()));
     }
-    let rising = settings
-        .rising
-        .iter()
-        .map(|column| (column, Direction::Rising));
-    let falling = settings
-        .falling
-        .iter()
-        .map(|column| (column, Direction::Falling));
-    let mut attributes = Vec::new();
+    let rising = settings.rising.iter().map(|it| (it, Direction::Rising));
+    let falling = settings.falling.iter().map(|it| (it, Direction::Falling));
+    let (fields, mut attributes) = (&plan.chosen.fields, Vec::new());
     for (column, direction) in rising.chain(falling) {
-        let mut readings = plan
-            .fields
-            .iter()
-            .filter(|field| field.name == *column)
-            .peekable();
-        if readings.peek().is_none() {
+        let mut readings = fields.iter().filter(|field| field.name == *column);
+        if readings.clone().next().is_none() {
             return Err(DirectionError::UnknownColumn(column.clone()));
         } else if !readings.any(Field::keeps_order) {
             return Err(DirectionError::Unordered(column.clone()));
         }
         for (attribute, (field, _)) in plan.layout.sources.iter().enumerate() {
-            match &plan.fields[*field] {
+            match &fields[*field] {
                 field if field.name != *column => {}
                 field if field.keeps_order() => attributes.push((attribute, direction)),
                 // A reading such as the hour of a time goes up and down, so it cannot be used.

@@ -1,24 +1,21 @@
 //! Carrying a learned card on beyond the latest row.
 
+use std::iter::zip;
+
 use super::forecast::Forecast;
-use super::series::{Series, mean, tamed, tamed_errors, variance};
+use super::series::{Series, tamed, tamed_errors};
 use super::tuning::{
     CORNER_BITS, DISTANCES, DRIFT_REACH, LEAST_WIDENING, NOISE_SHARE, REACH_IN_HORIZONS,
     SAME_LEVEL, SHORTEST_PIECE,
 };
 use super::{History, Past, Timing, curve, drift, rounded};
-use crate::logic::learn::search::{LearnError, Learned, Miss, sorted};
+use crate::logic::data::statistics::{mean, sorted, variance};
+use crate::logic::learn::search::{LearnError, Learned, Miss, place_of};
 use crate::logic::model::{power_below, to_step};
 use crate::logic::{
     Amounts, Choice, Curve, Effects, Formula, Model, Odds, Per, Scorecard, Shape, Slope, Term,
     Test, Widening,
 };
-
-/// What a model of amounts is made of, while it is being changed.
-struct Parts {
-    card: Scorecard,
-    amounts: Amounts,
-}
 
 impl History {
     /// What was `learned` under a `timing`, with the line of the time, and with the lines of columns
@@ -40,23 +37,23 @@ impl History {
         if !drifts && timing.past.is_none() {
             return Ok(learned);
         }
-        let seen = sorted(tamed(given).into_iter());
+        let seen = sorted(tamed(given));
         let (least, most) = (seen[0], seen[seen.len() - 1]);
         let reach = f64::from(drifts) * DRIFT_REACH * (most - least);
         amounts.range = (least - reach, most + reach);
-        let mut parts = Parts { card, amounts };
+
         if let Some(past) = &timing.past {
-            self.add_time(past, &mut parts, &mut learned)?;
+            self.add_time(past, (&mut card, &mut amounts), &mut learned)?;
         }
-        let (low, high) = parts.amounts.range;
+        let (low, high) = amounts.range;
         let step = power_below((high - low) / 10.0);
         let floor = if least < 0.0 { Amounts::ANY.0 } else { 0.0 };
-        parts.amounts.range = (
+        amounts.range = (
             to_step(low - step, step).max(floor),
             to_step(high + step, step).min(Amounts::ANY.1),
         );
-        learned.model.body = parts.card.into();
-        learned.model = learned.model.with_amounts(parts.amounts)?;
+        learned.model.body = card.into();
+        learned.model = learned.model.with_amounts(amounts)?;
         Ok(learned)
     }
 
@@ -65,17 +62,12 @@ impl History {
     fn add_time(
         &self,
         past: &Past,
-        Parts { card, amounts }: &mut Parts,
+        (card, amounts): (&mut Scorecard, &mut Amounts),
         learned: &mut Learned,
     ) -> Result<(), LearnError> {
         let (scale, exact) = (past.scale, curve(past.corners.clone()));
         let errors = self.errors(past, &learned.model)?;
-        let levels = Vec::from_iter(
-            errors
-                .iter()
-                .zip(&self.times)
-                .map(|(error, &time)| exact.at(time) + error),
-        );
+        let levels = Vec::from_iter(zip(&errors, &self.times).map(|(own, &at)| exact.at(at) + own));
         let forecast = Forecast::of(&Series::of(&self.times, &levels), self.horizon());
         let noise = variance(&errors).max(1e-10 * variance(&levels));
         let blur = NOISE_SHARE * noise.sqrt();
@@ -89,12 +81,7 @@ impl History {
         amounts.range.0 = scale.moved(amounts.range.0, points[0]);
         amounts.range.1 = scale.moved(amounts.range.1, points[points.len() - 1]);
 
-        let fields = &mut learned.model.fields;
-        let column = fields
-            .iter()
-            .position(|own| *own == past.field)
-            .unwrap_or(fields.len());
-        fields.extend((column == fields.len()).then(|| past.field.clone()));
+        let column = place_of(&past.field, &mut learned.model.fields);
         let within_moments = (noise - variance(&Series::of(&self.times, &errors).values)).max(0.0);
         let factors = forecast
             .squares
@@ -121,7 +108,11 @@ impl History {
 
     /// The points by which each row differs from what `model` and its `past` say, around their mean.
     fn errors(&self, past: &Past, model: &Model) -> Result<Vec<f64>, LearnError> {
-        let misses = Miss::all(model, (&self.table, &self.labels), 0..self.times.len())?;
+        let misses = Miss::all(
+            model,
+            (&self.table, &self.labels),
+            &self.labels.trial_rows(),
+        )?;
         let error = |(miss, points): (&Miss, f64)| {
             past.scale.points(miss.given)
                 - past.scale.points(past.scale.moved(miss.typical, points))

@@ -2,9 +2,10 @@
 
 use std::num::NonZeroU16;
 
-use super::series::{Series, variance};
+use super::series::Series;
 use super::tuning::{FEWEST_ROUNDS, LONGEST_CYCLE, PLACE_PRICE};
 use crate::logic::data::clock::Clock;
+use crate::logic::data::statistics::variance;
 use crate::logic::{Cycle, Reading};
 
 /// What may come round again in a `series`. Decimals, such as years, have their parts. A counter has

@@ -2,10 +2,9 @@
 //! their lines must not stop there.
 
 use super::rounded;
-use super::series::{mean, tamed};
+use super::series::tamed;
 use super::tuning::{DRIFT_CORRELATION, DRIFT_LAG, DRIFT_REACH, OUTER_SHARE};
-use crate::logic::data::clock::correlation;
-use crate::logic::learn::search::sorted;
+use crate::logic::data::statistics::{correlation, finite, mean, sorted};
 use crate::logic::model::{power_below, to_step};
 use crate::logic::{Curve, Effects, Field, Per, Scorecard, Shape, Slope, Table, Values};
 
@@ -37,11 +36,9 @@ fn drawn_on(line: &Curve, numbers: &[f64], effects: Effects) -> Option<Curve> {
     if correlation(numbers, &numbers[lag..]) < DRIFT_CORRELATION {
         return None;
     }
-    let known = Vec::from_iter(tamed(numbers).into_iter().filter(|it| it.is_finite()));
-    let (seen, latest) = (
-        sorted(known.iter().copied()),
-        mean(&known[known.len().saturating_sub(lag)..]),
-    );
+    let known = Vec::from_iter(finite(&tamed(numbers)));
+    let seen = sorted(&known);
+    let latest = mean(&known[known.len().saturating_sub(lag)..]);
     let (least, most) = (seen[0], seen[seen.len() - 1]);
     let (middle, width) = (least.midpoint(most), most - least);
     let (end, side) = if latest > middle {

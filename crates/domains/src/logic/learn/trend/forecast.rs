@@ -5,10 +5,11 @@
 //! horizon leaves few independent tests, so the forecasts are averaged by how well they did, and none
 //! is picked. An average of lines is a line: a trend that goes on, is damped, or stops.
 
-use super::series::{Series, mean};
+use super::series::Series;
 use super::tuning::{
     DISTANCES, FIRST_ORIGIN, LEAST_GAIN, ORIGINS, SLOPE_MEMORIES, TESTED_MOMENTS, WEIGHT_POWERS,
 };
+use crate::logic::data::statistics::mean;
 
 /// A straight line from the last moment on.
 #[derive(Clone, Copy, Debug)]
@@ -34,11 +35,7 @@ impl Forecast {
     /// For a `series` of at least two moments.
     pub fn of(series: &Series, horizon: f64) -> Self {
         let (count, values, span) = (series.len(), &series.values, series.span());
-        let times: Vec<f64> = series
-            .times
-            .iter()
-            .map(|time| (time - series.times[0]) / span)
-            .collect();
+        let times = series.shares();
         let mut slopes = vec![vec![0.0; count]];
         slopes.extend(
             SLOPE_MEMORIES.map(|share| slopes_of(&times, values, (share * count as f64).max(2.0))),
@@ -50,10 +47,7 @@ impl Forecast {
         // The plain mean comes first.
         let mut raced = Vec::new();
         for memory in [f64::INFINITY].into_iter().chain(memories) {
-            let (means, centres) = (
-                smoothed(values.iter().copied(), memory),
-                smoothed(times.iter().copied(), memory),
-            );
+            let [means, centres] = [values, &times].map(|it| smoothed(it.iter().copied(), memory));
             for slopes in &slopes {
                 let at = |origin: usize, time: f64| {
                     means[origin] + slopes[origin] * (time - centres[origin])
@@ -107,10 +101,8 @@ impl Forecast {
 /// Backtests from evenly spaced origins. Late origins count more, as they are more like the present,
 /// and so do near moments, of which there are more independent tests.
 fn tests(times: &[f64], horizon: f64) -> Vec<Test> {
-    let (first, last) = (
-        FIRST_ORIGIN * (times.len() - 2) as f64,
-        (times.len() - 2) as f64,
-    );
+    let last = (times.len() - 2) as f64;
+    let first = FIRST_ORIGIN * last;
     // A short horizon leaves room for more origins.
     let count = ORIGINS.max((2.0 / horizon) as usize).min(times.len());
     let mut origins: Vec<usize> = (0..count)

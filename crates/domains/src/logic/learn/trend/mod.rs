@@ -16,17 +16,19 @@ mod tuning;
 
 use std::borrow::Cow;
 
+use itertools::{Itertools, chain};
 use mdl_select::rules::Observer;
 use serde::{Deserialize, Serialize};
 
 use self::forecast::Forecast;
 use self::regression::Regression;
-use self::series::{Series, calmed, mean, run_length, tamed};
+use self::series::{Series, calmed, run_length, tamed};
 use self::tuning::{
     FEWEST_MOMENTS, FEWEST_ROUNDS, FEWEST_YEARS, MOST_PIECES, MOST_ROWS, ZERO_SHIFT,
 };
 use super::search::{Form, Guidance, Labels, LearnError, Learned, Settings, search_rows};
 use crate::logic::data::clock::Clock;
+use crate::logic::data::statistics::mean;
 use crate::logic::data::units::is_within_share;
 use crate::logic::model::{power_below, to_step};
 use crate::logic::{Categories, Curve, Effects, Field, Reading, Table, Values};
@@ -141,14 +143,8 @@ impl Past {
         if lag == 0.0 {
             return exact;
         }
-        let mut years: Vec<f64> = self.corners.iter().map(|corner| corner.0.floor()).collect();
-        years.dedup();
-        curve(
-            years
-                .into_iter()
-                .map(|year| (year, exact.at(year + lag)))
-                .collect(),
-        )
+        let years = self.corners.iter().map(|corner| corner.0.floor()).dedup();
+        curve(years.map(|year| (year, exact.at(year + lag))).collect())
     }
 }
 
@@ -185,10 +181,7 @@ impl History {
     ) -> Option<Self> {
         let clock = guidance.clock.clone()?;
         let all = clock.times(table);
-        let mut rows = rows.map_or_else(
-            || labels.trials().map(|row| row as u32).collect(),
-            <[u32]>::to_vec,
-        );
+        let mut rows = rows.map_or_else(|| labels.trial_rows(), <[u32]>::to_vec);
         let share = MOST_ROWS as f64 / rows.len() as f64;
         rows.retain(|&row| all[row as usize].is_finite() && is_within_share(row, share));
         rows.sort_by(|&a, &b| all[a as usize].total_cmp(&all[b as usize]));
@@ -237,44 +230,32 @@ impl History {
         timing.guidance.cycle = cycle.map(|cycle| field.read_as(Reading::Cycle(cycle)));
         timing.guidance.keep.push(field.name.clone());
         // Classes, rates and formulas get no trend. They may cut the time, where a step has lasted.
-        let is_steered = settings
-            .rising
-            .iter()
-            .chain(&settings.falling)
-            .any(|it| *it == field.name);
-        let is_a_card = matches!(settings.form, Form::Auto | Form::Scorecard);
-        let (Some(amounts), true) = (
-            self.labels.amounts(),
-            is_a_card
-                && !is_steered
-                && guidance.amounts.observation.exposure.is_none()
-                && guidance.amounts.observation.duration.is_none(),
-        ) else {
+        let is_steered = chain(&settings.rising, &settings.falling).contains(&field.name);
+        let observed = &guidance.amounts.observation;
+        let may_have_trend = matches!(settings.form, Form::Auto | Form::Scorecard)
+            && !is_steered
+            && observed.exposure.is_none()
+            && observed.duration.is_none();
+        let Some(amounts) = self.labels.amounts().filter(|_| may_have_trend) else {
             return timing;
         };
         timing.guidance.undated = self.clock.running_columns().cloned().collect();
         let most = settings
             .max_conditions
             .map_or(MOST_PIECES, |cap| MOST_PIECES.min(cap / 3));
-        let scale = Scale::of(
-            guidance
-                .amounts
-                .counting
-                .as_ref()
-                .map_or(guidance.amounts.effects, |_| Effects::Multiply),
-            amounts,
-        );
+        let scale = match guidance.amounts.counting {
+            Some(_) => Scale::of(Effects::Multiply, amounts),
+            None => Scale::of(guidance.amounts.effects, amounts),
+        };
         if let Some((past, runs)) = self.past(amounts, scale, most, &timing.guidance) {
             // Much of what made neighbouring rows alike was the trend.
             (timing.guidance.design_effects.iter_mut()).for_each(|it| it.1 = it.1.min(runs));
             timing.guidance.amounts.effects = scale.effects;
             timing.settings.form = Form::Scorecard;
-            for cap in timing
-                .guidance
-                .caps
-                .iter_mut()
-                .chain(&mut timing.settings.max_conditions)
-            {
+            for cap in chain(
+                &mut timing.guidance.caps,
+                &mut timing.settings.max_conditions,
+            ) {
                 *cap = cap.saturating_sub(past.corners.len() + 1);
             }
             timing.past = Some(past);
@@ -316,7 +297,7 @@ impl History {
         let runs = run_length(&Vec::from_iter(
             rows.map(|(rest, &time)| rest - line.at(time)),
         ));
-        let centre = mean(&past.points_of_rows(&self.table));
+        let centre = mean(past.points_of_rows(&self.table));
         past.corners
             .iter_mut()
             .for_each(|corner| corner.1 -= centre);
@@ -330,11 +311,8 @@ impl History {
         scale: Scale,
         guidance: &Guidance,
     ) -> Regression<'a> {
-        let seasons = self.clock.seasons(guidance.cycle.as_ref());
-        let seasons: Vec<(Field, f64)> = seasons
-            .into_iter()
-            .filter(|it| FEWEST_ROUNDS * it.1 <= self.span())
-            .collect();
+        let mut seasons = self.clock.seasons(guidance.cycle.as_ref());
+        seasons.retain(|season| FEWEST_ROUNDS * season.1 <= self.span());
         let longest = seasons.iter().map(|season| season.1).fold(0.0, f64::max);
         let mut regression = Regression::new(&self.times, points, longest);
         for (field, _) in &seasons {
@@ -352,12 +330,7 @@ impl History {
                 (guidance.undated.iter().chain(&guidance.ignored)).chain(self.clock.parts());
             !taken.any(|it| it == name)
         };
-        for column in self
-            .table
-            .columns()
-            .iter()
-            .filter(|column| is_free(&column.name))
-        {
+        for column in self.table.columns().iter().filter(|it| is_free(&it.name)) {
             // A key's level tells the series of a panel apart, but its number means nothing.
             match &column.values {
                 Values::Numeric(codes) if guidance.keys.contains(&column.name) => {

@@ -6,8 +6,9 @@
 use std::ops::Range;
 
 use super::regression::{hat, least_squares};
-use super::series::{Series, run_length, variance};
+use super::series::{Series, run_length};
 use super::tuning::{PIECE_PRICE, SHORTEST_PIECE, STEP_ERRORS};
+use crate::logic::data::statistics::variance;
 
 /// Running sums of 1, t, v, t², tv and v², from which any stretch's line follows at once.
 struct Sums(Vec<[f64; 6]>);
@@ -45,11 +46,7 @@ impl Sums {
 /// corners of a step lie at neighbouring floats.
 pub(super) fn corners(series: &Series, most: usize) -> Vec<(f64, f64)> {
     let (count, first) = (series.len(), series.values[0]);
-    let times: Vec<f64> = series
-        .times
-        .iter()
-        .map(|time| (time - series.times[0]) / series.span())
-        .collect();
+    let times = series.shares();
     let values: Vec<f64> = series.values.iter().map(|value| value - first).collect();
     let sums = Sums::of(&times, &values);
     let errors = |pieces: &[Range<usize>]| -> Vec<f64> {

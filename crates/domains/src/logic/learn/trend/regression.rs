@@ -5,11 +5,14 @@
 //! with the amount over short stretches (a partially linear model). It serves to find the trend, and no
 //! more: the search describes the columns afterwards, in its own terms.
 
+use itertools::Itertools;
+
 use super::forecast::Forecast;
-use super::series::{Series, mean, tamed, variance};
+use super::series::{Series, tamed};
 use super::tuning::{
     MOMENTS_PER_BEND, MOST_BENDS, MOST_COEFFICIENTS, MOST_LEVELS, RIDGE, RIVAL_ORIGINS,
 };
+use crate::logic::data::statistics::{finite, mean, variance};
 use crate::logic::{Categories, Values};
 
 /// The coefficients that a row has, in order, each with its number.
@@ -52,11 +55,7 @@ impl<'a> Regression<'a> {
 
     fn add_numbers(&mut self, numbers: &[f64]) {
         let numbers = tamed(numbers);
-        let known: Vec<f64> = numbers
-            .iter()
-            .copied()
-            .filter(|it| it.is_finite())
-            .collect();
+        let known = finite(&numbers).collect_vec();
         let (centre, deviation) = (mean(&known), variance(&known).sqrt());
         if !deviation.is_normal() {
             return;
@@ -72,17 +71,11 @@ impl<'a> Regression<'a> {
     }
 
     fn add_categories(&mut self, texts: &Categories) {
-        let mut counts = vec![0; texts.levels.len()];
-        for &code in texts
-            .codes
-            .iter()
-            .filter(|&&code| code != Categories::MISSING)
-        {
-            counts[code as usize] += 1;
-        }
+        let counts = texts.codes.iter().map(|&code| code as usize).counts();
         // The order of the codes differs from one route to another, and that of the texts does not.
-        let mut common: Vec<usize> = (0..counts.len()).filter(|&code| counts[code] > 1).collect();
-        common.sort_by_key(|&code| (usize::MAX - counts[code], &texts.levels[code]));
+        let mut common =
+            Vec::from_iter((0..texts.levels.len()).filter(|it| counts.get(it) > Some(&1)));
+        common.sort_by_key(|&code| (usize::MAX - counts[&code], &texts.levels[code]));
         common.truncate(MOST_LEVELS);
         for (row, &code) in self.rows.iter_mut().zip(&texts.codes) {
             let place = common.iter().position(|&own| own == code as usize);

@@ -1,7 +1,9 @@
 //! One number for each moment.
 
+use std::iter::zip;
+
 use super::tuning::{BULK_TAIL, BULK_WIDTHS, MOST_MEDIAN_ERRORS, NEIGHBOURS};
-use crate::logic::learn::search::{quantile, sorted};
+use crate::logic::data::statistics::{finite, mean, quantile, sorted, variance};
 
 /// Numbers at rising times.
 #[derive(Clone, Debug, Default)]
@@ -32,31 +34,21 @@ impl Series {
         self.times[self.len() - 1]
     }
 
+    /// Its times as shares of its span.
+    pub fn shares(&self) -> Vec<f64> {
+        let share = |time: &f64| (time - self.times[0]) / self.span();
+        self.times.iter().map(share).collect()
+    }
+
     pub fn span(&self) -> f64 {
         self.last_time() - self.times[0]
     }
 }
 
-pub(super) fn mean(values: &[f64]) -> f64 {
-    values.iter().sum::<f64>() / values.len().max(1) as f64
-}
-
-pub(super) fn variance(values: &[f64]) -> f64 {
-    let centre = mean(values);
-    values
-        .iter()
-        .map(|value| (value - centre).powi(2))
-        .sum::<f64>()
-        / values.len().max(1) as f64
-}
-
 /// The `numbers`, with those far outside their bulk brought in. There must be a finite one.
 pub(super) fn tamed(numbers: &[f64]) -> Vec<f64> {
-    let known = sorted(numbers.iter().copied().filter(|number| number.is_finite()));
-    let (low, high) = (
-        quantile(&known, BULK_TAIL),
-        quantile(&known, 1.0 - BULK_TAIL),
-    );
+    let known = sorted(finite(numbers));
+    let [low, high] = [BULK_TAIL, 1.0 - BULK_TAIL].map(|share| quantile(&known, share));
     let reach = if high > low {
         BULK_WIDTHS * (high - low)
     } else {
@@ -87,12 +79,7 @@ pub(super) fn calmed(values: &[f64]) -> Vec<f64> {
         quantile(&sorted(values[at - side..=at + side].iter().copied()), 0.5)
     };
     let medians = Vec::from_iter((0..values.len()).map(median));
-    let errors = Vec::from_iter(
-        values
-            .iter()
-            .zip(&medians)
-            .map(|(own, median)| own - median),
-    );
+    let errors = Vec::from_iter(zip(values, &medians).map(|(own, median)| own - median));
     let calm = tamed_errors(&errors).into_iter().zip(medians);
     calm.map(|(error, median)| median + error).collect()
 }

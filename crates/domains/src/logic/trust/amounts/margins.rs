@@ -8,13 +8,14 @@ use evidence_math::Risk;
 use mdl_select::rules::{Effects, shortest_decimal};
 use serde::{Deserialize, Serialize};
 
-use crate::logic::learn::search::{Miss, quantile, sorted};
+use crate::logic::data::statistics::{quantile, sorted};
+use crate::logic::learn::search::Miss;
 use crate::logic::model::{margin_unit, power_below, to_step};
 use crate::logic::trust::tuning::{BAND_ENDS, BAND_PRICE, MARGIN_ROWS, POOLED_ROWS};
 use crate::logic::{Margin, Margins};
 
 /// The errors that margins are made from. Mistyped amounts are not among them.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(in crate::logic) struct Errors {
     pub effects: Effects,
     /// Of rows that the model was learned from.
@@ -45,10 +46,8 @@ impl Stretch {
         let factor = (self.factor).max(self.least_width / mean_width(&margins, seen));
         for band in &mut margins.bands {
             let width = band.above - band.below;
-            let (step, more) = (
-                power_below(factor * width / 20.0),
-                (factor - 1.0) * width / 2.0,
-            );
+            let step = power_below(factor * width / 20.0);
+            let more = (factor - 1.0) * width / 2.0;
             let outward = |side: f64| to_step(side + more + step / 2.0, step);
             (band.below, band.above) = (0.0 - outward(-band.below), outward(band.above));
         }

@@ -5,16 +5,17 @@
 
 use std::collections::HashSet;
 use std::f64::consts::LN_2;
+use std::iter::zip;
 
-use mdl_select::rules::{self, Effects};
+use mdl_select::rules::{self, Effects, Effort};
 
 use super::margins::Errors;
-use crate::logic::learn::search::Form;
+use crate::logic::data::statistics::mean;
 use crate::logic::learn::search::amounts_tuning::{
     CLUSTER_OF_ZEROS, LEAST_PREDICTION, SETTLED_DISPERSION,
 };
 use crate::logic::learn::search::{
-    Approach, Counting, Effort, Guidance, LearnError, Learned, Miss, Slips, Start, Sums, balanced,
+    Approach, Counting, Form, LearnError, Learned, Miss, Slips, Start, Sums, balanced,
 };
 use crate::logic::trust::learner::{Learner, Progress};
 use crate::logic::trust::split::Deal;
@@ -33,9 +34,7 @@ pub(in crate::logic) struct Pilot {
 /// One trial fit, which gives means.
 struct Trial {
     approach: Approach,
-    model: Model,
-    description_bits: f64,
-    start: Option<Start>,
+    learned: Learned,
     /// Of its own rows that have real amounts.
     seen: Vec<Miss>,
 }
@@ -46,7 +45,7 @@ impl Pilot {
         let learner = &mut learner.clone();
         learner.dataset = sample;
         learner.guidance.thin(share);
-        let (table, labels) = (sample.table(), sample.labels());
+        let data @ (_, labels) = sample.data();
         if sample.observation().duration.is_some() {
             return Self::of_durations(learner);
         }
@@ -62,33 +61,22 @@ impl Pilot {
                 break;
             }
             let model = match &first {
-                Some(first) => {
-                    let model = search(learner, &first.approach, &pair.train, Effort::Trial, None)?;
-                    (first.approach).widen(model.model, (table, labels), &pair.train)?
+                Some(Trial { approach, .. }) => {
+                    let learned = search(learner, approach, &pair.train, Effort::Full, None)?;
+                    approach.widen(learned.model, data, &pair.train)?.0
                 }
                 None => {
                     let best = Trial::best(learner, &pair.train)?.widened(learner, &pair.train)?;
-                    first.insert(best).model.clone()
+                    first.insert(best).learned.model.clone()
                 }
             };
-            let rows = pair.test.iter().map(|&row| row as usize);
-            unseen.extend(Miss::all(&model, (table, labels), rows.clone())?);
-            held_units.extend(rows.map(|row| units.of(row)));
+            unseen.extend(Miss::all(&model, data, &pair.test)?);
+            held_units.extend(pair.test.iter().map(|&row| units.of(row as usize)));
         }
-        let Trial {
-            mut approach,
-            model,
-            mut seen,
-            start,
-            ..
-        } = match first {
-            Some(first) => first,
-            None => Trial::best(
-                learner,
-                &Vec::from_iter(labels.trials().map(|row| row as u32)),
-            )?,
-        };
-        let slips = Slips::of(&Miss::all(&model, (table, labels), labels.trials())?);
+        let rows = labels.trial_rows();
+        let trial = first.map_or_else(|| Trial::best(learner, &rows), Ok)?;
+        let (mut approach, mut seen) = (trial.approach, trial.seen);
+        let slips = Slips::of(&Miss::all(&trial.learned.model, data, &rows)?);
         seen.retain(|&miss| slips.is_real(miss));
         unseen.retain(|&miss| slips.is_real(miss));
         approach.slips = Some(slips);
@@ -102,7 +90,7 @@ impl Pilot {
         Ok(Self {
             approach,
             errors,
-            start: start.filter(|_| share == 1.0),
+            start: trial.learned.start.filter(|_| share == 1.0),
         })
     }
 
@@ -113,23 +101,15 @@ impl Pilot {
                 "a model of durations is a scorecard, and cannot be a formula",
             ));
         }
-        let data = (learner.dataset.table(), learner.dataset.labels());
-        let rows = Vec::from_iter(data.1.trials().map(|row| row as u32));
+        let data @ (_, labels) = learner.dataset.data();
         let counting = Counting::new(learner.dataset.observation(), data)?;
-        let trial = search(
-            learner,
-            &counted(learner, counting.clone()),
-            &rows,
-            Effort::Trial,
-            None,
-        )?;
-        let approach = counted(learner, counting.timed(&trial, data)?);
+        let first = counted(learner, counting.clone());
+        let trial = search(learner, &first, &labels.trial_rows(), Effort::Full, None)?;
+        let saved = trial.no_rule_bits - trial.description_bits - trial.label_bits;
+        let approach = counted(learner, counting.timed((&trial.model, saved), data)?);
         let errors = Errors {
             effects: approach.effects,
-            seen: Vec::new(),
-            unseen: Vec::new(),
-            units: 0,
-            share: 1.0,
+            ..Errors::default()
         };
         Ok(Self {
             approach,
@@ -155,24 +135,16 @@ fn search(
     effort: Effort,
     start: Option<Start>,
 ) -> Result<Learned, LearnError> {
-    let guidance = Guidance {
-        amounts: approach.clone(),
-        effort,
-        start,
-        ..learner.guidance.clone()
-    };
-    let progress = |conditions| Progress::Searching { conditions };
-    Learner {
-        guidance,
-        ..learner.clone()
-    }
-    .search_some(rows, progress)
+    let mut own = learner.clone();
+    (own.guidance.amounts, own.guidance.start) = (approach.clone(), start);
+    (own.guidance.effort, own.guidance.is_trial) = (effort, true);
+    own.search_some(rows, |conditions| Progress::Searching { conditions })
 }
 
 impl Trial {
     /// The fit of these `rows` by the approach that suits them best.
     fn best(learner: &Learner<'_>, rows: &[u32]) -> Result<Self, LearnError> {
-        let data = (learner.dataset.table(), learner.dataset.labels());
+        let data = learner.dataset.data();
         let given = data.1.amounts().unwrap_or_default();
         let given = Vec::from_iter(data.1.trials().map(|row| given[row]));
         if learner.dataset.observation().exposure.is_some() {
@@ -180,51 +152,44 @@ impl Trial {
         }
         let robust = Self::new(learner, rows, Self::effects(learner, rows)?)?;
         // In time the largest amounts come in bursts, which the loss of counts would learn by heart.
-        let is_bursty =
-            learner.guidance.clock.is_some() && Counting::zero_share(&given) < CLUSTER_OF_ZEROS;
+        let has_zeros = Counting::zero_share(&given) >= CLUSTER_OF_ZEROS;
+        let is_bursty = learner.guidance.clock.is_some() && !has_zeros;
         if is_bursty || !Counting::suits(&given, robust.has_tail()) {
             return Ok(robust);
         }
         // Both are set against the loss of counts, since both are to give the mean.
         let (counts, counting) = Self::of_counts(learner, rows)?;
-        let misses =
-            |trial: &Self| Miss::all(&trial.model, data, rows.iter().map(|&row| row as usize));
-        let has_zeros = Counting::zero_share(&given) >= CLUSTER_OF_ZEROS;
-        let judge = if has_zeros { &counts } else { &robust };
-        let is_real =
-            |miss| (judge.approach.slips.as_ref()).is_none_or(|slips| slips.is_real(miss));
-        let real = Vec::from_iter(misses(judge)?.into_iter().map(is_real));
-        let least = LEAST_PREDICTION * counts.seen.iter().map(|miss| miss.given).sum::<f64>()
-            / counts.seen.len() as f64;
-        let bits = |trial: &Self| {
-            let judged = misses(trial)?.into_iter().zip(&real).filter(|own| *own.1);
-            let nats: f64 = judged
-                .map(|(miss, _)| {
-                    half_deviance(miss.given.min(counting.most), miss.predicted.max(least))
-                })
-                .sum();
-            // Where the robust loss suits the rows, its further rules have paid under it already.
-            let description = match has_zeros {
-                true => trial.description_bits,
-                false => trial.description_bits.min(counts.description_bits),
-            };
-            Ok::<_, LearnError>(description + nats / counting.dispersion / LN_2)
-        };
-        Ok(if bits(&robust)? < bits(&counts)? {
-            robust
+        let misses = |trial: &Self| Miss::all(&trial.learned.model, data, rows);
+        let (of_robust, of_counts) = (misses(&robust)?, misses(&counts)?);
+        let (judge, judged) = if has_zeros {
+            (&counts, &of_counts)
         } else {
-            counts
-        })
+            (&robust, &of_robust)
+        };
+        let least = LEAST_PREDICTION * mean(counts.seen.iter().map(|miss| miss.given));
+        let nats =
+            |miss: &Miss| half_deviance(miss.given.min(counting.most), miss.predicted.max(least));
+        let bits = |trial: &Self, misses: &[Miss]| {
+            let real = zip(misses, judged).filter(|own| judge.approach.is_real(*own.1));
+            let mut description = trial.learned.description_bits;
+            // Where the robust loss suits the rows, its further rules have paid under it already.
+            if !has_zeros {
+                description = description.min(counts.learned.description_bits);
+            }
+            description + real.map(|own| nats(own.0)).sum::<f64>() / counting.dispersion / LN_2
+        };
+        let is_robust = bits(&robust, &of_robust) < bits(&counts, &of_counts);
+        Ok(if is_robust { robust } else { counts })
     }
 
     /// The fit by the loss of counts, and their dispersion. That falls as rules explain them.
     fn of_counts(learner: &Learner<'_>, rows: &[u32]) -> Result<(Self, Counting), LearnError> {
-        let data = (learner.dataset.table(), learner.dataset.labels());
+        let data = learner.dataset.data();
         let first = Counting::new(learner.dataset.observation(), data)?;
         let mut counting = first.clone();
         loop {
             let mut trial = Self::new(learner, rows, (counted(learner, counting.clone()), None))?;
-            let next = first.dispersed(&trial.seen, trial.model.size());
+            let next = first.dispersed(&trial.seen, trial.learned.model.size());
             if next.dispersion >= SETTLED_DISPERSION * counting.dispersion {
                 trial.approach.counting = Some(next.clone());
                 return Ok((trial, next));
@@ -273,50 +238,38 @@ impl Trial {
         rows: &[u32],
         (mut approach, start): (Approach, Option<Start>),
     ) -> Result<Self, LearnError> {
-        let (data, places) = (
-            (learner.dataset.table(), learner.dataset.labels()),
-            rows.iter().map(|&row| row as usize),
-        );
-        let Learned {
-            model,
-            description_bits,
-            start,
-            ..
-        } = search(learner, &approach, rows, Effort::Trial, start)?;
-        let slips = Slips::of(&Miss::all(&model, data, places.clone())?);
-        let model = balanced(model, |model| Sums::of(model, &slips, data, places.clone()))?;
+        let (data, places) = (learner.dataset.data(), rows.iter().map(|&row| row as usize));
+        let mut learned = search(learner, &approach, rows, Effort::Full, start)?;
+        let slips = Slips::of(&Miss::all(&learned.model, data, rows)?);
+        let sums = |model: &Model| Sums::of(model, &slips, data, places.clone());
+        learned.model = balanced(learned.model, sums)?;
         approach.slips = Some(slips);
-        let seen = approach.real_misses(&model, data, places)?;
+        let (_, seen) = approach.real_misses(&learned.model, data, rows)?;
         Ok(Self {
             approach,
-            model,
-            description_bits,
-            start,
+            learned,
             seen,
         })
     }
 
     /// The same fit of these `rows`, with wider margins where its errors are larger.
     fn widened(mut self, learner: &Learner<'_>, rows: &[u32]) -> Result<Self, LearnError> {
-        let (data, approach) = (
-            (learner.dataset.table(), learner.dataset.labels()),
+        let (data, approach, model) = (
+            learner.dataset.data(),
             &mut self.approach,
+            self.learned.model,
         );
-        approach.conditions =
-            approach.find_conditions(&self.model, data, rows, &learner.guidance)?;
-        self.model = approach.widen(self.model, data, rows)?;
-        self.seen =
-            approach.real_misses(&self.model, data, rows.iter().map(|&row| row as usize))?;
+        approach.conditions = approach.find_conditions(&model, data, rows, &learner.guidance)?;
+        (self.learned.model, self.seen) = approach.widen(model, data, rows)?;
         Ok(self)
     }
 }
 
-/// The nats by which a count is longer under Poisson's law with this `mean` than with its own.
-fn half_deviance(count: f64, mean: f64) -> f64 {
-    mean - count
-        + if count > 0.0 {
-            count * (count / mean).ln()
-        } else {
-            0.0
-        }
+/// The nats by which a count is longer under Poisson's law if so many are `expected` than if
+/// exactly it is.
+fn half_deviance(count: f64, expected: f64) -> f64 {
+    match count > 0.0 {
+        true => expected - count + count * (count / expected).ln(),
+        false => expected - count,
+    }
 }

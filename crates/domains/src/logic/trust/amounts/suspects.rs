@@ -9,7 +9,8 @@ use std::f64::consts::PI;
 use mdl_select::rules::{self, Effects};
 use serde::{Deserialize, Serialize};
 
-use crate::logic::learn::search::{LearnError, Miss, POWERS, Slips, quantile, sorted};
+use crate::logic::data::statistics::{quantile, sorted};
+use crate::logic::learn::search::{LearnError, Miss, POWERS, Slips};
 use crate::logic::model::tidy;
 use crate::logic::trust::held::Held;
 use crate::logic::trust::tuning::{MIXTURE_STEPS, SCALE_ROWS, SUREST_STRAY};
@@ -66,17 +67,12 @@ impl Densities {
     /// The probability of each kind, if they have these `shares`.
     fn kinds(&self, shares: &[f64; KINDS]) -> [f64; KINDS] {
         let astray = shares[ASTRAY] / (shares[NEAR] + shares[ASTRAY]);
-        let joint: [f64; KINDS] = std::array::from_fn(|kind| {
-            shares[kind]
-                * match kind {
-                    NEAR | ASTRAY => self.plain[kind],
-                    ABSURD => self.absurd,
-                    _ => {
-                        (1.0 - astray) * self.slipped[kind - 3][0]
-                            + astray * self.slipped[kind - 3][1]
-                    }
-                }
-        });
+        let density = |kind: usize| match kind {
+            NEAR | ASTRAY => self.plain[kind],
+            ABSURD => self.absurd,
+            _ => (1.0 - astray) * self.slipped[kind - 3][0] + astray * self.slipped[kind - 3][1],
+        };
+        let joint: [f64; KINDS] = std::array::from_fn(|kind| shares[kind] * density(kind));
         let total = joint.iter().sum::<f64>().max(f64::MIN_POSITIVE);
         joint.map(|own| own / total)
     }
@@ -155,17 +151,14 @@ impl Suspects {
             return Ok(Self::default());
         };
         let slips = Slips::of(&misses);
+        // A count is in doubt only if it is absurd.
+        let of_count = |&miss: &Miss| {
+            let own = if slips.is_real(miss) { NEAR } else { ABSURD };
+            std::array::from_fn(|kind| f64::from(kind == own))
+        };
         let kinds = match misses[0].law {
             Law::Robust => kinds(&densities, &slips),
-            // A count is in doubt only if it is absurd.
-            _ => misses
-                .iter()
-                .map(|&miss| {
-                    std::array::from_fn(|kind| {
-                        f64::from(kind == if slips.is_real(miss) { NEAR } else { ABSURD })
-                    })
-                })
-                .collect(),
+            _ => misses.iter().map(of_count).collect(),
         };
         // Mistakes stray both ways, and a real tail only one.
         let strays = |is_above: bool| {

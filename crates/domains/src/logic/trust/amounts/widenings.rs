@@ -4,12 +4,14 @@
 //! that mark them out. So a condition must pay for itself in Q, and errors of one size give none.
 //! Of those rules and their single tests, each model takes the few that suit its own errors best.
 
-use std::ops::ControlFlow;
+use std::iter::zip;
+
+use mdl_select::rules::{Effort, unobserved};
 
 use super::margins::Scales;
+use crate::logic::data::statistics::{quantile, sorted};
 use crate::logic::learn::search::{
-    Approach, Effort, Form, Guidance, Labels, LearnError, Miss, Settings, quantile, search_rows,
-    sorted,
+    Approach, Form, Guidance, Labels, LearnError, Miss, Settings, search_rows,
 };
 use crate::logic::model::{power_below, to_step};
 use crate::logic::trust::tuning::{
@@ -65,7 +67,7 @@ impl Approach {
         rows: &[u32],
         guidance: &Guidance,
     ) -> Result<Option<Model>, LearnError> {
-        let (real, misses) = self.real_rows(model, (table, labels), rows)?;
+        let (real, misses) = self.real_misses(model, (table, labels), rows)?;
         if real.len() < 2 * MARGIN_ROWS {
             return Ok(None);
         }
@@ -77,7 +79,7 @@ impl Approach {
         }
         let mut codes = vec![Categories::MISSING; table.rows()];
         for (&row, size) in real.iter().zip(sizes()) {
-            codes[row] = u32::from(size > large);
+            codes[row as usize] = u32::from(size > large);
         }
         let levels = vec!["usual".into(), "large".into()];
         let errors = Labels::with_classes(labels.target().into(), Categories { levels, codes })?;
@@ -86,12 +88,12 @@ impl Approach {
             ..Settings::default()
         };
         let guidance = Guidance {
-            effort: Effort::Interim,
+            effort: Effort::Brisk,
             amounts: Self::default(),
             ..guidance.clone()
         };
-        let go_on = &mut |_| ControlFlow::Continue(());
-        let found = search_rows((table, &errors), None, (&settings, &guidance), go_on)?.model;
+        let asked = (&settings, &guidance);
+        let found = search_rows((table, &errors), None, asked, &mut unobserved)?.model;
         let mut conditions = Vec::new();
         for rule in found.formulas().take(2 * MOST_WIDENINGS) {
             let tests = if let Formula::And(tests) = rule {
@@ -105,24 +107,25 @@ impl Approach {
         Ok((found.rules() > 0).then(|| holder.widened(conditions.into_iter(), &found)))
     }
 
-    /// The `model`, with a widening for each condition under which it errs differently on `rows`.
+    /// The `model`, with a widening for each condition under which it errs differently on `rows`, and
+    /// what it then says of those of them that have real amounts.
     pub(in crate::logic) fn widen(
         &self,
         model: Model,
         (table, labels): (&Table, &Labels),
         rows: &[u32],
-    ) -> Result<Model, LearnError> {
+    ) -> Result<(Model, Vec<Miss>), LearnError> {
+        let (real, mut misses) = self.real_misses(&model, (table, labels), rows)?;
         let Some(conditions) = &self.conditions else {
-            return Ok(model);
+            return Ok((model, misses));
         };
-        let (real, mut misses) = self.real_rows(&model, (table, labels), rows)?;
         let bound = conditions.bind(table)?;
         let candidate = |(index, widening): (usize, &Widening)| {
-            let holds = real.iter().map(|&row| bound.is_widened(index, row));
+            let holds = (real.iter()).map(|&row| bound.is_widened(index, row as usize));
             // A condition names the fewer rows, so that the plain margins are those of most.
             let is_common = 2 * holds.clone().filter(|&holds| holds).count() > real.len();
             let holds = Vec::from_iter(holds.map(|holds| holds != is_common));
-            let rows = real.iter().zip(&holds).filter(|it| *it.1).map(|it| *it.0);
+            let rows = zip(&real, &holds).filter_map(|(&row, holds)| holds.then_some(row as usize));
             let when = widening.when.with_nots_inside(is_common);
             Condition {
                 when: the_other_text(&when, conditions, table, rows)
@@ -149,28 +152,12 @@ impl Approach {
         }
         chosen.retain(|it| it.factor.max(it.factor.recip()) >= LEAST_WIDENING);
         let mut model = model.widened(chosen.iter().map(|it| &it.when), conditions);
-        for (widening, Condition { factor, .. }) in model
-            .widenings_mut()
-            .iter_mut()
-            .rev()
-            .zip(chosen.into_iter().rev())
-        {
+        let added = model.widenings_mut().iter_mut().rev();
+        for (widening, Condition { factor, .. }) in added.zip(chosen.into_iter().rev()) {
             widening.factor = to_step(factor, power_below(factor / 10.0));
         }
-        Ok(model)
-    }
-
-    /// Those of the `rows` whose amounts are real, and what `model` says of them.
-    fn real_rows(
-        &self,
-        model: &Model,
-        data: (&Table, &Labels),
-        rows: &[u32],
-    ) -> Result<(Vec<usize>, Vec<Miss>), LearnError> {
-        let rows = rows.iter().map(|&row| row as usize);
-        let all = rows.clone().zip(Miss::all(model, data, rows)?);
-        let is_real = |miss| self.slips.as_ref().is_none_or(|slips| slips.is_real(miss));
-        Ok(all.filter(|&(_, miss)| is_real(miss)).unzip())
+        let misses = Miss::all(&model, (table, labels), &real)?;
+        Ok((model, misses))
     }
 }
 

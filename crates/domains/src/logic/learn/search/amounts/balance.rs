@@ -3,11 +3,15 @@
 //! The search lets wild amounts pull on nothing, and so leaves out a real tail with the mistakes.
 //! Each level is then moved until its rows' predictions and real amounts have the same sum.
 
+use std::iter::zip;
+
+use derive_more::AddAssign;
 use mdl_select::rules::Effects;
 use serde::{Deserialize, Serialize};
 
 use super::slips::{Miss, Slips};
 use super::tuning::{PASSES, ROUNDING};
+use crate::logic::data::statistics::widest;
 use crate::logic::learn::search::{Labels, LearnError};
 use crate::logic::model::{margin_unit, power_below, to_step};
 use crate::logic::{Amounts, Model, Table};
@@ -20,7 +24,7 @@ pub(in crate::logic) struct Sums {
     range: (f64, f64),
 }
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, AddAssign)]
 struct LevelSums {
     /// Of the amounts less their predictions.
     excess: f64,
@@ -63,25 +67,15 @@ impl Sums {
                 weight * f64::from(predicted == amounts.range.0 || predicted == amounts.range.1);
             sums.weight += weight;
             if real >= 0.5 {
-                range = (range.0.min(miss.given), range.1.max(miss.given));
+                range = widest(range, (miss.given, miss.given));
             }
         }
         Ok(Self { levels, range })
     }
 
     pub fn merge(mut self, later: Self) -> Self {
-        for (own, later) in self.levels.iter_mut().zip(later.levels) {
-            own.excess += later.excess;
-            own.errors += later.errors;
-            own.sizes += later.sizes;
-            own.slope += later.slope;
-            own.held += later.held;
-            own.weight += later.weight;
-        }
-        self.range = (
-            self.range.0.min(later.range.0),
-            self.range.1.max(later.range.1),
-        );
+        zip(&mut self.levels, later.levels).for_each(|(own, later)| *own += later);
+        self.range = widest(self.range, later.range);
         self
     }
 }

@@ -4,19 +4,21 @@
 //! cumulative hazard of a typical row over the time that the row was watched, which makes the loss
 //! that of Cox's model (Breslow). The dispersion and the hazard come from a trial fit.
 
+use itertools::Itertools;
 use mdl_select::rules;
 use serde::{Deserialize, Serialize};
 
+use super::Miss;
 use super::slips::absurd_above;
 use super::tuning::{
     CAPPED_AMOUNTS, CLEAR_SAVING, COUNT_UNIT, EVENTS_PER_CORNER, FEW_EVENTS, FEWEST_ZEROS,
     LARGEST_USUAL_COUNT, LEAST_DISPERSION, MOST_CORNERS, RISK_UNIT,
 };
-use super::{Miss, quantile, sorted};
 use crate::logic::data::observation::numbers;
-use crate::logic::learn::search::{Labels, LearnError, Learned};
+use crate::logic::data::statistics::{distinct, quantile, sorted};
+use crate::logic::learn::search::{Labels, LearnError};
 use crate::logic::model::{power_below, to_step};
-use crate::logic::{Amounts, Durations, Hazard, Law, Model, Observation, ObservationError, Table};
+use crate::logic::{Durations, Hazard, Law, Model, Observation, ObservationError, Table};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(in crate::logic) struct Counting {
@@ -53,22 +55,18 @@ impl Counting {
         (table, labels): (&Table, &Labels),
     ) -> Result<Self, LearnError> {
         let given = labels.amounts().ok_or(LearnError::OtherTarget)?;
-        let positive = sorted(
-            labels
-                .trials()
-                .map(|row| given[row])
-                .filter(|&amount| amount > 0.0),
-        );
+        let positive = sorted(labels.trials().map(|row| given[row]).filter(|&it| it > 0.0));
         if positive.is_empty() {
             return Err(ObservationError::NoEvents(labels.target().into()).into());
         }
         let are_counts = positive.iter().all(|amount| amount.fract() == 0.0)
             && quantile(&positive, 0.5) <= LARGEST_USUAL_COUNT;
-        let absurd = observation
-            .exposure
-            .as_ref()
-            .map_or(absurd_above(&positive), |_| f64::MAX);
-        let real = positive.partition_point(|&amount| amount <= absurd);
+        let (mut absurd, mut most) = (f64::MAX, f64::MAX);
+        if observation.exposure.is_none() {
+            absurd = absurd_above(&positive);
+            let real = positive.partition_point(|&amount| amount <= absurd);
+            most = positive[real.saturating_sub(CAPPED_AMOUNTS + 1).max(real / 2)];
+        }
         let mut counting = Self {
             law: if are_counts {
                 Law::Counts
@@ -78,20 +76,14 @@ impl Counting {
             observation: observation.clone(),
             rate: 1.0,
             dispersion: 1.0,
-            most: observation.exposure.as_ref().map_or(
-                positive[real.saturating_sub(CAPPED_AMOUNTS + 1).max(real / 2)],
-                |_| f64::MAX,
-            ),
+            most,
             resolution: 0.0,
             hazard: None,
         };
         if let Some(name) = &observation.duration {
             let times = numbers(table, name, "duration")?;
-            let times = sorted(labels.trials().map(|row| times[row]).chain([0.0]));
-            let gaps = times
-                .windows(2)
-                .map(|two| two[1] - two[0])
-                .filter(|&gap| gap > 0.0);
+            let times = distinct(labels.trials().map(|row| times[row]).chain([0.0]));
+            let gaps = times.windows(2).map(|two| two[1] - two[0]);
             counting.resolution = gaps.reduce(f64::min).unwrap_or(1.0);
             let events = positive.len() as f64;
             counting.dispersion = (FEW_EVENTS.0 * FEW_EVENTS.1 + events) / (FEW_EVENTS.1 + events);
@@ -107,13 +99,10 @@ impl Counting {
             predicted: rate * exposure(row),
             ..Miss::default()
         };
-        let dispersion =
-            dispersion(&Vec::from_iter(real().map(miss)), 1).max(LEAST_DISPERSION * positive[0]);
-        Ok(Self {
-            rate,
-            dispersion,
-            ..counting
-        })
+        let misses = real().map(miss).collect_vec();
+        counting.dispersion = dispersion(&misses, 1).max(LEAST_DISPERSION * positive[0]);
+        counting.rate = rate;
+        Ok(counting)
     }
 
     /// With the dispersion that a trial model of this `size` leaves in its `misses`.
@@ -127,24 +116,18 @@ impl Counting {
     }
 
     /// With the hazard of a typical row of a `trial` fit of durations. Rules keep their lower price
-    /// only if the trial saved more than chance does.
+    /// only if the trial `saved` more bits than chance does.
     pub fn timed(
-        &self,
-        trial: &Learned,
+        mut self,
+        (trial, saved): (&Model, f64),
         (table, labels): (&Table, &Labels),
     ) -> Result<Self, LearnError> {
-        let risks = trial.model.predict(table)?.amounts;
-        let saved = trial.no_rule_bits - trial.description_bits - trial.label_bits;
-        let hazard = Some(self.hazard_of(table, labels, |row| risks[row].prediction)?);
-        Ok(Self {
-            hazard,
-            dispersion: if saved < CLEAR_SAVING {
-                1.0
-            } else {
-                self.dispersion
-            },
-            ..self.clone()
-        })
+        let risks = trial.predict(table)?.amounts;
+        self.hazard = Some(self.hazard_of(table, labels, |row| risks[row].prediction)?);
+        if saved < CLEAR_SAVING {
+            self.dispersion = 1.0;
+        }
+        Ok(self)
     }
 
     pub fn loss(&self) -> rules::Amounts {
@@ -162,10 +145,8 @@ impl Counting {
 
     /// The exposure or the duration of each row of a table that was prepared, if rows have one.
     pub fn spans<'a>(&self, table: &'a Table) -> Option<&'a [f64]> {
-        let Observation {
-            exposure, duration, ..
-        } = &self.observation;
-        numbers(table, exposure.as_ref().or(duration.as_ref())?, "").ok()
+        let own = &self.observation;
+        numbers(table, own.exposure.as_ref().or(own.duration.as_ref())?, "").ok()
     }
 
     /// The exposure, in the loss, of a `row` that has this `amount`.
@@ -215,29 +196,21 @@ impl Counting {
 
     /// The `model` that a search with this loss has found, as one of expected amounts or of risks.
     pub fn finish(&self, model: Model) -> Result<Model, LearnError> {
-        let Observation {
-            exposure,
-            duration,
-            event,
-            ..
-        } = self.observation.clone();
-        let found = model.amounts().ok_or(LearnError::OtherTarget)?.clone();
-        let output = match duration.zip(self.hazard.as_ref()) {
-            None => Amounts {
-                law: self.law,
-                exposure,
-                ..found
+        let own = self.observation.clone();
+        let mut found = model.amounts().ok_or(LearnError::OtherTarget)?.clone();
+        let output = match own.duration.zip(self.hazard.as_ref()) {
+            None => {
+                (found.law, found.exposure) = (self.law, own.exposure);
+                found.into()
             }
-            .into(),
             Some((column, hazard)) => {
                 let corner = |&(time, hazard): &(f64, f64)| {
                     let hazard = hazard * found.levels[0];
-                    (
-                        time,
-                        to_step(hazard, power_below(hazard.max(1e-100) / 1000.0)),
-                    )
+                    let step = power_below(hazard.max(1e-100) / 1000.0);
+                    (time, to_step(hazard, step))
                 };
-                Durations::new(column, event, Hazard(hazard.0.iter().map(corner).collect())).into()
+                let rounded = Hazard(hazard.0.iter().map(corner).collect());
+                Durations::new(column, own.event, rounded).into()
             }
         };
         Ok(model.with_output(output)?)
@@ -248,9 +221,7 @@ impl Counting {
 /// large amounts count most, so that chance cannot pass for a rule among them either.
 fn dispersion(misses: &[Miss], numbers: usize) -> f64 {
     let squares: f64 = misses.iter().map(|miss| miss.error().powi(2)).sum();
-    let (expected, rows) = (
-        misses.iter().map(|miss| miss.predicted).sum::<f64>(),
-        misses.len() as f64,
-    );
+    let expected: f64 = misses.iter().map(|miss| miss.predicted).sum();
+    let rows = misses.len() as f64;
     squares / expected.max(f64::MIN_POSITIVE) * rows / (rows - numbers as f64).max(1.0)
 }

@@ -3,7 +3,7 @@
 use mdl_select::rules::{self, Effects, Feature};
 
 use super::tuning::{COARSEST_SHARE, SLOPE_STEPS, STEP_PER_DEVIATION};
-use crate::logic::learn::search::layout::Plan;
+use crate::logic::learn::search::plan::Plan;
 use crate::logic::model::slope::{Per, Slope};
 use crate::logic::model::{power_below, to_step};
 use crate::logic::{
@@ -46,15 +46,6 @@ impl Plan {
         loss: &rules::Amounts,
         mut card: rules::Scorecard,
     ) -> Model {
-        let bare = |levels| {
-            self.segments(
-                loss,
-                rules::Segments {
-                    rules: Vec::new(),
-                    levels,
-                },
-            )
-        };
         let step = power_below(STEP_PER_DEVIATION * loss.deviation(&card.parameters));
         let step = if loss.effects() == Effects::Add {
             step
@@ -62,11 +53,7 @@ impl Plan {
             step.min(COARSEST_SHARE)
         };
         let (steps_per_point, start) = (loss.point() / step, card.base[0]);
-        let conditions = card
-            .lines
-            .iter()
-            .map(|line| line.feature.conditions())
-            .sum();
+        let conditions = card.lines.iter().map(|it| it.feature.conditions()).sum();
         let mut groups: Vec<(Option<rules::Conjunction>, Vec<rules::Line>)> =
             vec![(None, Vec::new())];
         let mut conjunctions = Vec::new();
@@ -78,10 +65,8 @@ impl Plan {
             {
                 // It stays as it was found, even where it holds for a typical row.
                 let steps = line.points[0].1.round();
-                let (when, shape) = (
-                    Some(when.plain(&self.with_empty())),
-                    Shape::Fixed(vec![(0, steps)]),
-                );
+                let when = Some(when.plain(&self.with_empty()));
+                let shape = Shape::Fixed(vec![(0, steps)]);
                 conjunctions.extend((steps != 0.0).then_some(Term { when, shape }));
                 continue;
             }
@@ -95,20 +80,14 @@ impl Plan {
             }
         }
         let by_column = |lines, typical: &[Typical]| {
-            let (base, card) = (vec![0.0], card.clone());
-            self.scorecard_from(
-                self.tally(rules::Scorecard {
-                    base,
-                    lines,
-                    ..card
-                }),
-                typical,
-            )
+            let mut own = card.clone();
+            (own.base, own.lines) = (vec![0.0], lines);
+            self.scorecard_from(self.tally(own), typical)
         };
-        let mut whole = by_column(groups.remove(0).1, &self.typical);
+        let mut whole = by_column(groups.remove(0).1, &self.chosen.typical);
         whole.terms.extend(conjunctions);
         // Within a condition a ramp counts from its low end, where it gives what other rows get.
-        let lowest = vec![Typical::Number(f64::MIN); self.typical.len()];
+        let lowest = vec![Typical::Number(f64::MIN); self.chosen.typical.len()];
         for (when, lines) in groups {
             let when = when.map(|when| self.formula(&when).plain(&self.with_empty()));
             for Term { shape, .. } in by_column(lines, &lowest).terms {
@@ -150,7 +129,8 @@ impl Plan {
                 .map_points(|steps| round(steps * step, step), round_slope)
         });
         if whole.terms.is_empty() {
-            return bare(vec![start]);
+            let (rules, levels) = (Vec::new(), vec![start]);
+            return self.segments(loss, rules::Segments { rules, levels });
         }
         (whole.choice, whole.odds, whole.conditions) = (Choice::Amount, Odds::NONE, conditions);
         (self.model(whole.into()))

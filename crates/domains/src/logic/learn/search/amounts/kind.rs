@@ -4,9 +4,9 @@ use super::tuning::{
     BUNCHED, CODES_EXPLAIN, CODES_ROUGHNESS, COUNTS_TAIL, FEW_NUMBERS, FEWEST_AMOUNTS, JUDGED_ROWS,
     MANY_NUMBERS, ROWS_PER_CLASS,
 };
-use super::{quantile, sorted};
+use crate::logic::data::statistics::{mean, quantile, sorted};
 use crate::logic::data::units::scramble;
-use crate::logic::{Model, Table, Values};
+use crate::logic::{Column, Model, Table, Values};
 
 /// Whether a target holds amounts, where its numbers alone settle it. Otherwise [`are_amounts`] does.
 /// `values` has each different number, in rising order, with its rows.
@@ -54,22 +54,12 @@ fn are_bunched(sorted: &[f64]) -> bool {
 /// amounts, unless they are whole, some column tells them apart, and the rows of neighbouring numbers
 /// are no more alike than those of any two.
 pub fn are_amounts(table: &Table, numbers: &[f64], ignore: &[String]) -> bool {
-    let known = sorted(
-        numbers
-            .iter()
-            .map(|number| number + 0.0)
-            .filter(|number| !number.is_nan()),
-    );
-    let values = Vec::from_iter(
-        known
-            .chunk_by(|a, b| a == b)
-            .map(|same| (same[0], same.len())),
-    );
-    if let Some(plain) = plainly_amounts(&values).or((tail_off(&values)
-        || values.len() > MANY_NUMBERS && are_bunched(&known))
-    .then_some(true))
-    {
+    let known = sorted(numbers.iter().map(|it| it + 0.0).filter(|it| !it.is_nan()));
+    let values = Vec::from_iter(known.chunk_by(|a, b| a == b).map(|it| (it[0], it.len())));
+    if let Some(plain) = plainly_amounts(&values) {
         return plain;
+    } else if tail_off(&values) || values.len() > MANY_NUMBERS && are_bunched(&known) {
+        return true;
     }
     let is_judged = |&row: &usize| {
         !numbers[row].is_nan() && scramble(row as u64) as usize % known.len() < JUDGED_ROWS
@@ -78,18 +68,11 @@ pub fn are_amounts(table: &Table, numbers: &[f64], ignore: &[String]) -> bool {
     rows.sort_by(|&a, &b| numbers[a].total_cmp(&numbers[b]));
     let groups = Vec::from_iter(rows.chunk_by(|&a, &b| numbers[a] == numbers[b]));
     let mut spreads = Vec::new();
-    for column in table
-        .columns()
-        .iter()
-        .filter(|column| !ignore.contains(&column.name))
-    {
+    let is_used = |column: &&Column| !ignore.contains(&column.name);
+    for column in table.columns().iter().filter(is_used) {
         match &column.values {
             Values::Numeric(cells) => {
-                let order = sorted(
-                    rows.iter()
-                        .map(|&row| cells[row])
-                        .filter(|cell| !cell.is_nan()),
-                );
+                let order = sorted(rows.iter().map(|&row| cells[row]).filter(|it| !it.is_nan()));
                 let rank = |row: usize| order.partition_point(|&cell| cell < cells[row]) as f64;
                 spreads.extend(Spread::of(&groups, rank));
             }
@@ -121,19 +104,14 @@ impl Spread {
         let (mut means, mut within) = (Vec::new(), 0.0);
         for rows in groups {
             let cells = Vec::from_iter(rows.iter().map(|&row| signal(row)));
-            let mean = cells.iter().sum::<f64>() / cells.len() as f64;
-            within += cells.iter().map(|cell| (cell - mean).powi(2)).sum::<f64>();
-            means.push((mean, cells.len() as f64));
+            let centre = mean(&cells);
+            within += cells.iter().map(|it| (it - centre).powi(2)).sum::<f64>();
+            means.push((centre, cells.len() as f64));
         }
-        let (rows, gaps) = (
-            means.iter().map(|own| own.1).sum::<f64>(),
-            means.len() as f64 - 1.0,
-        );
+        let rows: f64 = means.iter().map(|own| own.1).sum();
+        let gaps = means.len() as f64 - 1.0;
         let centre = means.iter().map(|own| own.0 * own.1).sum::<f64>() / rows;
-        let between: f64 = means
-            .iter()
-            .map(|own| own.1 * (own.0 - centre).powi(2))
-            .sum();
+        let between: f64 = means.iter().map(|it| it.1 * (it.0 - centre).powi(2)).sum();
         let step = |two: &[(f64, f64)]| {
             (two[1].0 - two[0].0).powi(2) / (two[0].1.recip() + two[1].1.recip())
         };

@@ -7,18 +7,20 @@ mod kind;
 mod slips;
 pub(in crate::logic) mod tuning;
 
+use std::iter::zip;
 use std::sync::Arc;
 
 use mdl_select::rules::{self, Effects};
 use serde::{Deserialize, Serialize};
 
+use super::layout::Layout;
+use super::{Labels, LearnError};
+use crate::logic::{Model, Observation, Table};
+
 pub(in crate::logic) use self::balance::{Sums, balanced};
 pub(in crate::logic) use self::counts::Counting;
 pub use self::kind::{are_amounts, plainly_amounts};
 pub(in crate::logic) use self::slips::{Miss, POWERS, Slips};
-use super::layout::Layout;
-use super::{Labels, LearnError};
-use crate::logic::{Model, Observation, Table};
 
 /// How a search treats amounts. It is settled beforehand, on a sample of the rows.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -39,16 +41,20 @@ pub(in crate::logic) struct Approach {
 }
 
 impl Approach {
-    /// What `model` says of those of these `rows` whose amounts are real.
+    /// Whether the amount of a `miss` is real, as far as is known.
+    pub fn is_real(&self, miss: Miss) -> bool {
+        self.slips.as_ref().is_none_or(|slips| slips.is_real(miss))
+    }
+
+    /// Those of these `rows` whose amounts are real, and what `model` says of them.
     pub fn real_misses(
         &self,
         model: &Model,
         data: (&Table, &Labels),
-        rows: impl Iterator<Item = usize>,
-    ) -> Result<Vec<Miss>, LearnError> {
-        let mut misses = Miss::all(model, data, rows)?;
-        misses.retain(|&miss| self.slips.as_ref().is_none_or(|slips| slips.is_real(miss)));
-        Ok(misses)
+        rows: &[u32],
+    ) -> Result<(Vec<u32>, Vec<Miss>), LearnError> {
+        let all = zip(rows.iter().copied(), Miss::all(model, data, rows)?);
+        Ok(all.filter(|&(_, miss)| self.is_real(miss)).unzip())
     }
 
     /// The loss for amounts like the `sample`, unless they are all the same.
@@ -80,25 +86,10 @@ impl Start {
     /// The card, if it means the same in this `layout`.
     pub(super) fn within(&self, layout: &Layout) -> Option<Box<rules::Scorecard>> {
         let own = &self.layout;
-        let is_alike = (&own.binnings, &own.sources, &own.fields, &own.coding)
-            == (
-                &layout.binnings,
-                &layout.sources,
-                &layout.fields,
-                &layout.coding,
-            );
+        let is_alike = own.binnings == layout.binnings
+            && own.sources == layout.sources
+            && own.fields == layout.fields
+            && own.coding == layout.coding;
         is_alike.then(|| self.card.clone().into())
     }
-}
-
-/// The value that a `share` of some `sorted` values are below. There must be one at least.
-pub(in crate::logic) fn quantile(sorted: &[f64], share: f64) -> f64 {
-    sorted[((share * sorted.len() as f64) as usize).min(sorted.len() - 1)]
-}
-
-/// The values in rising order.
-pub(in crate::logic) fn sorted(values: impl Iterator<Item = f64>) -> Vec<f64> {
-    let mut values: Vec<f64> = values.collect();
-    values.sort_unstable_by(f64::total_cmp);
-    values
 }

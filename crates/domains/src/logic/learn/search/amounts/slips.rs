@@ -3,18 +3,18 @@
 //! A real tail thins out steadily. A slipped decimal point shows as a bump at a power of ten in the
 //! ratio of an amount to the typical one of its row, and a code such as 99999 lies beyond a gap.
 
+use std::iter::zip;
+
 use mdl_select::rules;
 use serde::{Deserialize, Serialize};
 
-use super::tuning::ABSURD_GAP;
 use super::tuning::{
-    CLEAR_BUMP, FENCE_AT_GAP, FENCE_WITHOUT_GAP, LARGEST_BUMP, MISSED_SLIPS, MOST_STRATA, REACH,
-    REACH_IN_MEDIANS,
+    ABSURD_GAP, CLEAR_BUMP, FENCE_AT_GAP, FENCE_WITHOUT_GAP, LARGEST_BUMP, MISSED_SLIPS,
+    MOST_STRATA, REACH, REACH_IN_MEDIANS,
 };
-use super::{quantile, sorted};
-use crate::logic::Law;
+use crate::logic::data::statistics::{quantile, sorted};
 use crate::logic::learn::search::{Labels, LearnError};
-use crate::logic::{Model, Prediction, Table};
+use crate::logic::{Law, Model, Prediction, Table};
 
 /// The powers of ten that a decimal point is taken to slip by.
 pub(in crate::logic) const POWERS: [i32; 6] = [-3, -2, -1, 1, 2, 3];
@@ -49,14 +49,13 @@ impl Miss {
     pub fn all(
         model: &Model,
         (table, labels): (&Table, &Labels),
-        rows: impl Iterator<Item = usize>,
+        rows: &[u32],
     ) -> Result<Vec<Self>, LearnError> {
         let given = labels.amounts().ok_or(LearnError::OtherTarget)?;
         let bound = model.bind(table)?;
         let mut cursor = bound.cursor();
-        Ok(rows
-            .map(|row| Self::of(given[row], cursor.predict(row)))
-            .collect())
+        let miss = |&row: &u32| Self::of(given[row as usize], cursor.predict(row as usize));
+        Ok(rows.iter().map(miss).collect())
     }
 
     pub fn error(self) -> f64 {
@@ -142,12 +141,7 @@ impl Slips {
             return Self::of_bumps(misses);
         }
         // Counts span a factor of ten anyway, and their tail carries the total.
-        let positive = sorted(
-            misses
-                .iter()
-                .map(|miss| miss.given)
-                .filter(|&given| given > 0.0),
-        );
+        let positive = sorted(misses.iter().map(|it| it.given).filter(|&it| it > 0.0));
         let most = if misses.iter().any(|miss| miss.exposure != 1.0) {
             f64::MAX
         } else {
@@ -198,18 +192,10 @@ impl Slips {
             fence: (f64::MIN, f64::MAX),
             strata,
         };
-        let real = sorted(
-            misses
-                .iter()
-                .filter(|&&miss| slips.is_real(miss))
-                .map(|miss| miss.given),
-        );
+        let real = misses.iter().filter(|&&miss| slips.is_real(miss));
+        let real = sorted(real.map(|miss| miss.given));
         if !real.is_empty() {
-            let too_large = POWERS
-                .iter()
-                .zip(rates)
-                .filter(|own| *own.0 > 0)
-                .map(|own| own.1);
+            let too_large = zip(POWERS, rates).filter(|own| own.0 > 0).map(|own| own.1);
             slips.fence = fence(&real, too_large.sum());
         }
         slips
@@ -230,11 +216,7 @@ impl Slips {
             .strata
             .partition_point(|stratum| stratum.up_to < miss.typical.abs());
         let Stratum { reach, real, .. } = &self.strata[place.min(self.strata.len() - 1)];
-        let near = |own: f64| {
-            POWERS
-                .iter()
-                .position(|&power| (own - f64::from(power)).abs() < *reach)
-        };
+        let near = |own: f64| (POWERS.iter()).position(|&it| (own - f64::from(it)).abs() < *reach);
         miss.power().and_then(near).map_or(1.0, |place| real[place])
     }
 

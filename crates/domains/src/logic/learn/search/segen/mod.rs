@@ -9,16 +9,20 @@ mod tests;
 
 use std::cmp::Reverse;
 
-use mdl_select::rules::{Observer, Step, Values};
+use mdl_select::rules::{Observer, Step};
 use mdl_select::segen::{ConceptCriterion, Criterion, DescriptorSpace, Search};
 use mdl_select::{Bits, RowSet};
 
 use self::card::Card;
 use self::space::{Formulas, Tests};
-use super::error::LearnError;
-use super::layout::Plan;
+use super::error::{DirectionError, LearnError};
+use super::layout::Levels;
 use super::learned::{Learned, Nearest};
-use crate::logic::{Body, Model};
+use super::partition::Part;
+use super::plan::Plan;
+use super::settings::ClassWeights;
+use super::settings::Settings;
+use crate::logic::Model;
 
 /// Wider or more patient beams take longer in proportion, and predict no better.
 const SEARCH: Search = Search::Beam {
@@ -29,17 +33,20 @@ const SEARCH: Search = Search::Beam {
 /// Learns from the rows that have a class. The result's bits are sums of Q over the concepts.
 pub(super) fn learn(
     plan: &Plan,
-    values: &[Values<'_>],
-    classes: &[Option<usize>],
-    max_conditions: Option<usize>,
+    part: &Part<'_>,
+    settings: &Settings,
     observer: &mut Observer<'_>,
 ) -> Result<Learned, LearnError> {
-    let tests = Tests::new(
-        plan,
-        values,
-        &RowSet::from_values(classes, |class| class.is_some()),
-    );
-    let labels: Vec<usize> = classes.iter().flatten().copied().collect();
+    if part.labels.amounts().is_some() {
+        return Err(LearnError::NeedsClasses("Segen's method as published is"));
+    } else if part.labels.weights().is_some() || settings.class_weights != ClassWeights::Equal {
+        return Err(LearnError::SegenNeedsPlainTable);
+    } else if settings.has_directions() {
+        return Err(DirectionError::Segen.into());
+    }
+    let levels = Levels::new(&plan.layout, part.table);
+    let tests = Tests::new(plan, &levels.values(&plan.layout, part.table), &part.rows);
+    let labels = Vec::from_iter(part.rows.iter().map(|row| part.labels.class(row)));
     let members = |class| RowSet::from_values(&labels, |label| label == class);
     let concepts = concepts(&plan.class_rows);
 
@@ -54,7 +61,8 @@ pub(super) fn learn(
         bits: q.get(),
     }];
     let mut misses = Vec::new();
-    let cap = max_conditions
+    let cap = settings
+        .max_conditions
         .unwrap_or(usize::MAX)
         .min(Model::MAX_CONDITIONS);
 
@@ -79,11 +87,8 @@ pub(super) fn learn(
             };
             let mut findings = SEARCH.run(&space, &criterion, 1);
             let Some(best) = findings.informative.pop() else {
-                misses.extend(
-                    findings
-                        .nearest
-                        .map(|near| (near.q - criterion.q(), near.descriptor)),
-                );
+                let near = findings.nearest;
+                misses.extend(near.map(|near| (near.q - criterion.q(), near.descriptor)));
                 break;
             };
             let (length, saved) = (tests.length(&best.descriptor), criterion.q() - best.q);
@@ -112,17 +117,12 @@ pub(super) fn learn(
             bits_short: short.get(),
         });
     Ok(Learned {
-        model: plan.model(Body::from(plan.scorecard(card.finish()))),
         description_bits: stated.get(),
         label_bits: (q - stated).get(),
         no_rule_bits: no_rule.get(),
         path,
         nearest,
-        left_out: plan.left_out.clone(),
-        crowded: plan.crowded.values().cloned().collect(),
-        class_rows: plan.class_rows.clone(),
-        start: None,
-        smaller: Vec::new(),
+        ..plan.learned(plan.model(plan.scorecard(card.finish()).into()))
     })
 }
 

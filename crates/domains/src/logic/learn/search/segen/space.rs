@@ -6,7 +6,7 @@ use mdl_select::{Bits, RowSet, code};
 use rayon::prelude::*;
 
 use crate::logic::Formula;
-use crate::logic::learn::search::layout::Plan;
+use crate::logic::learn::search::plan::Plan;
 
 /// Formulas are refined up to this many tests, since a step takes time as the square of the size.
 const MOST_REFINED: usize = 12;
@@ -93,14 +93,7 @@ fn tests_of(attribute: &Attribute) -> Vec<Test> {
         }
     }
     tests.extend(attribute.has_unknown().then_some(Test::In(Test::UNKNOWN)));
-    if matches!(
-        attribute,
-        Attribute::Nominal {
-            has_other: false,
-            ..
-        }
-    ) && tests.len() == 2
-    {
+    if attribute.all_levels().is_some() && tests.len() == 2 {
         tests.pop();
     }
     tests

@@ -4,12 +4,15 @@ use evidence_math::Risk;
 use serde::{Deserialize, Serialize};
 
 use crate::logic::check::Promise;
-use crate::logic::data::dataset::survey;
 use crate::logic::data::units::{Hints, Sampling, Survey, UnitSummary};
+use crate::logic::learn::dataset::survey;
 use crate::logic::learn::offsets;
 use crate::logic::learn::search::{Guidance, Labels, LearnError, Learned, Settings};
 use crate::logic::learn::trend::{History, Timing};
-use crate::logic::trust::{Counts, Learner, Pilot, Spreads, Stretch, leaks};
+use crate::logic::trust::amounts::{Pilot, Stretch};
+use crate::logic::trust::cases::leaks;
+use crate::logic::trust::claims::{Counts, Spreads};
+use crate::logic::trust::learner::Learner;
 use crate::logic::{Claims, Dataset, Findings, Split, Table, Validation};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -38,13 +41,6 @@ pub(super) struct Prepared {
     stretch: Option<Stretch>,
 }
 
-/// What a step gives.
-pub(super) enum Taken {
-    Prepared(Box<Prepared>),
-    Finished(Box<Learned>),
-    Assessed(Box<(Findings, Promise)>),
-}
-
 impl Step {
     /// The share of so many labelled `rows` that it needs.
     pub fn sampling(&self, rows: u64) -> Sampling {
@@ -53,50 +49,10 @@ impl Step {
             _ => Sampling::of(rows),
         }
     }
-
-    /// Takes the step on a `sample` of so many labelled `rows`.
-    pub fn take(&self, sample: (Table, Labels), rows: u64) -> Result<Taken, LearnError> {
-        let share = sample.0.rows() as f64 / rows as f64;
-        let sampled = (self.sampling(rows), share);
-        Ok(match self {
-            Self::Prepare(hints, settings, risk) => {
-                Taken::Prepared(Prepared::new(sample, sampled, hints, settings, *risk)?.into())
-            }
-            Self::Forecast(timing, learned) => {
-                let history = History::of((&sample.0, &sample.1), None, &timing.guidance);
-                Taken::Finished(
-                    history
-                        .ok_or_else(LearnError::mismatch)?
-                        .finish(timing, learned.clone())?
-                        .into(),
-                )
-            }
-            Self::Margins(prepared, learned) => Taken::Finished(
-                prepared
-                    .with_margins((&sample.0, &sample.1), learned.clone())?
-                    .into(),
-            ),
-            Self::Average(learned) => {
-                let model = learned.model.clone().with_averages(&sample.0)?;
-                Taken::Finished(
-                    Learned {
-                        model,
-                        ..learned.clone()
-                    }
-                    .into(),
-                )
-            }
-            Self::Assess(prepared, learned, counts, split) => Taken::Assessed(
-                prepared
-                    .assess(sample, sampled, (learned, counts), *split)?
-                    .into(),
-            ),
-        })
-    }
 }
 
 impl Prepared {
-    fn new(
+    pub fn new(
         (table, labels): (Table, Labels),
         (sampling, share): (Sampling, f64),
         hints: &Hints,
@@ -126,23 +82,23 @@ impl Prepared {
         })
     }
 
-    fn with_margins(
+    pub fn with_margins(
         &self,
         sample: (&Table, &Labels),
         mut learned: Learned,
     ) -> Result<Learned, LearnError> {
         if let Some(stretch) = &self.stretch {
             let approach = &self.guidance.amounts;
-            let rows = Vec::from_iter(sample.1.trials().map(|row| row as u32));
-            learned.model = approach.widen(learned.model, sample, &rows)?;
-            let misses = approach.real_misses(&learned.model, sample, sample.1.trials())?;
-            (learned.model).set_margins(stretch.margins(approach.effects, &misses));
+            let (mut model, misses) =
+                approach.widen(learned.model, sample, &sample.1.trial_rows())?;
+            model.set_margins(stretch.margins(approach.effects, &misses));
+            learned.model = model;
         }
         Ok(learned)
     }
 
     /// The fits of the folds learn from fewer rows than the model did, so their figures err low.
-    fn assess(
+    pub fn assess(
         &self,
         (table, mut labels): (Table, Labels),
         (sampling, share): (Sampling, f64),
@@ -160,11 +116,7 @@ impl Prepared {
         let validate = |split| Validation::by_folds(&learner, model, split, self.risk);
         let validation = split.map(validate).transpose()?;
         let spreads = Spreads::of(model, &sample, sampling)?;
-        let at = |risk| match model.amounts() {
-            None => Ok::<_, LearnError>(Claims::new(model, counts, &spreads, risk)),
-            Some(_) => Ok(Claims::default()),
-        };
-        let claims = Claims::tested(at, validation.as_ref(), self.risk)?;
+        let claims = Claims::new(model, (counts, &spreads), validation.as_ref(), self.risk);
         let (learned, units) = ((learned, &self.settings), self.units.clone());
         let findings = Findings {
             leaks: leaks(&self.survey, model),

@@ -1,15 +1,19 @@
 //! What is asked of every partition, and how their answers are put together.
 
+use std::borrow::Cow;
+
+use derive_more::TryInto;
+use mdl_select::RowSet;
 use serde::{Deserialize, Serialize};
 
 use super::sample::Sample;
-use super::steps::{Prepared, Step, Taken};
+use super::steps::{Prepared, Step};
 use crate::logic::check::Promise;
-use crate::logic::data::dataset::sampled;
+use crate::logic::learn::dataset::sampled;
 use crate::logic::learn::offsets::KeySums;
 use crate::logic::learn::search::{self, Labels, LearnError, Learned, Slips};
-use crate::logic::learn::trend::Past;
-use crate::logic::trust::Counts;
+use crate::logic::learn::trend::{History, Past};
+use crate::logic::trust::claims::Counts;
 use crate::logic::{Findings, Model, Table};
 
 /// A question for every partition. A partition that was rebuilt can answer it too.
@@ -32,7 +36,7 @@ pub(super) enum Ask {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Answer(pub(super) Reply);
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, TryInto)]
 pub(super) enum Reply {
     Rows(Vec<u64>),
     Sample(Sample),
@@ -79,11 +83,7 @@ impl Answer {
     pub fn digest(self, request: &Request) -> Result<Self, LearnError> {
         Ok(Self(match (&request.0, self.0) {
             (Ask::Sample(rows, step), Reply::Sample(sample)) => {
-                match step.take(sample.into_rows()?, rows.iter().sum())? {
-                    Taken::Prepared(prepared) => Reply::Prepared(prepared),
-                    Taken::Finished(learned) => Reply::Finished(learned),
-                    Taken::Assessed(findings) => Reply::Assessed(findings),
-                }
+                take(step, sample.into_rows()?, rows.iter().sum())?
             }
             (Ask::Search(request, ..), Reply::Search(answer)) => {
                 Reply::Search(answer.digest(request))
@@ -93,13 +93,43 @@ impl Answer {
     }
 }
 
+/// Takes a `step` on a `sample` of so many labelled `rows`.
+fn take(step: &Step, sample: (Table, Labels), rows: u64) -> Result<Reply, LearnError> {
+    let data = (&sample.0, &sample.1);
+    let sampled = (step.sampling(rows), sample.0.rows() as f64 / rows as f64);
+    let learned = match step.clone() {
+        Step::Prepare(hints, settings, risk) => {
+            let prepared = Prepared::new(sample, sampled, &hints, &settings, risk)?;
+            return Ok(Reply::Prepared(prepared.into()));
+        }
+        Step::Assess(prepared, learned, counts, split) => {
+            let assessed = prepared.assess(sample, sampled, (&learned, &counts), split)?;
+            return Ok(Reply::Assessed(assessed.into()));
+        }
+        Step::Forecast(timing, learned) => {
+            let history = History::of(data, None, &timing.guidance);
+            (history.ok_or_else(LearnError::mismatch)?).finish(&timing, learned)?
+        }
+        Step::Margins(prepared, learned) => prepared.with_margins(data, learned)?,
+        Step::Average(mut learned) => {
+            learned.model = learned.model.with_averages(data.0)?;
+            learned
+        }
+    };
+    Ok(Reply::Finished(learned.into()))
+}
+
 /// Some of the rows for [`learn`](super::learn). It bins them once.
 pub struct Partition {
-    rows: search::Partition,
+    number: usize,
+    table: Table,
+    labels: Labels,
+    rows: RowSet,
+    binned: Option<search::Binned>,
     /// The latest past that was taken out of its amounts, and what that left.
     levelled: Option<(Past, Labels)>,
-    /// The latest lines that were given, and its rows with their entries.
-    extended: Option<(Vec<Model>, search::Partition)>,
+    /// The latest lines that were given, and its table with their entries.
+    extended: Option<(Vec<Model>, Table)>,
 }
 
 impl Partition {
@@ -109,8 +139,13 @@ impl Partition {
     ///
     /// If there is not one label for each row.
     pub fn new(number: usize, table: Table, labels: Labels) -> Result<Self, LearnError> {
-        search::Partition::new(number, table, labels).map(|rows| Self {
+        let rows = search::Part::new(&table, &labels, None)?.rows.into_owned();
+        Ok(Self {
+            number,
+            table,
+            labels,
             rows,
+            binned: None,
             levelled: None,
             extended: None,
         })
@@ -118,7 +153,7 @@ impl Partition {
 
     /// What it was made from.
     pub fn contents(&self) -> (usize, &Table, &Labels) {
-        self.rows.contents()
+        (self.number, &self.table, &self.labels)
     }
 
     /// Its answer.
@@ -131,7 +166,7 @@ impl Partition {
     ///
     /// If the request is from a search that this partition took no part in.
     pub fn answer(&mut self, request: &Request) -> Result<Answer, LearnError> {
-        let (number, table, labels) = self.rows.contents();
+        let (number, table, labels) = (self.number, &self.table, &self.labels);
         Ok(Answer(match &request.0 {
             Ask::Rows => Reply::Rows(vec![labels.trials().count() as u64]),
             Ask::Sample(rows, step) => {
@@ -139,39 +174,25 @@ impl Partition {
                 let taken = sampled(labels, sampling, rows[..number].iter().sum());
                 Reply::Sample(Sample::of(table, labels, &taken))
             }
-            Ask::Search(request, _, Some(given)) => {
-                let rows = match self.extended.take().filter(|own| own.0 == *given) {
-                    Some((_, rows)) => rows,
-                    None => search::Partition::new(
-                        number,
-                        search::with_entries(given, table)?,
-                        labels.clone(),
-                    )?,
-                };
-                Reply::Search(
-                    self.extended
-                        .insert((given.clone(), rows))
-                        .1
-                        .answer(request, None),
-                )
-            }
-            Ask::Search(request, past, None) => {
+            Ask::Search(request, past, given) => {
                 if self.levelled.as_ref().map(|it| &it.0) != past.as_ref() {
-                    self.levelled = past
-                        .as_ref()
-                        .map(|past| (past.clone(), past.taken_out_of((table, labels))));
+                    let levelled = past.as_ref().map(|it| it.taken_out_of((table, labels)));
+                    self.levelled = past.clone().zip(levelled);
                 }
-                Reply::Search(
-                    self.rows
-                        .answer(request, self.levelled.as_ref().map(|it| &it.1)),
-                )
+                if self.extended.as_ref().map(|it| &it.0) != given.as_ref() {
+                    let extended = given.as_ref().map(|it| search::with_entries(it, table));
+                    (self.extended, self.binned) = (given.clone().zip(extended.transpose()?), None);
+                }
+                let part = search::Part {
+                    table: self.extended.as_ref().map_or(table, |it| &it.1),
+                    labels: self.levelled.as_ref().map_or(labels, |it| &it.1),
+                    rows: Cow::Borrowed(&self.rows),
+                };
+                Reply::Search(part.answer(number, request, &mut self.binned))
             }
-            Ask::KeySums(model, slips) => Reply::KeySums(KeySums::of(
-                model,
-                slips.as_ref(),
-                (table, labels),
-                labels.trials(),
-            )?),
+            Ask::KeySums(model, slips) => {
+                Reply::KeySums(KeySums::of(model, slips.as_ref(), (table, labels), None)?)
+            }
             Ask::Counts(model) => {
                 Reply::Counts(Counts::of(model, table, &labels.among(model.classes()))?)
             }

@@ -1,13 +1,12 @@
 //! A table with its target, and with the unit that each row belongs to.
 
-use std::ops::ControlFlow;
+use mdl_select::rules::unobserved;
 
-use super::segments::Numbering;
-use super::units::{Hints, Sampling, Signal, Survey, UnitSummary, Units};
-use crate::logic::learn::search::{
-    Guidance, HintError, Labels, LearnError, Miss, Settings, search_rows, sorted,
-};
-use crate::logic::{Categories, Column, Meaning, Model, Observation, Table, Values};
+use crate::logic::data::segments::Numbering;
+use crate::logic::data::statistics::sorted;
+use crate::logic::data::units::{HintError, Hints, Sampling, Signal, Survey, UnitSummary, Units};
+use crate::logic::learn::search::{Guidance, Labels, LearnError, Miss, Settings, search_rows};
+use crate::logic::{Column, Meaning, Model, Observation, Table, Values};
 
 /// All that is learned from: a table, its labels and their weights, and its units.
 ///
@@ -39,9 +38,7 @@ impl Dataset {
     /// As [`Dataset::new`], or if the hints do not fit the table.
     pub fn with_hints(table: Table, labels: Labels, hints: &Hints) -> Result<Self, LearnError> {
         let (table, labels) = hints.observation.prepare(table, labels)?;
-        let labelled = labels.trials().count() as u64;
-        let sampling = Sampling::of(labelled);
-        let rows = sampled(&labels, sampling, 0);
+        let (rows, sampling) = surveyed_rows(&labels);
         let survey = survey(&table.take(&rows), &labels.take(&rows), sampling, hints)?;
         let mut dataset = Self::surveyed(table, labels, survey);
         if let Some(by) = (hints.by.as_deref()).and_then(|by| dataset.table.position(by)) {
@@ -90,7 +87,7 @@ impl Dataset {
     /// As [`Dataset::new`].
     pub fn in_order(table: Table, labels: Labels) -> Result<Self, LearnError> {
         labels.check_length(table.rows())?;
-        let survey = Survey::in_order(&table, &outcome(&labels));
+        let survey = Survey::in_order(&table, &labels.column());
         Ok(Self::surveyed(table, labels, survey))
     }
 
@@ -106,7 +103,7 @@ impl Dataset {
     /// The rows that a survey takes, and their share of all that have labels.
     pub(in crate::logic) fn sample(&self) -> (Self, f64) {
         let labelled = self.labels.trials().count();
-        let rows = sampled(&self.labels, Sampling::of(labelled as u64), 0);
+        let (rows, _) = surveyed_rows(&self.labels);
         let sample = Self {
             table: self.table.take(&rows),
             labels: self.labels.take(&rows),
@@ -124,6 +121,11 @@ impl Dataset {
     /// The target, and the weights of the rows.
     pub fn labels(&self) -> &Labels {
         &self.labels
+    }
+
+    /// The table and its labels.
+    pub(in crate::logic) fn data(&self) -> (&Table, &Labels) {
+        (&self.table, &self.labels)
     }
 
     /// How the rows were observed.
@@ -154,6 +156,12 @@ pub(in crate::logic) fn sampled(labels: &Labels, sampling: Sampling, earlier: u6
     taken.map(|(row, _)| row as u32).collect()
 }
 
+/// The labelled rows that a survey of one table takes, and how they were picked.
+pub(in crate::logic) fn surveyed_rows(labels: &Labels) -> (Vec<u32>, Sampling) {
+    let sampling = Sampling::of(labels.trials().count() as u64);
+    (sampled(labels, sampling, 0), sampling)
+}
+
 /// How the rows are related of which these are a sample.
 pub(in crate::logic) fn survey(
     sample: &Table,
@@ -162,10 +170,8 @@ pub(in crate::logic) fn survey(
     hints: &Hints,
 ) -> Result<Survey, LearnError> {
     let pilot = |guidance: &Guidance| {
-        let (asked, go_on) = ((&Settings::default(), guidance), &mut |_| {
-            ControlFlow::Continue(())
-        });
-        let learned = search_rows((sample, labels), None, asked, go_on).ok()?;
+        let asked = (&Settings::default(), guidance);
+        let learned = search_rows((sample, labels), None, asked, &mut unobserved).ok()?;
         residuals(&learned.model, sample, labels)
     };
     let mut hints = hints.clone();
@@ -173,29 +179,16 @@ pub(in crate::logic) fn survey(
     // The cases of one row look like copies, and are not.
     hints.independent |=
         hints.observation.counts.is_some() && hints.group.is_none() && hints.time.is_none();
-    let mut survey = Survey::of((sample, &outcome(labels)), sampling, &hints, pilot)?;
+    let mut survey = Survey::of((sample, &labels.column()), sampling, &hints, pilot)?;
     survey.guidance.amounts.observation = hints.observation;
     Ok(survey)
-}
-
-fn outcome(labels: &Labels) -> Column {
-    Column {
-        name: labels.target().into(),
-        values: match labels.amounts() {
-            Some(amounts) => Values::Numeric(amounts.into()),
-            None => Values::Categorical(Categories {
-                levels: labels.classes().into(),
-                codes: labels.codes().into(),
-            }),
-        },
-    }
 }
 
 /// How each row's label differs from what `model` expects.
 fn residuals(model: &Model, table: &Table, labels: &Labels) -> Option<Signal> {
     if model.amounts().is_some() {
         // Ranks keep a few wild amounts from deciding how alike rows are.
-        let misses = Miss::all(model, (table, labels), 0..table.rows()).ok()?;
+        let misses = Miss::all(model, (table, labels), &labels.trial_rows()).ok()?;
         let order = sorted(misses.iter().map(|miss| miss.error()));
         let rank = |miss: &Miss| {
             order.partition_point(|&error| error < miss.error()) as f32 / order.len() as f32

@@ -10,25 +10,24 @@ mod steps;
 
 use evidence_math::Risk;
 
-pub use self::messages::{Answer, Partition, Request};
 use self::messages::{Ask, Reply};
-use self::steps::Step;
-use super::imposed::search_with_imposed;
-use super::offsets;
-use super::search::{self, LearnError, Scope, Settings};
+use self::steps::{Prepared, Step};
+use super::claims::Counts;
 use crate::logic::check::Promise;
-use crate::logic::trust::Counts;
+use crate::logic::learn::imposed::search_with_imposed;
+use crate::logic::learn::offsets;
+use crate::logic::learn::search::{self, LearnError, Learned, Scope, Settings};
 use crate::logic::{Findings, Hints, Model, Split};
 
+pub use self::messages::{Answer, Partition, Request};
+
 /// Puts a question to all partitions, and gives the contents of the reply that it must have.
-macro_rules! reply {
-    ($variant:ident = $ask:ident($question:expr)) => {
-        match $ask(&Request($question)).map_err(LearnError::Partitions) {
-            Ok(Answer(Reply::$variant(contents))) => Ok(contents),
-            other => Err(other.err().unwrap_or_else(LearnError::mismatch)),
-        }
-    };
+fn put<T: TryFrom<Reply>>(ask: &mut Asker<'_>, question: Ask) -> Result<T, LearnError> {
+    let Answer(reply) = ask(&Request(question)).map_err(LearnError::Partitions)?;
+    T::try_from(reply).map_err(|_| LearnError::mismatch())
 }
+
+type Asker<'a> = dyn FnMut(&Request) -> Result<Answer, String> + 'a;
 
 /// Learns a model, and bounds its rules at this `risk`.
 ///
@@ -60,10 +59,12 @@ pub fn learn_validated(
     split: Option<Split>,
     risk: Risk,
 ) -> Result<(Model, Findings, Promise), LearnError> {
-    let rows = reply!(Rows = ask(Ask::Rows))?;
+    let rows: Vec<u64> = put(ask, Ask::Rows)?;
     let on_sample = |step| Ask::Sample(rows.clone(), Box::new(step));
+    let finish =
+        |ask: &mut Asker<'_>, step| put::<Box<Learned>>(ask, on_sample(step)).map(|it| *it);
     let prepare = Step::Prepare(hints.clone(), settings.clone(), risk);
-    let prepared = *reply!(Prepared = ask(on_sample(prepare)))?;
+    let prepared = *put::<Box<Prepared>>(ask, on_sample(prepare))?;
     let mut learned =
         search_with_imposed((&prepared.settings, &prepared.guidance), &mut |asked| {
             let timing = prepared
@@ -71,45 +72,37 @@ pub fn learn_validated(
                 .as_ref()
                 .filter(|_| asked.1.scope == Scope::All);
             let asked = timing.map_or(asked, |timing| (&timing.settings, &timing.guidance));
-            let (past, given) = (
-                timing.and_then(|timing| timing.past.as_ref()),
-                asked.1.scope.given(),
-            );
+            let past = timing.and_then(|timing| timing.past.clone());
+            let given = asked.1.scope.given().map(Vec::from);
             let search = &mut |request: &search::Request| {
-                let question = Ask::Search(
-                    Box::new(request.clone()),
-                    past.cloned(),
-                    given.map(Vec::from),
-                );
-                reply!(Search = ask(question)).map_err(|it| it.to_string())
+                let question = Ask::Search(request.clone().into(), past.clone(), given.clone());
+                put(ask, question).map_err(|error| error.to_string())
             };
             let learned = search::search_partitions(search, asked)?;
             match timing {
-                Some(timing) => Ok(*reply!(
-                    Finished = ask(on_sample(Step::Forecast(timing.clone(), learned)))
-                )?),
+                Some(timing) => finish(ask, Step::Forecast(timing.clone(), learned)),
                 None => Ok(learned),
             }
         })?;
     learned.model = settings.costed(learned.model)?;
     if learned.model.amounts().is_some() {
-        learned = *reply!(Finished = ask(on_sample(Step::Margins(prepared.clone(), learned))))?;
+        learned = finish(ask, Step::Margins(prepared.clone(), learned))?;
     }
     if let Some(key) = &prepared.guidance.last_key {
         let slips = &prepared.guidance.amounts.slips;
         learned = offsets::with_offsets(learned, key, |model| {
-            reply!(KeySums = ask(Ask::KeySums(model.clone().into(), slips.clone())))
+            put(ask, Ask::KeySums(model.clone().into(), slips.clone()))
         })?;
     }
     learned.model = settings.costed(learned.model)?;
     if learned.model.scorecard().is_some() {
-        learned = *reply!(Finished = ask(on_sample(Step::Average(learned))))?;
+        learned = finish(ask, Step::Average(learned))?;
     }
     let (model, mut counts) = (learned.model.clone(), Counts::default());
     if model.rule_list().is_some() && model.amounts().is_none() {
-        counts = reply!(Counts = ask(Ask::Counts(model.clone().into())))?;
+        counts = put(ask, Ask::Counts(model.clone().into()))?;
     }
     let assess = Step::Assess(prepared, learned, counts, split);
-    let (findings, promise) = *reply!(Assessed = ask(on_sample(assess)))?;
+    let (findings, promise) = *put::<Box<(Findings, Promise)>>(ask, on_sample(assess))?;
     Ok((model, findings, promise))
 }
