@@ -280,6 +280,12 @@ impl Feature {
         }
     }
 
+    /// All that it reads.
+    pub(super) fn attributes(&self) -> impl Iterator<Item = usize> {
+        let literals = self.condition().into_iter().flat_map(Conjunction::literals);
+        (literals.map(|own| own.attribute)).chain(self.ramp().map(|ramp| ramp.attribute))
+    }
+
     /// What must hold for it to be other than zero.
     pub fn condition(&self) -> Option<&Conjunction> {
         match self {

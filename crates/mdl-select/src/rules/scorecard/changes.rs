@@ -149,14 +149,12 @@ impl Growth {
                 let mut own = card
                     .entries()
                     .filter(|(slot, _)| slot.feature == revision.index);
-                let clashes = |other| {
-                    feature
-                        .attribute()
-                        .zip(Feature::attribute(other))
-                        .is_some_and(|(a, b)| search.space.are_rivals(a, b))
+                let clashes = |other: &Feature| {
+                    let is_rival = |a| other.attributes().any(|b| search.space.are_rivals(a, b));
+                    feature.attributes().any(is_rival)
                 };
                 own.all(|(slot, weight)| search.directions.admit(&feature, slot.score, weight))
-                    && !card.features.iter().any(clashes)
+                    && !card.features.iter().chain([&feature]).any(clashes)
                     && !self.is_barred(&feature)
                     && (!search.settings.additive || feature.attribute().is_some())
                     && known.insert(feature)

@@ -165,14 +165,12 @@ impl Growth {
     }
 
     pub fn is_barred(&self, feature: &Feature) -> bool {
-        feature
-            .attribute()
-            .is_some_and(|own| self.barred.contains(&own))
+        feature.attributes().any(|own| self.barred.contains(&own))
     }
 
-    /// Two attributes by which the card gives points to one column, as numbers and as levels.
+    /// Two attributes by which the card reads one column, as numbers and as levels.
     pub fn rival_readings(&self, search: &SearchState<'_>) -> Option<[usize; 2]> {
-        let read = || self.now.card.features.iter().filter_map(Feature::attribute);
+        let read = || self.now.card.features.iter().flat_map(Feature::attributes);
         read().find_map(|a| Some([a, read().find(|&b| search.space.are_rivals(a, b))?]))
     }
 

@@ -5,6 +5,7 @@ use super::growth::Growth;
 use crate::rules::card::Card;
 use crate::rules::interrupted::Interrupted;
 use crate::rules::search::SearchState;
+use crate::rules::settings::Effort;
 use crate::rules::tuning::card::{LINEAR_ROUNDS, PAIRS_AGAIN_SHARE, Pace, STALLS};
 
 /// What the next round of a climb does.
@@ -41,17 +42,21 @@ impl Phase {
 
 impl Growth {
     /// Climbs with every reading of each column. Where the card then has two, it tries each
-    /// alone, and climbs on with the better. The one that came first is often not that one.
+    /// alone, and keeps the better. The one that came first is often not that one.
     pub fn run(&mut self, search: &mut SearchState<'_>) -> Result<(), Interrupted> {
         self.climb(search)?;
+        // A sketch needs no more than a round with each, and nor does a card that fewer rows have shaped.
+        let is_thorough = search.is_first_stage() && search.effort != Effort::Sketch;
         while let Some([first, second]) = self.rival_readings(search) {
             let mut other = self.clone();
-            self.keep_only(search, first)?;
-            other.keep_only(search, second)?;
+            self.keep_only(search, first, is_thorough)?;
+            other.keep_only(search, second, is_thorough)?;
             if other.length(search).objective < self.length(search).objective {
                 *self = other;
             }
-            self.climb(search)?;
+            if !is_thorough {
+                self.climb(search)?;
+            }
         }
         Ok(())
     }
@@ -61,6 +66,7 @@ impl Growth {
         &mut self,
         search: &mut SearchState<'_>,
         attribute: usize,
+        is_thorough: bool,
     ) -> Result<(), Interrupted> {
         let (space, card) = (search.space, self.now.card.clone());
         let all = 0..space.attributes().len();
@@ -72,6 +78,9 @@ impl Growth {
         let kept = Card::of(&card.features, kept.collect(), card.noise.clone());
         self.now = self.fitted(search, kept)?;
         self.refused.clear();
+        if is_thorough {
+            return self.climb(search);
+        }
         self.round(search, &self.scores.clone(), Reach::Beam)?;
         self.redraw(search)
     }
