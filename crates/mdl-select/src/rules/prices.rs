@@ -8,7 +8,7 @@ use std::f64::consts::LN_2;
 use super::feature::{Conjunction, Feature, Literal, Ramp, RampKind};
 use super::space::Space;
 use super::tuning::card::{LINE_RATE, PLAIN_RATE};
-use super::tuning::ramps::{JUMP_BITS, SMOOTH_GAPS};
+use super::tuning::ramps::JUMP_BITS;
 use super::tuning::{self, ATTENDANT_BITS, CONDITION_SHARE, MAX_LITERALS, PRIOR_USES};
 use crate::code;
 
@@ -18,25 +18,16 @@ pub(super) struct Tariff {
     /// The share of its bits that the search charges.
     rate: f64,
     has_ramps: bool,
-    /// A step is a jump in a curve only where the attribute has at least this many gaps.
-    gaps_of_a_curve: usize,
 }
 
 impl Tariff {
     pub const CARD: Self = Self {
         rate: tuning::card::STRUCTURE_RATE,
         has_ramps: true,
-        gaps_of_a_curve: 0,
-    };
-    /// For a card of one score, whose curves must follow the labels more closely.
-    pub const ONE_SCORE: Self = Self {
-        gaps_of_a_curve: SMOOTH_GAPS,
-        ..Self::CARD
     };
     pub const LIST: Self = Self {
         rate: tuning::list::STRUCTURE_RATE,
         has_ramps: false,
-        gaps_of_a_curve: 0,
     };
 }
 
@@ -154,8 +145,7 @@ impl<'a> Prices<'a> {
         let mut is_sloped = vec![false; space.attributes().len()];
         for feature in features {
             if let Feature::Ramp(ramp) = feature {
-                let gaps = space.ordered(ramp.attribute).map_or(0, |own| own.gaps());
-                is_sloped[ramp.attribute] = gaps >= tariff.gaps_of_a_curve;
+                is_sloped[ramp.attribute] = true;
             }
         }
         let (mut sent_bits, mut charged_bits) = (0.0, 0.0);

@@ -107,12 +107,7 @@ impl Growth {
     }
 
     pub fn prices<'a>(&self, search: &SearchState<'a>) -> Prices<'a> {
-        let tariff = if search.loss.scores() == 1 {
-            Tariff::ONE_SCORE
-        } else {
-            Tariff::CARD
-        };
-        let mut prices = search.prices(tariff, &self.now.card.features[1..], self.now.nats);
+        let mut prices = search.prices(Tariff::CARD, &self.now.card.features[1..], self.now.nats);
         prices.per_condition = self.reading_price(search)
             * if search.settings.has_words {
                 WORDS_READING

@@ -23,9 +23,6 @@ pub const WEIGHT_NATS: f64 = 0.5;
 /// The bits that a jump in a curve is charged beyond its own. Few real curves jump, but a step
 /// often fits a bend by chance. More hides small jumps that are real.
 pub const JUMP_BITS: f64 = 12.0;
-/// Amounts are not charged that where a column has fewer gaps between its values than this, since a
-/// step from one of so few to the next is no jump. It gains 0.004 of R² on `cargo xtask bench amounts`.
-pub const SMOOTH_GAPS: usize = 30;
 /// Curves are redrawn only on a card with at most this many scores. Among 26 classes it took four
 /// times as long as all the rest, and gained 0.2 points of accuracy.
 pub const REDRAWN_SCORES: usize = 4;
