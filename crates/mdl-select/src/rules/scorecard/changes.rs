@@ -129,10 +129,12 @@ impl Growth {
             revisions.retain(|revision| {
                 let feature = Feature::When(revision.when.clone());
                 let mut own = card.entries().filter(|own| own.0.feature == revision.index);
-                let mut read = card.features.iter().filter_map(Feature::attribute);
-                let clashes = |own| read.any(|other| search.space.are_rivals(own, other));
+                let clashes = |other: &Feature| {
+                    let is_rival = |a| other.attributes().any(|b| search.space.are_rivals(a, b));
+                    feature.attributes().any(is_rival)
+                };
                 own.all(|(slot, weight)| search.directions.admit(&feature, slot.score, weight))
-                    && !feature.attribute().is_some_and(clashes)
+                    && !card.features.iter().chain([&feature]).any(clashes)
                     && !self.is_barred(&feature)
                     && (!search.settings.additive || feature.attribute().is_some())
                     && known.insert(feature)

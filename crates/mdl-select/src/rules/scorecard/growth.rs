@@ -104,11 +104,7 @@ impl Growth {
     }
 
     pub fn prices<'a>(&self, search: &SearchState<'a>) -> Prices<'a> {
-        let tariff = match search.loss.scores() {
-            1 => Tariff::ONE_SCORE,
-            _ => Tariff::CARD,
-        };
-        let mut prices = search.prices(tariff, &self.now.card.features[1..], self.now.nats);
+        let mut prices = search.prices(Tariff::CARD, &self.now.card.features[1..], self.now.nats);
         prices.per_condition = self.reading_price(search);
         if search.settings.has_words {
             prices.per_condition *= WORDS_READING;
@@ -159,12 +155,12 @@ impl Growth {
     }
 
     pub fn is_barred(&self, feature: &Feature) -> bool {
-        (feature.attribute()).is_some_and(|own| self.barred.contains(&own))
+        feature.attributes().any(|own| self.barred.contains(&own))
     }
 
-    /// Two attributes by which the card gives points to one column, as numbers and as levels.
+    /// Two attributes by which the card reads one column, as numbers and as levels.
     pub fn rival_readings(&self, search: &SearchState<'_>) -> Option<[usize; 2]> {
-        let read = || self.now.card.features.iter().filter_map(Feature::attribute);
+        let read = || self.now.card.features.iter().flat_map(Feature::attributes);
         read().find_map(|a| Some([a, read().find(|&b| search.space.are_rivals(a, b))?]))
     }
 
