@@ -29,8 +29,9 @@ pub(crate) const LEAST_JOINED_NUMBERS: usize = 6;
 pub(crate) const SHORT_WORD: usize = 4;
 /// A column with more different texts than this is no list of categories, and is taken as typed.
 pub(crate) const MOST_RESPELT_IN_A_STREAM: usize = 256;
-/// A column with more different texts than this is no list of categories, and is kept as typed.
-pub(crate) const MOST_RESPELT: usize = 100_000;
+/// A column with more different texts than this, or more bytes in them, is no list of categories, and
+/// is kept as typed.
+pub(crate) const MOST_RESPELT: (usize, usize) = (100_000, 4 << 20);
 /// A word in a target with more different numbers than this is a mistake, and not one more class.
 pub(crate) const MOST_CODES_BESIDE_WORDS: usize = 20;
 /// In fewer rows, a category may well be absent.

@@ -3,7 +3,7 @@
 use weigh::logic::{Decimal as Shortest, Kind, Meaning, Values, spelling};
 use weigh::remedy::Message;
 
-use super::texts::{Context, Finished, Texts};
+use super::texts::{Context, Finished, Texts, time_meaning};
 use crate::cell::census::Census;
 use crate::cell::number::{self, Reading};
 use crate::cell::order::{self, Evidence};
@@ -40,16 +40,7 @@ pub(super) fn doubts(name: &str, values: &Values) -> impl Iterator<Item = Messag
     codes.chain(days)
 }
 
-/// Whether a column with these different texts looks like dates, times of day or durations.
-pub(super) fn time_meaning(cx: Context, column: usize, levels: &[String]) -> Option<Meaning> {
-    let filled = || levels.iter().filter(|text| !cx.schema.missing.number(text));
-    // Unix nanoseconds are too long for numbers, and so arrive here.
-    let are_stamps = || filled().all(|text| stamp::compact(text).is_some());
-    let is_unix = times::is_named_for_time(&cx.schema.names.all[column]) && are_stamps();
-    times::meaning(filled().map(String::as_str)).or(is_unix.then_some(Meaning::Time))
-}
-
-/// The order that such a column's dates have, if it holds dates and they show one.
+/// The order of the dates of a column with these different texts, if it holds dates and they show one.
 pub(super) fn date_order(cx: Context, column: usize, levels: &[String]) -> Option<DateOrder> {
     let holds_dates = match cx.schema.declared[column] {
         Some(Declared::Strings) | None => time_meaning(cx, column, levels) == Some(Meaning::Time),

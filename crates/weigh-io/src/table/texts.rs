@@ -5,12 +5,12 @@ use itertools::Itertools;
 use weigh::logic::{Categories, Kind, Meaning, Values};
 use weigh::remedy::Message;
 
-use super::{Places, numbers};
-use crate::cell::Declared;
+use super::Places;
 use crate::cell::census::Census;
 use crate::cell::missing::Missing;
 use crate::cell::number::{self, Reading};
 use crate::cell::spellings::Grouping;
+use crate::cell::{Declared, stamp, times};
 use crate::error::{listing, of_column, quoted, some_of};
 use crate::limits::EXAMPLES;
 use crate::schema::Schema;
@@ -153,7 +153,7 @@ impl<'a> Texts<'a> {
         if (self.levels.iter()).all(|text| self.missing.text(text) || is_na(text)) {
             return Ok(None);
         }
-        if let Some(meaning) = numbers::time_meaning(self.cx, self.column, &self.levels)
+        if let Some(meaning) = time_meaning(self.cx, self.column, &self.levels)
             && let Some(times) = self.times(meaning, notes)?
         {
             return Ok(Some(times));
@@ -219,7 +219,8 @@ impl<'a> Texts<'a> {
         use Declared::{AsTyped, Nominal, Ordered, Words};
         let is_verbatim = matches!(self.declared, Some(AsTyped | Nominal | Ordered | Words));
         let mut commonest: Vec<usize> = (0..kept.len()).collect();
-        if !is_verbatim && kept.len() <= MOST_RESPELT {
+        let bytes: usize = self.levels.iter().map(String::len).sum();
+        if !is_verbatim && kept.len() <= MOST_RESPELT.0 && bytes <= MOST_RESPELT.1 {
             let counted = |&level: &usize| (self.levels[level].as_str(), self.counts[level]);
             let texts: Vec<_> = kept.iter().map(counted).collect();
             let grouping = Grouping::of(&texts, self.cx.options.keep_case);
@@ -241,4 +242,13 @@ impl<'a> Texts<'a> {
         }
         Categories { levels, codes }
     }
+}
+
+/// Whether a column with these different texts looks like dates, times of day or durations.
+pub(super) fn time_meaning(cx: Context, column: usize, levels: &[String]) -> Option<Meaning> {
+    let filled = || levels.iter().filter(|text| !cx.schema.missing.number(text));
+    // Unix nanoseconds are too long for numbers, and so arrive here.
+    let are_stamps = || filled().all(|text| stamp::compact(text).is_some());
+    let is_unix = times::is_named_for_time(&cx.schema.names.all[column]) && are_stamps();
+    times::meaning(filled().map(String::as_str)).or(is_unix.then_some(Meaning::Time))
 }

@@ -237,13 +237,11 @@ impl Model {
         columns.into_iter().collect()
     }
 
-    /// The fields that the rules mention, and then any others that those are derived from: all that
-    /// a table needs to be predicted.
+    /// The fields that the rules mention: all that a table needs to be predicted.
     pub fn used_fields(&self) -> Vec<Field> {
         let columns = self.used_columns();
         let fields = columns.iter().map(|&column| self.fields[column].clone());
-        let seconds = fields.clone().filter_map(|field| field.second());
-        fields.chain(seconds).unique().collect()
+        fields.unique().collect()
     }
 
     /// The categories that the rules name, by the name of their column.

@@ -117,7 +117,7 @@ impl<'a> Learner<'a> {
         caps: &[usize],
     ) -> Result<Vec<Tested>, LearnError> {
         let (table, labels) = self.dataset.data();
-        let finished = AtomicUsize::new(0);
+        let (finished, compared) = (AtomicUsize::new(0), deal.compared());
         let progress = |_| Progress::Refitting {
             done: finished.load(Ordering::Relaxed),
             total: deal.tested,
@@ -127,7 +127,7 @@ impl<'a> Learner<'a> {
             let share = (self.needed_rows / train.len() as f64).min(1.0);
             train.retain(|&row| is_within_share(row, share));
             own.guidance.thin(share);
-            if fold < deal.compared() {
+            if fold < compared {
                 own.guidance.caps = caps.to_vec();
             }
             let learned = own.search_some(&train, progress)?;

@@ -172,10 +172,13 @@ impl Deal {
 
     /// How many of the folds it takes to tell a smaller model from the full one.
     pub fn compared(&self) -> usize {
-        match self.scheme {
-            Scheme::LaterRows => self.folds,
-            _ => (COMPARED_UNITS * self.folds).div_ceil(self.units.max(1)),
-        }
+        let is_in_time = self.scheme == Scheme::LaterRows;
+        let trials = if is_in_time {
+            self.pair(0).test.len() * self.folds
+        } else {
+            self.units
+        };
+        (COMPARED_UNITS * self.folds).div_ceil(trials.max(1))
     }
 
     pub fn pair(&self, fold: usize) -> Pair {

@@ -27,7 +27,7 @@ pub(super) const COMPARED_ROWS: usize = 5000;
 /// It then falls about 1% of the skill short of the model, so that its figures err low by as much.
 pub(super) const BITS_A_NUMBER: f64 = 150.0;
 /// It learns from this many rows in any case. Fewer would save little time.
-pub(super) const FOLD_ROWS: f64 = 20_000.0;
+pub(super) const FOLD_ROWS: f64 = 11_000.0;
 
 // Bands, curves and histograms
 

@@ -5,8 +5,8 @@ use rand_distr::StandardNormal;
 
 use super::tables::{fit, table};
 use crate::rules::{
-    Amounts, Column, Description, Effects, Feature, InMemory, Label, RampKind, Settings, Table,
-    learn,
+    Amounts, Column, Description, Effects, Feature, Form, InMemory, Label, RampKind, Settings,
+    Table, learn,
 };
 
 fn loss(table: &Table) -> Amounts {
@@ -72,12 +72,17 @@ fn a_column_that_is_read_as_numbers_and_as_levels_gets_points_in_one_way() {
     let readings = |columns: [usize; 2]| {
         let (space, loss) = (table.space().with_columns(columns.into()), loss(&table));
         let rows = &mut InMemory::new(&table, &space, &loss);
-        let found = features(
-            learn(&space, rows, &loss, &Settings::default())
-                .unwrap()
-                .description,
-        );
-        let is_read = |attribute| found.iter().any(|own| own.attribute() == Some(attribute));
+        let settings = Settings {
+            form: Form::Scorecard,
+            ..Settings::default()
+        };
+        let found = features(learn(&space, rows, &loss, &settings).unwrap().description);
+        let is_read = |attribute| {
+            found
+                .iter()
+                .flat_map(Feature::attributes)
+                .any(|own| own == attribute)
+        };
         (0..2).filter(|&attribute| is_read(attribute)).count()
     };
     assert_eq!([readings([0, 1]), readings([0, 0])], [2, 1]);

@@ -98,12 +98,6 @@ impl Field {
         Self::new(&self.name, kind).read_as(meaning.reading())
     }
 
-    /// The other column that its values are derived from, if there is one.
-    pub(in crate::logic) fn second(&self) -> Option<Self> {
-        let (name, meaning) = self.reading.derivation()?.second()?;
-        Some(Self::new(name, Kind::Numeric).read_as(meaning.reading()))
-    }
-
     /// Whether its number never falls as its column grows.
     pub(in crate::logic) fn keeps_order(&self) -> bool {
         let derived = self.reading.derivation();
@@ -134,8 +128,7 @@ impl Table {
     pub fn read_column(&self, column: usize, field: &Field) -> Result<Cow<'_, Values>, Misfit> {
         if let Some(derived) = field.reading.derivation() {
             let xs = self.read_column(column, &field.first())?;
-            let ys = field.second().map(|y| self.read(&y)).transpose()?;
-            return Ok(Cow::Owned(derived.values(&xs, ys.as_deref())));
+            return Ok(Cow::Owned(derived.values(&xs)));
         }
         let values = &self.columns()[column].values;
         let (found, wanted) = ((values.kind(), self.meaning(column)), field.source());

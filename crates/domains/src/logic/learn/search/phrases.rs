@@ -10,12 +10,13 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
+use itertools::{Itertools, izip};
 use serde::{Deserialize, Serialize};
 
 use super::census::ColumnTotal;
 use super::tuning::{
-    COPIES_A_WRITER, JUDGED_TEXTS, KEPT_PHRASES, LEAST_GAIN, LEAST_MEAN_WORDS, LEAST_TEXTS,
-    LEAST_WRITERS, REPORTED_PHRASES, STOCK_TEXTS,
+    BYTES_A_PHRASE, COPIES_A_WRITER, JUDGED_TEXTS, KEPT_PHRASES, LEAST_GAIN, LEAST_MEAN_WORDS,
+    LEAST_TEXTS, LEAST_WRITERS, REPORTED_PHRASES, STOCK_TEXTS,
 };
 use crate::logic::data::table::Rarity;
 use crate::logic::data::table::words::{Role, each_word, words_of};
@@ -143,37 +144,45 @@ impl PhraseCounts {
             Some("") => Vec::new(),
             words => phrases(words.unwrap_or_default()),
         };
-        let mut uses = HashMap::<&str, usize>::default();
-        for phrase in words.iter().flat_map(|words| phrases(words.as_deref())) {
-            *uses.entry(phrase).or_default() += 1;
-        }
-        let mut common = Vec::from_iter(uses.into_iter().filter(|&(_, uses)| uses >= least));
-        common.sort_unstable_by_key(|&(phrase, uses)| (usize::MAX - uses, phrase));
-        let blank = |(phrase, _)| (phrase, (usize::MAX, Count::default()));
-        let mut counts: HashMap<_, _> = common
-            .into_iter()
-            .take(REPORTED_PHRASES)
-            .map(blank)
-            .collect();
+        // Each phrase is looked up once, and then known by its number.
+        let (mut numbers, mut uses) = (HashMap::default(), Vec::new());
+        numbers.reserve(words.iter().flatten().map(String::len).sum::<usize>() / BYTES_A_PHRASE);
+        let mut number = |phrase| {
+            let number = *numbers.entry(phrase).or_insert_with(|| {
+                uses.push((phrase, 0));
+                uses.len() - 1
+            });
+            uses[number].1 += 1;
+            number
+        };
+        let of_row = |words| phrases(words).into_iter().map(&mut number).collect_vec();
+        let of_rows = words.iter().map(Option::as_deref).map(of_row).collect_vec();
+
+        let mut common = Vec::from_iter(uses.iter().positions(|&(_, uses)| uses >= least));
+        common.sort_unstable_by_key(|&number| (usize::MAX - uses[number].1, uses[number].0));
+        common.truncate(REPORTED_PHRASES);
+        let mut places = vec![u32::MAX; uses.len()];
+        (common.iter().zip(0..)).for_each(|(&number, place)| places[number] = place);
+        let mut counts = vec![(usize::MAX, Count::default()); common.len()];
         let (mut all, mut copies) = (Count::default(), HashMap::<_, usize>::default());
-        for (&(row, label, named), words) in rows.iter().zip(&words) {
+        for (&(row, label, named), words, own) in izip!(rows, &words, of_rows) {
             let copies = copies.entry(words).or_default();
             let unnamed = FixedState::default().hash_one((words, *copies / COPIES_A_WRITER));
             let writer = Some(named.unwrap_or(unnamed));
             *copies += 1;
             all.add([label], writer);
-            for phrase in phrases(words.as_deref()) {
-                if let Some((last_row, count)) = counts.get_mut(phrase)
+            for number in own {
+                if let Some((last_row, count)) = counts.get_mut(places[number] as usize)
                     && std::mem::replace(last_row, row) != row
                 {
                     count.add([label], writer);
                 }
             }
         }
-        let owned = |(phrase, (_, count)): (&str, (_, Count))| (phrase.to_owned(), count);
+        let owned = |(number, (_, count)): (usize, _)| (uses[number].0.to_owned(), count);
         Self {
             all,
-            phrases: counts.into_iter().map(owned).collect(),
+            phrases: common.into_iter().zip(counts).map(owned).collect(),
         }
     }
 

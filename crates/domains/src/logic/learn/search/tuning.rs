@@ -63,6 +63,8 @@ pub(super) const LEAST_WRITERS: usize = 10;
 pub(super) const COPIES_A_WRITER: usize = 2;
 /// Phrases are chosen on about this many rows. One that is rare in those would not pay for its line.
 pub(super) const PHRASED_ROWS: u64 = 20_000;
+/// Texts have about one different phrase for so many bytes. Room is made for those at once.
+pub(super) const BYTES_A_PHRASE: usize = 12;
 /// A partition reports only this many of its commonest phrases.
 pub(super) const REPORTED_PHRASES: usize = 50_000;
 /// The nats that a phrase must save by itself. Less keeps more that matter only beside others, and

@@ -40,7 +40,7 @@ impl Derivation for Part {
         (Kind::Numeric, Meaning::Time)
     }
 
-    fn number(&self, seconds: f64, _: f64) -> f64 {
+    fn number(&self, seconds: f64) -> f64 {
         // Whole numbers divide far more quickly than floats do.
         let whole = seconds as i64;
         let whole = whole.saturating_sub((seconds < whole as f64).into());
@@ -112,7 +112,7 @@ mod tests {
             Part::Clock,
         ];
         assert_eq!(
-            parts.map(|part| part.number(-0.5, f64::NAN)),
+            parts.map(|part| part.number(-0.5)),
             [2.0, 11.0, 31.0, 23.0, 86_399.5]
         );
     }

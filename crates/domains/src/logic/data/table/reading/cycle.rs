@@ -51,7 +51,7 @@ impl Derivation for Cycle {
         (Kind::Numeric, Meaning::Plain)
     }
 
-    fn number(&self, x: f64, _: f64) -> f64 {
+    fn number(&self, x: f64) -> f64 {
         let (per_unit, length) = self.places();
         (x * f64::from(per_unit) + 0.25)
             .floor()

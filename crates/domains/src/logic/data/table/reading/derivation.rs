@@ -2,7 +2,7 @@
 
 use crate::logic::data::table::columns::{Categories, Kind, Meaning, Values};
 
-/// A value that is derived from the cell `x` of a column, and perhaps the cell `y` of a second.
+/// A value that is derived from the cell `x` of a column.
 ///
 /// Cells come as their columns' meanings say, so a date is seconds since 1970 in every language.
 /// Where one is empty the value is empty too, and no method has to see to that.
@@ -18,19 +18,14 @@ pub(in crate::logic) trait Derivation {
     /// What the column of `x` holds.
     fn source(&self) -> (Kind, Meaning);
 
-    /// The name of the column of `y` and what its numbers mean, if there is one.
-    fn second(&self) -> Option<(&str, Meaning)> {
-        None
-    }
+    /// The value, or NaN if there is none.
+    fn number(&self, x: f64) -> f64;
 
-    /// The value, or NaN if there is none. Without a second column, `y` is NaN.
-    fn number(&self, x: f64, y: f64) -> f64;
-
-    /// [`Derivation::number`] as an expression in `x` and `y` that SQLite, DuckDB and PostgreSQL
-    /// all run. The cells and the result are FLOAT8, and null stands for NaN.
+    /// [`Derivation::number`] as an expression in `x` that SQLite, DuckDB and PostgreSQL
+    /// all run. The cell and the result are FLOAT8, and null stands for NaN.
     fn sql(&self) -> String;
 
-    /// [`Derivation::number`] as a Python expression in `x` and `y`. It may use `math` and
+    /// [`Derivation::number`] as a Python expression in `x`. It may use `math` and
     /// `datetime`.
     fn python(&self) -> String;
 
@@ -60,15 +55,9 @@ pub(in crate::logic) trait Derivation {
     }
 
     /// The values of a whole column.
-    fn values(&self, xs: &Values, ys: Option<&Values>) -> Values {
-        let number = |row: usize| {
-            let (x, y) = (xs.cell(row).number(), ys.map(|ys| ys.cell(row).number()));
-            match x.is_nan() || y.is_some_and(f64::is_nan) {
-                true => f64::NAN,
-                false => self.number(x, y.unwrap_or(f64::NAN)),
-            }
-        };
-        let numbers = (0..xs.rows()).map(number);
+    fn values(&self, xs: &Values) -> Values {
+        let cells = (0..xs.rows()).map(|row| xs.cell(row).number());
+        let numbers = cells.map(|x| if x.is_nan() { x } else { self.number(x) });
         let Some(names) = self.names() else {
             return Values::Numeric(numbers.collect());
         };

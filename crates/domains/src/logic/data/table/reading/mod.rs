@@ -206,7 +206,7 @@ impl Reading {
     /// after 1970. A reading that derives nothing gives the number.
     pub fn part(&self, number: f64) -> Cell<'static> {
         let derived = self.derivation();
-        let number = derived.map_or(number, |derived| derived.number(number, f64::NAN));
+        let number = derived.map_or(number, |derived| derived.number(number));
         match derived.and_then(Derivation::names) {
             _ if number.is_nan() => Cell::Missing,
             Some(names) => Cell::Text(names[number as usize]),
@@ -231,6 +231,6 @@ impl Meaning {
 impl mdl_select::rules::Derive for Reading {
     fn derive(&self, number: f64) -> f64 {
         self.derivation()
-            .map_or(number, |derived| derived.number(number, f64::NAN))
+            .map_or(number, |derived| derived.number(number))
     }
 }

@@ -9,8 +9,8 @@ use mdl_select::rules;
 use serde::{Deserialize, Serialize};
 
 use super::tuning::{
-    ABSURD_GAP, CLEAR_BUMP, FENCE_AT_GAP, FENCE_WITHOUT_GAP, LARGEST_BUMP, MISSED_SLIPS,
-    MOST_STRATA, REACH, REACH_IN_MEDIANS,
+    ABSURD_GAP, CLEAR_BUMP, FENCE_AT_GAP, FENCE_WITHOUT_GAP, JUDGED_MISSES, LARGEST_BUMP,
+    MISSED_SLIPS, MOST_STRATA, REACH, REACH_IN_MEDIANS,
 };
 use crate::logic::data::statistics::{quantile, sorted};
 use crate::logic::learn::search::{Labels, LearnError};
@@ -138,7 +138,11 @@ impl Slips {
     /// From the `misses` of some rows. There must be one at least.
     pub fn of(misses: &[Miss]) -> Self {
         if misses[0].law == Law::Robust {
-            return Self::of_bumps(misses);
+            let some = misses
+                .iter()
+                .copied()
+                .step_by((misses.len() / JUDGED_MISSES) | 1);
+            return Self::of_bumps(&Vec::from_iter(some));
         }
         // Counts span a factor of ten anyway, and their tail carries the total.
         let positive = sorted(misses.iter().map(|it| it.given).filter(|&it| it > 0.0));

@@ -68,6 +68,8 @@ pub const MOST_CORNERS: usize = 20;
 
 // Mistyped amounts.
 
+/// Bumps are looked for among about this many rows. More would show only slips too rare to matter.
+pub const JUDGED_MISSES: usize = 20_000;
 /// A bump reaches this many times the median distance of the ratios from 1.
 pub const REACH_IN_MEDIANS: f64 = 5.0;
 /// The least and the most that it reaches, in powers of ten. Beyond that, bumps would merge.

@@ -271,10 +271,8 @@ fn read(field: &Field, notation: &Notation) -> String {
     let unit = clause(unit, |unit| format!(", {}", Python::literal(unit)));
     match &field.reading {
         reading if let Some(derived) = reading.derivation() => {
-            let inputs = [field.first()].into_iter().chain(field.second());
-            let inputs = Vec::from_iter(inputs.map(|input| read(&input, notation)));
-            let (names, inputs) = (["x", "y"][..inputs.len()].join(", "), inputs.join(", "));
-            let value = format!("_derived(lambda {names}: {}, {inputs})", derived.python());
+            let cell = read(&field.first(), notation);
+            let value = format!("_derived(lambda x: {}, {cell})", derived.python());
             let keys = |names: &[&str]| texts(names.iter().map(|name| reading.key(name)));
             match derived.names() {
                 Some(names) => format!("_name({value}, {})", keys(names)),

@@ -3,8 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fmt::Display;
 
-use itertools::{Itertools, chain};
-
 use super::syntax::{Cell, SqlOptions, literal, literals, number};
 use super::texts::keys;
 use crate::logic::{Field, Kind, Model, Notation, Reading, Test};
@@ -51,9 +49,7 @@ impl<'a> Cells<'a> {
         let Some(derived) = field.reading.derivation() else {
             return self.cell(field, Some(column));
         };
-        let inputs = chain!([field.first()], field.second()).zip(["x", "y"]);
-        let mut inputs =
-            inputs.map(|(input, name)| format!("{} AS {name}", self.cell(&input, None)));
+        let cell = self.cell(&field.first(), None);
         let value = match derived.names() {
             None => format!("CAST({} AS FLOAT8)", derived.sql()),
             Some(names) => {
@@ -61,8 +57,8 @@ impl<'a> Cells<'a> {
                 switch(derived.sql(), cases)
             }
         };
-        let inputs = inputs.join(", ");
-        format!("(SELECT {value}\n        FROM (SELECT {inputs}) AS inputs)")
+
+        format!("(SELECT {value}\n        FROM (SELECT {cell} AS x) AS inputs)")
     }
 
     /// A field's cell as it is. It has a `column` among the model's fields if rules test it.
