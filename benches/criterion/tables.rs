@@ -4,8 +4,9 @@ use std::hint::black_box;
 
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
 use rand::prelude::*;
+use rand_distr::StandardNormal;
 use weigh::logic::learn::{Form, Labels, Settings, learn};
-use weigh::logic::{Categories, Column, Dataset, Model, Table, Values};
+use weigh::logic::{Categories, Column, Dataset, Model, Split, Table, Values};
 use weigh::mdl_select::RowSet;
 
 /// Ten numeric and ten four-valued columns, a formula of seven conditions, and 10% wrong labels.
@@ -32,19 +33,17 @@ fn planted(rows: usize) -> (Table, Labels) {
             .map(|code| Some(["a", "b", "c", "d"][code]));
         Values::Categorical(Categories::from_texts(texts))
     });
-    let columns = (n
-        .map(Values::Numeric)
-        .into_iter()
-        .chain(letters)
-        .enumerate())
-    .map(|(place, values)| Column {
+    let columns = n.map(Values::Numeric).into_iter().chain(letters);
+    let labels = Labels::new("class".into(), labels).unwrap();
+    (numbered(rows, columns), labels)
+}
+
+fn numbered(rows: usize, columns: impl Iterator<Item = Values>) -> Table {
+    let columns = columns.enumerate().map(|(place, values)| Column {
         name: format!("x{place}"),
         values,
     });
-    (
-        Table::new(rows, columns.collect()).unwrap(),
-        Labels::new("class".into(), labels).unwrap(),
-    )
+    Table::new(rows, columns.collect()).unwrap()
 }
 
 fn fit(table: &Table, labels: &Labels, form: Form) -> Model {
@@ -78,6 +77,52 @@ fn learning(criterion: &mut Criterion) {
     }
 }
 
+/// Twelve columns of numbers and five of categories, and a noisy score with smooth effects of some.
+fn smooth(rows: usize) -> (Table, Vec<f64>) {
+    let mut random = StdRng::seed_from_u64(1);
+    let mut normal = || -> Vec<f64> { (0..rows).map(|_| random.sample(StandardNormal)).collect() };
+    let n: [Vec<f64>; 12] = std::array::from_fn(|_| normal());
+    let mut scores = normal();
+    let c = [3, 5, 8, 12, 30]
+        .map(|levels| -> Vec<u8> { (0..rows).map(|_| random.random_range(0..levels)).collect() });
+    for (row, score) in scores.iter_mut().enumerate() {
+        *score += n[0][row] + (1.5 * n[1][row]).sin() + 0.3 * n[2][row].powi(2);
+        *score += 0.5 * n[3][row] * f64::from(n[4][row] > 0.0);
+        *score += 0.5 * f64::from(c[0][row]) + 0.3 * f64::from(c[4][row]).sin();
+    }
+    let names: Vec<String> = (0..30).map(|code| format!("level {code}")).collect();
+    let levels = c.map(|codes| {
+        let texts = codes
+            .into_iter()
+            .map(|code| Some(&*names[usize::from(code)]));
+        Values::Categorical(Categories::from_texts(texts))
+    });
+    let columns = n.map(Values::Numeric).into_iter().chain(levels);
+    (numbered(rows, columns), scores)
+}
+
+/// A fit with its validation, as `weigh learn` makes them with no option.
+fn everyday(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("everyday");
+    group.sample_size(10);
+    for rows in [100_000, 1_000_000] {
+        let (table, scores) = smooth(rows);
+        group.throughput(Throughput::Elements(rows as u64));
+        let texts = scores
+            .iter()
+            .map(|&score| Some(if score > 1.5 { "yes" } else { "no" }));
+        let classes = Labels::new("class".into(), Categories::from_texts(texts));
+        let amounts = Labels::of_amounts("amount".into(), scores);
+        for (name, labels) in [("classes", classes), ("amounts", amounts)] {
+            let dataset = Dataset::new(table.clone(), labels.unwrap()).unwrap();
+            let validated = || learn(&dataset, &Settings::default())?.validate(Split::Auto);
+            group.bench_function(BenchmarkId::new(name, rows), |bencher| {
+                bencher.iter(|| validated().unwrap())
+            });
+        }
+    }
+}
+
 fn predicting(criterion: &mut Criterion) {
     let (table, labels) = planted(100_000);
     let model = fit(&table, &labels, Form::Auto);
@@ -104,5 +149,5 @@ fn counting(criterion: &mut Criterion) {
     });
 }
 
-criterion_group!(benches, learning, predicting, counting);
+criterion_group!(benches, learning, everyday, predicting, counting);
 criterion_main!(benches);

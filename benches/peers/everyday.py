@@ -1,7 +1,7 @@
 """weigh's defaults beside one fit of a peer, on generated tables with smooth effects.
 
-The peer is LightGBM with 100 trees, and for messages scikit-learn's TF-IDF with a logistic regression.
-Times are CPU seconds on one thread. Those of the program are of the whole process, reading included.
+The peer is LightGBM with 100 trees, and for messages scikit-learn's TF-IDF and logistic regression.
+Times are CPU seconds on one thread. The program's are of the whole process, reading included.
 Skill is the share of a constant's squared error that is removed on rows that no learner has seen.
 """
 
@@ -16,6 +16,7 @@ from typing import Any
 import lightgbm
 import numpy as np
 import pandas as pd
+from numpy.random import Generator
 from sklearn.compose import make_column_transformer
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
@@ -27,12 +28,11 @@ from threadpoolctl import threadpool_limits
 
 # The columns, and a noisy score that they mostly explain.
 Scored = tuple[pd.DataFrame, np.ndarray]
-Random = np.random.Generator
 TESTED_ROWS = 10_000
 START = pd.Timestamp("2019-01-01")
 
 
-def mixed(random: Random, rows: int) -> Scored:
+def mixed(random: Generator, rows: int) -> Scored:
     """Twelve columns of numbers and five of categories. Eleven of them matter."""
     x = pd.DataFrame(random.normal(size=(rows, 6)).round(3)).add_prefix("x")
     x["age"], x["visits"] = random.integers(18, 90, rows), random.poisson(3, rows)
@@ -55,7 +55,7 @@ def mixed(random: Random, rows: int) -> Scored:
     return x, score.to_numpy() + random.normal(size=rows)
 
 
-def in_time(random: Random, rows: int) -> Scored:
+def in_time(random: Generator, rows: int) -> Scored:
     """The same over four years, with a trend and busy weekends."""
     x, score = mixed(random, rows)
     days = np.sort(random.integers(1461, size=rows))
@@ -63,7 +63,7 @@ def in_time(random: Random, rows: int) -> Scored:
     return x, score + days / 1000 + 0.5 * (x["date"].dt.weekday > 4).to_numpy()
 
 
-def dated(random: Random, rows: int, dates: int) -> Scored:
+def dated(random: Generator, rows: int, dates: int) -> Scored:
     """The same with moments in no order, of which one matters by its weekday."""
     x, score = mixed(random, rows)
     for place in range(dates):
@@ -71,7 +71,7 @@ def dated(random: Random, rows: int, dates: int) -> Scored:
     return x, score + 0.5 * (x["at0"].dt.weekday > 4).to_numpy()
 
 
-def wide(random: Random, rows: int) -> Scored:
+def wide(random: Generator, rows: int) -> Scored:
     """400 columns that follow 20 hidden factors. Ten of them matter."""
     factors = random.normal(size=(rows, 20)) @ random.normal(size=(20, 400)) / np.sqrt(20)
     x = (factors + 0.7 * random.normal(size=(rows, 400))).round(3)
@@ -79,7 +79,7 @@ def wide(random: Random, rows: int) -> Scored:
     return pd.DataFrame(x).add_prefix("x"), score + random.normal(size=rows)
 
 
-def messages(random: Random, rows: int) -> Scored:
+def messages(random: Generator, rows: int) -> Scored:
     """Twenty words each, as common as Zipf's law has them. One word in ten says something."""
     letters = random.choice(list("abcdefghijklmnopqrstuvwxyz"), (20_000, 7))
     words = np.array(["".join(word[: 3 + place % 5]) for place, word in enumerate(letters)])
@@ -91,7 +91,7 @@ def messages(random: Random, rows: int) -> Scored:
 
 
 # Each has its rows at the usual size, and whether its target is two classes.
-SHAPES: dict[str, tuple[Callable[[Random, int], Scored], int, bool]] = {
+SHAPES: dict[str, tuple[Callable[[Generator, int], Scored], int, bool]] = {
     "classes": (mixed, 100_000, True),
     "amounts": (mixed, 100_000, False),
     "time": (in_time, 100_000, False),
