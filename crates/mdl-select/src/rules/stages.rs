@@ -61,7 +61,7 @@ pub fn learn_observed(
 
 /// Descriptions within each of some falling `caps` on their conditions. Each is cut back from the one
 /// before, and the first from the `outcome` of a search of these rows. That takes a small share of
-/// the time of a search under the cap, which may find one that is a little better.
+/// the time of a search under the cap, which may find another.
 ///
 /// # Errors
 ///

@@ -122,7 +122,7 @@ impl Validation {
         for smaller in others {
             text += &format!(", {} get {}", smaller.conditions, figure(smaller)?);
         }
-        let cap = Remedy::new("max_conditions", Value::Unknown, "to choose");
+        let cap = Remedy::new("max_conditions", Value::Unknown, "to search for one");
         Some(Message::new(text).with(cap).worded(wording) + ".")
     }
 }

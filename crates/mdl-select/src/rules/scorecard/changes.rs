@@ -9,13 +9,15 @@ use super::growth::Growth;
 use super::size;
 use super::stepwise::{self, Ledger, Selection};
 use crate::rules::card::{Card, Slot};
+use crate::rules::feature::Conjunction;
 use crate::rules::feature::Feature;
 use crate::rules::interrupted::Interrupted;
 use crate::rules::prices::Prices;
 use crate::rules::question::{Basis, Curvature};
 use crate::rules::revise::{self, Revision};
 use crate::rules::search::SearchState;
-use crate::rules::tuning::card::{OPTIMISM, REVISIONS, SELECTIONS};
+use crate::rules::space::Space;
+use crate::rules::tuning::card::{CANCELLED_SHARE, OPTIMISM, REVISIONS, SELECTIONS};
 
 impl Growth {
     /// Refits `card`, and keeps it if it saves more than the `price` of its bits and of its size.
@@ -164,6 +166,32 @@ impl Growth {
         Ok(())
     }
 
+    /// Writes "A, but not where B too" as one conjunction, where the card has it as two that cancel.
+    /// Selection seldom finds that, since the new conjunction gains nothing until both others are gone.
+    pub fn join_cancelling(&mut self, search: &mut SearchState<'_>) -> Result<(), Interrupted> {
+        let (card, prices) = (self.now.card.clone(), self.prices(search));
+        let bits = |card: &Card| {
+            card.features
+                .iter()
+                .map(|own| prices.structure(own))
+                .sum::<f64>()
+        };
+        for (slot, _) in card.entries() {
+            let both = card.features[slot.feature].when();
+            for position in 0..both.map_or(0, |both| both.literals().len()) {
+                let Some(next) = joined(search.space, &card, slot, position) else {
+                    continue;
+                };
+                let price = bits(&next) - bits(&card);
+                if self.attempt(search, next, price)? {
+                    self.record(search)?;
+                    return self.join_cancelling(search);
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// For each feature, about the nats lost by dropping it.
     pub fn losses(&self, search: &mut SearchState<'_>) -> Result<Vec<f64>, Interrupted> {
         let pool = Pool::of(&self.now.card);
@@ -190,4 +218,39 @@ impl Growth {
         }
         Ok(())
     }
+}
+
+/// The `card` with the conjunction "A and B" of `slot` written as "A" less "A and not B", if another
+/// line then cancels the "A". B is the literal at `position`.
+fn joined(space: &Space, card: &Card, slot: Slot, position: usize) -> Option<Card> {
+    let (both, weight) = (card.features[slot.feature].when()?, card.weight(slot)?);
+    let wider = both.without(position);
+    let opposite = wider.literals().iter().exactly_one().ok();
+    let opposite = opposite.map(|&only| Conjunction::default().with(space.negation(only)));
+    let place = |when: &Conjunction| {
+        card.features
+            .iter()
+            .position(|own| own.when() == Some(when))
+    };
+    // "A" is also the starting score less "not A".
+    let (feature, left, start) = match place(&wider) {
+        Some(feature) => (feature, weight, 0.0),
+        None => (place(&opposite?)?, -weight, weight),
+    };
+    let left = left + card.weight(Slot { feature, ..slot })?;
+    let new = Feature::When(wider.with(space.negation(both.literals()[position])));
+    if feature == 0 || left.abs() >= CANCELLED_SHARE * weight.abs() || card.features.contains(&new)
+    {
+        return None;
+    }
+    let mut next = card.clone();
+    next.features[slot.feature] = new;
+    for (own, value) in next.slots.iter().zip(&mut next.weights) {
+        if own.feature == slot.feature {
+            *value = -*value;
+        } else if *own == (Slot { feature: 0, ..slot }) {
+            *value += start;
+        }
+    }
+    Some(next.only(|own, _| own.feature != feature))
 }

@@ -92,6 +92,7 @@ impl Growth {
             };
             stalls += usize::from(reach == Reach::Deep);
         }
+        self.join_cancelling(search)?;
         self.redraw(search)
     }
 

@@ -9,7 +9,8 @@ use rand::{RngExt, SeedableRng};
 use super::tables::{fit, logistic, probabilities, table};
 use crate::rules::cluster::Draft;
 use crate::rules::{
-    Classes, Column, Description, Form, InMemory, Label, Line, Outcome, Settings, Table, cut_back,
+    Amounts, Classes, Column, Description, Effects, Form, InMemory, Label, Line, Outcome, Settings,
+    Table, cut_back,
 };
 
 fn smooth(rows: usize, seed: u64) -> Table {
@@ -186,4 +187,41 @@ fn two_of_many_attributes_are_found_that_matter_only_together() {
         outcome.length.labels < 0.05 * outcome.no_rule_bits,
         "{outcome:?}"
     );
+}
+
+#[test]
+fn a_large_effect_within_a_small_group_is_one_conjunction() {
+    for seed in 0..6 {
+        let table = table(1300, seed, |row, rng| {
+            let (smokes, is_heavy) = (row.c[0] == 0, row.x[0] > 0.5);
+            let cost = 10.0 * row.x[1]
+                + f64::from(smokes) * (9.0 + 10.0 * row.x[0] + 15.0 * f64::from(is_heavy));
+            let illness = f64::from(rng.random_bool(0.1)) * rng.random_range(8.0..25.0);
+            Label::amount(cost + illness + rng.random_range(-0.5..0.5))
+        });
+        let amounts = table.labels().iter().map(|label| label.value).collect();
+        let outcome = fit(
+            &table,
+            &Amounts::new(amounts, Effects::Add).unwrap(),
+            &Settings::default(),
+        );
+        let Description::Scorecard(card) = &outcome.description else {
+            panic!("{outcome:?}");
+        };
+        let jumps_at_half = |line: &&Line| {
+            let mut literals = line
+                .feature
+                .when()
+                .into_iter()
+                .flat_map(|when| when.literals());
+            literals.any(|own| {
+                own.attribute == 0 && own.bound().is_some_and(|(cut, _)| cut.value == 0.5)
+            })
+        };
+        assert_eq!(
+            card.lines.iter().filter(jumps_at_half).count(),
+            1,
+            "{card:?}"
+        );
+    }
 }

@@ -86,6 +86,8 @@ pub const SELECTIONS: usize = 3;
 /// What the quadratic model's gains are multiplied by as a last resort. It sees only half the gain
 /// of rows that a new weight would explain completely.
 pub const OPTIMISM: f64 = 2.0;
+/// Two weights cancel if their sum is under this share of one. More tries joins that the exact Q refuses.
+pub const CANCELLED_SHARE: f64 = 0.25;
 /// The small changes that one round may make to a conjunction.
 pub const REVISIONS: usize = 2;
 
