@@ -60,7 +60,7 @@ def in_time(random: Generator, rows: int) -> Scored:
     x, score = mixed(random, rows)
     days = np.sort(random.integers(1461, size=rows))
     x.insert(0, "date", START + pd.to_timedelta(days, "D"))
-    return x, score + days / 1000 + 0.5 * (x["date"].dt.weekday > 4).to_numpy()
+    return x, score + days / 1000 + 0.5 * (x["date"].dt.day_of_week > 4).to_numpy()
 
 
 def dated(random: Generator, rows: int, dates: int) -> Scored:
@@ -68,7 +68,7 @@ def dated(random: Generator, rows: int, dates: int) -> Scored:
     x, score = mixed(random, rows)
     for place in range(dates):
         x[f"at{place}"] = START + pd.to_timedelta(random.integers(1461 * 1440, size=rows), "min")
-    return x, score + 0.5 * (x["at0"].dt.weekday > 4).to_numpy()
+    return x, score + 0.5 * (x["at0"].dt.day_of_week > 4).to_numpy()
 
 
 def wide(random: Generator, rows: int) -> Scored:
