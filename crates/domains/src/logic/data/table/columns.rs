@@ -1,5 +1,7 @@
 //! Typed columns.
 
+use std::sync::Arc;
+
 use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -280,6 +282,8 @@ pub enum TableError {
 pub struct Table {
     columns: Vec<Column>,
     meanings: Vec<Meaning>,
+    /// Of each name, so that a wide table's columns are found without a search.
+    positions: Arc<HashMap<String, usize>>,
     rows: usize,
 }
 
@@ -287,25 +291,28 @@ impl Table {
     /// A copy with more `columns` of as many rows, whose names are new.
     pub(in crate::logic) fn with_columns(&self, columns: impl Iterator<Item = Column>) -> Self {
         let mut table = self.clone();
-        table.columns.extend(columns);
-        table.meanings.resize(table.columns.len(), Meaning::Plain);
+        columns.for_each(|column| table.append(column));
         table
+    }
+
+    fn append(&mut self, column: Column) {
+        Arc::make_mut(&mut self.positions).insert(column.name.clone(), self.columns.len());
+        self.columns.push(column);
+        self.meanings.push(Meaning::Plain);
     }
 
     /// A table of `rows` rows, with [plain](Meaning::Plain) columns. It may have none.
     pub fn new(rows: usize, columns: Vec<Column>) -> Result<Self, TableError> {
-        let mut names = HashSet::new();
-        for column in &columns {
-            column.check(rows)?;
-            if !names.insert(&column.name) {
-                return Err(TableError::SameName(column.name.clone()));
-            }
-        }
-        Ok(Self {
-            meanings: vec![Meaning::Plain; columns.len()],
-            columns,
+        let mut table = Self {
+            columns: Vec::with_capacity(columns.len()),
+            meanings: Vec::with_capacity(columns.len()),
+            positions: Arc::new(HashMap::with_capacity(columns.len())),
             rows,
-        })
+        };
+        for column in columns {
+            table.push(column, Meaning::Plain)?;
+        }
+        Ok(table)
     }
 
     /// The same table, with the `meaning` of one column stated.
@@ -344,8 +351,7 @@ impl Table {
         if self.position(&column.name).is_some() {
             return Err(TableError::SameName(column.name));
         }
-        self.columns.push(column);
-        self.meanings.push(Meaning::Plain);
+        self.append(column);
         self.set_meaning(self.columns.len() - 1, meaning);
         Ok(())
     }
@@ -356,13 +362,18 @@ impl Table {
     ///
     /// If the table has no such column.
     pub fn remove(&mut self, column: usize) -> Column {
+        let positions = Arc::make_mut(&mut self.positions);
+        positions.remove(&self.columns[column].name);
+        for position in positions.values_mut() {
+            *position -= usize::from(*position > column);
+        }
         self.meanings.remove(column);
         self.columns.remove(column)
     }
 
     /// The position of the column with exactly this name.
     pub fn position(&self, name: &str) -> Option<usize> {
-        self.columns.iter().position(|column| column.name == name)
+        self.positions.get(name).copied()
     }
 
     /// The cells of the column with exactly this name.
@@ -411,6 +422,7 @@ impl Table {
         Self {
             columns: self.each_column(column),
             meanings: self.meanings.clone(),
+            positions: Arc::clone(&self.positions),
             rows: rows.len(),
         }
     }
@@ -426,5 +438,27 @@ impl Table {
         } else {
             self.columns.iter().zip(&self.meanings).map(work).collect()
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_are_found_by_name_after_others_have_come_and_gone() {
+        let column = |name: &str| Column {
+            name: name.into(),
+            values: Values::Numeric(vec![1.0]),
+        };
+        let mut table = Table::new(1, ["a", "b", "c"].map(column).into()).unwrap();
+        let before = table.take(&[0]);
+        table.remove(1);
+        assert_eq!(table.position("b"), None);
+        table.push(column("b"), Meaning::Plain).unwrap();
+        let positions = |table: &Table| ["a", "b", "c"].map(|name| table.position(name).unwrap());
+        assert_eq!(positions(&table), [0, 2, 1]);
+        assert_eq!(positions(&before), [0, 1, 2]);
+        assert!(table.push(column("c"), Meaning::Plain).is_err());
     }
 }
